@@ -1,0 +1,59 @@
+"""Rigid motions as 4 × 4 matrices. `a @ b` applies b first."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Vector = Sequence[float] | Array
+
+ORIGIN = (0.0, 0.0, 0.0)
+X = (1.0, 0.0, 0.0)
+Y = (0.0, 1.0, 0.0)
+Z = (0.0, 0.0, 1.0)
+
+
+def unit(vector: Vector) -> Array:
+    return np.asarray(vector, dtype=np.float64) / float(np.linalg.norm(vector))
+
+
+def move(x: float = 0, y: float = 0, z: float = 0) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, 3] = x, y, z
+    return matrix
+
+
+def turn(degrees: float, axis: Vector = Z, origin: Vector = ORIGIN) -> Array:
+    """A right-handed rotation about the line through `origin`."""
+    cross = np.cross(np.eye(3), unit(axis))
+    angle = math.radians(degrees)
+    matrix = np.eye(4)
+    matrix[:3, :3] += math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross
+    matrix[:3, 3] = np.asarray(origin) - matrix[:3, :3] @ np.asarray(origin)
+    return matrix.round(12) + 0.0
+
+
+def frame(origin: Vector, axis: Vector) -> Array:
+    """Coordinates whose z runs along `axis` from `origin`."""
+    z = unit(axis)
+    hint = np.eye(3)[np.argmin(np.abs(z))]
+    x = unit(hint - z * (hint @ z))
+    matrix = move(*origin)
+    matrix[:3, :3] = np.column_stack([x, np.cross(z, x), z])
+    return matrix
+
+
+def inverse(matrix: Array) -> Array:
+    return np.linalg.inv(matrix).astype(np.float64)
+
+
+def apply(matrix: Array, points: Vector) -> Array:
+    """One point or many, moved."""
+    return np.asarray(points, dtype=np.float64) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def triple(vector: Vector) -> tuple[float, float, float]:
+    x, y, z = (round(float(each), 9) + 0.0 for each in vector)
+    return x, y, z

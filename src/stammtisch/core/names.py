@@ -1,0 +1,39 @@
+"""Names as people type them."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+_LONGEST_QUOTE = 60
+
+
+def fold(name: str) -> str:
+    """What is left of a name without case, dashes, underscores and spaces."""
+    return re.sub(r"[-_\s]", "", name).casefold()
+
+
+def find(name: str, known: Iterable[str]) -> str | None:
+    """The known name that is meant, if there is one."""
+    return next((each for each in known if fold(each) == fold(name)), None)
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The nearest known name, or else all of them."""
+    by_fold = {fold(each): each for each in known}
+    nearest = difflib.get_close_matches(fold(name)[:_LONGEST_QUOTE], by_fold, n=1)
+    if nearest:
+        return f"Did you mean {by_fold[nearest[0]]}?"
+    return f"Choose from {', '.join(by_fold.values())}."
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelt out, so that they cannot steer a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def quote(value: object) -> str:
+    """A value as a message shows it."""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if len(text) > _LONGEST_QUOTE:
+        text = text[:_LONGEST_QUOTE] + "..."
+    return f'"{printable(text)}"' if isinstance(value, str) else printable(text)

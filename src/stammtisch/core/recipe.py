@@ -1,0 +1,93 @@
+"""Recipes: the TOML files that say which kit to build."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from stammtisch.core import names
+from stammtisch.core.errors import InputError, Problem
+from stammtisch.core.textfile import MAX_TOML_BYTES, decode, parse_toml, read_limited
+from stammtisch.core.values import read_count
+
+RECIPE_FORMAT = 1
+RECIPE_FILE = "recipe.toml"
+_RESOLVED_NOTE = "From the printer's profile and the defaults. Keys above this table win."
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A recipe as it was typed. Its values are judged once its game is known."""
+
+    game: str
+    choices: Mapping[str, object] = field(default_factory=dict)
+    resolved: Mapping[str, object] = field(default_factory=dict)
+    source: str = ""
+    text: str = ""
+    problems: tuple[Problem, ...] = ()
+
+
+def read_recipe(path: Path) -> Recipe:
+    return parse_recipe(read_limited(path, MAX_TOML_BYTES), str(path))
+
+
+def parse_recipe(data: bytes, source: str) -> Recipe:
+    text = decode(data, source)
+    document, problems = parse_toml(text, source)
+    choices = document.unwrap()
+
+    def take(name: str, default: object) -> Any:
+        spellings = [key for key in choices if names.fold(key) == names.fold(name)]
+        if len(spellings) > 1:
+            problems.append(Problem(f"{name} is given twice. Keep one of them.", name, source))
+        return next(iter([choices.pop(key) for key in spellings]), default)
+
+    version = take("recipe_format", RECIPE_FORMAT)
+    if not _is_known_format(version):
+        message = f"recipe_format = {names.quote(version)} is unknown to this release, which reads format "
+        raise InputError(Problem(f"{message}{RECIPE_FORMAT}. Update Stammtisch.", "recipe_format", source))
+    game, resolved = take("game", ""), take("resolved", {})
+    if not isinstance(resolved, dict):
+        problems.append(Problem("resolved must be a table. Write [resolved], or remove it.", source=source))
+        resolved = {}
+    return Recipe(str(game), choices, resolved, source, text, tuple(problems))
+
+
+def _is_known_format(version: object) -> bool:
+    try:
+        return read_count(version) == RECIPE_FORMAT
+    except ValueError:
+        return False
+
+
+def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[str, object]) -> str:
+    """The recipe's own text, comments and all, with the flags as keys and [resolved] brought up to date."""
+    document = tomlkit.parse(recipe.text)
+    for key, value in {"recipe_format": RECIPE_FORMAT, "game": recipe.game}.items():
+        if not names.find(key, document):
+            document[key] = value
+    _update(document, flags)
+    table_name = names.find("resolved", document) or "resolved"
+    if table_name not in document:
+        document[table_name] = tomlkit.table().add(tomlkit.comment(_RESOLVED_NOTE))
+    table: Any = document[table_name]
+    _update(table, {key: None for key in table if not names.find(key, resolved)} | dict(resolved))
+    return tomlkit.dumps(document)
+
+
+def _update(table: Any, values: Mapping[str, object]) -> None:
+    """Set keys under the user's own spelling. None removes one."""
+    for name, value in values.items():
+        key = names.find(name, table) or name
+        if value is None:
+            table.pop(key, None)
+        elif table.get(key) != (stored := _as_toml(value)):
+            table[key] = stored
+
+
+def _as_toml(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_as_toml(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,0 +1,92 @@
+"""Small TOML files as people and their editors save them."""
+
+import codecs
+import re
+from pathlib import Path
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from stammtisch.core.errors import InputError, Problem
+from stammtisch.core.names import quote
+
+MAX_TOML_BYTES = 64 * 1024
+_MOST_MISTAKES = 30
+_DECIMAL_COMMA = re.compile(r"=\s*[+-]?(\d*),(\d+)")
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    """A regular file's bytes, refused without reading it whole if it is too large."""
+    try:
+        if not path.is_file():
+            cause = "is not a file" if path.exists() else "is missing"
+            raise InputError(f"{path} {cause}. Check the name, or build the kit again.")
+        with path.open("rb") as file:
+            too_large = path.stat().st_size > limit
+            data = b"" if too_large else file.read(limit)
+    except (OSError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(f"{path} cannot be read: {error}. Check its name and permissions.") from None
+    if too_large:
+        raise InputError(f"{path} is larger than the limit of {limit // 1024} KiB. Is it the right file?")
+    return data
+
+
+def decode(data: bytes, source: str) -> str:
+    """Text from UTF-8, UTF-16 or Windows-1252, with plain line ends."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return re.sub(r"\r\n?", "\n", text)
+    raise InputError(Problem("this is not a text file. Save it as UTF-8 text.", source=source))
+
+
+def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Problem]]:
+    """The document. A parser stops at the first mistake, so a faulty file is read again line by line."""
+    try:
+        return tomlkit.parse(text), []
+    except (TOMLKitError, ValueError, RecursionError) as error:
+        first_error = str(error)
+    document = tomlkit.document()
+    table: dict[str, object] = document
+    problems = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        try:
+            entries = tomlkit.parse(line).unwrap()
+        except (TOMLKitError, ValueError, RecursionError):
+            problems.append(Problem(f"line {number}: {_diagnose(line.strip())}", source=source))
+            entries = {}
+        for key, value in entries.items():
+            if line.lstrip().startswith("[") and value == {} and key not in document:
+                document[key] = table = tomlkit.table()
+            elif key in table:
+                advice = "Keep one of them" if table is document else "Put your own keys above [resolved]"
+                message = f"line {number}: {key} = {quote(value)}: {key} is given twice. {advice}."
+                problems.append(Problem(message, key, source))
+            else:
+                table[key] = value
+        if len(problems) >= _MOST_MISTAKES:
+            raise InputError(*problems, Problem("too many mistakes. Is it the right file?", source=source))
+    return document, problems or [Problem(f"this is not valid TOML: {first_error}", source=source)]
+
+
+def _diagnose(line: str) -> str:
+    if comma := _DECIMAL_COMMA.search(line):
+        whole, fraction = comma[1] or "0", comma[2]
+        return f'{quote(line)} has a decimal comma. Write {whole}.{fraction} or "{whole},{fraction}".'
+    if "=" not in line:
+        return f"{quote(line)} is not a setting. Write key = value, or start a comment with #."
+    return (
+        f"{quote(line)} cannot be read. Join a key's words with _, "
+        'put text and units in straight quotes ("0.25 mm"), and write true or false in lower case.'
+    )

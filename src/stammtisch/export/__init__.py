@@ -1,0 +1,1 @@
+"""From meshes and kit.json's records to files. Nothing here names a game."""

@@ -1,0 +1,1 @@
+"""Shapes and joints that several kits use."""

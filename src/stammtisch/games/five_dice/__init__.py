@@ -1,0 +1,1 @@
+"""Five dice in a travel cup."""

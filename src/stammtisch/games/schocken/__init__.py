@@ -1,0 +1,1 @@
+"""The Schocken token box."""

@@ -1,0 +1,132 @@
+"""Every size of the Schocken box, from the floor up. Heights count from the table."""
+
+import math
+from dataclasses import dataclass
+
+from stammtisch.core.dimensions import M12, whole_layers
+from stammtisch.core.typesetting import TextSpace
+
+POST_RADIUS = 9.0
+POST_FILLET = 2.0
+WALL = 2.4
+FLOOR = 2.4
+RIB = 2.4
+DISC_PLAY = 0.5
+DIE_PLAY = 0.5
+WALL_GAP = 1.0
+SLOT_WIDTH = 20.0
+FINGER_BELOW_STACK = 4.0
+# Plain post between the shoulder and the lid's thread, in half turns: a thread cutter stops short by so much.
+RUN_OUT = 3
+
+
+@dataclass(frozen=True)
+class DiscSize:
+    diameter: float
+    thickness: float
+
+    HOLE_RADIUS = POST_RADIUS + DISC_PLAY
+
+    @property
+    def radius(self) -> float:
+        return self.diameter / 2
+
+
+@dataclass(frozen=True)
+class LidSize:
+    """Heights count from the lid's underside."""
+
+    radius: float
+    thread_start: float
+
+    PLATE = 3.0
+    KNOB_RADIUS = 12.5
+    LEAD_IN = 0.5
+    LABEL_MARGIN = 1.2
+    LABEL_DEGREES = 330
+    TALLEST_LABEL = 7.0
+
+    @property
+    def height(self) -> float:
+        return self.thread_start + M12.length + self.LEAD_IN
+
+    @property
+    def label_radius(self) -> float:
+        return self.KNOB_RADIUS + self.LABEL_MARGIN
+
+    @property
+    def label_space(self) -> TextSpace:
+        band = self.radius - 2 * self.LABEL_MARGIN - self.label_radius
+        # Text is centred in the band, so its top is at least this far out.
+        breadth = min(band, 1.5 * self.TALLEST_LABEL)
+        return TextSpace(math.radians(self.LABEL_DEGREES) * (self.label_radius + (band - breadth) / 2), breadth, self.TALLEST_LABEL)
+
+    @property
+    def label_inner_radius(self) -> float:
+        return self.label_space.length / math.radians(self.LABEL_DEGREES)
+
+
+@dataclass(frozen=True)
+class BaseSize:
+    disc: DiscSize
+    discs: int
+    walled: bool
+    dice: int
+    die_edge: float
+
+    HEADROOM = 0.5
+    HEADROOM_PER_DISC = 0.1
+    SHOULDER_BELOW_RIM = 0.4
+    ROOT_CONE = 0.9
+    SPINDLE_FOOT = 5.0
+    SPINDLE_BRIM = 3.0
+
+    @property
+    def bays(self) -> int:
+        """Five would put a rib into a finger slot."""
+        return {4: 4, 5: 6, 6: 6}.get(self.dice, 3)
+
+    @property
+    def die_inner_radius(self) -> float:
+        """From the axis to a die's inner face: clear of the post's fillet and of the ribs."""
+        half_bay = math.pi / self.bays
+        between_ribs = (self.die_edge / 2 * math.cos(half_bay) + RIB / 2 + DIE_PLAY) / math.sin(half_bay)
+        return max(POST_RADIUS + POST_FILLET, between_ribs)
+
+    @property
+    def inner_radius(self) -> float:
+        far_corner = math.hypot(self.die_inner_radius + self.die_edge, self.die_edge / 2)
+        return round(max(self.disc.radius + WALL_GAP, far_corner + DIE_PLAY if self.dice else 0), 2)
+
+    @property
+    def outer_radius(self) -> float:
+        return self.inner_radius + WALL if self.walled else self.disc.radius + self.SPINDLE_BRIM
+
+    @property
+    def deck(self) -> float:
+        """Where the stack rests: on ribs above the dice, or on the spindle's foot."""
+        if not self.walled:
+            return self.SPINDLE_FOOT
+        return whole_layers(FLOOR + (self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + 1))
+
+    @property
+    def headroom(self) -> float:
+        return round(self.HEADROOM + self.HEADROOM_PER_DISC * self.discs, 6)
+
+    @property
+    def seat(self) -> float:
+        """Where the lid's underside stops: on the rim, or on the spindle's shoulder."""
+        return whole_layers(self.deck + self.discs * self.disc.thickness + self.headroom)
+
+    @property
+    def shoulder(self) -> float:
+        return self.seat - self.SHOULDER_BELOW_RIM if self.walled else self.seat
+
+    @property
+    def lid(self) -> LidSize:
+        above_shoulder = self.ROOT_CONE + RUN_OUT * M12.pitch / 2
+        return LidSize(self.outer_radius, round(above_shoulder - (self.seat - self.shoulder), 6))
+
+    @property
+    def height(self) -> float:
+        return self.seat + self.lid.height

@@ -1,0 +1,65 @@
+"""What can be set on the Schocken box."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from stammtisch.core.declarations import setting
+from stammtisch.core.errors import Problem
+from stammtisch.core.settings import GameSettings, clearance_notices, clearance_setting, dice_size_setting
+from stammtisch.core.typesetting import TextSpace
+from stammtisch.core.values import Size
+from stammtisch.games.schocken.dimensions import BaseSize, DiscSize
+
+DICE_PER_THROW = 3
+
+
+class Settings(GameSettings):
+    """A box for Schocken: base, screw lid and penalty discs."""
+
+    standard_kits = ({},)
+
+    clearance: float = clearance_setting()
+    discs: int = setting(14, "Discs, the marked ones included.", low=1, high=30, primary=True)
+    marked: int = setting(1, "Discs that are marked ½.", low=0, high=4)
+    disc_diameter: float = setting(50.0, "Diameter of a disc.", low=36, high=80, unit="mm", step=0.5)
+    disc_thickness: float = setting(3.0, "Thickness of a disc.", low=2, high=6, unit="mm", step=0.2)
+    style: Literal["box", "spindle"] = setting("box", "A closed box, or an open spindle.", primary=True)
+    dice: int = setting(DICE_PER_THROW, "Dice in the bay of the box. 0 leaves the bay out.", low=0, high=6)
+    dice_size: float = dice_size_setting()
+
+    @property
+    def disc(self) -> DiscSize:
+        return DiscSize(self.disc_diameter, self.disc_thickness)
+
+    @property
+    def base(self) -> BaseSize:
+        walled = self.style == "box"
+        return BaseSize(self.disc, self.discs, walled, self.dice if walled else 0, self.dice_size)
+
+    @property
+    def dice_needed(self) -> int:
+        return DICE_PER_THROW * max(1, self.cups)
+
+    @property
+    def prints_dice(self) -> bool:
+        return self.print_dice or self.cups > 0
+
+    def label_space(self) -> TextSpace:
+        return self.base.lid.label_space
+
+    def part_sizes(self) -> dict[str, Size]:
+        diameter = 2 * self.base.outer_radius
+        return {"base": (diameter, diameter, self.base.height)}
+
+    def conflicts(self) -> Iterator[Problem]:
+        if self.marked > self.discs:
+            yield Problem(
+                f"marked = {self.marked} is more than discs = {self.discs}, which includes the marked ones. "
+                f"Give 0 to {self.discs}, or more discs.",
+                "marked",
+            )
+
+    def notices(self) -> Iterator[str]:
+        yield from clearance_notices(self.clearance)
+        if self.style == "spindle" and self.dice not in (0, DICE_PER_THROW):
+            yield f'dice = {self.dice} has no effect: a spindle has no bay. Use style = "box" for one.'

@@ -1,0 +1,156 @@
+"""The board, and the two kinds of sliding plate that close it."""
+
+import math
+from functools import lru_cache
+
+from cadquery import Shape
+from cadquery.func import clean
+
+from stammtisch.core import frames
+from stammtisch.core.dimensions import SlideSize
+from stammtisch.core.frames import Array
+from stammtisch.core.kit import AMBER, BROWN, Part
+from stammtisch.core.printing import MOVING_GAP
+from stammtisch.features.hinge import Hinge
+from stammtisch.features.lettering import label
+from stammtisch.features.shapes import (
+    EASED_EDGE,
+    OVERSHOOT,
+    Point,
+    ease,
+    placed,
+    prism,
+    rounded_rectangle,
+    subtract,
+)
+from stammtisch.features.slide import Slide
+from stammtisch.games.shut_the_box.dimensions import (
+    BLADE,
+    CORNER_RADIUS,
+    FLOOR,
+    LEAN_DEGREES,
+    WALL,
+    WELL_RADIUS,
+    BoardSize,
+)
+
+_COVER_GRIPS = 3
+_KEEPER_GRIPS = 2
+_FELT_RADIUS = 1.0
+_DIVIDER_NOSE = 1.0
+
+
+def hinge(size: BoardSize) -> Hinge:
+    return Hinge(size.flap.hinge, (size.axle_y, size.axle_z))
+
+
+def cover_home(size: BoardSize) -> Array:
+    """The cover slides in from the back."""
+    return frames.move(0, size.depth / 2 - size.cover.length, size.cover_floor)
+
+
+def keeper_homes(size: BoardSize) -> dict[str, Array]:
+    """A keeper slides down the outside of each side wall, over the axle's end."""
+    keeper = size.KEEPER
+    upright = frames.turn(90, frames.X)
+    return {
+        name: frames.move(
+            side * (size.width / 2 - keeper.recess), size.axle_y - size.KEEPER_FORWARD, size.height - keeper.length
+        )
+        @ frames.turn(side * 90)
+        @ upright
+        for name, side in (("keeper-1", -1), ("keeper-2", 1))
+    }
+
+
+@lru_cache(maxsize=2)
+def board(size: BoardSize, text: str) -> Part:
+    half_width, half_depth, inner = size.width / 2, size.depth / 2, size.inner_width / 2
+    top = size.height + OVERSHOOT
+    footprint = rounded_rectangle((-half_width, -half_depth), (half_width, half_depth), CORNER_RADIUS)
+    well = rounded_rectangle((-inner, size.well_front), (inner, size.deck_front), WELL_RADIUS)
+    recess_x, recess_y = (side / 2 + size.FELT_PLAY for side in size.felt[:2])
+    recess = rounded_rectangle(
+        (-recess_x, size.well_centre - recess_y), (recess_x, size.well_centre + recess_y), _FELT_RADIUS
+    )
+    pocket = prism(_pocket_profile(size), "yz", -size.pocket_width / 2, size.pocket_width / 2)
+    body = subtract(
+        ease(prism(footprint, "xy", 0, size.height)),
+        prism(well, "xy", size.well_floor, top),
+        prism(recess, "xy", FLOOR, size.well_floor + OVERSHOOT),
+        prism(_above_dividers(size), "yz", -inner, inner),
+        *_eased_edges(size),
+    )
+    body = subtract(body, *(placed(pocket, frames.move(size.flap_x(n + 1))) for n in range(size.flaps)))
+    body = subtract(body, *(placed(cutter, cover_home(size)) for cutter in Slide(size.cover).channel()))
+    keeper_channel = Slide(size.KEEPER).channel()
+    body = subtract(body, *(placed(cutter, home) for home in keeper_homes(size).values() for cutter in keeper_channel))
+    front = frames.move(0, -half_depth, size.height / 2) @ frames.turn(90, frames.X)
+    lettering = label(text, size.label_space, in_wall=True).moved(front)
+    body = subtract(clean(body), hinge(size).hole(-half_width, half_width), *lettering.solids)
+    return lettering.on_part("board", body, BROWN)
+
+
+def _stop(size: BoardSize) -> tuple[Point, Point]:
+    """The lower and upper end of the slope on which an open flap's back rests."""
+    radius, swing = size.flap.hinge.knuckle_radius, size.flap.hinge.swing_radius
+    sine, cosine = math.sin(math.radians(LEAN_DEGREES)), math.cos(math.radians(LEAN_DEGREES))
+    rise = size.cover_floor - size.axle_z
+    lower = (size.axle_y + swing, size.axle_z + (swing * cosine - radius) / sine)
+    return lower, (size.axle_y + (radius + rise * sine) / cosine, size.cover_floor)
+
+
+def _pocket_profile(size: BoardSize) -> list[Point]:
+    """One flap's place, seen from the side: the deck that it falls on, a trough for its heel, its stop."""
+    radius, swing = size.flap.hinge.knuckle_radius, size.flap.hinge.swing_radius
+    lower_stop, upper_stop = _stop(size)
+    start = size.deck_front - WELL_RADIUS - OVERSHOOT
+    shoulder = radius * (1 + math.sqrt(2)) - BLADE
+    trough_front = size.axle_y - max(swing, shoulder + MOVING_GAP + 2 * size.flap.hinge.clearance)
+    top = size.height + OVERSHOOT
+    return [
+        (start, size.deck),
+        (trough_front, size.deck),
+        (trough_front, size.axle_z - swing),
+        (size.axle_y + swing, size.axle_z - swing),
+        lower_stop,
+        upper_stop,
+        (upper_stop[0], top),
+        (start, top),
+    ]
+
+
+def _above_dividers(size: BoardSize) -> list[Point]:
+    """What is taken off the dividers, so that they end level with the shut flaps."""
+    _, (stop_y, stop_z) = _stop(size)
+    nose = size.deck + _DIVIDER_NOSE
+    top = size.height + OVERSHOOT
+    return [
+        (size.deck_front, nose),
+        (size.deck_front + size.divider_top - nose, size.divider_top),
+        (stop_y - (stop_z - size.divider_top), size.divider_top),
+        (stop_y, stop_z),
+        (stop_y, top),
+        (size.deck_front, top),
+    ]
+
+
+def _eased_edges(size: BoardSize) -> list[Shape]:
+    """Chamfers for the two long edges that the cover's channel lays bare, where wrists rest."""
+    inner, back = size.inner_width / 2, size.depth / 2
+    rebate = WALL - size.depth / 2 - size.COVER_REBATE - MOVING_GAP
+    wedges = (
+        [(back, size.cover_floor - EASED_EDGE), (back, size.cover_floor), (back - EASED_EDGE, size.cover_floor)],
+        [(rebate, size.height - EASED_EDGE), (rebate, size.height), (rebate - EASED_EDGE, size.height)],
+    )
+    return [prism(wedge, "yz", -inner, inner) for wedge in wedges]
+
+
+@lru_cache(maxsize=2)
+def cover(size: SlideSize) -> Part:
+    return Part("lid", Slide(size).plate(_COVER_GRIPS), AMBER, Slide(size).springs())
+
+
+@lru_cache(maxsize=1)
+def keeper(size: SlideSize) -> Part:
+    return Part("keeper", Slide(size).plate(_KEEPER_GRIPS), AMBER, Slide(size).springs())

@@ -1,0 +1,145 @@
+"""Every size of the board. It is centred on x = 0, with its front face at y = −depth / 2."""
+
+import math
+from dataclasses import dataclass
+
+from stammtisch.core.dimensions import HingeSize, SlideSize, whole_layers
+from stammtisch.core.printing import MOVING_GAP
+from stammtisch.core.typesetting import TextSpace
+from stammtisch.core.values import Size
+
+# Thick enough for the cover's groove inside and a keeper's outside.
+WALL = 6.6
+FLOOR = 2.0
+FELT = 1.0
+DIVIDER = 1.8
+SIDE_GAP = 0.35
+BLADE = 3.6
+LEAN_DEGREES = 22.0
+CORNER_RADIUS = 4.0
+WELL_RADIUS = 3.0
+TIP_OVERHANG = 8.0
+
+
+@dataclass(frozen=True)
+class FlapSize:
+    width: float
+    height: float
+    hinge: HingeSize
+
+    @property
+    def reach(self) -> float:
+        """From the axle to the tip."""
+        return self.height - self.hinge.knuckle_radius
+
+
+@dataclass(frozen=True)
+class BoardSize:
+    flaps: int
+    flap: FlapSize
+    well_depth: float
+    die_edge: float
+
+    LEAST_WALL_HEIGHT = 26.0
+    WALL_ABOVE_DIE = 10.0
+    STOP_ABOVE_FLAP = 5.6
+    FELT_LEDGE = 1.6
+    FELT_PLAY = 0.5
+    COVER_THICKNESS = 2.6
+    COVER_LIP = 1.0
+    COVER_REBATE = 2.0
+    KEEPER = SlideSize(width=15, length=25, thickness=2.2, lip=0.4)
+    KEEPER_FORWARD = 2.5
+    AXLE_END_PLAY = 0.8
+    LABEL_MARGIN = 5.0
+    TALLEST_LABEL = 12.0
+
+    @property
+    def pocket_width(self) -> float:
+        return self.flap.width + 2 * SIDE_GAP
+
+    @property
+    def inner_width(self) -> float:
+        return self.flaps * self.pocket_width + (self.flaps - 1) * DIVIDER
+
+    @property
+    def width(self) -> float:
+        return self.inner_width + 2 * WALL
+
+    @property
+    def depth(self) -> float:
+        return self.well_depth + self.flap.reach + self.flap.hinge.swing_radius + 2 * WALL
+
+    def flap_x(self, number: int) -> float:
+        return (number - (self.flaps + 1) / 2) * (self.pocket_width + DIVIDER)
+
+    @property
+    def well_front(self) -> float:
+        return WALL - self.depth / 2
+
+    @property
+    def axle_y(self) -> float:
+        return self.well_front + self.well_depth + self.flap.reach
+
+    @property
+    def deck_front(self) -> float:
+        """The well's back wall. Shut flaps jut out over it, for a finger to lift them."""
+        return self.well_front + self.well_depth + TIP_OVERHANG
+
+    @property
+    def well_floor(self) -> float:
+        return FLOOR + FELT
+
+    @property
+    def cover_floor(self) -> float:
+        """The top of the back wall, on which the cover slides and against which open flaps lean."""
+        return whole_layers(self.well_floor + max(self.LEAST_WALL_HEIGHT, self.die_edge + self.WALL_ABOVE_DIE))
+
+    @property
+    def divider_top(self) -> float:
+        """Level with the backs of the shut flaps."""
+        return self.cover_floor - self.STOP_ABOVE_FLAP
+
+    @property
+    def deck(self) -> float:
+        return self.divider_top - BLADE
+
+    @property
+    def axle_z(self) -> float:
+        return self.divider_top - self.flap.hinge.knuckle_radius
+
+    @property
+    def height(self) -> float:
+        return self.cover_floor + self.cover.recess
+
+    @property
+    def bounds(self) -> Size:
+        return self.width, self.depth, self.height
+
+    @property
+    def cover(self) -> SlideSize:
+        reach = self.COVER_THICKNESS - SlideSize.LAND
+        # The lips end just inside the walls, so that no sliver of wall is left under them.
+        width = self.inner_width + 2 * (reach - MOVING_GAP)
+        length = self.depth - WALL + self.COVER_REBATE
+        return SlideSize(round(width + MOVING_GAP, 6), round(length, 6), self.COVER_THICKNESS, self.COVER_LIP)
+
+    @property
+    def axle_length(self) -> int:
+        """Whole millimetres, a little less than lies between the keepers."""
+        return math.floor(self.width - 2 * self.KEEPER.recess - self.AXLE_END_PLAY)
+
+    @property
+    def felt(self) -> Size:
+        """Whole millimetres too. The recess is made to suit."""
+        border = 2 * (self.FELT_LEDGE + self.FELT_PLAY)
+        return math.floor(self.inner_width - border), math.floor(self.well_depth + TIP_OVERHANG - border), FELT
+
+    @property
+    def well_centre(self) -> float:
+        return (self.well_front + self.deck_front) / 2
+
+    @property
+    def label_space(self) -> TextSpace:
+        length = self.width - 2 * (CORNER_RADIUS + self.LABEL_MARGIN)
+        return TextSpace(length, self.height - 2 * self.LABEL_MARGIN, self.TALLEST_LABEL)

@@ -1,0 +1,75 @@
+"""What can be set on a Shut the Box board."""
+
+from functools import lru_cache
+from itertools import product
+
+from stammtisch.core.declarations import setting
+from stammtisch.core.dimensions import HingeSize
+from stammtisch.core.settings import GameSettings, axle_setting, dice_size_setting, hinge_clearance_setting
+from stammtisch.core.typesetting import TextSpace
+from stammtisch.core.values import Size
+from stammtisch.games.shut_the_box.dimensions import BoardSize, FlapSize
+
+# What is tried for sizes that are left open, best first.
+_FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))
+_FLAP_HEIGHTS = (34.0, 30.0, 26.0)
+_WELL_DEPTHS = (90.0, 85.0, 80.0)
+_MOST_FLAPS_FOR_TWO_DICE = 10
+
+
+class Settings(GameSettings):
+    """A Shut the Box board with a dice well and numbered flaps."""
+
+    standard_kits = ({"flaps": 9}, {"flaps": 10}, {"flaps": 12})
+
+    flaps: int = setting(9, "Number of flaps.", low=6, high=12, primary=True)
+    flap_width: float | None = setting(
+        None, "Width of a flap; up to 18 as the bed allows.", low=10, high=30, unit="mm", step=0.1
+    )
+    flap_height: float | None = setting(
+        None, "Height of a flap; up to 34 as the bed allows.", low=26, high=50, unit="mm", step=0.5
+    )
+    well_depth: float | None = setting(
+        None, "Front wall to shut flaps; up to 90 as the bed allows.", low=80, high=200, unit="mm"
+    )
+    axle: float = axle_setting()
+    hinge_clearance: float = hinge_clearance_setting()
+    lid: bool = setting(False, "Add a sliding cover.", primary=True)
+    dice_size: float = dice_size_setting()
+
+    @property
+    def board(self) -> BoardSize:
+        return _largest_board(self)
+
+    @property
+    def name_suffix(self) -> str:
+        return f"-{self.flaps}"
+
+    @property
+    def dice_needed(self) -> int:
+        return 2 if self.flaps <= _MOST_FLAPS_FOR_TWO_DICE else 3
+
+    def label_space(self) -> TextSpace:
+        return self.board.label_space
+
+    def part_sizes(self) -> dict[str, Size]:
+        return {"board": self.board.bounds}
+
+    def automatic_values(self) -> dict[str, float]:
+        board = self.board
+        return {"flap_width": board.flap.width, "flap_height": board.flap.height, "well_depth": board.well_depth}
+
+
+@lru_cache(maxsize=32)
+def _largest_board(settings: Settings) -> BoardSize:
+    """The best board that fits the bed, or else the smallest. A size that was set is the only one tried."""
+    hinge, machine = HingeSize(settings.axle, settings.hinge_clearance), settings.machine
+    for width, height, well in product(
+        [settings.flap_width] if settings.flap_width else _FLAP_WIDTHS,
+        [settings.flap_height] if settings.flap_height else _FLAP_HEIGHTS,
+        [settings.well_depth] if settings.well_depth else _WELL_DEPTHS,
+    ):
+        board = BoardSize(settings.flaps, FlapSize(width, height, hinge), well, settings.dice_size)
+        if machine.excess(board.bounds) <= 0:
+            break
+    return board

@@ -1,0 +1,175 @@
+"""From what was asked for to validated settings. This is the one place that knows the order of precedence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from stammtisch.core import names
+from stammtisch.core.bedfit import bed_problems
+from stammtisch.core.errors import InputError, Problem, refuse
+from stammtisch.core.kitfolder import is_kit_folder
+from stammtisch.core.printers import DEFAULT_PRINTER, Rectangle
+from stammtisch.core.profiles import find_printer, printer_names
+from stammtisch.core.recipe import RECIPE_FILE, Recipe, read_recipe, write_recipe
+from stammtisch.core.settings import GameSettings
+from stammtisch.core.values import show_size
+from stammtisch.games import Game, all_games
+
+DEFAULT_OUTPUT = Path("output")
+
+
+@dataclass(frozen=True)
+class Order:
+    """A kit that may be built. `home` is the kit's folder if the order came from its own recipe."""
+
+    name: str
+    game: Game
+    settings: GameSettings
+    recipe_text: str
+    notices: tuple[str, ...]
+    recipe_path: Path | None = None
+    home: Path | None = None
+
+    def folder(self, parent: Path | None) -> Path:
+        if parent is None and self.home:
+            return self.home
+        return (parent or DEFAULT_OUTPUT) / self.name
+
+
+def standard_set() -> dict[str, tuple[Game, Mapping[str, object]]]:
+    """Each standard kit's game and settings, by the kit's name."""
+    return {
+        game.name + game.settings.model_validate(values).name_suffix: (game, values)
+        for game in all_games().values()
+        for values in game.settings.standard_kits
+    }
+
+
+def find_game(target: str) -> tuple[Game, Mapping[str, object]] | None:
+    """The game that a game's or a standard kit's name stands for, with the settings that it implies."""
+    if name := names.find(target, all_games()):
+        return all_games()[name], {}
+    kits = standard_set()
+    return kits.get(names.find(target, kits) or "")
+
+
+def order_for(target: str | Path, flags: Mapping[str, object], lenient: bool = False) -> Order:
+    """The order for a game's name, a recipe file or a kit's folder.
+
+    With `lenient`, flags that only other games have are passed over, as in a batch of mixed games.
+    """
+    if isinstance(target, str) and (found := find_game(target)):
+        game, implied = found
+        for key, value in implied.items():
+            if spelling := names.find(key, flags):
+                raise InputError(
+                    f"{spelling} cannot be set for {target}, which has {key} = {value}. "
+                    f"Build {game.name} with it instead."
+                )
+        return resolve(Recipe(game.name), {**implied, **flags}, lenient)
+    path = Path(target)
+    if not path.suffix and len(path.parts) <= 1 and not _is_folder(path):
+        advice = names.suggestion(str(target), all_games())
+        raise InputError(f"{names.quote(str(target))} is neither a game nor a recipe file. {advice}")
+    if _is_folder(path):
+        path /= RECIPE_FILE
+    order = replace(resolve(read_recipe(path), flags, lenient), recipe_path=path)
+    if path.name == RECIPE_FILE and is_kit_folder(path.parent):
+        return replace(order, name=path.parent.resolve().name, home=path.parent)
+    if not path.stem.strip(". "):
+        raise InputError(f"{path} gives the kit's folder no name. Rename the recipe.")
+    return replace(order, name=path.stem)
+
+
+def _is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:
+        return False
+
+
+def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) -> Order:
+    """Layer flag over key over profile over [resolved] over default, and refuse every mistake at once."""
+    game = _game_of(recipe)
+    declared = game.settings.declarations()
+    if lenient:
+        flags = {key: value for key, value in flags.items() if names.find(key, declared)}
+    flagged, flag_problems = game.settings.read(flags)
+    keyed, key_problems = game.settings.read(recipe.choices, recipe.source)
+    stored, stored_problems = _read_resolved(game, recipe)
+    problems = [*recipe.problems, *flag_problems, *key_problems, *stored_problems]
+    chosen = {key: value for key, value in (keyed | flagged).items() if value is not None}
+
+    notices = []
+    try:
+        printer, profile, notices = _printer_layer(chosen, stored)
+    except InputError as error:
+        source = "" if "printer" in flagged else recipe.source
+        problems += [replace(problem, source=problem.source or source) for problem in error.problems]
+        printer, profile = DEFAULT_PRINTER, {}
+    if "printer" in flagged:
+        flagged["printer"] = printer
+        notices += [
+            f"the recipe's own {key} wins over that of {printer}. Remove the key to use the printer's."
+            for key in profile
+            if key in keyed and key not in flagged and keyed[key] != profile[key]
+        ]
+    profile = {key: value for key, value in profile.items() if key in game.settings.model_fields}
+    settings = game.settings(**stored | profile | chosen | {"printer": printer})
+
+    clashes = list(settings.conflicts()) or [*bed_problems(settings), *settings.label_problems()]
+    refuse([*problems, *(replace(clash, source=recipe.source) for clash in clashes)])
+    resolved = {"printer": printer} | {
+        key: value for key, value in settings if key not in chosen and value is not None
+    }
+    text = write_recipe(replace(recipe, game=game.name), flagged, resolved)
+    return Order(game.name + settings.name_suffix, game, settings, text, (*notices, *settings.notices()))
+
+
+def _game_of(recipe: Recipe) -> Game:
+    games = all_games()
+    if name := names.find(recipe.game, games):
+        return games[name]
+    cause = f"game = {names.quote(recipe.game)} is not a game." if recipe.game else "game is missing."
+    problem = Problem(f"{cause} {names.suggestion(recipe.game, games)}", "game", recipe.source)
+    # The other keys are judged by the game that they suit best, so that all mistakes show at once.
+    others = min((game.settings.read(recipe.choices, recipe.source)[1] for game in games.values()), key=len)
+    raise InputError(*recipe.problems, problem, *others)
+
+
+def _read_resolved(game: Game, recipe: Recipe) -> tuple[dict[str, Any], list[Problem]]:
+    source = f"{recipe.source} [resolved]"
+    entries = dict(recipe.resolved)
+    excluded = entries.pop("excluded", None)
+    values, problems = game.settings.read(entries, source)
+    if excluded is not None:
+        try:
+            areas = TypeAdapter(tuple[Rectangle, ...], config={"allow_inf_nan": False})
+            values["excluded"] = areas.validate_python(excluded)
+        except ValidationError:
+            message = f"excluded = {names.quote(excluded)} is not a list of [x0, y0, x1, y1]. Remove it."
+            problems.append(Problem(message, "excluded", source))
+    return values, problems
+
+
+def _printer_layer(chosen: Mapping[str, Any], stored: Mapping[str, Any]) -> tuple[str, dict[str, Any], list[str]]:
+    """The printer's proper name, the settings that its profile gives, and any notice."""
+    name = chosen.get("printer", stored.get("printer", DEFAULT_PRINTER))
+    found = find_printer(name)
+    if found and ("printer" in chosen or found[0] != DEFAULT_PRINTER or "bed" not in stored):
+        return found[0], found[1].values(), []
+    if found:
+        return found[0], {}, []
+    bed = chosen.get("bed", stored.get("bed"))
+    if stored and bed and names.fold(name) == names.fold(stored.get("printer", name)):
+        notice = (
+            f"the printer {names.quote(name)} is not installed here, so the recipe's stored values are "
+            f"used, with a bed of {show_size(bed)} mm. Name your own with --printer."
+        )
+        return name, {}, [notice]
+    advice = names.suggestion(name, printer_names())
+    message = f"printer = {names.quote(name)} is not known. {advice} Or describe yours with bed."
+    raise InputError(Problem(message, "printer"))
