@@ -1,0 +1,30 @@
+"""3D-printable kits for pub dice games, with their fit measured before you print. See docs/api.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from stammtisch.core.errors import CheckError, InputError, StammtischError, WriteError
+from stammtisch.core.version import __version__
+
+if TYPE_CHECKING:
+    from stammtisch.core.manifest import Finding
+    from stammtisch.pipeline import Build, build, check
+
+__all__ = [
+    "Build",
+    "CheckError",
+    "Finding",
+    "InputError",
+    "StammtischError",
+    "WriteError",
+    "__version__",
+    "build",
+    "check",
+]
+
+
+def __getattr__(name: str) -> object:
+    # The pipeline loads numpy, which `--help` should not wait for.
+    if name in __all__:
+        return getattr(import_module("stammtisch.pipeline"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

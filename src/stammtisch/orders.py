@@ -10,11 +10,12 @@ from pydantic import TypeAdapter, ValidationError
 from stammtisch.core import names
 from stammtisch.core.bedfit import bed_problems
 from stammtisch.core.errors import InputError, Problem, refuse
-from stammtisch.core.kitfolder import is_kit_folder
+from stammtisch.core.kitfolder import digest, is_kit_folder
 from stammtisch.core.printers import DEFAULT_PRINTER, Rectangle
 from stammtisch.core.profiles import find_printer, printer_names
-from stammtisch.core.recipe import RECIPE_FILE, Recipe, read_recipe, write_recipe
+from stammtisch.core.recipe import RECIPE_FILE, Recipe, parse_recipe, write_recipe
 from stammtisch.core.settings import GameSettings
+from stammtisch.core.textfile import MAX_TOML_BYTES, read_limited
 from stammtisch.core.values import show_size
 from stammtisch.games import Game, all_games
 
@@ -31,12 +32,18 @@ class Order:
     recipe_text: str
     notices: tuple[str, ...]
     recipe_path: Path | None = None
+    recipe_digest: str = ""
     home: Path | None = None
 
     def folder(self, parent: Path | None) -> Path:
         if parent is None and self.home:
             return self.home
         return (parent or DEFAULT_OUTPUT) / self.name
+
+    def absorbed(self, folder: Path) -> dict[str, str]:
+        """The folder's recipe as it was read, if this order came from it and so carries all that it says."""
+        is_own = self.recipe_path and self.recipe_path.resolve() == (folder / RECIPE_FILE).resolve()
+        return {RECIPE_FILE: self.recipe_digest} if is_own else {}
 
 
 def standard_set() -> dict[str, tuple[Game, Mapping[str, object]]]:
@@ -76,7 +83,9 @@ def order_for(target: str | Path, flags: Mapping[str, object], lenient: bool = F
         raise InputError(f"{names.quote(str(target))} is neither a game nor a recipe file. {advice}")
     if _is_folder(path):
         path /= RECIPE_FILE
-    order = replace(resolve(read_recipe(path), flags, lenient), recipe_path=path)
+    data = read_limited(path, MAX_TOML_BYTES)
+    order = resolve(parse_recipe(data, str(path)), flags, lenient)
+    order = replace(order, recipe_path=path, recipe_digest=digest(data))
     if path.name == RECIPE_FILE and is_kit_folder(path.parent):
         return replace(order, name=path.parent.resolve().name, home=path.parent)
     if not path.stem.strip(". "):

@@ -17,6 +17,7 @@ class Finding(Record):
     """One measurement against its limit. Unless it passes, `message` says where and what to change."""
 
     name: str
+    aspect: str = ""
     subject: str
     status: Status
     measured: float

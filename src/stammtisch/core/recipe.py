@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from stammtisch.core import names
 from stammtisch.core.errors import InputError, Problem
-from stammtisch.core.textfile import MAX_TOML_BYTES, decode, parse_toml, read_limited
+from stammtisch.core.textfile import decode, parse_toml
 from stammtisch.core.values import read_count
 
 RECIPE_FORMAT = 1
@@ -27,10 +26,6 @@ class Recipe:
     source: str = ""
     text: str = ""
     problems: tuple[Problem, ...] = ()
-
-
-def read_recipe(path: Path) -> Recipe:
-    return parse_recipe(read_limited(path, MAX_TOML_BYTES), str(path))
 
 
 def parse_recipe(data: bytes, source: str) -> Recipe:

@@ -1,0 +1,111 @@
+"""What a part prints over thin air, found layer by layer as a slicer would."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from manifold3d import CrossSection, Manifold
+
+from stammtisch.checks.probes import surface_samples
+from stammtisch.core import frames
+from stammtisch.core.assembly import Zone
+from stammtisch.core.frames import Array, Vector
+from stammtisch.core.mesh import Mesh
+from stammtisch.core.printing import LAYER, MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE, NOZZLE
+from stammtisch.core.volumes import inside_any
+
+_STEP = LAYER * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
+_ANGLE_TOLERANCE = 0.49
+_EXEMPT_DEGREES = math.degrees(math.atan(NOZZLE / LAYER))
+_SAMPLE_SPACING = 1.0
+_LONGEST_SPAN = 1000.0
+# The likeliest directions of a bridge come first.
+_LIKELY_DEGREES = (0, 90, 45, 135)
+_DIRECTIONS = [
+    (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+    for degrees in dict.fromkeys([*_LIKELY_DEGREES, *range(0, 180, 5)])
+]
+
+
+@dataclass
+class Overhangs:
+    steepest: float = 0
+    steepest_place: Vector = frames.ORIGIN
+    longest_bridge: float = 0
+    bridge_place: Vector = frames.ORIGIN
+
+
+def find_overhangs(mesh: Mesh, exempt: Sequence[Zone]) -> Overhangs:
+    """The steepest overhang in degrees from upright, and the longest bridge. It stops at the first fault."""
+    angles = np.degrees(np.arcsin((-mesh.normals[:, 2]).clip(-1, 1)))
+    heights = mesh.triangles[:, :, 2] - mesh.bounds[0, 2]
+    overhanging = np.flatnonzero((angles > 0) & (heights.max(axis=1) > LAYER / 2))
+    angles, heights = angles[overhanging], heights[overhanging]
+    in_zone = inside_any(exempt, mesh.triangles[overhanging]).all(axis=1)
+    suspect = angles > np.where(in_zone, _EXEMPT_DEGREES, MAX_OVERHANG_DEGREES + _ANGLE_TOLERANCE)
+    found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
+
+    # Layer n is sliced at (n + ½) layers. Only those that a suspect face reaches can be at fault.
+    spans = np.column_stack([heights[suspect].min(axis=1), heights[suspect].max(axis=1)])
+    first_and_last = np.unique(np.ceil(spans / LAYER - 0.5).astype(int), axis=0)
+    for layer in sorted({layer for first, last in first_and_last for layer in range(max(first, 1), last + 1)}):
+        _inspect_layer(mesh.solid, mesh.bounds[0, 2] + (layer + 0.5) * LAYER, exempt, found)
+        if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
+            break
+    return found
+
+
+def _inspect_layer(solid: Manifold, z: float, exempt: Sequence[Zone], found: Overhangs) -> None:
+    layer, below = solid.slice(z), solid.slice(z - LAYER)
+    loose = [
+        point
+        for allowed, wanted in ((_STEP, False), (NOZZLE, True))
+        for points in _points_of(layer - below.offset(allowed), z - LAYER / 2)
+        for point in points[inside_any(exempt, points) == wanted].tolist()
+    ]
+    if not loose:
+        return
+    # A bridge is a straight line within this layer, give or take a nozzle, that lands on the layer below twice.
+    deck = layer.offset(NOZZLE).extrude(2).translate((0, 0, -1))
+    for x, y, _ in loose:
+        span = _shortest_span(solid, deck, x, y, z - LAYER)
+        if span is None:
+            reach = _distance(below, x, y)
+            found.steepest, found.steepest_place = math.degrees(math.atan2(reach, LAYER)), (x, y, z)
+            return
+        if span > found.longest_bridge:
+            found.longest_bridge, found.bridge_place = span, (x, y, z)
+
+
+def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
+    if not region.is_empty():
+        slab = Mesh.from_solid(region.extrude(1))
+        floor = slab.triangles[(slab.triangles[:, :, 2] == 0).all(axis=1)]
+        if len(floor):
+            points = np.concatenate([surface_samples(floor, _SAMPLE_SPACING)[0], floor.reshape(-1, 3)])
+            yield np.unique(points.round(2), axis=0) + np.multiply(frames.Z, z)
+
+
+def _shortest_span(solid: Manifold, deck: Manifold, x: float, y: float, z: float) -> float | None:
+    shortest = None
+    for tried, (dx, dy) in enumerate(_DIRECTIONS):
+        if shortest and shortest <= MAX_BRIDGE and tried >= len(_LIKELY_DEGREES):
+            break
+        reach = shortest or _LONGEST_SPAN
+        ahead = solid.ray_cast((x, y, z), (x + reach * dx, y + reach * dy, z))
+        behind = ahead and solid.ray_cast((x, y, z), (x - reach * dx, y - reach * dy, z))
+        if behind:
+            start, end = ahead[0].position[:2], behind[0].position[:2]
+            if math.dist(start, end) < reach and not deck.ray_cast((*start, 0), (*end, 0)):
+                shortest = math.dist(start, end)
+    return shortest
+
+
+def _distance(region: CrossSection, x: float, y: float) -> float:
+    nearest = _LONGEST_SPAN
+    for polygon in region.to_polygons():
+        sides, offsets = np.roll(polygon, -1, axis=0) - polygon, (x, y) - polygon
+        along = ((offsets * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-12)).clip(0, 1)
+        nearest = min(nearest, float(np.linalg.norm(offsets - along[:, None] * sides, axis=1).min()))
+    return nearest

@@ -1,0 +1,71 @@
+"""Will a part print as it lies?"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from stammtisch.checks.overhangs import find_overhangs
+from stammtisch.checks.report import Report, place
+from stammtisch.checks.walls import thinnest_wall
+from stammtisch.core import frames
+from stammtisch.core.assembly import Zone
+from stammtisch.core.manifest import Finding, PartEntry
+from stammtisch.core.mesh import Mesh
+from stammtisch.core.printers import Printer
+from stammtisch.core.printing import LAYER, MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE, MIN_WALL
+from stammtisch.core.values import show_size
+
+MIN_CONTACT = 25.0
+MIN_CONTACT_SHARE = 0.1
+
+_EXEMPT_KINDS = ("thread", "lettering")
+_ZONES = TypeAdapter(list[Zone])
+
+
+def check_printability(part: PartEntry, mesh: Mesh, printer: Printer) -> Iterator[Finding]:
+    size = frames.triple(np.ptp(mesh.bounds, axis=0))
+    message = f"{part.name} is {show_size(size)} mm, too large for the bed. Make it smaller, or change printer or bed."
+    yield Report("printability", part.name).at_least("bed room", -printer.excess(size, margin=0), 0, "mm", message)
+    yield from _check_shape(part.name, mesh, _ZONES.dump_json([z for z in part.zones if z.kind in _EXEMPT_KINDS]))
+
+
+@lru_cache(maxsize=32)
+def _check_shape(name: str, mesh: Mesh, zones_json: bytes) -> tuple[Finding, ...]:
+    """Kept by mesh and zones, so that a rebuild measures only the parts that changed."""
+    report, exempt = Report("printability", name), _ZONES.validate_json(zones_json)
+    width, depth, _ = np.ptp(mesh.bounds, axis=0)
+    contact = mesh.solid.slice(mesh.bounds[0, 2] + LAYER / 2).area()
+    wall, wall_place = thinnest_wall(mesh, exempt)
+    found = find_overhangs(mesh, exempt)
+    return (
+        report.at_least(
+            "bed contact",
+            contact,
+            max(MIN_CONTACT, MIN_CONTACT_SHARE * width * depth),
+            "mm²",
+            f"{name} stands on too little to stay on the bed. Give it a flat underside.",
+        ),
+        report.at_least(
+            "wall",
+            wall,
+            MIN_WALL - MESH_TOLERANCE,
+            "mm",
+            f"{name} has a wall that is too thin {place(wall_place)}. Thicken it, or build the part again.",
+        ),
+        report.at_most(
+            "overhang",
+            found.steepest,
+            MAX_OVERHANG_DEGREES,
+            "°",
+            f"{name} would print into the air {place(found.steepest_place)}. Slope it, or build the part again.",
+        ),
+        report.at_most(
+            "bridge",
+            found.longest_bridge,
+            MAX_BRIDGE,
+            "mm",
+            f"{name} has a bridge that would sag {place(found.bridge_place)}. Shorten it, or give it a pointed roof.",
+        ),
+    )

@@ -1,0 +1,94 @@
+"""Measurements on solids that several checks share."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from manifold3d import Manifold
+from numpy.typing import NDArray
+
+from stammtisch.core import frames
+from stammtisch.core.frames import Array, Vector
+
+# Faces that touch by design cut each other by up to the mesh tolerance.
+TOUCH = 0.012
+_MOST_SAMPLES = 2_000_000
+
+
+class Overlap(NamedTuple):
+    depth: float = 0.0
+    centre: tuple[float, float, float] = frames.ORIGIN
+
+    @property
+    def collides(self) -> bool:
+        return self.depth > TOUCH
+
+
+def overlap(first: Manifold, second: Manifold) -> Overlap:
+    """The mean thickness of the thickest piece that two solids share, and where it is.
+
+    A volume would not do: a film over a whole thread can hold more than a peg that jams it.
+    """
+    shared = first ^ second
+    if shared.is_empty():
+        return Overlap()
+    pieces = (piece for piece in shared.decompose() if piece.surface_area() > 0)
+    depths = (Overlap(2 * piece.volume() / piece.surface_area(), centre(piece)) for piece in pieces)
+    return max(depths, default=Overlap())
+
+
+def collides(first: Manifold, second: Manifold) -> bool:
+    return overlap(first, second).collides
+
+
+def moved(solid: Manifold, matrix: Array) -> Manifold:
+    return solid.transform(matrix[:3])
+
+
+def shifted(solid: Manifold, offset: Vector) -> Manifold:
+    return solid.translate(frames.triple(offset))
+
+
+def bounds(solid: Manifold) -> Array:
+    return np.reshape(solid.bounding_box(), (2, 3))
+
+
+def centre(solid: Manifold) -> tuple[float, float, float]:
+    return frames.triple(bounds(solid).mean(axis=0))
+
+
+def crop(solid: Manifold, low: Vector, high: Vector) -> Manifold:
+    return solid ^ shifted(Manifold.cube(frames.triple(np.subtract(high, low))), low)
+
+
+def union(solids: Iterable[Manifold]) -> Manifold:
+    return sum(solids, Manifold())
+
+
+def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: float) -> float:
+    """How far a motion goes before it is blocked, to within `resolution`, and `limit` if it never is."""
+    free, trial = 0.0, resolution
+    while not is_blocked(trial):
+        if trial >= limit:
+            return limit
+        free, trial = trial, min(2 * trial, limit)
+    while trial - free > resolution * 1.001:
+        middle = (free + trial) / 2
+        free, trial = (free, middle) if is_blocked(middle) else (middle, trial)
+    return free
+
+
+def surface_samples(triangles: Array, spacing: float) -> tuple[Array, NDArray[np.int64]]:
+    """Points about `spacing` apart and at least one on every triangle, with the index of each one's triangle."""
+    edges = np.linalg.norm(np.roll(triangles, -1, axis=1) - triangles, axis=2)
+    # Rows run from the shortest side to the opposite corner, so that a sliver takes a single one.
+    order = (edges.argmin(axis=1)[:, None] + np.arange(3)) % 3
+    a, b, tip = np.take_along_axis(triangles, order[:, :, None], axis=1).transpose(1, 0, 2)
+    shortest, longest = edges.min(axis=1), edges.max(axis=1)
+    spacing = max(spacing, float(np.sqrt((shortest * longest).sum() / _MOST_SAMPLES)), longest.sum() / _MOST_SAMPLES)
+    across, along = (np.ceil(side / spacing).astype(np.int64).clip(1) for side in (shortest, longest))
+    counts = across * along
+    owner = np.repeat(np.arange(len(triangles)), counts)
+    row, column = np.divmod(np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts), across[owner])
+    u, v = ((column + 0.5) / across[owner])[:, None], ((row + 0.5) / along[owner])[:, None]
+    return (a[owner] * (1 - u) + b[owner] * u) * (1 - v) + tip[owner] * v, owner

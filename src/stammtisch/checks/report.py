@@ -1,0 +1,46 @@
+"""Turn a measurement and its limit into a finding."""
+
+from dataclasses import dataclass
+
+from stammtisch.core.frames import Vector
+from stammtisch.core.manifest import Finding, Status
+
+_DECIMALS = 3
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    subject: str
+
+    def finding(self, aspect: str, status: Status, measured: float, limit: float, unit: str, message: str) -> Finding:
+        return Finding(
+            name=self.name,
+            aspect=aspect,
+            subject=self.subject,
+            status=status,
+            measured=_rounded(measured),
+            limit=_rounded(limit),
+            unit=unit,
+            message="" if status == "pass" else message,
+        )
+
+    def at_least(
+        self, aspect: str, measured: float, limit: float, unit: str, message: str, otherwise: Status = "fail"
+    ) -> Finding:
+        holds = _rounded(measured) >= _rounded(limit)
+        return self.finding(aspect, "pass" if holds else otherwise, measured, limit, unit, message)
+
+    def at_most(
+        self, aspect: str, measured: float, limit: float, unit: str, message: str, otherwise: Status = "fail"
+    ) -> Finding:
+        holds = _rounded(measured) <= _rounded(limit)
+        return self.finding(aspect, "pass" if holds else otherwise, measured, limit, unit, message)
+
+
+def _rounded(figure: float) -> float:
+    return round(float(figure), _DECIMALS) + 0.0
+
+
+def place(point: Vector) -> str:
+    return "at x {:.1f}, y {:.1f}, z {:.1f}".format(*(round(float(each), 1) + 0.0 for each in point))

@@ -1,0 +1,75 @@
+"""A kit's meshes, put where kit.json says."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+from manifold3d import Manifold
+
+from stammtisch.checks import probes
+from stammtisch.checks.probes import TOUCH, Overlap
+from stammtisch.core import frames
+from stammtisch.core.frames import Array
+from stammtisch.core.manifest import Manifest, PartEntry
+from stammtisch.core.mesh import Mesh
+from stammtisch.core.volumes import local_mesh
+
+
+class Scene:
+    def __init__(self, manifest: Manifest, meshes: Mapping[str, Mesh]) -> None:
+        self.manifest = manifest
+        self.meshes = meshes
+        self._parts = {copy.id: copy.part for copy in manifest.assembly}
+        self._bodies = {copy.id: meshes[copy.part] for copy in manifest.assembly}
+        self._bodies |= {item.id: local_mesh(item) for item in manifest.bought}
+        self._poses = {pose: manifest.matrices(pose) for pose in (None, *manifest.poses)}
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self._bodies)
+
+    def part(self, copy_id: str) -> PartEntry:
+        return self.manifest.part(self._parts[copy_id])
+
+    def mesh(self, body_id: str) -> Mesh:
+        return self._bodies[body_id]
+
+    def matrix(self, body_id: str, pose: str | None) -> Array:
+        return self._poses[pose or None][body_id]
+
+    def solid(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Manifold:
+        """The placed body, in the assembly's coordinates or in those of the frame `seen_from`."""
+        return probes.moved(self.mesh(body_id).solid, self._matrix_from(body_id, pose, seen_from))
+
+    def bounds(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Array:
+        """A box that holds the placed body. It is tight unless the body is tilted."""
+        corners = np.array(list(product(*self.mesh(body_id).bounds.T)))
+        placed = frames.apply(self._matrix_from(body_id, pose, seen_from), corners)
+        return np.array([placed.min(axis=0), placed.max(axis=0)])
+
+    def worst_overlap(self, pairs: Iterable[tuple[str, str]], pose: str | None) -> tuple[Overlap, str, str]:
+        """The deepest overlap among these pairs of bodies, and the pair that has it."""
+        boxes = {body_id: self.bounds(body_id, pose) for body_id in self._bodies}
+        worst = (Overlap(), "", "")
+        for first, second in pairs:
+            if boxes_meet(boxes[first], boxes[second]):
+                first_matrix = self.matrix(first, pose)
+                relative = (frames.inverse(first_matrix) @ self.matrix(second, pose)).round(9) + 0.0
+                depth, centre = _overlap(self.mesh(first), self.mesh(second), relative.tobytes())
+                worst = max(worst, (Overlap(depth, frames.triple(frames.apply(first_matrix, centre))), first, second))
+        return worst
+
+    def _matrix_from(self, body_id: str, pose: str | None, seen_from: Array | None) -> Array:
+        matrix = self.matrix(body_id, pose)
+        return matrix if seen_from is None else (frames.inverse(seen_from) @ matrix).round(9)
+
+
+def boxes_meet(first: Array, second: Array) -> bool:
+    return bool((np.minimum(first[1], second[1]) - np.maximum(first[0], second[0]) > TOUCH / 2).all())
+
+
+@lru_cache(maxsize=128)
+def _overlap(first: Mesh, second: Mesh, relative: bytes) -> Overlap:
+    """Poses, checks and rebuilds ask about the same pair again and again."""
+    return probes.overlap(first.solid, probes.moved(second.solid, np.frombuffer(relative).reshape(4, 4)))

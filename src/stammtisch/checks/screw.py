@@ -1,0 +1,165 @@
+"""Screw path, thread gap and retention. All of it happens in the joint's frame, with z along the axis."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from manifold3d import Manifold
+
+from stammtisch.checks import probes
+from stammtisch.checks.probes import TOUCH, Overlap
+from stammtisch.checks.report import Report, place
+from stammtisch.checks.scene import Scene
+from stammtisch.core import frames
+from stammtisch.core.assembly import ScrewJoint
+from stammtisch.core.frames import Array
+from stammtisch.core.manifest import Finding, Status
+
+MAX_SEAT_TRAVEL = 0.2
+GAP_TOLERANCE = 0.02
+MIN_TURNS = 4
+MIN_FAR_SIDE = 0.1
+MIN_HOLD = 0.02
+
+_FIRST_TURN_STEPS = 8
+# No simple fraction, so that each step meets the thread at a new angle.
+_LATER_STEP_TURNS = 0.62
+_SEAT_RESOLUTION = 0.05
+_GAP_POSE_TURNS = 1.0
+_PROFILE_ANGLES = 12
+_PROFILE_STEPS_PER_PITCH = 16
+_PHASE_STEPS = 36
+
+
+@dataclass(frozen=True)
+class _Pair:
+    joint: ScrewJoint
+    nut: Manifold
+    post: Manifold
+
+    @classmethod
+    def of(cls, scene: Scene, joint: ScrewJoint) -> "_Pair":
+        nut, post = (scene.solid(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
+        lowest = probes.bounds(nut)[0, 2] - 2 * joint.pitch
+        return cls(joint, nut, post.trim_by_plane(frames.Z, lowest))
+
+    def unscrewed(self, turns: float) -> Manifold:
+        return probes.moved(self.nut, frames.move(z=turns * self.joint.pitch) @ frames.turn(360 * turns))
+
+    def overlap(self, turns: float) -> Overlap:
+        return probes.overlap(self.unscrewed(turns), self.post)
+
+
+def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
+    pair = _Pair.of(scene, joint)
+    path = _check_path(pair)
+    yield path
+    yield _check_seat(pair)
+    yield _check_gap(pair, turns_freely=path.status == "pass")
+    if joint.retains:
+        yield from _check_retention(pair)
+
+
+def free_phase(scene: Scene, joint: ScrewJoint) -> float:
+    """By how many degrees a nut must be turned on its seat to lie in the thread. An editor may have turned it."""
+    pair = _Pair.of(scene, joint)
+    if not pair.overlap(0).collides:
+        return 0
+    angles = np.arange(_PHASE_STEPS) * 360 / _PHASE_STEPS
+    free = [angle for angle in angles if not probes.collides(pair.nut.rotate((0, 0, angle)), pair.post)]
+    return float(np.degrees(np.angle(np.exp(1j * np.radians(free)).sum())))
+
+
+def _check_path(pair: _Pair) -> Finding:
+    joint = pair.joint
+    first_turn = np.arange(_FIRST_TURN_STEPS) / _FIRST_TURN_STEPS
+    steps = [*first_turn, *np.arange(1, joint.turns, _LATER_STEP_TURNS), joint.turns]
+    found = [(pair.overlap(turns), turns) for turns in steps]
+    # Once it is free, it must lift straight off.
+    free = pair.unscrewed(joint.turns)
+    to_clear = probes.bounds(pair.post)[1, 2] - probes.bounds(free)[0, 2] if not pair.post.is_empty() else 0
+    for lift in np.arange(joint.pitch / 2, to_clear, max(joint.pitch, to_clear / _FIRST_TURN_STEPS)):
+        found.append((probes.overlap(probes.shifted(free, (0, 0, lift)), pair.post), joint.turns))
+    worst, turns = max(found)
+    message = (
+        f"{joint.moving} jams on {joint.fixed} {turns:.1f} turns from closed, "
+        f"{place(frames.apply(joint.frame, worst.centre))}. Raise clearance, and do not scale or mirror a thread."
+    )
+    return Report("screw path", joint.moving).at_most("collision", worst.depth, TOUCH, "mm", message)
+
+
+def _check_seat(pair: _Pair) -> Finding:
+    joint = pair.joint
+    travel = probes.free_way(lambda way: pair.overlap(-way / joint.pitch).collides, joint.pitch, _SEAT_RESOLUTION)
+    message = f"{joint.moving} turns on past its closed position on {joint.fixed}. Restore the face that it seats on."
+    return Report("screw path", joint.moving).at_most("seat", travel, MAX_SEAT_TRAVEL, "mm", message)
+
+
+def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
+    joint = pair.joint
+    expected = joint.clearance / 2  # The flanks lean at 30°.
+    reach = joint.diameter / 2 + joint.pitch
+    # Off its seat, which it touches, and with nothing but the threads left.
+    nut = pair.unscrewed(_GAP_POSE_TURNS)
+    low, high = _GAP_POSE_TURNS * joint.pitch, joint.turns * joint.pitch
+    nut, post = (probes.crop(solid, (-reach, -reach, low), (reach, reach, high)) for solid in (nut, pair.post))
+    near = expected + 2 * GAP_TOLERANCE
+    gap = nut.min_gap(post, near)
+    if gap >= near:
+        gap = nut.min_gap(post, joint.pitch / 2)
+    status: Status = "warn"
+    if not turns_freely and gap < TOUCH:
+        status, message = "fail", f"The thread of {joint.moving} cuts into that of {joint.fixed}. Raise clearance."
+    elif gap < TOUCH:
+        message = f"The flanks of {joint.moving} and {joint.fixed} touch. Re-cut the thread, or raise clearance."
+    elif abs(gap - expected) > GAP_TOLERANCE:
+        message = (
+            f"The flanks of {joint.moving} have the gap of clearance {2 * gap:.2f}, not {joint.clearance:g}. "
+            "If that is what you want, set clearance to it instead of editing the part."
+        )
+    else:
+        status, message = "pass", ""
+    return Report("thread gap", joint.moving).finding("flanks", status, gap, expected, "mm", message)
+
+
+def _radii(solid: Manifold, joint: ScrewJoint, start: float, end: float) -> Array:
+    """For each angle and height, the radius at which a ray from the radius `start` first meets the solid."""
+    heights = np.arange(0.5, joint.turns * _PROFILE_STEPS_PER_PITCH) * joint.pitch / _PROFILE_STEPS_PER_PITCH
+    rows = []
+    for angle in _angles():
+        x, y = math.cos(angle), math.sin(angle)
+        rays = (solid.ray_cast((start * x, start * y, z), (end * x, end * y, z)) for z in heights.tolist())
+        rows.append([math.hypot(*hits[0].position[:2]) if hits else end for hits in rays])
+    return np.array(rows)
+
+
+def _angles() -> Array:
+    return (np.arange(_PROFILE_ANGLES) + 0.5) * 2 * np.pi / _PROFILE_ANGLES
+
+
+def _check_retention(pair: _Pair) -> Iterator[Finding]:
+    joint, report = pair.joint, Report("retention", pair.joint.moving)
+    outside, inside = joint.diameter / 2 + joint.pitch, max(joint.diameter / 2 - 2 * joint.pitch, 0)
+    post, nut = _radii(pair.post, joint, outside, inside), _radii(pair.nut, joint, inside, outside)
+    # How far each point of the nut lies under something of the post, within one pitch above it.
+    ahead = np.pad(post, ((0, 0), (0, _PROFILE_STEPS_PER_PITCH)), constant_values=inside)
+    windows = np.lib.stride_tricks.sliding_window_view(ahead, _PROFILE_STEPS_PER_PITCH + 1, axis=1)
+    under = windows.max(axis=2) - nut
+    grip, room = under.max(axis=1), (nut - post).min(axis=1).clip(0)
+
+    # Push the nut towards each angle until it touches on the other side, and see what still holds it.
+    outwards = np.cos(_angles()[:, None] - _angles())
+    play = np.where(outwards < -0.1, room / np.abs(outwards).clip(0.1), np.inf).min(axis=1)
+    pushed = grip - play[:, None] * outwards
+    hold = min(grip.max(), pushed.max(axis=1).min())
+    advice = "Lower clearance, or restore the thread."
+    slips = f"{joint.moving} comes off {joint.fixed} without being turned. {advice}"
+    yield report.at_least("hold", max(hold, 0), MIN_HOLD, "mm", slips)
+
+    engaged = under > max(grip.max() / 2, MIN_HOLD)
+    turns = (np.diff(engaged.astype(int), axis=1, prepend=0) == 1).sum(axis=1).mean()
+    few = f"Only {turns:.1f} turns of {joint.moving} engage, so it may strip. {advice}"
+    yield report.at_least("engaged", turns, MIN_TURNS, "turns", few, "warn")
+    one_sided = f"Pushed off centre, {joint.moving} is held on one side only and may skip. {advice}"
+    yield report.at_least("far side", max(pushed.min(), 0), MIN_FAR_SIDE, "mm", one_sided, "warn")

@@ -1,0 +1,65 @@
+"""Is a mesh one closed body that lies on the bed, and is a die balanced?"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import trimesh
+
+from stammtisch.checks.report import Report, place
+from stammtisch.core.frames import Array
+from stammtisch.core.manifest import Finding
+from stammtisch.core.mesh import Mesh
+from stammtisch.core.printing import MESH_TOLERANCE
+
+MAX_IMBALANCE = 0.01
+_REPAIR = "Repair it in the program that changed it, or build the kit again."
+
+
+class _Facts(NamedTuple):
+    open_edges: int
+    open_place: Array
+    inside_out: bool
+    bodies: int
+    centre_of_mass: Array
+
+
+@lru_cache(maxsize=32)
+def _facts(mesh: Mesh) -> _Facts:
+    body = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
+    if body.is_watertight:
+        with np.errstate(invalid="ignore", divide="ignore"):
+            inside_out = not (body.is_winding_consistent and body.volume > 0)
+            return _Facts(0, np.zeros(3), inside_out, body.body_count, body.center_mass)
+    edges, uses = np.unique(body.edges_sorted, axis=0, return_counts=True)
+    faulty = edges[uses != 2]
+    return _Facts(len(faulty), mesh.vertices[faulty[0, 0]], False, body.body_count, np.zeros(3))
+
+
+def is_solid(mesh: Mesh) -> bool:
+    facts = _facts(mesh)
+    return not facts.open_edges and not facts.inside_out
+
+
+def centre_of_mass(mesh: Mesh) -> Array:
+    return _facts(mesh).centre_of_mass
+
+
+def check_soundness(name: str, mesh: Mesh) -> Iterator[Finding]:
+    report, facts = Report("mesh", name), _facts(mesh)
+    leak = f"{name} is not closed {place(facts.open_place)}, so its fit cannot be measured. {_REPAIR}"
+    yield report.at_most("watertight", facts.open_edges, 0, "open edges", leak)
+    if not facts.open_edges:
+        turned = f"{name} has triangles that face inwards, so its fit cannot be measured. {_REPAIR}"
+        yield report.at_most("winding", facts.inside_out, 0, "faults", turned)
+    yield report.at_most("one body", facts.bodies, 1, "bodies", f"{name} is in separate pieces. {_REPAIR}")
+    lowest = mesh.bounds[0, 2]
+    floating = f"{name} starts at z {lowest:.2f}. Put its lowest face on z = 0."
+    yield report.at_most("on the bed", abs(lowest), MESH_TOLERANCE, "mm", floating)
+
+
+def check_balance(name: str, mesh: Mesh) -> Finding:
+    offset = float(np.linalg.norm(centre_of_mass(mesh) - mesh.bounds.mean(axis=0)))
+    message = f"{name} has its centre of mass {place(centre_of_mass(mesh))}. Use the pips as they were built."
+    return Report("balance", name).at_most("centre of mass", offset, MAX_IMBALANCE, "mm", message)

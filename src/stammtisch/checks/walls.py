@@ -1,0 +1,39 @@
+"""The thinnest wall of a part."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from stammtisch.checks.probes import surface_samples
+from stammtisch.core import frames
+from stammtisch.core.assembly import Zone
+from stammtisch.core.frames import Vector
+from stammtisch.core.mesh import Mesh
+from stammtisch.core.printing import HANDLED_WALL, MIN_WALL
+from stammtisch.core.volumes import inside_any
+
+_SAMPLE_SPACING = 4.0
+_RAY_START = 0.002
+_LEAST_AREA = 1e-4
+# Two faces make a wall if they oppose each other within 37°. Anything blunter is an edge.
+_OPPOSED = -0.8
+
+
+def thinnest_wall(mesh: Mesh, exempt: Sequence[Zone]) -> tuple[float, Vector]:
+    """Its thickness, up to that of a handled wall, and its place. Rays are sent inwards from the surface."""
+    faces = np.flatnonzero(mesh.areas > _LEAST_AREA)
+    points, owners = surface_samples(mesh.triangles[faces], _SAMPLE_SPACING)
+    normals = mesh.normals[faces[owners]]
+    counted = ~(inside_any(exempt, points) & inside_any(exempt, points - MIN_WALL * normals))
+    points, normals = points[counted], normals[counted]
+    starts, ends = points - _RAY_START * normals, points - HANDLED_WALL * normals
+    cast = mesh.solid.ray_cast
+    rays = enumerate(map(cast, starts.tolist(), ends.tolist()))
+    hits = np.array([(index, *found[0].position, *found[0].normal) for index, found in rays if found])
+    if not len(hits):
+        return HANDLED_WALL, frames.ORIGIN
+    indices, exits, exit_normals = hits[:, 0].astype(int), hits[:, 1:4], hits[:, 4:]
+    is_wall = (normals[indices] * exit_normals).sum(axis=1) < _OPPOSED
+    is_wall &= ~(inside_any(exempt, points[indices]) & inside_any(exempt, exits))
+    thickness = np.where(is_wall, np.linalg.norm(exits - points[indices], axis=1), HANDLED_WALL)
+    return float(thickness.min()), exits[thickness.argmin()]

@@ -1,0 +1,77 @@
+"""Pictures of a kit, drawn from the meshes that ship."""
+
+import io
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from stammtisch.core import frames
+from stammtisch.core.frames import Array
+from stammtisch.core.kit import APART, GREEN, INK, WHITE
+from stammtisch.core.manifest import Manifest, Plate
+from stammtisch.core.mesh import Mesh
+from stammtisch.core.printing import LETTER_DEPTH
+from stammtisch.core.volumes import inside_any, local_mesh
+from stammtisch.export.plates import plate_matrix
+from stammtisch.export.raster import Body, render
+
+_PREVIEW_PANEL = (800, 720)
+_BOUGHT_COLOURS = {"felt": GREEN, "die": WHITE}
+_OTHER_BOUGHT = "#8d9299"
+_FAST_COMPRESSION = 3
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A kit's bodies, ready to be drawn. `meshes` has each part's mesh, followed by its inlay if it has one."""
+
+    manifest: Manifest
+    meshes: Mapping[str, Sequence[Mesh]]
+
+    def part(self, name: str, matrix: Array) -> list[Body]:
+        entry, (mesh, *inlays) = self.manifest.part(name), self.meshes[name]
+        recessed = np.zeros(len(mesh.faces), dtype=bool)
+        for zone in entry.zones:
+            if zone.kind == "lettering":
+                # Lower the zone until the surface that the letters are sunk into lies above it.
+                lowered = zone.model_copy(update={"matrix": zone.matrix @ frames.move(z=-LETTER_DEPTH / 2)})
+                recessed |= inside_any([lowered], mesh.triangles.mean(axis=1))
+        return [Body(mesh, matrix, entry.colour, recessed), *(Body(inlay, matrix, INK) for inlay in inlays)]
+
+    def posed(self, pose: str | None = None, only: Collection[str] = ()) -> dict[str, list[Body]]:
+        """The bodies of everything in a pose, by id."""
+        matrices = self.manifest.matrices(pose)
+        bodies = {copy.id: self.part(copy.part, matrices[copy.id]) for copy in self.manifest.assembly}
+        for item in self.manifest.bought:
+            colour = _BOUGHT_COLOURS.get(item.item, _OTHER_BOUGHT)
+            bodies[item.id] = [Body(local_mesh(item), matrices[item.id], colour)]
+        return {name: each for name, each in bodies.items() if not only or name in only}
+
+    def plated(self, plate: Plate) -> dict[str, list[Body]]:
+        return {spot.id: self.part(spot.part, plate_matrix(spot, self.manifest.part(spot.part))) for spot in plate.spots}
+
+    def picture(self, size: tuple[int, int], pose: str | None = None, only: Collection[str] = ()) -> Image.Image:
+        return render([body for bodies in self.posed(pose, only).values() for body in bodies], size)
+
+
+def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
+    sheet = Image.new("RGB", (sum(each.width for each in pictures), max(each.height for each in pictures)), "white")
+    left = 0
+    for picture in pictures:
+        sheet.paste(picture, (left, 0))
+        left += picture.width
+    return sheet
+
+
+def png(picture: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    picture.save(buffer, "PNG", compress_level=_FAST_COMPRESSION)
+    return buffer.getvalue()
+
+
+def preview(stage: Stage) -> bytes:
+    """The kit assembled, and beside it taken apart or, failing that, in its first other pose."""
+    other = APART if APART in stage.manifest.poses else next(iter(stage.manifest.poses), None)
+    return png(side_by_side([stage.picture(_PREVIEW_PANEL, pose) for pose in dict.fromkeys((None, other))]))
