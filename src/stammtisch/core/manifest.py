@@ -1,5 +1,7 @@
 """kit.json: all that the checks need besides the meshes."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -59,6 +61,11 @@ class Plate(Record):
     spots: tuple[Spot, ...]
     filament_change: float | None = None
 
+    def listing(self) -> str:
+        counts = Counter(spot.part for spot in self.spots)
+        in_counting_order = sorted(counts, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(4), name))
+        return ", ".join(f"{counts[name]} × {name}" if counts[name] > 1 else name for name in in_counting_order)
+
 
 class Manifest(Assembly):
     format: int = KIT_FORMAT
@@ -70,6 +77,10 @@ class Manifest(Assembly):
     parts: Annotated[tuple[PartEntry, ...], Field(min_length=1, max_length=MAX_ENTRIES)]
     plates: tuple[Plate, ...] = ()
     checks: tuple[Finding, ...] = ()
+
+    @property
+    def grams(self) -> float:
+        return sum(part.grams * part.quantity for part in self.parts)
 
     def part(self, name: str) -> PartEntry:
         return next(part for part in self.parts if part.name == name)

@@ -66,5 +66,5 @@ def read_bed(value: object) -> Size:
     return width, depth, height
 
 
-def show_size(size: tuple[float, ...], separator: str = " × ") -> str:
-    return separator.join(f"{round(side, 2):g}" for side in size)
+def show_size(size: tuple[float, ...], separator: str = " × ", decimals: int = 2) -> str:
+    return separator.join(f"{round(side, decimals):g}" for side in size)

@@ -41,7 +41,7 @@ def write_kit(folder: Path, files: Mapping[str, bytes], absorbed: Mapping[str, s
     """`absorbed` has the digests of files whose contents live on in the new ones, and so need no keeping."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / _LOCK), _staged(folder, files) as staging:
+        with _locked(folder), _staged(folder, files) as staging:
             return _swap(folder, staging, files, absorbed)
     except OSError as error:
         cause = error.strerror or str(error)
@@ -49,6 +49,18 @@ def write_kit(folder: Path, files: Mapping[str, bytes], absorbed: Mapping[str, s
             f"{folder} could not be written: {cause}. Free some space, check the permissions, or name another "
             "folder with -o, and build again."
         ) from None
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """A second build waits here. The system frees the lock of a process that is killed."""
+    with FileLock(folder / _LOCK):
+        try:
+            yield
+        finally:
+            # Safe while it is held: a waiting process notices, and makes a new one.
+            with contextlib.suppress(OSError):
+                (folder / _LOCK).unlink()
 
 
 @contextlib.contextmanager

@@ -8,18 +8,22 @@ import numpy as np
 from PIL import Image
 
 from stammtisch.core import frames
+from stammtisch.core.assembly import Volume
 from stammtisch.core.frames import Array
 from stammtisch.core.kit import APART, GREEN, INK, WHITE
 from stammtisch.core.manifest import Manifest, Plate
 from stammtisch.core.mesh import Mesh
+from stammtisch.core.pips import PIP_LAYOUT, pip_frames
 from stammtisch.core.printing import LETTER_DEPTH
 from stammtisch.core.volumes import inside_any, local_mesh
 from stammtisch.export.plates import plate_matrix
-from stammtisch.export.raster import Body, render
+from stammtisch.export.raster import Body, View, render
 
 _PREVIEW_PANEL = (800, 720)
 _BOUGHT_COLOURS = {"felt": GREEN, "die": WHITE}
 _OTHER_BOUGHT = "#8d9299"
+_PIP_SHARE = 0.19
+_PAINT = 0.1
 _FAST_COMPRESSION = 3
 
 
@@ -47,13 +51,20 @@ class Stage:
         for item in self.manifest.bought:
             colour = _BOUGHT_COLOURS.get(item.item, _OTHER_BOUGHT)
             bodies[item.id] = [Body(local_mesh(item), matrices[item.id], colour)]
+            if item.item == "die":
+                bodies[item.id] += _painted_pips(item.size[0], matrices[item.id])
         return {name: each for name, each in bodies.items() if not only or name in only}
 
     def plated(self, plate: Plate) -> dict[str, list[Body]]:
         return {spot.id: self.part(spot.part, plate_matrix(spot, self.manifest.part(spot.part))) for spot in plate.spots}
 
-    def picture(self, size: tuple[int, int], pose: str | None = None, only: Collection[str] = ()) -> Image.Image:
-        return render([body for bodies in self.posed(pose, only).values() for body in bodies], size)
+    def picture(self, size: tuple[int, int], pose: str | None = None, only: Collection[str] = (), view: View | None = None) -> Image.Image:
+        return render([body for bodies in self.posed(pose, only).values() for body in bodies], size, view)
+
+
+def _painted_pips(edge: float, matrix: Array) -> list[Body]:
+    dot = local_mesh(Volume(shape="cylinder", size=(_PIP_SHARE * edge, _PIP_SHARE * edge, _PAINT), matrix=frames.move()))
+    return [Body(dot, matrix @ place, INK) for number in PIP_LAYOUT for place in pip_frames(number, edge)]
 
 
 def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:

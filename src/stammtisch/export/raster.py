@@ -13,9 +13,9 @@ from stammtisch.core.mesh import Mesh
 
 _SUPERSAMPLING = 2
 _MARGIN = 0.04
-_KEY_LIGHT = frames.unit((-0.4, 0.6, 0.7))
+_KEY_LIGHT = frames.unit((-0.5, 0.45, 0.75))
 _FILL_LIGHT = frames.unit((0.8, -0.1, 0.5))
-_AMBIENT, _KEY, _FILL = 0.46, 0.52, 0.16
+_AMBIENT, _KEY, _FILL = 0.58, 0.44, 0.12
 _CREASE = np.cos(np.radians(33))
 _OUTLINE_SHADE = 0.5
 _RECESS_SHADE = 0.45

@@ -10,23 +10,19 @@ from cadquery.func import box, chamfer, intersect, sphere
 from stammtisch.core import frames
 from stammtisch.core.assembly import Bought
 from stammtisch.core.kit import WHITE, Part
-from stammtisch.core.pips import PIP_LAYOUT
+from stammtisch.core.pips import PIP_LAYOUT, pip_frames
 from stammtisch.core.printing import BED_CHAMFER, LETTER_DEPTH
 from stammtisch.features.lettering import Lettering, sunk_zone
 from stammtisch.features.shapes import placed, turned
 
 # In edge lengths. A sphere rounds the corners; at this size it leaves the bed at less than 45°.
 _SPHERE_DIAMETER = 1.5
-_PIP_OFFSET = 0.25
 _PIP_RADIUS = {1: 0.175, 2: 0.125, 3: 0.1, 4: 0.1, 5: 0.1, 6: 0.1}
 _SHALLOW_PIP = 0.03
 _LEAST_PIP_DEPTH = 0.4
 _DEPTH_STEP = 0.001
 # Depth for each unit that a pip narrows. On an upright face that steps out 0.3 a layer.
 _PIP_STEEPNESS = 1.5
-
-# Opposite faces add up to seven, and 1, 2, 3 run anticlockwise round their corner.
-_FACES = {1: (0, 0, 1), 2: (0, -1, 0), 3: (1, 0, 0), 4: (-1, 0, 0), 5: (0, 1, 0), 6: (0, 0, -1)}
 
 
 @lru_cache(maxsize=2)
@@ -35,12 +31,11 @@ def die(edge: float) -> Part:
     ball = placed(sphere(_SPHERE_DIAMETER * edge), frames.move(z=edge / 2))
     body = intersect(chamfer(cube, cube.edges(), BED_CHAMFER), ball)
     pips = Lettering()
-    for number, normal in _FACES.items():
+    for number in PIP_LAYOUT:
         radius, depth = _PIP_RADIUS[number] * edge, _pip_depth(number, edge)
         pip = Lettering((_pip(radius, depth),), (sunk_zone(2 * radius, 2 * radius, max(depth, LETTER_DEPTH)),))
-        face = frames.move(z=edge / 2) @ frames.frame(frames.ORIGIN, normal) @ frames.move(z=edge / 2)
-        for x, y in PIP_LAYOUT[number]:
-            pips += pip.moved(face @ frames.move(x * _PIP_OFFSET * edge, y * _PIP_OFFSET * edge))
+        for place in pip_frames(number, edge):
+            pips += pip.moved(frames.move(z=edge / 2) @ place)
     return pips.on_part("die", pips.engrave(body), WHITE, balanced=True)
 
 

@@ -23,8 +23,8 @@ from stammtisch.features.shapes import polar
 _POST_CREST = 1 / 8
 _POST_ROOT = 1 / 4
 
-_SPLINE_SPANS = 12
-_SEWING_TOLERANCE = 1e-4
+_SPLINE_SPANS = 16
+_SEWING_TOLERANCE = 1e-3
 _ZONE_MARGIN = 0.5
 
 
@@ -142,9 +142,8 @@ class _Ridge:
             return _half_helix(first + index, begin, end, height + offset + index * self.pitch / 2, self.pitch / 2)
 
         def rim(index: int, z: float) -> Edge:
-            return Edge.makeThreePointArc(
-                *((*polar(self.root_radius, 180 * (first + index + part)), z) for part in (0, 0.5, 1))
-            )
+            # A spline like the helices: a true arc runs at another pace, and would twist the face between.
+            return _half_helix(first + index, self.root_radius, self.root_radius, z, 0)
 
         pairs = []
         for index in range(count):

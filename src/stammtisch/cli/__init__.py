@@ -1,0 +1,40 @@
+"""The `stammtisch` command."""
+
+import io
+import sys
+from typing import NoReturn
+
+import click
+
+from stammtisch.cli import commands
+from stammtisch.cli.build import BuildDispatcher
+from stammtisch.cli.terminal import INTERRUPTED, report_error
+from stammtisch.core.errors import StammtischError
+from stammtisch.core.version import __version__
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="stammtisch")
+def stammtisch() -> None:
+    """Make 3D-printable kits for pub dice games, and measure their fit before you print."""
+
+
+for command in (BuildDispatcher(), commands.check, commands.list_all, commands.printer, commands.studio):
+    stammtisch.add_command(command)
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="stammtisch")
+    try:
+        status = stammtisch.main(prog_name="stammtisch", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = error.exit_code
+    except click.Abort:
+        click.echo("Interrupted. Run the command again to finish.", err=True)
+        status = INTERRUPTED
+    except StammtischError as error:
+        status = report_error(error)
+    sys.exit(status)

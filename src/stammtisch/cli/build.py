@@ -1,0 +1,120 @@
+"""`stammtisch build`."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stammtisch.cli.flags import forgiving, given, option_for
+from stammtisch.cli.outcome import Outcome
+from stammtisch.cli.terminal import progress, tell
+from stammtisch.core.errors import GeometryError, InputError, Problem, StammtischError, refuse
+from stammtisch.core.kitfolder import FORMATS, read_formats
+from stammtisch.core.settings import GameSettings
+from stammtisch.games import Game, all_games
+from stammtisch.orders import Order, find_game, order_for, standard_set
+
+_SHORT_HELP = "Build the standard set, a game, or recipe files."
+
+
+class BuildDispatcher(click.Command):
+    """Stands in for the real command, whose help depends on the game that is named."""
+
+    def __init__(self) -> None:
+        super().__init__("build", short_help=_SHORT_HELP)
+
+    def make_context(self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any) -> click.Context:
+        found = find_game(args[0]) if args else None
+        return _command(found[0] if found else None).make_context(info_name, args, parent, **extra)
+
+
+def _command(game: Game | None) -> click.Command:
+    shown = (game.settings if game else GameSettings).declarations()
+    # A recipe may be of any game, so every game's flags are accepted.
+    others = {name: each for other in all_games().values() for name, each in other.settings.declarations().items()}
+    own_first = sorted(shown.values(), key=lambda each: each.name in GameSettings.declarations())
+    params = [
+        click.Argument(["targets"], nargs=-1, metavar="" if game else "[GAME | RECIPE.toml ...]"),
+        *map(option_for, own_first),
+        *(option_for(each, hidden=True) for name, each in others.items() if name not in shown),
+        click.Option(["-o", "--output"], type=Path, metavar="DIR", help="Parent folder of the kits. [default: output]"),
+        click.Option(["--format", "formats"], multiple=True, metavar="|".join(FORMATS), help="What to write; may repeat. STL is always written. [default: all]"),
+        click.Option(["--force"], is_flag=True, help="Write the kit even if a check fails."),
+        click.Option(["--json", "as_json"], is_flag=True, help="Print the findings as JSON."),
+    ]
+    general = (
+        f"{_SHORT_HELP}\n\nThe games are {', '.join(all_games())}. `stammtisch build GAME --help` shows a game's own flags, "
+        "which also override a recipe's keys."
+    )
+    return click.Command("build", forgiving(params), _run, params, help=game.summary if game else general)
+
+
+def _run(targets: Sequence[str], output: Path | None, formats: Sequence[str], force: bool, as_json: bool, **values: Any) -> int:
+    outcome = Outcome(as_json)
+    try:
+        wanted = read_formats(formats or FORMATS)
+        orders = _distinct(_orders(targets or list(standard_set()), given(values), outcome), output, outcome)
+    except InputError as error:
+        outcome.add_error(error)
+        return outcome.finish()
+    for order in orders:
+        try:
+            _build(order, output, wanted, force, outcome)
+        except StammtischError as error:
+            outcome.add_error(error)
+        except Exception as error:
+            # The CAD kernel raises all kinds. One kit's trouble must not cost the others.
+            advice = "Change a size slightly, and please report it with your settings."
+            outcome.add_error(GeometryError(f"{order.name} could not be made: {error!r}. {advice}"))
+    return outcome.finish()
+
+
+def _orders(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Order]:
+    orders = []
+    for target in targets:
+        try:
+            orders.append(order_for(target, flags, lenient=len(targets) > 1))
+        except InputError as error:
+            outcome.add_error(error)
+    if len(orders) == len(targets):
+        refuse(
+            Problem(f"{name} is not a setting of any of these kits. Leave it out.", name)
+            for name in flags
+            if not any(name in order.settings.declarations() for order in orders)
+        )
+    return orders
+
+
+def _distinct(orders: Sequence[Order], output: Path | None, outcome: Outcome) -> list[Order]:
+    """Refuse orders that share a folder. Case is ignored, as some file systems do."""
+    by_folder = defaultdict(list)
+    for order in orders:
+        by_folder[str(order.folder(output).resolve()).casefold()].append(order)
+    for rivals in by_folder.values():
+        if len(rivals) > 1:
+            sources = " and ".join(str(order.recipe_path or order.name) for order in rivals)
+            folder = rivals[0].folder(output)
+            outcome.add_error(InputError(f"{sources} would land in the same folder, {folder}. Rename one, or build them with different -o."))
+    return [rivals[0] for rivals in by_folder.values() if len(rivals) == 1]
+
+
+def _build(order: Order, output: Path | None, formats: set[str], force: bool, outcome: Outcome) -> None:
+    from stammtisch.cli import summary
+    from stammtisch.pipeline import make
+
+    for notice in order.notices:
+        tell("warning", f"{order.name}: {notice}")
+    with progress(order.name) as step:
+        built = make(order, step)
+    if not outcome.as_json:
+        summary.show_kit(built)
+    outcome.add_findings(order.name, built.findings)
+    with progress(order.name) as step:
+        written = built.deliver(output, formats, force, step)
+    outcome.add_folder(order.name, written.folder)
+    for name, kept_as in written.kept.items():
+        tell("note", f"{written.folder / name} was not as the last build left it, and is kept as {kept_as}.")
+    if not outcome.as_json:
+        summary.show_delivery(built, written)

@@ -1,0 +1,86 @@
+"""`check`, `list`, `printer` and `studio`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stammtisch.cli.flags import forgiving, given, option_for
+from stammtisch.cli.outcome import Outcome
+from stammtisch.cli.summary import show, table
+from stammtisch.cli.terminal import say, tell
+from stammtisch.core.errors import InputError
+from stammtisch.core.names import printable
+from stammtisch.core.profiles import Profile, find_printer, printer_names, save_profile
+from stammtisch.core.values import show_size
+from stammtisch.games import all_games
+
+_DEFAULT_PORT = 8765
+_PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.declarations().values()]
+
+
+@click.command()
+@click.argument("folders", nargs=-1, required=True, type=Path, metavar="DIR...")
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
+def check(folders: tuple[Path, ...], as_json: bool) -> int:
+    """Measure a kit's STL files again, edited or not."""
+    from stammtisch import pipeline
+
+    outcome = Outcome(as_json)
+    for folder in folders:
+        try:
+            findings = pipeline.check(folder)
+        except InputError as error:
+            outcome.add_error(error)
+        else:
+            name = folder.resolve().name
+            if not as_json:
+                say(str(folder), "bold")
+            outcome.add_folder(name, folder)
+            outcome.add_findings(name, findings)
+    return outcome.finish()
+
+
+@click.command("list")
+def list_all() -> None:
+    """Show the games and the printers."""
+    games = table("Game", "")
+    for game in all_games().values():
+        games.add_row(game.name, game.summary)
+    show(games)
+    printers = table("Printer", "Bed in mm", "")
+    for name in printer_names():
+        try:
+            found = find_printer(name)
+        except InputError as error:
+            tell("warning", str(error))
+            continue
+        values = found[1].values() if found else {}
+        bed, excluded = values.pop("bed"), values.pop("excluded")
+        notes = [f"keeps off x {x0:g} to {x1:g}, y {y0:g} to {y1:g}" for x0, y0, x1, y1 in excluded]
+        notes += [f"{key} {value:g}" for key, value in values.items()]
+        printers.add_row(printable(name), show_size(bed), "; ".join(notes))
+    show(printers)
+
+
+@click.group()
+def printer() -> None:
+    """Keep your printer's calibration for every later kit."""
+
+
+@printer.command(params=_PROFILE_OPTIONS, context_settings=forgiving(_PROFILE_OPTIONS))
+@click.argument("name")
+def save(name: str, **values: Any) -> None:
+    """Store a printer as NAME, or change the given values of one that is stored."""
+    path = save_profile(name, given(values))
+    say(f'Saved in {path}. Use it with --printer "{path.stem}".')
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), default=_DEFAULT_PORT, show_default=True)
+@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+def studio(port: int, no_browser: bool) -> None:
+    """Design a kit in the browser."""
+    from stammtisch.studio.server import serve
+
+    serve(port, open_browser=not no_browser)

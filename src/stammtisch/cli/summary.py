@@ -1,0 +1,74 @@
+"""A kit and its checks as tables."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.table import Column, Table
+from rich.text import Text
+
+from stammtisch.cli.terminal import console, say
+from stammtisch.core.names import printable
+from stammtisch.core.values import show_size
+
+if TYPE_CHECKING:
+    from stammtisch.core.manifest import Finding
+    from stammtisch.export.folder import Written
+    from stammtisch.pipeline import Build
+
+
+def table(*headers: str, numeric: Sequence[str] = ()) -> Table:
+    columns = (Column(each, justify="right" if each in numeric else "left", overflow="fold") for each in headers)
+    return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1))
+
+
+def show(rows: Table) -> None:
+    console().print(rows)
+    console().print()
+
+
+def show_kit(built: "Build") -> None:
+    from stammtisch.export.shopping import shopping_list
+
+    manifest, settings = built.manifest, built.order.settings
+    say("")
+    say(f"{built.name}  {settings.label}".rstrip(), "bold")
+    parts = table("Part", "Quantity", "Size in mm", "Grams each", numeric=("Quantity", "Grams each"))
+    for part in manifest.parts:
+        parts.add_row(part.name, str(part.quantity), show_size(part.size, decimals=1), f"{part.grams:.1f}")
+    show(parts)
+    say(f"About {manifest.grams:.0f} g of PLA, for {settings.printer} with a bed of {show_size(settings.machine.bed)} mm.")
+    for number, plate in enumerate(manifest.plates, start=1):
+        change = plate.filament_change and not settings.inlay
+        advice = f" Change filament above {plate.filament_change:g} mm to make the lettering stand out." if change else ""
+        say(f"Plate {number}: {plate.listing()}.{advice}")
+    for line in shopping_list(manifest, settings, "en"):
+        say(f"To buy: {line}")
+    say("")
+
+
+def show_findings(findings: Sequence["Finding"]) -> None:
+    from stammtisch.export.findings import grouped
+
+    colours = {"pass": "green", "warn": "bold yellow", "fail": "bold red"}
+    rows = table("Check", "Of", "Measured", "Limit", "Status", numeric=("Measured", "Limit"))
+    for row in grouped(findings):
+        cells = map(printable, (row.check, row.subject, row.measured, row.limit))
+        rows.add_row(*cells, Text(row.status, colours[row.status]))
+    show(rows)
+
+
+def show_delivery(built: "Build", written: "Written") -> None:
+    say(f"Written to {written.folder}", "bold")
+    if written.changed is None:
+        return
+    parts = built.manifest.parts
+    changed = [part.name for part in parts if {part.stl, part.inlay} & written.changed]
+    if not changed:
+        say("No part changed: nothing that you have printed needs printing again.")
+    elif len(changed) == len(parts):
+        say("Every part changed and needs printing again.")
+    elif len(changed) == 1:
+        say(f"Since the last build, only the {changed[0]} needs printing again.")
+    else:
+        say(f"Since the last build, only these need printing again: {', '.join(changed)}.")

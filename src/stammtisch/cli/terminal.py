@@ -1,0 +1,77 @@
+"""Output that survives any terminal and any pipe, and the exit statuses."""
+
+import codecs
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from rich.console import Console
+from rich.text import Text
+
+from stammtisch.core.errors import InputError, StammtischError
+from stammtisch.core.names import printable
+
+FAILED = 1
+REFUSED = 2
+INTERRUPTED = 130
+
+_PIPE_WIDTH = 120
+_ASCII = {"×": "x", "°": "deg", "²": "2", "½": "1/2", "…": "..."}
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    chars = error.object[error.start : error.end]
+    return "".join(_ASCII.get(char) or ascii(char)[1:-1] for char in chars), error.end
+
+
+codecs.register_error("stammtisch", _spell_out)
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Nobody reads on, but the kits are still wanted."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
+@cache
+def console(stderr: bool = False) -> Console:
+    """It reads no markup or emoji codes, so users' text stays text."""
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream and stream.isatty() else _PIPE_WIDTH
+    return _Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def say(text: str, style: str = "") -> None:
+    console().print(Text(printable(text), style), soft_wrap=True)
+
+
+def tell(kind: str, message: str) -> None:
+    """A message on standard error. `kind` is "error", "warning" or "note"."""
+    style = {"error": "bold red", "warning": "bold yellow"}.get(kind, "bold")
+    console(stderr=True).print(Text.assemble((f"{kind}: ", style), printable(message)), soft_wrap=True)
+
+
+def messages_of(error: StammtischError) -> list[str]:
+    return [str(problem) for problem in error.problems] if isinstance(error, InputError) else [str(error)]
+
+
+def report_error(error: StammtischError) -> int:
+    """Tell the user, and return the exit status."""
+    for message in messages_of(error):
+        tell("error", message)
+    return REFUSED if isinstance(error, InputError) else FAILED
+
+
+@contextlib.contextmanager
+def progress(name: str) -> Iterator[Callable[[str], None]]:
+    """A spinner on a terminal, and a line for each step elsewhere."""
+    errors = console(stderr=True)
+    if errors.is_terminal and errors.encoding.startswith("utf"):
+        with errors.status(Text(printable(name))) as status:
+            yield lambda step: status.update(Text(printable(f"{name}: {step}")))
+    else:
+        yield lambda step: errors.print(printable(f"{name}: {step}"), soft_wrap=True)

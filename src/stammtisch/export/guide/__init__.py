@@ -1,0 +1,59 @@
+"""guide.pdf: what to print, how to put it together, and the game's own pages."""
+
+import io
+
+from reportlab import rl_config
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import BaseDocTemplate, Frame, PageBreak, PageTemplate
+
+from stammtisch.core.guide import Guide
+from stammtisch.core.phrases import Phrases
+from stammtisch.core.settings import GameSettings
+from stammtisch.core.version import GENERATOR
+from stammtisch.export.guide import style
+from stammtisch.export.guide.blocks import game_page
+from stammtisch.export.guide.making import assembly_page, printing_page
+from stammtisch.export.guide.template import template_pages
+from stammtisch.export.pictures import Stage
+
+_MARGIN = 15 * mm
+_FOOTER_HEIGHT = 9 * mm
+
+
+def guide_pdf(stage: Stage, settings: GameSettings, guide: Guide) -> bytes:
+    style.register_fonts()
+    rl_config.useA85 = 0  # Pictures stay binary, which is smaller and much faster.
+    phrases = Phrases(__file__, settings.language)
+    buffer = io.BytesIO()
+    document = BaseDocTemplate(
+        buffer,
+        pagesize={"a4": A4, "letter": LETTER}[settings.paper],
+        **dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN),
+        title=settings.label or guide.title,
+        author=GENERATOR,
+        creator=GENERATOR,
+        subject=guide.title,
+        lang=settings.language,
+        initialFontName=style.REGULAR,
+        printScaling="None",
+        invariant=1,
+    )
+
+    def footer(canvas: Canvas, _: BaseDocTemplate) -> None:
+        canvas.setFont(style.REGULAR, style.SMALL.fontSize)
+        canvas.setFillColor(style.GREY)
+        canvas.drawString(_MARGIN, _FOOTER_HEIGHT, f"{guide.title} · Stammtisch")
+        canvas.drawRightString(_MARGIN + document.width, _FOOTER_HEIGHT, str(canvas.getPageNumber()))
+
+    width, height = document.width, document.height
+    document.addPageTemplates(PageTemplate(frames=[Frame(_MARGIN, _MARGIN, width, height, 0, 0, 0, 0)], onPage=footer))
+    pages = [
+        printing_page(stage, settings, guide, phrases, width),
+        assembly_page(stage, guide, phrases, width),
+        *(game_page(page, settings.label, width) for page in guide.pages),
+        *(page for template in guide.templates for page in template_pages(template, phrases, width, height)),
+    ]
+    document.build([flowable for page in pages if page for flowable in (PageBreak(), *page)][1:])
+    return buffer.getvalue()

@@ -1,0 +1,135 @@
+"""The pages on printing and assembly. Every figure on them is read from the kit."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from reportlab.lib.units import mm
+from reportlab.platypus import Flowable
+
+from stammtisch.core import frames, printing
+from stammtisch.core.assembly import HingeJoint, ScrewJoint, SlideJoint
+from stammtisch.core.guide import Guide, Step
+from stammtisch.core.manifest import Manifest, PartEntry
+from stammtisch.core.phrases import Phrases
+from stammtisch.core.settings import GameSettings
+from stammtisch.export.guide import style
+from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
+from stammtisch.export.pictures import Stage
+from stammtisch.export.raster import View, render
+from stammtisch.export.shopping import shopping_list
+
+_THUMBNAIL = (30 * mm, 16 * mm)
+_COVER_HEIGHT = 48 * mm
+_STEP_PICTURE = (58 * mm, 34 * mm)
+_SERIES_GAP = 3.0
+_FROM_ABOVE = View(azimuth=12, elevation=78)
+
+
+def printing_page(stage: Stage, settings: GameSettings, guide: Guide, phrases: Phrases, width: float) -> list[Flowable]:
+    manifest = stage.manifest
+    page = [
+        *style.title(guide.title, settings.label),
+        Picture(stage.picture(pixels(width * 0.7, _COVER_HEIGHT))),
+        text(phrases("print.heading"), HEADING),
+        _parts_table(stage, guide, phrases, width),
+        text(phrases("print.total", grams=round(manifest.grams), printer=settings.printer, bed=_size(manifest.printer.bed, phrases))),
+        *map(text, _plates(manifest, settings, phrases)),
+        text(phrases("slicer.heading"), HEADING),
+        *map(text, _slicer_advice(manifest, phrases)),
+    ]
+    if shopping := shopping_list(manifest, settings, settings.language):
+        page += [text(phrases("buy.heading"), HEADING), *map(text, shopping)]
+    return page
+
+
+def assembly_page(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> list[Flowable]:
+    page = []
+    if guide.steps:
+        rows = [
+            [text(str(number), style.TITLE), _step_picture(stage, step), text(step.text)]
+            for number, step in enumerate(guide.steps, start=1)
+        ]
+        widths = [9 * mm, _STEP_PICTURE[0] + 4 * mm]
+        page += [text(phrases("assembly"), style.TITLE), grid(rows, [*widths, width - sum(widths)])]
+    if remedies := list(_remedies(stage.manifest, phrases)):
+        rows = [[text(symptom, STRONG), text(remedy, CELL)] for symptom, remedy in remedies]
+        page += [text(phrases("fit.heading"), HEADING), grid(rows, [width * 0.25, width * 0.75]), text(phrases("fit.caveat"), SMALL)]
+    return page
+
+
+def _step_picture(stage: Stage, step: Step) -> Flowable:
+    return Picture(stage.picture(pixels(*_STEP_PICTURE), step.pose, step.shown, _FROM_ABOVE if step.from_above else None))
+
+
+def _size(size: Sequence[float], phrases: Phrases) -> str:
+    return " × ".join(phrases.number(round(side, 1)) for side in size)
+
+
+def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> Flowable:
+    series: dict[str, list[PartEntry]] = defaultdict(list)
+    for part in stage.manifest.parts:
+        series[re.sub(r"-[\d.]+$", "", part.name)].append(part)
+    names = phrases.table("parts") | dict(guide.part_names)
+    rows = [["", *(text(heading, STRONG) for heading in phrases.each("print.columns"))]]
+    for stem, parts in series.items():
+        first, last = parts[0], parts[-1]
+        files = first.stl if first is last else phrases("print.series", first=first.stl, last=last.name)
+        rows.append(
+            [
+                _thumbnail(stage, parts),
+                [text(names.get(stem, stem), STRONG), text(files, SMALL)],
+                text(str(first.quantity) if first is last else phrases("print.one_each", count=first.quantity), CELL),
+                text(_size(last.size, phrases), CELL),
+                text(phrases.number(round(sum(part.grams * part.quantity for part in parts), 1)), CELL),
+            ]
+        )
+    widths = [_THUMBNAIL[0] + 4 * mm, 0, 20 * mm, 42 * mm, 24 * mm]
+    widths[1] = width - sum(widths)
+    return grid(rows, widths, ("TOPPADDING", (0, 1), (-1, -1), 1), ("BOTTOMPADDING", (0, 1), (-1, -1), 1), repeatRows=1)
+
+
+def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
+    """A part as it lies on the bed, or the first few of a series."""
+    step = parts[0].size[0] + _SERIES_GAP
+    bodies = [body for index, part in enumerate(parts[:3]) for body in stage.part(part.name, frames.move(index * step))]
+    return Picture(render(bodies, pixels(*_THUMBNAIL), _FROM_ABOVE if len(parts) > 1 else None))
+
+
+def _plates(manifest: Manifest, settings: GameSettings, phrases: Phrases) -> Iterator[str]:
+    for number, plate in enumerate(manifest.plates, start=1):
+        line = phrases("print.plate", number=number, parts=plate.listing())
+        if plate.filament_change and not settings.inlay:
+            line += " " + phrases("print.change", height=plate.filament_change)
+        yield line
+
+
+def _slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
+    yield phrases(
+        "slicer.settings",
+        nozzle=printing.NOZZLE,
+        layer=printing.LAYER,
+        perimeters=printing.PERIMETERS,
+        skins=printing.SKIN_LAYERS,
+        infill=printing.INFILL_PERCENT,
+    )
+    if any(part.inlay for part in manifest.parts):
+        yield phrases("slicer.inlay")
+    if any(part.balanced for part in manifest.parts):
+        yield phrases("slicer.dice")
+
+
+def _remedies(manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
+    """What to do when a joint is tight or loose, once for each kind that the kit has."""
+    for joint in {joint.kind: joint for joint in manifest.joints}.values():
+        figures: dict[str, float] = {}
+        if isinstance(joint, ScrewJoint) and joint.retains:
+            gap = next((each.measured for each in manifest.checks if each.name == "thread gap"), 0)
+            figures = {"clearance": joint.clearance, "gap": round(gap, 2)}
+        elif isinstance(joint, HingeJoint):
+            figures = {"clearance": joint.clearance, "hole": joint.axle + 2 * joint.clearance}
+        elif not isinstance(joint, SlideJoint):
+            continue
+        for trouble in ("tight", "loose"):
+            symptom, remedy = phrases.each(f"fit.{joint.kind}.{trouble}", **figures)
+            yield symptom, remedy

@@ -1,0 +1,101 @@
+"""The guide's type, colours and small drawings."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+from xml.sax.saxutils import escape
+
+from PIL import Image
+from reportlab.lib.colors import HexColor, white
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import mm
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.platypus import Flowable, Paragraph, Table
+
+from stammtisch.core import kit
+from stammtisch.core.font import BOLD_FONT, REGULAR_FONT
+from stammtisch.core.pips import PIP_LAYOUT, PIP_STEP
+
+REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
+INK, ACCENT = HexColor(kit.INK), HexColor(kit.GREEN)
+GREY, RULE, TINT = HexColor("#6b675f"), HexColor("#c9c4b8"), HexColor("#f1ede2")
+
+BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.2, textColor=INK, spaceAfter=4, bulletFontName=REGULAR)
+CELL = ParagraphStyle("cell", BODY, fontSize=9, leading=11.5, spaceAfter=0)
+STRONG = ParagraphStyle("strong", CELL, fontName=BOLD)
+SMALL = ParagraphStyle("small", CELL, fontSize=7.2, leading=9, textColor=GREY)
+CENTRED = ParagraphStyle("centred", CELL, fontSize=8, alignment=1)
+TITLE = ParagraphStyle("title", BODY, fontName=BOLD, fontSize=20, leading=25, textColor=ACCENT, spaceAfter=2)
+LABEL = ParagraphStyle("label", BODY, fontName=BOLD, fontSize=11, leading=14, textColor=GREY)
+HEADING = ParagraphStyle("heading", TITLE, fontSize=11.5, leading=15, spaceBefore=9, spaceAfter=3, keepWithNext=True)
+
+_PIXELS_PER_POINT = 150 / 72
+
+
+@cache
+def register_fonts() -> None:
+    pdfmetrics.registerFont(TTFont(REGULAR, REGULAR_FONT))
+    pdfmetrics.registerFont(TTFont(BOLD, BOLD_FONT))
+
+
+def text(words: str, style: ParagraphStyle = BODY) -> Paragraph:
+    """Words that are never read as markup. A figure stays on one line with its unit."""
+    return Paragraph(re.sub(r"(?<=\d) (?=(mm|g|%)(?!\w))", "\u00a0", escape(words)), style)
+
+
+def title(words: str, label: str) -> list[Flowable]:
+    return [text(words, TITLE), *([Paragraph(escape(label), LABEL)] if label else [])]
+
+
+def grid(rows: Sequence[Sequence[Any]], widths: Sequence[float], *commands: tuple[Any, ...], **options: Any) -> Table:
+    """A table with a rule under each row."""
+    plain = [
+        ("FONT", (0, 0), (-1, -1), REGULAR),
+        ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
+        ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE),
+        ("LEFTPADDING", (0, 0), (-1, -1), 3),
+        ("RIGHTPADDING", (0, 0), (-1, -1), 3),
+    ]
+    return Table(rows, widths, style=[*plain, *commands], spaceAfter=6, **options)
+
+
+def pixels(width: float, height: float) -> tuple[int, int]:
+    return round(width * _PIXELS_PER_POINT), round(height * _PIXELS_PER_POINT)
+
+
+class Picture(Flowable):  # type: ignore[misc]
+    def __init__(self, image: Image.Image, width: float | None = None) -> None:
+        super().__init__()
+        self._image = image
+        self.width = width or image.width / _PIXELS_PER_POINT
+        self.height = self.width * image.height / image.width
+        self.hAlign = "CENTER"
+
+    def draw(self) -> None:
+        self.canv.drawImage(ImageReader(self._image), 0, 0, self.width, self.height)
+
+
+class Dice(Flowable):  # type: ignore[misc]
+    """A throw, drawn."""
+
+    _PITCH, _CORNER, _PIP = 1.16, 0.18, 0.095
+
+    def __init__(self, throw: Sequence[int], edge: float = 6.5 * mm) -> None:
+        super().__init__()
+        self._throw = throw
+        self.width, self.height = len(throw) * edge * self._PITCH, edge
+
+    def draw(self) -> None:
+        canvas, edge = self.canv, self.height
+        canvas.setLineWidth(0.7)
+        canvas.setStrokeColor(INK)
+        for index, number in enumerate(self._throw):
+            left = index * edge * self._PITCH
+            canvas.setFillColor(white)
+            canvas.roundRect(left, 0, edge, edge, self._CORNER * edge, fill=1)
+            canvas.setFillColor(INK)
+            for x, y in PIP_LAYOUT[number]:
+                canvas.circle(left + edge * (0.5 + x * PIP_STEP), edge * (0.5 + y * PIP_STEP), self._PIP * edge, stroke=0, fill=1)

@@ -1,0 +1,20 @@
+"""What to buy or cut."""
+
+from collections import Counter
+
+from stammtisch.core.manifest import Manifest
+from stammtisch.core.phrases import Phrases
+from stammtisch.core.settings import GameSettings, Language
+
+
+def shopping_list(manifest: Manifest, settings: GameSettings, language: Language) -> list[str]:
+    phrases = Phrases(__file__, language)
+    counts = Counter((item.item, item.size) for item in manifest.bought)
+    if settings.dice_needed and not settings.prints_dice:
+        # The game needs its dice even where the kit has no place for them.
+        die = ("die", (settings.die_edge,) * 3)
+        counts[die] = max(counts[die], settings.dice_needed)
+    return [
+        phrases(f"buy.{item if item in phrases.table('buy') else 'other'}", count=count, item=item, x=x, y=y, z=z)
+        for (item, (x, y, z)), count in counts.items()
+    ]

@@ -1,0 +1,62 @@
+"""Packing, the rule card and the score sheet of five dice."""
+
+from stammtisch.core.guide import Blank, Guide, Page, Section, Sheet, SheetRow, Step, Throws
+from stammtisch.core.kit import APART
+from stammtisch.core.phrases import Phrases
+from stammtisch.games.five_dice.dimensions import DICE
+from stammtisch.games.five_dice.settings import Settings
+
+_GAMES = 6
+_PACE_DICE = 3
+_LOWER_BOXES = {
+    "three": (4, 4, 4, 2, 6),
+    "four": (5, 5, 5, 5, 1),
+    "full_house": (3, 3, 3, 6, 6),
+    "small": (2, 3, 4, 5, 2),
+    "large": (2, 3, 4, 5, 6),
+    "five": (6, 6, 6, 6, 6),
+    "chance": (1, 3, 4, 6, 6),
+}
+
+
+def guide(settings: Settings) -> Guide:
+    say = Phrases(__file__, settings.language)
+    dice = tuple(f"die-{number + 1}" for number in range(DICE))
+    steps = (
+        Step(say("steps.parts"), APART, ("cup", "lid", *dice)),
+        Step(say("steps.dice"), shown=("cup", *dice), from_above=True),
+        Step(say("steps.lid"), shown=("cup", "lid")),
+    )
+    lower = tuple((throw, say.each(f"boxes.{name}")) for name, throw in _LOWER_BOXES.items())
+    card = (
+        Section("", say.each("rules.aim")),
+        Section(say("rules.turn_heading"), say.each("rules.turn")),
+        Section(say("rules.upper_heading"), say.each("rules.upper")),
+        Throws(say("rules.lower_heading"), say.each("rules.lower_columns"), lower),
+        Section(say("rules.extra_heading"), say.each("rules.extra")),
+    )
+    pages = (Page(say("rules.title"), card), Page(say("sheet.title"), (Blank(say("sheet.name")), _sheet(say))))
+    return Guide(say("title"), say.table("parts"), steps, pages)
+
+
+def _sheet(say: Phrases) -> Sheet:
+    def total(name: str, target: str = "") -> SheetRow:
+        title, hint = say.each(f"sheet.{name}")
+        return SheetRow(title, hint, target=target, is_total=True)
+
+    faces = dict(enumerate(say.each("sheet.faces"), start=1))
+    upper = [SheetRow(name, say("sheet.sum", face=name, lower=name.lower()), (face,), str(_PACE_DICE * face)) for face, name in faces.items()]
+    boxes = {throw: say.each(f"boxes.{name}") for name, throw in _LOWER_BOXES.items()}
+    lower = [SheetRow(title, score, throw) for throw, (title, _, score) in boxes.items()]
+    rows = (
+        *upper,
+        total("subtotal", str(_PACE_DICE * sum(faces))),
+        total("bonus"),
+        total("upper"),
+        *lower,
+        SheetRow(say("sheet.extra"), say("sheet.extra_hint")),
+        total("lower"),
+        total("grand"),
+    )
+    games = tuple(say("sheet.game", number=number + 1) for number in range(_GAMES))
+    return Sheet(say("sheet.box"), say("sheet.pace"), games, rows)
