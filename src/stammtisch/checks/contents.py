@@ -1,5 +1,6 @@
 """Do the things in a container have their room, stay in, and come out when they are wanted?"""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations, product
@@ -71,11 +72,11 @@ def _check_room(scene: Scene, contents: Contents, report: Report) -> Finding:
 
 
 @lru_cache(maxsize=16)
-def _shadow(mesh: Mesh, flat_rows: bytes) -> CrossSection:
+def _shadow(mesh: Mesh, flat_rows: bytes) -> list[Array]:
     """The outline from above, of a mesh that the first two rows of a matrix have placed."""
     rows = np.frombuffer(flat_rows).reshape(2, 4)
     matrix = np.vstack([rows, [*np.cross(rows[0, :3], rows[1, :3]), 0]])
-    return probes.moved(mesh.solid, matrix).project().simplify(_OUTLINE_TOLERANCE)
+    return list(probes.moved(mesh.solid, matrix).project().simplify(_OUTLINE_TOLERANCE).to_polygons())
 
 
 def _columns(scene: Scene, contents: Contents) -> Iterator[tuple[CrossSection, float, float]]:
@@ -85,12 +86,15 @@ def _columns(scene: Scene, contents: Contents) -> Iterator[tuple[CrossSection, f
         key = scene.mesh(name), scene.matrix(name, contents.pose)[:2].tobytes()
         heights.setdefault(key, []).extend(scene.bounds(name, contents.pose)[:, 2])
     for key, spans in heights.items():
-        yield _shadow(*key), min(spans), max(spans)
+        yield CrossSection.non_zero(_shadow(*key)), min(spans), max(spans)
 
 
 def _headroom(scene: Scene, contents: Contents) -> float:
     lowest = _HIGHEST_HEADROOM
+    levels: dict[float, CrossSection] = defaultdict(CrossSection)
     for outline, _, top in _columns(scene, contents):
+        levels[round(top, 6)] += outline
+    for top, outline in levels.items():
         column = outline.offset(-2 * TOUCH).extrude(_HIGHEST_HEADROOM).translate((0, 0, top))
         roofs = [(scene.bounds(name, contents.pose)[0, 2], name) for name in (*contents.lids, *contents.container)]
         for underside, name in sorted(roofs):

@@ -1,12 +1,13 @@
 """The widest way out of a container, for something that tumbles."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from stammtisch.checks.probes import surface_samples
-from stammtisch.core import frames
 from stammtisch.core.frames import Array
 from stammtisch.core.mesh import Mesh
 
@@ -14,20 +15,26 @@ _MOST_CELLS = 8_000_000
 _SAMPLES_PER_CELL = 1.2
 
 
+@lru_cache(maxsize=8)
+def _samples(mesh: Mesh, cell: float) -> NDArray[np.float32]:
+    """Points on the surface, as columns of x, y, z and 1."""
+    points, _ = surface_samples(mesh.triangles, cell / _SAMPLES_PER_CELL)
+    return np.vstack([points.T, np.ones(len(points))]).astype(np.float32, order="C")
+
+
 def widest_way_out(walls: Sequence[tuple[Mesh, Array]], starts: Array, ball: float, cell: float) -> float:
     """The largest ball, up to the diameter `ball`, that can roll from one of `starts` to the outside.
 
     Measured on a grid of cubes `cell` wide, so it can be up to two cells too small.
     """
-    samples = {mesh: surface_samples(mesh.triangles, cell / _SAMPLES_PER_CELL)[0] for mesh in {each for each, _ in walls}}
-    points = np.concatenate([frames.apply(matrix, samples[mesh]) for mesh, matrix in walls])
-    low, high = points.min(axis=0), points.max(axis=0)
+    points = np.hstack([matrix[:3].astype(np.float32) @ _samples(mesh, cell) for mesh, matrix in walls])
+    low, high = points.min(axis=1), points.max(axis=1)
     if ((starts < low) | (starts > high)).any():
         return ball
     cell = max(cell, float(np.cbrt(np.prod(high - low + cell) / _MOST_CELLS)))
     low = low - cell
     is_free = np.ones(np.ceil((high - low) / cell).astype(int) + 2, dtype=bool)
-    is_free[tuple(np.rint((points - low) / cell).astype(int).T)] = False
+    is_free[tuple(np.rint((points - low[:, None]) / cell).astype(np.int32))] = False
     width = 2 * ndimage.distance_transform_edt(is_free, sampling=cell)
 
     # A ball may start anywhere near the middle of the thing that it stands for.

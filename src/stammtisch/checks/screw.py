@@ -12,7 +12,7 @@ from stammtisch.checks.probes import TOUCH, Overlap
 from stammtisch.checks.report import Report, place
 from stammtisch.checks.scene import Scene
 from stammtisch.core import frames
-from stammtisch.core.assembly import ScrewJoint
+from stammtisch.core.assembly import MAX_LENGTH, ScrewJoint
 from stammtisch.core.frames import Array
 from stammtisch.core.manifest import Finding, Status
 
@@ -22,9 +22,11 @@ MIN_TURNS = 4
 MIN_FAR_SIDE = 0.1
 MIN_HOLD = 0.02
 
-_FIRST_TURN_STEPS = 8
-# No simple fraction, so that each step meets the thread at a new angle.
-_LATER_STEP_TURNS = 0.62
+# No simple fractions, so that each step is at a new angle.
+_THREAD_STEP_TURNS = 1.19
+_OUTER_STEP_TURNS = 0.043
+_LIFT_STEPS = 8
+_CORE_SIDES = 96
 _SEAT_RESOLUTION = 0.05
 _GAP_POSE_TURNS = 1.0
 _PROFILE_ANGLES = 12
@@ -41,8 +43,15 @@ class _Pair:
     @classmethod
     def of(cls, scene: Scene, joint: ScrewJoint) -> "_Pair":
         nut, post = (scene.solid(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
-        lowest = probes.bounds(nut)[0, 2] - 2 * joint.pitch
-        return cls(joint, nut, post.trim_by_plane(frames.Z, lowest))
+        return cls(joint, nut, post)
+
+    def split(self) -> tuple["_Pair", "_Pair"]:
+        """The threads, and all that lies further out. No screw motion takes anything from one to the other."""
+        joint = self.joint
+        radius = joint.diameter / 2 + joint.pitch
+        core = Manifold.cylinder(4 * MAX_LENGTH, radius, radius, _CORE_SIDES, True)
+        (nut_core, nut_rest), (post_core, post_rest) = self.nut.split(core), self.post.split(core)
+        return _Pair(joint, nut_core, post_core), _Pair(joint, nut_rest, post_rest)
 
     def unscrewed(self, turns: float) -> Manifold:
         return probes.moved(self.nut, frames.move(z=turns * self.joint.pitch) @ frames.turn(360 * turns))
@@ -53,12 +62,13 @@ class _Pair:
 
 def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     pair = _Pair.of(scene, joint)
-    path = _check_path(pair)
+    threads, rest = pair.split()
+    path = _check_path(pair, threads, rest)
     yield path
     yield _check_seat(pair)
-    yield _check_gap(pair, turns_freely=path.status == "pass")
+    yield _check_gap(threads, turns_freely=path.status == "pass")
     if joint.retains:
-        yield from _check_retention(pair)
+        yield from _check_retention(threads)
 
 
 def free_phase(scene: Scene, joint: ScrewJoint) -> float:
@@ -71,15 +81,16 @@ def free_phase(scene: Scene, joint: ScrewJoint) -> float:
     return float(np.degrees(np.angle(np.exp(1j * np.radians(free)).sum())))
 
 
-def _check_path(pair: _Pair) -> Finding:
+def _check_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Finding:
     joint = pair.joint
-    first_turn = np.arange(_FIRST_TURN_STEPS) / _FIRST_TURN_STEPS
-    steps = [*first_turn, *np.arange(1, joint.turns, _LATER_STEP_TURNS), joint.turns]
-    found = [(pair.overlap(turns), turns) for turns in steps]
+    steps = [*np.arange(0, joint.turns, _THREAD_STEP_TURNS), joint.turns]
+    found = [(threads.overlap(turns), turns) for turns in steps]
+    # A flaw in a thread meets the other one for turns on end. Further out, a peg is passed in a moment.
+    found += [(rest.overlap(turns), turns) for turns in np.arange(0, joint.turns, _OUTER_STEP_TURNS)]
     # Once it is free, it must lift straight off.
     free = pair.unscrewed(joint.turns)
-    to_clear = probes.bounds(pair.post)[1, 2] - probes.bounds(free)[0, 2] if not pair.post.is_empty() else 0
-    for lift in np.arange(joint.pitch / 2, to_clear, max(joint.pitch, to_clear / _FIRST_TURN_STEPS)):
+    to_clear = probes.bounds(pair.post)[1, 2] - probes.bounds(free)[0, 2]
+    for lift in np.arange(joint.pitch / 2, to_clear, max(2 * joint.pitch, to_clear / _LIFT_STEPS)):
         found.append((probes.overlap(probes.shifted(free, (0, 0, lift)), pair.post), joint.turns))
     worst, turns = max(found)
     message = (
@@ -99,11 +110,7 @@ def _check_seat(pair: _Pair) -> Finding:
 def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
     joint = pair.joint
     expected = joint.clearance / 2  # The flanks lean at 30°.
-    reach = joint.diameter / 2 + joint.pitch
-    # Off its seat, which it touches, and with nothing but the threads left.
-    nut = pair.unscrewed(_GAP_POSE_TURNS)
-    low, high = _GAP_POSE_TURNS * joint.pitch, joint.turns * joint.pitch
-    nut, post = (probes.crop(solid, (-reach, -reach, low), (reach, reach, high)) for solid in (nut, pair.post))
+    nut, post = pair.unscrewed(_GAP_POSE_TURNS), pair.post  # Off its seat, which it touches.
     near = expected + 2 * GAP_TOLERANCE
     gap = nut.min_gap(post, near)
     if gap >= near:

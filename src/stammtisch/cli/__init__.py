@@ -1,5 +1,6 @@
 """The `stammtisch` command."""
 
+import gc
 import io
 import sys
 from typing import NoReturn
@@ -11,6 +12,8 @@ from stammtisch.cli.build import BuildDispatcher
 from stammtisch.cli.terminal import INTERRUPTED, report_error
 from stammtisch.core.errors import StammtischError
 from stammtisch.core.version import __version__
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -24,6 +27,8 @@ for command in (BuildDispatcher(), commands.check, commands.list_all, commands.p
 
 
 def main() -> NoReturn:
+    # CadQuery alone makes a million objects that live to the end. Walking them again and again is wasted.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="stammtisch")
@@ -37,4 +42,5 @@ def main() -> NoReturn:
         status = INTERRUPTED
     except StammtischError as error:
         status = report_error(error)
+    gc.freeze()
     sys.exit(status)

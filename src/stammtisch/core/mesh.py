@@ -1,8 +1,10 @@
 """A triangle mesh exactly as its STL file holds it."""
 
+import atexit
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from manifold3d import Manifold, Mesh64
@@ -12,6 +14,10 @@ from stammtisch.core.frames import Array
 
 STL_HEADER_BYTES = 80
 STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
+
+# Let go at exit, because manifold3d prints a leak report for every solid that a cache still holds.
+_solids: "WeakKeyDictionary[Mesh, Manifold]" = WeakKeyDictionary()
+atexit.register(_solids.clear)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +65,12 @@ class Mesh:
     def bounds(self) -> Array:
         return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
 
-    @cached_property
+    @property
     def solid(self) -> Manifold:
         """The mesh for booleans. It must be watertight."""
-        return Manifold(Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64)))
+        if self not in _solids:
+            _solids[self] = Manifold(Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64)))
+        return _solids[self]
 
     @cached_property
     def stl(self) -> bytes:

@@ -133,6 +133,7 @@ def _boolean(operation: BRepAlgoAPI_BooleanOperation, solid: Shape, tools: Seque
     operation.SetArguments(arguments)
     operation.SetTools(tool_list)
     operation.SetNonDestructive(True)
+    operation.SetRunParallel(True)
     operation.SetToFillHistory(False)
     operation.Build()
     solids = Shape.cast(operation.Shape()).Solids() if operation.IsDone() else []

@@ -1,16 +1,20 @@
 """A screw thread, sewn into a finished body in place of one of its cylindrical faces.
 
-Booleans on helical faces are slow and lose solids without a word, so none is ever made: crest, flanks and
-root are ruled faces between helices, half a turn each.
+Booleans on helical faces are slow and lose solids without a word, so none is ever made: crest and flanks are
+ruled faces between helices, half a turn each, and the root is what is left of the cylinder.
 """
 
 import math
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 from cadquery import Edge, Face, Shape, Vector
 from cadquery.func import shell, solid
+from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeFace, BRepBuilderAPI_MakeWire
+from OCP.BRepLib import BRepLib
+from OCP.GCE2d import GCE2d_MakeSegment
+from OCP.Geom import Geom_CylindricalSurface
+from OCP.gp import gp_Ax3, gp_Pnt2d
 
 from stammtisch.core import frames
 from stammtisch.core.assembly import ScrewJoint, Zone
@@ -18,6 +22,8 @@ from stammtisch.core.dimensions import ThreadSize
 from stammtisch.core.errors import GeometryError
 from stammtisch.core.frames import Array
 from stammtisch.features.shapes import polar
+
+Span = tuple[float, float]  # The heights at which half a turn begins and ends.
 
 # ISO 68-1, in pitches. The nut's ridge fills the post's groove, so its crest and root change places.
 _POST_CREST = 1 / 8
@@ -133,7 +139,6 @@ class _Ridge:
         half_base = (1 - self.root_width) * self.pitch / 2
         half_crest = self.crest_width * self.pitch / 2
 
-        @cache
         def helix(index: int, offset: float) -> Edge:
             # The crest grows out of the cylinder over the first half turn, and sinks back over the last.
             on_crest = abs(offset) == half_crest
@@ -141,17 +146,31 @@ class _Ridge:
             end = self.crest_radius if on_crest and index < count - 1 else self.root_radius
             return _half_helix(first + index, begin, end, height + offset + index * self.pitch / 2, self.pitch / 2)
 
-        def rim(index: int, z: float) -> Edge:
-            # A spline like the helices: a true arc runs at another pace, and would twist the face between.
-            return _half_helix(first + index, self.root_radius, self.root_radius, z, 0)
+        def level(index: int, offset: float) -> Span:
+            start = height + offset + index * self.pitch / 2
+            return start, start + self.pitch / 2
 
-        pairs = []
+        faces = []
         for index in range(count):
             rails = [helix(index, offset) for offset in (-half_base, -half_crest, half_crest, half_base)]
-            below = [rim(index, bottom)] if index < 2 else []
-            above = helix(index + 2, -half_base) if index + 2 < count else rim(index, top)
-            pairs += pairwise([*below, *rails, above])
-        return [Face.makeRuledSurface(lower, upper) for lower, upper in pairs]
+            faces += [Face.makeRuledSurface(lower, upper) for lower, upper in pairwise(rails)]
+            above = level(index + 2, -half_base) if index + 2 < count else (top, top)
+            faces.append(self._root_face(first + index, level(index, half_base), above))
+            if index < 2:
+                faces.append(self._root_face(first + index, (bottom, bottom), level(index, -half_base)))
+        return faces
+
+    def _root_face(self, half_turn: int, lower: Span, upper: Span) -> Face:
+        """Half a turn of the cylinder itself, between two helices or circles."""
+        surface = Geom_CylindricalSurface(gp_Ax3(), self.root_radius)
+        start = math.pi * (half_turn % 2)
+        end = start + math.pi
+        corners = [gp_Pnt2d(*at) for at in ((start, lower[0]), (end, lower[1]), (end, upper[1]), (start, upper[0]))]
+        wire = BRepBuilderAPI_MakeWire()
+        for one, other in pairwise([*corners, corners[0]]):
+            wire.Add(BRepBuilderAPI_MakeEdge(GCE2d_MakeSegment(one, other).Value(), surface).Edge())
+        BRepLib.BuildCurves3d_s(wire.Wire())
+        return Face(BRepBuilderAPI_MakeFace(surface, wire.Wire()).Face())
 
 
 def _half_helix(half_turn: int, begin_radius: float, end_radius: float, height: float, rise: float) -> Edge:

@@ -9,7 +9,7 @@ from stammtisch.core.guide import Blank, Block, Page, Section, Sheet, Throws
 from stammtisch.export.guide import style
 from stammtisch.export.guide.style import CELL, CENTRED, HEADING, SMALL, STRONG, Dice, grid, text
 
-_SHEET_ROW = 9.6 * mm
+_SHEET_ROW = 10.8 * mm
 _SHEET_HEADER = 7 * mm
 _SHEET_TITLE = 48 * mm
 _SHEET_DICE = 21 * mm
@@ -39,7 +39,7 @@ def _throws(block: Throws, width: float) -> Flowable:
     rows: list[list[Any]] = [["", *(text(heading, STRONG) for heading in block.header)]]
     for drawn, (_, (name, *cells)) in zip(dice, block.rows, strict=True):
         rows.append([drawn, text(name, STRONG), *(text(cell, CELL) for cell in cells)])
-    dice_width, name_width = max(each.width for each in dice) + 5 * mm, 34 * mm
+    dice_width, name_width = max(each.width for each in dice) + 5 * mm, 36 * mm
     others = len(block.header) - 1
     return grid(rows, [dice_width, name_width, *[(width - dice_width - name_width) / others] * others])
 

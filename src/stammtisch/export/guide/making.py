@@ -20,8 +20,8 @@ from stammtisch.export.raster import View, render
 from stammtisch.export.shopping import shopping_list
 
 _THUMBNAIL = (30 * mm, 16 * mm)
-_COVER_HEIGHT = 48 * mm
-_STEP_PICTURE = (58 * mm, 34 * mm)
+_COVER_HEIGHT = 52 * mm
+_STEP_PICTURE = (66 * mm, 40 * mm)
 _SERIES_GAP = 3.0
 _FROM_ABOVE = View(azimuth=12, elevation=78)
 

@@ -23,14 +23,14 @@ REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 INK, ACCENT = HexColor(kit.INK), HexColor(kit.GREEN)
 GREY, RULE, TINT = HexColor("#6b675f"), HexColor("#c9c4b8"), HexColor("#f1ede2")
 
-BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=9.5, leading=13.2, textColor=INK, spaceAfter=4, bulletFontName=REGULAR)
-CELL = ParagraphStyle("cell", BODY, fontSize=9, leading=11.5, spaceAfter=0)
+BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=10, leading=14, textColor=INK, spaceAfter=4, bulletFontName=REGULAR)
+CELL = ParagraphStyle("cell", BODY, fontSize=9.3, leading=12, spaceAfter=0)
 STRONG = ParagraphStyle("strong", CELL, fontName=BOLD)
 SMALL = ParagraphStyle("small", CELL, fontSize=7.2, leading=9, textColor=GREY)
 CENTRED = ParagraphStyle("centred", CELL, fontSize=8, alignment=1)
 TITLE = ParagraphStyle("title", BODY, fontName=BOLD, fontSize=20, leading=25, textColor=ACCENT, spaceAfter=2)
 LABEL = ParagraphStyle("label", BODY, fontName=BOLD, fontSize=11, leading=14, textColor=GREY)
-HEADING = ParagraphStyle("heading", TITLE, fontSize=11.5, leading=15, spaceBefore=9, spaceAfter=3, keepWithNext=True)
+HEADING = ParagraphStyle("heading", TITLE, fontSize=11.5, leading=15, spaceBefore=11, spaceAfter=3, keepWithNext=True)
 
 _PIXELS_PER_POINT = 150 / 72
 

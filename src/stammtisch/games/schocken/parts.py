@@ -149,11 +149,16 @@ def _finger_slots(size: BaseSize) -> Shape:
 
 
 @lru_cache(maxsize=2)
+def _lid_blank(size: LidSize) -> Shape:
+    plate = turned([*_foot_profile(size.radius, size.PLATE, EASED_EDGE), (0, size.PLATE)])
+    grip = fluted_circle(size.KNOB_RADIUS, _KNOB_FLUTE_DEPTH, _KNOB_FLUTES)
+    return unite(plate, ease(prism(grip, "xy", size.PLATE / 2, size.height), bottom=0))
+
+
+@lru_cache(maxsize=2)
 def lid(size: LidSize, clearance: float, text: str) -> Part:
     joint = Screw(M12, size.thread_start, clearance)
     bore, lead_in = joint.bore_radius, size.LEAD_IN
-    plate = turned([*_foot_profile(size.radius, size.PLATE, EASED_EDGE), (0, size.PLATE)])
-    knob = prism(fluted_circle(size.KNOB_RADIUS, _KNOB_FLUTE_DEPTH, _KNOB_FLUTES), "xy", size.PLATE / 2, size.height)
     hole = turned(
         [
             (0, 0),
@@ -165,7 +170,7 @@ def lid(size: LidSize, clearance: float, text: str) -> Part:
         ]
     )
     lettering = arc_label(text, size.label_space, size.label_inner_radius).moved(frames.move(z=size.PLATE))
-    body = subtract(unite(plate, ease(knob, bottom=0)), hole, *lettering.solids)
+    body = subtract(_lid_blank(size), hole, *lettering.solids)
     return lettering.on_part("lid", joint.thread_nut(body), AMBER, joint.zone())
 
 
