@@ -136,7 +136,7 @@ class Build:
 
     @property
     def passed(self) -> bool:
-        return all(finding.status != "fail" for finding in self.findings)
+        return self.manifest.passed
 
     @property
     def quantities(self) -> dict[str, int]:

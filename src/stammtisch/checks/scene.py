@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 from manifold3d import Manifold
@@ -44,8 +43,7 @@ class Scene:
 
     def bounds(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Array:
         """A box that holds the placed body. It is tight unless the body is tilted."""
-        corners = np.array(list(product(*self.mesh(body_id).bounds.T)))
-        placed = frames.apply(self._matrix_from(body_id, pose, seen_from), corners)
+        placed = frames.apply(self._matrix_from(body_id, pose, seen_from), self.mesh(body_id).corners)
         return np.array([placed.min(axis=0), placed.max(axis=0)])
 
     def worst_overlap(self, pairs: Iterable[tuple[str, str]], pose: str | None) -> tuple[Overlap, str, str]:

@@ -53,7 +53,7 @@ def check_soundness(name: str, mesh: Mesh) -> Iterator[Finding]:
     if not facts.open_edges:
         turned = f"{name} has triangles that face inwards, so its fit cannot be measured. {_REPAIR}"
         yield report.at_most("winding", facts.inside_out, 0, "faults", turned)
-    yield report.at_most("one body", facts.bodies, 1, "bodies", f"{name} is in separate pieces. {_REPAIR}")
+    yield report.at_most("one body", facts.bodies, 1, "count", f"{name} is in separate pieces. {_REPAIR}")
     lowest = mesh.bounds[0, 2]
     floating = f"{name} starts at z {lowest:.2f}. Put its lowest face on z = 0."
     yield report.at_most("on the bed", abs(lowest), MESH_TOLERANCE, "mm", floating)

@@ -79,6 +79,10 @@ class Manifest(Assembly):
     checks: tuple[Finding, ...] = ()
 
     @property
+    def passed(self) -> bool:
+        return all(finding.status != "fail" for finding in self.checks)
+
+    @property
     def grams(self) -> float:
         return sum(part.grams * part.quantity for part in self.parts)
 

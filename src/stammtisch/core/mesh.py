@@ -3,6 +3,7 @@
 import atexit
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
@@ -64,6 +65,11 @@ class Mesh:
     @cached_property
     def bounds(self) -> Array:
         return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
+
+    @cached_property
+    def corners(self) -> Array:
+        """The eight corners of its bounding box."""
+        return np.array(list(product(*self.bounds.T)))
 
     @property
     def solid(self) -> Manifold:

@@ -57,7 +57,7 @@ class GameSettings(Declared):
     # One entry for each kit that the game adds to the standard set.
     standard_kits: ClassVar[tuple[Mapping[str, object], ...]] = ()
 
-    printer: str = setting(DEFAULT_PRINTER, "A model from `stammtisch list`, or a saved profile.")
+    printer: str = setting(DEFAULT_PRINTER, "A listed model, or a profile that you saved.")
     bed: Size | None = setting(None, "Usable size of a printer that is not listed.")
     label: str = setting("", "Text that is lettered on the kit.", primary=True)
     inlay: bool = setting(False, "Fill lettering and pips with bodies for a second colour.")

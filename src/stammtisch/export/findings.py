@@ -42,4 +42,4 @@ def _row(group: Sequence[Finding]) -> Row:
 
 def _span(figures: Sequence[float], unit: str) -> str:
     ends = dict.fromkeys(f"{figure:.0f}" if figure >= 100 else f"{figure:.3g}" for figure in (min(figures), max(figures)))
-    return f"{' to '.join(ends)}{'' if unit == '°' else ' '}{unit}"
+    return " to ".join(ends) + {"°": "°", "count": ""}.get(unit, f" {unit}")

@@ -18,7 +18,7 @@ _FILL_LIGHT = frames.unit((0.8, -0.1, 0.5))
 _AMBIENT, _KEY, _FILL = 0.58, 0.44, 0.12
 _CREASE = np.cos(np.radians(33))
 _OUTLINE_SHADE = 0.5
-_RECESS_SHADE = 0.45
+RECESS_SHADE = 0.45
 _DEPTH_LEVELS = 1 << 30
 
 
@@ -68,7 +68,7 @@ def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, A
         matrix = camera @ body.matrix
         turned = body.mesh.normals @ matrix[:3, :3].T
         facing = turned[:, 2] > 0
-        shade = np.ones(facing.sum()) if body.recessed is None else np.where(body.recessed[facing], _RECESS_SHADE, 1)
+        shade = np.ones(facing.sum()) if body.recessed is None else np.where(body.recessed[facing], RECESS_SHADE, 1)
         corners.append(frames.apply(matrix, body.mesh.vertices)[body.mesh.faces[facing]])
         normals.append(turned[facing])
         colours.append(np.outer(shade, ImageColor.getrgb(body.colour)))

@@ -1,0 +1,1 @@
+"""The studio: a local web page over the same pipeline as the command line."""

@@ -1,0 +1,126 @@
+"""What the worker process does. Only plain data comes back from it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from manifold3d import Manifold
+from PIL import ImageColor
+
+from stammtisch.core import frames
+from stammtisch.core.frames import Array
+from stammtisch.core.kit import APART
+from stammtisch.core.kitfolder import FORMATS, digest
+from stammtisch.core.manifest import Manifest
+from stammtisch.core.mesh import Mesh
+from stammtisch.export.archive import zipped
+from stammtisch.export.pictures import Stage
+from stammtisch.export.raster import RECESS_SHADE, Body
+from stammtisch.export.shopping import shopping_list
+from stammtisch.orders import Order
+from stammtisch.pipeline import make
+from stammtisch.studio.section import Section, section_of
+
+ASSEMBLED, TAKEN_APART, PLATES = "Assembled", "Apart", "Plates"
+_BED_COLOUR = "#55595f"
+_BED_THICKNESS = 2.0
+_BED_GAP = 20.0
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One mesh of one colour in the 3D view. It moves with the copy `owner`."""
+
+    owner: str
+    shape: str
+    colour: str
+    matrix: Array
+
+
+@dataclass(frozen=True)
+class View:
+    pieces: tuple[Piece, ...]
+    bounds: Array
+    pose: str | None = None
+    has_joints: bool = False
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that the page shows of a kit. `shapes` are the view's STL files by digest, `parts` the printed ones."""
+
+    manifest: Manifest
+    views: Mapping[str, View]
+    shapes: Mapping[str, bytes]
+    parts: Mapping[str, bytes]
+    section: Section | None
+    shopping: tuple[str, ...]
+
+
+def archive(order: Order) -> bytes:
+    """The files that `build` would write, in a folder of the kit's name."""
+    return zipped({f"{order.name}/{path}": data for path, data in make(order).files(set(FORMATS)).items()})
+
+
+def snapshot(order: Order) -> Snapshot:
+    from stammtisch.checks.scene import Scene
+
+    built = make(order)
+    manifest, stage = built.manifest, Stage(built.manifest, built.meshes)
+    shapes: dict[str, bytes] = {}
+
+    def view(bodies: Mapping[str, list[Body]], pose: str | None = None, has_joints: bool = False) -> View:
+        pieces, corners = [], []
+        for owner, body in ((owner, body) for owner, each in bodies.items() for body in each):
+            corners.append(frames.apply(body.matrix, body.mesh.corners))
+            for stl, name, colour in _coloured(body):
+                shapes[name] = stl
+                pieces.append(Piece(owner, name, colour, body.matrix))
+        points = np.concatenate(corners)
+        return View(tuple(pieces), np.array([points.min(axis=0), points.max(axis=0)]), pose, has_joints)
+
+    posed_joints = list(dict.fromkeys(joint.pose for joint in manifest.joints))
+    # A kit whose joints all work in poses of their own is shown in the first of them.
+    first, *others = posed_joints or [None]
+    views = {ASSEMBLED: view(stage.posed(first), first, bool(posed_joints))}
+    if others and first is None:
+        views[str(others[0]).capitalize()] = view(stage.posed(others[0]), others[0], has_joints=True)
+    views[TAKEN_APART] = view(stage.posed(APART if APART in manifest.poses else None))
+    views[PLATES] = view(dict(_on_plates(stage)))
+    meshes = {name: bodies[0] for name, bodies in built.meshes.items()}
+    return Snapshot(
+        manifest,
+        views,
+        shapes,
+        {name: mesh.stl for name, mesh in meshes.items()},
+        section_of(Scene(manifest, meshes)),
+        tuple(shopping_list(manifest, order.settings, "en")),
+    )
+
+
+def _coloured(body: Body) -> Iterator[tuple[bytes, str, str]]:
+    """The view casts no shadows, so sunk lettering is a darker mesh of its own."""
+    if body.recessed is None or not body.recessed.any():
+        yield *_stl(body.mesh, b""), body.colour
+        return
+    shaded = "#" + bytes(round(channel * RECESS_SHADE) for channel in ImageColor.getrgb(body.colour)).hex()
+    yield *_stl(body.mesh, (~body.recessed).tobytes()), body.colour
+    yield *_stl(body.mesh, body.recessed.tobytes()), shaded
+
+
+@lru_cache(maxsize=64)
+def _stl(mesh: Mesh, chosen_faces: bytes) -> tuple[bytes, str]:
+    stl = Mesh(mesh.vertices, mesh.faces[np.frombuffer(chosen_faces, bool)]).stl if chosen_faces else mesh.stl
+    return stl, digest(stl)
+
+
+def _on_plates(stage: Stage) -> Iterator[tuple[str, list[Body]]]:
+    width, depth, _ = stage.manifest.printer.bed
+    bed = Mesh.from_solid(Manifold.cube((width, depth, _BED_THICKNESS)))
+    for index, plate in enumerate(stage.manifest.plates):
+        row, column = divmod(index, 3)
+        corner = frames.move(column * (width + _BED_GAP), row * (depth + _BED_GAP))
+        yield f"plate {index + 1}", [Body(bed, corner @ frames.move(z=-_BED_THICKNESS), _BED_COLOUR)]
+        for name, bodies in stage.plated(plate).items():
+            yield name, [Body(body.mesh, corner @ body.matrix, body.colour, body.recessed) for body in bodies]

@@ -1,0 +1,197 @@
+"""One browser tab: its settings, its newest kit, and the page that shows them."""
+
+import secrets
+from collections.abc import Mapping
+from functools import partial
+from urllib.parse import urlencode
+
+from nicegui import background_tasks, events, ui
+
+from stammtisch.core import names
+from stammtisch.core.errors import InputError, StammtischError
+from stammtisch.core.profiles import find_printer
+from stammtisch.core.recipe import Recipe, parse_recipe
+from stammtisch.core.settings import GameSettings
+from stammtisch.core.textfile import MAX_TOML_BYTES
+from stammtisch.games import all_games
+from stammtisch.orders import Order, resolve, standard_set
+from stammtisch.studio import jobs, results
+from stammtisch.studio.form import Form, as_text
+from stammtisch.studio.viewer import Viewer
+from stammtisch.studio.worker import Worker
+
+# The tabs that are open, by the secret in the addresses of their files.
+open_tabs: dict[str, "Tab"] = {}
+
+
+class Tab:
+    def __init__(self, worker: Worker, query: Mapping[str, str]) -> None:
+        self._snapshot: jobs.Snapshot | None = None
+        self._archive: bytes | None = None
+        self._worker = worker
+        self._client = ui.context.client
+        self._token = secrets.token_urlsafe(12)
+        self._wanted: Order | None = None
+        self._shown: Order | None = None
+        self._is_building = False
+        self._in_effect: dict[str, object] = {}
+
+        first_game, _ = next(iter(standard_set().values()))
+        asked = query.get("game", first_game.name)
+        self._game = names.find(asked, all_games()) or first_game.name
+        self._typed: dict[str, str] = {}
+        self._lay_out()
+        self._start(self._game, {key: value for key, value in query.items() if key != "game"})
+        if not names.find(asked, all_games()):
+            self._trouble.text = f"{names.quote(asked)} is not a game. {names.suggestion(asked, all_games())}"
+        open_tabs[self._token] = self
+        self._client.on_delete(self._close)
+
+    def file(self, path: str) -> bytes | None:
+        """One of the files that the page links to."""
+        folder, _, name = path.partition("/")
+        if path == "kit.zip":
+            return self._archive
+        if self._snapshot is None:
+            return None
+        files = {"shapes": self._snapshot.shapes, "parts": self._snapshot.parts}
+        return files.get(folder, {}).get(name.removesuffix(".stl"))
+
+    def _lay_out(self) -> None:
+        with ui.header().classes("items-center no-wrap px-4 py-2 gap-3"):
+            ui.label("Stammtisch").classes("text-xl font-bold")
+            ui.label("Pub dice games, measured before you print").classes("opacity-80 gt-xs")
+            ui.space()
+            self._spinner = ui.spinner(color="white", size="sm").props('aria-label="Building"')
+            self._download = ui.button("Download", icon="download", on_click=self._send_archive)
+            self._download.props("no-caps unelevated color=white text-color=primary").disable()
+        with ui.element().classes("layout"):
+            with ui.column().classes("panel settings"):
+                self._games = ui.select(list(all_games()), label="Game", value=self._game)
+                self._games.props("outlined dense").classes("w-full").on_value_change(self._switch_game)
+                self._form_area = ui.column().classes("w-full gap-3")
+                self._upload = ui.upload(
+                    auto_upload=True,
+                    max_file_size=MAX_TOML_BYTES,
+                    on_upload=self._load_recipe,
+                    on_rejected=lambda: self._trouble.set_text(f"A recipe has at most {MAX_TOML_BYTES // 1024} KiB."),
+                ).classes("hidden")
+                pick = f"() => getHtmlElement({self._upload.id}).querySelector('input').click()"
+                ui.button("Load a recipe", icon="folder_open").props("no-caps flat dense").on("click", js_handler=pick)
+            with ui.column().classes("panel stage"):
+                self._viewer = Viewer(f"/tabs/{self._token}/shapes")
+                self._trouble = ui.label().classes("problem banner").props("role=alert")
+                self._notices = ui.label().classes("caution banner")
+            self._section = ui.column().classes("panel fit")
+            self._parts = ui.column().classes("panel parts")
+            self._checks = ui.column().classes("panel checks")
+
+    def _start(self, game: str, typed: Mapping[str, str]) -> None:
+        declarations = all_games()[game].settings.declarations()
+        self._game = self._games.value = game
+        self._typed = {names.find(key, declarations) or key: value for key, value in typed.items()}
+        self._in_effect = {name: declared.default for name, declared in declarations.items()}
+        with self._form_area.clear():
+            self._form = Form(declarations, self._change)
+        self._refresh()
+        # A key that no field shows could never be corrected. It has been reported, and goes with the next change.
+        self._typed = {key: value for key, value in self._typed.items() if key in declarations}
+
+    def _switch_game(self, event: events.ValueChangeEventArguments[str]) -> None:
+        if event.value != self._game:
+            common = GameSettings.declarations()
+            self._start(event.value, {key: value for key, value in self._typed.items() if key in common})
+
+    def _change(self, name: str, value: object) -> None:
+        self._typed[name] = as_text(value)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        chosen = {key: value for key, value in self._typed.items() if value}
+        ui.navigate.history.replace("/?" + urlencode({"game": self._game} | chosen))
+        self._trouble.text = ""
+        try:
+            order = resolve(Recipe(self._game), chosen)
+        except InputError as error:
+            sound, _ = all_games()[self._game].settings.read(chosen)
+            self._form.fill(self._typed, self._in_effect | sound, error.problems)
+            self._wanted = None
+        else:
+            self._in_effect = dict(order.settings) | order.settings.automatic_values()
+            self._form.fill(self._typed, self._in_effect)
+            self._wanted = order
+            if not self._is_building:
+                self._is_building = True
+                background_tasks.create(self._build_newest())
+        self._show_state()
+
+    async def _build_newest(self) -> None:
+        """Changes that come during a build replace each other, so that only the last is built next."""
+        while (order := self._wanted) and order != self._shown:
+            try:
+                snapshot = await self._worker.run(partial(jobs.snapshot, order))
+            except StammtischError as error:
+                if order is self._wanted:
+                    self._trouble.text, self._wanted = str(error), None
+            else:
+                if self._token in open_tabs and (self._wanted is None or order.game == self._wanted.game):
+                    self._show(order, snapshot)
+        self._is_building = False
+        if self._token in open_tabs:
+            self._show_state()
+
+    def _show(self, order: Order, snapshot: jobs.Snapshot) -> None:
+        self._shown, self._snapshot, self._archive = order, snapshot, None
+        self._viewer.show(snapshot)
+        self._notices.text = " ".join(order.notices)
+        with self._section.clear():
+            results.show_section(snapshot)
+        with self._parts.clear():
+            results.show_parts(snapshot, f"/tabs/{self._token}/parts")
+        with self._checks.clear():
+            results.show_checks(snapshot)
+
+    def _show_state(self) -> None:
+        """A download is offered only of what the form says, and only if it passed."""
+        self._spinner.visible = self._is_building
+        is_current = self._wanted is not None and self._wanted == self._shown
+        self._download.set_enabled(is_current and self._snapshot is not None and self._snapshot.manifest.passed)
+
+    async def _send_archive(self) -> None:
+        if order := self._shown:
+            self._download.props("loading")
+            try:
+                data = await self._worker.run(partial(jobs.archive, order))
+            except StammtischError as error:
+                self._trouble.text = str(error)
+            else:
+                self._archive = data
+                ui.download.from_url(f"/tabs/{self._token}/kit.zip", f"{order.name}.zip")
+            self._download.props(remove="loading")
+
+    async def _load_recipe(self, event: events.UploadEventArguments) -> None:
+        data = await event.file.read()
+        self._upload.reset()
+        try:
+            order = resolve(parse_recipe(data, event.file.name), {})
+            typed = _as_typed(order)
+        except InputError as error:
+            self._trouble.text = " ".join(map(str, error.problems))
+            return
+        self._start(order.game.name, typed)
+        if "printer" not in typed and order.settings.printer != self._in_effect["printer"]:
+            ui.notify(order.notices[0])
+
+    def _close(self) -> None:
+        self._wanted = None
+        open_tabs.pop(self._token, None)
+
+
+def _as_typed(order: Order) -> dict[str, str]:
+    """The fewest entries that give a recipe's settings on this machine."""
+    settings = order.settings
+    found = find_printer(settings.printer)
+    implied = {name: each.default for name, each in settings.declarations().items()}
+    implied["bed"] = GameSettings().machine.bed
+    implied |= found[1].values() if found else {"printer": settings.printer}
+    return {name: as_text(value) for name in settings.declarations() if (value := getattr(settings, name)) != implied[name]}

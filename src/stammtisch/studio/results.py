@@ -1,0 +1,60 @@
+"""What the page says of the kit: the section, the parts and plates, and the checks."""
+
+from collections import Counter
+
+from nicegui import ui
+
+from stammtisch.core.values import show_size
+from stammtisch.export.findings import grouped
+from stammtisch.studio.jobs import Snapshot
+
+_ICONS = {"pass": ("check_circle", "primary"), "warn": ("warning", "orange-9"), "fail": ("error", "negative")}
+
+
+def show_section(snapshot: Snapshot) -> None:
+    if section := snapshot.section:
+        ui.label(section.title).classes("heading")
+        ui.html(section.svg, sanitize=False).classes("section w-full")  # It holds numbers and colours alone.
+        ui.label(section.figure).classes("figure").props("data-testid=gap")
+        ui.label(f"measured {section.caption}").classes("quiet")
+    counts = Counter(finding.status for finding in snapshot.manifest.checks)
+    worst = next(status for status in ("fail", "warn", "pass") if counts[status])
+    words = {"pass": "passed", "warn": "with a warning", "fail": "failed"}
+    with ui.row().classes("items-center no-wrap gap-2 pt-2"):
+        ui.icon(_ICONS[worst][0], color=_ICONS[worst][1], size="sm")
+        ui.label("Checks: " + ", ".join(f"{counts[status]} {word}" for status, word in words.items() if counts[status]))
+    for finding in snapshot.manifest.checks:
+        if finding.message:
+            ui.label(finding.message).classes("problem" if finding.status == "fail" else "caution")
+
+
+def show_parts(snapshot: Snapshot, parts_url: str) -> None:
+    manifest = snapshot.manifest
+    plates = len(manifest.plates)
+    ui.label(f"Print about {manifest.grams:.0f} g on {plates} plate{'s' if plates > 1 else ''}").classes("heading")
+    with ui.grid(columns="auto 1fr auto auto auto").classes("rows"):
+        for part in manifest.parts:
+            ui.label(f"{part.quantity} ×")
+            ui.label(part.name).classes("font-medium")
+            ui.label(f"{show_size(part.size, decimals=1)} mm").classes("quiet")
+            ui.label(f"{part.grams:.1f} g").classes("text-right")
+            ui.link("STL", f"{parts_url}/{part.name}.stl").props(f'download aria-label="{part.name}.stl"')
+    for number, plate in enumerate(manifest.plates, start=1):
+        ui.label(f"Plate {number}: {plate.listing()}").classes("quiet")
+    if snapshot.shopping:
+        ui.label("Buy or cut").classes("heading pt-2")
+        for line in snapshot.shopping:
+            ui.label(line)
+
+
+def show_checks(snapshot: Snapshot) -> None:
+    ui.label("Measured on the meshes").classes("heading")
+    with ui.grid(columns="auto 1fr auto").classes("rows"):
+        # The joints are what people came for, so the mesh's own figures go last.
+        for row in sorted(grouped(snapshot.manifest.checks), key=lambda each: each.check.startswith(("mesh", "overlap"))):
+            ui.icon(_ICONS[row.status][0], color=_ICONS[row.status][1])
+            ui.label(row.check)
+            with ui.column().classes("gap-0 items-end leading-tight"):
+                ui.label(row.measured).classes("font-medium")
+                ui.label(f"limit {row.limit}").classes("quiet")
+    ui.label("These are measurements of geometry. Nothing here was test-printed.").classes("quiet")

@@ -1,0 +1,116 @@
+"""Read shipped kits as an outsider would: with json, trimesh and manifold3d, and none of our own checks."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import trimesh
+from manifold3d import Manifold, Mesh64
+
+PROJECT = Path(__file__).parent.parent
+AWKWARD_LABEL = 'Ä & "<b>ř\\[i]'
+STANDARD = ["schocken", "shut-the-box-9", "shut-the-box-10", "shut-the-box-12"]
+# Any other name is a game's or a standard kit's own.
+KITS = {
+    "covered": ("shut-the-box", {"flaps": 6, "lid": True, "label": "Zum Löwen", "language": "de", "paper": "letter"}),
+    "inlaid": ("schocken", {"label": AWKWARD_LABEL, "inlay": True, "cups": 1, "printer": "bambu-p1s"}),
+    "spindle": ("schocken", {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.15}),
+}
+
+
+def command(*arguments, prelude=""):
+    """The command line, after some Python that sets the scene."""
+    return [sys.executable, "-c", f"{prelude}\nfrom stammtisch.cli import main; main()", *map(str, arguments)]
+
+
+def run(*arguments, prelude="", env=None, **options):
+    result = subprocess.run(
+        command(*arguments, prelude=prelude),
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {}),
+        **options,
+    )
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def missing(tool):
+    """A user need not have every tool. CI must."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{tool} is not installed")
+
+
+def program(name):
+    return shutil.which(name) or missing(name)
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def as_solid(mesh):
+    return Manifold(Mesh64(np.array(mesh.vertices, dtype=float), np.array(mesh.faces, dtype=np.uint64)))
+
+
+def box(low, high):
+    return Manifold.cube(np.subtract(high, low).tolist()).translate(tuple(low))
+
+
+def moved(solid, matrix):
+    return solid.transform(np.array(matrix, dtype=float)[:3])
+
+
+def turned(solid, degrees, joint):
+    return moved(solid, trimesh.transformations.rotation_matrix(np.radians(degrees), joint["axis"], joint["origin"]))
+
+
+def shared_volume(first, second):
+    return (first ^ second).volume()
+
+
+def bounds(solid):
+    return np.reshape(solid.bounding_box(), (2, 3))
+
+
+class Shipped:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.json = json.loads((self.folder / "kit.json").read_text("utf-8"))
+
+    def stl(self, part):
+        return self.folder / "stl" / f"{part}.stl"
+
+    def mesh(self, part):
+        return trimesh.load_mesh(self.stl(part))
+
+    def solid(self, part):
+        return as_solid(self.mesh(part))
+
+    def entry(self, part):
+        return next(each for each in self.json["parts"] if each["name"] == part)
+
+    def matrix(self, copy_id, pose=None):
+        stored = next(each for each in self.json["assembly"] + self.json["bought"] if each["id"] == copy_id)
+        return np.array(self.json["poses"].get(pose, {}).get(copy_id, stored["matrix"]))
+
+    def placed(self, copy_id, pose=None):
+        part = next(each["part"] for each in self.json["assembly"] if each["id"] == copy_id)
+        return moved(self.solid(part), self.matrix(copy_id, pose))
+
+    def joint(self, moving):
+        return next(each for each in self.json["joints"] if each["moving"] == moving)
+
+    def bought(self, item_id):
+        return next(each for each in self.json["bought"] if each["id"] == item_id)
+
+    def replace(self, part, solid):
+        mesh = solid.to_mesh64()
+        trimesh.Trimesh(mesh.vert_properties[:, :3], mesh.tri_verts, process=False).export(self.stl(part))
+
+    def save_json(self):
+        (self.folder / "kit.json").write_text(json.dumps(self.json), "utf-8")

@@ -1,0 +1,144 @@
+"""Every setting that is accepted gives a kit that passes. The values come from the settings' declarations.
+
+`make test-long` sets RANDOM_KITS, which is the number of random kits for each game.
+"""
+
+import os
+import random
+from collections import Counter
+from itertools import combinations
+
+import pytest
+from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import strategies as st
+
+import stammtisch
+from stammtisch.core.font import glyph
+from stammtisch.core.printers import known_printers
+from stammtisch.core.typesetting import TextSpace, unletterable
+from stammtisch.games import all_games
+from stammtisch.orders import order_for
+from support import AWKWARD_LABEL
+
+LONG_RUN = "RANDOM_KITS" in os.environ
+RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 4))
+LETTERS = [char for char in map(chr, range(0x20, 0x3000)) if glyph(char) and not unletterable(char)]
+EXTREMES = {
+    "printer": ["prusa-mini", "bambu-p1s"],
+    "bed": [None, (1000, 1000, 1000)],
+    "label": ["", "gÅ&"],
+}
+
+
+def assert_sound(game, values, formats=()):
+    built = stammtisch.build(game, **values)
+    assert [each.message for each in built.findings if each.status == "fail"] == [], values
+    # Only the clearances that the README warns of may bring a warning.
+    clearances = [joint.clearance for joint in built.manifest.joints if joint.kind == "screw"]
+    if all(0.1 <= each <= 0.4 for each in clearances):
+        assert [each.message for each in built.findings if each.status == "warn"] == [], values
+    machine = built.order.settings.machine
+    assert all(machine.excess(part.size) <= 0.001 for part in built.manifest.parts), values
+    assert "kit.json" in built.files(set(formats))
+
+
+def is_accepted(game, values):
+    try:
+        order_for(game, values)
+    except stammtisch.InputError:
+        return False
+    return True
+
+
+def extremes(declared):
+    if declared.is_numeric:
+        return [declared.low, declared.high]
+    return EXTREMES.get(declared.name) or list(declared.choices) or [False, True]
+
+
+def covering_rows(game):
+    """Few accepted settings in which every bound meets every other that it can."""
+    levels = {name: extremes(each) for name, each in all_games()[game].settings.declarations().items()}
+    chance = random.Random(0)
+    # Some values are left out, because a bound may be accepted only beside another setting's default.
+    rows = [
+        {name: chance.choice(each) for name, each in levels.items() if chance.random() < share}
+        for share in (1, 0.8, 0.5, 0.3)
+        for _ in range(80)
+    ]
+    pairs = [(row, set(combinations(row.items(), 2))) for row in rows if is_accepted(game, row)]
+    uncovered = set().union(*(covered for _, covered in pairs))
+    while uncovered:
+        row, covered = max(pairs, key=lambda each: len(each[1] & uncovered))
+        uncovered -= covered
+        yield row
+
+
+@pytest.mark.parametrize("game", all_games())
+def test_every_bound_and_every_pair_of_options(game):
+    rows = list(covering_rows(game))
+    assert rows
+    for row in rows:
+        assert_sound(game, row, ["pdf"])
+
+
+def values_of(declared):
+    if declared.kind == "count":
+        return st.integers(declared.low, declared.high)
+    if declared.kind == "number":
+        steps = st.integers(0, round((declared.high - declared.low) / declared.step))
+        on_steps = steps.map(lambda step: round(declared.low + step * declared.step, 6))
+        return on_steps | st.floats(declared.low, declared.high, allow_subnormal=False)
+    return {
+        "printer": st.sampled_from(list(known_printers())),
+        "bed": st.tuples(*[st.integers(100, 500)] * 3),
+        "label": st.text("AVWfijlrsßöÜé&'. 17", max_size=24) | st.text(LETTERS, max_size=5),
+    }.get(declared.name, st.sampled_from(declared.choices or [False, True]))
+
+
+@pytest.mark.parametrize("game", all_games())
+def test_random_settings(game):
+    declared = all_games()[game].settings.declarations()
+    tally = Counter()
+
+    @seed(int(os.environ.get("RANDOM_SEED", 0)))
+    @settings(max_examples=RANDOM_KITS, deadline=None, database=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @given(st.fixed_dictionaries({}, optional={name: values_of(each) for name, each in declared.items()}))
+    def build(values):
+        if not is_accepted(game, values):
+            tally["refused"] += 1
+            return
+        assert_sound(game, values, ["step", "3mf", "png", "pdf"])
+        tally["built"] += 1
+
+    build()
+    print(f"\n{game}: {dict(tally)}")
+    assert tally["built"]
+
+
+@pytest.mark.parametrize("printer", known_printers())
+def test_every_game_fits_every_printer(printer):
+    for target in [*all_games(), "shut-the-box-12"]:
+        assert is_accepted(target, {"printer": printer, "cups": 1})
+
+
+@pytest.mark.parametrize("label", ["I", "ff fi rt TT __", "ÇÅØąŁẞ½", "Cafe\u0301 Пиво", "♥♠★☺", AWKWARD_LABEL])
+@pytest.mark.parametrize("game", ["schocken", "five-dice"])
+def test_awkward_labels(game, label):
+    assert_sound(game, {"label": label, "inlay": True})
+
+
+@pytest.mark.parametrize("in_wall", [False, True])
+def test_every_letter_of_the_font_engraves(in_wall):
+    from stammtisch.checks.soundness import is_solid
+    from stammtisch.export.meshing import mesh_of
+    from stammtisch.features.lettering import label
+    from stammtisch.features.shapes import prism
+
+    slab = prism([(-40, -20), (40, -20), (40, 20), (-40, 20)], "xy", -3, 0)
+    broken = []
+    for char in filter(str.strip, LETTERS if LONG_RUN else LETTERS[::60]):
+        engraved = label(char, TextSpace(70, 30, 7), in_wall).engrave(slab)
+        if not (engraved.isValid() and is_solid(mesh_of(engraved)) and engraved.Volume() < slab.Volume()):
+            broken.append(char)
+    assert broken == []
