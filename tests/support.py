@@ -17,7 +17,10 @@ AWKWARD_LABEL = 'Ä & "<b>ř\\[i]'
 STANDARD = ["schocken", "shut-the-box-9", "shut-the-box-10", "shut-the-box-12"]
 # Any other name is a game's or a standard kit's own.
 KITS = {
-    "covered": ("shut-the-box", {"flaps": 6, "lid": True, "label": "Zum Löwen", "language": "de", "paper": "letter"}),
+    "covered": (
+        "shut-the-box",
+        {"flaps": 6, "lid": True, "label": "Zum Löwen", "language": "de", "paper": "letter"},
+    ),
     "inlaid": ("schocken", {"label": AWKWARD_LABEL, "inlay": True, "cups": 1, "printer": "bambu-p1s"}),
     "spindle": ("schocken", {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.15}),
 }
@@ -50,7 +53,9 @@ def program(name):
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
 
 
 def as_solid(mesh):
@@ -66,7 +71,9 @@ def moved(solid, matrix):
 
 
 def turned(solid, degrees, joint):
-    return moved(solid, trimesh.transformations.rotation_matrix(np.radians(degrees), joint["axis"], joint["origin"]))
+    return moved(
+        solid, trimesh.transformations.rotation_matrix(np.radians(degrees), joint["axis"], joint["origin"])
+    )
 
 
 def shared_volume(first, second):

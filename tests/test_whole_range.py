@@ -102,7 +102,13 @@ def test_random_settings(game):
     tally = Counter()
 
     @seed(int(os.environ.get("RANDOM_SEED", 0)))
-    @settings(max_examples=RANDOM_KITS, deadline=None, database=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @settings(
+        max_examples=RANDOM_KITS,
+        deadline=None,
+        database=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
     @given(st.fixed_dictionaries({}, optional={name: values_of(each) for name, each in declared.items()}))
     def build(values):
         if not is_accepted(game, values):
@@ -122,7 +128,9 @@ def test_every_game_fits_every_printer(printer):
         assert is_accepted(target, {"printer": printer, "cups": 1})
 
 
-@pytest.mark.parametrize("label", ["I", "ff fi rt TT __", "ÇÅØąŁẞ½", "Cafe\u0301 Пиво", "♥♠★☺", AWKWARD_LABEL])
+@pytest.mark.parametrize(
+    "label", ["I", "ff fi rt TT __", "ÇÅØąŁẞ½", "Cafe\u0301 Пиво", "♥♠★☺", AWKWARD_LABEL]
+)
 @pytest.mark.parametrize("game", ["schocken", "five-dice"])
 def test_awkward_labels(game, label):
     assert_sound(game, {"label": label, "inlay": True})

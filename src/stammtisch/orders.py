@@ -164,7 +164,9 @@ def _read_resolved(game: Game, recipe: Recipe) -> tuple[dict[str, Any], list[Pro
     return values, problems
 
 
-def _printer_layer(chosen: Mapping[str, Any], stored: Mapping[str, Any]) -> tuple[str, dict[str, Any], list[str]]:
+def _printer_layer(
+    chosen: Mapping[str, Any], stored: Mapping[str, Any]
+) -> tuple[str, dict[str, Any], list[str]]:
     """The printer's proper name, the settings that its profile gives, and any notice."""
     name = chosen.get("printer", stored.get("printer", DEFAULT_PRINTER))
     found = find_printer(name)

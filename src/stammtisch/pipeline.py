@@ -45,7 +45,9 @@ def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
 
     manifest = read_manifest(Path(folder))
     meshes = read_meshes(Path(folder), manifest)
-    edited = {part.name for part in manifest.parts if digest(meshes[part.name].stl) != manifest.files.get(part.stl)}
+    edited = {
+        part.name for part in manifest.parts if digest(meshes[part.name].stl) != manifest.files.get(part.stl)
+    }
     return run_checks(manifest, put_back(manifest, meshes, edited))
 
 
@@ -153,14 +155,20 @@ class Build:
 
         return cadquery_assembly(self.kit, self.name)
 
-    def write(self, parent: str | PathLike[str] | None = None, formats: Iterable[str] = FORMATS, force: bool = False) -> Path:
+    def write(
+        self, parent: str | PathLike[str] | None = None, formats: Iterable[str] = FORMATS, force: bool = False
+    ) -> Path:
         """Write the kit into a folder of its name under `parent`, and return that folder."""
         return self.deliver(None if parent is None else Path(parent), read_formats(formats), force).folder
 
-    def deliver(self, parent: Path | None, formats: set[str], force: bool, progress: Progress = _quietly) -> Written:
+    def deliver(
+        self, parent: Path | None, formats: set[str], force: bool, progress: Progress = _quietly
+    ) -> Written:
         folder = self.order.folder(parent)
         if not (self.passed or force):
-            raise CheckError(f"{self.name} failed a check, so {folder} was left as it was. --force writes it anyway.")
+            raise CheckError(
+                f"{self.name} failed a check, so {folder} was left as it was. --force writes it anyway."
+            )
         files = self.files(formats, progress)
         return write_kit(folder, files, self.order.absorbed(folder))
 
@@ -210,4 +218,8 @@ class Build:
         from stammtisch.export.pictures import Stage
 
         settings = self.order.settings
-        return {"guide.pdf": guide_pdf(Stage(self.manifest, self.meshes), settings, self.order.game.guide(settings))}
+        return {
+            "guide.pdf": guide_pdf(
+                Stage(self.manifest, self.meshes), settings, self.order.game.guide(settings)
+            )
+        }

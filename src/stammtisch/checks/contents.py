@@ -31,7 +31,9 @@ _OUTLINE_TOLERANCE = 0.005
 _WAYS_OUT = {
     "upwards": (0, 0, 1),
     "downwards": (0, 0, -1),
-    **{f"sideways at {degrees}°": frames.triple(frames.turn(degrees)[:3, 0]) for degrees in range(0, 360, 45)},
+    **{
+        f"sideways at {degrees}°": frames.triple(frames.turn(degrees)[:3, 0]) for degrees in range(0, 360, 45)
+    },
 }
 
 
@@ -65,7 +67,10 @@ def _worst_against(scene: Scene, contents: Contents, spaces: list[Manifold]) -> 
 
 
 def _check_room(scene: Scene, contents: Contents, report: Report) -> Finding:
-    pairs = [*product((*contents.container, *contents.lids), contents.items), *combinations(contents.items, 2)]
+    pairs = [
+        *product((*contents.container, *contents.lids), contents.items),
+        *combinations(contents.items, 2),
+    ]
     found, first, second = scene.worst_overlap(pairs, contents.pose)
     message = f"{first} leaves no room for {second} {place(found.centre)}. Change {contents.setting}."
     return report.at_most("room", found.depth, TOUCH, "mm", message)
@@ -96,9 +101,14 @@ def _headroom(scene: Scene, contents: Contents) -> float:
         levels[round(top, 6)] += outline
     for top, outline in levels.items():
         column = outline.offset(-2 * TOUCH).extrude(_HIGHEST_HEADROOM).translate((0, 0, top))
-        roofs = [(scene.bounds(name, contents.pose)[0, 2], name) for name in (*contents.lids, *contents.container)]
+        roofs = [
+            (scene.bounds(name, contents.pose)[0, 2], name) for name in (*contents.lids, *contents.container)
+        ]
         for underside, name in sorted(roofs):
-            if underside - top < lowest and not (above := column ^ scene.solid(name, contents.pose)).is_empty():
+            if (
+                underside - top < lowest
+                and not (above := column ^ scene.solid(name, contents.pose)).is_empty()
+            ):
                 lowest = min(lowest, probes.bounds(above)[0, 2] - top)
     return lowest
 
@@ -118,7 +128,9 @@ def _check_lift(scene: Scene, contents: Contents, report: Report) -> Finding:
 
 def _inner_points(mesh: Mesh) -> Array:
     """A spread of points just inside the surface."""
-    chosen = np.unique(np.searchsorted(mesh.areas.cumsum(), np.linspace(0, mesh.areas.sum(), _RAYS_PER_ITEM, endpoint=False)))
+    chosen = np.unique(
+        np.searchsorted(mesh.areas.cumsum(), np.linspace(0, mesh.areas.sum(), _RAYS_PER_ITEM, endpoint=False))
+    )
     return mesh.triangles[chosen].mean(axis=1) - _JUST_INSIDE * mesh.normals[chosen]
 
 

@@ -40,7 +40,10 @@ def widest_way_out(walls: Sequence[tuple[Mesh, Array]], starts: Array, ball: flo
     # A ball may start anywhere near the middle of the thing that it stands for.
     reach = max(1, round(ball / 4 / cell))
     cores = [
-        tuple(slice(max(index - reach, 0), index + reach + 1) for index in np.rint((start - low) / cell).astype(int))
+        tuple(
+            slice(max(index - reach, 0), index + reach + 1)
+            for index in np.rint((start - low) / cell).astype(int)
+        )
         for start in starts
     ]
 

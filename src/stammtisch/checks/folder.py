@@ -25,7 +25,9 @@ def read_manifest(folder: Path) -> Manifest:
     if (folder / JOURNAL_FILE).exists():
         raise InputError(f"The last build of {folder} was cut short, so its files may be mixed. {_AGAIN}")
     if not (folder / MANIFEST_FILE).exists():
-        raise InputError(f"{folder} holds no {MANIFEST_FILE}. Name a kit's own folder, such as output/schocken.")
+        raise InputError(
+            f"{folder} holds no {MANIFEST_FILE}. Name a kit's own folder, such as output/schocken."
+        )
     path = _inside(folder, MANIFEST_FILE)
     try:
         stored = json.loads(decode(read_limited(path, MAX_MANIFEST_BYTES), str(path)))
@@ -34,7 +36,9 @@ def read_manifest(folder: Path) -> Manifest:
     if not isinstance(stored, dict) or "format" not in stored:
         raise InputError(f"{path} was not written by Stammtisch. Name a kit's own folder.")
     if stored["format"] != KIT_FORMAT:
-        raise InputError(f"{path} has format {quote(stored['format'])}, which this release cannot read. Update it.")
+        raise InputError(
+            f"{path} has format {quote(stored['format'])}, which this release cannot read. Update it."
+        )
     try:
         # Stored verdicts are not even read.
         return Manifest.model_validate(stored | {"checks": []})
@@ -57,7 +61,9 @@ def read_meshes(folder: Path, manifest: Manifest) -> dict[str, Mesh]:
         except InputError as error:
             problems += error.problems
     if total > MAX_KIT_BYTES:
-        raise InputError(f"The meshes of {folder} exceed the limit of {MAX_KIT_BYTES >> 20} MiB. Export them coarser.")
+        raise InputError(
+            f"The meshes of {folder} exceed the limit of {MAX_KIT_BYTES >> 20} MiB. Export them coarser."
+        )
     refuse(problems)
     return meshes
 
@@ -65,11 +71,15 @@ def read_meshes(folder: Path, manifest: Manifest) -> dict[str, Mesh]:
 def _inside(folder: Path, name: str) -> Path:
     """The file's path, unless its name or a link leads out of the folder."""
     try:
-        stays = not PureWindowsPath(name).anchor and (folder / name).resolve().is_relative_to(folder.resolve())
+        stays = not PureWindowsPath(name).anchor and (folder / name).resolve().is_relative_to(
+            folder.resolve()
+        )
     except (OSError, ValueError, RuntimeError):
         stays = False
     if not stays:
-        raise InputError(f"{quote(name)} lies outside the kit's folder {folder} and is not read. Put the file inside.")
+        raise InputError(
+            f"{quote(name)} lies outside the kit's folder {folder} and is not read. Put the file inside."
+        )
     return folder / name
 
 
@@ -90,4 +100,6 @@ def _parse_stl(data: bytes, path: Path) -> Mesh:
         mesh = Mesh.from_triangles(triangles)
         if len(mesh.faces):
             return mesh
-    raise InputError(f"{path} is cut short, empty or not an STL file in millimetres. Export it again, or rebuild the kit.")
+    raise InputError(
+        f"{path} is cut short, empty or not an STL file in millimetres. Export it again, or rebuild the kit."
+    )

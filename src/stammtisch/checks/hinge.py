@@ -71,7 +71,9 @@ def check_hinges(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding
             yield _check_hole(joint.fixed, scene.solid(joint.fixed, joint.pose, joint.frame), joint)
 
 
-def _neighbours(scene: Scene, flap: _Flap, others: Sequence[HingeJoint]) -> list[tuple[HingeJoint, float, int]]:
+def _neighbours(
+    scene: Scene, flap: _Flap, others: Sequence[HingeJoint]
+) -> list[tuple[HingeJoint, float, int]]:
     """The nearest flap on each side: its joint, its distance along the axle, and the side."""
     low, high = probes.bounds(flap.solid)[:, 2]
     nearest: dict[int, tuple[HingeJoint, float, int]] = {}
@@ -84,17 +86,23 @@ def _neighbours(scene: Scene, flap: _Flap, others: Sequence[HingeJoint]) -> list
     return list(nearest.values())
 
 
-def _check_swing(scene: Scene, flap: _Flap, neighbours: list[tuple[HingeJoint, float, int]]) -> Iterator[Finding]:
+def _check_swing(
+    scene: Scene, flap: _Flap, neighbours: list[tuple[HingeJoint, float, int]]
+) -> Iterator[Finding]:
     joint, report = flap.joint, Report("hinge", flap.joint.moving)
     obstacles = [(joint.fixed, flap.surroundings)]
     to_joint = frames.inverse(joint.frame)
     for other, distance, _ in neighbours:
         if distance < TOUCH:
             standing = scene.solid(other.moving, other.pose)
-            obstacles += [(other.moving, probes.moved(standing, to_joint @ other.motion(end))) for end in (0, 1)]
+            obstacles += [
+                (other.moving, probes.moved(standing, to_joint @ other.motion(end))) for end in (0, 1)
+            ]
     angles = np.linspace(0, joint.degrees, math.ceil(joint.degrees / _SWING_STEP_DEGREES) + 1)
     worst, name, angle = max(
-        (probes.overlap(flap.at(angle), obstacle), name, angle) for angle in angles for name, obstacle in obstacles
+        (probes.overlap(flap.at(angle), obstacle), name, angle)
+        for angle in angles
+        for name, obstacle in obstacles
     )
     message = (
         f"{joint.moving} hits {name} {angle:.0f}° from open, {place(frames.apply(joint.frame, worst.centre))}. "
@@ -113,7 +121,9 @@ def _check_dividers(flap: _Flap, neighbours: list[tuple[HingeJoint, float, int]]
         other.moving
         for other, distance, side in neighbours
         if distance < TOUCH
-        or not probes.collides(probes.shifted(halfway, (0, 0, side * min(distance, _SURROUNDINGS))), flap.surroundings)
+        or not probes.collides(
+            probes.shifted(halfway, (0, 0, side * min(distance, _SURROUNDINGS))), flap.surroundings
+        )
     ]
     message = f"No divider keeps {flap.joint.moving} from dragging {' and '.join(touching)}. Restore it."
     if neighbours:
@@ -124,7 +134,9 @@ def _check_stops(scene: Scene, flap: _Flap) -> Iterator[Finding]:
     joint, report = flap.joint, Report("hinge", flap.joint.moving)
     past_open, past_shut = flap.past(0, -1), flap.past(joint.degrees, 1)
     for end, past in (("open", past_open), ("shut", past_shut)):
-        message = f"{joint.moving} turns on past {end}: its stop on {joint.fixed} is gone or too low. Restore it."
+        message = (
+            f"{joint.moving} turns on past {end}: its stop on {joint.fixed} is gone or too low. Restore it."
+        )
         yield report.at_most(f"{end} stop", past, MAX_STOP_DEGREES, "°", message)
 
     # Where it really rests: further back if the stop is low, further forward if something is in the way.
@@ -132,7 +144,9 @@ def _check_stops(scene: Scene, flap: _Flap) -> Iterator[Finding]:
     if flap.is_blocked(0):
         rest = probes.free_way(lambda degrees: not flap.is_blocked(degrees), joint.degrees, _STOP_RESOLUTION)
     to_joint = frames.inverse(joint.frame)
-    mass = frames.apply(to_joint @ scene.matrix(joint.moving, joint.pose), centre_of_mass(scene.mesh(joint.moving)))
+    mass = frames.apply(
+        to_joint @ scene.matrix(joint.moving, joint.pose), centre_of_mass(scene.mesh(joint.moving))
+    )
     up = to_joint[:3, 2]
     lean = math.degrees(np.angle(complex(*up[:2]) * complex(*mass[:2]).conjugate())) - rest
     if past_open >= _STOP_SEARCH_DEGREES:
@@ -159,5 +173,7 @@ def _check_hole(name: str, solid: Manifold, joint: HingeJoint) -> Finding:
         message = f"The hole in {name} does not hold the axle. Close it, or lower hinge_clearance."
     else:
         status = "pass" if abs(gap - joint.clearance) <= HOLE_TOLERANCE else "warn"
-        message = f"The axle has other play in {name} than was asked for. Set hinge_clearance to {gap:.2f} instead."
+        message = (
+            f"The axle has other play in {name} than was asked for. Set hinge_clearance to {gap:.2f} instead."
+        )
     return Report("hinge", name).finding("axle play", status, gap, joint.clearance, "mm", message)

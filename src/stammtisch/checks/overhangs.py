@@ -49,7 +49,9 @@ def find_overhangs(mesh: Mesh, exempt: Sequence[Zone]) -> Overhangs:
     # Layer n is sliced at (n + ½) layers. Only those that a suspect face reaches can be at fault.
     spans = np.column_stack([heights[suspect].min(axis=1), heights[suspect].max(axis=1)])
     first_and_last = np.unique(np.ceil(spans / LAYER - 0.5).astype(int), axis=0)
-    for layer in sorted({layer for first, last in first_and_last for layer in range(max(first, 1), last + 1)}):
+    for layer in sorted(
+        {layer for first, last in first_and_last for layer in range(max(first, 1), last + 1)}
+    ):
         _inspect_layer(mesh.solid, mesh.bounds[0, 2] + (layer + 0.5) * LAYER, exempt, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break

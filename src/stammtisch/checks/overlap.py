@@ -13,4 +13,6 @@ def check_overlap(scene: Scene) -> Iterator[Finding]:
     for pose in (None, *scene.manifest.poses):
         found, first, second = scene.worst_overlap(combinations(scene.ids, 2), pose)
         message = f"{first} and {second} overlap {place(found.centre)}. Make room there, or build them again."
-        yield Report("overlap", pose or "assembly").at_most("between parts", found.depth, TOUCH, "mm", message)
+        yield Report("overlap", pose or "assembly").at_most(
+            "between parts", found.depth, TOUCH, "mm", message
+        )

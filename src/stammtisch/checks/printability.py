@@ -27,8 +27,12 @@ _ZONES = TypeAdapter(list[Zone])
 def check_printability(part: PartEntry, mesh: Mesh, printer: Printer) -> Iterator[Finding]:
     size = frames.triple(np.ptp(mesh.bounds, axis=0))
     message = f"{part.name} is {show_size(size)} mm, too large for the bed. Make it smaller, or change printer or bed."
-    yield Report("printability", part.name).at_least("bed room", -printer.excess(size, margin=0), 0, "mm", message)
-    yield from _check_shape(part.name, mesh, _ZONES.dump_json([z for z in part.zones if z.kind in _EXEMPT_KINDS]))
+    yield Report("printability", part.name).at_least(
+        "bed room", -printer.excess(size, margin=0), 0, "mm", message
+    )
+    yield from _check_shape(
+        part.name, mesh, _ZONES.dump_json([z for z in part.zones if z.kind in _EXEMPT_KINDS])
+    )
 
 
 @lru_cache(maxsize=32)

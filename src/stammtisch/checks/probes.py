@@ -85,10 +85,14 @@ def surface_samples(triangles: Array, spacing: float) -> tuple[Array, NDArray[np
     order = (edges.argmin(axis=1)[:, None] + np.arange(3)) % 3
     a, b, tip = np.take_along_axis(triangles, order[:, :, None], axis=1).transpose(1, 0, 2)
     shortest, longest = edges.min(axis=1), edges.max(axis=1)
-    spacing = max(spacing, float(np.sqrt((shortest * longest).sum() / _MOST_SAMPLES)), longest.sum() / _MOST_SAMPLES)
+    spacing = max(
+        spacing, float(np.sqrt((shortest * longest).sum() / _MOST_SAMPLES)), longest.sum() / _MOST_SAMPLES
+    )
     across, along = (np.ceil(side / spacing).astype(np.int64).clip(1) for side in (shortest, longest))
     counts = across * along
     owner = np.repeat(np.arange(len(triangles)), counts)
-    row, column = np.divmod(np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts), across[owner])
+    row, column = np.divmod(
+        np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts), across[owner]
+    )
     u, v = ((column + 0.5) / across[owner])[:, None], ((row + 0.5) / along[owner])[:, None]
     return (a[owner] * (1 - u) + b[owner] * u) * (1 - v) + tip[owner] * v, owner

@@ -31,7 +31,11 @@ def put_back(manifest: Manifest, meshes: Mapping[str, Mesh], edited: set[str]) -
             nut = scene.part(joint.moving).name
             if edited & {nut, scene.part(joint.fixed).name}:
                 placed = scene.matrix(joint.moving, joint.pose)
-                turn = frames.inverse(placed) @ frames.turn(free_phase(scene, joint), joint.axis, joint.origin) @ placed
+                turn = (
+                    frames.inverse(placed)
+                    @ frames.turn(free_phase(scene, joint), joint.axis, joint.origin)
+                    @ placed
+                )
                 restored[nut] = Mesh(frames.apply(turn, restored[nut].vertices), restored[nut].faces)
     return restored
 

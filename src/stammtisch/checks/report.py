@@ -13,7 +13,9 @@ class Report:
     name: str
     subject: str
 
-    def finding(self, aspect: str, status: Status, measured: float, limit: float, unit: str, message: str) -> Finding:
+    def finding(
+        self, aspect: str, status: Status, measured: float, limit: float, unit: str, message: str
+    ) -> Finding:
         return Finding(
             name=self.name,
             aspect=aspect,

@@ -55,7 +55,9 @@ class Scene:
                 first_matrix = self.matrix(first, pose)
                 relative = (frames.inverse(first_matrix) @ self.matrix(second, pose)).round(9) + 0.0
                 depth, centre = _overlap(self.mesh(first), self.mesh(second), relative.tobytes())
-                worst = max(worst, (Overlap(depth, frames.triple(frames.apply(first_matrix, centre))), first, second))
+                worst = max(
+                    worst, (Overlap(depth, frames.triple(frames.apply(first_matrix, centre))), first, second)
+                )
         return worst
 
     def _matrix_from(self, body_id: str, pose: str | None, seen_from: Array | None) -> Array:

@@ -102,7 +102,9 @@ def _check_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Finding:
 
 def _check_seat(pair: _Pair) -> Finding:
     joint = pair.joint
-    travel = probes.free_way(lambda way: pair.overlap(-way / joint.pitch).collides, joint.pitch, _SEAT_RESOLUTION)
+    travel = probes.free_way(
+        lambda way: pair.overlap(-way / joint.pitch).collides, joint.pitch, _SEAT_RESOLUTION
+    )
     message = f"{joint.moving} turns on past its closed position on {joint.fixed}. Restore the face that it seats on."
     return Report("screw path", joint.moving).at_most("seat", travel, MAX_SEAT_TRAVEL, "mm", message)
 
@@ -117,9 +119,14 @@ def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
         gap = nut.min_gap(post, joint.pitch / 2)
     status: Status = "warn"
     if not turns_freely and gap < TOUCH:
-        status, message = "fail", f"The thread of {joint.moving} cuts into that of {joint.fixed}. Raise clearance."
+        status, message = (
+            "fail",
+            f"The thread of {joint.moving} cuts into that of {joint.fixed}. Raise clearance.",
+        )
     elif gap < TOUCH:
-        message = f"The flanks of {joint.moving} and {joint.fixed} touch. Re-cut the thread, or raise clearance."
+        message = (
+            f"The flanks of {joint.moving} and {joint.fixed} touch. Re-cut the thread, or raise clearance."
+        )
     elif abs(gap - expected) > GAP_TOLERANCE:
         message = (
             f"The flanks of {joint.moving} have the gap of clearance {2 * gap:.2f}, not {joint.clearance:g}. "

@@ -47,10 +47,18 @@ def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
     # Each edge must be held by itself, or the plate hinges out about the other one.
     middle = np.array(probes.centre(plate))
     halves = [(plate.trim_by_plane(frames.triple(side), float(side @ middle)), side) for side in sideways]
-    shifts = [_free_shift(half, guide, sign * np.cross(side, frames.Z)) for half, side in halves for sign in (1, -1)]
-    loose = f"{joint.moving} lifts out of {joint.fixed} or slides past home. Restore the lips and the end stop."
-    yield report.at_most("guided", max([*shifts, _free_shift(plate, guide, -np.array(frames.Z))]), MAX_SHIFT, "mm", loose)
-    yield _check_detent(joint, [(plate ^ zone, side) for zone, side in zip(zones, sideways, strict=True)], rigid, guide)
+    shifts = [
+        _free_shift(half, guide, sign * np.cross(side, frames.Z)) for half, side in halves for sign in (1, -1)
+    ]
+    loose = (
+        f"{joint.moving} lifts out of {joint.fixed} or slides past home. Restore the lips and the end stop."
+    )
+    yield report.at_most(
+        "guided", max([*shifts, _free_shift(plate, guide, -np.array(frames.Z))]), MAX_SHIFT, "mm", loose
+    )
+    yield _check_detent(
+        joint, [(plate ^ zone, side) for zone, side in zip(zones, sideways, strict=True)], rigid, guide
+    )
 
 
 def _outwards(plate: Manifold, zone: Manifold) -> Array:
@@ -62,19 +70,33 @@ def _outwards(plate: Manifold, zone: Manifold) -> Array:
 
 def _free_shift(solid: Manifold, guide: Manifold, direction: Array) -> float:
     return probes.free_way(
-        lambda shift: probes.collides(probes.shifted(solid, direction * shift), guide), 2 * MAX_SHIFT, _RESOLUTION
+        lambda shift: probes.collides(probes.shifted(solid, direction * shift), guide),
+        2 * MAX_SHIFT,
+        _RESOLUTION,
     )
 
 
-def _check_travel(scene: Scene, joint: SlideJoint, plate: Manifold, rigid: Manifold, guide: Manifold, way: Array) -> Finding:
+def _check_travel(
+    scene: Scene, joint: SlideJoint, plate: Manifold, rigid: Manifold, guide: Manifold, way: Array
+) -> Finding:
     obstacles = {joint.fixed: guide} | {
         name: probes.crop(scene.solid(name, joint.pose, joint.frame), *way)
         for name in scene.ids
-        if name not in (joint.moving, joint.fixed) and boxes_meet(scene.bounds(name, joint.pose, joint.frame), way)
+        if name not in (joint.moving, joint.fixed)
+        and boxes_meet(scene.bounds(name, joint.pose, joint.frame), way)
     }
-    offsets = [*np.linspace(0, joint.detent, _DETENT_STEPS), *np.linspace(joint.detent, joint.travel, _TRAVEL_STEPS)]
+    offsets = [
+        *np.linspace(0, joint.detent, _DETENT_STEPS),
+        *np.linspace(joint.detent, joint.travel, _TRAVEL_STEPS),
+    ]
     worst, name, offset = max(
-        (probes.overlap(probes.shifted(rigid if 0 < offset < joint.detent else plate, (0, 0, offset)), obstacle), name, offset)
+        (
+            probes.overlap(
+                probes.shifted(rigid if 0 < offset < joint.detent else plate, (0, 0, offset)), obstacle
+            ),
+            name,
+            offset,
+        )
         for offset in offsets
         for name, obstacle in obstacles.items()
     )
@@ -85,7 +107,9 @@ def _check_travel(scene: Scene, joint: SlideJoint, plate: Manifold, rigid: Manif
     return Report("slide", joint.moving).at_most("travel", worst.depth, TOUCH, "mm", message)
 
 
-def _check_detent(joint: SlideJoint, springs: list[tuple[Manifold, Array]], rigid: Manifold, guide: Manifold) -> Finding:
+def _check_detent(
+    joint: SlideJoint, springs: list[tuple[Manifold, Array]], rigid: Manifold, guide: Manifold
+) -> Finding:
     """How far the springs must bend to let the plate go, and whether they have room to."""
     report = Report("slide", joint.moving)
     bends = []

@@ -29,7 +29,9 @@ def thinnest_wall(mesh: Mesh, exempt: Sequence[Zone]) -> tuple[float, Vector]:
     starts, ends = points - _RAY_START * normals, points - HANDLED_WALL * normals
     # Zipped columns, not a list of rows: so many live lists would set off the garbage collector.
     rays = map(mesh.solid.ray_cast, zip(*starts.T.tolist(), strict=True), zip(*ends.T.tolist(), strict=True))
-    hits = np.array([(index, *found[0].position, *found[0].normal) for index, found in enumerate(rays) if found])
+    hits = np.array(
+        [(index, *found[0].position, *found[0].normal) for index, found in enumerate(rays) if found]
+    )
     if not len(hits):
         return HANDLED_WALL, frames.ORIGIN
     indices, exits, exit_normals = hits[:, 0].astype(int), hits[:, 1:4], hits[:, 4:]

@@ -25,7 +25,9 @@ class BuildDispatcher(click.Command):
     def __init__(self) -> None:
         super().__init__("build", short_help=_SHORT_HELP)
 
-    def make_context(self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any) -> click.Context:
+    def make_context(
+        self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
+    ) -> click.Context:
         found = find_game(args[0]) if args else None
         return _command(found[0] if found else None).make_context(info_name, args, parent, **extra)
 
@@ -33,14 +35,23 @@ class BuildDispatcher(click.Command):
 def _command(game: Game | None) -> click.Command:
     shown = (game.settings if game else GameSettings).declarations()
     # A recipe may be of any game, so every game's flags are accepted.
-    others = {name: each for other in all_games().values() for name, each in other.settings.declarations().items()}
+    others = {
+        name: each for other in all_games().values() for name, each in other.settings.declarations().items()
+    }
     own_first = sorted(shown.values(), key=lambda each: each.name in GameSettings.declarations())
     params = [
         click.Argument(["targets"], nargs=-1, metavar="" if game else "[GAME | RECIPE.toml ...]"),
         *map(option_for, own_first),
         *(option_for(each, hidden=True) for name, each in others.items() if name not in shown),
-        click.Option(["-o", "--output"], type=Path, metavar="DIR", help="Parent folder of the kits. [default: output]"),
-        click.Option(["--format", "formats"], multiple=True, metavar="|".join(FORMATS), help="What to write; may repeat. STL is always written. [default: all]"),
+        click.Option(
+            ["-o", "--output"], type=Path, metavar="DIR", help="Parent folder of the kits. [default: output]"
+        ),
+        click.Option(
+            ["--format", "formats"],
+            multiple=True,
+            metavar="|".join(FORMATS),
+            help="What to write; may repeat. STL is always written. [default: all]",
+        ),
         click.Option(["--force"], is_flag=True, help="Write the kit even if a check fails."),
         click.Option(["--json", "as_json"], is_flag=True, help="Print the findings as JSON."),
     ]
@@ -51,7 +62,14 @@ def _command(game: Game | None) -> click.Command:
     return click.Command("build", forgiving(params), _run, params, help=game.summary if game else general)
 
 
-def _run(targets: Sequence[str], output: Path | None, formats: Sequence[str], force: bool, as_json: bool, **values: Any) -> int:
+def _run(
+    targets: Sequence[str],
+    output: Path | None,
+    formats: Sequence[str],
+    force: bool,
+    as_json: bool,
+    **values: Any,
+) -> int:
     outcome = Outcome(as_json)
     try:
         wanted = read_formats(formats or FORMATS)
@@ -96,7 +114,11 @@ def _distinct(orders: Sequence[Order], output: Path | None, outcome: Outcome) ->
         if len(rivals) > 1:
             sources = " and ".join(str(order.recipe_path or order.name) for order in rivals)
             folder = rivals[0].folder(output)
-            outcome.add_error(InputError(f"{sources} would land in the same folder, {folder}. Rename one, or build them with different -o."))
+            outcome.add_error(
+                InputError(
+                    f"{sources} would land in the same folder, {folder}. Rename one, or build them with different -o."
+                )
+            )
     return [rivals[0] for rivals in by_folder.values() if len(rivals) == 1]
 
 

@@ -16,19 +16,35 @@ def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
     if declared.kind == "switch":
         flags = f"{declared.flag}/--no-{declared.flag.removeprefix('--')}"
         return click.Option([flags, declared.name], default=None, help=help_text, hidden=hidden)
-    metavar = "|".join(declared.choices) or {"count": "N", "bed": "XxYxZ"}.get(declared.kind) or declared.unit.upper()
-    return click.Option([declared.flag, declared.name], multiple=True, metavar=metavar or "TEXT", help=help_text, hidden=hidden)
+    metavar = (
+        "|".join(declared.choices)
+        or {"count": "N", "bed": "XxYxZ"}.get(declared.kind)
+        or declared.unit.upper()
+    )
+    return click.Option(
+        [declared.flag, declared.name],
+        multiple=True,
+        metavar=metavar or "TEXT",
+        help=help_text,
+        hidden=hidden,
+    )
 
 
 def forgiving(options: Iterable[click.Parameter]) -> dict[str, Any]:
     """Context settings with which flags match whatever their case, dashes and underscores."""
-    known = [flag[2:] for option in options for flag in (*option.opts, *option.secondary_opts) if flag[:2] == "--"]
+    known = [
+        flag[2:] for option in options for flag in (*option.opts, *option.secondary_opts) if flag[:2] == "--"
+    ]
     return {"token_normalize_func": lambda token: names.find(token, known) or token}
 
 
 def given(values: Mapping[str, Any]) -> dict[str, object]:
     """The flags that were typed."""
-    typed = {name: value if isinstance(value, tuple) else (value,) for name, value in values.items() if value is not None}
+    typed = {
+        name: value if isinstance(value, tuple) else (value,)
+        for name, value in values.items()
+        if value is not None
+    }
     refuse(
         Problem(f"{name} is given twice, as {' and '.join(map(names.quote, each))}. Keep one of them.", name)
         for name, each in typed.items()

@@ -37,13 +37,21 @@ class Outcome:
         for finding in findings:
             self._checks.append({"kit": kit, **finding.model_dump()})
             if finding.status != "pass":
-                tell("error" if finding.status == "fail" else "warning", f"{kit}: {finding.name}: {finding.message}")
+                tell(
+                    "error" if finding.status == "fail" else "warning",
+                    f"{kit}: {finding.name}: {finding.message}",
+                )
             if finding.status == "fail":
                 self._status = max(self._status, FAILED)
 
     def finish(self) -> int:
         """The exit status."""
         if self.as_json:
-            report = {"passed": not self._status, "folders": self._folders, "checks": self._checks, "errors": self._errors}
+            report = {
+                "passed": not self._status,
+                "folders": self._folders,
+                "checks": self._checks,
+                "errors": self._errors,
+            }
             console().out(json.dumps(report, indent=1))
         return self._status

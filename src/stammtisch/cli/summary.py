@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 
 def table(*headers: str, numeric: Sequence[str] = ()) -> Table:
-    columns = (Column(each, justify="right" if each in numeric else "left", overflow="fold") for each in headers)
+    columns = (
+        Column(each, justify="right" if each in numeric else "left", overflow="fold") for each in headers
+    )
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1))
 
 
@@ -37,10 +39,16 @@ def show_kit(built: "Build") -> None:
     for part in manifest.parts:
         parts.add_row(part.name, str(part.quantity), show_size(part.size, decimals=1), f"{part.grams:.1f}")
     show(parts)
-    say(f"About {manifest.grams:.0f} g of PLA, for {settings.printer} with a bed of {show_size(settings.machine.bed)} mm.")
+    say(
+        f"About {manifest.grams:.0f} g of PLA, for {settings.printer} with a bed of {show_size(settings.machine.bed)} mm."
+    )
     for number, plate in enumerate(manifest.plates, start=1):
         change = plate.filament_change and not settings.inlay
-        advice = f" Change filament above {plate.filament_change:g} mm to make the lettering stand out." if change else ""
+        advice = (
+            f" Change filament above {plate.filament_change:g} mm to make the lettering stand out."
+            if change
+            else ""
+        )
         say(f"Plate {number}: {plate.listing()}.{advice}")
     for line in shopping_list(manifest, settings, "en"):
         say(f"To buy: {line}")

@@ -63,7 +63,9 @@ class Glyph:
         pieces = ink.decompose()
         for pen in _STROKE_TRIALS:
             drawn = (piece.offset(-pen / 2).offset(pen / 2, JoinType.Miter) for piece in pieces)
-            if all(kept.area() >= _INK_KEPT * piece.area() for kept, piece in zip(drawn, pieces, strict=True)):
+            if all(
+                kept.area() >= _INK_KEPT * piece.area() for kept, piece in zip(drawn, pieces, strict=True)
+            ):
                 return pen
         return 0
 

@@ -63,8 +63,12 @@ class Plate(Record):
 
     def listing(self) -> str:
         counts = Counter(spot.part for spot in self.spots)
-        in_counting_order = sorted(counts, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(4), name))
-        return ", ".join(f"{counts[name]} × {name}" if counts[name] > 1 else name for name in in_counting_order)
+        in_counting_order = sorted(
+            counts, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(4), name)
+        )
+        return ", ".join(
+            f"{counts[name]} × {name}" if counts[name] > 1 else name for name in in_counting_order
+        )
 
 
 class Manifest(Assembly):
@@ -100,7 +104,9 @@ class Manifest(Assembly):
         unknown = {placement.part for placement in self.assembly} - parts
         unknown |= {name for joint in motions for name in (joint.moving, joint.fixed)} - printed
         unknown |= {name for pose in self.poses.values() for name in pose} - ids
-        unknown |= {name for each in self.contents for name in (*each.items, *each.container, *each.lids)} - ids
+        unknown |= {
+            name for each in self.contents for name in (*each.items, *each.container, *each.lids)
+        } - ids
         poses = [joint.pose for joint in motions] + [each.pose for each in self.contents]
         unknown |= set(filter(None, poses)) - set(self.poses)
         if unknown:

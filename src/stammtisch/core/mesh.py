@@ -75,7 +75,9 @@ class Mesh:
     def solid(self) -> Manifold:
         """The mesh for booleans. It must be watertight."""
         if self not in _solids:
-            _solids[self] = Manifold(Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64)))
+            _solids[self] = Manifold(
+                Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64))
+            )
         return _solids[self]
 
     @cached_property

@@ -34,4 +34,6 @@ class Phrases:
 
     def _fill(self, template: str, figures: dict[str, object]) -> str:
         values = self._figures | figures
-        return template.format_map({key: self.number(each) if isinstance(each, float) else each for key, each in values.items()})
+        return template.format_map(
+            {key: self.number(each) if isinstance(each, float) else each for key, each in values.items()}
+        )

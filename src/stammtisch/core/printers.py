@@ -37,7 +37,9 @@ class Printer(BaseModel):
             (width - corner_x - 2 * margin, depth - 2 * margin),
             (width - 2 * margin, depth - corner_y - 2 * margin),
         )
-        flat = min(max(x - free_x, y - free_y) for free_x, free_y in areas for x, y in (size[:2], size[1::-1]))
+        flat = min(
+            max(x - free_x, y - free_y) for free_x, free_y in areas for x, y in (size[:2], size[1::-1])
+        )
         return round(max(flat, size[2] - height), 6)
 
 

@@ -60,9 +60,13 @@ def find_printer(name: str) -> tuple[str, Profile] | None:
 def save_profile(name: str, typed: Mapping[str, object]) -> Path:
     """Store a profile. Values and comments that it already has stay, unless `typed` replaces them."""
     if not _NAME.fullmatch(name):
-        raise InputError(f"{names.quote(name)} cannot name a printer. Use letters, digits, spaces and dashes.")
+        raise InputError(
+            f"{names.quote(name)} cannot name a printer. Use letters, digits, spaces and dashes."
+        )
     if model := names.find(name, known_printers()):
-        raise InputError(f"{model} is a listed model. Choose another name, such as my-{model} --like {model}.")
+        raise InputError(
+            f"{model} is a listed model. Choose another name, such as my-{model} --like {model}."
+        )
     changes = _validate(typed, "")
     path = profile_folder() / f"{names.find(name, saved_profiles()) or name}.toml"
     document = _open(path) if path.exists() else tomlkit.parse(f"format = {PROFILE_FORMAT}\n")
@@ -92,7 +96,9 @@ def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
         values["like"] = names.find(like, known_printers())
         if values["like"] is None:
             advice = names.suggestion(like, known_printers())
-            problems.append(Problem(f"like = {names.quote(like)} is not a listed model. {advice}", "like", source))
+            problems.append(
+                Problem(f"like = {names.quote(like)} is not a listed model. {advice}", "like", source)
+            )
     elif "like" in values:
         del values["like"]
     refuse(problems)

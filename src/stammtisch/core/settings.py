@@ -31,7 +31,9 @@ def hinge_clearance_setting(
 
 
 def axle_setting() -> Any:
-    return setting(1.75, "Axle diameter: 1.75 for filament, 3 for a rod.", low=1.75, high=3, unit="mm", step=0.05)
+    return setting(
+        1.75, "Axle diameter: 1.75 for filament, 3 for a rod.", low=1.75, high=3, unit="mm", step=0.05
+    )
 
 
 def dice_size_setting() -> Any:

@@ -23,7 +23,9 @@ def grouped(findings: Iterable[Finding]) -> list[Row]:
     """Passes of one kind share a row, which gives their range. Anything else has a row of its own."""
     groups = defaultdict(list)
     for finding in findings:
-        groups[finding.name, finding.aspect, "" if finding.status == "pass" else finding.subject].append(finding)
+        groups[finding.name, finding.aspect, "" if finding.status == "pass" else finding.subject].append(
+            finding
+        )
     return [_row(group) for group in groups.values()]
 
 
@@ -41,5 +43,7 @@ def _row(group: Sequence[Finding]) -> Row:
 
 
 def _span(figures: Sequence[float], unit: str) -> str:
-    ends = dict.fromkeys(f"{figure:.0f}" if figure >= 100 else f"{figure:.3g}" for figure in (min(figures), max(figures)))
+    ends = dict.fromkeys(
+        f"{figure:.0f}" if figure >= 100 else f"{figure:.3g}" for figure in (min(figures), max(figures))
+    )
     return " to ".join(ends) + {"°": "°", "count": ""}.get(unit, f" {unit}")

@@ -102,7 +102,9 @@ def _swap(folder: Path, staging: Path, files: Mapping[str, bytes], absorbed: Map
     _remove_empty_folders(folder, obsolete)
     (staging / f"{MANIFEST_FILE}.part").replace(folder / MANIFEST_FILE)
     (folder / JOURNAL_FILE).unlink()
-    changed = None if earlier is None else frozenset(name for name in files if earlier.get(name) != fresh[name])
+    changed = (
+        None if earlier is None else frozenset(name for name in files if earlier.get(name) != fresh[name])
+    )
     return Written(folder, changed, kept)
 
 
@@ -137,14 +139,20 @@ def _stays_inside(folder: Path, name: str) -> bool:
     """An old kit.json may name any path."""
     path = folder / name
     try:
-        return path.parent.resolve().is_relative_to(folder.resolve()) and not Path(name).name.startswith(".") and path != folder
+        return (
+            path.parent.resolve().is_relative_to(folder.resolve())
+            and not Path(name).name.startswith(".")
+            and path != folder
+        )
     except ValueError:
         return False
 
 
 def _make_parents(folder: Path, name: str) -> None:
     if not _stays_inside(folder, name):
-        raise WriteError(f"{(folder / name).parent} is a link that leads out of the kit. Make it a real folder.")
+        raise WriteError(
+            f"{(folder / name).parent} is a link that leads out of the kit. Make it a real folder."
+        )
     (folder / name).parent.mkdir(parents=True, exist_ok=True)
 
 
@@ -155,7 +163,9 @@ def _set_aside(path: Path) -> Path:
 
 
 def _remove_empty_folders(folder: Path, removed: list[str]) -> None:
-    parents = {parent for name in removed if _stays_inside(folder, name) for parent in Path(name).parents[:-1]}
+    parents = {
+        parent for name in removed if _stays_inside(folder, name) for parent in Path(name).parents[:-1]
+    }
     for parent in sorted(parents, reverse=True):
         if _stays_inside(folder, str(parent)):
             with contextlib.suppress(OSError):

@@ -39,5 +39,7 @@ def mesh_of(shape: Shape) -> Mesh:
             matrix = np.array([[value(row, column) for column in range(1, 5)] for row in range(1, 4)])
             points = frames.apply(matrix, points)
         corners = np.array([facets.Triangle(index + 1).Get() for index in range(facets.NbTriangles())]) - 1
-        triangles.append(points[corners[:, ::-1] if face.wrapped.Orientation() == TopAbs_REVERSED else corners])
+        triangles.append(
+            points[corners[:, ::-1] if face.wrapped.Orientation() == TopAbs_REVERSED else corners]
+        )
     return Mesh.from_triangles(np.concatenate(triangles).round(_WELD_DECIMALS))

@@ -56,19 +56,32 @@ class Stage:
         return {name: each for name, each in bodies.items() if not only or name in only}
 
     def plated(self, plate: Plate) -> dict[str, list[Body]]:
-        return {spot.id: self.part(spot.part, plate_matrix(spot, self.manifest.part(spot.part))) for spot in plate.spots}
+        return {
+            spot.id: self.part(spot.part, plate_matrix(spot, self.manifest.part(spot.part)))
+            for spot in plate.spots
+        }
 
-    def picture(self, size: tuple[int, int], pose: str | None = None, only: Collection[str] = (), view: View | None = None) -> Image.Image:
+    def picture(
+        self,
+        size: tuple[int, int],
+        pose: str | None = None,
+        only: Collection[str] = (),
+        view: View | None = None,
+    ) -> Image.Image:
         return render([body for bodies in self.posed(pose, only).values() for body in bodies], size, view)
 
 
 def _painted_pips(edge: float, matrix: Array) -> list[Body]:
-    dot = local_mesh(Volume(shape="cylinder", size=(_PIP_SHARE * edge, _PIP_SHARE * edge, _PAINT), matrix=frames.move()))
+    dot = local_mesh(
+        Volume(shape="cylinder", size=(_PIP_SHARE * edge, _PIP_SHARE * edge, _PAINT), matrix=frames.move())
+    )
     return [Body(dot, matrix @ place, INK) for number in PIP_LAYOUT for place in pip_frames(number, edge)]
 
 
 def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
-    sheet = Image.new("RGB", (sum(each.width for each in pictures), max(each.height for each in pictures)), "white")
+    sheet = Image.new(
+        "RGB", (sum(each.width for each in pictures), max(each.height for each in pictures)), "white"
+    )
     left = 0
     for picture in pictures:
         sheet.paste(picture, (left, 0))

@@ -51,7 +51,9 @@ def _empty_bed(packer: Any, printer: Printer) -> Any:
     return bed
 
 
-def _pack(packer: Any, copies: Sequence[Placement], parts: dict[str, PartEntry], printer: Printer) -> list[list[Spot]]:
+def _pack(
+    packer: Any, copies: Sequence[Placement], parts: dict[str, PartEntry], printer: Printer
+) -> list[list[Spot]]:
     beds: list[tuple[Any, list[Spot]]] = []
     for copy in copies:
         width, depth = (_units(side + PART_SPACING) for side in parts[copy.part].size[:2])
@@ -80,13 +82,16 @@ def _centred(spots: list[Spot], parts: dict[str, PartEntry], printer: Printer) -
         low, high = min(at - half for at, half in spans), max(at + half for at, half in spans)
         shifts.append(max(0, (side - low - high) / 2))
     return tuple(
-        spot.model_copy(update={"x": round(spot.x + shifts[0], 3), "y": round(spot.y + shifts[1], 3)}) for spot in spots
+        spot.model_copy(update={"x": round(spot.x + shifts[0], 3), "y": round(spot.y + shifts[1], 3)})
+        for spot in spots
     )
 
 
 def _filament_change(spots: list[Spot], parts: dict[str, PartEntry]) -> float | None:
     """A height that shows the lettering of every lettered part on the plate, if there is one."""
-    lettered = [parts[spot.part] for spot in spots if any(zone.kind == "lettering" for zone in parts[spot.part].zones)]
+    lettered = [
+        parts[spot.part] for spot in spots if any(zone.kind == "lettering" for zone in parts[spot.part].zones)
+    ]
     ranges = [part.colour_change for part in lettered if part.colour_change]
     if not ranges or len(ranges) < len(lettered):
         return None

@@ -68,7 +68,11 @@ def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, A
         matrix = camera @ body.matrix
         turned = body.mesh.normals @ matrix[:3, :3].T
         facing = turned[:, 2] > 0
-        shade = np.ones(facing.sum()) if body.recessed is None else np.where(body.recessed[facing], RECESS_SHADE, 1)
+        shade = (
+            np.ones(facing.sum())
+            if body.recessed is None
+            else np.where(body.recessed[facing], RECESS_SHADE, 1)
+        )
         corners.append(frames.apply(matrix, body.mesh.vertices)[body.mesh.faces[facing]])
         normals.append(turned[facing])
         colours.append(np.outer(shade, ImageColor.getrgb(body.colour)))
@@ -76,7 +80,9 @@ def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, A
     return np.concatenate(corners), np.concatenate(normals), np.concatenate(colours), np.concatenate(owners)
 
 
-def _runs(first: Array, end: Array, limit: int) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+def _runs(
+    first: Array, end: Array, limit: int
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
     """For ranges of pixel centres: each one's first pixel and length, and each pixel's place in its range."""
     start, stop = (np.ceil(edge - 0.5).clip(0, limit).astype(np.int64) for edge in (first, end))
     counts = (stop - start).clip(0)
@@ -96,7 +102,10 @@ def _rasterise(triangles: Array, width: int, height: int) -> tuple[NDArray[np.in
         return upper + (lower - upper) * share[:, None]
 
     is_upper_half = (rows + 0.5 < middle[:, 1])[:, None]
-    one, other = crossing(top, bottom), crossing(np.where(is_upper_half, top, middle), np.where(is_upper_half, middle, bottom))
+    one, other = (
+        crossing(top, bottom),
+        crossing(np.where(is_upper_half, top, middle), np.where(is_upper_half, middle, bottom)),
+    )
     swapped = (one[:, 0] > other[:, 0])[:, None]
     left, right = np.where(swapped, other, one), np.where(swapped, one, other)
 
@@ -115,7 +124,9 @@ def _rasterise(triangles: Array, width: int, height: int) -> tuple[NDArray[np.in
     return buffer.astype(np.int32), (buffer >> 32) / levels
 
 
-def _outlines(shown: NDArray[np.int32], depth: Array, normals: Array, owners: NDArray[np.int64]) -> NDArray[np.bool_]:
+def _outlines(
+    shown: NDArray[np.int32], depth: Array, normals: Array, owners: NDArray[np.int64]
+) -> NDArray[np.bool_]:
     """Pixels whose neighbour shows another body, lies round a crease, or is far behind."""
     normals, owners = np.vstack([normals, frames.Z]), np.append(owners, -1)
     edges = np.zeros(shown.size, dtype=bool)

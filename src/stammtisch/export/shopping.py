@@ -15,6 +15,8 @@ def shopping_list(manifest: Manifest, settings: GameSettings, language: Language
         die = ("die", (settings.die_edge,) * 3)
         counts[die] = max(counts[die], settings.dice_needed)
     return [
-        phrases(f"buy.{item if item in phrases.table('buy') else 'other'}", count=count, item=item, x=x, y=y, z=z)
+        phrases(
+            f"buy.{item if item in phrases.table('buy') else 'other'}", count=count, item=item, x=x, y=y, z=z
+        )
         for (item, (x, y, z)), count in counts.items()
     ]

@@ -76,6 +76,9 @@ class _Document:
         # Curves in the faces' own parameters would double the file, and every reader makes its own.
         Interface_Static.SetIVal_s("write.surfacecurve.mode", 0)
         stream = io.BytesIO()
-        if not writer.Transfer(self._document, STEPControl_AsIs) or writer.WriteStream(stream) != IFSelect_RetDone:
+        if (
+            not writer.Transfer(self._document, STEPControl_AsIs)
+            or writer.WriteStream(stream) != IFSelect_RetDone
+        ):
             raise GeometryError("the solids could not be written as STEP")
         return stream.getvalue()

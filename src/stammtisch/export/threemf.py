@@ -44,7 +44,9 @@ def prusa_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
             settings = _settings(_body_settings(name, extruder, len(bodies[name])), 'type="volume" ')
             volumes.append(f'<volume firstid="{first}" lastid="{last}">{settings}</volume>')
             first = last + 1
-        solid = {"fill_density": "100%", "fill_pattern": "rectilinear"} if manifest.part(name).balanced else {}
+        solid = (
+            {"fill_density": "100%", "fill_pattern": "rectilinear"} if manifest.part(name).balanced else {}
+        )
         settings = _settings({"name": name} | solid, 'type="object" ')
         config.append(f'<object id="{object_id}">{settings}{"".join(volumes)}</object>')
     items = [_item(ids[spot.part], spot, manifest) for spot in plate.spots]
@@ -59,7 +61,9 @@ def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
     for name in dict.fromkeys(spot.part for spot in plate.spots):
         for extruder, mesh in enumerate(bodies[name], start=1):
             mesh_ids.setdefault(name, []).append(len(objects) + 1)
-            cura = f'<metadatagroup><metadata name="cura:extruder_nr">{extruder - 1}</metadata></metadatagroup>'
+            cura = (
+                f'<metadatagroup><metadata name="cura:extruder_nr">{extruder - 1}</metadata></metadatagroup>'
+            )
             objects.append(_object(len(objects) + 1, _body_name(name, extruder), cura + _mesh_xml(mesh)))
     items, config = [], []
     for spot in plate.spots:
@@ -72,7 +76,9 @@ def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
             for extruder, mesh_id in enumerate(ids, start=1)
         )
         solid = {"sparse_infill_density": "100%"} if manifest.part(spot.part).balanced else {}
-        config.append(f'<object id="{wrapper}">{_settings({"name": spot.id, "extruder": "1"} | solid)}{parts}</object>')
+        config.append(
+            f'<object id="{wrapper}">{_settings({"name": spot.id, "extruder": "1"} | solid)}{parts}</object>'
+        )
     return _package(_model(_CURA, {"Title": title}, objects, items), "Metadata/model_settings.config", config)
 
 
@@ -86,7 +92,9 @@ def _body_settings(part: str, extruder: int, bodies: int) -> dict[str, str]:
 
 
 def _settings(values: Mapping[str, str], attributes: str = "") -> str:
-    return "".join(f'<metadata {attributes}key="{key}" value={quoteattr(value)}/>' for key, value in values.items())
+    return "".join(
+        f'<metadata {attributes}key="{key}" value={quoteattr(value)}/>' for key, value in values.items()
+    )
 
 
 @lru_cache(maxsize=32)

@@ -19,7 +19,9 @@ def grams(mesh: Mesh, solid: bool) -> float:
     if volume <= 0:
         return 0
     level = np.abs(mesh.normals[:, 2])
-    thickness = np.maximum(PERIMETERS * _LINE_PITCH * np.sqrt(1 - level.clip(0, 1) ** 2), SKIN_LAYERS * LAYER * level)
+    thickness = np.maximum(
+        PERIMETERS * _LINE_PITCH * np.sqrt(1 - level.clip(0, 1) ** 2), SKIN_LAYERS * LAYER * level
+    )
     ratio = float(mesh.areas @ thickness) / volume
     skin = 1 if solid else ratio / math.pow(1 + ratio**_SATURATION, 1 / _SATURATION)
     return round(volume * (skin + (1 - skin) * INFILL_PERCENT / 100) * PLA_GRAMS_PER_MM3, 2)

@@ -51,7 +51,9 @@ def _print_the_dice(kit: Kit, printed: Part, edge: float) -> Kit:
     layout = kit.layout
     dice = {item.id: item for item in layout.bought if item.item == "die"}
     centring = frames.move(z=-edge / 2)
-    copies = [Placement(id=item.id, part=printed.name, matrix=item.matrix @ centring) for item in dice.values()]
+    copies = [
+        Placement(id=item.id, part=printed.name, matrix=item.matrix @ centring) for item in dice.values()
+    ]
     changes = {
         "assembly": (*layout.assembly, *copies),
         "bought": tuple(item for item in layout.bought if item.id not in dice),

@@ -33,7 +33,9 @@ def die(edge: float) -> Part:
     pips = Lettering()
     for number in PIP_LAYOUT:
         radius, depth = _PIP_RADIUS[number] * edge, _pip_depth(number, edge)
-        pip = Lettering((_pip(radius, depth),), (sunk_zone(2 * radius, 2 * radius, max(depth, LETTER_DEPTH)),))
+        pip = Lettering(
+            (_pip(radius, depth),), (sunk_zone(2 * radius, 2 * radius, max(depth, LETTER_DEPTH)),)
+        )
         for place in pip_frames(number, edge):
             pips += pip.moved(frames.move(z=edge / 2) @ place)
     return pips.on_part("die", pips.engrave(body), WHITE, balanced=True)

@@ -79,7 +79,9 @@ def straight(line: Line, height: float, condensed: float = 1, in_wall: bool = Fa
         for solid in _letter(letter.glyph, letter.x, height * condensed, height, slant)
     ]
     low, high = line.bottom * height - slant, line.top * height
-    return Lettering(tuple(solids), (sunk_zone(line.width * height * condensed, high - low, y=(low + high) / 2),))
+    return Lettering(
+        tuple(solids), (sunk_zone(line.width * height * condensed, high - low, y=(low + high) / 2),)
+    )
 
 
 def label(text: str, space: TextSpace, in_wall: bool = False) -> Lettering:
@@ -88,7 +90,9 @@ def label(text: str, space: TextSpace, in_wall: bool = False) -> Lettering:
         return Lettering()
     line = set_line(text)
     height = space.height_for(line)
-    return straight(line, height, in_wall=in_wall).moved(frames.move(y=-height * (line.top + line.bottom) / 2))
+    return straight(line, height, in_wall=in_wall).moved(
+        frames.move(y=-height * (line.top + line.bottom) / 2)
+    )
 
 
 def arc_label(text: str, space: TextSpace, inner_radius: float) -> Lettering:

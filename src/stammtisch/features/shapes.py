@@ -56,7 +56,10 @@ def polar(radius: float, degrees: float, centre: Point = (0, 0)) -> Point:
 
 def quarter_arc(centre: Point, radius: float, start: float, end: float) -> list[Step]:
     """The steps that reach an arc's start and run along it."""
-    return [polar(radius, start, centre), (polar(radius, (start + end) / 2, centre), polar(radius, end, centre))]
+    return [
+        polar(radius, start, centre),
+        (polar(radius, (start + end) / 2, centre), polar(radius, end, centre)),
+    ]
 
 
 def rounded_rectangle(low: Point, high: Point, radius: float) -> list[Step]:
@@ -80,7 +83,10 @@ def fluted_circle(radius: float, depth: float, flutes: int) -> list[Step]:
     curve = (math.sqrt(linear**2 + 4 * spread * (depth**2 + spread * radius * root)) - linear) / (2 * spread)
     extremes = [polar(root if i % 2 else radius, i * half_step) for i in range(2 * flutes)]
     centres = [polar(root + curve if i % 2 else radius - curve, i * half_step) for i in range(2 * flutes)]
-    joins = [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in zip(centres, centres[1:] + centres[:1], strict=True)]
+    joins = [
+        ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)
+        for a, b in zip(centres, centres[1:] + centres[:1], strict=True)
+    ]
     return list(zip(extremes, joins, strict=True))
 
 

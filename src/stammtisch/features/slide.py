@@ -66,7 +66,9 @@ class Slide:
             slit_start = size.length - _SPRING_LENGTH
             slit = rounded_rectangle((slit_low, slit_start), (slit_high, far), _SLIT / 2)
             lead_in = [(side * edge, 0), (side * (edge - _LEAD_IN), 0), (side * edge, 2 * _LEAD_IN)]
-            cutters += [prism(shape, "xy", -OVERSHOOT, size.thickness + OVERSHOOT) for shape in (slit, lead_in)]
+            cutters += [
+                prism(shape, "xy", -OVERSHOOT, size.thickness + OVERSHOOT) for shape in (slit, lead_in)
+            ]
         body = unite(prism(_mirrored(section), "xz", 0, size.length), *self._bumps(section))
         return clean(subtract(body, *cutters))
 
@@ -118,7 +120,9 @@ class Slide:
         overrun = 1 + MOVING_GAP / detent
         return [
             extrude(
-                outline([(side * (x + detent), z) for x, z in strip], "xz", self.size.length - _BUMP_FROM_END),
+                outline(
+                    [(side * (x + detent), z) for x, z in strip], "xz", self.size.length - _BUMP_FROM_END
+                ),
                 (-side * detent * overrun, way * _BUMP_RAMP * overrun, 0),
             )
             for side in (1, -1)

@@ -62,7 +62,9 @@ class Screw:
         """Thread a body that has a cylinder of the minor radius from `post_start` to `end`."""
         size = self.size
         ridge = _Ridge(size.minor_radius, size.major_radius, _POST_CREST, _POST_ROOT, size.pitch)
-        return ridge.sew_into(blank, self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out)
+        return ridge.sew_into(
+            blank, self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out
+        )
 
     def thread_nut(self, blank: Shape) -> Shape:
         """Thread a body that has a bore of `bore_radius` from `start` to `end`."""
@@ -144,7 +146,9 @@ class _Ridge:
             on_crest = abs(offset) == half_crest
             begin = self.crest_radius if on_crest and index > 0 else self.root_radius
             end = self.crest_radius if on_crest and index < count - 1 else self.root_radius
-            return _half_helix(first + index, begin, end, height + offset + index * self.pitch / 2, self.pitch / 2)
+            return _half_helix(
+                first + index, begin, end, height + offset + index * self.pitch / 2, self.pitch / 2
+            )
 
         def level(index: int, offset: float) -> Span:
             start = height + offset + index * self.pitch / 2
@@ -165,7 +169,9 @@ class _Ridge:
         surface = Geom_CylindricalSurface(gp_Ax3(), self.root_radius)
         start = math.pi * (half_turn % 2)
         end = start + math.pi
-        corners = [gp_Pnt2d(*at) for at in ((start, lower[0]), (end, lower[1]), (end, upper[1]), (start, upper[0]))]
+        corners = [
+            gp_Pnt2d(*at) for at in ((start, lower[0]), (end, lower[1]), (end, upper[1]), (start, upper[0]))
+        ]
         wire = BRepBuilderAPI_MakeWire()
         for one, other in pairwise([*corners, corners[0]]):
             wire.Add(BRepBuilderAPI_MakeEdge(GCE2d_MakeSegment(one, other).Value(), surface).Edge())

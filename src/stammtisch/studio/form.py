@@ -45,13 +45,17 @@ class _Field:
         if choices := printer_names() if declared.name == "printer" else list(declared.choices):
             return ui.select(choices, label=title).props("outlined dense options-dense").classes("w-full")
         with ui.row().classes("w-full items-center no-wrap"):
-            field = ui.input(title).props(f"outlined dense debounce={_TYPING_PAUSE_MS} maxlength={LONGEST_TEXT + 1}")
+            field = ui.input(title).props(
+                f"outlined dense debounce={_TYPING_PAUSE_MS} maxlength={LONGEST_TEXT + 1}"
+            )
             field.classes("w-36 shrink-0" if declared.is_numeric else "w-full")
             field.props["suffix"] = declared.unit
             if declared.default is None:
                 field.props("stack-label")
             if declared.is_numeric:
-                self._slider = ui.slider(min=declared.low, max=declared.high, step=declared.step).classes("pr-2")
+                self._slider = ui.slider(min=declared.low, max=declared.high, step=declared.step).classes(
+                    "pr-2"
+                )
                 self._slider.on_value_change(lambda event: self._slid(event.value))
         return field
 
@@ -74,7 +78,9 @@ class _Field:
         else:
             automatic = declared.default is None
             if not typed:  # An update while the user types could swallow a key.
-                control.props["placeholder"] = as_text(in_effect) + (" (auto)" if automatic and in_effect else "")
+                control.props["placeholder"] = as_text(in_effect) + (
+                    " (auto)" if automatic and in_effect else ""
+                )
             control.value = typed if typed is not None else "" if automatic else as_text(in_effect)
         if self._slider and in_effect is not None:
             self._slider.value = in_effect
@@ -95,10 +101,14 @@ class Form:
             self._fields |= {each.name: _Field(each, on_change) for each in own_first if each not in shown}
         self._others = ui.label().classes("problem").props("role=alert")
 
-    def fill(self, typed: Mapping[str, str], in_effect: Mapping[str, object], problems: Iterable[Problem] = ()) -> None:
+    def fill(
+        self, typed: Mapping[str, str], in_effect: Mapping[str, object], problems: Iterable[Problem] = ()
+    ) -> None:
         found = list(problems)
         for name, field in self._fields.items():
-            field.fill(typed.get(name), in_effect.get(name), (each.message for each in found if each.key == name))
+            field.fill(
+                typed.get(name), in_effect.get(name), (each.message for each in found if each.key == name)
+            )
         if any(each.key in self._fields and each.key not in self._unfolded for each in found):
             self._more.open()
         self._others.text = " ".join(each.message for each in found if each.key not in self._fields)

@@ -74,10 +74,14 @@ class Tab:
                     auto_upload=True,
                     max_file_size=MAX_TOML_BYTES,
                     on_upload=self._load_recipe,
-                    on_rejected=lambda: self._trouble.set_text(f"A recipe has at most {MAX_TOML_BYTES // 1024} KiB."),
+                    on_rejected=lambda: self._trouble.set_text(
+                        f"A recipe has at most {MAX_TOML_BYTES // 1024} KiB."
+                    ),
                 ).classes("hidden")
                 pick = f"() => getHtmlElement({self._upload.id}).querySelector('input').click()"
-                ui.button("Load a recipe", icon="folder_open").props("no-caps flat dense").on("click", js_handler=pick)
+                ui.button("Load a recipe", icon="folder_open").props("no-caps flat dense").on(
+                    "click", js_handler=pick
+                )
             with ui.column().classes("panel stage"):
                 self._viewer = Viewer(f"/tabs/{self._token}/shapes")
                 self._trouble = ui.label().classes("problem banner").props("role=alert")
@@ -155,7 +159,9 @@ class Tab:
         """A download is offered only of what the form says, and only if it passed."""
         self._spinner.visible = self._is_building
         is_current = self._wanted is not None and self._wanted == self._shown
-        self._download.set_enabled(is_current and self._snapshot is not None and self._snapshot.manifest.passed)
+        self._download.set_enabled(
+            is_current and self._snapshot is not None and self._snapshot.manifest.passed
+        )
 
     async def _send_archive(self) -> None:
         if order := self._shown:
@@ -194,4 +200,8 @@ def _as_typed(order: Order) -> dict[str, str]:
     implied = {name: each.default for name, each in settings.declarations().items()}
     implied["bed"] = GameSettings().machine.bed
     implied |= found[1].values() if found else {"printer": settings.printer}
-    return {name: as_text(value) for name in settings.declarations() if (value := getattr(settings, name)) != implied[name]}
+    return {
+        name: as_text(value)
+        for name in settings.declarations()
+        if (value := getattr(settings, name)) != implied[name]
+    }

@@ -22,7 +22,10 @@ def show_section(snapshot: Snapshot) -> None:
     words = {"pass": "passed", "warn": "with a warning", "fail": "failed"}
     with ui.row().classes("items-center no-wrap gap-2 pt-2"):
         ui.icon(_ICONS[worst][0], color=_ICONS[worst][1], size="sm")
-        ui.label("Checks: " + ", ".join(f"{counts[status]} {word}" for status, word in words.items() if counts[status]))
+        ui.label(
+            "Checks: "
+            + ", ".join(f"{counts[status]} {word}" for status, word in words.items() if counts[status])
+        )
     for finding in snapshot.manifest.checks:
         if finding.message:
             ui.label(finding.message).classes("problem" if finding.status == "fail" else "caution")
@@ -31,7 +34,9 @@ def show_section(snapshot: Snapshot) -> None:
 def show_parts(snapshot: Snapshot, parts_url: str) -> None:
     manifest = snapshot.manifest
     plates = len(manifest.plates)
-    ui.label(f"Print about {manifest.grams:.0f} g on {plates} plate{'s' if plates > 1 else ''}").classes("heading")
+    ui.label(f"Print about {manifest.grams:.0f} g on {plates} plate{'s' if plates > 1 else ''}").classes(
+        "heading"
+    )
     with ui.grid(columns="auto 1fr auto auto auto").classes("rows"):
         for part in manifest.parts:
             ui.label(f"{part.quantity} ×")
@@ -51,7 +56,9 @@ def show_checks(snapshot: Snapshot) -> None:
     ui.label("Measured on the meshes").classes("heading")
     with ui.grid(columns="auto 1fr auto").classes("rows"):
         # The joints are what people came for, so the mesh's own figures go last.
-        for row in sorted(grouped(snapshot.manifest.checks), key=lambda each: each.check.startswith(("mesh", "overlap"))):
+        for row in sorted(
+            grouped(snapshot.manifest.checks), key=lambda each: each.check.startswith(("mesh", "overlap"))
+        ):
             ui.icon(_ICONS[row.status][0], color=_ICONS[row.status][1])
             ui.label(row.check)
             with ui.column().classes("gap-0 items-end leading-tight"):

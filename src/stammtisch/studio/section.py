@@ -34,7 +34,9 @@ def section_of(scene: Scene) -> Section | None:
         middle = frames.move(screw.diameter / 2 - screw.pitch / 4, _OFF_AXIS, screw.turns * screw.pitch / 2)
         window = np.multiply(_THREAD_WINDOW_PITCHES, screw.pitch)
         svg = _draw(scene, screw, screw.frame @ middle @ frames.turn(90, frames.X), window)
-        caption = f"between the flanks of {screw.fixed} and {screw.moving}, for clearance {screw.clearance:g} mm"
+        caption = (
+            f"between the flanks of {screw.fixed} and {screw.moving}, for clearance {screw.clearance:g} mm"
+        )
         return Section("Through the thread", _figure(scene, screw, "flanks"), caption, svg)
     if hinges:
         hinge = hinges[0]
@@ -58,9 +60,15 @@ def _draw(scene: Scene, joint: Motion, plane: Array, window: Array) -> str:
     colours |= {item.id: INK for item in scene.manifest.bought if item.shape == "cylinder"}
     paths = []
     for name, colour in colours.items():
-        cut = scene.solid(name, joint.pose, plane).slice(0) ^ CrossSection.square((2 * width, 2 * height), True)
-        outline = "".join("M" + "L".join(f"{x:.3f} {-y:.3f}" for x, y in polygon) + "Z" for polygon in cut.to_polygons())
-        paths.append(f'<path d="{outline}" fill="{colour}" stroke="{INK}" stroke-width="{width * _LINE_SHARE:.3f}"/>')
+        cut = scene.solid(name, joint.pose, plane).slice(0) ^ CrossSection.square(
+            (2 * width, 2 * height), True
+        )
+        outline = "".join(
+            "M" + "L".join(f"{x:.3f} {-y:.3f}" for x, y in polygon) + "Z" for polygon in cut.to_polygons()
+        )
+        paths.append(
+            f'<path d="{outline}" fill="{colour}" stroke="{INK}" stroke-width="{width * _LINE_SHARE:.3f}"/>'
+        )
     left, low, size = -0.45 * width, 0.43 * height, 0.06 * height
     scale_bar = (
         f'<rect x="{left - size / 2:.3f}" y="{low - 1.7 * size:.3f}" width="{max(1, 2.8 * size) + size:.3f}" '

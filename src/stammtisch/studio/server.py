@@ -33,7 +33,11 @@ def serve(port: int, open_browser: bool) -> None:
 
     app.add_api_route("/tabs/{token}/{path:path}", _generated_file)
     app.add_middleware(LocalOnly, port=port)
-    app.on_startup(lambda: print(f"The studio is at http://{_LOOPBACK}:{port}. Ctrl-C stops it.", file=sys.stderr, flush=True))
+    app.on_startup(
+        lambda: print(
+            f"The studio is at http://{_LOOPBACK}:{port}. Ctrl-C stops it.", file=sys.stderr, flush=True
+        )
+    )
     app.on_shutdown(worker.stop)
     with contextlib.suppress(KeyboardInterrupt):
         ui.run(

@@ -38,7 +38,9 @@ class Viewer:
             self._choice.props("no-caps unelevated color=grey-2 text-color=grey-9")
             with ui.row().classes("grow items-center no-wrap min-w-[14rem]"):
                 ui.label("Work the joints").classes("whitespace-nowrap quiet")
-                self._slider = ui.slider(min=0, max=1, step=0.002, value=0).props('aria-label="Work the joints"')
+                self._slider = ui.slider(min=0, max=1, step=0.002, value=0).props(
+                    'aria-label="Work the joints"'
+                )
                 self._slider.on("update:model-value", self._draw, throttle=_SLIDER_THROTTLE_SECONDS)
 
     def show(self, snapshot: Snapshot) -> None:
@@ -52,7 +54,9 @@ class Viewer:
         if not (self._snapshot and view):
             return
         self._slider.set_enabled(view.has_joints)
-        motions = {joint.moving: joint.motion(self._slider.value) for joint in _worked_joints(self._snapshot, view)}
+        motions = {
+            joint.moving: joint.motion(self._slider.value) for joint in _worked_joints(self._snapshot, view)
+        }
         pieces = [
             (
                 f"{self._shapes_url}/{piece.shape}",
@@ -78,6 +82,8 @@ class Viewer:
 
 def _worked_joints(snapshot: Snapshot, view: View) -> list[Motion]:
     """Slides stay shut where something turns: there they only hold the kit together."""
-    joints = [each for each in snapshot.manifest.joints if isinstance(each, Motion) and each.pose == view.pose]
+    joints = [
+        each for each in snapshot.manifest.joints if isinstance(each, Motion) and each.pose == view.pose
+    ]
     turning = [joint for joint in joints if not isinstance(joint, SlideJoint)]
     return (turning or joints) if view.has_joints else []

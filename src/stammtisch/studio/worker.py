@@ -45,7 +45,9 @@ class Worker:
             except StammtischError:
                 raise
             except Exception as error:
-                raise GeometryError(f"The build crashed with {error!r}. Change a setting to try again.") from None
+                raise GeometryError(
+                    f"The build crashed with {error!r}. Change a setting to try again."
+                ) from None
 
     def _submit(self, job: Callable[[], Result]) -> "asyncio.Future[Result]":
         # A process that died while idle is nobody's failure.

@@ -48,7 +48,9 @@ def guide_pdf(stage: Stage, settings: GameSettings, guide: Guide) -> bytes:
         canvas.drawRightString(_MARGIN + document.width, _FOOTER_HEIGHT, str(canvas.getPageNumber()))
 
     width, height = document.width, document.height
-    document.addPageTemplates(PageTemplate(frames=[Frame(_MARGIN, _MARGIN, width, height, 0, 0, 0, 0)], onPage=footer))
+    document.addPageTemplates(
+        PageTemplate(frames=[Frame(_MARGIN, _MARGIN, width, height, 0, 0, 0, 0)], onPage=footer)
+    )
     pages = [
         printing_page(stage, settings, guide, phrases, width),
         assembly_page(stage, guide, phrases, width),

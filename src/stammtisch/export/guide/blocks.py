@@ -19,7 +19,10 @@ _ENTRY_SHARE = 0.62
 
 
 def game_page(page: Page, label: str, width: float) -> list[Flowable]:
-    return [*style.title(page.title, label), *(flowable for block in page.blocks for flowable in _block(block, width))]
+    return [
+        *style.title(page.title, label),
+        *(flowable for block in page.blocks for flowable in _block(block, width)),
+    ]
 
 
 def _block(block: Block, width: float) -> list[Flowable]:
@@ -31,7 +34,14 @@ def _block(block: Block, width: float) -> list[Flowable]:
         case Sheet():
             return [_sheet(block, width)]
         case Blank():
-            return [grid([[text(block.caption, STRONG)]], [width], ("LINEBELOW", (0, 0), (-1, -1), 0.6, style.INK), rowHeights=8 * mm)]
+            return [
+                grid(
+                    [[text(block.caption, STRONG)]],
+                    [width],
+                    ("LINEBELOW", (0, 0), (-1, -1), 0.6, style.INK),
+                    rowHeights=8 * mm,
+                )
+            ]
 
 
 def _throws(block: Throws, width: float) -> Flowable:
@@ -50,7 +60,9 @@ def _sheet(sheet: Sheet, width: float) -> Flowable:
     box = (width - sum(leading)) / len(sheet.columns)
     boxes = range(len(leading), len(leading) + 2 * len(sheet.columns), 2)
     header = [text(sheet.heading, STRONG), "", text(sheet.target_heading, CENTRED)]
-    rows: list[list[Any]] = [header + [cell for column in sheet.columns for cell in (text(column, CENTRED), "")]]
+    rows: list[list[Any]] = [
+        header + [cell for column in sheet.columns for cell in (text(column, CENTRED), "")]
+    ]
     commands: list[tuple[Any, ...]] = [
         ("BOX", (0, 0), (-1, -1), 0.9, style.INK),
         ("LINEBELOW", (0, 0), (-1, -1), 0.4, style.GREY),

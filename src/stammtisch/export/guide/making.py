@@ -26,14 +26,23 @@ _SERIES_GAP = 3.0
 _FROM_ABOVE = View(azimuth=12, elevation=78)
 
 
-def printing_page(stage: Stage, settings: GameSettings, guide: Guide, phrases: Phrases, width: float) -> list[Flowable]:
+def printing_page(
+    stage: Stage, settings: GameSettings, guide: Guide, phrases: Phrases, width: float
+) -> list[Flowable]:
     manifest = stage.manifest
     page = [
         *style.title(guide.title, settings.label),
         Picture(stage.picture(pixels(width * 0.7, _COVER_HEIGHT))),
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),
-        text(phrases("print.total", grams=round(manifest.grams), printer=settings.printer, bed=_size(manifest.printer.bed, phrases))),
+        text(
+            phrases(
+                "print.total",
+                grams=round(manifest.grams),
+                printer=settings.printer,
+                bed=_size(manifest.printer.bed, phrases),
+            )
+        ),
         *map(text, _plates(manifest, settings, phrases)),
         text(phrases("slicer.heading"), HEADING),
         *map(text, _slicer_advice(manifest, phrases)),
@@ -54,12 +63,18 @@ def assembly_page(stage: Stage, guide: Guide, phrases: Phrases, width: float) ->
         page += [text(phrases("assembly"), style.TITLE), grid(rows, [*widths, width - sum(widths)])]
     if remedies := list(_remedies(stage.manifest, phrases)):
         rows = [[text(symptom, STRONG), text(remedy, CELL)] for symptom, remedy in remedies]
-        page += [text(phrases("fit.heading"), HEADING), grid(rows, [width * 0.25, width * 0.75]), text(phrases("fit.caveat"), SMALL)]
+        page += [
+            text(phrases("fit.heading"), HEADING),
+            grid(rows, [width * 0.25, width * 0.75]),
+            text(phrases("fit.caveat"), SMALL),
+        ]
     return page
 
 
 def _step_picture(stage: Stage, step: Step) -> Flowable:
-    return Picture(stage.picture(pixels(*_STEP_PICTURE), step.pose, step.shown, _FROM_ABOVE if step.from_above else None))
+    return Picture(
+        stage.picture(pixels(*_STEP_PICTURE), step.pose, step.shown, _FROM_ABOVE if step.from_above else None)
+    )
 
 
 def _size(size: Sequence[float], phrases: Phrases) -> str:
@@ -79,20 +94,33 @@ def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> 
             [
                 _thumbnail(stage, parts),
                 [text(names.get(stem, stem), STRONG), text(files, SMALL)],
-                text(str(first.quantity) if first is last else phrases("print.one_each", count=first.quantity), CELL),
+                text(
+                    str(first.quantity) if first is last else phrases("print.one_each", count=first.quantity),
+                    CELL,
+                ),
                 text(_size(last.size, phrases), CELL),
                 text(phrases.number(round(sum(part.grams * part.quantity for part in parts), 1)), CELL),
             ]
         )
     widths = [_THUMBNAIL[0] + 4 * mm, 0, 20 * mm, 42 * mm, 24 * mm]
     widths[1] = width - sum(widths)
-    return grid(rows, widths, ("TOPPADDING", (0, 1), (-1, -1), 1), ("BOTTOMPADDING", (0, 1), (-1, -1), 1), repeatRows=1)
+    return grid(
+        rows,
+        widths,
+        ("TOPPADDING", (0, 1), (-1, -1), 1),
+        ("BOTTOMPADDING", (0, 1), (-1, -1), 1),
+        repeatRows=1,
+    )
 
 
 def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
     """A part as it lies on the bed, or the first few of a series."""
     step = parts[0].size[0] + _SERIES_GAP
-    bodies = [body for index, part in enumerate(parts[:3]) for body in stage.part(part.name, frames.move(index * step))]
+    bodies = [
+        body
+        for index, part in enumerate(parts[:3])
+        for body in stage.part(part.name, frames.move(index * step))
+    ]
     return Picture(render(bodies, pixels(*_THUMBNAIL), _FROM_ABOVE if len(parts) > 1 else None))
 
 

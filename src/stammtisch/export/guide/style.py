@@ -23,14 +23,18 @@ REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 INK, ACCENT = HexColor(kit.INK), HexColor(kit.GREEN)
 GREY, RULE, TINT = HexColor("#6b675f"), HexColor("#c9c4b8"), HexColor("#f1ede2")
 
-BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=10, leading=14, textColor=INK, spaceAfter=4, bulletFontName=REGULAR)
+BODY = ParagraphStyle(
+    "body", fontName=REGULAR, fontSize=10, leading=14, textColor=INK, spaceAfter=4, bulletFontName=REGULAR
+)
 CELL = ParagraphStyle("cell", BODY, fontSize=9.3, leading=12, spaceAfter=0)
 STRONG = ParagraphStyle("strong", CELL, fontName=BOLD)
 SMALL = ParagraphStyle("small", CELL, fontSize=7.2, leading=9, textColor=GREY)
 CENTRED = ParagraphStyle("centred", CELL, fontSize=8, alignment=1)
 TITLE = ParagraphStyle("title", BODY, fontName=BOLD, fontSize=20, leading=25, textColor=ACCENT, spaceAfter=2)
 LABEL = ParagraphStyle("label", BODY, fontName=BOLD, fontSize=11, leading=14, textColor=GREY)
-HEADING = ParagraphStyle("heading", TITLE, fontSize=11.5, leading=15, spaceBefore=11, spaceAfter=3, keepWithNext=True)
+HEADING = ParagraphStyle(
+    "heading", TITLE, fontSize=11.5, leading=15, spaceBefore=11, spaceAfter=3, keepWithNext=True
+)
 
 _PIXELS_PER_POINT = 150 / 72
 
@@ -50,7 +54,9 @@ def title(words: str, label: str) -> list[Flowable]:
     return [text(words, TITLE), *([Paragraph(escape(label), LABEL)] if label else [])]
 
 
-def grid(rows: Sequence[Sequence[Any]], widths: Sequence[float], *commands: tuple[Any, ...], **options: Any) -> Table:
+def grid(
+    rows: Sequence[Sequence[Any]], widths: Sequence[float], *commands: tuple[Any, ...], **options: Any
+) -> Table:
     """A table with a rule under each row."""
     plain = [
         ("FONT", (0, 0), (-1, -1), REGULAR),
@@ -98,4 +104,10 @@ class Dice(Flowable):  # type: ignore[misc]
             canvas.roundRect(left, 0, edge, edge, self._CORNER * edge, fill=1)
             canvas.setFillColor(INK)
             for x, y in PIP_LAYOUT[number]:
-                canvas.circle(left + edge * (0.5 + x * PIP_STEP), edge * (0.5 + y * PIP_STEP), self._PIP * edge, stroke=0, fill=1)
+                canvas.circle(
+                    left + edge * (0.5 + x * PIP_STEP),
+                    edge * (0.5 + y * PIP_STEP),
+                    self._PIP * edge,
+                    stroke=0,
+                    fill=1,
+                )

@@ -18,7 +18,11 @@ def template_pages(template: Template, phrases: Phrases, width: float, height: f
     def pieces(sides: tuple[float, float]) -> tuple[int, int]:
         return math.ceil(sides[0] * mm / width), math.ceil(sides[1] * mm / (height - _HEAD_HEIGHT))
 
-    sides = min((template.width, template.depth), (template.depth, template.width), key=lambda each: math.prod(pieces(each)))
+    sides = min(
+        (template.width, template.depth),
+        (template.depth, template.width),
+        key=lambda each: math.prod(pieces(each)),
+    )
     columns, rows = pieces(sides)
     pages = []
     for number, (row, column) in enumerate(product(range(rows), range(columns)), start=1):
@@ -29,7 +33,9 @@ def template_pages(template: Template, phrases: Phrases, width: float, height: f
             caption += " · " + phrases("template.piece", number=number, count=rows * columns)
         joined = (row < rows - 1, column < columns - 1, row > 0, column > 0)
         piece = _Piece(sides[0] * mm / columns, sides[1] * mm / rows, joined, caption)
-        pages.append([style.text(template.title, style.TITLE), style.text(advice), _Ruler(), Spacer(0, 4 * mm), piece])
+        pages.append(
+            [style.text(template.title, style.TITLE), style.text(advice), _Ruler(), Spacer(0, 4 * mm), piece]
+        )
     return pages
 
 

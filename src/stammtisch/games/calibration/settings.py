@@ -54,7 +54,9 @@ class Settings(GameSettings):
             if last <= first:
                 yield Problem(f"{stated}: {name}_to must be the larger one. Raise it.", f"{name}_to")
             elif first % _FINEST or step % _FINEST:
-                yield Problem(f"{stated} are finer than a printer can be. Use three decimals.", f"{name}_step")
+                yield Problem(
+                    f"{stated} are finer than a printer can be. Use three decimals.", f"{name}_step"
+                )
             elif count % 1 or count > max(_SAMPLES):
                 steps = [(last - first) / (samples - 1) for samples in reversed(_SAMPLES)]
                 even = next((each for each in steps if not each % _FINEST and each >= 10 * _FINEST), None)

@@ -59,4 +59,6 @@ class TravelCupSize:
         free_radius = self.cup.inner_radius - self.cup.RIB_HEIGHT - DIE_PLAY
         rows = (-half_step, half_step) if (half_step + edge / 2) * math.sqrt(2) <= free_radius else (0,)
         layer = [(x, y) for y in rows for x in (-half_step, half_step)]
-        return [(*layer[index % len(layer)], self.cup.FLOOR + index // len(layer) * edge) for index in range(DICE)]
+        return [
+            (*layer[index % len(layer)], self.cup.FLOOR + index // len(layer) * edge) for index in range(DICE)
+        ]

@@ -35,7 +35,10 @@ def guide(settings: Settings) -> Guide:
         Throws(say("rules.lower_heading"), say.each("rules.lower_columns"), lower),
         Section(say("rules.extra_heading"), say.each("rules.extra")),
     )
-    pages = (Page(say("rules.title"), card), Page(say("sheet.title"), (Blank(say("sheet.name")), _sheet(say))))
+    pages = (
+        Page(say("rules.title"), card),
+        Page(say("sheet.title"), (Blank(say("sheet.name")), _sheet(say))),
+    )
     return Guide(say("title"), say.table("parts"), steps, pages)
 
 
@@ -45,7 +48,10 @@ def _sheet(say: Phrases) -> Sheet:
         return SheetRow(title, hint, target=target, is_total=True)
 
     faces = dict(enumerate(say.each("sheet.faces"), start=1))
-    upper = [SheetRow(name, say("sheet.sum", face=name, lower=name.lower()), (face,), str(_PACE_DICE * face)) for face, name in faces.items()]
+    upper = [
+        SheetRow(name, say("sheet.sum", face=name, lower=name.lower()), (face,), str(_PACE_DICE * face))
+        for face, name in faces.items()
+    ]
     boxes = {throw: say.each(f"boxes.{name}") for name, throw in _LOWER_BOXES.items()}
     lower = [SheetRow(title, score, throw) for throw, (title, _, score) in boxes.items()]
     rows = (

@@ -69,7 +69,9 @@ def _lid(size: TravelCupSize, clearance: float, text: str) -> Part:
     screw = _screw(size, clearance)
     bore, bottom, rim = screw.bore_radius, size.lid_bottom, size.cup.height
     grip = prism(fluted_circle(size.lid_radius, size.FLUTE_DEPTH, _FLUTES), "xy", bottom, size.lid_top)
-    hollow = turned([(0, bottom), (bore + EASED_EDGE, bottom), (bore, bottom + EASED_EDGE), (bore, rim), (0, rim)])
+    hollow = turned(
+        [(0, bottom), (bore + EASED_EDGE, bottom), (bore, bottom + EASED_EDGE), (bore, rim), (0, rim)]
+    )
     lettering = label(text, size.label_space).moved(frames.move(z=size.lid_top))
     closed = screw.thread_nut(subtract(ease(grip), hollow, *lettering.solids))
     to_bed = _upside_down(size)

@@ -59,7 +59,11 @@ class LidSize:
         band = self.radius - 2 * self.LABEL_MARGIN - self.label_radius
         # Text is centred in the band, so its top is at least this far out.
         breadth = min(band, 1.5 * self.TALLEST_LABEL)
-        return TextSpace(math.radians(self.LABEL_DEGREES) * (self.label_radius + (band - breadth) / 2), breadth, self.TALLEST_LABEL)
+        return TextSpace(
+            math.radians(self.LABEL_DEGREES) * (self.label_radius + (band - breadth) / 2),
+            breadth,
+            self.TALLEST_LABEL,
+        )
 
     @property
     def label_inner_radius(self) -> float:

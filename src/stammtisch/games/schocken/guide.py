@@ -18,9 +18,20 @@ _MARKERS_FOR_THIRDS = 4
 
 def guide(settings: Settings) -> Guide:
     plain = settings.discs - settings.marked
-    say = Phrases(__file__, settings.language, plain=plain, marked=settings.marked, discs=settings.discs, dice=settings.base.dice, cups=settings.cups)
+    say = Phrases(
+        __file__,
+        settings.language,
+        plain=plain,
+        marked=settings.marked,
+        discs=settings.discs,
+        dice=settings.base.dice,
+        cups=settings.cups,
+    )
     dice = tuple(f"die-{number + 1}" for number in range(settings.base.dice))
-    discs = (*(f"disc-{n + 1}" for n in range(plain)), *(f"disc-marked-{n + 1}" for n in range(settings.marked)))
+    discs = (
+        *(f"disc-{n + 1}" for n in range(plain)),
+        *(f"disc-marked-{n + 1}" for n in range(settings.marked)),
+    )
     steps = (
         Step(say("steps.parts"), APART, ("base", "lid", *discs, *dice)),
         *([Step(say("steps.dice"), shown=("base", *dice), from_above=True)] if dice else []),

@@ -57,7 +57,9 @@ def _contents(size: BaseSize, discs: list[Placement], dice: tuple[Bought, ...]) 
     fingers = tuple(
         Volume(
             size=frames.triple((_FINGER_LENGTH, _FINGER_WIDTH, size.seat - size.deck)),
-            matrix=frames.move(side * (size.disc.radius + _FINGER_LENGTH / 2), 0, (size.seat + size.deck) / 2),
+            matrix=frames.move(
+                side * (size.disc.radius + _FINGER_LENGTH / 2), 0, (size.seat + size.deck) / 2
+            ),
         )
         for side in (1, -1)
     )
@@ -95,5 +97,7 @@ def _apart(size: BaseSize, discs: list[Placement], dice: tuple[Bought, ...]) -> 
     for index, die in enumerate(dice):
         row, column = divmod(index, 3)
         spacing = size.die_edge + _APART_GAP / 2
-        pose[die.id] = frames.move(-spacing * (row + 0.5), -step / 2 - spacing * (column + 0.5), size.die_edge / 2)
+        pose[die.id] = frames.move(
+            -spacing * (row + 0.5), -step / 2 - spacing * (column + 0.5), size.die_edge / 2
+        )
     return pose

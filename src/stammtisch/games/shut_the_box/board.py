@@ -55,7 +55,9 @@ def keeper_homes(size: BoardSize) -> dict[str, Array]:
     upright = frames.turn(90, frames.X)
     return {
         name: frames.move(
-            side * (size.width / 2 - keeper.recess), size.axle_y - size.KEEPER_FORWARD, size.height - keeper.length
+            side * (size.width / 2 - keeper.recess),
+            size.axle_y - size.KEEPER_FORWARD,
+            size.height - keeper.length,
         )
         @ frames.turn(side * 90)
         @ upright
@@ -84,7 +86,9 @@ def board(size: BoardSize, text: str) -> Part:
     body = subtract(body, *(placed(pocket, frames.move(size.flap_x(n + 1))) for n in range(size.flaps)))
     body = subtract(body, *(placed(cutter, cover_home(size)) for cutter in Slide(size.cover).channel()))
     keeper_channel = Slide(size.KEEPER).channel()
-    body = subtract(body, *(placed(cutter, home) for home in keeper_homes(size).values() for cutter in keeper_channel))
+    body = subtract(
+        body, *(placed(cutter, home) for home in keeper_homes(size).values() for cutter in keeper_channel)
+    )
     front = frames.move(0, -half_depth, size.height / 2) @ frames.turn(90, frames.X)
     lettering = label(text, size.label_space, in_wall=True).moved(front)
     body = subtract(clean(body), hinge(size).hole(-half_width, half_width), *lettering.solids)
@@ -140,7 +144,11 @@ def _eased_edges(size: BoardSize) -> list[Shape]:
     inner, back = size.inner_width / 2, size.depth / 2
     rebate = WALL - size.depth / 2 - size.COVER_REBATE - MOVING_GAP
     wedges = (
-        [(back, size.cover_floor - EASED_EDGE), (back, size.cover_floor), (back - EASED_EDGE, size.cover_floor)],
+        [
+            (back, size.cover_floor - EASED_EDGE),
+            (back, size.cover_floor),
+            (back - EASED_EDGE, size.cover_floor),
+        ],
         [(rebate, size.height - EASED_EDGE), (rebate, size.height), (rebate - EASED_EDGE, size.height)],
     )
     return [prism(wedge, "yz", -inner, inner) for wedge in wedges]

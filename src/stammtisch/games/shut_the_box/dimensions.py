@@ -93,7 +93,9 @@ class BoardSize:
     @property
     def cover_floor(self) -> float:
         """The top of the back wall, on which the cover slides and against which open flaps lean."""
-        return whole_layers(self.well_floor + max(self.LEAST_WALL_HEIGHT, self.die_edge + self.WALL_ABOVE_DIE))
+        return whole_layers(
+            self.well_floor + max(self.LEAST_WALL_HEIGHT, self.die_edge + self.WALL_ABOVE_DIE)
+        )
 
     @property
     def divider_top(self) -> float:
@@ -133,7 +135,11 @@ class BoardSize:
     def felt(self) -> Size:
         """Whole millimetres too. The recess is made to suit."""
         border = 2 * (self.FELT_LEDGE + self.FELT_PLAY)
-        return math.floor(self.inner_width - border), math.floor(self.well_depth + TIP_OVERHANG - border), FELT
+        return (
+            math.floor(self.inner_width - border),
+            math.floor(self.well_depth + TIP_OVERHANG - border),
+            FELT,
+        )
 
     @property
     def well_centre(self) -> float:

@@ -29,7 +29,9 @@ _UNDERLINE_GAP = 1.2
 def flaps(size: FlapSize, count: int) -> tuple[Part, ...]:
     blank = _blank(size)
     numerals = {number: _numeral(size, number) for number in range(1, count + 1)}
-    return tuple(each.on_part(f"flap-{number}", each.engrave(blank), CREAM) for number, each in numerals.items())
+    return tuple(
+        each.on_part(f"flap-{number}", each.engrave(blank), CREAM) for number, each in numerals.items()
+    )
 
 
 def _blank(size: FlapSize) -> Shape:
@@ -43,7 +45,9 @@ def _blank(size: FlapSize) -> Shape:
         (tip - _TIP_CHAMFER, 0),
     ]
     body = prism(profile, "yz", -half, half)
-    return subtract(chamfer(body, body.faces("|X"), BED_CHAMFER), hinge.hole(-half - OVERSHOOT, half + OVERSHOOT))
+    return subtract(
+        chamfer(body, body.faces("|X"), BED_CHAMFER), hinge.hole(-half - OVERSHOOT, half + OVERSHOOT)
+    )
 
 
 def _numeral(size: FlapSize, number: int) -> Lettering:

@@ -24,7 +24,8 @@ def guide(settings: Settings) -> Guide:
     )
     fewer = [say(f"rules.fewer_{count}", most=_PIPS * count) for count in range(dice - 1, 0, -1)]
     examples = tuple(
-        (throw, (str(sum(throw)), say("rules.or").join(_choices(sum(throw), size.flaps)))) for throw in _EXAMPLES[dice]
+        (throw, (str(sum(throw)), say("rules.or").join(_choices(sum(throw), size.flaps))))
+        for throw in _EXAMPLES[dice]
     )
     card = (
         Section("", say.each("rules.aim")),

@@ -34,7 +34,10 @@ def build(settings: Settings) -> Kit:
         *(Placement(id=name, part=name, matrix=at) for name, at in standing.items()),
         *(Placement(id=name, part="keeper", matrix=home) for name, home in keepers.items()),
     ]
-    joints: list[Joint] = [*hinges, *(Slide(size.KEEPER).joint(name, "board", at) for name, at in keepers.items())]
+    joints: list[Joint] = [
+        *hinges,
+        *(Slide(size.KEEPER).joint(name, "board", at) for name, at in keepers.items()),
+    ]
     packed = {joint.moving: joint.motion(1) @ standing[joint.moving] for joint in hinges}
     if settings.lid:
         parts.append(board.cover(size.cover))
@@ -44,7 +47,9 @@ def build(settings: Settings) -> Kit:
         joints.append(Slide(size.cover).joint("lid", "board", packed["lid"], PACKED))
 
     axle = hinge.axle(size.axle_length)
-    felt = Bought(id="felt", item="felt", size=size.felt, matrix=frames.move(0, size.well_centre, FLOOR + FELT / 2))
+    felt = Bought(
+        id="felt", item="felt", size=size.felt, matrix=frames.move(0, size.well_centre, FLOOR + FELT / 2)
+    )
     dice = _dice(size, settings.dice_needed)
     lifted = standing | keepers | {item.id: item.matrix for item in (axle, felt, *dice)}
     layout = Assembly(

@@ -57,7 +57,11 @@ class Settings(GameSettings):
 
     def automatic_values(self) -> dict[str, float]:
         board = self.board
-        return {"flap_width": board.flap.width, "flap_height": board.flap.height, "well_depth": board.well_depth}
+        return {
+            "flap_width": board.flap.width,
+            "flap_height": board.flap.height,
+            "well_depth": board.well_depth,
+        }
 
 
 @lru_cache(maxsize=32)
