@@ -18,6 +18,7 @@ from stammtisch.core.printers import known_printers
 from stammtisch.core.typesetting import TextSpace, unletterable
 from stammtisch.games import all_games
 from stammtisch.orders import order_for
+from stammtisch.pipeline import make
 from support import AWKWARD_LABEL
 
 LONG_RUN = "RANDOM_KITS" in os.environ
@@ -31,12 +32,12 @@ EXTREMES = {
 
 
 def assert_sound(game, values, formats=()):
-    built = stammtisch.build(game, **values)
-    assert [each.message for each in built.findings if each.status == "fail"] == [], values
+    built = make(order_for(game, values))
+    assert [each.message for each in built.manifest.checks if each.status == "fail"] == [], values
     # Only the clearances that the README warns of may bring a warning.
     clearances = [joint.clearance for joint in built.manifest.joints if joint.kind == "screw"]
     if all(0.1 <= each <= 0.4 for each in clearances):
-        assert [each.message for each in built.findings if each.status == "warn"] == [], values
+        assert [each.message for each in built.manifest.checks if each.status == "warn"] == [], values
     machine = built.order.settings.machine
     assert all(machine.excess(part.size) <= 0.001 for part in built.manifest.parts), values
     assert "kit.json" in built.files(set(formats))

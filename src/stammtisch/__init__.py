@@ -7,8 +7,7 @@ from stammtisch.core.errors import CheckError, InputError, StammtischError, Writ
 from stammtisch.core.version import __version__
 
 if TYPE_CHECKING:
-    from stammtisch.core.manifest import Finding
-    from stammtisch.pipeline import Build, build, check
+    from stammtisch.api import Build, Finding, build, check
 
 __all__ = [
     "Build",
@@ -26,5 +25,5 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # The pipeline loads numpy, which `--help` should not wait for.
     if name in __all__:
-        return getattr(import_module("stammtisch.pipeline"), name)
+        return getattr(import_module("stammtisch.api"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -112,7 +112,7 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
     problems = [*recipe.problems, *flag_problems, *key_problems, *stored_problems]
     chosen = {key: value for key, value in (keyed | flagged).items() if value is not None}
 
-    notices = []
+    notices: list[str] = []
     try:
         printer, profile, notices = _printer_layer(chosen, stored)
     except InputError as error:
@@ -127,7 +127,7 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
             if key in keyed and key not in flagged and keyed[key] != profile[key]
         ]
     profile = {key: value for key, value in profile.items() if key in game.settings.model_fields}
-    settings = game.settings(**stored | profile | chosen | {"printer": printer})
+    settings = game.settings.model_validate(stored | profile | chosen | {"printer": printer})
 
     clashes = list(settings.conflicts()) or [*bed_problems(settings), *settings.label_problems()]
     refuse([*problems, *(replace(clash, source=recipe.source) for clash in clashes)])
@@ -182,5 +182,5 @@ def _printer_layer(
         )
         return name, {}, [notice]
     advice = names.suggestion(name, printer_names())
-    message = f"printer = {names.quote(name)} is not known. {advice} Or describe yours with bed."
+    message = f"printer = {names.quote(name)} is not known. {advice} Or leave it out, and give bed."
     raise InputError(Problem(message, "printer"))

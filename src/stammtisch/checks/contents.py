@@ -120,8 +120,8 @@ def _check_lift(scene: Scene, contents: Contents, report: Report) -> Finding:
     ]
     found = _worst_against(scene, contents, shafts)
     message = (
-        f"The {contents.name} cannot be lifted out with {MOVING_GAP} mm of play: they catch {place(found.centre)}. "
-        f"Change {contents.setting}."
+        f"The {contents.name} cannot be lifted out with {MOVING_GAP} mm of play: "
+        f"they catch {place(found.centre)}. Change {contents.setting}."
     )
     return report.at_most("lift out", found.depth, TOUCH, "mm", message)
 
@@ -131,7 +131,7 @@ def _inner_points(mesh: Mesh) -> Array:
     chosen = np.unique(
         np.searchsorted(mesh.areas.cumsum(), np.linspace(0, mesh.areas.sum(), _RAYS_PER_ITEM, endpoint=False))
     )
-    return mesh.triangles[chosen].mean(axis=1) - _JUST_INSIDE * mesh.normals[chosen]
+    return np.asarray(mesh.triangles[chosen].mean(axis=1) - _JUST_INSIDE * mesh.normals[chosen])
 
 
 def _check_captive(scene: Scene, contents: Contents, report: Report, drops: Mapping[str, float]) -> Finding:
@@ -166,7 +166,7 @@ def _check_loose(scene: Scene, contents: Contents, report: Report, drops: Mappin
     cell = ball / _CELLS_PER_ITEM
     opening = widest_way_out(walls, starts, ball, cell)
     message = (
-        f"The {contents.name} can fall out of {contents.container[0]} through an opening about {opening:.0f} mm wide "
-        f"or more. Close it, or change {contents.setting}."
+        f"The {contents.name} can fall out of {contents.container[0]} through an opening "
+        f"about {opening:.0f} mm wide or more. Close it, or change {contents.setting}."
     )
     return report.at_most("widest way out", opening, ball - (_GRID_ERROR_CELLS + 1) * cell, "mm", message)

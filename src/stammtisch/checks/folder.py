@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from trimesh.exchange.stl import load_stl
 
 from stammtisch.core.assembly import MAX_LENGTH
-from stammtisch.core.errors import InputError, refuse
+from stammtisch.core.errors import InputError, Problem, refuse
 from stammtisch.core.kitfolder import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES
 from stammtisch.core.manifest import KIT_FORMAT, Manifest
 from stammtisch.core.mesh import STL_HEADER_BYTES, STL_TRIANGLE, Mesh
@@ -50,7 +50,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 def read_meshes(folder: Path, manifest: Manifest) -> dict[str, Mesh]:
     """Each part's mesh as it is on disk. All files that cannot be read are reported at once."""
-    meshes, problems, total = {}, [], 0
+    meshes, total = {}, 0
+    problems: list[Problem] = []
     for part in manifest.parts:
         try:
             data = read_limited(_inside(folder, part.stl), MAX_STL_BYTES)

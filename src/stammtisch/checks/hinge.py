@@ -105,7 +105,7 @@ def _check_swing(
         for name, obstacle in obstacles
     )
     message = (
-        f"{joint.moving} hits {name} {angle:.0f}° from open, {place(frames.apply(joint.frame, worst.centre))}. "
+        f"{joint.moving} hits {name} {angle:.0f}° from open, {place(worst.centre, joint.frame)}. "
         "Clear its way, or build flaps and board with the same flap_width and flap_height."
     )
     yield report.at_most("swing", worst.depth, TOUCH, "mm", message)
@@ -167,7 +167,7 @@ def _check_hole(name: str, solid: Manifold, joint: HingeJoint) -> Finding:
     gap = near.min_gap(axle, escape)
     status: Status = "fail"
     if gap < TOUCH:
-        where = place(frames.apply(joint.frame, probes.overlap(near, axle).centre))
+        where = place(probes.overlap(near, axle).centre, joint.frame)
         message = f"The axle cannot pass through {name} {where}. Open the hole, or raise hinge_clearance."
     elif not all(probes.collides(near, probes.shifted(axle, np.multiply(way, escape))) for way in _SIDEWAYS):
         message = f"The hole in {name} does not hold the axle. Close it, or lower hinge_clearance."

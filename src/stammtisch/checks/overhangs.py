@@ -68,7 +68,7 @@ def _inspect_layer(solid: Manifold, z: float, exempt: Sequence[Zone], found: Ove
     ]
     if not loose:
         return
-    # A bridge is a straight line within this layer, give or take a nozzle, that lands on the layer below twice.
+    # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.
     deck = layer.offset(NOZZLE).extrude(2).translate((0, 0, -1))
     for x, y, _ in loose:
         span = _shortest_span(solid, deck, x, y, z - LAYER)

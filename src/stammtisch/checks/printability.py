@@ -26,7 +26,7 @@ _ZONES = TypeAdapter(list[Zone])
 
 def check_printability(part: PartEntry, mesh: Mesh, printer: Printer) -> Iterator[Finding]:
     size = frames.triple(np.ptp(mesh.bounds, axis=0))
-    message = f"{part.name} is {show_size(size)} mm, too large for the bed. Make it smaller, or change printer or bed."
+    message = f"{part.name} is too large at {show_size(size)} mm. Make it smaller, or change printer or bed."
     yield Report("printability", part.name).at_least(
         "bed room", -printer.excess(size, margin=0), 0, "mm", message
     )
@@ -63,13 +63,13 @@ def _check_shape(name: str, mesh: Mesh, zones_json: bytes) -> tuple[Finding, ...
             found.steepest,
             MAX_OVERHANG_DEGREES,
             "°",
-            f"{name} would print into the air {place(found.steepest_place)}. Slope it, or build the part again.",
+            f"{name} would print into the air {place(found.steepest_place)}. Slope it, or rebuild it.",
         ),
         report.at_most(
             "bridge",
             found.longest_bridge,
             MAX_BRIDGE,
             "mm",
-            f"{name} has a bridge that would sag {place(found.bridge_place)}. Shorten it, or give it a pointed roof.",
+            f"{name} has a bridge that would sag {place(found.bridge_place)}. Shorten it, or slope it.",
         ),
     )

@@ -79,7 +79,7 @@ def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: floa
 
 
 def surface_samples(triangles: Array, spacing: float) -> tuple[Array, NDArray[np.int64]]:
-    """Points about `spacing` apart and at least one on every triangle, with the index of each one's triangle."""
+    """Points about `spacing` apart, at least one a triangle, with the index of each one's triangle."""
     edges = np.linalg.norm(np.roll(triangles, -1, axis=1) - triangles, axis=2)
     # Rows run from the shortest side to the opposite corner, so that a sliver takes a single one.
     order = (edges.argmin(axis=1)[:, None] + np.arange(3)) % 3

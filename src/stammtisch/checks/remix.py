@@ -46,6 +46,6 @@ def _offset(found: Array, stored: Array) -> Array:
     x_scale, y_scale, _ = np.ptp(found, axis=0) / np.ptp(stored, axis=0).clip(_SAME_PLACE)
     if abs(x_scale - y_scale) > _SAME_SCALE:
         # Something was added or cut at one side. A side that is still in place tells that nothing moved.
-        kept_a_side = (np.abs(found - stored) < _SAME_PLACE).any(axis=0)
-        offset[:2] = np.where(kept_a_side[:2], 0, offset[:2])
+        kept_a_side = (np.abs(found - stored)[:, :2] < _SAME_PLACE).any(axis=0)
+        offset[:2] = np.where(kept_a_side, 0, offset[:2])
     return offset

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from stammtisch.core.frames import Vector
+from stammtisch.core.frames import Array, Vector, apply
 from stammtisch.core.manifest import Finding, Status
 
 _DECIMALS = 3
@@ -44,5 +44,7 @@ def _rounded(figure: float) -> float:
     return round(float(figure), _DECIMALS) + 0.0
 
 
-def place(point: Vector) -> str:
+def place(point: Vector, frame: Array | None = None) -> str:
+    """A point in words. If it is given in a joint's `frame`, it is named in the assembly's coordinates."""
+    point = point if frame is None else apply(frame, point)
     return "at x {:.1f}, y {:.1f}, z {:.1f}".format(*(round(float(each), 1) + 0.0 for each in point))

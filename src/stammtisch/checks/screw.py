@@ -46,7 +46,7 @@ class _Pair:
         return cls(joint, nut, post)
 
     def split(self) -> tuple["_Pair", "_Pair"]:
-        """The threads, and all that lies further out. No screw motion takes anything from one to the other."""
+        """The threads, and all that lies further out. No screw motion mixes the two."""
         joint = self.joint
         radius = joint.diameter / 2 + joint.pitch
         core = Manifold.cylinder(4 * MAX_LENGTH, radius, radius, _CORE_SIDES, True)
@@ -72,7 +72,7 @@ def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
 
 
 def free_phase(scene: Scene, joint: ScrewJoint) -> float:
-    """By how many degrees a nut must be turned on its seat to lie in the thread. An editor may have turned it."""
+    """By how many degrees a nut that an editor has turned must be turned back to lie in the thread."""
     pair = _Pair.of(scene, joint)
     if not pair.overlap(0).collides:
         return 0
@@ -95,7 +95,7 @@ def _check_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Finding:
     worst, turns = max(found)
     message = (
         f"{joint.moving} jams on {joint.fixed} {turns:.1f} turns from closed, "
-        f"{place(frames.apply(joint.frame, worst.centre))}. Raise clearance, and do not scale or mirror a thread."
+        f"{place(worst.centre, joint.frame)}. Raise clearance, and do not scale or mirror a thread."
     )
     return Report("screw path", joint.moving).at_most("collision", worst.depth, TOUCH, "mm", message)
 
@@ -105,7 +105,7 @@ def _check_seat(pair: _Pair) -> Finding:
     travel = probes.free_way(
         lambda way: pair.overlap(-way / joint.pitch).collides, joint.pitch, _SEAT_RESOLUTION
     )
-    message = f"{joint.moving} turns on past its closed position on {joint.fixed}. Restore the face that it seats on."
+    message = f"{joint.moving} turns on past closed. Restore the face of {joint.fixed} that it seats on."
     return Report("screw path", joint.moving).at_most("seat", travel, MAX_SEAT_TRAVEL, "mm", message)
 
 

@@ -35,7 +35,7 @@ def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
         if zone.kind == "spring"
     ]
     rigid = plate - probes.union(zones)
-    way = probes.bounds(plate) + [[-_SURROUNDINGS] * 3, [_SURROUNDINGS, _SURROUNDINGS, joint.travel]]
+    way = _swept_box(plate, joint.travel)
     guide = probes.crop(scene.solid(joint.fixed, joint.pose, joint.frame), *way)
 
     yield _check_travel(scene, joint, plate, rigid, guide, way)
@@ -61,11 +61,17 @@ def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
     )
 
 
+def _swept_box(solid: Manifold, travel: float) -> Array:
+    """All that a solid comes near while it travels."""
+    margins = np.array([[-_SURROUNDINGS] * 3, [_SURROUNDINGS, _SURROUNDINGS, travel]])
+    return np.asarray(probes.bounds(solid) + margins)
+
+
 def _outwards(plate: Manifold, zone: Manifold) -> Array:
     """From the plate's middle towards a spring."""
     offset = np.subtract(probes.centre(zone), probes.centre(plate))[:2]
     widest = np.abs(offset).argmax()
-    return np.eye(3)[widest] * (1 if offset[widest] > 0 else -1)
+    return np.asarray(np.eye(3)[widest] * (1 if offset[widest] > 0 else -1))
 
 
 def _free_shift(solid: Manifold, guide: Manifold, direction: Array) -> float:
@@ -101,7 +107,7 @@ def _check_travel(
         for name, obstacle in obstacles.items()
     )
     message = (
-        f"{joint.moving} hits {name} {offset:.0f} mm from closed, {place(frames.apply(joint.frame, worst.centre))}. "
+        f"{joint.moving} hits {name} {offset:.0f} mm from closed, {place(worst.centre, joint.frame)}. "
         "Clear its way, or build both with the same settings."
     )
     return Report("slide", joint.moving).at_most("travel", worst.depth, TOUCH, "mm", message)
@@ -116,18 +122,18 @@ def _check_detent(
     for spring, outwards in springs:
         bend = _bend(spring, outwards, guide, joint.detent)
         if probes.collides(probes.shifted(spring, -outwards * bend), rigid):
-            where = place(frames.apply(joint.frame, probes.centre(spring)))
-            stuck = f"The spring of {joint.moving} {where} cannot bend far enough to pass. Clear the slit beside it."
+            where = place(probes.centre(spring), joint.frame)
+            stuck = f"The spring of {joint.moving} {where} cannot bend enough. Clear the slit beside it."
             return report.finding("detent", "fail", bend, _free_shift(spring, rigid, -outwards), "mm", stuck)
         bends.append(bend)
-    message = f"Nothing holds {joint.moving} shut. Restore the bumps on its springs and their notches in {joint.fixed}."
+    message = f"Nothing holds {joint.moving} shut. Restore its bumps and their notches in {joint.fixed}."
     return report.at_least("detent", float(np.mean(bends or [0])), MIN_DETENT, "mm", message)
 
 
 def _bend(spring: Manifold, outwards: Array, guide: Manifold, detent: float) -> float:
     if spring.is_empty():
         return 0
-    near = probes.crop(guide, *(probes.bounds(spring) + [[-1, -1, 0], [1, 1, detent]]))
+    near = probes.crop(guide, *_swept_box(spring, detent))
 
     def passes(bend: float) -> bool:
         bent = probes.shifted(spring, -outwards * bend)

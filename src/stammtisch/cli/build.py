@@ -56,8 +56,8 @@ def _command(game: Game | None) -> click.Command:
         click.Option(["--json", "as_json"], is_flag=True, help="Print the findings as JSON."),
     ]
     general = (
-        f"{_SHORT_HELP}\n\nThe games are {', '.join(all_games())}. `stammtisch build GAME --help` shows a game's own flags, "
-        "which also override a recipe's keys."
+        f"{_SHORT_HELP}\n\nThe games are {', '.join(all_games())}. "
+        "`stammtisch build GAME --help` shows a game's own flags, which also override a recipe's keys."
     )
     return click.Command("build", forgiving(params), _run, params, help=game.summary if game else general)
 
@@ -114,11 +114,8 @@ def _distinct(orders: Sequence[Order], output: Path | None, outcome: Outcome) ->
         if len(rivals) > 1:
             sources = " and ".join(str(order.recipe_path or order.name) for order in rivals)
             folder = rivals[0].folder(output)
-            outcome.add_error(
-                InputError(
-                    f"{sources} would land in the same folder, {folder}. Rename one, or build them with different -o."
-                )
-            )
+            advice = "Rename one, or build them with different -o."
+            outcome.add_error(InputError(f"{sources} would land in the same folder, {folder}. {advice}"))
     return [rivals[0] for rivals in by_folder.values() if len(rivals) == 1]
 
 
@@ -129,14 +126,14 @@ def _build(order: Order, output: Path | None, formats: set[str], force: bool, ou
     for notice in order.notices:
         tell("warning", f"{order.name}: {notice}")
     with progress(order.name) as step:
-        built = make(order, step)
+        made = make(order, step)
     if not outcome.as_json:
-        summary.show_kit(built)
-    outcome.add_findings(order.name, built.findings)
+        summary.show_kit(made)
+    outcome.add_findings(order.name, made.manifest.checks)
     with progress(order.name) as step:
-        written = built.deliver(output, formats, force, step)
+        written = made.deliver(output, formats, force, step)
     outcome.add_folder(order.name, written.folder)
-    for name, kept_as in written.kept.items():
-        tell("note", f"{written.folder / name} was not as the last build left it, and is kept as {kept_as}.")
+    for notice in written.notices():
+        tell("note", notice)
     if not outcome.as_json:
-        summary.show_delivery(built, written)
+        summary.show_delivery(made, written)

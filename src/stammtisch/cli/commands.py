@@ -29,7 +29,7 @@ def check(folders: tuple[Path, ...], as_json: bool) -> int:
     outcome = Outcome(as_json)
     for folder in folders:
         try:
-            findings = pipeline.check(folder)
+            findings = pipeline.recheck(folder)
         except InputError as error:
             outcome.add_error(error)
         else:

@@ -1,4 +1,4 @@
-"""Flags from the settings' declarations. Values stay as typed, to be judged in one place with the recipes'."""
+"""Flags from the settings' declarations. Values stay as typed, to be judged with the recipes'."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

@@ -14,7 +14,7 @@ from stammtisch.core.values import show_size
 if TYPE_CHECKING:
     from stammtisch.core.manifest import Finding
     from stammtisch.export.folder import Written
-    from stammtisch.pipeline import Build
+    from stammtisch.pipeline import Made
 
 
 def table(*headers: str, numeric: Sequence[str] = ()) -> Table:
@@ -29,19 +29,18 @@ def show(rows: Table) -> None:
     console().print()
 
 
-def show_kit(built: "Build") -> None:
+def show_kit(made: "Made") -> None:
     from stammtisch.export.shopping import shopping_list
 
-    manifest, settings = built.manifest, built.order.settings
+    manifest, settings = made.manifest, made.order.settings
     say("")
-    say(f"{built.name}  {settings.label}".rstrip(), "bold")
+    say(f"{made.order.name}  {settings.label}".rstrip(), "bold")
     parts = table("Part", "Quantity", "Size in mm", "Grams each", numeric=("Quantity", "Grams each"))
     for part in manifest.parts:
         parts.add_row(part.name, str(part.quantity), show_size(part.size, decimals=1), f"{part.grams:.1f}")
     show(parts)
-    say(
-        f"About {manifest.grams:.0f} g of PLA, for {settings.printer} with a bed of {show_size(settings.machine.bed)} mm."
-    )
+    bed = show_size(settings.machine.bed)
+    say(f"About {manifest.grams:.0f} g of PLA, for {settings.printer} with a bed of {bed} mm.")
     for number, plate in enumerate(manifest.plates, start=1):
         change = plate.filament_change and not settings.inlay
         advice = (
@@ -66,11 +65,11 @@ def show_findings(findings: Sequence["Finding"]) -> None:
     show(rows)
 
 
-def show_delivery(built: "Build", written: "Written") -> None:
+def show_delivery(made: "Made", written: "Written") -> None:
     say(f"Written to {written.folder}", "bold")
     if written.changed is None:
         return
-    parts = built.manifest.parts
+    parts = made.manifest.parts
     changed = [part.name for part in parts if {part.stl, part.inlay} & written.changed]
     if not changed:
         say("No part changed: nothing that you have printed needs printing again.")

@@ -1,7 +1,7 @@
 """How parts go together: placements, joints and contents, as kit.json stores them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import (
@@ -59,6 +59,10 @@ class Record(BaseModel):
     """A frozen entry of kit.json. Keys that this release does not know are ignored."""
 
     model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False, defer_build=True)
+
+    def changed(self, **changes: object) -> Self:
+        """A validated copy with other values."""
+        return self.model_validate(dict(self) | changes)
 
 
 class Placement(Record):

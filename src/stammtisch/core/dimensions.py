@@ -56,6 +56,8 @@ class HingeSize:
     clearance: float
 
     KNUCKLE_WALL = 1.2
+    # Flap and axle may both have sagged in the widest holes.
+    SWING_GAP = 2 * MAX_CLEARANCE + MOVING_GAP
     HEEL_CORNER = 1 / math.cos(math.pi / 8)
 
     @property
@@ -69,12 +71,13 @@ class HingeSize:
 
     @property
     def knuckle_radius(self) -> float:
-        return whole_layers(2 * (self.roof_height + self.KNUCKLE_WALL)) / 2
+        """It has room for the widest hole, so flaps, boards and covers of any clearance go together."""
+        widest = HingeSize(self.axle, MAX_CLEARANCE)
+        return whole_layers(2 * (widest.roof_height + self.KNUCKLE_WALL)) / 2
 
     @property
     def swing_radius(self) -> float:
-        """The room that the heel needs, even when flap and axle have both sagged in their holes."""
-        return self.knuckle_radius * self.HEEL_CORNER + 2 * self.clearance + MOVING_GAP
+        return self.knuckle_radius * self.HEEL_CORNER + self.SWING_GAP
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,10 @@ class WriteError(StammtischError):
     """A file could not be written."""
 
 
+class SetupError(StammtischError):
+    """Something that Stammtisch needs is not installed."""
+
+
 class GeometryError(StammtischError):
     """The CAD kernel did not give a sound solid: a fault of the generator, not of the input."""
 

@@ -1,6 +1,7 @@
 """A triangle mesh exactly as its STL file holds it."""
 
 import atexit
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -87,3 +88,7 @@ class Mesh:
         records["corners"] = self.triangles
         header = b"Stammtisch, millimetres".ljust(STL_HEADER_BYTES)
         return header + len(records).to_bytes(4, "little") + records.tobytes()
+
+
+# By part: its mesh, followed by its inlay's if it has one. Each prints with the next extruder.
+Bodies = Mapping[str, Sequence[Mesh]]

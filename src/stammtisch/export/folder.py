@@ -36,6 +36,10 @@ class Written:
     changed: frozenset[str] | None
     kept: Mapping[str, str]
 
+    def notices(self) -> Iterator[str]:
+        for name, kept_as in self.kept.items():
+            yield f"{self.folder / name} was not as the last build left it, and is kept as {kept_as}."
+
 
 def write_kit(folder: Path, files: Mapping[str, bytes], absorbed: Mapping[str, str]) -> Written:
     """`absorbed` has the digests of files whose contents live on in the new ones, and so need no keeping."""
@@ -46,8 +50,8 @@ def write_kit(folder: Path, files: Mapping[str, bytes], absorbed: Mapping[str, s
     except OSError as error:
         cause = error.strerror or str(error)
         raise WriteError(
-            f"{folder} could not be written: {cause}. Free some space, check the permissions, or name another "
-            "folder with -o, and build again."
+            f"{folder} could not be written: {cause}. Free some space, check the permissions, "
+            "or name another folder with -o, and build again."
         ) from None
 
 

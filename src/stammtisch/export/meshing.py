@@ -1,5 +1,7 @@
 """Exact solids to triangles."""
 
+from functools import lru_cache
+
 import numpy as np
 from cadquery import Shape
 from OCP.BRep import BRep_Tool
@@ -10,12 +12,30 @@ from OCP.TopLoc import TopLoc_Location
 
 from stammtisch.core import frames
 from stammtisch.core.errors import GeometryError
+from stammtisch.core.kit import Part
 from stammtisch.core.mesh import Mesh
 from stammtisch.core.printing import MESH_TOLERANCE
 
 _MAX_FACET_RADIANS = 0.5
 # Faces give their shared points with differences in the last digits.
 _WELD_DECIMALS = 6
+
+
+def bodies_of(part: Part, with_inlay: bool) -> tuple[Mesh, ...]:
+    return _body(part), *(_inlay(part) if with_inlay else ())
+
+
+@lru_cache(maxsize=32)
+def _body(part: Part) -> Mesh:
+    """Games hand out the same Part for the same sizes, so a part that did not change is not meshed again."""
+    if len(part.solid.Solids()) != 1 or not part.solid.isValid():
+        raise GeometryError(f"{part.name} did not come out as one valid solid")
+    return mesh_of(part.solid)
+
+
+@lru_cache(maxsize=32)
+def _inlay(part: Part) -> tuple[Mesh, ...]:
+    return () if part.inlay is None else (mesh_of(part.inlay),)
 
 
 def mesh_of(shape: Shape) -> Mesh:

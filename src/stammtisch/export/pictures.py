@@ -1,7 +1,7 @@
 """Pictures of a kit, drawn from the meshes that ship."""
 
 import io
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from stammtisch.core.assembly import Volume
 from stammtisch.core.frames import Array
 from stammtisch.core.kit import APART, GREEN, INK, WHITE
 from stammtisch.core.manifest import Manifest, Plate
-from stammtisch.core.mesh import Mesh
+from stammtisch.core.mesh import Bodies
 from stammtisch.core.pips import PIP_LAYOUT, pip_frames
 from stammtisch.core.printing import LETTER_DEPTH
 from stammtisch.core.volumes import inside_any, local_mesh
@@ -29,10 +29,10 @@ _FAST_COMPRESSION = 3
 
 @dataclass(frozen=True)
 class Stage:
-    """A kit's bodies, ready to be drawn. `meshes` has each part's mesh, followed by its inlay if it has one."""
+    """A kit's bodies, ready to be drawn."""
 
     manifest: Manifest
-    meshes: Mapping[str, Sequence[Mesh]]
+    meshes: Bodies
 
     def part(self, name: str, matrix: Array) -> list[Body]:
         entry, (mesh, *inlays) = self.manifest.part(name), self.meshes[name]
@@ -40,7 +40,7 @@ class Stage:
         for zone in entry.zones:
             if zone.kind == "lettering":
                 # Lower the zone until the surface that the letters are sunk into lies above it.
-                lowered = zone.model_copy(update={"matrix": zone.matrix @ frames.move(z=-LETTER_DEPTH / 2)})
+                lowered = zone.changed(matrix=zone.matrix @ frames.move(z=-LETTER_DEPTH / 2))
                 recessed |= inside_any([lowered], mesh.triangles.mean(axis=1))
         return [Body(mesh, matrix, entry.colour, recessed), *(Body(inlay, matrix, INK) for inlay in inlays)]
 

@@ -82,8 +82,7 @@ def _centred(spots: list[Spot], parts: dict[str, PartEntry], printer: Printer) -
         low, high = min(at - half for at, half in spans), max(at + half for at, half in spans)
         shifts.append(max(0, (side - low - high) / 2))
     return tuple(
-        spot.model_copy(update={"x": round(spot.x + shifts[0], 3), "y": round(spot.y + shifts[1], 3)})
-        for spot in spots
+        spot.changed(x=round(spot.x + shifts[0], 3), y=round(spot.y + shifts[1], 3)) for spot in spots
     )
 
 

@@ -99,7 +99,7 @@ def _rasterise(triangles: Array, width: int, height: int) -> tuple[NDArray[np.in
 
     def crossing(upper: Array, lower: Array) -> Array:
         share = (rows + 0.5 - upper[:, 1]) / (lower[:, 1] - upper[:, 1]).clip(1e-9)
-        return upper + (lower - upper) * share[:, None]
+        return np.asarray(upper + (lower - upper) * share[:, None])
 
     is_upper_half = (rows + 0.5 < middle[:, 1])[:, None]
     one, other = (
@@ -120,8 +120,8 @@ def _rasterise(triangles: Array, width: int, height: int) -> tuple[NDArray[np.in
     buffer = np.full(width * height, -(1 << 62) | len(triangles))
     keys = np.repeat(start_keys, counts) + np.repeat(step_keys, counts) * places
     np.maximum.at(buffer, np.repeat(rows * width + first_columns, counts) + places, keys)
-    buffer = buffer.reshape(height, width)
-    return buffer.astype(np.int32), (buffer >> 32) / levels
+    grid = buffer.reshape(height, width)
+    return grid.astype(np.int32), (grid >> 32) / levels
 
 
 def _outlines(

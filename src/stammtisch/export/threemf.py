@@ -7,13 +7,10 @@ from xml.sax.saxutils import escape, quoteattr
 import numpy as np
 
 from stammtisch.core.manifest import Manifest, Plate, Spot
-from stammtisch.core.mesh import Mesh
+from stammtisch.core.mesh import Bodies, Mesh
 from stammtisch.core.version import GENERATOR
 from stammtisch.export.archive import zipped
 from stammtisch.export.plates import plate_matrix
-
-# A part's body, followed by its inlay if it has one. Each prints with the next extruder.
-Bodies = Mapping[str, Sequence[Mesh]]
 
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _CONTENT_TYPES = (
@@ -72,7 +69,8 @@ def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
         objects.append(_object(wrapper, spot.id, f"<components>{components}</components>"))
         items.append(_item(wrapper, spot, manifest))
         parts = "".join(
-            f'<part id="{mesh_id}" subtype="normal_part">{_settings(_body_settings(spot.part, extruder, len(ids)))}</part>'
+            f'<part id="{mesh_id}" subtype="normal_part">'
+            f"{_settings(_body_settings(spot.part, extruder, len(ids)))}</part>"
             for extruder, mesh_id in enumerate(ids, start=1)
         )
         solid = {"sparse_infill_density": "100%"} if manifest.part(spot.part).balanced else {}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from stammtisch.core import frames
-from stammtisch.core.assembly import Assembly, Placement
+from stammtisch.core.assembly import Placement
 from stammtisch.core.kit import Kit, Part
 from stammtisch.core.settings import GameSettings
 from stammtisch.features.cup import plain_cup
@@ -31,7 +31,7 @@ def with_accessories(kit: Kit, settings: GameSettings) -> Kit:
     if not spares:
         return kit
     copies = (*kit.layout.assembly, *beside(spares, _right_edge(kit)))
-    return Kit(kit.parts, Assembly(**dict(kit.layout) | {"assembly": copies}))
+    return Kit(kit.parts, kit.layout.changed(assembly=copies))
 
 
 def beside(copies: Iterable[tuple[str, Part]], right_edge: float) -> Iterator[Placement]:
@@ -54,15 +54,15 @@ def _print_the_dice(kit: Kit, printed: Part, edge: float) -> Kit:
     copies = [
         Placement(id=item.id, part=printed.name, matrix=item.matrix @ centring) for item in dice.values()
     ]
-    changes = {
-        "assembly": (*layout.assembly, *copies),
-        "bought": tuple(item for item in layout.bought if item.id not in dice),
-        "poses": {
+    layout = layout.changed(
+        assembly=(*layout.assembly, *copies),
+        bought=tuple(item for item in layout.bought if item.id not in dice),
+        poses={
             name: {each: matrix @ centring if each in dice else matrix for each, matrix in pose.items()}
             for name, pose in layout.poses.items()
         },
-    }
-    return Kit((*kit.parts, printed), Assembly(**dict(layout) | changes))
+    )
+    return Kit((*kit.parts, printed), layout)
 
 
 def _right_edge(kit: Kit) -> float:

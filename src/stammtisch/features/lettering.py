@@ -40,7 +40,7 @@ class Lettering:
     def moved(self, matrix: Array) -> "Lettering":
         return Lettering(
             tuple(placed(solid, matrix) for solid in self.solids),
-            tuple(Zone(**dict(zone) | {"matrix": matrix @ zone.matrix}) for zone in self.zones),
+            tuple(zone.changed(matrix=matrix @ zone.matrix) for zone in self.zones),
         )
 
     def engrave(self, solid: Shape) -> Shape:

@@ -56,8 +56,8 @@ class Slide:
         ]
         far = size.length + OVERSHOOT
         end_chamfers = [
-            prism([(place(y), z) for y, z in corner], "yz", -edge - OVERSHOOT, edge + OVERSHOOT)
-            for place in (lambda y: y, lambda y: size.length - y)
+            prism([(end + inwards * y, z) for y, z in corner], "yz", -edge - OVERSHOOT, edge + OVERSHOOT)
+            for end, inwards in ((0, 1), (size.length, -1))
             for corner in ([(0, 0), *lengthwise[:2]], [(0, size.thickness), *lengthwise[2:]])
         ]
         cutters = [*end_chamfers, *map(self._grip, range(grips))]

@@ -48,7 +48,7 @@ class View:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """All that the page shows of a kit. `shapes` are the view's STL files by digest, `parts` the printed ones."""
+    """What the page shows. `shapes` are the view's STL files by digest, `parts` the printed ones."""
 
     manifest: Manifest
     views: Mapping[str, View]
@@ -66,8 +66,8 @@ def archive(order: Order) -> bytes:
 def snapshot(order: Order) -> Snapshot:
     from stammtisch.checks.scene import Scene
 
-    built = make(order)
-    manifest, stage = built.manifest, Stage(built.manifest, built.meshes)
+    made = make(order)
+    manifest, stage = made.manifest, Stage(made.manifest, made.meshes)
     shapes: dict[str, bytes] = {}
 
     def view(bodies: Mapping[str, list[Body]], pose: str | None = None, has_joints: bool = False) -> View:
@@ -88,7 +88,7 @@ def snapshot(order: Order) -> Snapshot:
         views[str(others[0]).capitalize()] = view(stage.posed(others[0]), others[0], has_joints=True)
     views[TAKEN_APART] = view(stage.posed(APART if APART in manifest.poses else None))
     views[PLATES] = view(dict(_on_plates(stage)))
-    meshes = {name: bodies[0] for name, bodies in built.meshes.items()}
+    meshes = {name: bodies[0] for name, bodies in made.meshes.items()}
     return Snapshot(
         manifest,
         views,

@@ -25,6 +25,8 @@ open_tabs: dict[str, "Tab"] = {}
 
 
 class Tab:
+    _trouble: ui.label
+
     def __init__(self, worker: Worker, query: Mapping[str, str]) -> None:
         self._snapshot: jobs.Snapshot | None = None
         self._archive: bytes | None = None
@@ -98,7 +100,7 @@ class Tab:
         with self._form_area.clear():
             self._form = Form(declarations, self._change)
         self._refresh()
-        # A key that no field shows could never be corrected. It has been reported, and goes with the next change.
+        # A key that no field shows could never be corrected, so it is reported once and then dropped.
         self._typed = {key: value for key, value in self._typed.items() if key in declarations}
 
     def _switch_game(self, event: events.ValueChangeEventArguments[str]) -> None:

@@ -17,7 +17,7 @@ def show_section(snapshot: Snapshot) -> None:
         ui.html(section.svg, sanitize=False).classes("section w-full")  # It holds numbers and colours alone.
         ui.label(section.figure).classes("figure").props("data-testid=gap")
         ui.label(f"measured {section.caption}").classes("quiet")
-    counts = Counter(finding.status for finding in snapshot.manifest.checks)
+    counts: Counter[str] = Counter(finding.status for finding in snapshot.manifest.checks)
     worst = next(status for status in ("fail", "warn", "pass") if counts[status])
     words = {"pass": "passed", "warn": "with a warning", "fail": "failed"}
     with ui.row().classes("items-center no-wrap gap-2 pt-2"):

@@ -74,7 +74,9 @@ def _draw(scene: Scene, joint: Motion, plane: Array, window: Array) -> str:
         f'<rect x="{left - size / 2:.3f}" y="{low - 1.7 * size:.3f}" width="{max(1, 2.8 * size) + size:.3f}" '
         f'height="{2.3 * size:.3f}" rx="{size / 3:.3f}" fill="{INK}" opacity="0.6"/>'
         f'<path d="M{left:.3f} {low:.3f}h1" stroke="white" stroke-width="{size / 5:.3f}"/>'
-        f'<text transform="translate({left:.3f} {low - size / 2:.3f}) scale({size / 16:.4f})" font-size="16" fill="white">1 mm</text>'
+        f'<text transform="translate({left:.3f} {low - size / 2:.3f}) scale({size / 16:.4f})" '
+        'font-size="16" fill="white">1 mm</text>'
     )
     box = f"{-width / 2:.3f} {-height / 2:.3f} {width:.3f} {height:.3f}"
-    return f'<svg viewBox="{box}" role="img" aria-label="Section through the joint">{"".join(paths)}{scale_bar}</svg>'
+    drawing = "".join(paths) + scale_bar
+    return f'<svg viewBox="{box}" role="img" aria-label="Section through the joint">{drawing}</svg>'

@@ -70,5 +70,5 @@ def _refuse_if_taken(port: int) -> None:
             probe.bind((_LOOPBACK, port))
         except OSError as error:
             raise InputError(
-                f"Port {port} cannot be used: {error.strerror}. Stop what uses it, or choose another with --port."
+                f"Port {port} cannot be used: {error.strerror}. Free it, or choose another with --port."
             ) from None

@@ -62,7 +62,7 @@ class Settings(GameSettings):
                 even = next((each for each in steps if not each % _FINEST and each >= 10 * _FINEST), None)
                 advice = f"Try {name}_step = {even.normalize()}." if even else "Widen the range."
                 yield Problem(
-                    f"{stated} do not give {min(_SAMPLES)} to {max(_SAMPLES)} evenly spaced samples. {advice}",
+                    f"{stated} do not give {min(_SAMPLES)} to {max(_SAMPLES)} even samples. {advice}",
                     f"{name}_step",
                 )
 

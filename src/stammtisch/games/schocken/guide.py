@@ -1,6 +1,6 @@
 """Assembly and the rule card of Schocken."""
 
-from stammtisch.core.guide import Guide, Page, Section, Step, Throws
+from stammtisch.core.guide import Block, Guide, Page, Section, Step, Throws
 from stammtisch.core.kit import APART
 from stammtisch.core.phrases import Phrases
 from stammtisch.games.schocken.settings import Settings
@@ -40,7 +40,7 @@ def guide(settings: Settings) -> Guide:
     )
     ending = [say("rules.half" if settings.marked else "rules.half_unmarked")]
     ending += [say("rules.thirds" if settings.marked >= _MARKERS_FOR_THIRDS else "rules.thirds_by_heart")]
-    card = (
+    card: tuple[Block, ...] = (
         Section("", say.each("rules.aim")),
         Section(say("rules.round_heading"), say.each("rules.round")),
         Throws(

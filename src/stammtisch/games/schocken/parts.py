@@ -116,7 +116,7 @@ def rib_degrees(size: BaseSize) -> list[float]:
 
 
 def _ribs(size: BaseSize) -> list[Shape]:
-    """They carry the stack and keep the dice apart. They end short of the post, whose fillet runs all round."""
+    """They carry the stack and keep the dice apart. They end short of the post's fillet."""
     near, far = POST_RADIUS + POST_FILLET + OVERSHOOT, size.inner_radius + WALL / 2
     section = [
         (near, FLOOR / 2),

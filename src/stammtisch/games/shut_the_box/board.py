@@ -110,7 +110,7 @@ def _pocket_profile(size: BoardSize) -> list[Point]:
     lower_stop, upper_stop = _stop(size)
     start = size.deck_front - WELL_RADIUS - OVERSHOOT
     shoulder = radius * (1 + math.sqrt(2)) - BLADE
-    trough_front = size.axle_y - max(swing, shoulder + MOVING_GAP + 2 * size.flap.hinge.clearance)
+    trough_front = size.axle_y - max(swing, shoulder + size.flap.hinge.SWING_GAP)
     top = size.height + OVERSHOOT
     return [
         (start, size.deck),

@@ -1,6 +1,6 @@
 """Assembly, the rule card and the felt template of Shut the Box."""
 
-from stammtisch.core.guide import Guide, Page, Section, Step, Template, Throws
+from stammtisch.core.guide import Block, Guide, Page, Section, Step, Template, Throws
 from stammtisch.core.kit import APART
 from stammtisch.core.phrases import Phrases
 from stammtisch.games.shut_the_box.kit import PACKED
@@ -27,7 +27,7 @@ def guide(settings: Settings) -> Guide:
         (throw, (str(sum(throw)), say("rules.or").join(_choices(sum(throw), size.flaps))))
         for throw in _EXAMPLES[dice]
     )
-    card = (
+    card: tuple[Block, ...] = (
         Section("", say.each("rules.aim")),
         Section(say("rules.turn_heading"), (*say.each("rules.turn"), " ".join(fewer))),
         Throws(say("rules.examples_heading"), say.each("rules.examples_columns"), examples),

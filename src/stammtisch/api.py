@@ -1,0 +1,80 @@
+"""The public Python API. docs/api.md describes it."""
+
+import warnings
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stammtisch import pipeline
+from stammtisch.core.kitfolder import FORMATS, read_formats
+from stammtisch.core.manifest import Finding
+from stammtisch.orders import order_for
+
+if TYPE_CHECKING:
+    import cadquery
+
+__all__ = ["Build", "Finding", "build", "check"]
+
+
+def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build":
+    """Make and check a kit in memory. Raises InputError, before any geometry, if a setting is refused."""
+    target = game_or_recipe if isinstance(game_or_recipe, str) else Path(game_or_recipe)
+    return Build(pipeline.make(order_for(target, settings)))
+
+
+def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
+    """Measure a kit's STL files again. Raises InputError if they cannot be read."""
+    return pipeline.recheck(Path(folder))
+
+
+class Build:
+    """A kit that has been made and checked, but not yet written. `build` returns it."""
+
+    def __init__(self, made: pipeline.Made) -> None:
+        self._made = made
+
+    @property
+    def name(self) -> str:
+        return self._made.order.name
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What to expect of settings that were accepted but are unusual."""
+        return self._made.order.notices
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self._made.manifest.checks
+
+    @property
+    def passed(self) -> bool:
+        return self._made.manifest.passed
+
+    @property
+    def quantities(self) -> dict[str, int]:
+        return {part.name: part.quantity for part in self._made.manifest.parts}
+
+    @property
+    def shapes(self) -> "dict[str, cadquery.Shape]":
+        """A copy of each part's solid, lying as it prints."""
+        return {part.name: part.solid.copy() for part in self._made.kit.parts}
+
+    def assembly(self) -> "cadquery.Assembly":
+        """Every printed copy in its place, named and coloured."""
+        from stammtisch.export.step import cadquery_assembly
+
+        return cadquery_assembly(self._made.kit, self.name)
+
+    def write(
+        self,
+        parent: str | PathLike[str] | None = None,
+        *,
+        formats: Iterable[str] = FORMATS,
+        force: bool = False,
+    ) -> Path:
+        """Write the kit into a folder of its name under `parent`, and return that folder."""
+        written = self._made.deliver(None if parent is None else Path(parent), read_formats(formats), force)
+        for notice in written.notices():
+            warnings.warn(notice, stacklevel=2)
+        return written.folder

@@ -1,0 +1,20 @@
+"""Load CadQuery, and say what to install if the system lacks a library that it needs."""
+
+import importlib
+import re
+
+from stammtisch.core.errors import SetupError
+
+_INSTALL_LINES = (
+    "Debian or Ubuntu: `sudo apt-get install libgl1 libx11-6`. "
+    "Fedora: `sudo dnf install mesa-libGL libX11`. Arch: `sudo pacman -S libglvnd libx11`."
+)
+
+
+def load_kernel() -> None:
+    try:
+        importlib.import_module("cadquery")
+    except ImportError as error:
+        if library := re.search(r"lib[\w+-]+\.so[.\d]*", str(error)):
+            raise SetupError(f"CadQuery needs the system library {library[0]}. {_INSTALL_LINES}") from None
+        raise SetupError(f"CadQuery cannot be loaded: {error}. Install Stammtisch again.") from None
