@@ -7,7 +7,15 @@ import pytest
 from filelock import FileLock
 
 import stammtisch
+from stammtisch.core.kernel import load_kernel
 from support import KITS, Shipped
+
+
+def pytest_configure():
+    try:
+        load_kernel()
+    except stammtisch.StammtischError as error:
+        raise pytest.UsageError(str(error)) from None
 
 
 @pytest.fixture(autouse=True)

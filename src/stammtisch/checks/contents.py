@@ -1,18 +1,17 @@
 """Do the things in a container have their room, stay in, and come out when they are wanted?"""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations, product
 
 import numpy as np
-from manifold3d import CrossSection, Manifold
 
 from stammtisch.checks import probes
+from stammtisch.checks.above import OPEN_SKY, headroom, lift_obstacle
 from stammtisch.checks.escape import widest_way_out
 from stammtisch.checks.probes import TOUCH
 from stammtisch.checks.report import Report, place
-from stammtisch.checks.scene import Scene
+from stammtisch.checks.scene import Placed, Scene
 from stammtisch.core import frames
 from stammtisch.core.assembly import Contents
 from stammtisch.core.frames import Array
@@ -23,11 +22,9 @@ from stammtisch.core.volumes import local_mesh
 
 _CELLS_PER_ITEM = 16
 _GRID_ERROR_CELLS = 2
-_HIGHEST_HEADROOM = 200.0
 _FAR = 1000.0
 _RAYS_PER_ITEM = 100
 _JUST_INSIDE = 0.05
-_OUTLINE_TOLERANCE = 0.005
 _WAYS_OUT = {
     "upwards": (0, 0, 1),
     "downwards": (0, 0, -1),
@@ -44,10 +41,11 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
         report = Report("contents", contents.name)
         yield _check_room(scene, contents, report)
         if contents.headroom:
-            headroom = _headroom(scene, contents)
-            drops |= dict.fromkeys(contents.items, headroom if headroom < _HIGHEST_HEADROOM else 0)
+            roofs = _placed(scene, contents, (*contents.lids, *contents.container))
+            room = headroom(_placed(scene, contents, contents.items), roofs)
+            drops |= dict.fromkeys(contents.items, room if room < OPEN_SKY else 0)
             message = f"There is too little room above the {contents.name}. Change {contents.setting}."
-            yield report.at_least("headroom", headroom, contents.headroom, "mm", message)
+            yield report.at_least("headroom", room, contents.headroom, "mm", message)
         if contents.held == "captive":
             yield _check_captive(scene, contents, report, drops)
         if contents.held == "loose":
@@ -55,15 +53,11 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
         if contents.lifts_out:
             yield _check_lift(scene, contents, report)
         if contents.reach:
-            reaches = [probes.moved(local_mesh(volume).solid, volume.matrix) for volume in contents.reach]
-            found = _worst_against(scene, contents, reaches)
-            message = f"A finger cannot reach the {contents.name} {place(found.centre)}. Restore the opening."
-            yield report.at_most("finger room", found.depth, TOUCH, "mm", message)
+            yield _check_reach(scene, contents, report)
 
 
-def _worst_against(scene: Scene, contents: Contents, spaces: list[Manifold]) -> probes.Overlap:
-    walls = [scene.solid(name, contents.pose) for name in contents.container]
-    return max(probes.overlap(space, wall) for space in spaces for wall in walls)
+def _placed(scene: Scene, contents: Contents, ids: Iterable[str]) -> tuple[Placed, ...]:
+    return tuple(scene.placed(body_id, contents.pose) for body_id in ids)
 
 
 def _check_room(scene: Scene, contents: Contents, report: Report) -> Finding:
@@ -76,49 +70,9 @@ def _check_room(scene: Scene, contents: Contents, report: Report) -> Finding:
     return report.at_most("room", found.depth, TOUCH, "mm", message)
 
 
-@lru_cache(maxsize=16)
-def _shadow(mesh: Mesh, flat_rows: bytes) -> list[Array]:
-    """The outline from above, of a mesh that the first two rows of a matrix have placed."""
-    rows = np.frombuffer(flat_rows).reshape(2, 4)
-    matrix = np.vstack([rows, [*np.cross(rows[0, :3], rows[1, :3]), 0]])
-    return list(probes.moved(mesh.solid, matrix).project().simplify(_OUTLINE_TOLERANCE).to_polygons())
-
-
-def _columns(scene: Scene, contents: Contents) -> Iterator[tuple[CrossSection, float, float]]:
-    """Each stack of like items: its outline from above, its lowest point and its highest."""
-    heights: dict[tuple[Mesh, bytes], list[float]] = {}
-    for name in contents.items:
-        key = scene.mesh(name), scene.matrix(name, contents.pose)[:2].tobytes()
-        heights.setdefault(key, []).extend(scene.bounds(name, contents.pose)[:, 2])
-    for key, spans in heights.items():
-        yield CrossSection.non_zero(_shadow(*key)), min(spans), max(spans)
-
-
-def _headroom(scene: Scene, contents: Contents) -> float:
-    lowest = _HIGHEST_HEADROOM
-    levels: dict[float, CrossSection] = defaultdict(CrossSection)
-    for outline, _, top in _columns(scene, contents):
-        levels[round(top, 6)] += outline
-    for top, outline in levels.items():
-        column = outline.offset(-2 * TOUCH).extrude(_HIGHEST_HEADROOM).translate((0, 0, top))
-        roofs = [
-            (scene.bounds(name, contents.pose)[0, 2], name) for name in (*contents.lids, *contents.container)
-        ]
-        for underside, name in sorted(roofs):
-            if (
-                underside - top < lowest
-                and not (above := column ^ scene.solid(name, contents.pose)).is_empty()
-            ):
-                lowest = min(lowest, probes.bounds(above)[0, 2] - top)
-    return lowest
-
-
 def _check_lift(scene: Scene, contents: Contents, report: Report) -> Finding:
-    shafts = [
-        outline.offset(MOVING_GAP).extrude(_FAR).translate((0, 0, bottom + 2 * TOUCH))
-        for outline, bottom, _ in _columns(scene, contents)
-    ]
-    found = _worst_against(scene, contents, shafts)
+    items = _placed(scene, contents, contents.items)
+    found = max(lift_obstacle(items, wall) for wall in _placed(scene, contents, contents.container))
     message = (
         f"The {contents.name} cannot be lifted out with {MOVING_GAP} mm of play: "
         f"they catch {place(found.centre)}. Change {contents.setting}."
@@ -126,6 +80,15 @@ def _check_lift(scene: Scene, contents: Contents, report: Report) -> Finding:
     return report.at_most("lift out", found.depth, TOUCH, "mm", message)
 
 
+def _check_reach(scene: Scene, contents: Contents, report: Report) -> Finding:
+    fingers = [Placed.at(local_mesh(volume), volume.matrix) for volume in contents.reach]
+    walls = _placed(scene, contents, contents.container)
+    found = max(probes.overlap(finger.solid, wall.solid) for finger, wall in product(fingers, walls))
+    message = f"A finger cannot reach the {contents.name} {place(found.centre)}. Restore the opening."
+    return report.at_most("finger room", found.depth, TOUCH, "mm", message)
+
+
+@lru_cache(maxsize=16)
 def _inner_points(mesh: Mesh) -> Array:
     """A spread of points just inside the surface."""
     chosen = np.unique(

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from manifold3d import Manifold
-from numpy.typing import NDArray
 
 from stammtisch.core import frames
+from stammtisch.core.arrays import Integers, places_in_runs
 from stammtisch.core.frames import Array, Vector
 
 # Faces that touch by design cut each other by up to the mesh tolerance.
@@ -78,7 +78,7 @@ def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: floa
     return free
 
 
-def surface_samples(triangles: Array, spacing: float) -> tuple[Array, NDArray[np.int64]]:
+def surface_samples(triangles: Array, spacing: float) -> tuple[Array, Integers]:
     """Points about `spacing` apart, at least one a triangle, with the index of each one's triangle."""
     edges = np.linalg.norm(np.roll(triangles, -1, axis=1) - triangles, axis=2)
     # Rows run from the shortest side to the opposite corner, so that a sliver takes a single one.
@@ -91,8 +91,6 @@ def surface_samples(triangles: Array, spacing: float) -> tuple[Array, NDArray[np
     across, along = (np.ceil(side / spacing).astype(np.int64).clip(1) for side in (shortest, longest))
     counts = across * along
     owner = np.repeat(np.arange(len(triangles)), counts)
-    row, column = np.divmod(
-        np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts), across[owner]
-    )
+    row, column = np.divmod(places_in_runs(counts), across[owner])
     u, v = ((column + 0.5) / across[owner])[:, None], ((row + 0.5) / along[owner])[:, None]
     return (a[owner] * (1 - u) + b[owner] * u) * (1 - v) + tip[owner] * v, owner

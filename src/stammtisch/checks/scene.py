@@ -1,7 +1,9 @@
 """A kit's meshes, put where kit.json says."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 from manifold3d import Manifold
@@ -13,6 +15,32 @@ from stammtisch.core.frames import Array
 from stammtisch.core.manifest import Manifest, PartEntry
 from stammtisch.core.mesh import Mesh
 from stammtisch.core.volumes import local_mesh
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A mesh in a place. It can be a cache's key, so a rebuild measures only what changed."""
+
+    mesh: Mesh
+    rows: tuple[tuple[float, ...], ...]
+
+    @classmethod
+    def at(cls, mesh: Mesh, matrix: Array) -> Self:
+        return cls(mesh, tuple(map(tuple, matrix.round(9).tolist())))
+
+    @property
+    def matrix(self) -> Array:
+        return np.array(self.rows)
+
+    @property
+    def solid(self) -> Manifold:
+        return probes.moved(self.mesh.solid, self.matrix)
+
+    @property
+    def bounds(self) -> Array:
+        """A box that holds it. It is tight unless the mesh is tilted."""
+        corners = frames.apply(self.matrix, self.mesh.corners)
+        return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
 class Scene:
@@ -37,14 +65,18 @@ class Scene:
     def matrix(self, body_id: str, pose: str | None) -> Array:
         return self._poses[pose or None][body_id]
 
+    def placed(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Placed:
+        """The body in the assembly's coordinates, or in those of the frame `seen_from`."""
+        matrix = self.matrix(body_id, pose)
+        return Placed.at(
+            self.mesh(body_id), matrix if seen_from is None else frames.inverse(seen_from) @ matrix
+        )
+
     def solid(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Manifold:
-        """The placed body, in the assembly's coordinates or in those of the frame `seen_from`."""
-        return probes.moved(self.mesh(body_id).solid, self._matrix_from(body_id, pose, seen_from))
+        return self.placed(body_id, pose, seen_from).solid
 
     def bounds(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Array:
-        """A box that holds the placed body. It is tight unless the body is tilted."""
-        placed = frames.apply(self._matrix_from(body_id, pose, seen_from), self.mesh(body_id).corners)
-        return np.array([placed.min(axis=0), placed.max(axis=0)])
+        return self.placed(body_id, pose, seen_from).bounds
 
     def worst_overlap(self, pairs: Iterable[tuple[str, str]], pose: str | None) -> tuple[Overlap, str, str]:
         """The deepest overlap among these pairs of bodies, and the pair that has it."""
@@ -53,16 +85,11 @@ class Scene:
         for first, second in pairs:
             if boxes_meet(boxes[first], boxes[second]):
                 first_matrix = self.matrix(first, pose)
-                relative = (frames.inverse(first_matrix) @ self.matrix(second, pose)).round(9) + 0.0
-                depth, centre = _overlap(self.mesh(first), self.mesh(second), relative.tobytes())
+                depth, centre = _overlap(self.mesh(first), self.placed(second, pose, seen_from=first_matrix))
                 worst = max(
                     worst, (Overlap(depth, frames.triple(frames.apply(first_matrix, centre))), first, second)
                 )
         return worst
-
-    def _matrix_from(self, body_id: str, pose: str | None, seen_from: Array | None) -> Array:
-        matrix = self.matrix(body_id, pose)
-        return matrix if seen_from is None else (frames.inverse(seen_from) @ matrix).round(9)
 
 
 def boxes_meet(first: Array, second: Array) -> bool:
@@ -70,6 +97,6 @@ def boxes_meet(first: Array, second: Array) -> bool:
 
 
 @lru_cache(maxsize=128)
-def _overlap(first: Mesh, second: Mesh, relative: bytes) -> Overlap:
+def _overlap(first: Mesh, second: Placed) -> Overlap:
     """Poses, checks and rebuilds ask about the same pair again and again."""
-    return probes.overlap(first.solid, probes.moved(second.solid, np.frombuffer(relative).reshape(4, 4)))
+    return probes.overlap(first.solid, second.solid)

@@ -1,8 +1,10 @@
 """Screw path, thread gap and retention. All of it happens in the joint's frame, with z along the axis."""
 
+import atexit
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from manifold3d import Manifold
@@ -10,7 +12,7 @@ from manifold3d import Manifold
 from stammtisch.checks import probes
 from stammtisch.checks.probes import TOUCH, Overlap
 from stammtisch.checks.report import Report, place
-from stammtisch.checks.scene import Scene
+from stammtisch.checks.scene import Placed, Scene
 from stammtisch.core import frames
 from stammtisch.core.assembly import MAX_LENGTH, ScrewJoint
 from stammtisch.core.frames import Array
@@ -45,14 +47,6 @@ class _Pair:
         nut, post = (scene.solid(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
         return cls(joint, nut, post)
 
-    def split(self) -> tuple["_Pair", "_Pair"]:
-        """The threads, and all that lies further out. No screw motion mixes the two."""
-        joint = self.joint
-        radius = joint.diameter / 2 + joint.pitch
-        core = Manifold.cylinder(4 * MAX_LENGTH, radius, radius, _CORE_SIDES, True)
-        (nut_core, nut_rest), (post_core, post_rest) = self.nut.split(core), self.post.split(core)
-        return _Pair(joint, nut_core, post_core), _Pair(joint, nut_rest, post_rest)
-
     def unscrewed(self, turns: float) -> Manifold:
         return probes.moved(self.nut, frames.move(z=turns * self.joint.pitch) @ frames.turn(360 * turns))
 
@@ -60,9 +54,28 @@ class _Pair:
         return probes.overlap(self.unscrewed(turns), self.post)
 
 
+def _split(scene: Scene, joint: ScrewJoint) -> tuple[_Pair, _Pair]:
+    """The threads, and all that lies further out. No screw motion mixes the two."""
+    radius = joint.diameter / 2 + joint.pitch
+    (nut_core, nut_rest), (post_core, post_rest) = (
+        _core_and_rest(scene.placed(name, joint.pose, joint.frame), radius)
+        for name in (joint.moving, joint.fixed)
+    )
+    return _Pair(joint, nut_core, post_core), _Pair(joint, nut_rest, post_rest)
+
+
+@lru_cache(maxsize=4)
+def _core_and_rest(body: Placed, radius: float) -> tuple[Manifold, Manifold]:
+    core, rest = body.solid.split(Manifold.cylinder(4 * MAX_LENGTH, radius, radius, _CORE_SIDES, True))
+    return core, rest
+
+
+atexit.register(_core_and_rest.cache_clear)  # manifold3d reports a solid that outlives it as a leak.
+
+
 def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     pair = _Pair.of(scene, joint)
-    threads, rest = pair.split()
+    threads, rest = _split(scene, joint)
     path = _check_path(pair, threads, rest)
     yield path
     yield _check_seat(pair)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from stammtisch.core import frames
+from stammtisch.core.arrays import Integers, places_in_runs
 from stammtisch.core.frames import Array
 from stammtisch.core.mesh import Mesh
 
@@ -20,6 +21,10 @@ _CREASE = np.cos(np.radians(33))
 _OUTLINE_SHADE = 0.5
 RECESS_SHADE = 0.45
 _DEPTH_LEVELS = 1 << 30
+_EDGE_ON = 1e-5
+_TINY = 1e-9
+# Triangles are drawn a batch at a time, which bounds the memory and stays in the processor's cache.
+_BATCH_PIXELS = 50_000
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def render(bodies: Sequence[Body], size: tuple[int, int], view: View | None = No
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
     scale = (1 - 2 * _MARGIN) * min(width / (high - low)[0], height / (high - low)[1])
     pixels = (corners - (low + high) / 2) * (scale, -scale, scale) + (width / 2, height / 2, 0)
-    shown, depth = _rasterise(pixels, width, height)
+    shown, depth = _rasterise(pixels, normals, width, height)
 
     light = _AMBIENT + _KEY * (normals @ _KEY_LIGHT).clip(0) + _FILL * (normals @ _FILL_LIGHT).clip(0)
     shaded = np.vstack([(colours * light[:, None]).clip(0, 255), [255, 255, 255]])
@@ -62,12 +67,12 @@ def render(bodies: Sequence[Body], size: tuple[int, int], view: View | None = No
     return Image.fromarray(picture).reduce(_SUPERSAMPLING)
 
 
-def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, Array, NDArray[np.int64]]:
+def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, Array, Integers]:
     corners, normals, colours, owners = [], [], [], []
     for index, body in enumerate(bodies):
         matrix = camera @ body.matrix
         turned = body.mesh.normals @ matrix[:3, :3].T
-        facing = turned[:, 2] > 0
+        facing = turned[:, 2] > _EDGE_ON
         shade = (
             np.ones(facing.sum())
             if body.recessed is None
@@ -80,53 +85,49 @@ def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, A
     return np.concatenate(corners), np.concatenate(normals), np.concatenate(colours), np.concatenate(owners)
 
 
-def _runs(
-    first: Array, end: Array, limit: int
-) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-    """For ranges of pixel centres: each one's first pixel and length, and each pixel's place in its range."""
+def _covered(first: Array, end: Array, limit: int) -> tuple[Integers, Integers]:
+    """For each range, the first pixel whose centre lies in it, and how many do."""
     start, stop = (np.ceil(edge - 0.5).clip(0, limit).astype(np.int64) for edge in (first, end))
-    counts = (stop - start).clip(0)
-    return start, counts, np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+    return start, (stop - start).clip(0)
 
 
-def _rasterise(triangles: Array, width: int, height: int) -> tuple[NDArray[np.int32], Array]:
+def _rasterise(triangles: Array, normals: Array, width: int, height: int) -> tuple[NDArray[np.int32], Array]:
     """Each pixel's triangle, with one past the last for the background, and its depth in pixels."""
     ordered = np.take_along_axis(triangles, triangles[:, :, 1].argsort(axis=1)[:, :, None], axis=1)
-    first_rows, row_counts, row_places = _runs(ordered[:, 0, 1], ordered[:, 2, 1], height)
-    owner = np.repeat(np.arange(len(triangles)), row_counts)
-    rows = first_rows[owner] + row_places
-    top, middle, bottom = ordered[owner].transpose(1, 0, 2)
-
-    def crossing(upper: Array, lower: Array) -> Array:
-        share = (rows + 0.5 - upper[:, 1]) / (lower[:, 1] - upper[:, 1]).clip(1e-9)
-        return np.asarray(upper + (lower - upper) * share[:, None])
-
-    is_upper_half = (rows + 0.5 < middle[:, 1])[:, None]
-    one, other = (
-        crossing(top, bottom),
-        crossing(np.where(is_upper_half, top, middle), np.where(is_upper_half, middle, bottom)),
-    )
-    swapped = (one[:, 0] > other[:, 0])[:, None]
-    left, right = np.where(swapped, other, one), np.where(swapped, one, other)
+    (top_x, middle_x, bottom_x), (top_y, middle_y, bottom_y), (top_z, _, _) = ordered.T.copy()
+    long_slope = (bottom_x - top_x) / (bottom_y - top_y).clip(_TINY)
+    upper_slope = (middle_x - top_x) / (middle_y - top_y).clip(_TINY)
+    lower_slope = (bottom_x - middle_x) / (bottom_y - middle_y).clip(_TINY)
+    z_per_column, z_per_row = normals[:, :2].T * [[-1], [1]] / normals[:, 2]
+    first_rows, row_counts = _covered(top_y, bottom_y, height)
 
     # Depth and triangle share one integer, so that a single maximum picks the nearest.
-    nearest, span = triangles[:, :, 2].min(), np.ptp(triangles[:, :, 2]) + 1
-    levels = _DEPTH_LEVELS / span
-    slope = (right[:, 2] - left[:, 2]) / (right[:, 0] - left[:, 0]).clip(1e-6)
-    first_columns, counts, places = _runs(left[:, 0], right[:, 0], width)
-    first_depth = left[:, 2] + slope * (first_columns + 0.5 - left[:, 0]) - nearest
-    start_keys = (first_depth * levels).astype(np.int64) << 32 | owner
-    step_keys = np.where(counts > 1, slope * levels, 0).astype(np.int64) << 32
+    farthest, levels = triangles[:, :, 2].min(), _DEPTH_LEVELS / (np.ptp(triangles[:, :, 2]) + 1)
     buffer = np.full(width * height, -(1 << 62) | len(triangles))
-    keys = np.repeat(start_keys, counts) + np.repeat(step_keys, counts) * places
-    np.maximum.at(buffer, np.repeat(rows * width + first_columns, counts) + places, keys)
+    areas = np.abs(top_x + long_slope * (middle_y - top_y) - middle_x) * (bottom_y - top_y) / 2
+    batch_ends = np.flatnonzero(np.diff((row_counts + areas).cumsum() // _BATCH_PIXELS)) + 1
+    for batch in np.split(np.arange(len(triangles)), batch_ends):
+        owner = np.repeat(batch, row_counts[batch])
+        rows = first_rows[owner] + places_in_runs(row_counts[batch])
+        below_top, below_middle = rows + 0.5 - top_y[owner], rows + 0.5 - middle_y[owner]
+        short_slope = np.where(below_middle < 0, upper_slope[owner], lower_slope[owner])
+        sides = top_x[owner] + long_slope[owner] * below_top, middle_x[owner] + short_slope * below_middle
+        columns, counts = _covered(np.minimum(*sides), np.maximum(*sides), width)
+        drawn = np.flatnonzero(counts)
+        owner, rows, columns, counts = owner[drawn], rows[drawn], columns[drawn], counts[drawn]
+
+        depth = top_z[owner] + z_per_row[owner] * below_top[drawn]
+        depth += z_per_column[owner] * (columns + 0.5 - top_x[owner])
+        start_keys = ((depth - farthest) * levels).astype(np.int64) << 32 | owner
+        step_keys = np.where(counts > 1, z_per_column[owner] * levels, 0).astype(np.int64) << 32
+        places = places_in_runs(counts)
+        keys = np.repeat(start_keys, counts) + np.repeat(step_keys, counts) * places
+        np.maximum.at(buffer, np.repeat(rows * width + columns, counts) + places, keys)
     grid = buffer.reshape(height, width)
     return grid.astype(np.int32), (grid >> 32) / levels
 
 
-def _outlines(
-    shown: NDArray[np.int32], depth: Array, normals: Array, owners: NDArray[np.int64]
-) -> NDArray[np.bool_]:
+def _outlines(shown: NDArray[np.int32], depth: Array, normals: Array, owners: Integers) -> NDArray[np.bool_]:
     """Pixels whose neighbour shows another body, lies round a crease, or is far behind."""
     normals, owners = np.vstack([normals, frames.Z]), np.append(owners, -1)
     edges = np.zeros(shown.size, dtype=bool)

@@ -1,0 +1,60 @@
+PYTHON ?= python3
+BIN := .venv/bin
+RIVAL := .venv-bench/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: kits test test-long lint bench docs lock
+
+# The standard set, in output/.
+kits: .venv/installed
+	$(BIN)/stammtisch build
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2
+
+# RANDOM_KITS for each game, and every letter of the font.
+RANDOM_KITS ?= 100
+test-long: .venv/installed-dev
+	RANDOM_KITS=$(RANDOM_KITS) $(BIN)/pytest --numprocesses 2 -rP tests/test_whole_range.py
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports
+
+# The editable package gets the bytecode that pip gives every other one.
+bench: .venv/installed $(RIVAL)/installed
+	$(BIN)/python -m compileall -q src
+	$(BIN)/python benchmarks/run.py --rival-python $(RIVAL)/python
+
+# The settings reference and every picture. The studio's screenshot needs Chromium.
+docs: .venv/installed-dev
+	$(BIN)/python tools/reference.py
+	$(BIN)/python tools/pictures.py
+	$(BIN)/python tools/screenshot.py
+
+lock: .venv/installed-dev
+	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'
+	sed -i.old '/^[^#]/d' requirements.txt && rm requirements.txt.old
+	$(BIN)/python -m pip freeze --exclude-editable >> requirements.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Stammtisch needs Python 3.11 or newer. Name one: make PYTHON=python3.11" >&2; exit 1; }
+	@$(PYTHON) -m venv .venv || \
+		{ echo "Python's venv is missing. Debian or Ubuntu: sudo apt-get install python3-venv" >&2; exit 1; }
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing into .venv. The first time, this takes a few minutes."
+	$(INSTALL) --constraint requirements.txt --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) --constraint requirements.txt --editable '.[dev]'
+	@touch $@
+
+$(RIVAL)/installed:
+	$(PYTHON) -m venv .venv-bench
+	$(RIVAL)/python -m pip install --quiet bd_warehouse==0.4.0
+	@touch $@
