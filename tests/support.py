@@ -76,6 +76,18 @@ def turned(solid, degrees, joint):
     )
 
 
+def unscrewed(solid, turns, joint):
+    return turned(solid, 360 * turns, joint).translate(
+        tuple(np.multiply(joint["axis"], turns * joint["pitch"]))
+    )
+
+
+def radius_at(solid, degrees, z, start, end):
+    """Where a level ray from the radius `start` towards `end` first meets the solid."""
+    x, y = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return float(np.hypot(*solid.ray_cast((start * x, start * y, z), (end * x, end * y, z))[0].position[:2]))
+
+
 def shared_volume(first, second):
     return (first ^ second).volume()
 
@@ -101,9 +113,13 @@ class Shipped:
     def entry(self, part):
         return next(each for each in self.json["parts"] if each["name"] == part)
 
+    def matrix_entry(self, copy_id):
+        return next(
+            each["matrix"] for each in self.json["assembly"] + self.json["bought"] if each["id"] == copy_id
+        )
+
     def matrix(self, copy_id, pose=None):
-        stored = next(each for each in self.json["assembly"] + self.json["bought"] if each["id"] == copy_id)
-        return np.array(self.json["poses"].get(pose, {}).get(copy_id, stored["matrix"]))
+        return np.array(self.json["poses"].get(pose, {}).get(copy_id, self.matrix_entry(copy_id)))
 
     def placed(self, copy_id, pose=None):
         part = next(each["part"] for each in self.json["assembly"] if each["id"] == copy_id)

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from stammtisch.checks import run_checks
 from stammtisch.checks.folder import read_manifest, read_meshes
@@ -25,6 +26,8 @@ from stammtisch.export.weight import grams
 from stammtisch.orders import Order
 
 Progress = Callable[[str], None]
+# What a person who opens kit.json looks for.
+_FIRST_KEYS = ("format", "generator", "game", "settings", "printer", "parts")
 
 
 def _quietly(_: str) -> None:
@@ -110,7 +113,9 @@ class Made:
             if name in formats:
                 progress(f"writing {name.upper()}")
                 files |= writer()
-        stored = self.manifest.model_dump(mode="json", exclude_none=True)
+        stored: dict[str, Any] = dict.fromkeys(_FIRST_KEYS) | self.manifest.model_dump(
+            mode="json", exclude_none=True
+        )
         stored["files"] = {path: digest(data) for path, data in sorted(files.items())}
         for entry in stored["parts"]:
             entry |= {"step": path} if (path := f"step/{entry['name']}.step") in files else {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from manifold3d import Manifold
+from manifold3d import CrossSection, JoinType, Manifold
 
 from stammtisch.checks import probes
 from stammtisch.checks.probes import TOUCH
@@ -25,7 +25,6 @@ _STOP_RESOLUTION = 0.5
 _STOP_SEARCH_DEGREES = 45.0
 _SURROUNDINGS = 5.0
 _AXLE_SIDES = 32
-_SIDEWAYS = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0))
 
 
 @dataclass(frozen=True)
@@ -169,7 +168,7 @@ def _check_hole(name: str, solid: Manifold, joint: HingeJoint) -> Finding:
     if gap < TOUCH:
         where = place(probes.overlap(near, axle).centre, joint.frame)
         message = f"The axle cannot pass through {name} {where}. Open the hole, or raise hinge_clearance."
-    elif not all(probes.collides(near, probes.shifted(axle, np.multiply(way, escape))) for way in _SIDEWAYS):
+    elif not _holds(near, radius, escape):
         message = f"The hole in {name} does not hold the axle. Close it, or lower hinge_clearance."
     else:
         status = "pass" if abs(gap - joint.clearance) <= HOLE_TOLERANCE else "warn"
@@ -177,3 +176,11 @@ def _check_hole(name: str, solid: Manifold, joint: HingeJoint) -> Finding:
             f"The axle has other play in {name} than was asked for. Set hinge_clearance to {gap:.2f} instead."
         )
     return Report("hinge", name).finding("axle play", status, gap, joint.clearance, "mm", message)
+
+
+def _holds(solid: Manifold, radius: float, escape: float) -> bool:
+    """Is there no way on which the axle's centre gets `escape` from its place?"""
+    free = CrossSection.circle(2 * escape, _AXLE_SIDES) - solid.project().offset(radius, JoinType.Round)
+    centre = CrossSection.square((TOUCH, TOUCH), True)
+    reachable = [piece for piece in free.decompose() if not (piece ^ centre).is_empty()]
+    return all(np.hypot(*outline.T).max() < escape for piece in reachable for outline in piece.to_polygons())

@@ -16,6 +16,8 @@ from stammtisch.core.printing import LAYER, MAX_BRIDGE, MAX_OVERHANG_DEGREES, ME
 from stammtisch.core.volumes import inside_any
 
 _STEP = LAYER * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
+# So that the outermost line of a bridge, flush with its piers, still lands on them.
+_PIER_REACH = LAYER
 _ANGLE_TOLERANCE = 0.49
 _EXEMPT_DEGREES = math.degrees(math.atan(NOZZLE / LAYER))
 _SAMPLE_SPACING = 1.0
@@ -69,15 +71,20 @@ def _inspect_layer(solid: Manifold, z: float, exempt: Sequence[Zone], found: Ove
     if not loose:
         return
     # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.
-    deck = layer.offset(NOZZLE).extrude(2).translate((0, 0, -1))
+    deck, piers = _slab(layer.offset(NOZZLE)), _slab(below.offset(_PIER_REACH))
     for x, y, _ in loose:
-        span = _shortest_span(solid, deck, x, y, z - LAYER)
+        span = _shortest_span(piers, deck, x, y)
         if span is None:
             reach = _distance(below, x, y)
             found.steepest, found.steepest_place = math.degrees(math.atan2(reach, LAYER)), (x, y, z)
             return
         if span > found.longest_bridge:
             found.longest_bridge, found.bridge_place = span, (x, y, z)
+
+
+def _slab(region: CrossSection) -> Manifold:
+    """Rays need a solid. This one has the region at z = 0."""
+    return region.extrude(2).translate((0, 0, -1))
 
 
 def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
@@ -89,18 +96,19 @@ def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
             yield np.unique(points.round(2), axis=0) + np.multiply(frames.Z, z)
 
 
-def _shortest_span(solid: Manifold, deck: Manifold, x: float, y: float, z: float) -> float | None:
+def _shortest_span(piers: Manifold, deck: Manifold, x: float, y: float) -> float | None:
     shortest = None
     for tried, (dx, dy) in enumerate(_DIRECTIONS):
         if shortest and shortest <= MAX_BRIDGE and tried >= len(_LIKELY_DEGREES):
             break
         reach = shortest or _LONGEST_SPAN
-        ahead = solid.ray_cast((x, y, z), (x + reach * dx, y + reach * dy, z))
-        behind = ahead and solid.ray_cast((x, y, z), (x - reach * dx, y - reach * dy, z))
+        ahead = piers.ray_cast((x, y, 0), (x + reach * dx, y + reach * dy, 0))
+        behind = ahead and piers.ray_cast((x, y, 0), (x - reach * dx, y - reach * dy, 0))
         if behind:
-            start, end = ahead[0].position[:2], behind[0].position[:2]
-            if math.dist(start, end) < reach and not deck.ray_cast((*start, 0), (*end, 0)):
-                shortest = math.dist(start, end)
+            start, end = ahead[0].position, behind[0].position
+            span = math.dist(start, end) + 2 * _PIER_REACH
+            if span < reach and not deck.ray_cast(start, end):
+                shortest = span
     return shortest
 
 

@@ -11,7 +11,7 @@ from OCP.TopTools import TopTools_ListOfShape
 
 from stammtisch.core.errors import GeometryError
 from stammtisch.core.frames import ORIGIN, Array, Z
-from stammtisch.core.printing import BED_CHAMFER
+from stammtisch.core.printing import BED_CHAMFER, EASED_EDGE
 
 Point = tuple[float, float]
 # A corner of an outline, or an arc from the point before, as (a point on it, its end).
@@ -19,7 +19,6 @@ Step = Point | tuple[Point, Point]
 
 # Cutters reach this far past a face, so that no boolean has to decide about coinciding ones.
 OVERSHOOT = 1.0
-EASED_EDGE = 0.6
 
 _SAME_PLACE = 1e-5
 

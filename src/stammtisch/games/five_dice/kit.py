@@ -6,10 +6,11 @@ from stammtisch.core import frames
 from stammtisch.core.assembly import Assembly, Contents, Placement
 from stammtisch.core.frames import Array
 from stammtisch.core.kit import AMBER, APART, BROWN, Kit, Part
+from stammtisch.core.printing import EASED_EDGE
 from stammtisch.features.cup import cup_body
 from stammtisch.features.die import bought_die
 from stammtisch.features.lettering import label
-from stammtisch.features.shapes import EASED_EDGE, ease, fluted_circle, placed, prism, subtract, turned
+from stammtisch.features.shapes import ease, fluted_circle, placed, prism, subtract, turned
 from stammtisch.features.thread import Screw
 from stammtisch.games.five_dice.dimensions import DIE_PLAY, TravelCupSize
 from stammtisch.games.five_dice.settings import Settings

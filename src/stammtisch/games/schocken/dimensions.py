@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from stammtisch.core.dimensions import M12, whole_layers
+from stammtisch.core.printing import EASED_EDGE
 from stammtisch.core.typesetting import TextSpace
 
 POST_RADIUS = 9.0
@@ -45,6 +46,7 @@ class LidSize:
     LABEL_MARGIN = 1.2
     LABEL_DEGREES = 330
     TALLEST_LABEL = 7.0
+    LABEL_BREADTH = 10.5
 
     @property
     def height(self) -> float:
@@ -58,7 +60,7 @@ class LidSize:
     def label_space(self) -> TextSpace:
         band = self.radius - 2 * self.LABEL_MARGIN - self.label_radius
         # Text is centred in the band, so its top is at least this far out.
-        breadth = min(band, 1.5 * self.TALLEST_LABEL)
+        breadth = min(band, self.LABEL_BREADTH)
         return TextSpace(
             math.radians(self.LABEL_DEGREES) * (self.label_radius + (band - breadth) / 2),
             breadth,
@@ -80,6 +82,9 @@ class BaseSize:
 
     HEADROOM = 0.5
     HEADROOM_PER_DISC = 0.1
+    OPENING_PER_DIE = 0.75
+    LEAST_SLOT_BELOW_STACK = 1.0
+    SILL = 1.0
     SHOULDER_BELOW_RIM = 0.4
     ROOT_CONE = 0.9
     SPINDLE_FOOT = 5.0
@@ -111,7 +116,9 @@ class BaseSize:
         """Where the stack rests: on ribs above the dice, or on the spindle's foot."""
         if not self.walled:
             return self.SPINDLE_FOOT
-        return whole_layers(FLOOR + (self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + 1))
+        return whole_layers(
+            FLOOR + (self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + self.SILL)
+        )
 
     @property
     def headroom(self) -> float:
@@ -121,6 +128,25 @@ class BaseSize:
     def seat(self) -> float:
         """Where the lid's underside stops: on the rim, or on the spindle's shoulder."""
         return whole_layers(self.deck + self.discs * self.disc.thickness + self.headroom)
+
+    @property
+    def slot_below_stack(self) -> float:
+        """How far the finger slots may reach below the stack before a die could get out through them.
+
+        The worst case is a box on its head, with the stack against the lid and pushed to the far side.
+        """
+        if not self.dice:
+            return FINGER_BELOW_STACK
+        opening = self.OPENING_PER_DIE * self.die_edge
+        beside_stack = self.inner_radius - self.disc.radius + DISC_PLAY + EASED_EDGE
+        stack_drop = self.seat - self.deck - self.discs * self.disc.thickness
+        past_stack = math.sqrt(max(opening**2 - beside_stack**2, 0)) - stack_drop
+        under_lid = opening - (self.seat - self.deck)
+        return round(min(FINGER_BELOW_STACK, max(past_stack, under_lid)), 2)
+
+    @property
+    def keeps_dice_in(self) -> bool:
+        return self.slot_below_stack >= self.LEAST_SLOT_BELOW_STACK
 
     @property
     def shoulder(self) -> float:

@@ -7,11 +7,10 @@ from cadquery import Shape
 from stammtisch.core import frames
 from stammtisch.core.dimensions import M12
 from stammtisch.core.kit import AMBER, CREAM, GREEN, RED, Part
-from stammtisch.core.printing import BED_CHAMFER
+from stammtisch.core.printing import BED_CHAMFER, EASED_EDGE
 from stammtisch.core.typesetting import TextSpace
 from stammtisch.features.lettering import Lettering, arc_label, label
 from stammtisch.features.shapes import (
-    EASED_EDGE,
     OVERSHOOT,
     Point,
     Step,
@@ -26,7 +25,6 @@ from stammtisch.features.shapes import (
 )
 from stammtisch.features.thread import Screw
 from stammtisch.games.schocken.dimensions import (
-    FINGER_BELOW_STACK,
     FLOOR,
     POST_FILLET,
     POST_RADIUS,
@@ -131,13 +129,14 @@ def _ribs(size: BaseSize) -> list[Shape]:
 
 def _finger_slots(size: BaseSize) -> Shape:
     """Two slots that end just below the stack, too high up for a die to pass beneath it."""
-    half, bottom, rim = SLOT_WIDTH / 2, size.deck - FINGER_BELOW_STACK, size.seat
-    corner = bottom + _SLOT_CORNER
+    half, bottom, rim = SLOT_WIDTH / 2, size.deck - size.slot_below_stack, size.seat
+    radius = min(_SLOT_CORNER, rim - bottom - _SLOT_FLARE - BED_CHAMFER)
+    corner = bottom + radius
     section: list[Step] = [
         (-half - _SLOT_FLARE - OVERSHOOT, rim + OVERSHOOT),
         (-half, rim - _SLOT_FLARE),
-        *quarter_arc((_SLOT_CORNER - half, corner), _SLOT_CORNER, 180, 270),
-        *quarter_arc((half - _SLOT_CORNER, corner), _SLOT_CORNER, 270, 360),
+        *quarter_arc((radius - half, corner), radius, 180, 270),
+        *quarter_arc((half - radius, corner), radius, 270, 360),
         (half, rim - _SLOT_FLARE),
         (half + _SLOT_FLARE + OVERSHOOT, rim + OVERSHOOT),
     ]

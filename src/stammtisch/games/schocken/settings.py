@@ -1,6 +1,8 @@
 """What can be set on the Schocken box."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
 from typing import Literal
 
 from stammtisch.core.declarations import setting
@@ -57,6 +59,22 @@ class Settings(GameSettings):
                 f"marked = {self.marked} is more than discs = {self.discs}, which includes the marked ones. "
                 f"Give 0 to {self.discs}, or more discs.",
                 "marked",
+            )
+        if not self.base.keeps_dice_in:
+            widths = (
+                DiscSize(float(diameter), self.disc_thickness) for diameter in count(int(self.disc_diameter))
+            )
+            needed = next(disc for disc in widths if replace(self.base, disc=disc).keeps_dice_in).diameter
+            wider = (
+                f"disc_diameter = {needed:g}, or "
+                if needed <= self.declarations()["disc_diameter"].high
+                else ""
+            )
+            yield Problem(
+                f"dice = {self.dice} with dice_size = {self.dice_size:g} is more than discs of "
+                f"{self.disc_diameter:g} mm can cover, so a die could fall out through a finger slot. "
+                f"Give {wider}fewer or smaller dice.",
+                "dice",
             )
 
     def notices(self) -> Iterator[str]:

@@ -10,11 +10,10 @@ from stammtisch.core import frames
 from stammtisch.core.dimensions import SlideSize
 from stammtisch.core.frames import Array
 from stammtisch.core.kit import AMBER, BROWN, Part
-from stammtisch.core.printing import MOVING_GAP
+from stammtisch.core.printing import EASED_EDGE, MOVING_GAP
 from stammtisch.features.hinge import Hinge
 from stammtisch.features.lettering import label
 from stammtisch.features.shapes import (
-    EASED_EDGE,
     OVERSHOOT,
     Point,
     ease,

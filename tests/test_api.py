@@ -1,0 +1,45 @@
+"""The Python API, the STEP assembly, and the files in models/."""
+
+import runpy
+import tomllib
+
+import cadquery as cq
+import pytest
+
+import stammtisch
+from stammtisch.games import all_games
+from stammtisch.orders import order_for
+from support import AWKWARD_LABEL, PROJECT, STANDARD, bounds
+
+
+def test_shapes_are_the_callers_own():
+    stammtisch.build("schocken").shapes["disc"].move(cq.Location(0, 0, 50))
+    assert stammtisch.build("schocken").shapes["disc"].BoundingBox().zmin == pytest.approx(0, abs=1e-6)
+
+
+def test_every_public_name_exists():
+    assert all(getattr(stammtisch, name) for name in stammtisch.__all__)
+
+
+def test_the_step_assembly_has_names_colours_and_places(shipped):
+    kit = shipped("inlaid")
+    assembly = cq.Assembly.importStep(str(kit.folder / "step" / "assembly.step"))
+    children = {child.name: child for child in assembly.children}
+    assert assembly.name == AWKWARD_LABEL == kit.json["settings"]["label"]
+    assert tomllib.loads((kit.folder / "recipe.toml").read_text("utf-8"))["label"] == AWKWARD_LABEL
+    assert set(children) == {copy["id"] for copy in kit.json["assembly"]}
+    assert children["disc-1"].color.toTuple() != children["disc-marked-1"].color.toTuple()
+    assert children["lid"].loc.toTuple()[0][2] == pytest.approx(bounds(kit.placed("lid"))[0, 2], abs=1e-4)
+
+
+@pytest.mark.parametrize("name", STANDARD)
+def test_the_standard_recipes_are_the_standard_set(name):
+    assert order_for(PROJECT / "models" / f"{name}.toml", {}).settings == order_for(name, {}).settings
+
+
+@pytest.mark.parametrize("game", all_games())
+def test_each_game_has_a_script_for_cq_editor(game):
+    shown = []
+    script = PROJECT / "models" / f"{game.replace('-', '_')}.py"
+    runpy.run_path(script, {"show_object": lambda shape, **_: shown.append(shape)})
+    assert len(shown[0].toCompound().Solids()) > 2

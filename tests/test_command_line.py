@@ -1,0 +1,101 @@
+"""The command as a user meets it."""
+
+import json
+import subprocess
+
+import pytest
+
+from stammtisch.games import all_games
+from support import AWKWARD_LABEL, command, run
+
+NO_GEOMETRY = "import sys; sys.modules.update(cadquery=None, trimesh=None, numpy=None)"
+NO_LIBGL = """
+import sys
+class Missing:
+    def find_spec(name, *_):
+        if name == "OCP":
+            raise ImportError("libGL.so.1: cannot open shared object file: No such file or directory")
+sys.meta_path.insert(0, Missing)
+"""
+
+
+@pytest.mark.parametrize("game", all_games())
+def test_help_shows_every_setting_with_its_range_and_default(game):
+    text = " ".join(run("build", game, "--help", prelude=NO_GEOMETRY).stdout.split())
+    for declared in all_games()[game].settings.declarations().values():
+        assert declared.flag in text
+        assert not declared.is_numeric or f"[{declared.allowed}; default: {declared.shown_default}]" in text
+
+
+def test_list_shows_games_and_printers():
+    text = run("list", prelude=NO_GEOMETRY).stdout
+    assert [each for each in (*all_games(), "prusa-core-one", "250 × 220 × 270") if each not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["schocken", "--clearance", "0.9"], "0 to 0.6 mm"),
+        (["schocken", "--clearence", "0.2"], "--clearance"),
+        (["schocken", "--flaps", "9"], "flaps"),
+        (["schocken", "--discs", "9", "--discs", "10"], "given twice"),
+        (["schocken", "--format", "obj"], "not a format"),
+        (["missing.toml"], "missing.toml is missing"),
+    ],
+)
+def test_bad_input_is_refused_before_any_geometry(tmp_path, arguments, said):
+    result = run("build", *arguments, cwd=tmp_path, prelude=NO_GEOMETRY)
+    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
+    assert said in result.stderr
+
+
+def test_a_missing_system_library_is_named_with_its_install_line(tmp_path):
+    result = run("build", cwd=tmp_path, prelude=NO_LIBGL)
+    assert result.returncode == 1
+    assert result.stderr.count("libGL.so.1") == 1
+    assert "apt-get install libgl1 libx11-6" in result.stderr
+
+
+def test_a_rebuild_says_what_to_print_again_and_keeps_labels_as_text(copy_of):
+    folder = copy_of("inlaid").folder
+    result = run("build", folder / "recipe.toml", "--Clearance", "0,35", "--format", "stl")
+    assert result.returncode == 0
+    for said in ("only the lid needs printing again", AWKWARD_LABEL, "disc-marked", "thread gap", "0.17"):
+        assert said in result.stdout
+
+
+def test_one_bad_recipe_does_not_stop_the_batch(tmp_path):
+    (tmp_path / "bad.toml").write_text('game = "schocken"\ndiscs = 0')
+    (tmp_path / "gut ü.toml").write_text('game = "schocken"\ndiscs = 2')
+    result = run(
+        "build", "bad.toml", "gut ü.toml", "-o", "für mich", "--format", "stl", "--json", cwd=tmp_path
+    )
+    assert result.returncode == 2
+    assert list(json.loads(result.stdout)["folders"]) == ["gut ü"]
+    assert (tmp_path / "für mich" / "gut ü" / "stl" / "lid.stl").is_file()
+
+
+def test_two_recipes_with_one_name_are_refused(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "pub.toml").write_text('game = "schocken"')
+    result = run("build", "a/pub.toml", "b/pub.toml", cwd=tmp_path, prelude=NO_GEOMETRY)
+    assert result.returncode == 2
+    assert "same folder" in result.stderr
+
+
+def test_output_survives_an_ascii_terminal(tmp_path):
+    arguments = ("build", "schocken", "--label", "Dvořák", "--discs", 2, "--format", "stl")
+    result = run(*arguments, cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"})
+    assert result.returncode == 0
+    assert "50 x 50 x 3" in result.stdout
+
+
+def test_a_closed_pipe_does_not_cost_the_kit(tmp_path):
+    arguments = command("build", "schocken", "--discs", 2, "--format", "stl")
+    with subprocess.Popen(
+        arguments, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        process.stdout.close()
+    assert process.returncode == 0
+    assert (tmp_path / "output" / "schocken" / "kit.json").is_file()

@@ -1,0 +1,80 @@
+"""Printed dice, cups, the five-dice kit and the calibration print."""
+
+import numpy as np
+import pytest
+
+import stammtisch
+from support import Shipped, bounds, moved, radius_at
+
+
+def pips(die, normal):
+    """The number of holes just under the face that looks along `normal`."""
+    side = np.roll(normal, 1)
+    facing_up = moved(die, np.column_stack([[side, np.cross(normal, side), normal], np.zeros(3)]))
+    return facing_up.slice(bounds(facing_up)[1, 2] - 0.1).num_contour() - 1
+
+
+def test_the_pips_follow_the_standard(shipped):
+    die = shipped("five-dice").solid("die")
+    normals = {pips(die, sign * axis): sign * axis for axis in np.eye(3) for sign in (1, -1)}
+    assert sorted(normals) == [1, 2, 3, 4, 5, 6]
+    assert all((normals[number] == -normals[7 - number]).all() for number in normals)
+    assert np.linalg.det([normals[1], normals[2], normals[3]]) > 0, "1, 2, 3 run anticlockwise"
+
+
+@pytest.mark.parametrize("edge", [10, 16, 25])
+def test_the_die_is_balanced_and_rounded(tmp_path, edge):
+    die = Shipped(stammtisch.build("five-dice", dice_size=edge).write(tmp_path, formats=["stl"])).mesh("die")
+    assert die.extents == pytest.approx([edge] * 3, abs=1e-4)
+    assert np.linalg.norm(die.center_mass - (0, 0, edge / 2)) < 0.002
+    assert np.linalg.norm(die.vertices - (0, 0, edge / 2), axis=1).max() < 0.9 * edge * np.sqrt(3) / 2
+
+
+@pytest.mark.parametrize(
+    ("game", "settings", "dice", "cups"),
+    [
+        ("schocken", {"print_dice": True}, 3, 0),
+        ("schocken", {"print_dice": True, "style": "spindle"}, 3, 0),
+        ("schocken", {"cups": 4}, 12, 4),
+        ("shut-the-box-9", {"print_dice": True}, 2, 0),
+        ("shut-the-box-10", {"print_dice": True, "cups": 1}, 2, 1),
+        ("shut-the-box-12", {"print_dice": True}, 3, 0),
+        ("five-dice", {}, 5, 1),
+    ],
+)
+def test_each_game_gets_its_number_of_dice_and_cups(game, settings, dice, cups):
+    quantities = stammtisch.build(game, **settings).quantities
+    assert (quantities["die"], quantities.get("cup", 0)) == (dice, cups)
+
+
+def test_the_travel_cup_has_ribs_and_a_smooth_rim(shipped):
+    cup = shipped("five-dice").solid("cup")
+    assert bounds(cup)[1, 2] == pytest.approx(90)
+    inside = np.array([radius_at(cup, degrees, 30, 0, 50) for degrees in range(360)])
+    assert (inside.max(), (np.diff((inside < 34).astype(int)) == 1).sum()) == pytest.approx((35, 6), abs=0.02)
+    for height in (87.5, 89):
+        assert np.ptp([radius_at(cup, degrees, height, 50, 0) for degrees in range(0, 360, 7)]) < 0.02
+
+
+def test_the_calibration_nuts_have_the_clearance_that_they_are_named_for(shipped):
+    kit = shipped("calibration")
+    nuts = [part["name"] for part in kit.json["parts"] if part["name"].startswith("nut-")]
+    assert (len(nuts), len(kit.json["plates"])) == (5, 1)
+    for nut in nuts:
+        radii = [radius_at(kit.solid(nut), 100, z, 0, 8) for z in np.arange(3, 6, 0.05)]
+        assert max(radii) == pytest.approx(6 + float(nut.removeprefix("nut-")), abs=0.012)
+
+
+def test_the_calibration_holes_lie_level_and_grow_by_the_step(shipped):
+    gauge = shipped("calibration").solid("axle-gauge")
+    knuckles = moved(gauge, [[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0]]).slice(-4).decompose()
+    holes = [min(np.ptp(each[:, 0]) for each in knuckle.to_polygons()) for knuckle in knuckles]
+    assert sorted(holes) == pytest.approx([1.95, 2.15, 2.35, 2.55, 2.75], abs=0.02)
+
+
+def test_a_finer_round_of_calibration_stays_under_15_grams(tmp_path):
+    finer = {"clearance_from": 0.2, "clearance_to": 0.325, "clearance_step": 0.025}
+    built = stammtisch.build("calibration", **finer, hinge_to=0.6, axle=3, label="Mein Drucker")
+    kit = Shipped(built.write(tmp_path, formats=["stl"]))
+    assert {"nut-0.20", "nut-0.225", "nut-0.325"} <= set(built.quantities)
+    assert sum(part["grams"] for part in kit.json["parts"]) <= 15

@@ -1,0 +1,124 @@
+"""Settings as people type and save them."""
+
+import codecs
+import re
+
+import pytest
+
+from stammtisch import InputError
+from stammtisch.orders import order_for
+
+RECIPE = 'game = "schocken"\nclearance = 0.25\nlabel = "Zum Löwen"\n'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(recipe):
+        path = tmp_path / "mein Löwe.toml"
+        path.write_bytes(recipe if isinstance(recipe, bytes) else recipe.encode())
+        return order_for(path, {})
+
+    return read
+
+
+def refusal(function, *arguments):
+    with pytest.raises(InputError) as caught:
+        function(*arguments)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize("typed", [0.25, "0,25", "0.25mm", "0,25 mm", " .25 MM ", "0,25\u00a0mm"])
+def test_numbers(typed):
+    assert order_for("schocken", {"clearance": typed}).settings.clearance == 0.25
+
+
+def test_names_match_whatever_their_case_and_separators(read):
+    order = read('GAME = "Shut The Box"\n"Hinge Clearance" = 0.2\nflap-height = 30\nPrinter = "Prusa_MK4"')
+    settings = order.settings
+    assert (order.game.name, order.name) == ("shut-the-box", "mein Löwe")
+    assert (settings.hinge_clearance, settings.flap_height, settings.printer) == (0.2, 30, "prusa-mk4")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        codecs.BOM_UTF8 + RECIPE.encode(),
+        RECIPE.replace("\n", "\r\n").encode(),
+        RECIPE.replace("ö", "o\u0308").encode(),
+        *(RECIPE.encode(encoding) for encoding in ("utf-16", "utf-16-le", "utf-16-be", "cp1252")),
+    ],
+    ids=["BOM", "CRLF", "decomposed", "UTF-16", "UTF-16 LE", "UTF-16 BE", "Windows-1252"],
+)
+def test_encodings(read, data):
+    settings = read(data).settings
+    assert (settings.clearance, settings.label) == (0.25, "Zum Löwen")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("clearance = 0.7", ["clearance = 0.7", "0 to 0.6 mm"]),
+        ("clearance = nan", ["clearance = nan", "0 to 0.6 mm"]),
+        ("clearance = inf", ["clearance = inf", "0 to 0.6 mm"]),
+        ("clearance = true", ["clearance = true"]),
+        ('clearance = "0.01 in"', ["not in mm"]),
+        ("clearance = 0,25", ["decimal comma", "0.25"]),
+        ("discs = 13.5", ["discs = 13.5", "whole number", "1 to 30"]),
+        ("discs = true", ["discs = true", "whole number"]),
+        ("discs = 2\nmarked = 3", ["marked = 3", "discs = 2"]),
+        ("clearence = 0.2", ["Did you mean clearance?"]),
+        ('style = "spindel"', ["box or spindle"]),
+        ('printer = "prusa-mimi"', ["Did you mean prusa-mini?"]),
+        ('bed = "235x235"', ["three lengths"]),
+        ("discs = 13\ndiscs = 14", ["discs is given twice"]),
+        ("disc_diameter = 50\ndisc-diameter = 52", ["disc_diameter is given twice"]),
+        ("recipe_format = 2", ["recipe_format = 2", "Update"]),
+        ('label = "   "', ["only spaces"]),
+        ('label = "酒場"', ["U+9152", "font lacks"]),
+        ('label = "a\\u001b[31m"', ["U+001B"]),
+        (f'label = "{"Wirtshaus " * 6}"', ["too long", "Shorten it to about"]),
+        ("# " + "x" * 70_000, ["larger than the limit"]),
+    ],
+    ids=lambda each: each[:30] if isinstance(each, str) else "",
+)
+def test_a_mistake_is_refused_with_its_file_cause_and_way_out(read, line, said):
+    message = refusal(read, f'game = "schocken"\n{line}')
+    assert [part for part in ("mein Löwe.toml", *said) if part not in message] == []
+    assert "\x1b" not in message
+
+
+def test_all_mistakes_are_reported_at_once(read):
+    lines = [
+        'game = "schocken"',
+        "clearance = 0,3",
+        "discs = 99",
+        "colour = 1",
+        'label = "酒"',
+        'printer = "x"',
+    ]
+    assert len(refusal(read, "\n".join(lines)).splitlines()) == 5
+
+
+def test_a_refused_value_is_not_blamed_on_the_default_that_stands_in_for_it(read):
+    message = refusal(read, 'game = "schocken"\ndice = 6\ndice_size = 20\ndisc_diameter = "70 cm"')
+    assert len(message.splitlines()) == 1
+
+
+def test_a_misspelt_game_gets_the_nearest_name(read):
+    assert "Did you mean schocken?" in refusal(read, 'game = "shocken"')
+    assert "Did you mean five-dice?" in refusal(order_for, "fife-dice", {})
+
+
+def test_a_size_that_was_set_is_kept_or_refused_with_what_would_fit():
+    wanted = {"flaps": 12, "printer": "prusa-mini"}
+    message = refusal(order_for, "shut-the-box", wanted | {"flap_width": 15})
+    # 12 pockets of 15.7, 11 dividers of 1.8 and two walls of 6.6, on 170 usable millimetres.
+    assert "51.4 mm too large" in message
+    width = float(re.search(r"flap_width = ([\d.]+\d)", message)[1])
+    assert order_for("shut-the-box", wanted | {"flap_width": width}).settings.board.flap.width == width
+    assert "too large" in refusal(order_for, "shut-the-box", wanted | {"flap_width": width + 0.1})
+
+
+@pytest.mark.parametrize("settings", [{"clearance_to": 0.1}, {"clearance_step": 0.01}, {"hinge_step": 0.15}])
+def test_an_uneven_calibration_series_is_refused(settings):
+    assert next(iter(settings)) in refusal(order_for, "calibration", settings)

@@ -1,0 +1,325 @@
+"""Every check can fail. Each fault is planted in an exported mesh, and the right check must name it."""
+
+import math
+
+import numpy as np
+import pytest
+from manifold3d import CrossSection, Manifold
+
+import stammtisch
+from support import bounds, box, moved
+
+FAULTS = []
+
+
+def fault(kit, part, *expected):
+    """Register an edit of a part, with what must be said of it as "status name: aspect"."""
+
+    def register(edit):
+        FAULTS.append(pytest.param(kit, part, edit, expected, id=edit.__name__))
+        return edit
+
+    return register
+
+
+def tube(inner, outer, bottom, top):
+    ring = CrossSection.circle(outer, 96) - CrossSection.circle(inner, 96)
+    return ring.extrude(top - bottom).translate((0, 0, bottom))
+
+
+def rim(kit):
+    return kit.matrix("lid")[2, 3]
+
+
+def at_hinge(kit, low, high, flap="flap-3"):
+    return box(low, high).translate(tuple(kit.joint(flap)["origin"]))
+
+
+@fault("schocken", "lid", "fail screw path: collision")
+def wrong_pitch(lid, kit):
+    return lid.scale((1, 1, 1.08))
+
+
+@fault("schocken", "lid", "fail screw path: collision", "fail thread gap: flanks")
+def shrunken_lid(lid, kit):
+    return lid.scale((0.94, 0.94, 1))
+
+
+@fault("schocken", "lid", "fail screw path: collision")
+def left_handed_lid(lid, kit):
+    return lid.mirror((1, 0, 0))
+
+
+@fault("five-dice", "lid", "fail screw path: collision")
+def shrunken_cup_lid(lid, kit):
+    return lid.scale((0.99, 0.99, 1))
+
+
+@fault("schocken", "lid", "fail screw path: collision")
+def blob_in_the_thread(lid, kit):
+    return lid + box((-0.3, 5.7, 8), (0.3, 7, 10))
+
+
+@fault("schocken", "lid", "fail screw path: collision")
+def peg_that_hangs_into_a_finger_slot(lid, kit):
+    kit.matrix_entry("lid")[2][3] -= 2
+    kit.entry("lid")["bounds"][1][2] += 2
+    return lid.translate((0, 0, 2)) + box((28.5, -1, 0), (30.5, 1, 3))
+
+
+@fault("schocken", "lid", "fail retention: hold")
+def thread_drilled_out(lid, kit):
+    return lid - Manifold.cylinder(30, 6.1, 6.1, 96)
+
+
+@fault("schocken", "lid", "fail retention: hold")
+def lid_scaled_until_it_lifts_off(lid, kit):
+    return lid.scale((1.14, 1.14, 1))
+
+
+@fault("schocken", "base", "fail retention: hold")
+def post_turned_smooth(base, kit):
+    return base - tube(5.2, 7, rim(kit), 100)
+
+
+@fault("schocken", "lid", "warn retention: engaged")
+def lid_with_few_turns(lid, kit):
+    return lid.trim_by_plane((0, 0, -1), -9)
+
+
+@fault("schocken", "lid", "warn retention: far side", "warn thread gap: flanks")
+def lid_scaled_until_it_wobbles(lid, kit):
+    return lid.scale((1.035, 1.035, 1))
+
+
+@fault("schocken", "base", "fail screw path: seat")
+def rim_too_low_to_seat_on(base, kit):
+    return base - tube(20, 40, rim(kit) - 1, 100)
+
+
+@fault("schocken", "disc", "fail contents: room", "fail overlap: between parts")
+def thick_discs(disc, kit):
+    return disc.scale((1, 1, 1.2))
+
+
+@fault("schocken", "disc", "fail contents: lift out")
+def discs_that_bind_on_the_post(disc, kit):
+    return disc + tube(9.1, 11, 0, 3)
+
+
+@fault("schocken", "disc-marked", "fail contents: headroom")
+def raised_mark(disc, kit):
+    return disc + box((12, -2, 1), (16, 2, 4))
+
+
+@fault("schocken", "base", "fail contents: lift out")
+def collar_above_the_stack(base, kit):
+    return base + tube(8, 10, rim(kit) - 1.5, rim(kit) - 0.5)
+
+
+@fault("schocken", "base", "fail contents: widest way out")
+def finger_slot_down_to_the_floor(base, kit):
+    return base - box((20, -10, 2.4), (40, 10, 30))
+
+
+@fault("schocken", "base", "fail contents: widest way out")
+def hole_in_the_floor(base, kit):
+    return base - box((-8.5, -27.5, -1), (8.5, -10.5, 3))
+
+
+@fault("schocken", "base", "fail contents: finger room")
+def finger_slots_walled_up(base, kit):
+    return base + tube(28.8, 31, 5, rim(kit) - 1)
+
+
+@fault("schocken", "base", "fail contents: room")
+def dice_bay_filled(base, kit):
+    return base + box((-3, -22, 1), (3, -16, 6))
+
+
+@fault("five-dice", "lid", "fail contents: widest way out")
+def window_in_the_lid(lid, kit):
+    return lid - Manifold.cylinder(10, 11)
+
+
+@fault("schocken", "base", "fail printability: wall")
+def paper_thin_wall(base, kit):
+    return base - (tube(29.1, 40, 25, 45) ^ box((-12, 0, 0), (12, 40, 100)))
+
+
+@fault("covered", "board", "fail printability: wall")
+def small_thin_spot_in_a_large_floor(board, kit):
+    return board - box((11, -21, 0.4), (13, -19, 3))
+
+
+@fault("schocken", "lid", "fail printability: overhang")
+def brim_in_mid_air(lid, kit):
+    return lid + tube(9, 16, 10, 12)
+
+
+@fault("covered", "flap-3", "fail printability: overhang")
+def slope_past_45_degrees(flap, kit):
+    return flap - box((-20, 0, -10), (20, 10, 0)).rotate((32, 0, 0)).translate((0, 27, 0))
+
+
+@fault("covered", "board", "fail printability: bridge")
+def wide_window(board, kit):
+    return board - box((-40, -90, 4), (-24, -55, 8))
+
+
+@fault("schocken", "disc", "fail printability: bed contact")
+def disc_on_a_small_foot(disc, kit):
+    return disc.trim_by_plane((0, 0, 1), 0.5) + box((14, -1, 0), (16, 1, 1))
+
+
+@fault("covered", "lid", "fail printability: bed room")
+def larger_than_the_bed(cover, kit):
+    return cover.scale((2, 1, 1))
+
+
+@fault("schocken", "disc", "fail mesh: one body")
+def disc_in_halves(disc, kit):
+    return disc - box((-1, -30, -1), (1, 30, 4))
+
+
+@fault("five-dice", "die", "fail balance: centre of mass")
+def loaded_die(die, kit):
+    return die - Manifold.cylinder(2, 1.5, 1).translate((0, 0, 0))
+
+
+@fault("covered", "board", "fail hinge: open stop", "fail standing: lean")
+def missing_stop(board, kit):
+    return board - at_hinge(kit, (-9.3, 3, -30), (9.3, 30, 30))
+
+
+@fault("covered", "board", "fail hinge: shut stop")
+def missing_deck(board, kit):
+    return board - at_hinge(kit, (-9.3, -30, -8), (9.3, -3, 30))
+
+
+@fault("covered", "board", "fail standing: lean", "fail hinge: swing")
+def stop_too_far_forward(board, kit):
+    return board + at_hinge(kit, (-5, 4, -6), (5, 9, 8))
+
+
+@fault("covered", "flap-3", "fail standing: lean")
+def nose_heavy_flap(flap, kit):
+    return flap + box((-8, 23, 3), (8, 29, 16))
+
+
+@fault("covered", "board", "fail hinge: swing")
+def pimple_on_a_divider(board, kit):
+    return board + at_hinge(kit, (8.6, -12, 1), (9.8, -10, 3))
+
+
+@fault("covered", "board", "fail hinge: dividers")
+def missing_divider(board, kit):
+    return board - at_hinge(kit, (9, -40, -5), (11.5, 20, 30))
+
+
+@fault("covered", "flap-3", "fail hinge: swing")
+def wide_flap(flap, kit):
+    return flap.scale((1.1, 1, 1))
+
+
+@fault("covered", "flap-3", "warn hinge: side gap")
+def slightly_wide_flap(flap, kit):
+    return flap.scale((1.02, 1, 1))
+
+
+@fault("covered", "flap-3", "fail hinge: swing")
+def wings_that_reach_the_neighbours(flap, kit):
+    return flap + box((-12, 26, 0), (12, 29, 2))
+
+
+@fault("covered", "flap-3", "fail hinge: axle play")
+def blocked_hole_in_a_flap(flap, kit):
+    return flap + box((2, -2, 1), (2.4, 2, 5.4))
+
+
+@fault("covered", "board", "fail hinge: axle play")
+def blocked_hole_in_a_divider(board, kit):
+    return board + at_hinge(kit, (9.8, -2, -2), (10.6, 2, 2))
+
+
+@fault("covered", "flap-3", "fail hinge: axle play")
+def hole_cut_open(flap, kit):
+    return flap - box((-20, -1.2, 3.3), (20, 1.2, 10))
+
+
+@fault("covered", "keeper", "fail contents: held in")
+def keeper_with_a_hole_for_the_axle(keeper, kit):
+    for copy in ("keeper-1", "keeper-2"):
+        keeper -= moved(
+            Manifold.cylinder(400, 1.3, 1.3, 16, True), np.linalg.inv(kit.matrix(copy)) @ kit.matrix("axle")
+        )
+    return keeper
+
+
+@fault("covered", "board", "fail contents: room")
+def felt_recess_filled(board, kit):
+    return board + box((-20, -50, 1), (20, -45, 3))
+
+
+@fault("covered", "board", "fail contents: finger room")
+def no_room_under_the_tips(board, kit):
+    return board + at_hinge(kit, (-9, -31, -18), (9, -20, -1))
+
+
+@fault("covered", "lid", "fail slide: detent")
+def bumps_filed_off(cover, kit):
+    edge = bounds(cover)[1, 0] - 0.8
+    bevelled = box((-edge, -1, -1), (edge, 500, 0.9)) + box((1.7 - edge, -1, 2.59), (edge - 1.7, 500, 2.6))
+    return cover ^ bevelled.hull()
+
+
+@fault("covered", "lid", "fail slide: detent")
+def spring_slits_filled(cover, kit):
+    (left, _, _), (right, back, _) = bounds(cover)
+    return cover + box((left + 3, back - 20, 0), (right - 3, back - 1, 2.6))
+
+
+@fault("covered", "lid", "fail slide: travel")
+def wide_cover(cover, kit):
+    return cover.scale((1.01, 1, 1))
+
+
+@fault("covered", "lid", "warn slide: side play")
+def slightly_wide_cover(cover, kit):
+    return cover.scale((1.003, 1, 1))
+
+
+@fault("covered", "lid", "fail slide: travel")
+def knob_under_the_cover(cover, kit):
+    kit.json["poses"]["packed"]["lid"][2][3] -= 2
+    for zone in kit.entry("lid")["zones"]:
+        zone["matrix"][2][3] += 2
+    return cover.translate((0, 0, 2)) + box((-1, 20, 0), (1, 21, 3))
+
+
+@fault("covered", "board", "fail slide: guided")
+def lip_broken_off(board, kit):
+    floor = kit.matrix("lid", "packed")[2, 3]
+    return board - box((0, -100, floor + 1), (100, 100, 50))
+
+
+@pytest.mark.parametrize(("name", "part", "edit", "expected"), FAULTS)
+def test_the_right_check_names_the_fault(copy_of, name, part, edit, expected):
+    kit = copy_of(name)
+    kit.replace(part, edit(kit.solid(part), kit))
+    kit.save_json()
+    remarks = [finding for finding in stammtisch.check(kit.folder) if finding.status != "pass"]
+    assert set(expected) <= {f"{each.status} {each.name}: {each.aspect}" for each in remarks}
+    assert all(each.message and math.isfinite(each.measured) for each in remarks)
+    if all(each.startswith("warn") for each in expected):
+        assert [each.message for each in remarks if each.status == "fail"] == []
+
+
+@pytest.mark.parametrize(("aspect", "kept"), [("watertight", np.s_[1:]), ("winding", np.s_[:, ::-1])])
+def test_a_broken_mesh_is_named(copy_of, aspect, kept):
+    kit = copy_of("schocken")
+    mesh = kit.mesh("lid")
+    mesh.faces = mesh.faces[kept]
+    mesh.export(kit.stl("lid"))
+    failed = [(each.subject, each.aspect) for each in stammtisch.check(kit.folder) if each.status == "fail"]
+    assert failed == [("lid", aspect)]

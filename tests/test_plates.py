@@ -1,0 +1,181 @@
+"""The 3MF plates, as lib3mf and PrusaSlicer read them."""
+
+import re
+import subprocess
+import zipfile
+from collections import Counter
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import stammtisch
+from support import AWKWARD_LABEL, KITS, STANDARD, Shipped, as_solid, missing, program, shared_volume
+
+EVERY_KIT = [*STANDARD, "five-dice", "calibration", *KITS]
+RECOMMENDED = (
+    "--layer-height=0.2 --first-layer-height=0.2 --nozzle-diameter=0.4 --perimeters=3 --top-solid-layers=4 "
+    "--bottom-solid-layers=4 --fill-density=15% --filament-density=1.24 --filament-diameter=1.75 --skirts=0 "
+    "--bed-shape=0x0,220x0,220x220,0x220 --max-print-height=250"
+)
+
+
+def plates(kit, family):
+    return sorted(kit.folder.glob(f"3mf/{family}/plate-*.3mf"))
+
+
+def read_strictly(path):
+    """Each item's name and its vertices on the bed."""
+    try:
+        import lib3mf
+    except ImportError:
+        missing("lib3mf")
+    model = lib3mf.get_wrapper().CreateModel()
+    reader = model.QueryReader("3mf")
+    reader.SetStrictModeActive(True)
+    reader.ReadFromFile(str(path))
+    assert reader.GetWarningCount() == 0
+    items, found = model.GetBuildItems(), []
+    while items.MoveNext():
+        item = items.GetCurrent()
+        resource = body = item.GetObjectResource()
+        if resource.IsComponentsObject():
+            body = model.GetComponentsObjectByID(resource.GetResourceID()).GetComponent(0).GetObjectResource()
+        mesh = model.GetMeshObjectByID(body.GetResourceID())
+        assert mesh.IsManifoldAndOriented()
+        transform = np.array([list(row) for row in item.GetObjectTransform().Fields])
+        vertices = np.array([list(vertex.Coordinates) for vertex in mesh.GetVertices()])
+        found.append((resource.GetName(), vertices @ transform[:3] + transform[3]))
+    return found
+
+
+def slicer(*arguments):
+    result = subprocess.run([program("prusa-slicer"), *map(str, arguments)], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def sliced_grams(path, gcode, *options):
+    slicer("--export-gcode", *RECOMMENDED.split(), *options, "--output", gcode, path)
+    return float(re.search(r"total filament used \[g\] = ([\d.]+)", gcode.read_text())[1])
+
+
+def config_of(path):
+    with zipfile.ZipFile(path) as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith(".config"))
+        return ElementTree.fromstring(archive.read(name))
+
+
+@pytest.mark.parametrize("family", ["prusa", "bambu"])
+@pytest.mark.parametrize("name", EVERY_KIT)
+def test_every_copy_lies_once_on_the_bed_and_apart(shipped, name, family):
+    kit = shipped(name)
+    printer, names = kit.json["printer"], []
+    for path in plates(kit, family):
+        items = read_strictly(path)
+        names += [name for name, _ in items]
+        boxes = [np.array([points.min(axis=0), points.max(axis=0)]) for _, points in items]
+        for low, high in boxes:
+            assert low[2] == pytest.approx(0, abs=1e-4)
+            assert (low[:2] > 4.99).all()
+            assert (high < np.subtract(printer["bed"], (4.99, 4.99, 0))).all()
+            assert all(low[0] >= x or low[1] >= y for _, _, x, y in printer["excluded"])
+        for one, other in combinations(boxes, 2):
+            assert np.maximum(one[0] - other[1], other[0] - one[1])[:2].max() > 2.99
+    key = "part" if family == "prusa" else "id"
+    assert Counter(names) == Counter(copy[key] for copy in kit.json["assembly"])
+    assert name not in STANDARD or len(plates(kit, family)) <= 2
+
+
+@pytest.mark.parametrize("name", EVERY_KIT)
+def test_prusaslicer_loads_manifold_objects(shipped, name):
+    kit = shipped(name)
+    for path, plate in zip(plates(kit, "prusa"), kit.json["plates"], strict=True):
+        verdicts = re.findall(r"manifold = (\w+)", slicer("--info", path))
+        assert verdicts == ["yes"] * len({spot["part"] for spot in plate["spots"]})
+    for path, plate in zip(plates(kit, "bambu"), kit.json["plates"], strict=True):
+        verdicts = re.findall(r"manifold = (\w+)", slicer("--info", path))
+        assert set(verdicts) == {"yes"}
+
+
+@pytest.mark.parametrize("name", ["schocken", "shut-the-box-9", "calibration"])
+def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name):
+    kit = shipped(name)
+    grams = sum(
+        sliced_grams(path, tmp_path / "plate.gcode", "--dont-arrange") for path in plates(kit, "prusa")
+    )
+    assert sum(part["grams"] * part["quantity"] for part in kit.json["parts"]) == pytest.approx(
+        grams, rel=0.2
+    )
+    assert name != "calibration" or grams <= 15
+
+
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("schocken", "base lid disc disc-marked"),
+        ("covered", "flap-6 keeper lid"),
+        ("five-dice", "cup lid die"),
+    ],
+)
+def test_each_part_weighs_what_was_estimated(shipped, tmp_path, name, parts):
+    kit = shipped(name)
+    for part in parts.split():
+        solid = ["--fill-density=100%", "--fill-pattern=rectilinear"] if part == "die" else []
+        grams = sliced_grams(kit.stl(part), tmp_path / "part.gcode", *solid)
+        assert kit.entry(part)["grams"] == pytest.approx(grams, rel=0.2), part
+
+
+def test_inlays_fill_the_lettering_flush(shipped):
+    import trimesh
+
+    kit = shipped("inlaid")
+    inlaid = {part["name"]: part["inlay"] for part in kit.json["parts"] if "inlay" in part}
+    assert set(inlaid) == {"lid", "disc-marked", "die"}
+    for name, path in inlaid.items():
+        part, inlay = kit.solid(name), as_solid(trimesh.load_mesh(kit.folder / path))
+        assert shared_volume(part, inlay) < 0.01 * inlay.volume()
+        assert (inlay - part.hull()).volume() < 0.01 * inlay.volume()
+    filled = kit.solid("disc-marked") + as_solid(trimesh.load_mesh(kit.folder / inlaid["disc-marked"]))
+    assert filled.slice(2.39).area() == pytest.approx(filled.slice(2.41).area(), rel=0.002)
+
+
+@pytest.mark.parametrize("family", ["prusa", "bambu"])
+def test_inlays_are_assigned_to_the_second_extruder(shipped, family):
+    bodies = [
+        {each.get("key"): each.get("value") for each in body}
+        for path in plates(shipped("inlaid"), family)
+        for body in config_of(path).iter("volume" if family == "prusa" else "part")
+    ]
+    second = {body["name"] for body in bodies if body.get("extruder") == "2"}
+    assert second == {"lid inlay", "disc-marked inlay", "die inlay"}
+
+
+def test_prusaslicer_prints_the_inlay_with_the_second_extruder(tmp_path):
+    kit = Shipped(stammtisch.build("calibration", inlay=True).write(tmp_path, formats=["3mf"]))
+    gcode = tmp_path / "plate.gcode"
+    sliced_grams(plates(kit, "prusa")[0], gcode, "--dont-arrange", "--nozzle-diameter=0.4")
+    assert "\nT1" in gcode.read_text()
+
+
+def test_a_filament_change_shows_the_numerals(shipped):
+    kit = shipped("shut-the-box-9")
+    flap, (plate,) = kit.solid("flap-8"), kit.json["plates"]
+    below, above = (flap.slice(plate["filament_change"] + step) for step in (-0.1, 0.1))
+    assert above.num_contour() == below.num_contour() + 3, "the outline of the 8 and its two holes"
+
+
+def test_no_filament_change_is_named_where_no_one_height_serves(shipped):
+    for plate in shipped("covered").json["plates"]:
+        if {"board", "flap-1"} <= {spot["part"] for spot in plate["spots"]}:
+            assert "filament_change" not in plate
+            return
+    pytest.fail("the labelled board shares no plate with a flap")
+
+
+def test_the_label_stays_text(shipped):
+    for path in shipped("inlaid").folder.glob("3mf/*/*.3mf"):
+        with zipfile.ZipFile(path) as archive:
+            model = ElementTree.fromstring(archive.read("3D/3dmodel.model"))
+        assert model.find("{*}metadata[@name='Title']").text == AWKWARD_LABEL
