@@ -18,15 +18,14 @@ from stammtisch.export.folder import write_kit
 from support import Shipped, command, contents, run
 
 KILLED_WRITER = """
-import os, pickle, signal, sys
+import os, signal, sys
 from pathlib import Path
 from stammtisch.export.folder import write_kit
 
 changes_left = int(sys.argv[2])
 def die_at_a_change(event, _):
     global changes_left
-    changes_left -= event in ("os.rename", "os.remove")
-    if changes_left < 0:
+    if event in ("os.rename", "os.remove") and (changes_left := changes_left - 1) < 0:
         os.kill(os.getpid(), signal.SIGKILL)
 files = eval(sys.argv[3])
 sys.addaudithook(die_at_a_change)

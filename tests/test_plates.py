@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import trimesh
 
 import stammtisch
 from support import AWKWARD_LABEL, KITS, STANDARD, Shipped, as_solid, missing, program, shared_volume
@@ -97,6 +98,7 @@ def test_prusaslicer_loads_manifold_objects(shipped, name):
     for path, plate in zip(plates(kit, "bambu"), kit.json["plates"], strict=True):
         verdicts = re.findall(r"manifold = (\w+)", slicer("--info", path))
         assert set(verdicts) == {"yes"}
+        assert len(verdicts) >= len({spot["part"] for spot in plate["spots"]})
 
 
 @pytest.mark.parametrize("name", ["schocken", "shut-the-box-9", "calibration"])
@@ -128,8 +130,6 @@ def test_each_part_weighs_what_was_estimated(shipped, tmp_path, name, parts):
 
 
 def test_inlays_fill_the_lettering_flush(shipped):
-    import trimesh
-
     kit = shipped("inlaid")
     inlaid = {part["name"]: part["inlay"] for part in kit.json["parts"] if "inlay" in part}
     assert set(inlaid) == {"lid", "disc-marked", "die"}

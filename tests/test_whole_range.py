@@ -5,6 +5,7 @@
 
 import os
 import random
+import sys
 from collections import Counter
 from itertools import combinations
 
@@ -40,7 +41,21 @@ def assert_sound(game, values, formats=()):
         assert [each.message for each in built.manifest.checks if each.status == "warn"] == [], values
     machine = built.order.settings.machine
     assert all(machine.excess(part.size) <= 0.001 for part in built.manifest.parts), values
-    assert "kit.json" in built.files(set(formats))
+    files = built.files(set(formats))
+    assert all(files[part.stl] for part in built.manifest.parts)
+    if LONG_RUN:
+        forget_every_part()
+        again = make(order_for(game, values)).files(set())
+        assert [part.name for part in built.manifest.parts if files[part.stl] != again[part.stl]] == [], (
+            values
+        )
+
+
+def forget_every_part():
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("stammtisch.games.", "stammtisch.features.")):
+            for function in vars(module).values():
+                getattr(function, "cache_clear", tuple)()
 
 
 def is_accepted(game, values):

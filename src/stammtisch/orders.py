@@ -1,6 +1,7 @@
 """From what was asked for to validated settings. This is the one place that knows the order of precedence."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -129,13 +130,21 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
     profile = {key: value for key, value in profile.items() if key in game.settings.model_fields}
     settings = game.settings.model_validate(stored | profile | chosen | {"printer": printer})
 
-    clashes = list(settings.conflicts()) or [*bed_problems(settings), *settings.label_problems()]
-    refuse([*problems, *(replace(clash, source=recipe.source) for clash in clashes)])
+    refuse([*problems, *(replace(clash, source=recipe.source) for clash in _clashes(settings, problems))])
     resolved = {"printer": printer} | {
         key: value for key, value in settings if key not in chosen and value is not None
     }
     text = write_recipe(replace(recipe, game=game.name), flagged, resolved)
     return Order(game.name + settings.name_suffix, game, settings, text, (*notices, *settings.notices()))
+
+
+def _clashes(settings: GameSettings, problems: Iterable[Problem]) -> list[Problem]:
+    """What does not go together. A default that only stands in for a refused value is not blamed."""
+    refused = {"bed" if problem.key == "printer" else problem.key for problem in problems}
+    refused &= set(settings.declarations())
+    clashes = list(settings.conflicts()) or list(bed_problems(settings))
+    trusted = [clash for clash in clashes if refused.isdisjoint(re.findall(r"\w+", clash.message))]
+    return [*trusted, *settings.label_problems()]
 
 
 def _game_of(recipe: Recipe) -> Game:

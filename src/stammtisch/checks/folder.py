@@ -29,9 +29,10 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder} holds no {MANIFEST_FILE}. Name a kit's own folder, such as output/schocken."
         )
     path = _inside(folder, MANIFEST_FILE)
+    text = decode(read_limited(path, MAX_MANIFEST_BYTES), str(path))
     try:
-        stored = json.loads(decode(read_limited(path, MAX_MANIFEST_BYTES), str(path)))
-    except (json.JSONDecodeError, RecursionError) as error:
+        stored = json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is damaged or cut short: {error}. {_AGAIN}") from None
     if not isinstance(stored, dict) or "format" not in stored:
         raise InputError(f"{path} was not written by Stammtisch. Name a kit's own folder.")

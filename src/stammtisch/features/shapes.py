@@ -17,7 +17,8 @@ Point = tuple[float, float]
 # A corner of an outline, or an arc from the point before, as (a point on it, its end).
 Step = Point | tuple[Point, Point]
 
-# Cutters reach this far past a face, so that no boolean has to decide about coinciding ones.
+# Cutters reach this far past a face, so that no boolean has to decide about coinciding ones:
+# it may decide by memory address, and then the mesh differs from run to run.
 OVERSHOOT = 1.0
 
 _SAME_PLACE = 1e-5

@@ -102,7 +102,7 @@ def _gauge(size: GaugeSize, text: str) -> Part:
         hinge = Hinge(hinge_size, (0, hinge_size.knuckle_radius))
         along_y = frames.move(x) @ frames.turn(90)
         knuckles.append(placed(prism(hinge.boss(), "yz", -MARK_MARGIN / 2, size.HOLE_LENGTH), along_y))
-        holes.append(placed(hinge.hole(-MARK_MARGIN / 2, size.HOLE_LENGTH + OVERSHOOT), along_y))
+        holes.append(placed(hinge.hole(-MARK_MARGIN / 2 - OVERSHOOT, size.HOLE_LENGTH + OVERSHOOT), along_y))
         lettering += _mark(clearance, x, -MARK_ROW / 2)
     strip = _plate((-size.length / 2, -size.width), (size.length / 2, 0))
     body = subtract(clean(unite(strip, *knuckles)), *holes, *lettering.solids)

@@ -41,7 +41,8 @@ class Settings(GameSettings):
         return GaugeSize(self.axle, self.series("hinge"), labelled=bool(self.label))
 
     def label_space(self) -> TextSpace:
-        return self.gauge.label_space
+        series_work = not any(self.conflicts())
+        return (self if series_work else Settings(label=self.label)).gauge.label_space
 
     def part_sizes(self) -> dict[str, Size]:
         return {"axle-gauge": self.gauge.bounds}
