@@ -3,7 +3,7 @@ BIN := .venv/bin
 RIVAL := .venv-bench/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: kits test test-long lint bench docs lock
+.PHONY: kits test test-install test-long lint bench docs lock
 
 # The standard set, in output/.
 kits: .venv/installed
@@ -11,6 +11,15 @@ kits: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2
+
+# The standard set from a new environment in another folder. FROM may be anything that pip installs.
+FROM ?= dist/*.whl
+test-install: .venv/installed-dev
+	rm -rf dist && $(BIN)/python -m build --wheel . >/dev/null
+	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && $(PYTHON) -m venv "$$scratch/venv" && \
+		"$$scratch/venv/bin/pip" install --quiet --constraint requirements.txt $(FROM) && cd "$$scratch" && \
+		venv/bin/stammtisch build >/dev/null && venv/bin/stammtisch check output/* >/dev/null && \
+		venv/bin/python -c "import stammtisch.studio.server"
 
 # RANDOM_KITS for each game, and every letter of the font.
 RANDOM_KITS ?= 100
@@ -24,9 +33,10 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 # The editable package gets the bytecode that pip gives every other one.
-bench: .venv/installed $(RIVAL)/installed
+bench: .venv/installed-dev $(RIVAL)/installed
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/run.py --rival-python $(RIVAL)/python
+	$(BIN)/python benchmarks/studio.py
 
 # The settings reference and every picture. The studio's screenshot needs Chromium.
 docs: .venv/installed-dev

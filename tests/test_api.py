@@ -7,7 +7,6 @@ import cadquery as cq
 import pytest
 
 import stammtisch
-from stammtisch.games import all_games
 from stammtisch.orders import order_for
 from support import AWKWARD_LABEL, PROJECT, STANDARD, bounds
 
@@ -37,9 +36,8 @@ def test_the_standard_recipes_are_the_standard_set(name):
     assert order_for(PROJECT / "models" / f"{name}.toml", {}).settings == order_for(name, {}).settings
 
 
-@pytest.mark.parametrize("game", all_games())
-def test_each_game_has_a_script_for_cq_editor(game):
+@pytest.mark.parametrize("script", sorted(PROJECT.glob("models/*.py")), ids=lambda path: path.name)
+def test_the_scripts_show_a_kit_in_cq_editor(script):
     shown = []
-    script = PROJECT / "models" / f"{game.replace('-', '_')}.py"
     runpy.run_path(script, {"show_object": lambda shape, **_: shown.append(shape)})
     assert len(shown[0].toCompound().Solids()) > 2

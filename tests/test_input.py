@@ -114,6 +114,8 @@ def test_a_size_that_was_set_is_kept_or_refused_with_what_would_fit():
     message = refusal(order_for, "shut-the-box", wanted | {"flap_width": 15})
     # 12 pockets of 15.7, 11 dividers of 1.8 and two walls of 6.6, on 170 usable millimetres.
     assert "51.4 mm too large" in message
+    bed = re.search(r"a bed of (.+) mm\.", message)[1]
+    assert order_for("shut-the-box", wanted | {"flap_width": 15, "bed": bed})
     width = float(re.search(r"flap_width = ([\d.]+\d)", message)[1])
     assert order_for("shut-the-box", wanted | {"flap_width": width}).settings.board.flap.width == width
     assert "too large" in refusal(order_for, "shut-the-box", wanted | {"flap_width": width + 0.1})

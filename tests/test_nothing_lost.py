@@ -1,4 +1,4 @@
-"""Rebuilds, interruptions and races never cost the user a file, or leave a mixed kit that passes for whole."""
+"""Rebuilds, interruptions and races cost the user no file, and leave no mixed kit that passes for whole."""
 
 import errno
 import hashlib

@@ -9,7 +9,7 @@ from manifold3d import CrossSection, JoinType, Manifold
 
 from stammtisch.checks import probes
 from stammtisch.checks.probes import TOUCH
-from stammtisch.checks.report import Report, place
+from stammtisch.checks.report import Report, nearer_bound, place
 from stammtisch.checks.scene import Scene
 from stammtisch.checks.soundness import centre_of_mass
 from stammtisch.core import frames
@@ -175,7 +175,8 @@ def _check_hole(name: str, solid: Manifold, joint: HingeJoint) -> Finding:
         message = (
             f"The axle has other play in {name} than was asked for. Set hinge_clearance to {gap:.2f} instead."
         )
-    return Report("hinge", name).finding("axle play", status, gap, joint.clearance, "mm", message)
+    limit = nearer_bound(gap, joint.clearance, HOLE_TOLERANCE)
+    return Report("hinge", name).finding("axle play", status, gap, limit, "mm", message)
 
 
 def _holds(solid: Manifold, radius: float, escape: float) -> bool:

@@ -40,6 +40,11 @@ class Report:
         return self.finding(aspect, "pass" if holds else otherwise, measured, limit, unit, message)
 
 
+def nearer_bound(measured: float, expected: float, tolerance: float) -> float:
+    """The limit of a figure that should be as expected: the lower one, unless it is past the upper."""
+    return expected + tolerance if measured > expected + tolerance else max(expected - tolerance, 0)
+
+
 def _rounded(figure: float) -> float:
     return round(float(figure), _DECIMALS) + 0.0
 

@@ -11,7 +11,7 @@ from manifold3d import Manifold
 
 from stammtisch.checks import probes
 from stammtisch.checks.probes import TOUCH, Overlap
-from stammtisch.checks.report import Report, place
+from stammtisch.checks.report import Report, nearer_bound, place
 from stammtisch.checks.scene import Placed, Scene
 from stammtisch.core import frames
 from stammtisch.core.assembly import MAX_LENGTH, ScrewJoint
@@ -147,7 +147,8 @@ def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
         )
     else:
         status, message = "pass", ""
-    return Report("thread gap", joint.moving).finding("flanks", status, gap, expected, "mm", message)
+    limit = max(nearer_bound(gap, expected, GAP_TOLERANCE), TOUCH)
+    return Report("thread gap", joint.moving).finding("flanks", status, gap, limit, "mm", message)
 
 
 def _radii(solid: Manifold, joint: ScrewJoint, start: float, end: float) -> Array:

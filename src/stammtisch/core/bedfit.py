@@ -45,9 +45,10 @@ def bed_problems(settings: GameSettings) -> Iterator[Problem]:
         for name, declared in settings.declarations().items()
         if declared.is_numeric and (largest := _largest_that_fits(settings, declared)) is not None
     }
-    margins = (2 * BED_MARGIN, 2 * BED_MARGIN, 0)
+    margins = (2 * BED_MARGIN + machine.corner[0], 2 * BED_MARGIN, 0)
     bed = tuple(
-        math.ceil(max(size[axis] for size in sizes.values()) + margin) for axis, margin in enumerate(margins)
+        max(machine.bed[axis], *(math.ceil(size[axis] + margin) for size in sizes.values()))
+        for axis, margin in enumerate(margins)
     )
     ways_out = [*(f"{name} = {value:g}" for name, value in remedies.items()), f"a bed of {show_size(bed)} mm"]
     lengths = [name for name in remedies if settings.declarations()[name].default is None]

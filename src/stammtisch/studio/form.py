@@ -14,7 +14,7 @@ from stammtisch.core.settings import GameSettings
 from stammtisch.core.values import LONGEST_TEXT, show_size
 
 OnChange = Callable[[str, object], None]
-_TYPING_PAUSE_MS = 250
+_TYPING_PAUSE_MS = 200
 
 
 def as_text(value: object) -> str:

@@ -7,6 +7,7 @@ export default class Model {
   geometries = new Map();
   materials = new Map();
   newest = 0;
+  drawn = null;
 
   create_mesh() {
     const sky = new THREE.HemisphereLight(0xffffff, 0x9a8f7d, 1.5);
@@ -18,12 +19,31 @@ export default class Model {
       this.group.add(lamp);
     }
     this.group.addEventListener("added", () => {
-      for (const child of this.group.parent.children) if (child.isLight) child.visible = false;
+      const scene = this.group.parent;
+      for (const child of scene.children) if (child.isLight) child.visible = false;
+      scene.onAfterRender = (renderer) => {
+        scene.onAfterRender = () => {};
+        this.drawOnlyChanges(renderer);
+      };
     });
     return this.group;
   }
 
   apply_material() {}
+
+  // NiceGUI draws every frame. Without a graphics card, that takes the processor from the build.
+  drawOnlyChanges(renderer) {
+    const { render, setSize } = renderer;
+    renderer.setSize = (...size) => {
+      this.drawn = null;
+      setSize.apply(renderer, size);
+    };
+    renderer.render = (scene, camera) => {
+      const view = [...camera.position, ...camera.quaternion].map((each) => each.toFixed(5)).join();
+      if (view !== this.drawn) render.call(renderer, scene, camera);
+      this.drawn = view;
+    };
+  }
 
   // Each piece is [url, colour, its matrix by rows].
   async show(pieces) {
@@ -34,6 +54,7 @@ export default class Model {
     const loaded = await Promise.all(pieces.map(([url]) => this.geometries.get(url)));
     if (turn !== this.newest) return;
 
+    this.drawn = null;
     this.meshes.clear();
     pieces.forEach(([, colour, matrix], index) => {
       if (!loaded[index]) return;

@@ -64,7 +64,8 @@ class Tab:
             ui.label("Stammtisch").classes("text-xl font-bold")
             ui.label("Pub dice games, measured before you print").classes("opacity-80 gt-xs")
             ui.space()
-            self._spinner = ui.spinner(color="white", size="sm").props('aria-label="Building"')
+            # Words, because without a graphics card a spinner takes the processor from the build.
+            self._busy = ui.label("Building …").classes("whitespace-nowrap").props("role=status")
             self._download = ui.button("Download", icon="download", on_click=self._send_archive)
             self._download.props("no-caps unelevated color=white text-color=primary").disable()
         with ui.element().classes("layout"):
@@ -88,7 +89,7 @@ class Tab:
                 self._viewer = Viewer(f"/tabs/{self._token}/shapes")
                 self._trouble = ui.label().classes("problem banner").props("role=alert")
                 self._notices = ui.label().classes("caution banner")
-            self._section = ui.column().classes("panel fit")
+            self._section = ui.column().classes("panel joint")
             self._parts = ui.column().classes("panel parts")
             self._checks = ui.column().classes("panel checks")
 
@@ -159,7 +160,7 @@ class Tab:
 
     def _show_state(self) -> None:
         """A download is offered only of what the form says, and only if it passed."""
-        self._spinner.visible = self._is_building
+        self._busy.visible = self._is_building
         is_current = self._wanted is not None and self._wanted == self._shown
         self._download.set_enabled(
             is_current and self._snapshot is not None and self._snapshot.manifest.passed

@@ -34,16 +34,15 @@ def section_of(scene: Scene) -> Section | None:
         middle = frames.move(screw.diameter / 2 - screw.pitch / 4, _OFF_AXIS, screw.turns * screw.pitch / 2)
         window = np.multiply(_THREAD_WINDOW_PITCHES, screw.pitch)
         svg = _draw(scene, screw, screw.frame @ middle @ frames.turn(90, frames.X), window)
-        caption = (
-            f"between the flanks of {screw.fixed} and {screw.moving}, for clearance {screw.clearance:g} mm"
-        )
+        halves = f"{screw.fixed} and {screw.moving}"
+        caption = f"between the flanks of {halves}, for clearance {screw.clearance:g}\u00a0mm"
         return Section("Through the thread", _figure(scene, screw, "flanks"), caption, svg)
     if hinges:
         hinge = hinges[0]
         upright = frames.move(*hinge.origin) @ frames.move(z=_HINGE_WINDOW[1] / 5)
         upright[:3, :3] = np.column_stack([np.cross(frames.Z, hinge.axis), frames.Z, hinge.axis])
         svg = _draw(scene, hinge, upright, np.array(_HINGE_WINDOW))
-        caption = f"round the axle in {hinge.moving}, for hinge clearance {hinge.clearance:g} mm"
+        caption = f"round the axle in {hinge.moving}, for hinge clearance {hinge.clearance:g}\u00a0mm"
         return Section("Through the hinge", _figure(scene, hinge, "axle play"), caption, svg)
     return None
 

@@ -23,6 +23,7 @@ _MESSAGES_KEPT = 100
 
 def serve(port: int, open_browser: bool) -> None:
     _refuse_if_taken(port)
+    os.environ.pop("PYTEST_CURRENT_TEST", None)  # NiceGUI would take it for a test of its own.
     worker = Worker()
 
     @ui.page("/")

@@ -12,6 +12,7 @@ from stammtisch.core.frames import Array
 from stammtisch.studio.jobs import ASSEMBLED, PLATES, TAKEN_APART, Snapshot, View
 
 _FIELD_OF_VIEW = 30
+_FRAMES_PER_SECOND = 60
 _EYE_DIRECTION = frames.unit((0.5, -1, 0.72))
 _FLAT_ZOOM = 0.68
 _SLIDER_THROTTLE_SECONDS = 0.05
@@ -30,7 +31,9 @@ class Viewer:
         self._snapshot: Snapshot | None = None
         self._framed: Array | None = None
         camera = ui.scene.perspective_camera(fov=_FIELD_OF_VIEW, near=10, far=20_000)
-        with ui.scene(grid=False, camera=camera, background_color="#f3efe6").classes("viewer") as self._scene:
+        with ui.scene(grid=False, fps=_FRAMES_PER_SECOND, camera=camera, background_color="#f3efe6").classes(
+            "viewer"
+        ) as self._scene:
             self._model = _Model()
         self._scene.on("init", self._draw)
         with ui.row().classes("w-full items-center px-4 pb-3 gap-x-6 gap-y-2"):

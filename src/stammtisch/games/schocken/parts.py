@@ -148,10 +148,13 @@ def _finger_slots(size: BaseSize) -> Shape:
 
 
 @lru_cache(maxsize=2)
-def _lid_blank(size: LidSize) -> Shape:
+def _lid_blank(size: LidSize, text: str) -> tuple[Shape, Lettering]:
+    """All that a new clearance leaves as it is."""
     plate = turned([*_foot_profile(size.radius, size.PLATE, EASED_EDGE), (0, size.PLATE)])
     grip = fluted_circle(size.KNOB_RADIUS, _KNOB_FLUTE_DEPTH, _KNOB_FLUTES)
-    return unite(plate, ease(prism(grip, "xy", size.PLATE / 2, size.height), bottom=0))
+    body = unite(plate, ease(prism(grip, "xy", size.PLATE / 2, size.height), bottom=0))
+    lettering = arc_label(text, size.label_space, size.label_inner_radius).moved(frames.move(z=size.PLATE))
+    return lettering.engrave(body), lettering
 
 
 @lru_cache(maxsize=2)
@@ -168,8 +171,8 @@ def lid(size: LidSize, clearance: float, text: str) -> Part:
             (0, size.height),
         ]
     )
-    lettering = arc_label(text, size.label_space, size.label_inner_radius).moved(frames.move(z=size.PLATE))
-    body = subtract(_lid_blank(size), hole, *lettering.solids)
+    blank, lettering = _lid_blank(size, text)
+    body = subtract(blank, hole)
     return lettering.on_part("lid", joint.thread_nut(body), AMBER, joint.zone())
 
 

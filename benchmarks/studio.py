@@ -1,0 +1,58 @@
+"""Change the clearance again and again in a browser: how soon does it show, and does anything pile up?"""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tools"))
+from browser import chromium, running_studio
+
+_SETTLED = 40
+
+
+def megabytes(pid: int) -> list[float]:
+    """Of the server and of its largest child, which is the worker. This reads Linux's /proc."""
+    children = [
+        int(each)
+        for path in Path(f"/proc/{pid}/task").glob("*/children")
+        for each in path.read_text().split()
+    ]
+    server, *others = (
+        int(Path(f"/proc/{each}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+        for each in (pid, *children)
+    )
+    return [server, max(others)]
+
+
+def main(changes: int) -> None:
+    executable = shutil.which("chromium") or sys.exit("The studio's benchmark needs chromium on the PATH.")
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        running_studio(os.environ | {"TMPDIR": scratch}) as (port, pid),
+        chromium(executable) as browser,
+    ):
+        page = browser.new_page()
+        page.goto(f"http://127.0.0.1:{port}")
+        page.get_by_test_id("gap").wait_for()
+        times = []
+        print("\n| Changes so far | Server MB | Worker MB | Temporary files |\n| --- | --- | --- | --- |")
+        for number in range(1, changes + 1):
+            clearance = f"{0.1005 + number / 1000:g}"
+            start = time.perf_counter()
+            page.locator("[data-setting=clearance] input").fill(clearance)
+            shown = "text => document.querySelector('.joint').textContent.includes(text)"
+            page.wait_for_function(shown, arg=f"clearance {clearance}", polling=20)
+            times.append(time.perf_counter() - start)
+            if number in (_SETTLED, changes):
+                server, worker = megabytes(pid)
+                print(f"| {number} | {server:.0f} | {worker:.0f} | {len(list(Path(scratch).rglob('*')))} |")
+            time.sleep(0.5)  # A person looks at the result, while the browser draws it.
+    print(f"\nFrom typing a clearance to its measured figure: {median(times):.2f} s.")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 200)

@@ -1,0 +1,74 @@
+"""The manual's commands and examples run, and its generated parts are current."""
+
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+
+from reference import PAGE, reference
+from support import PROJECT, run
+
+PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return [code for language, code in found if language in languages]
+
+
+def files_of(page):
+    """A block that starts with a comment naming a file is that file."""
+    named = (
+        re.match(r"# (\S+\.(?:py|toml))\n(.*)", code, re.DOTALL) for code in blocks(page, "python", "toml")
+    )
+    return dict(match.groups() for match in named if match)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
+def test_the_commands_run(page, tmp_path):
+    shutil.copytree(PROJECT / "models", tmp_path / "models")
+    for name, code in files_of(page).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(code, "utf-8")
+    is_new_game = (tmp_path / "coaster").exists()
+    prelude = (
+        f"import stammtisch.games as games; games.__path__.append({str(tmp_path)!r})" if is_new_game else ""
+    )
+    lines = [shlex.split(line, comments=True) for code in blocks(page, "sh") for line in code.splitlines()]
+    # make is what runs these tests, and the studio has its own.
+    commands = [line[1:] for line in lines if line[0] != "make" and line[1] != "studio"]
+    assert commands
+    for arguments in commands:
+        result = run(*arguments, cwd=tmp_path, prelude=prelude)
+        assert result.returncode == 0, (arguments, result.stderr)
+    if is_new_game:
+        assert sum(code.count("\n") for code in files_of(page).values()) < 60
+        kit = json.loads((tmp_path / "output" / "coaster" / "kit.json").read_text("utf-8"))
+        assert {name.rpartition(".")[2] for name in kit["files"]} == {
+            "stl",
+            "step",
+            "3mf",
+            "png",
+            "pdf",
+            "toml",
+        }
+        assert {each["status"] for each in kit["checks"]} == {"pass"}
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (example,) = blocks(PROJECT / "docs" / "api.md", "python")
+    exec(example, {})
+    assert "pass 0.12" in capsys.readouterr().out
+
+
+def test_the_settings_reference_is_current():
+    assert PAGE.read_text("utf-8") == reference(), "run make docs"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

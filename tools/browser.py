@@ -1,0 +1,51 @@
+"""A studio of its own and a headless Chromium, for the screenshot and the tests."""
+
+import contextlib
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping
+
+from playwright.sync_api import Browser, sync_playwright
+
+_FLAGS = [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
+
+
+@contextlib.contextmanager
+def running_studio(env: Mapping[str, str] | None = None) -> Iterator[tuple[int, int]]:
+    """Its port and its process id."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "stammtisch", "studio", "--port", str(port), "--no-browser"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
+        try:
+            assert process.stderr
+            if "The studio is at" not in (said := process.stderr.readline()):
+                raise RuntimeError(said + process.stderr.read())
+            _wait_for(port)
+            yield port, process.pid
+        finally:
+            process.terminate()
+            print(process.communicate()[1], file=sys.stderr, end="")
+
+
+def _wait_for(port: int) -> None:
+    for _ in range(100):
+        with contextlib.suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+
+
+@contextlib.contextmanager
+def chromium(executable: str) -> Iterator[Browser]:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=executable, args=_FLAGS) as browser,
+    ):
+        yield browser

@@ -1,0 +1,117 @@
+"""Draw the README's picture of the kits, and a dimensioned one of each game for the settings reference."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from drawing import FROM_ABOVE, FROM_THE_FRONT, FROM_THE_RIGHT, Drawing
+from stammtisch.core import frames
+from stammtisch.core.kit import APART
+from stammtisch.export.pictures import Stage
+from stammtisch.export.raster import View, render
+from stammtisch.games import all_games
+from stammtisch.orders import order_for
+from stammtisch.pipeline import Made, make
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+_ASIDE = 7
+
+
+def kits() -> None:
+    """The same renderer as a kit's preview.png, with three kits on one table."""
+    bodies = []
+    for target, settings, pose, place in (
+        ("schocken", {"label": "Zum Löwen", "print_dice": True}, APART, frames.move(-225, 10)),
+        ("shut-the-box", {"label": "Stammtisch", "print_dice": True}, None, frames.move()),
+        ("five-dice", {"label": "Prost!"}, None, frames.move(160, 20)),
+    ):
+        made = make(order_for(target, settings))
+        posed = Stage(made.manifest, made.meshes).posed(pose)
+        bodies += [replace(body, matrix=place @ body.matrix) for each in posed.values() for body in each]
+    render(bodies, (1600, 560), View(azimuth=8, elevation=32)).save(IMAGES / "kits.png", optimize=True)
+
+
+def overall(figure: Figure, made: Made) -> None:
+    """What a game gets that has no drawing of its own here."""
+    drawing = Drawing(figure.subplots(), made)
+    drawing.cut(FROM_THE_FRONT)
+    (left, _, _), (right, _, top) = drawing.scene.bounds(made.manifest.assembly[0].id, None)
+    drawing.measure("", (left, 0), (right, 0), y=-_ASIDE)
+    drawing.measure("", (right, 0), (right, top), x=right + _ASIDE)
+
+
+def schocken(figure: Figure, made: Made) -> None:
+    drawing = Drawing(figure.subplots(), made)
+    drawing.cut(FROM_THE_RIGHT)
+    base, lowest, highest, die = (
+        drawing.scene.bounds(name, None) for name in ("base", "disc-1", "disc-marked-1", "die-2")
+    )
+    outer, top, disc = base[1, 1], base[1, 2], lowest[1, 1]
+    drawing.measure("", (-outer, 0), (outer, 0), y=-_ASIDE)
+    drawing.measure("", (outer, 0), (0, top), x=outer + 3 * _ASIDE)
+    drawing.measure("disc_diameter", (-disc, highest[1, 2]), (disc, highest[1, 2]), y=top + _ASIDE)
+    drawing.measure("discs × disc_thickness", (disc, lowest[0, 2]), (disc, highest[1, 2]), x=outer + _ASIDE)
+    drawing.measure("dice_size", (die[0, 1], die[0, 2]), (die[0, 1], die[1, 2]), x=-outer - _ASIDE)
+    drawing.point_at("marked", (-disc, highest[:, 2].mean()), (-outer - 2 * _ASIDE, highest[0, 2] - _ASIDE))
+    drawing.point_at(
+        "clearance,\nround the M12 thread", (-6, top - _ASIDE), (-outer - 3 * _ASIDE, top - _ASIDE)
+    )
+
+
+def shut_the_box(figure: Figure, made: Made) -> None:
+    side, front = (Drawing(axes, made) for axes in figure.subplots(2))
+    board, shut = side.scene.bounds("board", None), side.scene.bounds("flap-1", "packed")
+    _, axle_y, axle_z = side.scene.matrix("axle", None)[:3, 3]
+    (left, near, _), (right, far, top) = board
+    side.cut(FROM_THE_RIGHT, shut[:, 0].mean(), "packed")
+    wall = shut[0, 1] - made.manifest.settings["well_depth"]
+    side.measure("well_depth", (wall, top), (shut[0, 1], shut[1, 2]), y=top + _ASIDE)
+    side.measure("flap_height", (shut[0, 1], shut[1, 2]), (shut[1, 1], axle_z), y=top + _ASIDE)
+    side.measure("", (near, 0), (far, 0), y=-_ASIDE)
+    side.point_at("axle,\nhinge_clearance", (axle_y, axle_z), (far + 3 * _ASIDE, axle_z))
+    front.cut(FROM_THE_FRONT, -axle_y, "packed")
+    front.measure("flap_width", (shut[0, 0], shut[1, 2]), (shut[1, 0], shut[1, 2]), y=top + _ASIDE)
+    front.measure("", (left, 0), (right, 0), y=-_ASIDE)
+    front.measure("", (right, 0), (right, top), x=right + _ASIDE)
+
+
+def five_dice(figure: Figure, made: Made) -> None:
+    drawing = Drawing(figure.subplots(), made)
+    die, lid, cup = (drawing.scene.bounds(name, None) for name in ("die-1", "lid", "cup"))
+    drawing.cut(FROM_THE_FRONT, -die[:, 1].mean() / 4)
+    mouth, outer = made.manifest.settings["cup_mouth"] / 2, lid[1, 0]
+    drawing.measure("cup_mouth", (-mouth, cup[1, 2]), (mouth, cup[1, 2]), y=lid[1, 2] + _ASIDE)
+    drawing.measure("cup_height", (mouth, 0), (mouth, cup[1, 2]), x=outer + _ASIDE)
+    drawing.measure("dice_size", (die[0, 0], die[0, 2]), (die[0, 0], die[1, 2]), x=-outer - _ASIDE)
+    drawing.point_at("clearance", (cup[0, 0], lid[:, 2].mean()), (-outer - 3 * _ASIDE, lid[0, 2]))
+
+
+def calibration(figure: Figure, made: Made) -> None:
+    drawing = Drawing(figure.subplots(), made)
+    drawing.cut(FROM_ABOVE, depth=1.3)
+    post, first, *_, last, gauge = (drawing.scene.bounds(name, None)[:, :2] for name in drawing.scene.ids)
+    for name, nut in (("clearance_from", first), ("clearance_to", last)):
+        drawing.point_at(
+            name, (nut[0, 0], nut[:, 1].mean()), (nut[0, 0] - 4 * _ASIDE, nut[:, 1].mean() + _ASIDE)
+        )
+    for name, x in (("hinge_from", gauge[0, 0] + _ASIDE), ("hinge_to", gauge[1, 0] - _ASIDE)):
+        drawing.point_at(name, (x, gauge[1, 1]), (x, gauge[1, 1] + _ASIDE))
+    drawing.measure("", (post[0, 0], post[0, 1]), (post[1, 0], post[0, 1]), y=post[0, 1] - _ASIDE)
+    drawing.measure("", (first[0, 0], first[0, 1]), (first[1, 0], first[0, 1]), y=first[0, 1] - _ASIDE)
+    drawing.measure("", (gauge[1, 0], gauge[0, 1]), (gauge[1, 0], gauge[1, 1]), x=gauge[1, 0] + _ASIDE)
+
+
+_DRAWINGS = {
+    "schocken": schocken,
+    "shut-the-box": shut_the_box,
+    "five-dice": five_dice,
+    "calibration": calibration,
+}
+
+if __name__ == "__main__":
+    kits()
+    for game in all_games():
+        sheet = Figure(figsize=(8, 5.5), dpi=110)
+        _DRAWINGS.get(game, overall)(sheet, make(order_for(game, {})))
+        sheet.savefig(IMAGES / f"{game}.png", bbox_inches="tight")
