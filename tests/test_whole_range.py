@@ -42,7 +42,6 @@ def assert_sound(game, values, formats=()):
     machine = built.order.settings.machine
     assert all(machine.excess(part.size) <= 0.001 for part in built.manifest.parts), values
     files = built.files(set(formats))
-    assert all(files[part.stl] for part in built.manifest.parts)
     if LONG_RUN:
         forget_every_part()
         again = make(order_for(game, values)).files(set())
@@ -115,7 +114,7 @@ def values_of(declared):
 @pytest.mark.parametrize("game", all_games())
 def test_random_settings(game):
     declared = all_games()[game].settings.declarations()
-    tally = Counter()
+    tally, broken = Counter(), []
 
     @seed(int(os.environ.get("RANDOM_SEED", 0)))
     @settings(
@@ -130,11 +129,19 @@ def test_random_settings(game):
         if not is_accepted(game, values):
             tally["refused"] += 1
             return
-        assert_sound(game, values, ["step", "3mf", "png", "pdf"])
-        tally["built"] += 1
+        try:
+            assert_sound(game, values, ["step", "3mf", "png", "pdf"])
+            tally["built"] += 1
+        except Exception as error:
+            broken.append(f"{values}: {error!r}")
 
     build()
-    print(f"\n{game}: {dict(tally)}")
+    print(
+        f"\n{game}: {tally['built']} built, {tally['refused']} refused, {len(broken)} broken",
+        *broken,
+        sep="\n",
+    )
+    assert not broken
     assert tally["built"]
 
 

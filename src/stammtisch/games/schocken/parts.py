@@ -57,7 +57,7 @@ def screw(size: BaseSize, clearance: float = 0) -> Screw:
 def base(size: BaseSize) -> Part:
     body = turned([*_cup_profile(size), *_post_profile(size)] if size.walled else _spindle_profile(size))
     if size.walled:
-        body = subtract(unite(body, *_ribs(size)), _finger_slots(size))
+        body = unite(subtract(body, _finger_slots(size)), *_ribs(size))
     joint = screw(size)
     return Part("base", joint.thread_post(body), GREEN, (joint.zone(),))
 
@@ -140,10 +140,7 @@ def _finger_slots(size: BaseSize) -> Shape:
         (half, rim - _SLOT_FLARE),
         (half + _SLOT_FLARE + OVERSHOOT, rim + OVERSHOOT),
     ]
-    widest = half + _SLOT_FLARE + OVERSHOOT
-    # Start where the slot's flare meets the wall, so that the ribs stay whole.
-    start = max((size.inner_radius**2 - widest**2) ** 0.5, POST_RADIUS + POST_FILLET)
-    slot = prism(section, "yz", start, size.outer_radius + OVERSHOOT)
+    slot = prism(section, "yz", POST_RADIUS + POST_FILLET + OVERSHOOT, size.outer_radius + OVERSHOOT)
     return slot + placed(slot, frames.turn(180))
 
 
