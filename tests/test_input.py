@@ -63,6 +63,7 @@ def test_encodings(read, data):
         ("clearance = true", ["clearance = true"]),
         ('clearance = "0.01 in"', ["not in mm"]),
         ("clearance = 0,25", ["decimal comma", "0.25"]),
+        ("discs =\u00a013", ["invisible character U+00A0"]),
         ("discs = 13.5", ["discs = 13.5", "whole number", "1 to 30"]),
         ("discs = true", ["discs = true", "whole number"]),
         ("discs = 2\nmarked = 3", ["marked = 3", "discs = 2"]),

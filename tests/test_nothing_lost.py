@@ -62,6 +62,16 @@ def test_a_rebuild_removes_only_its_own_files_and_keeps_edited_ones(copy_of):
     assert files["recipe.toml"].decode() == edited
 
 
+def test_a_recipe_that_was_built_in_place_outlives_the_standard_kit(copy_of):
+    recipe = copy_of("schocken").folder / "recipe.toml"
+    mine = "# fits the blue PETG\nclearance = 0.35\n" + recipe.read_text("utf-8")
+    recipe.write_text(mine, "utf-8")
+    stammtisch.build(recipe).write(formats=["stl"])
+    with pytest.warns(UserWarning, match="recipe.edited.toml"):
+        stammtisch.build("schocken").write(recipe.parent.parent, formats=["stl"])
+    assert recipe.with_stem("recipe.edited").read_text("utf-8").startswith("# fits the blue PETG")
+
+
 def test_a_file_of_the_users_that_is_in_the_way_is_kept_each_time(tmp_path):
     (tmp_path / "stl").mkdir()
     for mine in (b"first", b"second"):

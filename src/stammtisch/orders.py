@@ -155,7 +155,8 @@ def _game_of(recipe: Recipe) -> Game:
     problem = Problem(f"{cause} {names.suggestion(recipe.game, games)}", "game", recipe.source)
     # The other keys are judged by the game that they suit best, so that all mistakes show at once.
     others = min((game.settings.read(recipe.choices, recipe.source)[1] for game in games.values()), key=len)
-    raise InputError(*recipe.problems, problem, *others)
+    is_unreadable = not recipe.game and any('"game' in each.message.lower() for each in recipe.problems)
+    raise InputError(*recipe.problems, *([] if is_unreadable else [problem]), *others)
 
 
 def _read_resolved(game: Game, recipe: Recipe) -> tuple[dict[str, Any], list[Problem]]:

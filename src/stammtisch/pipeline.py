@@ -99,11 +99,13 @@ class Made:
         folder = self.order.folder(parent)
         if not (self.manifest.passed or force):
             raise CheckError(f"A check failed, so {folder} was left as it was. --force writes it anyway.")
-        files = self.files(formats, progress)
-        return write_kit(folder, files, self.order.absorbed(folder))
+        absorbed = self.order.absorbed(folder)
+        return write_kit(folder, self.files(formats, progress, inputs=list(absorbed)), absorbed)
 
-    def files(self, formats: set[str], progress: Progress = _quietly) -> dict[str, bytes]:
-        """Every file of the kit, by its path in the kit's folder."""
+    def files(
+        self, formats: set[str], progress: Progress = _quietly, inputs: Sequence[str] = ()
+    ) -> dict[str, bytes]:
+        """Every file, by its path in the kit's folder. `inputs` are those that it was built from."""
         files = {RECIPE_FILE: self.order.recipe_text.encode()}
         for part in self.manifest.parts:
             paths = filter(None, (part.stl, part.inlay))
@@ -117,6 +119,7 @@ class Made:
             mode="json", exclude_none=True
         )
         stored["files"] = {path: digest(data) for path, data in sorted(files.items())}
+        stored["inputs"] = list(inputs)
         for entry in stored["parts"]:
             entry |= {"step": path} if (path := f"step/{entry['name']}.step") in files else {}
         return files | {MANIFEST_FILE: (json.dumps(stored, ensure_ascii=False, indent=1) + "\n").encode()}

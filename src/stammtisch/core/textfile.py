@@ -12,6 +12,7 @@ from stammtisch.core.names import quote
 
 MAX_TOML_BYTES = 64 * 1024
 _MOST_MISTAKES = 30
+_BLANKS = " \t"
 _DECIMAL_COMMA = re.compile(r"=\s*[+-]?(\d*),(\d+)")
 
 
@@ -64,7 +65,7 @@ def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Probl
         try:
             entries = tomlkit.parse(line).unwrap()
         except (TOMLKitError, ValueError, RecursionError):
-            problems.append(Problem(f"line {number}: {_diagnose(line.strip())}", source=source))
+            problems.append(Problem(f"line {number}: {_diagnose(line.strip(_BLANKS))}", source=source))
             entries = {}
         for key, value in entries.items():
             if line.lstrip().startswith("[") and value == {} and key not in document:
@@ -81,6 +82,10 @@ def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Probl
 
 
 def _diagnose(line: str) -> str:
+    if unseen := next(
+        (char for char in line.partition('"')[0] if char not in _BLANKS and not char.isprintable()), None
+    ):
+        return f"{quote(line)} has the invisible character U+{ord(unseen):04X}. Type the line again."
     if comma := _DECIMAL_COMMA.search(line):
         whole, fraction = comma[1] or "0", comma[2]
         return f'{quote(line)} has a decimal comma. Write {whole}.{fraction} or "{whole},{fraction}".'

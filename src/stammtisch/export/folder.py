@@ -38,7 +38,7 @@ class Written:
 
     def notices(self) -> Iterator[str]:
         for name, kept_as in self.kept.items():
-            yield f"{self.folder / name} was not as the last build left it, and is kept as {kept_as}."
+            yield f"{self.folder / name} held work of yours, and is kept as {kept_as}."
 
 
 def write_kit(folder: Path, files: Mapping[str, bytes], absorbed: Mapping[str, str]) -> Written:
@@ -80,8 +80,10 @@ def _staged(folder: Path, files: Mapping[str, bytes]) -> Iterator[Path]:
 
 
 def _swap(folder: Path, staging: Path, files: Mapping[str, bytes], absorbed: Mapping[str, str]) -> Written:
-    earlier = _listed_files(folder / MANIFEST_FILE)
-    ours = _journalled(folder) | set((earlier or {}).items()) | set(absorbed.items())
+    earlier, inputs = _listed_files(folder / MANIFEST_FILE)
+    # A recipe that was built in place is the only copy of what it says.
+    generated = {entry for entry in (earlier or {}).items() if entry[0] not in inputs}
+    ours = _journalled(folder) | generated | set(absorbed.items())
     if earlier is not None:
         ours.add((MANIFEST_FILE, _digest_of(folder / MANIFEST_FILE)))
     fresh = {name: digest(data) for name, data in files.items()}
@@ -119,10 +121,15 @@ def _read_json(path: Path) -> object:
         return None
 
 
-def _listed_files(manifest: Path) -> dict[str, str] | None:
+def _listed_files(manifest: Path) -> tuple[dict[str, str] | None, list[object]]:
+    """The digests of what the last build wrote, if there was one, and which of those files were its input."""
     stored = _read_json(manifest)
-    files = stored.get("files") if isinstance(stored, dict) and "generator" in stored else None
-    return {name: str(each) for name, each in files.items()} if isinstance(files, dict) else None
+    if not (isinstance(stored, dict) and "generator" in stored and isinstance(stored.get("files"), dict)):
+        return None, []
+    inputs = stored.get("inputs")
+    return {name: str(each) for name, each in stored["files"].items()}, inputs if isinstance(
+        inputs, list
+    ) else []
 
 
 def _journalled(folder: Path) -> set[tuple[str, str]]:

@@ -73,10 +73,10 @@ def pixels(width: float, height: float) -> tuple[int, int]:
 
 
 class Picture(Flowable):  # type: ignore[misc]
-    def __init__(self, image: Image.Image, width: float | None = None) -> None:
+    def __init__(self, image: Image.Image) -> None:
         super().__init__()
         self._image = image
-        self.width = width or image.width / _PIXELS_PER_POINT
+        self.width = image.width / _PIXELS_PER_POINT
         self.height = self.width * image.height / image.width
         self.hAlign = "CENTER"
 
