@@ -50,11 +50,12 @@ def test_a_part_that_was_only_moved_is_put_back(copy_of, name, part):
     assert remarks(kit) == []
 
 
-def test_a_lid_that_was_turned_and_saved_as_text_still_fits(copy_of):
+@pytest.mark.parametrize("degrees", [20, 130])
+def test_a_lid_that_was_turned_and_saved_as_text_still_fits(copy_of, degrees):
     kit = copy_of("schocken")
-    kit.replace("lid", kit.solid("lid").rotate((0, 0, 130)))
+    kit.replace("lid", kit.solid("lid").rotate((0, 0, degrees)))
     kit.stl("lid").write_text(trimesh.exchange.stl.export_stl_ascii(kit.mesh("lid")))
-    assert [each for each in remarks(kit) if each[0] == "fail"] == []
+    assert remarks(kit) == []
 
 
 def test_a_lid_scaled_by_one_percent_works_with_a_warning(copy_of):

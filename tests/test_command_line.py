@@ -40,6 +40,8 @@ def test_list_shows_games_and_printers():
         (["schocken", "--flaps", "9"], "flaps"),
         (["schocken", "--discs", "9", "--discs", "10"], "given twice"),
         (["schocken", "--format", "obj"], "not a format"),
+        (["schocken", "--label", "Zum", "Löwen"], "put text with spaces in quotes"),
+        (["schocken", "clearance=0.4"], "--name value"),
         (["missing.toml"], "missing.toml is missing"),
     ],
 )
@@ -58,9 +60,17 @@ def test_a_missing_system_library_is_named_with_its_install_line(tmp_path):
 
 def test_a_rebuild_says_what_to_print_again_and_keeps_labels_as_text(copy_of):
     folder = copy_of("inlaid").folder
-    result = run("build", folder / "recipe.toml", "--Clearance", "0,35", "--format", "stl")
+    result = run("build", folder / "recipe.toml", "--Clearance", "0,35", "--marked", 3, "--format", "stl")
     assert result.returncode == 0
-    for said in ("only the lid needs printing again", AWKWARD_LABEL, "disc-marked", "thread gap", "0.17"):
+    for said in (
+        "only the lid needs printing again",
+        AWKWARD_LABEL,
+        "New to print: 2 × disc-marked.",
+        "clearance from 0.3 to 0.35",
+        "does not make them: 3mf, guide.pdf, preview.png, step.",
+        "thread gap",
+        "0.17",
+    ):
         assert said in result.stdout
 
 

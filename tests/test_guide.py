@@ -73,17 +73,10 @@ def test_the_score_sheet_is_whole(shipped):
     assert [each for each in upper + lower + rest if each not in sheet] == []
 
 
-@pytest.mark.parametrize(
-    ("game", "settings", "title"),
-    [("schocken", {"cups": 1}, "So geht"), ("five-dice", {}, "So geht"), ("five-dice", {}, "Spielzettel")],
-)
-def test_cards_and_sheets_take_one_page_at_their_longest(tmp_path, game, settings, title):
-    built = stammtisch.build(game, **settings, language="de", paper="letter", label="Zum goldenen Löwen")
-    texts = pages(built.write(tmp_path, formats=["pdf"]))
-    start = next(index for index, text in enumerate(texts) if title in text)
-    assert all("Spielzettel" in text for text in texts[start + 1 :])
-    assert "Endsumme" in texts[-1] or "Verdeckt" in texts[-1]
-    assert len(texts) - start <= 2
+@pytest.mark.parametrize(("game", "count"), [("schocken", 3), ("five-dice", 4)])
+def test_nothing_spills_onto_a_further_page(tmp_path, game, count):
+    longest = {"language": "de", "paper": "letter", "label": "Zum goldenen Löwen", "printer": "prusa-mini"}
+    assert len(pages(stammtisch.build(game, cups=8, **longest).write(tmp_path, formats=["pdf"]))) == count
 
 
 @pytest.mark.parametrize(

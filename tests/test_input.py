@@ -105,6 +105,12 @@ def test_a_refused_value_is_not_blamed_on_the_default_that_stands_in_for_it(read
     assert len(message.splitlines()) == 1
 
 
+def test_an_unquoted_word_is_shown_mended_and_hides_no_other_mistake(read):
+    first, second = refusal(read, "game = schocken\ndisks = 12").splitlines()
+    assert first.endswith('Write game = "schocken".')
+    assert second.endswith("Did you mean discs?")
+
+
 def test_a_misspelt_game_gets_the_nearest_name(read):
     assert "Did you mean schocken?" in refusal(read, 'game = "shocken"')
     assert "Did you mean five-dice?" in refusal(order_for, "fife-dice", {})

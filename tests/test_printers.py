@@ -55,6 +55,9 @@ def test_flag_beats_key_beats_profile_beats_resolved(recipe):
 
     save_profile("mine", {"clearance": 0.2})
     assert clearance() == 0.2
+    assert (
+        "clearance = 0.25 under [resolved] gives way to the 0.2 of mine" in order_for(recipe, {}).notices[0]
+    )
     recipe.write_text("clearance = 0.35\n" + recipe.read_text("utf-8"), "utf-8")
     assert clearance() == 0.35
     assert clearance(clearance=0.15) == 0.15

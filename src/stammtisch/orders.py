@@ -1,7 +1,8 @@
 """From what was asked for to validated settings. This is the one place that knows the order of precedence."""
 
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -79,10 +80,8 @@ def order_for(target: str | Path, flags: Mapping[str, object], lenient: bool = F
                 )
         return resolve(Recipe(game.name), {**implied, **flags}, lenient)
     path = Path(target)
-    if not path.suffix and len(path.parts) <= 1 and not _is_folder(path):
-        advice = names.suggestion(str(target), all_games())
-        raise InputError(f"{names.quote(str(target))} is neither a game nor a recipe file. {advice}")
-    if _is_folder(path):
+    refuse(stray_words([target]))
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
         path /= RECIPE_FILE
     data = read_limited(path, MAX_TOML_BYTES)
     order = resolve(parse_recipe(data, str(path)), flags, lenient)
@@ -94,11 +93,12 @@ def order_for(target: str | Path, flags: Mapping[str, object], lenient: bool = F
     return replace(order, name=path.stem)
 
 
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
+def stray_words(targets: Iterable[str | Path]) -> Iterator[Problem]:
+    """Targets that name no game and no file, nor even look like a recipe."""
+    for word in map(str, targets):
+        if not (find_game(word) or os.path.lexists(word) or word.lower().endswith(".toml")):
+            advice = names.suggestion(word, all_games())
+            yield Problem(f"{names.quote(word)} is neither a game nor a recipe file. {advice}")
 
 
 def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) -> Order:
@@ -128,6 +128,13 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
             if key in keyed and key not in flagged and keyed[key] != profile[key]
         ]
     profile = {key: value for key, value in profile.items() if key in game.settings.model_fields}
+    if names.fold(stored.get("printer", "")) == names.fold(printer):
+        notices += [
+            f"{key} = {names.quote(stored[key])} under [resolved] gives way to the {names.quote(value)} "
+            f"of {printer}. To set it yourself, put it above [resolved]."
+            for key, value in profile.items()
+            if key in declared and key not in chosen and stored.get(key, value) != value
+        ]
     settings = game.settings.model_validate(stored | profile | chosen | {"printer": printer})
 
     refuse([*problems, *(replace(clash, source=recipe.source) for clash in _clashes(settings, problems))])
@@ -155,8 +162,7 @@ def _game_of(recipe: Recipe) -> Game:
     problem = Problem(f"{cause} {names.suggestion(recipe.game, games)}", "game", recipe.source)
     # The other keys are judged by the game that they suit best, so that all mistakes show at once.
     others = min((game.settings.read(recipe.choices, recipe.source)[1] for game in games.values()), key=len)
-    is_unreadable = not recipe.game and any('"game' in each.message.lower() for each in recipe.problems)
-    raise InputError(*recipe.problems, *([] if is_unreadable else [problem]), *others)
+    raise InputError(*recipe.problems, problem, *others)
 
 
 def _read_resolved(game: Game, recipe: Recipe) -> tuple[dict[str, Any], list[Problem]]:

@@ -33,7 +33,8 @@ _SEAT_RESOLUTION = 0.05
 _GAP_POSE_TURNS = 1.0
 _PROFILE_ANGLES = 12
 _PROFILE_STEPS_PER_PITCH = 16
-_PHASE_STEPS = 36
+_PHASE_STEP_DEGREES = 10
+_PHASE_RESOLUTION = 1.0
 
 
 @dataclass(frozen=True)
@@ -85,13 +86,20 @@ def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
 
 
 def free_phase(scene: Scene, joint: ScrewJoint) -> float:
-    """By how many degrees a nut that an editor has turned must be turned back to lie in the thread."""
-    pair = _Pair.of(scene, joint)
-    if not pair.overlap(0).collides:
+    """By how many degrees a nut that an editor has turned must turn to lie midway in the thread."""
+    threads, _ = _split(scene, joint)
+
+    def is_blocked(degrees: float) -> bool:
+        return probes.collides(threads.nut.rotate((0, 0, degrees)), threads.post)
+
+    trials = sorted(range(-180, 180, _PHASE_STEP_DEGREES), key=abs)
+    free = next((degrees for degrees in trials if not is_blocked(degrees)), None)
+    if free is None:
         return 0
-    angles = np.arange(_PHASE_STEPS) * 360 / _PHASE_STEPS
-    free = [angle for angle in angles if not probes.collides(pair.nut.rotate((0, 0, angle)), pair.post)]
-    return float(np.degrees(np.angle(np.exp(1j * np.radians(free)).sum())))
+    forwards = probes.free_way(lambda more: is_blocked(free + more), 180, _PHASE_RESOLUTION)
+    backwards = probes.free_way(lambda more: is_blocked(free - more), 180, _PHASE_RESOLUTION)
+    middle = free + (forwards - backwards) / 2
+    return middle if abs(middle) > _PHASE_RESOLUTION else 0
 
 
 def _check_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Finding:

@@ -14,7 +14,7 @@ from stammtisch.core.errors import GeometryError, InputError, Problem, Stammtisc
 from stammtisch.core.kitfolder import FORMATS, read_formats
 from stammtisch.core.settings import GameSettings
 from stammtisch.games import Game, all_games
-from stammtisch.orders import Order, find_game, order_for, standard_set
+from stammtisch.orders import Order, find_game, order_for, standard_set, stray_words
 
 _SHORT_HELP = "Build the standard set, a game, or recipe files."
 
@@ -90,6 +90,10 @@ def _run(
 
 
 def _orders(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Order]:
+    if stray := list(stray_words(targets)):
+        # It may be the rest of a flag's value, and then every kit of this command would be wrong.
+        hint = "Nothing was built. Write a setting as --name value, and put text with spaces in quotes."
+        raise InputError(*stray, hint)
     orders = []
     for target in targets:
         try:

@@ -30,7 +30,7 @@ def show(rows: Table) -> None:
 
 
 def show_kit(made: "Made") -> None:
-    from stammtisch.export.shopping import shopping_list
+    from stammtisch.export.advice import filament_advice, shopping_list
 
     manifest, settings = made.manifest, made.order.settings
     say("")
@@ -42,13 +42,7 @@ def show_kit(made: "Made") -> None:
     bed = show_size(settings.machine.bed)
     say(f"About {manifest.grams:.0f} g of PLA, for {settings.printer} with a bed of {bed} mm.")
     for number, plate in enumerate(manifest.plates, start=1):
-        change = plate.filament_change and not settings.inlay
-        advice = (
-            f" Change filament above {plate.filament_change:g} mm to make the lettering stand out."
-            if change
-            else ""
-        )
-        say(f"Plate {number}: {plate.listing()}.{advice}")
+        say(f"Plate {number}: {plate.listing()}. {filament_advice(plate, settings, 'en')}".rstrip())
     for line in shopping_list(manifest, settings, "en"):
         say(f"To buy: {line}")
     say("")
@@ -66,16 +60,8 @@ def show_findings(findings: Sequence["Finding"]) -> None:
 
 
 def show_delivery(made: "Made", written: "Written") -> None:
+    from stammtisch.export.changes import changes
+
     say(f"Written to {written.folder}", "bold")
-    if written.changed is None:
-        return
-    parts = made.manifest.parts
-    changed = [part.name for part in parts if {part.stl, part.inlay} & written.changed]
-    if not changed:
-        say("No part changed: nothing that you have printed needs printing again.")
-    elif len(changed) == len(parts):
-        say("Every part changed and needs printing again.")
-    elif len(changed) == 1:
-        say(f"Since the last build, only the {changed[0]} needs printing again.")
-    else:
-        say(f"Since the last build, only these need printing again: {', '.join(changed)}.")
+    for line in changes(made.manifest, written):
+        say(line)

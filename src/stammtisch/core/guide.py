@@ -84,3 +84,4 @@ class Guide:
     steps: tuple[Step, ...] = ()
     pages: tuple[Page, ...] = ()
     templates: tuple[Template, ...] = ()
+    steps_heading: str = ""

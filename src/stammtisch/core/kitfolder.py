@@ -26,6 +26,9 @@ def read_formats(formats: Iterable[str]) -> set[str]:
     typed = [formats] if isinstance(formats, str) else list(formats)
     if unknown := [name for name in typed if not names.find(name, FORMATS)]:
         raise InputError(
-            *(f"{names.quote(name)} is not a format. {names.suggestion(name, FORMATS)}" for name in unknown)
+            *(
+                f"{names.quote(name)} is not a format. Give {', '.join(FORMATS)}, each by itself."
+                for name in unknown
+            )
         )
     return set(map(names.fold, typed))

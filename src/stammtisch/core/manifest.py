@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -61,8 +61,8 @@ class Plate(Record):
     spots: tuple[Spot, ...]
     filament_change: float | None = None
 
-    def listing(self) -> str:
-        counts = Counter(spot.part for spot in self.spots)
+    def listing(self, name_of: Callable[[str], str] = str) -> str:
+        counts = Counter(name_of(spot.part) for spot in self.spots)
         in_counting_order = sorted(
             counts, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(4), name)
         )

@@ -12,6 +12,7 @@ from stammtisch.core.names import quote
 
 MAX_TOML_BYTES = 64 * 1024
 _MOST_MISTAKES = 30
+_QUOTES = "\"'“”„‘’"
 _BLANKS = " \t"
 _DECIMAL_COMMA = re.compile(r"=\s*[+-]?(\d*),(\d+)")
 
@@ -66,7 +67,7 @@ def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Probl
             entries = tomlkit.parse(line).unwrap()
         except (TOMLKitError, ValueError, RecursionError):
             problems.append(Problem(f"line {number}: {_diagnose(line.strip(_BLANKS))}", source=source))
-            entries = {}
+            entries = dict([_as_meant(line)]) if "=" in line else {}
         for key, value in entries.items():
             if line.lstrip().startswith("[") and value == {} and key not in document:
                 document[key] = table = tomlkit.table()
@@ -81,6 +82,12 @@ def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Probl
     return document, problems or [Problem(f"this is not valid TOML: {first_error}", source=source)]
 
 
+def _as_meant(line: str) -> tuple[str, str]:
+    """The key and value of a faulty line. With them, the rest of the file is judged as if it were mended."""
+    key, _, value = line.partition("=")
+    return re.sub(r"\W+", "_", key.strip()), value.partition("#")[0].strip().strip(_QUOTES)
+
+
 def _diagnose(line: str) -> str:
     if unseen := next(
         (char for char in line.partition('"')[0] if char not in _BLANKS and not char.isprintable()), None
@@ -91,7 +98,10 @@ def _diagnose(line: str) -> str:
         return f'{quote(line)} has a decimal comma. Write {whole}.{fraction} or "{whole},{fraction}".'
     if "=" not in line:
         return f"{quote(line)} is not a setting. Write key = value, or start a comment with #."
-    return (
-        f"{quote(line)} cannot be read. Join a key's words with _, "
-        'put text and units in straight quotes ("0.25 mm"), and write true or false in lower case.'
+    key, value = _as_meant(line)
+    mended = (
+        value.lower()
+        if value.lower() in ("true", "false")
+        else quote(tomlkit.string(value).as_string()[1:-1])
     )
+    return f"{quote(line)} cannot be read. Write {key} = {mended}."

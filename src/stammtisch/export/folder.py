@@ -15,7 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
+from pydantic import ValidationError
 
+from stammtisch.core.assembly import Record
 from stammtisch.core.atomic import write_durably
 from stammtisch.core.errors import InputError, WriteError
 from stammtisch.core.kitfolder import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, digest
@@ -25,15 +27,29 @@ _STAGING = ".staging"
 _LOCK = ".lock"
 
 
+class _Count(Record):
+    name: str
+    quantity: int
+
+
+class Earlier(Record):
+    """As much of the last build's kit.json as a rebuild needs."""
+
+    generator: str
+    files: Mapping[str, str]
+    inputs: tuple[str, ...] = ()
+    settings: Mapping[str, object] = {}
+    parts: tuple[_Count, ...] = ()
+
+
 @dataclass(frozen=True)
 class Written:
-    """`changed` names the files that differ from the last build's, and is None if there was none.
-
-    `kept` maps each file of the user's that stood in the way to the name that it has now.
-    """
+    """`kept` maps each file of the user's that stood in the way to the name that it has now."""
 
     folder: Path
-    changed: frozenset[str] | None
+    digests: Mapping[str, str]
+    earlier: Earlier | None
+    removed: tuple[str, ...]
     kept: Mapping[str, str]
 
     def notices(self) -> Iterator[str]:
@@ -80,11 +96,11 @@ def _staged(folder: Path, files: Mapping[str, bytes]) -> Iterator[Path]:
 
 
 def _swap(folder: Path, staging: Path, files: Mapping[str, bytes], absorbed: Mapping[str, str]) -> Written:
-    earlier, inputs = _listed_files(folder / MANIFEST_FILE)
-    # A recipe that was built in place is the only copy of what it says.
-    generated = {entry for entry in (earlier or {}).items() if entry[0] not in inputs}
-    ours = _journalled(folder) | generated | set(absorbed.items())
-    if earlier is not None:
+    earlier = _read_earlier(folder / MANIFEST_FILE)
+    ours = _journalled(folder) | set(absorbed.items())
+    if earlier:
+        # A recipe that was built in place is the only copy of what it says.
+        ours |= {(name, each) for name, each in earlier.files.items() if name not in earlier.inputs}
         ours.add((MANIFEST_FILE, _digest_of(folder / MANIFEST_FILE)))
     fresh = {name: digest(data) for name, data in files.items()}
     ours |= set(fresh.items())
@@ -108,10 +124,7 @@ def _swap(folder: Path, staging: Path, files: Mapping[str, bytes], absorbed: Map
     _remove_empty_folders(folder, obsolete)
     (staging / f"{MANIFEST_FILE}.part").replace(folder / MANIFEST_FILE)
     (folder / JOURNAL_FILE).unlink()
-    changed = (
-        None if earlier is None else frozenset(name for name in files if earlier.get(name) != fresh[name])
-    )
-    return Written(folder, changed, kept)
+    return Written(folder, fresh, earlier, tuple(obsolete), kept)
 
 
 def _read_json(path: Path) -> object:
@@ -121,15 +134,11 @@ def _read_json(path: Path) -> object:
         return None
 
 
-def _listed_files(manifest: Path) -> tuple[dict[str, str] | None, list[object]]:
-    """The digests of what the last build wrote, if there was one, and which of those files were its input."""
-    stored = _read_json(manifest)
-    if not (isinstance(stored, dict) and "generator" in stored and isinstance(stored.get("files"), dict)):
-        return None, []
-    inputs = stored.get("inputs")
-    return {name: str(each) for name, each in stored["files"].items()}, inputs if isinstance(
-        inputs, list
-    ) else []
+def _read_earlier(manifest: Path) -> Earlier | None:
+    try:
+        return Earlier.model_validate(_read_json(manifest))
+    except ValidationError:
+        return None
 
 
 def _journalled(folder: Path) -> set[tuple[str, str]]:

@@ -14,10 +14,10 @@ from stammtisch.core.kit import APART
 from stammtisch.core.kitfolder import FORMATS, digest
 from stammtisch.core.manifest import Manifest
 from stammtisch.core.mesh import Mesh
+from stammtisch.export.advice import shopping_list
 from stammtisch.export.archive import zipped
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import RECESS_SHADE, Body
-from stammtisch.export.shopping import shopping_list
 from stammtisch.orders import Order
 from stammtisch.pipeline import make
 from stammtisch.studio.section import Section, section_of

@@ -123,6 +123,9 @@ class Tab:
             sound, _ = all_games()[self._game].settings.read(chosen)
             self._form.fill(self._typed, self._in_effect | sound, error.problems)
             self._wanted = None
+            self._trouble.text = (
+                "A setting was refused, so this is the last kit that worked." if self._shown else ""
+            )
         else:
             self._in_effect = dict(order.settings) | order.settings.automatic_values()
             self._form.fill(self._typed, self._in_effect)
@@ -185,7 +188,7 @@ class Tab:
             order = resolve(parse_recipe(data, event.file.name), {})
             typed = _as_typed(order)
         except InputError as error:
-            self._trouble.text = " ".join(map(str, error.problems))
+            self._trouble.text = str(error)
             return
         self._start(order.game.name, typed)
         if "printer" not in typed and order.settings.printer != self._in_effect["printer"]:

@@ -6,7 +6,7 @@ from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Frame, PageBreak, PageTemplate
+from reportlab.platypus import BaseDocTemplate, Frame, KeepInFrame, PageBreak, PageTemplate
 
 from stammtisch.core.guide import Guide
 from stammtisch.core.phrases import Phrases
@@ -51,11 +51,15 @@ def guide_pdf(stage: Stage, settings: GameSettings, guide: Guide) -> bytes:
     document.addPageTemplates(
         PageTemplate(frames=[Frame(_MARGIN, _MARGIN, width, height, 0, 0, 0, 0)], onPage=footer)
     )
-    pages = [
+    single_pages = [
         printing_page(stage, settings, guide, phrases, width),
         assembly_page(stage, guide, phrases, width),
         *(game_page(page, settings.label, width) for page in guide.pages),
-        *(page for template in guide.templates for page in template_pages(template, phrases, width, height)),
     ]
-    document.build([flowable for page in pages if page for flowable in (PageBreak(), *page)][1:])
+    # A page that runs long is set a little smaller. A template never is.
+    pages = [[KeepInFrame(width, height, page, mode="shrink")] for page in single_pages if page]
+    pages += [
+        page for template in guide.templates for page in template_pages(template, phrases, width, height)
+    ]
+    document.build([flowable for page in pages for flowable in (PageBreak(), *page)][1:])
     return buffer.getvalue()

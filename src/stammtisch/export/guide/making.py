@@ -13,11 +13,11 @@ from stammtisch.core.guide import Guide, Step
 from stammtisch.core.manifest import Manifest, PartEntry
 from stammtisch.core.phrases import Phrases
 from stammtisch.core.settings import GameSettings
+from stammtisch.export.advice import filament_advice, shopping_list
 from stammtisch.export.guide import style
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import View, render
-from stammtisch.export.shopping import shopping_list
 
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
@@ -39,11 +39,10 @@ def printing_page(
             phrases(
                 "print.total",
                 grams=round(manifest.grams),
-                printer=settings.printer,
                 bed=_size(manifest.printer.bed, phrases),
             )
         ),
-        *map(text, _plates(manifest, settings, phrases)),
+        *map(text, _plates(manifest, settings, guide, phrases)),
         text(phrases("slicer.heading"), HEADING),
         *map(text, _slicer_advice(manifest, phrases)),
     ]
@@ -60,7 +59,10 @@ def assembly_page(stage: Stage, guide: Guide, phrases: Phrases, width: float) ->
             for number, step in enumerate(guide.steps, start=1)
         ]
         widths = [9 * mm, _STEP_PICTURE[0] + 4 * mm]
-        page += [text(phrases("assembly"), style.TITLE), grid(rows, [*widths, width - sum(widths)])]
+        page += [
+            text(guide.steps_heading or phrases("assembly"), style.TITLE),
+            grid(rows, [*widths, width - sum(widths)]),
+        ]
     if remedies := list(_remedies(stage.manifest, phrases)):
         rows = [[text(symptom, STRONG), text(remedy, CELL)] for symptom, remedy in remedies]
         page += [
@@ -81,19 +83,23 @@ def _size(size: Sequence[float], phrases: Phrases) -> str:
     return " × ".join(phrases.number(round(side, 1)) for side in size)
 
 
+def _part_name(part: str, guide: Guide, phrases: Phrases) -> str:
+    stem = re.sub(r"-[\d.]+$", "", part)
+    return guide.part_names.get(stem) or str(phrases.table("parts").get(stem, stem))
+
+
 def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> Flowable:
     series: dict[str, list[PartEntry]] = defaultdict(list)
     for part in stage.manifest.parts:
-        series[re.sub(r"-[\d.]+$", "", part.name)].append(part)
-    names = phrases.table("parts") | dict(guide.part_names)
+        series[_part_name(part.name, guide, phrases)].append(part)
     rows = [["", *(text(heading, STRONG) for heading in phrases.each("print.columns"))]]
-    for stem, parts in series.items():
+    for name, parts in series.items():
         first, last = parts[0], parts[-1]
         files = first.stl if first is last else phrases("print.series", first=first.stl, last=last.name)
         rows.append(
             [
                 _thumbnail(stage, parts),
-                [text(names.get(stem, stem), STRONG), text(files, SMALL)],
+                [text(name, STRONG), text(files, SMALL)],
                 text(
                     str(first.quantity) if first is last else phrases("print.one_each", count=first.quantity),
                     CELL,
@@ -124,12 +130,11 @@ def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
     return Picture(render(bodies, pixels(*_THUMBNAIL), _FROM_ABOVE if len(parts) > 1 else None))
 
 
-def _plates(manifest: Manifest, settings: GameSettings, phrases: Phrases) -> Iterator[str]:
+def _plates(manifest: Manifest, settings: GameSettings, guide: Guide, phrases: Phrases) -> Iterator[str]:
     for number, plate in enumerate(manifest.plates, start=1):
-        line = phrases("print.plate", number=number, parts=plate.listing())
-        if plate.filament_change and not settings.inlay:
-            line += " " + phrases("print.change", height=plate.filament_change)
-        yield line
+        parts = plate.listing(lambda part: _part_name(part, guide, phrases))
+        advice = filament_advice(plate, settings, settings.language)
+        yield f"{phrases('print.plate', number=number, parts=parts)} {advice}"
 
 
 def _slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:

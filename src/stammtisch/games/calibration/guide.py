@@ -15,4 +15,4 @@ def guide(settings: Settings) -> Guide:
         Step(say("steps.holes"), shown=("axle-gauge",)),
         Step(say("steps.save"), shown=nuts, from_above=True),
     )
-    return Guide(say("title"), say.table("parts"), steps)
+    return Guide(say("title"), say.table("parts"), steps, steps_heading=say("steps.heading"))

@@ -18,15 +18,7 @@ _MARKERS_FOR_THIRDS = 4
 
 def guide(settings: Settings) -> Guide:
     plain = settings.discs - settings.marked
-    say = Phrases(
-        __file__,
-        settings.language,
-        plain=plain,
-        marked=settings.marked,
-        discs=settings.discs,
-        dice=settings.base.dice,
-        cups=settings.cups,
-    )
+    say = Phrases(__file__, settings.language, plain=plain, cups=settings.cups)
     dice = tuple(f"die-{number + 1}" for number in range(settings.base.dice))
     discs = (
         *(f"disc-{n + 1}" for n in range(plain)),

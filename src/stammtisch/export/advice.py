@@ -1,8 +1,8 @@
-"""What to buy or cut."""
+"""What both the terminal and the guide advise: what to buy or cut, and when to change filament."""
 
 from collections import Counter
 
-from stammtisch.core.manifest import Manifest
+from stammtisch.core.manifest import Manifest, Plate
 from stammtisch.core.phrases import Phrases
 from stammtisch.core.settings import GameSettings, Language
 
@@ -20,3 +20,9 @@ def shopping_list(manifest: Manifest, settings: GameSettings, language: Language
         )
         for (item, (x, y, z)), count in counts.items()
     ]
+
+
+def filament_advice(plate: Plate, settings: GameSettings, language: Language) -> str:
+    if settings.inlay or not plate.filament_change:
+        return ""
+    return Phrases(__file__, language)("filament_change", height=plate.filament_change)
