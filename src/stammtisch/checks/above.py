@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from manifold3d import CrossSection
 
@@ -10,6 +9,7 @@ from stammtisch.checks import probes
 from stammtisch.checks.probes import TOUCH, Overlap
 from stammtisch.checks.scene import Placed
 from stammtisch.core.frames import Array
+from stammtisch.core.memo import remembered
 from stammtisch.core.printing import MOVING_GAP
 
 # The headroom of things that have nothing above them.
@@ -28,7 +28,7 @@ def headroom(items: tuple[Placed, ...], roofs: Iterable[Placed]) -> float:
     return room
 
 
-@lru_cache(maxsize=16)
+@remembered
 def _room_under(items: tuple[Placed, ...], roof: Placed) -> float:
     levels: dict[float, CrossSection] = defaultdict(CrossSection)
     for outline, _, top in _stacks(items):
@@ -41,7 +41,7 @@ def _room_under(items: tuple[Placed, ...], roof: Placed) -> float:
     return room
 
 
-@lru_cache(maxsize=4)
+@remembered
 def lift_obstacle(items: tuple[Placed, ...], wall: Placed) -> Overlap:
     """Where the wall reaches furthest into the shaft that the items need to come out."""
     shafts = (
@@ -62,6 +62,6 @@ def _stacks(items: Iterable[Placed]) -> Iterator[tuple[CrossSection, float, floa
         yield CrossSection.non_zero(_shadow(item)), min(spans), max(spans)
 
 
-@lru_cache(maxsize=16)
+@remembered
 def _shadow(item: Placed) -> list[Array]:
     return list(item.solid.project().simplify(_OUTLINE_TOLERANCE).to_polygons())

@@ -1,7 +1,6 @@
 """Do the things in a container have their room, stay in, and come out when they are wanted?"""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from itertools import combinations, product
 
 import numpy as np
@@ -16,6 +15,7 @@ from stammtisch.core import frames
 from stammtisch.core.assembly import Contents
 from stammtisch.core.frames import Array
 from stammtisch.core.manifest import Finding
+from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
 from stammtisch.core.printing import MOVING_GAP
 from stammtisch.core.volumes import local_mesh
@@ -88,7 +88,7 @@ def _check_reach(scene: Scene, contents: Contents, report: Report) -> Finding:
     return report.at_most("finger room", found.depth, TOUCH, "mm", message)
 
 
-@lru_cache(maxsize=16)
+@remembered
 def _inner_points(mesh: Mesh) -> Array:
     """A spread of points just inside the surface."""
     chosen = np.unique(

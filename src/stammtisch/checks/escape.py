@@ -1,7 +1,6 @@
 """The widest way out of a container, for something that tumbles."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +8,14 @@ from scipy import ndimage
 
 from stammtisch.checks.probes import surface_samples
 from stammtisch.core.frames import Array
+from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
 
 _MOST_CELLS = 8_000_000
 _SAMPLES_PER_CELL = 1.2
 
 
-@lru_cache(maxsize=8)
+@remembered
 def _samples(mesh: Mesh, cell: float) -> NDArray[np.float32]:
     """Points on the surface, as columns of x, y, z and 1."""
     points, _ = surface_samples(mesh.triangles, cell / _SAMPLES_PER_CELL)

@@ -1,7 +1,6 @@
 """Will a part print as it lies?"""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -12,6 +11,7 @@ from stammtisch.checks.walls import thinnest_wall
 from stammtisch.core import frames
 from stammtisch.core.assembly import Zone
 from stammtisch.core.manifest import Finding, PartEntry
+from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
 from stammtisch.core.printers import Printer
 from stammtisch.core.printing import LAYER, MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE, MIN_WALL
@@ -35,7 +35,7 @@ def check_printability(part: PartEntry, mesh: Mesh, printer: Printer) -> Iterato
     )
 
 
-@lru_cache(maxsize=32)
+@remembered
 def _check_shape(name: str, mesh: Mesh, zones_json: bytes) -> tuple[Finding, ...]:
     """Kept by mesh and zones, so that a rebuild measures only the parts that changed."""
     report, exempt = Report("printability", name), _ZONES.validate_json(zones_json)

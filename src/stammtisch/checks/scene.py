@@ -1,9 +1,7 @@
 """A kit's meshes, put where kit.json says."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from manifold3d import Manifold
@@ -13,12 +11,12 @@ from stammtisch.checks.probes import TOUCH, Overlap
 from stammtisch.core import frames
 from stammtisch.core.frames import Array
 from stammtisch.core.manifest import Manifest, PartEntry
+from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
 from stammtisch.core.volumes import local_mesh
 
 
-@dataclass(frozen=True)
-class Placed:
+class Placed(NamedTuple):
     """A mesh in a place. It can be a cache's key, so a rebuild measures only what changed."""
 
     mesh: Mesh
@@ -96,7 +94,7 @@ def boxes_meet(first: Array, second: Array) -> bool:
     return bool((np.minimum(first[1], second[1]) - np.maximum(first[0], second[0]) > TOUCH / 2).all())
 
 
-@lru_cache(maxsize=128)
+@remembered
 def _overlap(first: Mesh, second: Placed) -> Overlap:
     """Poses, checks and rebuilds ask about the same pair again and again."""
     return probes.overlap(first.solid, second.solid)

@@ -1,10 +1,8 @@
 """Screw path, thread gap and retention. All of it happens in the joint's frame, with z along the axis."""
 
-import atexit
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from manifold3d import Manifold
@@ -17,6 +15,7 @@ from stammtisch.core import frames
 from stammtisch.core.assembly import MAX_LENGTH, ScrewJoint
 from stammtisch.core.frames import Array
 from stammtisch.core.manifest import Finding, Status
+from stammtisch.core.memo import remembered
 
 MAX_SEAT_TRAVEL = 0.2
 GAP_TOLERANCE = 0.02
@@ -65,13 +64,10 @@ def _split(scene: Scene, joint: ScrewJoint) -> tuple[_Pair, _Pair]:
     return _Pair(joint, nut_core, post_core), _Pair(joint, nut_rest, post_rest)
 
 
-@lru_cache(maxsize=4)
+@remembered
 def _core_and_rest(body: Placed, radius: float) -> tuple[Manifold, Manifold]:
     core, rest = body.solid.split(Manifold.cylinder(4 * MAX_LENGTH, radius, radius, _CORE_SIDES, True))
     return core, rest
-
-
-atexit.register(_core_and_rest.cache_clear)  # manifold3d reports a solid that outlives it as a leak.
 
 
 def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:

@@ -1,7 +1,6 @@
 """Is a mesh one closed body that lies on the bed, and is a die balanced?"""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import trimesh
 from stammtisch.checks.report import Report, place
 from stammtisch.core.frames import Array
 from stammtisch.core.manifest import Finding
+from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
 from stammtisch.core.printing import MESH_TOLERANCE
 
@@ -25,7 +25,7 @@ class _Facts(NamedTuple):
     centre_of_mass: Array
 
 
-@lru_cache(maxsize=32)
+@remembered
 def _facts(mesh: Mesh) -> _Facts:
     body = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
     if body.is_watertight:

@@ -11,6 +11,7 @@ from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import progress, tell
 from stammtisch.core.errors import GeometryError, InputError, Problem, StammtischError, refuse
+from stammtisch.core.kernel import tidy_job
 from stammtisch.core.kitfolder import FORMATS, read_formats
 from stammtisch.core.settings import GameSettings
 from stammtisch.games import Game, all_games
@@ -79,7 +80,8 @@ def _run(
         return outcome.finish()
     for order in orders:
         try:
-            _build(order, output, wanted, force, outcome)
+            with tidy_job():
+                _build(order, output, wanted, force, outcome)
         except StammtischError as error:
             outcome.add_error(error)
         except Exception as error:

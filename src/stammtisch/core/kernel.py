@@ -1,7 +1,11 @@
 """Load CadQuery, and say what to install if the system lacks a library that it needs."""
 
+import contextlib
+import gc
 import importlib
 import re
+from collections.abc import Iterator
+from functools import cache
 
 from stammtisch.core.errors import SetupError
 
@@ -18,3 +22,23 @@ def load_kernel() -> None:
         if library := re.search(r"lib[\w+-]+\.so[.\d]*", str(error)):
             raise SetupError(f"CadQuery needs the system library {library[0]}. {_INSTALL_LINES}") from None
         raise SetupError(f"CadQuery cannot be loaded: {error}. Install Stammtisch again.") from None
+
+
+@contextlib.contextmanager
+def tidy_job() -> Iterator[None]:
+    """For a front end that owns its process: free each kit's garbage when it is done.
+
+    CadQuery leaves reference cycles that hold whole solids, and among its own million objects Python
+    seldom looks for them.
+    """
+    _load_for_good()
+    try:
+        yield
+    finally:
+        gc.collect()
+
+
+@cache
+def _load_for_good() -> None:
+    load_kernel()
+    gc.freeze()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from stammtisch.core.assembly import Assembly, Zone
+from stammtisch.core.memo import Unique
 
 if TYPE_CHECKING:
     from cadquery import Shape
@@ -20,7 +21,7 @@ APART = "apart"  # The pose that pictures show as "taken apart".
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Part(Unique):
     """One solid, lying on z = 0 as it prints.
 
     `inlay` fills its lettering. `colour_change` is the range of heights at which a change of filament

@@ -1,29 +1,24 @@
 """A triangle mesh exactly as its STL file holds it."""
 
-import atexit
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import Any, Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from manifold3d import Manifold, Mesh64
 from numpy.typing import NDArray
 
 from stammtisch.core.frames import Array
+from stammtisch.core.memo import Unique, remembered
 
 STL_HEADER_BYTES = 80
 STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 
-# Let go at exit, because manifold3d prints a leak report for every solid that a cache still holds.
-_solids: "WeakKeyDictionary[Mesh, Manifold]" = WeakKeyDictionary()
-atexit.register(_solids.clear)
-
 
 @dataclass(frozen=True, eq=False)
-class Mesh:
+class Mesh(Unique):
     vertices: Array
     faces: NDArray[np.int64]
 
@@ -73,13 +68,10 @@ class Mesh:
         return np.array(list(product(*self.bounds.T)))
 
     @property
+    @remembered
     def solid(self) -> Manifold:
         """The mesh for booleans. It must be watertight."""
-        if self not in _solids:
-            _solids[self] = Manifold(
-                Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64))
-            )
-        return _solids[self]
+        return Manifold(Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64)))
 
     @cached_property
     def stl(self) -> bytes:

@@ -14,6 +14,7 @@ MAX_TOML_BYTES = 64 * 1024
 _MOST_MISTAKES = 30
 _QUOTES = "\"'“”„‘’"
 _BLANKS = " \t"
+_ENTRY = re.compile(r"\s*\w[^=]*=")
 _DECIMAL_COMMA = re.compile(r"=\s*[+-]?(\d*),(\d+)")
 
 
@@ -67,7 +68,7 @@ def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Probl
             entries = tomlkit.parse(line).unwrap()
         except (TOMLKitError, ValueError, RecursionError):
             problems.append(Problem(f"line {number}: {_diagnose(line.strip(_BLANKS))}", source=source))
-            entries = dict([_as_meant(line)]) if "=" in line else {}
+            entries = dict([_as_meant(line)]) if _ENTRY.match(line) else {}
         for key, value in entries.items():
             if line.lstrip().startswith("[") and value == {} and key not in document:
                 document[key] = table = tomlkit.table()
@@ -96,7 +97,7 @@ def _diagnose(line: str) -> str:
     if comma := _DECIMAL_COMMA.search(line):
         whole, fraction = comma[1] or "0", comma[2]
         return f'{quote(line)} has a decimal comma. Write {whole}.{fraction} or "{whole},{fraction}".'
-    if "=" not in line:
+    if not _ENTRY.match(line):
         return f"{quote(line)} is not a setting. Write key = value, or start a comment with #."
     key, value = _as_meant(line)
     mended = (

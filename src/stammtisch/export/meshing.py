@@ -1,7 +1,5 @@
 """Exact solids to triangles."""
 
-from functools import lru_cache
-
 import numpy as np
 from cadquery import Shape
 from OCP.BRep import BRep_Tool
@@ -13,6 +11,7 @@ from OCP.TopLoc import TopLoc_Location
 from stammtisch.core import frames
 from stammtisch.core.errors import GeometryError
 from stammtisch.core.kit import Part
+from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
 from stammtisch.core.printing import MESH_TOLERANCE
 
@@ -25,7 +24,7 @@ def bodies_of(part: Part, with_inlay: bool) -> tuple[Mesh, ...]:
     return _body(part), *(_inlay(part) if with_inlay else ())
 
 
-@lru_cache(maxsize=32)
+@remembered
 def _body(part: Part) -> Mesh:
     """Games hand out the same Part for the same sizes, so a part that did not change is not meshed again."""
     if len(part.solid.Solids()) != 1 or not part.solid.isValid():
@@ -33,7 +32,7 @@ def _body(part: Part) -> Mesh:
     return mesh_of(part.solid)
 
 
-@lru_cache(maxsize=32)
+@remembered
 def _inlay(part: Part) -> tuple[Mesh, ...]:
     return () if part.inlay is None else (mesh_of(part.inlay),)
 

@@ -1,12 +1,12 @@
 """Plates as 3MF, in the two layouts that slicers understand. docs/formats.md says why there are two."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
 from stammtisch.core.manifest import Manifest, Plate, Spot
+from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Bodies, Mesh
 from stammtisch.core.version import GENERATOR
 from stammtisch.export.archive import zipped
@@ -95,7 +95,7 @@ def _settings(values: Mapping[str, str], attributes: str = "") -> str:
     )
 
 
-@lru_cache(maxsize=32)
+@remembered
 def _mesh_xml(*meshes: Mesh) -> str:
     """Several meshes as one, not welded to each other."""
     offsets = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes[:-1])])

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from manifold3d import Manifold
 from PIL import ImageColor
 
+from stammtisch.checks.scene import Scene
 from stammtisch.core import frames
 from stammtisch.core.frames import Array
+from stammtisch.core.kernel import tidy_job
 from stammtisch.core.kit import APART
 from stammtisch.core.kitfolder import FORMATS, digest
 from stammtisch.core.manifest import Manifest
+from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
 from stammtisch.export.advice import shopping_list
 from stammtisch.export.archive import zipped
@@ -58,14 +60,14 @@ class Snapshot:
     shopping: tuple[str, ...]
 
 
+@tidy_job()
 def archive(order: Order) -> bytes:
     """The files that `build` would write, in a folder of the kit's name."""
     return zipped({f"{order.name}/{path}": data for path, data in make(order).files(set(FORMATS)).items()})
 
 
+@tidy_job()
 def snapshot(order: Order) -> Snapshot:
-    from stammtisch.checks.scene import Scene
-
     made = make(order)
     manifest, stage = made.manifest, Stage(made.manifest, made.meshes)
     shapes: dict[str, bytes] = {}
@@ -109,7 +111,7 @@ def _coloured(body: Body) -> Iterator[tuple[bytes, str, str]]:
     yield *_stl(body.mesh, body.recessed.tobytes()), shaded
 
 
-@lru_cache(maxsize=64)
+@remembered
 def _stl(mesh: Mesh, chosen_faces: bytes) -> tuple[bytes, str]:
     stl = Mesh(mesh.vertices, mesh.faces[np.frombuffer(chosen_faces, bool)]).stl if chosen_faces else mesh.stl
     return stl, digest(stl)
