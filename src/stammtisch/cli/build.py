@@ -11,7 +11,7 @@ from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import progress, tell
 from stammtisch.core.errors import GeometryError, InputError, Problem, StammtischError, refuse
-from stammtisch.core.kernel import tidy_job
+from stammtisch.core.kernel import start_afresh
 from stammtisch.core.kitfolder import FORMATS, read_formats
 from stammtisch.core.settings import GameSettings
 from stammtisch.games import Game, all_games
@@ -80,8 +80,7 @@ def _run(
         return outcome.finish()
     for order in orders:
         try:
-            with tidy_job():
-                _build(order, output, wanted, force, outcome)
+            _build(order, output, wanted, force, outcome)
         except StammtischError as error:
             outcome.add_error(error)
         except Exception as error:
@@ -132,6 +131,8 @@ def _build(order: Order, output: Path | None, formats: set[str], force: bool, ou
     for notice in order.notices:
         tell("warning", f"{order.name}: {notice}")
     with progress(order.name) as step:
+        step("loading")
+        start_afresh()
         made = make(order, step)
     if not outcome.as_json:
         summary.show_kit(made)

@@ -1,10 +1,8 @@
 """Load CadQuery, and say what to install if the system lacks a library that it needs."""
 
-import contextlib
 import gc
 import importlib
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from stammtisch.core.errors import SetupError
@@ -24,18 +22,14 @@ def load_kernel() -> None:
         raise SetupError(f"CadQuery cannot be loaded: {error}. Install Stammtisch again.") from None
 
 
-@contextlib.contextmanager
-def tidy_job() -> Iterator[None]:
-    """For a front end that owns its process: free each kit's garbage when it is done.
+def start_afresh() -> None:
+    """For a front end that owns its process: free what the last kit left, before the next is made.
 
     CadQuery leaves reference cycles that hold whole solids, and among its own million objects Python
     seldom looks for them.
     """
     _load_for_good()
-    try:
-        yield
-    finally:
-        gc.collect()
+    gc.collect()
 
 
 @cache

@@ -10,7 +10,7 @@ from PIL import ImageColor
 from stammtisch.checks.scene import Scene
 from stammtisch.core import frames
 from stammtisch.core.frames import Array
-from stammtisch.core.kernel import tidy_job
+from stammtisch.core.kernel import start_afresh
 from stammtisch.core.kit import APART
 from stammtisch.core.kitfolder import FORMATS, digest
 from stammtisch.core.manifest import Manifest
@@ -60,14 +60,14 @@ class Snapshot:
     shopping: tuple[str, ...]
 
 
-@tidy_job()
 def archive(order: Order) -> bytes:
     """The files that `build` would write, in a folder of the kit's name."""
+    start_afresh()
     return zipped({f"{order.name}/{path}": data for path, data in make(order).files(set(FORMATS)).items()})
 
 
-@tidy_job()
 def snapshot(order: Order) -> Snapshot:
+    start_afresh()
     made = make(order)
     manifest, stage = made.manifest, Stage(made.manifest, made.meshes)
     shapes: dict[str, bytes] = {}
