@@ -103,7 +103,10 @@ def time_batches(scratch: Path) -> None:
         path = scratch / f"recipe-{index}.toml"
         path.write_text(board if index % 2 else box, "utf-8")
         recipes.append(str(path))
-    few, many = (measure([*STAMMTISCH, "build", *recipes[:count]]) for count in (FEW, MANY))
+    # The short batch runs on both sides of the long one, and its median counts.
+    runs = [measure([*STAMMTISCH, "build", *recipes[:count]]) for count in (FEW, FEW, MANY, FEW)]
+    many = runs.pop(2)
+    few = sorted(runs)[1]
     print(f"\n| | {FEW} recipes | {MANY} recipes | Ratio | Target |\n| --- | --- | --- | --- | --- |")
     for name, small, large, target in (
         ("Seconds", few.seconds, many.seconds, MOST_TIME_RATIO),

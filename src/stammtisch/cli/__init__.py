@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from typing import NoReturn
 
@@ -27,8 +28,10 @@ for command in (BuildDispatcher(), commands.check, commands.list_all, commands.p
 
 
 def main() -> NoReturn:
-    # CadQuery alone makes a million objects that live to the end. Walking them again and again is wasted.
+    # Imports make many objects that live to the end. Walking them again and again is wasted.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Our matrices are small, and idle BLAS threads spin on the cores that the booleans need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="stammtisch")

@@ -34,5 +34,6 @@ def start_afresh() -> None:
 
 @cache
 def _load_for_good() -> None:
+    gc.disable()  # One collection a kit is enough.
     load_kernel()
     gc.freeze()
