@@ -9,6 +9,7 @@ from stammtisch.checks.scene import Scene
 from stammtisch.core import frames
 from stammtisch.core.frames import Array
 from stammtisch.core.kit import INK
+from stammtisch.core.mesh import without_inlays
 from stammtisch.pipeline import Made
 
 Point = tuple[float, float]
@@ -26,7 +27,7 @@ _TEXT = {"color": INK, "fontsize": 9, "ha": "center", "va": "center"}
 class Drawing:
     def __init__(self, axes: Axes, made: Made) -> None:
         self.axes = axes
-        self.scene = Scene(made.manifest, {name: bodies[0] for name, bodies in made.meshes.items()})
+        self.scene = Scene(made.manifest, without_inlays(made.meshes))
         axes.set_aspect("equal")
         axes.set_axis_off()
 

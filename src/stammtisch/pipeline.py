@@ -18,7 +18,7 @@ from stammtisch.core.kernel import load_kernel
 from stammtisch.core.kit import Kit, Part
 from stammtisch.core.kitfolder import MANIFEST_FILE, digest
 from stammtisch.core.manifest import Finding, Manifest, PartEntry
-from stammtisch.core.mesh import Bodies, Mesh
+from stammtisch.core.mesh import Bodies, Mesh, without_inlays
 from stammtisch.core.recipe import RECIPE_FILE
 from stammtisch.export.folder import Written, write_kit
 from stammtisch.export.plates import arrange
@@ -63,7 +63,7 @@ def make(order: Order, progress: Progress = _quietly) -> "Made":
         plates=arrange(kit.layout.assembly, parts, settings.machine),
     )
     progress("checking the fit")
-    findings = run_checks(manifest, {name: bodies[0] for name, bodies in meshes.items()})
+    findings = run_checks(manifest, without_inlays(meshes))
     return Made(order, kit, meshes, manifest.changed(checks=findings))
 
 

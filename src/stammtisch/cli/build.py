@@ -13,7 +13,7 @@ from stammtisch.cli.terminal import progress, tell
 from stammtisch.core.errors import GeometryError, InputError, Problem, StammtischError, refuse
 from stammtisch.core.kernel import start_afresh
 from stammtisch.core.kitfolder import FORMATS, read_formats
-from stammtisch.core.settings import GameSettings
+from stammtisch.core.settings import GameSettings, own_first
 from stammtisch.games import Game, all_games
 from stammtisch.orders import Order, find_game, order_for, standard_set, stray_words
 
@@ -39,10 +39,9 @@ def _command(game: Game | None) -> click.Command:
     others = {
         name: each for other in all_games().values() for name, each in other.settings.declarations().items()
     }
-    own_first = sorted(shown.values(), key=lambda each: each.name in GameSettings.declarations())
     params = [
         click.Argument(["targets"], nargs=-1, metavar="" if game else "[GAME | RECIPE.toml ...]"),
-        *map(option_for, own_first),
+        *map(option_for, own_first(shown)),
         *(option_for(each, hidden=True) for name, each in others.items() if name not in shown),
         click.Option(
             ["-o", "--output"], type=Path, metavar="DIR", help="Parent folder of the kits. [default: output]"

@@ -84,3 +84,7 @@ class Mesh(Unique):
 
 # By part: its mesh, followed by its inlay's if it has one. Each prints with the next extruder.
 Bodies = Mapping[str, Sequence[Mesh]]
+
+
+def without_inlays(meshes: Bodies) -> dict[str, Mesh]:
+    return {name: bodies[0] for name, bodies in meshes.items()}

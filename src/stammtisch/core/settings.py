@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Literal
 
-from stammtisch.core.declarations import Declared, setting
+from stammtisch.core.declarations import Declaration, Declared, setting
 from stammtisch.core.dimensions import MAX_CLEARANCE, CupSize
 from stammtisch.core.errors import Problem
 from stammtisch.core.names import quote
@@ -117,3 +117,8 @@ class GameSettings(Declared):
     def label_problems(self) -> list[Problem]:
         objections = self.label_space().objections(self.label) if self.label else []
         return [Problem(f"label = {quote(self.label)} {objection}", "label") for objection in objections]
+
+
+def own_first(declarations: Mapping[str, Declaration]) -> list[Declaration]:
+    """A game's own settings, and then those that every game has."""
+    return sorted(declarations.values(), key=lambda each: each.name in GameSettings.declarations())

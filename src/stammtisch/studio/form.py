@@ -10,7 +10,7 @@ from stammtisch.core import names
 from stammtisch.core.declarations import Declaration
 from stammtisch.core.errors import Problem
 from stammtisch.core.profiles import printer_names
-from stammtisch.core.settings import GameSettings
+from stammtisch.core.settings import own_first
 from stammtisch.core.values import LONGEST_TEXT, show_size
 
 OnChange = Callable[[str, object], None]
@@ -93,12 +93,12 @@ class Form:
     """The few settings that matter come first, and the rest fold away."""
 
     def __init__(self, declarations: Mapping[str, Declaration], on_change: OnChange) -> None:
-        own_first = sorted(declarations.values(), key=lambda each: each.name in GameSettings.declarations())
-        shown = [declarations["printer"], *(each for each in own_first if each.primary)]
+        ordered = own_first(declarations)
+        shown = [declarations["printer"], *(each for each in ordered if each.primary)]
         self._fields = {each.name: _Field(each, on_change) for each in shown}
         self._unfolded = set(self._fields)
         with ui.expansion("More settings").classes("w-full more").props("dense") as self._more:
-            self._fields |= {each.name: _Field(each, on_change) for each in own_first if each not in shown}
+            self._fields |= {each.name: _Field(each, on_change) for each in ordered if each not in shown}
         self._others = ui.label().classes("problem").props("role=alert")
 
     def fill(

@@ -15,7 +15,7 @@ from stammtisch.core.kit import APART
 from stammtisch.core.kitfolder import FORMATS, digest
 from stammtisch.core.manifest import Manifest
 from stammtisch.core.memo import remembered
-from stammtisch.core.mesh import Mesh
+from stammtisch.core.mesh import Mesh, without_inlays
 from stammtisch.export.advice import shopping_list
 from stammtisch.export.archive import zipped
 from stammtisch.export.pictures import Stage
@@ -90,7 +90,7 @@ def snapshot(order: Order) -> Snapshot:
         views[str(others[0]).capitalize()] = view(stage.posed(others[0]), others[0], has_joints=True)
     views[TAKEN_APART] = view(stage.posed(APART if APART in manifest.poses else None))
     views[PLATES] = view(dict(_on_plates(stage)))
-    meshes = {name: bodies[0] for name, bodies in made.meshes.items()}
+    meshes = without_inlays(made.meshes)
     return Snapshot(
         manifest,
         views,
