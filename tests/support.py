@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,10 @@ import pytest
 import trimesh
 from manifold3d import Manifold, Mesh64
 
+import stammtisch
+
 PROJECT = Path(__file__).parent.parent
+RELEASED = PROJECT / "tests" / "released" / "0.1.0"
 AWKWARD_LABEL = 'Ä & "<b>ř\\[i]'
 STANDARD = ["schocken", "shut-the-box-9", "shut-the-box-10", "shut-the-box-12"]
 # Any other name is a game's or a standard kit's own.
@@ -137,3 +141,20 @@ class Shipped:
 
     def save_json(self):
         (self.folder / "kit.json").write_text(json.dumps(self.json), "utf-8")
+
+
+def released(name, parent):
+    """A kit that release 0.1.0 wrote, unpacked into a new folder."""
+    with tarfile.open(RELEASED / f"{name}.tar.xz") as archive:
+        archive.extractall(parent, filter="data")
+    return Shipped(next(Path(parent).iterdir()))
+
+
+def remarks(kit):
+    """What `check` says of a kit besides its passes, as "status name: aspect" with each message."""
+    findings = [each for each in stammtisch.check(kit.folder) if each.status != "pass"]
+    said = {}
+    for each in findings:
+        heading = f"{each.status} {each.name}: {each.aspect}"
+        said[heading] = f"{said.get(heading, '')} {each.message}".strip()
+    return said

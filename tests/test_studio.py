@@ -3,9 +3,11 @@
 import http.client
 import io
 import os
+import re
 import signal
 import zipfile
 from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 import pytest
 from PIL import Image
@@ -13,6 +15,7 @@ from playwright.sync_api import expect
 
 from browser import chromium, running_studio
 from support import contents, program, run
+from test_released_interface import EVERY_GAME, OWN_SETTINGS, PARTS
 
 # One server and one browser serve them all.
 pytestmark = pytest.mark.xdist_group("studio")
@@ -91,6 +94,20 @@ def test_change_a_setting_download_and_check(open_tab, tmp_path):
     with page.expect_download() as download:
         page.get_by_label("lid.stl").click()
     assert download.value.path().read_bytes() == built["stl/lid.stl"]
+
+
+@pytest.mark.parametrize("game", OWN_SETTINGS)
+def test_an_address_of_the_release_gives_its_kit(open_tab, game):
+    settings = EVERY_GAME | OWN_SETTINGS[game] | {"bed": "300x310x320"}
+    typed = {key: "true" if value is True else str(value) for key, value in settings.items()}
+    page = open_tab(urlencode({"game": game} | typed))
+    assert dict(parse_qsl(urlsplit(page.url).query)) == {"game": game} | typed
+    for name in OWN_SETTINGS[game].keys() - {"style", "lid"}:
+        expect(field(page, name).locator("input")).to_have_value(typed[name])
+    for part in PARTS[game]:
+        address = page.get_by_label(f"{part}.stl", exact=True).get_attribute("href")
+        assert re.fullmatch(rf"/tabs/[\w-]+/parts/{part}\.stl", address)
+        assert page.request.get(urljoin(page.url, address)).body().startswith(b"Stammtisch")
 
 
 def test_a_refusal_keeps_the_view_and_tabs_keep_their_own_settings(open_tab):
