@@ -1,5 +1,6 @@
 """Read shipped kits as an outsider would: with json, trimesh and manifold3d, and none of our own checks."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -60,6 +61,21 @@ def contents(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
     }
+
+
+def differences(first, second):
+    """The files in which two builds differ. STEP holds its date, so it and its own digest are left out."""
+
+    def comparable(files):
+        manifest = files["kit.json"]
+        steps = [name for name in files if name.endswith(".step")]
+        for name in steps:
+            digest = hashlib.sha256(files[name]).hexdigest()
+            manifest = manifest.replace(f'"{name}": "{digest}"'.encode(), name.encode())
+        return files | dict.fromkeys(steps, b"") | {"kit.json": manifest}
+
+    first, second = comparable(first), comparable(second)
+    return sorted(name for name in first.keys() | second.keys() if first.get(name) != second.get(name))
 
 
 def as_solid(mesh):

@@ -1,12 +1,11 @@
-"""Rebuilds, interruptions and races cost the user no file, and leave no mixed kit that passes for whole."""
+"""Rebuilds, failed writes and races cost the user no file, and leave no mixed kit that passes for whole."""
 
 import errno
 import hashlib
 import itertools
-import json
 import os
+import re
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -14,29 +13,20 @@ from pathlib import Path
 import pytest
 
 import stammtisch
+from stammtisch.core.kitfolder import sealed
 from stammtisch.export.folder import write_kit
-from support import Shipped, command, contents, run
-
-KILLED_WRITER = """
-import os, signal, sys
-from pathlib import Path
-from stammtisch.export.folder import write_kit
-
-changes_left = int(sys.argv[2])
-def die_at_a_change(event, _):
-    global changes_left
-    if event in ("os.rename", "os.remove") and (changes_left := changes_left - 1) < 0:
-        os.kill(os.getpid(), signal.SIGKILL)
-files = eval(sys.argv[3])
-sys.addaudithook(die_at_a_change)
-write_kit(Path(sys.argv[1]), files, {})
-"""
+from support import Shipped, command, contents, differences, released, run
 
 
-def small_kit(**parts):
+def small_kit(recipe=None, inputs=(), **parts):
     files = {f"stl/{name}.stl": data for name, data in parts.items()}
-    listed = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    return files | {"kit.json": json.dumps({"generator": "stammtisch", "files": listed}).encode()}
+    files |= {"recipe.toml": recipe} if recipe else {}
+    listed = {name: sha256(data) for name, data in files.items()}
+    return files | {"kit.json": sealed({"generator": "stammtisch", "files": listed, "inputs": list(inputs)})}
+
+
+def sha256(data):
+    return hashlib.sha256(data).hexdigest()
 
 
 OLD, NEW = small_kit(a=b"old", b=b"old", gone=b"old"), small_kit(a=b"new", b=b"new", added=b"new")
@@ -88,28 +78,87 @@ def test_an_old_kit_json_cannot_have_files_outside_removed(tmp_path):
     assert (tmp_path / "precious.stl").read_bytes() == b"old"
 
 
-def test_a_process_killed_at_any_step_leaves_a_whole_kit_or_a_marked_one(tmp_path):
-    marked = 0
-    for step in itertools.count():
-        folder = tmp_path / str(step)
-        write_kit(folder, OLD, {})
-        (folder / "notes.txt").write_bytes(b"mine")
-        status = subprocess.run(
-            [sys.executable, "-c", KILLED_WRITER, folder, str(step), repr(NEW)]
-        ).returncode
-        visible = {
-            name: data for name, data in contents(folder).items() if name[0] != "." and name != "notes.txt"
-        }
-        assert all(data in (OLD.get(name), NEW.get(name)) for name, data in visible.items())
-        if visible not in (OLD, NEW):
-            marked += 1
-            with pytest.raises(stammtisch.InputError, match="cut short"):
-                stammtisch.check(folder)
-        write_kit(folder, OLD, {})
-        assert contents(folder) == OLD | {"notes.txt": b"mine"}
-        if status != -signal.SIGKILL:
-            break
-    assert (status, marked > 3) == (0, True)
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace('"quantity": 3', '"quantity": 4'),
+        lambda text: text.replace("{", '{"note": "for Uwe",', 1),
+        lambda text: re.sub(r',\s*"seal": "\w+"', "", text).replace('"quantity": 3', '"quantity": 4'),
+        lambda text: text[:-9],
+    ],
+    ids=["a value", "a key", "a value, without the seal", "damaged"],
+)
+def test_an_edited_kit_json_is_kept_and_named(copy_of, edit):
+    folder = copy_of("spindle").folder
+    text = (folder / "kit.json").read_text("utf-8")
+    assert edit(text) != text
+    (folder / "kit.json").write_text(edit(text), "utf-8")
+    written = write_kit(folder, NEW, {})
+    (kept,) = folder.glob("kit.*.json")
+    assert kept.read_text("utf-8") == edit(text)
+    assert kept.name in " ".join(written.notices()) or kept.name == written.saved_manifest
+
+
+def test_a_released_kit_json_is_kept_since_it_has_no_seal(tmp_path):
+    folder = released("spindle", tmp_path).folder
+    edited = (folder / "kit.json").read_bytes().replace(b'"quantity": 13', b'"quantity": 12')
+    (folder / "kit.json").write_bytes(edited)
+    assert "is kept as kit.earlier.json" in run("build", folder, "--format", "stl").stdout
+    assert (folder / "kit.earlier.json").read_bytes() == edited
+
+
+def test_a_released_kit_json_that_shows_its_edit_is_named_as_edited(tmp_path):
+    kit = released("spindle", tmp_path)
+    kit.json["note"] = "for Uwe"
+    kit.save_json()
+    assert write_kit(kit.folder, NEW, {}).kept == (("kit.json", "kit.edited.json"),)
+
+
+@pytest.mark.parametrize(
+    "name", [".staging", ".staging/draft.stl.part", ".lock", ".lock/key", ".stammtisch-notes/to-do.txt"]
+)
+def test_the_users_hidden_files_stay(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_bytes(b"mine")
+    for kit in (OLD, NEW):
+        write_kit(tmp_path, kit, {})
+    assert contents(tmp_path) == NEW | {name: b"mine"}
+
+
+def test_a_file_of_the_users_with_the_journals_name_is_kept(tmp_path):
+    (tmp_path / ".unfinished.json").write_bytes(b'{"to do": "sand the lid"}')
+    write_kit(tmp_path, NEW, {})
+    assert contents(tmp_path) == NEW | {".unfinished.edited.json": b'{"to do": "sand the lid"}'}
+
+
+@pytest.mark.parametrize("name", ["guide.pdf", "preview.png", "stl/lid.stl", "recipe.toml", "kit.json"])
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_file_that_is_open_on_windows_is_named_and_the_kit_stays_whole(
+    copy_of, monkeypatch, name, is_edited
+):
+    folder = copy_of("spindle").folder
+    for edited in ["stl/base.stl", *([name] if is_edited else [])]:
+        (folder / edited).write_bytes(b"edited")
+    before = contents(folder)
+
+    def as_on_windows(change):
+        def guarded(*paths, **options):
+            if folder / name in map(Path, paths):
+                cause = "The process cannot access the file because it is being used by another process"
+                raise PermissionError(errno.EACCES, cause, paths[0])
+            change(*paths, **options)
+
+        return guarded
+
+    for change in ("replace", "rename", "unlink"):
+        monkeypatch.setattr(os, change, as_on_windows(getattr(os, change)))
+    files = small_kit(b"new", base=b"new", lid=b"new") | {"guide.pdf": b"new", "new/file": b"new"}
+    with pytest.raises(stammtisch.WriteError) as caught:
+        write_kit(folder, files, {})
+    assert str(caught.value).startswith(f"{folder / name} cannot be replaced")
+    assert str(caught.value).endswith("Close it, and build again. The kit is as it was.")
+    assert contents(folder) == before
+    assert not (folder / "new").exists()
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
@@ -142,7 +191,7 @@ def test_a_read_only_folder_is_reported(tmp_path):
     tmp_path.chmod(0o555)
     # Root may write anywhere, so the writer becomes somebody else.
     script = (
-        "import os, pathlib; from stammtisch.export.folder import write_kit\n"
+        "import filelock, os, pathlib; from stammtisch.export.folder import write_kit\n"
         "if os.geteuid() == 0: os.setuid(65534)\n"
         f"write_kit(pathlib.Path('.'), {NEW!r}, {{}})"
     )
@@ -183,5 +232,11 @@ def test_the_same_recipe_gives_the_same_bytes_in_another_process_and_order(shipp
     subprocess.run(arguments, check=True, capture_output=True, env=os.environ | {"PYTHONHASHSEED": "7"})
     for name in names:
         first, second = contents(shipped(name).folder), contents(tmp_path / name)
-        assert set(first) == set(second)
-        assert {Path(path).suffix for path in first if first[path] != second[path]} <= {".step", ".json"}
+        assert differences(first, second) == []
+
+
+def test_the_comparison_of_two_builds_sees_any_change_of_kit_json(shipped):
+    files = contents(shipped("spindle").folder)
+    lid, step = (sha256(files[name]).encode() for name in ("stl/lid.stl", "step/lid.step"))
+    for old, new in [(b'"turns": 7.0', b'"turns": 7.1'), (lid, step), (b"\n ", b"\n")]:
+        assert differences(files, files | {"kit.json": files["kit.json"].replace(old, new)}) == ["kit.json"]

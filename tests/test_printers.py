@@ -1,13 +1,14 @@
 """Printer profiles, and the order of precedence."""
 
+import subprocess
 import tomllib
 
 import pytest
 
-from stammtisch import InputError
+from stammtisch import InputError, WriteError
 from stammtisch.core.profiles import profile_folder, save_profile
 from stammtisch.orders import order_for
-from support import run
+from support import command, run
 
 
 @pytest.fixture
@@ -38,6 +39,39 @@ def test_saving_again_keeps_other_values_and_comments():
     save_profile("mine", {"hinge_clearance": 0.2})
     assert "# with PETG" in path.read_text()
     assert order_for("schocken", {"printer": "mine"}).settings.machine.bed == (235, 235, 250)
+
+
+def test_saves_at_the_same_time_lose_no_value():
+    # Each dawdles between reading the profile and writing it.
+    slow_disk = "import os, time; os.fsync = lambda _: time.sleep(0.5)"
+    values = {"like": "prusa-mini", "bed": "200x200x200", "clearance": 0.25, "hinge_clearance": 0.2}
+    saves = [
+        subprocess.Popen(command("printer", "save", name, f"--{key}", value, prelude=slow_disk))
+        for name, (key, value) in zip(["mine", "Mine"] * 2, values.items(), strict=True)
+    ]
+    assert [save.wait() for save in saves] == [0] * 4
+    (path,) = profile_folder().iterdir()
+    assert tomllib.loads(path.read_text("utf-8")) == {"format": 1} | values
+
+
+@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+def test_a_profile_that_is_a_link_stays_one(tmp_path, link):
+    shared = tmp_path / "dotfiles.toml"
+    shared.write_text("format = 1\nclearance = 0.25\n")
+    shared.chmod(0o600)
+    profile_folder().mkdir(parents=True)
+    getattr(profile_folder() / "mine.toml", link)(shared)
+    assert save_profile("mine", {"hinge_clearance": 0.2}).samefile(shared)
+    assert shared.read_text() == "format = 1\nclearance = 0.25\nhinge_clearance = 0.2\n"
+    assert shared.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_link_that_leads_nowhere_is_named_and_stays(tmp_path):
+    profile_folder().mkdir(parents=True)
+    (profile_folder() / "mine.toml").symlink_to(tmp_path / "unplugged" / "mine.toml")
+    with pytest.raises(WriteError, match="unplugged"):
+        save_profile("mine", {"clearance": 0.2})
+    assert (profile_folder() / "mine.toml").is_symlink()
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser import chromium, running_studio
-from support import contents, program, run
+from support import contents, differences, program, run
 from test_released_interface import EVERY_GAME, OWN_SETTINGS, PARTS
 
 # One server and one browser serve them all.
@@ -89,8 +89,7 @@ def test_change_a_setting_download_and_check(open_tab, tmp_path):
 
     assert run("build", "schocken", "--clearance", 0.2, cwd=tmp_path).returncode == 0
     downloaded, built = contents(tmp_path / "schocken"), contents(tmp_path / "output" / "schocken")
-    assert set(downloaded) == set(built)
-    assert {Path(name).suffix for name in built if built[name] != downloaded[name]} <= {".step", ".json"}
+    assert differences(downloaded, built) == []
     with page.expect_download() as download:
         page.get_by_label("lid.stl").click()
     assert download.value.path().read_bytes() == built["stl/lid.stl"]

@@ -3,7 +3,6 @@
 The heavy libraries are imported where they are first needed, so that `recheck` never loads CadQuery.
 """
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ from stammtisch.core import frames
 from stammtisch.core.errors import CheckError
 from stammtisch.core.kernel import load_kernel
 from stammtisch.core.kit import Kit, Part
-from stammtisch.core.kitfolder import MANIFEST_FILE, digest
+from stammtisch.core.kitfolder import MANIFEST_FILE, digest, sealed
 from stammtisch.core.manifest import Finding, Manifest, PartEntry
 from stammtisch.core.mesh import Bodies, Mesh, without_inlays
 from stammtisch.core.recipe import RECIPE_FILE
@@ -98,7 +97,10 @@ class Made:
     ) -> Written:
         folder = self.order.folder(parent)
         if not (self.manifest.passed or force):
-            raise CheckError(f"A check failed, so {folder} was left as it was. --force writes it anyway.")
+            raise CheckError(
+                f"A check failed, so {folder} was left as it was. "
+                "--force, or force=True in Python, writes it anyway."
+            )
         absorbed = self.order.absorbed(folder)
         return write_kit(folder, self.files(formats, progress, inputs=list(absorbed)), absorbed)
 
@@ -122,7 +124,7 @@ class Made:
         stored["inputs"] = list(inputs)
         for entry in stored["parts"]:
             entry |= {"step": path} if (path := f"step/{entry['name']}.step") in files else {}
-        return files | {MANIFEST_FILE: (json.dumps(stored, ensure_ascii=False, indent=1) + "\n").encode()}
+        return files | {MANIFEST_FILE: sealed(stored)}
 
     @property
     def _title(self) -> str:

@@ -1,24 +1,56 @@
-"""Write a file whole or not at all."""
+"""Write a file whole or not at all, and one writer at a time."""
 
+import contextlib
 import os
+import secrets
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
+
+# Whatever is needed only while writing has a name that starts so, and no other name is ever cleared away.
+OWN_PREFIX = ".stammtisch-"
 
 
 def write_durably(path: Path, data: bytes) -> None:
     """Write and flush to the disk, where a full one makes itself known."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
 
 
+def scratch_name(folder: Path) -> Path:
+    return folder / f"{OWN_PREFIX}{secrets.token_hex(6)}"
+
+
 def write_atomically(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    """A link stays a link, and the file keeps its permissions."""
+    target = Path(os.path.realpath(path))
+    draft = scratch_name(target.parent)
     try:
         write_durably(draft, data)
-        draft.replace(path)
-    except BaseException:
-        if draft.is_file():
-            draft.unlink()
-        raise
+        if target.exists():
+            if target.stat().st_nlink > 1:
+                # A rename would part it from its other names. The draft has shown that there is room.
+                write_durably(target, data)
+                return
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """A second writer waits here. The system frees the lock of a process that is killed."""
+    from filelock import FileLock  # It is slow to load, and `list` only reads.
+
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = folder / f"{OWN_PREFIX}lock"
+    with FileLock(lock):
+        try:
+            yield
+        finally:
+            # Safe while it is held: a waiting process notices, and makes a new one.
+            with contextlib.suppress(OSError):
+                lock.unlink()

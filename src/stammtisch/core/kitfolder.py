@@ -1,7 +1,9 @@
-"""The names of the files that make a folder a kit."""
+"""The files that make a folder a kit: their names and digests."""
 
 import hashlib
-from collections.abc import Iterable
+import json
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from stammtisch.core import names
@@ -12,6 +14,9 @@ MANIFEST_FILE = "kit.json"
 JOURNAL_FILE = ".unfinished.json"
 MAX_MANIFEST_BYTES = 4 * 1024 * 1024
 FORMATS = ("stl", "step", "3mf", "png", "pdf")
+SEAL_KEY = "seal"
+# STEP files differ from run to run. Without their digests, the same recipe gives the same seal.
+_UNSEALED = re.compile(rf'("(?:{SEAL_KEY}|step/[^"]*)": ")[0-9a-f]{{64}}'.encode())
 
 
 def is_kit_folder(folder: Path) -> bool:
@@ -20,6 +25,20 @@ def is_kit_folder(folder: Path) -> bool:
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def manifest_bytes(stored: Mapping[str, object]) -> bytes:
+    return (json.dumps(stored, ensure_ascii=False, indent=1) + "\n").encode(errors="backslashreplace")
+
+
+def seal_of(manifest: bytes) -> str:
+    """The digest by which a rebuild tells whether kit.json was edited."""
+    return digest(_UNSEALED.sub(rb"\1", manifest))
+
+
+def sealed(stored: Mapping[str, object]) -> bytes:
+    seal = seal_of(manifest_bytes({**stored, SEAL_KEY: ""}))
+    return manifest_bytes({**stored, SEAL_KEY: seal})
 
 
 def read_formats(formats: Iterable[str]) -> set[str]:

@@ -1,5 +1,6 @@
 """A user's own printer with its calibration, stored as TOML in the configuration folder."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +10,7 @@ import platformdirs
 import tomlkit
 
 from stammtisch.core import names
-from stammtisch.core.atomic import write_atomically
+from stammtisch.core.atomic import locked, write_atomically
 from stammtisch.core.declarations import Declared, setting
 from stammtisch.core.errors import InputError, Problem, WriteError, refuse
 from stammtisch.core.printers import DEFAULT_PRINTER, known_printers
@@ -68,16 +69,25 @@ def save_profile(name: str, typed: Mapping[str, object]) -> Path:
             f"{model} is a listed model. Choose another name, such as my-{model} --like {model}."
         )
     changes = _validate(typed, "")
-    path = profile_folder() / f"{names.find(name, saved_profiles()) or name}.toml"
+    path = profile_folder() / f"{name}.toml"
+    try:
+        # Two saves at once would each write back what they read before the other's change.
+        with locked(profile_folder()):
+            path = path.with_stem(names.find(name, saved_profiles()) or name)
+            write_atomically(path, _with_changes(path, changes))
+    except OSError as error:
+        raise WriteError(
+            f"{os.path.realpath(path)} cannot be written: {error.strerror}. Check the disk and folder."
+        ) from None
+    return path
+
+
+def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
     document = _open(path) if path.exists() else tomlkit.parse(f"format = {PROFILE_FORMAT}\n")
     for key, value in changes.items():
         document[names.find(key, document) or key] = show_size(value, "x") if key == "bed" else value
     _validate(document.unwrap(), str(path))
-    try:
-        write_atomically(path, tomlkit.dumps(document).encode())
-    except OSError as error:
-        raise WriteError(f"{path} cannot be written: {error.strerror}. Check the disk and folder.") from None
-    return path
+    return tomlkit.dumps(document).encode()
 
 
 def _open(path: Path) -> tomlkit.TOMLDocument:

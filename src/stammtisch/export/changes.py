@@ -11,6 +11,8 @@ def changes(manifest: Manifest, written: Written) -> Iterator[str]:
     earlier = written.earlier
     if earlier is None:
         return
+    if written.saved_manifest:
+        yield f"The earlier kit.json had no seal to show edits, so it is kept as {written.saved_manifest}."
     if settings := [
         f"{name} from {quote(earlier.settings[name])} to {quote(value)}"
         for name, value in manifest.settings.items()

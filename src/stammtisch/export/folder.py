@@ -1,158 +1,183 @@
 """Put a kit's files into its folder so that nothing of the user's is lost, whenever the process ends.
 
-The new files are first written to a staging folder. Then a journal is written, kit.json is removed, the
-files are swapped one by one, and kit.json comes last. While the journal exists the kit counts as unfinished,
-and the next build learns from it which files are its own.
+The new files are first written to a staging folder. Then a journal is put in place, kit.json is taken away,
+the files are swapped one by one, and kit.json comes last. An error or Ctrl-C takes all of that back. After a
+kill the journal stays: the kit counts as unfinished, and the next build learns which files are its own.
 """
 
 import contextlib
+import errno
 import hashlib
 import itertools
-import json
-import shutil
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
-from pydantic import ValidationError
+from stammtisch.core.atomic import OWN_PREFIX, locked, scratch_name, write_durably
+from stammtisch.core.errors import WriteError
+from stammtisch.core.kitfolder import JOURNAL_FILE, MANIFEST_FILE, digest
+from stammtisch.export import previous
+from stammtisch.export.previous import Earlier, Journal, Version
+from stammtisch.export.swap import Move, make_all
 
-from stammtisch.core.assembly import Record
-from stammtisch.core.atomic import write_durably
-from stammtisch.core.errors import InputError, WriteError
-from stammtisch.core.kitfolder import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, digest
-from stammtisch.core.textfile import read_limited
-
-_STAGING = ".staging"
-_LOCK = ".lock"
-
-
-class _Count(Record):
-    name: str
-    quantity: int
-
-
-class Earlier(Record):
-    """As much of the last build's kit.json as a rebuild needs."""
-
-    generator: str
-    files: Mapping[str, str]
-    inputs: tuple[str, ...] = ()
-    settings: Mapping[str, object] = {}
-    parts: tuple[_Count, ...] = ()
+_STAGED_SUFFIX = ".part"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_IN_USE = (errno.EACCES, errno.EPERM, errno.EBUSY, errno.ETXTBSY)
+_IN_THE_WAY = (errno.EEXIST, errno.ENOTDIR)
 
 
 @dataclass(frozen=True)
 class Written:
-    """`kept` maps each file of the user's that stood in the way to the name that it has now."""
+    """`kept` pairs each file of the user's that stood in the way with the name that it has now.
+
+    `saved_manifest` is the new name of a kit.json of which nobody can tell whether it was edited.
+    """
 
     folder: Path
     digests: Mapping[str, str]
     earlier: Earlier | None
     removed: tuple[str, ...]
-    kept: Mapping[str, str]
+    kept: tuple[tuple[str, str], ...]
+    saved_manifest: str | None
 
     def notices(self) -> Iterator[str]:
-        for name, kept_as in self.kept.items():
+        for name, kept_as in self.kept:
             yield f"{self.folder / name} held work of yours, and is kept as {kept_as}."
 
 
 def write_kit(folder: Path, files: Mapping[str, bytes], absorbed: Mapping[str, str]) -> Written:
     """`absorbed` has the digests of files whose contents live on in the new ones, and so need no keeping."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with _locked(folder), _staged(folder, files) as staging:
-            return _swap(folder, staging, files, absorbed)
+        with locked(folder), _staging_folder(folder) as staging:
+            return _Swap(folder, staging).run(files, absorbed)
     except OSError as error:
-        cause = error.strerror or str(error)
-        raise WriteError(
-            f"{folder} could not be written: {cause}. Free some space, check the permissions, "
-            "or name another folder with -o, and build again."
-        ) from None
+        raise WriteError(_explain(error, folder)) from None
+
+
+def _explain(error: OSError, folder: Path) -> str:
+    cause = error.strerror or str(error)
+    file = Path(str(error.filename or folder))
+    if error.errno in _IN_USE and os.path.isfile(file) and OWN_PREFIX not in str(file):  # noqa: PTH113
+        is_whole = not os.path.lexists(folder / JOURNAL_FILE)
+        return (
+            f"{file} cannot be replaced: {cause.rstrip('.')}. It is open in another program, or "
+            f"write-protected. Close it, and build again.{' The kit is as it was.' if is_whole else ''}"
+        )
+    if error.errno in _NO_ROOM:
+        advice = "Free some space"
+    elif error.errno in _IN_THE_WAY:
+        advice = f"A file stands where the folder {file} must go. Move it"
+    else:
+        advice = "Check the folder's name and permissions"
+    return f"{folder} could not be written: {cause}. {advice}, or name another folder with -o."
 
 
 @contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """A second build waits here. The system frees the lock of a process that is killed."""
-    with FileLock(folder / _LOCK):
-        try:
-            yield
-        finally:
-            # Safe while it is held: a waiting process notices, and makes a new one.
-            with contextlib.suppress(OSError):
-                (folder / _LOCK).unlink()
-
-
-@contextlib.contextmanager
-def _staged(folder: Path, files: Mapping[str, bytes]) -> Iterator[Path]:
-    staging = folder / _STAGING
-    shutil.rmtree(staging, ignore_errors=True)  # A killed build may have left one.
+def _staging_folder(folder: Path) -> Iterator[Path]:
+    staging = scratch_name(folder)
     try:
-        for name, data in files.items():
-            write_durably(staging / f"{name}.part", data)
+        staging.mkdir()
         yield staging
     finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        # Under the lock, any other one is left from a build that was killed.
+        for each in list(folder.glob(f"{OWN_PREFIX}*")):
+            if each.is_dir() and not each.is_symlink():
+                with contextlib.suppress(OSError):
+                    for staged in list(each.glob(f"*{_STAGED_SUFFIX}")):
+                        staged.unlink()
+                    each.rmdir()
 
 
-def _swap(folder: Path, staging: Path, files: Mapping[str, bytes], absorbed: Mapping[str, str]) -> Written:
-    earlier = _read_earlier(folder / MANIFEST_FILE)
-    ours = _journalled(folder) | set(absorbed.items())
-    if earlier:
-        # A recipe that was built in place is the only copy of what it says.
-        ours |= {(name, each) for name, each in earlier.files.items() if name not in earlier.inputs}
-        ours.add((MANIFEST_FILE, _digest_of(folder / MANIFEST_FILE)))
-    fresh = {name: digest(data) for name, data in files.items()}
-    ours |= set(fresh.items())
-    for name in files:
-        _make_parents(folder, name)
-    journal = staging / JOURNAL_FILE
-    write_durably(journal, json.dumps(sorted(ours)).encode())
-    journal.replace(folder / JOURNAL_FILE)
+class _Swap:
+    """Plans every move before it makes the first."""
 
-    kept = {}
-    obsolete = sorted({name for name, _ in ours} - set(files))
-    for name in (MANIFEST_FILE, *obsolete, *(name for name in files if name != MANIFEST_FILE)):
-        path = folder / name
-        if _stays_inside(folder, name) and (path.exists() or path.is_symlink()):
-            if (name, _digest_of(path)) not in ours:
-                kept[name] = _set_aside(path).relative_to(folder).as_posix()
-            elif name == MANIFEST_FILE or name not in files:
-                path.unlink()
-        if name in files and name != MANIFEST_FILE:
-            (staging / f"{name}.part").replace(path)
-    _remove_empty_folders(folder, obsolete)
-    (staging / f"{MANIFEST_FILE}.part").replace(folder / MANIFEST_FILE)
-    (folder / JOURNAL_FILE).unlink()
-    return Written(folder, fresh, earlier, tuple(obsolete), kept)
+    def __init__(self, folder: Path, staging: Path) -> None:
+        self._folder = folder
+        self._spare_paths = (staging / f"{number}{_STAGED_SUFFIX}" for number in itertools.count())
+        self._kept: list[tuple[str, str]] = []
+        self._saved_manifest: str | None = None
 
+    def run(self, files: Mapping[str, bytes], absorbed: Mapping[str, str]) -> Written:
+        folder = self._folder
+        old_manifest = previous.read_bytes(folder / MANIFEST_FILE)
+        earlier = previous.parse_earlier(old_manifest)
+        old_journal = previous.parse_journal(previous.read_bytes(folder / JOURNAL_FILE))
+        fresh = {name: digest(data) for name, data in files.items()}
 
-def _read_json(path: Path) -> object:
-    try:
-        return json.loads(read_limited(path, MAX_MANIFEST_BYTES))
-    except (InputError, ValueError, RecursionError):
-        return None
+        ours: set[Version] = set(fresh.items()) | set(absorbed.items())
+        if earlier:
+            ours |= earlier.replaceable
+        if old_journal:
+            ours |= set(old_journal.replaceable)
+            # The build that set these aside had no time to say so.
+            self._kept += [pair for pair in old_journal.kept if os.path.lexists(folder / pair[1])]
+        obsolete = sorted({name for name, _ in ours if _stays_inside(folder, name)} - set(files))
 
+        moves = self._retire_manifest(old_manifest, is_a_kits=earlier is not None)
+        for name in obsolete:
+            moves += self._remove(name, is_ours=self._version_of(name) in ours)
+        for name, data in files.items():
+            if name != MANIFEST_FILE:
+                moves += self._put(name, data, is_ours=self._version_of(name) in ours)
+        moves.append(self._add(MANIFEST_FILE, files[MANIFEST_FILE]))
 
-def _read_earlier(manifest: Path) -> Earlier | None:
-    try:
-        return Earlier.model_validate(_read_json(manifest))
-    except ValidationError:
-        return None
+        # Only this build has read the absorbed files. To any other they are the user's, old or new.
+        for_any_build = sorted(version for version in ours if version[0] not in absorbed)
+        journal = Journal(replaceable=tuple(for_any_build), kept=tuple(self._kept))
+        opening = self._put(JOURNAL_FILE, journal.model_dump_json().encode(), is_ours=old_journal is not None)
+        try:
+            _make_parents(folder, files)
+            make_all([*opening, *moves, *self._finish()])
+        finally:
+            _remove_empty_folders(folder, [*obsolete, *files])
+        return Written(folder, fresh, earlier, tuple(obsolete), tuple(self._kept), self._saved_manifest)
 
+    def _retire_manifest(self, manifest: bytes, is_a_kits: bool) -> list[Move]:
+        is_untouched = previous.is_untouched(manifest) and not (self._folder / MANIFEST_FILE).is_symlink()
+        if is_a_kits and not is_untouched and previous.may_be_untouched(manifest):
+            move = self._rename(MANIFEST_FILE, "earlier")
+            self._saved_manifest = move.target.name
+            return [move]
+        return self._remove(MANIFEST_FILE, is_ours=is_untouched)
 
-def _journalled(folder: Path) -> set[tuple[str, str]]:
-    entries = _read_json(folder / JOURNAL_FILE)
-    pairs = entries if isinstance(entries, list) else []
-    return {(str(pair[0]), str(pair[1])) for pair in pairs if isinstance(pair, list) and len(pair) == 2}
+    def _remove(self, name: str, is_ours: bool) -> list[Move]:
+        path = self._folder / name
+        if not os.path.lexists(path):
+            return []
+        if is_ours:
+            return [Move(path, path, next(self._spare_paths))]
+        move = self._rename(name, "edited")
+        self._kept.append((name, move.target.relative_to(self._folder).as_posix()))
+        return [move]
 
+    def _put(self, name: str, data: bytes, is_ours: bool) -> list[Move]:
+        if is_ours:
+            return [self._add(name, data, backup=next(self._spare_paths))]
+        return [*self._remove(name, is_ours), self._add(name, data)]
 
-def _digest_of(path: Path) -> str:
-    """A link or a folder is never something that a build wrote."""
-    if path.is_symlink() or not path.is_file():
-        return "not a file"
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    def _add(self, name: str, data: bytes, backup: Path | None = None) -> Move:
+        staged = next(self._spare_paths)
+        write_durably(staged, data)
+        return Move(self._folder / name, staged, self._folder / name, backup)
+
+    def _finish(self) -> list[Move]:
+        journal = self._folder / JOURNAL_FILE
+        return [Move(journal, journal, next(self._spare_paths))]
+
+    def _rename(self, name: str, mark: str) -> Move:
+        path = self._folder / name
+        numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+        candidates = (path.with_name(f"{path.stem}.{mark}{number}{path.suffix}") for number in numbers)
+        return Move(path, path, next(each for each in candidates if not os.path.lexists(each)))
+
+    def _version_of(self, name: str) -> Version | None:
+        """A link or a folder is never something that a build wrote."""
+        path = self._folder / name
+        if path.is_symlink() or not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return name, hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _stays_inside(folder: Path, name: str) -> bool:
@@ -168,24 +193,17 @@ def _stays_inside(folder: Path, name: str) -> bool:
         return False
 
 
-def _make_parents(folder: Path, name: str) -> None:
-    if not _stays_inside(folder, name):
-        raise WriteError(
-            f"{(folder / name).parent} is a link that leads out of the kit. Make it a real folder."
-        )
-    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+def _make_parents(folder: Path, names: Iterable[str]) -> None:
+    for name in names:
+        if not _stays_inside(folder, name):
+            raise WriteError(
+                f"{(folder / name).parent} is a link that leads out of the kit. Make it a real folder."
+            )
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
 
 
-def _set_aside(path: Path) -> Path:
-    suffixes = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    candidates = (path.with_name(f"{path.stem}.edited{suffix}{path.suffix}") for suffix in suffixes)
-    return path.rename(next(each for each in candidates if not (each.exists() or each.is_symlink())))
-
-
-def _remove_empty_folders(folder: Path, removed: list[str]) -> None:
-    parents = {
-        parent for name in removed if _stays_inside(folder, name) for parent in Path(name).parents[:-1]
-    }
+def _remove_empty_folders(folder: Path, names: Iterable[str]) -> None:
+    parents = {parent for name in names for parent in Path(name).parents[:-1]}
     for parent in sorted(parents, reverse=True):
         if _stays_inside(folder, str(parent)):
             with contextlib.suppress(OSError):
