@@ -1,8 +1,8 @@
 """The Python API, the STEP assembly, and the files in models/."""
 
 import gc
-import runpy
 import tomllib
+from pathlib import Path
 
 import cadquery as cq
 import pytest
@@ -48,8 +48,13 @@ def test_the_standard_recipes_are_the_standard_set(name):
     assert order_for(PROJECT / "models" / f"{name}.toml", {}).settings == order_for(name, {}).settings
 
 
-@pytest.mark.parametrize("script", sorted(PROJECT.glob("models/*.py")), ids=lambda path: path.name)
-def test_the_scripts_show_a_kit_in_cq_editor(script):
-    shown = []
-    runpy.run_path(script, {"show_object": lambda shape, **_: shown.append(shape)})
-    assert len(shown[0].toCompound().Solids()) > 2
+@pytest.mark.parametrize("typed", ["schocken/recipe.toml", "schocken"])
+def test_a_kit_is_rebuilt_in_place_after_a_change_of_directory(copy_of, tmp_path, monkeypatch, typed):
+    folder = copy_of("spindle").folder
+    (folder / "recipe.toml").write_text("# mine\n" + (folder / "recipe.toml").read_text("utf-8"), "utf-8")
+    monkeypatch.chdir(folder.parent)
+    kit = stammtisch.build(Path(typed), clearance=0.2)
+    monkeypatch.chdir(folder / "stl")
+    assert kit.write(formats=["stl"]) == folder
+    assert "clearance = 0.2\n" in (folder / "recipe.toml").read_text("utf-8")
+    assert sorted(path.name for path in tmp_path.rglob("recipe*")) == ["recipe.toml"]

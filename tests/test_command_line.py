@@ -1,12 +1,13 @@
 """The command as a user meets it."""
 
 import json
+import re
 import subprocess
 
 import pytest
 
 from stammtisch.games import all_games
-from support import AWKWARD_LABEL, command, run
+from support import AWKWARD_LABEL, Shipped, command, run
 
 NO_GEOMETRY = "import sys; sys.modules.update(cadquery=None, trimesh=None, numpy=None)"
 NO_LIBGL = """
@@ -42,6 +43,10 @@ def test_list_shows_games_and_printers():
         (["schocken", "--format", "obj"], "not a format"),
         (["schocken", "--label", "Zum", "Löwen"], "put text with spaces in quotes"),
         (["schocken", "clearance=0.4"], "--name value"),
+        (["schocken", "--label", "--inlay"], "write --label=--inlay"),
+        (["schocken", "--label", "--inlai"], "--label needs a value"),
+        (["schocken", "--label", "-o", "kits"], "--label needs a value"),
+        (["schocken", "-o", "--format=stl"], "-o needs a value"),
         (["missing.toml"], "missing.toml is missing"),
     ],
 )
@@ -49,6 +54,47 @@ def test_bad_input_is_refused_before_any_geometry(tmp_path, arguments, said):
     result = run("build", *arguments, cwd=tmp_path, prelude=NO_GEOMETRY)
     assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
     assert said in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "folder", "label"),
+    [
+        (["-o=kits", "--label=--inlay"], "kits", "--inlay"),
+        (["--output=~/kits", "--label", "-- Uwe --"], "home/kits", "-- Uwe --"),
+    ],
+)
+def test_options_are_read_as_they_were_meant(tmp_path, arguments, folder, label):
+    home = dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path / "home"))
+    assert run("build", "schocken", *arguments, "--format=stl", cwd=tmp_path, env=home).returncode == 0
+    assert Shipped(tmp_path / folder / "schocken").json["settings"]["label"] == label
+
+
+def test_a_flag_chooses_among_the_standard_boards(tmp_path):
+    result = run("build", "--flaps", 12, "--format", "stl", "--json", cwd=tmp_path)
+    assert (result.returncode, list(json.loads(result.stdout)["folders"])) == (
+        0,
+        ["schocken", "shut-the-box-12"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "broken"),
+    [
+        (["build", "schocken"], "pipeline.make"),
+        (["build", "schocken"], "orders.resolve"),
+        (["check", "."], "pipeline.recheck"),
+        (["list"], "cli.commands.table"),
+    ],
+)
+def test_a_bug_is_called_one_and_its_traceback_is_offered(tmp_path, arguments, broken):
+    prelude = f"import stammtisch.{broken.rpartition('.')[0]}\ndef bug(*_): [][0]\nstammtisch.{broken} = bug"
+    result = run(*arguments, cwd=tmp_path, prelude=prelude)
+    assert result.returncode == 1
+    assert "IndexError: list index out of range. This is a bug in Stammtisch" in result.stderr
+    offered = re.search(r"the same command with (--\w+)", result.stderr)[1]
+    again = subprocess.run(command(*arguments, offered, prelude=prelude), cwd=tmp_path, capture_output=True)
+    assert again.returncode == 1
+    assert b"line 2, in bug" in again.stderr
 
 
 def test_a_missing_system_library_is_named_with_its_install_line(tmp_path):

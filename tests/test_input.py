@@ -2,7 +2,9 @@
 
 import codecs
 import re
+from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from stammtisch import InputError
@@ -30,6 +32,50 @@ def refusal(function, *arguments):
 @pytest.mark.parametrize("typed", [0.25, "0,25", "0.25mm", "0,25 mm", " .25 MM ", "0,25\u00a0mm"])
 def test_numbers(typed):
     assert order_for("schocken", {"clearance": typed}).settings.clearance == 0.25
+
+
+@pytest.mark.parametrize("computed", [0.1 * 3, np.float32(0.3), float(np.float32(0.3)), Fraction(3, 10)])
+def test_numbers_that_a_program_worked_out(computed):
+    assert order_for("calibration", {"clearance_to": computed}).settings.series("clearance") == (
+        0.1,
+        0.2,
+        0.3,
+    )
+    assert order_for("schocken", {"clearance": computed * 2}).settings.clearance == 0.6
+
+
+def test_arrays_and_their_items():
+    given = {"bed": np.array([235, 235.5, 250]), "discs": np.int64(9), "inlay": np.True_, "dice": 0.1 * 30}
+    settings = order_for("schocken", given).settings
+    assert (settings.bed, settings.discs, settings.inlay, settings.dice) == ((235, 235.5, 250), 9, True, 3)
+    for bed in (np.ones((3, 3)), np.array(200), np.array([200, 200]), {200, 210, 220}):
+        assert "three lengths" in refusal(order_for, "schocken", {"bed": bed})
+
+
+@pytest.mark.parametrize(
+    ("pasted", "seen"),
+    [
+        ("Oma ❤\ufe0f", "Oma ❤"),
+        ("Stamm\u00adtisch", "Stammtisch"),
+        ("\ufeffZum\u200b Bär\u200d\u2060", "Zum Bär"),
+        ("\u202aUwe\u202c\u200e", "Uwe"),
+        ("Lo\u200b\u0308we", "Löwe"),
+    ],
+)
+def test_what_only_formats_a_pasted_text_is_dropped(read, pasted, seen):
+    assert order_for("schocken", {"label": pasted}).settings.label == seen
+    assert read(f'game = "schocken"\nlabel = "{pasted}"').settings.label == seen
+
+
+def test_it_is_dropped_from_numbers_names_and_keys_too(read):
+    settings = read('game = "schocken\u200b"\ndiscs\u200b = 9\u200e\nclearance = "\u202a0,2\u202c"').settings
+    assert (settings.discs, settings.clearance) == (9, 0.2)
+    assert "only invisible characters" in refusal(order_for, "schocken", {"label": "\u200b"})
+
+
+def test_a_standard_kit_takes_the_value_that_it_has():
+    assert order_for("shut-the-box-12", {"Flaps": "12"}).settings.flaps == 12
+    assert "Build shut-the-box with it" in refusal(order_for, "shut-the-box-12", {"flaps": 9})
 
 
 def test_names_match_whatever_their_case_and_separators(read):

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from stammtisch.core.errors import CheckError, InputError, StammtischError, WriteError
+from stammtisch.core.host import as_a_guest as _as_a_guest
 from stammtisch.core.version import __version__
 
 if TYPE_CHECKING:
@@ -25,5 +26,6 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # The pipeline loads numpy, which `--help` should not wait for.
     if name in __all__:
-        return getattr(import_module("stammtisch.api"), name)
+        with _as_a_guest():
+            return getattr(import_module("stammtisch.api"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stammtisch import pipeline
+from stammtisch.core.host import as_a_guest
 from stammtisch.core.kitfolder import FORMATS, read_formats
 from stammtisch.core.manifest import Finding
 from stammtisch.orders import order_for
@@ -20,12 +21,14 @@ __all__ = ["Build", "Finding", "build", "check"]
 def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build":
     """Make and check a kit in memory. Raises InputError, before any geometry, if a setting is refused."""
     target = game_or_recipe if isinstance(game_or_recipe, str) else Path(game_or_recipe)
-    return Build(pipeline.make(order_for(target, settings)))
+    with as_a_guest():
+        return Build(pipeline.make(order_for(target, settings)))
 
 
 def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
     """Measure a kit's STL files again. Raises InputError if they cannot be read."""
-    return pipeline.recheck(Path(folder))
+    with as_a_guest():
+        return pipeline.recheck(Path(folder))
 
 
 class Build:
@@ -58,13 +61,15 @@ class Build:
     @property
     def shapes(self) -> "dict[str, cadquery.Shape]":
         """A copy of each part's solid, lying as it prints."""
-        return {part.name: part.solid.copy() for part in self._made.kit.parts}
+        with as_a_guest():
+            return {part.name: part.solid.copy() for part in self._made.kit.parts}
 
     def assembly(self) -> "cadquery.Assembly":
         """Every printed copy in its place, named and coloured."""
-        from stammtisch.export.step import cadquery_assembly
+        with as_a_guest():
+            from stammtisch.export.step import cadquery_assembly
 
-        return cadquery_assembly(self._made.kit, self.name)
+            return cadquery_assembly(self._made.kit, self.name)
 
     def write(
         self,
@@ -74,7 +79,10 @@ class Build:
         force: bool = False,
     ) -> Path:
         """Write the kit into a folder of its name under `parent`, and return that folder."""
-        written = self._made.deliver(None if parent is None else Path(parent), read_formats(formats), force)
+        with as_a_guest():
+            written = self._made.deliver(
+                None if parent is None else Path(parent), read_formats(formats), force
+            )
         for notice in written.notices():
             warnings.warn(notice, stacklevel=2)
         return written.folder

@@ -13,6 +13,7 @@ from stammtisch.core import names
 from stammtisch.core.bedfit import bed_problems
 from stammtisch.core.errors import InputError, Problem, refuse
 from stammtisch.core.kitfolder import digest, is_kit_folder
+from stammtisch.core.labelfit import label_problems
 from stammtisch.core.printers import DEFAULT_PRINTER, Rectangle
 from stammtisch.core.profiles import find_printer, printer_names
 from stammtisch.core.recipe import RECIPE_FILE, Recipe, parse_recipe, write_recipe
@@ -25,27 +26,37 @@ DEFAULT_OUTPUT = Path("output")
 
 
 @dataclass(frozen=True)
+class RecipeFile:
+    """A recipe as it was read. `place` stays true when the working directory changes, as `path` does not."""
+
+    path: Path
+    place: Path
+    digest: str
+
+
+@dataclass(frozen=True)
 class Order:
-    """A kit that may be built. `home` is the kit's folder if the order came from its own recipe."""
+    """A kit that may be built. It is `in_place` if it came from the recipe in a kit's own folder."""
 
     name: str
     game: Game
     settings: GameSettings
     recipe_text: str
     notices: tuple[str, ...]
-    recipe_path: Path | None = None
-    recipe_digest: str = ""
-    home: Path | None = None
+    recipe: RecipeFile | None = None
+    in_place: bool = False
 
     def folder(self, parent: Path | None) -> Path:
-        if parent is None and self.home:
-            return self.home
+        if parent is None and self.recipe and self.in_place:
+            path, place = self.recipe.path, self.recipe.place
+            return (path if path.absolute() == place else place).parent
         return (parent or DEFAULT_OUTPUT) / self.name
 
     def absorbed(self, folder: Path) -> dict[str, str]:
         """The folder's recipe as it was read, if this order came from it and so carries all that it says."""
-        is_own = self.recipe_path and self.recipe_path.resolve() == (folder / RECIPE_FILE).resolve()
-        return {RECIPE_FILE: self.recipe_digest} if is_own else {}
+        if self.recipe and self.recipe.place.resolve() == (folder / RECIPE_FILE).resolve():
+            return {RECIPE_FILE: self.recipe.digest}
+        return {}
 
 
 def standard_set() -> dict[str, tuple[Game, Mapping[str, object]]]:
@@ -55,6 +66,15 @@ def standard_set() -> dict[str, tuple[Game, Mapping[str, object]]]:
         for game in all_games().values()
         for values in game.settings.standard_kits
     }
+
+
+def standard_targets(flags: Mapping[str, object]) -> list[str]:
+    """The standard set. Kits that differ only in what a flag sets become one kit of their game."""
+    targets = (
+        game.name if any(names.find(key, flags) for key in implied) else name
+        for name, (game, implied) in standard_set().items()
+    )
+    return list(dict.fromkeys(targets))
 
 
 def find_game(target: str) -> tuple[Game, Mapping[str, object]] | None:
@@ -72,22 +92,24 @@ def order_for(target: str | Path, flags: Mapping[str, object], lenient: bool = F
     """
     if isinstance(target, str) and (found := find_game(target)):
         game, implied = found
+        flagged, _ = game.settings.read(flags)
         for key, value in implied.items():
-            if spelling := names.find(key, flags):
+            if flagged.get(key, value) != value:
                 raise InputError(
-                    f"{spelling} cannot be set for {target}, which has {key} = {value}. "
+                    f"{key} = {flagged[key]} cannot be set for {target}, which has {key} = {value}. "
                     f"Build {game.name} with it instead."
                 )
-        return resolve(Recipe(game.name), {**implied, **flags}, lenient)
+        unflagged = {key: value for key, value in implied.items() if not names.find(key, flags)}
+        return resolve(Recipe(game.name), {**unflagged, **flags}, lenient)
     path = Path(target)
     refuse(stray_words([target]))
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
         path /= RECIPE_FILE
     data = read_limited(path, MAX_TOML_BYTES)
     order = resolve(parse_recipe(data, str(path)), flags, lenient)
-    order = replace(order, recipe_path=path, recipe_digest=digest(data))
+    order = replace(order, recipe=RecipeFile(path, path.absolute(), digest(data)))
     if path.name == RECIPE_FILE and is_kit_folder(path.parent):
-        return replace(order, name=path.parent.resolve().name, home=path.parent)
+        return replace(order, name=path.parent.resolve().name, in_place=True)
     if not path.stem.strip(". "):
         raise InputError(f"{path} gives the kit's folder no name. Rename the recipe.")
     return replace(order, name=path.stem)
@@ -151,7 +173,7 @@ def _clashes(settings: GameSettings, problems: Iterable[Problem]) -> list[Proble
     refused &= set(settings.declarations())
     clashes = list(settings.conflicts()) or list(bed_problems(settings))
     trusted = [clash for clash in clashes if refused.isdisjoint(re.findall(r"\w+", clash.message))]
-    return [*trusted, *settings.label_problems()]
+    return [*trusted, *label_problems(settings)]
 
 
 def _game_of(recipe: Recipe) -> Game:

@@ -15,6 +15,7 @@ from stammtisch.core.manifest import KIT_FORMAT, Manifest
 from stammtisch.core.mesh import STL_HEADER_BYTES, STL_TRIANGLE, Mesh
 from stammtisch.core.names import quote
 from stammtisch.core.textfile import decode, read_limited
+from stammtisch.core.values import format_objection
 
 MAX_STL_BYTES = 50 * 1024 * 1024
 MAX_KIT_BYTES = 4 * MAX_STL_BYTES
@@ -36,13 +37,11 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{path} is damaged or cut short: {error}. {_AGAIN}") from None
     if not isinstance(stored, dict) or "format" not in stored:
         raise InputError(f"{path} was not written by Stammtisch. Name a kit's own folder.")
-    if stored["format"] != KIT_FORMAT:
-        raise InputError(
-            f"{path} has format {quote(stored['format'])}, which this release cannot read. Update it."
-        )
+    if objection := format_objection(stored["format"], KIT_FORMAT):
+        raise InputError(f"{path}: format {quote(stored['format'])} {objection}")
     try:
         # Stored verdicts are not even read.
-        return Manifest.model_validate(stored | {"checks": []})
+        return Manifest.model_validate(stored | {"format": KIT_FORMAT, "checks": []})
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "the kit"

@@ -11,7 +11,6 @@ import click
 from stammtisch.cli import commands
 from stammtisch.cli.build import BuildDispatcher
 from stammtisch.cli.terminal import INTERRUPTED, report_error
-from stammtisch.core.errors import StammtischError
 from stammtisch.core.version import __version__
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -43,7 +42,7 @@ def main() -> NoReturn:
     except click.Abort:
         click.echo("Interrupted. Run the command again to finish.", err=True)
         status = INTERRUPTED
-    except StammtischError as error:
+    except Exception as error:
         status = report_error(error)
     gc.freeze()
     sys.exit(status)

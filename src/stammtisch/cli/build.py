@@ -7,15 +7,16 @@ from typing import Any
 
 import click
 
+from stammtisch.cli import parsing
 from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import progress, tell
-from stammtisch.core.errors import GeometryError, InputError, Problem, StammtischError, refuse
+from stammtisch.core.errors import InputError, Problem, refuse
 from stammtisch.core.kernel import start_afresh
 from stammtisch.core.kitfolder import FORMATS, read_formats
 from stammtisch.core.settings import GameSettings, own_first
 from stammtisch.games import Game, all_games
-from stammtisch.orders import Order, find_game, order_for, standard_set, stray_words
+from stammtisch.orders import Order, find_game, order_for, standard_targets, stray_words
 
 _SHORT_HELP = "Build the standard set, a game, or recipe files."
 
@@ -44,7 +45,10 @@ def _command(game: Game | None) -> click.Command:
         *map(option_for, own_first(shown)),
         *(option_for(each, hidden=True) for name, each in others.items() if name not in shown),
         click.Option(
-            ["-o", "--output"], type=Path, metavar="DIR", help="Parent folder of the kits. [default: output]"
+            ["-o", "--output"],
+            type=parsing.path,
+            metavar="DIR",
+            help="Parent folder of the kits. [default: output]",
         ),
         click.Option(
             ["--format", "formats"],
@@ -59,7 +63,7 @@ def _command(game: Game | None) -> click.Command:
         f"{_SHORT_HELP}\n\nThe games are {', '.join(all_games())}. "
         "`stammtisch build GAME --help` shows a game's own flags, which also override a recipe's keys."
     )
-    return click.Command("build", forgiving(params), _run, params, help=game.summary if game else general)
+    return parsing.Command("build", forgiving(params), _run, params, help=game.summary if game else general)
 
 
 def _run(
@@ -73,19 +77,18 @@ def _run(
     outcome = Outcome(as_json)
     try:
         wanted = read_formats(formats or FORMATS)
-        orders = _distinct(_orders(targets or list(standard_set()), given(values), outcome), output, outcome)
+        flags = given(values)
+        named = list(dict.fromkeys(targets)) or standard_targets(flags)
+        orders = _distinct(_orders(named, flags, outcome), output, outcome)
     except InputError as error:
         outcome.add_error(error)
         return outcome.finish()
     for order in orders:
         try:
             _build(order, output, wanted, force, outcome)
-        except StammtischError as error:
-            outcome.add_error(error)
         except Exception as error:
-            # The CAD kernel raises all kinds. One kit's trouble must not cost the others.
-            advice = "Change a size slightly, and please report it with your settings."
-            outcome.add_error(GeometryError(f"{order.name} could not be made: {error!r}. {advice}"))
+            # One kit's trouble must not cost the others.
+            outcome.add_error(error, f"{order.name} could not be made")
     return outcome.finish()
 
 
@@ -116,9 +119,9 @@ def _distinct(orders: Sequence[Order], output: Path | None, outcome: Outcome) ->
         by_folder[str(order.folder(output).resolve()).casefold()].append(order)
     for rivals in by_folder.values():
         if len(rivals) > 1:
-            sources = " and ".join(str(order.recipe_path or order.name) for order in rivals)
+            sources = " and ".join(str(order.recipe.path if order.recipe else order.name) for order in rivals)
             folder = rivals[0].folder(output)
-            advice = "Rename one, or build them with different -o."
+            advice = "Build one at a time, each with its own -o."
             outcome.add_error(InputError(f"{sources} would land in the same folder, {folder}. {advice}"))
     return [rivals[0] for rivals in by_folder.values() if len(rivals) == 1]
 

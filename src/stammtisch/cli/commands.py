@@ -7,6 +7,7 @@ import click
 
 from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
+from stammtisch.cli.parsing import Command, path
 from stammtisch.cli.summary import show, table
 from stammtisch.cli.terminal import say, tell
 from stammtisch.core.errors import InputError
@@ -19,8 +20,8 @@ _DEFAULT_PORT = 8765
 _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.declarations().values()]
 
 
-@click.command()
-@click.argument("folders", nargs=-1, required=True, type=Path, metavar="DIR...")
+@click.command(cls=Command)
+@click.argument("folders", nargs=-1, required=True, type=path, metavar="DIR...")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 def check(folders: tuple[Path, ...], as_json: bool) -> int:
     """Measure a kit's STL files again, edited or not."""
@@ -30,8 +31,8 @@ def check(folders: tuple[Path, ...], as_json: bool) -> int:
     for folder in folders:
         try:
             findings = pipeline.recheck(folder)
-        except InputError as error:
-            outcome.add_error(error)
+        except Exception as error:
+            outcome.add_error(error, f"{folder} could not be checked")
         else:
             name = folder.resolve().name
             if not as_json:
@@ -41,7 +42,7 @@ def check(folders: tuple[Path, ...], as_json: bool) -> int:
     return outcome.finish()
 
 
-@click.command("list")
+@click.command("list", cls=Command)
 def list_all() -> None:
     """Show the games and the printers."""
     games = table("Game", "")
@@ -68,15 +69,15 @@ def printer() -> None:
     """Keep your printer's calibration for every later kit."""
 
 
-@printer.command(params=_PROFILE_OPTIONS, context_settings=forgiving(_PROFILE_OPTIONS))
+@printer.command(cls=Command, params=_PROFILE_OPTIONS, context_settings=forgiving(_PROFILE_OPTIONS))
 @click.argument("name")
 def save(name: str, **values: Any) -> None:
     """Store a printer as NAME, or change the given values of one that is stored."""
-    path = save_profile(name, given(values))
-    say(f'Saved in {path}. Use it with --printer "{path.stem}".')
+    saved = save_profile(name, given(values))
+    say(f'Saved in {saved}. Use it with --printer "{saved.stem}".')
 
 
-@click.command()
+@click.command(cls=Command)
 @click.option("--port", type=click.IntRange(1, 65535), default=_DEFAULT_PORT, show_default=True)
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 def studio(port: int, no_browser: bool) -> None:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, tell
-from stammtisch.core.errors import StammtischError
 
 if TYPE_CHECKING:
     from stammtisch.core.manifest import Finding
@@ -20,11 +19,12 @@ class Outcome:
         self._checks: list[dict[str, object]] = []
         self._errors: list[str] = []
 
-    def add_error(self, error: StammtischError) -> None:
+    def add_error(self, error: Exception, task: str = "") -> None:
+        messages = messages_of(error, task)
         # A bad flag is the same mistake for every kit of a batch.
-        if not set(messages_of(error)) <= set(self._errors):
-            self._status = max(self._status, report_error(error))
-            self._errors += messages_of(error)
+        if not set(messages) <= set(self._errors):
+            self._status = max(self._status, report_error(error, task))
+            self._errors += messages
 
     def add_folder(self, kit: str, folder: Path) -> None:
         self._folders[kit] = str(folder)

@@ -4,13 +4,14 @@ import codecs
 import contextlib
 import os
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from functools import cache
 
 from rich.console import Console
 from rich.text import Text
 
-from stammtisch.core.errors import InputError, StammtischError
+from stammtisch.core.errors import InputError, describe, is_a_bug
 from stammtisch.core.names import printable
 
 FAILED = 1
@@ -19,6 +20,7 @@ INTERRUPTED = 130
 
 _PIPE_WIDTH = 120
 _ASCII = {"×": "x", "°": "deg", "²": "2", "½": "1/2", "…": "..."}
+_shows_tracebacks = False
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
@@ -55,13 +57,27 @@ def tell(kind: str, message: str) -> None:
     console(stderr=True).print(Text.assemble((f"{kind}: ", style), printable(message)), soft_wrap=True)
 
 
-def messages_of(error: StammtischError) -> list[str]:
-    return [str(problem) for problem in error.problems] if isinstance(error, InputError) else [str(error)]
+def show_tracebacks(wanted: bool) -> None:
+    global _shows_tracebacks
+    _shows_tracebacks = wanted
 
 
-def report_error(error: StammtischError) -> int:
+def messages_of(error: Exception, task: str = "") -> list[str]:
+    """`task` says what a bug has stopped."""
+    if isinstance(error, InputError):
+        return [str(problem) for problem in error.problems]
+    if not is_a_bug(error):
+        return [describe(error)]
+    offer = "the traceback above" if _shows_tracebacks else "the output of the same command with --traceback"
+    return [f"{task or 'The command stopped'}: {describe(error)} Please report it, with {offer}."]
+
+
+def report_error(error: Exception, task: str = "") -> int:
     """Tell the user, and return the exit status."""
-    for message in messages_of(error):
+    if _shows_tracebacks and is_a_bug(error):
+        for line in "".join(traceback.format_exception(error)).splitlines():
+            console(stderr=True).print(printable(line), soft_wrap=True)
+    for message in messages_of(error, task):
         tell("error", message)
     return REFUSED if isinstance(error, InputError) else FAILED
 

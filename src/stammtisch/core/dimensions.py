@@ -7,6 +7,7 @@ from stammtisch.core.printing import LAYER, MOVING_GAP
 from stammtisch.core.values import Size
 
 MAX_CLEARANCE = 0.6
+MIN_HINGE_CLEARANCE = 0.05
 
 
 def whole_layers(height: float) -> float:

@@ -47,6 +47,19 @@ class GeometryError(StammtischError):
     """The CAD kernel did not give a sound solid: a fault of the generator, not of the input."""
 
 
+def is_a_bug(error: Exception) -> bool:
+    return isinstance(error, GeometryError) or not isinstance(error, StammtischError | MemoryError)
+
+
+def describe(error: Exception) -> str:
+    """Only a failure that we expect becomes advice. Any other is called what it is."""
+    if isinstance(error, MemoryError):
+        return "The memory has run out. Close other programs, and try again."
+    if not is_a_bug(error):
+        return str(error)
+    return f"{type(error).__name__}: {error}. This is a bug in Stammtisch, not a mistake of yours."
+
+
 def refuse(problems: Iterable[Problem]) -> None:
     """Raise all of the problems at once, if there are any."""
     if found := tuple(problems):

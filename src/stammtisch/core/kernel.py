@@ -1,9 +1,13 @@
 """Load CadQuery, and say what to install if the system lacks a library that it needs."""
 
+import contextlib
 import gc
 import importlib
 import re
+import sys
+from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 from stammtisch.core.errors import SetupError
 
@@ -13,9 +17,22 @@ _INSTALL_LINES = (
 )
 
 
+@contextlib.contextmanager
+def messenger_restored() -> Iterator[Sequence[Any]]:
+    """Gives the printers of the kernel's messages, and puts their levels back for the host program."""
+    messenger = importlib.import_module("OCP.Message").Message.DefaultMessenger_s()
+    printers = list(messenger.Printers())
+    with contextlib.ExitStack() as undo:
+        for printer in printers:
+            undo.callback(printer.SetTraceLevel, printer.GetTraceLevel())
+        yield printers
+
+
 def load_kernel() -> None:
     try:
-        importlib.import_module("cadquery")
+        # CadQuery's import mutes the kernel, which a host that has loaded it already did not ask for.
+        with messenger_restored() if "OCP" in sys.modules else contextlib.nullcontext():
+            importlib.import_module("cadquery")
     except ImportError as error:
         if library := re.search(r"lib[\w+-]+\.so[.\d]*", str(error)):
             raise SetupError(f"CadQuery needs the system library {library[0]}. {_INSTALL_LINES}") from None

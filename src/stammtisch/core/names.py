@@ -2,14 +2,27 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _LONGEST_QUOTE = 60
 
 
+def _only_formats(char: str) -> bool:
+    name = unicodedata.name(char, "")
+    return unicodedata.category(char) == "Cf" or "VARIATION SELECTOR" in name or "GRAPHEME JOINER" in name
+
+
+def as_seen(text: str) -> str:
+    """The text without soft hyphens, zero-width spaces and the like, which come along when it is pasted."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", "".join(char for char in text if not _only_formats(char)))
+
+
 def fold(name: str) -> str:
     """What is left of a name without case, dashes, underscores and spaces."""
-    return re.sub(r"[-_\s]", "", name).casefold()
+    return re.sub(r"[-_\s]", "", as_seen(name)).casefold()
 
 
 def find(name: str, known: Iterable[str]) -> str | None:

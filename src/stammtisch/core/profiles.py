@@ -16,7 +16,7 @@ from stammtisch.core.errors import InputError, Problem, WriteError, refuse
 from stammtisch.core.printers import DEFAULT_PRINTER, known_printers
 from stammtisch.core.settings import clearance_setting, hinge_clearance_setting
 from stammtisch.core.textfile import MAX_TOML_BYTES, decode, parse_toml, read_limited
-from stammtisch.core.values import Size, show_size
+from stammtisch.core.values import Size, format_objection, show_size
 
 PROFILE_FORMAT = 1
 _NAME = re.compile(r"\w[\w .+-]{0,59}")
@@ -60,6 +60,7 @@ def find_printer(name: str) -> tuple[str, Profile] | None:
 
 def save_profile(name: str, typed: Mapping[str, object]) -> Path:
     """Store a profile. Values and comments that it already has stay, unless `typed` replaces them."""
+    name = names.as_seen(name)
     if not _NAME.fullmatch(name):
         raise InputError(
             f"{names.quote(name)} cannot name a printer. Use letters, digits, spaces and dashes."
@@ -93,15 +94,15 @@ def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
 def _open(path: Path) -> tomlkit.TOMLDocument:
     document, problems = parse_toml(decode(read_limited(path, MAX_TOML_BYTES), str(path)), str(path))
     refuse(problems)
-    version = document.get("format", PROFILE_FORMAT)
-    if version != PROFILE_FORMAT:
-        message = f"format = {names.quote(version)} is unknown to this release. Update Stammtisch."
-        raise InputError(Problem(message, "printer", str(path)))
+    version = document.get(names.find("format", document) or "format", PROFILE_FORMAT)
+    if objection := format_objection(version, PROFILE_FORMAT):
+        raise InputError(Problem(f"format = {names.quote(version)} {objection}", "printer", str(path)))
     return document
 
 
 def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
-    values, problems = Profile.read({key: value for key, value in typed.items() if key != "format"}, source)
+    entries = {key: value for key, value in typed.items() if names.fold(key) != "format"}
+    values, problems = Profile.read(entries, source)
     if like := values.get("like"):
         values["like"] = names.find(like, known_printers())
         if values["like"] is None:

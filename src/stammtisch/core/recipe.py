@@ -9,7 +9,7 @@ import tomlkit
 from stammtisch.core import names
 from stammtisch.core.errors import InputError, Problem
 from stammtisch.core.textfile import decode, parse_toml
-from stammtisch.core.values import read_count
+from stammtisch.core.values import format_objection
 
 RECIPE_FORMAT = 1
 RECIPE_FILE = "recipe.toml"
@@ -29,8 +29,7 @@ class Recipe:
 
 
 def parse_recipe(data: bytes, source: str) -> Recipe:
-    text = decode(data, source)
-    document, problems = parse_toml(text, source)
+    document, problems = parse_toml(decode(data, source), source)
     choices = document.unwrap()
 
     def take(name: str, default: object) -> Any:
@@ -40,21 +39,14 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
         return next(iter([choices.pop(key) for key in spellings]), default)
 
     version = take("recipe_format", RECIPE_FORMAT)
-    if not _is_known_format(version):
-        message = f"recipe_format = {names.quote(version)} is unknown to this release, which reads format "
-        raise InputError(Problem(f"{message}{RECIPE_FORMAT}. Update Stammtisch.", "recipe_format", source))
+    if objection := format_objection(version, RECIPE_FORMAT):
+        message = f"recipe_format = {names.quote(version)} {objection}"
+        raise InputError(Problem(message, "recipe_format", source))
     game, resolved = take("game", ""), take("resolved", {})
     if not isinstance(resolved, dict):
         problems.append(Problem("resolved must be a table. Write [resolved], or remove it.", source=source))
         resolved = {}
-    return Recipe(str(game), choices, resolved, source, text, tuple(problems))
-
-
-def _is_known_format(version: object) -> bool:
-    try:
-        return read_count(version) == RECIPE_FORMAT
-    except ValueError:
-        return False
+    return Recipe(str(game), choices, resolved, source, document.as_string(), tuple(problems))
 
 
 def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[str, object]) -> str:

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Literal
 
 from stammtisch.core.declarations import Declaration, Declared, setting
-from stammtisch.core.dimensions import MAX_CLEARANCE, CupSize
+from stammtisch.core.dimensions import MAX_CLEARANCE, MIN_HINGE_CLEARANCE, CupSize
 from stammtisch.core.errors import Problem
-from stammtisch.core.names import quote
 from stammtisch.core.printers import DEFAULT_PRINTER, Printer, Rectangle, known_printers
 from stammtisch.core.typesetting import TextSpace
 from stammtisch.core.values import Size
@@ -27,7 +26,7 @@ def clearance_setting(
 def hinge_clearance_setting(
     default: float | None = 0.3, help: str = "Radial play of the axle. Raise it if the flaps are stiff."
 ) -> Any:
-    return setting(default, help, low=0.05, high=MAX_CLEARANCE, unit="mm", step=0.01)
+    return setting(default, help, low=MIN_HINGE_CLEARANCE, high=MAX_CLEARANCE, unit="mm", step=0.01)
 
 
 def axle_setting() -> Any:
@@ -114,9 +113,12 @@ class GameSettings(Declared):
     def printed_sizes(self) -> dict[str, Size]:
         return self.part_sizes() | ({"dice cup": CupSize().bounds} if self.cups else {})
 
-    def label_problems(self) -> list[Problem]:
-        objections = self.label_space().objections(self.label) if self.label else []
-        return [Problem(f"label = {quote(self.label)} {objection}", "label") for objection in objections]
+    def fits_the_bed(self) -> bool:
+        machine = self.machine
+        return all(machine.excess(size) <= 0 for size in self.printed_sizes().values())
+
+    def label_fits(self) -> bool:
+        return not self.label or self.label_space().holds(self.label)
 
 
 def own_first(declarations: Mapping[str, Declaration]) -> list[Declaration]:

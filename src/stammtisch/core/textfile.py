@@ -8,14 +8,18 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from stammtisch.core.errors import InputError, Problem
-from stammtisch.core.names import quote
+from stammtisch.core.names import as_seen, printable, quote
+from stammtisch.core.values import LONGEST_TEXT
 
 MAX_TOML_BYTES = 64 * 1024
 _MOST_MISTAKES = 30
 _QUOTES = "\"'“”„‘’"
 _BLANKS = " \t"
+# A comment, unless it lies before a closing quote.
+_COMMENT = re.compile(f"#[^{_QUOTES}]*$")
 _ENTRY = re.compile(r"\s*\w[^=]*=")
-_DECIMAL_COMMA = re.compile(r"=\s*[+-]?(\d*),(\d+)")
+_DECIMAL_COMMA = re.compile(r"[+-]?(\d*),(\d+)\s*(mm)?")
+_NUMBERS = re.compile(r"[\[(]?\s*\d[\d.]*(\s*[,;]\s*\d[\d.]*){2}\s*[\])]?")
 
 
 def read_limited(path: Path, limit: int) -> bytes:
@@ -60,6 +64,8 @@ def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Probl
         return tomlkit.parse(text), []
     except (TOMLKitError, ValueError, RecursionError) as error:
         first_error = str(error)
+    if as_seen(text) != text:
+        return parse_toml(as_seen(text), source)
     document = tomlkit.document()
     table: dict[str, object] = document
     problems = []
@@ -86,7 +92,10 @@ def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Probl
 def _as_meant(line: str) -> tuple[str, str]:
     """The key and value of a faulty line. With them, the rest of the file is judged as if it were mended."""
     key, _, value = line.partition("=")
-    return re.sub(r"\W+", "_", key.strip()), value.partition("#")[0].strip().strip(_QUOTES)
+    value = _COMMENT.sub("", value).strip()
+    if value.startswith(tuple(_QUOTES)):
+        value = value.strip(_QUOTES)
+    return re.sub(r"\W+", "_", key.strip()), value
 
 
 def _diagnose(line: str) -> str:
@@ -94,15 +103,18 @@ def _diagnose(line: str) -> str:
         (char for char in line.partition('"')[0] if char not in _BLANKS and not char.isprintable()), None
     ):
         return f"{quote(line)} has the invisible character U+{ord(unseen):04X}. Type the line again."
-    if comma := _DECIMAL_COMMA.search(line):
-        whole, fraction = comma[1] or "0", comma[2]
-        return f'{quote(line)} has a decimal comma. Write {whole}.{fraction} or "{whole},{fraction}".'
     if not _ENTRY.match(line):
         return f"{quote(line)} is not a setting. Write key = value, or start a comment with #."
     key, value = _as_meant(line)
-    mended = (
-        value.lower()
-        if value.lower() in ("true", "false")
-        else quote(tomlkit.string(value).as_string()[1:-1])
-    )
-    return f"{quote(line)} cannot be read. Write {key} = {mended}."
+    if comma := _DECIMAL_COMMA.fullmatch(value):
+        whole, fraction = comma[1] or "0", comma[2]
+        return f"{quote(line)} has a decimal comma. Write {key} = {whole}.{fraction}."
+    return f"{quote(line)} cannot be read. Write {key} = {printable(_as_toml(value))}."
+
+
+def _as_toml(value: str) -> str:
+    if value.lower() in ("true", "false"):
+        return value.lower()
+    if _NUMBERS.fullmatch(value):
+        return f"[{', '.join(re.findall(r'[0-9.]+', value))}]"
+    return tomlkit.string(value[:LONGEST_TEXT]).as_string()

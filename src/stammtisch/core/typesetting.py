@@ -76,11 +76,6 @@ def unletterable(char: str) -> str | None:
     return None
 
 
-def _describe(char: str) -> str:
-    shown = f'"{char}" ' if char.isprintable() else ""
-    return f"{shown}(U+{ord(char):04X} {unicodedata.name(char, 'control or unassigned character')})"
-
-
 @dataclass(frozen=True)
 class TextSpace:
     """Room for one line: its length, its breadth from descender to accent, and the largest capitals."""
@@ -92,24 +87,9 @@ class TextSpace:
     def height_for(self, line: Line) -> float:
         return min(self.tallest, self.length / line.width, self.breadth / (line.top - line.bottom))
 
-    def objections(self, text: str) -> list[str]:
-        """Why the text cannot be printed here, each as the rest of a sentence."""
-        if text.isspace():
-            return ["holds only spaces. Give some text, or leave it out."]
-        causes = {char: unletterable(char) for char in text}
-        if faults := [(char, cause) for char, cause in causes.items() if cause]:
-            return [f"has {_describe(char)}, which {cause}. Replace it." for char, cause in faults]
+    def holds(self, text: str) -> bool:
+        """Can the text be lettered here, with strokes that print?"""
+        if not text.strip() or any(map(unletterable, set(text))):
+            return False
         line = set_line(text)
-        if self.height_for(line) >= line.least_height:
-            return []
-        needed = f"letters {line.least_height:.1f} mm high to keep its strokes {MIN_STROKE} mm wide"
-        length = line.width * line.least_height
-        if length > self.length and (fitting := int(len(text) * self.length / length)):
-            return [
-                f"is too long: it needs {needed}, which makes it {length:.0f} mm long, and there is room "
-                f"for {self.length:.0f} mm. Shorten it to about {fitting} characters."
-            ]
-        return [
-            f"needs {needed}, and there is room for {self.height_for(line):.1f} mm. "
-            "Leave out its finest or tallest signs, or make the part larger."
-        ]
+        return self.height_for(line) >= line.least_height

@@ -1,16 +1,19 @@
 """Values as people type them. Each reader raises ValueError with the rest of a sentence."""
 
 import math
+import numbers
 import re
-import unicodedata
+from collections.abc import Iterable, Mapping, Set
 
-from stammtisch.core.names import fold
+from stammtisch.core.names import as_seen, fold
 
 Size = tuple[float, float, float]
 
 BED_SIDE_RANGE = (50, 1000)
 LONGEST_TEXT = 200
 
+_MEANT_DECIMALS = 4
+_NOISE = 1e-7
 _NUMBER = re.compile(r"([+-]?(?:\d{1,12}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*([a-z]*)", re.ASCII)
 _COUNT = re.compile(r"([+-]?\d{1,12})(?:[.,]0{1,2})?", re.ASCII)
 _SWITCHES = {
@@ -20,7 +23,15 @@ _SWITCHES = {
 
 
 def _plain(value: object) -> str:
-    return unicodedata.normalize("NFC", str(value)).replace("\u00a0", " ").replace("−", "-").strip().lower()
+    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
+        value = _without_noise(float(value))
+    return as_seen(str(value)).replace("\u00a0", " ").replace("−", "-").strip().lower()
+
+
+def _without_noise(number: float) -> float:
+    """0.1 * 3 means 0.3, and so does a single-precision 0.3."""
+    rounded = round(number, _MEANT_DECIMALS)
+    return rounded if math.isclose(number, rounded, rel_tol=_NOISE, abs_tol=_NOISE**2) else number
 
 
 def read_number(value: object, unit: str = "") -> float:
@@ -29,7 +40,7 @@ def read_number(value: object, unit: str = "") -> float:
         raise ValueError("is not a number")
     if match[2] not in ("", unit):
         raise ValueError(f"is not in {unit}" if unit else "takes no unit")
-    return float(match[1].replace(",", ".")) + 0.0  # Adding zero turns -0.0 into 0.0.
+    return _without_noise(float(match[1].replace(",", "."))) + 0.0  # Adding zero turns -0.0 into 0.0.
 
 
 def read_count(value: object) -> int:
@@ -51,19 +62,34 @@ def read_text(value: object) -> str:
         raise ValueError("is not in quotes")
     if len(value) > LONGEST_TEXT:
         raise ValueError(f"is too long at {len(value)} characters")
-    return unicodedata.normalize("NFC", value)
+    if value and not as_seen(value):
+        raise ValueError("holds only invisible characters")
+    return as_seen(str(value))
 
 
 def read_bed(value: object) -> Size:
-    sides = value if isinstance(value, list | tuple) else re.split(r"[x×*]", _plain(value))
+    sides: Iterable[object] = re.split(r"[x×*]", _plain(value))
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set):
+        sides = value
     try:
         width, depth, height = (read_number(side, "mm") for side in sides)
-    except ValueError:
+    except (TypeError, ValueError):
         raise ValueError("is not three lengths") from None
     shortest, longest = BED_SIDE_RANGE
     if not all(math.isfinite(side) and shortest <= side <= longest for side in (width, depth, height)):
         raise ValueError("is out of range")
     return width, depth, height
+
+
+def format_objection(version: object, known: int) -> str | None:
+    """Why a file that states this format cannot be read, as the rest of a sentence."""
+    try:
+        number = read_count(version)
+    except ValueError:
+        number = 0
+    if number > known:
+        return f"is unknown to this release, which reads format {known}. Update Stammtisch."
+    return None if number > 0 else f"is not a format. Make it {known}."
 
 
 def show_size(size: tuple[float, ...], separator: str = " × ", decimals: int = 2) -> str:

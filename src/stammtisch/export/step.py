@@ -1,11 +1,13 @@
 """Exact solids as STEP, with names and colours."""
 
+import contextlib
 import io
+from collections.abc import Iterator
 
 import cadquery as cq
 from OCP.IFSelect import IFSelect_RetDone
 from OCP.Interface import Interface_Static
-from OCP.Message import Message, Message_Gravity
+from OCP.Message import Message_Gravity
 from OCP.STEPCAFControl import STEPCAFControl_Writer
 from OCP.STEPControl import STEPControl_AsIs
 from OCP.TCollection import TCollection_ExtendedString
@@ -15,8 +17,11 @@ from OCP.TDocStd import TDocStd_Document
 from OCP.XCAFDoc import XCAFDoc_ColorSurf, XCAFDoc_DocumentTool
 
 from stammtisch.core.errors import GeometryError
+from stammtisch.core.kernel import messenger_restored
 from stammtisch.core.kit import Kit, Part
 from stammtisch.features.shapes import location
+
+_SURFACE_CURVES = "write.surfacecurve.mode"
 
 
 def _colour(code: str) -> cq.Color:
@@ -70,15 +75,23 @@ class _Document:
         return label
 
     def to_step(self) -> bytes:
-        for printer in Message.DefaultMessenger_s().Printers():
-            printer.SetTraceLevel(Message_Gravity.Message_Fail)
-        writer = STEPCAFControl_Writer()
-        # Curves in the faces' own parameters would double the file, and every reader makes its own.
-        Interface_Static.SetIVal_s("write.surfacecurve.mode", 0)
-        stream = io.BytesIO()
-        if (
-            not writer.Transfer(self._document, STEPControl_AsIs)
-            or writer.WriteStream(stream) != IFSelect_RetDone
-        ):
-            raise GeometryError("the solids could not be written as STEP")
+        writer, stream = STEPCAFControl_Writer(), io.BytesIO()
+        with _quiet_and_compact():
+            if (
+                not writer.Transfer(self._document, STEPControl_AsIs)
+                or writer.WriteStream(stream) != IFSelect_RetDone
+            ):
+                raise GeometryError("the solids could not be written as STEP")
         return stream.getvalue()
+
+
+@contextlib.contextmanager
+def _quiet_and_compact() -> Iterator[None]:
+    """These are settings of the whole process, so they are put back for the host program."""
+    with messenger_restored() as printers, contextlib.ExitStack() as undo:
+        for printer in printers:
+            printer.SetTraceLevel(Message_Gravity.Message_Fail)
+        # Curves in the faces' own parameters would double the file, and every reader makes its own.
+        undo.callback(Interface_Static.SetIVal_s, _SURFACE_CURVES, Interface_Static.IVal_s(_SURFACE_CURVES))
+        Interface_Static.SetIVal_s(_SURFACE_CURVES, 0)
+        yield

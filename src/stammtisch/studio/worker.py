@@ -6,12 +6,13 @@ import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
-from stammtisch.core.errors import GeometryError, StammtischError
+from stammtisch.core.errors import StammtischError, describe, is_a_bug
 
 Result = TypeVar("Result")
 _PATIENCE_SECONDS = 180
@@ -41,12 +42,16 @@ class Worker:
                 return await asyncio.wait_for(self._submit(job), _PATIENCE_SECONDS)
             except (BrokenProcessPool, TimeoutError):
                 self.stop()
-                raise GeometryError("The build crashed. Change a setting to try again.") from None
-            except StammtischError:
-                raise
+                raise StammtischError(
+                    "The build crashed or hung. Reload the page to try again. "
+                    "If it does so again, that is a bug in Stammtisch: please report it with this address."
+                ) from None
             except Exception as error:
-                raise GeometryError(
-                    f"The build crashed with {error!r}. Change a setting to try again."
+                if not is_a_bug(error):
+                    raise StammtischError(describe(error)) from None
+                traceback.print_exception(error)
+                raise StammtischError(
+                    f"{describe(error)} Please report it, with the traceback in the studio's terminal."
                 ) from None
 
     def _submit(self, job: Callable[[], Result]) -> "asyncio.Future[Result]":

@@ -2,7 +2,6 @@
 
 import io
 
-from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
@@ -22,9 +21,8 @@ _MARGIN = 15 * mm
 _FOOTER_HEIGHT = 9 * mm
 
 
+@style.applied()
 def guide_pdf(stage: Stage, settings: GameSettings, guide: Guide) -> bytes:
-    style.register_fonts()
-    rl_config.useA85 = 0  # Pictures stay binary, which is smaller and much faster.
     phrases = Phrases(__file__, settings.language)
     buffer = io.BytesIO()
     document = BaseDocTemplate(

@@ -9,6 +9,7 @@ from reportlab.platypus import Flowable
 
 from stammtisch.core import frames, printing
 from stammtisch.core.assembly import HingeJoint, ScrewJoint, SlideJoint
+from stammtisch.core.dimensions import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
 from stammtisch.core.guide import Guide, Step
 from stammtisch.core.manifest import Manifest, PartEntry
 from stammtisch.core.phrases import Phrases
@@ -23,6 +24,7 @@ _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
 _STEP_PICTURE = (66 * mm, 40 * mm)
 _SERIES_GAP = 3.0
+_TUNING_STEP = 0.1
 _FROM_ABOVE = View(azimuth=12, elevation=78)
 
 
@@ -68,7 +70,7 @@ def assembly_page(stage: Stage, guide: Guide, phrases: Phrases, width: float) ->
         page += [
             text(phrases("fit.heading"), HEADING),
             grid(rows, [width * 0.25, width * 0.75]),
-            text(phrases("fit.caveat"), SMALL),
+            text(_caveat(stage.manifest, phrases), SMALL),
         ]
     return page
 
@@ -155,14 +157,33 @@ def _slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
 def _remedies(manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
     """What to do when a joint is tight or loose, once for each kind that the kit has."""
     for joint in {joint.kind: joint for joint in manifest.joints}.values():
-        figures: dict[str, float] = {}
         if isinstance(joint, ScrewJoint) and joint.retains:
             gap = next((each.measured for each in manifest.checks if each.name == "thread gap"), 0)
-            figures = {"clearance": joint.clearance, "gap": round(gap, 2)}
+            yield from _tuning(joint, 0, phrases, gap=round(gap, 2))
         elif isinstance(joint, HingeJoint):
-            figures = {"clearance": joint.clearance, "hole": joint.axle + 2 * joint.clearance}
-        elif not isinstance(joint, SlideJoint):
-            continue
-        for trouble in ("tight", "loose"):
-            symptom, remedy = phrases.each(f"fit.{joint.kind}.{trouble}", **figures)
-            yield symptom, remedy
+            yield from _tuning(joint, MIN_HINGE_CLEARANCE, phrases, hole=joint.axle + 2 * joint.clearance)
+        elif isinstance(joint, SlideJoint):
+            for trouble in ("tight", "loose"):
+                symptom, remedy = phrases.each(f"fit.slide.{trouble}")
+                yield symptom, remedy
+
+
+def _tuning(
+    joint: ScrewJoint | HingeJoint, least: float, phrases: Phrases, **figures: float
+) -> Iterator[tuple[str, str]]:
+    """Each remedy has the command for the next clearance to try, where the setting's range has one."""
+    next_tries = {
+        "tight": min(joint.clearance + _TUNING_STEP, MAX_CLEARANCE),
+        "loose": max(joint.clearance - _TUNING_STEP, least),
+    }
+    for trouble, value in next_tries.items():
+        symptom, remedy = phrases.each(f"fit.{joint.kind}.{trouble}", clearance=joint.clearance, **figures)
+        if value == joint.clearance:
+            yield symptom, f"{remedy} {phrases('fit.at_the_limit')}"
+        else:
+            yield symptom, f"{remedy} {phrases(f'fit.{joint.kind}.rebuild', value=f'{round(value, 3):g}')}"
+
+
+def _caveat(manifest: Manifest, phrases: Phrases) -> str:
+    axles = {joint.axle for joint in manifest.joints if isinstance(joint, HingeJoint)}
+    return phrases("fit.caveat", flags="".join(f" --axle {axle:g}" for axle in axles))

@@ -1,12 +1,14 @@
 """The guide's type, colours and small drawings."""
 
+import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 from xml.sax.saxutils import escape
 
 from PIL import Image
+from reportlab import rl_config
 from reportlab.lib.colors import HexColor, white
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
@@ -19,7 +21,7 @@ from stammtisch.core import kit
 from stammtisch.core.font import BOLD_FONT, REGULAR_FONT
 from stammtisch.core.pips import PIP_LAYOUT, PIP_STEP
 
-REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
+REGULAR, BOLD = "Stammtisch-DejaVuSans", "Stammtisch-DejaVuSans-Bold"
 INK, ACCENT = HexColor(kit.INK), HexColor(kit.GREEN)
 GREY, RULE, TINT = HexColor("#6b675f"), HexColor("#c9c4b8"), HexColor("#f1ede2")
 
@@ -39,10 +41,25 @@ HEADING = ParagraphStyle(
 _PIXELS_PER_POINT = 150 / 72
 
 
+@contextlib.contextmanager
+def applied() -> Iterator[None]:
+    """reportlab's fonts and settings are those of the whole process, so they are put back afterwards."""
+    with contextlib.ExitStack() as undo:
+        for font in _fonts():
+            pdfmetrics.registerFont(font)
+            undo.callback(font.unregister)
+        undo.callback(setattr, rl_config, "useA85", rl_config.useA85)
+        rl_config.useA85 = 0  # Pictures stay binary, which is smaller and much faster.
+        yield
+
+
 @cache
-def register_fonts() -> None:
-    pdfmetrics.registerFont(TTFont(REGULAR, REGULAR_FONT))
-    pdfmetrics.registerFont(TTFont(BOLD, BOLD_FONT))
+def _fonts() -> tuple[TTFont, ...]:
+    fonts = TTFont(REGULAR, REGULAR_FONT), TTFont(BOLD, BOLD_FONT)
+    for font in fonts:
+        # reportlab takes faces of one name for one font, and the host may have a DejaVu of its own.
+        font.face.name = font.fontName.encode()
+    return fonts
 
 
 def text(words: str, style: ParagraphStyle = BODY) -> Paragraph:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from stammtisch.core.declarations import setting
-from stammtisch.core.dimensions import MAX_CLEARANCE
+from stammtisch.core.dimensions import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
 from stammtisch.core.errors import Problem
 from stammtisch.core.settings import GameSettings, axle_setting
 from stammtisch.core.typesetting import TextSpace
@@ -15,6 +15,9 @@ from stammtisch.games.calibration.dimensions import GaugeSize
 # More would take the print past 15 g.
 _SAMPLES = range(2, 7)
 _FINEST = Decimal("0.001")
+_LEAST_STEP = Decimal("0.01")
+_WIDENING = Decimal("0.1")
+_ENDS = ("from", "to", "step")
 
 
 def _bound(default: float, help: str, low: float) -> Any:
@@ -27,8 +30,8 @@ class Settings(GameSettings):
     clearance_from: float = _bound(0.1, "Clearance of the tightest nut.", low=0)
     clearance_to: float = _bound(0.5, "Clearance of the loosest nut.", low=0)
     clearance_step: float = _bound(0.1, "Step from one nut to the next.", low=0.01)
-    hinge_from: float = _bound(0.1, "Clearance of the tightest axle hole.", low=0.05)
-    hinge_to: float = _bound(0.5, "Clearance of the loosest axle hole.", low=0.05)
+    hinge_from: float = _bound(0.1, "Clearance of the tightest axle hole.", low=MIN_HINGE_CLEARANCE)
+    hinge_to: float = _bound(0.5, "Clearance of the loosest axle hole.", low=MIN_HINGE_CLEARANCE)
     hinge_step: float = _bound(0.1, "Step from one axle hole to the next.", low=0.01)
     axle: float = axle_setting()
 
@@ -53,20 +56,30 @@ class Settings(GameSettings):
             stated = f"{name}_from = {first}, {name}_to = {last} and {name}_step = {step}"
             count = (last - first) / step + 1
             if last <= first:
-                yield Problem(f"{stated}: {name}_to must be the larger one. Raise it.", f"{name}_to")
+                cause, key = f"{stated}: {name}_to must be the larger one.", f"{name}_to"
             elif first % _FINEST or step % _FINEST:
-                yield Problem(
-                    f"{stated} are finer than a printer can be. Use three decimals.", f"{name}_step"
-                )
+                cause, key = f"{stated} are finer than a printer can be.", f"{name}_step"
             elif count % 1 or count > max(_SAMPLES):
-                steps = [(last - first) / (samples - 1) for samples in reversed(_SAMPLES)]
-                even = next((each for each in steps if not each % _FINEST and each >= 10 * _FINEST), None)
-                advice = f"Try {name}_step = {even.normalize()}." if even else "Widen the range."
-                yield Problem(
-                    f"{stated} do not give {min(_SAMPLES)} to {max(_SAMPLES)} even samples. {advice}",
-                    f"{name}_step",
-                )
+                cause = f"{stated} do not give {min(_SAMPLES)} to {max(_SAMPLES)} even samples."
+                key = f"{name}_step"
+            else:
+                continue
+            yield Problem(f"{cause} Try {' and '.join(self._mended_range(name))}.", key)
+
+    def _mended_range(self, name: str) -> Iterator[str]:
+        """The changes that give the nearest range that divides evenly."""
+        typed = self._range(name)
+        first, last = sorted(end.quantize(_FINEST) for end in typed[:2])
+        if last - first < _LEAST_STEP:
+            last = min(first + _WIDENING, Decimal(str(MAX_CLEARANCE)))
+            first = last - _WIDENING
+        steps = [(last - first) / (samples - 1) for samples in reversed(_SAMPLES)]
+        even = [step for step in steps if not step % _FINEST and step >= _LEAST_STEP]
+        mended = first, last, typed[2] if typed[2] in even else even[0]
+        for end, before, after in zip(_ENDS, typed, mended, strict=True):
+            if after != before:
+                yield f"{name}_{end} = {float(after):g}"
 
     def _range(self, name: str) -> tuple[Decimal, Decimal, Decimal]:
-        first, last, step = (Decimal(str(getattr(self, f"{name}_{end}"))) for end in ("from", "to", "step"))
+        first, last, step = (Decimal(str(getattr(self, f"{name}_{end}"))) for end in _ENDS)
         return first, last, step

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 from typing import Literal
 
 from stammtisch.core.declarations import setting
@@ -57,25 +56,25 @@ class Settings(GameSettings):
         if self.marked > self.discs:
             yield Problem(
                 f"marked = {self.marked} is more than discs = {self.discs}, which includes the marked ones. "
-                f"Give 0 to {self.discs}, or more discs.",
+                f"Try marked = {self.discs} or discs = {self.marked}.",
                 "marked",
             )
         if not self.base.keeps_dice_in:
-            widths = (
-                DiscSize(float(diameter), self.disc_thickness) for diameter in count(int(self.disc_diameter))
-            )
-            needed = next(disc for disc in widths if replace(self.base, disc=disc).keeps_dice_in).diameter
-            wider = (
-                f"disc_diameter = {needed:g}, or "
-                if needed <= self.declarations()["disc_diameter"].high
-                else ""
-            )
             yield Problem(
                 f"dice = {self.dice} with dice_size = {self.dice_size:g} is more than discs of "
                 f"{self.disc_diameter:g} mm can cover, so a die could fall out through a finger slot. "
-                f"Give {wider}fewer or smaller dice.",
+                f"Try {' or '.join(self._ways_to_cover_the_dice())}.",
                 "dice",
             )
+
+    def _ways_to_cover_the_dice(self) -> Iterator[str]:
+        widest = int(self.declarations()["disc_diameter"].high)
+        for diameter in range(int(self.disc_diameter), widest + 1):
+            if replace(self.base, disc=DiscSize(diameter, self.disc_thickness)).keeps_dice_in:
+                yield f"disc_diameter = {diameter}"
+                break
+        fewer = (dice for dice in reversed(range(self.dice)) if replace(self.base, dice=dice).keeps_dice_in)
+        yield f"dice = {next(fewer)}"
 
     def notices(self) -> Iterator[str]:
         yield from clearance_notices(self.clearance)

@@ -1,0 +1,59 @@
+"""What every command shares: slips in typing its options, and `--traceback`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stammtisch.cli import terminal
+from stammtisch.core import names
+
+_LOOKS_LIKE_A_FLAG = re.compile(r"--[a-z]+([-_][a-z]+)*(=.*)?", re.IGNORECASE | re.DOTALL)
+
+
+def path(typed: str) -> Path:
+    """No shell expands the tilde of `--output=~/kits`."""
+    return Path(typed).expanduser() if re.match(r"~([/\\]|$)", typed) else Path(typed)
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.params = [
+            *self.params,
+            click.Option(
+                ["--traceback"],
+                is_flag=True,
+                expose_value=False,
+                callback=lambda _context, _option, wanted: terminal.show_tracebacks(wanted),
+                help="If Stammtisch hits a bug, show where.",
+            ),
+        ]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, list(self._as_meant(ctx, args)))
+
+    def _as_meant(self, ctx: click.Context, args: list[str]) -> Iterator[str]:
+        """click reads `-o=kits` as the folder `=kits`, and takes a flag for the value of the one before."""
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        flags = {flag for option in options for flag in option.opts}
+        with_value = {names.fold(flag) for option in options if not option.is_flag for flag in option.opts}
+        words = iter(args)
+        for word in words:
+            flag, equals, value = word.partition("=")
+            if word == "--":
+                yield from (word, *words)
+            elif not (flag.startswith("-") and names.fold(flag) in with_value):
+                yield word
+            elif equals:
+                yield from (flag, value)
+            elif (following := next(words, None)) is None:
+                yield word
+            elif following in flags or _LOOKS_LIKE_A_FLAG.fullmatch(following):
+                shown = names.printable(following)
+                message = f"{flag} needs a value before {shown}. If that is its value, write {flag}={shown}."
+                raise click.UsageError(message, ctx)
+            else:
+                yield from (word, following)

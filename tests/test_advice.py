@@ -1,0 +1,190 @@
+"""Advice is read as a user reads it, and followed. It has to work."""
+
+import random
+import re
+import shlex
+import tomllib
+
+import pytest
+from pypdf import PdfReader
+
+import stammtisch
+from stammtisch.core.profiles import profile_folder, save_profile
+from stammtisch.games import all_games
+from stammtisch.orders import order_for
+from support import Shipped, run
+
+ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?)')
+ADVICE = re.compile(r"(?:It would fit with|Try|as in) (.*)")
+LABELS = ["ŁÓDŹ", "ÉÇ", "Façade Ÿ", "Zum goldenen Löwen seit 1987", 'Wirts"haus\\ ' * 12, "ÁÉÍÓÚ " * 9]
+
+
+def problems_of(game, settings):
+    try:
+        order_for(game, settings)
+    except stammtisch.InputError as error:
+        return error.problems
+    return ()
+
+
+def ways_out(message):
+    """Each alternative that a refusal offers, as the settings to change."""
+    advice = ADVICE.search(message)
+    assert advice, message
+    values = []
+
+    def set_aside(match):
+        values.append(tomllib.loads(match[0]))
+        return f"<{len(values) - 1}>"
+
+    for way in re.split(r",? or |\. Or ", ASSIGNMENT.sub(set_aside, advice[1])):
+        changes = {key: value for n in re.findall(r"<(\d+)>", way) for key, value in values[int(n)].items()}
+        if bed := re.search(r"a bed of (.+ mm)", way):
+            changes["bed"] = bed[1]
+        if left_out := re.fullmatch(r"(.+) left out", way):
+            changes |= dict.fromkeys(left_out[1].split(" and "))
+        if changes:
+            yield changes
+
+
+@pytest.mark.parametrize(
+    ("game", "settings"),
+    [
+        ("calibration", {"bed": "50x50x50"}),
+        ("calibration", {"clearance_from": 0.6, "clearance_to": 0.6}),
+        ("calibration", {"hinge_from": 0.4, "hinge_to": 0.2}),
+        ("calibration", {"clearance_from": 0.1234, "clearance_step": 0.0777}),
+        ("calibration", {"hinge_from": 0.1, "hinge_to": 0.105}),
+        ("calibration", {"clearance_step": 0.01}),
+        ("shut-the-box", {"flaps": 12, "flap_width": 25, "well_depth": 190}),
+        ("shut-the-box", {"flap_width": 25, "label": "Zum goldenen Löwen seit 1987, Frankfurt"}),
+        ("schocken", {"bed": "80x80x80", "cups": 1}),
+        ("schocken", {"dice": 6, "dice_size": 20}),
+        *((game, {"label": label}) for game in ("schocken", "calibration") for label in LABELS[:1]),
+        *((game, {"label": label}) for game in all_games() for label in LABELS[-2:]),
+    ],
+    ids=lambda each: str(each)[:40],
+)
+def test_every_way_out_of_a_refusal_is_accepted(game, settings):
+    (problem,) = problems_of(game, settings)
+    ways = list(ways_out(problem.message))
+    assert ways, problem.message
+    assert [way for way in ways if problems_of(game, settings | way)] == [], problem.message
+
+
+def test_a_name_keeps_its_accents_where_small_letters_can():
+    (problem,) = problems_of("schocken", {"label": "ŁÓDŹ"})
+    assert list(ways_out(problem.message)) == [{"label": "Łódź"}]
+    assert stammtisch.build("schocken", label="Łódź", discs=2).passed
+
+
+@pytest.mark.parametrize("game", all_games())
+def test_random_refusals_end_when_their_advice_is_followed(game):
+    chance, followed = random.Random(0), 0
+    numeric = [each for each in all_games()[game].settings.declarations().values() if each.is_numeric]
+    for _ in range(40):
+        settings = {"bed": [chance.randint(50, 200) for _ in range(3)], "label": chance.choice(LABELS)}
+        for each in chance.sample(numeric, 3):
+            settings[each.name] = each.low + each.step * chance.randint(
+                0, int((each.high - each.low) / each.step)
+            )
+        # One refusal can hide the next: a range that is uneven has no size to compare with the bed.
+        trail = []
+        while problems := problems_of(game, settings):
+            trail.append(problems[0].message)
+            assert len(trail) < 6, trail
+            settings |= chance.choice(list(ways_out(problems[0].message)))
+            assert problems[0] not in problems_of(game, settings)
+        followed += len(trail)
+    assert followed > 30
+
+
+@pytest.mark.parametrize(
+    ("line", "key", "meant"),
+    [
+        ("clearance = 0,25", "clearance", 0.25),
+        ("clearance = 0,25 mm  # tight", "clearance", 0.25),
+        ("bed = 235,235,250", "bed", (235, 235, 250)),
+        ("bed = (235; 235; 250)", "bed", (235, 235, 250)),
+        ("bed = 235x235x250", "bed", (235, 235, 250)),
+        ("inlay = True", "inlay", True),
+        ("label = „Tisch #1“", "label", "Tisch #1"),
+        ('label = Zum "Bär"', "label", 'Zum "Bär"'),
+        ("label = Tür\\Tor", "label", "Tür\\Tor"),
+        ("label = 1,2 Prost", "label", "1,2 Prost"),
+    ],
+)
+def test_the_line_that_a_refusal_dictates_gives_what_was_meant(tmp_path, line, key, meant):
+    recipe = tmp_path / "pub.toml"
+    recipe.write_text(f'game = "schocken"\n{line}', "utf-8")
+    mended = re.search(r"Write (.*)\.$", problems_of(recipe, {})[0].message)[1]
+    recipe.write_text(f'game = "schocken"\n{mended}', "utf-8")
+    assert getattr(order_for(recipe, {}).settings, key) == meant
+
+
+@pytest.mark.parametrize("line", ['format = "1"', "format = 1.0", "Format = 1"])
+def test_a_profiles_format_is_read_like_any_other_number(line):
+    save_profile("mine", {}).write_text(f"{line}\nclearance = 0.2\n")
+    save_profile("mine", {"hinge_clearance": 0.2})
+    assert order_for("schocken", {"printer": "mine"}).settings.clearance == 0.2
+
+
+@pytest.mark.parametrize(("version", "advice"), [('"one"', "Make it 1"), ("0", "Make it 1"), ("9", "Update")])
+def test_only_a_later_format_calls_for_an_update(tmp_path, version, advice):
+    save_profile("mine", {}).write_text(f"format = {version}\n")
+    (tmp_path / "pub.toml").write_text(f'recipe_format = {version}\ngame = "schocken"')
+    assert advice in problems_of("schocken", {"printer": "mine"})[0].message
+    assert advice in problems_of(tmp_path / "pub.toml", {})[0].message
+
+
+def test_the_name_that_is_offered_for_a_profile_can_be_saved():
+    offered = re.search(r"such as (.*)\.$", run("printer", "save", "prusa-mk4").stderr)[1]
+    assert run("printer", "save", *offered.split()).returncode == 0
+
+
+def guide_text(folder):
+    pages = PdfReader(folder / "guide.pdf").pages
+    return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+
+def guide_commands(folder):
+    return [shlex.split(each) for each in re.findall(r"[“„]stammtisch ([^”“]+)[”“]", guide_text(folder))]
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "tries"),
+    [("spindle", "clearance", [0.25, 0.05]), ("covered", "hinge_clearance", [0.4, 0.2])],
+)
+def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, key, tries):
+    folder = copy_of(name).folder
+    *rebuilds, calibration = guide_commands(folder)
+    before = Shipped(folder).json["settings"]
+    for arguments, value in zip(rebuilds, tries, strict=True):
+        assert run(*arguments, "--format", "stl", cwd=folder).returncode == 0
+        assert Shipped(folder).json["settings"] == before | {key: value}
+    assert run(*calibration, "--format", "stl", cwd=folder).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("game", "settings", "flags"),
+    [
+        ("five-dice", {"clearance": 0.55, "language": "de"}, ["--clearance 0.6", "--clearance 0.45", ""]),
+        ("schocken", {"clearance": 0, "discs": 2}, ["--clearance 0.1", ""]),
+        (
+            "shut-the-box",
+            {"hinge_clearance": 0.6, "axle": 3, "flaps": 6},
+            ["--hinge-clearance 0.5", "--axle 3"],
+        ),
+    ],
+)
+def test_a_guide_advises_nothing_out_of_range(tmp_path, game, settings, flags):
+    folder = stammtisch.build(game, **settings).write(tmp_path, formats=["pdf"])
+    assert [" ".join(arguments[2:]) for arguments in guide_commands(folder)] == flags
+
+
+def test_the_calibration_guides_command_saves_a_profile(shipped):
+    typed = re.search(r"stammtisch (printer save .*? HOLE)", guide_text(shipped("calibration").folder))[1]
+    filled_in = {"NAME": "mine", "MODEL": "prusa-mini", "NUT": "0.20", "HOLE": "0.30"}
+    assert run(*(filled_in.get(word, word) for word in typed.split())).returncode == 0
+    assert (profile_folder() / "mine.toml").exists()
+    assert order_for("schocken", {"printer": "mine"}).settings.clearance == 0.2
