@@ -82,6 +82,11 @@ def as_solid(mesh):
     return Manifold(Mesh64(np.array(mesh.vertices, dtype=float), np.array(mesh.faces, dtype=np.uint64)))
 
 
+def as_mesh(solid):
+    mesh = solid.to_mesh64()
+    return trimesh.Trimesh(mesh.vert_properties[:, :3], mesh.tri_verts, process=False)
+
+
 def box(low, high):
     return Manifold.cube(np.subtract(high, low).tolist()).translate(tuple(low))
 
@@ -152,8 +157,7 @@ class Shipped:
         return next(each for each in self.json["bought"] if each["id"] == item_id)
 
     def replace(self, part, solid):
-        mesh = solid.to_mesh64()
-        trimesh.Trimesh(mesh.vert_properties[:, :3], mesh.tri_verts, process=False).export(self.stl(part))
+        as_mesh(solid).export(self.stl(part))
 
     def save_json(self):
         (self.folder / "kit.json").write_text(json.dumps(self.json), "utf-8")

@@ -1,4 +1,4 @@
-"""`stammtisch check` on kits that were edited, damaged or never ours."""
+"""`stammtisch check` on kits that are damaged, outsized or never ours."""
 
 import json
 import os
@@ -6,16 +6,12 @@ import os
 import numpy as np
 import pytest
 import trimesh
-from manifold3d import Manifold
 
 import stammtisch
-from support import box, contents, run
+from stammtisch.checks import effort, probes
+from support import contents, remarks, run
 
 ALWAYS_FAIL = "import stammtisch.checks.screw as screw; screw.MIN_HOLD = 5"
-
-
-def remarks(kit):
-    return [(each.status, each.aspect) for each in stammtisch.check(kit.folder) if each.status != "pass"]
 
 
 def test_check_needs_no_cadquery_and_prints_json(shipped):
@@ -43,49 +39,11 @@ def test_stored_verdicts_and_settings_count_for_nothing(copy_of):
     assert "Raise clearance" in result.stderr
 
 
-@pytest.mark.parametrize(("name", "part"), [("schocken", "lid"), ("schocken", "base"), ("covered", "flap-2")])
-def test_a_part_that_was_only_moved_is_put_back(copy_of, name, part):
-    kit = copy_of(name)
-    kit.replace(part, kit.solid(part).translate((110, 95, 7)))
-    assert remarks(kit) == []
-
-
-@pytest.mark.parametrize("degrees", [20, 130])
-def test_a_lid_that_was_turned_and_saved_as_text_still_fits(copy_of, degrees):
-    kit = copy_of("schocken")
-    kit.replace("lid", kit.solid("lid").rotate((0, 0, degrees)))
-    kit.stl("lid").write_text(trimesh.exchange.stl.export_stl_ascii(kit.mesh("lid")))
-    assert remarks(kit) == []
-
-
-def test_a_lid_scaled_by_one_percent_works_with_a_warning(copy_of):
-    kit = copy_of("schocken")
-    kit.replace("lid", kit.solid("lid").scale((1.01, 1.01, 1)))
-    (gap,) = [each for each in stammtisch.check(kit.folder) if each.status != "pass"]
-    assert (gap.name, gap.status) == ("thread gap", "warn")
-    assert gap.measured == pytest.approx((0.3 + 0.055) / 2, abs=0.01)
-
-
-@pytest.mark.parametrize(
-    ("name", "part", "remix"),
-    [
-        ("schocken", "lid", lambda lid: lid + Manifold.cylinder(3, 5).translate((33, 0, 0))),
-        ("schocken", "base", lambda base: base - box((-3, -40, 30), (3, -26, 36))),
-        ("covered", "board", lambda board: board - box((-40, -90, 4), (-32, -55, 8))),
-    ],
-    ids=["a tab on the lid", "a window in a round wall", "a window in a flat wall"],
-)
-def test_a_harmless_remix_passes(copy_of, name, part, remix):
-    kit = copy_of(name)
-    kit.replace(part, remix(kit.solid(part)))
-    assert remarks(kit) == []
-
-
 def test_a_joint_of_an_unknown_kind_is_a_warning(copy_of):
     kit = copy_of("spindle")
     kit.json["joints"].append({"kind": "bayonet", "moving": "lid", "fixed": "base"})
     kit.save_json()
-    assert remarks(kit) == [("warn", "unchecked")]
+    assert list(remarks(kit)) == ["warn joint: unchecked"]
 
 
 @pytest.mark.parametrize(
@@ -96,6 +54,7 @@ def test_a_joint_of_an_unknown_kind_is_a_warning(copy_of):
         ("stl/lid.stl", lambda data: b"", "lid.stl is cut short, empty"),
         ("stl/lid.stl", lambda data: b"\x89PNG" + bytes(999), "not an STL"),
         ("stl/lid.stl", lambda data: data[:96] + np.float32("nan").tobytes() + data[100:], "not an STL"),
+        ("stl/lid.stl", lambda data: data[:-50], "lid.stl is cut short"),
         ("kit.json", None, "holds no kit.json"),
         ("kit.json", lambda data: data[:500], "damaged or cut short"),
         ("kit.json", lambda data: b'{"name": "a drum kit"}', "not written by Stammtisch"),
@@ -111,6 +70,59 @@ def test_a_damaged_file_is_named(copy_of, path, spoil, said):
     file.write_bytes(spoil(file.read_bytes())) if spoil else file.unlink()
     with pytest.raises(stammtisch.InputError, match=said):
         stammtisch.check(file.parents[path.count("/")])
+
+
+def as_text(kit):
+    return trimesh.exchange.stl.export_stl_ascii(kit.mesh("lid"))
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        lambda kit, data: data[:80] + bytes(4) + data[84:],
+        lambda kit, data: b"solid lid".ljust(80) + bytes(4) + data[84:],
+        lambda kit, data: data + b"\r\n",
+        lambda kit, data: as_text(kit).replace(".", ",").encode(),
+        lambda kit, data: as_text(kit).upper().replace("\n", "\r").encode("utf-8-sig"),
+        lambda kit, data: as_text(kit).replace("solid", "solid Löwe, vertex colours", 1).encode("utf-16"),
+    ],
+    ids=["counts 0", "counts 0 and says solid", "a line end", "decimal commas", "capitals", "UTF-16"],
+)
+def test_an_stl_is_read_as_real_programs_write_it(copy_of, rewrite):
+    kit = copy_of("spindle")
+    kit.stl("lid").write_bytes(rewrite(kit, kit.stl("lid").read_bytes()))
+    findings = stammtisch.check(kit.folder)
+    assert [each.message for each in findings if each.status != "pass"] == []
+    assert next(each.measured for each in findings if each.name == "thread gap") == pytest.approx(
+        0.075, abs=0.01
+    )
+
+
+def test_a_pile_of_discs_fails_for_its_overlap_after_few_booleans(copy_of, monkeypatch):
+    kit = copy_of("schocken")
+    pile = [{"id": f"more-{n}", "part": "disc", "matrix": translation(n / 1000, 0, 20)} for n in range(480)]
+    kit.json["assembly"] += pile
+    kit.json["contents"][0]["items"] += [copy["id"] for copy in pile[:400]]
+    kit.save_json()
+    booleans = []
+    monkeypatch.setattr(
+        probes, "overlap", lambda *pair, real=probes.overlap: booleans.append(1) or real(*pair)
+    )
+    assert "fail overlap: between parts" in remarks(kit)
+    assert len(booleans) < 1000, "there are 120 000 pairs"
+
+
+def translation(*offset):
+    return trimesh.transformations.translation_matrix(offset).tolist()
+
+
+def test_a_kit_that_asks_for_endless_work_is_stopped_and_does_not_pass(copy_of, monkeypatch):
+    kit = copy_of("spindle")
+    monkeypatch.setattr(effort, "MAX_EFFORT", effort.MAX_EFFORT // 5)
+    assert remarks(kit) == {}
+    kit.json["joints"] *= 500
+    kit.save_json()
+    assert list(remarks(kit)) == ["fail effort: unfinished"]
 
 
 @pytest.mark.parametrize("path", ["kit.json", "stl/lid.stl"])

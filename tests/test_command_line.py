@@ -82,7 +82,7 @@ def test_a_flag_chooses_among_the_standard_boards(tmp_path):
     [
         (["build", "schocken"], "pipeline.make"),
         (["build", "schocken"], "orders.resolve"),
-        (["check", "."], "pipeline.recheck"),
+        (["check", "."], "checks.on_disk.check_folder"),
         (["list"], "cli.commands.table"),
     ],
 )

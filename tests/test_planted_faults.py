@@ -1,5 +1,6 @@
 """Every check can fail. Each fault is planted in an exported mesh, and the right check must name it."""
 
+import dataclasses
 import math
 
 import numpy as np
@@ -45,7 +46,7 @@ def shrunken_lid(lid, kit):
     return lid.scale((0.94, 0.94, 1))
 
 
-@fault("schocken", "lid", "fail screw path: collision")
+@fault("schocken", "lid", "fail screw path: collision", "fail mesh: orientation")
 def left_handed_lid(lid, kit):
     return lid.mirror((1, 0, 0))
 
@@ -62,8 +63,6 @@ def blob_in_the_thread(lid, kit):
 
 @fault("schocken", "lid", "fail screw path: collision")
 def peg_that_hangs_into_a_finger_slot(lid, kit):
-    kit.matrix_entry("lid")[2][3] -= 2
-    kit.entry("lid")["bounds"][1][2] += 2
     return lid.translate((0, 0, 2)) + box((28.5, -1, 0), (30.5, 1, 3))
 
 
@@ -187,6 +186,46 @@ def loaded_die(die, kit):
     return die - Manifold.cylinder(2, 1.5, 1).translate((0, 0, 0))
 
 
+@fault("five-dice", "die", "fail balance: sides")
+def flat_die(die, kit):
+    return die.scale((0.85, 1, 1))
+
+
+@fault("five-dice", "die", "fail balance: faces")
+def skewed_die(die, kit):
+    return die.transform([[0.9, 0.1, 0, 0], [0.1, 0.9, 0, 0], [0, 0, 0.98, 0]])
+
+
+@fault("five-dice", "die", "fail balance: faces")
+def die_with_four_edges_shaved(die, kit):
+    return die ^ Manifold.cylinder(16, 8.6, 8.6, 96)
+
+
+@fault("shut-the-box-9", "board", "fail contents: widest way out")
+def hole_in_an_open_well(board, kit):
+    return board - box((40, -50, -1), (57, -33, 5))
+
+
+@fault("shut-the-box-9", "board", "fail contents: widest way out")
+def no_front_wall(board, kit):
+    return board - box((-88, -90, 3), (88, -50, 40))
+
+
+@fault("shut-the-box-9", "board", "fail contents: widest way out")
+def front_wall_that_a_die_rolls_over(board, kit):
+    return board - box((-88, -90, 8), (88, -50, 40))
+
+
+@fault("schocken", "lid", "fail printability: wall")
+def fin_too_tall_to_be_lettering(lid, kit):
+    return lid + box((16, -0.3, 2), (26, 0.3, 7))
+
+
+@fault("schocken", "base", "fail printability: overhang")
+def ledge_too_deep_to_be_lettering(base, kit):
+    return base + box((-3, 30, 30), (3, 33.5, 36))
+
+
 @fault("covered", "board", "fail hinge: open stop", "fail standing: lean")
 def missing_stop(board, kit):
     return board - at_hinge(kit, (-9.3, 3, -30), (9.3, 30, 30))
@@ -291,9 +330,6 @@ def slightly_wide_cover(cover, kit):
 
 @fault("covered", "lid", "fail slide: travel")
 def knob_under_the_cover(cover, kit):
-    kit.json["poses"]["packed"]["lid"][2][3] -= 2
-    for zone in kit.entry("lid")["zones"]:
-        zone["matrix"][2][3] += 2
     return cover.translate((0, 0, 2)) + box((-1, 20, 0), (1, 21, 3))
 
 
@@ -307,12 +343,24 @@ def lip_broken_off(board, kit):
 def test_the_right_check_names_the_fault(copy_of, name, part, edit, expected):
     kit = copy_of(name)
     kit.replace(part, edit(kit.solid(part), kit))
-    kit.save_json()
     remarks = [finding for finding in stammtisch.check(kit.folder) if finding.status != "pass"]
     assert set(expected) <= {f"{each.status} {each.name}: {each.aspect}" for each in remarks}
     assert all(each.message and math.isfinite(each.measured) for each in remarks)
     if all(each.startswith("warn") for each in expected):
         assert [each.message for each in remarks if each.status == "fail"] == []
+
+
+def test_a_part_that_the_generator_lifts_off_the_bed_fails(monkeypatch, tmp_path):
+    from stammtisch.games.schocken import parts
+
+    def lifted(size, disc=parts.disc):
+        return dataclasses.replace(disc(size), solid=disc(size).solid.translate((0, 0, 0.05)))
+
+    monkeypatch.setattr(parts, "disc", lifted)
+    kit = stammtisch.build("schocken", discs=2)
+    for findings in (kit.findings, stammtisch.check(kit.write(tmp_path, formats=["stl"], force=True))):
+        (lifted_part,) = (each for each in findings if (each.aspect, each.status) == ("on the bed", "fail"))
+        assert (lifted_part.subject, lifted_part.measured) == ("disc", 0.05)
 
 
 @pytest.mark.parametrize(("aspect", "kept"), [("watertight", np.s_[1:]), ("winding", np.s_[:, ::-1])])

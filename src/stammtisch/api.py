@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stammtisch import pipeline
+from stammtisch.checks.on_disk import check_folder
 from stammtisch.core.host import as_a_guest
 from stammtisch.core.kitfolder import FORMATS, read_formats
 from stammtisch.core.manifest import Finding
@@ -28,7 +29,7 @@ def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build"
 def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
     """Measure a kit's STL files again. Raises InputError if they cannot be read."""
     with as_a_guest():
-        return pipeline.recheck(Path(folder))
+        return check_folder(Path(folder))
 
 
 class Build:

@@ -1,6 +1,6 @@
 """The whole line: settings → game → solids → meshes, once → checks → files.
 
-The heavy libraries are imported where they are first needed, so that `recheck` never loads CadQuery.
+The heavy libraries are imported where they are first needed, so that `check` never loads CadQuery.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,14 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from stammtisch.checks import run_checks
-from stammtisch.checks.folder import read_manifest, read_meshes
-from stammtisch.checks.remix import put_back
 from stammtisch.core import frames
 from stammtisch.core.errors import CheckError
 from stammtisch.core.kernel import load_kernel
 from stammtisch.core.kit import Kit, Part
-from stammtisch.core.kitfolder import MANIFEST_FILE, digest, sealed
-from stammtisch.core.manifest import Finding, Manifest, PartEntry
+from stammtisch.core.kitfolder import MANIFEST_FILE, PLATE_FAMILIES, digest, plate_file, sealed
+from stammtisch.core.manifest import Manifest, PartEntry
 from stammtisch.core.mesh import Bodies, Mesh, without_inlays
 from stammtisch.core.recipe import RECIPE_FILE
 from stammtisch.export.folder import Written, write_kit
@@ -31,15 +29,6 @@ _FIRST_KEYS = ("format", "generator", "game", "settings", "printer", "parts")
 
 def _quietly(_: str) -> None:
     """Report no progress."""
-
-
-def recheck(folder: Path) -> tuple[Finding, ...]:
-    manifest = read_manifest(folder)
-    meshes = read_meshes(folder, manifest)
-    edited = {
-        part.name for part in manifest.parts if digest(meshes[part.name].stl) != manifest.files.get(part.stl)
-    }
-    return run_checks(manifest, put_back(manifest, meshes, edited))
 
 
 def make(order: Order, progress: Progress = _quietly) -> "Made":
@@ -140,8 +129,8 @@ class Made:
         from stammtisch.export.threemf import bambu_plate, prusa_plate
 
         return {
-            f"3mf/{family}/plate-{number}.3mf": write(self.manifest, plate, self.meshes, self._title)
-            for family, write in (("prusa", prusa_plate), ("bambu", bambu_plate))
+            plate_file(family, number): write(self.manifest, plate, self.meshes, self._title)
+            for family, write in zip(PLATE_FAMILIES, (prusa_plate, bambu_plate), strict=True)
             for number, plate in enumerate(self.manifest.plates, start=1)
         }
 

@@ -1,8 +1,9 @@
 """Meshes and kit.json in, findings out. The checks know joints and contents, but no game and no CAD."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 
 from stammtisch.checks.contents import check_contents
+from stammtisch.checks.dice import check_die
 from stammtisch.checks.hinge import check_hinges
 from stammtisch.checks.overlap import check_overlap
 from stammtisch.checks.printability import check_printability
@@ -10,7 +11,7 @@ from stammtisch.checks.report import Report
 from stammtisch.checks.scene import Scene
 from stammtisch.checks.screw import check_screw
 from stammtisch.checks.slide import check_slide
-from stammtisch.checks.soundness import check_balance, check_soundness, is_solid
+from stammtisch.checks.soundness import check_soundness, is_solid
 from stammtisch.core.assembly import HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.core.manifest import Finding, Manifest
 from stammtisch.core.mesh import Mesh
@@ -18,16 +19,21 @@ from stammtisch.core.mesh import Mesh
 
 def run_checks(manifest: Manifest, meshes: Mapping[str, Mesh]) -> tuple[Finding, ...]:
     """Every check of a kit whose parts have these meshes, by name."""
-    findings = [finding for name, mesh in meshes.items() for finding in check_soundness(name, mesh)]
+    return tuple(each_finding(manifest, meshes, edited=frozenset()))
+
+
+def each_finding(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Iterator[Finding]:
+    """Parts that were `edited` are judged by whether they work, not by what kit.json declares of them."""
+    for name, mesh in meshes.items():
+        yield from check_soundness(name, mesh, name in edited)
     # Booleans mean nothing on a mesh with holes, and the kit has failed already.
     if all(map(is_solid, meshes.values())):
-        findings += _check_solids(Scene(manifest, meshes))
-    return tuple(findings)
+        yield from _check_solids(Scene(manifest, meshes), edited)
 
 
-def _check_solids(scene: Scene) -> Iterator[Finding]:
+def _check_solids(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
     manifest = scene.manifest
-    yield from check_overlap(scene)
+    yield from check_overlap(scene, edited)
     for joint in manifest.joints:
         if isinstance(joint, ScrewJoint):
             yield from check_screw(scene, joint)
@@ -39,6 +45,6 @@ def _check_solids(scene: Scene) -> Iterator[Finding]:
     yield from check_hinges(scene, [joint for joint in manifest.joints if isinstance(joint, HingeJoint)])
     yield from check_contents(scene)
     for part in manifest.parts:
-        yield from check_printability(part, scene.meshes[part.name], manifest.printer)
+        yield from check_printability(part, scene.meshes[part.name], manifest.printer, part.name in edited)
         if part.balanced:
-            yield check_balance(part.name, scene.meshes[part.name])
+            yield from check_die(part.name, scene.meshes[part.name])

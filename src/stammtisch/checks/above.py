@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from manifold3d import CrossSection
 
-from stammtisch.checks import probes
+from stammtisch.checks import effort, probes
 from stammtisch.checks.probes import TOUCH, Overlap
 from stammtisch.checks.scene import Placed
 from stammtisch.core.frames import Array
@@ -32,9 +32,11 @@ def headroom(items: tuple[Placed, ...], roofs: Iterable[Placed]) -> float:
 def _room_under(items: tuple[Placed, ...], roof: Placed) -> float:
     levels: dict[float, CrossSection] = defaultdict(CrossSection)
     for outline, _, top in _stacks(items):
+        effort.spend(rays=levels[round(top, 6)].num_vert())
         levels[round(top, 6)] += outline
     room = OPEN_SKY
     for top, outline in levels.items():
+        effort.spend(rays=10 * outline.num_vert())
         above = outline.offset(-2 * TOUCH).extrude(OPEN_SKY).translate((0, 0, top)) ^ roof.solid
         if not above.is_empty():
             room = min(room, probes.bounds(above)[0, 2] - top)
@@ -64,4 +66,5 @@ def _stacks(items: Iterable[Placed]) -> Iterator[tuple[CrossSection, float, floa
 
 @remembered
 def _shadow(item: Placed) -> list[Array]:
+    effort.spend(rays=len(item.mesh.faces))
     return list(item.solid.project().simplify(_OUTLINE_TOLERANCE).to_polygons())

@@ -1,11 +1,12 @@
 """Do the things in a container have their room, stay in, and come out when they are wanted?"""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
-from stammtisch.checks import probes
+from stammtisch.checks import effort, probes
 from stammtisch.checks.above import OPEN_SKY, headroom, lift_obstacle
 from stammtisch.checks.escape import widest_way_out
 from stammtisch.checks.probes import TOUCH
@@ -22,6 +23,8 @@ from stammtisch.core.volumes import local_mesh
 
 _CELLS_PER_ITEM = 16
 _GRID_ERROR_CELLS = 2
+# In edges. Under this height a die clears a wall of less than about half of its own.
+_HIGHEST_ROLL = 1.25
 _FAR = 1000.0
 _RAYS_PER_ITEM = 100
 _JUST_INSIDE = 0.05
@@ -50,6 +53,8 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
             yield _check_captive(scene, contents, report, drops)
         if contents.held == "loose":
             yield _check_loose(scene, contents, report, drops)
+        if contents.held == "open" and _are_dice(scene, contents):
+            yield _check_well(scene, contents, report)
         if contents.lifts_out:
             yield _check_lift(scene, contents, report)
         if contents.reach:
@@ -61,10 +66,9 @@ def _placed(scene: Scene, contents: Contents, ids: Iterable[str]) -> tuple[Place
 
 
 def _check_room(scene: Scene, contents: Contents, report: Report) -> Finding:
-    pairs = [
-        *product((*contents.container, *contents.lids), contents.items),
-        *combinations(contents.items, 2),
-    ]
+    pairs = scene.near_pairs(
+        (*contents.container, *contents.lids, *contents.items), contents.items, contents.pose
+    )
     found, first, second = scene.worst_overlap(pairs, contents.pose)
     message = f"{first} leaves no room for {second} {place(found.centre)}. Change {contents.setting}."
     return report.at_most("room", found.depth, TOUCH, "mm", message)
@@ -91,10 +95,8 @@ def _check_reach(scene: Scene, contents: Contents, report: Report) -> Finding:
 @remembered
 def _inner_points(mesh: Mesh) -> Array:
     """A spread of points just inside the surface."""
-    chosen = np.unique(
-        np.searchsorted(mesh.areas.cumsum(), np.linspace(0, mesh.areas.sum(), _RAYS_PER_ITEM, endpoint=False))
-    )
-    return np.asarray(mesh.triangles[chosen].mean(axis=1) - _JUST_INSIDE * mesh.normals[chosen])
+    points, normals = probes.spread_over(mesh, _RAYS_PER_ITEM)
+    return np.unique(points - _JUST_INSIDE * normals, axis=0)
 
 
 def _check_captive(scene: Scene, contents: Contents, report: Report, drops: Mapping[str, float]) -> Finding:
@@ -102,8 +104,13 @@ def _check_captive(scene: Scene, contents: Contents, report: Report, drops: Mapp
     walls = [scene.solid(name, contents.pose) for name in (*contents.lids, *contents.container)]
 
     def is_held(points: Array, direction: tuple[float, ...]) -> bool:
+        effort.spend()
         rays = zip(points.tolist(), (points + np.multiply(direction, _FAR)).tolist(), strict=True)
-        return any(wall.ray_cast(start, end) for start, end in rays for wall in walls)
+        for start, end in rays:
+            effort.spend(rays=len(walls), steps=0)
+            if any(wall.ray_cast(start, end) for wall in walls):
+                return True
+        return False
 
     escapes = []
     for name in contents.items:
@@ -124,12 +131,37 @@ def _check_loose(scene: Scene, contents: Contents, report: Report, drops: Mappin
         (scene.mesh(name), frames.move(z=drops.get(name, 0)) @ scene.matrix(name, contents.pose))
         for name in (*contents.container, *contents.lids)
     ]
+    return _check_way_out(scene, contents, report, walls)
+
+
+def _are_dice(scene: Scene, contents: Contents) -> bool:
+    manifest = scene.manifest
+    printed = {part.name for part in manifest.parts if part.balanced}
+    dice = {copy.id for copy in manifest.assembly if copy.part in printed}
+    dice |= {item.id for item in manifest.bought if item.item == "die"}
+    return dice.issuperset(contents.items)
+
+
+def _check_well(scene: Scene, contents: Contents, report: Report) -> Finding:
+    """Dice that are thrown into an open well must not drop through it, or roll out of it."""
+    walls = [(scene.mesh(name), scene.matrix(name, contents.pose)) for name in contents.container]
+    floor, top = scene.bounds(contents.items[0], contents.pose)[:, 2]
+    return _check_way_out(scene, contents, report, walls, ceiling=floor + _HIGHEST_ROLL * (top - floor))
+
+
+def _check_way_out(
+    scene: Scene,
+    contents: Contents,
+    report: Report,
+    walls: list[tuple[Mesh, Array]],
+    ceiling: float = math.inf,
+) -> Finding:
     ball = min(float(np.ptp(scene.mesh(name).bounds, axis=0).min()) for name in contents.items)
     starts = np.array([scene.bounds(name, contents.pose).mean(axis=0) for name in contents.items])
     cell = ball / _CELLS_PER_ITEM
-    opening = widest_way_out(walls, starts, ball, cell)
+    way = widest_way_out(walls, starts, ball, cell, ceiling)
     message = (
-        f"The {contents.name} can fall out of {contents.container[0]} through an opening "
-        f"about {opening:.0f} mm wide or more. Close it, or change {contents.setting}."
+        f"The {contents.name} can fall out of {contents.container[0]} {way.direction}, through an opening "
+        f"about {way.width:.0f} mm wide or more {place(way.exit)}. Close it, or change {contents.setting}."
     )
-    return report.at_most("widest way out", opening, ball - (_GRID_ERROR_CELLS + 1) * cell, "mm", message)
+    return report.at_most("widest way out", way.width, ball - (_GRID_ERROR_CELLS + 1) * cell, "mm", message)

@@ -1,18 +1,17 @@
 """Read a kit from disk without trusting it: nothing outside its folder, and nothing past the limits."""
 
-import io
 import json
+import os
 from pathlib import Path, PureWindowsPath
 
-import numpy as np
 from pydantic import ValidationError
-from trimesh.exchange.stl import load_stl
 
-from stammtisch.core.assembly import MAX_LENGTH
+from stammtisch.checks import effort
+from stammtisch.checks.stl import parse_stl
 from stammtisch.core.errors import InputError, Problem, refuse
-from stammtisch.core.kitfolder import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES
+from stammtisch.core.kitfolder import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, digest
 from stammtisch.core.manifest import KIT_FORMAT, Manifest
-from stammtisch.core.mesh import STL_HEADER_BYTES, STL_TRIANGLE, Mesh
+from stammtisch.core.mesh import Mesh
 from stammtisch.core.names import quote
 from stammtisch.core.textfile import decode, read_limited
 from stammtisch.core.values import format_objection
@@ -48,25 +47,42 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{path} is damaged: {quote(where)}: {first['msg']}. {_AGAIN}") from None
 
 
-def read_meshes(folder: Path, manifest: Manifest) -> dict[str, Mesh]:
-    """Each part's mesh as it is on disk. All files that cannot be read are reported at once."""
-    meshes, total = {}, 0
+def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], frozenset[str]]:
+    """Each part's mesh as it is on disk, and which were edited. All faulty files are reported at once."""
+    files: dict[str, bytes] = {}
     problems: list[Problem] = []
     for part in manifest.parts:
         try:
-            data = read_limited(_inside(folder, part.stl), MAX_STL_BYTES)
-            total += len(data)
-            if total > MAX_KIT_BYTES:
-                break
-            meshes[part.name] = _parse_stl(data, folder / part.stl)
+            files[part.name] = read_limited(_inside(folder, part.stl), MAX_STL_BYTES)
         except InputError as error:
             problems += error.problems
-    if total > MAX_KIT_BYTES:
-        raise InputError(
-            f"The meshes of {folder} exceed the limit of {MAX_KIT_BYTES >> 20} MiB. Export them coarser."
-        )
+        if sum(map(len, files.values())) > MAX_KIT_BYTES:
+            raise InputError(
+                f"The meshes of {folder} exceed the limit of {MAX_KIT_BYTES >> 20} MiB. Export them coarser."
+            )
+    effort.spend(points=sum(map(len, files.values())))
+    meshes, edited = {}, set()
+    for name, data in files.items():
+        file = manifest.part(name).stl
+        if mesh := parse_stl(data):
+            meshes[name] = mesh
+        else:
+            cause = "is cut short, empty or not an STL file in millimetres"
+            problems.append(Problem(f"{folder / file} {cause}. Export it again, or rebuild the kit."))
+        if digest(data) != manifest.files.get(file):
+            edited.add(name)
     refuse(problems)
-    return meshes
+    return meshes, frozenset(edited)
+
+
+def read_optional(folder: Path, name: str) -> bytes | None:
+    """A file that a kit can do without."""
+    path = _inside(folder, name)
+    if not os.path.lexists(path):
+        return None
+    data = read_limited(path, MAX_STL_BYTES)
+    effort.spend(points=len(data))
+    return data
 
 
 def _inside(folder: Path, name: str) -> Path:
@@ -82,25 +98,3 @@ def _inside(folder: Path, name: str) -> Path:
             f"{quote(name)} lies outside the kit's folder {folder} and is not read. Put the file inside."
         )
     return folder / name
-
-
-def _parse_stl(data: bytes, path: Path) -> Mesh:
-    start = STL_HEADER_BYTES + 4
-    count = int.from_bytes(data[STL_HEADER_BYTES:start], "little")
-    triangles = np.empty((0, 3, 3))
-    if len(data) == start + count * STL_TRIANGLE.itemsize:
-        triangles = np.frombuffer(data, STL_TRIANGLE, offset=start)["corners"]
-    elif data.lstrip()[:5].lower() == b"solid" and b"endsolid" in data[-1024:].lower():
-        try:
-            loaded = load_stl(io.BytesIO(data.decode("ascii", "ignore").encode()))
-            bodies = loaded["geometry"].values() if "geometry" in loaded else [loaded]
-            triangles = np.concatenate([body["vertices"][body["faces"]] for body in bodies])
-        except (ValueError, KeyError):
-            pass
-    if len(triangles) and (np.abs(triangles) <= MAX_LENGTH).all():
-        mesh = Mesh.from_triangles(triangles)
-        if len(mesh.faces):
-            return mesh
-    raise InputError(
-        f"{path} is cut short, empty or not an STL file in millimetres. Export it again, or rebuild the kit."
-    )

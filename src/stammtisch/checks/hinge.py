@@ -14,6 +14,7 @@ from stammtisch.checks.scene import Scene
 from stammtisch.checks.soundness import centre_of_mass
 from stammtisch.core import frames
 from stammtisch.core.assembly import HingeJoint
+from stammtisch.core.dimensions import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
 from stammtisch.core.manifest import Finding, Status
 from stammtisch.core.printing import MOVING_GAP
 
@@ -108,7 +109,7 @@ def _check_swing(
         "Clear its way, or build flaps and board with the same flap_width and flap_height."
     )
     yield report.at_most("swing", worst.depth, TOUCH, "mm", message)
-    gap = flap.at(joint.degrees / 2).min_gap(flap.surroundings, 2 * MOVING_GAP)
+    gap = probes.gap(flap.at(joint.degrees / 2), flap.surroundings, 2 * MOVING_GAP)
     rubs = f"{joint.moving} may rub on {joint.fixed} in mid swing. Build both with the same flap_width."
     yield report.at_least("side gap", gap, MOVING_GAP, "mm", rubs, "warn" if gap > TOUCH else "fail")
 
@@ -163,7 +164,7 @@ def _check_hole(name: str, solid: Manifold, joint: HingeJoint) -> Finding:
     escape = math.sqrt(2) * (radius + joint.clearance) - radius + 2 * MOVING_GAP
     reach = radius + 2 * escape
     near = probes.crop(solid, (-reach, -reach, low - 1), (reach, reach, high + 1))
-    gap = near.min_gap(axle, escape)
+    gap = probes.gap(near, axle, escape)
     status: Status = "fail"
     if gap < TOUCH:
         where = place(probes.overlap(near, axle).centre, joint.frame)
@@ -172,9 +173,9 @@ def _check_hole(name: str, solid: Manifold, joint: HingeJoint) -> Finding:
         message = f"The hole in {name} does not hold the axle. Close it, or lower hinge_clearance."
     else:
         status = "pass" if abs(gap - joint.clearance) <= HOLE_TOLERANCE else "warn"
-        message = (
-            f"The axle has other play in {name} than was asked for. Set hinge_clearance to {gap:.2f} instead."
-        )
+        can_be_set = MIN_HINGE_CLEARANCE <= round(gap, 2) <= MAX_CLEARANCE
+        advice = f"Set hinge_clearance to {gap:.2f} instead." if can_be_set else "Restore the hole."
+        message = f"The axle has other play in {name} than was asked for. {advice}"
     limit = nearer_bound(gap, joint.clearance, HOLE_TOLERANCE)
     return Report("hinge", name).finding("axle play", status, gap, limit, "mm", message)
 

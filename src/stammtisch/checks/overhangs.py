@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from manifold3d import CrossSection, Manifold
 
+from stammtisch.checks import effort
 from stammtisch.checks.probes import surface_samples
+from stammtisch.checks.relief import room_for_ledges
 from stammtisch.core import frames
 from stammtisch.core.assembly import Zone
 from stammtisch.core.frames import Array, Vector
@@ -38,34 +40,39 @@ class Overhangs:
     bridge_place: Vector = frames.ORIGIN
 
 
-def find_overhangs(mesh: Mesh, exempt: Sequence[Zone]) -> Overhangs:
+def find_overhangs(mesh: Mesh, exempt: Sequence[Zone], allows_relief: bool) -> Overhangs:
     """The steepest overhang in degrees from upright, and the longest bridge. It stops at the first fault."""
     angles = np.degrees(np.arcsin((-mesh.normals[:, 2]).clip(-1, 1)))
     heights = mesh.triangles[:, :, 2] - mesh.bounds[0, 2]
     overhanging = np.flatnonzero((angles > 0) & (heights.max(axis=1) > LAYER / 2))
     angles, heights = angles[overhanging], heights[overhanging]
+    effort.spend(points=3 * len(overhanging) * len(exempt), steps=len(exempt))
     in_zone = inside_any(exempt, mesh.triangles[overhanging]).all(axis=1)
     suspect = angles > np.where(in_zone, _EXEMPT_DEGREES, MAX_OVERHANG_DEGREES + _ANGLE_TOLERANCE)
     found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
 
     # Layer n is sliced at (n + ½) layers. Only those that a suspect face reaches can be at fault.
     spans = np.column_stack([heights[suspect].min(axis=1), heights[suspect].max(axis=1)])
-    first_and_last = np.unique(np.ceil(spans / LAYER - 0.5).astype(int), axis=0)
-    for layer in sorted(
-        {layer for first, last in first_and_last for layer in range(max(first, 1), last + 1)}
-    ):
-        _inspect_layer(mesh.solid, mesh.bounds[0, 2] + (layer + 0.5) * LAYER, exempt, found)
+    first, last = np.ceil(spans / LAYER - 0.5).astype(int).T
+    count = last.max(initial=0) + 2
+    faces_in_layer = (np.bincount(first, minlength=count) - np.bincount(last + 1, minlength=count)).cumsum()
+    for layer in np.flatnonzero(faces_in_layer[1:]) + 1:
+        _inspect_layer(mesh, mesh.bounds[0, 2] + (layer + 0.5) * LAYER, exempt, allows_relief, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
 
 
-def _inspect_layer(solid: Manifold, z: float, exempt: Sequence[Zone], found: Overhangs) -> None:
-    layer, below = solid.slice(z), solid.slice(z - LAYER)
+def _inspect_layer(
+    mesh: Mesh, z: float, exempt: Sequence[Zone], allows_relief: bool, found: Overhangs
+) -> None:
+    layer, below = mesh.solid.slice(z), mesh.solid.slice(z - LAYER)
+    effort.spend(rays=2 * (layer.num_vert() + below.num_vert()), steps=10 + 2 * len(exempt))
+    judged = layer - room_for_ledges(mesh.solid, z, mesh.bounds[0, 2], below) if allows_relief else layer
     loose = [
         point
         for allowed, wanted in ((_STEP, False), (NOZZLE, True))
-        for points in _points_of(layer - below.offset(allowed), z - LAYER / 2)
+        for points in _points_of(judged - below.offset(allowed), z - LAYER / 2)
         for point in points[inside_any(exempt, points) == wanted].tolist()
     ]
     if not loose:
@@ -101,6 +108,7 @@ def _shortest_span(piers: Manifold, deck: Manifold, x: float, y: float) -> float
     for tried, (dx, dy) in enumerate(_DIRECTIONS):
         if shortest and shortest <= MAX_BRIDGE and tried >= len(_LIKELY_DEGREES):
             break
+        effort.spend(rays=3, steps=0)
         reach = shortest or _LONGEST_SPAN
         ahead = piers.ray_cast((x, y, 0), (x + reach * dx, y + reach * dy, 0))
         behind = ahead and piers.ray_cast((x, y, 0), (x - reach * dx, y - reach * dy, 0))

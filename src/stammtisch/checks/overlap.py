@@ -1,18 +1,35 @@
 """Nothing may be inside anything else, in any pose."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Set
+
+import numpy as np
 
 from stammtisch.checks.probes import TOUCH
 from stammtisch.checks.report import Report, place
-from stammtisch.checks.scene import Scene
+from stammtisch.checks.scene import Scene, boxes_meet
+from stammtisch.core.kit import APART
 from stammtisch.core.manifest import Finding
 
+# Parts that were built further apart than this only lie beside each other on the table.
+_TOGETHER = 3.0
 
-def check_overlap(scene: Scene) -> Iterator[Finding]:
+
+def check_overlap(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
+    remixed = {copy.id for copy in scene.manifest.assembly if copy.part in edited}
     for pose in (None, *scene.manifest.poses):
-        found, first, second = scene.worst_overlap(combinations(scene.ids, 2), pose)
+        pairs = (
+            pair
+            for pair in scene.near_pairs(scene.ids, scene.ids, pose)
+            if remixed.isdisjoint(pair) or _belong_together(scene, pair, pose)
+        )
+        found, first, second = scene.worst_overlap(pairs, pose)
         message = f"{first} and {second} overlap {place(found.centre)}. Make room there, or build them again."
         yield Report("overlap", pose or "assembly").at_most(
             "between parts", found.depth, TOUCH, "mm", message
         )
+
+
+def _belong_together(scene: Scene, pair: tuple[str, str], pose: str | None) -> bool:
+    """A part that has grown may reach whatever was laid beside it for a picture. That is no fault."""
+    first, second = (scene.stored_bounds(name, pose) for name in pair)
+    return pose != APART and boxes_meet(first + np.array([[-_TOGETHER], [_TOGETHER]]), second)

@@ -24,25 +24,25 @@ _EXEMPT_KINDS = ("thread", "lettering")
 _ZONES = TypeAdapter(list[Zone])
 
 
-def check_printability(part: PartEntry, mesh: Mesh, printer: Printer) -> Iterator[Finding]:
+def check_printability(part: PartEntry, mesh: Mesh, printer: Printer, is_edited: bool) -> Iterator[Finding]:
     size = frames.triple(np.ptp(mesh.bounds, axis=0))
     message = f"{part.name} is too large at {show_size(size)} mm. Make it smaller, or change printer or bed."
     yield Report("printability", part.name).at_least(
         "bed room", -printer.excess(size, margin=0), 0, "mm", message
     )
     yield from _check_shape(
-        part.name, mesh, _ZONES.dump_json([z for z in part.zones if z.kind in _EXEMPT_KINDS])
+        part.name, mesh, _ZONES.dump_json([z for z in part.zones if z.kind in _EXEMPT_KINDS]), is_edited
     )
 
 
 @remembered
-def _check_shape(name: str, mesh: Mesh, zones_json: bytes) -> tuple[Finding, ...]:
+def _check_shape(name: str, mesh: Mesh, zones_json: bytes, allows_relief: bool) -> tuple[Finding, ...]:
     """Kept by mesh and zones, so that a rebuild measures only the parts that changed."""
     report, exempt = Report("printability", name), _ZONES.validate_json(zones_json)
     width, depth, _ = np.ptp(mesh.bounds, axis=0)
     contact = mesh.solid.slice(mesh.bounds[0, 2] + LAYER / 2).area()
-    wall, wall_place = thinnest_wall(mesh, exempt)
-    found = find_overhangs(mesh, exempt)
+    wall, wall_place = thinnest_wall(mesh, exempt, allows_relief)
+    found = find_overhangs(mesh, exempt, allows_relief)
     return (
         report.at_least(
             "bed contact",

@@ -6,13 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import Manifold
 
+from stammtisch.checks import effort
 from stammtisch.core import frames
 from stammtisch.core.arrays import Integers, places_in_runs
 from stammtisch.core.frames import Array, Vector
+from stammtisch.core.mesh import Mesh
 
 # Faces that touch by design cut each other by up to the mesh tolerance.
 TOUCH = 0.012
 _MOST_SAMPLES = 2_000_000
+# A triangle that a boolean makes takes so many times as long as one that it passes over.
+_COST_OF_A_CUT = 20
 
 
 class Overlap(NamedTuple):
@@ -29,9 +33,11 @@ def overlap(first: Manifold, second: Manifold) -> Overlap:
 
     A volume would not do: a film over a whole thread can hold more than a peg that jams it.
     """
+    effort.spend(triangles=first.num_tri() + second.num_tri(), steps=2)
     shared = first ^ second
     if shared.is_empty():
         return Overlap()
+    effort.spend(triangles=_COST_OF_A_CUT * shared.num_tri())
     pieces = (piece for piece in shared.decompose() if piece.surface_area() > 0)
     depths = (Overlap(2 * piece.volume() / piece.surface_area(), centre(piece)) for piece in pieces)
     return max(depths, default=Overlap())
@@ -39,6 +45,12 @@ def overlap(first: Manifold, second: Manifold) -> Overlap:
 
 def collides(first: Manifold, second: Manifold) -> bool:
     return overlap(first, second).collides
+
+
+def gap(first: Manifold, second: Manifold, most: float) -> float:
+    """The least distance between two solids, up to `most`."""
+    effort.spend(triangles=_COST_OF_A_CUT * (first.num_tri() + second.num_tri()))
+    return float(first.min_gap(second, most))
 
 
 def moved(solid: Manifold, matrix: Array) -> Manifold:
@@ -58,6 +70,7 @@ def centre(solid: Manifold) -> tuple[float, float, float]:
 
 
 def crop(solid: Manifold, low: Vector, high: Vector) -> Manifold:
+    effort.spend(triangles=solid.num_tri(), steps=2)
     return solid ^ shifted(Manifold.cube(frames.triple(np.subtract(high, low))), low)
 
 
@@ -78,6 +91,12 @@ def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: floa
     return free
 
 
+def spread_over(mesh: Mesh, count: int) -> tuple[Array, Array]:
+    """The middles and normals of triangles, each as often as its share of the surface calls for."""
+    chosen = np.searchsorted(mesh.areas.cumsum(), np.linspace(0, mesh.areas.sum(), count, endpoint=False))
+    return mesh.triangles[chosen].mean(axis=1), mesh.normals[chosen]
+
+
 def surface_samples(triangles: Array, spacing: float) -> tuple[Array, Integers]:
     """Points about `spacing` apart, at least one a triangle, with the index of each one's triangle."""
     edges = np.linalg.norm(np.roll(triangles, -1, axis=1) - triangles, axis=2)
@@ -90,6 +109,7 @@ def surface_samples(triangles: Array, spacing: float) -> tuple[Array, Integers]:
     )
     across, along = (np.ceil(side / spacing).astype(np.int64).clip(1) for side in (shortest, longest))
     counts = across * along
+    effort.spend(points=3 * counts.sum())
     owner = np.repeat(np.arange(len(triangles)), counts)
     row, column = np.divmod(places_in_runs(counts), across[owner])
     u, v = ((column + 0.5) / across[owner])[:, None], ((row + 0.5) / along[owner])[:, None]

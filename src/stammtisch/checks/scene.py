@@ -1,12 +1,13 @@
 """A kit's meshes, put where kit.json says."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple, Self
 
 import numpy as np
 from manifold3d import Manifold
 
-from stammtisch.checks import probes
+from stammtisch.checks import effort, probes
 from stammtisch.checks.probes import TOUCH, Overlap
 from stammtisch.core import frames
 from stammtisch.core.frames import Array
@@ -14,6 +15,8 @@ from stammtisch.core.manifest import Manifest, PartEntry
 from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
 from stammtisch.core.volumes import local_mesh
+
+_ENOUGH_COLLISIONS = 20
 
 
 class Placed(NamedTuple):
@@ -24,6 +27,7 @@ class Placed(NamedTuple):
 
     @classmethod
     def at(cls, mesh: Mesh, matrix: Array) -> Self:
+        effort.spend()
         return cls(mesh, tuple(map(tuple, matrix.round(9).tolist())))
 
     @property
@@ -32,17 +36,19 @@ class Placed(NamedTuple):
 
     @property
     def solid(self) -> Manifold:
+        effort.spend(triangles=len(self.mesh.faces))
         return probes.moved(self.mesh.solid, self.matrix)
 
     @property
     def bounds(self) -> Array:
         """A box that holds it. It is tight unless the mesh is tilted."""
-        corners = frames.apply(self.matrix, self.mesh.corners)
-        return np.array([corners.min(axis=0), corners.max(axis=0)])
+        return _box_around(frames.apply(self.matrix, self.mesh.corners))
 
 
 class Scene:
     def __init__(self, manifest: Manifest, meshes: Mapping[str, Mesh]) -> None:
+        bodies = len(manifest.assembly) + len(manifest.bought)
+        effort.spend(rays=bodies * (1 + len(manifest.poses)) / 10, steps=len(manifest.bought))
         self.manifest = manifest
         self.meshes = meshes
         self._parts = {copy.id: copy.part for copy in manifest.assembly}
@@ -76,22 +82,51 @@ class Scene:
     def bounds(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Array:
         return self.placed(body_id, pose, seen_from).bounds
 
+    def stored_bounds(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Array:
+        """A box that held the body as it was built, whatever has become of its file."""
+        if body_id not in self._parts:
+            return self.bounds(body_id, pose, seen_from)
+        corners = np.array(list(product(*np.transpose(self.part(body_id).bounds))))
+        return _box_around(frames.apply(self.placed(body_id, pose, seen_from).matrix, corners))
+
+    def near_pairs(
+        self, firsts: Sequence[str], seconds: Sequence[str], pose: str | None
+    ) -> Iterator[tuple[str, str]]:
+        """Each pair of different bodies whose boxes meet, once."""
+        boxes = np.array([self.bounds(name, pose) for name in seconds])
+        done = set()
+        for first in firsts:
+            done.add(first)
+            is_near = _shared_sides(self.bounds(first, pose), boxes).min(axis=-1) > TOUCH / 2
+            effort.spend(points=len(seconds))
+            for second in (seconds[index] for index in np.flatnonzero(is_near).tolist()):
+                if second != first and not (second in done and first in seconds):
+                    yield first, second
+
     def worst_overlap(self, pairs: Iterable[tuple[str, str]], pose: str | None) -> tuple[Overlap, str, str]:
-        """The deepest overlap among these pairs of bodies, and the pair that has it."""
-        boxes = {body_id: self.bounds(body_id, pose) for body_id in self._bodies}
-        worst = (Overlap(), "", "")
+        """The deepest overlap among these pairs, and the pair that has it. A few collisions say enough."""
+        worst, collisions = (Overlap(), "", ""), 0
         for first, second in pairs:
-            if boxes_meet(boxes[first], boxes[second]):
-                first_matrix = self.matrix(first, pose)
-                depth, centre = _overlap(self.mesh(first), self.placed(second, pose, seen_from=first_matrix))
-                worst = max(
-                    worst, (Overlap(depth, frames.triple(frames.apply(first_matrix, centre))), first, second)
-                )
+            first_matrix = self.matrix(first, pose)
+            depth, centre = _overlap(self.mesh(first), self.placed(second, pose, seen_from=first_matrix))
+            found = Overlap(depth, frames.triple(frames.apply(first_matrix, centre)))
+            worst = max(worst, (found, first, second))
+            collisions += found.collides
+            if collisions == _ENOUGH_COLLISIONS:
+                break
         return worst
 
 
+def _box_around(points: Array) -> Array:
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def _shared_sides(box: Array, others: Array) -> Array:
+    return np.asarray(np.minimum(box[1], others[..., 1, :]) - np.maximum(box[0], others[..., 0, :]))
+
+
 def boxes_meet(first: Array, second: Array) -> bool:
-    return bool((np.minimum(first[1], second[1]) - np.maximum(first[0], second[0]) > TOUCH / 2).all())
+    return bool((_shared_sides(first, second) > TOUCH / 2).all())
 
 
 @remembered

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from manifold3d import Manifold
 
-from stammtisch.checks import probes
+from stammtisch.checks import effort, probes
 from stammtisch.checks.probes import TOUCH, Overlap
 from stammtisch.checks.report import Report, nearer_bound, place
 from stammtisch.checks.scene import Placed, Scene
 from stammtisch.core import frames
 from stammtisch.core.assembly import MAX_LENGTH, ScrewJoint
+from stammtisch.core.dimensions import MAX_CLEARANCE
 from stammtisch.core.frames import Array
 from stammtisch.core.manifest import Finding, Status
 from stammtisch.core.memo import remembered
@@ -32,8 +33,6 @@ _SEAT_RESOLUTION = 0.05
 _GAP_POSE_TURNS = 1.0
 _PROFILE_ANGLES = 12
 _PROFILE_STEPS_PER_PITCH = 16
-_PHASE_STEP_DEGREES = 10
-_PHASE_RESOLUTION = 1.0
 
 
 @dataclass(frozen=True)
@@ -81,29 +80,14 @@ def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
         yield from _check_retention(threads)
 
 
-def free_phase(scene: Scene, joint: ScrewJoint) -> float:
-    """By how many degrees a nut that an editor has turned must turn to lie midway in the thread."""
-    threads, _ = _split(scene, joint)
-
-    def is_blocked(degrees: float) -> bool:
-        return probes.collides(threads.nut.rotate((0, 0, degrees)), threads.post)
-
-    trials = sorted(range(-180, 180, _PHASE_STEP_DEGREES), key=abs)
-    free = next((degrees for degrees in trials if not is_blocked(degrees)), None)
-    if free is None:
-        return 0
-    forwards = probes.free_way(lambda more: is_blocked(free + more), 180, _PHASE_RESOLUTION)
-    backwards = probes.free_way(lambda more: is_blocked(free - more), 180, _PHASE_RESOLUTION)
-    middle = free + (forwards - backwards) / 2
-    return middle if abs(middle) > _PHASE_RESOLUTION else 0
-
-
 def _check_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Finding:
     joint = pair.joint
     steps = [*np.arange(0, joint.turns, _THREAD_STEP_TURNS), joint.turns]
     found = [(threads.overlap(turns), turns) for turns in steps]
     # A flaw in a thread meets the other one for turns on end. Further out, a peg is passed in a moment.
-    found += [(rest.overlap(turns), turns) for turns in np.arange(0, joint.turns, _OUTER_STEP_TURNS)]
+    to_part = (probes.bounds(rest.post)[1, 2] - probes.bounds(rest.nut)[0, 2]) / joint.pitch
+    outer_steps = np.arange(0, np.clip(to_part, 0, joint.turns), _OUTER_STEP_TURNS)
+    found += [(rest.overlap(turns), turns) for turns in outer_steps]
     # Once it is free, it must lift straight off.
     free = pair.unscrewed(joint.turns)
     to_clear = probes.bounds(pair.post)[1, 2] - probes.bounds(free)[0, 2]
@@ -131,9 +115,9 @@ def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
     expected = joint.clearance / 2  # The flanks lean at 30°.
     nut, post = pair.unscrewed(_GAP_POSE_TURNS), pair.post  # Off its seat, which it touches.
     near = expected + 2 * GAP_TOLERANCE
-    gap = nut.min_gap(post, near)
+    gap = probes.gap(nut, post, near)
     if gap >= near:
-        gap = nut.min_gap(post, joint.pitch / 2)
+        gap = probes.gap(nut, post, joint.pitch / 2)
     status: Status = "warn"
     if not turns_freely and gap < TOUCH:
         status, message = (
@@ -148,6 +132,8 @@ def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
         message = (
             f"The flanks of {joint.moving} have the gap of clearance {2 * gap:.2f}, not {joint.clearance:g}. "
             "If that is what you want, set clearance to it instead of editing the part."
+            if 2 * gap <= MAX_CLEARANCE
+            else f"The flanks of {joint.moving} have more gap than any clearance gives. Restore the thread."
         )
     else:
         status, message = "pass", ""
@@ -158,6 +144,7 @@ def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
 def _radii(solid: Manifold, joint: ScrewJoint, start: float, end: float) -> Array:
     """For each angle and height, the radius at which a ray from the radius `start` first meets the solid."""
     heights = np.arange(0.5, joint.turns * _PROFILE_STEPS_PER_PITCH) * joint.pitch / _PROFILE_STEPS_PER_PITCH
+    effort.spend(rays=_PROFILE_ANGLES * len(heights))
     rows = []
     for angle in _angles():
         x, y = math.cos(angle), math.sin(angle)

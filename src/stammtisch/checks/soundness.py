@@ -1,4 +1,4 @@
-"""Is a mesh one closed body that lies on the bed, and is a die balanced?"""
+"""Is a mesh one closed body that lies on the bed?"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import trimesh
 
+from stammtisch.checks import effort
 from stammtisch.checks.report import Report, place
 from stammtisch.core.frames import Array
 from stammtisch.core.manifest import Finding
@@ -13,7 +14,6 @@ from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
 from stammtisch.core.printing import MESH_TOLERANCE
 
-MAX_IMBALANCE = 0.01
 _REPAIR = "Repair it in the program that changed it, or build the kit again."
 
 
@@ -27,6 +27,7 @@ class _Facts(NamedTuple):
 
 @remembered
 def _facts(mesh: Mesh) -> _Facts:
+    effort.spend(rays=len(mesh.faces) / 2)
     body = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
     if body.is_watertight:
         with np.errstate(invalid="ignore", divide="ignore"):
@@ -42,24 +43,28 @@ def is_solid(mesh: Mesh) -> bool:
     return not facts.open_edges and not facts.inside_out
 
 
+def count_shells(mesh: Mesh) -> int:
+    return _facts(mesh).bodies
+
+
 def centre_of_mass(mesh: Mesh) -> Array:
     return _facts(mesh).centre_of_mass
 
 
-def check_soundness(name: str, mesh: Mesh) -> Iterator[Finding]:
+def check_soundness(name: str, mesh: Mesh, is_edited: bool) -> Iterator[Finding]:
     report, facts = Report("mesh", name), _facts(mesh)
     leak = f"{name} is not closed {place(facts.open_place)}, so its fit cannot be measured. {_REPAIR}"
     yield report.at_most("watertight", facts.open_edges, 0, "open edges", leak)
     if not facts.open_edges:
         turned = f"{name} has triangles that face inwards, so its fit cannot be measured. {_REPAIR}"
         yield report.at_most("winding", facts.inside_out, 0, "faults", turned)
-    yield report.at_most("one body", facts.bodies, 1, "count", f"{name} is in separate pieces. {_REPAIR}")
+    bodies = facts.bodies
+    if is_edited and bodies > 1 and is_solid(mesh):
+        # A closed pocket, as for a magnet, is a shell but no piece.
+        bodies = sum(shell.volume() > 0 for shell in mesh.solid.decompose())
+    yield report.at_most("one body", bodies, 1, "count", f"{name} is in separate pieces. {_REPAIR}")
+    if is_edited:
+        return  # Editors leave a part at any height, and every slicer lowers it onto the bed.
     lowest = mesh.bounds[0, 2]
     floating = f"{name} starts at z {lowest:.2f}. Put its lowest face on z = 0."
     yield report.at_most("on the bed", abs(lowest), MESH_TOLERANCE, "mm", floating)
-
-
-def check_balance(name: str, mesh: Mesh) -> Finding:
-    offset = float(np.linalg.norm(centre_of_mass(mesh) - mesh.bounds.mean(axis=0)))
-    message = f"{name} has its centre of mass {place(centre_of_mass(mesh))}. Use the pips as they were built."
-    return Report("balance", name).at_most("centre of mass", offset, MAX_IMBALANCE, "mm", message)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from stammtisch.checks import effort
 from stammtisch.checks.probes import surface_samples
+from stammtisch.checks.relief import is_relief
 from stammtisch.core import frames
 from stammtisch.core.assembly import Zone
 from stammtisch.core.frames import Vector
@@ -19,11 +21,12 @@ _LEAST_AREA = 1e-4
 _OPPOSED = -0.8
 
 
-def thinnest_wall(mesh: Mesh, exempt: Sequence[Zone]) -> tuple[float, Vector]:
+def thinnest_wall(mesh: Mesh, exempt: Sequence[Zone], allows_relief: bool) -> tuple[float, Vector]:
     """Its thickness, up to that of a handled wall, and its place. Rays are sent inwards from the surface."""
     faces = np.flatnonzero(mesh.areas > _LEAST_AREA)
     points, owners = surface_samples(mesh.triangles[faces], _SAMPLE_SPACING)
     normals = mesh.normals[faces[owners]]
+    effort.spend(rays=len(points), points=4 * len(points) * len(exempt), steps=4 * len(exempt))
     counted = ~(inside_any(exempt, points) & inside_any(exempt, points - MIN_WALL * normals))
     points, normals = points[counted], normals[counted]
     starts, ends = points - _RAY_START * normals, points - HANDLED_WALL * normals
@@ -38,4 +41,8 @@ def thinnest_wall(mesh: Mesh, exempt: Sequence[Zone]) -> tuple[float, Vector]:
     is_wall = (normals[indices] * exit_normals).sum(axis=1) < _OPPOSED
     is_wall &= ~(inside_any(exempt, points[indices]) & inside_any(exempt, exits))
     thickness = np.where(is_wall, np.linalg.norm(exits - points[indices], axis=1), HANDLED_WALL)
-    return float(thickness.min()), exits[thickness.argmin()]
+    for hit in thickness.argsort(kind="stable"):
+        is_thin = thickness[hit] < MIN_WALL
+        if not (allows_relief and is_thin and is_relief(mesh.solid, points[indices[hit]], exits[hit])):
+            return float(thickness[hit]), exits[hit]
+    return HANDLED_WALL, frames.ORIGIN

@@ -25,12 +25,12 @@ _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 def check(folders: tuple[Path, ...], as_json: bool) -> int:
     """Measure a kit's STL files again, edited or not."""
-    from stammtisch import pipeline
+    from stammtisch.checks.on_disk import check_folder
 
     outcome = Outcome(as_json)
     for folder in folders:
         try:
-            findings = pipeline.recheck(folder)
+            findings = check_folder(folder)
         except Exception as error:
             outcome.add_error(error, f"{folder} could not be checked")
         else:

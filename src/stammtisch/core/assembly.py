@@ -21,6 +21,8 @@ from stammtisch.core.frames import Array
 # Far above any real kit. They keep a damaged kit.json from asking for endless work.
 MAX_LENGTH = 10_000
 MAX_ENTRIES = 500
+# A lettering zone reaches so far beyond its letters on every side.
+ZONE_MARGIN = 0.2
 
 
 def _rigid(rows: object) -> Array:

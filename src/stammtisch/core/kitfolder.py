@@ -14,6 +14,7 @@ MANIFEST_FILE = "kit.json"
 JOURNAL_FILE = ".unfinished.json"
 MAX_MANIFEST_BYTES = 4 * 1024 * 1024
 FORMATS = ("stl", "step", "3mf", "png", "pdf")
+PLATE_FAMILIES = ("prusa", "bambu")
 SEAL_KEY = "seal"
 # STEP files differ from run to run. Without their digests, the same recipe gives the same seal.
 _UNSEALED = re.compile(rf'("(?:{SEAL_KEY}|step/[^"]*)": ")[0-9a-f]{{64}}'.encode())
@@ -21,6 +22,10 @@ _UNSEALED = re.compile(rf'("(?:{SEAL_KEY}|step/[^"]*)": ")[0-9a-f]{{64}}'.encode
 
 def is_kit_folder(folder: Path) -> bool:
     return (folder / MANIFEST_FILE).is_file() or (folder / JOURNAL_FILE).is_file()
+
+
+def plate_file(family: str, number: int) -> str:
+    return f"3mf/{family}/plate-{number}.3mf"
 
 
 def digest(data: bytes) -> str:

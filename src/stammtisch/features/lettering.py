@@ -13,7 +13,7 @@ from OCP.TColgp import TColgp_Array1OfPnt
 from OCP.TColStd import TColStd_Array1OfInteger, TColStd_Array1OfReal
 
 from stammtisch.core import frames
-from stammtisch.core.assembly import Zone
+from stammtisch.core.assembly import ZONE_MARGIN, Zone
 from stammtisch.core.font import Contour, Glyph, Point, Segment
 from stammtisch.core.frames import Array
 from stammtisch.core.kit import Part
@@ -23,7 +23,6 @@ from stammtisch.features.shapes import placed, subtract
 
 # Text in an upright wall is sunk at a slant, so that its ceilings step out 0.33 a layer and need no support.
 _WALL_SLANT = 0.6
-_ZONE_MARGIN = 0.2
 _SMOOTH_DEGREES = 3
 
 
@@ -66,7 +65,7 @@ class Lettering:
 
 def sunk_zone(width: float, breadth: float, depth: float = LETTER_DEPTH, y: float = 0) -> Zone:
     """The zone round something that is sunk `depth` below z = 0."""
-    size = frames.triple([side + 2 * _ZONE_MARGIN for side in (width, breadth, depth)])
+    size = frames.triple([side + 2 * ZONE_MARGIN for side in (width, breadth, depth)])
     return Zone(kind="lettering", size=size, matrix=frames.move(y=y, z=-depth / 2))
 
 

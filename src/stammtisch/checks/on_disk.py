@@ -1,0 +1,37 @@
+"""`check`: a kit's folder in, findings out."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from stammtisch.checks import each_finding, effort
+from stammtisch.checks.companions import Companions
+from stammtisch.checks.folder import read_manifest, read_meshes
+from stammtisch.checks.remix import Remix
+from stammtisch.checks.report import Report
+from stammtisch.core.manifest import Finding
+
+
+def check_folder(folder: Path) -> tuple[Finding, ...]:
+    findings: list[Finding] = []
+    try:
+        with effort.bounded():
+            for finding in _findings(folder):
+                findings.append(finding)
+    except effort.ExhaustedError:
+        message = (
+            f"The kit asks for more measuring than one check does, so it stopped after {len(findings)} "
+            "findings. Export edited parts with fewer triangles, and undo any edit of kit.json."
+        )
+        findings.append(
+            Report("effort", folder.resolve().name).finding("unfinished", "fail", 1, 0, "faults", message)
+        )
+    return tuple(findings)
+
+
+def _findings(folder: Path) -> Iterator[Finding]:
+    manifest = read_manifest(folder)
+    saved, edited = read_meshes(folder, manifest)
+    remix = Remix(manifest, dict(saved), edited)
+    yield from remix.put_right()
+    yield from each_finding(remix.manifest, remix.meshes, edited)
+    yield from Companions(folder, manifest, saved, remix.meshes, edited).check()

@@ -1,0 +1,45 @@
+"""Undo what an editor does to a part besides changing it: other units, another place, loose shells.
+
+The files stay as they are. Only what is measured is put right.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from stammtisch.checks.remix.placing import Placer
+from stammtisch.checks.remix.shells import united
+from stammtisch.checks.remix.threads import with_threads_in_step
+from stammtisch.checks.remix.units import scale_of
+from stammtisch.checks.soundness import is_solid
+from stammtisch.core.manifest import Finding, Manifest
+from stammtisch.core.mesh import Mesh
+
+
+@dataclass
+class Remix:
+    """A kit from disk. `edited` names the parts whose files differ from those that were built."""
+
+    manifest: Manifest
+    meshes: dict[str, Mesh]
+    edited: frozenset[str]
+
+    def put_right(self) -> Iterator[Finding]:
+        """Bring the edited parts to where the assembly expects them, and say what that took."""
+        if not self.edited:
+            return
+        parts = [part for part in self.manifest.parts if part.name in self.edited]
+        for part in parts:
+            mesh = self.meshes[part.name]
+            scale, finding = scale_of(part, mesh)
+            if finding:
+                yield finding
+            self.meshes[part.name] = united(Mesh(scale * mesh.vertices, mesh.faces) if finding else mesh)
+        if not all(map(is_solid, self.meshes.values())):
+            return
+        unplaced = set(self.edited)
+        for part in parts:
+            unplaced.remove(part.name)
+            mesh, findings = Placer(self.manifest, self.meshes, part, unplaced).put_back()
+            self.meshes[part.name] = mesh
+            yield from findings
+        self.manifest = with_threads_in_step(self.manifest, self.meshes, self.edited)

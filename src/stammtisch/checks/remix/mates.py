@@ -1,0 +1,122 @@
+"""What kit.json and the other parts tell of one part, in that part's own coordinates."""
+
+from collections.abc import Iterator, Mapping, Set
+from functools import cached_property
+
+import numpy as np
+
+from stammtisch.checks import probes
+from stammtisch.checks.remix.flats import SAME_LEVEL, Level
+from stammtisch.checks.scene import Placed, Scene, boxes_meet
+from stammtisch.core import frames
+from stammtisch.core.assembly import ZONE_MARGIN, HingeJoint, Joint, Motion, ScrewJoint
+from stammtisch.core.frames import Array
+from stammtisch.core.manifest import Manifest, PartEntry
+from stammtisch.core.mesh import Mesh
+from stammtisch.core.volumes import local_mesh
+
+_ALONG = 0.999
+
+
+class Mates:
+    """The part's first copy stands for all. The meshes of `unplaced` parts are not yet where they belong."""
+
+    def __init__(
+        self, manifest: Manifest, meshes: Mapping[str, Mesh], part: PartEntry, unplaced: Set[str]
+    ) -> None:
+        self._scene = Scene(manifest, meshes)
+        self._part = part
+        self._copy = next((copy.id for copy in manifest.assembly if copy.part == part.name), "")
+        self._unplaced = {copy.id for copy in manifest.assembly if copy.part in {part.name, *unplaced}}
+        self.joints = [
+            joint
+            for joint in manifest.joints
+            if isinstance(joint, Motion) and self._copy in (joint.moving, joint.fixed)
+        ]
+        self._contents = [
+            each for each in manifest.contents if self._copy in (*each.items, *each.container, *each.lids)
+        ]
+
+    @property
+    def is_alone(self) -> bool:
+        return not self.joints and not self._contents
+
+    @cached_property
+    def screw(self) -> ScrewJoint | None:
+        """Its screw joint, if that stands upright on the bed."""
+        screws = (joint for joint in self.joints if isinstance(joint, ScrewJoint))
+        return next((joint for joint in screws if abs(self.frame_of(joint)[2, 2]) > _ALONG), None)
+
+    @cached_property
+    def hinge(self) -> HingeJoint | None:
+        return next((joint for joint in self.joints if isinstance(joint, HingeJoint)), None)
+
+    def moves_in(self, joint: Joint) -> bool:
+        return joint.moving == self._copy
+
+    def frame_of(self, joint: Motion) -> Array:
+        return self._to_part(joint.pose) @ joint.frame
+
+    def landmarks(self, axis: int) -> list[Level]:
+        """Where flat faces are expected: at its bounds, and in z under lettering and where things rest."""
+        low, high = np.array(self._part.bounds)[:, axis]
+        levels = {Level(low, -1), Level(high, 1)}
+        if axis == 2 and not self._part.balanced:
+            for name, pose in self._bodies():
+                bottom, top = self._stored_heights(name, pose)
+                levels |= {Level(bottom, 1), Level(top, -1)}
+            for zone in self._part.zones:
+                if zone.kind == "lettering" and abs(facing := zone.matrix[2, 2]) > _ALONG:
+                    floor = zone.matrix[2, 3] - facing * (zone.size[2] / 2 - ZONE_MARGIN)
+                    levels.add(Level(floor, round(facing)))
+        inside = (level for level in levels if low - SAME_LEVEL <= level.at <= high + SAME_LEVEL)
+        return sorted({Level(round(float(level.at), 3), level.facing) for level in inside})
+
+    def seat_of_nut(self, joint: ScrewJoint) -> Level:
+        """A cap stops on the post's end. A nut that the post goes through stops with its own."""
+        towards_post = -round(self.frame_of(joint)[2, 2])
+        low, high = np.array(self._part.bounds)[:, 2]
+        bottom, top = self._stored_heights(joint.fixed, joint.pose)
+        post_end, own_end = (top, low) if towards_post < 0 else (bottom, high)
+        is_a_cap = low + SAME_LEVEL < post_end < high - SAME_LEVEL
+        return Level(post_end if is_a_cap else own_end, towards_post)
+
+    def leave_room_for(self, placed: Placed) -> bool:
+        return not any(
+            boxes_meet(placed.bounds, other.bounds) and probes.collides(placed.solid, other.solid)
+            for other in self._obstacles
+        )
+
+    @cached_property
+    def _obstacles(self) -> list[Placed]:
+        """The smallest come first. A screw's other half is left out, because it turns to suit."""
+        screwed = {self.screw.moving, self.screw.fixed} if self.screw else set()
+        obstacles = [
+            self._scene.placed(name, pose, seen_from=self._scene.matrix(self._copy, pose))
+            for name, pose in self._bodies()
+            if name not in self._unplaced | screwed
+        ]
+        obstacles += [
+            Placed.at(local_mesh(finger), self._to_part(contents.pose) @ finger.matrix)
+            for contents in self._contents
+            if self._copy in contents.container
+            for finger in contents.reach
+        ]
+        return sorted(dict.fromkeys(obstacles), key=lambda each: len(each.mesh.faces))
+
+    def _bodies(self) -> Iterator[tuple[str, str | None]]:
+        """Everything that shares a joint or a container with it, and the pose in which it does."""
+        groups = [((joint.moving, joint.fixed), joint.pose) for joint in self.joints]
+        bodies = {(name, pose): None for names, pose in groups for name in names}
+        for each in self._contents:
+            bodies |= {(name, each.pose): None for name in (*each.items, *each.container, *each.lids)}
+        if self.hinge:
+            bodies |= {(item.id, self.hinge.pose): None for item in self._scene.manifest.bought}
+        return ((name, pose) for name, pose in bodies if name != self._copy)
+
+    def _stored_heights(self, name: str, pose: str | None) -> tuple[float, float]:
+        bottom, top = self._scene.stored_bounds(name, pose, self._scene.matrix(self._copy, pose))[:, 2]
+        return float(bottom), float(top)
+
+    def _to_part(self, pose: str | None) -> Array:
+        return frames.inverse(self._scene.matrix(self._copy, pose))

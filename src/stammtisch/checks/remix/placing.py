@@ -1,0 +1,222 @@
+"""Find where an edited part belongs, from the features with which it meets the others.
+
+A thread gives an axis, and an axle hole or a disc's bore a line. The rest is put to the vote: the part goes
+where most of its flat faces lie on their landmarks. Between equals, the first that leaves its mates their
+room wins, and the part as it was saved comes first.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass
+from itertools import islice, product
+
+import numpy as np
+from manifold3d import Manifold
+
+from stammtisch.checks import effort, probes
+from stammtisch.checks.remix.flats import SAME_LEVEL, Level, levels_along, ways_round, ways_up
+from stammtisch.checks.remix.mates import Mates
+from stammtisch.checks.remix.threads import Thread, find_thread
+from stammtisch.checks.report import Report
+from stammtisch.checks.scene import Placed
+from stammtisch.core import frames
+from stammtisch.core.frames import Array
+from stammtisch.core.manifest import Finding, Manifest, PartEntry
+from stammtisch.core.mesh import Mesh
+from stammtisch.core.printing import LAYER
+
+_VOTES_OF_A_THREAD = 3
+_MOST_TRIALS = 48
+_SAME_DEGREES = 0.05
+# An axle hole of this kit is no wider than the axle and so much.
+_MOST_AXLE_PLAY = 3.0
+_FAR_BETTER_FOOTING = 2
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """One way of turning the part, with the likeliest shifts along each axis first."""
+
+    rotation: Array
+    votes: int
+    shifts: tuple[list[float], list[float], list[float]]
+    thread: Thread | None
+
+
+class Placer:
+    def __init__(
+        self, manifest: Manifest, meshes: Mapping[str, Mesh], part: PartEntry, unplaced: Set[str]
+    ) -> None:
+        self._part, self._mesh = part, meshes[part.name]
+        self._mates = Mates(manifest, meshes, part, unplaced)
+        self._stored = np.array(part.bounds)
+        self._landmarks = [self._mates.landmarks(axis) for axis in range(3)]
+
+    def put_back(self) -> tuple[Mesh, list[Finding]]:
+        """The mesh in its place, and what the user should know of how it lay."""
+        candidates = list(self._candidates())
+        most_votes = max(each.votes for each in candidates)
+        best = [each for each in candidates if each.votes == most_votes]
+        if self._mates.is_alone:
+            best = self._well_footed(best)
+        best[1:] = sorted(best[1:], key=self._size_mismatch)
+        trials = ((each, matrix) for each in best for matrix in self._placements(each))
+        chosen, matrix = first = next(trials)
+        if not self._has_room(matrix):
+            roomy = (trial for trial in islice(trials, _MOST_TRIALS) if self._has_room(trial[1]))
+            chosen, matrix = next(roomy, first)
+        mesh = Mesh(frames.apply(matrix, self._mesh.vertices), self._mesh.faces)
+        return mesh, list(self._findings(chosen))
+
+    def _candidates(self) -> Iterator[_Candidate]:
+        threaded = self._with_threads()
+        for way_up, thread in threaded or [(way_up, None) for way_up in ways_up(self._mesh)]:
+            is_nut = self._mates.screw and self._mates.moves_in(self._mates.screw)
+            # A nut has no way round: it is turned into its thread later.
+            for rotation in [way_up] if is_nut else ways_round(self._mesh, way_up):
+                yield self._candidate(rotation, way_up, thread)
+
+    def _with_threads(self) -> list[tuple[Array, Thread | None]]:
+        """The two ways up in which its thread stands upright."""
+        found: list[tuple[Array, Thread | None]] = []
+        if screw := self._mates.screw:
+            for way_up in ways_up(self._mesh):
+                if thread := find_thread(self._turned(way_up), screw, self._mates.moves_in(screw)):
+                    found.append((way_up, thread))
+                if len(found) == 2:
+                    break
+        return found
+
+    def _candidate(self, rotation: Array, way_up: Array, thread: Thread | None) -> _Candidate:
+        levels = [levels_along(self._mesh, rotation[axis, :3]) for axis in range(3)]
+        box = self._box(rotation)
+        votes, heights = self._heights(levels[2], box[:, 2], thread)
+        if thread and (screw := self._mates.screw):
+            centre = frames.apply(rotation @ way_up.T, (thread.centre.real, thread.centre.imag, 0))
+            x, y, _ = self._mates.frame_of(screw)[:3, 3] - centre
+            return _Candidate(rotation, votes, ([x], [y], heights), thread)
+        (x_votes, xs), (y_votes, ys) = (self._sideways(axis, levels[axis], box[:, axis]) for axis in (0, 1))
+        return _Candidate(rotation, votes + x_votes + y_votes, (xs, ys, heights), None)
+
+    def _heights(self, levels: list[Level], span: Array, thread: Thread | None) -> tuple[int, list[float]]:
+        on_the_bed = float(self._stored[0, 2] - span[0])
+        tally = _tally(levels, self._landmarks[2], [on_the_bed])
+        screw = self._mates.screw
+        if screw and self._mates.moves_in(screw):
+            # However thick it has become, a nut goes down until its largest face meets the seat.
+            seat = self._mates.seat_of_nut(screw)
+            seated = next((seat.at - each.at for each in levels if each.facing == seat.facing), on_the_bed)
+            tally = {seated: _tally(levels, self._landmarks[2], [seated])[seated]}
+        if thread and screw:
+            middles = [zone.matrix[2, 3] for zone in self._part.zones if zone.kind == "thread"]
+            for shift in tally:
+                if any(abs(thread.middle + shift - middle) < screw.pitch / 2 for middle in middles):
+                    tally[shift] += _VOTES_OF_A_THREAD
+        votes = max(tally.values())
+        return votes, [shift for shift in tally if tally[shift] == votes]
+
+    def _sideways(self, axis: int, levels: list[Level], span: Array) -> tuple[int, list[float]]:
+        """Only two opposite sides make a vote: any tab has one flat end."""
+        low_side, high_side = (float(shift) for shift in self._stored[:, axis] - span)
+        centred = (low_side + high_side) / 2
+        was_not_moved = min(abs(low_side), abs(high_side)) < SAME_LEVEL
+        guesses = [*([0.0] if was_not_moved else []), centred, low_side, high_side]
+        tally = _tally(levels, self._landmarks[axis], guesses)
+        if both_sides := [shift for shift, votes in tally.items() if votes > 1]:
+            return 2, both_sides
+        return 0, list(islice(tally, len(guesses) + 1))
+
+    def _placements(self, candidate: _Candidate) -> Iterator[Array]:
+        shifts = list(candidate.shifts)
+        for axis, shift in self._shifts_onto_bore(candidate.rotation).items():
+            shifts[axis] = [shift]
+        for x, y, z in product(*shifts):
+            yield frames.move(x, y, z) @ candidate.rotation
+
+    def _shifts_onto_bore(self, rotation: Array) -> dict[int, float]:
+        """By axis, what brings an axle hole onto its axle, or a disc's bore onto its post."""
+        mates = self._mates
+        if mates.hinge:
+            frame = mates.frame_of(mates.hinge)
+            along, widest = int(np.abs(frame[:3, 2]).argmax()), mates.hinge.axle + _MOST_AXLE_PLAY
+            target, narrowest = frame[:3, 3], mates.hinge.axle
+        elif mates.joints or mates.is_alone or self._part.balanced:
+            return {}
+        else:
+            along, target, narrowest, widest = 2, self._stored.mean(axis=0), 0, math.inf
+        across = [axis for axis in range(3) if axis != along]
+        holes = [
+            (centre, width)
+            for centre, width in _through_holes(self._turned(rotation), across)
+            if narrowest < width < widest
+        ]
+        if not holes or (mates.hinge and len(holes) > 1):
+            return {}
+        centre, _ = max(holes, key=lambda hole: hole[1])
+        return {axis: float(target[axis] - at) for axis, at in zip(across, centre, strict=True)}
+
+    def _well_footed(self, candidates: list[_Candidate]) -> list[_Candidate]:
+        """A part without mates shows which way is up only by what it can stand on."""
+        solids = (self._turned(each.rotation) for each in candidates)
+        areas = [solid.slice(probes.bounds(solid)[0, 2] + LAYER / 2).area() for solid in solids]
+        enough = max(areas) / _FAR_BETTER_FOOTING
+        return [each for each, area in zip(candidates, areas, strict=True) if area >= enough]
+
+    def _size_mismatch(self, candidate: _Candidate) -> int:
+        return round(math.dist(np.ptp(self._box(candidate.rotation), axis=0), self._part.size))
+
+    def _has_room(self, matrix: Array) -> bool:
+        return self._mates.leave_room_for(Placed.at(self._mesh, matrix))
+
+    def _turned(self, rotation: Array) -> Manifold:
+        return Placed.at(self._mesh, rotation).solid
+
+    def _box(self, rotation: Array) -> Array:
+        effort.spend(points=len(self._mesh.vertices))
+        coordinates = rotation[:3, :3] @ self._mesh.vertices.T
+        return np.array([coordinates.min(axis=1), coordinates.max(axis=1)])
+
+    def _findings(self, chosen: _Candidate) -> Iterator[Finding]:
+        report, file = Report("mesh", self._part.name), self._part.stl
+        tilt = math.degrees(math.acos(np.clip(chosen.rotation[2, 2], -1, 1)))
+        turn = abs(math.degrees(math.atan2(chosen.rotation[1, 0], chosen.rotation[0, 0])))
+        if tilt > _SAME_DEGREES:
+            lies = {90: "lies on its side", 180: "is flipped upside down"}.get(round(tilt))
+            message = (
+                f"{file} {lies or f'is tilted by {tilt:.3g}°'}, and was measured as if it lay right. "
+                "Turn it back before you print it: it needs no supports only as it was built."
+            )
+            yield report.finding("orientation", "warn", tilt, 0, "°", message)
+        elif turn > _SAME_DEGREES:
+            message = f"{file} is turned by {turn:.3g}° on the bed, and was turned back. It prints the same."
+            yield report.finding("orientation", "warn", turn, 0, "°", message)
+        if chosen.thread and not chosen.thread.is_right_handed:
+            message = f"{file} is mirrored, which has made its thread left-handed. Mirror it back."
+            yield report.finding("orientation", "fail", 1, 0, "faults", message)
+
+
+def _tally(levels: list[Level], landmarks: list[Level], guesses: list[float]) -> dict[float, int]:
+    """For the guesses, and each shift that brings a face onto a landmark: how many it brings there."""
+    matches = np.array(
+        [mark.at - level.at for level, mark in product(levels, landmarks) if level.facing == mark.facing]
+    )
+    effort.spend(points=len(matches) ** 2, rays=len(matches))
+    shifts = np.concatenate([guesses, matches])
+    votes = (np.abs(shifts[:, None] - matches) < SAME_LEVEL).sum(axis=1)
+    tally: dict[int, tuple[float, int]] = {}
+    for shift, count in zip(shifts.tolist(), votes.tolist(), strict=True):
+        tally.setdefault(round(shift / SAME_LEVEL), (shift, count))
+    return dict(tally.values())
+
+
+def _through_holes(solid: Manifold, across: list[int]) -> Iterator[tuple[Array, float]]:
+    """The centre and width of each hole in the silhouette on two axes. A pointed roof does not count."""
+    first, second = np.eye(3)[across]
+    view = np.eye(4)
+    view[:3, :3] = first, second, np.cross(first, second)
+    effort.spend(triangles=10 * solid.num_tri())
+    for outline in probes.moved(solid, view).project().to_polygons():
+        x, y = outline.T
+        if x @ np.roll(y, -1) < y @ np.roll(x, -1):
+            width = float(np.ptp(x))
+            yield np.array([x.min(), y.min()]) + width / 2, width
