@@ -323,6 +323,15 @@ def wide_cover(cover, kit):
     return cover.scale((1.01, 1, 1))
 
 
+@fault("covered", "lid", "fail overlap: between parts")
+def small_pimple_on_a_cover_that_rests_on_a_large_face(cover, kit):
+    # Rounding presses the cover into its floor by a hair, which joins the pimple to a wide film.
+    kit.json["poses"]["packed"]["lid"][2][3] -= 1e-6
+    kit.save_json()
+    edge = bounds(cover)[1, 0] - 0.8
+    return cover + box((edge - 1, 30, 0), (edge + 1, 31, 0.9))
+
+
 @fault("covered", "lid", "warn slide: side play")
 def slightly_wide_cover(cover, kit):
     return cover.scale((1.003, 1, 1))

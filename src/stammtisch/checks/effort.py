@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 
 # A unit is about a microsecond on the machine of docs/performance.md.
-MAX_EFFORT = 20_000_000
+MAX_EFFORT = 40_000_000
 
 _PER_TRIANGLE = 0.5
 _PER_RAY = 5

@@ -14,6 +14,8 @@ from stammtisch.core.mesh import Mesh
 
 # Faces that touch by design cut each other by up to the mesh tolerance.
 TOUCH = 0.012
+_ROUNDING = 0.001
+_LEAST_VOLUME = 0.005
 _MOST_SAMPLES = 2_000_000
 # A triangle that a boolean makes takes so many times as long as one that it passes over.
 _COST_OF_A_CUT = 20
@@ -38,6 +40,16 @@ def overlap(first: Manifold, second: Manifold) -> Overlap:
     if shared.is_empty():
         return Overlap()
     effort.spend(triangles=_COST_OF_A_CUT * shared.num_tri())
+    thickest = _thickest_piece(shared)
+    if thickest.collides or shared.volume() < _LEAST_VOLUME:
+        return thickest
+    # Rounding leaves a film between faces that touch. It would thin out a collision that it is joined to.
+    effort.spend(triangles=_COST_OF_A_CUT * shared.num_tri())
+    without_film = shared.with_precision(_ROUNDING / np.abs(bounds(shared)).max()).remove_degenerates()
+    return max(thickest, _thickest_piece(without_film))
+
+
+def _thickest_piece(shared: Manifold) -> Overlap:
     pieces = (piece for piece in shared.decompose() if piece.surface_area() > 0)
     depths = (Overlap(2 * piece.volume() / piece.surface_area(), centre(piece)) for piece in pieces)
     return max(depths, default=Overlap())
