@@ -3,7 +3,7 @@ BIN := .venv/bin
 RIVAL := .venv-bench/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: kits test test-install test-long lint bench docs lock
+.PHONY: kits test test-install test-long test-oldest test-editor lint bench docs lock
 
 # The standard set, in output/.
 kits: .venv/installed
@@ -26,6 +26,19 @@ RANDOM_KITS ?= 100
 test-long: .venv/installed-dev
 	RANDOM_KITS=$(RANDOM_KITS) $(BIN)/pytest --numprocesses 2 -rP tests/test_whole_range.py
 
+# The tests with each library at the least version that pyproject.toml allows.
+test-oldest:
+	$(PYTHON) -m venv --clear .venv-oldest
+	sed -n 's/^    "\(.*\)>=\(.*\)",$$/\1==\2/p' pyproject.toml > .venv-oldest/least.txt
+	.venv-oldest/bin/pip install --quiet --constraint .venv-oldest/least.txt --editable '.[dev]'
+	.venv-oldest/bin/pytest --numprocesses 2
+
+# The scripts of models/ in the real CQ-editor, under xvfb-run. PyQt5 5.15.12 crashes as it starts.
+test-editor:
+	$(PYTHON) -m venv .venv-editor
+	.venv-editor/bin/pip install --quiet --constraint requirements.txt CQ-editor 'PyQt5!=5.15.12' --editable .
+	XDG_CONFIG_HOME=$(CURDIR)/.venv-editor xvfb-run --auto-servernum .venv-editor/bin/python tools/cq_editor_renders.py
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -37,6 +50,7 @@ bench: .venv/installed-dev $(RIVAL)/installed
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/run.py --rival-python $(RIVAL)/python
 	$(BIN)/python benchmarks/studio.py
+	$(BIN)/python benchmarks/heavy_checks.py
 
 # The settings reference and every picture. The studio's screenshot needs Chromium.
 docs: .venv/installed-dev
@@ -50,8 +64,9 @@ lock: .venv/installed-dev
 	$(BIN)/python -m pip freeze --exclude-editable >> requirements.txt
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
-		{ echo "Stammtisch needs Python 3.11 or newer. Name one: make PYTHON=python3.11" >&2; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' || \
+		{ echo "Stammtisch needs Python 3.11 to 3.14, the versions for which CadQuery can be installed." \
+			"Name one of them: make PYTHON=python3.13" >&2; exit 1; }
 	@$(PYTHON) -m venv .venv || \
 		{ echo "Python's venv is missing. Debian or Ubuntu: sudo apt-get install python3-venv" >&2; exit 1; }
 

@@ -4,11 +4,15 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
+import tomllib
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from reference import PAGE, reference
-from support import PROJECT, run
+from support import PROJECT, program, run
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 
@@ -62,6 +66,23 @@ def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     (example,) = blocks(PROJECT / "docs" / "api.md", "python")
     exec(example, {})
     assert "pass 0.12" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("minor", range(10, 17))
+def test_make_and_pip_agree_on_the_versions_of_python(tmp_path, minor):
+    python = tmp_path / "python"
+    python.write_text(
+        f"#!{sys.executable}\nimport sys\nsys.version_info = (3, {minor}, 0)\n"
+        "exec(sys.argv[2]) if sys.argv[1] == '-c' else print('it goes on')"
+    )
+    python.chmod(0o755)
+    make = [program("make"), "--file", PROJECT / "Makefile", ".venv/bin/pip", f"PYTHON={python}"]
+    result = subprocess.run(make, cwd=tmp_path, capture_output=True, text=True)
+    declared = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["project"]["requires-python"]
+    can_install = 11 <= minor <= 14
+    assert (f"3.{minor}" in SpecifierSet(declared)) == can_install
+    assert ("it goes on" in result.stdout) == can_install
+    assert ("needs Python 3.11 to 3.14" in result.stderr) != can_install
 
 
 def test_the_settings_reference_is_current():

@@ -2,11 +2,16 @@
 
 import tomllib
 
+import numpy as np
 import pytest
+from pdfminer.high_level import extract_pages
+from pdfminer.layout import LTChar, LTContainer, LTImage, LTLine
 from pypdf import PdfReader
 
 import stammtisch
-from support import AWKWARD_LABEL, PROJECT
+from stammtisch.core.guide import Guide, Page, Section, Sheet, SheetRow
+from stammtisch.games import Game
+from support import AWKWARD_LABEL, KITS, PROJECT, STANDARD
 
 POINTS_PER_MM = 72 / 25.4
 
@@ -73,10 +78,78 @@ def test_the_score_sheet_is_whole(shipped):
     assert [each for each in upper + lower + rest if each not in sheet] == []
 
 
-@pytest.mark.parametrize(("game", "count"), [("schocken", 3), ("five-dice", 4)])
-def test_nothing_spills_onto_a_further_page(tmp_path, game, count):
-    longest = {"language": "de", "paper": "letter", "label": "Zum goldenen Löwen", "printer": "prusa-mini"}
-    assert len(pages(stammtisch.build(game, cups=8, **longest).write(tmp_path, formats=["pdf"]))) == count
+def drawn(item):
+    if isinstance(item, LTContainer):
+        for child in item:
+            yield from drawn(child)
+    else:
+        yield item
+
+
+def ink_of(letter):
+    """From a little under the baseline to the height of a small letter, which every glyph's box holds."""
+    return letter.x0 + 0.3, letter.y0 + 0.2 * letter.height, letter.x1 - 0.3, letter.y0 + 0.8 * letter.height
+
+
+def meets(box, others):
+    others = np.reshape(others, (-1, 4))
+    return ((others[:, :2] < box[2:]) & (others[:, 2:] > box[:2])).all(axis=1)
+
+
+def overflows(pdf):
+    """Text that crosses a rule, a picture, other text or the margin, or is shrunk past reading."""
+    found = set()
+    for page in extract_pages(pdf):
+        items = list(drawn(page))
+        letters = [each for each in items if isinstance(each, LTChar) and each.get_text().strip()]
+        inks = np.array([ink_of(letter) for letter in letters])
+        rules = np.array([each.bbox for each in items if isinstance(each, LTLine | LTImage)])
+        margin = 15 * POINTS_PER_MM
+        for letter, ink in zip(letters, inks, strict=True):
+            faults = {
+                "crosses a rule or a picture": meets(ink, rules).any(),
+                "runs into other text": meets(ink, inks).sum() > 1,
+                "leaves the margin": not margin - 1 < ink[0] < ink[2] < page.width - margin + 1,
+                "is too small": letter.size < 6,
+            }
+            found |= {f"page {page.pageid}: text {fault}" for fault, is_so in faults.items() if is_so}
+    return sorted(found)
+
+
+@pytest.mark.parametrize("name", [*STANDARD, "five-dice", "calibration", *KITS])
+def test_all_text_stays_in_its_box(shipped, name):
+    assert overflows(shipped(name).folder / "guide.pdf") == []
+
+
+@pytest.mark.parametrize(
+    ("game", "settings", "count"),
+    [
+        ("schocken", {"marked": 4}, 3),
+        ("five-dice", {}, 4),
+        ("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 4),
+        ("calibration", {}, 2),
+    ],
+)
+def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, game, settings, count):
+    longest = {"language": "de", "paper": "letter", "label": "Zum Löwen", "printer": "prusa-mini", "cups": 8}
+    folder = stammtisch.build(game, **longest, **settings).write(tmp_path, formats=["pdf"])
+    assert (len(pages(folder)), overflows(folder / "guide.pdf")) == (count, [])
+
+
+@pytest.mark.parametrize(
+    ("block", "expected"),
+    [
+        (
+            Sheet("", "", ("1",), (SheetRow("Ones", "a hint that runs on " * 9), SheetRow("Twos"))),
+            "crosses a rule",
+        ),
+        (Section("", ("a paragraph that runs on " * 1000,)), "is too small"),
+    ],
+)
+def test_text_that_overflows_is_seen(tmp_path, monkeypatch, block, expected):
+    monkeypatch.setattr(Game, "guide", lambda *_: Guide("Planted", pages=(Page("Sheet", (block,)),)))
+    folder = stammtisch.build("schocken", discs=2).write(tmp_path, formats=["pdf"])
+    assert expected in " ".join(overflows(folder / "guide.pdf"))
 
 
 @pytest.mark.parametrize(
