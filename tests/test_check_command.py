@@ -8,7 +8,7 @@ import pytest
 import trimesh
 
 import stammtisch
-from stammtisch.checks import effort, probes
+from stammtisch.checks import effort
 from support import contents, remarks, run
 
 ALWAYS_FAIL = "import stammtisch.checks.screw as screw; screw.MIN_HOLD = 5"
@@ -98,18 +98,14 @@ def test_an_stl_is_read_as_real_programs_write_it(copy_of, rewrite):
     )
 
 
-def test_a_pile_of_discs_fails_for_its_overlap_after_few_booleans(copy_of, monkeypatch):
+def test_a_pile_of_discs_fails_for_its_overlap_well_within_the_limit(copy_of, monkeypatch):
     kit = copy_of("schocken")
+    monkeypatch.setattr(effort, "MAX_EFFORT", effort.MAX_EFFORT // 2)
     pile = [{"id": f"more-{n}", "part": "disc", "matrix": translation(n / 1000, 0, 20)} for n in range(480)]
     kit.json["assembly"] += pile
-    kit.json["contents"][0]["items"] += [copy["id"] for copy in pile[:400]]
     kit.save_json()
-    booleans = []
-    monkeypatch.setattr(
-        probes, "overlap", lambda *pair, real=probes.overlap: booleans.append(1) or real(*pair)
-    )
-    assert "fail overlap: between parts" in remarks(kit)
-    assert len(booleans) < 1000, "there are 120 000 pairs"
+    # There are 120 000 pairs, which no limit would let it go through.
+    assert list(remarks(kit)) == ["fail overlap: between parts"]
 
 
 def translation(*offset):
@@ -118,7 +114,7 @@ def translation(*offset):
 
 def test_a_kit_that_asks_for_endless_work_is_stopped_and_does_not_pass(copy_of, monkeypatch):
     kit = copy_of("spindle")
-    monkeypatch.setattr(effort, "MAX_EFFORT", effort.MAX_EFFORT // 5)
+    monkeypatch.setattr(effort, "MAX_EFFORT", effort.MAX_EFFORT // 10)
     assert remarks(kit) == {}
     kit.json["joints"] *= 500
     kit.save_json()

@@ -47,6 +47,8 @@ def test_list_shows_games_and_printers():
         (["schocken", "--label", "--inlai"], "--label needs a value"),
         (["schocken", "--label", "-o", "kits"], "--label needs a value"),
         (["schocken", "-o", "--format=stl"], "-o needs a value"),
+        (["shut", "the", "box"], "Write shut-the-box."),
+        (["schocken", "--printer", "prusa"], "prusa-mini or prusa-mk4"),
         (["missing.toml"], "missing.toml is missing"),
     ],
 )
@@ -67,6 +69,10 @@ def test_options_are_read_as_they_were_meant(tmp_path, arguments, folder, label)
     home = dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path / "home"))
     assert run("build", "schocken", *arguments, "--format=stl", cwd=tmp_path, env=home).returncode == 0
     assert Shipped(tmp_path / folder / "schocken").json["settings"]["label"] == label
+
+
+def test_a_game_without_the_command_is_shown_with_it():
+    assert "Write stammtisch build schocken" in run("schocken").stderr
 
 
 def test_a_flag_chooses_among_the_standard_boards(tmp_path):

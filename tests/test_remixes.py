@@ -111,6 +111,26 @@ def a_taller_cup(cup):
     return stretched(cup, 2, 30, 12)
 
 
+@remix("five-dice", "cup")
+def a_shorter_cup(cup):
+    return cup.trim_by_plane((0, 0, -1), -20) + cup.trim_by_plane((0, 0, 1), 39).translate((0, 0, -20))
+
+
+@remix("five-dice", "cup")
+def a_floor_that_is_thicker_inside(cup):
+    return cup + Manifold.cylinder(4, 36).translate((0, 0, 1.5))
+
+
+@remix("schocken", "disc")
+def thinner_discs(disc):
+    return disc.scale((1, 1, 0.98))
+
+
+@remix("five-dice", "die")
+def a_larger_die(die):
+    return die.scale((1.2, 1.2, 1.2))
+
+
 @remix("schocken", "base")
 def a_window_in_a_round_wall(base):
     return base - box((-3, -40, 30), (3, -26, 36))
@@ -286,6 +306,46 @@ def test_a_flipped_or_turned_part_is_named_and_put_right(copy_of, name, part, de
     assert heading == "warn mesh: orientation"
     assert message.startswith(f"stl/{part}.stl")
     assert said in message
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "edit", "cause"),
+    [
+        (
+            "covered",
+            "flap-2",
+            lambda flap: flap + box((-8, -2, 1), (8, 2, 5.4)),
+            "axle cannot pass through flap-2",
+        ),
+        ("covered", "board", lambda board: board.scale((0.95, 0.95, 0.95)), "95.0 % as wide"),
+        ("five-dice", "cup", lambda cup: cup + box((36, -4, 0), (60, 4, 72)), "Something is in its way"),
+        ("schocken", "lid", lambda lid: lid + Manifold.cylinder(3, 8).translate((0, 0, 13)), "in its way"),
+        ("schocken", "disc", lambda disc: disc.scale((1, 1, 1.02)), "There is 1.22 mm above the discs"),
+        (
+            "schocken",
+            "base",
+            lambda base: base - Manifold.cylinder(80, 4.9, 4.9, 64),
+            "wall that is too thin",
+        ),
+    ],
+    ids=["blocked hole", "scaled board", "handle", "cap", "thick discs", "hollow post"],
+)
+def test_a_broken_remix_gets_its_cause_and_no_other(copy_of, name, part, edit, cause):
+    kit = copy_of(name)
+    kit.replace(part, centred(edit(kit.solid(part))))
+    said = remarks(kit)
+    assert any(heading.startswith("fail") for heading in said)
+    assert cause in " ".join(said.values())
+    assert not {"warn mesh: orientation", "fail thread gap: flanks", "fail effort: unfinished"} & set(said)
+    assert "Raise clearance" not in " ".join(said.values())
+
+
+def test_an_edit_under_the_name_of_a_download_is_not_passed_over(copy_of):
+    kit = copy_of("spindle")
+    for name in ("lid (1).stl", "lid.edited.stl", "my-crest.stl"):
+        shutil.copy(kit.stl("lid"), kit.folder / "stl" / name)
+    said = "stl/lid (1).stl was not measured. If it is your edit of lid, save it as stl/lid.stl."
+    assert remarks(kit) == {"warn mesh: unmeasured": said}
 
 
 def test_a_fault_is_still_named_in_a_file_that_is_flipped_and_in_inches(copy_of):

@@ -3,6 +3,7 @@
 One that is as it was built, beside parts that are too, needs no second look and gets no finding.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from stammtisch.core.mesh import Mesh
 MIN_INLAY_CONTACT_PERCENT = 15.0
 MAX_INLAY_BURIED_PERCENT = 10.0
 
+_COPY_MARK = re.compile(r"[ _-]*(\(\d+\)|copy|kopie|fixed|v\d+)$", re.IGNORECASE)
 _SAMPLES = 2000
 _BESIDE_SURFACE = 0.05
 
@@ -39,6 +41,7 @@ class Companions:
     ) -> None:
         self._folder, self._manifest = folder, manifest
         self._saved, self._measured, self._edited = saved, measured, edited
+        self._parts_by_file = {part.stl: part for part in manifest.parts}
         self._inlays: dict[str, Mesh] = {}
         self._edited_inlays: set[str] = set()
 
@@ -49,6 +52,7 @@ class Companions:
             if part.step and part.name not in self._edited:
                 yield from self._check_step(part, part.step)
         yield from self._check_plates()
+        yield from self._check_copies()
 
     def _is_edited(self, name: str, data: bytes) -> bool:
         return digest(data) != self._manifest.files.get(name)
@@ -87,6 +91,17 @@ class Companions:
         if data is not None and self._is_edited(name, data):
             message = f"{name} was changed, but only {part.stl} is measured. Export your edit over that file."
             yield Report("step", part.name).finding("unmeasured", "warn", 1, 0, "faults", message)
+
+    def _check_copies(self) -> Iterator[Finding]:
+        """Browsers and editors save an edit under a name of their own, where it would go unmeasured."""
+        for path in sorted(self._folder.glob("stl/*.[sS][tT][lL]")):
+            name = path.relative_to(self._folder).as_posix()
+            part = self._parts_by_file.get(f"stl/{_COPY_MARK.sub('', path.stem)}.stl")
+            if part and name not in self._parts_by_file:
+                message = (
+                    f"{name} was not measured. If it is your edit of {part.name}, save it as {part.stl}."
+                )
+                yield Report("mesh", part.name).finding("unmeasured", "warn", 1, 0, "faults", message)
 
     def _check_plates(self) -> Iterator[Finding]:
         changed = self._edited | self._edited_inlays

@@ -42,13 +42,18 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
     drops: dict[str, float] = {}
     for contents in scene.manifest.contents:
         report = Report("contents", contents.name)
-        yield _check_room(scene, contents, report)
+        has_room = _check_room(scene, contents, report)
+        yield has_room
         if contents.headroom:
             roofs = _placed(scene, contents, (*contents.lids, *contents.container))
             room = headroom(_placed(scene, contents, contents.items), roofs)
             drops |= dict.fromkeys(contents.items, room if room < OPEN_SKY else 0)
-            message = f"There is too little room above the {contents.name}. Change {contents.setting}."
-            yield report.at_least("headroom", room, contents.headroom, "mm", message)
+            message = (
+                f"There is {room:.2f} mm above the {contents.name}, less than the {contents.headroom:g} "
+                f"that printing needs. Make room, or change {contents.setting}."
+            )
+            if has_room.status == "pass":
+                yield report.at_least("headroom", room, contents.headroom, "mm", message)
         if contents.held == "captive":
             yield _check_captive(scene, contents, report, drops)
         if contents.held == "loose":
@@ -70,7 +75,8 @@ def _check_room(scene: Scene, contents: Contents, report: Report) -> Finding:
         (*contents.container, *contents.lids, *contents.items), contents.items, contents.pose
     )
     found, first, second = scene.worst_overlap(pairs, contents.pose)
-    message = f"{first} leaves no room for {second} {place(found.centre)}. Change {contents.setting}."
+    message = f"{first} leaves no room for {second} {place(found.centre)}. "
+    message += f"Make room there, or change {contents.setting}."
     return report.at_most("room", found.depth, TOUCH, "mm", message)
 
 
@@ -79,7 +85,7 @@ def _check_lift(scene: Scene, contents: Contents, report: Report) -> Finding:
     found = max(lift_obstacle(items, wall) for wall in _placed(scene, contents, contents.container))
     message = (
         f"The {contents.name} cannot be lifted out with {MOVING_GAP} mm of play: "
-        f"they catch {place(found.centre)}. Change {contents.setting}."
+        f"they catch {place(found.centre)}. Make room there, or change {contents.setting}."
     )
     return report.at_most("lift out", found.depth, TOUCH, "mm", message)
 

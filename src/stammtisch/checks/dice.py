@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from stammtisch.checks.report import Report, place
+from stammtisch.checks.report import Report
 from stammtisch.checks.soundness import centre_of_mass
 from stammtisch.core.manifest import Finding
 from stammtisch.core.mesh import Mesh
@@ -19,7 +19,10 @@ MAX_FACE_DIFFERENCE_PERCENT = 3.0
 def check_die(name: str, mesh: Mesh) -> Iterator[Finding]:
     report = Report("balance", name)
     offset = float(np.linalg.norm(centre_of_mass(mesh) - mesh.bounds.mean(axis=0)))
-    loaded = f"{name} has its centre of mass {place(centre_of_mass(mesh))}. Use the pips as they were built."
+    loaded = (
+        f"{name} is unbalanced: its centre of mass is {offset:.3f} mm off its middle. "
+        "Take as much from each face as from the opposite one, or use the pips as they were built."
+    )
     yield report.at_most("centre of mass", offset, MAX_IMBALANCE, "mm", loaded)
 
     sides = np.ptp(mesh.bounds, axis=0)

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from stammtisch.checks import effort
 from stammtisch.checks.stl import parse_stl
+from stammtisch.core.assembly import MAX_LENGTH
 from stammtisch.core.errors import InputError, Problem, refuse
 from stammtisch.core.kitfolder import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, digest
 from stammtisch.core.manifest import KIT_FORMAT, Manifest
@@ -67,7 +68,7 @@ def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], froz
         if mesh := parse_stl(data):
             meshes[name] = mesh
         else:
-            cause = "is cut short, empty or not an STL file in millimetres"
+            cause = f"is cut short, empty or not an STL file, or reaches past {MAX_LENGTH} mm"
             problems.append(Problem(f"{folder / file} {cause}. Export it again, or rebuild the kit."))
         if digest(data) != manifest.files.get(file):
             edited.add(name)

@@ -33,5 +33,10 @@ def _findings(folder: Path) -> Iterator[Finding]:
     saved, edited = read_meshes(folder, manifest)
     remix = Remix(manifest, dict(saved), edited)
     yield from remix.put_right()
-    yield from each_finding(remix.manifest, remix.meshes, edited)
+    has_failed = False
+    for finding in each_finding(remix.manifest, remix.meshes, edited):
+        if finding.status == "fail" and not has_failed:
+            has_failed = True
+            yield from remix.likely_causes()
+        yield finding
     yield from Companions(folder, manifest, saved, remix.meshes, edited).check()

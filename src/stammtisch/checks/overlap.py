@@ -23,7 +23,10 @@ def check_overlap(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
             if remixed.isdisjoint(pair) or _belong_together(scene, pair, pose)
         )
         found, first, second = scene.worst_overlap(pairs, pose)
-        message = f"{first} and {second} overlap {place(found.centre)}. Make room there, or build them again."
+        when = f" when {pose}" if pose else ""
+        message = (
+            f"{first} and {second} overlap{when} {place(found.centre)}. Make room there, or build them again."
+        )
         yield Report("overlap", pose or "assembly").at_most(
             "between parts", found.depth, TOUCH, "mm", message
         )

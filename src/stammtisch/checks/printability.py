@@ -70,6 +70,7 @@ def _check_shape(name: str, mesh: Mesh, zones_json: bytes, allows_relief: bool) 
             found.longest_bridge,
             MAX_BRIDGE,
             "mm",
-            f"{name} has a bridge that would sag {place(found.bridge_place)}. Shorten it, or slope it.",
+            f"{name} has a bridge of {found.longest_bridge:.1f} mm {place(found.bridge_place)}, and one over "
+            f"{MAX_BRIDGE:g} would sag. Shorten it, or slope it.",
         ),
     )

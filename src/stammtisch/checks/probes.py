@@ -35,28 +35,38 @@ def overlap(first: Manifold, second: Manifold) -> Overlap:
 
     A volume would not do: a film over a whole thread can hold more than a peg that jams it.
     """
-    effort.spend(triangles=first.num_tri() + second.num_tri(), steps=2)
-    shared = first ^ second
-    if shared.is_empty():
-        return Overlap()
-    effort.spend(triangles=_COST_OF_A_CUT * shared.num_tri())
-    thickest = _thickest_piece(shared)
-    if thickest.collides or shared.volume() < _LEAST_VOLUME:
-        return thickest
-    # Rounding leaves a film between faces that touch. It would thin out a collision that it is joined to.
-    effort.spend(triangles=_COST_OF_A_CUT * shared.num_tri())
-    without_film = shared.with_precision(_ROUNDING / np.abs(bounds(shared)).max()).remove_degenerates()
-    return max(thickest, _thickest_piece(without_film))
-
-
-def _thickest_piece(shared: Manifold) -> Overlap:
-    pieces = (piece for piece in shared.decompose() if piece.surface_area() > 0)
-    depths = (Overlap(2 * piece.volume() / piece.surface_area(), centre(piece)) for piece in pieces)
-    return max(depths, default=Overlap())
+    depth, piece = _thickest_shared(first, second)
+    if depth <= TOUCH:
+        return Overlap(max(depth, 0))
+    # The middle of a ring is not on the ring.
+    middle, points = centre(piece), Mesh.from_solid(piece).vertices
+    is_inside = piece.winding_number([middle])[0]
+    return Overlap(
+        depth,
+        middle if is_inside else frames.triple(points[np.linalg.norm(points - middle, axis=1).argmin()]),
+    )
 
 
 def collides(first: Manifold, second: Manifold) -> bool:
-    return overlap(first, second).collides
+    return _thickest_shared(first, second)[0] > TOUCH
+
+
+def _thickest_shared(first: Manifold, second: Manifold) -> tuple[float, Manifold]:
+    effort.spend(triangles=first.num_tri() + second.num_tri(), steps=2)
+    shared = first ^ second
+    depth, piece = _thickest_piece(shared)
+    if depth > TOUCH or shared.volume() < _LEAST_VOLUME:
+        return depth, piece
+    # Rounding leaves a film between faces that touch. It would thin out a collision that it is joined to.
+    precision = _ROUNDING / np.abs(bounds(shared)).max()
+    return _thickest_piece(shared.with_precision(precision).remove_degenerates())
+
+
+def _thickest_piece(shared: Manifold) -> tuple[float, Manifold]:
+    effort.spend(triangles=_COST_OF_A_CUT * shared.num_tri(), steps=0)
+    pieces = (piece for piece in shared.decompose() if piece.surface_area() > 0)
+    depths = ((2 * piece.volume() / piece.surface_area(), piece) for piece in pieces)
+    return max(depths, key=lambda each: each[0], default=(0, shared))
 
 
 def gap(first: Manifold, second: Manifold, most: float) -> float:

@@ -72,31 +72,60 @@ def _core_and_rest(body: Placed, radius: float) -> tuple[Manifold, Manifold]:
 def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     pair = _Pair.of(scene, joint)
     threads, rest = _split(scene, joint)
-    path = _check_path(pair, threads, rest)
-    yield path
+    worst, turns = _worst_on_path(pair, threads, rest)
+    is_too_tight = worst.collides and _threads_cut_each_other(threads)
+    yield _check_path(joint, worst, turns, is_too_tight)
     yield _check_seat(pair)
-    yield _check_gap(threads, turns_freely=path.status == "pass")
+    # Beside an obstacle the gap is 0, which says nothing of the flanks.
+    if is_too_tight or not worst.collides:
+        yield _check_gap(threads, is_too_tight)
     if joint.retains:
         yield from _check_retention(threads)
 
 
-def _check_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Finding:
+def _worst_on_path(pair: _Pair, threads: _Pair, rest: _Pair) -> tuple[Overlap, float]:
+    """The first collision, or else the deepest touch, and how many turns from closed it is."""
+    worst = Overlap(), 0.0
+    for found in _overlaps_on_path(pair, threads, rest):
+        worst = max(worst, found)
+        if worst[0].collides:
+            break
+    return worst
+
+
+def _overlaps_on_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Iterator[tuple[Overlap, float]]:
     joint = pair.joint
-    steps = [*np.arange(0, joint.turns, _THREAD_STEP_TURNS), joint.turns]
-    found = [(threads.overlap(turns), turns) for turns in steps]
+    for turns in [*np.arange(0, joint.turns, _THREAD_STEP_TURNS), joint.turns]:
+        yield threads.overlap(turns), turns
     # A flaw in a thread meets the other one for turns on end. Further out, a peg is passed in a moment.
-    to_part = (probes.bounds(rest.post)[1, 2] - probes.bounds(rest.nut)[0, 2]) / joint.pitch
-    outer_steps = np.arange(0, np.clip(to_part, 0, joint.turns), _OUTER_STEP_TURNS)
-    found += [(rest.overlap(turns), turns) for turns in outer_steps]
+    until_parted = (probes.bounds(rest.post)[1, 2] - probes.bounds(rest.nut)[0, 2]) / joint.pitch
+    for turns in np.arange(0, np.clip(until_parted, 0, joint.turns), _OUTER_STEP_TURNS):
+        yield rest.overlap(turns), turns
     # Once it is free, it must lift straight off.
     free = pair.unscrewed(joint.turns)
     to_clear = probes.bounds(pair.post)[1, 2] - probes.bounds(free)[0, 2]
     for lift in np.arange(joint.pitch / 2, to_clear, max(2 * joint.pitch, to_clear / _LIFT_STEPS)):
-        found.append((probes.overlap(probes.shifted(free, (0, 0, lift)), pair.post), joint.turns))
-    worst, turns = max(found)
+        yield probes.overlap(probes.shifted(free, (0, 0, lift)), pair.post), joint.turns
+
+
+def _threads_cut_each_other(threads: _Pair) -> bool:
+    """Unlike an obstacle, threads that do not fit collide when half unscrewed, and all the way round."""
+    nut = threads.unscrewed(threads.joint.turns / 2)
+    if not probes.collides(nut, threads.post):
+        return False
+    width, depth, _ = np.ptp(probes.bounds(nut ^ threads.post), axis=0)
+    return bool(min(width, depth) > threads.joint.diameter / 2)
+
+
+def _check_path(joint: ScrewJoint, worst: Overlap, turns: float, is_too_tight: bool) -> Finding:
+    advice = (
+        "Raise clearance, and do not scale or mirror a thread."
+        if is_too_tight
+        else "Something is in its way there. Take it off, or move it."
+    )
     message = (
         f"{joint.moving} jams on {joint.fixed} {turns:.1f} turns from closed, "
-        f"{place(worst.centre, joint.frame)}. Raise clearance, and do not scale or mirror a thread."
+        f"{place(worst.centre, joint.frame)}. {advice}"
     )
     return Report("screw path", joint.moving).at_most("collision", worst.depth, TOUCH, "mm", message)
 
@@ -110,7 +139,7 @@ def _check_seat(pair: _Pair) -> Finding:
     return Report("screw path", joint.moving).at_most("seat", travel, MAX_SEAT_TRAVEL, "mm", message)
 
 
-def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
+def _check_gap(pair: _Pair, is_too_tight: bool) -> Finding:
     joint = pair.joint
     expected = joint.clearance / 2  # The flanks lean at 30°.
     nut, post = pair.unscrewed(_GAP_POSE_TURNS), pair.post  # Off its seat, which it touches.
@@ -119,7 +148,7 @@ def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
     if gap >= near:
         gap = probes.gap(nut, post, joint.pitch / 2)
     status: Status = "warn"
-    if not turns_freely and gap < TOUCH:
+    if is_too_tight and gap < TOUCH:
         status, message = (
             "fail",
             f"The thread of {joint.moving} cuts into that of {joint.fixed}. Raise clearance.",
@@ -131,7 +160,7 @@ def _check_gap(pair: _Pair, turns_freely: bool) -> Finding:
     elif abs(gap - expected) > GAP_TOLERANCE:
         message = (
             f"The flanks of {joint.moving} have the gap of clearance {2 * gap:.2f}, not {joint.clearance:g}. "
-            "If that is what you want, set clearance to it instead of editing the part."
+            "A coarse export does that too. If you want this gap, set clearance instead of editing the part."
             if 2 * gap <= MAX_CLEARANCE
             else f"The flanks of {joint.moving} have more gap than any clearance gives. Restore the thread."
         )

@@ -62,7 +62,8 @@ def check_soundness(name: str, mesh: Mesh, is_edited: bool) -> Iterator[Finding]
     if is_edited and bodies > 1 and is_solid(mesh):
         # A closed pocket, as for a magnet, is a shell but no piece.
         bodies = sum(shell.volume() > 0 for shell in mesh.solid.decompose())
-    yield report.at_most("one body", bodies, 1, "count", f"{name} is in separate pieces. {_REPAIR}")
+    apart = f"{name} is in separate pieces. Let whatever was added reach into it, or build the kit again."
+    yield report.at_most("one body", bodies, 1, "count", apart)
     if is_edited:
         return  # Editors leave a part at any height, and every slicer lowers it onto the bed.
     lowest = mesh.bounds[0, 2]

@@ -11,12 +11,22 @@ import click
 from stammtisch.cli import commands
 from stammtisch.cli.build import BuildDispatcher
 from stammtisch.cli.terminal import INTERRUPTED, report_error
+from stammtisch.core.names import printable
 from stammtisch.core.version import __version__
+from stammtisch.orders import find_game
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+class _Group(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command = super().get_command(ctx, cmd_name)
+        if command is None and (find_game(cmd_name) or cmd_name.lower().endswith(".toml")):
+            ctx.fail(f"A command must come first. Write stammtisch build {printable(cmd_name)}")
+        return command
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="stammtisch")
 def stammtisch() -> None:
     """Make 3D-printable kits for pub dice games, and measure their fit before you print."""

@@ -11,12 +11,13 @@ from stammtisch.cli import parsing
 from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import progress, tell
+from stammtisch.core import names
 from stammtisch.core.errors import InputError, Problem, refuse
 from stammtisch.core.kernel import start_afresh
 from stammtisch.core.kitfolder import FORMATS, read_formats
 from stammtisch.core.settings import GameSettings, own_first
 from stammtisch.games import Game, all_games
-from stammtisch.orders import Order, find_game, order_for, standard_targets, stray_words
+from stammtisch.orders import Order, find_game, order_for, standard_set, standard_targets, stray_words
 
 _SHORT_HELP = "Build the standard set, a game, or recipe files."
 
@@ -94,6 +95,8 @@ def _run(
 
 def _orders(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Order]:
     if stray := list(stray_words(targets)):
+        if game := names.find("".join(targets), [*all_games(), *standard_set()]):
+            raise InputError(f"A game's name is one word. Write {game}.")
         # It may be the rest of a flag's value, and then every kit of this command would be wrong.
         hint = "Nothing was built. Write a setting as --name value, and put text with spaces in quotes."
         raise InputError(*stray, hint)

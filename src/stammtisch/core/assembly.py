@@ -205,5 +205,22 @@ class Assembly(Record):
         placed: tuple[Placement | Bought, ...] = (*self.assembly, *self.bought)
         return {each.id: each.matrix for each in placed} | dict(self.poses.get(pose or "", {}))
 
+    def moved(self, matrices: Mapping[str, Array], pose: str | None) -> Self:
+        """A copy in which these ids lie elsewhere in a pose, and in all others that share their place."""
+        overrides = self.poses.get(pose or "", {})
+        shared = {name: matrix for name, matrix in matrices.items() if name not in overrides}
+
+        def anew(each: Placement | Bought) -> Placement | Bought:
+            return each.changed(matrix=shared[each.id]) if each.id in shared else each
+
+        changes: dict[str, object] = {
+            "assembly": tuple(map(anew, self.assembly)),
+            "bought": tuple(map(anew, self.bought)),
+        }
+        if pose:
+            posed = {name: matrices.get(name, matrix) for name, matrix in overrides.items()}
+            changes["poses"] = {**self.poses, pose: posed}
+        return self.model_copy(update=changes)
+
     def quantity(self, part: str) -> int:
         return sum(placement.part == part for placement in self.assembly)

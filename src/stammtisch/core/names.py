@@ -33,6 +33,10 @@ def find(name: str, known: Iterable[str]) -> str | None:
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The nearest known name, or else all of them."""
     by_fold = {fold(each): each for each in known}
+    # A family's name, such as a maker's, fits all of its members equally.
+    family = [each for folded, each in by_fold.items() if folded.startswith(fold(name))]
+    if 1 < len(family) < len(by_fold):
+        return f"Did you mean {' or '.join(family)}?"
     nearest = difflib.get_close_matches(fold(name)[:_LONGEST_QUOTE], by_fold, n=1)
     if nearest:
         return f"Did you mean {by_fold[nearest[0]]}?"

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from stammtisch.checks.remix.placing import Placer
+from stammtisch.checks.remix.settling import settled
 from stammtisch.checks.remix.shells import united
 from stammtisch.checks.remix.threads import with_threads_in_step
-from stammtisch.checks.remix.units import scale_of
+from stammtisch.checks.remix.units import scale_of, scaling_of
 from stammtisch.checks.soundness import is_solid
 from stammtisch.core.manifest import Finding, Manifest
 from stammtisch.core.mesh import Mesh
@@ -42,4 +43,11 @@ class Remix:
             mesh, findings = Placer(self.manifest, self.meshes, part, unplaced).put_back()
             self.meshes[part.name] = mesh
             yield from findings
-        self.manifest = with_threads_in_step(self.manifest, self.meshes, self.edited)
+        for arranged in (with_threads_in_step, settled):
+            self.manifest = arranged(self.manifest, self.meshes, self.edited)
+
+    def likely_causes(self) -> Iterator[Finding]:
+        """What would explain a failure, but is no fault by itself."""
+        for part in self.manifest.parts:
+            if part.name in self.edited:
+                yield from scaling_of(part, self.meshes[part.name])

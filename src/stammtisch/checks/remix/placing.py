@@ -26,7 +26,9 @@ from stammtisch.core.mesh import Mesh
 from stammtisch.core.printing import LAYER
 
 _VOTES_OF_A_THREAD = 3
+_CLEAR_LEAD = 2
 _MOST_TRIALS = 48
+_SAME_SIZE = 1
 _SAME_DEGREES = 0.05
 # An axle hole of this kit is no wider than the axle and so much.
 _MOST_AXLE_PLAY = 3.0
@@ -54,17 +56,25 @@ class Placer:
 
     def put_back(self) -> tuple[Mesh, list[Finding]]:
         """The mesh in its place, and what the user should know of how it lay."""
-        candidates = list(self._candidates())
+        as_saved, *turned = self._candidates()
+        if not as_saved.thread:
+            # A turn that takes a part further from its built size is no way back.
+            worst = self._size_mismatch(as_saved) + _SAME_SIZE
+            turned = [each for each in turned if self._size_mismatch(each) <= worst]
+        candidates = [as_saved, *sorted(turned, key=self._size_mismatch)]
         most_votes = max(each.votes for each in candidates)
         best = [each for each in candidates if each.votes == most_votes]
         if self._mates.is_alone:
             best = self._well_footed(best)
-        best[1:] = sorted(best[1:], key=self._size_mismatch)
-        trials = ((each, matrix) for each in best for matrix in self._placements(each))
-        chosen, matrix = first = next(trials)
-        if not self._has_room(matrix):
-            roomy = (trial for trial in islice(trials, _MOST_TRIALS) if self._has_room(trial[1]))
-            chosen, matrix = next(roomy, first)
+        # Without its axle hole, a part would find room only by dodging the axle.
+        tried = (each for each in best if not self._mates.hinge or self._shifts_onto_bore(each.rotation))
+        trials = islice(((each, matrix) for each in tried for matrix in self._placements(each)), _MOST_TRIALS)
+        # A part that fits nowhere is turned only on clear evidence, or the turn would get the blame.
+        likeliest = best[0] if most_votes >= as_saved.votes + _CLEAR_LEAD else as_saved
+        chosen, matrix = next(
+            (trial for trial in trials if self._has_room(trial[1])),
+            (likeliest, next(self._placements(likeliest))),
+        )
         mesh = Mesh(frames.apply(matrix, self._mesh.vertices), self._mesh.faces)
         return mesh, list(self._findings(chosen))
 
@@ -139,7 +149,7 @@ class Placer:
         if mates.hinge:
             frame = mates.frame_of(mates.hinge)
             along, widest = int(np.abs(frame[:3, 2]).argmax()), mates.hinge.axle + _MOST_AXLE_PLAY
-            target, narrowest = frame[:3, 3], mates.hinge.axle
+            target, narrowest = frame[:3, 3], mates.hinge.axle / 2
         elif mates.joints or mates.is_alone or self._part.balanced:
             return {}
         else:

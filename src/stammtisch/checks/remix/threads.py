@@ -82,20 +82,13 @@ def _centroid_of_cut(solid: Manifold, z: float, radius: float, is_nut: bool) -> 
 
 def with_threads_in_step(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
     """The kit with each nut turned as far as it takes to lie midway in the thread of its post."""
-    scene = Scene(manifest, meshes)
-    placements = {copy.id: copy for copy in manifest.assembly}
-    poses = {name: dict(pose) for name, pose in manifest.poses.items()}
+    remixed = {copy.id for copy in manifest.assembly if copy.part in edited}
     for joint in manifest.joints:
-        if (
-            isinstance(joint, ScrewJoint)
-            and {placements[joint.moving].part, placements[joint.fixed].part} & edited
-        ):
+        if isinstance(joint, ScrewJoint) and remixed & {joint.moving, joint.fixed}:
+            scene = Scene(manifest, meshes)
             matrix = _turn_into_step(scene, joint) @ scene.matrix(joint.moving, joint.pose)
-            if joint.pose:
-                poses[joint.pose][joint.moving] = matrix
-            else:
-                placements[joint.moving] = placements[joint.moving].changed(matrix=matrix)
-    return manifest.changed(assembly=tuple(placements.values()), poses=poses)
+            manifest = manifest.moved({joint.moving: matrix}, joint.pose)
+    return manifest
 
 
 def _turn_into_step(scene: Scene, joint: ScrewJoint) -> Array:

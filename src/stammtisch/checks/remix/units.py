@@ -1,5 +1,7 @@
 """STL has no unit, and editors differ in which they assume."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from stammtisch.checks.report import Report
@@ -18,6 +20,7 @@ _SCALES = {
 # No two scales are so close that both could come within this factor of a part's size.
 _SAME_SIZE = 1.55
 _NO_REMIX_SHRINKS_MORE = 4
+_SAME_SCALE = 0.003
 
 
 def scale_of(part: PartEntry, mesh: Mesh) -> tuple[float, Finding | None]:
@@ -38,3 +41,14 @@ def scale_of(part: PartEntry, mesh: Mesh) -> tuple[float, Finding | None]:
         )
         return 1, report.finding("units", "fail", shrunk, _NO_REMIX_SHRINKS_MORE, "×", message)
     return 1, None
+
+
+def scaling_of(part: PartEntry, mesh: Mesh) -> Iterator[Finding]:
+    """Width and depth that have changed by the same factor show that a part was scaled."""
+    x_scale, y_scale, _ = np.ptp(mesh.bounds, axis=0) / np.clip(part.size, _SAME_SCALE, None)
+    if abs(x_scale - y_scale) < _SAME_SCALE < abs(x_scale - 1):
+        message = (
+            f"{part.stl} is {100 * x_scale:.1f} % as wide and deep as it was built. Scaling changes every "
+            "thread, hole and gap with it. Export it at 100 %, and set sizes in the recipe instead."
+        )
+        yield Report("mesh", part.name).finding("scale", "warn", 100 * x_scale, 100, "%", message)

@@ -1,0 +1,89 @@
+"""Discs and dice lie where gravity puts them, not where they lay before a floor or a disc was edited."""
+
+from collections.abc import Mapping, Set
+
+import numpy as np
+
+from stammtisch.checks import effort, probes
+from stammtisch.checks.probes import TOUCH
+from stammtisch.checks.scene import Scene, boxes_meet
+from stammtisch.core import frames
+from stammtisch.core.assembly import Contents, Motion
+from stammtisch.core.frames import Array
+from stammtisch.core.manifest import Manifest
+from stammtisch.core.mesh import Mesh
+
+# A mesh's round faces stray from their place by less than this.
+_FACETS = 0.05
+
+
+def settled(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
+    remixed = {copy.id for copy in manifest.assembly if copy.part in edited}
+    free = {copy.id for copy in manifest.assembly} | {
+        item.id for item in manifest.bought if item.item == "die"
+    }
+    free -= {joint.moving for joint in manifest.joints if isinstance(joint, Motion)}
+    for contents in manifest.contents:
+        if free.issuperset(contents.items) and remixed.intersection((*contents.items, *contents.container)):
+            manifest = manifest.moved(_Pile(Scene(manifest, meshes), contents).matrices(), contents.pose)
+    return manifest
+
+
+class _Pile:
+    def __init__(self, scene: Scene, contents: Contents) -> None:
+        self._scene, self._pose, self._items = scene, contents.pose, contents.items
+        self._floor = contents.container[0]
+        self._stored = {name: scene.stored_bounds(name, contents.pose) for name in contents.items}
+        self._boxes = {name: scene.bounds(name, contents.pose) for name in contents.items}
+
+    def matrices(self) -> dict[str, Array]:
+        shifts = self._spread()
+        tops: dict[str, float] = {}
+        for name in sorted(self._items, key=lambda each: self._stored[each][0, 2]):
+            effort.spend(rays=2 * len(tops))
+            beneath = [top for other, top in tops.items() if self._stands_on(name, other)]
+            bottom, top = self._boxes[name][:, 2]
+            shifts[name][2] = (max(beneath) if beneath else self._resting_height(name, shifts[name])) - bottom
+            tops[name] = top + shifts[name][2]
+        return {
+            name: frames.move(*shift) @ self._scene.matrix(name, self._pose) for name, shift in shifts.items()
+        }
+
+    def _stands_on(self, name: str, other: str) -> bool:
+        lowered = self._stored[name] - (0, 0, _FACETS)
+        return bool(lowered[0, 2] > self._stored[other][0, 2]) and boxes_meet(lowered, self._stored[other])
+
+    def _spread(self) -> dict[str, Array]:
+        """Things that stood side by side and have grown into each other move apart by as much."""
+        lowest = min(box[0, 2] for box in self._stored.values())
+        first, *others = (name for name in self._items if self._stored[name][0, 2] < lowest + _FACETS)
+        growth = 0.0
+        if any(boxes_meet(self._boxes[first], self._boxes[other]) for other in others):
+            growth = max(0, np.ptp(self._boxes[first][:, 0]) / np.ptp(self._stored[first][:, 0]) - 1)
+        middle = np.mean([self._stored[name] for name in (first, *others)], axis=(0, 1))
+        return {name: growth * (box.mean(axis=0) - middle) for name, box in self._stored.items()}
+
+    def _resting_height(self, name: str, shift: Array) -> float:
+        """The floor under it that is nearest to where it lay. Without one it stays, and the checks tell."""
+        scene, (bottom, top) = self._scene, self._boxes[name][:, 2]
+        low, high = scene.bounds(self._floor, self._pose)[:, 2]
+        effort.spend(rays=len(scene.mesh(name).faces))
+        outline = scene.solid(name, self._pose).project().offset(-_FACETS)
+        shaft = probes.shifted(outline.extrude(high - low), (shift[0], shift[1], low))
+        pieces = [
+            probes.bounds(each)[:, 2] for each in (shaft ^ scene.solid(self._floor, self._pose)).decompose()
+        ]
+        # A lining such as felt stays where it was.
+        linings = (item.id for item in scene.manifest.bought if item.item != "die")
+        lowered = self._stored[name] - (0, 0, _FACETS)
+        pieces += [
+            box[:, 2] for each in linings if boxes_meet(box := scene.bounds(each, self._pose), lowered)
+        ]
+        effort.spend(rays=len(pieces) ** 2)
+        floors = [
+            float(floor)
+            for _, floor in pieces
+            if floor < (low + high) / 2
+            and not any(start < floor + top - bottom and end > floor + TOUCH for start, end in pieces)
+        ]
+        return min(floors, key=lambda floor: abs(floor - bottom), default=float(bottom))
