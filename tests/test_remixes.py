@@ -112,8 +112,8 @@ def a_taller_cup(cup):
 
 
 @remix("five-dice", "cup")
-def a_shorter_cup(cup):
-    return cup.trim_by_plane((0, 0, -1), -20) + cup.trim_by_plane((0, 0, 1), 39).translate((0, 0, -20))
+def a_cup_shorter_by_nearly_one_die(cup):
+    return stretched(cup, 2, 40, -15)
 
 
 @remix("five-dice", "cup")

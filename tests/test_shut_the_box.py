@@ -8,7 +8,7 @@ import trimesh
 from manifold3d import Manifold
 
 import stammtisch
-from support import Shipped, bounds, box, moved, shared_volume, turned
+from support import Shipped, bounds, box, moved, remarks, shared_volume, turned
 
 BOARDS = ["shut-the-box-9", "shut-the-box-10", "shut-the-box-12", "covered"]
 
@@ -120,5 +120,4 @@ def test_flaps_of_a_new_clearance_fit_the_board_that_was_printed(copy_of, tmp_pa
     again = Shipped(looser.write(tmp_path / "again", formats=["stl"]))
     assert again.stl("lid").read_bytes() == kit.stl("lid").read_bytes()
     kit.stl("flap-2").write_bytes(again.stl("flap-2").read_bytes())
-    remarks = [(each.aspect, each.status) for each in stammtisch.check(kit.folder) if each.status != "pass"]
-    assert remarks == [("axle play", "warn")]
+    assert list(remarks(kit)) == ["warn hinge: axle play", "warn plates: up to date"]

@@ -70,16 +70,17 @@ class Mates:
                     floor = zone.matrix[2, 3] - facing * (zone.size[2] / 2 - ZONE_MARGIN)
                     levels.add(Level(floor, round(facing)))
         inside = (level for level in levels if low - SAME_LEVEL <= level.at <= high + SAME_LEVEL)
-        return sorted({Level(round(float(level.at), 3), level.facing) for level in inside})
+        landmarks = sorted({Level(round(float(level.at), 3), level.facing) for level in inside})
+        # The seat counts twice, since it decides where the lid is.
+        return [*landmarks, self.seat(self.screw)] if axis == 2 and self.screw else landmarks
 
-    def seat_of_nut(self, joint: ScrewJoint) -> Level:
-        """A cap stops on the post's end. A nut that the post goes through stops with its own."""
-        towards_post = -round(self.frame_of(joint)[2, 2])
-        low, high = np.array(self._part.bounds)[:, 2]
-        bottom, top = self._stored_heights(joint.fixed, joint.pose)
-        post_end, own_end = (top, low) if towards_post < 0 else (bottom, high)
-        is_a_cap = low + SAME_LEVEL < post_end < high - SAME_LEVEL
-        return Level(post_end if is_a_cap else own_end, towards_post)
+    def seat(self, joint: ScrewJoint) -> Level:
+        """Its face that stops the screw. A cap stops on the post's end, and any other nut with its own."""
+        opening = round(self.frame_of(joint)[2, 2])
+        nut_start, nut_end = self._stored_heights(joint.moving, joint.pose)[::opening]
+        _, post_end = self._stored_heights(joint.fixed, joint.pose)[::opening]
+        is_a_cap = opening * (nut_end - post_end) > SAME_LEVEL
+        return Level(post_end if is_a_cap else nut_start, -opening if self.moves_in(joint) else opening)
 
     def leave_room_for(self, placed: Placed) -> bool:
         return not any(

@@ -114,7 +114,7 @@ class Placer:
         screw = self._mates.screw
         if screw and self._mates.moves_in(screw):
             # However thick it has become, a nut goes down until its largest face meets the seat.
-            seat = self._mates.seat_of_nut(screw)
+            seat = self._mates.seat(screw)
             seated = next((seat.at - each.at for each in levels if each.facing == seat.facing), on_the_bed)
             tally = {seated: _tally(levels, self._landmarks[2], [seated])[seated]}
         if thread and screw:
