@@ -1,11 +1,15 @@
 """The studio, in a real browser and over plain HTTP on loopback."""
 
+import asyncio
 import http.client
 import io
+import json
 import os
 import re
 import signal
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
@@ -14,6 +18,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser import chromium, running_studio
+from stammtisch import StammtischError
+from stammtisch.studio.worker import Worker
 from support import contents, differences, program, run
 from test_released_interface import EVERY_GAME, OWN_SETTINGS, PARTS
 
@@ -153,6 +159,15 @@ def test_a_crash_is_reported_and_the_studio_lives_on(open_tab, studio):
     expect(page.get_by_text("The build crashed")).to_be_visible()
     field(page, "clearance").locator("input").fill("0.2")
     expect(page.get_by_test_id("gap")).to_contain_text("0.09")
+
+
+def test_a_bug_in_the_worker_is_called_one_and_its_traceback_is_printed(capsys):
+    worker = Worker()
+    # In a thread, because the browser has this one's event loop.
+    with ThreadPoolExecutor(1) as thread, pytest.raises(StammtischError, match="This is a bug in Stammtisch"):
+        thread.submit(asyncio.run, worker.run(partial(json.loads, None))).result()
+    worker.stop()
+    assert "in loads" in capsys.readouterr().err
 
 
 def test_only_its_own_page_and_files_are_served(studio):

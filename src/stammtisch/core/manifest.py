@@ -12,6 +12,7 @@ from stammtisch.core.printers import Printer
 from stammtisch.core.version import GENERATOR
 
 KIT_FORMAT = 1
+_LEAST_SIDE = 0.01
 Status = Literal["pass", "warn", "fail"]
 
 
@@ -40,6 +41,12 @@ class PartEntry(Record):
     zones: Annotated[tuple[Zone, ...], Field(max_length=MAX_ENTRIES)] = ()
     balanced: bool = False
     colour_change: tuple[float, float] | None = None
+
+    @model_validator(mode="after")
+    def _has_a_size(self) -> Self:
+        if min(self.size) < _LEAST_SIDE:
+            raise ValueError("its bounds enclose nothing")
+        return self
 
     @property
     def size(self) -> tuple[float, float, float]:

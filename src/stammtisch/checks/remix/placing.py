@@ -14,6 +14,7 @@ import numpy as np
 from manifold3d import Manifold
 
 from stammtisch.checks import effort, probes
+from stammtisch.checks.remix.bores import Shifts, onto_axle, onto_post
 from stammtisch.checks.remix.flats import SAME_LEVEL, Level, levels_along, ways_round, ways_up
 from stammtisch.checks.remix.mates import Mates
 from stammtisch.checks.remix.threads import Thread, find_thread
@@ -28,10 +29,8 @@ from stammtisch.core.printing import LAYER
 _VOTES_OF_A_THREAD = 3
 _CLEAR_LEAD = 2
 _MOST_TRIALS = 48
-_SAME_SIZE = 1
+_SAME_SIZE_MM = 1
 _SAME_DEGREES = 0.05
-# An axle hole of this kit is no wider than the axle and so much.
-_MOST_AXLE_PLAY = 3.0
 _FAR_BETTER_FOOTING = 2
 
 
@@ -57,26 +56,32 @@ class Placer:
     def put_back(self) -> tuple[Mesh, list[Finding]]:
         """The mesh in its place, and what the user should know of how it lay."""
         as_saved, *turned = self._candidates()
+        best = self._best_of(as_saved, turned)
+        # A part that fits nowhere is turned only on clear evidence, or the turn would get the blame.
+        chosen = best[0] if best[0].votes >= as_saved.votes + _CLEAR_LEAD else as_saved
+        matrix = next(self._placements(chosen))
+        for candidate, trial in islice(self._trials(best), _MOST_TRIALS):
+            if self._mates.leave_room_for(Placed.at(self._mesh, trial)):
+                chosen, matrix = candidate, trial
+                break
+        mesh = Mesh(frames.apply(matrix, self._mesh.vertices), self._mesh.faces)
+        return mesh, list(self._findings(chosen))
+
+    def _best_of(self, as_saved: _Candidate, turned: list[_Candidate]) -> list[_Candidate]:
         if not as_saved.thread:
             # A turn that takes a part further from its built size is no way back.
-            worst = self._size_mismatch(as_saved) + _SAME_SIZE
+            worst = self._size_mismatch(as_saved) + _SAME_SIZE_MM
             turned = [each for each in turned if self._size_mismatch(each) <= worst]
         candidates = [as_saved, *sorted(turned, key=self._size_mismatch)]
         most_votes = max(each.votes for each in candidates)
         best = [each for each in candidates if each.votes == most_votes]
-        if self._mates.is_alone:
-            best = self._well_footed(best)
-        # Without its axle hole, a part would find room only by dodging the axle.
-        tried = (each for each in best if not self._mates.hinge or self._shifts_onto_bore(each.rotation))
-        trials = islice(((each, matrix) for each in tried for matrix in self._placements(each)), _MOST_TRIALS)
-        # A part that fits nowhere is turned only on clear evidence, or the turn would get the blame.
-        likeliest = best[0] if most_votes >= as_saved.votes + _CLEAR_LEAD else as_saved
-        chosen, matrix = next(
-            (trial for trial in trials if self._has_room(trial[1])),
-            (likeliest, next(self._placements(likeliest))),
-        )
-        mesh = Mesh(frames.apply(matrix, self._mesh.vertices), self._mesh.faces)
-        return mesh, list(self._findings(chosen))
+        return self._well_footed(best) if self._mates.is_alone else best
+
+    def _trials(self, candidates: list[_Candidate]) -> Iterator[tuple[_Candidate, Array]]:
+        for candidate in candidates:
+            # Without its axle hole, a part would find room only by dodging the axle.
+            if not self._mates.hinge or self._onto_bore(candidate):
+                yield from ((candidate, matrix) for matrix in self._placements(candidate))
 
     def _candidates(self) -> Iterator[_Candidate]:
         threaded = self._with_threads()
@@ -138,32 +143,18 @@ class Placer:
 
     def _placements(self, candidate: _Candidate) -> Iterator[Array]:
         shifts = list(candidate.shifts)
-        for axis, shift in self._shifts_onto_bore(candidate.rotation).items():
+        for axis, shift in self._onto_bore(candidate).items():
             shifts[axis] = [shift]
         for x, y, z in product(*shifts):
             yield frames.move(x, y, z) @ candidate.rotation
 
-    def _shifts_onto_bore(self, rotation: Array) -> dict[int, float]:
-        """By axis, what brings an axle hole onto its axle, or a disc's bore onto its post."""
+    def _onto_bore(self, candidate: _Candidate) -> Shifts:
         mates = self._mates
         if mates.hinge:
-            frame = mates.frame_of(mates.hinge)
-            along, widest = int(np.abs(frame[:3, 2]).argmax()), mates.hinge.axle + _MOST_AXLE_PLAY
-            target, narrowest = frame[:3, 3], mates.hinge.axle / 2
-        elif mates.joints or mates.is_alone or self._part.balanced:
+            return onto_axle(self._turned(candidate.rotation), mates.hinge, mates.frame_of(mates.hinge))
+        if mates.joints or mates.is_alone or self._part.balanced:
             return {}
-        else:
-            along, target, narrowest, widest = 2, self._stored.mean(axis=0), 0, math.inf
-        across = [axis for axis in range(3) if axis != along]
-        holes = [
-            (centre, width)
-            for centre, width in _through_holes(self._turned(rotation), across)
-            if narrowest < width < widest
-        ]
-        if not holes or (mates.hinge and len(holes) > 1):
-            return {}
-        centre, _ = max(holes, key=lambda hole: hole[1])
-        return {axis: float(target[axis] - at) for axis, at in zip(across, centre, strict=True)}
+        return onto_post(self._turned(candidate.rotation), self._stored.mean(axis=0))
 
     def _well_footed(self, candidates: list[_Candidate]) -> list[_Candidate]:
         """A part without mates shows which way is up only by what it can stand on."""
@@ -174,9 +165,6 @@ class Placer:
 
     def _size_mismatch(self, candidate: _Candidate) -> int:
         return round(math.dist(np.ptp(self._box(candidate.rotation), axis=0), self._part.size))
-
-    def _has_room(self, matrix: Array) -> bool:
-        return self._mates.leave_room_for(Placed.at(self._mesh, matrix))
 
     def _turned(self, rotation: Array) -> Manifold:
         return Placed.at(self._mesh, rotation).solid
@@ -217,16 +205,3 @@ def _tally(levels: list[Level], landmarks: list[Level], guesses: list[float]) ->
     for shift, count in zip(shifts.tolist(), votes.tolist(), strict=True):
         tally.setdefault(round(shift / SAME_LEVEL), (shift, count))
     return dict(tally.values())
-
-
-def _through_holes(solid: Manifold, across: list[int]) -> Iterator[tuple[Array, float]]:
-    """The centre and width of each hole in the silhouette on two axes. A pointed roof does not count."""
-    first, second = np.eye(3)[across]
-    view = np.eye(4)
-    view[:3, :3] = first, second, np.cross(first, second)
-    effort.spend(triangles=10 * solid.num_tri())
-    for outline in probes.moved(solid, view).project().to_polygons():
-        x, y = outline.T
-        if x @ np.roll(y, -1) < y @ np.roll(x, -1):
-            width = float(np.ptp(x))
-            yield np.array([x.min(), y.min()]) + width / 2, width

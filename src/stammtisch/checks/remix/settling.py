@@ -19,9 +19,8 @@ _FACETS = 0.05
 
 def settled(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
     remixed = {copy.id for copy in manifest.assembly if copy.part in edited}
-    free = {copy.id for copy in manifest.assembly} | {
-        item.id for item in manifest.bought if item.item == "die"
-    }
+    free = {copy.id for copy in manifest.assembly}
+    free |= {item.id for item in manifest.bought if item.item == "die"}
     free -= {joint.moving for joint in manifest.joints if isinstance(joint, Motion)}
     for contents in manifest.contents:
         if free.issuperset(contents.items) and remixed.intersection((*contents.items, *contents.container)):
@@ -41,7 +40,7 @@ class _Pile:
         tops: dict[str, float] = {}
         for name in sorted(self._items, key=lambda each: self._stored[each][0, 2]):
             effort.spend(rays=2 * len(tops))
-            beneath = [top for other, top in tops.items() if self._stands_on(name, other)]
+            beneath = [top for other, top in tops.items() if self._lies_on(name, self._stored[other])]
             bottom, top = self._boxes[name][:, 2]
             shifts[name][2] = (max(beneath) if beneath else self._resting_height(name, shifts[name])) - bottom
             tops[name] = top + shifts[name][2]
@@ -49,9 +48,10 @@ class _Pile:
             name: frames.move(*shift) @ self._scene.matrix(name, self._pose) for name, shift in shifts.items()
         }
 
-    def _stands_on(self, name: str, other: str) -> bool:
+    def _lies_on(self, name: str, box: Array) -> bool:
+        """Did it rest on this box as it was built?"""
         lowered = self._stored[name] - (0, 0, _FACETS)
-        return bool(lowered[0, 2] > self._stored[other][0, 2]) and boxes_meet(lowered, self._stored[other])
+        return bool(lowered[0, 2] > box[0, 2]) and boxes_meet(lowered, box)
 
     def _spread(self) -> dict[str, Array]:
         """Things that stood side by side and have grown into each other move apart by as much."""
@@ -65,25 +65,25 @@ class _Pile:
 
     def _resting_height(self, name: str, shift: Array) -> float:
         """The floor under it that is nearest to where it lay. Without one it stays, and the checks tell."""
-        scene, (bottom, top) = self._scene, self._boxes[name][:, 2]
-        low, high = scene.bounds(self._floor, self._pose)[:, 2]
-        effort.spend(rays=len(scene.mesh(name).faces))
-        outline = scene.solid(name, self._pose).project().offset(-_FACETS)
-        shaft = probes.shifted(outline.extrude(high - low), (shift[0], shift[1], low))
-        pieces = [
-            probes.bounds(each)[:, 2] for each in (shaft ^ scene.solid(self._floor, self._pose)).decompose()
-        ]
-        # A lining such as felt stays where it was.
-        linings = (item.id for item in scene.manifest.bought if item.item != "die")
-        lowered = self._stored[name] - (0, 0, _FACETS)
-        pieces += [
-            box[:, 2] for each in linings if boxes_meet(box := scene.bounds(each, self._pose), lowered)
-        ]
-        effort.spend(rays=len(pieces) ** 2)
-        floors = [
-            float(floor)
-            for _, floor in pieces
-            if floor < (low + high) / 2
-            and not any(start < floor + top - bottom and end > floor + TOUCH for start, end in pieces)
-        ]
+        bottom, top = self._boxes[name][:, 2]
+        halfway_up = self._scene.bounds(self._floor, self._pose)[:, 2].mean()
+        spans = self._spans_in_shaft(name, shift)
+        effort.spend(rays=len(spans) ** 2)
+
+        def has_room_on(floor: float) -> bool:
+            return not any(start < floor + top - bottom and end > floor + TOUCH for start, end in spans)
+
+        floors = [float(end) for _, end in spans if end < halfway_up and has_room_on(end)]
         return min(floors, key=lambda floor: abs(floor - bottom), default=float(bottom))
+
+    def _spans_in_shaft(self, name: str, shift: Array) -> list[Array]:
+        """From where to where the container, or a lining such as felt, is solid above and below it."""
+        scene, pose = self._scene, self._pose
+        low, high = scene.bounds(self._floor, pose)[:, 2]
+        effort.spend(rays=len(scene.mesh(name).faces))
+        outline = scene.solid(name, pose).project().offset(-_FACETS)
+        shaft = probes.shifted(outline.extrude(high - low), (shift[0], shift[1], low))
+        boxes = [probes.bounds(piece) for piece in (shaft ^ scene.solid(self._floor, pose)).decompose()]
+        linings = (scene.bounds(item.id, pose) for item in scene.manifest.bought if item.item != "die")
+        boxes += [box for box in linings if self._lies_on(name, box)]
+        return [box[:, 2] for box in boxes if np.isfinite(box).all()]

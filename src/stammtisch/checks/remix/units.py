@@ -45,7 +45,7 @@ def scale_of(part: PartEntry, mesh: Mesh) -> tuple[float, Finding | None]:
 
 def scaling_of(part: PartEntry, mesh: Mesh) -> Iterator[Finding]:
     """Width and depth that have changed by the same factor show that a part was scaled."""
-    x_scale, y_scale, _ = np.ptp(mesh.bounds, axis=0) / np.clip(part.size, _SAME_SCALE, None)
+    x_scale, y_scale, _ = np.ptp(mesh.bounds, axis=0) / part.size
     if abs(x_scale - y_scale) < _SAME_SCALE < abs(x_scale - 1):
         message = (
             f"{part.stl} is {100 * x_scale:.1f} % as wide and deep as it was built. Scaling changes every "
