@@ -100,12 +100,12 @@ def a_ball_of_ten_metres(_: Stored, folder: Path) -> None:
 
 
 @case("schocken")
-def a_lid_of_150_000_triangles(_: Stored, folder: Path) -> None:
+def a_lid_of_170_000_triangles(_: Stored, folder: Path) -> None:
     subdivide(folder / "stl/lid.stl", MOST_TRIANGLES // 4)
 
 
 @case("schocken")
-def a_lid_of_600_000_triangles(_: Stored, folder: Path) -> None:
+def a_lid_of_680_000_triangles(_: Stored, folder: Path) -> None:
     subdivide(folder / "stl/lid.stl", MOST_TRIANGLES)
 
 

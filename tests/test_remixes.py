@@ -126,6 +126,11 @@ def thinner_discs(disc):
     return disc.scale((1, 1, 0.98))
 
 
+@remix("spindle", "disc")
+def discs_that_an_export_has_rounded_up_under_a_lid_with_no_room_to_spare(disc):
+    return disc.scale((1, 1, 1.0015))
+
+
 @remix("five-dice", "die")
 def a_larger_die(die):
     return die.scale((1.2, 1.2, 1.2))
@@ -359,8 +364,8 @@ def test_a_fault_is_still_named_in_a_file_that_is_flipped_and_in_inches(copy_of)
     ("path", "junk", "expected"),
     [
         ("inlay/lid.stl", b"junk", "fail inlay: file"),
-        ("inlay/lid.stl", box((15, 0, 5), (20, 5, 10)), "fail inlay: fit"),
-        ("inlay/lid.stl", box((15, 0, 1), (20, 5, 2)), "fail inlay: fit"),
+        ("inlay/lid.stl", ((15, 0, 5), (20, 5, 10)), "fail inlay: fit"),
+        ("inlay/lid.stl", ((15, 0, 1), (20, 5, 2)), "fail inlay: fit"),
         ("inlay/lid.stl", "inlay/disc-marked.stl", "fail inlay: fit"),
         ("inlay/lid.stl", None, "warn inlay: file"),
         ("3mf/prusa/plate-1.3mf", b"junk", "fail plates: file"),
@@ -373,8 +378,8 @@ def test_junk_in_place_of_another_file_is_named(copy_of, path, junk, expected):
     folder = copy_of("inlaid").folder
     if junk is None:
         (folder / path).unlink()
-    elif isinstance(junk, Manifold):
-        as_mesh(junk).export(folder / path)
+    elif isinstance(junk, tuple):
+        as_mesh(box(*junk)).export(folder / path)
     else:
         (folder / path).write_bytes(junk if isinstance(junk, bytes) else (folder / junk).read_bytes())
     findings = [each for each in stammtisch.check(folder) if each.status != "pass"]

@@ -18,7 +18,7 @@ from stammtisch.core.frames import Array
 from stammtisch.core.manifest import Finding
 from stammtisch.core.memo import remembered
 from stammtisch.core.mesh import Mesh
-from stammtisch.core.printing import MOVING_GAP
+from stammtisch.core.printing import MESH_TOLERANCE, MOVING_GAP
 from stammtisch.core.volumes import local_mesh
 
 _CELLS_PER_ITEM = 16
@@ -53,7 +53,7 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
                 f"that printing needs. Make room, or change {contents.setting}."
             )
             if has_room.status == "pass":
-                yield report.at_least("headroom", room, contents.headroom, "mm", message)
+                yield report.at_least("headroom", room, contents.headroom - MESH_TOLERANCE, "mm", message)
         if contents.held == "captive":
             yield _check_captive(scene, contents, report, drops)
         if contents.held == "loose":

@@ -15,6 +15,7 @@ from stammtisch.core.mesh import Mesh
 
 # A mesh's round faces stray from their place by less than this.
 _FACETS = 0.05
+_ROUNDING = 0.005
 
 
 def settled(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
@@ -43,7 +44,10 @@ class _Pile:
             beneath = [top for other, top in tops.items() if self._lies_on(name, self._stored[other])]
             bottom, top = self._boxes[name][:, 2]
             shifts[name][2] = (max(beneath) if beneath else self._resting_height(name, shifts[name])) - bottom
-            tops[name] = top + shifts[name][2]
+            built = np.ptp(self._stored[name][:, 2])
+            # An export's rounding would add up over a stack.
+            height = built if abs(top - bottom - built) < _ROUNDING else top - bottom
+            tops[name] = bottom + shifts[name][2] + height
         return {
             name: frames.move(*shift) @ self._scene.matrix(name, self._pose) for name, shift in shifts.items()
         }
