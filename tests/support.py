@@ -166,7 +166,8 @@ class Shipped:
 def released(name, parent):
     """A kit that release 0.1.0 wrote, unpacked into a new folder."""
     with tarfile.open(RELEASED / f"{name}.tar.xz") as archive:
-        archive.extractall(parent, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # It came with Python 3.11.4.
+        archive.extractall(parent)
     return Shipped(next(Path(parent).iterdir()))
 
 
