@@ -61,13 +61,13 @@ class Companions:
         report, data = Report("inlay", part.name), read_optional(self._folder, name)
         if data is None:
             message = f"{name} is missing, so {part.name} has no second colour. Build the kit again."
-            yield report.finding("file", "warn", 1, 0, "faults", message)
+            yield report.fault("file", "warn", message)
             return
         inlay = parse_stl(data)
         if inlay is None or not is_solid(inlay):
             cause = "is not an STL file" if inlay is None else "is not a closed solid"
             message = f"{name} {cause}. Export it again, or build the kit again."
-            yield report.finding("file", "fail", 1, 0, "faults", message)
+            yield report.fault("file", "fail", message)
             return
         self._inlays[part.name] = inlay
         if self._is_edited(name, data):
@@ -90,7 +90,7 @@ class Companions:
         data = read_optional(self._folder, name)
         if data is not None and self._is_edited(name, data):
             message = f"{name} was changed, but only {part.stl} is measured. Export your edit over that file."
-            yield Report("step", part.name).finding("unmeasured", "warn", 1, 0, "faults", message)
+            yield Report("step", part.name).fault("unmeasured", "warn", message)
 
     def _check_copies(self) -> Iterator[Finding]:
         """Browsers and editors save an edit under a name of their own, where it would go unmeasured."""
@@ -101,7 +101,7 @@ class Companions:
                 message = (
                     f"{name} was not measured. If it is your edit of {part.name}, save it as {part.stl}."
                 )
-                yield Report("mesh", part.name).finding("unmeasured", "warn", 1, 0, "faults", message)
+                yield Report("mesh", part.name).fault("unmeasured", "warn", message)
 
     def _check_plates(self) -> Iterator[Finding]:
         changed = self._edited | self._edited_inlays
@@ -120,7 +120,7 @@ class Companions:
                 f"{name} is no 3MF file with meshes of up to {MAX_STL_BYTES >> 20} MiB. "
                 "Print the files in stl/, or build the kit again."
             )
-            return report.finding("file", "fail", 1, 0, "faults", message)
+            return report.fault("file", "fail", message)
         absent = sorted(part for part in parts if not self._is_among(part, shapes))
         if len(absent) == len(parts) and parts - self._edited - self._edited_inlays:
             message = f"{name} holds none of its parts. Print the files in stl/, or build the kit again."

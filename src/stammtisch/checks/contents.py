@@ -143,7 +143,7 @@ def _check_loose(scene: Scene, contents: Contents, report: Report, drops: Mappin
 def _are_dice(scene: Scene, contents: Contents) -> bool:
     manifest = scene.manifest
     printed = {part.name for part in manifest.parts if part.balanced}
-    dice = {copy.id for copy in manifest.assembly if copy.part in printed}
+    dice = manifest.copies_of(printed)
     dice |= {item.id for item in manifest.bought if item.item == "die"}
     return dice.issuperset(contents.items)
 

@@ -22,9 +22,7 @@ def check_folder(folder: Path) -> tuple[Finding, ...]:
             f"The kit asks for more measuring than one check does, so it stopped after {len(findings)} "
             "findings. Export edited parts with fewer triangles, and undo any edit of kit.json."
         )
-        findings.append(
-            Report("effort", folder.resolve().name).finding("unfinished", "fail", 1, 0, "faults", message)
-        )
+        findings.append(Report("effort", folder.resolve().name).fault("unfinished", "fail", message))
     return tuple(findings)
 
 

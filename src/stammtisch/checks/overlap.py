@@ -15,7 +15,7 @@ _TOGETHER = 3.0
 
 
 def check_overlap(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
-    remixed = {copy.id for copy in scene.manifest.assembly if copy.part in edited}
+    remixed = scene.manifest.copies_of(edited)
     for pose in (None, *scene.manifest.poses):
         pairs = (
             pair

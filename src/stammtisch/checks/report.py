@@ -27,6 +27,10 @@ class Report:
             message="" if status == "pass" else message,
         )
 
+    def fault(self, aspect: str, status: Status, message: str) -> Finding:
+        """Something that is so or not, and has no figure."""
+        return self.finding(aspect, status, 1, 0, "faults", message)
+
     def at_least(
         self, aspect: str, measured: float, limit: float, unit: str, message: str, otherwise: Status = "fail"
     ) -> Finding:

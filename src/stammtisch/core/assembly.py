@@ -1,6 +1,6 @@
 """How parts go together: placements, joints and contents, as kit.json stores them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -221,6 +221,9 @@ class Assembly(Record):
             posed = {name: matrices.get(name, matrix) for name, matrix in overrides.items()}
             changes["poses"] = {**self.poses, pose: posed}
         return self.model_copy(update=changes)
+
+    def copies_of(self, parts: Container[str]) -> set[str]:
+        return {copy.id for copy in self.assembly if copy.part in parts}
 
     def quantity(self, part: str) -> int:
         return sum(placement.part == part for placement in self.assembly)

@@ -1,7 +1,7 @@
 """Refuse a label that cannot be lettered: why, and what would work in its place."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 import tomlkit
@@ -58,9 +58,8 @@ def _plainer(text: str, space: TextSpace) -> str:
     if space.holds(text.title()):
         return text.title()
     plainer = ""
-    spellings: tuple[Callable[[str], str], ...] = (str, _without_accents)
     for char in text:
-        trials = (plainer + spell(char) for spell in spellings)
+        trials = (plainer + char, plainer + _without_accents(char))
         plainer = next((trial for trial in trials if space.holds(trial)), plainer)
     return plainer
 

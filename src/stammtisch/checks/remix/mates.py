@@ -27,7 +27,7 @@ class Mates:
         self._scene = Scene(manifest, meshes)
         self._part = part
         self._copy = next((copy.id for copy in manifest.assembly if copy.part == part.name), "")
-        self._unplaced = {copy.id for copy in manifest.assembly if copy.part in {part.name, *unplaced}}
+        self._unplaced = manifest.copies_of({part.name, *unplaced})
         self.joints = [
             joint
             for joint in manifest.joints

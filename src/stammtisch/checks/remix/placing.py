@@ -190,7 +190,7 @@ class Placer:
             yield report.finding("orientation", "warn", turn, 0, "°", message)
         if chosen.thread and not chosen.thread.is_right_handed:
             message = f"{file} is mirrored, which has made its thread left-handed. Mirror it back."
-            yield report.finding("orientation", "fail", 1, 0, "faults", message)
+            yield report.fault("orientation", "fail", message)
 
 
 def _tally(levels: list[Level], landmarks: list[Level], guesses: list[float]) -> dict[float, int]:

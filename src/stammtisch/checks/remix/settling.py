@@ -19,7 +19,7 @@ _ROUNDING = 0.005
 
 
 def settled(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
-    remixed = {copy.id for copy in manifest.assembly if copy.part in edited}
+    remixed = manifest.copies_of(edited)
     free = {copy.id for copy in manifest.assembly}
     free |= {item.id for item in manifest.bought if item.item == "die"}
     free -= {joint.moving for joint in manifest.joints if isinstance(joint, Motion)}

@@ -82,7 +82,7 @@ def _centroid_of_cut(solid: Manifold, z: float, radius: float, is_nut: bool) -> 
 
 def with_threads_in_step(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
     """The kit with each nut turned as far as it takes to lie midway in the thread of its post."""
-    remixed = {copy.id for copy in manifest.assembly if copy.part in edited}
+    remixed = manifest.copies_of(edited)
     for joint in manifest.joints:
         if isinstance(joint, ScrewJoint) and remixed & {joint.moving, joint.fixed}:
             scene = Scene(manifest, meshes)
