@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 RIVAL := .venv-bench/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Idle BLAS threads would spin on the other worker's core.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
 
 .PHONY: kits test test-install test-long test-oldest test-editor lint bench docs lock
 
@@ -9,22 +11,25 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 kits: .venv/installed
 	$(BIN)/stammtisch build
 
+# Many tests start a process, which would compile the package anew where Python may write no bytecode.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/python -m compileall -q src
+	$(PYTEST)
 
 # The standard set from a new environment in another folder. FROM may be anything that pip installs.
 FROM ?= dist/*.whl
 test-install: .venv/installed-dev
 	rm -rf dist && $(BIN)/python -m build --wheel . >/dev/null
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && $(PYTHON) -m venv "$$scratch/venv" && \
-		"$$scratch/venv/bin/pip" install --quiet --constraint requirements.txt $(FROM) && cd "$$scratch" && \
+		"$$scratch/venv/bin/pip" install --quiet --no-compile --constraint requirements.txt $(FROM) && cd "$$scratch" && \
 		venv/bin/stammtisch build >/dev/null && venv/bin/stammtisch check output/* >/dev/null && \
 		venv/bin/python -c "import stammtisch.studio.server"
 
-# RANDOM_KITS for each game, and every letter of the font.
+# RANDOM_KITS for each game, every pair of bounds, every letter of the font, and the slowest slicing.
 RANDOM_KITS ?= 100
 test-long: .venv/installed-dev
-	RANDOM_KITS=$(RANDOM_KITS) $(BIN)/pytest --numprocesses 2 -rP tests/test_whole_range.py
+	RANDOM_KITS=$(RANDOM_KITS) $(PYTEST) -rP tests/test_whole_range.py
+	$(PYTEST) -m long
 
 # The tests with each library at the least version that pyproject.toml allows.
 test-oldest:

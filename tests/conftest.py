@@ -1,5 +1,6 @@
 """Kits that are built once and shared, and a configuration folder that is never the user's."""
 
+import gc
 import os
 import shutil
 
@@ -16,6 +17,7 @@ def pytest_configure():
         load_kernel()
     except stammtisch.StammtischError as error:
         raise pytest.UsageError(str(error)) from None
+    gc.freeze()  # Or every full collection walks CadQuery's million objects.
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,8 @@
 """Read shipped kits as an outsider would: with json, trimesh and manifold3d, and none of our own checks."""
 
+import contextlib
 import hashlib
+import io
 import json
 import os
 import shutil
@@ -8,6 +10,7 @@ import subprocess
 import sys
 import tarfile
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -15,6 +18,7 @@ import trimesh
 from manifold3d import Manifold, Mesh64
 
 import stammtisch
+from stammtisch.cli import main
 
 PROJECT = Path(__file__).parent.parent
 RELEASED = PROJECT / "tests" / "released" / "0.1.0"
@@ -46,6 +50,21 @@ def run(*arguments, prelude="", env=None, **options):
     )
     assert "Traceback" not in result.stderr, result.stderr
     return result
+
+
+def run_here(*arguments, cwd="."):
+    """As `run`, in this process, which has loaded CadQuery already. The command may not retune its gc."""
+    out, err = io.StringIO(), io.StringIO()
+    with (
+        mock.patch("sys.argv", ["stammtisch", *map(str, arguments)]),
+        mock.patch.multiple("gc", disable=mock.DEFAULT, freeze=mock.DEFAULT, set_threshold=mock.DEFAULT),
+        contextlib.chdir(cwd),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return subprocess.CompletedProcess(arguments, ended.value.code or 0, out.getvalue(), err.getvalue())
 
 
 def missing(tool):

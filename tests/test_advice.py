@@ -12,7 +12,7 @@ import stammtisch
 from stammtisch.core.profiles import profile_folder, save_profile
 from stammtisch.games import all_games
 from stammtisch.orders import order_for
-from support import Shipped, run
+from support import Shipped, run, run_here
 
 ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?)')
 ADVICE = re.compile(r"(?:It would fit with|Try|as in) (.*)")
@@ -160,9 +160,9 @@ def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, key, tr
     *rebuilds, calibration = guide_commands(folder)
     before = Shipped(folder).json["settings"]
     for arguments, value in zip(rebuilds, tries, strict=True):
-        assert run(*arguments, "--format", "stl", cwd=folder).returncode == 0
+        assert run_here(*arguments, "--format", "stl", cwd=folder).returncode == 0
         assert Shipped(folder).json["settings"] == before | {key: value}
-    assert run(*calibration, "--format", "stl", cwd=folder).returncode == 0
+    assert run_here(*calibration, "--format", "stl", cwd=folder).returncode == 0
 
 
 @pytest.mark.parametrize(

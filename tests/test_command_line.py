@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from stammtisch.games import all_games
-from support import AWKWARD_LABEL, Shipped, command, run
+from support import AWKWARD_LABEL, Shipped, command, run, run_here
 
 NO_GEOMETRY = "import sys; sys.modules.update(cadquery=None, trimesh=None, numpy=None)"
 NO_LIBGL = """
@@ -65,9 +65,10 @@ def test_bad_input_is_refused_before_any_geometry(tmp_path, arguments, said):
         (["--output=~/kits", "--label", "-- Uwe --"], "home/kits", "-- Uwe --"),
     ],
 )
-def test_options_are_read_as_they_were_meant(tmp_path, arguments, folder, label):
-    home = dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path / "home"))
-    assert run("build", "schocken", *arguments, "--format=stl", cwd=tmp_path, env=home).returncode == 0
+def test_options_are_read_as_they_were_meant(tmp_path, monkeypatch, arguments, folder, label):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    assert run_here("build", "schocken", *arguments, "--format=stl", cwd=tmp_path).returncode == 0
     assert Shipped(tmp_path / folder / "schocken").json["settings"]["label"] == label
 
 
@@ -76,7 +77,7 @@ def test_a_game_without_the_command_is_shown_with_it():
 
 
 def test_a_flag_chooses_among_the_standard_boards(tmp_path):
-    result = run("build", "--flaps", 12, "--format", "stl", "--json", cwd=tmp_path)
+    result = run_here("build", "--flaps", 12, "--format", "stl", "--json", cwd=tmp_path)
     assert (result.returncode, list(json.loads(result.stdout)["folders"])) == (
         0,
         ["schocken", "shut-the-box-12"],
@@ -112,7 +113,9 @@ def test_a_missing_system_library_is_named_with_its_install_line(tmp_path):
 
 def test_a_rebuild_says_what_to_print_again_and_keeps_labels_as_text(copy_of):
     folder = copy_of("inlaid").folder
-    result = run("build", folder / "recipe.toml", "--Clearance", "0,35", "--marked", 3, "--format", "stl")
+    result = run_here(
+        "build", folder / "recipe.toml", "--Clearance", "0,35", "--marked", 3, "--format", "stl"
+    )
     assert result.returncode == 0
     for said in (
         "only the lid needs printing again",
@@ -129,7 +132,7 @@ def test_a_rebuild_says_what_to_print_again_and_keeps_labels_as_text(copy_of):
 def test_one_bad_recipe_does_not_stop_the_batch(tmp_path):
     (tmp_path / "bad.toml").write_text('game = "schocken"\ndiscs = 0')
     (tmp_path / "gut ü.toml").write_text('game = "schocken"\ndiscs = 2')
-    result = run(
+    result = run_here(
         "build", "bad.toml", "gut ü.toml", "-o", "für mich", "--format", "stl", "--json", cwd=tmp_path
     )
     assert result.returncode == 2

@@ -7,12 +7,13 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from functools import partial
 
 import pytest
 from packaging.specifiers import SpecifierSet
 
 from reference import PAGE, reference
-from support import PROJECT, program, run
+from support import PROJECT, program, run, run_here
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 
@@ -37,15 +38,14 @@ def test_the_commands_run(page, tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(code, "utf-8")
     is_new_game = (tmp_path / "coaster").exists()
-    prelude = (
-        f"import stammtisch.games as games; games.__path__.append({str(tmp_path)!r})" if is_new_game else ""
-    )
+    with_the_game = f"import stammtisch.games as games; games.__path__.append({str(tmp_path)!r})"
+    run_command = partial(run, prelude=with_the_game) if is_new_game else run_here
     lines = [shlex.split(line, comments=True) for code in blocks(page, "sh") for line in code.splitlines()]
     # make is what runs these tests, and the studio has its own.
     commands = [line[1:] for line in lines if line[0] != "make" and line[1] != "studio"]
     assert commands
     for arguments in commands:
-        result = run(*arguments, cwd=tmp_path, prelude=prelude)
+        result = run_command(*arguments, cwd=tmp_path)
         assert result.returncode == 0, (arguments, result.stderr)
     if is_new_game:
         assert sum(code.count("\n") for code in files_of(page).values()) < 60

@@ -116,9 +116,10 @@ def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name):
 @pytest.mark.parametrize(
     ("name", "parts"),
     [
-        ("schocken", "base lid disc disc-marked"),
         ("covered", "flap-6 keeper lid"),
-        ("five-dice", "cup lid die"),
+        ("five-dice", "die"),
+        pytest.param("schocken", "base lid disc disc-marked", marks=pytest.mark.long),
+        pytest.param("five-dice", "cup lid", marks=pytest.mark.long),
     ],
 )
 def test_each_part_weighs_what_was_estimated(shipped, tmp_path, name, parts):
@@ -153,7 +154,10 @@ def test_inlays_are_assigned_to_the_second_extruder(shipped, family):
 
 
 def test_prusaslicer_prints_the_inlay_with_the_second_extruder(tmp_path):
-    kit = Shipped(stammtisch.build("calibration", inlay=True).write(tmp_path, formats=["3mf"]))
+    two_nuts = stammtisch.build(
+        "calibration", inlay=True, clearance_from=0.2, clearance_to=0.3, clearance_step=0.1
+    )
+    kit = Shipped(two_nuts.write(tmp_path, formats=["3mf"]))
     gcode = tmp_path / "plate.gcode"
     sliced_grams(plates(kit, "prusa")[0], gcode, "--dont-arrange", "--nozzle-diameter=0.4")
     assert "\nT1" in gcode.read_text()

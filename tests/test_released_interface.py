@@ -13,7 +13,7 @@ import pytest
 
 import stammtisch
 from stammtisch.core.profiles import profile_folder
-from support import Shipped, released, run
+from support import Shipped, released, run, run_here
 
 EVERY_GAME = {
     "printer": "prusa-xl",
@@ -88,7 +88,7 @@ def assert_report(result, status):
 def test_every_flag_of_a_game(game, tmp_path):
     settings = EVERY_GAME | OWN_SETTINGS[game]
     options = ("--output", tmp_path, "--format", "stl", "--format", "3mf", "--force", "--json")
-    report = assert_report(run("build", game, *as_flags(settings), *options), 0)
+    report = assert_report(run_here("build", game, *as_flags(settings), *options), 0)
     name = "shut-the-box-6" if game == "shut-the-box" else game
     assert (report["folders"], report["errors"]) == ({name: str(tmp_path / name)}, [])
     kit = Shipped(tmp_path / name)
@@ -109,7 +109,7 @@ def test_switches_turn_off_and_kit_json_keeps_its_keys(tmp_path):
     recipe = old.folder / "recipe.toml"
     recipe.write_text("inlay = true\nprint_dice = true\n" + recipe.read_text("utf-8"), "utf-8")
     switches = ("--no-lid", "--no-inlay", "--no-print-dice")
-    assert run("build", recipe, *switches, "--format", "step", "-o", tmp_path).returncode == 0
+    assert run_here("build", recipe, *switches, "--format", "step", "-o", tmp_path).returncode == 0
     new = Shipped(old.folder).json
     assert [new["settings"][key] for key in ("lid", "inlay", "print_dice")] == [False] * 3
     assert keys(old.json) - keys(new) <= {"/joints/pose", "/contents/lids", "/plates/filament_change"}

@@ -1,6 +1,6 @@
 """Every setting that is accepted gives a kit that passes. The values come from the settings' declarations.
 
-`make test-long` sets RANDOM_KITS, which is the number of random kits for each game.
+`make test-long` sets RANDOM_KITS, which is the number of random kits for each game, and widens the rest.
 """
 
 import os
@@ -24,6 +24,7 @@ from support import AWKWARD_LABEL
 
 LONG_RUN = "RANDOM_KITS" in os.environ
 RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 4))
+BOUNDS_AT_ONCE = 2 if LONG_RUN else 1
 LETTERS = [char for char in map(chr, range(0x20, 0x3000)) if glyph(char) and not unletterable(char)]
 EXTREMES = {
     "printer": ["prusa-mini", "bambu-p1s"],
@@ -72,7 +73,7 @@ def extremes(declared):
 
 
 def covering_rows(game):
-    """Few accepted settings in which every bound meets every other that it can."""
+    """Few accepted settings that reach every bound. In the long run, each meets every other that it can."""
     levels = {name: extremes(each) for name, each in all_games()[game].settings.declarations().items()}
     chance = random.Random(0)
     # Some values are left out, because a bound may be accepted only beside another setting's default.
@@ -81,16 +82,16 @@ def covering_rows(game):
         for share in (1, 0.8, 0.5, 0.3)
         for _ in range(80)
     ]
-    pairs = [(row, set(combinations(row.items(), 2))) for row in rows if is_accepted(game, row)]
-    uncovered = set().union(*(covered for _, covered in pairs))
+    groups = [(row, set(combinations(row.items(), BOUNDS_AT_ONCE))) for row in rows if is_accepted(game, row)]
+    uncovered = set().union(*(covered for _, covered in groups))
     while uncovered:
-        row, covered = max(pairs, key=lambda each: len(each[1] & uncovered))
+        row, covered = max(groups, key=lambda each: len(each[1] & uncovered))
         uncovered -= covered
         yield row
 
 
 @pytest.mark.parametrize("game", all_games())
-def test_every_bound_and_every_pair_of_options(game):
+def test_every_bound_and_option(game):
     rows = list(covering_rows(game))
     assert rows
     for row in rows:
