@@ -5,11 +5,11 @@ from pathlib import Path
 
 import thread_job as job
 
-from stammtisch.core.dimensions import ThreadSize
-from stammtisch.core.printing import MESH_TOLERANCE
-from stammtisch.export.meshing import mesh_of
-from stammtisch.features.shapes import turned
-from stammtisch.features.thread import Screw
+from stammtisch.cad.meshing import mesh_of
+from stammtisch.cad.shapes import revolved
+from stammtisch.cad.sizes import ThreadSize
+from stammtisch.cad.thread import Screw
+from stammtisch.printing.rules import MESH_TOLERANCE
 
 
 def write_both(folder: Path) -> None:
@@ -20,7 +20,7 @@ def write_both(folder: Path) -> None:
         ("post", screw.thread_post, 0, screw.size.minor_radius),
         ("lid", screw.thread_nut, screw.bore_radius, job.LID_RADIUS),
     ):
-        blank = turned([(inner, 0), (outer, 0), (outer, job.LENGTH), (inner, job.LENGTH)])
+        blank = revolved([(inner, 0), (outer, 0), (outer, job.LENGTH), (inner, job.LENGTH)])
         (folder / f"{name}.stl").write_bytes(mesh_of(thread(blank)).stl)
 
 

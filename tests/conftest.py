@@ -8,7 +8,7 @@ import pytest
 from filelock import FileLock
 
 import stammtisch
-from stammtisch.core.kernel import load_kernel
+from stammtisch.cad.kernel import load_kernel
 from support import KITS, Shipped
 
 

@@ -9,9 +9,9 @@ import pytest
 from pypdf import PdfReader
 
 import stammtisch
-from stammtisch.core.profiles import profile_folder, save_profile
 from stammtisch.games import all_games
-from stammtisch.orders import order_for
+from stammtisch.pipeline.request import request_for
+from stammtisch.settings.profiles import profile_folder, save_profile
 from support import Shipped, run, run_here
 
 ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?)')
@@ -21,7 +21,7 @@ LABELS = ["ŁÓDŹ", "ÉÇ", "Façade Ÿ", "Zum goldenen Löwen seit 1987", 'Wir
 
 def problems_of(game, settings):
     try:
-        order_for(game, settings)
+        request_for(game, settings)
     except stammtisch.InputError as error:
         return error.problems
     return ()
@@ -119,14 +119,14 @@ def test_the_line_that_a_refusal_dictates_gives_what_was_meant(tmp_path, line, k
     recipe.write_text(f'game = "schocken"\n{line}', "utf-8")
     mended = re.search(r"Write (.*)\.$", problems_of(recipe, {})[0].message)[1]
     recipe.write_text(f'game = "schocken"\n{mended}', "utf-8")
-    assert getattr(order_for(recipe, {}).settings, key) == meant
+    assert getattr(request_for(recipe, {}).settings, key) == meant
 
 
 @pytest.mark.parametrize("line", ['format = "1"', "format = 1.0", "Format = 1"])
 def test_a_profiles_format_is_read_like_any_other_number(line):
     save_profile("mine", {}).write_text(f"{line}\nclearance = 0.2\n")
     save_profile("mine", {"hinge_clearance": 0.2})
-    assert order_for("schocken", {"printer": "mine"}).settings.clearance == 0.2
+    assert request_for("schocken", {"printer": "mine"}).settings.clearance == 0.2
 
 
 @pytest.mark.parametrize(("version", "advice"), [('"one"', "Make it 1"), ("0", "Make it 1"), ("9", "Update")])
@@ -187,4 +187,4 @@ def test_the_calibration_guides_command_saves_a_profile(shipped):
     filled_in = {"NAME": "mine", "MODEL": "prusa-mini", "NUT": "0.20", "HOLE": "0.30"}
     assert run(*(filled_in.get(word, word) for word in typed.split())).returncode == 0
     assert (profile_folder() / "mine.toml").exists()
-    assert order_for("schocken", {"printer": "mine"}).settings.clearance == 0.2
+    assert request_for("schocken", {"printer": "mine"}).settings.clearance == 0.2

@@ -8,8 +8,8 @@ import cadquery as cq
 import pytest
 
 import stammtisch
-from stammtisch.core.mesh import Mesh
-from stammtisch.orders import order_for
+from stammtisch.base.mesh import Mesh
+from stammtisch.pipeline.request import request_for
 from support import AWKWARD_LABEL, PROJECT, STANDARD, bounds
 
 
@@ -45,7 +45,7 @@ def test_the_step_assembly_has_names_colours_and_places(shipped):
 
 @pytest.mark.parametrize("name", STANDARD)
 def test_the_standard_recipes_are_the_standard_set(name):
-    assert order_for(PROJECT / "models" / f"{name}.toml", {}).settings == order_for(name, {}).settings
+    assert request_for(PROJECT / "models" / f"{name}.toml", {}).settings == request_for(name, {}).settings
 
 
 @pytest.mark.parametrize("typed", ["schocken/recipe.toml", "schocken"])

@@ -59,7 +59,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 import stammtisch
-from stammtisch.core.font import BOLD_FONT, REGULAR_FONT
+from stammtisch.artwork.font import BOLD_FONT, REGULAR_FONT
 
 STEPControl_Writer()
 for printer in Message.DefaultMessenger_s().Printers():

@@ -8,10 +8,10 @@ import pytest
 import trimesh
 
 import stammtisch
-from stammtisch.checks import effort
+from stammtisch.checks.measuring import effort
 from support import contents, remarks, run
 
-ALWAYS_FAIL = "import stammtisch.checks.screw as screw; screw.MIN_HOLD = 5"
+ALWAYS_FAIL = "import stammtisch.checks.joints.screw as screw; screw.MIN_HOLD = 5"
 
 
 def test_check_needs_no_cadquery_and_prints_json(shipped):

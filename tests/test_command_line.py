@@ -87,9 +87,9 @@ def test_a_flag_chooses_among_the_standard_boards(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "broken"),
     [
-        (["build", "schocken"], "pipeline.make"),
-        (["build", "schocken"], "orders.resolve"),
-        (["check", "."], "checks.on_disk.check_folder"),
+        (["build", "schocken"], "pipeline.making.make"),
+        (["build", "schocken"], "pipeline.request.resolve"),
+        (["check", "."], "checks.disk.folder.check_folder"),
         (["list"], "cli.commands.table"),
     ],
 )

@@ -9,8 +9,8 @@ from pdfminer.layout import LTChar, LTContainer, LTImage, LTLine
 from pypdf import PdfReader
 
 import stammtisch
-from stammtisch.core.guide import Guide, Page, Section, Sheet, SheetRow
 from stammtisch.games import Game
+from stammtisch.kit.guide import Guide, Page, Passage, Sheet, SheetRow
 from support import AWKWARD_LABEL, KITS, PROJECT, STANDARD
 
 POINTS_PER_MM = 72 / 25.4
@@ -143,7 +143,7 @@ def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, gam
             Sheet("", "", ("1",), (SheetRow("Ones", "a hint that runs on " * 9), SheetRow("Twos"))),
             "crosses a rule",
         ),
-        (Section("", ("a paragraph that runs on " * 600,)), "is too small"),
+        (Passage("", ("a paragraph that runs on " * 600,)), "is too small"),
     ],
 )
 def test_text_that_overflows_is_seen(tmp_path, monkeypatch, block, expected):

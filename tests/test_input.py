@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from stammtisch import InputError
-from stammtisch.orders import order_for
+from stammtisch.pipeline.request import request_for
 
 RECIPE = 'game = "schocken"\nclearance = 0.25\nlabel = "Zum Löwen"\n'
 
@@ -18,7 +18,7 @@ def read(tmp_path):
     def read(recipe):
         path = tmp_path / "mein Löwe.toml"
         path.write_bytes(recipe if isinstance(recipe, bytes) else recipe.encode())
-        return order_for(path, {})
+        return request_for(path, {})
 
     return read
 
@@ -31,25 +31,25 @@ def refusal(function, *arguments):
 
 @pytest.mark.parametrize("typed", [0.25, "0,25", "0.25mm", "0,25 mm", " .25 MM ", "0,25\u00a0mm"])
 def test_numbers(typed):
-    assert order_for("schocken", {"clearance": typed}).settings.clearance == 0.25
+    assert request_for("schocken", {"clearance": typed}).settings.clearance == 0.25
 
 
 @pytest.mark.parametrize("computed", [0.1 * 3, np.float32(0.3), float(np.float32(0.3)), Fraction(3, 10)])
 def test_numbers_that_a_program_worked_out(computed):
-    assert order_for("calibration", {"clearance_to": computed}).settings.series("clearance") == (
+    assert request_for("calibration", {"clearance_to": computed}).settings.series("clearance") == (
         0.1,
         0.2,
         0.3,
     )
-    assert order_for("schocken", {"clearance": computed * 2}).settings.clearance == 0.6
+    assert request_for("schocken", {"clearance": computed * 2}).settings.clearance == 0.6
 
 
 def test_arrays_and_their_items():
     given = {"bed": np.array([235, 235.5, 250]), "discs": np.int64(9), "inlay": np.True_, "dice": 0.1 * 30}
-    settings = order_for("schocken", given).settings
+    settings = request_for("schocken", given).settings
     assert (settings.bed, settings.discs, settings.inlay, settings.dice) == ((235, 235.5, 250), 9, True, 3)
     for bed in (np.ones((3, 3)), np.array(200), np.array([200, 200]), {200, 210, 220}):
-        assert "three lengths" in refusal(order_for, "schocken", {"bed": bed})
+        assert "three lengths" in refusal(request_for, "schocken", {"bed": bed})
 
 
 @pytest.mark.parametrize(
@@ -63,19 +63,19 @@ def test_arrays_and_their_items():
     ],
 )
 def test_what_only_formats_a_pasted_text_is_dropped(read, pasted, seen):
-    assert order_for("schocken", {"label": pasted}).settings.label == seen
+    assert request_for("schocken", {"label": pasted}).settings.label == seen
     assert read(f'game = "schocken"\nlabel = "{pasted}"').settings.label == seen
 
 
 def test_it_is_dropped_from_numbers_names_and_keys_too(read):
     settings = read('game = "schocken\u200b"\ndiscs\u200b = 9\u200e\nclearance = "\u202a0,2\u202c"').settings
     assert (settings.discs, settings.clearance) == (9, 0.2)
-    assert "only invisible characters" in refusal(order_for, "schocken", {"label": "\u200b"})
+    assert "only invisible characters" in refusal(request_for, "schocken", {"label": "\u200b"})
 
 
 def test_a_standard_kit_takes_the_value_that_it_has():
-    assert order_for("shut-the-box-12", {"Flaps": "12"}).settings.flaps == 12
-    assert "Build shut-the-box with it" in refusal(order_for, "shut-the-box-12", {"flaps": 9})
+    assert request_for("shut-the-box-12", {"Flaps": "12"}).settings.flaps == 12
+    assert "Build shut-the-box with it" in refusal(request_for, "shut-the-box-12", {"flaps": 9})
 
 
 def test_names_match_whatever_their_case_and_separators(read):
@@ -159,21 +159,21 @@ def test_an_unquoted_word_is_shown_mended_and_hides_no_other_mistake(read):
 
 def test_a_misspelt_game_gets_the_nearest_name(read):
     assert "Did you mean schocken?" in refusal(read, 'game = "shocken"')
-    assert "Did you mean five-dice?" in refusal(order_for, "fife-dice", {})
+    assert "Did you mean five-dice?" in refusal(request_for, "fife-dice", {})
 
 
 def test_a_size_that_was_set_is_kept_or_refused_with_what_would_fit():
     wanted = {"flaps": 12, "printer": "prusa-mini"}
-    message = refusal(order_for, "shut-the-box", wanted | {"flap_width": 15})
+    message = refusal(request_for, "shut-the-box", wanted | {"flap_width": 15})
     # 12 pockets of 15.7, 11 dividers of 1.8 and two walls of 6.6, on 170 usable millimetres.
     assert "51.4 mm too large" in message
     bed = re.search(r"a bed of (.+) mm\.", message)[1]
-    assert order_for("shut-the-box", wanted | {"flap_width": 15, "bed": bed})
+    assert request_for("shut-the-box", wanted | {"flap_width": 15, "bed": bed})
     width = float(re.search(r"flap_width = ([\d.]+\d)", message)[1])
-    assert order_for("shut-the-box", wanted | {"flap_width": width}).settings.board.flap.width == width
-    assert "too large" in refusal(order_for, "shut-the-box", wanted | {"flap_width": width + 0.1})
+    assert request_for("shut-the-box", wanted | {"flap_width": width}).settings.board.flap.width == width
+    assert "too large" in refusal(request_for, "shut-the-box", wanted | {"flap_width": width + 0.1})
 
 
 @pytest.mark.parametrize("settings", [{"clearance_to": 0.1}, {"clearance_step": 0.01}, {"hinge_step": 0.15}])
 def test_an_uneven_calibration_series_is_refused(settings):
-    assert next(iter(settings)) in refusal(order_for, "calibration", settings)
+    assert next(iter(settings)) in refusal(request_for, "calibration", settings)

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import stammtisch
-from stammtisch.export.folder import write_kit
+from stammtisch.kit.folder.writing import write_kit
 from support import contents, run
 from test_nothing_lost import sha256, small_kit
 
@@ -21,11 +21,11 @@ MY_FILES = {"notes.txt": b"my notes", "stl/b.stl": b"my edited part", "stl/gone.
 INTERRUPTER = """
 import itertools, os, shutil, signal, sys
 from pathlib import Path
-from stammtisch.export.folder import write_kit
+from stammtisch.kit.folder.writing import write_kit
 
-start, (files, absorbed), how = Path(sys.argv[1]), eval(sys.argv[2]), getattr(signal, sys.argv[3])
+start, (files, replaceable), how = Path(sys.argv[1]), eval(sys.argv[2]), getattr(signal, sys.argv[3])
 signal.signal(signal.SIGINT, signal.default_int_handler)
-write_kit(Path(shutil.copytree(start, start.with_name("uninterrupted"))), files, absorbed)
+write_kit(Path(shutil.copytree(start, start.with_name("uninterrupted"))), files, replaceable)
 for point in itertools.count():
     folder = Path(shutil.copytree(start, start.with_name(f"cut-{point}")))
     if os.fork() == 0:
@@ -35,7 +35,7 @@ for point in itertools.count():
                 signal.raise_signal(how)
         sys.addaudithook(interrupt)
         try:
-            write_kit(folder, files, absorbed)
+            write_kit(folder, files, replaceable)
         except KeyboardInterrupt:
             os._exit(1)
         os._exit(0)
@@ -109,8 +109,8 @@ def test_no_build_after_a_kill_loses_anything(start, first, tmp_path):
                 continue
 
         again = shutil.copytree(folder, tmp_path / f"then-{second.__name__}-{folder.name}")
-        files, absorbed = second(again)
-        told = " ".join(write_kit(again, files, absorbed).notices())
+        files, replaceable = second(again)
+        told = " ".join(write_kit(again, files, replaceable).notices())
         after = contents(again)
         assert {name: after[name] for name in files} == files
         assert [data for data in mine if data not in after.values()] == []
@@ -137,8 +137,8 @@ def test_a_journal_of_the_release_does_not_cost_the_recipe(tmp_path):
     (tmp_path / "kit.json").unlink()
     listed = [[name, sha256(data)] for name, data in contents(tmp_path).items()]
     (tmp_path / ".unfinished.json").write_text(json.dumps(listed))
-    files, absorbed = other_settings(tmp_path)
-    write_kit(tmp_path, files, absorbed)
+    files, replaceable = other_settings(tmp_path)
+    write_kit(tmp_path, files, replaceable)
     assert contents(tmp_path) == files | {"recipe.edited.toml": MY_RECIPE}
 
 

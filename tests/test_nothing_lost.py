@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import stammtisch
-from stammtisch.core.kitfolder import sealed
-from stammtisch.export.folder import write_kit
+from stammtisch.kit.folder.files import sealed
+from stammtisch.kit.folder.writing import write_kit
 from support import Shipped, command, contents, differences, released, run
 
 
@@ -191,7 +191,7 @@ def test_a_read_only_folder_is_reported(tmp_path):
     tmp_path.chmod(0o555)
     # Root may write anywhere, so the writer becomes somebody else.
     script = (
-        "import filelock, os, pathlib; from stammtisch.export.folder import write_kit\n"
+        "import filelock, os, pathlib; from stammtisch.kit.folder.writing import write_kit\n"
         "if os.geteuid() == 0: os.setuid(65534)\n"
         f"write_kit(pathlib.Path('.'), {NEW!r}, {{}})"
     )
@@ -215,7 +215,7 @@ def test_ctrl_c_while_writing_leaves_the_earlier_kit(copy_of):
 
 def test_writers_that_race_leave_one_whole_kit(tmp_path):
     script = (
-        "import sys, pathlib; from stammtisch.export.folder import write_kit\n"
+        "import sys, pathlib; from stammtisch.kit.folder.writing import write_kit\n"
         "for _ in range(60): write_kit(pathlib.Path('.'), eval(sys.argv[1]), {})"
     )
     writers = [

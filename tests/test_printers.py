@@ -6,8 +6,8 @@ import tomllib
 import pytest
 
 from stammtisch import InputError, WriteError
-from stammtisch.core.profiles import profile_folder, save_profile
-from stammtisch.orders import order_for
+from stammtisch.pipeline.request import request_for
+from stammtisch.settings.profiles import profile_folder, save_profile
 from support import command, run
 
 
@@ -16,7 +16,7 @@ def recipe(tmp_path):
     """The recipe that a build for the calibrated printer "mine" stores."""
     save_profile("mine", {"like": "bambu-p1s", "clearance": 0.25})
     path = tmp_path / "shared.toml"
-    path.write_text(order_for("schocken", {"printer": "mine", "discs": 10}).recipe_text, "utf-8")
+    path.write_text(request_for("schocken", {"printer": "mine", "discs": 10}).recipe_text, "utf-8")
     return path
 
 
@@ -28,8 +28,8 @@ def test_a_profile_is_saved_listed_and_applied():
     stored = tomllib.loads((profile_folder() / "Küche.toml").read_text("utf-8"))
     assert stored == {"format": 1, "like": "prusa-mk4", "clearance": 0.25, "hinge_clearance": 0.2}
     assert "Küche" in run("list").stdout
-    assert order_for("schocken", {"printer": "küche"}).settings.clearance == 0.25
-    board = order_for("shut-the-box", {"printer": "Küche"}).settings
+    assert request_for("schocken", {"printer": "küche"}).settings.clearance == 0.25
+    board = request_for("shut-the-box", {"printer": "Küche"}).settings
     assert (board.hinge_clearance, board.machine.bed) == (0.2, (250, 210, 220))
 
 
@@ -38,7 +38,7 @@ def test_saving_again_keeps_other_values_and_comments():
     path.write_text(path.read_text() + "# with PETG\n")
     save_profile("mine", {"hinge_clearance": 0.2})
     assert "# with PETG" in path.read_text()
-    assert order_for("schocken", {"printer": "mine"}).settings.machine.bed == (235, 235, 250)
+    assert request_for("schocken", {"printer": "mine"}).settings.machine.bed == (235, 235, 250)
 
 
 def test_saves_at_the_same_time_lose_no_value():
@@ -85,12 +85,12 @@ def test_a_bad_profile_is_refused_and_not_stored(name, values):
 
 def test_flag_beats_key_beats_profile_beats_resolved(recipe):
     def clearance(**flags):
-        return order_for(recipe, flags).settings.clearance
+        return request_for(recipe, flags).settings.clearance
 
     save_profile("mine", {"clearance": 0.2})
     assert clearance() == 0.2
     assert (
-        "clearance = 0.25 under [resolved] gives way to the 0.2 of mine" in order_for(recipe, {}).notices[0]
+        "clearance = 0.25 under [resolved] gives way to the 0.2 of mine" in request_for(recipe, {}).notices[0]
     )
     recipe.write_text("clearance = 0.35\n" + recipe.read_text("utf-8"), "utf-8")
     assert clearance() == 0.35
@@ -98,9 +98,9 @@ def test_flag_beats_key_beats_profile_beats_resolved(recipe):
 
 
 def test_a_friend_without_the_profile_gets_the_same_kit_and_a_notice(recipe):
-    mine = order_for(recipe, {})
+    mine = request_for(recipe, {})
     (profile_folder() / "mine.toml").unlink()
-    theirs = order_for(recipe, {})
+    theirs = request_for(recipe, {})
     assert theirs.settings == mine.settings
     assert "not installed here" in theirs.notices[0]
 
@@ -108,13 +108,13 @@ def test_a_friend_without_the_profile_gets_the_same_kit_and_a_notice(recipe):
 def test_a_friend_who_names_a_printer_gets_its_calibration(recipe):
     (profile_folder() / "mine.toml").unlink()
     save_profile("theirs", {"like": "prusa-mini", "clearance": 0.4})
-    settings = order_for(recipe, {"printer": "theirs"}).settings
+    settings = request_for(recipe, {"printer": "theirs"}).settings
     assert (settings.clearance, settings.discs) == (0.4, 10)
     assert (settings.machine.bed, settings.machine.excluded) == ((180, 180, 180), ())
 
 
 def test_automatic_sizes_are_not_stored(tmp_path):
     path = tmp_path / "board.toml"
-    path.write_text(order_for("shut-the-box", {"flaps": 12}).recipe_text, "utf-8")
+    path.write_text(request_for("shut-the-box", {"flaps": 12}).recipe_text, "utf-8")
     assert "flap_width" not in path.read_text("utf-8")
-    assert order_for(path, {"flaps": 9}).settings.board.flap.width == 18
+    assert request_for(path, {"flaps": 9}).settings.board.flap.width == 18

@@ -9,8 +9,8 @@ import pytest
 from manifold3d import Manifold
 
 import stammtisch
-from stammtisch.core.profiles import profile_folder
-from stammtisch.orders import order_for
+from stammtisch.pipeline.request import request_for
+from stammtisch.settings.profiles import profile_folder
 from support import RELEASED, Shipped, bounds, moved, released, remarks, shared_volume, turned, unscrewed
 
 NAMES = ["box", "spindle", "board", "five-dice"]
@@ -64,14 +64,14 @@ def test_a_released_recipe_loads_with_every_value(name, has_profile, tmp_path, r
     if has_profile:
         request.getfixturevalue("profile")
     kit = released(name, tmp_path)
-    settings = order_for(kit.folder / "recipe.toml", {}).settings
+    settings = request_for(kit.folder / "recipe.toml", {}).settings
     loaded = settings.model_dump(mode="json") | settings.automatic_values()
     expected = stored_values(kit) | kit.json["settings"]
     assert {key: loaded[key] for key in expected} == expected
 
 
 def test_the_released_profile_loads_with_every_value(profile):
-    box, board = (order_for(game, {"printer": "pub"}).settings for game in ("schocken", "shut-the-box"))
+    box, board = (request_for(game, {"printer": "pub"}).settings for game in ("schocken", "shut-the-box"))
     assert (box.clearance, board.hinge_clearance, box.machine.bed) == (0.25, 0.2, (245, 205, 215))
 
 

@@ -14,12 +14,12 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 import stammtisch
-from stammtisch.core.font import glyph
-from stammtisch.core.printers import known_printers
-from stammtisch.core.typesetting import TextSpace, unletterable
+from stammtisch.artwork.font import glyph
+from stammtisch.artwork.typesetting import TextSpace, unletterable
 from stammtisch.games import all_games
-from stammtisch.orders import order_for
-from stammtisch.pipeline import make
+from stammtisch.pipeline.making import make
+from stammtisch.pipeline.request import request_for
+from stammtisch.printing.printers import known_printers
 from support import AWKWARD_LABEL
 
 LONG_RUN = "RANDOM_KITS" in os.environ
@@ -34,18 +34,18 @@ EXTREMES = {
 
 
 def assert_sound(game, values, formats=()):
-    built = make(order_for(game, values))
+    built = make(request_for(game, values))
     assert [each.message for each in built.manifest.checks if each.status == "fail"] == [], values
     # Only the clearances that the README warns of may bring a warning.
     clearances = [joint.clearance for joint in built.manifest.joints if joint.kind == "screw"]
     if all(0.1 <= each <= 0.4 for each in clearances):
         assert [each.message for each in built.manifest.checks if each.status == "warn"] == [], values
-    machine = built.order.settings.machine
+    machine = built.request.settings.machine
     assert all(machine.excess(part.size) <= 0.001 for part in built.manifest.parts), values
     files = built.files(set(formats))
     if LONG_RUN:
         forget_every_part()
-        again = make(order_for(game, values)).files(set())
+        again = make(request_for(game, values)).files(set())
         assert [part.name for part in built.manifest.parts if files[part.stl] != again[part.stl]] == [], (
             values
         )
@@ -60,7 +60,7 @@ def forget_every_part():
 
 def is_accepted(game, values):
     try:
-        order_for(game, values)
+        request_for(game, values)
     except stammtisch.InputError:
         return False
     return True
@@ -162,10 +162,10 @@ def test_awkward_labels(game, label):
 
 @pytest.mark.parametrize("in_wall", [False, True])
 def test_every_letter_of_the_font_engraves(in_wall):
-    from stammtisch.checks.soundness import is_solid
-    from stammtisch.export.meshing import mesh_of
-    from stammtisch.features.lettering import label
-    from stammtisch.features.shapes import prism
+    from stammtisch.cad.meshing import mesh_of
+    from stammtisch.cad.relief import label
+    from stammtisch.cad.shapes import prism
+    from stammtisch.checks.parts.soundness import is_solid
 
     slab = prism([(-40, -20), (40, -20), (40, 20), (-40, 20)], "xy", -3, 0)
     broken = []

@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from stammtisch.checks.scene import Scene
-from stammtisch.core import frames
-from stammtisch.core.frames import Array
-from stammtisch.core.kit import INK
-from stammtisch.core.mesh import without_inlays
-from stammtisch.pipeline import Made
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import without_inlays
+from stammtisch.checks.measuring.scene import Scene
+from stammtisch.kit.plan import INK
+from stammtisch.pipeline.making import BuiltKit
 
 Point = tuple[float, float]
 
@@ -25,9 +25,9 @@ _TEXT = {"color": INK, "fontsize": 9, "ha": "center", "va": "center"}
 
 
 class Drawing:
-    def __init__(self, axes: Axes, made: Made) -> None:
+    def __init__(self, axes: Axes, built: BuiltKit) -> None:
         self.axes = axes
-        self.scene = Scene(made.manifest, without_inlays(made.meshes))
+        self.scene = Scene(built.manifest, without_inlays(built.meshes))
         axes.set_aspect("equal")
         axes.set_axis_off()
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from drawing import FROM_ABOVE, FROM_THE_FRONT, FROM_THE_RIGHT, Drawing
-from stammtisch.core import frames
-from stammtisch.core.kit import APART
+from stammtisch.base import frames
 from stammtisch.export.pictures import Stage
-from stammtisch.export.raster import View, render
+from stammtisch.export.raster import Camera, render
 from stammtisch.games import all_games
-from stammtisch.orders import order_for
-from stammtisch.pipeline import Made, make
+from stammtisch.kit.plan import APART
+from stammtisch.pipeline.making import BuiltKit, make
+from stammtisch.pipeline.request import request_for
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 _ASIDE = 7
@@ -26,23 +26,23 @@ def kits() -> None:
         ("shut-the-box", {"label": "Stammtisch", "print_dice": True}, None, frames.move()),
         ("five-dice", {"label": "Prost!"}, None, frames.move(160, 20)),
     ):
-        made = make(order_for(target, settings))
-        posed = Stage(made.manifest, made.meshes).posed(pose)
+        built = make(request_for(target, settings))
+        posed = Stage(built.manifest, built.meshes).posed(pose)
         bodies += [replace(body, matrix=place @ body.matrix) for each in posed.values() for body in each]
-    render(bodies, (1600, 560), View(azimuth=8, elevation=32)).save(IMAGES / "kits.png", optimize=True)
+    render(bodies, (1600, 560), Camera(azimuth=8, elevation=32)).save(IMAGES / "kits.png", optimize=True)
 
 
-def overall(figure: Figure, made: Made) -> None:
+def overall(figure: Figure, built: BuiltKit) -> None:
     """What a game gets that has no drawing of its own here."""
-    drawing = Drawing(figure.subplots(), made)
+    drawing = Drawing(figure.subplots(), built)
     drawing.cut(FROM_THE_FRONT)
-    (left, _, _), (right, _, top) = drawing.scene.bounds(made.manifest.assembly[0].id, None)
+    (left, _, _), (right, _, top) = drawing.scene.bounds(built.manifest.assembly[0].id, None)
     drawing.measure("", (left, 0), (right, 0), y=-_ASIDE)
     drawing.measure("", (right, 0), (right, top), x=right + _ASIDE)
 
 
-def schocken(figure: Figure, made: Made) -> None:
-    drawing = Drawing(figure.subplots(), made)
+def schocken(figure: Figure, built: BuiltKit) -> None:
+    drawing = Drawing(figure.subplots(), built)
     drawing.cut(FROM_THE_RIGHT)
     base, lowest, highest, die = (
         drawing.scene.bounds(name, None) for name in ("base", "disc-1", "disc-marked-1", "die-2")
@@ -59,13 +59,13 @@ def schocken(figure: Figure, made: Made) -> None:
     )
 
 
-def shut_the_box(figure: Figure, made: Made) -> None:
-    side, front = (Drawing(axes, made) for axes in figure.subplots(2))
+def shut_the_box(figure: Figure, built: BuiltKit) -> None:
+    side, front = (Drawing(axes, built) for axes in figure.subplots(2))
     board, shut = side.scene.bounds("board", None), side.scene.bounds("flap-1", "packed")
     _, axle_y, axle_z = side.scene.matrix("axle", None)[:3, 3]
     (left, near, _), (right, far, top) = board
     side.cut(FROM_THE_RIGHT, shut[:, 0].mean(), "packed")
-    wall = shut[0, 1] - made.manifest.settings["well_depth"]
+    wall = shut[0, 1] - built.manifest.settings["well_depth"]
     side.measure("well_depth", (wall, top), (shut[0, 1], shut[1, 2]), y=top + _ASIDE)
     side.measure("flap_height", (shut[0, 1], shut[1, 2]), (shut[1, 1], axle_z), y=top + _ASIDE)
     side.measure("", (near, 0), (far, 0), y=-_ASIDE)
@@ -76,19 +76,19 @@ def shut_the_box(figure: Figure, made: Made) -> None:
     front.measure("", (right, 0), (right, top), x=right + _ASIDE)
 
 
-def five_dice(figure: Figure, made: Made) -> None:
-    drawing = Drawing(figure.subplots(), made)
+def five_dice(figure: Figure, built: BuiltKit) -> None:
+    drawing = Drawing(figure.subplots(), built)
     die, lid, cup = (drawing.scene.bounds(name, None) for name in ("die-1", "lid", "cup"))
     drawing.cut(FROM_THE_FRONT, -die[:, 1].mean() / 4)
-    mouth, outer = made.manifest.settings["cup_mouth"] / 2, lid[1, 0]
+    mouth, outer = built.manifest.settings["cup_mouth"] / 2, lid[1, 0]
     drawing.measure("cup_mouth", (-mouth, cup[1, 2]), (mouth, cup[1, 2]), y=lid[1, 2] + _ASIDE)
     drawing.measure("cup_height", (mouth, 0), (mouth, cup[1, 2]), x=outer + _ASIDE)
     drawing.measure("dice_size", (die[0, 0], die[0, 2]), (die[0, 0], die[1, 2]), x=-outer - _ASIDE)
     drawing.point_at("clearance", (cup[0, 0], lid[:, 2].mean()), (-outer - 3 * _ASIDE, lid[0, 2]))
 
 
-def calibration(figure: Figure, made: Made) -> None:
-    drawing = Drawing(figure.subplots(), made)
+def calibration(figure: Figure, built: BuiltKit) -> None:
+    drawing = Drawing(figure.subplots(), built)
     drawing.cut(FROM_ABOVE, depth=1.3)
     post, first, *_, last, gauge = (drawing.scene.bounds(name, None)[:, :2] for name in drawing.scene.ids)
     for name, nut in (("clearance_from", first), ("clearance_to", last)):
@@ -113,5 +113,5 @@ if __name__ == "__main__":
     kits()
     for game in all_games():
         sheet = Figure(figsize=(8, 5.5), dpi=110)
-        _DRAWINGS.get(game, overall)(sheet, make(order_for(game, {})))
+        _DRAWINGS.get(game, overall)(sheet, make(request_for(game, {})))
         sheet.savefig(IMAGES / f"{game}.png", bbox_inches="tight")

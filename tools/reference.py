@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from stammtisch.core.declarations import Declaration
-from stammtisch.core.printers import known_printers
-from stammtisch.core.settings import GameSettings
-from stammtisch.core.values import show_size
+from stammtisch.base.sizes import show_size
 from stammtisch.games import all_games
+from stammtisch.printing.printers import known_printers
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.declarations import Declaration
 
 PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
 _INTRODUCTION = """<!-- `make docs` writes this page from the settings' declarations. -->

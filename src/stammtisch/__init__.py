@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from stammtisch.core.errors import CheckError, InputError, StammtischError, WriteError
-from stammtisch.core.host import as_a_guest as _as_a_guest
-from stammtisch.core.version import __version__
+from stammtisch.base.errors import CheckError, InputError, StammtischError, WriteError
+from stammtisch.base.host import as_a_guest as _as_a_guest
 
 if TYPE_CHECKING:
-    from stammtisch.api import Build, Finding, build, check
+    from stammtisch.api import Build, build, check
+    from stammtisch.kit.manifest import Finding
 
 __all__ = [
     "Build",

@@ -6,12 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stammtisch import pipeline
-from stammtisch.checks.on_disk import check_folder
-from stammtisch.core.host import as_a_guest
-from stammtisch.core.kitfolder import FORMATS, read_formats
-from stammtisch.core.manifest import Finding
-from stammtisch.orders import order_for
+from stammtisch.base.host import as_a_guest
+from stammtisch.checks.disk.folder import check_folder
+from stammtisch.kit.folder.files import FORMATS, read_formats
+from stammtisch.kit.manifest import Finding
+from stammtisch.pipeline.making import BuiltKit, make
+from stammtisch.pipeline.request import request_for
 
 if TYPE_CHECKING:
     import cadquery
@@ -23,7 +23,7 @@ def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build"
     """Make and check a kit in memory. Raises InputError, before any geometry, if a setting is refused."""
     target = game_or_recipe if isinstance(game_or_recipe, str) else Path(game_or_recipe)
     with as_a_guest():
-        return Build(pipeline.make(order_for(target, settings)))
+        return Build(make(request_for(target, settings)))
 
 
 def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
@@ -35,42 +35,42 @@ def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
 class Build:
     """A kit that has been made and checked, but not yet written. `build` returns it."""
 
-    def __init__(self, made: pipeline.Made) -> None:
-        self._made = made
+    def __init__(self, built: BuiltKit) -> None:
+        self._built = built
 
     @property
     def name(self) -> str:
-        return self._made.order.name
+        return self._built.request.name
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What to expect of settings that were accepted but are unusual."""
-        return self._made.order.notices
+        return self._built.request.notices
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        return self._made.manifest.checks
+        return self._built.manifest.checks
 
     @property
     def passed(self) -> bool:
-        return self._made.manifest.passed
+        return self._built.manifest.passed
 
     @property
     def quantities(self) -> dict[str, int]:
-        return {part.name: part.quantity for part in self._made.manifest.parts}
+        return {part.name: part.quantity for part in self._built.manifest.parts}
 
     @property
     def shapes(self) -> "dict[str, cadquery.Shape]":
         """A copy of each part's solid, lying as it prints."""
         with as_a_guest():
-            return {part.name: part.solid.copy() for part in self._made.kit.parts}
+            return {part.name: part.solid.copy() for part in self._built.kit.parts}
 
     def assembly(self) -> "cadquery.Assembly":
         """Every printed copy in its place, named and coloured."""
         with as_a_guest():
             from stammtisch.export.step import cadquery_assembly
 
-            return cadquery_assembly(self._made.kit, self.name)
+            return cadquery_assembly(self._built.kit, self.name)
 
     def write(
         self,
@@ -81,7 +81,7 @@ class Build:
     ) -> Path:
         """Write the kit into a folder of its name under `parent`, and return that folder."""
         with as_a_guest():
-            written = self._made.deliver(
+            written = self._built.write(
                 None if parent is None else Path(parent), read_formats(formats), force
             )
         for notice in written.notices():

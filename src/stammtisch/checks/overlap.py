@@ -4,11 +4,11 @@ from collections.abc import Iterator, Set
 
 import numpy as np
 
-from stammtisch.checks.probes import TOUCH
+from stammtisch.checks.measuring.probes import TOUCH
+from stammtisch.checks.measuring.scene import Scene, boxes_meet
 from stammtisch.checks.report import Report, place
-from stammtisch.checks.scene import Scene, boxes_meet
-from stammtisch.core.kit import APART
-from stammtisch.core.manifest import Finding
+from stammtisch.kit.manifest import Finding
+from stammtisch.kit.plan import APART
 
 # Parts that were built further apart than this only lie beside each other on the table.
 _TOGETHER = 3.0

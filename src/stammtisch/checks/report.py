@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from stammtisch.core.frames import Array, Vector, apply
-from stammtisch.core.manifest import Finding, Status
+from stammtisch.base.frames import Array, Vector, apply
+from stammtisch.kit.manifest import Finding, Status
 
 _DECIMALS = 3
 

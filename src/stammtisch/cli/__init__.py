@@ -8,12 +8,12 @@ from typing import NoReturn
 
 import click
 
+from stammtisch.base.names import printable
+from stammtisch.base.version import __version__
 from stammtisch.cli import commands
 from stammtisch.cli.build import BuildDispatcher
 from stammtisch.cli.terminal import INTERRUPTED, report_error
-from stammtisch.core.names import printable
-from stammtisch.core.version import __version__
-from stammtisch.orders import find_game
+from stammtisch.pipeline.request import find_game
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 

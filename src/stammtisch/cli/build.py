@@ -7,17 +7,24 @@ from typing import Any
 
 import click
 
+from stammtisch.base import names
+from stammtisch.base.errors import InputError, Problem, refuse
+from stammtisch.cad.kernel import start_afresh
 from stammtisch.cli import parsing
 from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import progress, tell
-from stammtisch.core import names
-from stammtisch.core.errors import InputError, Problem, refuse
-from stammtisch.core.kernel import start_afresh
-from stammtisch.core.kitfolder import FORMATS, read_formats
-from stammtisch.core.settings import GameSettings, own_first
 from stammtisch.games import Game, all_games
-from stammtisch.orders import Order, find_game, order_for, standard_set, standard_targets, stray_words
+from stammtisch.kit.folder.files import FORMATS, read_formats
+from stammtisch.pipeline.request import (
+    Request,
+    find_game,
+    request_for,
+    standard_set,
+    standard_targets,
+    stray_words,
+)
+from stammtisch.settings.common import GameSettings, own_first
 
 _SHORT_HELP = "Build the standard set, a game, or recipe files."
 
@@ -80,72 +87,74 @@ def _run(
         wanted = read_formats(formats or FORMATS)
         flags = given(values)
         named = list(dict.fromkeys(targets)) or standard_targets(flags)
-        orders = _distinct(_orders(named, flags, outcome), output, outcome)
+        requests = _distinct(_requests(named, flags, outcome), output, outcome)
     except InputError as error:
         outcome.add_error(error)
         return outcome.finish()
-    for order in orders:
+    for request in requests:
         try:
-            _build(order, output, wanted, force, outcome)
+            _build(request, output, wanted, force, outcome)
         except Exception as error:
             # One kit's trouble must not cost the others.
-            outcome.add_error(error, f"{order.name} could not be made")
+            outcome.add_error(error, f"{request.name} could not be made")
     return outcome.finish()
 
 
-def _orders(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Order]:
+def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Request]:
     if stray := list(stray_words(targets)):
         if game := names.find("".join(targets), [*all_games(), *standard_set()]):
             raise InputError(f"A game's name is one word. Write {game}.")
         # It may be the rest of a flag's value, and then every kit of this command would be wrong.
         hint = "Nothing was built. Write a setting as --name value, and put text with spaces in quotes."
         raise InputError(*stray, hint)
-    orders = []
+    requests = []
     for target in targets:
         try:
-            orders.append(order_for(target, flags, lenient=len(targets) > 1))
+            requests.append(request_for(target, flags, lenient=len(targets) > 1))
         except InputError as error:
             outcome.add_error(error)
-    if len(orders) == len(targets):
+    if len(requests) == len(targets):
         refuse(
             Problem(f"{name} is not a setting of any of these kits. Leave it out.", name)
             for name in flags
-            if not any(name in order.settings.declarations() for order in orders)
+            if not any(name in request.settings.declarations() for request in requests)
         )
-    return orders
+    return requests
 
 
-def _distinct(orders: Sequence[Order], output: Path | None, outcome: Outcome) -> list[Order]:
-    """Refuse orders that share a folder. Case is ignored, as some file systems do."""
+def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome) -> list[Request]:
+    """Refuse requests that share a folder. Case is ignored, as some file systems do."""
     by_folder = defaultdict(list)
-    for order in orders:
-        by_folder[str(order.folder(output).resolve()).casefold()].append(order)
+    for request in requests:
+        by_folder[str(request.folder(output).resolve()).casefold()].append(request)
     for rivals in by_folder.values():
         if len(rivals) > 1:
-            sources = " and ".join(str(order.recipe.path if order.recipe else order.name) for order in rivals)
+            sources = " and ".join(
+                str(request.recipe.path if request.recipe else request.name) for request in rivals
+            )
             folder = rivals[0].folder(output)
             advice = "Build one at a time, each with its own -o."
             outcome.add_error(InputError(f"{sources} would land in the same folder, {folder}. {advice}"))
     return [rivals[0] for rivals in by_folder.values() if len(rivals) == 1]
 
 
-def _build(order: Order, output: Path | None, formats: set[str], force: bool, outcome: Outcome) -> None:
+def _build(request: Request, output: Path | None, formats: set[str], force: bool, outcome: Outcome) -> None:
     from stammtisch.cli import summary
-    from stammtisch.pipeline import make
+    from stammtisch.pipeline.making import make
 
-    for notice in order.notices:
-        tell("warning", f"{order.name}: {notice}")
-    with progress(order.name) as step:
+    for notice in request.notices:
+        tell("warning", f"{request.name}: {notice}")
+    with progress(request.name) as step:
         step("loading")
         start_afresh()
-        made = make(order, step)
+        built = make(request, step)
     if not outcome.as_json:
-        summary.show_kit(made)
-    outcome.add_findings(order.name, made.manifest.checks)
-    with progress(order.name) as step:
-        written = made.deliver(output, formats, force, step)
-    outcome.add_folder(order.name, written.folder)
+        summary.show_kit(built)
+    outcome.add_findings(request.name, built.manifest.checks)
+    with progress(request.name) as step:
+        written = built.write(output, formats, force, step)
+    outcome.add_folder(request.name, written.folder)
     for notice in written.notices():
         tell("note", notice)
     if not outcome.as_json:
-        summary.show_delivery(made, written)
+        summary.show_written(built, written)

@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
+from stammtisch.base.errors import InputError
+from stammtisch.base.names import printable
+from stammtisch.base.sizes import show_size
 from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.parsing import Command, path
 from stammtisch.cli.summary import show, table
 from stammtisch.cli.terminal import say, tell
-from stammtisch.core.errors import InputError
-from stammtisch.core.names import printable
-from stammtisch.core.profiles import Profile, find_printer, printer_names, save_profile
-from stammtisch.core.values import show_size
 from stammtisch.games import all_games
+from stammtisch.settings.profiles import Profile, find_printer, printer_names, save_profile
 
 _DEFAULT_PORT = 8765
 _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.declarations().values()]
@@ -25,7 +25,7 @@ _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 def check(folders: tuple[Path, ...], as_json: bool) -> int:
     """Measure a kit's STL files again, edited or not."""
-    from stammtisch.checks.on_disk import check_folder
+    from stammtisch.checks.disk.folder import check_folder
 
     outcome = Outcome(as_json)
     for folder in folders:

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from stammtisch.core import names
-from stammtisch.core.declarations import Declaration
-from stammtisch.core.errors import Problem, refuse
+from stammtisch.base import names
+from stammtisch.base.errors import Problem, refuse
+from stammtisch.settings.declarations import Declaration
 
 
 def option_for(declared: Declaration, hidden: bool = False) -> click.Option:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, tell
 
 if TYPE_CHECKING:
-    from stammtisch.core.manifest import Finding
+    from stammtisch.kit.manifest import Finding
 
 
 class Outcome:

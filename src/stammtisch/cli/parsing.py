@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from stammtisch.base import names
 from stammtisch.cli import terminal
-from stammtisch.core import names
 
 _LOOKS_LIKE_A_FLAG = re.compile(r"--[a-z]+([-_][a-z]+)*(=.*)?", re.IGNORECASE | re.DOTALL)
 

@@ -7,14 +7,14 @@ from rich import box
 from rich.table import Column, Table
 from rich.text import Text
 
+from stammtisch.base.names import printable
+from stammtisch.base.sizes import show_size
 from stammtisch.cli.terminal import console, say
-from stammtisch.core.names import printable
-from stammtisch.core.values import show_size
 
 if TYPE_CHECKING:
-    from stammtisch.core.manifest import Finding
-    from stammtisch.export.folder import Written
-    from stammtisch.pipeline import Made
+    from stammtisch.kit.folder.writing import Written
+    from stammtisch.kit.manifest import Finding
+    from stammtisch.pipeline.making import BuiltKit
 
 
 def table(*headers: str, numeric: Sequence[str] = ()) -> Table:
@@ -29,12 +29,12 @@ def show(rows: Table) -> None:
     console().print()
 
 
-def show_kit(made: "Made") -> None:
+def show_kit(built: "BuiltKit") -> None:
     from stammtisch.export.advice import filament_advice, shopping_list
 
-    manifest, settings = made.manifest, made.order.settings
+    manifest, settings = built.manifest, built.request.settings
     say("")
-    say(f"{made.order.name}  {settings.label}".rstrip(), "bold")
+    say(f"{built.request.name}  {settings.label}".rstrip(), "bold")
     parts = table("Part", "Quantity", "Size in mm", "Grams each", numeric=("Quantity", "Grams each"))
     for part in manifest.parts:
         parts.add_row(part.name, str(part.quantity), show_size(part.size, decimals=1), f"{part.grams:.1f}")
@@ -59,9 +59,9 @@ def show_findings(findings: Sequence["Finding"]) -> None:
     show(rows)
 
 
-def show_delivery(made: "Made", written: "Written") -> None:
-    from stammtisch.export.changes import changes
+def show_written(built: "BuiltKit", written: "Written") -> None:
+    from stammtisch.cli.changes import changes
 
     say(f"Written to {written.folder}", "bold")
-    for line in changes(made.manifest, written):
+    for line in changes(built.manifest, written):
         say(line)

@@ -11,8 +11,8 @@ from functools import cache
 from rich.console import Console
 from rich.text import Text
 
-from stammtisch.core.errors import InputError, describe, is_a_bug
-from stammtisch.core.names import printable
+from stammtisch.base.errors import InputError, describe, is_a_bug
+from stammtisch.base.names import printable
 
 FAILED = 1
 REFUSED = 2

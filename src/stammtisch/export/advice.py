@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from stammtisch.core.manifest import Manifest, Plate
-from stammtisch.core.phrases import Phrases
-from stammtisch.core.settings import GameSettings, Language
+from stammtisch.kit.manifest import Manifest, Plate
+from stammtisch.settings.common import GameSettings, Language
+from stammtisch.settings.phrases import Phrases
 
 
 def shopping_list(manifest: Manifest, settings: GameSettings, language: Language) -> list[str]:

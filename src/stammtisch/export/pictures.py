@@ -7,17 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from stammtisch.core import frames
-from stammtisch.core.assembly import Volume
-from stammtisch.core.frames import Array
-from stammtisch.core.kit import APART, GREEN, INK, WHITE
-from stammtisch.core.manifest import Manifest, Plate
-from stammtisch.core.mesh import Bodies
-from stammtisch.core.pips import PIP_LAYOUT, pip_frames
-from stammtisch.core.printing import LETTER_DEPTH
-from stammtisch.core.volumes import inside_any, local_mesh
-from stammtisch.export.plates import plate_matrix
-from stammtisch.export.raster import Body, View, render
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Bodies
+from stammtisch.export.raster import Body, Camera, render
+from stammtisch.kit.assembly import Volume
+from stammtisch.kit.manifest import Manifest, Plate
+from stammtisch.kit.pips import PIP_LAYOUT, pip_frames
+from stammtisch.kit.plan import APART, GREEN, INK, WHITE
+from stammtisch.kit.volumes import inside_any, local_mesh
+from stammtisch.printing.rules import LETTER_DEPTH
 
 _PREVIEW_PANEL = (800, 720)
 _BOUGHT_COLOURS = {"felt": GREEN, "die": WHITE}
@@ -57,8 +56,7 @@ class Stage:
 
     def plated(self, plate: Plate) -> dict[str, list[Body]]:
         return {
-            spot.id: self.part(spot.part, plate_matrix(spot, self.manifest.part(spot.part)))
-            for spot in plate.spots
+            spot.id: self.part(spot.part, spot.matrix(self.manifest.part(spot.part))) for spot in plate.spots
         }
 
     def picture(
@@ -66,9 +64,9 @@ class Stage:
         size: tuple[int, int],
         pose: str | None = None,
         only: Collection[str] = (),
-        view: View | None = None,
+        camera: Camera | None = None,
     ) -> Image.Image:
-        return render([body for bodies in self.posed(pose, only).values() for body in bodies], size, view)
+        return render([body for bodies in self.posed(pose, only).values() for body in bodies], size, camera)
 
 
 def _painted_pips(edge: float, matrix: Array) -> list[Body]:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
-from stammtisch.core import frames
-from stammtisch.core.arrays import Integers, places_in_runs
-from stammtisch.core.frames import Array
-from stammtisch.core.mesh import Mesh
+from stammtisch.base import frames
+from stammtisch.base.arrays import Integers, places_in_runs
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Mesh
 
 _SUPERSAMPLING = 2
 _MARGIN = 0.04
@@ -38,7 +38,7 @@ class Body:
 
 
 @dataclass(frozen=True)
-class View:
+class Camera:
     """Degrees round from the player's seat, and up from the table."""
 
     azimuth: float = 25
@@ -49,10 +49,10 @@ class View:
         return frames.turn(self.elevation - 90, frames.X) @ frames.turn(-self.azimuth)
 
 
-def render(bodies: Sequence[Body], size: tuple[int, int], view: View | None = None) -> Image.Image:
+def render(bodies: Sequence[Body], size: tuple[int, int], camera: Camera | None = None) -> Image.Image:
     """A shaded, outlined picture on white, as large as fits."""
     width, height = (side * _SUPERSAMPLING for side in size)
-    corners, normals, colours, owners = _front_faces(bodies, (view or View()).matrix)
+    corners, normals, colours, owners = _front_faces(bodies, (camera or Camera()).matrix)
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
     scale = (1 - 2 * _MARGIN) * min(width / (high - low)[0], height / (high - low)[1])
     pixels = (corners - (low + high) / 2) * (scale, -scale, scale) + (width / 2, height / 2, 0)

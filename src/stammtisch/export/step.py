@@ -16,10 +16,10 @@ from OCP.TDF import TDF_Label
 from OCP.TDocStd import TDocStd_Document
 from OCP.XCAFDoc import XCAFDoc_ColorSurf, XCAFDoc_DocumentTool
 
-from stammtisch.core.errors import GeometryError
-from stammtisch.core.kernel import messenger_restored
-from stammtisch.core.kit import Kit, Part
-from stammtisch.features.shapes import location
+from stammtisch.base.errors import GeometryError
+from stammtisch.cad.kernel import messenger_restored
+from stammtisch.cad.shapes import location
+from stammtisch.kit.plan import Kit, Part
 
 _SURFACE_CURVES = "write.surfacecurve.mode"
 

@@ -5,12 +5,11 @@ from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
-from stammtisch.core.manifest import Manifest, Plate, Spot
-from stammtisch.core.memo import remembered
-from stammtisch.core.mesh import Bodies, Mesh
-from stammtisch.core.version import GENERATOR
+from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.mesh import Bodies, Mesh
+from stammtisch.base.version import GENERATOR
 from stammtisch.export.archive import zipped
-from stammtisch.export.plates import plate_matrix
+from stammtisch.kit.manifest import Manifest, Plate, Spot
 
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _CONTENT_TYPES = (
@@ -95,7 +94,7 @@ def _settings(values: Mapping[str, str], attributes: str = "") -> str:
     )
 
 
-@remembered
+@kept_with_mesh
 def _mesh_xml(*meshes: Mesh) -> str:
     """Several meshes as one, not welded to each other."""
     offsets = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes[:-1])])
@@ -111,7 +110,7 @@ def _object(object_id: int, name: str, content: str) -> str:
 
 
 def _item(object_id: int, spot: Spot, manifest: Manifest) -> str:
-    columns = plate_matrix(spot, manifest.part(spot.part))[:3].T.ravel()
+    columns = spot.matrix(manifest.part(spot.part))[:3].T.ravel()
     transform = " ".join(f"{round(value, 4) + 0.0:.9g}" for value in columns)
     return f'<item objectid="{object_id}" transform="{transform}"/>'
 

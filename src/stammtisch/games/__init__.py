@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from stammtisch.core.settings import GameSettings
+from stammtisch.settings.common import GameSettings
 
 if TYPE_CHECKING:
-    from stammtisch.core.guide import Guide
-    from stammtisch.core.kit import Kit
+    from stammtisch.kit.guide import Guide
+    from stammtisch.kit.plan import Kit
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,11 @@ class Game:
         return (self.settings.__doc__ or "").partition("\n")[0]
 
     def build(self, settings: GameSettings) -> "Kit":
-        kit: Kit = importlib.import_module(f"{self.package}.kit").build(settings)
+        kit: Kit = importlib.import_module(f"{self.package}.plan").build(settings)
         return kit
 
     def guide(self, settings: GameSettings) -> "Guide":
-        from stammtisch.core.guide import Guide
+        from stammtisch.kit.guide import Guide
 
         if importlib.util.find_spec(f"{self.package}.guide") is None:
             return Guide(title=self.name.replace("-", " ").capitalize())

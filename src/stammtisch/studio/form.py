@@ -6,12 +6,13 @@ from typing import Any
 from nicegui import ui
 from nicegui.elements.mixins.value_element import ValueElement
 
-from stammtisch.core import names
-from stammtisch.core.declarations import Declaration
-from stammtisch.core.errors import Problem
-from stammtisch.core.profiles import printer_names
-from stammtisch.core.settings import own_first
-from stammtisch.core.values import LONGEST_TEXT, show_size
+from stammtisch.base import names
+from stammtisch.base.errors import Problem
+from stammtisch.base.sizes import show_size
+from stammtisch.settings.common import own_first
+from stammtisch.settings.declarations import Declaration
+from stammtisch.settings.profiles import printer_names
+from stammtisch.settings.values import LONGEST_TEXT
 
 OnChange = Callable[[str, object], None]
 _TYPING_PAUSE_MS = 200

@@ -4,7 +4,7 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from stammtisch.core.textfile import MAX_TOML_BYTES
+from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 
 # A recipe, and the form that wraps it.
 MAX_REQUEST_BYTES = 2 * MAX_TOML_BYTES

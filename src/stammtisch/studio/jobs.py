@@ -7,21 +7,21 @@ import numpy as np
 from manifold3d import Manifold
 from PIL import ImageColor
 
-from stammtisch.checks.scene import Scene
-from stammtisch.core import frames
-from stammtisch.core.frames import Array
-from stammtisch.core.kernel import start_afresh
-from stammtisch.core.kit import APART
-from stammtisch.core.kitfolder import FORMATS, digest
-from stammtisch.core.manifest import Manifest
-from stammtisch.core.memo import remembered
-from stammtisch.core.mesh import Mesh, without_inlays
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.mesh import Mesh, without_inlays
+from stammtisch.cad.kernel import start_afresh
+from stammtisch.checks.measuring.scene import Scene
 from stammtisch.export.advice import shopping_list
 from stammtisch.export.archive import zipped
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import RECESS_SHADE, Body
-from stammtisch.orders import Order
-from stammtisch.pipeline import make
+from stammtisch.kit.folder.files import FORMATS, digest
+from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.plan import APART
+from stammtisch.pipeline.making import make
+from stammtisch.pipeline.request import Request
 from stammtisch.studio.section import Section, section_of
 
 ASSEMBLED, TAKEN_APART, PLATES = "Assembled", "Apart", "Plates"
@@ -60,16 +60,18 @@ class Snapshot:
     shopping: tuple[str, ...]
 
 
-def archive(order: Order) -> bytes:
+def archive(request: Request) -> bytes:
     """The files that `build` would write, in a folder of the kit's name."""
     start_afresh()
-    return zipped({f"{order.name}/{path}": data for path, data in make(order).files(set(FORMATS)).items()})
+    return zipped(
+        {f"{request.name}/{path}": data for path, data in make(request).files(set(FORMATS)).items()}
+    )
 
 
-def snapshot(order: Order) -> Snapshot:
+def snapshot(request: Request) -> Snapshot:
     start_afresh()
-    made = make(order)
-    manifest, stage = made.manifest, Stage(made.manifest, made.meshes)
+    built = make(request)
+    manifest, stage = built.manifest, Stage(built.manifest, built.meshes)
     shapes: dict[str, bytes] = {}
 
     def view(bodies: Mapping[str, list[Body]], pose: str | None = None, has_joints: bool = False) -> View:
@@ -90,14 +92,14 @@ def snapshot(order: Order) -> Snapshot:
         views[str(others[0]).capitalize()] = view(stage.posed(others[0]), others[0], has_joints=True)
     views[TAKEN_APART] = view(stage.posed(APART if APART in manifest.poses else None))
     views[PLATES] = view(dict(_on_plates(stage)))
-    meshes = without_inlays(made.meshes)
+    meshes = without_inlays(built.meshes)
     return Snapshot(
         manifest,
         views,
         shapes,
         {name: mesh.stl for name, mesh in meshes.items()},
         section_of(Scene(manifest, meshes)),
-        tuple(shopping_list(manifest, order.settings, "en")),
+        tuple(shopping_list(manifest, request.settings, "en")),
     )
 
 
@@ -111,7 +113,7 @@ def _coloured(body: Body) -> Iterator[tuple[bytes, str, str]]:
     yield *_stl(body.mesh, body.recessed.tobytes()), shaded
 
 
-@remembered
+@kept_with_mesh
 def _stl(mesh: Mesh, chosen_faces: bytes) -> tuple[bytes, str]:
     stl = Mesh(mesh.vertices, mesh.faces[np.frombuffer(chosen_faces, bool)]).stl if chosen_faces else mesh.stl
     return stl, digest(stl)

@@ -7,14 +7,14 @@ from urllib.parse import urlencode
 
 from nicegui import background_tasks, events, ui
 
-from stammtisch.core import names
-from stammtisch.core.errors import InputError, StammtischError
-from stammtisch.core.profiles import find_printer
-from stammtisch.core.recipe import Recipe, parse_recipe
-from stammtisch.core.settings import GameSettings
-from stammtisch.core.textfile import MAX_TOML_BYTES
+from stammtisch.base import names
+from stammtisch.base.errors import InputError, StammtischError
 from stammtisch.games import all_games
-from stammtisch.orders import Order, resolve, standard_set
+from stammtisch.pipeline.request import Request, resolve, standard_set
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.profiles import find_printer
+from stammtisch.settings.recipes import Recipe, parse_recipe
+from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 from stammtisch.studio import jobs, results
 from stammtisch.studio.form import Form, as_text
 from stammtisch.studio.viewer import Viewer
@@ -33,8 +33,8 @@ class Tab:
         self._worker = worker
         self._client = ui.context.client
         self._token = secrets.token_urlsafe(12)
-        self._wanted: Order | None = None
-        self._shown: Order | None = None
+        self._wanted: Request | None = None
+        self._shown: Request | None = None
         self._is_building = False
         self._in_effect: dict[str, object] = {}
 
@@ -118,7 +118,7 @@ class Tab:
         ui.navigate.history.replace("/?" + urlencode({"game": self._game} | chosen))
         self._trouble.text = ""
         try:
-            order = resolve(Recipe(self._game), chosen)
+            request = resolve(Recipe(self._game), chosen)
         except InputError as error:
             sound, _ = all_games()[self._game].settings.read(chosen)
             self._form.fill(self._typed, self._in_effect | sound, error.problems)
@@ -127,9 +127,9 @@ class Tab:
                 "A setting was refused, so this is the last kit that worked." if self._shown else ""
             )
         else:
-            self._in_effect = dict(order.settings) | order.settings.automatic_values()
+            self._in_effect = dict(request.settings) | request.settings.automatic_values()
             self._form.fill(self._typed, self._in_effect)
-            self._wanted = order
+            self._wanted = request
             if not self._is_building:
                 self._is_building = True
                 background_tasks.create(self._build_newest())
@@ -137,23 +137,23 @@ class Tab:
 
     async def _build_newest(self) -> None:
         """Changes that come during a build replace each other, so that only the last is built next."""
-        while (order := self._wanted) and order != self._shown:
+        while (request := self._wanted) and request != self._shown:
             try:
-                snapshot = await self._worker.run(partial(jobs.snapshot, order))
+                snapshot = await self._worker.run(partial(jobs.snapshot, request))
             except StammtischError as error:
-                if order is self._wanted:
+                if request is self._wanted:
                     self._trouble.text, self._wanted = str(error), None
             else:
-                if self._token in open_tabs and (self._wanted is None or order.game == self._wanted.game):
-                    self._show(order, snapshot)
+                if self._token in open_tabs and (self._wanted is None or request.game == self._wanted.game):
+                    self._show(request, snapshot)
         self._is_building = False
         if self._token in open_tabs:
             self._show_state()
 
-    def _show(self, order: Order, snapshot: jobs.Snapshot) -> None:
-        self._shown, self._snapshot, self._archive = order, snapshot, None
+    def _show(self, request: Request, snapshot: jobs.Snapshot) -> None:
+        self._shown, self._snapshot, self._archive = request, snapshot, None
         self._viewer.show(snapshot)
-        self._notices.text = " ".join(order.notices)
+        self._notices.text = " ".join(request.notices)
         with self._section.clear():
             results.show_section(snapshot)
         with self._parts.clear():
@@ -170,38 +170,38 @@ class Tab:
         )
 
     async def _send_archive(self) -> None:
-        if order := self._shown:
+        if request := self._shown:
             self._download.props("loading")
             try:
-                data = await self._worker.run(partial(jobs.archive, order))
+                data = await self._worker.run(partial(jobs.archive, request))
             except StammtischError as error:
                 self._trouble.text = str(error)
             else:
                 self._archive = data
-                ui.download.from_url(f"/tabs/{self._token}/kit.zip", f"{order.name}.zip")
+                ui.download.from_url(f"/tabs/{self._token}/kit.zip", f"{request.name}.zip")
             self._download.props(remove="loading")
 
     async def _load_recipe(self, event: events.UploadEventArguments) -> None:
         data = await event.file.read()
         self._upload.reset()
         try:
-            order = resolve(parse_recipe(data, event.file.name), {})
-            typed = _as_typed(order)
+            request = resolve(parse_recipe(data, event.file.name), {})
+            typed = _as_typed(request)
         except InputError as error:
             self._trouble.text = str(error)
             return
-        self._start(order.game.name, typed)
-        if "printer" not in typed and order.settings.printer != self._in_effect["printer"]:
-            ui.notify(order.notices[0])
+        self._start(request.game.name, typed)
+        if "printer" not in typed and request.settings.printer != self._in_effect["printer"]:
+            ui.notify(request.notices[0])
 
     def _close(self) -> None:
         self._wanted = None
         open_tabs.pop(self._token, None)
 
 
-def _as_typed(order: Order) -> dict[str, str]:
+def _as_typed(request: Request) -> dict[str, str]:
     """The fewest entries that give a recipe's settings on this machine."""
-    settings = order.settings
+    settings = request.settings
     found = find_printer(settings.printer)
     implied = {name: each.default for name, each in settings.declarations().items()}
     implied["bed"] = GameSettings().machine.bed

@@ -4,7 +4,7 @@ from collections import Counter
 
 from nicegui import ui
 
-from stammtisch.core.values import show_size
+from stammtisch.base.sizes import show_size
 from stammtisch.export.findings import grouped
 from stammtisch.studio.jobs import Snapshot
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from manifold3d import CrossSection
 
-from stammtisch.checks.scene import Scene
-from stammtisch.core import frames
-from stammtisch.core.assembly import HingeJoint, Motion, ScrewJoint
-from stammtisch.core.frames import Array
-from stammtisch.core.kit import INK
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.checks.measuring.scene import Scene
+from stammtisch.kit.assembly import HingeJoint, Motion, ScrewJoint
+from stammtisch.kit.plan import INK
 
 _THREAD_WINDOW_PITCHES = (3.6, 2.4)
 _HINGE_WINDOW = (27.0, 18.0)

@@ -10,8 +10,8 @@ from nicegui import app, ui
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from stammtisch.core.errors import InputError
-from stammtisch.core.kit import GREEN
+from stammtisch.base.errors import InputError
+from stammtisch.kit.plan import GREEN
 from stammtisch.studio.guard import LocalOnly
 from stammtisch.studio.page import Tab, open_tabs
 from stammtisch.studio.worker import Worker

@@ -6,9 +6,9 @@ import numpy as np
 from nicegui import ui
 from nicegui.elements.scene.scene_object3d import Object3D
 
-from stammtisch.core import frames
-from stammtisch.core.assembly import Motion, SlideJoint
-from stammtisch.core.frames import Array
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.kit.assembly import Motion, SlideJoint
 from stammtisch.studio.jobs import ASSEMBLED, PLATES, TAKEN_APART, Snapshot, View
 
 _FIELD_OF_VIEW = 30

@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
-from stammtisch.core.errors import StammtischError, describe, is_a_bug
+from stammtisch.base.errors import StammtischError, describe, is_a_bug
 
 Result = TypeVar("Result")
 _PATIENCE_SECONDS = 180

@@ -6,14 +6,14 @@ The files stay as they are. Only what is measured is put right.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.parts.soundness import is_solid
 from stammtisch.checks.remix.placing import Placer
 from stammtisch.checks.remix.settling import settled
 from stammtisch.checks.remix.shells import united
 from stammtisch.checks.remix.threads import with_threads_in_step
 from stammtisch.checks.remix.units import scale_of, scaling_of
-from stammtisch.checks.soundness import is_solid
-from stammtisch.core.manifest import Finding, Manifest
-from stammtisch.core.mesh import Mesh
+from stammtisch.kit.manifest import Finding, Manifest
 
 
 @dataclass

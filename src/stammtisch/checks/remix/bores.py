@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import Manifold
 
-from stammtisch.checks import effort, probes
-from stammtisch.core.assembly import HingeJoint
-from stammtisch.core.frames import Array, Vector
+from stammtisch.base.frames import Array, Vector
+from stammtisch.checks.measuring import effort, probes
+from stammtisch.kit.assembly import HingeJoint
 
 # In axle diameters. Any other hole is something that the user added.
 _AXLE_HOLE_WIDTHS = (0.5, 2.75)

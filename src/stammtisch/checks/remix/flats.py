@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stammtisch.checks import effort
-from stammtisch.core import frames
-from stammtisch.core.frames import Array
-from stammtisch.core.mesh import Mesh
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort
 
 SAME_LEVEL = 0.02
 

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from stammtisch.checks import probes
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import probes
+from stammtisch.checks.measuring.scene import Placed, Scene, boxes_meet
 from stammtisch.checks.remix.flats import SAME_LEVEL, Level
-from stammtisch.checks.scene import Placed, Scene, boxes_meet
-from stammtisch.core import frames
-from stammtisch.core.assembly import ZONE_MARGIN, HingeJoint, Joint, Motion, ScrewJoint
-from stammtisch.core.frames import Array
-from stammtisch.core.manifest import Manifest, PartEntry
-from stammtisch.core.mesh import Mesh
-from stammtisch.core.volumes import local_mesh
+from stammtisch.kit.assembly import ZONE_MARGIN, HingeJoint, Joint, Motion, ScrewJoint
+from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.kit.volumes import local_mesh
 
 _ALONG = 0.999
 

@@ -13,18 +13,18 @@ from itertools import islice, product
 import numpy as np
 from manifold3d import Manifold
 
-from stammtisch.checks import effort, probes
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort, probes
+from stammtisch.checks.measuring.scene import Placed
 from stammtisch.checks.remix.bores import Shifts, onto_axle, onto_post
 from stammtisch.checks.remix.flats import SAME_LEVEL, Level, levels_along, ways_round, ways_up
 from stammtisch.checks.remix.mates import Mates
 from stammtisch.checks.remix.threads import Thread, find_thread
 from stammtisch.checks.report import Report
-from stammtisch.checks.scene import Placed
-from stammtisch.core import frames
-from stammtisch.core.frames import Array
-from stammtisch.core.manifest import Finding, Manifest, PartEntry
-from stammtisch.core.mesh import Mesh
-from stammtisch.core.printing import LAYER
+from stammtisch.kit.manifest import Finding, Manifest, PartEntry
+from stammtisch.printing.rules import LAYER
 
 _VOTES_OF_A_THREAD = 3
 _CLEAR_LEAD = 2

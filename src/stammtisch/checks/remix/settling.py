@@ -4,14 +4,14 @@ from collections.abc import Mapping, Set
 
 import numpy as np
 
-from stammtisch.checks import effort, probes
-from stammtisch.checks.probes import TOUCH
-from stammtisch.checks.scene import Scene, boxes_meet
-from stammtisch.core import frames
-from stammtisch.core.assembly import Contents, Motion
-from stammtisch.core.frames import Array
-from stammtisch.core.manifest import Manifest
-from stammtisch.core.mesh import Mesh
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort, probes
+from stammtisch.checks.measuring.probes import TOUCH
+from stammtisch.checks.measuring.scene import Scene, boxes_meet
+from stammtisch.kit.assembly import Contents, Motion
+from stammtisch.kit.manifest import Manifest
 
 # A mesh's round faces stray from their place by less than this.
 _FACETS = 0.05

@@ -2,9 +2,9 @@
 
 from manifold3d import Manifold, OpType
 
-from stammtisch.checks import effort
-from stammtisch.checks.soundness import count_shells, is_solid
-from stammtisch.core.mesh import Mesh
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort
+from stammtisch.checks.parts.soundness import count_shells, is_solid
 
 _BOOLEANS_PER_TRIANGLE = 8
 _STEPS_PER_SHELL = 10

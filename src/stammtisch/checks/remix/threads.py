@@ -12,13 +12,13 @@ from dataclasses import dataclass
 import numpy as np
 from manifold3d import Manifold
 
-from stammtisch.checks import effort, probes
-from stammtisch.checks.scene import Scene
-from stammtisch.core import frames
-from stammtisch.core.assembly import ScrewJoint
-from stammtisch.core.frames import Array
-from stammtisch.core.manifest import Manifest
-from stammtisch.core.mesh import Mesh
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort, probes
+from stammtisch.checks.measuring.scene import Scene
+from stammtisch.kit.assembly import ScrewJoint
+from stammtisch.kit.manifest import Manifest
 
 _CUTS_PER_PITCH = 4
 # In pitches. The centroid of an ISO thread's cut lies 0.3 from the axis.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from stammtisch.base.mesh import Mesh
+from stammtisch.base.sizes import show_size
 from stammtisch.checks.report import Report
-from stammtisch.core.manifest import Finding, PartEntry
-from stammtisch.core.mesh import Mesh
-from stammtisch.core.values import show_size
+from stammtisch.kit.manifest import Finding, PartEntry
 
 _MM_PER_INCH = 25.4
 _SCALES = {

@@ -7,15 +7,15 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, KeepInFrame, PageBreak, PageTemplate
 
-from stammtisch.core.guide import Guide
-from stammtisch.core.phrases import Phrases
-from stammtisch.core.settings import GameSettings
-from stammtisch.core.version import GENERATOR
+from stammtisch.base.version import GENERATOR
 from stammtisch.export.guide import style
 from stammtisch.export.guide.blocks import game_page
 from stammtisch.export.guide.making import assembly_page, printing_page
 from stammtisch.export.guide.template import template_pages
 from stammtisch.export.pictures import Stage
+from stammtisch.kit.guide import Guide
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.phrases import Phrases
 
 _MARGIN = 15 * mm
 _FOOTER_HEIGHT = 9 * mm

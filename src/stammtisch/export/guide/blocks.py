@@ -5,9 +5,9 @@ from typing import Any
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
-from stammtisch.core.guide import Blank, Block, Page, Section, Sheet, Throws
 from stammtisch.export.guide import style
 from stammtisch.export.guide.style import CELL, CENTRED, HEADING, SMALL, STRONG, Dice, grid, text
+from stammtisch.kit.guide import Blank, Block, Page, Passage, Sheet, Throws
 
 _SHEET_ROW = 10.8 * mm
 _SHEET_HEADER = 7 * mm
@@ -27,7 +27,7 @@ def game_page(page: Page, label: str, width: float) -> list[Flowable]:
 
 def _block(block: Block, width: float) -> list[Flowable]:
     match block:
-        case Section():
+        case Passage():
             return [*([text(block.heading, HEADING)] if block.heading else []), *map(text, block.paragraphs)]
         case Throws():
             return [text(block.heading, HEADING), _throws(block, width)]
@@ -38,7 +38,7 @@ def _block(block: Block, width: float) -> list[Flowable]:
                 grid(
                     [[text(block.caption, STRONG)]],
                     [width],
-                    ("LINEBELOW", (0, 0), (-1, -1), 0.6, style.INK),
+                    ("LINEBELOW", (0, 0), (-1, -1), 0.6, style.TEXT),
                     rowHeights=8 * mm,
                 )
             ]
@@ -64,12 +64,12 @@ def _sheet(sheet: Sheet, width: float) -> Flowable:
         header + [cell for column in sheet.columns for cell in (text(column, CENTRED), "")]
     ]
     commands: list[tuple[Any, ...]] = [
-        ("BOX", (0, 0), (-1, -1), 0.9, style.INK),
+        ("BOX", (0, 0), (-1, -1), 0.9, style.TEXT),
         ("LINEBELOW", (0, 0), (-1, -1), 0.4, style.GREY),
         ("BACKGROUND", (0, 0), (-1, 0), style.TINT),
         ("TOPPADDING", (0, 0), (-1, -1), 0),
         ("BOTTOMPADDING", (0, 0), (-1, -1), 0),
-        *(("LINEBEFORE", (column, 0), (column, -1), 0.6, style.INK) for column in boxes),
+        *(("LINEBEFORE", (column, 0), (column, -1), 0.6, style.TEXT) for column in boxes),
         *(("SPAN", (column, 0), (column + 1, 0)) for column in boxes),
     ]
     for index, row in enumerate(sheet.rows, start=1):

@@ -7,25 +7,26 @@ from collections.abc import Iterator, Sequence
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
-from stammtisch.core import frames, printing
-from stammtisch.core.assembly import HingeJoint, ScrewJoint, SlideJoint
-from stammtisch.core.dimensions import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
-from stammtisch.core.guide import Guide, Step
-from stammtisch.core.manifest import Manifest, PartEntry
-from stammtisch.core.phrases import Phrases
-from stammtisch.core.settings import GameSettings
+from stammtisch.base import frames
 from stammtisch.export.advice import filament_advice, shopping_list
 from stammtisch.export.guide import style
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.export.pictures import Stage
-from stammtisch.export.raster import View, render
+from stammtisch.export.raster import Camera, render
+from stammtisch.kit.assembly import HingeJoint, ScrewJoint, SlideJoint
+from stammtisch.kit.guide import AssemblyStep, Guide
+from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.printing import rules as printing
+from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.phrases import Phrases
 
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
 _STEP_PICTURE = (66 * mm, 40 * mm)
 _SERIES_GAP = 3.0
 _TUNING_STEP = 0.1
-_FROM_ABOVE = View(azimuth=12, elevation=78)
+_FROM_ABOVE = Camera(azimuth=12, elevation=78)
 
 
 def printing_page(
@@ -75,7 +76,7 @@ def assembly_page(stage: Stage, guide: Guide, phrases: Phrases, width: float) ->
     return page
 
 
-def _step_picture(stage: Stage, step: Step) -> Flowable:
+def _step_picture(stage: Stage, step: AssemblyStep) -> Flowable:
     return Picture(
         stage.picture(pixels(*_STEP_PICTURE), step.pose, step.shown, _FROM_ABOVE if step.from_above else None)
     )

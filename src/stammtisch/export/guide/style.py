@@ -17,16 +17,16 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, Paragraph, Table
 
-from stammtisch.core import kit
-from stammtisch.core.font import BOLD_FONT, REGULAR_FONT
-from stammtisch.core.pips import PIP_LAYOUT, PIP_STEP
+from stammtisch.artwork.font import BOLD_FONT, REGULAR_FONT
+from stammtisch.kit.pips import PIP_LAYOUT, PIP_STEP
+from stammtisch.kit.plan import GREEN, INK
 
 REGULAR, BOLD = "Stammtisch-DejaVuSans", "Stammtisch-DejaVuSans-Bold"
-INK, ACCENT = HexColor(kit.INK), HexColor(kit.GREEN)
+TEXT, ACCENT = HexColor(INK), HexColor(GREEN)
 GREY, RULE, TINT = HexColor("#6b675f"), HexColor("#c9c4b8"), HexColor("#f1ede2")
 
 BODY = ParagraphStyle(
-    "body", fontName=REGULAR, fontSize=10, leading=14, textColor=INK, spaceAfter=4, bulletFontName=REGULAR
+    "body", fontName=REGULAR, fontSize=10, leading=14, textColor=TEXT, spaceAfter=4, bulletFontName=REGULAR
 )
 CELL = ParagraphStyle("cell", BODY, fontSize=9.3, leading=12, spaceAfter=0)
 STRONG = ParagraphStyle("strong", CELL, fontName=BOLD)
@@ -114,12 +114,12 @@ class Dice(Flowable):  # type: ignore[misc]
     def draw(self) -> None:
         canvas, edge = self.canv, self.height
         canvas.setLineWidth(0.7)
-        canvas.setStrokeColor(INK)
+        canvas.setStrokeColor(TEXT)
         for index, number in enumerate(self._throw):
             left = index * edge * self._PITCH
             canvas.setFillColor(white)
             canvas.roundRect(left, 0, edge, edge, self._CORNER * edge, fill=1)
-            canvas.setFillColor(INK)
+            canvas.setFillColor(TEXT)
             for x, y in PIP_LAYOUT[number]:
                 canvas.circle(
                     left + edge * (0.5 + x * PIP_STEP),

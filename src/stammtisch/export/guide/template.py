@@ -6,9 +6,9 @@ from itertools import product
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer
 
-from stammtisch.core.guide import Template
-from stammtisch.core.phrases import Phrases
 from stammtisch.export.guide import style
+from stammtisch.kit.guide import Template
+from stammtisch.settings.phrases import Phrases
 
 _RULER_LENGTH = 100
 _HEAD_HEIGHT = 46 * mm
@@ -72,6 +72,6 @@ class _Piece(Flowable):  # type: ignore[misc]
         for index, is_joined in enumerate(self._joined):
             canvas.setDash([4, 3] if is_joined else [])
             canvas.line(*corners[index], *corners[(index + 1) % len(corners)])
-        canvas.setFillColor(style.INK)
+        canvas.setFillColor(style.TEXT)
         canvas.setFont(style.REGULAR, style.BODY.fontSize)
         canvas.drawCentredString(self.width / 2, self.height / 2, self._caption)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from stammtisch.core.dimensions import M12, HingeSize
-from stammtisch.core.typesetting import TextSpace
-from stammtisch.core.values import Size
+from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.base.sizes import Size
+from stammtisch.cad.sizes import M12, HingeSize
 
 SHORT_M12 = replace(M12, full_turns=3.5)
 PLATE = 1.6

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from stammtisch.core.declarations import setting
-from stammtisch.core.dimensions import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
-from stammtisch.core.errors import Problem
-from stammtisch.core.settings import GameSettings, axle_setting
-from stammtisch.core.typesetting import TextSpace
-from stammtisch.core.values import Size
+from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.base.errors import Problem
+from stammtisch.base.sizes import Size
 from stammtisch.games.calibration.dimensions import GaugeSize
+from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
+from stammtisch.settings.common import GameSettings, axle_setting
+from stammtisch.settings.declarations import setting
 
 # More would take the print past 15 g.
 _SAMPLES = range(2, 7)

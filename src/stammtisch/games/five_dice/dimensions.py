@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.core.dimensions import MAX_CLEARANCE, CupSize, ThreadSize
-from stammtisch.core.typesetting import TextSpace
+from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.cad.sizes import CupSize, ThreadSize
+from stammtisch.printing.rules import MAX_CLEARANCE
 
 DICE = 5
 DIE_PLAY = 0.5

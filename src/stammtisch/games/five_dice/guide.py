@@ -1,10 +1,10 @@
 """Packing, the rule card and the score sheet of five dice."""
 
-from stammtisch.core.guide import Blank, Guide, Page, Section, Sheet, SheetRow, Step, Throws
-from stammtisch.core.kit import APART
-from stammtisch.core.phrases import Phrases
 from stammtisch.games.five_dice.dimensions import DICE
 from stammtisch.games.five_dice.settings import Settings
+from stammtisch.kit.guide import AssemblyStep, Blank, Guide, Page, Passage, Sheet, SheetRow, Throws
+from stammtisch.kit.plan import APART
+from stammtisch.settings.phrases import Phrases
 
 _GAMES = 6
 _PACE_DICE = 3
@@ -23,17 +23,17 @@ def guide(settings: Settings) -> Guide:
     say = Phrases(__file__, settings.language)
     dice = tuple(f"die-{number + 1}" for number in range(DICE))
     steps = (
-        Step(say("steps.parts"), APART, ("cup", "lid", *dice)),
-        Step(say("steps.dice"), shown=("cup", *dice), from_above=True),
-        Step(say("steps.lid"), shown=("cup", "lid")),
+        AssemblyStep(say("steps.parts"), APART, ("cup", "lid", *dice)),
+        AssemblyStep(say("steps.dice"), shown=("cup", *dice), from_above=True),
+        AssemblyStep(say("steps.lid"), shown=("cup", "lid")),
     )
     lower = tuple((throw, say.each(f"boxes.{name}")) for name, throw in _LOWER_BOXES.items())
     card = (
-        Section("", say.each("rules.aim")),
-        Section(say("rules.turn_heading"), say.each("rules.turn")),
-        Section(say("rules.upper_heading"), say.each("rules.upper")),
+        Passage("", say.each("rules.aim")),
+        Passage(say("rules.turn_heading"), say.each("rules.turn")),
+        Passage(say("rules.upper_heading"), say.each("rules.upper")),
         Throws(say("rules.lower_heading"), say.each("rules.lower_columns"), lower),
-        Section(say("rules.extra_heading"), say.each("rules.extra")),
+        Passage(say("rules.extra_heading"), say.each("rules.extra")),
     )
     pages = (
         Page(say("rules.title"), card),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from stammtisch.core.declarations import setting
-from stammtisch.core.dimensions import CupSize
-from stammtisch.core.settings import GameSettings, clearance_notices, clearance_setting, dice_size_setting
-from stammtisch.core.typesetting import TextSpace
-from stammtisch.core.values import Size
+from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.base.sizes import Size
+from stammtisch.cad.sizes import CupSize
 from stammtisch.games.five_dice.dimensions import DICE, TravelCupSize
+from stammtisch.settings.common import GameSettings, clearance_notices, clearance_setting, dice_size_setting
+from stammtisch.settings.declarations import setting
 
 
 class Settings(GameSettings):

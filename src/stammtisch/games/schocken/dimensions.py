@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.core.dimensions import M12, whole_layers
-from stammtisch.core.printing import EASED_EDGE
-from stammtisch.core.typesetting import TextSpace
+from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.cad.sizes import M12
+from stammtisch.printing.rules import EASED_EDGE, whole_layers
 
 POST_RADIUS = 9.0
 POST_FILLET = 2.0

@@ -1,9 +1,9 @@
 """Assembly and the rule card of Schocken."""
 
-from stammtisch.core.guide import Block, Guide, Page, Section, Step, Throws
-from stammtisch.core.kit import APART
-from stammtisch.core.phrases import Phrases
 from stammtisch.games.schocken.settings import Settings
+from stammtisch.kit.guide import AssemblyStep, Block, Guide, Page, Passage, Throws
+from stammtisch.kit.plan import APART
+from stammtisch.settings.phrases import Phrases
 
 _RANKING = {
     "schock_aus": (1, 1, 1),
@@ -25,23 +25,23 @@ def guide(settings: Settings) -> Guide:
         *(f"disc-marked-{n + 1}" for n in range(settings.marked)),
     )
     steps = (
-        Step(say("steps.parts"), APART, ("base", "lid", *discs, *dice)),
-        *([Step(say("steps.dice"), shown=("base", *dice), from_above=True)] if dice else []),
-        Step(say("steps.discs"), shown=("base", *discs, *dice)),
-        Step(say(f"steps.lid_{settings.style}"), shown=("base", "lid", *discs, *dice)),
+        AssemblyStep(say("steps.parts"), APART, ("base", "lid", *discs, *dice)),
+        *([AssemblyStep(say("steps.dice"), shown=("base", *dice), from_above=True)] if dice else []),
+        AssemblyStep(say("steps.discs"), shown=("base", *discs, *dice)),
+        AssemblyStep(say(f"steps.lid_{settings.style}"), shown=("base", "lid", *discs, *dice)),
     )
     ending = [say("rules.half" if settings.marked else "rules.half_unmarked")]
     ending += [say("rules.thirds" if settings.marked >= _MARKERS_FOR_THIRDS else "rules.thirds_by_heart")]
     card: tuple[Block, ...] = (
-        Section("", say.each("rules.aim")),
-        Section(say("rules.round_heading"), say.each("rules.round")),
+        Passage("", say.each("rules.aim")),
+        Passage(say("rules.round_heading"), say.each("rules.round")),
         Throws(
             say("rules.ranking_heading"),
             say.each("rules.ranking_columns"),
             tuple((throw, say.each(f"ranking.{name}")) for name, throw in _RANKING.items()),
         ),
-        Section("", say.each("rules.ties")),
-        Section(say("rules.game_heading"), (*say.each("rules.phases"), " ".join(ending))),
-        *([Section(say("rules.blind_heading"), say.each("rules.blind"))] if settings.cups else []),
+        Passage("", say.each("rules.ties")),
+        Passage(say("rules.game_heading"), (*say.each("rules.phases"), " ".join(ending))),
+        *([Passage(say("rules.blind_heading"), say.each("rules.blind"))] if settings.cups else []),
     )
     return Guide("Schocken", say.table("parts"), steps, (Page(say("rules.title"), card),))

@@ -4,26 +4,24 @@ from functools import lru_cache
 
 from cadquery import Shape
 
-from stammtisch.core import frames
-from stammtisch.core.dimensions import M12
-from stammtisch.core.kit import AMBER, CREAM, GREEN, RED, Part
-from stammtisch.core.printing import BED_CHAMFER, EASED_EDGE
-from stammtisch.core.typesetting import TextSpace
-from stammtisch.features.lettering import Lettering, arc_label, label
-from stammtisch.features.shapes import (
+from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.base import frames
+from stammtisch.base.sizes import Point
+from stammtisch.cad.relief import Lettering, arc_label, label
+from stammtisch.cad.shapes import (
     OVERSHOOT,
-    Point,
-    Step,
-    ease,
+    Waypoint,
+    chamfer_ends,
     fluted_circle,
     placed,
     prism,
     quarter_arc,
+    revolved,
     subtract,
-    turned,
     unite,
 )
-from stammtisch.features.thread import Screw
+from stammtisch.cad.sizes import M12
+from stammtisch.cad.thread import Screw
 from stammtisch.games.schocken.dimensions import (
     FLOOR,
     POST_FILLET,
@@ -36,6 +34,8 @@ from stammtisch.games.schocken.dimensions import (
     DiscSize,
     LidSize,
 )
+from stammtisch.kit.plan import AMBER, CREAM, GREEN, RED, Part
+from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
 
 _SLOT_CORNER = 4.0
 _SLOT_FLARE = 2.0
@@ -55,7 +55,7 @@ def screw(size: BaseSize, clearance: float = 0) -> Screw:
 
 @lru_cache(maxsize=2)
 def base(size: BaseSize) -> Part:
-    body = turned([*_cup_profile(size), *_post_profile(size)] if size.walled else _spindle_profile(size))
+    body = revolved([*_cup_profile(size), *_post_profile(size)] if size.walled else _spindle_profile(size))
     if size.walled:
         body = unite(subtract(body, _finger_slots(size)), *_ribs(size))
     joint = screw(size)
@@ -72,7 +72,7 @@ def _foot_profile(radius: float, height: float, top_chamfer: float) -> list[Poin
     ]
 
 
-def _cup_profile(size: BaseSize) -> list[Step]:
+def _cup_profile(size: BaseSize) -> list[Waypoint]:
     inner, rim = size.inner_radius, size.seat
     return [
         *_foot_profile(size.outer_radius, rim, BED_CHAMFER),
@@ -82,7 +82,7 @@ def _cup_profile(size: BaseSize) -> list[Step]:
     ]
 
 
-def _spindle_profile(size: BaseSize) -> list[Step]:
+def _spindle_profile(size: BaseSize) -> list[Waypoint]:
     """The post's fillet lies in a moat, so that the lowest disc lies flat."""
     moat = POST_RADIUS + POST_FILLET + _SPINDLE_MOAT
     return [
@@ -93,7 +93,7 @@ def _spindle_profile(size: BaseSize) -> list[Step]:
     ]
 
 
-def _post_profile(size: BaseSize) -> list[Step]:
+def _post_profile(size: BaseSize) -> list[Waypoint]:
     core, lead_in = M12.minor_radius, size.lid.LEAD_IN
     return [
         *quarter_arc((POST_RADIUS + POST_FILLET, FLOOR + POST_FILLET), POST_FILLET, 270, 180),
@@ -132,7 +132,7 @@ def _finger_slots(size: BaseSize) -> Shape:
     half, bottom, rim = SLOT_WIDTH / 2, size.deck - size.slot_below_stack, size.seat
     radius = min(_SLOT_CORNER, rim - bottom - _SLOT_FLARE - BED_CHAMFER)
     corner = bottom + radius
-    section: list[Step] = [
+    section: list[Waypoint] = [
         (-half - _SLOT_FLARE - OVERSHOOT, rim + OVERSHOOT),
         (-half, rim - _SLOT_FLARE),
         *quarter_arc((radius - half, corner), radius, 180, 270),
@@ -147,9 +147,9 @@ def _finger_slots(size: BaseSize) -> Shape:
 @lru_cache(maxsize=2)
 def _lid_blank(size: LidSize, text: str) -> tuple[Shape, Lettering]:
     """All that a new clearance leaves as it is."""
-    plate = turned([*_foot_profile(size.radius, size.PLATE, EASED_EDGE), (0, size.PLATE)])
+    plate = revolved([*_foot_profile(size.radius, size.PLATE, EASED_EDGE), (0, size.PLATE)])
     grip = fluted_circle(size.KNOB_RADIUS, _KNOB_FLUTE_DEPTH, _KNOB_FLUTES)
-    body = unite(plate, ease(prism(grip, "xy", size.PLATE / 2, size.height), bottom=0))
+    body = unite(plate, chamfer_ends(prism(grip, "xy", size.PLATE / 2, size.height), bottom=0))
     lettering = arc_label(text, size.label_space, size.label_inner_radius).moved(frames.move(z=size.PLATE))
     return lettering.engrave(body), lettering
 
@@ -158,7 +158,7 @@ def _lid_blank(size: LidSize, text: str) -> tuple[Shape, Lettering]:
 def lid(size: LidSize, clearance: float, text: str) -> Part:
     joint = Screw(M12, size.thread_start, clearance)
     bore, lead_in = joint.bore_radius, size.LEAD_IN
-    hole = turned(
+    hole = revolved(
         [
             (0, 0),
             (bore + BED_CHAMFER, 0),
@@ -185,13 +185,13 @@ def _disc_hole(size: DiscSize) -> list[Point]:
 @lru_cache(maxsize=2)
 def disc(size: DiscSize) -> Part:
     rim = _foot_profile(size.radius, size.thickness, EASED_EDGE)[1:]
-    return Part("disc", turned([*rim, *_disc_hole(size)]), CREAM)
+    return Part("disc", revolved([*rim, *_disc_hole(size)]), CREAM)
 
 
 @lru_cache(maxsize=2)
 def marked_disc(size: DiscSize) -> Part:
     """Its rim is fluted, to be found by touch even in the stack; its ½ is sunk, so it stacks flat."""
-    body = ease(
+    body = chamfer_ends(
         prism(fluted_circle(size.radius, _MARKED_FLUTE_DEPTH, _MARKED_FLUTES), "xy", 0, size.thickness),
         bottom=EASED_EDGE,
     )
@@ -200,5 +200,5 @@ def marked_disc(size: DiscSize) -> Part:
     half = label("½", TextSpace(size.radius, outer - inner, _TALLEST_MARK))
     half = half.moved(frames.move(y=-(inner + outer) / 2, z=size.thickness))
     marks: Lettering = half + half.moved(frames.turn(180))
-    hole = turned([(0, size.thickness), *_disc_hole(size), (0, 0)])
+    hole = revolved([(0, size.thickness), *_disc_hole(size), (0, 0)])
     return marks.on_part("disc-marked", subtract(body, hole, *marks.solids), RED)

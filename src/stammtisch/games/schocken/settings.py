@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from stammtisch.core.declarations import setting
-from stammtisch.core.errors import Problem
-from stammtisch.core.settings import GameSettings, clearance_notices, clearance_setting, dice_size_setting
-from stammtisch.core.typesetting import TextSpace
-from stammtisch.core.values import Size
+from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.base.errors import Problem
+from stammtisch.base.sizes import Size
 from stammtisch.games.schocken.dimensions import BaseSize, DiscSize
+from stammtisch.settings.common import GameSettings, clearance_notices, clearance_setting, dice_size_setting
+from stammtisch.settings.declarations import setting
 
 DICE_PER_THROW = 3
 

@@ -6,23 +6,14 @@ from functools import lru_cache
 from cadquery import Shape
 from cadquery.func import clean
 
-from stammtisch.core import frames
-from stammtisch.core.dimensions import SlideSize
-from stammtisch.core.frames import Array
-from stammtisch.core.kit import AMBER, BROWN, Part
-from stammtisch.core.printing import EASED_EDGE, MOVING_GAP
-from stammtisch.features.hinge import Hinge
-from stammtisch.features.lettering import label
-from stammtisch.features.shapes import (
-    OVERSHOOT,
-    Point,
-    ease,
-    placed,
-    prism,
-    rounded_rectangle,
-    subtract,
-)
-from stammtisch.features.slide import Slide
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Point
+from stammtisch.cad.hinge import Hinge
+from stammtisch.cad.relief import label
+from stammtisch.cad.shapes import OVERSHOOT, chamfer_ends, placed, prism, rounded_rectangle, subtract
+from stammtisch.cad.sizes import SlideSize
+from stammtisch.cad.slide import Slide
 from stammtisch.games.shut_the_box.dimensions import (
     BLADE,
     CORNER_RADIUS,
@@ -32,6 +23,8 @@ from stammtisch.games.shut_the_box.dimensions import (
     WELL_RADIUS,
     BoardSize,
 )
+from stammtisch.kit.plan import AMBER, BROWN, Part
+from stammtisch.printing.rules import EASED_EDGE, MOVING_GAP
 
 _COVER_GRIPS = 3
 _KEEPER_GRIPS = 2
@@ -76,7 +69,7 @@ def board(size: BoardSize, text: str) -> Part:
     )
     pocket = prism(_pocket_profile(size), "yz", -size.pocket_width / 2, size.pocket_width / 2)
     body = subtract(
-        ease(prism(footprint, "xy", 0, size.height)),
+        chamfer_ends(prism(footprint, "xy", 0, size.height)),
         prism(well, "xy", size.well_floor, top),
         prism(recess, "xy", FLOOR, size.well_floor + OVERSHOOT),
         prism(_above_dividers(size), "yz", -inner, inner),

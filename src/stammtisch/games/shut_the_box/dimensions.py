@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.core.dimensions import HingeSize, SlideSize, whole_layers
-from stammtisch.core.printing import MOVING_GAP
-from stammtisch.core.typesetting import TextSpace
-from stammtisch.core.values import Size
+from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.base.sizes import Size
+from stammtisch.cad.sizes import HingeSize, SlideSize
+from stammtisch.printing.rules import MOVING_GAP, whole_layers
 
 # Thick enough for the cover's groove inside and a keeper's outside.
 WALL = 6.6

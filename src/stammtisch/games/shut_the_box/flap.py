@@ -5,14 +5,14 @@ from functools import lru_cache
 from cadquery import Shape
 from cadquery.func import chamfer
 
-from stammtisch.core import frames
-from stammtisch.core.kit import CREAM, Part
-from stammtisch.core.printing import BED_CHAMFER, LETTER_DEPTH
-from stammtisch.core.typesetting import set_line
-from stammtisch.features.hinge import Hinge
-from stammtisch.features.lettering import Lettering, straight, sunk_zone
-from stammtisch.features.shapes import OVERSHOOT, prism, rounded_rectangle, subtract
+from stammtisch.artwork.typesetting import set_line
+from stammtisch.base import frames
+from stammtisch.cad.hinge import Hinge
+from stammtisch.cad.relief import Lettering, straight, sunk_zone
+from stammtisch.cad.shapes import OVERSHOOT, prism, rounded_rectangle, subtract
 from stammtisch.games.shut_the_box.dimensions import BLADE, FlapSize
+from stammtisch.kit.plan import CREAM, Part
+from stammtisch.printing.rules import BED_CHAMFER, LETTER_DEPTH
 
 _TIP_CHAMFER = 1.0
 _NUMERAL_HEIGHTS = (7.2, 14.0)

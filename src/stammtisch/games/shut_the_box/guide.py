@@ -1,10 +1,10 @@
 """Assembly, the rule card and the felt template of Shut the Box."""
 
-from stammtisch.core.guide import Block, Guide, Page, Section, Step, Template, Throws
-from stammtisch.core.kit import APART
-from stammtisch.core.phrases import Phrases
-from stammtisch.games.shut_the_box.kit import PACKED
+from stammtisch.games.shut_the_box.plan import PACKED
 from stammtisch.games.shut_the_box.settings import Settings
+from stammtisch.kit.guide import AssemblyStep, Block, Guide, Page, Passage, Template, Throws
+from stammtisch.kit.plan import APART
+from stammtisch.settings.phrases import Phrases
 
 _PIPS = 6
 _EXAMPLES = {2: ((2, 1), (3, 2), (5, 3)), 3: ((1, 1, 1), (2, 2, 1), (4, 3, 1))}
@@ -17,10 +17,10 @@ def guide(settings: Settings) -> Guide:
     hinged = ("board", "axle", *flaps)
     keepers = ("keeper-1", "keeper-2")
     steps = (
-        Step(say("steps.flaps"), APART, hinged),
-        Step(say("steps.keepers"), shown=(*hinged, *keepers)),
-        Step(say("steps.felt"), PACKED, (*hinged, *keepers, "felt")),
-        *([Step(say("steps.cover"), PACKED, (*hinged, *keepers, "lid"))] if settings.lid else []),
+        AssemblyStep(say("steps.flaps"), APART, hinged),
+        AssemblyStep(say("steps.keepers"), shown=(*hinged, *keepers)),
+        AssemblyStep(say("steps.felt"), PACKED, (*hinged, *keepers, "felt")),
+        *([AssemblyStep(say("steps.cover"), PACKED, (*hinged, *keepers, "lid"))] if settings.lid else []),
     )
     fewer = [say(f"rules.fewer_{count}", most=_PIPS * count) for count in range(dice - 1, 0, -1)]
     examples = tuple(
@@ -28,11 +28,11 @@ def guide(settings: Settings) -> Guide:
         for throw in _EXAMPLES[dice]
     )
     card: tuple[Block, ...] = (
-        Section("", say.each("rules.aim")),
-        Section(say("rules.turn_heading"), (*say.each("rules.turn"), " ".join(fewer))),
+        Passage("", say.each("rules.aim")),
+        Passage(say("rules.turn_heading"), (*say.each("rules.turn"), " ".join(fewer))),
         Throws(say("rules.examples_heading"), say.each("rules.examples_columns"), examples),
-        Section(say("rules.score_heading"), say.each("rules.score", total=sum(range(size.flaps + 1)))),
-        *([Section(say("rules.house_heading"), say.each("rules.house"))] if size.flaps > _PIPS else []),
+        Passage(say("rules.score_heading"), say.each("rules.score", total=sum(range(size.flaps + 1)))),
+        *([Passage(say("rules.house_heading"), say.each("rules.house"))] if size.flaps > _PIPS else []),
     )
     felt = Template(say("felt"), *size.felt[:2])
     return Guide(say("title"), say.table("parts"), steps, (Page(say("rules.title"), card),), (felt,))

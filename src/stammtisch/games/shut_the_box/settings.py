@@ -3,12 +3,12 @@
 from functools import lru_cache
 from itertools import product
 
-from stammtisch.core.declarations import setting
-from stammtisch.core.dimensions import HingeSize
-from stammtisch.core.settings import GameSettings, axle_setting, dice_size_setting, hinge_clearance_setting
-from stammtisch.core.typesetting import TextSpace
-from stammtisch.core.values import Size
+from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.base.sizes import Size
+from stammtisch.cad.sizes import HingeSize
 from stammtisch.games.shut_the_box.dimensions import BoardSize, FlapSize
+from stammtisch.settings.common import GameSettings, axle_setting, dice_size_setting, hinge_clearance_setting
+from stammtisch.settings.declarations import setting
 
 # What is tried for sizes that are left open, best first.
 _FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))

@@ -1,0 +1,1 @@
+"""Text and fonts as outlines, and the faces that carry them."""

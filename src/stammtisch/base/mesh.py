@@ -1,0 +1,90 @@
+"""A triangle mesh exactly as its STL file holds it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+from manifold3d import Manifold, Mesh64
+from numpy.typing import NDArray
+
+from stammtisch.base.frames import Array
+from stammtisch.base.memo import Unique, kept_with_mesh
+
+STL_HEADER_BYTES = 80
+STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh(Unique):
+    vertices: Array
+    faces: NDArray[np.int64]
+
+    @classmethod
+    def from_triangles(cls, triangles: NDArray[Any]) -> Self:
+        """Weld at the STL's precision, and sort, so that the same shape always gives the same bytes."""
+        corners = triangles.reshape(-1, 3).astype(np.float32) + np.float32(0)
+        order = np.lexsort(corners.T)
+        is_new = np.ones(len(corners), dtype=bool)
+        is_new[1:] = (corners[order[1:]] != corners[order[:-1]]).any(axis=1)
+        indices = np.empty(len(corners), dtype=np.int64)
+        indices[order] = np.cumsum(is_new) - 1
+        faces = indices.reshape(-1, 3)
+        faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+        faces = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
+        return cls(corners[order[is_new]].astype(np.float64), faces[np.lexsort(faces.T)])
+
+    @classmethod
+    def from_solid(cls, solid: Manifold) -> Self:
+        mesh = solid.to_mesh64()
+        return cls(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64))
+
+    @cached_property
+    def triangles(self) -> Array:
+        return self.vertices[self.faces]
+
+    @cached_property
+    def _doubled_areas(self) -> Array:
+        a, b, c = self.triangles.transpose(1, 0, 2)
+        return np.cross(b - a, c - a)
+
+    @cached_property
+    def areas(self) -> Array:
+        return np.asarray(np.linalg.norm(self._doubled_areas, axis=1) / 2)
+
+    @cached_property
+    def normals(self) -> Array:
+        return self._doubled_areas / np.maximum(2 * self.areas, 1e-30)[:, None]
+
+    @cached_property
+    def bounds(self) -> Array:
+        return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
+
+    @cached_property
+    def corners(self) -> Array:
+        """The eight corners of its bounding box."""
+        return np.array(list(product(*self.bounds.T)))
+
+    @property
+    @kept_with_mesh
+    def solid(self) -> Manifold:
+        """The mesh for booleans. It must be watertight."""
+        return Manifold(Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64)))
+
+    @cached_property
+    def stl(self) -> bytes:
+        records = np.zeros(len(self.faces), dtype=STL_TRIANGLE)
+        records["normal"] = self.normals
+        records["corners"] = self.triangles
+        header = b"Stammtisch, millimetres".ljust(STL_HEADER_BYTES)
+        return header + len(records).to_bytes(4, "little") + records.tobytes()
+
+
+# By part: its mesh, followed by its inlay's if it has one. Each prints with the next extruder.
+Bodies = Mapping[str, Sequence[Mesh]]
+
+
+def without_inlays(meshes: Bodies) -> dict[str, Mesh]:
+    return {name: bodies[0] for name, bodies in meshes.items()}

@@ -1,0 +1,1 @@
+"""Solids that several kits use. CadQuery loads when the first one is made, and not before."""

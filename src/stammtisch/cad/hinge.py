@@ -1,0 +1,80 @@
+"""A hinge on a bought axle that runs along x."""
+
+import math
+from dataclasses import dataclass
+
+from cadquery import Shape
+
+from stammtisch.base import frames
+from stammtisch.base.sizes import Point
+from stammtisch.cad.shapes import Waypoint, polar, prism
+from stammtisch.cad.sizes import HingeSize
+from stammtisch.kit.assembly import Bought, HingeJoint
+
+_FILAMENT_DIAMETERS = (1.75, 2.85)
+
+
+@dataclass(frozen=True)
+class Hinge:
+    """`centre` is the axle's (y, z)."""
+
+    size: HingeSize
+    centre: Point
+
+    def hole(self, start: float, end: float) -> Shape:
+        """The cutter for either half's hole. Its roof is pointed, because a round one sags."""
+        radius = self.size.hole_radius
+        teardrop: list[Waypoint] = [
+            polar(self.size.roof_height, 90, self.centre),
+            polar(radius, 135, self.centre),
+            (polar(radius, 270, self.centre), polar(radius, 45, self.centre)),
+        ]
+        return prism(teardrop, "yz", start, end)
+
+    def knuckle(self, blade_thickness: float) -> list[Waypoint]:
+        """The outline from the bed, round the heel, to the top of a blade that points towards +y.
+
+        The heel leaves the bed at 45°, where a circle would overhang.
+        """
+        radius = self.size.knuckle_radius
+        y, z = self.centre
+        shoulder_y, shoulder_z = polar(radius, 45, self.centre)
+        blade_top = z - radius + blade_thickness
+        return [
+            (y - radius * math.tan(math.pi / 8), z - radius),
+            polar(radius, 225, self.centre),
+            (polar(radius, 135, self.centre), (shoulder_y, shoulder_z)),
+            (shoulder_y + shoulder_z - blade_top, blade_top),
+        ]
+
+    def boss(self) -> list[Waypoint]:
+        """The outline of a knuckle alone, without a blade."""
+        knuckle = self.knuckle(self.size.knuckle_radius)
+        radius = self.size.knuckle_radius
+        y, z = self.centre
+        return [
+            *knuckle[:2],
+            (polar(radius, 90, self.centre), polar(radius, -45, self.centre)),
+            (y + radius * math.tan(math.pi / 8), z - radius),
+        ]
+
+    def axle(self, length: float) -> Bought:
+        diameter = self.size.axle
+        return Bought(
+            id="axle",
+            item="filament" if diameter in _FILAMENT_DIAMETERS else "rod",
+            shape="cylinder",
+            size=(diameter, diameter, length),
+            matrix=frames.frame((0, *self.centre), frames.X),
+        )
+
+    def joint(self, moving: str, fixed: str, x: float, degrees: float) -> HingeJoint:
+        return HingeJoint(
+            moving=moving,
+            fixed=fixed,
+            origin=frames.triple((x, *self.centre)),
+            axis=frames.X,
+            degrees=degrees,
+            axle=self.size.axle,
+            clearance=self.size.clearance,
+        )

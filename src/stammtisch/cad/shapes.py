@@ -1,0 +1,148 @@
+"""Plain building blocks over `cadquery.func`."""
+
+import math
+from collections.abc import Sequence
+
+from cadquery import Edge, Face, Location, Shape, Wire
+from cadquery.func import chamfer, compound, extrude, revolve
+from OCP.BRepAlgoAPI import BRepAlgoAPI_BooleanOperation, BRepAlgoAPI_Cut, BRepAlgoAPI_Fuse
+from OCP.gp import gp_Trsf
+from OCP.TopTools import TopTools_ListOfShape
+
+from stammtisch.base.errors import GeometryError
+from stammtisch.base.frames import ORIGIN, Array, Z
+from stammtisch.base.sizes import Point
+from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
+
+# A corner of an outline, or an arc from the point before, as (a point on it, its end).
+Waypoint = Point | tuple[Point, Point]
+
+# Cutters reach this far past a face, so that no boolean has to decide about coinciding ones:
+# it may decide by memory address, and then the mesh differs from run to run.
+OVERSHOOT = 1.0
+
+_SAME_PLACE = 1e-5
+
+
+def outline(steps: Sequence[Waypoint], plane: str = "xy", offset: float = 0) -> Face:
+    """A closed face in the plane xy, xz or yz, `offset` along the third axis."""
+
+    def lift(point: Point) -> tuple[float, float, float]:
+        coordinates = dict(zip(plane, point, strict=True))
+        x, y, z = (coordinates.get(axis, offset) for axis in "xyz")
+        return x, y, z
+
+    paths = [[lift(point) for point in _points(step)] for step in steps]
+    edges = []
+    for before, path in zip([paths[-1], *paths[:-1]], paths, strict=True):
+        if len(path) == 2:
+            edges.append(Edge.makeThreePointArc(before[-1], *path))
+        elif math.dist(before[-1], path[0]) > _SAME_PLACE:
+            edges.append(Edge.makeLine(before[-1], path[0]))
+    return Face.makeFromWires(Wire.assembleEdges(edges))
+
+
+def _points(step: Waypoint) -> list[Point]:
+    first, second = step
+    if isinstance(first, tuple) and isinstance(second, tuple):
+        return [first, second]
+    return [step]  # type: ignore[list-item]
+
+
+def polar(radius: float, degrees: float, centre: Point = (0, 0)) -> Point:
+    angle = math.radians(degrees)
+    return centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)
+
+
+def quarter_arc(centre: Point, radius: float, start: float, end: float) -> list[Waypoint]:
+    """The steps that reach an arc's start and run along it."""
+    return [
+        polar(radius, start, centre),
+        (polar(radius, (start + end) / 2, centre), polar(radius, end, centre)),
+    ]
+
+
+def rounded_rectangle(low: Point, high: Point, radius: float) -> list[Waypoint]:
+    (left, front), (right, back) = low, high
+    centres = (
+        (right - radius, back - radius),
+        (left + radius, back - radius),
+        (left + radius, front + radius),
+        (right - radius, front + radius),
+    )
+    return [step for i, at in enumerate(centres) for step in quarter_arc(at, radius, 90 * i, 90 * (i + 1))]
+
+
+def fluted_circle(radius: float, depth: float, flutes: int) -> list[Waypoint]:
+    """A grip: lobes and hollows of one radius that run into each other without an edge."""
+    half_step = 180 / flutes
+    root = radius - depth
+    # Neighbouring lobe and hollow touch; the law of cosines makes that a quadratic in their radius.
+    spread = 2 * (1 - math.cos(math.radians(half_step)))
+    linear = depth * (4 - spread)
+    curve = (math.sqrt(linear**2 + 4 * spread * (depth**2 + spread * radius * root)) - linear) / (2 * spread)
+    extremes = [polar(root if i % 2 else radius, i * half_step) for i in range(2 * flutes)]
+    centres = [polar(root + curve if i % 2 else radius - curve, i * half_step) for i in range(2 * flutes)]
+    joins = [
+        ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)
+        for a, b in zip(centres, centres[1:] + centres[:1], strict=True)
+    ]
+    return list(zip(extremes, joins, strict=True))
+
+
+def prism(steps: Sequence[Waypoint], plane: str, start: float, end: float) -> Shape:
+    """An outline drawn out from `start` to `end` along the axis that its plane lacks."""
+    x, y, z = (0 if axis in plane else end - start for axis in "xyz")
+    return extrude(outline(steps, plane, start), (x, y, z))
+
+
+def revolved(steps: Sequence[Waypoint]) -> Shape:
+    """A profile of (radius, height), revolved about z."""
+    return revolve(outline(steps, "xz"), ORIGIN, Z)
+
+
+def chamfer_ends(solid: Shape, bottom: float = BED_CHAMFER, top: float = EASED_EDGE) -> Shape:
+    """Chamfer the edges of the lowest and the highest face."""
+    for selector, size in (("<Z", bottom), (">Z", top)):
+        if size:
+            solid = chamfer(solid, solid.faces(selector), size)
+    return solid
+
+
+def placed(shape: Shape, matrix: Array) -> Shape:
+    return shape.moved(location(matrix))
+
+
+def location(matrix: Array) -> Location:
+    transformation = gp_Trsf()
+    transformation.SetValues(*matrix[:3].ravel().tolist())
+    return Location(transformation)
+
+
+def subtract(solid: Shape, *cutters: Shape) -> Shape:
+    """One boolean for all the cutters, which may overlap each other."""
+    return _boolean(BRepAlgoAPI_Cut(), solid, cutters)
+
+
+def unite(solid: Shape, *others: Shape) -> Shape:
+    return _boolean(BRepAlgoAPI_Fuse(), solid, others)
+
+
+def _boolean(operation: BRepAlgoAPI_BooleanOperation, solid: Shape, tools: Sequence[Shape]) -> Shape:
+    # Unlike CadQuery's own, this leaves its arguments untouched, so shapes can be shared between parts.
+    if not tools:
+        return solid
+    arguments, tool_list = TopTools_ListOfShape(), TopTools_ListOfShape()
+    arguments.Append(solid.wrapped)
+    for tool in compound(*tools).Solids():
+        tool_list.Append(tool.wrapped)
+    operation.SetArguments(arguments)
+    operation.SetTools(tool_list)
+    operation.SetNonDestructive(True)
+    operation.SetRunParallel(True)
+    operation.SetToFillHistory(False)
+    operation.Build()
+    solids = Shape.cast(operation.Shape()).Solids() if operation.IsDone() else []
+    if len(solids) != 1:
+        raise GeometryError(f"a boolean operation gave {len(solids)} solids instead of one")
+    return solids[0]

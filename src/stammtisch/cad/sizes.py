@@ -1,0 +1,121 @@
+"""The sizes of the shared features, free of CAD so that settings can be judged before any geometry."""
+
+import math
+from dataclasses import dataclass
+
+from stammtisch.base.sizes import Size
+from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP, whole_layers
+
+
+@dataclass(frozen=True)
+class ThreadSize:
+    """A right-hand thread with the ISO 68-1 basic profile."""
+
+    diameter: float
+    pitch: float
+    full_turns: float = 5
+
+    DEPTH_PER_PITCH = 5 * math.sqrt(3) / 16
+    END_LAND = 0.1
+
+    @property
+    def depth(self) -> float:
+        return self.DEPTH_PER_PITCH * self.pitch
+
+    @property
+    def major_radius(self) -> float:
+        return self.diameter / 2
+
+    @property
+    def minor_radius(self) -> float:
+        return self.major_radius - self.depth
+
+    @property
+    def turns(self) -> float:
+        """The nut's ridge, with half a turn at each end in which it fades."""
+        return self.full_turns + 1
+
+    @property
+    def length(self) -> float:
+        return (self.turns + 1) * self.pitch + 2 * self.END_LAND
+
+
+M12 = ThreadSize(diameter=12, pitch=1.75)
+
+
+@dataclass(frozen=True)
+class HingeSize:
+    axle: float
+    clearance: float
+
+    KNUCKLE_WALL = 1.2
+    # Flap and axle may both have sagged in the widest holes.
+    SWING_GAP = 2 * MAX_CLEARANCE + MOVING_GAP
+    HEEL_CORNER = 1 / math.cos(math.pi / 8)
+
+    @property
+    def hole_radius(self) -> float:
+        return self.axle / 2 + self.clearance
+
+    @property
+    def roof_height(self) -> float:
+        """From the hole's centre to the tip of its teardrop roof."""
+        return self.hole_radius * math.sqrt(2)
+
+    @property
+    def knuckle_radius(self) -> float:
+        """It has room for the widest hole, so flaps, boards and covers of any clearance go together."""
+        widest = HingeSize(self.axle, MAX_CLEARANCE)
+        return whole_layers(2 * (widest.roof_height + self.KNUCKLE_WALL)) / 2
+
+    @property
+    def swing_radius(self) -> float:
+        return self.knuckle_radius * self.HEEL_CORNER + self.SWING_GAP
+
+
+@dataclass(frozen=True)
+class SlideSize:
+    """A plate with bevelled edges that slides under two lips."""
+
+    width: float
+    length: float
+    thickness: float
+    lip: float
+
+    LAND = 0.9
+    DETENT = 0.8
+
+    @property
+    def reach(self) -> float:
+        """How far the 45° bevel runs in from the edge."""
+        return self.thickness - self.LAND
+
+    @property
+    def recess(self) -> float:
+        return self.thickness + self.lip
+
+    @property
+    def bounds(self) -> Size:
+        return self.width + 2 * self.DETENT, self.length, self.thickness
+
+
+@dataclass(frozen=True)
+class CupSize:
+    mouth: float = 70
+    height: float = 90
+
+    WALL = 2.4
+    FLOOR = 2.4
+    RIB_HEIGHT = 2.5
+
+    @property
+    def inner_radius(self) -> float:
+        return self.mouth / 2
+
+    @property
+    def outer_radius(self) -> float:
+        return self.inner_radius + self.WALL
+
+    @property
+    def bounds(self) -> Size:
+        return 2 * self.outer_radius, 2 * self.outer_radius, self.height

@@ -1,0 +1,137 @@
+"""A plate that slides under two lips and clicks home.
+
+The plate lies on z = 0, from its leading end at y = 0 to its trailing end, and opens towards +y. A slit
+turns each edge into a spring that bends within the layers, where a print is strong.
+"""
+
+import math
+from dataclasses import dataclass
+
+from cadquery import Shape
+from cadquery.func import clean, extrude
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Point
+from stammtisch.cad.shapes import OVERSHOOT, outline, prism, rounded_rectangle, subtract, unite
+from stammtisch.cad.sizes import SlideSize
+from stammtisch.kit.assembly import SlideJoint, Zone
+from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
+
+_SPRING_LENGTH = 19.0
+_SPRING_TOP_WIDTH = 1.2
+_SLIT = 1.0
+_BUMP_FROM_END = 3.5
+_BUMP_RAMP = 1.6
+_LEAD_IN = 1.0
+_GRIP_WIDTH = 1.6
+_GRIP_DEPTH = 0.8
+_GRIP_SPACING = 4.0
+_LONGEST_GRIP = 36.0
+_GRIP_MARGIN = 1.4
+
+
+def _mirrored(half: list[Point]) -> list[Point]:
+    return [*half, *((-x, y) for x, y in reversed(half))]
+
+
+@dataclass(frozen=True)
+class Slide:
+    size: SlideSize
+
+    def plate(self, grips: int) -> Shape:
+        """The moving half, with `grips` grooves for a thumb."""
+        size = self.size
+        edge = size.width / 2
+        section = [
+            (edge - BED_CHAMFER, 0),
+            (edge, BED_CHAMFER),
+            (edge, size.LAND),
+            (edge - size.reach, size.thickness),
+        ]
+        lengthwise = [
+            (BED_CHAMFER, 0),
+            (0, BED_CHAMFER),
+            (0, size.thickness - BED_CHAMFER),
+            (BED_CHAMFER, size.thickness),
+        ]
+        far = size.length + OVERSHOOT
+        end_chamfers = [
+            prism([(end + inwards * y, z) for y, z in corner], "yz", -edge - OVERSHOOT, edge + OVERSHOOT)
+            for end, inwards in ((0, 1), (size.length, -1))
+            for corner in ([(0, 0), *lengthwise[:2]], [(0, size.thickness), *lengthwise[2:]])
+        ]
+        cutters = [*end_chamfers, *map(self._grip, range(grips))]
+        for side in (1, -1):
+            slit_low, slit_high = sorted((side * self._spring_inside, side * (self._spring_inside - _SLIT)))
+            slit_start = size.length - _SPRING_LENGTH
+            slit = rounded_rectangle((slit_low, slit_start), (slit_high, far), _SLIT / 2)
+            lead_in = [(side * edge, 0), (side * (edge - _LEAD_IN), 0), (side * edge, 2 * _LEAD_IN)]
+            cutters += [
+                prism(shape, "xy", -OVERSHOOT, size.thickness + OVERSHOOT) for shape in (slit, lead_in)
+            ]
+        body = unite(prism(_mirrored(section), "xz", 0, size.length), *self._bumps(section))
+        return clean(subtract(body, *cutters))
+
+    def channel(self) -> list[Shape]:
+        """The cutters for the fixed half. The plate rests on their floor and is clear everywhere else."""
+        size = self.size
+        edge = size.width / 2 + MOVING_GAP
+        land = size.LAND + MOVING_GAP * math.tan(math.pi / 8)
+        mouth = edge - (size.thickness - land)
+        section = [(edge, 0), (edge, land), (mouth, size.thickness), (mouth, size.recess + OVERSHOOT)]
+        return [prism(_mirrored(section), "xz", -MOVING_GAP, size.length + OVERSHOOT), *self._bumps(section)]
+
+    def springs(self) -> tuple[Zone, ...]:
+        """The free length of both springs, in the plate's coordinates."""
+        size = self.size
+        inner, outer = self._spring_inside - _SLIT / 2, size.width / 2 + size.DETENT + OVERSHOOT
+        first, last = size.length - _SPRING_LENGTH + _SLIT, size.length + OVERSHOOT
+        return tuple(
+            Zone(
+                kind="spring",
+                size=frames.triple((outer - inner, last - first, size.thickness + 2 * OVERSHOOT)),
+                matrix=frames.move(side * (inner + outer) / 2, (first + last) / 2, size.thickness / 2),
+            )
+            for side in (1, -1)
+        )
+
+    def joint(self, moving: str, fixed: str, closed: Array, pose: str | None = None) -> SlideJoint:
+        """`closed` is where the plate is when it is home."""
+        return SlideJoint(
+            moving=moving,
+            fixed=fixed,
+            pose=pose,
+            origin=frames.triple(closed[:3, 3]),
+            axis=frames.triple(closed[:3, 1]),
+            travel=round(self.size.length + OVERSHOOT, 6),
+            detent=_BUMP_FROM_END + _BUMP_RAMP,
+        )
+
+    @property
+    def _spring_inside(self) -> float:
+        return self.size.width / 2 - self.size.reach - _SPRING_TOP_WIDTH
+
+    def _bumps(self, section: list[Point]) -> list[Shape]:
+        """The edge's own section, pushed out by the detent and ramped back on both sides."""
+        detent = self.size.DETENT
+        inner = min(x for x, _ in section) - _SPRING_TOP_WIDTH / 2 - detent
+        strip = [(inner, section[0][1]), *section, (inner, section[-1][1])]
+        # Ramps end inside the body, not on its surface.
+        overrun = 1 + MOVING_GAP / detent
+        return [
+            extrude(
+                outline(
+                    [(side * (x + detent), z) for x, z in strip], "xz", self.size.length - _BUMP_FROM_END
+                ),
+                (-side * detent * overrun, way * _BUMP_RAMP * overrun, 0),
+            )
+            for side in (1, -1)
+            for way in (1, -1)
+        ]
+
+    def _grip(self, index: int) -> Shape:
+        half_length = min(_LONGEST_GRIP / 2, self._spring_inside - _SLIT - _GRIP_MARGIN)
+        y = self.size.length - _GRIP_SPACING * (index + 1)
+        groove = rounded_rectangle((-half_length, y - _GRIP_WIDTH), (half_length, y), _GRIP_WIDTH / 2)
+        return prism(groove, "xy", self.size.thickness - _GRIP_DEPTH, self.size.thickness + OVERSHOOT)

@@ -1,0 +1,191 @@
+"""A screw thread, sewn into a finished body in place of one of its cylindrical faces.
+
+Booleans on helical faces are slow and lose solids without a word, so none is ever made: crest and flanks are
+ruled faces between helices, half a turn each, and the root is what is left of the cylinder.
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from cadquery import Edge, Face, Shape, Vector
+from cadquery.func import shell, solid
+from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeFace, BRepBuilderAPI_MakeWire
+from OCP.BRepLib import BRepLib
+from OCP.GCE2d import GCE2d_MakeSegment
+from OCP.Geom import Geom_CylindricalSurface
+from OCP.gp import gp_Ax3, gp_Pnt2d
+
+from stammtisch.base import frames
+from stammtisch.base.errors import GeometryError
+from stammtisch.base.frames import Array
+from stammtisch.cad.shapes import polar
+from stammtisch.cad.sizes import ThreadSize
+from stammtisch.kit.assembly import ScrewJoint, Zone
+
+Span = tuple[float, float]  # The heights at which half a turn begins and ends.
+
+# ISO 68-1, in pitches. The nut's ridge fills the post's groove, so its crest and root change places.
+_POST_CREST = 1 / 8
+_POST_ROOT = 1 / 4
+
+_SPLINE_SPANS = 16
+_SEWING_TOLERANCE = 1e-3
+_ZONE_MARGIN = 0.5
+
+
+@dataclass(frozen=True)
+class Screw:
+    """Both halves of a screw joint on the z axis. The nut's thread starts at the height `start`.
+
+    The post has the basic profile, whatever the clearance, and starts `run_out` half turns lower.
+    """
+
+    size: ThreadSize
+    start: float
+    clearance: float = 0
+    run_out: int = 0
+
+    @property
+    def post_start(self) -> float:
+        return self.start - self.run_out * self.size.pitch / 2
+
+    @property
+    def end(self) -> float:
+        return self.start + self.size.length
+
+    @property
+    def bore_radius(self) -> float:
+        return self.size.major_radius + self.clearance
+
+    def thread_post(self, blank: Shape) -> Shape:
+        """Thread a body that has a cylinder of the minor radius from `post_start` to `end`."""
+        size = self.size
+        ridge = _Ridge(size.minor_radius, size.major_radius, _POST_CREST, _POST_ROOT, size.pitch)
+        return ridge.sew_into(
+            blank, self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out
+        )
+
+    def thread_nut(self, blank: Shape) -> Shape:
+        """Thread a body that has a bore of `bore_radius` from `start` to `end`."""
+        size = self.size
+        ridge = _Ridge(self.bore_radius, self.bore_radius - size.depth, _POST_ROOT, _POST_CREST, size.pitch)
+        # Starting half a turn round puts the nut's ridge into the middle of the post's groove.
+        return ridge.sew_into(blank, self._ridge_start(self.start), 1, self._half_turns)
+
+    def zone(self, to_part: Array | None = None) -> Zone:
+        """Where either half's thread lies. `to_part` takes these coordinates to the part's."""
+        diameter = 2 * (self.bore_radius + _ZONE_MARGIN)
+        matrix = frames.move(z=(self.post_start + self.end) / 2)
+        return Zone(
+            kind="thread",
+            shape="cylinder",
+            size=(diameter, diameter, self.end - self.post_start + 2 * _ZONE_MARGIN),
+            bore=2 * (self.size.minor_radius - _ZONE_MARGIN),
+            matrix=matrix if to_part is None else to_part @ matrix,
+        )
+
+    def joint(self, nut: str, post: str, pose: str | None = None, retains: bool = True) -> ScrewJoint:
+        return ScrewJoint(
+            moving=nut,
+            fixed=post,
+            pose=pose,
+            origin=frames.triple((0, 0, self.start)),
+            axis=frames.Z,
+            pitch=self.size.pitch,
+            turns=self.size.turns + 1,
+            diameter=self.size.diameter,
+            clearance=self.clearance,
+            retains=retains,
+        )
+
+    @property
+    def _half_turns(self) -> int:
+        return round(2 * self.size.turns)
+
+    def _ridge_start(self, thread_start: float) -> float:
+        return thread_start + self.size.END_LAND + self.size.pitch / 2
+
+
+@dataclass(frozen=True)
+class _Ridge:
+    """A helical ridge that stands on a cylinder, outside or inside. Widths are in pitches."""
+
+    root_radius: float
+    crest_radius: float
+    crest_width: float
+    root_width: float
+    pitch: float
+
+    def sew_into(self, blank: Shape, height: float, first_half_turn: int, half_turns: int) -> Shape:
+        """`height` is that of the ridge's middle where it starts, `first_half_turn` × 180° round."""
+        middle = height + half_turns * self.pitch / 4
+        faces = blank.Faces()
+        cylinder = next((face for face in faces if self._is_blank(face, middle)), None)
+        if cylinder is None:
+            raise GeometryError(f"the body has no cylinder of radius {self.root_radius:.3f} for its thread")
+        span = cylinder.BoundingBox()
+        thread = self._faces(height, first_half_turn, half_turns, span.zmin, span.zmax)
+        kept = [face for face in faces if not face.isSame(cylinder)]
+        return solid(shell(*kept, *thread, tol=_SEWING_TOLERANCE))
+
+    def _is_blank(self, face: Face, height: float) -> bool:
+        if face.geomType() != "CYLINDER":
+            return False
+        box = face.BoundingBox()
+        extremes = (-box.xmin, box.xmax, -box.ymin, box.ymax)
+        is_round = all(abs(extreme - self.root_radius) < _SEWING_TOLERANCE for extreme in extremes)
+        return is_round and box.zmin < height < box.zmax
+
+    def _faces(self, height: float, first: int, count: int, bottom: float, top: float) -> list[Face]:
+        half_base = (1 - self.root_width) * self.pitch / 2
+        half_crest = self.crest_width * self.pitch / 2
+
+        def helix(index: int, offset: float) -> Edge:
+            # The crest grows out of the cylinder over the first half turn, and sinks back over the last.
+            on_crest = abs(offset) == half_crest
+            begin = self.crest_radius if on_crest and index > 0 else self.root_radius
+            end = self.crest_radius if on_crest and index < count - 1 else self.root_radius
+            return _half_helix(
+                first + index, begin, end, height + offset + index * self.pitch / 2, self.pitch / 2
+            )
+
+        def level(index: int, offset: float) -> Span:
+            start = height + offset + index * self.pitch / 2
+            return start, start + self.pitch / 2
+
+        faces = []
+        for index in range(count):
+            rails = [helix(index, offset) for offset in (-half_base, -half_crest, half_crest, half_base)]
+            faces += [Face.makeRuledSurface(lower, upper) for lower, upper in pairwise(rails)]
+            above = level(index + 2, -half_base) if index + 2 < count else (top, top)
+            faces.append(self._root_face(first + index, level(index, half_base), above))
+            if index < 2:
+                faces.append(self._root_face(first + index, (bottom, bottom), level(index, -half_base)))
+        return faces
+
+    def _root_face(self, half_turn: int, lower: Span, upper: Span) -> Face:
+        """Half a turn of the cylinder itself, between two helices or circles."""
+        surface = Geom_CylindricalSurface(gp_Ax3(), self.root_radius)
+        start = math.pi * (half_turn % 2)
+        end = start + math.pi
+        corners = [
+            gp_Pnt2d(*at) for at in ((start, lower[0]), (end, lower[1]), (end, upper[1]), (start, upper[0]))
+        ]
+        wire = BRepBuilderAPI_MakeWire()
+        for one, other in pairwise([*corners, corners[0]]):
+            wire.Add(BRepBuilderAPI_MakeEdge(GCE2d_MakeSegment(one, other).Value(), surface).Edge())
+        BRepLib.BuildCurves3d_s(wire.Wire())
+        return Face(BRepBuilderAPI_MakeFace(surface, wire.Wire()).Face())
+
+
+def _half_helix(half_turn: int, begin_radius: float, end_radius: float, height: float, rise: float) -> Edge:
+    fractions = [span / _SPLINE_SPANS for span in range(_SPLINE_SPANS + 1)]
+    growth = end_radius - begin_radius
+    points, tangents = [], []
+    for fraction in fractions:
+        radius = begin_radius + growth * fraction
+        x, y = polar(1, 180 * (half_turn + fraction))
+        points.append(Vector(radius * x, radius * y, height + rise * fraction))
+        tangents.append(Vector(growth * x - math.pi * radius * y, growth * y + math.pi * radius * x, rise))
+    return Edge.makeSpline(points, [tangents[0], tangents[-1]], parameters=fractions, scale=False)

@@ -1,0 +1,173 @@
+"""Do the things in a container have their room, stay in, and come out when they are wanted?"""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
+
+import numpy as np
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.contents.above import OPEN_SKY, headroom, lift_obstacle
+from stammtisch.checks.contents.escape import widest_way_out
+from stammtisch.checks.measuring import effort, probes
+from stammtisch.checks.measuring.probes import TOUCH
+from stammtisch.checks.measuring.scene import Placed, Scene
+from stammtisch.checks.report import Report, place
+from stammtisch.kit.assembly import Contents
+from stammtisch.kit.manifest import Finding
+from stammtisch.kit.volumes import local_mesh
+from stammtisch.printing.rules import MESH_TOLERANCE, MOVING_GAP
+
+_CELLS_PER_ITEM = 16
+_GRID_ERROR_CELLS = 2
+# In edges. Under this height a die clears a wall of less than about half of its own.
+_HIGHEST_ROLL = 1.25
+_FAR = 1000.0
+_RAYS_PER_ITEM = 100
+_JUST_INSIDE = 0.05
+_WAYS_OUT = {
+    "upwards": (0, 0, 1),
+    "downwards": (0, 0, -1),
+    **{
+        f"sideways at {degrees}°": frames.triple(frames.turn(degrees)[:3, 0]) for degrees in range(0, 360, 45)
+    },
+}
+
+
+def check_contents(scene: Scene) -> Iterator[Finding]:
+    # How far each item drops towards the lid when the box is upside down.
+    drops: dict[str, float] = {}
+    for contents in scene.manifest.contents:
+        report = Report("contents", contents.name)
+        has_room = _check_room(scene, contents, report)
+        yield has_room
+        if contents.headroom:
+            roofs = _placed(scene, contents, (*contents.lids, *contents.container))
+            room = headroom(_placed(scene, contents, contents.items), roofs)
+            drops |= dict.fromkeys(contents.items, room if room < OPEN_SKY else 0)
+            message = (
+                f"There is {room:.2f} mm above the {contents.name}, less than the {contents.headroom:g} "
+                f"that printing needs. Make room, or change {contents.setting}."
+            )
+            if has_room.status == "pass":
+                yield report.at_least("headroom", room, contents.headroom - MESH_TOLERANCE, "mm", message)
+        if contents.held == "captive":
+            yield _check_captive(scene, contents, report, drops)
+        if contents.held == "loose":
+            yield _check_loose(scene, contents, report, drops)
+        if contents.held == "open" and _are_dice(scene, contents):
+            yield _check_well(scene, contents, report)
+        if contents.lifts_out:
+            yield _check_lift(scene, contents, report)
+        if contents.reach:
+            yield _check_reach(scene, contents, report)
+
+
+def _placed(scene: Scene, contents: Contents, ids: Iterable[str]) -> tuple[Placed, ...]:
+    return tuple(scene.placed(body_id, contents.pose) for body_id in ids)
+
+
+def _check_room(scene: Scene, contents: Contents, report: Report) -> Finding:
+    pairs = scene.near_pairs(
+        (*contents.container, *contents.lids, *contents.items), contents.items, contents.pose
+    )
+    found, first, second = scene.worst_overlap(pairs, contents.pose)
+    message = f"{first} leaves no room for {second} {place(found.centre)}. "
+    message += f"Make room there, or change {contents.setting}."
+    return report.at_most("room", found.depth, TOUCH, "mm", message)
+
+
+def _check_lift(scene: Scene, contents: Contents, report: Report) -> Finding:
+    items = _placed(scene, contents, contents.items)
+    found = max(lift_obstacle(items, wall) for wall in _placed(scene, contents, contents.container))
+    message = (
+        f"The {contents.name} cannot be lifted out with {MOVING_GAP} mm of play: "
+        f"they catch {place(found.centre)}. Make room there, or change {contents.setting}."
+    )
+    return report.at_most("lift out", found.depth, TOUCH, "mm", message)
+
+
+def _check_reach(scene: Scene, contents: Contents, report: Report) -> Finding:
+    fingers = [Placed.at(local_mesh(volume), volume.matrix) for volume in contents.reach]
+    walls = _placed(scene, contents, contents.container)
+    found = max(probes.overlap(finger.solid, wall.solid) for finger, wall in product(fingers, walls))
+    message = f"A finger cannot reach the {contents.name} {place(found.centre)}. Restore the opening."
+    return report.at_most("finger room", found.depth, TOUCH, "mm", message)
+
+
+@kept_with_mesh
+def _inner_points(mesh: Mesh) -> Array:
+    """A spread of points just inside the surface."""
+    points, normals = probes.spread_over(mesh, _RAYS_PER_ITEM)
+    return np.unique(points - _JUST_INSIDE * normals, axis=0)
+
+
+def _check_captive(scene: Scene, contents: Contents, report: Report, drops: Mapping[str, float]) -> Finding:
+    """An item that can only shift is held if, whichever way it goes, some point of it meets a wall."""
+    walls = [scene.solid(name, contents.pose) for name in (*contents.lids, *contents.container)]
+
+    def is_held(points: Array, direction: tuple[float, ...]) -> bool:
+        effort.spend()
+        rays = zip(points.tolist(), (points + np.multiply(direction, _FAR)).tolist(), strict=True)
+        for start, end in rays:
+            effort.spend(rays=len(walls), steps=0)
+            if any(wall.ray_cast(start, end) for wall in walls):
+                return True
+        return False
+
+    escapes = []
+    for name in contents.items:
+        points = frames.apply(scene.matrix(name, contents.pose), _inner_points(scene.mesh(name)))
+        dropped = points + np.multiply(frames.Z, drops.get(name, 0))
+        escapes += [
+            f"{name} falls out {way}"
+            for way, direction in _WAYS_OUT.items()
+            if not (is_held(points, direction) and is_held(dropped, direction))
+        ]
+    message = f"{next(iter(escapes), '')}. Restore what held it, or change {contents.setting}."
+    return report.at_most("held in", len(escapes), 0, "ways out", message)
+
+
+def _check_loose(scene: Scene, contents: Contents, report: Report, drops: Mapping[str, float]) -> Finding:
+    """A die holds a ball as wide as itself. If that ball cannot get out, no way of turning the die can."""
+    walls = [
+        (scene.mesh(name), frames.move(z=drops.get(name, 0)) @ scene.matrix(name, contents.pose))
+        for name in (*contents.container, *contents.lids)
+    ]
+    return _check_way_out(scene, contents, report, walls)
+
+
+def _are_dice(scene: Scene, contents: Contents) -> bool:
+    manifest = scene.manifest
+    printed = {part.name for part in manifest.parts if part.balanced}
+    dice = manifest.copies_of(printed)
+    dice |= {item.id for item in manifest.bought if item.item == "die"}
+    return dice.issuperset(contents.items)
+
+
+def _check_well(scene: Scene, contents: Contents, report: Report) -> Finding:
+    """Dice that are thrown into an open well must not drop through it, or roll out of it."""
+    walls = [(scene.mesh(name), scene.matrix(name, contents.pose)) for name in contents.container]
+    floor, top = scene.bounds(contents.items[0], contents.pose)[:, 2]
+    return _check_way_out(scene, contents, report, walls, ceiling=floor + _HIGHEST_ROLL * (top - floor))
+
+
+def _check_way_out(
+    scene: Scene,
+    contents: Contents,
+    report: Report,
+    walls: list[tuple[Mesh, Array]],
+    ceiling: float = math.inf,
+) -> Finding:
+    ball = min(float(np.ptp(scene.mesh(name).bounds, axis=0).min()) for name in contents.items)
+    starts = np.array([scene.bounds(name, contents.pose).mean(axis=0) for name in contents.items])
+    cell = ball / _CELLS_PER_ITEM
+    way = widest_way_out(walls, starts, ball, cell, ceiling)
+    message = (
+        f"The {contents.name} can fall out of {contents.container[0]} {way.direction}, through an opening "
+        f"about {way.width:.0f} mm wide or more {place(way.exit)}. Close it, or change {contents.setting}."
+    )
+    return report.at_most("widest way out", way.width, ball - (_GRID_ERROR_CELLS + 1) * cell, "mm", message)

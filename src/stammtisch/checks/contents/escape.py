@@ -1,0 +1,88 @@
+"""The widest way out of a container, for something that tumbles."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array, Vector
+from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort
+from stammtisch.checks.measuring.probes import surface_samples
+
+_MOST_CELLS = 8_000_000
+_SAMPLES_PER_CELL = 1.2
+_PASSES_OVER_GRID = 4
+# A smaller ball can slip between the samples of a closed wall.
+_LEAST_BALL_CELLS = 3
+
+
+@kept_with_mesh
+def _samples(mesh: Mesh, cell: float) -> NDArray[np.float32]:
+    """Points on the surface, as columns of x, y, z and 1."""
+    points, _ = surface_samples(mesh.triangles, cell / _SAMPLES_PER_CELL)
+    return np.vstack([points.T, np.ones(len(points))]).astype(np.float32, order="C")
+
+
+class WayOut(NamedTuple):
+    width: float
+    direction: str = ""
+    exit: Vector = frames.ORIGIN
+
+
+def widest_way_out(
+    walls: Sequence[tuple[Mesh, Array]], starts: Array, ball: float, cell: float, ceiling: float
+) -> WayOut:
+    """The largest ball, up to the diameter `ball`, that can roll from one of `starts` to the outside.
+
+    It stays below the height `ceiling`. Measured on a grid of cubes `cell` wide, so it can be up to two
+    cells too small.
+    """
+    samples = [(_samples(mesh, cell), matrix) for mesh, matrix in walls]
+    effort.spend(points=sum(each.shape[1] for each, _ in samples))
+    points = np.hstack([matrix[:3].astype(np.float32) @ each for each, matrix in samples])
+    low, high = points.min(axis=1), points.max(axis=1)
+    has_ceiling = math.isfinite(ceiling)
+    if has_ceiling:
+        points, high[2] = points[:, points[2] <= ceiling], ceiling
+    if (beyond := ((starts < low) | (starts > high)).any(axis=1)).any():
+        return WayOut(ball, "where they lie", starts[beyond.argmax()])
+    cell = max(cell, float(np.cbrt(np.prod(high - low + cell) / _MOST_CELLS)))
+    low = low - cell
+    shape = np.ceil((high - low) / cell).astype(int) + 2
+    effort.spend(points=_PASSES_OVER_GRID * np.prod(shape, dtype=float))
+    is_free = np.ones(shape, dtype=bool)
+    is_free[tuple(np.rint((points - low[:, None]) / cell).astype(np.int32))] = False
+    if has_ceiling:
+        is_free[:, :, round((ceiling - float(low[2])) / cell) :] = False
+    width = 2 * ndimage.distance_transform_edt(is_free, sampling=cell)
+    is_outside = np.ones_like(is_free)
+    is_outside[1:-1, 1:-1, 1:-1] = False
+
+    # A ball may start anywhere near the middle of the thing that it stands for.
+    reach = max(1, round(ball / 4 / cell))
+    is_start = np.zeros_like(is_free)
+    for start in np.rint((starts - low) / cell).astype(int):
+        is_start[tuple(slice(max(index - reach, 0), index + reach + 1) for index in start)] = True
+
+    def exits(cells: int) -> NDArray[np.intp]:
+        """Where a ball of so many cells gets out."""
+        regions, _ = ndimage.label(width >= cells * cell)
+        reached = np.isin(regions[is_outside], regions[is_start & (regions > 0)])
+        return np.argwhere(is_outside)[reached]
+
+    if not len(exits(_LEAST_BALL_CELLS)):
+        return WayOut(0)
+    passes, sticks = _LEAST_BALL_CELLS, round(ball / cell) + 1
+    while sticks - passes > 1:
+        middle = (passes + sticks) // 2
+        passes, sticks = (middle, sticks) if len(exits(middle)) else (passes, middle)
+    found = exits(passes)
+    nearest = found[np.linalg.norm(low + cell * found - starts.mean(axis=0), axis=1).argmin()]
+    direction = {0: "downwards", shape[2] - 1: "upwards"}.get(nearest[2], "sideways")
+    return WayOut(passes * cell, direction, low + cell * nearest)

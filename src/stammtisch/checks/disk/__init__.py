@@ -1,0 +1,1 @@
+"""`check`: the files of a kit's folder, read without trusting them."""

@@ -1,0 +1,1 @@
+"""Each kind of joint, worked in its own frame."""

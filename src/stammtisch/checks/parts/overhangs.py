@@ -1,0 +1,129 @@
+"""What a part prints over thin air, found layer by layer as a slicer would."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from manifold3d import CrossSection, Manifold
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array, Vector
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort
+from stammtisch.checks.measuring.probes import surface_samples
+from stammtisch.checks.parts.relief import room_for_ledges
+from stammtisch.kit.assembly import Zone
+from stammtisch.kit.volumes import inside_any
+from stammtisch.printing.rules import LAYER, MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE, NOZZLE
+
+_STEP = LAYER * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
+# So that the outermost line of a bridge, flush with its piers, still lands on them.
+_PIER_REACH = LAYER
+_ANGLE_TOLERANCE = 0.49
+_EXEMPT_DEGREES = math.degrees(math.atan(NOZZLE / LAYER))
+_SAMPLE_SPACING = 1.0
+_LONGEST_SPAN = 1000.0
+# The likeliest directions of a bridge come first.
+_LIKELY_DEGREES = (0, 90, 45, 135)
+_DIRECTIONS = [
+    (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+    for degrees in dict.fromkeys([*_LIKELY_DEGREES, *range(0, 180, 5)])
+]
+
+
+@dataclass
+class Overhangs:
+    steepest: float = 0
+    steepest_place: Vector = frames.ORIGIN
+    longest_bridge: float = 0
+    bridge_place: Vector = frames.ORIGIN
+
+
+def find_overhangs(mesh: Mesh, exempt: Sequence[Zone], allows_relief: bool) -> Overhangs:
+    """The steepest overhang in degrees from upright, and the longest bridge. It stops at the first fault."""
+    angles = np.degrees(np.arcsin((-mesh.normals[:, 2]).clip(-1, 1)))
+    heights = mesh.triangles[:, :, 2] - mesh.bounds[0, 2]
+    overhanging = np.flatnonzero((angles > 0) & (heights.max(axis=1) > LAYER / 2))
+    angles, heights = angles[overhanging], heights[overhanging]
+    effort.spend(points=3 * len(overhanging) * len(exempt), steps=len(exempt))
+    in_zone = inside_any(exempt, mesh.triangles[overhanging]).all(axis=1)
+    suspect = angles > np.where(in_zone, _EXEMPT_DEGREES, MAX_OVERHANG_DEGREES + _ANGLE_TOLERANCE)
+    found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
+
+    # Layer n is sliced at (n + ½) layers. Only those that a suspect face reaches can be at fault.
+    spans = np.column_stack([heights[suspect].min(axis=1), heights[suspect].max(axis=1)])
+    first, last = np.ceil(spans / LAYER - 0.5).astype(int).T
+    count = last.max(initial=0) + 2
+    faces_in_layer = (np.bincount(first, minlength=count) - np.bincount(last + 1, minlength=count)).cumsum()
+    for layer in np.flatnonzero(faces_in_layer[1:]) + 1:
+        _inspect_layer(mesh, mesh.bounds[0, 2] + (layer + 0.5) * LAYER, exempt, allows_relief, found)
+        if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
+            break
+    return found
+
+
+def _inspect_layer(
+    mesh: Mesh, z: float, exempt: Sequence[Zone], allows_relief: bool, found: Overhangs
+) -> None:
+    layer, below = mesh.solid.slice(z), mesh.solid.slice(z - LAYER)
+    effort.spend(rays=2 * (layer.num_vert() + below.num_vert()), steps=10 + 2 * len(exempt))
+    judged = layer - room_for_ledges(mesh.solid, z, mesh.bounds[0, 2], below) if allows_relief else layer
+    loose = [
+        point
+        for allowed, wanted in ((_STEP, False), (NOZZLE, True))
+        for points in _points_of(judged - below.offset(allowed), z - LAYER / 2)
+        for point in points[inside_any(exempt, points) == wanted].tolist()
+    ]
+    if not loose:
+        return
+    # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.
+    deck, piers = _slab(layer.offset(NOZZLE)), _slab(below.offset(_PIER_REACH))
+    for x, y, _ in loose:
+        span = _shortest_span(piers, deck, x, y)
+        if span is None:
+            reach = _distance(below, x, y)
+            found.steepest, found.steepest_place = math.degrees(math.atan2(reach, LAYER)), (x, y, z)
+            return
+        if span > found.longest_bridge:
+            found.longest_bridge, found.bridge_place = span, (x, y, z)
+
+
+def _slab(region: CrossSection) -> Manifold:
+    """Rays need a solid. This one has the region at z = 0."""
+    return region.extrude(2).translate((0, 0, -1))
+
+
+def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
+    if not region.is_empty():
+        slab = Mesh.from_solid(region.extrude(1))
+        floor = slab.triangles[(slab.triangles[:, :, 2] == 0).all(axis=1)]
+        if len(floor):
+            points = np.concatenate([surface_samples(floor, _SAMPLE_SPACING)[0], floor.reshape(-1, 3)])
+            yield np.unique(points.round(2), axis=0) + np.multiply(frames.Z, z)
+
+
+def _shortest_span(piers: Manifold, deck: Manifold, x: float, y: float) -> float | None:
+    shortest = None
+    for tried, (dx, dy) in enumerate(_DIRECTIONS):
+        if shortest and shortest <= MAX_BRIDGE and tried >= len(_LIKELY_DEGREES):
+            break
+        effort.spend(rays=3, steps=0)
+        reach = shortest or _LONGEST_SPAN
+        ahead = piers.ray_cast((x, y, 0), (x + reach * dx, y + reach * dy, 0))
+        behind = ahead and piers.ray_cast((x, y, 0), (x - reach * dx, y - reach * dy, 0))
+        if behind:
+            start, end = ahead[0].position, behind[0].position
+            span = math.dist(start, end) + 2 * _PIER_REACH
+            if span < reach and not deck.ray_cast(start, end):
+                shortest = span
+    return shortest
+
+
+def _distance(region: CrossSection, x: float, y: float) -> float:
+    nearest = _LONGEST_SPAN
+    for polygon in region.to_polygons():
+        sides, offsets = np.roll(polygon, -1, axis=0) - polygon, (x, y) - polygon
+        along = ((offsets * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-12)).clip(0, 1)
+        nearest = min(nearest, float(np.linalg.norm(offsets - along[:, None] * sides, axis=1).min()))
+    return nearest

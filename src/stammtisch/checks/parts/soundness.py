@@ -1,0 +1,71 @@
+"""Is a mesh one closed body that lies on the bed?"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import trimesh
+
+from stammtisch.base.frames import Array
+from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort
+from stammtisch.checks.report import Report, place
+from stammtisch.kit.manifest import Finding
+from stammtisch.printing.rules import MESH_TOLERANCE
+
+_REPAIR = "Repair it in the program that changed it, or build the kit again."
+
+
+class _Facts(NamedTuple):
+    open_edges: int
+    open_place: Array
+    inside_out: bool
+    bodies: int
+    centre_of_mass: Array
+
+
+@kept_with_mesh
+def _facts(mesh: Mesh) -> _Facts:
+    effort.spend(rays=len(mesh.faces) / 2)
+    body = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
+    if body.is_watertight:
+        with np.errstate(invalid="ignore", divide="ignore"):
+            inside_out = not (body.is_winding_consistent and body.volume > 0)
+            return _Facts(0, np.zeros(3), inside_out, body.body_count, body.center_mass)
+    edges, uses = np.unique(body.edges_sorted, axis=0, return_counts=True)
+    faulty = edges[uses != 2]
+    return _Facts(len(faulty), mesh.vertices[faulty[0, 0]], False, body.body_count, np.zeros(3))
+
+
+def is_solid(mesh: Mesh) -> bool:
+    facts = _facts(mesh)
+    return not facts.open_edges and not facts.inside_out
+
+
+def count_shells(mesh: Mesh) -> int:
+    return _facts(mesh).bodies
+
+
+def centre_of_mass(mesh: Mesh) -> Array:
+    return _facts(mesh).centre_of_mass
+
+
+def check_soundness(name: str, mesh: Mesh, is_edited: bool) -> Iterator[Finding]:
+    report, facts = Report("mesh", name), _facts(mesh)
+    leak = f"{name} is not closed {place(facts.open_place)}, so its fit cannot be measured. {_REPAIR}"
+    yield report.at_most("watertight", facts.open_edges, 0, "open edges", leak)
+    if not facts.open_edges:
+        turned = f"{name} has triangles that face inwards, so its fit cannot be measured. {_REPAIR}"
+        yield report.at_most("winding", facts.inside_out, 0, "faults", turned)
+    bodies = facts.bodies
+    if is_edited and bodies > 1 and is_solid(mesh):
+        # A closed pocket, as for a magnet, is a shell but no piece.
+        bodies = sum(shell.volume() > 0 for shell in mesh.solid.decompose())
+    apart = f"{name} is in separate pieces. Let whatever was added reach into it, or build the kit again."
+    yield report.at_most("one body", bodies, 1, "count", apart)
+    if is_edited:
+        return  # Editors leave a part at any height, and every slicer lowers it onto the bed.
+    lowest = mesh.bounds[0, 2]
+    floating = f"{name} starts at z {lowest:.2f}. Put its lowest face on z = 0."
+    yield report.at_most("on the bed", abs(lowest), MESH_TOLERANCE, "mm", floating)

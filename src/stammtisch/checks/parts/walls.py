@@ -1,0 +1,58 @@
+"""The thinnest wall of a part."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array, Vector
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort
+from stammtisch.checks.measuring.probes import surface_samples
+from stammtisch.checks.parts.relief import is_relief
+from stammtisch.kit.assembly import Zone
+from stammtisch.kit.volumes import inside_any
+from stammtisch.printing.rules import HANDLED_WALL, MIN_WALL
+
+_SAMPLE_SPACING = 4.0
+_RAY_START = 0.002
+_LEAST_AREA = 1e-4
+# Two faces make a wall if they oppose each other within 37°. Anything blunter is an edge.
+_OPPOSED = -0.8
+_UPRIGHT = 0.1
+
+
+def _is_exempt(zones: Sequence[Zone], entries: Array, exits: Array, normals: Array) -> NDArray[np.bool_]:
+    """A thread's ridge may be thin, but not the upright wall that carries it."""
+    lettering = [zone for zone in zones if zone.kind != "thread"]
+    is_sloped = np.abs(normals[:, 2]) > _UPRIGHT
+    exempt = inside_any(lettering, entries) & inside_any(lettering, exits)
+    return np.asarray(exempt | (is_sloped & inside_any(zones, entries) & inside_any(zones, exits)))
+
+
+def thinnest_wall(mesh: Mesh, exempt: Sequence[Zone], allows_relief: bool) -> tuple[float, Vector]:
+    """Its thickness, up to that of a handled wall, and its place. Rays are sent inwards from the surface."""
+    faces = np.flatnonzero(mesh.areas > _LEAST_AREA)
+    points, owners = surface_samples(mesh.triangles[faces], _SAMPLE_SPACING)
+    normals = mesh.normals[faces[owners]]
+    effort.spend(rays=len(points), points=4 * len(points) * len(exempt), steps=4 * len(exempt))
+    counted = ~_is_exempt(exempt, points, points - MIN_WALL * normals, normals)
+    points, normals = points[counted], normals[counted]
+    starts, ends = points - _RAY_START * normals, points - HANDLED_WALL * normals
+    # Zipped columns, not a list of rows: so many live lists would set off the garbage collector.
+    rays = map(mesh.solid.ray_cast, zip(*starts.T.tolist(), strict=True), zip(*ends.T.tolist(), strict=True))
+    hits = np.array(
+        [(index, *found[0].position, *found[0].normal) for index, found in enumerate(rays) if found]
+    )
+    if not len(hits):
+        return HANDLED_WALL, frames.ORIGIN
+    indices, exits, exit_normals = hits[:, 0].astype(int), hits[:, 1:4], hits[:, 4:]
+    is_wall = (normals[indices] * exit_normals).sum(axis=1) < _OPPOSED
+    is_wall &= ~_is_exempt(exempt, points[indices], exits, normals[indices])
+    thickness = np.where(is_wall, np.linalg.norm(exits - points[indices], axis=1), HANDLED_WALL)
+    for hit in thickness.argsort(kind="stable"):
+        is_thin = thickness[hit] < MIN_WALL
+        if not (allows_relief and is_thin and is_relief(mesh.solid, points[indices[hit]], exits[hit])):
+            return float(thickness[hit]), exits[hit]
+    return HANDLED_WALL, frames.ORIGIN

@@ -1,0 +1,50 @@
+"""Meshes and kit.json in, findings out. The checks know joints and contents, but no game and no CAD."""
+
+from collections.abc import Iterator, Mapping, Set
+
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.contents.containers import check_contents
+from stammtisch.checks.joints.hinge import check_hinges
+from stammtisch.checks.joints.screw import check_screw
+from stammtisch.checks.joints.slide import check_slide
+from stammtisch.checks.measuring.scene import Scene
+from stammtisch.checks.overlap import check_overlap
+from stammtisch.checks.parts.dice import check_die
+from stammtisch.checks.parts.printability import check_printability
+from stammtisch.checks.parts.soundness import check_soundness, is_solid
+from stammtisch.checks.report import Report
+from stammtisch.kit.assembly import HingeJoint, ScrewJoint, SlideJoint
+from stammtisch.kit.manifest import Finding, Manifest
+
+
+def run_checks(manifest: Manifest, meshes: Mapping[str, Mesh]) -> tuple[Finding, ...]:
+    """Every check of a kit whose parts have these meshes, by name."""
+    return tuple(each_finding(manifest, meshes, edited=frozenset()))
+
+
+def each_finding(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Iterator[Finding]:
+    """Parts that were `edited` are judged by whether they work, not by what kit.json declares of them."""
+    for name, mesh in meshes.items():
+        yield from check_soundness(name, mesh, name in edited)
+    # Booleans mean nothing on a mesh with holes, and the kit has failed already.
+    if all(map(is_solid, meshes.values())):
+        yield from _check_solids(Scene(manifest, meshes), edited)
+
+
+def _check_solids(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
+    manifest = scene.manifest
+    yield from check_overlap(scene, edited)
+    for joint in manifest.joints:
+        if isinstance(joint, ScrewJoint):
+            yield from check_screw(scene, joint)
+        elif isinstance(joint, SlideJoint):
+            yield from check_slide(scene, joint)
+        elif not isinstance(joint, HingeJoint):
+            message = f"This release cannot check a joint of the kind {joint.kind!r}. Update Stammtisch."
+            yield Report("joint", joint.moving).at_most("unchecked", 1, 0, "joints", message, "warn")
+    yield from check_hinges(scene, [joint for joint in manifest.joints if isinstance(joint, HingeJoint)])
+    yield from check_contents(scene)
+    for part in manifest.parts:
+        yield from check_printability(part, scene.meshes[part.name], manifest.printer, part.name in edited)
+        if part.balanced:
+            yield from check_die(part.name, scene.meshes[part.name])

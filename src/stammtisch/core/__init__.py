@@ -1,1 +1,0 @@
-"""The vocabulary that every other layer speaks. Nothing here imports CadQuery."""

@@ -1,1 +1,0 @@
-"""Shapes and joints that several kits use."""

@@ -1,0 +1,131 @@
+"""Shut the Box, put together."""
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.cad.die import bought_die
+from stammtisch.cad.slide import Slide
+from stammtisch.games.shut_the_box import board, flap
+from stammtisch.games.shut_the_box.dimensions import FELT, FLOOR, LEAN_DEGREES, TIP_OVERHANG, BoardSize
+from stammtisch.games.shut_the_box.settings import Settings
+from stammtisch.kit.assembly import Assembly, Bought, Contents, Joint, Placement, Volume
+from stammtisch.kit.plan import APART, Kit
+
+PACKED = "packed"
+
+_SWING_DEGREES = 90 + LEAN_DEGREES
+_UNDER_TIP = 5.0
+_DIE_HEADROOM = 1.0
+_DIE_SPACING = 4.0
+_TABLE_GAP = 12.0
+_APART_LIFT = 30.0
+
+
+def build(settings: Settings) -> Kit:
+    size = settings.board
+    hinge = board.hinge(size)
+    flaps = flap.flaps(size.flap, size.flaps)
+    keepers = board.keeper_homes(size)
+    parts = [board.board(size, settings.label), *flaps, board.keeper(size.KEEPER)]
+
+    standing = {part.name: _standing(size, number) for number, part in enumerate(flaps, start=1)}
+    hinges = [hinge.joint(name, "board", float(at[0, 3]), _SWING_DEGREES) for name, at in standing.items()]
+    placements = [
+        Placement(id="board", part="board", matrix=frames.move()),
+        *(Placement(id=name, part=name, matrix=at) for name, at in standing.items()),
+        *(Placement(id=name, part="keeper", matrix=home) for name, home in keepers.items()),
+    ]
+    joints: list[Joint] = [
+        *hinges,
+        *(Slide(size.KEEPER).joint(name, "board", at) for name, at in keepers.items()),
+    ]
+    packed = {joint.moving: joint.motion(1) @ standing[joint.moving] for joint in hinges}
+    if settings.lid:
+        parts.append(board.cover(size.cover))
+        beside = frames.move((size.width + size.cover.width) / 2 + _TABLE_GAP, -size.cover.length / 2)
+        placements.append(Placement(id="lid", part="lid", matrix=beside))
+        packed["lid"] = board.cover_home(size)
+        joints.append(Slide(size.cover).joint("lid", "board", packed["lid"], PACKED))
+
+    axle = hinge.axle(size.axle_length)
+    felt = Bought(
+        id="felt", item="felt", size=size.felt, matrix=frames.move(0, size.well_centre, FLOOR + FELT / 2)
+    )
+    dice = _dice(size, settings.dice_needed)
+    lifted = standing | keepers | {item.id: item.matrix for item in (axle, felt, *dice)}
+    layout = Assembly(
+        assembly=tuple(placements),
+        bought=(axle, felt, *dice),
+        poses={PACKED: packed, APART: _apart(size, lifted)},
+        joints=tuple(joints),
+        contents=_contents(size, settings.lid, dice, tuple(standing), tuple(keepers)),
+    )
+    return Kit(tuple(parts), layout)
+
+
+def _standing(size: BoardSize, number: int) -> Array:
+    return (
+        frames.move(size.flap_x(number), size.axle_y, size.axle_z)
+        @ frames.turn(90 - LEAN_DEGREES, frames.X)
+        @ frames.move(z=-size.flap.hinge.knuckle_radius)
+    )
+
+
+def _dice(size: BoardSize, count: int) -> tuple[Bought, ...]:
+    """Staggered in two rows, so that even large dice have room on a narrow board."""
+    step = size.die_edge + _DIE_SPACING
+    spots = ((-step / 2, -step / 2), (step / 2, step / 4), (-step / 2, step * 3 / 4))
+    return tuple(
+        bought_die(number, size.die_edge, x, size.well_centre + y - _DIE_SPACING, size.well_floor)
+        for number, (x, y) in enumerate(spots[:count], start=1)
+    )
+
+
+def _contents(
+    size: BoardSize, has_lid: bool, dice: tuple[Bought, ...], flaps: tuple[str, ...], keepers: tuple[str, ...]
+) -> tuple[Contents, ...]:
+    lids = ("lid",) if has_lid else ()
+    under_tips = Volume(
+        size=frames.triple((size.inner_width - size.flap.width, TIP_OVERHANG / 2, _UNDER_TIP)),
+        matrix=frames.move(0, size.deck_front - TIP_OVERHANG * 3 / 4, size.deck - _UNDER_TIP / 2),
+    )
+    return (
+        Contents(name="axle", items=("axle",), container=("board", *keepers), held="captive", setting="axle"),
+        Contents(
+            name="felt",
+            items=("felt",),
+            container=("board",),
+            lids=lids,
+            pose=PACKED,
+            held="captive" if has_lid else "open",
+            setting="well_depth",
+        ),
+        Contents(
+            name="dice",
+            items=tuple(die.id for die in dice),
+            container=("board",),
+            lids=lids,
+            pose=PACKED,
+            held="loose" if has_lid else "open",
+            headroom=_DIE_HEADROOM if has_lid else 0,
+            setting="dice_size",
+        ),
+        Contents(
+            name="shut flaps",
+            items=flaps,
+            container=("board",),
+            lids=lids,
+            pose=PACKED,
+            held="open",
+            reach=(under_tips,),
+            setting="flap_height",
+        ),
+    )
+
+
+def _apart(size: BoardSize, matrices: dict[str, Array]) -> dict[str, Array]:
+    """Everything lifted off the board, with the flaps still on their axle."""
+    lift = frames.move(z=size.height + _APART_LIFT - size.axle_z)
+    pose = {name: lift @ matrix for name, matrix in matrices.items()}
+    for name, side in zip(board.keeper_homes(size), (-1, 1), strict=True):
+        pose[name] = frames.move(side * _TABLE_GAP / 2) @ pose[name]
+    return pose

@@ -1,0 +1,1 @@
+"""What a kit is: its plan, placements, joints, findings and kit.json."""

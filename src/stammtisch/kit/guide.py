@@ -1,0 +1,87 @@
+"""What a game adds to its guide. The layout is the exporter's business."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class AssemblyStep:
+    """One step of assembly, pictured in `pose` with the ids `shown`, or with everything."""
+
+    text: str
+    pose: str | None = None
+    shown: tuple[str, ...] = ()
+    from_above: bool = False
+
+
+@dataclass(frozen=True)
+class Passage:
+    heading: str
+    paragraphs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Throws:
+    """A table with a throw drawn as dice at the start of each row."""
+
+    heading: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[tuple[int, ...], tuple[str, ...]], ...]
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    """A row with a `target` has each of its boxes divided, to note how far off that target the entry is."""
+
+    title: str
+    hint: str = ""
+    dice: tuple[int, ...] = ()
+    target: str = ""
+    is_total: bool = False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A form to fill in, with a box in each of its `columns` for each row."""
+
+    heading: str
+    target_heading: str
+    columns: tuple[str, ...]
+    rows: tuple[SheetRow, ...]
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A line to write on."""
+
+    caption: str
+
+
+Block = Passage | Throws | Sheet | Blank
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Template:
+    """A rectangle to cut out, in millimetres, which is drawn at true size."""
+
+    title: str
+    width: float
+    depth: float
+
+
+@dataclass(frozen=True)
+class Guide:
+    """`part_names` may name a numbered series, such as flap-1 to flap-9, by its stem."""
+
+    title: str
+    part_names: Mapping[str, str] = field(default_factory=dict)
+    steps: tuple[AssemblyStep, ...] = ()
+    pages: tuple[Page, ...] = ()
+    templates: tuple[Template, ...] = ()
+    steps_heading: str = ""

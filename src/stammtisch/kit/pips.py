@@ -1,0 +1,31 @@
+"""Where a die's pips lie."""
+
+from collections.abc import Iterator
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+
+_CENTRE = ((0, 0),)
+_DIAGONAL = ((-1, -1), (1, 1))
+_CORNERS = (*_DIAGONAL, (-1, 1), (1, -1))
+
+# On a grid from −1 to 1, whose step is this share of the die's edge.
+PIP_STEP = 0.25
+PIP_LAYOUT = {
+    1: _CENTRE,
+    2: _DIAGONAL,
+    3: _DIAGONAL + _CENTRE,
+    4: _CORNERS,
+    5: _CORNERS + _CENTRE,
+    6: (*_CORNERS, (-1, 0), (1, 0)),
+}
+
+# Opposite faces add up to seven, and 1, 2, 3 run anticlockwise round their corner.
+_NORMALS = {1: (0, 0, 1), 2: (0, -1, 0), 3: (1, 0, 0), 4: (-1, 0, 0), 5: (0, 1, 0), 6: (0, 0, -1)}
+
+
+def pip_frames(number: int, edge: float) -> Iterator[Array]:
+    """For each pip of a face, coordinates on the surface of a die centred on the origin, with z outwards."""
+    face = frames.frame(frames.ORIGIN, _NORMALS[number])
+    for x, y in PIP_LAYOUT[number]:
+        yield face @ frames.move(x * PIP_STEP * edge, y * PIP_STEP * edge, edge / 2)

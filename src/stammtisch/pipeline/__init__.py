@@ -1,0 +1,1 @@
+"""The whole line: request → plan → part store → checks → files."""

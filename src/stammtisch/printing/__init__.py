@@ -1,0 +1,1 @@
+"""What a printer can do: its process, its rules and its bed."""

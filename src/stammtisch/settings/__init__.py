@@ -1,0 +1,1 @@
+"""Declaring settings and reading them: values, recipes, profiles and their precedence."""

@@ -1,0 +1,144 @@
+"""A setting is declared once; flags, help, the form, the reference and the tests read that declaration."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from stammtisch.base import names
+from stammtisch.base.errors import Problem
+from stammtisch.base.numerals import read_count, read_number
+from stammtisch.base.sizes import Size
+from stammtisch.settings import values
+
+Kind = Literal["switch", "count", "number", "choice", "text", "bed"]
+_KINDS: dict[object, Kind] = {
+    bool: "switch",
+    int: "count",
+    float: "number",
+    float | None: "number",
+    str: "text",
+    Size | None: "bed",
+}
+
+
+def setting(
+    default: object,
+    help: str,
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    unit: str = "",
+    step: float = 1,
+    primary: bool = False,
+) -> Any:
+    """Declare a field. A default of None is chosen automatically; `step` only paces sliders and searches."""
+    extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step, "primary": primary}
+    return Field(default, description=help, ge=low, le=high, json_schema_extra=extra)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    kind: Kind
+    default: Any
+    help: str
+    choices: tuple[str, ...]
+    low: float
+    high: float
+    unit: str
+    step: float
+    primary: bool
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in ("count", "number")
+
+    @property
+    def allowed(self) -> str:
+        """The values that are accepted, in words."""
+        if self.is_numeric:
+            return f"{self.low:g} to {self.high:g} {self.unit}".rstrip()
+        if self.kind == "bed":
+            return "width x depth x height such as 235x235x250, each {} to {} mm".format(
+                *values.BED_SIDE_RANGE
+            )
+        return {"switch": "true or false", "choice": " or ".join(self.choices), "text": "text"}[self.kind]
+
+    @property
+    def shown_default(self) -> str:
+        if self.default is None:
+            return "automatic"
+        if self.is_numeric:
+            return f"{self.default:g}"
+        return str(self.default).lower() or "none"
+
+    def read(self, value: object) -> Any:
+        """The typed value, or ValueError."""
+        if value is None and self.default is None:
+            return None
+        if self.is_numeric:
+            is_count = self.kind == "count"
+            number = read_count(value) if is_count else read_number(value, self.unit)
+            if not self.low <= number <= self.high:
+                raise ValueError("is out of range")
+            return number
+        if self.kind == "choice":
+            if choice := names.find(str(value), self.choices):
+                return choice
+            raise ValueError("is not a choice")
+        return {"switch": values.read_switch, "text": values.read_text, "bed": values.read_bed}[self.kind](
+            value
+        )
+
+
+class Declared(BaseModel):
+    """A frozen set of declared fields."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    @cache
+    def declarations(cls) -> Mapping[str, Declaration]:
+        found = {}
+        for name, field in cls.model_fields.items():
+            extra: Any = field.json_schema_extra
+            if extra:
+                choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+                kind = "choice" if choices else _KINDS[field.annotation]
+                found[name] = Declaration(name, kind, field.default, str(field.description), choices, **extra)
+        return found
+
+    @classmethod
+    def read(cls, typed: Mapping[str, object], source: str = "") -> tuple[dict[str, Any], list[Problem]]:
+        """The values that are sound, under their declared names, and a problem for each that is not."""
+        declared = cls.declarations()
+        sound: dict[str, Any] = {}
+        problems = []
+        seen = set()
+        for key, value in typed.items():
+            name = names.find(key, declared)
+            entry = f"{name or names.printable(key)} = {names.quote(value)}"
+            if name is None:
+                message = f"{entry}: there is no such setting. {names.suggestion(key, declared)}"
+            elif name in seen:
+                message = f"{entry}: {name} is given twice. Keep one of them."
+            else:
+                seen.add(name)
+                try:
+                    sound[name] = declared[name].read(value)
+                    continue
+                except ValueError as error:
+                    message = f"{entry} {error}. Give {declared[name].allowed}."
+            problems.append(Problem(message, name or key, source))
+        return sound, problems
+
+    def changed(self, **changes: object) -> Self:
+        """A validated copy with other values."""
+        return type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | changes)

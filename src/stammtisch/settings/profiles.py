@@ -1,0 +1,118 @@
+"""A user's own printer with its calibration, stored as TOML in the configuration folder."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+import tomlkit
+
+from stammtisch.base import names
+from stammtisch.base.atomic import locked, write_atomically
+from stammtisch.base.errors import InputError, Problem, WriteError, refuse
+from stammtisch.base.numerals import format_objection
+from stammtisch.base.reading import decode, read_limited
+from stammtisch.base.sizes import Size, show_size
+from stammtisch.printing.printers import DEFAULT_PRINTER, known_printers
+from stammtisch.settings.common import clearance_setting, hinge_clearance_setting
+from stammtisch.settings.declarations import Declared, setting
+from stammtisch.settings.tomlfile import MAX_TOML_BYTES, parse_toml
+
+PROFILE_FORMAT = 1
+_NAME = re.compile(r"\w[\w .+-]{0,59}")
+
+
+class Profile(Declared):
+    like: str = setting(DEFAULT_PRINTER, "The listed model that has the same bed.")
+    bed: Size | None = setting(None, "Usable size, if no listed model has it.")
+    clearance: float | None = clearance_setting(None, "The number on the nut that turned best.")
+    hinge_clearance: float | None = hinge_clearance_setting(None, "The number at the best axle hole.")
+
+    def values(self) -> dict[str, Any]:
+        """The settings that this printer stands for."""
+        model = known_printers()[self.like]
+        calibration = self.model_dump(exclude={"like"}, exclude_none=True)
+        return {"bed": model.bed, "excluded": model.excluded} | calibration
+
+
+def profile_folder() -> Path:
+    return platformdirs.user_config_path("stammtisch", appauthor=False) / "printers"
+
+
+def saved_profiles() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(profile_folder().glob("*.toml"))}
+
+
+def printer_names() -> list[str]:
+    return list(dict.fromkeys([*known_printers(), *saved_profiles()]))
+
+
+def find_printer(name: str) -> tuple[str, Profile] | None:
+    """A saved or listed printer under its proper name. Saved ones win, so a new model never hides one."""
+    saved = saved_profiles()
+    if found := names.find(name, saved):
+        entries = _open(saved[found]).unwrap()
+        return found, Profile(**_validate(entries, str(saved[found])))
+    if found := names.find(name, known_printers()):
+        return found, Profile(like=found)
+    return None
+
+
+def save_profile(name: str, typed: Mapping[str, object]) -> Path:
+    """Store a profile. Values and comments that it already has stay, unless `typed` replaces them."""
+    name = names.as_seen(name)
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"{names.quote(name)} cannot name a printer. Use letters, digits, spaces and dashes."
+        )
+    if model := names.find(name, known_printers()):
+        raise InputError(
+            f"{model} is a listed model. Choose another name, such as my-{model} --like {model}."
+        )
+    changes = _validate(typed, "")
+    path = profile_folder() / f"{name}.toml"
+    try:
+        # Two saves at once would each write back what they read before the other's change.
+        with locked(profile_folder()):
+            path = path.with_stem(names.find(name, saved_profiles()) or name)
+            write_atomically(path, _with_changes(path, changes))
+    except OSError as error:
+        raise WriteError(
+            f"{os.path.realpath(path)} cannot be written: {error.strerror}. Check the disk and folder."
+        ) from None
+    return path
+
+
+def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
+    document = _open(path) if path.exists() else tomlkit.parse(f"format = {PROFILE_FORMAT}\n")
+    for key, value in changes.items():
+        document[names.find(key, document) or key] = show_size(value, "x") if key == "bed" else value
+    _validate(document.unwrap(), str(path))
+    return tomlkit.dumps(document).encode()
+
+
+def _open(path: Path) -> tomlkit.TOMLDocument:
+    document, problems = parse_toml(decode(read_limited(path, MAX_TOML_BYTES), str(path)), str(path))
+    refuse(problems)
+    version = document.get(names.find("format", document) or "format", PROFILE_FORMAT)
+    if objection := format_objection(version, PROFILE_FORMAT):
+        raise InputError(Problem(f"format = {names.quote(version)} {objection}", "printer", str(path)))
+    return document
+
+
+def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
+    entries = {key: value for key, value in typed.items() if names.fold(key) != "format"}
+    values, problems = Profile.read(entries, source)
+    if like := values.get("like"):
+        values["like"] = names.find(like, known_printers())
+        if values["like"] is None:
+            advice = names.suggestion(like, known_printers())
+            problems.append(
+                Problem(f"like = {names.quote(like)} is not a listed model. {advice}", "like", source)
+            )
+    elif "like" in values:
+        del values["like"]
+    refuse(problems)
+    return values

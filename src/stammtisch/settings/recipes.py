@@ -1,0 +1,80 @@
+"""Recipes: the TOML files that say which kit to build."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import tomlkit
+
+from stammtisch.base import names
+from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.numerals import format_objection
+from stammtisch.base.reading import decode
+from stammtisch.settings.tomlfile import parse_toml
+
+RECIPE_FORMAT = 1
+_RESOLVED_NOTE = "From the printer's profile and the defaults. Keys above this table win."
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A recipe as it was typed. Its values are judged once its game is known."""
+
+    game: str
+    choices: Mapping[str, object] = field(default_factory=dict)
+    resolved: Mapping[str, object] = field(default_factory=dict)
+    source: str = ""
+    text: str = ""
+    problems: tuple[Problem, ...] = ()
+
+
+def parse_recipe(data: bytes, source: str) -> Recipe:
+    document, problems = parse_toml(decode(data, source), source)
+    choices = document.unwrap()
+
+    def take(name: str, default: object) -> Any:
+        spellings = [key for key in choices if names.fold(key) == names.fold(name)]
+        if len(spellings) > 1:
+            problems.append(Problem(f"{name} is given twice. Keep one of them.", name, source))
+        return next(iter([choices.pop(key) for key in spellings]), default)
+
+    version = take("recipe_format", RECIPE_FORMAT)
+    if objection := format_objection(version, RECIPE_FORMAT):
+        message = f"recipe_format = {names.quote(version)} {objection}"
+        raise InputError(Problem(message, "recipe_format", source))
+    game, resolved = take("game", ""), take("resolved", {})
+    if not isinstance(resolved, dict):
+        problems.append(Problem("resolved must be a table. Write [resolved], or remove it.", source=source))
+        resolved = {}
+    return Recipe(str(game), choices, resolved, source, document.as_string(), tuple(problems))
+
+
+def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[str, object]) -> str:
+    """The recipe's own text, comments and all, with the flags as keys and [resolved] brought up to date."""
+    document = tomlkit.parse(recipe.text)
+    for key, value in {"recipe_format": RECIPE_FORMAT, "game": recipe.game}.items():
+        if not names.find(key, document):
+            document[key] = value
+    _update(document, flags)
+    table_name = names.find("resolved", document) or "resolved"
+    if table_name not in document:
+        document[table_name] = tomlkit.table().add(tomlkit.comment(_RESOLVED_NOTE))
+    table: Any = document[table_name]
+    _update(table, {key: None for key in table if not names.find(key, resolved)} | dict(resolved))
+    return tomlkit.dumps(document)
+
+
+def _update(table: Any, values: Mapping[str, object]) -> None:
+    """Set keys under the user's own spelling. None removes one."""
+    for name, value in values.items():
+        key = names.find(name, table) or name
+        if value is None:
+            table.pop(key, None)
+        elif table.get(key) != (stored := _as_toml(value)):
+            table[key] = stored
+
+
+def _as_toml(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_as_toml(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
