@@ -1,7 +1,5 @@
 """guide.pdf, read back."""
 
-import tomllib
-
 import numpy as np
 import pytest
 from pdfminer.high_level import extract_pages
@@ -11,7 +9,7 @@ from pypdf import PdfReader
 import stammtisch
 from stammtisch.games import Game
 from stammtisch.kit.guide import Guide, Page, Passage, Sheet, SheetRow
-from support import AWKWARD_LABEL, KITS, PROJECT, STANDARD
+from support import AWKWARD_LABEL, KITS, STANDARD
 
 POINTS_PER_MM = 72 / 25.4
 
@@ -150,14 +148,3 @@ def test_text_that_overflows_is_seen(tmp_path, monkeypatch, block, expected):
     monkeypatch.setattr(Game, "guide", lambda *_: Guide("Planted", pages=(Page("Sheet", (block,)),)))
     folder = stammtisch.build("schocken", discs=2).write(tmp_path, formats=["pdf"])
     assert expected in " ".join(overflows(folder / "guide.pdf"))
-
-
-@pytest.mark.parametrize(
-    "english", sorted((PROJECT / "src").rglob("en.toml")), ids=lambda path: path.parent.name
-)
-def test_both_languages_have_the_same_phrases(english):
-    def keys(table):
-        return {key: keys(value) if isinstance(value, dict) else type(value) for key, value in table.items()}
-
-    first, second = (tomllib.loads(path.read_text("utf-8")) for path in (english, english.with_stem("de")))
-    assert keys(first) == keys(second)

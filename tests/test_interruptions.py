@@ -110,7 +110,7 @@ def test_no_build_after_a_kill_loses_anything(start, first, tmp_path):
 
         again = shutil.copytree(folder, tmp_path / f"then-{second.__name__}-{folder.name}")
         files, replaceable = second(again)
-        told = " ".join(write_kit(again, files, replaceable).notices())
+        told = " ".join(map(str, write_kit(again, files, replaceable).notices()))
         after = contents(again)
         assert {name: after[name] for name in files} == files
         assert [data for data in mine if data not in after.values()] == []

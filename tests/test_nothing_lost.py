@@ -96,7 +96,7 @@ def test_an_edited_kit_json_is_kept_and_named(copy_of, edit):
     written = write_kit(folder, NEW, {})
     (kept,) = folder.glob("kit.*.json")
     assert kept.read_text("utf-8") == edit(text)
-    assert kept.name in " ".join(written.notices()) or kept.name == written.saved_manifest
+    assert kept.name in " ".join(map(str, written.notices())) or kept.name == written.saved_manifest
 
 
 def test_a_released_kit_json_is_kept_since_it_has_no_seal(tmp_path):

@@ -89,8 +89,8 @@ def test_flag_beats_key_beats_profile_beats_resolved(recipe):
 
     save_profile("mine", {"clearance": 0.2})
     assert clearance() == 0.2
-    assert (
-        "clearance = 0.25 under [resolved] gives way to the 0.2 of mine" in request_for(recipe, {}).notices[0]
+    assert "clearance = 0.25 under [resolved] gives way to the 0.2 of mine" in str(
+        request_for(recipe, {}).notices[0]
     )
     recipe.write_text("clearance = 0.35\n" + recipe.read_text("utf-8"), "utf-8")
     assert clearance() == 0.35
@@ -102,7 +102,7 @@ def test_a_friend_without_the_profile_gets_the_same_kit_and_a_notice(recipe):
     (profile_folder() / "mine.toml").unlink()
     theirs = request_for(recipe, {})
     assert theirs.settings == mine.settings
-    assert "not installed here" in theirs.notices[0]
+    assert "not installed here" in str(theirs.notices[0])
 
 
 def test_a_friend_who_names_a_printer_gets_its_calibration(recipe):

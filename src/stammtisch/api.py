@@ -45,7 +45,7 @@ class Build:
     @property
     def notices(self) -> tuple[str, ...]:
         """What to expect of settings that were accepted but are unusual."""
-        return self._built.request.notices
+        return tuple(map(str, self._built.request.notices))
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -85,5 +85,5 @@ class Build:
                 None if parent is None else Path(parent), read_formats(formats), force
             )
         for notice in written.notices():
-            warnings.warn(notice, stacklevel=2)
+            warnings.warn(str(notice), stacklevel=2)
         return written.folder

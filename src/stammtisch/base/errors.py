@@ -3,18 +3,36 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from stammtisch.base.messages import Message, Words
+
 
 class StammtischError(Exception):
-    """Base of every error that Stammtisch raises on purpose."""
+    """Base of every error that Stammtisch raises on purpose. `said` is its message as data."""
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*(str(each) if isinstance(each, Message) else each for each in args))
+        self.said: Words = args[0] if args and isinstance(args[0], Message) else super().__str__()
 
 
 @dataclass(frozen=True)
 class Problem:
-    """One mistake in the input: what is wrong, with which key, in which file."""
+    """One mistake in the input: what is wrong, with which key, in which file.
 
-    message: str
+    `depends_on` lists the settings whose values decide whether it is a problem at all.
+    """
+
+    said: Words
     key: str = ""
     source: str = ""
+    depends_on: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.key and self.key not in self.depends_on:
+            object.__setattr__(self, "depends_on", (self.key, *self.depends_on))
+
+    @property
+    def message(self) -> str:
+        return str(self.said)
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}" if self.source else self.message
@@ -23,12 +41,17 @@ class Problem:
 class InputError(StammtischError, ValueError):
     """The input was refused before anything was made. `problems` holds every mistake."""
 
-    def __init__(self, *problems: Problem | str) -> None:
-        self.problems = tuple(Problem(each) if isinstance(each, str) else each for each in problems)
+    def __init__(self, *problems: Problem | Words) -> None:
+        self.problems = tuple(each if isinstance(each, Problem) else Problem(each) for each in problems)
         super().__init__(*self.problems)
+        self.said = Message("errors.problems", problems=[each.said for each in self.problems])
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+
+class BadValueError(StammtischError, ValueError):
+    """A typed value cannot be read. It says the rest of a sentence, which its reader's caller completes."""
 
 
 class CheckError(StammtischError):
@@ -51,13 +74,13 @@ def is_a_bug(error: Exception) -> bool:
     return isinstance(error, GeometryError) or not isinstance(error, StammtischError | MemoryError)
 
 
-def describe(error: Exception) -> str:
+def describe(error: Exception) -> Words:
     """Only a failure that we expect becomes advice. Any other is called what it is."""
     if isinstance(error, MemoryError):
-        return "The memory has run out. Close other programs, and try again."
-    if not is_a_bug(error):
-        return str(error)
-    return f"{type(error).__name__}: {error}. This is a bug in Stammtisch, not a mistake of yours."
+        return Message("errors.out_of_memory")
+    if isinstance(error, StammtischError) and not is_a_bug(error):
+        return error.said
+    return Message("errors.bug", kind=type(error).__name__, cause=str(error))
 
 
 def refuse(problems: Iterable[Problem]) -> None:

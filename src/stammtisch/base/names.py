@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from stammtisch.base.messages import Message
+
 _LONGEST_QUOTE = 60
 
 
@@ -30,17 +32,17 @@ def find(name: str, known: Iterable[str]) -> str | None:
     return next((each for each in known if fold(each) == fold(name)), None)
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
+def suggestion(name: str, known: Iterable[str]) -> Message:
     """The nearest known name, or else all of them."""
     by_fold = {fold(each): each for each in known}
     # A family's name, such as a maker's, fits all of its members equally.
     family = [each for folded, each in by_fold.items() if folded.startswith(fold(name))]
     if 1 < len(family) < len(by_fold):
-        return f"Did you mean {' or '.join(family)}?"
+        return Message("suggestion.nearest", names=family)
     nearest = difflib.get_close_matches(fold(name)[:_LONGEST_QUOTE], by_fold, n=1)
     if nearest:
-        return f"Did you mean {by_fold[nearest[0]]}?"
-    return f"Choose from {', '.join(by_fold.values())}."
+        return Message("suggestion.nearest", names=[by_fold[nearest[0]]])
+    return Message("suggestion.all", names=list(by_fold.values()))
 
 
 def printable(text: str) -> str:

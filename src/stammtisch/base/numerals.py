@@ -1,10 +1,12 @@
-"""Numbers as people type them. Each reader raises ValueError with the rest of a sentence."""
+"""Numbers as people type them. Each reader raises BadValueError."""
 
 import math
 import numbers
 import re
 
-from stammtisch.base.names import as_seen
+from stammtisch.base.errors import BadValueError
+from stammtisch.base.messages import Message
+from stammtisch.base.names import as_seen, quote
 
 _MEANT_DECIMALS = 4
 _NOISE = 1e-7
@@ -27,25 +29,26 @@ def _without_noise(number: float) -> float:
 def read_number(value: object, unit: str = "") -> float:
     match = _NUMBER.fullmatch(as_typed(value))
     if not match:
-        raise ValueError("is not a number")
+        raise BadValueError(Message("value.not_a_number"))
     if match[2] not in ("", unit):
-        raise ValueError(f"is not in {unit}" if unit else "takes no unit")
+        raise BadValueError(Message("value.other_unit", unit=unit) if unit else Message("value.no_unit"))
     return _without_noise(float(match[1].replace(",", "."))) + 0.0  # Adding zero turns -0.0 into 0.0.
 
 
 def read_count(value: object) -> int:
     match = _COUNT.fullmatch(as_typed(value))
     if not match:
-        raise ValueError("is not a whole number")
+        raise BadValueError(Message("value.not_whole"))
     return int(match[1])
 
 
-def format_objection(version: object, known: int) -> str | None:
-    """Why a file that states this format cannot be read, as the rest of a sentence."""
+def format_objection(key: str, version: object, known: int) -> Message | None:
+    """Why a file cannot be read that states this format. `key` is what stands before the number."""
     try:
         number = read_count(version)
-    except ValueError:
+    except BadValueError:
         number = 0
+    stated = f"{key} {quote(version)}"
     if number > known:
-        return f"is unknown to this release, which reads format {known}. Update Stammtisch."
-    return None if number > 0 else f"is not a format. Make it {known}."
+        return Message("format.later", stated=stated, known=known)
+    return None if number > 0 else Message("format.invalid", stated=stated, known=known)

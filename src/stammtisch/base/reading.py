@@ -5,24 +5,24 @@ import re
 from pathlib import Path
 
 from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.messages import Message
 
 
 def read_limited(path: Path, limit: int) -> bytes:
     """A regular file's bytes, refused without reading it whole if it is too large."""
     try:
-        if not path.is_file():
-            cause = "is not a file" if path.exists() else "is missing"
-            raise InputError(f"{path} {cause}. Check the name, or build the kit again.")
-        with path.open("rb") as file:
-            too_large = path.stat().st_size > limit
-            data = b"" if too_large else file.read(limit)
+        if not path.exists():
+            refusal = Message("file.missing", path=path)
+        elif not path.is_file():
+            refusal = Message("file.not_a_file", path=path)
+        elif path.stat().st_size > limit:
+            refusal = Message("file.too_large", path=path, kib=limit // 1024)
+        else:
+            with path.open("rb") as file:
+                return file.read(limit)
     except (OSError, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(f"{path} cannot be read: {error}. Check its name and permissions.") from None
-    if too_large:
-        raise InputError(f"{path} is larger than the limit of {limit // 1024} KiB. Is it the right file?")
-    return data
+        refusal = Message("file.unreadable", path=path, cause=str(error))
+    raise InputError(refusal)
 
 
 def decode(data: bytes, source: str) -> str:
@@ -40,4 +40,4 @@ def decode(data: bytes, source: str) -> str:
             continue
         if "\0" not in text:
             return re.sub(r"\r\n?", "\n", text)
-    raise InputError(Problem("this is not a text file. Save it as UTF-8 text.", source=source))
+    raise InputError(Problem(Message("file.not_text"), source=source))

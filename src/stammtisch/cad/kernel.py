@@ -10,11 +10,7 @@ from functools import cache
 from typing import Any
 
 from stammtisch.base.errors import SetupError
-
-_INSTALL_LINES = (
-    "Debian or Ubuntu: `sudo apt-get install libgl1 libx11-6`. "
-    "Fedora: `sudo dnf install mesa-libGL libX11`. Arch: `sudo pacman -S libglvnd libx11`."
-)
+from stammtisch.base.messages import Message
 
 
 @contextlib.contextmanager
@@ -35,8 +31,8 @@ def load_kernel() -> None:
             importlib.import_module("cadquery")
     except ImportError as error:
         if library := re.search(r"lib[\w+-]+\.so[.\d]*", str(error)):
-            raise SetupError(f"CadQuery needs the system library {library[0]}. {_INSTALL_LINES}") from None
-        raise SetupError(f"CadQuery cannot be loaded: {error}. Install Stammtisch again.") from None
+            raise SetupError(Message("errors.missing_library", library=library[0])) from None
+        raise SetupError(Message("errors.no_cadquery", cause=str(error))) from None
 
 
 def start_afresh() -> None:

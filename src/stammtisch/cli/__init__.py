@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import click
 
+from stammtisch.base.messages import Message
 from stammtisch.base.names import printable
 from stammtisch.base.version import __version__
 from stammtisch.cli import commands
@@ -22,7 +23,7 @@ class _Group(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command = super().get_command(ctx, cmd_name)
         if command is None and (find_game(cmd_name) or cmd_name.lower().endswith(".toml")):
-            ctx.fail(f"A command must come first. Write stammtisch build {printable(cmd_name)}")
+            ctx.fail(str(Message("command.comes_first", target=printable(cmd_name))))
         return command
 
 
@@ -50,7 +51,7 @@ def main() -> NoReturn:
         error.show()
         status = error.exit_code
     except click.Abort:
-        click.echo("Interrupted. Run the command again to finish.", err=True)
+        click.echo(Message("command.interrupted"), err=True)
         status = INTERRUPTED
     except Exception as error:
         status = report_error(error)

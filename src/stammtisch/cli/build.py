@@ -9,6 +9,7 @@ import click
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, refuse
+from stammtisch.base.messages import Message
 from stammtisch.cad.kernel import start_afresh
 from stammtisch.cli import parsing
 from stammtisch.cli.flags import forgiving, given, option_for
@@ -96,17 +97,16 @@ def _run(
             _build(request, output, wanted, force, outcome)
         except Exception as error:
             # One kit's trouble must not cost the others.
-            outcome.add_error(error, f"{request.name} could not be made")
+            outcome.add_error(error, Message("command.not_made", kit=request.name))
     return outcome.finish()
 
 
 def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Request]:
     if stray := list(stray_words(targets)):
         if game := names.find("".join(targets), [*all_games(), *standard_set()]):
-            raise InputError(f"A game's name is one word. Write {game}.")
+            raise InputError(Message("command.one_word", game=game))
         # It may be the rest of a flag's value, and then every kit of this command would be wrong.
-        hint = "Nothing was built. Write a setting as --name value, and put text with spaces in quotes."
-        raise InputError(*stray, hint)
+        raise InputError(*stray, Message("command.nothing_built"))
     requests = []
     for target in targets:
         try:
@@ -115,7 +115,7 @@ def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outc
             outcome.add_error(error)
     if len(requests) == len(targets):
         refuse(
-            Problem(f"{name} is not a setting of any of these kits. Leave it out.", name)
+            Problem(Message("command.unused_flag", name=name), name)
             for name in flags
             if not any(name in request.settings.declarations() for request in requests)
         )
@@ -129,12 +129,9 @@ def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome
         by_folder[str(request.folder(output).resolve()).casefold()].append(request)
     for rivals in by_folder.values():
         if len(rivals) > 1:
-            sources = " and ".join(
-                str(request.recipe.path if request.recipe else request.name) for request in rivals
-            )
+            sources = [rival.recipe.path if rival.recipe else rival.name for rival in rivals]
             folder = rivals[0].folder(output)
-            advice = "Build one at a time, each with its own -o."
-            outcome.add_error(InputError(f"{sources} would land in the same folder, {folder}. {advice}"))
+            outcome.add_error(InputError(Message("command.same_folder", sources=sources, folder=folder)))
     return [rivals[0] for rivals in by_folder.values() if len(rivals) == 1]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from stammtisch.base.errors import InputError
+from stammtisch.base.messages import Message
 from stammtisch.base.names import printable
 from stammtisch.base.sizes import show_size
 from stammtisch.cli.flags import forgiving, given, option_for
@@ -32,7 +33,7 @@ def check(folders: tuple[Path, ...], as_json: bool) -> int:
         try:
             findings = check_folder(folder)
         except Exception as error:
-            outcome.add_error(error, f"{folder} could not be checked")
+            outcome.add_error(error, Message("command.not_checked", folder=folder))
         else:
             name = folder.resolve().name
             if not as_json:
@@ -45,11 +46,11 @@ def check(folders: tuple[Path, ...], as_json: bool) -> int:
 @click.command("list", cls=Command)
 def list_all() -> None:
     """Show the games and the printers."""
-    games = table("Game", "")
+    games = table(Message("command.game_columns"))
     for game in all_games().values():
         games.add_row(game.name, game.summary)
     show(games)
-    printers = table("Printer", "Bed in mm", "")
+    printers = table(Message("command.printer_columns"))
     for name in printer_names():
         try:
             found = find_printer(name)
@@ -58,7 +59,10 @@ def list_all() -> None:
             continue
         values = found[1].values() if found else {}
         bed, excluded = values.pop("bed"), values.pop("excluded")
-        notes = [f"keeps off x {x0:g} to {x1:g}, y {y0:g} to {y1:g}" for x0, y0, x1, y1 in excluded]
+        notes = [
+            str(Message("command.keeps_off", left=left, right=right, front=front, back=back))
+            for left, front, right, back in excluded
+        ]
         notes += [f"{key} {value:g}" for key, value in values.items()]
         printers.add_row(printable(name), show_size(bed), "; ".join(notes))
     show(printers)
@@ -74,7 +78,7 @@ def printer() -> None:
 def save(name: str, **values: Any) -> None:
     """Store a printer as NAME, or change the given values of one that is stored."""
     saved = save_profile(name, given(values))
-    say(f'Saved in {saved}. Use it with --printer "{saved.stem}".')
+    say(Message("command.saved", path=saved, name=saved.stem))
 
 
 @click.command(cls=Command)

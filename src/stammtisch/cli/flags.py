@@ -7,11 +7,12 @@ import click
 
 from stammtisch.base import names
 from stammtisch.base.errors import Problem, refuse
+from stammtisch.base.messages import Message
 from stammtisch.settings.declarations import Declaration
 
 
 def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
-    facts = [declared.allowed] if declared.is_numeric or declared.kind == "bed" else []
+    facts = [str(declared.allowed)] if declared.is_numeric or declared.kind == "bed" else []
     help_text = f"{declared.help} [{'; '.join([*facts, f'default: {declared.shown_default}'])}]"
     if declared.kind == "switch":
         flags = f"{declared.flag}/--no-{declared.flag.removeprefix('--')}"
@@ -46,7 +47,7 @@ def given(values: Mapping[str, Any]) -> dict[str, object]:
         if value is not None
     }
     refuse(
-        Problem(f"{name} is given twice, as {' and '.join(map(names.quote, each))}. Keep one of them.", name)
+        Problem(Message("command.repeated_flag", name=name, values=list(map(names.quote, each))), name)
         for name, each in typed.items()
         if len(each) > 1
     )

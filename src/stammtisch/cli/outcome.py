@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stammtisch.base.messages import Words
 from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, tell
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ class Outcome:
         self._checks: list[dict[str, object]] = []
         self._errors: list[str] = []
 
-    def add_error(self, error: Exception, task: str = "") -> None:
+    def add_error(self, error: Exception, task: Words = "") -> None:
         messages = messages_of(error, task)
         # A bad flag is the same mistake for every kit of a batch.
         if not set(messages) <= set(self._errors):

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from stammtisch.base import names
+from stammtisch.base.messages import Message
 from stammtisch.cli import terminal
 
 _LOOKS_LIKE_A_FLAG = re.compile(r"--[a-z]+([-_][a-z]+)*(=.*)?", re.IGNORECASE | re.DOTALL)
@@ -52,8 +53,7 @@ class Command(click.Command):
             elif (following := next(words, None)) is None:
                 yield word
             elif following in flags or _LOOKS_LIKE_A_FLAG.fullmatch(following):
-                shown = names.printable(following)
-                message = f"{flag} needs a value before {shown}. If that is its value, write {flag}={shown}."
-                raise click.UsageError(message, ctx)
+                message = Message("command.needs_a_value", flag=flag, next=names.printable(following))
+                raise click.UsageError(str(message), ctx)
             else:
                 yield from (word, following)

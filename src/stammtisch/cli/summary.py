@@ -1,12 +1,13 @@
 """A kit and its checks as tables."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING
 
 from rich import box
 from rich.table import Column, Table
 from rich.text import Text
 
+from stammtisch.base.messages import Message
 from stammtisch.base.names import printable
 from stammtisch.base.sizes import show_size
 from stammtisch.cli.terminal import console, say
@@ -17,9 +18,11 @@ if TYPE_CHECKING:
     from stammtisch.pipeline.making import BuiltKit
 
 
-def table(*headers: str, numeric: Sequence[str] = ()) -> Table:
+def table(headers: Message, figures: Container[int] = ()) -> Table:
+    """`figures` are the columns that are aligned to the right."""
     columns = (
-        Column(each, justify="right" if each in numeric else "left", overflow="fold") for each in headers
+        Column(header, justify="right" if index in figures else "left", overflow="fold")
+        for index, header in enumerate(headers.sentences("en"))
     )
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1))
 
@@ -35,7 +38,7 @@ def show_kit(built: "BuiltKit") -> None:
     manifest, settings = built.manifest, built.request.settings
     say("")
     say(f"{built.request.name}  {settings.label}".rstrip(), "bold")
-    parts = table("Part", "Quantity", "Size in mm", "Grams each", numeric=("Quantity", "Grams each"))
+    parts = table(Message("summary.part_columns"), figures=(1, 3))
     for part in manifest.parts:
         parts.add_row(part.name, str(part.quantity), show_size(part.size, decimals=1), f"{part.grams:.1f}")
     show(parts)
@@ -52,7 +55,7 @@ def show_findings(findings: Sequence["Finding"]) -> None:
     from stammtisch.export.findings import grouped
 
     colours = {"pass": "green", "warn": "bold yellow", "fail": "bold red"}
-    rows = table("Check", "Of", "Measured", "Limit", "Status", numeric=("Measured", "Limit"))
+    rows = table(Message("summary.check_columns"), figures=(2, 3))
     for row in grouped(findings):
         cells = map(printable, (row.check, row.subject, row.measured, row.limit))
         rows.add_row(*cells, Text(row.status, colours[row.status]))

@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from stammtisch.base.errors import InputError, describe, is_a_bug
+from stammtisch.base.messages import Message, Words
 from stammtisch.base.names import printable
 
 FAILED = 1
@@ -47,14 +48,14 @@ def console(stderr: bool = False) -> Console:
     return _Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 
-def say(text: str, style: str = "") -> None:
-    console().print(Text(printable(text), style), soft_wrap=True)
+def say(text: Words, style: str = "") -> None:
+    console().print(Text(printable(str(text)), style), soft_wrap=True)
 
 
-def tell(kind: str, message: str) -> None:
+def tell(kind: str, message: Words) -> None:
     """A message on standard error. `kind` is "error", "warning" or "note"."""
     style = {"error": "bold red", "warning": "bold yellow"}.get(kind, "bold")
-    console(stderr=True).print(Text.assemble((f"{kind}: ", style), printable(message)), soft_wrap=True)
+    console(stderr=True).print(Text.assemble((f"{kind}: ", style), printable(str(message))), soft_wrap=True)
 
 
 def show_tracebacks(wanted: bool) -> None:
@@ -62,17 +63,17 @@ def show_tracebacks(wanted: bool) -> None:
     _shows_tracebacks = wanted
 
 
-def messages_of(error: Exception, task: str = "") -> list[str]:
+def messages_of(error: Exception, task: Words = "") -> list[str]:
     """`task` says what a bug has stopped."""
     if isinstance(error, InputError):
         return [str(problem) for problem in error.problems]
     if not is_a_bug(error):
-        return [describe(error)]
-    offer = "the traceback above" if _shows_tracebacks else "the output of the same command with --traceback"
-    return [f"{task or 'The command stopped'}: {describe(error)} Please report it, with {offer}."]
+        return [str(describe(error))]
+    kind = "command.report_traceback" if _shows_tracebacks else "command.report_bug"
+    return [str(Message(kind, task=task or Message("command.stopped"), bug=describe(error)))]
 
 
-def report_error(error: Exception, task: str = "") -> int:
+def report_error(error: Exception, task: Words = "") -> int:
     """Tell the user, and return the exit status."""
     if _shows_tracebacks and is_a_bug(error):
         for line in "".join(traceback.format_exception(error)).splitlines():

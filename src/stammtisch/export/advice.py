@@ -2,13 +2,14 @@
 
 from collections import Counter
 
+from stammtisch.base.messages import Language
+from stammtisch.base.phrases import Phrases
 from stammtisch.kit.manifest import Manifest, Plate
-from stammtisch.settings.common import GameSettings, Language
-from stammtisch.settings.phrases import Phrases
+from stammtisch.settings.common import GameSettings
 
 
 def shopping_list(manifest: Manifest, settings: GameSettings, language: Language) -> list[str]:
-    phrases = Phrases(__file__, language)
+    phrases = Phrases("advice", language)
     counts = Counter((item.item, item.size) for item in manifest.bought)
     if settings.dice_needed and not settings.prints_dice:
         # The game needs its dice even where the kit has no place for them.
@@ -25,4 +26,4 @@ def shopping_list(manifest: Manifest, settings: GameSettings, language: Language
 def filament_advice(plate: Plate, settings: GameSettings, language: Language) -> str:
     if settings.inlay or not plate.filament_change:
         return ""
-    return Phrases(__file__, language)("filament_change", height=plate.filament_change)
+    return Phrases("advice", language)("filament_change", height=plate.filament_change)

@@ -11,6 +11,7 @@ from typing import Any
 from stammtisch.base import frames
 from stammtisch.base.errors import CheckError
 from stammtisch.base.mesh import Bodies, Mesh, without_inlays
+from stammtisch.base.messages import Message
 from stammtisch.cad.kernel import load_kernel
 from stammtisch.checks.suite import run_checks
 from stammtisch.kit.folder.files import MANIFEST_FILE, PLATE_FAMILIES, RECIPE_FILE, digest, plate_file, sealed
@@ -85,10 +86,7 @@ class BuiltKit:
     ) -> Written:
         folder = self.request.folder(parent)
         if not (self.manifest.passed or force):
-            raise CheckError(
-                f"A check failed, so {folder} was left as it was. "
-                "--force, or force=True in Python, writes it anyway."
-            )
+            raise CheckError(Message("errors.check_failed", folder=folder))
         replaceable = self.request.replaceable(folder)
         return write_kit(folder, self.files(formats, progress, inputs=list(replaceable)), replaceable)
 

@@ -5,13 +5,12 @@ from typing import Any, ClassVar, Literal
 
 from stammtisch.artwork.typesetting import TextSpace
 from stammtisch.base.errors import Problem
+from stammtisch.base.messages import Language, Message
 from stammtisch.base.sizes import Size
 from stammtisch.cad.sizes import CupSize
 from stammtisch.printing.printers import DEFAULT_PRINTER, Printer, Rectangle, known_printers
 from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
 from stammtisch.settings.declarations import Declaration, Declared, setting
-
-Language = Literal["en", "de"]
 
 TIGHT_CLEARANCE = 0.1
 LOOSE_CLEARANCE = 0.4
@@ -40,17 +39,11 @@ def dice_size_setting() -> Any:
     return setting(STANDARD_DIE, "Edge length of the dice.", low=10, high=25, unit="mm", step=0.5)
 
 
-def clearance_notices(clearance: float) -> Iterator[str]:
+def clearance_notices(clearance: float) -> Iterator[Message]:
     if clearance < TIGHT_CLEARANCE:
-        yield (
-            f"clearance {clearance:g} mm is below {TIGHT_CLEARANCE}: expect the lid to seize "
-            "unless you re-cut the thread or your printer is very exact."
-        )
+        yield Message("notice.tight_clearance", clearance=clearance, limit=TIGHT_CLEARANCE)
     if clearance > LOOSE_CLEARANCE:
-        yield (
-            f"clearance {clearance:g} mm is above {LOOSE_CLEARANCE}: expect the lid to wobble, "
-            "and to strip sooner if it is forced."
-        )
+        yield Message("notice.loose_clearance", clearance=clearance, limit=LOOSE_CLEARANCE)
 
 
 class GameSettings(Declared):
@@ -106,10 +99,10 @@ class GameSettings(Declared):
         """Values that are each in range but do not work together."""
         return iter(())
 
-    def notices(self) -> Iterator[str]:
+    def notices(self) -> Iterator[Message]:
         """What to expect of values that are accepted but unusual."""
         if self.print_dice and not self.dice_needed:
-            yield "print_dice adds nothing: this kit is used without dice."
+            yield Message("notice.no_dice_to_print")
 
     def printed_sizes(self) -> dict[str, Size]:
         return self.part_sizes() | ({"dice cup": CupSize().bounds} if self.cups else {})

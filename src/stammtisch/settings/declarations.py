@@ -8,7 +8,8 @@ from typing import Any, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field
 
 from stammtisch.base import names
-from stammtisch.base.errors import Problem
+from stammtisch.base.errors import BadValueError, Problem
+from stammtisch.base.messages import Message
 from stammtisch.base.numerals import read_count, read_number
 from stammtisch.base.sizes import Size
 from stammtisch.settings import values
@@ -61,15 +62,11 @@ class Declaration:
         return self.kind in ("count", "number")
 
     @property
-    def allowed(self) -> str:
-        """The values that are accepted, in words."""
-        if self.is_numeric:
-            return f"{self.low:g} to {self.high:g} {self.unit}".rstrip()
-        if self.kind == "bed":
-            return "width x depth x height such as 235x235x250, each {} to {} mm".format(
-                *values.BED_SIDE_RANGE
-            )
-        return {"switch": "true or false", "choice": " or ".join(self.choices), "text": "text"}[self.kind]
+    def allowed(self) -> Message:
+        """The values that are accepted."""
+        low, high = values.BED_SIDE_RANGE if self.kind == "bed" else (self.low, self.high)
+        kind = "count" if self.is_numeric and not self.unit else self.kind
+        return Message(f"allowed.{kind}", low=low, high=high, unit=self.unit, choices=self.choices)
 
     @property
     def shown_default(self) -> str:
@@ -80,19 +77,19 @@ class Declaration:
         return str(self.default).lower() or "none"
 
     def read(self, value: object) -> Any:
-        """The typed value, or ValueError."""
+        """The typed value, or BadValueError."""
         if value is None and self.default is None:
             return None
         if self.is_numeric:
             is_count = self.kind == "count"
             number = read_count(value) if is_count else read_number(value, self.unit)
             if not self.low <= number <= self.high:
-                raise ValueError("is out of range")
+                raise BadValueError(Message("value.out_of_range"))
             return number
         if self.kind == "choice":
             if choice := names.find(str(value), self.choices):
                 return choice
-            raise ValueError("is not a choice")
+            raise BadValueError(Message("value.not_a_choice"))
         return {"switch": values.read_switch, "text": values.read_text, "bed": values.read_bed}[self.kind](
             value
         )
@@ -126,16 +123,17 @@ class Declared(BaseModel):
             name = names.find(key, declared)
             entry = f"{name or names.printable(key)} = {names.quote(value)}"
             if name is None:
-                message = f"{entry}: there is no such setting. {names.suggestion(key, declared)}"
+                message = Message("setting.unknown", entry=entry, suggestion=names.suggestion(key, declared))
             elif name in seen:
-                message = f"{entry}: {name} is given twice. Keep one of them."
+                message = Message("setting.repeated", entry=entry, name=name)
             else:
                 seen.add(name)
                 try:
                     sound[name] = declared[name].read(value)
                     continue
-                except ValueError as error:
-                    message = f"{entry} {error}. Give {declared[name].allowed}."
+                except BadValueError as error:
+                    allowed = declared[name].allowed
+                    message = Message("setting.refused", entry=entry, objection=error.said, allowed=allowed)
             problems.append(Problem(message, name or key, source))
         return sound, problems
 

@@ -12,6 +12,7 @@ import tomlkit
 from stammtisch.base import names
 from stammtisch.base.atomic import locked, write_atomically
 from stammtisch.base.errors import InputError, Problem, WriteError, refuse
+from stammtisch.base.messages import Message
 from stammtisch.base.numerals import format_objection
 from stammtisch.base.reading import decode, read_limited
 from stammtisch.base.sizes import Size, show_size
@@ -64,13 +65,9 @@ def save_profile(name: str, typed: Mapping[str, object]) -> Path:
     """Store a profile. Values and comments that it already has stay, unless `typed` replaces them."""
     name = names.as_seen(name)
     if not _NAME.fullmatch(name):
-        raise InputError(
-            f"{names.quote(name)} cannot name a printer. Use letters, digits, spaces and dashes."
-        )
+        raise InputError(Message("printer.bad_name", name=names.quote(name)))
     if model := names.find(name, known_printers()):
-        raise InputError(
-            f"{model} is a listed model. Choose another name, such as my-{model} --like {model}."
-        )
+        raise InputError(Message("printer.name_is_a_model", model=model))
     changes = _validate(typed, "")
     path = profile_folder() / f"{name}.toml"
     try:
@@ -79,9 +76,8 @@ def save_profile(name: str, typed: Mapping[str, object]) -> Path:
             path = path.with_stem(names.find(name, saved_profiles()) or name)
             write_atomically(path, _with_changes(path, changes))
     except OSError as error:
-        raise WriteError(
-            f"{os.path.realpath(path)} cannot be written: {error.strerror}. Check the disk and folder."
-        ) from None
+        trouble = Message("printer.not_written", path=os.path.realpath(path), cause=error.strerror)
+        raise WriteError(trouble) from None
     return path
 
 
@@ -97,8 +93,8 @@ def _open(path: Path) -> tomlkit.TOMLDocument:
     document, problems = parse_toml(decode(read_limited(path, MAX_TOML_BYTES), str(path)), str(path))
     refuse(problems)
     version = document.get(names.find("format", document) or "format", PROFILE_FORMAT)
-    if objection := format_objection(version, PROFILE_FORMAT):
-        raise InputError(Problem(f"format = {names.quote(version)} {objection}", "printer", str(path)))
+    if objection := format_objection("format =", version, PROFILE_FORMAT):
+        raise InputError(Problem(objection, "printer", str(path)))
     return document
 
 
@@ -109,9 +105,8 @@ def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
         values["like"] = names.find(like, known_printers())
         if values["like"] is None:
             advice = names.suggestion(like, known_printers())
-            problems.append(
-                Problem(f"like = {names.quote(like)} is not a listed model. {advice}", "like", source)
-            )
+            unknown = Message("printer.unknown_model", name=names.quote(like), suggestion=advice)
+            problems.append(Problem(unknown, "like", source))
     elif "like" in values:
         del values["like"]
     refuse(problems)

@@ -8,6 +8,7 @@ import tomlkit
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.messages import Message
 from stammtisch.base.numerals import format_objection
 from stammtisch.base.reading import decode
 from stammtisch.settings.tomlfile import parse_toml
@@ -35,16 +36,15 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
     def take(name: str, default: object) -> Any:
         spellings = [key for key in choices if names.fold(key) == names.fold(name)]
         if len(spellings) > 1:
-            problems.append(Problem(f"{name} is given twice. Keep one of them.", name, source))
+            problems.append(Problem(Message("recipe.repeated", name=name), name, source))
         return next(iter([choices.pop(key) for key in spellings]), default)
 
     version = take("recipe_format", RECIPE_FORMAT)
-    if objection := format_objection(version, RECIPE_FORMAT):
-        message = f"recipe_format = {names.quote(version)} {objection}"
-        raise InputError(Problem(message, "recipe_format", source))
+    if objection := format_objection("recipe_format =", version, RECIPE_FORMAT):
+        raise InputError(Problem(objection, "recipe_format", source))
     game, resolved = take("game", ""), take("resolved", {})
     if not isinstance(resolved, dict):
-        problems.append(Problem("resolved must be a table. Write [resolved], or remove it.", source=source))
+        problems.append(Problem(Message("recipe.resolved_is_no_table"), source=source))
         resolved = {}
     return Recipe(str(game), choices, resolved, source, document.as_string(), tuple(problems))
 

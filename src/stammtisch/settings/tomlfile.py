@@ -6,11 +6,13 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.messages import Message
 from stammtisch.base.names import as_seen, printable, quote
 from stammtisch.settings.values import LONGEST_TEXT
 
 MAX_TOML_BYTES = 64 * 1024
 _MOST_MISTAKES = 30
+_UNREADABLE = (TOMLKitError, ValueError, RecursionError)
 _QUOTES = "\"'“”„‘’"
 _BLANKS = " \t"
 # A comment, unless it lies before a closing quote.
@@ -24,31 +26,38 @@ def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Probl
     """The document. A parser stops at the first mistake, so a faulty file is read again line by line."""
     try:
         return tomlkit.parse(text), []
-    except (TOMLKitError, ValueError, RecursionError) as error:
-        first_error = str(error)
+    except _UNREADABLE as error:
+        first_error = Message("toml.invalid", cause=str(error))
     if as_seen(text) != text:
         return parse_toml(as_seen(text), source)
+    document, problems = _line_by_line(text, source)
+    return document, problems or [Problem(first_error, source=source)]
+
+
+def _line_by_line(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Problem]]:
     document = tomlkit.document()
     table: dict[str, object] = document
     problems = []
     for number, line in enumerate(text.split("\n"), start=1):
+        mistakes = []
         try:
             entries = tomlkit.parse(line).unwrap()
-        except (TOMLKitError, ValueError, RecursionError):
-            problems.append(Problem(f"line {number}: {_diagnose(line.strip(_BLANKS))}", source=source))
+        except _UNREADABLE:
+            mistakes.append((_diagnose(line.strip(_BLANKS)), ""))
             entries = dict([_as_meant(line)]) if _ENTRY.match(line) else {}
         for key, value in entries.items():
             if line.lstrip().startswith("[") and value == {} and key not in document:
                 document[key] = table = tomlkit.table()
             elif key in table:
-                advice = "Keep one of them" if table is document else "Put your own keys above [resolved]"
-                message = f"line {number}: {key} = {quote(value)}: {key} is given twice. {advice}."
-                problems.append(Problem(message, key, source))
+                kind = "setting.repeated" if table is document else "toml.repeated_in_table"
+                mistakes.append((Message(kind, entry=f"{key} = {quote(value)}", name=key), key))
             else:
                 table[key] = value
+        for mistake, key in mistakes:
+            problems.append(Problem(Message("toml.in_line", number=number, mistake=mistake), key, source))
         if len(problems) >= _MOST_MISTAKES:
-            raise InputError(*problems, Problem("too many mistakes. Is it the right file?", source=source))
-    return document, problems or [Problem(f"this is not valid TOML: {first_error}", source=source)]
+            raise InputError(*problems, Problem(Message("toml.too_many_mistakes"), source=source))
+    return document, problems
 
 
 def _as_meant(line: str) -> tuple[str, str]:
@@ -60,18 +69,17 @@ def _as_meant(line: str) -> tuple[str, str]:
     return re.sub(r"\W+", "_", key.strip()), value
 
 
-def _diagnose(line: str) -> str:
-    if unseen := next(
-        (char for char in line.partition('"')[0] if char not in _BLANKS and not char.isprintable()), None
-    ):
-        return f"{quote(line)} has the invisible character U+{ord(unseen):04X}. Type the line again."
+def _diagnose(line: str) -> Message:
+    before_quotes = line.partition('"')[0]
+    if unseen := [char for char in before_quotes if char not in _BLANKS and not char.isprintable()]:
+        return Message("toml.invisible", line=quote(line), code=ord(unseen[0]))
     if not _ENTRY.match(line):
-        return f"{quote(line)} is not a setting. Write key = value, or start a comment with #."
+        return Message("toml.not_a_setting", line=quote(line))
     key, value = _as_meant(line)
     if comma := _DECIMAL_COMMA.fullmatch(value):
         whole, fraction = comma[1] or "0", comma[2]
-        return f"{quote(line)} has a decimal comma. Write {key} = {whole}.{fraction}."
-    return f"{quote(line)} cannot be read. Write {key} = {printable(_as_toml(value))}."
+        return Message("toml.decimal_comma", line=quote(line), mended=f"{key} = {whole}.{fraction}")
+    return Message("toml.unreadable", line=quote(line), mended=f"{key} = {printable(_as_toml(value))}")
 
 
 def _as_toml(value: str) -> str:

@@ -1,9 +1,11 @@
-"""Values as people type them. Each reader raises ValueError with the rest of a sentence."""
+"""Values as people type them. Each reader raises BadValueError."""
 
 import math
 import re
 from collections.abc import Iterable, Mapping, Set
 
+from stammtisch.base.errors import BadValueError
+from stammtisch.base.messages import Message
 from stammtisch.base.names import as_seen, fold
 from stammtisch.base.numerals import as_typed, read_number
 from stammtisch.base.sizes import Size
@@ -21,16 +23,16 @@ def read_switch(value: object) -> bool:
     try:
         return _SWITCHES[fold(str(value))]
     except KeyError:
-        raise ValueError("is neither true nor false") from None
+        raise BadValueError(Message("value.not_a_switch")) from None
 
 
 def read_text(value: object) -> str:
     if not isinstance(value, str):
-        raise ValueError("is not in quotes")
+        raise BadValueError(Message("value.not_quoted"))
     if len(value) > LONGEST_TEXT:
-        raise ValueError(f"is too long at {len(value)} characters")
+        raise BadValueError(Message("value.too_long", length=len(value)))
     if value and not as_seen(value):
-        raise ValueError("holds only invisible characters")
+        raise BadValueError(Message("value.invisible"))
     return as_seen(str(value))
 
 
@@ -41,8 +43,13 @@ def read_bed(value: object) -> Size:
     try:
         width, depth, height = (read_number(side, "mm") for side in sides)
     except (TypeError, ValueError):
-        raise ValueError("is not three lengths") from None
+        raise BadValueError(Message("value.not_a_bed")) from None
     shortest, longest = BED_SIDE_RANGE
     if not all(math.isfinite(side) and shortest <= side <= longest for side in (width, depth, height)):
-        raise ValueError("is out of range")
+        raise BadValueError(Message("value.out_of_range"))
     return width, depth, height
+
+
+def assignment(name: str, number: float) -> str:
+    """A line that advice tells the user to type. It is the same in every language."""
+    return f"{name} = {number:g}"

@@ -153,7 +153,7 @@ class Tab:
     def _show(self, request: Request, snapshot: jobs.Snapshot) -> None:
         self._shown, self._snapshot, self._archive = request, snapshot, None
         self._viewer.show(snapshot)
-        self._notices.text = " ".join(request.notices)
+        self._notices.text = " ".join(map(str, request.notices))
         with self._section.clear():
             results.show_section(snapshot)
         with self._parts.clear():
@@ -192,7 +192,7 @@ class Tab:
             return
         self._start(request.game.name, typed)
         if "printer" not in typed and request.settings.printer != self._in_effect["printer"]:
-            ui.notify(request.notices[0])
+            ui.notify(str(request.notices[0]))
 
     def _close(self) -> None:
         self._wanted = None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from stammtisch.base.errors import InputError, Problem, refuse
 from stammtisch.base.mesh import Mesh
+from stammtisch.base.messages import Message
 from stammtisch.base.reading import read_limited
 from stammtisch.checks.disk.stl import parse_stl
 from stammtisch.checks.measuring import effort
@@ -27,9 +28,7 @@ def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], froz
         except InputError as error:
             problems += error.problems
         if sum(map(len, files.values())) > MAX_KIT_BYTES:
-            raise InputError(
-                f"The meshes of {folder} exceed the limit of {MAX_KIT_BYTES >> 20} MiB. Export them coarser."
-            )
+            raise InputError(Message("folder.meshes_too_large", folder=folder, mib=MAX_KIT_BYTES >> 20))
     effort.spend(points=sum(map(len, files.values())))
     meshes, edited = {}, set()
     for name, data in files.items():
@@ -37,8 +36,7 @@ def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], froz
         if mesh := parse_stl(data):
             meshes[name] = mesh
         else:
-            cause = f"is cut short, empty or not an STL file, or reaches past {MAX_LENGTH} mm"
-            problems.append(Problem(f"{folder / file} {cause}. Export it again, or rebuild the kit."))
+            problems.append(Problem(Message("folder.not_an_stl", path=folder / file, length=MAX_LENGTH)))
         if digest(data) != manifest.files.get(file):
             edited.add(name)
     refuse(problems)

@@ -7,6 +7,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, KeepInFrame, PageBreak, PageTemplate
 
+from stammtisch.base.phrases import Phrases
 from stammtisch.base.version import GENERATOR
 from stammtisch.export.guide import style
 from stammtisch.export.guide.blocks import game_page
@@ -15,7 +16,6 @@ from stammtisch.export.guide.template import template_pages
 from stammtisch.export.pictures import Stage
 from stammtisch.kit.guide import Guide
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.phrases import Phrases
 
 _MARGIN = 15 * mm
 _FOOTER_HEIGHT = 9 * mm
@@ -23,7 +23,7 @@ _FOOTER_HEIGHT = 9 * mm
 
 @style.applied()
 def guide_pdf(stage: Stage, settings: GameSettings, guide: Guide) -> bytes:
-    phrases = Phrases(__file__, settings.language)
+    phrases = Phrases("guide", settings.language)
     buffer = io.BytesIO()
     document = BaseDocTemplate(
         buffer,

@@ -8,6 +8,7 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from stammtisch.base import frames
+from stammtisch.base.phrases import Phrases
 from stammtisch.export.advice import filament_advice, shopping_list
 from stammtisch.export.guide import style
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
@@ -19,7 +20,6 @@ from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.printing import rules as printing
 from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.phrases import Phrases
 
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm

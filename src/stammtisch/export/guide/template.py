@@ -6,9 +6,9 @@ from itertools import product
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer
 
+from stammtisch.base.phrases import Phrases
 from stammtisch.export.guide import style
 from stammtisch.kit.guide import Template
-from stammtisch.settings.phrases import Phrases
 
 _RULER_LENGTH = 100
 _HEAD_HEIGHT = 46 * mm

@@ -6,11 +6,13 @@ from typing import Any
 
 from stammtisch.artwork.typesetting import TextSpace
 from stammtisch.base.errors import Problem
+from stammtisch.base.messages import Message
 from stammtisch.base.sizes import Size
 from stammtisch.games.calibration.dimensions import GaugeSize
 from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
 from stammtisch.settings.common import GameSettings, axle_setting
 from stammtisch.settings.declarations import setting
+from stammtisch.settings.values import assignment
 
 # More would take the print past 15 g.
 _SAMPLES = range(2, 7)
@@ -52,19 +54,29 @@ class Settings(GameSettings):
 
     def conflicts(self) -> Iterator[Problem]:
         for name in ("clearance", "hinge"):
-            first, last, step = self._range(name)
-            stated = f"{name}_from = {first}, {name}_to = {last} and {name}_step = {step}"
+            keys = _, last_key, step_key = tuple(f"{name}_{end}" for end in _ENDS)
+            typed = first, last, step = self._range(name)
             count = (last - first) / step + 1
             if last <= first:
-                cause, key = f"{stated}: {name}_to must be the larger one.", f"{name}_to"
+                kind, blamed = "calibration.backwards", last_key
             elif first % _FINEST or step % _FINEST:
-                cause, key = f"{stated} are finer than a printer can be.", f"{name}_step"
+                kind, blamed = "calibration.too_fine", step_key
             elif count % 1 or count > max(_SAMPLES):
-                cause = f"{stated} do not give {min(_SAMPLES)} to {max(_SAMPLES)} even samples."
-                key = f"{name}_step"
+                kind, blamed = "calibration.uneven", step_key
             else:
                 continue
-            yield Problem(f"{cause} Try {' and '.join(self._mended_range(name))}.", key)
+            stated = [f"{key} = {value}" for key, value in zip(keys, typed, strict=True)]
+            message = Message(
+                kind,
+                first=stated[0],
+                last=stated[1],
+                step=stated[2],
+                larger=last_key,
+                fewest=min(_SAMPLES),
+                most=max(_SAMPLES),
+                changes=list(self._mended_range(name)),
+            )
+            yield Problem(message, blamed, depends_on=keys)
 
     def _mended_range(self, name: str) -> Iterator[str]:
         """The changes that give the nearest range that divides evenly."""
@@ -78,7 +90,7 @@ class Settings(GameSettings):
         mended = first, last, typed[2] if typed[2] in even else even[0]
         for end, before, after in zip(_ENDS, typed, mended, strict=True):
             if after != before:
-                yield f"{name}_{end} = {float(after):g}"
+                yield assignment(f"{name}_{end}", float(after))
 
     def _range(self, name: str) -> tuple[Decimal, Decimal, Decimal]:
         first, last, step = (Decimal(str(getattr(self, f"{name}_{end}"))) for end in _ENDS)

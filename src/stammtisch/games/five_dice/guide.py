@@ -1,10 +1,10 @@
 """Packing, the rule card and the score sheet of five dice."""
 
+from stammtisch.base.phrases import Phrases
 from stammtisch.games.five_dice.dimensions import DICE
 from stammtisch.games.five_dice.settings import Settings
 from stammtisch.kit.guide import AssemblyStep, Blank, Guide, Page, Passage, Sheet, SheetRow, Throws
 from stammtisch.kit.plan import APART
-from stammtisch.settings.phrases import Phrases
 
 _GAMES = 6
 _PACE_DICE = 3
@@ -20,7 +20,7 @@ _LOWER_BOXES = {
 
 
 def guide(settings: Settings) -> Guide:
-    say = Phrases(__file__, settings.language)
+    say = Phrases("five-dice", settings.language)
     dice = tuple(f"die-{number + 1}" for number in range(DICE))
     steps = (
         AssemblyStep(say("steps.parts"), APART, ("cup", "lid", *dice)),

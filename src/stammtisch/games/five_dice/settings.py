@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from stammtisch.artwork.typesetting import TextSpace
+from stammtisch.base.messages import Message
 from stammtisch.base.sizes import Size
 from stammtisch.cad.sizes import CupSize
 from stammtisch.games.five_dice.dimensions import DICE, TravelCupSize
@@ -39,5 +40,5 @@ class Settings(GameSettings):
         cup, lid = size.thread.diameter, 2 * size.lid_radius
         return {"cup": (cup, cup, self.cup_height), "lid": (lid, lid, size.lid_top - size.lid_bottom)}
 
-    def notices(self) -> Iterator[str]:
+    def notices(self) -> Iterator[Message]:
         return clearance_notices(self.clearance)

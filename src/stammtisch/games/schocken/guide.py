@@ -1,9 +1,9 @@
 """Assembly and the rule card of Schocken."""
 
+from stammtisch.base.phrases import Phrases
 from stammtisch.games.schocken.settings import Settings
 from stammtisch.kit.guide import AssemblyStep, Block, Guide, Page, Passage, Throws
 from stammtisch.kit.plan import APART
-from stammtisch.settings.phrases import Phrases
 
 _RANKING = {
     "schock_aus": (1, 1, 1),
@@ -18,7 +18,7 @@ _MARKERS_FOR_THIRDS = 4
 
 def guide(settings: Settings) -> Guide:
     plain = settings.discs - settings.marked
-    say = Phrases(__file__, settings.language, plain=plain, cups=settings.cups)
+    say = Phrases("schocken", settings.language, plain=plain, cups=settings.cups)
     dice = tuple(f"die-{number + 1}" for number in range(settings.base.dice))
     discs = (
         *(f"disc-{n + 1}" for n in range(plain)),

@@ -6,10 +6,12 @@ from typing import Literal
 
 from stammtisch.artwork.typesetting import TextSpace
 from stammtisch.base.errors import Problem
+from stammtisch.base.messages import Message
 from stammtisch.base.sizes import Size
 from stammtisch.games.schocken.dimensions import BaseSize, DiscSize
 from stammtisch.settings.common import GameSettings, clearance_notices, clearance_setting, dice_size_setting
 from stammtisch.settings.declarations import setting
+from stammtisch.settings.values import assignment
 
 DICE_PER_THROW = 3
 
@@ -54,29 +56,29 @@ class Settings(GameSettings):
 
     def conflicts(self) -> Iterator[Problem]:
         if self.marked > self.discs:
-            yield Problem(
-                f"marked = {self.marked} is more than discs = {self.discs}, which includes the marked ones. "
-                f"Try marked = {self.discs} or discs = {self.marked}.",
-                "marked",
-            )
+            message = Message("schocken.too_many_marked", marked=self.marked, discs=self.discs)
+            yield Problem(message, "marked", depends_on=("discs",))
         if not self.base.keeps_dice_in:
-            yield Problem(
-                f"dice = {self.dice} with dice_size = {self.dice_size:g} is more than discs of "
-                f"{self.disc_diameter:g} mm can cover, so a die could fall out through a finger slot. "
-                f"Try {' or '.join(self._ways_to_cover_the_dice())}.",
-                "dice",
+            message = Message(
+                "schocken.dice_uncovered",
+                dice=assignment("dice", self.dice),
+                size=assignment("dice_size", self.dice_size),
+                diameter=self.disc_diameter,
+                ways=list(self._ways_to_cover_the_dice()),
             )
+            sizes = ("dice_size", "disc_diameter", "disc_thickness", "discs", "style")
+            yield Problem(message, "dice", depends_on=sizes)
 
     def _ways_to_cover_the_dice(self) -> Iterator[str]:
         widest = int(self.declarations()["disc_diameter"].high)
         for diameter in range(int(self.disc_diameter), widest + 1):
             if replace(self.base, disc=DiscSize(diameter, self.disc_thickness)).keeps_dice_in:
-                yield f"disc_diameter = {diameter}"
+                yield assignment("disc_diameter", diameter)
                 break
         fewer = (dice for dice in reversed(range(self.dice)) if replace(self.base, dice=dice).keeps_dice_in)
-        yield f"dice = {next(fewer)}"
+        yield assignment("dice", next(fewer))
 
-    def notices(self) -> Iterator[str]:
+    def notices(self) -> Iterator[Message]:
         yield from clearance_notices(self.clearance)
         if self.style == "spindle" and self.dice not in (0, DICE_PER_THROW):
-            yield f'dice = {self.dice} has no effect: a spindle has no bay. Use style = "box" for one.'
+            yield Message("schocken.no_bay", dice=self.dice)

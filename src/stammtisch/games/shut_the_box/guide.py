@@ -1,10 +1,10 @@
 """Assembly, the rule card and the felt template of Shut the Box."""
 
+from stammtisch.base.phrases import Phrases
 from stammtisch.games.shut_the_box.plan import PACKED
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.kit.guide import AssemblyStep, Block, Guide, Page, Passage, Template, Throws
 from stammtisch.kit.plan import APART
-from stammtisch.settings.phrases import Phrases
 
 _PIPS = 6
 _EXAMPLES = {2: ((2, 1), (3, 2), (5, 3)), 3: ((1, 1, 1), (2, 2, 1), (4, 3, 1))}
@@ -12,7 +12,7 @@ _EXAMPLES = {2: ((2, 1), (3, 2), (5, 3)), 3: ((1, 1, 1), (2, 2, 1), (4, 3, 1))}
 
 def guide(settings: Settings) -> Guide:
     size, dice = settings.board, settings.dice_needed
-    say = Phrases(__file__, settings.language, flaps=size.flaps, dice=dice, axle=size.axle_length)
+    say = Phrases("shut-the-box", settings.language, flaps=size.flaps, dice=dice, axle=size.axle_length)
     flaps = tuple(f"flap-{number + 1}" for number in range(size.flaps))
     hinged = ("board", "axle", *flaps)
     keepers = ("keeper-1", "keeper-2")

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from stammtisch.base import names
-from stammtisch.base.errors import InputError
+from stammtisch.base.errors import Problem, refuse
+from stammtisch.base.messages import Message
 
 MANIFEST_FILE = "kit.json"
 # Present only while a kit's files are being swapped, or after that was cut short.
@@ -48,13 +49,8 @@ def sealed(stored: Mapping[str, object]) -> bytes:
 
 def read_formats(formats: Iterable[str]) -> set[str]:
     typed = [formats] if isinstance(formats, str) else list(formats)
-    if unknown := [name for name in typed if not names.find(name, FORMATS)]:
-        raise InputError(
-            *(
-                f"{names.quote(name)} is not a format. Give {', '.join(FORMATS)}, each by itself."
-                for name in unknown
-            )
-        )
+    unknown = [names.quote(name) for name in typed if not names.find(name, FORMATS)]
+    refuse(Problem(Message("format.not_an_output", name=name, formats=FORMATS)) for name in unknown)
     return set(map(names.fold, typed))
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from stammtisch.base.atomic import OWN_PREFIX, locked, scratch_name, write_durably
 from stammtisch.base.errors import WriteError
+from stammtisch.base.messages import Message
 from stammtisch.kit.folder import previous
 from stammtisch.kit.folder.files import JOURNAL_FILE, MANIFEST_FILE, digest
 from stammtisch.kit.folder.previous import Journal, PreviousBuild, Version
@@ -41,9 +42,9 @@ class Written:
     kept: tuple[tuple[str, str], ...]
     saved_manifest: str | None
 
-    def notices(self) -> Iterator[str]:
+    def notices(self) -> Iterator[Message]:
         for name, kept_as in self.kept:
-            yield f"{self.folder / name} held work of yours, and is kept as {kept_as}."
+            yield Message("folder.kept", path=self.folder / name, name=kept_as)
 
 
 def write_kit(folder: Path, files: Mapping[str, bytes], replaceable: Mapping[str, str]) -> Written:
@@ -55,22 +56,18 @@ def write_kit(folder: Path, files: Mapping[str, bytes], replaceable: Mapping[str
         raise WriteError(_explain(error, folder)) from None
 
 
-def _explain(error: OSError, folder: Path) -> str:
+def _explain(error: OSError, folder: Path) -> Message:
     cause = error.strerror or str(error)
     file = Path(str(error.filename or folder))
     if error.errno in _IN_USE and os.path.isfile(file) and OWN_PREFIX not in str(file):  # noqa: PTH113
+        in_use = Message("folder.in_use", file=file, cause=cause.rstrip("."))
         is_whole = not os.path.lexists(folder / JOURNAL_FILE)
-        return (
-            f"{file} cannot be replaced: {cause.rstrip('.')}. It is open in another program, or "
-            f"write-protected. Close it, and build again.{' The kit is as it was.' if is_whole else ''}"
-        )
+        return Message("folder.still_whole", trouble=in_use) if is_whole else in_use
     if error.errno in _NO_ROOM:
-        advice = "Free some space"
-    elif error.errno in _IN_THE_WAY:
-        advice = f"A file stands where the folder {file} must go. Move it"
-    else:
-        advice = "Check the folder's name and permissions"
-    return f"{folder} could not be written: {cause}. {advice}, or name another folder with -o."
+        return Message("folder.no_room", folder=folder, cause=cause)
+    if error.errno in _IN_THE_WAY:
+        return Message("folder.file_in_the_way", folder=folder, cause=cause, file=file)
+    return Message("folder.not_written", folder=folder, cause=cause)
 
 
 @contextlib.contextmanager
@@ -196,9 +193,7 @@ def _stays_inside(folder: Path, name: str) -> bool:
 def _make_parents(folder: Path, names: Iterable[str]) -> None:
     for name in names:
         if not _stays_inside(folder, name):
-            raise WriteError(
-                f"{(folder / name).parent} is a link that leads out of the kit. Make it a real folder."
-            )
+            raise WriteError(Message("folder.link_leads_out", path=(folder / name).parent))
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
 
 

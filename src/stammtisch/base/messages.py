@@ -1,0 +1,91 @@
+"""A message is an id and its arguments. It is put into words at the edge, from the language's catalogue."""
+
+import string
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+Language = Literal["en", "de"]
+
+CATALOGUES = Path(__file__).with_name("catalogues")
+_DECIMALS = 3
+_DECIMALS_IN_A_LIST = 2
+
+
+@dataclass(frozen=True, init=False)
+class Message:
+    """`id` is a dotted key of the catalogues. An argument is text, a number, a message, or a list of them."""
+
+    id: str
+    arguments: tuple[tuple[str, object], ...]
+
+    def __init__(self, id: str, /, **arguments: object) -> None:
+        frozen = ((name, tuple(each) if isinstance(each, list) else each) for name, each in arguments.items())
+        object.__setattr__(self, "id", id)
+        object.__setattr__(self, "arguments", tuple(frozen))
+
+    def sentences(self, language: Language) -> tuple[str, ...]:
+        """The items of an entry that is a list, each by itself."""
+        entry = look_up(self.id, language)
+        templates = [entry] if isinstance(entry, str) else entry
+        return tuple(_Filler(language).vformat(each, (), dict(self.arguments)) for each in templates)
+
+    def words(self, language: Language = "en") -> str:
+        return " ".join(filter(None, self.sentences(language)))
+
+    def __str__(self) -> str:
+        return self.words()
+
+
+# Plain text stands for itself in every language: a name, a path, or what the user typed.
+Words = Message | str
+
+
+def in_words(words: Words, language: Language) -> str:
+    return words if isinstance(words, str) else words.words(language)
+
+
+def look_up(id: str, language: Language) -> Any:
+    """The catalogue's entry as it is stored, or KeyError."""
+    entry = catalogue(language)
+    for key in id.split("."):
+        entry = entry[key]
+    return entry
+
+
+def is_listed(id: str) -> bool:
+    try:
+        look_up(id, "en")
+    except KeyError:
+        return False
+    return True
+
+
+def named(table: str, id: str) -> Words:
+    """What an id is called. One that the table lacks, as from a new game, is shown as it is."""
+    return Message(f"{table}.{id}") if "." not in id and is_listed(f"{table}.{id}") else id
+
+
+@cache
+def catalogue(language: Language) -> dict[str, Any]:
+    return tomllib.loads((CATALOGUES / f"{language}.toml").read_text("utf-8"))
+
+
+class _Filler(string.Formatter):
+    """Arguments are only ever filled in, so braces in a user's text stay text."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        if isinstance(value, Message):
+            return value.words(self._language)
+        if isinstance(value, tuple):
+            items = (round(each, _DECIMALS_IN_A_LIST) if isinstance(each, float) else each for each in value)
+            return format_spec.join(self.format_field(each, "") for each in items)
+        if isinstance(value, float):
+            figure = format(value, format_spec) if format_spec else f"{round(value, _DECIMALS):g}"
+            return figure.replace(".", look_up("decimal_mark", self._language))
+        return format(value, format_spec)

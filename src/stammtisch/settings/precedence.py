@@ -1,0 +1,97 @@
+"""Which value wins: flag, then the recipe's key, the printer's profile, [resolved], and the default."""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+
+from stammtisch.base import names
+from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.messages import Message
+from stammtisch.printing.printers import DEFAULT_PRINTER, Rectangle
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.profiles import find_printer, printer_names
+from stammtisch.settings.recipes import Recipe
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """`settings` has a default in the place of each value that is refused in `problems`."""
+
+    settings: GameSettings
+    problems: tuple[Problem, ...]
+    notices: tuple[Message, ...]
+    flagged: Mapping[str, object]
+    resolved: Mapping[str, object]
+
+
+class _PrinterChoice(NamedTuple):
+    name: str
+    values: Mapping[str, Any]
+    notices: tuple[Message, ...] = ()
+
+
+def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mapping[str, object]) -> Resolution:
+    flagged, flag_problems = declared.read(flags)
+    keyed, key_problems = declared.read(recipe.choices, recipe.source)
+    stored, stored_problems = _read_resolved(declared, recipe)
+    problems = [*recipe.problems, *flag_problems, *key_problems, *stored_problems]
+    chosen = {key: value for key, value in (keyed | flagged).items() if value is not None}
+
+    try:
+        printer = _choose_printer(chosen, stored)
+    except InputError as error:
+        source = "" if "printer" in flagged else recipe.source
+        problems += [replace(problem, source=problem.source or source) for problem in error.problems]
+        printer = _PrinterChoice(DEFAULT_PRINTER, {})
+    profile = {key: value for key, value in printer.values.items() if key in declared.model_fields}
+
+    notices = list(printer.notices)
+    if "printer" in flagged:
+        flagged["printer"] = printer.name
+        winning_keys = _differing(keyed, profile, besides=flagged)
+        notices += [Message("printer.key_wins", key=key, printer=printer.name) for key in winning_keys]
+    if names.fold(stored.get("printer", "")) == names.fold(printer.name):
+        for key in _differing(stored, profile, besides={*chosen, "excluded"}):
+            before, now = f"{key} = {names.quote(stored[key])}", names.quote(profile[key])
+            notices.append(Message("printer.profile_wins", stored=before, value=now, printer=printer.name))
+
+    settings = declared.model_validate(stored | profile | chosen | {"printer": printer.name})
+    not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
+    resolved = {"printer": printer.name} | not_chosen
+    return Resolution(settings, tuple(problems), tuple(notices), flagged, resolved)
+
+
+def _differing(given: Mapping[str, Any], profile: Mapping[str, Any], besides: Container[str]) -> list[str]:
+    return [key for key, value in profile.items() if key not in besides and given.get(key, value) != value]
+
+
+def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> tuple[dict[str, Any], list[Problem]]:
+    source = f"{recipe.source} [resolved]"
+    entries = dict(recipe.resolved)
+    excluded = entries.pop("excluded", None)
+    sound, problems = declared.read(entries, source)
+    if excluded is not None:
+        try:
+            areas = TypeAdapter(tuple[Rectangle, ...], config={"allow_inf_nan": False})
+            sound["excluded"] = areas.validate_python(excluded)
+        except ValidationError:
+            message = Message("recipe.bad_excluded", value=names.quote(excluded))
+            problems.append(Problem(message, "excluded", source))
+    return sound, problems
+
+
+def _choose_printer(chosen: Mapping[str, Any], stored: Mapping[str, Any]) -> _PrinterChoice:
+    typed = chosen.get("printer", stored.get("printer", DEFAULT_PRINTER))
+    if found := find_printer(typed):
+        name, profile = found
+        keeps_stored_bed = name == DEFAULT_PRINTER and "printer" not in chosen and "bed" in stored
+        return _PrinterChoice(name, {} if keeps_stored_bed else profile.values())
+    bed = chosen.get("bed", stored.get("bed"))
+    if stored and bed and names.fold(typed) == names.fold(stored.get("printer", typed)):
+        notice = Message("printer.not_installed", name=names.quote(typed), bed=bed)
+        return _PrinterChoice(typed, {}, (notice,))
+    suggestion = names.suggestion(typed, printer_names())
+    unknown = Message("printer.unknown", name=names.quote(typed), suggestion=suggestion)
+    raise InputError(Problem(unknown, "printer"))
