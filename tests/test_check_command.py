@@ -11,7 +11,7 @@ import stammtisch
 from stammtisch.checks.measuring import effort
 from support import contents, remarks, run
 
-ALWAYS_FAIL = "import stammtisch.checks.joints.screw as screw; screw.MIN_HOLD = 5"
+ALWAYS_FAIL = "import stammtisch.checks.joints.retention as retention; retention.MIN_HOLD = 5"
 
 
 def test_check_needs_no_cadquery_and_prints_json(shipped):

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import stammtisch
-from stammtisch.kit.folder.files import sealed
+from stammtisch.kit.folder.seal import sealed
 from stammtisch.kit.folder.writing import write_kit
 from support import Shipped, command, contents, differences, released, run
 

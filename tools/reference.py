@@ -36,8 +36,8 @@ def reference() -> str:
         ]
     lines.append("\n## Printers\n\n| `printer` | Bed in mm | Kept free |\n| --- | --- | --- |")
     for name, printer in known_printers().items():
-        corner = f"the front left {show_size(printer.corner)} mm" if printer.excluded else ""
-        lines.append(f"| `{name}` | {show_size(printer.bed)} | {corner} |")
+        areas = "; ".join(f"x {x0:g} to {x1:g}, y {y0:g} to {y1:g}" for x0, y0, x1, y1 in printer.excluded)
+        lines.append(f"| `{name}` | {show_size(printer.bed)} | {areas} |")
     return "\n".join(lines) + "\n"
 
 

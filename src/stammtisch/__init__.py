@@ -8,7 +8,7 @@ from stammtisch.base.host import as_a_guest as _as_a_guest
 
 if TYPE_CHECKING:
     from stammtisch.api import Build, build, check
-    from stammtisch.kit.manifest import Finding
+    from stammtisch.kit.findings import Finding
 
 __all__ = [
     "Build",

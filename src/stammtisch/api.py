@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from stammtisch.base.host import as_a_guest
 from stammtisch.checks.disk.folder import check_folder
+from stammtisch.kit.findings import Finding
 from stammtisch.kit.folder.files import FORMATS, read_formats
-from stammtisch.kit.manifest import Finding
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.pipeline.request import request_for
 

@@ -1,24 +1,28 @@
 """A triangle mesh exactly as its STL file holds it."""
 
-from collections.abc import Mapping, Sequence
+import hashlib
+import weakref
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from manifold3d import Manifold, Mesh64
 from numpy.typing import NDArray
 
 from stammtisch.base.frames import Array
-from stammtisch.base.memo import Unique, kept_with_mesh
 
+Kept = TypeVar("Kept")
+
+_MOST_KEPT = 256
 STL_HEADER_BYTES = 80
 STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 
 
 @dataclass(frozen=True, eq=False)
-class Mesh(Unique):
+class Mesh:
     vertices: Array
     faces: NDArray[np.int64]
 
@@ -67,11 +71,31 @@ class Mesh(Unique):
         """The eight corners of its bounding box."""
         return np.array(list(product(*self.bounds.T)))
 
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.vertices.tobytes() + self.faces.tobytes()).digest()
+
     @property
-    @kept_with_mesh
     def solid(self) -> Manifold:
         """The mesh for booleans. It must be watertight."""
+        return self.kept(Manifold, self._as_solid)
+
+    def _as_solid(self) -> Manifold:
         return Manifold(Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64)))
+
+    def kept(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
+        """What was worked out under this key before. What has gone unused for longest makes room."""
+        result: Kept = self._kept.pop(key) if key in self._kept else work_out()
+        self._kept[key] = result
+        if len(self._kept) > _MOST_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return result
+
+    @cached_property
+    def _kept(self) -> dict[Hashable, Any]:
+        kept: dict[Hashable, Any] = {}
+        weakref.finalize(self, kept.clear)  # At exit too, or manifold3d reports its solids as a leak.
+        return kept
 
     @cached_property
     def stl(self) -> bytes:

@@ -7,7 +7,7 @@ import numpy as np
 from stammtisch.base import frames
 from stammtisch.cad.cup import plain_cup
 from stammtisch.cad.die import die
-from stammtisch.kit.assembly import Placement
+from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import Kit, Part
 from stammtisch.settings.common import GameSettings
 

@@ -10,8 +10,8 @@ from cadquery.func import box, chamfer, intersect, sphere
 from stammtisch.base import frames
 from stammtisch.cad.relief import Lettering, sunk_zone
 from stammtisch.cad.shapes import placed, revolved
-from stammtisch.kit.assembly import Bought
 from stammtisch.kit.pips import PIP_LAYOUT, pip_frames
+from stammtisch.kit.placements import Bought
 from stammtisch.kit.plan import WHITE, Part
 from stammtisch.printing.rules import BED_CHAMFER, LETTER_DEPTH
 

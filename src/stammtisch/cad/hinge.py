@@ -9,7 +9,8 @@ from stammtisch.base import frames
 from stammtisch.base.sizes import Point
 from stammtisch.cad.shapes import Waypoint, polar, prism
 from stammtisch.cad.sizes import HingeSize
-from stammtisch.kit.assembly import Bought, HingeJoint
+from stammtisch.kit.joints import HingeJoint
+from stammtisch.kit.placements import Bought
 
 _FILAMENT_DIAMETERS = (1.75, 2.85)
 

@@ -1,5 +1,7 @@
 """Exact solids to triangles."""
 
+from functools import lru_cache
+
 import numpy as np
 from cadquery import Shape
 from OCP.BRep import BRep_Tool
@@ -10,7 +12,6 @@ from OCP.TopLoc import TopLoc_Location
 
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
-from stammtisch.base.memo import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.kit.plan import Part
 from stammtisch.printing.rules import MESH_TOLERANCE
@@ -24,7 +25,7 @@ def bodies_of(part: Part, with_inlay: bool) -> tuple[Mesh, ...]:
     return _body(part), *(_inlay(part) if with_inlay else ())
 
 
-@kept_with_mesh
+@lru_cache(maxsize=32)
 def _body(part: Part) -> Mesh:
     """Games hand out the same Part for the same sizes, so a part that did not change is not meshed again."""
     if len(part.solid.Solids()) != 1 or not part.solid.isValid():
@@ -32,7 +33,7 @@ def _body(part: Part) -> Mesh:
     return mesh_of(part.solid)
 
 
-@kept_with_mesh
+@lru_cache(maxsize=32)
 def _inlay(part: Part) -> tuple[Mesh, ...]:
     return () if part.inlay is None else (mesh_of(part.inlay),)
 

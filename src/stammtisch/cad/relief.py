@@ -18,7 +18,7 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Point
 from stammtisch.cad.shapes import placed, subtract
-from stammtisch.kit.assembly import ZONE_MARGIN, Zone
+from stammtisch.kit.placements import ZONE_MARGIN, Zone
 from stammtisch.kit.plan import Part
 from stammtisch.printing.rules import LAYER, LETTER_DEPTH
 

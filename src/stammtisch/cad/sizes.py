@@ -3,8 +3,15 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.base.sizes import Size
-from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP, whole_layers
+from stammtisch.base.sizes import Size, rounded_up
+from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP
+
+# Heights at which two parts meet lie on this grid, whatever the process, so that any two prints fit.
+_MATING_GRID = 0.2
+
+
+def mating_height(least: float) -> float:
+    return rounded_up(least, _MATING_GRID)
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,7 @@ class HingeSize:
     def knuckle_radius(self) -> float:
         """It has room for the widest hole, so flaps, boards and covers of any clearance go together."""
         widest = HingeSize(self.axle, MAX_CLEARANCE)
-        return whole_layers(2 * (widest.roof_height + self.KNUCKLE_WALL)) / 2
+        return mating_height(2 * (widest.roof_height + self.KNUCKLE_WALL)) / 2
 
     @property
     def swing_radius(self) -> float:

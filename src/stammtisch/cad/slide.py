@@ -15,7 +15,8 @@ from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Point
 from stammtisch.cad.shapes import OVERSHOOT, outline, prism, rounded_rectangle, subtract, unite
 from stammtisch.cad.sizes import SlideSize
-from stammtisch.kit.assembly import SlideJoint, Zone
+from stammtisch.kit.joints import SlideJoint
+from stammtisch.kit.placements import Zone
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 
 _SPRING_LENGTH = 19.0

@@ -21,7 +21,8 @@ from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import Array
 from stammtisch.cad.shapes import polar
 from stammtisch.cad.sizes import ThreadSize
-from stammtisch.kit.assembly import ScrewJoint, Zone
+from stammtisch.kit.joints import ScrewJoint
+from stammtisch.kit.placements import Zone
 
 Span = tuple[float, float]  # The heights at which half a turn begins and ends.
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Set
 
 import numpy as np
 
+from stammtisch.base.messages import named
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Scene, boxes_meet
-from stammtisch.checks.report import Report, place
-from stammtisch.kit.manifest import Finding
+from stammtisch.checks.report import Report, fails, place
+from stammtisch.kit.findings import Finding
 from stammtisch.kit.plan import APART
 
 # Parts that were built further apart than this only lie beside each other on the table.
@@ -23,13 +24,11 @@ def check_overlap(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
             if remixed.isdisjoint(pair) or _belong_together(scene, pair, pose)
         )
         found, first, second = scene.worst_overlap(pairs, pose)
-        when = f" when {pose}" if pose else ""
-        message = (
-            f"{first} and {second} overlap{when} {place(found.centre)}. Make room there, or build them again."
+        cause = "overlap_in_pose" if pose else "overlap"
+        remark = fails(
+            cause, first=first, second=second, pose=named("poses", pose or ""), place=place(found.centre)
         )
-        yield Report("overlap", pose or "assembly").at_most(
-            "between parts", found.depth, TOUCH, "mm", message
-        )
+        yield Report("overlap", pose or "assembly").at_most("between parts", found.depth, TOUCH, "mm", remark)
 
 
 def _belong_together(scene: Scene, pair: tuple[str, str], pose: str | None) -> bool:

@@ -1,11 +1,37 @@
 """Turn a measurement and its limit into a finding."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from stammtisch.base.frames import Array, Vector, apply
-from stammtisch.kit.manifest import Finding, Status
+from stammtisch.base import frames
+from stammtisch.base.frames import Array, Vector
+from stammtisch.base.messages import Message
+from stammtisch.kit.findings import Bound, Finding, Status
 
 _DECIMALS = 3
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What is said if a check does not pass: the catalogues have it at checks.NAME.ASPECT.STATUS.CAUSE."""
+
+    status: Status
+    cause: str
+    arguments: Mapping[str, object]
+
+
+def fails(cause: str, /, **arguments: object) -> Remark:
+    return Remark("fail", cause, arguments)
+
+
+def warns(cause: str, /, **arguments: object) -> Remark:
+    return Remark("warn", cause, arguments)
+
+
+class Limit(NamedTuple):
+    bound: Bound
+    value: float
 
 
 @dataclass(frozen=True)
@@ -13,47 +39,51 @@ class Report:
     name: str
     subject: str
 
+    def at_least(self, aspect: str, measured: float, limit: float, unit: str, otherwise: Remark) -> Finding:
+        holds = _rounded(measured) >= _rounded(limit)
+        return self.finding(aspect, measured, Limit("at least", limit), unit, None if holds else otherwise)
+
+    def at_most(self, aspect: str, measured: float, limit: float, unit: str, otherwise: Remark) -> Finding:
+        holds = _rounded(measured) <= _rounded(limit)
+        return self.finding(aspect, measured, Limit("at most", limit), unit, None if holds else otherwise)
+
+    def fault(self, aspect: str, remark: Remark) -> Finding:
+        """Something that is so or not, and has no figure."""
+        return self.at_most(aspect, 1, 0, "faults", remark)
+
     def finding(
-        self, aspect: str, status: Status, measured: float, limit: float, unit: str, message: str
+        self, aspect: str, measured: float, limit: Limit, unit: str, remark: Remark | None
     ) -> Finding:
-        return Finding(
+        """Without a remark, it passes."""
+        finding = Finding(
             name=self.name,
             aspect=aspect,
             subject=self.subject,
-            status=status,
+            status=remark.status if remark else "pass",
             measured=_rounded(measured),
-            limit=_rounded(limit),
+            limit=_rounded(limit.value),
+            bound=limit.bound,
             unit=unit,
-            message="" if status == "pass" else message,
         )
-
-    def fault(self, aspect: str, status: Status, message: str) -> Finding:
-        """Something that is so or not, and has no figure."""
-        return self.finding(aspect, status, 1, 0, "faults", message)
-
-    def at_least(
-        self, aspect: str, measured: float, limit: float, unit: str, message: str, otherwise: Status = "fail"
-    ) -> Finding:
-        holds = _rounded(measured) >= _rounded(limit)
-        return self.finding(aspect, "pass" if holds else otherwise, measured, limit, unit, message)
-
-    def at_most(
-        self, aspect: str, measured: float, limit: float, unit: str, message: str, otherwise: Status = "fail"
-    ) -> Finding:
-        holds = _rounded(measured) <= _rounded(limit)
-        return self.finding(aspect, "pass" if holds else otherwise, measured, limit, unit, message)
+        if remark is None:
+            return finding
+        entry = f"checks.{self.name}.{aspect}.{remark.status}.{remark.cause}"
+        return finding.saying(Message(entry, subject=self.subject, **remark.arguments))
 
 
-def nearer_bound(measured: float, expected: float, tolerance: float) -> float:
+def nearer_limit(measured: float, expected: float, tolerance: float, least: float = 0) -> Limit:
     """The limit of a figure that should be as expected: the lower one, unless it is past the upper."""
-    return expected + tolerance if measured > expected + tolerance else max(expected - tolerance, 0)
+    if measured > expected + tolerance:
+        return Limit("at most", expected + tolerance)
+    return Limit("at least", max(expected - tolerance, least))
 
 
 def _rounded(figure: float) -> float:
     return round(float(figure), _DECIMALS) + 0.0
 
 
-def place(point: Vector, frame: Array | None = None) -> str:
-    """A point in words. If it is given in a joint's `frame`, it is named in the assembly's coordinates."""
-    point = point if frame is None else apply(frame, point)
-    return "at x {:.1f}, y {:.1f}, z {:.1f}".format(*(round(float(each), 1) + 0.0 for each in point))
+def place(point: Vector, frame: Array | None = None) -> Message:
+    """A point that is given in a joint's `frame` is named in the assembly's coordinates."""
+    point = point if frame is None else frames.apply(frame, point)
+    x, y, z = (round(float(each), 1) + 0.0 for each in point)
+    return Message("where.point", x=x, y=y, z=z)

@@ -1,4 +1,4 @@
-"""Meshes and kit.json in, findings out. The checks know joints and contents, but no game and no CAD."""
+"""Every check, in the order in which its findings are listed."""
 
 from collections.abc import Iterator, Mapping, Set
 
@@ -12,9 +12,10 @@ from stammtisch.checks.overlap import check_overlap
 from stammtisch.checks.parts.dice import check_die
 from stammtisch.checks.parts.printability import check_printability
 from stammtisch.checks.parts.soundness import check_soundness, is_solid
-from stammtisch.checks.report import Report
-from stammtisch.kit.assembly import HingeJoint, ScrewJoint, SlideJoint
-from stammtisch.kit.manifest import Finding, Manifest
+from stammtisch.checks.report import Report, warns
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
+from stammtisch.kit.manifest import Manifest
 
 
 def run_checks(manifest: Manifest, meshes: Mapping[str, Mesh]) -> tuple[Finding, ...]:
@@ -40,11 +41,11 @@ def _check_solids(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
         elif isinstance(joint, SlideJoint):
             yield from check_slide(scene, joint)
         elif not isinstance(joint, HingeJoint):
-            message = f"This release cannot check a joint of the kind {joint.kind!r}. Update Stammtisch."
-            yield Report("joint", joint.moving).at_most("unchecked", 1, 0, "joints", message, "warn")
+            unknown = warns("unknown_joint", kind=repr(joint.kind))
+            yield Report("joint", joint.moving).at_most("unchecked", 1, 0, "joints", unknown)
     yield from check_hinges(scene, [joint for joint in manifest.joints if isinstance(joint, HingeJoint)])
     yield from check_contents(scene)
     for part in manifest.parts:
-        yield from check_printability(part, scene.meshes[part.name], manifest.printer, part.name in edited)
+        yield from check_printability(part, scene.meshes[part.name], manifest, part.name in edited)
         if part.balanced:
             yield from check_die(part.name, scene.meshes[part.name])

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
-from stammtisch.kit.folder.previous import PreviousBuild
 from stammtisch.kit.folder.writing import Written
-from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.manifest import Inventory, Manifest
 
 
 def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
@@ -15,14 +14,15 @@ def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
         return
     if written.saved_manifest:
         yield Message("changes.unsealed", name=written.saved_manifest)
-    if settings := list(_changed_settings(manifest, earlier)):
+    if settings := list(_changed_settings(manifest, earlier.inventory)):
         yield Message("changes.settings", changes=settings)
     if written.removed:
         yield Message("changes.removed", names=_removed(written))
-    yield from _parts_to_print(manifest, earlier, written.digests)
+    if earlier.manifest:
+        yield from _parts_to_print(manifest, earlier.manifest, written.digests)
 
 
-def _changed_settings(manifest: Manifest, earlier: PreviousBuild) -> Iterator[Message]:
+def _changed_settings(manifest: Manifest, earlier: Inventory) -> Iterator[Message]:
     for name, value in manifest.settings.items():
         before = earlier.settings.get(name, value)
         if before != value and name != "bed":
@@ -36,9 +36,7 @@ def _removed(written: Written) -> list[str]:
     return list(dict.fromkeys(name if top in still_there else top for name, top in tops.items()))
 
 
-def _parts_to_print(
-    manifest: Manifest, earlier: PreviousBuild, digests: Mapping[str, str]
-) -> Iterator[Message]:
+def _parts_to_print(manifest: Manifest, earlier: Manifest, digests: Mapping[str, str]) -> Iterator[Message]:
     had = {part.name: part.quantity for part in earlier.parts}
     again, more = [], []
     for part in manifest.parts:

@@ -9,7 +9,7 @@ from stammtisch.base.messages import Words
 from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, tell
 
 if TYPE_CHECKING:
-    from stammtisch.kit.manifest import Finding
+    from stammtisch.kit.findings import Finding
 
 
 class Outcome:

@@ -13,8 +13,8 @@ from stammtisch.base.sizes import show_size
 from stammtisch.cli.terminal import console, say
 
 if TYPE_CHECKING:
+    from stammtisch.kit.findings import Finding
     from stammtisch.kit.folder.writing import Written
-    from stammtisch.kit.manifest import Finding
     from stammtisch.pipeline.making import BuiltKit
 
 

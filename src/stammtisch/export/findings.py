@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from stammtisch.kit.manifest import Finding, Status
+from stammtisch.kit.findings import Finding, Status
 
 _MOST_NAMES = 2
 

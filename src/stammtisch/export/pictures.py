@@ -11,12 +11,11 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Bodies
 from stammtisch.export.raster import Body, Camera, render
-from stammtisch.kit.assembly import Volume
 from stammtisch.kit.manifest import Manifest, Plate
 from stammtisch.kit.pips import PIP_LAYOUT, pip_frames
+from stammtisch.kit.placements import Volume
 from stammtisch.kit.plan import APART, GREEN, INK, WHITE
 from stammtisch.kit.volumes import inside_any, local_mesh
-from stammtisch.printing.rules import LETTER_DEPTH
 
 _PREVIEW_PANEL = (800, 720)
 _BOUGHT_COLOURS = {"felt": GREEN, "die": WHITE}
@@ -39,7 +38,9 @@ class Stage:
         for zone in entry.zones:
             if zone.kind == "lettering":
                 # Lower the zone until the surface that the letters are sunk into lies above it.
-                lowered = zone.changed(matrix=zone.matrix @ frames.move(z=-LETTER_DEPTH / 2))
+                lowered = zone.changed(
+                    matrix=zone.matrix @ frames.move(z=-self.manifest.process.letter_depth / 2)
+                )
                 recessed |= inside_any([lowered], mesh.triangles.mean(axis=1))
         return [Body(mesh, matrix, entry.colour, recessed), *(Body(inlay, matrix, INK) for inlay in inlays)]
 

@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
-from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Bodies, Mesh
 from stammtisch.base.version import GENERATOR
 from stammtisch.export.archive import zipped

@@ -1,174 +1,18 @@
-"""How parts go together: placements, joints and contents, as kit.json stores them."""
+"""How parts go together, and what they hold."""
 
 from collections.abc import Container, Mapping
 from typing import Annotated, Literal, Self
 
-import numpy as np
 from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Discriminator,
     Field,
-    PlainSerializer,
-    PlainValidator,
-    Tag,
+    computed_field,
+    model_validator,
 )
 
-from stammtisch.base import frames
 from stammtisch.base.frames import Array
-
-# Far above any real kit. They keep a damaged kit.json from asking for endless work.
-MAX_LENGTH = 10_000
-MAX_ENTRIES = 500
-# A lettering zone reaches so far beyond its letters on every side.
-ZONE_MARGIN = 0.2
-
-
-def _rigid(rows: object) -> Array:
-    try:
-        matrix = np.array(rows, dtype=np.float64)
-    except (TypeError, OverflowError):
-        raise ValueError("must hold numbers") from None
-    if matrix.shape != (4, 4) or not (np.abs(matrix) <= MAX_LENGTH).all():
-        raise ValueError("must be four rows of four numbers")
-    rotation = matrix[:3, :3]
-    if np.abs(rotation @ rotation.T - np.eye(3)).max() > 1e-3 or np.linalg.det(rotation) < 0:
-        raise ValueError("must only turn and move")
-    if matrix[3].tolist() != [0, 0, 0, 1]:
-        raise ValueError("must end in the row 0, 0, 0, 1")
-    matrix = matrix.round(9) + 0.0
-    matrix.flags.writeable = False
-    return matrix
-
-
-def _direction(vector: tuple[float, float, float]) -> tuple[float, float, float]:
-    if not np.linalg.norm(vector) > 0:
-        raise ValueError("must not be zero")
-    return frames.triple(frames.unit(vector))
-
-
-Matrix = Annotated[Array, PlainValidator(_rigid), PlainSerializer(lambda matrix: matrix.tolist())]
-Coordinate = Annotated[float, Field(ge=-MAX_LENGTH, le=MAX_LENGTH)]
-Length = Annotated[float, Field(ge=0.01, le=MAX_LENGTH)]
-Play = Annotated[float, Field(ge=0, le=100)]
-Position = tuple[Coordinate, Coordinate, Coordinate]
-Direction = Annotated[Position, AfterValidator(_direction)]
-Ids = Annotated[tuple[str, ...], Field(max_length=MAX_ENTRIES)]
-
-
-class Record(BaseModel):
-    """A frozen entry of kit.json. Keys that this release does not know are ignored."""
-
-    model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False, defer_build=True)
-
-    def changed(self, **changes: object) -> Self:
-        """A validated copy with other values."""
-        return self.model_validate(dict(self) | changes)
-
-
-class Placement(Record):
-    """One printed copy of a part."""
-
-    id: str
-    part: str
-    matrix: Matrix
-
-
-class Volume(Record):
-    """A box, or a cylinder along z, centred on its matrix's origin."""
-
-    shape: Literal["box", "cylinder"] = "box"
-    size: tuple[Length, Length, Length]
-    matrix: Matrix
-
-
-class Bought(Volume):
-    """Something that is not printed. `item` says what it is: die, felt, filament or rod."""
-
-    id: str
-    item: str
-
-
-class Zone(Volume):
-    """A region of a part, in the part's coordinates, with its own rules. A cylinder may have a bore."""
-
-    kind: str
-    bore: Coordinate = 0
-
-
-class Joint(Record):
-    """Two placed parts that move against each other. This base stands for kinds that are not known."""
-
-    kind: str
-    moving: str = ""
-    fixed: str = ""
-    pose: str | None = None
-
-
-class Motion(Joint):
-    origin: Position = frames.ORIGIN
-    axis: Direction
-
-    @property
-    def frame(self) -> Array:
-        return frames.frame(self.origin, self.axis)
-
-    def motion(self, fraction: float) -> Array:
-        """What happens to the moving part, from its place (0) to the end of its way (1)."""
-        raise NotImplementedError
-
-
-class ScrewJoint(Motion):
-    """The moving part is the nut. Its thread starts at `origin`."""
-
-    kind: Literal["screw"] = "screw"
-    pitch: Annotated[float, Field(ge=0.1, le=100)]
-    turns: Annotated[float, Field(gt=0, le=50)]
-    diameter: Length
-    clearance: Play
-    retains: bool = True
-
-    def motion(self, fraction: float) -> Array:
-        turns = fraction * self.turns
-        advance = np.multiply(self.axis, turns * self.pitch)
-        return frames.move(*advance) @ frames.turn(360 * turns, self.axis, self.origin)
-
-
-class HingeJoint(Motion):
-    kind: Literal["hinge"] = "hinge"
-    degrees: Annotated[float, Field(gt=0, le=360)]
-    axle: Length
-    clearance: Play
-    lean: Annotated[float, Field(ge=0, le=90)] = 18
-
-    def motion(self, fraction: float) -> Array:
-        return frames.turn(fraction * self.degrees, self.axis, self.origin)
-
-
-class SlideJoint(Motion):
-    """The detent acts in the first `detent` millimetres, where the moving part's springs may yield."""
-
-    kind: Literal["slide"] = "slide"
-    travel: Length
-    detent: Play = 5
-
-    def motion(self, fraction: float) -> Array:
-        return frames.move(*np.multiply(self.axis, fraction * self.travel))
-
-
-def _joint_kind(joint: object) -> str:
-    kind = joint.get("kind") if isinstance(joint, Mapping) else getattr(joint, "kind", None)
-    return str(kind) if kind in ("screw", "hinge", "slide") else "other"
-
-
-AnyJoint = Annotated[
-    Annotated[ScrewJoint, Tag("screw")]
-    | Annotated[HingeJoint, Tag("hinge")]
-    | Annotated[SlideJoint, Tag("slide")]
-    | Annotated[Joint, Tag("other")],
-    Discriminator(_joint_kind),
-]
+from stammtisch.kit.joints import AnyJoint
+from stammtisch.kit.placements import Bought, Placement, Volume
+from stammtisch.kit.records import MAX_ENTRIES, Ids, Matrix, Play, Record
 
 
 class Contents(Record):
@@ -176,7 +20,7 @@ class Contents(Record):
 
     `held` says how they are kept in: "captive" things can only shift, "loose" ones tumble freely, and
     "open" ones need room but are not shut in. With `lifts_out` they come out upwards once the `lids` are
-    off. `reach` lists the spaces that fingers need. `setting` is what a user changes if they do not fit.
+    off. `reach` lists the spaces that fingers need. `settings` are what a user changes if they do not fit.
     """
 
     name: str
@@ -188,7 +32,24 @@ class Contents(Record):
     headroom: Play = 0
     lifts_out: bool = False
     reach: Annotated[tuple[Volume, ...], Field(max_length=MAX_ENTRIES)] = ()
-    setting: str
+    settings: Annotated[Ids, Field(min_length=1)]
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return *self.items, *self.container, *self.lids
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def setting(self) -> str:
+        """The same as one text, which is all that some files have."""
+        return " or ".join(self.settings)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_settings(cls, stored: object) -> object:
+        if isinstance(stored, Mapping) and "setting" in stored:
+            return {"settings": [stored["setting"]], **stored}
+        return stored
 
 
 class Assembly(Record):

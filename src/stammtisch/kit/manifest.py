@@ -1,34 +1,29 @@
-"""kit.json: all that the checks need besides the meshes."""
+"""kit.json, whole: the one definition by which it is written, checked and replaced."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.version import GENERATOR
-from stammtisch.kit.assembly import MAX_ENTRIES, Assembly, Motion, Position, Record, Zone
+from stammtisch.kit.assembly import Assembly
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.folder.files import digest, step_file
+from stammtisch.kit.folder.seal import sealed
+from stammtisch.kit.joints import Motion
+from stammtisch.kit.placements import Zone
+from stammtisch.kit.records import MAX_ENTRIES, Position, Record
 from stammtisch.printing.printers import Printer
+from stammtisch.printing.process import Process
 
 KIT_FORMAT = 1
 _LEAST_SIDE = 0.01
-Status = Literal["pass", "warn", "fail"]
-
-
-class Finding(Record):
-    """One measurement against its limit. Unless it passes, `message` says where and what to change."""
-
-    name: str
-    aspect: str = ""
-    subject: str
-    status: Status
-    measured: float
-    limit: float
-    unit: str
-    message: str = ""
+# What a person who opens the file looks for.
+_FIRST_KEYS = ("format", "generator", "game", "settings", "printer", "process", "parts")
 
 
 class PartEntry(Record):
@@ -86,13 +81,20 @@ class Plate(Record):
         )
 
 
-class Manifest(Assembly):
+class Inventory(Record):
+    """Where a kit came from, and its files. A rebuild can read that even if the rest is damaged."""
+
     format: int = KIT_FORMAT
     generator: str = GENERATOR
     game: str = ""
     settings: Mapping[str, Any] = {}
-    printer: Printer
     files: Mapping[str, str] = {}
+    inputs: tuple[str, ...] = ()
+
+
+class Manifest(Inventory, Assembly):
+    printer: Printer
+    process: Process = Process()
     parts: Annotated[tuple[PartEntry, ...], Field(min_length=1, max_length=MAX_ENTRIES)]
     plates: tuple[Plate, ...] = ()
     checks: tuple[Finding, ...] = ()
@@ -108,6 +110,18 @@ class Manifest(Assembly):
     def part(self, name: str) -> PartEntry:
         return next(part for part in self.parts if part.name == name)
 
+    def with_files(self, files: Mapping[str, bytes], inputs: Iterable[str]) -> Self:
+        """As it is written beside these files. `inputs` are those that it was built from."""
+        steps = {part.name: step_file(part.name) for part in self.parts}
+        parts = [
+            part.changed(step=steps[part.name]) if steps[part.name] in files else part for part in self.parts
+        ]
+        digests = {path: digest(data) for path, data in sorted(files.items())}
+        return self.changed(parts=parts, files=digests, inputs=tuple(inputs))
+
+    def to_bytes(self) -> bytes:
+        return sealed(dict.fromkeys(_FIRST_KEYS) | self.model_dump(mode="json", exclude_none=True))
+
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
         parts = {part.name for part in self.parts}
@@ -119,9 +133,7 @@ class Manifest(Assembly):
         unknown = {placement.part for placement in self.assembly} - parts
         unknown |= {name for joint in motions for name in (joint.moving, joint.fixed)} - printed
         unknown |= {name for pose in self.poses.values() for name in pose} - ids
-        unknown |= {
-            name for each in self.contents for name in (*each.items, *each.container, *each.lids)
-        } - ids
+        unknown |= {name for each in self.contents for name in each.ids} - ids
         poses = [joint.pose for joint in motions] + [each.pose for each in self.contents]
         unknown |= set(filter(None, poses)) - set(self.poses)
         if unknown:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stammtisch.base.memo import Unique
-from stammtisch.kit.assembly import Assembly, Zone
+from stammtisch.kit.assembly import Assembly
+from stammtisch.kit.placements import Zone
 
 if TYPE_CHECKING:
     from cadquery import Shape
@@ -21,7 +21,7 @@ APART = "apart"  # The pose that pictures show as "taken apart".
 
 
 @dataclass(frozen=True, eq=False)
-class Part(Unique):
+class Part:
     """One solid, lying on z = 0 as it prints.
 
     `inlay` fills its lettering. `colour_change` is the range of heights at which a change of filament

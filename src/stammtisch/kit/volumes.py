@@ -1,7 +1,6 @@
 """The boxes and cylinders of kit.json as geometry."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 from manifold3d import Manifold
@@ -10,23 +9,17 @@ from numpy.typing import NDArray
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
-from stammtisch.base.sizes import Size
-from stammtisch.kit.assembly import Volume, Zone
+from stammtisch.kit.placements import Volume, Zone
 
 _CYLINDER_SIDES = 48
 
 
 def local_mesh(volume: Volume) -> Mesh:
     """The volume before its matrix is applied."""
-    return _mesh(volume.shape, volume.size)
-
-
-@lru_cache(maxsize=16)
-def _mesh(shape: str, size: Size) -> Mesh:
-    if shape == "box":
-        return Mesh.from_solid(Manifold.cube(size, True))
-    radius = size[0] / 2
-    return Mesh.from_solid(Manifold.cylinder(size[2], radius, radius, _CYLINDER_SIDES, True))
+    if volume.shape == "box":
+        return Mesh.from_solid(Manifold.cube(volume.size, True))
+    diameter, _, height = volume.size
+    return Mesh.from_solid(Manifold.cylinder(height, diameter / 2, diameter / 2, _CYLINDER_SIDES, True))
 
 
 def _inside(zone: Zone, points: Array) -> NDArray[np.bool_]:

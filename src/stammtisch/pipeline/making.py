@@ -6,7 +6,6 @@ The heavy libraries are imported where they are first needed, so that `check` ne
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from stammtisch.base import frames
 from stammtisch.base.errors import CheckError
@@ -14,17 +13,16 @@ from stammtisch.base.mesh import Bodies, Mesh, without_inlays
 from stammtisch.base.messages import Message
 from stammtisch.cad.kernel import load_kernel
 from stammtisch.checks.suite import run_checks
-from stammtisch.kit.folder.files import MANIFEST_FILE, PLATE_FAMILIES, RECIPE_FILE, digest, plate_file, sealed
+from stammtisch.kit.folder.files import MANIFEST_FILE, PLATE_FAMILIES, RECIPE_FILE, plate_file
 from stammtisch.kit.folder.writing import Written, write_kit
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Kit, Part
 from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.request import Request
 from stammtisch.pipeline.weights import grams
+from stammtisch.printing.process import Process
 
 Progress = Callable[[str], None]
-# What a person who opens kit.json looks for.
-_FIRST_KEYS = ("format", "generator", "game", "settings", "printer", "parts")
 
 
 def _quietly(_: str) -> None:
@@ -41,21 +39,25 @@ def make(request: Request, progress: Progress = _quietly) -> "BuiltKit":
     kit = with_accessories(request.game.build(settings), settings)
     progress("meshing")
     meshes = {part.name: bodies_of(part, settings.inlay) for part in kit.parts}
-    parts = tuple(_entry(part, kit.layout.quantity(part.name), meshes[part.name]) for part in kit.parts)
+    parts = tuple(
+        _entry(part, kit.layout.quantity(part.name), meshes[part.name], settings.process)
+        for part in kit.parts
+    )
     manifest = Manifest(
         **dict(kit.layout),
         game=request.game.name,
         settings=settings.model_dump(mode="json", exclude={"excluded"}) | settings.automatic_values(),
         printer=settings.machine,
+        process=settings.process,
         parts=parts,
-        plates=arrange(kit.layout.assembly, parts, settings.machine),
+        plates=arrange(kit.layout.assembly, parts, settings.machine, settings.process),
     )
     progress("checking the fit")
     findings = run_checks(manifest, without_inlays(meshes))
     return BuiltKit(request, kit, meshes, manifest.changed(checks=findings))
 
 
-def _entry(part: Part, quantity: int, meshes: Sequence[Mesh]) -> PartEntry:
+def _entry(part: Part, quantity: int, meshes: Sequence[Mesh], process: Process) -> PartEntry:
     body, *inlays = meshes
     low, high = (frames.triple(corner) for corner in body.bounds.round(4))
     return PartEntry(
@@ -65,7 +67,7 @@ def _entry(part: Part, quantity: int, meshes: Sequence[Mesh]) -> PartEntry:
         inlay=f"inlay/{part.name}.stl" if inlays else None,
         bounds=(low, high),
         colour=part.colour,
-        grams=grams(body, solid=part.balanced),
+        grams=grams(body, process, solid=part.balanced),
         zones=part.zones,
         balanced=part.balanced,
         colour_change=part.colour_change,
@@ -103,14 +105,7 @@ class BuiltKit:
             if name in formats:
                 progress(f"writing {name.upper()}")
                 files |= writer()
-        stored: dict[str, Any] = dict.fromkeys(_FIRST_KEYS) | self.manifest.model_dump(
-            mode="json", exclude_none=True
-        )
-        stored["files"] = {path: digest(data) for path, data in sorted(files.items())}
-        stored["inputs"] = list(inputs)
-        for entry in stored["parts"]:
-            entry |= {"step": path} if (path := f"step/{entry['name']}.step") in files else {}
-        return files | {MANIFEST_FILE: sealed(stored)}
+        return files | {MANIFEST_FILE: self.manifest.with_files(files, inputs).to_bytes()}
 
     @property
     def _title(self) -> str:

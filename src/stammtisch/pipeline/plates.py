@@ -2,88 +2,88 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
-from rectpack import GuillotineBssfSas, MaxRectsBaf, MaxRectsBl, MaxRectsBssf
-
-from stammtisch.kit.assembly import Placement
+from stammtisch.base.sizes import Point
 from stammtisch.kit.manifest import PartEntry, Plate, Spot
+from stammtisch.kit.placements import Placement
+from stammtisch.pipeline.packing import SCORES, Berth, Packer, Score, has_room
+from stammtisch.printing.areas import Area
 from stammtisch.printing.printers import Printer
-from stammtisch.printing.rules import BED_MARGIN, PART_SPACING, whole_layers
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import BED_MARGIN, PART_SPACING
 
-_PACKERS = (MaxRectsBl, MaxRectsBssf, MaxRectsBaf, GuillotineBssfSas)
-# The packer is exact only in whole numbers.
-_UNITS_PER_MM = 1000
-
-
-def _units(length: float) -> int:
-    return math.floor(round(length * _UNITS_PER_MM, 1))
+# A footprint is a part with half of the spacing on every side, so it may come that much closer to an edge.
+_FOOTPRINT_MARGIN = BED_MARGIN - PART_SPACING / 2
+_SPOT_DECIMALS = 3
 
 
-def arrange(copies: Sequence[Placement], parts: Sequence[PartEntry], printer: Printer) -> tuple[Plate, ...]:
-    """No one heuristic is best for every kit, so several are tried."""
+class _Copy(NamedTuple):
+    id: str
+    part: PartEntry
+
+
+_Load = list[tuple[_Copy, Berth]]
+
+
+def arrange(
+    placements: Sequence[Placement], parts: Sequence[PartEntry], printer: Printer, process: Process
+) -> tuple[Plate, ...]:
+    """No one way of packing is best for every kit, so several are tried."""
     by_name = {part.name: part for part in parts}
-    largest_first = sorted(copies, key=lambda copy: -round(math.prod(by_name[copy.part].size[:2])))
-    packings = [_pack(packer, largest_first, by_name, printer) for packer in _PACKERS]
-    return tuple(
-        Plate(spots=_centred(spots, by_name, printer), filament_change=_filament_change(spots, by_name))
-        for spots in min(packings, key=len)
-    )
+    copies = [_Copy(each.id, by_name[each.part]) for each in placements]
+    copies.sort(key=lambda copy: round(math.prod(copy.part.size[:2])), reverse=True)
+    free = [area.grown(-_FOOTPRINT_MARGIN) for area in printer.free_areas()]
+    bed = Area(0, 0, *printer.bed[:2])
+    loads = min((_pack(copies, free, bed, score) for score in SCORES), key=len)
+    return tuple(_plate(load, free, bed, process) for load in loads)
 
 
-def _empty_bed(packer: Any, printer: Printer) -> Any:
-    """Each footprint carries its spacing on two sides, so the bed gains one spacing too."""
-    width, depth = (_units(side - 2 * BED_MARGIN + PART_SPACING) + 1 for side in printer.bed[:2])
-    bed = packer(width, depth, rot=False)
-    if all(printer.corner):
-        bed.add_rect(*map(_units, printer.corner))  # Every packer starts in this corner.
-    bed.rot = True
-    return bed
-
-
-def _pack(
-    packer: Any, copies: Sequence[Placement], parts: dict[str, PartEntry], printer: Printer
-) -> list[list[Spot]]:
-    beds: list[tuple[Any, list[Spot]]] = []
+def _pack(copies: Sequence[_Copy], free: Sequence[Area], bed: Area, score: Score) -> list[_Load]:
+    plates: list[tuple[Packer, _Load]] = []
     for copy in copies:
-        width, depth = (_units(side + PART_SPACING) for side in parts[copy.part].size[:2])
-        for bed, spots in [*beds, (_empty_bed(packer, printer), [])]:
-            if found := bed.add_rect(width, depth):
-                if not spots:
-                    beds.append((bed, spots))
-                x, y = (
-                    BED_MARGIN + (start + side / 2) / _UNITS_PER_MM - PART_SPACING / 2
-                    for start, side in ((found.x, found.width), (found.y, found.height))
-                )
-                spots.append(Spot(id=copy.id, part=copy.part, x=x, y=y, turned=found.width != width))
+        width, depth = (side + PART_SPACING for side in copy.part.size[:2])
+        for packer, load in plates:
+            if berth := packer.add(width, depth):
+                load.append((copy, berth))
                 break
         else:
-            # Only a forced kit gets here. Its part lies alone, and the checks say that it is too large.
-            alone = Spot(id=copy.id, part=copy.part, x=printer.bed[0] / 2, y=printer.bed[1] / 2, turned=False)
-            beds.append((packer(1, 1), [alone]))
-    return [spots for _, spots in beds]
+            packer = Packer(free, score)
+            berth = packer.add(width, depth)
+            if berth is None:
+                # Only a forced kit gets here. Its part lies alone, and the checks say that it is too large.
+                packer, berth = Packer([], score), Berth(bed, turned=False)
+            plates.append((packer, [(copy, berth)]))
+    return [load for _, load in plates]
 
 
-def _centred(spots: list[Spot], parts: dict[str, PartEntry], printer: Printer) -> tuple[Spot, ...]:
-    """Beds are flattest and warmest in the middle. Parts only move away from the excluded corner."""
-    shifts = []
-    for axis, side in enumerate(printer.bed[:2]):
-        spans = [((spot.x, spot.y)[axis], parts[spot.part].size[axis ^ spot.turned] / 2) for spot in spots]
-        low, high = min(at - half for at, half in spans), max(at + half for at, half in spans)
-        shifts.append(max(0, (side - low - high) / 2))
-    return tuple(
-        spot.changed(x=round(spot.x + shifts[0], 3), y=round(spot.y + shifts[1], 3)) for spot in spots
-    )
+def _plate(load: _Load, free: Sequence[Area], bed: Area, process: Process) -> Plate:
+    shift = _towards_the_middle([berth.footprint for _, berth in load], free, bed)
+    spots = []
+    for copy, berth in load:
+        x, y = (round(each, _SPOT_DECIMALS) for each in berth.footprint.shifted(*shift).middle)
+        spots.append(Spot(id=copy.id, part=copy.part.name, x=x, y=y, turned=berth.turned))
+    parts = [copy.part for copy, _ in load]
+    return Plate(spots=tuple(spots), filament_change=_filament_change(parts, process))
 
 
-def _filament_change(spots: list[Spot], parts: dict[str, PartEntry]) -> float | None:
+def _towards_the_middle(footprints: Sequence[Area], free: Sequence[Area], bed: Area) -> Point:
+    """Beds are flattest and warmest in the middle. An excluded area may bar the way there."""
+    lefts, fronts, rights, backs = zip(*footprints, strict=True)
+    everything = Area(min(lefts), min(fronts), max(rights), max(backs))
+    x, y = (wanted - present for wanted, present in zip(bed.middle, everything.middle, strict=True))
+    for shift in ((x, y), (x, 0.0), (0.0, y)):
+        if all(has_room(footprint.shifted(*shift), free) for footprint in footprints):
+            return shift
+    return 0.0, 0.0
+
+
+def _filament_change(parts: Sequence[PartEntry], process: Process) -> float | None:
     """A height that shows the lettering of every lettered part on the plate, if there is one."""
-    lettered = [
-        parts[spot.part] for spot in spots if any(zone.kind == "lettering" for zone in parts[spot.part].zones)
-    ]
+    lettered = [part for part in parts if any(zone.kind == "lettering" for zone in part.zones)]
     ranges = [part.colour_change for part in lettered if part.colour_change]
     if not ranges or len(ranges) < len(lettered):
         return None
-    lowest, highest = max(low for low, _ in ranges), min(high for _, high in ranges)
-    layers = whole_layers(lowest)
-    return layers if layers <= highest else None
+    lows, highs = zip(*ranges, strict=True)
+    height = process.whole_layers(max(lows))
+    return height if height <= min(highs) else None

@@ -4,14 +4,19 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
-from stammtisch.base.sizes import Size
+from stammtisch.base.sizes import Size, exact
+from stammtisch.printing.areas import Area, Rectangle, without
 from stammtisch.printing.rules import BED_MARGIN
 
-Rectangle = tuple[float, float, float, float]
 DEFAULT_PRINTER = "generic"
+
+
+_MOST_EXCLUDED_AREAS = 20
+Excluded = Annotated[tuple[Rectangle, ...], Field(max_length=_MOST_EXCLUDED_AREAS)]
 
 
 class Printer(BaseModel):
@@ -19,28 +24,25 @@ class Printer(BaseModel):
 
     name: str
     bed: Size
-    excluded: tuple[Rectangle, ...] = ()
+    excluded: Excluded = ()
 
-    @property
-    def corner(self) -> tuple[float, float]:
-        """How far the excluded area reaches from the bed's origin."""
-        return (
-            max((area[2] for area in self.excluded), default=0),
-            max((area[3] for area in self.excluded), default=0),
-        )
+    def free_areas(self) -> list[Area]:
+        """The largest rectangles of the bed that keep off all excluded areas."""
+        free = [Area(0, 0, *self.bed[:2])]
+        for corners in self.excluded:
+            free = without(free, Area.between(corners))
+        return free
 
     def excess(self, size: Size, margin: float = BED_MARGIN) -> float:
-        """By how much a part is too large, turned its best way and clear of the corner. Up to 0 fits."""
-        width, depth, height = self.bed
-        corner_x, corner_y = self.corner
-        areas = (
-            (width - corner_x - 2 * margin, depth - 2 * margin),
-            (width - 2 * margin, depth - corner_y - 2 * margin),
-        )
-        flat = min(
-            max(x - free_x, y - free_y) for free_x, free_y in areas for x, y in (size[:2], size[1::-1])
-        )
-        return round(max(flat, size[2] - height), 6)
+        """By how much a part is too large in its best place, turned its best way. Up to 0 fits."""
+        width, depth, height = size
+        excesses = []
+        for area in self.free_areas():
+            room = area.grown(-margin)
+            excesses.append(max(width - room.width, depth - room.depth))
+            excesses.append(max(depth - room.width, width - room.depth))
+        on_the_bed = min(excesses, default=max(width, depth))
+        return exact(max(on_the_bed, height - self.bed[2]))
 
 
 @cache

@@ -8,7 +8,8 @@ from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Language, Message
 from stammtisch.base.sizes import Size
 from stammtisch.cad.sizes import CupSize
-from stammtisch.printing.printers import DEFAULT_PRINTER, Printer, Rectangle, known_printers
+from stammtisch.printing.printers import DEFAULT_PRINTER, Excluded, Printer, known_printers
+from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
 from stammtisch.settings.declarations import Declaration, Declared, setting
 
@@ -60,7 +61,11 @@ class GameSettings(Declared):
     cups: int = setting(0, "Extra dice cups. In Schocken each comes with three printed dice.", low=0, high=8)
     paper: Literal["a4", "letter"] = setting("a4", "Paper size of the guide.")
     language: Language = setting("en", "Language of the guide.")
-    excluded: tuple[Rectangle, ...] = ()
+    excluded: Excluded = ()
+
+    @property
+    def process(self) -> Process:
+        return Process()
 
     @property
     def machine(self) -> Printer:

@@ -40,6 +40,10 @@ def setting(
     return Field(default, description=help, ge=low, le=high, json_schema_extra=extra)
 
 
+def as_flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 @dataclass(frozen=True)
 class Declaration:
     name: str
@@ -55,7 +59,7 @@ class Declaration:
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return as_flag(self.name)
 
     @property
     def is_numeric(self) -> bool:

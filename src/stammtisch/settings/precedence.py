@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
-from stammtisch.printing.printers import DEFAULT_PRINTER, Rectangle
+from stammtisch.printing.printers import DEFAULT_PRINTER, Excluded
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import find_printer, printer_names
 from stammtisch.settings.recipes import Recipe
@@ -74,7 +74,7 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> tuple[dict[s
     sound, problems = declared.read(entries, source)
     if excluded is not None:
         try:
-            areas = TypeAdapter(tuple[Rectangle, ...], config={"allow_inf_nan": False})
+            areas = TypeAdapter(Excluded, config={"allow_inf_nan": False})
             sound["excluded"] = areas.validate_python(excluded)
         except ValidationError:
             message = Message("recipe.bad_excluded", value=names.quote(excluded))

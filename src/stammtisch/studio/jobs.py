@@ -9,7 +9,7 @@ from PIL import ImageColor
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh, without_inlays
 from stammtisch.cad.kernel import start_afresh
 from stammtisch.checks.measuring.scene import Scene

@@ -8,7 +8,7 @@ from manifold3d import CrossSection
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.checks.measuring.scene import Scene
-from stammtisch.kit.assembly import HingeJoint, Motion, ScrewJoint
+from stammtisch.kit.joints import HingeJoint, Motion, ScrewJoint
 from stammtisch.kit.plan import INK
 
 _THREAD_WINDOW_PITCHES = (3.6, 2.4)

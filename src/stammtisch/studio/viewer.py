@@ -8,7 +8,7 @@ from nicegui.elements.scene.scene_object3d import Object3D
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.kit.assembly import Motion, SlideJoint
+from stammtisch.kit.joints import Motion, SlideJoint
 from stammtisch.studio.jobs import ASSEMBLED, PLATES, TAKEN_APART, Snapshot, View
 
 _FIELD_OF_VIEW = 30

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from manifold3d import CrossSection
 
 from stammtisch.base.frames import Array
-from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH, Overlap
 from stammtisch.checks.measuring.scene import Placed

@@ -7,17 +7,18 @@ from itertools import product
 import numpy as np
 
 from stammtisch.base import frames
-from stammtisch.base.frames import Array
-from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.frames import Array, Vector
+from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
+from stammtisch.base.messages import Message, named
 from stammtisch.checks.contents.above import OPEN_SKY, headroom, lift_obstacle
 from stammtisch.checks.contents.escape import widest_way_out
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Placed, Scene
-from stammtisch.checks.report import Report, place
+from stammtisch.checks.report import Report, fails, place
 from stammtisch.kit.assembly import Contents
-from stammtisch.kit.manifest import Finding
+from stammtisch.kit.findings import Finding
 from stammtisch.kit.volumes import local_mesh
 from stammtisch.printing.rules import MESH_TOLERANCE, MOVING_GAP
 
@@ -28,13 +29,14 @@ _HIGHEST_ROLL = 1.25
 _FAR = 1000.0
 _RAYS_PER_ITEM = 100
 _JUST_INSIDE = 0.05
-_WAYS_OUT = {
-    "upwards": (0, 0, 1),
-    "downwards": (0, 0, -1),
-    **{
-        f"sideways at {degrees}°": frames.triple(frames.turn(degrees)[:3, 0]) for degrees in range(0, 360, 45)
-    },
-}
+_WAYS_OUT: list[tuple[Vector, Message]] = [
+    ((0, 0, 1), Message("where.upwards")),
+    ((0, 0, -1), Message("where.downwards")),
+    *(
+        (frames.turn(degrees)[:3, 0], Message("where.sideways_at", degrees=degrees))
+        for degrees in range(0, 360, 45)
+    ),
+]
 
 
 def check_contents(scene: Scene) -> Iterator[Finding]:
@@ -48,12 +50,9 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
             roofs = _placed(scene, contents, (*contents.lids, *contents.container))
             room = headroom(_placed(scene, contents, contents.items), roofs)
             drops |= dict.fromkeys(contents.items, room if room < OPEN_SKY else 0)
-            message = (
-                f"There is {room:.2f} mm above the {contents.name}, less than the {contents.headroom:g} "
-                f"that printing needs. Make room, or change {contents.setting}."
-            )
+            low_roof = fails("low_roof", room=room, needed=contents.headroom, **_about(contents))
             if has_room.status == "pass":
-                yield report.at_least("headroom", room, contents.headroom - MESH_TOLERANCE, "mm", message)
+                yield report.at_least("headroom", room, contents.headroom - MESH_TOLERANCE, "mm", low_roof)
         if contents.held == "captive":
             yield _check_captive(scene, contents, report, drops)
         if contents.held == "loose":
@@ -66,6 +65,10 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
             yield _check_reach(scene, contents, report)
 
 
+def _about(contents: Contents) -> dict[str, object]:
+    return {"things": named("contents", contents.name), "settings": contents.settings}
+
+
 def _placed(scene: Scene, contents: Contents, ids: Iterable[str]) -> tuple[Placed, ...]:
     return tuple(scene.placed(body_id, contents.pose) for body_id in ids)
 
@@ -75,27 +78,23 @@ def _check_room(scene: Scene, contents: Contents, report: Report) -> Finding:
         (*contents.container, *contents.lids, *contents.items), contents.items, contents.pose
     )
     found, first, second = scene.worst_overlap(pairs, contents.pose)
-    message = f"{first} leaves no room for {second} {place(found.centre)}. "
-    message += f"Make room there, or change {contents.setting}."
-    return report.at_most("room", found.depth, TOUCH, "mm", message)
+    remark = fails("no_room", first=first, second=second, place=place(found.centre), **_about(contents))
+    return report.at_most("room", found.depth, TOUCH, "mm", remark)
 
 
 def _check_lift(scene: Scene, contents: Contents, report: Report) -> Finding:
     items = _placed(scene, contents, contents.items)
     found = max(lift_obstacle(items, wall) for wall in _placed(scene, contents, contents.container))
-    message = (
-        f"The {contents.name} cannot be lifted out with {MOVING_GAP} mm of play: "
-        f"they catch {place(found.centre)}. Make room there, or change {contents.setting}."
-    )
-    return report.at_most("lift out", found.depth, TOUCH, "mm", message)
+    remark = fails("catches", play=MOVING_GAP, place=place(found.centre), **_about(contents))
+    return report.at_most("lift out", found.depth, TOUCH, "mm", remark)
 
 
 def _check_reach(scene: Scene, contents: Contents, report: Report) -> Finding:
     fingers = [Placed.at(local_mesh(volume), volume.matrix) for volume in contents.reach]
     walls = _placed(scene, contents, contents.container)
     found = max(probes.overlap(finger.solid, wall.solid) for finger, wall in product(fingers, walls))
-    message = f"A finger cannot reach the {contents.name} {place(found.centre)}. Restore the opening."
-    return report.at_most("finger room", found.depth, TOUCH, "mm", message)
+    remark = fails("out_of_reach", place=place(found.centre), **_about(contents))
+    return report.at_most("finger room", found.depth, TOUCH, "mm", remark)
 
 
 @kept_with_mesh
@@ -109,7 +108,7 @@ def _check_captive(scene: Scene, contents: Contents, report: Report, drops: Mapp
     """An item that can only shift is held if, whichever way it goes, some point of it meets a wall."""
     walls = [scene.solid(name, contents.pose) for name in (*contents.lids, *contents.container)]
 
-    def is_held(points: Array, direction: tuple[float, ...]) -> bool:
+    def is_held(points: Array, direction: Vector) -> bool:
         effort.spend()
         rays = zip(points.tolist(), (points + np.multiply(direction, _FAR)).tolist(), strict=True)
         for start, end in rays:
@@ -122,13 +121,12 @@ def _check_captive(scene: Scene, contents: Contents, report: Report, drops: Mapp
     for name in contents.items:
         points = frames.apply(scene.matrix(name, contents.pose), _inner_points(scene.mesh(name)))
         dropped = points + np.multiply(frames.Z, drops.get(name, 0))
-        escapes += [
-            f"{name} falls out {way}"
-            for way, direction in _WAYS_OUT.items()
-            if not (is_held(points, direction) and is_held(dropped, direction))
-        ]
-    message = f"{next(iter(escapes), '')}. Restore what held it, or change {contents.setting}."
-    return report.at_most("held in", len(escapes), 0, "ways out", message)
+        for direction, way in _WAYS_OUT:
+            if not (is_held(points, direction) and is_held(dropped, direction)):
+                escapes.append((name, way))
+    item, first_way = escapes[0] if escapes else (None, None)
+    remark = fails("slides_out", item=item, direction=first_way, **_about(contents))
+    return report.at_most("held in", len(escapes), 0, "ways out", remark)
 
 
 def _check_loose(scene: Scene, contents: Contents, report: Report, drops: Mapping[str, float]) -> Finding:
@@ -166,8 +164,12 @@ def _check_way_out(
     starts = np.array([scene.bounds(name, contents.pose).mean(axis=0) for name in contents.items])
     cell = ball / _CELLS_PER_ITEM
     way = widest_way_out(walls, starts, ball, cell, ceiling)
-    message = (
-        f"The {contents.name} can fall out of {contents.container[0]} {way.direction}, through an opening "
-        f"about {way.width:.0f} mm wide or more {place(way.exit)}. Close it, or change {contents.setting}."
+    remark = fails(
+        "opening",
+        container=contents.container[0],
+        direction=way.direction,
+        width=way.width,
+        place=place(way.exit),
+        **_about(contents),
     )
-    return report.at_most("widest way out", way.width, ball - (_GRID_ERROR_CELLS + 1) * cell, "mm", message)
+    return report.at_most("widest way out", way.width, ball - (_GRID_ERROR_CELLS + 1) * cell, "mm", remark)

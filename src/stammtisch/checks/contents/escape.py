@@ -10,8 +10,9 @@ from scipy import ndimage
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
-from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
+from stammtisch.base.messages import Message, Words
 from stammtisch.checks.measuring import effort
 from stammtisch.checks.measuring.probes import surface_samples
 
@@ -31,7 +32,7 @@ def _samples(mesh: Mesh, cell: float) -> NDArray[np.float32]:
 
 class WayOut(NamedTuple):
     width: float
-    direction: str = ""
+    direction: Words = ""
     exit: Vector = frames.ORIGIN
 
 
@@ -51,7 +52,7 @@ def widest_way_out(
     if has_ceiling:
         points, high[2] = points[:, points[2] <= ceiling], ceiling
     if (beyond := ((starts < low) | (starts > high)).any(axis=1)).any():
-        return WayOut(ball, "where they lie", starts[beyond.argmax()])
+        return WayOut(ball, Message("where.as_they_lie"), starts[beyond.argmax()])
     cell = max(cell, float(np.cbrt(np.prod(high - low + cell) / _MOST_CELLS)))
     low = low - cell
     shape = np.ceil((high - low) / cell).astype(int) + 2
@@ -84,5 +85,5 @@ def widest_way_out(
         passes, sticks = (middle, sticks) if len(exits(middle)) else (passes, middle)
     found = exits(passes)
     nearest = found[np.linalg.norm(low + cell * found - starts.mean(axis=0), axis=1).argmin()]
-    direction = {0: "downwards", shape[2] - 1: "upwards"}.get(nearest[2], "sideways")
-    return WayOut(passes * cell, direction, low + cell * nearest)
+    direction = {0: "where.downwards", shape[2] - 1: "where.upwards"}.get(nearest[2], "where.sideways")
+    return WayOut(passes * cell, Message(direction), low + cell * nearest)

@@ -15,9 +15,10 @@ from stammtisch.checks.disk.stl import parse_stl
 from stammtisch.checks.disk.threemf import Fingerprint, fingerprints_in
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.parts.soundness import is_solid
-from stammtisch.checks.report import Report
+from stammtisch.checks.report import Report, fails, warns
+from stammtisch.kit.findings import Finding
 from stammtisch.kit.folder.files import PLATE_FAMILIES, digest, plate_file
-from stammtisch.kit.manifest import Finding, Manifest, PartEntry, Status
+from stammtisch.kit.manifest import Manifest, PartEntry
 
 # Lettering that is sunk touches its part with half of its surface. Lettering on top of it does with less.
 MIN_INLAY_CONTACT_PERCENT = 15.0
@@ -60,14 +61,13 @@ class Companions:
     def _check_inlay(self, part: PartEntry, name: str) -> Iterator[Finding]:
         report, data = Report("inlay", part.name), read_optional(self._folder, name)
         if data is None:
-            message = f"{name} is missing, so {part.name} has no second colour. Build the kit again."
-            yield report.fault("file", "warn", message)
+            yield report.fault("file", warns("no_inlay", inlay=name))
             return
         inlay = parse_stl(data)
         if inlay is None or not is_solid(inlay):
-            cause = "is not an STL file" if inlay is None else "is not a closed solid"
-            message = f"{name} {cause}. Export it again, or build the kit again."
-            yield report.fault("file", "fail", message)
+            yield report.fault(
+                "file", fails("inlay_is_no_stl" if inlay is None else "inlay_leaks", inlay=name)
+            )
             return
         self._inlays[part.name] = inlay
         if self._is_edited(name, data):
@@ -76,21 +76,19 @@ class Companions:
             return
 
         touching, buried = _contact(inlay, self._saved[part.name])
-        status: Status = "fail" if part.name in self._edited_inlays else "warn"
-        message = (
-            f"{name} does not fill the lettering of {part.stl} as that file has it. "
-            "Export both from the same place, or print the part without its inlay."
-        )
+        judge = fails if part.name in self._edited_inlays else warns
+        misplaced = judge("misplaced", inlay=name, file=part.stl)
         if buried > MAX_INLAY_BURIED_PERCENT:
-            yield report.at_most("fit", buried, MAX_INLAY_BURIED_PERCENT, "%", message, status)
+            yield report.at_most("fit", buried, MAX_INLAY_BURIED_PERCENT, "%", misplaced)
         else:
-            yield report.at_least("fit", touching, MIN_INLAY_CONTACT_PERCENT, "%", message, status)
+            yield report.at_least("fit", touching, MIN_INLAY_CONTACT_PERCENT, "%", misplaced)
 
     def _check_step(self, part: PartEntry, name: str) -> Iterator[Finding]:
         data = read_optional(self._folder, name)
         if data is not None and self._is_edited(name, data):
-            message = f"{name} was changed, but only {part.stl} is measured. Export your edit over that file."
-            yield Report("step", part.name).fault("unmeasured", "warn", message)
+            yield Report("step", part.name).fault(
+                "unmeasured", warns("step_edited", step=name, file=part.stl)
+            )
 
     def _check_copies(self) -> Iterator[Finding]:
         """Browsers and editors save an edit under a name of their own, where it would go unmeasured."""
@@ -98,10 +96,9 @@ class Companions:
             name = path.relative_to(self._folder).as_posix()
             part = self._parts_by_file.get(f"stl/{_COPY_MARK.sub('', path.stem)}.stl")
             if part and name not in self._parts_by_file:
-                message = (
-                    f"{name} was not measured. If it is your edit of {part.name}, save it as {part.stl}."
+                yield Report("mesh", part.name).fault(
+                    "unmeasured", warns("stray_copy", copy=name, file=part.stl)
                 )
-                yield Report("mesh", part.name).fault("unmeasured", "warn", message)
 
     def _check_plates(self) -> Iterator[Finding]:
         changed = self._edited | self._edited_inlays
@@ -116,19 +113,13 @@ class Companions:
     def _check_plate(self, name: str, data: bytes, parts: Set[str]) -> Finding:
         report, shapes = Report("plates", name), fingerprints_in(data)
         if not shapes:
-            message = (
-                f"{name} is no 3MF file with meshes of up to {MAX_STL_BYTES >> 20} MiB. "
-                "Print the files in stl/, or build the kit again."
-            )
-            return report.fault("file", "fail", message)
+            return report.fault("file", fails("no_3mf", mib=MAX_STL_BYTES >> 20))
         absent = sorted(part for part in parts if not self._is_among(part, shapes))
         if len(absent) == len(parts) and parts - self._edited - self._edited_inlays:
-            message = f"{name} holds none of its parts. Print the files in stl/, or build the kit again."
-            return report.finding("file", "fail", len(absent), 0, "parts", message)
-        files = ", ".join(self._manifest.part(part).stl for part in absent)
-        holds = "does not hold" if self._is_edited(name, data) else "still holds the unedited"
-        message = f"{name} {holds} {', '.join(absent)}. Print the STL instead: {files}."
-        return report.at_most("up to date", len(absent), 0, "parts", message, "warn")
+            return report.at_most("file", len(absent), 0, "parts", fails("foreign_plate"))
+        files = [self._manifest.part(part).stl for part in absent]
+        cause = "lacks_part" if self._is_edited(name, data) else "stale_plate"
+        return report.at_most("up to date", len(absent), 0, "parts", warns(cause, parts=absent, files=files))
 
     def _is_among(self, part: str, shapes: list[Fingerprint]) -> bool:
         """With its inlay, a part is two meshes in one layout, and one in the other."""

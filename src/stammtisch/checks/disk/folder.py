@@ -7,10 +7,10 @@ from stammtisch.checks.disk.companions import Companions
 from stammtisch.checks.disk.meshes import read_meshes
 from stammtisch.checks.measuring import effort
 from stammtisch.checks.remix import Remix
-from stammtisch.checks.report import Report
+from stammtisch.checks.report import Report, fails
 from stammtisch.checks.suite import each_finding
+from stammtisch.kit.findings import Finding
 from stammtisch.kit.folder.reading import read_manifest
-from stammtisch.kit.manifest import Finding
 
 
 def check_folder(folder: Path) -> tuple[Finding, ...]:
@@ -20,11 +20,8 @@ def check_folder(folder: Path) -> tuple[Finding, ...]:
             for finding in _findings(folder):
                 findings.append(finding)
     except effort.ExhaustedError:
-        message = (
-            f"The kit asks for more measuring than one check does, so it stopped after {len(findings)} "
-            "findings. Export edited parts with fewer triangles, and undo any edit of kit.json."
-        )
-        findings.append(Report("effort", folder.resolve().name).fault("unfinished", "fail", message))
+        too_much = fails("too_much_work", count=len(findings))
+        findings.append(Report("effort", folder.resolve().name).fault("unfinished", too_much))
     return tuple(findings)
 
 

@@ -9,10 +9,10 @@ from stammtisch.base.messages import Message
 from stammtisch.base.reading import read_limited
 from stammtisch.checks.disk.stl import parse_stl
 from stammtisch.checks.measuring import effort
-from stammtisch.kit.assembly import MAX_LENGTH
 from stammtisch.kit.folder.files import digest
 from stammtisch.kit.folder.reading import path_inside
 from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.records import MAX_LENGTH
 
 MAX_STL_BYTES = 50 * 1024 * 1024
 MAX_KIT_BYTES = 4 * MAX_STL_BYTES

@@ -8,7 +8,7 @@ from stammtisch.base.errors import InputError
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import STL_HEADER_BYTES, STL_TRIANGLE, Mesh
 from stammtisch.base.reading import decode
-from stammtisch.kit.assembly import MAX_LENGTH
+from stammtisch.kit.records import MAX_LENGTH
 
 _FIRST_TRIANGLE = STL_HEADER_BYTES + 4
 _VERTEX = re.compile(r"vertex((?:\s+[-+.\d]\S*){3})")

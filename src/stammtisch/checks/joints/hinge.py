@@ -1,45 +1,58 @@
-"""Hinge and standing. Each flap is looked at in its joint's frame, where it turns about z."""
+"""Hinge and standing. Each flap is looked at in its joint's frame, where it shuts by turning about z."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from manifold3d import CrossSection, JoinType, Manifold
+from manifold3d import Manifold
 
 from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.messages import Message
+from stammtisch.checks.joints.axles import by_axle, check_hole
 from stammtisch.checks.measuring import probes
 from stammtisch.checks.measuring.probes import TOUCH
-from stammtisch.checks.measuring.scene import Scene
+from stammtisch.checks.measuring.scene import Placed, Scene, boxes_meet
 from stammtisch.checks.parts.soundness import centre_of_mass
-from stammtisch.checks.report import Report, nearer_bound, place
-from stammtisch.kit.assembly import HingeJoint
-from stammtisch.kit.manifest import Finding, Status
-from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE, MOVING_GAP
+from stammtisch.checks.report import Report, fails, place, warns
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.joints import HingeJoint
+from stammtisch.printing.rules import MOVING_GAP
 
 MAX_STOP_DEGREES = 3.0
-HOLE_TOLERANCE = 0.03
 
 _SWING_STEP_DEGREES = 6.0
 _STOP_RESOLUTION = 0.5
 _STOP_SEARCH_DEGREES = 45.0
 _SURROUNDINGS = 5.0
-_AXLE_SIDES = 32
+_OPENING, _SHUTTING = -1, 1
 
 
 @dataclass(frozen=True)
 class _Flap:
+    """`reach` is a box round all that it comes near as it swings, and `surroundings` the fixed half in it."""
+
     joint: HingeJoint
     solid: Manifold
+    reach: Array
     surroundings: Manifold
 
     @classmethod
     def of(cls, scene: Scene, joint: HingeJoint) -> "_Flap":
         solid = scene.solid(joint.moving, joint.pose, joint.frame)
         box = probes.bounds(solid)
-        reach = float(np.linalg.norm(np.abs(box[:, :2]).max(axis=0))) + _SURROUNDINGS
-        low, high = (-reach, -reach, box[0, 2] - _SURROUNDINGS), (reach, reach, box[1, 2] + _SURROUNDINGS)
-        return cls(joint, solid, probes.crop(scene.solid(joint.fixed, joint.pose, joint.frame), low, high))
+        furthest_corner = np.abs(box[:, :2]).max(axis=0)
+        radius = float(np.linalg.norm(furthest_corner)) + _SURROUNDINGS
+        low, high = box[:, 2]
+        reach = np.array([(-radius, -radius, low - _SURROUNDINGS), (radius, radius, high + _SURROUNDINGS)])
+        fixed = scene.solid(joint.fixed, joint.pose, joint.frame)
+        return cls(joint, solid, reach, probes.crop(fixed, *reach))
+
+    @property
+    def report(self) -> Report:
+        return Report("hinge", self.joint.moving)
 
     def at(self, degrees: float) -> Manifold:
         return self.solid.rotate((0, 0, degrees))
@@ -54,134 +67,131 @@ class _Flap:
         )
 
 
+class _Neighbour(NamedTuple):
+    """The next flap on the same axle. `side` is 1 or −1 along it."""
+
+    joint: HingeJoint
+    distance: float
+    side: int
+
+
 def check_hinges(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding]:
-    axles = set()
-    for joint in joints:
-        flap = _Flap.of(scene, joint)
-        others = [other for other in joints if other.moving != joint.moving and other.pose == joint.pose]
-        neighbours = _neighbours(scene, flap, others)
-        yield from _check_swing(scene, flap, neighbours)
-        yield from _check_dividers(flap, neighbours)
-        yield from _check_stops(scene, flap)
-        yield _check_hole(joint.moving, flap.solid, joint)
-        line = (joint.fixed, joint.axis, frames.triple(np.cross(joint.origin, joint.axis)))
-        if line not in axles:
-            axles.add(line)
-            yield _check_hole(joint.fixed, scene.solid(joint.fixed, joint.pose, joint.frame), joint)
+    axles = by_axle(joints)
+    for hinges in axles:
+        elsewhere = [joint for others in axles if others is not hinges for joint in others]
+        carriers = set()
+        for joint in hinges:
+            yield from _check_flap(scene, _Flap.of(scene, joint), hinges, elsewhere)
+            yield check_hole(scene, joint.moving, joint)
+            if joint.fixed not in carriers:
+                carriers.add(joint.fixed)
+                yield check_hole(scene, joint.fixed, joint)
 
 
-def _neighbours(
-    scene: Scene, flap: _Flap, others: Sequence[HingeJoint]
-) -> list[tuple[HingeJoint, float, int]]:
-    """The nearest flap on each side: its joint, its distance along the axle, and the side."""
+def _check_flap(
+    scene: Scene, flap: _Flap, on_its_axle: Sequence[HingeJoint], elsewhere: Sequence[HingeJoint]
+) -> Iterator[Finding]:
+    neighbours = _neighbours(scene, flap, on_its_axle)
+    too_close = [neighbour.joint for neighbour in neighbours if neighbour.distance < TOUCH]
+    yield _check_swing(scene, flap, [*too_close, *elsewhere])
+    yield _check_side_gap(flap)
+    if neighbours:
+        yield _check_dividers(flap, neighbours)
+    past_open, past_shut = flap.past(0, _OPENING), flap.past(flap.joint.degrees, _SHUTTING)
+    no_stop = fails("no_stop", fixed=flap.joint.fixed)
+    yield flap.report.at_most("open stop", past_open, MAX_STOP_DEGREES, "°", no_stop)
+    yield flap.report.at_most("shut stop", past_shut, MAX_STOP_DEGREES, "°", no_stop)
+    yield _check_standing(scene, flap, past_open)
+
+
+def _neighbours(scene: Scene, flap: _Flap, on_its_axle: Sequence[HingeJoint]) -> list[_Neighbour]:
     low, high = probes.bounds(flap.solid)[:, 2]
-    nearest: dict[int, tuple[HingeJoint, float, int]] = {}
-    for other in others:
+    nearest: dict[int, _Neighbour] = {}
+    for other in on_its_axle:
+        if other.moving == flap.joint.moving:
+            continue
         other_low, other_high = scene.bounds(other.moving, other.pose, flap.joint.frame)[:, 2]
         side = 1 if other_low + other_high > low + high else -1
         distance = float(other_low - high if side > 0 else low - other_high)
-        if side not in nearest or distance < nearest[side][1]:
-            nearest[side] = (other, distance, side)
+        if side not in nearest or distance < nearest[side].distance:
+            nearest[side] = _Neighbour(other, distance, side)
     return list(nearest.values())
 
 
-def _check_swing(
-    scene: Scene, flap: _Flap, neighbours: list[tuple[HingeJoint, float, int]]
-) -> Iterator[Finding]:
-    joint, report = flap.joint, Report("hinge", flap.joint.moving)
-    obstacles = [(joint.fixed, flap.surroundings)]
-    to_joint = frames.inverse(joint.frame)
-    for other, distance, _ in neighbours:
-        if distance < TOUCH:
-            standing = scene.solid(other.moving, other.pose)
-            obstacles += [
-                (other.moving, probes.moved(standing, to_joint @ other.motion(end))) for end in (0, 1)
-            ]
-    angles = np.linspace(0, joint.degrees, math.ceil(joint.degrees / _SWING_STEP_DEGREES) + 1)
-    worst, name, angle = max(
-        (probes.overlap(flap.at(angle), obstacle), name, angle)
-        for angle in angles
-        for name, obstacle in obstacles
+def _within_reach(scene: Scene, flap: _Flap, others: Iterable[HingeJoint]) -> Iterator[tuple[str, Manifold]]:
+    """Those of the other flaps that it comes near, each both open and shut."""
+    to_joint = frames.inverse(flap.joint.frame)
+    for other in others:
+        if other.pose != flap.joint.pose or other.moving == flap.joint.moving:
+            continue
+        standing = scene.matrix(other.moving, other.pose)
+        for end in (0, 1):
+            placed = Placed.at(scene.mesh(other.moving), to_joint @ other.motion(end) @ standing)
+            if boxes_meet(placed.bounds, flap.reach):
+                yield other.moving, placed.solid
+
+
+def _sizes(joint: HingeJoint) -> Message:
+    return (
+        Message("same.named", settings=joint.size_settings)
+        if joint.size_settings
+        else Message("same.unnamed")
     )
-    message = (
-        f"{joint.moving} hits {name} {angle:.0f}° from open, {place(worst.centre, joint.frame)}. "
-        "Clear its way, or build flaps and board with the same flap_width and flap_height."
-    )
-    yield report.at_most("swing", worst.depth, TOUCH, "mm", message)
+
+
+def _check_swing(scene: Scene, flap: _Flap, others: Iterable[HingeJoint]) -> Finding:
+    joint = flap.joint
+    obstacles = [(joint.fixed, flap.surroundings), *_within_reach(scene, flap, others)]
+    steps = math.ceil(joint.degrees / _SWING_STEP_DEGREES)
+    overlaps = []
+    for degrees in np.linspace(0, joint.degrees, steps + 1):
+        swung = flap.at(degrees)
+        overlaps += [(probes.overlap(swung, obstacle), name, degrees) for name, obstacle in obstacles]
+    worst, name, degrees = max(overlaps)
+    where = place(worst.centre, joint.frame)
+    hits = fails("flap_hits", obstacle=name, degrees=degrees, place=where, sizes=_sizes(joint))
+    return flap.report.at_most("swing", worst.depth, TOUCH, "mm", hits)
+
+
+def _check_side_gap(flap: _Flap) -> Finding:
+    joint = flap.joint
     gap = probes.gap(flap.at(joint.degrees / 2), flap.surroundings, 2 * MOVING_GAP)
-    rubs = f"{joint.moving} may rub on {joint.fixed} in mid swing. Build both with the same flap_width."
-    yield report.at_least("side gap", gap, MOVING_GAP, "mm", rubs, "warn" if gap > TOUCH else "fail")
+    about = {"fixed": joint.fixed, "sizes": _sizes(joint)}
+    rubs = warns("may_rub", **about) if gap > TOUCH else fails("rubs", **about)
+    return flap.report.at_least("side gap", gap, MOVING_GAP, "mm", rubs)
 
 
-def _check_dividers(flap: _Flap, neighbours: list[tuple[HingeJoint, float, int]]) -> Iterator[Finding]:
-    """Slid along the axle, a flap must meet the board before it meets the next flap."""
+def _check_dividers(flap: _Flap, neighbours: Sequence[_Neighbour]) -> Finding:
+    """Slid along the axle, a flap must meet the fixed half before it meets the next flap."""
     halfway = flap.at(flap.joint.degrees / 2)
-    touching = [
-        other.moving
-        for other, distance, side in neighbours
-        if distance < TOUCH
-        or not probes.collides(
-            probes.shifted(halfway, (0, 0, side * min(distance, _SURROUNDINGS))), flap.surroundings
-        )
-    ]
-    message = f"No divider keeps {flap.joint.moving} from dragging {' and '.join(touching)}. Restore it."
-    if neighbours:
-        yield Report("hinge", flap.joint.moving).at_most("dividers", len(touching), 0, "missing", message)
+    dragged = []
+    for other, distance, side in neighbours:
+        slid = probes.shifted(halfway, (0, 0, side * min(distance, _SURROUNDINGS)))
+        if distance < TOUCH or not probes.collides(slid, flap.surroundings):
+            dragged.append(other.moving)
+    return flap.report.at_most(
+        "dividers", len(dragged), 0, "missing", fails("no_divider", neighbours=dragged)
+    )
 
 
-def _check_stops(scene: Scene, flap: _Flap) -> Iterator[Finding]:
-    joint, report = flap.joint, Report("hinge", flap.joint.moving)
-    past_open, past_shut = flap.past(0, -1), flap.past(joint.degrees, 1)
-    for end, past in (("open", past_open), ("shut", past_shut)):
-        message = (
-            f"{joint.moving} turns on past {end}: its stop on {joint.fixed} is gone or too low. Restore it."
-        )
-        yield report.at_most(f"{end} stop", past, MAX_STOP_DEGREES, "°", message)
-
+def _check_standing(scene: Scene, flap: _Flap, past_open: float) -> Finding:
+    joint, report = flap.joint, Report("standing", flap.joint.moving)
+    if past_open >= _STOP_SEARCH_DEGREES:
+        return report.at_least("lean", 0, joint.lean, "°", fails("unheld", fixed=joint.fixed))
     # Where it really rests: further back if the stop is low, further forward if something is in the way.
     rest = -past_open
     if flap.is_blocked(0):
         rest = probes.free_way(lambda degrees: not flap.is_blocked(degrees), joint.degrees, _STOP_RESOLUTION)
+    return report.at_least("lean", _lean_as_built(scene, joint) - rest, joint.lean, "°", fails("topples"))
+
+
+def _lean_as_built(scene: Scene, joint: HingeJoint) -> float:
+    """The degrees that the flap must be turned until its centre of mass is straight above the axle."""
     to_joint = frames.inverse(joint.frame)
-    mass = frames.apply(
-        to_joint @ scene.matrix(joint.moving, joint.pose), centre_of_mass(scene.mesh(joint.moving))
+    mass_in_assembly = frames.apply(
+        scene.matrix(joint.moving, joint.pose), centre_of_mass(scene.mesh(joint.moving))
     )
-    up = to_joint[:3, 2]
-    lean = math.degrees(np.angle(complex(*up[:2]) * complex(*mass[:2]).conjugate())) - rest
-    if past_open >= _STOP_SEARCH_DEGREES:
-        lean, message = 0, f"Nothing holds {joint.moving} upright. Restore its stop on {joint.fixed}."
-    else:
-        message = f"{joint.moving} would topple at a nudge. Move its stop back, or take weight off its front."
-    yield Report("standing", joint.moving).at_least("lean", lean, joint.lean, "°", message)
-
-
-def _check_hole(name: str, solid: Manifold, joint: HingeJoint) -> Finding:
-    low, high = probes.bounds(solid)[:, 2]
-    radius = joint.axle / 2
-    axle = Manifold.cylinder(high - low + 2, radius, radius, _AXLE_SIDES).translate((0, 0, low - 1))
-    # Further than the tip of a teardrop roof.
-    escape = math.sqrt(2) * (radius + joint.clearance) - radius + 2 * MOVING_GAP
-    reach = radius + 2 * escape
-    near = probes.crop(solid, (-reach, -reach, low - 1), (reach, reach, high + 1))
-    gap = probes.gap(near, axle, escape)
-    status: Status = "fail"
-    if gap < TOUCH:
-        where = place(probes.overlap(near, axle).centre, joint.frame)
-        message = f"The axle cannot pass through {name} {where}. Open the hole, or raise hinge_clearance."
-    elif not _holds(near, radius, escape):
-        message = f"The hole in {name} does not hold the axle. Close it, or lower hinge_clearance."
-    else:
-        status = "pass" if abs(gap - joint.clearance) <= HOLE_TOLERANCE else "warn"
-        can_be_set = MIN_HINGE_CLEARANCE <= round(gap, 2) <= MAX_CLEARANCE
-        advice = f"Set hinge_clearance to {gap:.2f} instead." if can_be_set else "Restore the hole."
-        message = f"The axle has other play in {name} than was asked for. {advice}"
-    limit = nearer_bound(gap, joint.clearance, HOLE_TOLERANCE)
-    return Report("hinge", name).finding("axle play", status, gap, limit, "mm", message)
-
-
-def _holds(solid: Manifold, radius: float, escape: float) -> bool:
-    """Is there no way on which the axle's centre gets `escape` from its place?"""
-    free = CrossSection.circle(2 * escape, _AXLE_SIDES) - solid.project().offset(radius, JoinType.Round)
-    centre = CrossSection.square((TOUCH, TOUCH), True)
-    reachable = [piece for piece in free.decompose() if not (piece ^ centre).is_empty()]
-    return all(np.hypot(*outline.T).max() < escape for piece in reachable for outline in piece.to_polygons())
+    mass_x, mass_y, _ = frames.apply(to_joint, mass_in_assembly)
+    up_x, up_y, _ = to_joint[:3, :3] @ frames.Z
+    lean = math.degrees(math.atan2(up_y, up_x) - math.atan2(mass_y, mass_x))
+    return math.remainder(lean, 360)

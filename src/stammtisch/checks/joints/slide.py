@@ -10,9 +10,9 @@ from stammtisch.base.frames import Array
 from stammtisch.checks.measuring import probes
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Scene, boxes_meet
-from stammtisch.checks.report import Report, place
-from stammtisch.kit.assembly import SlideJoint
-from stammtisch.kit.manifest import Finding
+from stammtisch.checks.report import Limit, Report, fails, place, warns
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.volumes import local_mesh
 from stammtisch.printing.rules import MOVING_GAP
 
@@ -41,24 +41,19 @@ def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
     yield _check_travel(scene, joint, plate, rigid, guide, way)
     sideways = [_outwards(plate, zone) for zone in zones]
     plays = [_free_shift(rigid, guide, direction) for direction in sideways]
-    binds = f"{joint.moving} may bind between its guides on {joint.fixed}. Build both with the same settings."
-    yield report.at_least("side play", sum(plays) / 2, MOVING_GAP - _RESOLUTION, "mm", binds, "warn")
+    binds = warns("binds", fixed=joint.fixed)
+    yield report.at_least("side play", sum(plays) / 2, MOVING_GAP - _RESOLUTION, "mm", binds)
 
     # Each edge must be held by itself, or the plate hinges out about the other one.
     middle = np.array(probes.centre(plate))
-    halves = [(plate.trim_by_plane(frames.triple(side), float(side @ middle)), side) for side in sideways]
-    shifts = [
-        _free_shift(half, guide, sign * np.cross(side, frames.Z)) for half, side in halves for sign in (1, -1)
-    ]
-    loose = (
-        f"{joint.moving} lifts out of {joint.fixed} or slides past home. Restore the lips and the end stop."
-    )
-    yield report.at_most(
-        "guided", max([*shifts, _free_shift(plate, guide, -np.array(frames.Z))]), MAX_SHIFT, "mm", loose
-    )
-    yield _check_detent(
-        joint, [(plate ^ zone, side) for zone, side in zip(zones, sideways, strict=True)], rigid, guide
-    )
+    shifts = [_free_shift(plate, guide, -np.array(frames.Z))]
+    for side in sideways:
+        half = plate.trim_by_plane(frames.triple(side), float(side @ middle))
+        upwards = np.cross(side, frames.Z)
+        shifts += [_free_shift(half, guide, upwards), _free_shift(half, guide, -upwards)]
+    yield report.at_most("guided", max(shifts), MAX_SHIFT, "mm", fails("unguided", fixed=joint.fixed))
+    springs = [(plate ^ zone, side) for zone, side in zip(zones, sideways, strict=True)]
+    yield _check_detent(joint, springs, rigid, guide)
 
 
 def _swept_box(solid: Manifold, travel: float) -> Array:
@@ -85,32 +80,23 @@ def _free_shift(solid: Manifold, guide: Manifold, direction: Array) -> float:
 def _check_travel(
     scene: Scene, joint: SlideJoint, plate: Manifold, rigid: Manifold, guide: Manifold, way: Array
 ) -> Finding:
-    obstacles = {joint.fixed: guide} | {
-        name: probes.crop(scene.solid(name, joint.pose, joint.frame), *way)
-        for name in scene.ids
-        if name not in (joint.moving, joint.fixed)
-        and boxes_meet(scene.bounds(name, joint.pose, joint.frame), way)
-    }
+    obstacles = {joint.fixed: guide}
+    for name in scene.ids:
+        is_in_the_way = boxes_meet(scene.bounds(name, joint.pose, joint.frame), way)
+        if is_in_the_way and name not in (joint.moving, joint.fixed):
+            obstacles[name] = probes.crop(scene.solid(name, joint.pose, joint.frame), *way)
     offsets = [
         *np.linspace(0, joint.detent, _DETENT_STEPS),
         *np.linspace(joint.detent, joint.travel, _TRAVEL_STEPS),
     ]
-    worst, name, offset = max(
-        (
-            probes.overlap(
-                probes.shifted(rigid if 0 < offset < joint.detent else plate, (0, 0, offset)), obstacle
-            ),
-            name,
-            offset,
-        )
-        for offset in offsets
-        for name, obstacle in obstacles.items()
-    )
-    message = (
-        f"{joint.moving} hits {name} {offset:.0f} mm from closed, {place(worst.centre, joint.frame)}. "
-        "Clear its way, or build both with the same settings."
-    )
-    return Report("slide", joint.moving).at_most("travel", worst.depth, TOUCH, "mm", message)
+    overlaps = []
+    for offset in offsets:
+        springs_yield = 0 < offset < joint.detent
+        moved = probes.shifted(rigid if springs_yield else plate, (0, 0, offset))
+        overlaps += [(probes.overlap(moved, obstacle), name, offset) for name, obstacle in obstacles.items()]
+    worst, name, offset = max(overlaps)
+    hits = fails("slide_hits", obstacle=name, way=offset, place=place(worst.centre, joint.frame))
+    return Report("slide", joint.moving).at_most("travel", worst.depth, TOUCH, "mm", hits)
 
 
 def _check_detent(
@@ -122,12 +108,12 @@ def _check_detent(
     for spring, outwards in springs:
         bend = _bend(spring, outwards, guide, joint.detent)
         if probes.collides(probes.shifted(spring, -outwards * bend), rigid):
-            where = place(probes.centre(spring), joint.frame)
-            stuck = f"The spring of {joint.moving} {where} cannot bend enough. Clear the slit beside it."
-            return report.finding("detent", "fail", bend, _free_shift(spring, rigid, -outwards), "mm", stuck)
+            stuck = fails("stiff_spring", place=place(probes.centre(spring), joint.frame))
+            room = Limit("at most", _free_shift(spring, rigid, -outwards))
+            return report.finding("detent", bend, room, "mm", stuck)
         bends.append(bend)
-    message = f"Nothing holds {joint.moving} shut. Restore its bumps and their notches in {joint.fixed}."
-    return report.at_least("detent", float(np.mean(bends or [0])), MIN_DETENT, "mm", message)
+    loose = fails("no_detent", fixed=joint.fixed)
+    return report.at_least("detent", float(np.mean(bends or [0])), MIN_DETENT, "mm", loose)
 
 
 def _bend(spring: Manifold, outwards: Array, guide: Manifold, detent: float) -> float:

@@ -9,7 +9,7 @@ from manifold3d import Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH, Overlap

@@ -13,15 +13,12 @@ from stammtisch.base.mesh import Mesh
 from stammtisch.checks.measuring import effort
 from stammtisch.checks.measuring.probes import surface_samples
 from stammtisch.checks.parts.relief import room_for_ledges
-from stammtisch.kit.assembly import Zone
+from stammtisch.kit.placements import Zone
 from stammtisch.kit.volumes import inside_any
-from stammtisch.printing.rules import LAYER, MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE, NOZZLE
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE
 
-_STEP = LAYER * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
-# So that the outermost line of a bridge, flush with its piers, still lands on them.
-_PIER_REACH = LAYER
 _ANGLE_TOLERANCE = 0.49
-_EXEMPT_DEGREES = math.degrees(math.atan(NOZZLE / LAYER))
 _SAMPLE_SPACING = 1.0
 _LONGEST_SPAN = 1000.0
 # The likeliest directions of a bridge come first.
@@ -40,50 +37,59 @@ class Overhangs:
     bridge_place: Vector = frames.ORIGIN
 
 
-def find_overhangs(mesh: Mesh, exempt: Sequence[Zone], allows_relief: bool) -> Overhangs:
+def find_overhangs(mesh: Mesh, exempt: Sequence[Zone], process: Process, allows_relief: bool) -> Overhangs:
     """The steepest overhang in degrees from upright, and the longest bridge. It stops at the first fault."""
+    layer_height, bed = process.layer_height, mesh.bounds[0, 2]
     angles = np.degrees(np.arcsin((-mesh.normals[:, 2]).clip(-1, 1)))
-    heights = mesh.triangles[:, :, 2] - mesh.bounds[0, 2]
-    overhanging = np.flatnonzero((angles > 0) & (heights.max(axis=1) > LAYER / 2))
+    heights = mesh.triangles[:, :, 2] - bed
+    overhanging = np.flatnonzero((angles > 0) & (heights.max(axis=1) > layer_height / 2))
     angles, heights = angles[overhanging], heights[overhanging]
     effort.spend(points=3 * len(overhanging) * len(exempt), steps=len(exempt))
     in_zone = inside_any(exempt, mesh.triangles[overhanging]).all(axis=1)
-    suspect = angles > np.where(in_zone, _EXEMPT_DEGREES, MAX_OVERHANG_DEGREES + _ANGLE_TOLERANCE)
+    steepest_in_zone = math.degrees(math.atan(process.nozzle / layer_height))
+    suspect = angles > np.where(in_zone, steepest_in_zone, MAX_OVERHANG_DEGREES + _ANGLE_TOLERANCE)
     found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
-
-    # Layer n is sliced at (n + ½) layers. Only those that a suspect face reaches can be at fault.
-    spans = np.column_stack([heights[suspect].min(axis=1), heights[suspect].max(axis=1)])
-    first, last = np.ceil(spans / LAYER - 0.5).astype(int).T
-    count = last.max(initial=0) + 2
-    faces_in_layer = (np.bincount(first, minlength=count) - np.bincount(last + 1, minlength=count)).cumsum()
-    for layer in np.flatnonzero(faces_in_layer[1:]) + 1:
-        _inspect_layer(mesh, mesh.bounds[0, 2] + (layer + 0.5) * LAYER, exempt, allows_relief, found)
+    for layer in _layers_reached(heights[suspect], layer_height):
+        _inspect_layer(mesh, bed + (layer + 0.5) * layer_height, exempt, process, allows_relief, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
 
 
+def _layers_reached(heights: Array, layer_height: float) -> list[int]:
+    """The layers above the first that faces with these corner heights reach. Layer n is cut at n + ½."""
+    spans = np.column_stack([heights.min(axis=1), heights.max(axis=1)])
+    first, last = np.ceil(spans / layer_height - 0.5).astype(int).T
+    count = last.max(initial=0) + 2
+    faces_in_layer = (np.bincount(first, minlength=count) - np.bincount(last + 1, minlength=count)).cumsum()
+    return [layer for layer in np.flatnonzero(faces_in_layer).tolist() if layer > 0]
+
+
 def _inspect_layer(
-    mesh: Mesh, z: float, exempt: Sequence[Zone], allows_relief: bool, found: Overhangs
+    mesh: Mesh, z: float, exempt: Sequence[Zone], process: Process, allows_relief: bool, found: Overhangs
 ) -> None:
-    layer, below = mesh.solid.slice(z), mesh.solid.slice(z - LAYER)
+    layer_height = process.layer_height
+    layer, below = mesh.solid.slice(z), mesh.solid.slice(z - layer_height)
     effort.spend(rays=2 * (layer.num_vert() + below.num_vert()), steps=10 + 2 * len(exempt))
-    judged = layer - room_for_ledges(mesh.solid, z, mesh.bounds[0, 2], below) if allows_relief else layer
-    loose = [
-        point
-        for allowed, wanted in ((_STEP, False), (NOZZLE, True))
-        for points in _points_of(judged - below.offset(allowed), z - LAYER / 2)
-        for point in points[inside_any(exempt, points) == wanted].tolist()
-    ]
+    judged = layer
+    if allows_relief:
+        judged = layer - room_for_ledges(mesh.solid, z, mesh.bounds[0, 2] + layer_height / 2, below)
+    usual_step = layer_height * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
+    loose = []
+    for step, in_zone in ((usual_step, False), (process.nozzle, True)):
+        for points in _points_of(judged - below.offset(step), z - layer_height / 2):
+            loose += points[inside_any(exempt, points) == in_zone].tolist()
     if not loose:
         return
     # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.
-    deck, piers = _slab(layer.offset(NOZZLE)), _slab(below.offset(_PIER_REACH))
+    # The piers are widened, so that its outermost line, flush with them, still lands.
+    pier_reach = process.nozzle / 2
+    deck, piers = _slab(layer.offset(process.nozzle)), _slab(below.offset(pier_reach))
     for x, y, _ in loose:
-        span = _shortest_span(piers, deck, x, y)
+        span = _shortest_span(piers, deck, x, y, pier_reach)
         if span is None:
-            reach = _distance(below, x, y)
-            found.steepest, found.steepest_place = math.degrees(math.atan2(reach, LAYER)), (x, y, z)
+            found.steepest = math.degrees(math.atan2(_distance(below, x, y), layer_height))
+            found.steepest_place = x, y, z
             return
         if span > found.longest_bridge:
             found.longest_bridge, found.bridge_place = span, (x, y, z)
@@ -103,7 +109,7 @@ def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
             yield np.unique(points.round(2), axis=0) + np.multiply(frames.Z, z)
 
 
-def _shortest_span(piers: Manifold, deck: Manifold, x: float, y: float) -> float | None:
+def _shortest_span(piers: Manifold, deck: Manifold, x: float, y: float, pier_reach: float) -> float | None:
     shortest = None
     for tried, (dx, dy) in enumerate(_DIRECTIONS):
         if shortest and shortest <= MAX_BRIDGE and tried >= len(_LIKELY_DEGREES):
@@ -114,7 +120,7 @@ def _shortest_span(piers: Manifold, deck: Manifold, x: float, y: float) -> float
         behind = ahead and piers.ray_cast((x, y, 0), (x - reach * dx, y - reach * dy, 0))
         if behind:
             start, end = ahead[0].position, behind[0].position
-            span = math.dist(start, end) + 2 * _PIER_REACH
+            span = math.dist(start, end) + 2 * pier_reach
             if span < reach and not deck.ray_cast(start, end):
                 shortest = span
     return shortest

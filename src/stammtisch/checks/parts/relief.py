@@ -8,7 +8,6 @@ from manifold3d import CrossSection, Manifold
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.checks.measuring import effort
-from stammtisch.printing.rules import LAYER
 
 MAX_RELIEF_HEIGHT = 2.0
 MAX_RELIEF_LEDGE = 1.2
@@ -41,7 +40,7 @@ def _distance(solid: Manifold, start: Array, direction: Array) -> float:
     return math.dist(origin, hits[0].position) if hits else math.inf
 
 
-def room_for_ledges(solid: Manifold, z: float, bed: float, below: CrossSection) -> CrossSection:
+def room_for_ledges(solid: Manifold, z: float, first_layer: float, below: CrossSection) -> CrossSection:
     """Where a layer may jut out of a wall. The wall must reach down, or a flat slope would pass as ledges."""
-    further_down = solid.slice(max(z - MAX_RELIEF_HEIGHT, bed + LAYER / 2))
+    further_down = solid.slice(max(z - MAX_RELIEF_HEIGHT, first_layer))
     return (below ^ further_down).offset(MAX_RELIEF_LEDGE)

@@ -7,14 +7,12 @@ import numpy as np
 import trimesh
 
 from stammtisch.base.frames import Array
-from stammtisch.base.memo import kept_with_mesh
+from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.measuring import effort
-from stammtisch.checks.report import Report, place
-from stammtisch.kit.manifest import Finding
+from stammtisch.checks.report import Report, fails, place
+from stammtisch.kit.findings import Finding
 from stammtisch.printing.rules import MESH_TOLERANCE
-
-_REPAIR = "Repair it in the program that changed it, or build the kit again."
 
 
 class _Facts(NamedTuple):
@@ -53,19 +51,16 @@ def centre_of_mass(mesh: Mesh) -> Array:
 
 def check_soundness(name: str, mesh: Mesh, is_edited: bool) -> Iterator[Finding]:
     report, facts = Report("mesh", name), _facts(mesh)
-    leak = f"{name} is not closed {place(facts.open_place)}, so its fit cannot be measured. {_REPAIR}"
+    leak = fails("leaks", place=place(facts.open_place))
     yield report.at_most("watertight", facts.open_edges, 0, "open edges", leak)
     if not facts.open_edges:
-        turned = f"{name} has triangles that face inwards, so its fit cannot be measured. {_REPAIR}"
-        yield report.at_most("winding", facts.inside_out, 0, "faults", turned)
+        yield report.at_most("winding", facts.inside_out, 0, "faults", fails("inside_out"))
     bodies = facts.bodies
     if is_edited and bodies > 1 and is_solid(mesh):
         # A closed pocket, as for a magnet, is a shell but no piece.
         bodies = sum(shell.volume() > 0 for shell in mesh.solid.decompose())
-    apart = f"{name} is in separate pieces. Let whatever was added reach into it, or build the kit again."
-    yield report.at_most("one body", bodies, 1, "count", apart)
+    yield report.at_most("one body", bodies, 1, "count", fails("in_pieces"))
     if is_edited:
         return  # Editors leave a part at any height, and every slicer lowers it onto the bed.
     lowest = mesh.bounds[0, 2]
-    floating = f"{name} starts at z {lowest:.2f}. Put its lowest face on z = 0."
-    yield report.at_most("on the bed", abs(lowest), MESH_TOLERANCE, "mm", floating)
+    yield report.at_most("on the bed", abs(lowest), MESH_TOLERANCE, "mm", fails("floats", height=lowest))

@@ -11,9 +11,9 @@ from stammtisch.base.mesh import Mesh
 from stammtisch.checks.measuring import effort
 from stammtisch.checks.measuring.probes import surface_samples
 from stammtisch.checks.parts.relief import is_relief
-from stammtisch.kit.assembly import Zone
+from stammtisch.kit.placements import Zone
 from stammtisch.kit.volumes import inside_any
-from stammtisch.printing.rules import HANDLED_WALL, MIN_WALL
+from stammtisch.printing.process import Process
 
 _SAMPLE_SPACING = 4.0
 _RAY_START = 0.002
@@ -31,28 +31,30 @@ def _is_exempt(zones: Sequence[Zone], entries: Array, exits: Array, normals: Arr
     return np.asarray(exempt | (is_sloped & inside_any(zones, entries) & inside_any(zones, exits)))
 
 
-def thinnest_wall(mesh: Mesh, exempt: Sequence[Zone], allows_relief: bool) -> tuple[float, Vector]:
+def thinnest_wall(
+    mesh: Mesh, exempt: Sequence[Zone], process: Process, allows_relief: bool
+) -> tuple[float, Vector]:
     """Its thickness, up to that of a handled wall, and its place. Rays are sent inwards from the surface."""
     faces = np.flatnonzero(mesh.areas > _LEAST_AREA)
     points, owners = surface_samples(mesh.triangles[faces], _SAMPLE_SPACING)
     normals = mesh.normals[faces[owners]]
     effort.spend(rays=len(points), points=4 * len(points) * len(exempt), steps=4 * len(exempt))
-    counted = ~_is_exempt(exempt, points, points - MIN_WALL * normals, normals)
+    counted = ~_is_exempt(exempt, points, points - process.min_wall * normals, normals)
     points, normals = points[counted], normals[counted]
-    starts, ends = points - _RAY_START * normals, points - HANDLED_WALL * normals
+    starts, ends = points - _RAY_START * normals, points - process.handled_wall * normals
     # Zipped columns, not a list of rows: so many live lists would set off the garbage collector.
     rays = map(mesh.solid.ray_cast, zip(*starts.T.tolist(), strict=True), zip(*ends.T.tolist(), strict=True))
     hits = np.array(
         [(index, *found[0].position, *found[0].normal) for index, found in enumerate(rays) if found]
     )
     if not len(hits):
-        return HANDLED_WALL, frames.ORIGIN
+        return process.handled_wall, frames.ORIGIN
     indices, exits, exit_normals = hits[:, 0].astype(int), hits[:, 1:4], hits[:, 4:]
     is_wall = (normals[indices] * exit_normals).sum(axis=1) < _OPPOSED
     is_wall &= ~_is_exempt(exempt, points[indices], exits, normals[indices])
-    thickness = np.where(is_wall, np.linalg.norm(exits - points[indices], axis=1), HANDLED_WALL)
+    thickness = np.where(is_wall, np.linalg.norm(exits - points[indices], axis=1), process.handled_wall)
     for hit in thickness.argsort(kind="stable"):
-        is_thin = thickness[hit] < MIN_WALL
+        is_thin = thickness[hit] < process.min_wall
         if not (allows_relief and is_thin and is_relief(mesh.solid, points[indices[hit]], exits[hit])):
             return float(thickness[hit]), exits[hit]
-    return HANDLED_WALL, frames.ORIGIN
+    return process.handled_wall, frames.ORIGIN

@@ -13,7 +13,8 @@ from stammtisch.checks.remix.settling import settled
 from stammtisch.checks.remix.shells import united
 from stammtisch.checks.remix.threads import with_threads_in_step
 from stammtisch.checks.remix.units import scale_of, scaling_of
-from stammtisch.kit.manifest import Finding, Manifest
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.manifest import Manifest
 
 
 @dataclass

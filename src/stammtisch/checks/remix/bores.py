@@ -8,7 +8,7 @@ from manifold3d import Manifold
 
 from stammtisch.base.frames import Array, Vector
 from stammtisch.checks.measuring import effort, probes
-from stammtisch.kit.assembly import HingeJoint
+from stammtisch.kit.joints import HingeJoint
 
 # In axle diameters. Any other hole is something that the user added.
 _AXLE_HOLE_WIDTHS = (0.5, 2.75)

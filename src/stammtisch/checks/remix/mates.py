@@ -11,8 +11,9 @@ from stammtisch.base.mesh import Mesh
 from stammtisch.checks.measuring import probes
 from stammtisch.checks.measuring.scene import Placed, Scene, boxes_meet
 from stammtisch.checks.remix.flats import SAME_LEVEL, Level
-from stammtisch.kit.assembly import ZONE_MARGIN, HingeJoint, Joint, Motion, ScrewJoint
+from stammtisch.kit.joints import HingeJoint, Joint, Motion, ScrewJoint
 from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.kit.placements import ZONE_MARGIN
 from stammtisch.kit.volumes import local_mesh
 
 _ALONG = 0.999
@@ -33,9 +34,7 @@ class Mates:
             for joint in manifest.joints
             if isinstance(joint, Motion) and self._copy in (joint.moving, joint.fixed)
         ]
-        self._contents = [
-            each for each in manifest.contents if self._copy in (*each.items, *each.container, *each.lids)
-        ]
+        self._contents = [each for each in manifest.contents if self._copy in each.ids]
 
     @property
     def is_alone(self) -> bool:
@@ -110,7 +109,7 @@ class Mates:
         groups = [((joint.moving, joint.fixed), joint.pose) for joint in self.joints]
         bodies = {(name, pose): None for names, pose in groups for name in names}
         for each in self._contents:
-            bodies |= {(name, each.pose): None for name in (*each.items, *each.container, *each.lids)}
+            bodies |= {(name, each.pose): None for name in each.ids}
         if self.hinge:
             bodies |= {(item.id, self.hinge.pose): None for item in self._scene.manifest.bought}
         return ((name, pose) for name, pose in bodies if name != self._copy)

@@ -16,15 +16,16 @@ from manifold3d import Manifold
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
+from stammtisch.base.messages import Message
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.scene import Placed
 from stammtisch.checks.remix.bores import Shifts, onto_axle, onto_post
 from stammtisch.checks.remix.flats import SAME_LEVEL, Level, levels_along, ways_round, ways_up
 from stammtisch.checks.remix.mates import Mates
 from stammtisch.checks.remix.threads import Thread, find_thread
-from stammtisch.checks.report import Report
-from stammtisch.kit.manifest import Finding, Manifest, PartEntry
-from stammtisch.printing.rules import LAYER
+from stammtisch.checks.report import Report, fails, warns
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.manifest import Manifest, PartEntry
 
 _VOTES_OF_A_THREAD = 3
 _CLEAR_LEAD = 2
@@ -50,6 +51,7 @@ class Placer:
     ) -> None:
         self._part, self._mesh = part, meshes[part.name]
         self._mates = Mates(manifest, meshes, part, unplaced)
+        self._layer_height = manifest.process.layer_height
         self._stored = np.array(part.bounds)
         self._landmarks = [self._mates.landmarks(axis) for axis in range(3)]
 
@@ -159,7 +161,7 @@ class Placer:
     def _well_footed(self, candidates: list[_Candidate]) -> list[_Candidate]:
         """A part without mates shows which way is up only by what it can stand on."""
         solids = (self._turned(each.rotation) for each in candidates)
-        areas = [solid.slice(probes.bounds(solid)[0, 2] + LAYER / 2).area() for solid in solids]
+        areas = [solid.slice(probes.bounds(solid)[0, 2] + self._layer_height / 2).area() for solid in solids]
         enough = max(areas) / _FAR_BETTER_FOOTING
         return [each for each, area in zip(candidates, areas, strict=True) if area >= enough]
 
@@ -179,18 +181,13 @@ class Placer:
         tilt = math.degrees(math.acos(np.clip(chosen.rotation[2, 2], -1, 1)))
         turn = abs(math.degrees(math.atan2(chosen.rotation[1, 0], chosen.rotation[0, 0])))
         if tilt > _SAME_DEGREES:
-            lies = {90: "lies on its side", 180: "is flipped upside down"}.get(round(tilt))
-            message = (
-                f"{file} {lies or f'is tilted by {tilt:.3g}°'}, and was measured as if it lay right. "
-                "Turn it back before you print it: it needs no supports only as it was built."
-            )
-            yield report.finding("orientation", "warn", tilt, 0, "°", message)
+            lies = {90: "tilt.side", 180: "tilt.flipped"}.get(round(tilt), "tilt.other")
+            remark = warns("tilted", file=file, cause=Message(lies, degrees=tilt))
+            yield report.at_most("orientation", tilt, 0, "°", remark)
         elif turn > _SAME_DEGREES:
-            message = f"{file} is turned by {turn:.3g}° on the bed, and was turned back. It prints the same."
-            yield report.finding("orientation", "warn", turn, 0, "°", message)
+            yield report.at_most("orientation", turn, 0, "°", warns("turned", file=file, degrees=turn))
         if chosen.thread and not chosen.thread.is_right_handed:
-            message = f"{file} is mirrored, which has made its thread left-handed. Mirror it back."
-            yield report.fault("orientation", "fail", message)
+            yield report.fault("orientation", fails("mirrored", file=file))
 
 
 def _tally(levels: list[Level], landmarks: list[Level], guesses: list[float]) -> dict[float, int]:

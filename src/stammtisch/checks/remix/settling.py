@@ -10,7 +10,8 @@ from stammtisch.base.mesh import Mesh
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Scene, boxes_meet
-from stammtisch.kit.assembly import Contents, Motion
+from stammtisch.kit.assembly import Contents
+from stammtisch.kit.joints import Motion
 from stammtisch.kit.manifest import Manifest
 
 # A mesh's round faces stray from their place by less than this.

@@ -17,7 +17,7 @@ from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.scene import Scene
-from stammtisch.kit.assembly import ScrewJoint
+from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.manifest import Manifest
 
 _CUTS_PER_PITCH = 4

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from stammtisch.base.mesh import Mesh
-from stammtisch.base.sizes import show_size
-from stammtisch.checks.report import Report
-from stammtisch.kit.manifest import Finding, PartEntry
+from stammtisch.base.messages import Message
+from stammtisch.checks.report import Limit, Report, fails, warns
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.manifest import PartEntry
 
 _MM_PER_INCH = 25.4
 _SCALES = {
-    10: "is in centimetres",
-    _MM_PER_INCH: "is in inches",
-    1000: "is in metres",
-    1 / 10: "is 10 times too large, as if its millimetres were read as centimetres",
-    1 / _MM_PER_INCH: "is 25.4 times too large, as if its millimetres were read as inches",
+    10: "scale.centimetres",
+    _MM_PER_INCH: "scale.inches",
+    1000: "scale.metres",
+    1 / 10: "scale.read_as_centimetres",
+    1 / _MM_PER_INCH: "scale.read_as_inches",
 }
 # No two scales are so close that both could come within this factor of a part's size.
 _SAME_SIZE = 1.55
@@ -29,17 +30,11 @@ def scale_of(part: PartEntry, mesh: Mesh) -> tuple[float, Finding | None]:
     shrunk = float(np.linalg.norm(part.size) / np.linalg.norm(size))
     for scale, cause in _SCALES.items():
         if 1 / _SAME_SIZE < shrunk / scale < _SAME_SIZE:
-            message = (
-                f"{part.stl} {cause}, and was measured at {100 * scale:g} % of its size. "
-                "Export it in millimetres, or scale it so in the slicer."
-            )
-            return scale, report.finding("units", "warn", scale, 1, "×", message)
+            remark = warns("other_unit", file=part.stl, cause=Message(cause), percent=100.0 * scale)
+            return scale, report.finding("units", scale, Limit("about", 1), "×", remark)
     if shrunk > _NO_REMIX_SHRINKS_MORE:
-        message = (
-            f"{part.stl} measures {show_size(tuple(size))} where {show_size(part.size)} mm were built, "
-            "which no common unit explains. Export it in millimetres, without scaling."
-        )
-        return 1, report.finding("units", "fail", shrunk, _NO_REMIX_SHRINKS_MORE, "×", message)
+        remark = fails("no_unit", file=part.stl, size=tuple(size), built=part.size)
+        return 1, report.finding("units", shrunk, Limit("at most", _NO_REMIX_SHRINKS_MORE), "×", remark)
     return 1, None
 
 
@@ -47,8 +42,5 @@ def scaling_of(part: PartEntry, mesh: Mesh) -> Iterator[Finding]:
     """Width and depth that have changed by the same factor show that a part was scaled."""
     x_scale, y_scale, _ = np.ptp(mesh.bounds, axis=0) / part.size
     if abs(x_scale - y_scale) < _SAME_SCALE < abs(x_scale - 1):
-        message = (
-            f"{part.stl} is {100 * x_scale:.1f} % as wide and deep as it was built. Scaling changes every "
-            "thread, hole and gap with it. Export it at 100 %, and set sizes in the recipe instead."
-        )
-        yield Report("mesh", part.name).finding("scale", "warn", 100 * x_scale, 100, "%", message)
+        remark = warns("scaled", file=part.stl, percent=100 * x_scale)
+        yield Report("mesh", part.name).finding("scale", 100 * x_scale, Limit("about", 100), "%", remark)

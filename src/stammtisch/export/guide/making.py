@@ -14,12 +14,18 @@ from stammtisch.export.guide import style
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
-from stammtisch.kit.assembly import HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.guide import AssemblyStep, Guide
+from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.printing import rules as printing
-from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
+from stammtisch.printing.rules import (
+    INFILL_PERCENT,
+    MAX_CLEARANCE,
+    MIN_HINGE_CLEARANCE,
+    PERIMETERS,
+    SKIN_LAYERS,
+)
 from stammtisch.settings.common import GameSettings
+from stammtisch.settings.declarations import as_flag
 
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
@@ -42,6 +48,7 @@ def printing_page(
             phrases(
                 "print.total",
                 grams=round(manifest.grams),
+                material=manifest.process.material.upper(),
                 bed=_size(manifest.printer.bed, phrases),
             )
         ),
@@ -143,11 +150,12 @@ def _plates(manifest: Manifest, settings: GameSettings, guide: Guide, phrases: P
 def _slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
     yield phrases(
         "slicer.settings",
-        nozzle=printing.NOZZLE,
-        layer=printing.LAYER,
-        perimeters=printing.PERIMETERS,
-        skins=printing.SKIN_LAYERS,
-        infill=printing.INFILL_PERCENT,
+        nozzle=manifest.process.nozzle,
+        layer=manifest.process.layer_height,
+        material=manifest.process.material.upper(),
+        perimeters=PERIMETERS,
+        skins=SKIN_LAYERS,
+        infill=INFILL_PERCENT,
     )
     if any(part.inlay for part in manifest.parts):
         yield phrases("slicer.inlay")
@@ -178,11 +186,17 @@ def _tuning(
         "loose": max(joint.clearance - _TUNING_STEP, least),
     }
     for trouble, value in next_tries.items():
-        symptom, remedy = phrases.each(f"fit.{joint.kind}.{trouble}", clearance=joint.clearance, **figures)
+        symptom, remedy = phrases.each(
+            f"fit.{joint.kind}.{trouble}",
+            setting=joint.clearance_setting,
+            clearance=joint.clearance,
+            **figures,
+        )
         if value == joint.clearance:
             yield symptom, f"{remedy} {phrases('fit.at_the_limit')}"
         else:
-            yield symptom, f"{remedy} {phrases(f'fit.{joint.kind}.rebuild', value=f'{round(value, 3):g}')}"
+            flag = f"{as_flag(joint.clearance_setting)} {round(value, 3):g}"
+            yield symptom, f"{remedy} {phrases(f'fit.{joint.kind}.rebuild', flag=flag)}"
 
 
 def _caveat(manifest: Manifest, phrases: Phrases) -> str:

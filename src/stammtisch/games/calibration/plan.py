@@ -35,7 +35,8 @@ from stammtisch.games.calibration.dimensions import (
     mark_length,
 )
 from stammtisch.games.calibration.settings import Settings
-from stammtisch.kit.assembly import Assembly, Placement
+from stammtisch.kit.assembly import Assembly
+from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import AMBER, CREAM, GREEN, Kit, Part
 from stammtisch.printing.rules import BED_CHAMFER, HANDLED_WALL
 

@@ -11,7 +11,8 @@ from stammtisch.cad.shapes import chamfer_ends, fluted_circle, placed, prism, re
 from stammtisch.cad.thread import Screw
 from stammtisch.games.five_dice.dimensions import DIE_PLAY, TravelCupSize
 from stammtisch.games.five_dice.settings import Settings
-from stammtisch.kit.assembly import Assembly, Contents, Placement
+from stammtisch.kit.assembly import Assembly, Contents
+from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import AMBER, APART, BROWN, Kit, Part
 from stammtisch.printing.rules import EASED_EDGE
 
@@ -43,7 +44,7 @@ def build(settings: Settings) -> Kit:
                 lids=("lid",),
                 held="loose",
                 headroom=DIE_PLAY,
-                setting="dice_size",
+                settings=("dice_size",),
             ),
         ),
     )

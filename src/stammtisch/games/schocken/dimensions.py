@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.cad.sizes import M12
-from stammtisch.printing.rules import EASED_EDGE, whole_layers
+from stammtisch.cad.sizes import M12, mating_height
+from stammtisch.printing.rules import EASED_EDGE
 
 POST_RADIUS = 9.0
 POST_FILLET = 2.0
@@ -116,7 +116,7 @@ class BaseSize:
         """Where the stack rests: on ribs above the dice, or on the spindle's foot."""
         if not self.walled:
             return self.SPINDLE_FOOT
-        return whole_layers(
+        return mating_height(
             FLOOR + (self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + self.SILL)
         )
 
@@ -127,7 +127,7 @@ class BaseSize:
     @property
     def seat(self) -> float:
         """Where the lid's underside stops: on the rim, or on the spindle's shoulder."""
-        return whole_layers(self.deck + self.discs * self.disc.thickness + self.headroom)
+        return mating_height(self.deck + self.discs * self.disc.thickness + self.headroom)
 
     @property
     def slot_below_stack(self) -> float:

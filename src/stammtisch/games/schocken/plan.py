@@ -6,7 +6,8 @@ from stammtisch.cad.die import bought_die
 from stammtisch.games.schocken import parts
 from stammtisch.games.schocken.dimensions import DIE_PLAY, FLOOR, BaseSize
 from stammtisch.games.schocken.settings import Settings
-from stammtisch.kit.assembly import Assembly, Bought, Contents, Placement, Volume
+from stammtisch.kit.assembly import Assembly, Contents
+from stammtisch.kit.placements import Bought, Placement, Volume
 from stammtisch.kit.plan import APART, Kit, Part
 
 _FINGER_WIDTH = 16.0
@@ -72,7 +73,7 @@ def _contents(size: BaseSize, discs: list[Placement], dice: tuple[Bought, ...]) 
         headroom=size.headroom,
         lifts_out=True,
         reach=fingers,
-        setting="disc_thickness or disc_diameter",
+        settings=("disc_thickness", "disc_diameter"),
     )
     if not dice:
         return (stack,)
@@ -83,7 +84,7 @@ def _contents(size: BaseSize, discs: list[Placement], dice: tuple[Bought, ...]) 
         lids=("lid",),
         held="loose",
         headroom=DIE_PLAY,
-        setting="dice_size",
+        settings=("dice_size",),
     )
     return stack, bay
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from stammtisch.artwork.typesetting import TextSpace
 from stammtisch.base.sizes import Size
-from stammtisch.cad.sizes import HingeSize, SlideSize
-from stammtisch.printing.rules import MOVING_GAP, whole_layers
+from stammtisch.cad.sizes import HingeSize, SlideSize, mating_height
+from stammtisch.printing.rules import MOVING_GAP
 
 # Thick enough for the cover's groove inside and a keeper's outside.
 WALL = 6.6
@@ -93,7 +93,7 @@ class BoardSize:
     @property
     def cover_floor(self) -> float:
         """The top of the back wall, on which the cover slides and against which open flaps lean."""
-        return whole_layers(
+        return mating_height(
             self.well_floor + max(self.LEAST_WALL_HEIGHT, self.die_edge + self.WALL_ABOVE_DIE)
         )
 

@@ -7,7 +7,9 @@ from stammtisch.cad.slide import Slide
 from stammtisch.games.shut_the_box import board, flap
 from stammtisch.games.shut_the_box.dimensions import FELT, FLOOR, LEAN_DEGREES, TIP_OVERHANG, BoardSize
 from stammtisch.games.shut_the_box.settings import Settings
-from stammtisch.kit.assembly import Assembly, Bought, Contents, Joint, Placement, Volume
+from stammtisch.kit.assembly import Assembly, Contents
+from stammtisch.kit.joints import Joint
+from stammtisch.kit.placements import Bought, Placement, Volume
 from stammtisch.kit.plan import APART, Kit
 
 PACKED = "packed"
@@ -28,7 +30,12 @@ def build(settings: Settings) -> Kit:
     parts = [board.board(size, settings.label), *flaps, board.keeper(size.KEEPER)]
 
     standing = {part.name: _standing(size, number) for number, part in enumerate(flaps, start=1)}
-    hinges = [hinge.joint(name, "board", float(at[0, 3]), _SWING_DEGREES) for name, at in standing.items()]
+    hinges = [
+        hinge.joint(name, "board", float(at[0, 3]), _SWING_DEGREES).changed(
+            size_settings=("flap_width", "flap_height")
+        )
+        for name, at in standing.items()
+    ]
     placements = [
         Placement(id="board", part="board", matrix=frames.move()),
         *(Placement(id=name, part=name, matrix=at) for name, at in standing.items()),
@@ -89,7 +96,9 @@ def _contents(
         matrix=frames.move(0, size.deck_front - TIP_OVERHANG * 3 / 4, size.deck - _UNDER_TIP / 2),
     )
     return (
-        Contents(name="axle", items=("axle",), container=("board", *keepers), held="captive", setting="axle"),
+        Contents(
+            name="axle", items=("axle",), container=("board", *keepers), held="captive", settings=("axle",)
+        ),
         Contents(
             name="felt",
             items=("felt",),
@@ -97,7 +106,7 @@ def _contents(
             lids=lids,
             pose=PACKED,
             held="captive" if has_lid else "open",
-            setting="well_depth",
+            settings=("well_depth",),
         ),
         Contents(
             name="dice",
@@ -107,7 +116,7 @@ def _contents(
             pose=PACKED,
             held="loose" if has_lid else "open",
             headroom=_DIE_HEADROOM if has_lid else 0,
-            setting="dice_size",
+            settings=("dice_size",),
         ),
         Contents(
             name="shut flaps",
@@ -117,7 +126,7 @@ def _contents(
             pose=PACKED,
             held="open",
             reach=(under_tips,),
-            setting="flap_height",
+            settings=("flap_height",),
         ),
     )
 

@@ -1,9 +1,7 @@
 """The files that make a folder a kit: their names and digests."""
 
 import hashlib
-import json
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from stammtisch.base import names
@@ -16,13 +14,14 @@ JOURNAL_FILE = ".unfinished.json"
 MAX_MANIFEST_BYTES = 4 * 1024 * 1024
 FORMATS = ("stl", "step", "3mf", "png", "pdf")
 PLATE_FAMILIES = ("prusa", "bambu")
-SEAL_KEY = "seal"
-# STEP files differ from run to run. Without their digests, the same recipe gives the same seal.
-_UNSEALED = re.compile(rf'("(?:{SEAL_KEY}|step/[^"]*)": ")[0-9a-f]{{64}}'.encode())
 
 
 def is_kit_folder(folder: Path) -> bool:
     return (folder / MANIFEST_FILE).is_file() or (folder / JOURNAL_FILE).is_file()
+
+
+def step_file(part: str) -> str:
+    return f"step/{part}.step"
 
 
 def plate_file(family: str, number: int) -> str:
@@ -31,20 +30,6 @@ def plate_file(family: str, number: int) -> str:
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def manifest_bytes(stored: Mapping[str, object]) -> bytes:
-    return (json.dumps(stored, ensure_ascii=False, indent=1) + "\n").encode(errors="backslashreplace")
-
-
-def seal_of(manifest: bytes) -> str:
-    """The digest by which a rebuild tells whether kit.json was edited."""
-    return digest(_UNSEALED.sub(rb"\1", manifest))
-
-
-def sealed(stored: Mapping[str, object]) -> bytes:
-    seal = seal_of(manifest_bytes({**stored, SEAL_KEY: ""}))
-    return manifest_bytes({**stored, SEAL_KEY: seal})
 
 
 def read_formats(formats: Iterable[str]) -> set[str]:

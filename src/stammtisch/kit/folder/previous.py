@@ -1,39 +1,35 @@
 """What earlier builds left in a kit's folder, and which of it a new build may replace."""
 
 import json
-from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from stammtisch.base.errors import InputError
 from stammtisch.base.reading import read_limited
-from stammtisch.kit.assembly import Record
-from stammtisch.kit.folder.files import MAX_MANIFEST_BYTES, RECIPE_FILE, SEAL_KEY, manifest_bytes, seal_of
-from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.folder.files import MAX_MANIFEST_BYTES, RECIPE_FILE
+from stammtisch.kit.folder.seal import manifest_bytes
+from stammtisch.kit.manifest import Inventory, Manifest
+from stammtisch.kit.records import Record
 
 # A file's name in the kit, and the digest of its contents.
 Version = tuple[str, str]
 
 
-class _Count(Record):
-    name: str
-    quantity: int
+@dataclass(frozen=True)
+class PreviousBuild:
+    """The last build's kit.json. `manifest` is None where only its inventory can be read."""
 
-
-class PreviousBuild(Record):
-    """As much of the last build's kit.json as a rebuild needs."""
-
-    generator: str
-    files: Mapping[str, str]
-    inputs: tuple[str, ...] = ()
-    settings: Mapping[str, object] = {}
-    parts: tuple[_Count, ...] = ()
+    inventory: Inventory
+    manifest: Manifest | None
 
     @property
     def replaceable(self) -> set[Version]:
         """A recipe that was built in place is the only copy of what it says."""
-        return {(name, each) for name, each in self.files.items() if name not in self.inputs}
+        return {
+            (name, each) for name, each in self.inventory.files.items() if name not in self.inventory.inputs
+        }
 
 
 class Journal(Record):
@@ -51,11 +47,18 @@ def read_bytes(path: Path) -> bytes:
         return b""
 
 
-def parse_previous_build(manifest: bytes) -> PreviousBuild | None:
+def parse_previous_build(data: bytes) -> PreviousBuild | None:
     try:
-        return PreviousBuild.model_validate(json.loads(manifest))
+        stored = json.loads(data)
+        inventory = Inventory.model_validate(stored)
     except (ValueError, RecursionError):
         return None
+    if not {"generator", "files"} <= inventory.model_fields_set:
+        return None
+    try:
+        return PreviousBuild(inventory, Manifest.model_validate(stored))
+    except ValidationError:
+        return PreviousBuild(inventory, None)
 
 
 def parse_journal(data: bytes) -> Journal | None:
@@ -69,12 +72,8 @@ def parse_journal(data: bytes) -> Journal | None:
     return Journal(replaceable=tuple(version for version in stored if version[0] != RECIPE_FILE))
 
 
-def is_untouched(manifest: bytes) -> bool:
-    return f'"{SEAL_KEY}": "{seal_of(manifest)}"'.encode() in manifest
-
-
 def may_be_untouched(manifest: bytes) -> bool:
     """Release 0.1.0 set no seal. An edit of its kit.json shows only in the layout or the keys."""
     stored = json.loads(manifest)
-    has_known_keys = set(stored) == {*Manifest.model_fields, "inputs"}
+    has_known_keys = set(stored) <= set(Manifest.model_fields)
     return has_known_keys and manifest_bytes(stored) == manifest

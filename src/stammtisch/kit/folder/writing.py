@@ -20,6 +20,7 @@ from stammtisch.base.messages import Message
 from stammtisch.kit.folder import previous
 from stammtisch.kit.folder.files import JOURNAL_FILE, MANIFEST_FILE, digest
 from stammtisch.kit.folder.previous import Journal, PreviousBuild, Version
+from stammtisch.kit.folder.seal import has_its_seal
 from stammtisch.kit.folder.swap import Move, make_all
 
 _STAGED_SUFFIX = ".part"
@@ -131,7 +132,7 @@ class _Swap:
         return Written(folder, fresh, earlier, tuple(obsolete), tuple(self._kept), self._saved_manifest)
 
     def _retire_manifest(self, manifest: bytes, is_a_kits: bool) -> list[Move]:
-        is_untouched = previous.is_untouched(manifest) and not (self._folder / MANIFEST_FILE).is_symlink()
+        is_untouched = has_its_seal(manifest) and not (self._folder / MANIFEST_FILE).is_symlink()
         if is_a_kits and not is_untouched and previous.may_be_untouched(manifest):
             move = self._rename(MANIFEST_FILE, "earlier")
             self._saved_manifest = move.target.name

@@ -37,7 +37,7 @@ def _left_open(settings: GameSettings) -> Iterator[str]:
 
 def _smallest_bed(settings: GameSettings) -> Size:
     machine, sizes = settings.machine, settings.printed_sizes().values()
-    margins = (2 * BED_MARGIN + machine.corner[0], 2 * BED_MARGIN, 0)
+    margins = (2 * BED_MARGIN + max((area[2] for area in machine.excluded), default=0), 2 * BED_MARGIN, 0)
     width, depth, height = (
         max(machine.bed[axis], *(math.ceil(size[axis] + margin) for size in sizes))
         for axis, margin in enumerate(margins)

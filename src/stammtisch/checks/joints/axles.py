@@ -1,0 +1,84 @@
+"""Which hinges share an axle, and whether their holes take it and hold it."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from manifold3d import CrossSection, JoinType, Manifold
+
+from stammtisch.checks.measuring import effort, probes
+from stammtisch.checks.measuring.probes import TOUCH
+from stammtisch.checks.measuring.scene import Scene
+from stammtisch.checks.report import Remark, Report, fails, nearer_limit, place, warns
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.joints import HingeJoint
+from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE, MOVING_GAP
+
+HOLE_TOLERANCE = 0.03
+
+_SAME_LINE = 0.05
+_LINE_LENGTH = 100.0
+_AXLE_SIDES = 32
+_PAST_THE_ENDS = 1.0
+
+
+def by_axle(joints: Iterable[HingeJoint]) -> list[list[HingeJoint]]:
+    """The hinges of each axle. They turn about one line in one pose, whichever way round."""
+    axles: list[list[HingeJoint]] = []
+    for joint in joints:
+        for hinges in axles:
+            if _share_a_line(hinges[0], joint):
+                hinges.append(joint)
+                break
+        else:
+            axles.append([joint])
+    return axles
+
+
+def _share_a_line(first: HingeJoint, second: HingeJoint) -> bool:
+    effort.spend()
+    on_second = np.add(second.origin, np.outer([0, _LINE_LENGTH], second.axis))
+    off_first = np.linalg.norm(np.cross(on_second - first.origin, first.axis), axis=1)
+    return first.pose == second.pose and bool(off_first.max() < _SAME_LINE)
+
+
+def check_hole(scene: Scene, name: str, joint: HingeJoint) -> Finding:
+    """The hole in either half. It goes right through, because the axle is pushed in from outside."""
+    solid = scene.solid(name, joint.pose, joint.frame)
+    low, high = probes.bounds(solid)[:, 2]
+    start, end = low - _PAST_THE_ENDS, high + _PAST_THE_ENDS
+    radius = joint.axle / 2
+    axle = Manifold.cylinder(end - start, radius, radius, _AXLE_SIDES).translate((0, 0, start))
+    roof_tip = math.sqrt(2) * (radius + joint.clearance)
+    escape = roof_tip - radius + 2 * MOVING_GAP
+    reach = radius + 2 * escape
+    near = probes.crop(solid, (-reach, -reach, start), (reach, reach, end))
+    gap = probes.gap(near, axle, escape)
+
+    setting = joint.clearance_setting
+    if gap < TOUCH:
+        where = place(probes.overlap(near, axle).centre, joint.frame)
+        remark: Remark | None = fails("blocked_hole", place=where, setting=setting)
+    elif not _holds(near, radius, escape):
+        remark = fails("open_hole", setting=setting)
+    elif abs(gap - joint.clearance) <= HOLE_TOLERANCE:
+        remark = None
+    elif MIN_HINGE_CLEARANCE <= round(gap, 2) <= MAX_CLEARANCE:
+        remark = warns("other_play", setting=setting, play=f"{gap:.2f}")
+    else:
+        remark = warns("play_out_of_range")
+    limit = nearer_limit(gap, joint.clearance, HOLE_TOLERANCE)
+    return Report("hinge", name).finding("axle play", gap, limit, "mm", remark)
+
+
+def _holds(solid: Manifold, radius: float, escape: float) -> bool:
+    """Is there no way on which the axle's centre gets `escape` from its place?"""
+    barred = solid.project().offset(radius, JoinType.Round)
+    free = CrossSection.circle(2 * escape, _AXLE_SIDES) - barred
+    centre = CrossSection.square((TOUCH, TOUCH), True)
+    for piece in free.decompose():
+        is_reachable = not (piece ^ centre).is_empty()
+        corners = np.concatenate(piece.to_polygons())
+        if is_reachable and np.linalg.norm(corners, axis=1).max() >= escape:
+            return False
+    return True

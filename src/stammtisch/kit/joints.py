@@ -1,0 +1,96 @@
+"""How two placed parts move against each other."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Discriminator, Field, Tag
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.kit.records import Direction, Ids, Length, Play, Position, Record
+
+
+class Joint(Record):
+    """Two placed parts that move against each other. This base stands for kinds that are not known."""
+
+    kind: str
+    moving: str = ""
+    fixed: str = ""
+    pose: str | None = None
+
+
+class Motion(Joint):
+    """Its frame has z along `axis`, through `origin`. Checks work in that frame alone."""
+
+    origin: Position = frames.ORIGIN
+    axis: Direction
+
+    @property
+    def frame(self) -> Array:
+        return frames.frame(self.origin, self.axis)
+
+    def moved(self, matrix: Array) -> Self:
+        origin, axis = frames.apply(matrix, self.origin), matrix[:3, :3] @ self.axis
+        return self.changed(origin=frames.triple(origin), axis=frames.triple(axis))
+
+    def motion(self, fraction: float) -> Array:
+        """What happens to the moving part, from its place (0) to the end of its way (1)."""
+        raise NotImplementedError
+
+
+class ScrewJoint(Motion):
+    """The moving part is the nut. Its thread starts at `origin`."""
+
+    kind: Literal["screw"] = "screw"
+    pitch: Annotated[float, Field(ge=0.1, le=100)]
+    turns: Annotated[float, Field(gt=0, le=50)]
+    diameter: Length
+    clearance: Play
+    clearance_setting: str = "clearance"
+    retains: bool = True
+
+    def motion(self, fraction: float) -> Array:
+        turns = fraction * self.turns
+        advance = np.multiply(self.axis, turns * self.pitch)
+        return frames.move(*advance) @ frames.turn(360 * turns, self.axis, self.origin)
+
+
+class HingeJoint(Motion):
+    """`size_settings` are those that both halves must be built with, for advice to name."""
+
+    kind: Literal["hinge"] = "hinge"
+    degrees: Annotated[float, Field(gt=0, le=360)]
+    axle: Length
+    clearance: Play
+    clearance_setting: str = "hinge_clearance"
+    size_settings: Ids = ()
+    lean: Annotated[float, Field(ge=0, le=90)] = 18
+
+    def motion(self, fraction: float) -> Array:
+        return frames.turn(fraction * self.degrees, self.axis, self.origin)
+
+
+class SlideJoint(Motion):
+    """The detent acts in the first `detent` millimetres, where the moving part's springs may yield."""
+
+    kind: Literal["slide"] = "slide"
+    travel: Length
+    detent: Play = 5
+
+    def motion(self, fraction: float) -> Array:
+        return frames.move(*np.multiply(self.axis, fraction * self.travel))
+
+
+def _joint_kind(joint: object) -> str:
+    kind = joint.get("kind") if isinstance(joint, Mapping) else getattr(joint, "kind", None)
+    return str(kind) if kind in ("screw", "hinge", "slide") else "other"
+
+
+AnyJoint = Annotated[
+    Annotated[ScrewJoint, Tag("screw")]
+    | Annotated[HingeJoint, Tag("hinge")]
+    | Annotated[SlideJoint, Tag("slide")]
+    | Annotated[Joint, Tag("other")],
+    Discriminator(_joint_kind),
+]
