@@ -28,7 +28,7 @@ test-install: .venv/installed-dev
 # RANDOM_KITS for each game, every pair of bounds, every letter of the font, and the slowest slicing.
 RANDOM_KITS ?= 100
 test-long: .venv/installed-dev
-	RANDOM_KITS=$(RANDOM_KITS) $(PYTEST) -rP tests/test_whole_range.py
+	RANDOM_KITS=$(RANDOM_KITS) $(PYTEST) -rP tests/games/test_whole_range.py tests/artwork/test_letters.py
 	$(PYTEST) -m long
 
 # The tests with each library at the least version that pyproject.toml allows.
@@ -57,10 +57,11 @@ bench: .venv/installed-dev $(RIVAL)/installed
 	$(BIN)/python benchmarks/studio.py
 	$(BIN)/python benchmarks/heavy_checks.py
 
-# The settings reference and every picture. The studio's screenshot needs Chromium.
+# The generated pages and every picture. The studio's screenshot needs Chromium.
 docs: .venv/installed-dev
 	$(BIN)/python tools/reference.py
 	$(BIN)/python tools/pictures.py
+	$(BIN)/python tools/glossary.py
 	$(BIN)/python tools/screenshot.py
 
 lock: .venv/installed-dev

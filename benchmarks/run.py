@@ -1,6 +1,7 @@
-"""`make bench`: time the jobs of docs/performance.md against F, the time of `import cadquery`."""
+"""`make bench`: time the jobs of docs/performance.md, beside release 0.1.0 and `import cadquery`."""
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -8,22 +9,20 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 HERE = Path(__file__).parent
 STAMMTISCH = [sys.executable, "-m", "stammtisch"]
-FLOOR = "import cadquery (F)"
 WARM = "A new clearance, warm"
-STANDARD_SET = "The standard set, every format"
+RELEASE = "fd472eb"
 FEW, MANY = 4, 40
-MOST_MEGABYTES, MOST_TIME_RATIO, MOST_MEMORY_RATIO = 900, 10, 1.3
 
 
 class Job(NamedTuple):
     arguments: list[str]
-    target: float
     status: int = 0
 
 
@@ -33,12 +32,12 @@ class Run(NamedTuple):
     output: str
 
 
-def measure(command: list[str], status: int = 0) -> Run:
-    """One whole process in a new, empty folder."""
+def measure(command: list[str], status: int = 0, env: Mapping[str, str] | None = None) -> Run:
+    """One whole command in a new, empty folder. The memory is that of its largest process."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         with subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=errors, text=True
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=errors, text=True, env=env
         ) as process:
             assert process.stdout
             output = process.stdout.read()
@@ -52,46 +51,47 @@ def measure(command: list[str], status: int = 0) -> Run:
     return Run(seconds, usage.ru_maxrss * bytes_per_unit / 1e6, output)
 
 
+def released_environment(scratch: Path) -> dict[str, str]:
+    """One in which the same Python and libraries run the release, compiled as an installed package is."""
+    archive = subprocess.run(["git", "archive", RELEASE, "src"], cwd=HERE.parent, capture_output=True)
+    if archive.returncode:
+        sys.exit(f"The benchmark needs commit {RELEASE}. Run it in a full clone.")
+    subprocess.run(["tar", "-x", "-C", scratch], input=archive.stdout, check=True)
+    compileall.compile_dir(scratch / "src", quiet=1)
+    return os.environ | {"PYTHONPATH": str(scratch / "src")}
+
+
 def time_jobs(scratch: Path, rounds: int) -> None:
-    measure([*STAMMTISCH, "build", "schocken", "--format", "stl", "-o", str(scratch)])
+    release = released_environment(scratch)
+    measure([*STAMMTISCH, "build", "schocken", "--format", "stl", "-o", str(scratch)], env=release)
     jobs = {
-        "`--help`": Job(["--help"], 0.2),
-        "`list`": Job(["list"], 0.2),
-        "A refused input": Job(["build", "schocken", "--clearance", "9"], 0.2, status=2),
-        "`check` of the Schocken kit": Job(["check", str(scratch / "schocken")], 0.8),
-        "The Schocken kit as STL and STEP": Job(["build", "schocken", "--format", "step"], 1.8),
-        "The 12-flap board, every format": Job(["build", "shut-the-box-12"], 3.5),
-        STANDARD_SET: Job(["build"], 6),
+        "`--help`": Job([*STAMMTISCH, "--help"]),
+        "`list`": Job([*STAMMTISCH, "list"]),
+        "A refused input": Job([*STAMMTISCH, "build", "schocken", "--clearance", "9"], status=2),
+        WARM: Job([sys.executable, str(HERE / "warm.py")]),
+        "`check` of the Schocken kit": Job([*STAMMTISCH, "check", str(scratch / "schocken")]),
+        "The Schocken kit as STL and STEP": Job([*STAMMTISCH, "build", "schocken", "--format", "step"]),
+        "The 12-flap board, every format": Job([*STAMMTISCH, "build", "shut-the-box-12"]),
+        "The standard set, every format": Job([*STAMMTISCH, "build"]),
     }
-    runs = defaultdict(list)
-    # The jobs take turns, so that a machine that speeds up or slows down does so for all of them.
+    floors, now, then = [], defaultdict(list), defaultdict(list)
+    # All take turns, so that a machine that speeds up or slows down does so for all of them.
     for _ in range(rounds):
+        floors.append(measure([sys.executable, "-c", "import cadquery"]).seconds)
         for name, job in jobs.items():
-            runs[name].append(measure([*STAMMTISCH, *job.arguments], job.status))
-            if job.target > 1:
-                runs[FLOOR].append(measure([sys.executable, "-c", "import cadquery"]))
-        warm = measure([sys.executable, str(HERE / "warm.py")])
-        runs[WARM].append(warm._replace(seconds=float(warm.output)))
-    floor = median(run.seconds for run in runs[FLOOR])
-    print("| Job | Seconds | Range | In F | Target | Peak MB |\n| --- | --- | --- | --- | --- | --- |")
-    for name, target in ({FLOOR: 1, WARM: 0.25} | {name: job.target for name, job in jobs.items()}).items():
-        times, peak = [run.seconds for run in runs[name]], max(run.megabytes for run in runs[name])
-        cells = (
-            name,
-            f"{median(times):.2f}",
-            f"{min(times):.2f}–{max(times):.2f}",
-            f"{median(times) / floor:.2f}",
-        )
-        memory = f"{peak:.0f}" + (f", target {verdict(peak, MOST_MEGABYTES)}" if name == STANDARD_SET else "")
+            for runs, env in ((now, None), (then, release)):
+                run = measure(job.arguments, job.status, env)
+                runs[name].append(run._replace(seconds=float(run.output)) if name == WARM else run)
+    print(f"F is {median(floors):.2f} s.\n")
+    print("| Job | Seconds | Range | In F | Share of 0.1.0's time | Peak MB |\n" + "| --- " * 6 + "|")
+    for name, runs in now.items():
+        times = [run.seconds for run in runs]
+        peak = max(run.megabytes for run in runs)
+        share = median(times) / median(run.seconds for run in then[name])
         print(
-            "|",
-            " | ".join((*cells, "" if name == FLOOR else verdict(median(times) / floor, target), memory)),
-            "|",
+            f"| {name} | {median(times):.2f} | {min(times):.2f}–{max(times):.2f} "
+            f"| {median(times) / median(floors):.2f} | {share:.2f} | {peak:.0f} |"
         )
-
-
-def verdict(measured: float, target: float) -> str:
-    return f"{target:g}" if measured <= target else f"{target:g}, **missed**"
 
 
 def time_batches(scratch: Path) -> None:
@@ -107,14 +107,12 @@ def time_batches(scratch: Path) -> None:
     runs = [measure([*STAMMTISCH, "build", *recipes[:count]]) for count in (FEW, FEW, MANY, FEW)]
     many = runs.pop(2)
     few = sorted(runs)[1]
-    print(f"\n| | {FEW} recipes | {MANY} recipes | Ratio | Target |\n| --- | --- | --- | --- | --- |")
-    for name, small, large, target in (
-        ("Seconds", few.seconds, many.seconds, MOST_TIME_RATIO),
-        ("Peak MB", few.megabytes, many.megabytes, MOST_MEMORY_RATIO),
+    print(f"\n| | {FEW} recipes | {MANY} recipes | Ratio |\n| --- | --- | --- | --- |")
+    for name, small, large in (
+        ("Seconds", few.seconds, many.seconds),
+        ("Peak MB", few.megabytes, many.megabytes),
     ):
-        print(
-            f"| {name} | {small:.1f} | {large:.1f} | {large / small:.2f} | {verdict(large / small, target)} |"
-        )
+        print(f"| {name} | {small:.1f} | {large:.1f} | {large / small:.2f} |")
 
 
 def time_threads(scratch: Path, rival_python: Path) -> None:

@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
@@ -14,18 +15,15 @@ from browser import chromium, running_studio
 _SETTLED = 40
 
 
-def megabytes(pid: int) -> list[float]:
-    """Of the server and of its largest child, which is the worker. This reads Linux's /proc."""
-    children = [
-        int(each)
-        for path in Path(f"/proc/{pid}/task").glob("*/children")
-        for each in path.read_text().split()
-    ]
-    server, *others = (
-        int(Path(f"/proc/{each}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
-        for each in (pid, *children)
-    )
-    return [server, max(others)]
+def megabytes(pid: int) -> float:
+    """This reads Linux's /proc."""
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def descendants(pid: int) -> Iterator[int]:
+    for path in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in map(int, path.read_text().split()):
+            yield from (child, *descendants(child))
 
 
 def main(changes: int) -> None:
@@ -39,7 +37,9 @@ def main(changes: int) -> None:
         page.goto(f"http://127.0.0.1:{port}")
         page.get_by_test_id("gap").wait_for()
         times = []
-        print("\n| Changes so far | Server MB | Worker MB | Temporary files |\n| --- | --- | --- | --- |")
+        print(
+            "\n| Changes so far | Server MB | Other processes MB | Temporary files |\n" + "| --- " * 4 + "|"
+        )
         for number in range(1, changes + 1):
             clearance = f"{0.1005 + number / 1000:g}"
             start = time.perf_counter()
@@ -48,7 +48,7 @@ def main(changes: int) -> None:
             page.wait_for_function(shown, arg=f"clearance {clearance}", polling=20)
             times.append(time.perf_counter() - start)
             if number in (_SETTLED, changes):
-                server, worker = megabytes(pid)
+                server, worker = megabytes(pid), sum(map(megabytes, descendants(pid)))
                 print(f"| {number} | {server:.0f} | {worker:.0f} | {len(list(Path(scratch).rglob('*')))} |")
             time.sleep(0.5)  # A person looks at the result, while the browser draws it.
     print(f"\nFrom typing a clearance to its measured figure: {median(times):.2f} s.")

@@ -18,6 +18,7 @@ import trimesh
 from manifold3d import Manifold, Mesh64
 
 import stammtisch
+from stammtisch.artwork.typesetting import unletterable
 from stammtisch.cli import main
 
 PROJECT = Path(__file__).parent.parent
@@ -198,3 +199,24 @@ def remarks(kit):
         heading = f"{each.status} {each.name}: {each.aspect}"
         said[heading] = f"{said.get(heading, '')} {each.message}".strip()
     return said
+
+
+def letters():
+    """Every character that a label may have."""
+    return [char for char in map(chr, range(0x20, 0x3000)) if not unletterable(char)]
+
+
+def output_of(script, folder, *arguments):
+    """The lines that a plain script prints. It must end well, and without a word on standard error."""
+    (folder / "script.py").write_text(script, "utf-8")
+    result = subprocess.run(
+        [sys.executable, "script.py", *arguments], cwd=folder, capture_output=True, text=True
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout.splitlines()
+
+
+def children_of(pid):
+    """Through Linux's /proc."""
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for each in lists for child in each.read_text().split()]

@@ -12,7 +12,7 @@ from functools import partial
 import pytest
 from packaging.specifiers import SpecifierSet
 
-from reference import PAGE, reference
+from reference import generated_pages
 from support import PROJECT, program, run, run_here
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
@@ -37,9 +37,12 @@ def test_the_commands_run(page, tmp_path):
     for name, code in files_of(page).items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(code, "utf-8")
-    is_new_game = (tmp_path / "coaster").exists()
-    with_the_game = f"import stammtisch.games as games; games.__path__.append({str(tmp_path)!r})"
-    run_command = partial(run, prelude=with_the_game) if is_new_game else run_here
+    is_new_game = (tmp_path / "coaster.py").exists()
+    run_command = run_here
+    if is_new_game:
+        package = shutil.copytree(PROJECT / "src" / "stammtisch", tmp_path / "src" / "stammtisch")
+        shutil.copy(tmp_path / "coaster.py", package / "games")
+        run_command = partial(run, env={"PYTHONPATH": str(package.parent)})
     lines = [shlex.split(line, comments=True) for code in blocks(page, "sh") for line in code.splitlines()]
     # make is what runs these tests, and the studio has its own.
     commands = [line[1:] for line in lines if line[0] != "make" and line[1] != "studio"]
@@ -48,7 +51,7 @@ def test_the_commands_run(page, tmp_path):
         result = run_command(*arguments, cwd=tmp_path)
         assert result.returncode == 0, (arguments, result.stderr)
     if is_new_game:
-        assert sum(code.count("\n") for code in files_of(page).values()) < 60
+        assert sum(code.count("\n") for code in files_of(page).values()) < 35
         kit = json.loads((tmp_path / "output" / "coaster" / "kit.json").read_text("utf-8"))
         assert {name.rpartition(".")[2] for name in kit["files"]} == {
             "stl",
@@ -85,8 +88,10 @@ def test_make_and_pip_agree_on_the_versions_of_python(tmp_path, minor):
     assert ("needs Python 3.11 to 3.14" in result.stderr) != can_install
 
 
-def test_the_settings_reference_is_current():
-    assert PAGE.read_text("utf-8") == reference(), "run make docs"
+def test_the_generated_pages_are_current():
+    assert [page.name for page, text in generated_pages().items() if page.read_text("utf-8") != text] == [], (
+        "run make docs"
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -2,14 +2,14 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import without_inlays
 from stammtisch.checks.measuring.scene import Scene
-from stammtisch.kit.plan import INK
+from stammtisch.kit.colours import INK
 from stammtisch.pipeline.making import BuiltKit
 
 Point = tuple[float, float]
@@ -44,7 +44,14 @@ class Drawing:
         self.axes.autoscale()
 
     def measure(
-        self, name: str, start: Point, end: Point, *, x: float | None = None, y: float | None = None
+        self,
+        name: str,
+        start: Point,
+        end: Point,
+        *,
+        x: float | None = None,
+        y: float | None = None,
+        decimals: int = 1,
     ) -> None:
         """The height between two points on a line at `x`, or their distance across on a line at `y`."""
         ends = np.array([(across if x is None else x, up if y is None else y) for across, up in (start, end)])
@@ -59,12 +66,21 @@ class Drawing:
             "mutation_scale": 6,
         }
         self.axes.annotate("", ends[0], ends[1], arrowprops=arrow)
-        text = f"{name} {round(float(np.linalg.norm(ends[1] - ends[0])), 1):g}".strip()
+        text = f"{name} {round(float(np.linalg.norm(ends[1] - ends[0])), decimals):g}".strip()
         middle = ends.mean(axis=0)
         outwards = np.sign(ends[0] - start + ends[1] - end) * 8
         self.axes.annotate(
             text, middle, outwards, textcoords="offset points", rotation=0 if x is None else 90, **_TEXT
         )
+
+    def frame(self, low: Point, high: Point) -> None:
+        """Show only this window of what was drawn."""
+        window = Rectangle(low, *np.subtract(high, low), transform=self.axes.transData)
+        for patch in self.axes.patches:
+            patch.set_clip_path(window)
+        self.axes.ignore_existing_data_limits = True
+        self.axes.update_datalim([low, high])
+        self.axes.autoscale()
 
     def point_at(self, text: str, target: Point, text_place: Point) -> None:
         self.axes.annotate(

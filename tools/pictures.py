@@ -10,7 +10,7 @@ from stammtisch.base import frames
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
 from stammtisch.games import all_games
-from stammtisch.kit.plan import APART
+from stammtisch.kit.assembly import APART
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.pipeline.request import request_for
 

@@ -1,22 +1,43 @@
-"""Write docs/settings.md from the settings' declarations."""
+"""Write the pages of the manual that come from the settings' declarations and from the catalogue."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from stammtisch.base.messages import catalogue
 from stammtisch.base.sizes import show_size
 from stammtisch.games import all_games
 from stammtisch.printing.printers import known_printers
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import Declaration
 
-PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
-_INTRODUCTION = """<!-- `make docs` writes this page from the settings' declarations. -->
+DOCS = Path(__file__).parent.parent / "docs"
+_SETTINGS = """<!-- `make docs` writes this page from the settings' declarations. -->
 # Settings
 
 Each setting is a key in a recipe (`disc_diameter = 45`), a flag (`--disc-diameter 45`), a keyword in Python
-and a field in the studio. An automatic size is the largest that suits the bed; a size that you set is never
-changed. The pictures are cut from the default kits, in millimetres.
+and a field in the studio. An automatic size is the one that its row names, or less where the bed is
+too small for that. A size that you set is never changed. The pictures are cut from the default kits, in
+millimetres.
 """
+_WARNINGS = """<!-- `make docs` writes this page from the catalogue of messages. -->
+# Warnings and failures
+
+A kit with a warning is written, and may well work. One with a failure is not written, unless you give
+`--force`. In a kit that nobody has edited, only an unusual `clearance` should bring a warning; a failure
+there is a bug, so please report it. The [glossary](glossary.md) explains the words, and
+[Checks](checks.md) the methods and limits. A real message names what is in italics here.
+"""
+_STANDS_FOR = {
+    "subject": "the part",
+    "fixed": "the other part",
+    "setting": "the clearance",
+    "settings": "its size",
+    "sizes": "sizes",
+    "file": "its STL",
+    "files": "its files",
+    "play": "that play",
+}
 
 
 def _table(declarations: Iterable[Declaration]) -> Iterator[str]:
@@ -25,11 +46,11 @@ def _table(declarations: Iterable[Declaration]) -> Iterator[str]:
         yield f"| `{each.name}` | {each.shown_default} | {each.allowed} | {each.help} |"
 
 
-def reference() -> str:
+def settings_page() -> str:
     common = GameSettings.declarations()
-    lines = [_INTRODUCTION, "## Every game\n", *_table(common.values())]
+    lines = [_SETTINGS, "## Every game\n", *_table(common.values())]
     for name, game in all_games().items():
-        own = (each for each in game.settings.declarations().values() if each.name not in common)
+        own = (each for each in game.settings.declarations().values() if each != common.get(each.name))
         lines += [
             f"\n## {name}\n\n{game.summary}\n\n![The sizes of {name}](images/{name}.png)\n",
             *_table(own),
@@ -41,5 +62,26 @@ def reference() -> str:
     return "\n".join(lines) + "\n"
 
 
+def _remedies(causes: Mapping[str, list[str]]) -> str:
+    """With a word in italics wherever a real message has a name or a figure."""
+    distinct = dict.fromkeys(remedy for _, remedy in causes.values())
+    remedies = "<br>".join(remedy or "None is needed." for remedy in distinct)
+    return re.sub(r"{(\w+)[^}]*}", lambda match: f"*{_STANDS_FOR.get(match[1], match[1])}*", remedies)
+
+
+def warnings_page() -> str:
+    lines = [_WARNINGS, "| Check | Meaning | If it warns | If it fails |\n| --- | --- | --- | --- |"]
+    for name, aspects in catalogue("en")["checks"].items():
+        for aspect, entry in aspects.items():
+            warned, failed = (_remedies(entry.get(status, {})) for status in ("warn", "fail"))
+            lines.append(f"| {name}: {aspect} | {entry['means']} | {warned} | {failed} |")
+    return "\n".join(lines) + "\n"
+
+
+def generated_pages() -> dict[Path, str]:
+    return {DOCS / "settings.md": settings_page(), DOCS / "warnings.md": warnings_page()}
+
+
 if __name__ == "__main__":
-    PAGE.write_text(reference(), "utf-8")
+    for page, text in generated_pages().items():
+        page.write_text(text, "utf-8")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from stammtisch.base.errors import CheckError, InputError, StammtischError, WriteError
 from stammtisch.base.host import as_a_guest as _as_a_guest
+from stammtisch.base.version import __version__
 
 if TYPE_CHECKING:
     from stammtisch.api import Build, build, check

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stammtisch.base.host import as_a_guest
-from stammtisch.checks.disk.folder import check_folder
+from stammtisch.export.step import cadquery_assembly
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.folder.files import FORMATS, read_formats
 from stammtisch.pipeline.making import BuiltKit, make
@@ -29,6 +29,8 @@ def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build"
 def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
     """Measure a kit's STL files again. Raises InputError if they cannot be read."""
     with as_a_guest():
+        from stammtisch.checks.disk.folder import check_folder  # A build loads this while it waits.
+
         return check_folder(Path(folder))
 
 
@@ -63,14 +65,12 @@ class Build:
     def shapes(self) -> "dict[str, cadquery.Shape]":
         """A copy of each part's solid, lying as it prints."""
         with as_a_guest():
-            return {part.name: part.solid.copy() for part in self._built.kit.parts}
+            return {part.name: part.shape() for part in self._built.solids}
 
     def assembly(self) -> "cadquery.Assembly":
         """Every printed copy in its place, named and coloured."""
         with as_a_guest():
-            from stammtisch.export.step import cadquery_assembly
-
-            return cadquery_assembly(self._built.kit, self.name)
+            return cadquery_assembly(self._built.solids, self._built.manifest.assembly, self.name)
 
     def write(
         self,
@@ -81,8 +81,10 @@ class Build:
     ) -> Path:
         """Write the kit into a folder of its name under `parent`, and return that folder."""
         with as_a_guest():
-            written = self._built.write(
-                None if parent is None else Path(parent), read_formats(formats), force
+            from stammtisch.pipeline.writing import write
+
+            written = write(
+                self._built, None if parent is None else Path(parent), read_formats(formats), force
             )
         for notice in written.notices():
             warnings.warn(str(notice), stacklevel=2)

@@ -11,6 +11,7 @@ Vector = Sequence[float] | Array
 
 ORIGIN = (0.0, 0.0, 0.0)
 X = (1.0, 0.0, 0.0)
+Y = (0.0, 1.0, 0.0)
 Z = (0.0, 0.0, 1.0)
 
 

@@ -1,6 +1,7 @@
 """Lengths in two and three dimensions, in millimetres."""
 
 import math
+from typing import NamedTuple
 
 Point = tuple[float, float]
 Size = tuple[float, float, float]
@@ -17,3 +18,24 @@ def exact(length: float) -> float:
 
 def rounded_up(length: float, step: float) -> float:
     return exact(math.ceil(exact(length / step)) * step)
+
+
+class Box(NamedTuple):
+    """Two opposite corners."""
+
+    low: Size
+    high: Size
+
+    @classmethod
+    def centred(cls, width: float, depth: float, height: float) -> "Box":
+        """Standing on z = 0, round the z axis."""
+        return cls((-width / 2, -depth / 2, 0), (width / 2, depth / 2, height))
+
+    @classmethod
+    def round_a_cylinder(cls, radius: float, height: float) -> "Box":
+        return cls.centred(2 * radius, 2 * radius, height)
+
+    @property
+    def size(self) -> Size:
+        width, depth, height = (high - low for low, high in zip(self.low, self.high, strict=True))
+        return width, depth, height

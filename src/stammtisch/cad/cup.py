@@ -1,14 +1,13 @@
 """A dice cup. Ribs turn the dice as it is shaken, and a ridge trips them as they leave."""
 
-from functools import lru_cache
-
-from cadquery import Shape
+from __future__ import annotations
 
 from stammtisch.base import frames
 from stammtisch.base.sizes import Point
+from stammtisch.cad.kernel import cq
 from stammtisch.cad.shapes import placed, prism, revolved, subtract, unite
 from stammtisch.cad.sizes import CupSize
-from stammtisch.kit.plan import BROWN, Part
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.printing.rules import BED_CHAMFER
 
 _RIBS = 6
@@ -21,7 +20,7 @@ _RIDGE_BELOW_RIM = 12.0
 _RIBS_BELOW_RIM = 22.0
 
 
-def cup_body(size: CupSize, split_at: float | None = None) -> Shape:
+def cup_body(size: CupSize, split_at: float | None = None) -> cq.Shape:
     """`split_at` divides the outside at that height, so that a thread can replace its upper face."""
     inner, outer, rim = size.inner_radius, size.outer_radius, size.height
     ridge_top = rim - _RIDGE_BELOW_RIM
@@ -48,7 +47,7 @@ def cup_body(size: CupSize, split_at: float | None = None) -> Shape:
     return unite(revolved(profile), *(placed(rib, frames.turn(step * (i + 0.5))) for i in range(_RIBS)))
 
 
-def _rib(size: CupSize) -> Shape:
+def _rib(size: CupSize) -> cq.Shape:
     """A rib at +x that is rooted in the wall and the floor, and slopes into the wall at its top."""
     crest, root = size.inner_radius - size.RIB_HEIGHT, size.inner_radius + size.WALL / 4
     reach = root - crest
@@ -59,6 +58,5 @@ def _rib(size: CupSize) -> Shape:
     return subtract(prism(section, "xy", size.FLOOR / 2, top), prism(slope, "xz", -half_root, half_root))
 
 
-@lru_cache(maxsize=1)
-def plain_cup(name: str) -> Part:
-    return Part(name, cup_body(CupSize()), BROWN)
+def plain_cup(size: CupSize) -> Workpiece:
+    return Workpiece(cup_body(size))

@@ -1,12 +1,13 @@
-"""A hinge on a bought axle that runs along x."""
+"""A hinge on a bought axle. It is drawn along x, and its halves, axle and joints can be moved anywhere."""
+
+from __future__ import annotations
 
 import math
 from dataclasses import dataclass
 
-from cadquery import Shape
-
 from stammtisch.base import frames
 from stammtisch.base.sizes import Point
+from stammtisch.cad.kernel import cq
 from stammtisch.cad.shapes import Waypoint, polar, prism
 from stammtisch.cad.sizes import HingeSize
 from stammtisch.kit.joints import HingeJoint
@@ -22,7 +23,7 @@ class Hinge:
     size: HingeSize
     centre: Point
 
-    def hole(self, start: float, end: float) -> Shape:
+    def hole(self, start: float, end: float) -> cq.Shape:
         """The cutter for either half's hole. Its roof is pointed, because a round one sags."""
         radius = self.size.hole_radius
         teardrop: list[Waypoint] = [
@@ -59,17 +60,19 @@ class Hinge:
             (y + radius * math.tan(math.pi / 8), z - radius),
         ]
 
-    def axle(self, length: float) -> Bought:
+    def axle(self, length: float, id: str = "axle") -> Bought:
         diameter = self.size.axle
         return Bought(
-            id="axle",
+            id=id,
             item="filament" if diameter in _FILAMENT_DIAMETERS else "rod",
             shape="cylinder",
             size=(diameter, diameter, length),
             matrix=frames.frame((0, *self.centre), frames.X),
         )
 
-    def joint(self, moving: str, fixed: str, x: float, degrees: float) -> HingeJoint:
+    def joint(
+        self, moving: str, fixed: str, x: float, degrees: float, size_settings: tuple[str, ...] = ()
+    ) -> HingeJoint:
         return HingeJoint(
             moving=moving,
             fixed=fixed,
@@ -78,4 +81,5 @@ class Hinge:
             degrees=degrees,
             axle=self.size.axle,
             clearance=self.size.clearance,
+            size_settings=size_settings,
         )

@@ -1,16 +1,41 @@
-"""Load CadQuery, and say what to install if the system lacks a library that it needs."""
+"""CadQuery and its kernel, loaded when one of their names is first used.
+
+So a plan can name the functions that make its parts, and ask joints for their motion, without CAD.
+"""
 
 import contextlib
-import gc
 import importlib
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from stammtisch.base.errors import SetupError
 from stammtisch.base.messages import Message
+
+__all__ = ["OCP", "cq", "func", "is_loaded", "load_kernel", "messenger_restored"]
+
+
+class _LoadedOnUse:
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        if not is_loaded():
+            load_kernel()
+        return getattr(importlib.import_module(self._module), name)
+
+
+if TYPE_CHECKING:
+    import cadquery as cq
+    import OCP
+    from cadquery import func
+else:
+    cq, func, OCP = map(_LoadedOnUse, ("cadquery", "cadquery.func", "OCP"))
+
+
+def is_loaded() -> bool:
+    return sys.modules.get("cadquery") is not None
 
 
 @contextlib.contextmanager
@@ -33,20 +58,3 @@ def load_kernel() -> None:
         if library := re.search(r"lib[\w+-]+\.so[.\d]*", str(error)):
             raise SetupError(Message("errors.missing_library", library=library[0])) from None
         raise SetupError(Message("errors.no_cadquery", cause=str(error))) from None
-
-
-def start_afresh() -> None:
-    """For a front end that owns its process: free what the last kit left, before the next is made.
-
-    CadQuery leaves reference cycles that hold whole solids, and among its own million objects Python
-    seldom looks for them.
-    """
-    _load_for_good()
-    gc.collect()
-
-
-@cache
-def _load_for_good() -> None:
-    gc.disable()  # One collection a kit is enough.
-    load_kernel()
-    gc.freeze()

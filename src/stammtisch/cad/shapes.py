@@ -1,17 +1,14 @@
 """Plain building blocks over `cadquery.func`."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
-
-from cadquery import Edge, Face, Location, Shape, Wire
-from cadquery.func import chamfer, compound, extrude, revolve
-from OCP.BRepAlgoAPI import BRepAlgoAPI_BooleanOperation, BRepAlgoAPI_Cut, BRepAlgoAPI_Fuse
-from OCP.gp import gp_Trsf
-from OCP.TopTools import TopTools_ListOfShape
 
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import ORIGIN, Array, Z
 from stammtisch.base.sizes import Point
+from stammtisch.cad.kernel import OCP, cq, func
 from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
 
 # A corner of an outline, or an arc from the point before, as (a point on it, its end).
@@ -24,7 +21,7 @@ OVERSHOOT = 1.0
 _SAME_PLACE = 1e-5
 
 
-def outline(steps: Sequence[Waypoint], plane: str = "xy", offset: float = 0) -> Face:
+def enclosed(waypoints: Sequence[Waypoint], plane: str = "xy", offset: float = 0) -> cq.Face:
     """A closed face in the plane xy, xz or yz, `offset` along the third axis."""
 
     def lift(point: Point) -> tuple[float, float, float]:
@@ -32,21 +29,21 @@ def outline(steps: Sequence[Waypoint], plane: str = "xy", offset: float = 0) -> 
         x, y, z = (coordinates.get(axis, offset) for axis in "xyz")
         return x, y, z
 
-    paths = [[lift(point) for point in _points(step)] for step in steps]
+    paths = [[lift(point) for point in _points(waypoint)] for waypoint in waypoints]
     edges = []
     for before, path in zip([paths[-1], *paths[:-1]], paths, strict=True):
         if len(path) == 2:
-            edges.append(Edge.makeThreePointArc(before[-1], *path))
+            edges.append(cq.Edge.makeThreePointArc(before[-1], *path))
         elif math.dist(before[-1], path[0]) > _SAME_PLACE:
-            edges.append(Edge.makeLine(before[-1], path[0]))
-    return Face.makeFromWires(Wire.assembleEdges(edges))
+            edges.append(cq.Edge.makeLine(before[-1], path[0]))
+    return cq.Face.makeFromWires(cq.Wire.assembleEdges(edges))
 
 
-def _points(step: Waypoint) -> list[Point]:
-    first, second = step
+def _points(waypoint: Waypoint) -> list[Point]:
+    first, second = waypoint
     if isinstance(first, tuple) and isinstance(second, tuple):
         return [first, second]
-    return [step]  # type: ignore[list-item]
+    return [waypoint]  # type: ignore[list-item]
 
 
 def polar(radius: float, degrees: float, centre: Point = (0, 0)) -> Point:
@@ -55,7 +52,7 @@ def polar(radius: float, degrees: float, centre: Point = (0, 0)) -> Point:
 
 
 def quarter_arc(centre: Point, radius: float, start: float, end: float) -> list[Waypoint]:
-    """The steps that reach an arc's start and run along it."""
+    """The waypoints that reach an arc's start and run along it."""
     return [
         polar(radius, start, centre),
         (polar(radius, (start + end) / 2, centre), polar(radius, end, centre)),
@@ -70,7 +67,10 @@ def rounded_rectangle(low: Point, high: Point, radius: float) -> list[Waypoint]:
         (left + radius, front + radius),
         (right - radius, front + radius),
     )
-    return [step for i, at in enumerate(centres) for step in quarter_arc(at, radius, 90 * i, 90 * (i + 1))]
+    waypoints = []
+    for quarter, centre in enumerate(centres):
+        waypoints += quarter_arc(centre, radius, 90 * quarter, 90 * (quarter + 1))
+    return waypoints
 
 
 def fluted_circle(radius: float, depth: float, flutes: int) -> list[Waypoint]:
@@ -90,51 +90,53 @@ def fluted_circle(radius: float, depth: float, flutes: int) -> list[Waypoint]:
     return list(zip(extremes, joins, strict=True))
 
 
-def prism(steps: Sequence[Waypoint], plane: str, start: float, end: float) -> Shape:
+def prism(waypoints: Sequence[Waypoint], plane: str, start: float, end: float) -> cq.Shape:
     """An outline drawn out from `start` to `end` along the axis that its plane lacks."""
     x, y, z = (0 if axis in plane else end - start for axis in "xyz")
-    return extrude(outline(steps, plane, start), (x, y, z))
+    return func.extrude(enclosed(waypoints, plane, start), (x, y, z))
 
 
-def revolved(steps: Sequence[Waypoint]) -> Shape:
+def revolved(waypoints: Sequence[Waypoint]) -> cq.Shape:
     """A profile of (radius, height), revolved about z."""
-    return revolve(outline(steps, "xz"), ORIGIN, Z)
+    return func.revolve(enclosed(waypoints, "xz"), ORIGIN, Z)
 
 
-def chamfer_ends(solid: Shape, bottom: float = BED_CHAMFER, top: float = EASED_EDGE) -> Shape:
+def chamfer_ends(solid: cq.Shape, bottom: float = BED_CHAMFER, top: float = EASED_EDGE) -> cq.Shape:
     """Chamfer the edges of the lowest and the highest face."""
     for selector, size in (("<Z", bottom), (">Z", top)):
         if size:
-            solid = chamfer(solid, solid.faces(selector), size)
+            solid = func.chamfer(solid, solid.faces(selector), size)
     return solid
 
 
-def placed(shape: Shape, matrix: Array) -> Shape:
+def placed(shape: cq.Shape, matrix: Array) -> cq.Shape:
     return shape.moved(location(matrix))
 
 
-def location(matrix: Array) -> Location:
-    transformation = gp_Trsf()
+def location(matrix: Array) -> cq.Location:
+    transformation = OCP.gp.gp_Trsf()
     transformation.SetValues(*matrix[:3].ravel().tolist())
-    return Location(transformation)
+    return cq.Location(transformation)
 
 
-def subtract(solid: Shape, *cutters: Shape) -> Shape:
+def subtract(solid: cq.Shape, *cutters: cq.Shape) -> cq.Shape:
     """One boolean for all the cutters, which may overlap each other."""
-    return _boolean(BRepAlgoAPI_Cut(), solid, cutters)
+    return _boolean(OCP.BRepAlgoAPI.BRepAlgoAPI_Cut(), solid, cutters)
 
 
-def unite(solid: Shape, *others: Shape) -> Shape:
-    return _boolean(BRepAlgoAPI_Fuse(), solid, others)
+def unite(solid: cq.Shape, *others: cq.Shape) -> cq.Shape:
+    return _boolean(OCP.BRepAlgoAPI.BRepAlgoAPI_Fuse(), solid, others)
 
 
-def _boolean(operation: BRepAlgoAPI_BooleanOperation, solid: Shape, tools: Sequence[Shape]) -> Shape:
+def _boolean(
+    operation: OCP.BRepAlgoAPI.BRepAlgoAPI_BooleanOperation, solid: cq.Shape, tools: Sequence[cq.Shape]
+) -> cq.Shape:
     # Unlike CadQuery's own, this leaves its arguments untouched, so shapes can be shared between parts.
     if not tools:
         return solid
-    arguments, tool_list = TopTools_ListOfShape(), TopTools_ListOfShape()
+    arguments, tool_list = OCP.TopTools.TopTools_ListOfShape(), OCP.TopTools.TopTools_ListOfShape()
     arguments.Append(solid.wrapped)
-    for tool in compound(*tools).Solids():
+    for tool in func.compound(*tools).Solids():
         tool_list.Append(tool.wrapped)
     operation.SetArguments(arguments)
     operation.SetTools(tool_list)
@@ -142,7 +144,7 @@ def _boolean(operation: BRepAlgoAPI_BooleanOperation, solid: Shape, tools: Seque
     operation.SetRunParallel(True)
     operation.SetToFillHistory(False)
     operation.Build()
-    solids = Shape.cast(operation.Shape()).Solids() if operation.IsDone() else []
+    solids = cq.Shape.cast(operation.Shape()).Solids() if operation.IsDone() else []
     if len(solids) != 1:
         raise GeometryError(f"a boolean operation gave {len(solids)} solids instead of one")
     return solids[0]

@@ -1,9 +1,9 @@
-"""The sizes of the shared features, free of CAD so that settings can be judged before any geometry."""
+"""The sizes of threads, hinges, slides and cups: plain arithmetic, which a game's settings may use."""
 
 import math
 from dataclasses import dataclass
 
-from stammtisch.base.sizes import Size, rounded_up
+from stammtisch.base.sizes import Box, rounded_up
 from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP
 
 # Heights at which two parts meet lie on this grid, whatever the process, so that any two prints fit.
@@ -102,8 +102,9 @@ class SlideSize:
         return self.thickness + self.lip
 
     @property
-    def bounds(self) -> Size:
-        return self.width + 2 * self.DETENT, self.length, self.thickness
+    def bounds(self) -> Box:
+        edge = self.width / 2 + self.DETENT
+        return Box((-edge, 0, 0), (edge, self.length, self.thickness))
 
 
 @dataclass(frozen=True)
@@ -124,5 +125,5 @@ class CupSize:
         return self.inner_radius + self.WALL
 
     @property
-    def bounds(self) -> Size:
-        return 2 * self.outer_radius, 2 * self.outer_radius, self.height
+    def bounds(self) -> Box:
+        return Box.round_a_cylinder(self.outer_radius, self.height)

@@ -4,16 +4,16 @@ The plate lies on z = 0, from its leading end at y = 0 to its trailing end, and 
 turns each edge into a spring that bends within the layers, where a print is strong.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 
-from cadquery import Shape
-from cadquery.func import clean, extrude
-
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.sizes import Point
-from stammtisch.cad.shapes import OVERSHOOT, outline, prism, rounded_rectangle, subtract, unite
+from stammtisch.base.sizes import Point, exact
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.shapes import OVERSHOOT, enclosed, prism, rounded_rectangle, subtract, unite
 from stammtisch.cad.sizes import SlideSize
 from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.placements import Zone
@@ -40,7 +40,7 @@ def _mirrored(half: list[Point]) -> list[Point]:
 class Slide:
     size: SlideSize
 
-    def plate(self, grips: int) -> Shape:
+    def plate(self, grips: int) -> cq.Shape:
         """The moving half, with `grips` grooves for a thumb."""
         size = self.size
         edge = size.width / 2
@@ -72,9 +72,9 @@ class Slide:
                 prism(shape, "xy", -OVERSHOOT, size.thickness + OVERSHOOT) for shape in (slit, lead_in)
             ]
         body = unite(prism(_mirrored(section), "xz", 0, size.length), *self._bumps(section))
-        return clean(subtract(body, *cutters))
+        return func.clean(subtract(body, *cutters))
 
-    def channel(self) -> list[Shape]:
+    def channel(self) -> list[cq.Shape]:
         """The cutters for the fixed half. The plate rests on their floor and is clear everywhere else."""
         size = self.size
         edge = size.width / 2 + MOVING_GAP
@@ -99,21 +99,15 @@ class Slide:
 
     def joint(self, moving: str, fixed: str, closed: Array, pose: str | None = None) -> SlideJoint:
         """`closed` is where the plate is when it is home."""
-        return SlideJoint(
-            moving=moving,
-            fixed=fixed,
-            pose=pose,
-            origin=frames.triple(closed[:3, 3]),
-            axis=frames.triple(closed[:3, 1]),
-            travel=round(self.size.length + OVERSHOOT, 6),
-            detent=_BUMP_FROM_END + _BUMP_RAMP,
-        )
+        travel, detent = exact(self.size.length + OVERSHOOT), _BUMP_FROM_END + _BUMP_RAMP
+        joint = SlideJoint(moving=moving, fixed=fixed, pose=pose, axis=frames.Y, travel=travel, detent=detent)
+        return joint.moved(closed)
 
     @property
     def _spring_inside(self) -> float:
         return self.size.width / 2 - self.size.reach - _SPRING_TOP_WIDTH
 
-    def _bumps(self, section: list[Point]) -> list[Shape]:
+    def _bumps(self, section: list[Point]) -> list[cq.Shape]:
         """The edge's own section, pushed out by the detent and ramped back on both sides."""
         detent = self.size.DETENT
         inner = min(x for x, _ in section) - _SPRING_TOP_WIDTH / 2 - detent
@@ -121,8 +115,8 @@ class Slide:
         # Ramps end inside the body, not on its surface.
         overrun = 1 + MOVING_GAP / detent
         return [
-            extrude(
-                outline(
+            func.extrude(
+                enclosed(
                     [(side * (x + detent), z) for x, z in strip], "xz", self.size.length - _BUMP_FROM_END
                 ),
                 (-side * detent * overrun, way * _BUMP_RAMP * overrun, 0),
@@ -131,7 +125,7 @@ class Slide:
             for way in (1, -1)
         ]
 
-    def _grip(self, index: int) -> Shape:
+    def _grip(self, index: int) -> cq.Shape:
         half_length = min(_LONGEST_GRIP / 2, self._spring_inside - _SLIT - _GRIP_MARGIN)
         y = self.size.length - _GRIP_SPACING * (index + 1)
         groove = rounded_rectangle((-half_length, y - _GRIP_WIDTH), (half_length, y), _GRIP_WIDTH / 2)

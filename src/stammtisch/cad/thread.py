@@ -4,21 +4,15 @@ Booleans on helical faces are slow and lose solids without a word, so none is ev
 ruled faces between helices, half a turn each, and the root is what is left of the cylinder.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from itertools import pairwise
 
-from cadquery import Edge, Face, Shape, Vector
-from cadquery.func import shell, solid
-from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeFace, BRepBuilderAPI_MakeWire
-from OCP.BRepLib import BRepLib
-from OCP.GCE2d import GCE2d_MakeSegment
-from OCP.Geom import Geom_CylindricalSurface
-from OCP.gp import gp_Ax3, gp_Pnt2d
-
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
-from stammtisch.base.frames import Array
+from stammtisch.cad.kernel import OCP, cq, func
 from stammtisch.cad.shapes import polar
 from stammtisch.cad.sizes import ThreadSize
 from stammtisch.kit.joints import ScrewJoint
@@ -59,7 +53,7 @@ class Screw:
     def bore_radius(self) -> float:
         return self.size.major_radius + self.clearance
 
-    def thread_post(self, blank: Shape) -> Shape:
+    def thread_post(self, blank: cq.Shape) -> cq.Shape:
         """Thread a body that has a cylinder of the minor radius from `post_start` to `end`."""
         size = self.size
         ridge = _Ridge(size.minor_radius, size.major_radius, _POST_CREST, _POST_ROOT, size.pitch)
@@ -67,23 +61,22 @@ class Screw:
             blank, self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out
         )
 
-    def thread_nut(self, blank: Shape) -> Shape:
+    def thread_nut(self, blank: cq.Shape) -> cq.Shape:
         """Thread a body that has a bore of `bore_radius` from `start` to `end`."""
         size = self.size
         ridge = _Ridge(self.bore_radius, self.bore_radius - size.depth, _POST_ROOT, _POST_CREST, size.pitch)
         # Starting half a turn round puts the nut's ridge into the middle of the post's groove.
         return ridge.sew_into(blank, self._ridge_start(self.start), 1, self._half_turns)
 
-    def zone(self, to_part: Array | None = None) -> Zone:
-        """Where either half's thread lies. `to_part` takes these coordinates to the part's."""
+    def zone(self) -> Zone:
+        """Where either half's thread lies."""
         diameter = 2 * (self.bore_radius + _ZONE_MARGIN)
-        matrix = frames.move(z=(self.post_start + self.end) / 2)
         return Zone(
             kind="thread",
             shape="cylinder",
             size=(diameter, diameter, self.end - self.post_start + 2 * _ZONE_MARGIN),
             bore=2 * (self.size.minor_radius - _ZONE_MARGIN),
-            matrix=matrix if to_part is None else to_part @ matrix,
+            matrix=frames.move(z=(self.post_start + self.end) / 2),
         )
 
     def joint(self, nut: str, post: str, pose: str | None = None, retains: bool = True) -> ScrewJoint:
@@ -118,7 +111,7 @@ class _Ridge:
     root_width: float
     pitch: float
 
-    def sew_into(self, blank: Shape, height: float, first_half_turn: int, half_turns: int) -> Shape:
+    def sew_into(self, blank: cq.Shape, height: float, first_half_turn: int, half_turns: int) -> cq.Shape:
         """`height` is that of the ridge's middle where it starts, `first_half_turn` × 180° round."""
         middle = height + half_turns * self.pitch / 4
         faces = blank.Faces()
@@ -128,9 +121,9 @@ class _Ridge:
         span = cylinder.BoundingBox()
         thread = self._faces(height, first_half_turn, half_turns, span.zmin, span.zmax)
         kept = [face for face in faces if not face.isSame(cylinder)]
-        return solid(shell(*kept, *thread, tol=_SEWING_TOLERANCE))
+        return func.solid(func.shell(*kept, *thread, tol=_SEWING_TOLERANCE))
 
-    def _is_blank(self, face: Face, height: float) -> bool:
+    def _is_blank(self, face: cq.Face, height: float) -> bool:
         if face.geomType() != "CYLINDER":
             return False
         box = face.BoundingBox()
@@ -138,11 +131,11 @@ class _Ridge:
         is_round = all(abs(extreme - self.root_radius) < _SEWING_TOLERANCE for extreme in extremes)
         return is_round and box.zmin < height < box.zmax
 
-    def _faces(self, height: float, first: int, count: int, bottom: float, top: float) -> list[Face]:
+    def _faces(self, height: float, first: int, count: int, bottom: float, top: float) -> list[cq.Face]:
         half_base = (1 - self.root_width) * self.pitch / 2
         half_crest = self.crest_width * self.pitch / 2
 
-        def helix(index: int, offset: float) -> Edge:
+        def helix(index: int, offset: float) -> cq.Edge:
             # The crest grows out of the cylinder over the first half turn, and sinks back over the last.
             on_crest = abs(offset) == half_crest
             begin = self.crest_radius if on_crest and index > 0 else self.root_radius
@@ -158,35 +151,42 @@ class _Ridge:
         faces = []
         for index in range(count):
             rails = [helix(index, offset) for offset in (-half_base, -half_crest, half_crest, half_base)]
-            faces += [Face.makeRuledSurface(lower, upper) for lower, upper in pairwise(rails)]
+            faces += [cq.Face.makeRuledSurface(lower, upper) for lower, upper in pairwise(rails)]
             above = level(index + 2, -half_base) if index + 2 < count else (top, top)
             faces.append(self._root_face(first + index, level(index, half_base), above))
             if index < 2:
                 faces.append(self._root_face(first + index, (bottom, bottom), level(index, -half_base)))
         return faces
 
-    def _root_face(self, half_turn: int, lower: Span, upper: Span) -> Face:
+    def _root_face(self, half_turn: int, lower: Span, upper: Span) -> cq.Face:
         """Half a turn of the cylinder itself, between two helices or circles."""
-        surface = Geom_CylindricalSurface(gp_Ax3(), self.root_radius)
+        surface = OCP.Geom.Geom_CylindricalSurface(OCP.gp.gp_Ax3(), self.root_radius)
         start = math.pi * (half_turn % 2)
         end = start + math.pi
         corners = [
-            gp_Pnt2d(*at) for at in ((start, lower[0]), (end, lower[1]), (end, upper[1]), (start, upper[0]))
+            OCP.gp.gp_Pnt2d(*at)
+            for at in ((start, lower[0]), (end, lower[1]), (end, upper[1]), (start, upper[0]))
         ]
-        wire = BRepBuilderAPI_MakeWire()
+        wire = OCP.BRepBuilderAPI.BRepBuilderAPI_MakeWire()
         for one, other in pairwise([*corners, corners[0]]):
-            wire.Add(BRepBuilderAPI_MakeEdge(GCE2d_MakeSegment(one, other).Value(), surface).Edge())
-        BRepLib.BuildCurves3d_s(wire.Wire())
-        return Face(BRepBuilderAPI_MakeFace(surface, wire.Wire()).Face())
+            wire.Add(
+                OCP.BRepBuilderAPI.BRepBuilderAPI_MakeEdge(
+                    OCP.GCE2d.GCE2d_MakeSegment(one, other).Value(), surface
+                ).Edge()
+            )
+        OCP.BRepLib.BRepLib.BuildCurves3d_s(wire.Wire())
+        return cq.Face(OCP.BRepBuilderAPI.BRepBuilderAPI_MakeFace(surface, wire.Wire()).Face())
 
 
-def _half_helix(half_turn: int, begin_radius: float, end_radius: float, height: float, rise: float) -> Edge:
+def _half_helix(
+    half_turn: int, begin_radius: float, end_radius: float, height: float, rise: float
+) -> cq.Edge:
     fractions = [span / _SPLINE_SPANS for span in range(_SPLINE_SPANS + 1)]
     growth = end_radius - begin_radius
     points, tangents = [], []
     for fraction in fractions:
         radius = begin_radius + growth * fraction
         x, y = polar(1, 180 * (half_turn + fraction))
-        points.append(Vector(radius * x, radius * y, height + rise * fraction))
-        tangents.append(Vector(growth * x - math.pi * radius * y, growth * y + math.pi * radius * x, rise))
-    return Edge.makeSpline(points, [tangents[0], tangents[-1]], parameters=fractions, scale=False)
+        points.append(cq.Vector(radius * x, radius * y, height + rise * fraction))
+        tangents.append(cq.Vector(growth * x - math.pi * radius * y, growth * y + math.pi * radius * x, rise))
+    return cq.Edge.makeSpline(points, [tangents[0], tangents[-1]], parameters=fractions, scale=False)

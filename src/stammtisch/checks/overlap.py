@@ -8,8 +8,8 @@ from stammtisch.base.messages import named
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Scene, boxes_meet
 from stammtisch.checks.report import Report, fails, place
+from stammtisch.kit.assembly import APART
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.plan import APART
 
 # Parts that were built further apart than this only lie beside each other on the table.
 _TOGETHER = 3.0

@@ -14,7 +14,7 @@ from stammtisch.base.version import __version__
 from stammtisch.cli import commands
 from stammtisch.cli.build import BuildDispatcher
 from stammtisch.cli.terminal import INTERRUPTED, report_error
-from stammtisch.pipeline.request import find_game
+from stammtisch.pipeline.targets import find_game
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 

@@ -12,7 +12,7 @@ from stammtisch.base.sizes import show_size
 from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.parsing import Command, path
-from stammtisch.cli.summary import show, table
+from stammtisch.cli.tables import show, table
 from stammtisch.cli.terminal import say, tell
 from stammtisch.games import all_games
 from stammtisch.settings.profiles import Profile, find_printer, printer_names, save_profile
@@ -24,11 +24,12 @@ _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.
 @click.command(cls=Command)
 @click.argument("folders", nargs=-1, required=True, type=path, metavar="DIR...")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
-def check(folders: tuple[Path, ...], as_json: bool) -> int:
+@click.option("--verbose", is_flag=True, help="Show every check.")
+def check(folders: tuple[Path, ...], as_json: bool, verbose: bool) -> int:
     """Measure a kit's STL files again, edited or not."""
     from stammtisch.checks.disk.folder import check_folder
 
-    outcome = Outcome(as_json)
+    outcome = Outcome(as_json, verbose)
     for folder in folders:
         try:
             findings = check_folder(folder)

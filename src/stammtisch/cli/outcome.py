@@ -5,16 +5,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stammtisch.base.messages import Words
-from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, tell
+from rich.text import Text
+
+from stammtisch.base.messages import Message, Words
+from stammtisch.base.names import printable
+from stammtisch.cli.tables import show, table
+from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, say, tell
+from stammtisch.export.findings import grouped, tally
 
 if TYPE_CHECKING:
     from stammtisch.kit.findings import Finding
 
 
+_STYLES = {"pass": "green", "warn": "bold yellow", "fail": "bold red"}
+
+
 class Outcome:
-    def __init__(self, as_json: bool) -> None:
-        self.as_json = as_json
+    def __init__(self, as_json: bool, verbose: bool) -> None:
+        self.as_json, self.verbose = as_json, verbose
         self._status = 0
         self._folders: dict[str, str] = {}
         self._checks: list[dict[str, object]] = []
@@ -31,19 +39,17 @@ class Outcome:
         self._folders[kit] = str(folder)
 
     def add_findings(self, kit: str, findings: Sequence["Finding"]) -> None:
-        from stammtisch.cli.summary import show_findings
-
-        if not self.as_json:
-            show_findings(findings)
+        if self.verbose and not self.as_json:
+            _show_table(findings)
         for finding in findings:
             self._checks.append({"kit": kit, **finding.model_dump()})
             if finding.status != "pass":
-                tell(
-                    "error" if finding.status == "fail" else "warning",
-                    f"{kit}: {finding.name}: {finding.message}",
-                )
+                kind = "error" if finding.status == "fail" else "warning"
+                tell(kind, f"{kit}: {finding.name}: {finding.said}")
             if finding.status == "fail":
                 self._status = max(self._status, FAILED)
+        if not self.as_json:
+            say(tally(findings))
 
     def finish(self) -> int:
         """The exit status."""
@@ -56,3 +62,11 @@ class Outcome:
             }
             console().out(json.dumps(report, indent=1))
         return self._status
+
+
+def _show_table(findings: Sequence["Finding"]) -> None:
+    rows = table(Message("summary.check_columns"), figures=(2, 3))
+    for row in grouped(findings):
+        cells = (printable(str(each)) for each in (row.check, row.subject, row.measured, row.limit))
+        rows.add_row(*cells, Text(row.status, _STYLES[row.status]))
+    show(rows)

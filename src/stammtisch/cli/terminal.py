@@ -84,11 +84,13 @@ def report_error(error: Exception, task: Words = "") -> int:
 
 
 @contextlib.contextmanager
-def progress(name: str) -> Iterator[Callable[[str], None]]:
-    """A spinner on a terminal, and a line for each step elsewhere."""
+def progress(name: str, verbose: bool) -> Iterator[Callable[[Message], None]]:
+    """A spinner on a terminal. Elsewhere it takes a line for each step, so only if that is asked for."""
     errors = console(stderr=True)
     if errors.is_terminal and errors.encoding.startswith("utf"):
         with errors.status(Text(printable(name))) as status:
             yield lambda step: status.update(Text(printable(f"{name}: {step}")))
-    else:
+    elif verbose:
         yield lambda step: errors.print(printable(f"{name}: {step}"), soft_wrap=True)
+    else:
+        yield lambda _: None

@@ -1,29 +1,26 @@
-"""What both the terminal and the guide advise: what to buy or cut, and when to change filament."""
+"""What the terminal, the guide and the studio all advise: what to buy or cut, and when to change filament."""
 
 from collections import Counter
 
-from stammtisch.base.messages import Language
-from stammtisch.base.phrases import Phrases
+from stammtisch.base.messages import Message, is_listed
 from stammtisch.kit.manifest import Manifest, Plate
+from stammtisch.kit.plan import Dice
 from stammtisch.settings.common import GameSettings
 
 
-def shopping_list(manifest: Manifest, settings: GameSettings, language: Language) -> list[str]:
-    phrases = Phrases("advice", language)
+def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
     counts = Counter((item.item, item.size) for item in manifest.bought)
-    if settings.dice_needed and not settings.prints_dice:
+    if dice and not dice.printed:
         # The game needs its dice even where the kit has no place for them.
-        die = ("die", (settings.die_edge,) * 3)
-        counts[die] = max(counts[die], settings.dice_needed)
-    return [
-        phrases(
-            f"buy.{item if item in phrases.table('buy') else 'other'}", count=count, item=item, x=x, y=y, z=z
-        )
-        for (item, (x, y, z)), count in counts.items()
-    ]
+        die = ("die", (dice.edge, dice.edge, dice.edge))
+        counts[die] = max(counts[die], dice.count)
+    lines = []
+    for (item, (x, y, z)), count in counts.items():
+        kind = item if is_listed(f"advice.buy.{item}") else "other"
+        lines.append(Message(f"advice.buy.{kind}", count=count, item=item, x=x, y=y, z=z))
+    return lines
 
 
-def filament_advice(plate: Plate, settings: GameSettings, language: Language) -> str:
-    if settings.inlay or not plate.filament_change:
-        return ""
-    return Phrases("advice", language)("filament_change", height=plate.filament_change)
+def filament_change_for(plate: Plate, settings: GameSettings) -> float | None:
+    """An inlay has its own extruder, and needs no change."""
+    return None if settings.inlay else plate.filament_change

@@ -1,49 +1,68 @@
 """Findings as the rows of a table."""
 
-from collections import defaultdict
+from __future__ import annotations
+
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from stammtisch.kit.findings import Finding, Status
+from stammtisch.base.messages import Message, Words
+
+if TYPE_CHECKING:
+    from stammtisch.kit.findings import Finding, Status
 
 _MOST_NAMES = 2
 
 
 @dataclass(frozen=True)
 class Row:
-    check: str
-    subject: str
-    measured: str
-    limit: str
+    name: str
+    aspect: str
+    subject: Words
+    measured: Words
+    limit: Message
     status: Status
-    message: str
+
+    @property
+    def check(self) -> str:
+        return f"{self.name}: {self.aspect}"
 
 
 def grouped(findings: Iterable[Finding]) -> list[Row]:
     """Passes of one kind share a row, which gives their range. Anything else has a row of its own."""
     groups = defaultdict(list)
     for finding in findings:
-        groups[finding.name, finding.aspect, "" if finding.status == "pass" else finding.subject].append(
-            finding
-        )
+        apart = "" if finding.status == "pass" else finding.subject
+        groups[finding.name, finding.aspect, finding.bound, finding.status, apart].append(finding)
     return [_row(group) for group in groups.values()]
+
+
+def tally(findings: Iterable[Finding]) -> Message:
+    counts = Counter(finding.status for finding in findings)
+    parts = [Message("summary.one_passed" if counts["pass"] == 1 else "summary.passed", count=counts["pass"])]
+    if counts["warn"]:
+        parts.append(Message("summary.warned", count=counts["warn"]))
+    if counts["fail"]:
+        parts.append(Message("summary.failed", count=counts["fail"]))
+    return Message("summary.tally", counts=parts)
 
 
 def _row(group: Sequence[Finding]) -> Row:
     first = group[0]
     subjects = [finding.subject for finding in group]
+    is_many = len(subjects) > _MOST_NAMES
     return Row(
-        check=f"{first.name}: {first.aspect}",
-        subject=", ".join(subjects) if len(subjects) <= _MOST_NAMES else f"{len(subjects)} of them",
+        name=first.name,
+        aspect=first.aspect,
+        subject=Message("summary.many_subjects", count=len(subjects)) if is_many else ", ".join(subjects),
         measured=_span([finding.measured for finding in group], first.unit),
-        limit=_span([finding.limit for finding in group], first.unit),
+        limit=Message(f"bound.{first.bound}", limit=_span([finding.limit for finding in group], first.unit)),
         status=first.status,
-        message=first.message,
     )
 
 
-def _span(figures: Sequence[float], unit: str) -> str:
-    ends = dict.fromkeys(
-        f"{figure:.0f}" if figure >= 100 else f"{figure:.3g}" for figure in (min(figures), max(figures))
-    )
-    return " to ".join(ends) + {"°": "°", "count": ""}.get(unit, f" {unit}")
+def _span(figures: Sequence[float], unit: str) -> Words:
+    least, most = (f"{each:.0f}" if each >= 100 else f"{each:.3g}" for each in (min(figures), max(figures)))
+    with_unit = most + {"°": "°", "count": ""}.get(unit, f" {unit}")
+    return with_unit if least == most else Message("listing.range", first=least, last=with_unit)

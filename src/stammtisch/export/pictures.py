@@ -11,10 +11,11 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Bodies
 from stammtisch.export.raster import Body, Camera, render
+from stammtisch.kit.assembly import APART
+from stammtisch.kit.colours import COLOURS, GREEN, INK, WHITE, Role
 from stammtisch.kit.manifest import Manifest, Plate
 from stammtisch.kit.pips import PIP_LAYOUT, pip_frames
 from stammtisch.kit.placements import Volume
-from stammtisch.kit.plan import APART, GREEN, INK, WHITE
 from stammtisch.kit.volumes import inside_any, local_mesh
 
 _PREVIEW_PANEL = (800, 720)
@@ -42,7 +43,10 @@ class Stage:
                     matrix=zone.matrix @ frames.move(z=-self.manifest.process.letter_depth / 2)
                 )
                 recessed |= inside_any([lowered], mesh.triangles.mean(axis=1))
-        return [Body(mesh, matrix, entry.colour, recessed), *(Body(inlay, matrix, INK) for inlay in inlays)]
+        return [
+            Body(mesh, matrix, entry.colour, recessed),
+            *(Body(inlay, matrix, COLOURS[Role.LETTERING]) for inlay in inlays),
+        ]
 
     def posed(self, pose: str | None = None, only: Collection[str] = ()) -> dict[str, list[Body]]:
         """The bodies of everything in a pose, by id."""

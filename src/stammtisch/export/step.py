@@ -1,27 +1,35 @@
 """Exact solids as STEP, with names and colours."""
 
+from __future__ import annotations
+
 import contextlib
 import io
-from collections.abc import Iterator
-
-import cadquery as cq
-from OCP.IFSelect import IFSelect_RetDone
-from OCP.Interface import Interface_Static
-from OCP.Message import Message_Gravity
-from OCP.STEPCAFControl import STEPCAFControl_Writer
-from OCP.STEPControl import STEPControl_AsIs
-from OCP.TCollection import TCollection_ExtendedString
-from OCP.TDataStd import TDataStd_Name
-from OCP.TDF import TDF_Label
-from OCP.TDocStd import TDocStd_Document
-from OCP.XCAFDoc import XCAFDoc_ColorSurf, XCAFDoc_DocumentTool
+import pickle
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from stammtisch.base.errors import GeometryError
-from stammtisch.cad.kernel import messenger_restored
+from stammtisch.cad.kernel import OCP, cq, load_kernel, messenger_restored
 from stammtisch.cad.shapes import location
-from stammtisch.kit.plan import Kit, Part
+from stammtisch.kit.folder.files import step_file
+from stammtisch.kit.placements import Placement
 
 _SURFACE_CURVES = "write.surfacecurve.mode"
+
+
+@dataclass(frozen=True)
+class ColouredSolid:
+    """A part as the store keeps it, which any process can read."""
+
+    name: str
+    colour: str
+    pickled: bytes
+
+    def shape(self) -> cq.Shape:
+        """A new copy."""
+        load_kernel()
+        shape: cq.Shape = pickle.loads(self.pickled)
+        return shape
 
 
 def _colour(code: str) -> cq.Color:
@@ -29,35 +37,40 @@ def _colour(code: str) -> cq.Color:
     return cq.Color(red, green, blue)
 
 
-def cadquery_assembly(kit: Kit, name: str) -> cq.Assembly:
-    parts = {part.name: (part.solid.copy(), _colour(part.colour)) for part in kit.parts}
+def cadquery_assembly(solids: Sequence[ColouredSolid], copies: Sequence[Placement], name: str) -> cq.Assembly:
+    parts = {part.name: (part.shape(), _colour(part.colour)) for part in solids}
     # CadQuery wants every name once, and a kit may be called like one of its parts.
     assembly = cq.Assembly(name=f"{name} kit")
-    for copy in kit.layout.assembly:
+    for copy in copies:
         solid, colour = parts[copy.part]
         assembly.add(solid, name=copy.id, loc=location(copy.matrix), color=colour)
     return assembly
 
 
-def part_step(part: Part) -> bytes:
-    document = _Document()
-    document.add(part)
-    return document.to_step()
+def part_steps(solids: Sequence[ColouredSolid]) -> dict[str, bytes]:
+    files = {}
+    for part in solids:
+        document = _Document()
+        document.add(part)
+        files[step_file(part.name)] = document.to_step()
+    return files
 
 
-def assembly_step(kit: Kit, title: str) -> bytes:
+def assembly_step(
+    solids: Sequence[ColouredSolid], copies: Sequence[Placement], title: str
+) -> dict[str, bytes]:
     """Each part is stored once and placed as often as the kit has it."""
     document = _Document()
-    labels = {part.name: document.add(part) for part in kit.parts}
+    labels = {part.name: document.add(part) for part in solids}
     root = _named(document.shapes.NewShape(), title)
-    for copy in kit.layout.assembly:
+    for copy in copies:
         _named(document.shapes.AddComponent(root, labels[copy.part], location(copy.matrix).wrapped), copy.id)
     document.shapes.UpdateAssemblies()
-    return document.to_step()
+    return {step_file("assembly"): document.to_step()}
 
 
-def _named(label: TDF_Label, name: str) -> TDF_Label:
-    TDataStd_Name.Set_s(label, TCollection_ExtendedString(name, True))
+def _named(label: OCP.TDF.TDF_Label, name: str) -> OCP.TDF.TDF_Label:
+    OCP.TDataStd.TDataStd_Name.Set_s(label, OCP.TCollection.TCollection_ExtendedString(name, True))
     return label
 
 
@@ -65,21 +78,21 @@ class _Document:
     """CadQuery writes STEP only to a path and reports no failure, so its kernel is used directly."""
 
     def __init__(self) -> None:
-        self._document = TDocStd_Document(TCollection_ExtendedString("XmlOcaf"))
-        self.shapes = XCAFDoc_DocumentTool.ShapeTool_s(self._document.Main())
-        self._colours = XCAFDoc_DocumentTool.ColorTool_s(self._document.Main())
+        self._document = OCP.TDocStd.TDocStd_Document(OCP.TCollection.TCollection_ExtendedString("XmlOcaf"))
+        self.shapes = OCP.XCAFDoc.XCAFDoc_DocumentTool.ShapeTool_s(self._document.Main())
+        self._colours = OCP.XCAFDoc.XCAFDoc_DocumentTool.ColorTool_s(self._document.Main())
 
-    def add(self, part: Part) -> TDF_Label:
-        label = _named(self.shapes.AddShape(part.solid.wrapped, False), part.name)
-        self._colours.SetColor(label, _colour(part.colour).wrapped, XCAFDoc_ColorSurf)
+    def add(self, part: ColouredSolid) -> OCP.TDF.TDF_Label:
+        label = _named(self.shapes.AddShape(part.shape().wrapped, False), part.name)
+        self._colours.SetColor(label, _colour(part.colour).wrapped, OCP.XCAFDoc.XCAFDoc_ColorSurf)
         return label
 
     def to_step(self) -> bytes:
-        writer, stream = STEPCAFControl_Writer(), io.BytesIO()
+        writer, stream = OCP.STEPCAFControl.STEPCAFControl_Writer(), io.BytesIO()
         with _quiet_and_compact():
             if (
-                not writer.Transfer(self._document, STEPControl_AsIs)
-                or writer.WriteStream(stream) != IFSelect_RetDone
+                not writer.Transfer(self._document, OCP.STEPControl.STEPControl_AsIs)
+                or writer.WriteStream(stream) != OCP.IFSelect.IFSelect_RetDone
             ):
                 raise GeometryError("the solids could not be written as STEP")
         return stream.getvalue()
@@ -90,8 +103,12 @@ def _quiet_and_compact() -> Iterator[None]:
     """These are settings of the whole process, so they are put back for the host program."""
     with messenger_restored() as printers, contextlib.ExitStack() as undo:
         for printer in printers:
-            printer.SetTraceLevel(Message_Gravity.Message_Fail)
+            printer.SetTraceLevel(OCP.Message.Message_Gravity.Message_Fail)
         # Curves in the faces' own parameters would double the file, and every reader makes its own.
-        undo.callback(Interface_Static.SetIVal_s, _SURFACE_CURVES, Interface_Static.IVal_s(_SURFACE_CURVES))
-        Interface_Static.SetIVal_s(_SURFACE_CURVES, 0)
+        undo.callback(
+            OCP.Interface.Interface_Static.SetIVal_s,
+            _SURFACE_CURVES,
+            OCP.Interface.Interface_Static.IVal_s(_SURFACE_CURVES),
+        )
+        OCP.Interface.Interface_Static.SetIVal_s(_SURFACE_CURVES, 0)
         yield

@@ -1,7 +1,7 @@
-"""The games. Each folder here is one, found by looking: nothing registers it.
+"""The games. Each file or folder here is one, found by looking: nothing registers it.
 
-A folder holds `settings.py` with a class `Settings`, `kit.py` with `build(settings)`, and optionally
-`guide.py` with `guide(settings)`. The first line of the class's docstring describes the game.
+A game has a class `Settings`, a function `plan(settings)` and optionally `guide(settings)`. In a folder
+they are in `settings.py`, `plan.py` and `guide.py`. The first line of the class's docstring describes it.
 """
 
 import importlib
@@ -10,44 +10,51 @@ import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from stammtisch.settings.common import GameSettings
 
 if TYPE_CHECKING:
     from stammtisch.kit.guide import Guide
-    from stammtisch.kit.plan import Kit
+    from stammtisch.kit.plan import Plan
 
 
 @dataclass(frozen=True)
 class Game:
     name: str
-    package: str
+    module: str
+    is_folder: bool
 
     @property
     def settings(self) -> type[GameSettings]:
-        settings: type[GameSettings] = importlib.import_module(f"{self.package}.settings").Settings
+        settings: type[GameSettings] = self._member("Settings")
         return settings
 
     @property
     def summary(self) -> str:
         return (self.settings.__doc__ or "").partition("\n")[0]
 
-    def build(self, settings: GameSettings) -> "Kit":
-        kit: Kit = importlib.import_module(f"{self.package}.plan").build(settings)
-        return kit
+    def plan(self, settings: GameSettings) -> "Plan":
+        plan: Plan = self._member("plan")(settings)
+        return plan
 
     def guide(self, settings: GameSettings) -> "Guide":
         from stammtisch.kit.guide import Guide
 
-        if importlib.util.find_spec(f"{self.package}.guide") is None:
-            return Guide(title=self.name.replace("-", " ").capitalize())
-        guide: Guide = importlib.import_module(f"{self.package}.guide").guide(settings)
+        write = self._member("guide")
+        guide: Guide = write(settings) if write else Guide(title=self.name.replace("-", " ").capitalize())
         return guide
+
+    def _member(self, name: str) -> Any:
+        """A folder's files are loaded one by one, so that `--help` waits only for the settings."""
+        module = f"{self.module}.{name.lower()}" if self.is_folder else self.module
+        if importlib.util.find_spec(module) is None:
+            return None
+        return getattr(importlib.import_module(module), name, None)
 
 
 @cache
 def all_games() -> Mapping[str, Game]:
-    folders = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
-    games = (Game(folder.replace("_", "-"), f"{__name__}.{folder}") for folder in folders)
+    found = sorted((module.name, module.ispkg) for module in pkgutil.iter_modules(__path__))
+    games = (Game(name.replace("_", "-"), f"{__name__}.{name}", is_folder) for name, is_folder in found)
     return {game.name: game for game in games}

@@ -14,6 +14,8 @@ from stammtisch.kit.joints import AnyJoint
 from stammtisch.kit.placements import Bought, Placement, Volume
 from stammtisch.kit.records import MAX_ENTRIES, Ids, Matrix, Play, Record
 
+APART = "apart"  # The pose that pictures show as "taken apart".
+
 
 class Contents(Record):
     """Things that a container holds, with z up.

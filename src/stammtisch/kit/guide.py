@@ -77,7 +77,7 @@ class Template:
 
 @dataclass(frozen=True)
 class Guide:
-    """`part_names` may name a numbered series, such as flap-1 to flap-9, by its stem."""
+    """`part_names` goes by a part's series, or else by its name."""
 
     title: str
     part_names: Mapping[str, str] = field(default_factory=dict)

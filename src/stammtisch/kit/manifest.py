@@ -1,8 +1,6 @@
 """kit.json, whole: the one definition by which it is written, checked and replaced."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
@@ -28,6 +26,8 @@ _FIRST_KEYS = ("format", "generator", "game", "settings", "printer", "process", 
 
 class PartEntry(Record):
     name: str
+    role: str | None = None
+    series: str | None = None
     quantity: int
     stl: str
     step: str | None = None
@@ -44,6 +44,11 @@ class PartEntry(Record):
         if min(self.size) < _LEAST_SIDE:
             raise ValueError("its bounds enclose nothing")
         return self
+
+    @property
+    def kind(self) -> str:
+        """The id under which it is named and listed."""
+        return self.series or self.name
 
     @property
     def size(self) -> tuple[float, float, float]:
@@ -70,15 +75,6 @@ class Spot(Record):
 class Plate(Record):
     spots: tuple[Spot, ...]
     filament_change: float | None = None
-
-    def listing(self, name_of: Callable[[str], str] = str) -> str:
-        counts = Counter(name_of(spot.part) for spot in self.spots)
-        in_counting_order = sorted(
-            counts, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(4), name)
-        )
-        return ", ".join(
-            f"{counts[name]} × {name}" if counts[name] > 1 else name for name in in_counting_order
-        )
 
 
 class Inventory(Record):

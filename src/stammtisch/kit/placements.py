@@ -1,7 +1,8 @@
 """Where printed copies, bought things and a part's special regions lie."""
 
-from typing import Literal
+from typing import Literal, Self
 
+from stammtisch.base.frames import Array
 from stammtisch.kit.records import Coordinate, Length, Matrix, Record
 
 # A lettering zone reaches so far beyond its letters on every side.
@@ -22,6 +23,9 @@ class Volume(Record):
     shape: Literal["box", "cylinder"] = "box"
     size: tuple[Length, Length, Length]
     matrix: Matrix
+
+    def moved(self, matrix: Array) -> Self:
+        return self.changed(matrix=matrix @ self.matrix)
 
 
 class Bought(Volume):

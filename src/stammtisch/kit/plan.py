@@ -1,43 +1,69 @@
-"""What a game returns: solids, and how they go together."""
+"""What a game returns: which parts there are, how each is made, and how they go together. It needs no CAD."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Any, Self
 
+from stammtisch.artwork.faces import Face
+from stammtisch.base import frames
+from stammtisch.base.sizes import Box
 from stammtisch.kit.assembly import Assembly
-from stammtisch.kit.placements import Zone
-
-if TYPE_CHECKING:
-    from cadquery import Shape
-
-GREEN = "#3f7d5c"
-AMBER = "#d9a441"
-CREAM = "#eadfc4"
-RED = "#b8433a"
-BROWN = "#96633c"
-WHITE = "#f4f2ec"
-INK = "#26221e"
-
-APART = "apart"  # The pose that pictures show as "taken apart".
+from stammtisch.kit.colours import Role
+from stammtisch.kit.placements import Placement
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
-    """One solid, lying on z = 0 as it prints.
+@dataclass(frozen=True, init=False)
+class Spec:
+    """A function of a module, and exactly the values that decide its result. Equal specs are made once.
 
-    `inlay` fills its lettering. `colour_change` is the range of heights at which a change of filament
-    shows that lettering. A `balanced` part is printed solid, and its centre of mass is checked.
+    An argument may be a spec itself, for a blank that several parts, or several builds, start from.
     """
 
-    name: str
-    solid: "Shape"
-    colour: str = GREEN
-    zones: tuple[Zone, ...] = ()
-    inlay: "Shape | None" = None
-    colour_change: tuple[float, float] | None = None
-    balanced: bool = False
+    function: Callable[..., Any]
+    arguments: tuple[Hashable, ...]
+
+    def __init__(self, function: Callable[..., Any], *arguments: Hashable) -> None:
+        object.__setattr__(self, "function", function)
+        object.__setattr__(self, "arguments", arguments)
 
 
 @dataclass(frozen=True)
-class Kit:
+class Part:
+    """One solid, lying on z = 0 as it prints. Its spec gives a `Workpiece` that lies within `bounds`.
+
+    `label_face` is where it carries the user's label. Parts of one `series`, such as the flaps, are
+    listed together.
+    """
+
+    name: str
+    role: Role
+    spec: Spec
+    bounds: Box
+    label_face: Face | None = None
+    series: str | None = None
+
+
+@dataclass(frozen=True)
+class Dice:
+    """What a game is played with. The kit may have a place for fewer."""
+
+    count: int
+    edge: float
+    printed: bool
+
+
+@dataclass(frozen=True)
+class Plan:
     parts: tuple[Part, ...]
     layout: Assembly
+    dice: Dice | None = None
+
+    @classmethod
+    def of_one(cls, part: Part) -> Self:
+        """A single copy of a single part."""
+        copy = Placement(id=part.name, part=part.name, matrix=frames.move())
+        return cls((part,), Assembly(assembly=(copy,)))
+
+    @property
+    def label_face(self) -> Face | None:
+        return next((part.label_face for part in self.parts if part.label_face), None)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from stammtisch.base.sizes import Point
 from stammtisch.kit.manifest import PartEntry, Plate, Spot
 from stammtisch.kit.placements import Placement
+from stammtisch.pipeline.filament_changes import filament_change
 from stammtisch.pipeline.packing import SCORES, Berth, Packer, Score, has_room
 from stammtisch.printing.areas import Area
 from stammtisch.printing.printers import Printer
@@ -64,7 +65,7 @@ def _plate(load: _Load, free: Sequence[Area], bed: Area, process: Process) -> Pl
         x, y = (round(each, _SPOT_DECIMALS) for each in berth.footprint.shifted(*shift).middle)
         spots.append(Spot(id=copy.id, part=copy.part.name, x=x, y=y, turned=berth.turned))
     parts = [copy.part for copy, _ in load]
-    return Plate(spots=tuple(spots), filament_change=_filament_change(parts, process))
+    return Plate(spots=tuple(spots), filament_change=filament_change(parts, process))
 
 
 def _towards_the_middle(footprints: Sequence[Area], free: Sequence[Area], bed: Area) -> Point:
@@ -76,14 +77,3 @@ def _towards_the_middle(footprints: Sequence[Area], free: Sequence[Area], bed: A
         if all(has_room(footprint.shifted(*shift), free) for footprint in footprints):
             return shift
     return 0.0, 0.0
-
-
-def _filament_change(parts: Sequence[PartEntry], process: Process) -> float | None:
-    """A height that shows the lettering of every lettered part on the plate, if there is one."""
-    lettered = [part for part in parts if any(zone.kind == "lettering" for zone in part.zones)]
-    ranges = [part.colour_change for part in lettered if part.colour_change]
-    if not ranges or len(ranges) < len(lettered):
-        return None
-    lows, highs = zip(*ranges, strict=True)
-    height = process.whole_layers(max(lows))
-    return height if height <= min(highs) else None

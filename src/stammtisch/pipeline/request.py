@@ -1,9 +1,8 @@
 """From a game's name or a recipe, and the flags, to a kit that may be built."""
 
 import os
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from stammtisch.base import names
@@ -12,8 +11,11 @@ from stammtisch.base.messages import Message
 from stammtisch.base.reading import read_limited
 from stammtisch.games import Game, all_games
 from stammtisch.kit.folder.files import RECIPE_FILE, digest, is_kit_folder
+from stammtisch.kit.plan import Plan
 from stammtisch.pipeline.refusals.bed import bed_problems
+from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.label import label_problems
+from stammtisch.pipeline.targets import find_game, stray_words
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.precedence import resolve_settings
 from stammtisch.settings.recipes import Recipe, parse_recipe, write_recipe
@@ -38,6 +40,7 @@ class Request:
     name: str
     game: Game
     settings: GameSettings
+    plan: Plan = field(compare=False)
     recipe_text: str
     notices: tuple[Message, ...]
     recipe: RecipeFile | None = None
@@ -54,32 +57,6 @@ class Request:
         if self.recipe and self.recipe.place.resolve() == (folder / RECIPE_FILE).resolve():
             return {RECIPE_FILE: self.recipe.digest}
         return {}
-
-
-def standard_set() -> dict[str, tuple[Game, Mapping[str, object]]]:
-    """Each standard kit's game and settings, by the kit's name."""
-    return {
-        game.name + game.settings.model_validate(values).name_suffix: (game, values)
-        for game in all_games().values()
-        for values in game.settings.standard_kits
-    }
-
-
-def standard_targets(flags: Mapping[str, object]) -> list[str]:
-    """The standard set. Kits that differ only in what a flag sets become one kit of their game."""
-    targets = (
-        game.name if any(names.find(key, flags) for key in implied) else name
-        for name, (game, implied) in standard_set().items()
-    )
-    return list(dict.fromkeys(targets))
-
-
-def find_game(target: str) -> tuple[Game, Mapping[str, object]] | None:
-    """The game that a game's or a standard kit's name stands for, with the settings that it implies."""
-    if name := names.find(target, all_games()):
-        return all_games()[name], {}
-    kits = standard_set()
-    return kits.get(names.find(target, kits) or "")
 
 
 def request_for(target: str | Path, flags: Mapping[str, object], lenient: bool = False) -> Request:
@@ -112,14 +89,6 @@ def request_for(target: str | Path, flags: Mapping[str, object], lenient: bool =
     return replace(request, name=path.stem)
 
 
-def stray_words(targets: Iterable[str | Path]) -> Iterator[Problem]:
-    """Targets that name no game and no file, nor even look like a recipe."""
-    for word in map(str, targets):
-        if not (find_game(word) or os.path.lexists(word) or word.lower().endswith(".toml")):
-            advice = names.suggestion(word, all_games())
-            yield Problem(Message("recipe.stray_word", word=names.quote(word), suggestion=advice))
-
-
 def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) -> Request:
     """The request for a recipe with these flags. Every mistake is refused at once."""
     game = _game_of(recipe)
@@ -127,20 +96,27 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
         flags = {key: value for key, value in flags.items() if names.find(key, game.settings.declarations())}
     resolution = resolve_settings(game.settings, recipe, flags)
     settings = resolution.settings
-    clashes = _clashes(settings, resolution.problems)
+    draft = Draft(game, settings)
+    clashes = _clashes(draft, resolution.problems)
     refuse([*resolution.problems, *(replace(clash, source=recipe.source) for clash in clashes)])
     text = write_recipe(replace(recipe, game=game.name), resolution.flagged, resolution.resolved)
-    notices = (*resolution.notices, *settings.notices())
-    return Request(game.name + settings.name_suffix, game, settings, text, notices)
+    notices = [*resolution.notices, *settings.notices()]
+    if settings.print_dice and not draft.plan.dice:
+        notices.append(Message("notice.no_dice_to_print"))
+    return Request(game.name + settings.name_suffix, game, settings, draft.plan, text, tuple(notices))
 
 
-def _clashes(settings: GameSettings, problems: Iterable[Problem]) -> list[Problem]:
+def _clashes(draft: Draft, problems: Iterable[Problem]) -> list[Problem]:
     """What does not go together. A default that only stands in for a refused value is not blamed."""
-    refused = {"bed" if problem.key == "printer" else problem.key for problem in problems}
-    refused &= set(settings.declarations())
-    clashes = list(settings.conflicts()) or list(bed_problems(settings))
-    trusted = [clash for clash in clashes if refused.isdisjoint(re.findall(r"\w+", clash.message))]
-    return [*trusted, *label_problems(settings)]
+    conflicts = list(draft.settings.conflicts())
+    in_conflict = {name for conflict in conflicts for name in conflict.depends_on}
+    of_the_label = label_problems(draft.with_defaults(in_conflict) if conflicts else draft)
+    clashes = [*(conflicts or bed_problems(draft)), *_independent_of(in_conflict, of_the_label)]
+    return _independent_of({problem.key for problem in problems}, clashes)
+
+
+def _independent_of(settings: set[str], problems: Iterable[Problem]) -> list[Problem]:
+    return [problem for problem in problems if settings.isdisjoint(problem.depends_on)]
 
 
 def _game_of(recipe: Recipe) -> Game:

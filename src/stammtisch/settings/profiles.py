@@ -17,8 +17,8 @@ from stammtisch.base.numerals import format_objection
 from stammtisch.base.reading import decode, read_limited
 from stammtisch.base.sizes import Size, show_size
 from stammtisch.printing.printers import DEFAULT_PRINTER, known_printers
-from stammtisch.settings.common import clearance_setting, hinge_clearance_setting
 from stammtisch.settings.declarations import Declared, setting
+from stammtisch.settings.shared import clearance_setting, hinge_clearance_setting
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES, parse_toml
 
 PROFILE_FORMAT = 1

@@ -13,6 +13,7 @@ from stammtisch.settings.common import own_first
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.profiles import printer_names
 from stammtisch.settings.values import LONGEST_TEXT
+from stammtisch.studio.words import SAY
 
 OnChange = Callable[[str, object], None]
 _TYPING_PAUSE_MS = 200
@@ -79,9 +80,8 @@ class _Field:
         else:
             automatic = declared.default is None
             if not typed:  # An update while the user types could swallow a key.
-                control.props["placeholder"] = as_text(in_effect) + (
-                    " (auto)" if automatic and in_effect else ""
-                )
+                shown = as_text(in_effect)
+                control.props["placeholder"] = SAY("automatic", value=shown) if automatic and shown else shown
             control.value = typed if typed is not None else "" if automatic else as_text(in_effect)
         if self._slider and in_effect is not None:
             self._slider.value = in_effect
@@ -98,7 +98,7 @@ class Form:
         shown = [declarations["printer"], *(each for each in ordered if each.primary)]
         self._fields = {each.name: _Field(each, on_change) for each in shown}
         self._unfolded = set(self._fields)
-        with ui.expansion("More settings").classes("w-full more").props("dense") as self._more:
+        with ui.expansion(SAY("more_settings")).classes("w-full more").props("dense") as self._more:
             self._fields |= {each.name: _Field(each, on_change) for each in ordered if each not in shown}
         self._others = ui.label().classes("problem").props("role=alert")
 

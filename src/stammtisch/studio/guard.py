@@ -4,10 +4,12 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from stammtisch.base.messages import Message
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 
 # A recipe, and the form that wraps it.
 MAX_REQUEST_BYTES = 2 * MAX_TOML_BYTES
+RECIPE_TOO_LARGE = Message("studio.recipe_too_large", kib=MAX_TOML_BYTES // 1024)
 
 
 class LocalOnly:
@@ -30,9 +32,9 @@ class LocalOnly:
     def _refusal(self, headers: Headers) -> PlainTextResponse | None:
         host = headers.get("host", "").lower()
         if host not in self._hosts or headers.get("origin", f"http://{host}") != f"http://{host}":
-            return PlainTextResponse("The studio answers only its own page on this computer.", 403)
+            return PlainTextResponse(str(Message("studio.foreign")), 403)
         if "transfer-encoding" in headers:
-            return PlainTextResponse("An upload must state its length.", 411)
+            return PlainTextResponse(str(Message("studio.no_length")), 411)
         if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
-            return PlainTextResponse(f"A recipe has at most {MAX_TOML_BYTES // 1024} KiB.", 413)
+            return PlainTextResponse(str(RECIPE_TOO_LARGE), 413)
         return None

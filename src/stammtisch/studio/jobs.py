@@ -9,22 +9,25 @@ from PIL import ImageColor
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.base.host import start_afresh
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh, without_inlays
-from stammtisch.cad.kernel import start_afresh
+from stammtisch.base.messages import Message
 from stammtisch.checks.measuring.scene import Scene
 from stammtisch.export.advice import shopping_list
 from stammtisch.export.archive import zipped
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import RECESS_SHADE, Body
+from stammtisch.kit.assembly import APART
 from stammtisch.kit.folder.files import FORMATS, digest
 from stammtisch.kit.manifest import Manifest
-from stammtisch.kit.plan import APART
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import Request
+from stammtisch.pipeline.writing import files_of
 from stammtisch.studio.section import Section, section_of
 
-ASSEMBLED, TAKEN_APART, PLATES = "Assembled", "Apart", "Plates"
+# The ids of views. A pose that has a view of its own gives it its id.
+ASSEMBLED, PLATES = "assembled", "plates"
 _BED_COLOUR = "#55595f"
 _BED_THICKNESS = 2.0
 _BED_GAP = 20.0
@@ -57,15 +60,14 @@ class Snapshot:
     shapes: Mapping[str, bytes]
     parts: Mapping[str, bytes]
     section: Section | None
-    shopping: tuple[str, ...]
+    shopping: tuple[Message, ...]
 
 
 def archive(request: Request) -> bytes:
     """The files that `build` would write, in a folder of the kit's name."""
     start_afresh()
-    return zipped(
-        {f"{request.name}/{path}": data for path, data in make(request).files(set(FORMATS)).items()}
-    )
+    files = files_of(make(request), set(FORMATS))
+    return zipped({f"{request.name}/{path}": data for path, data in files.items()})
 
 
 def snapshot(request: Request) -> Snapshot:
@@ -89,8 +91,8 @@ def snapshot(request: Request) -> Snapshot:
     first, *others = posed_joints or [None]
     views = {ASSEMBLED: view(stage.posed(first), first, bool(posed_joints))}
     if others and first is None:
-        views[str(others[0]).capitalize()] = view(stage.posed(others[0]), others[0], has_joints=True)
-    views[TAKEN_APART] = view(stage.posed(APART if APART in manifest.poses else None))
+        views[str(others[0])] = view(stage.posed(others[0]), others[0], has_joints=True)
+    views[APART] = view(stage.posed(APART if APART in manifest.poses else None))
     views[PLATES] = view(dict(_on_plates(stage)))
     meshes = without_inlays(built.meshes)
     return Snapshot(
@@ -99,7 +101,7 @@ def snapshot(request: Request) -> Snapshot:
         shapes,
         {name: mesh.stl for name, mesh in meshes.items()},
         section_of(Scene(manifest, meshes)),
-        tuple(shopping_list(manifest, request.settings, "en")),
+        tuple(shopping_list(manifest, request.plan.dice)),
     )
 
 

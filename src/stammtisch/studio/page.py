@@ -10,14 +10,17 @@ from nicegui import background_tasks, events, ui
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, StammtischError
 from stammtisch.games import all_games
-from stammtisch.pipeline.request import Request, resolve, standard_set
+from stammtisch.pipeline.request import Request, resolve
+from stammtisch.pipeline.targets import standard_set
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import find_printer
 from stammtisch.settings.recipes import Recipe, parse_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 from stammtisch.studio import jobs, results
 from stammtisch.studio.form import Form, as_text
+from stammtisch.studio.guard import RECIPE_TOO_LARGE
 from stammtisch.studio.viewer import Viewer
+from stammtisch.studio.words import SAY
 from stammtisch.studio.worker import Worker
 
 # The tabs that are open, by the secret in the addresses of their files.
@@ -45,7 +48,9 @@ class Tab:
         self._lay_out()
         self._start(self._game, {key: value for key, value in query.items() if key != "game"})
         if not names.find(asked, all_games()):
-            self._trouble.text = f"{names.quote(asked)} is not a game. {names.suggestion(asked, all_games())}"
+            self._trouble.text = SAY(
+                "unknown_game", game=names.quote(asked), suggestion=names.suggestion(asked, all_games())
+            )
         open_tabs[self._token] = self
         self._client.on_delete(self._close)
 
@@ -62,27 +67,25 @@ class Tab:
     def _lay_out(self) -> None:
         with ui.header().classes("items-center no-wrap px-4 py-2 gap-3"):
             ui.label("Stammtisch").classes("text-xl font-bold")
-            ui.label("Pub dice games, measured before you print").classes("opacity-80 gt-xs")
+            ui.label(SAY("motto")).classes("opacity-80 gt-xs")
             ui.space()
             # Words, because without a graphics card a spinner takes the processor from the build.
-            self._busy = ui.label("Building …").classes("whitespace-nowrap").props("role=status")
-            self._download = ui.button("Download", icon="download", on_click=self._send_archive)
+            self._busy = ui.label(SAY("building")).classes("whitespace-nowrap").props("role=status")
+            self._download = ui.button(SAY("download"), icon="download", on_click=self._send_archive)
             self._download.props("no-caps unelevated color=white text-color=primary").disable()
         with ui.element().classes("layout"):
             with ui.column().classes("panel settings"):
-                self._games = ui.select(list(all_games()), label="Game", value=self._game)
+                self._games = ui.select(list(all_games()), label=SAY("game"), value=self._game)
                 self._games.props("outlined dense").classes("w-full").on_value_change(self._switch_game)
                 self._form_area = ui.column().classes("w-full gap-3")
                 self._upload = ui.upload(
                     auto_upload=True,
                     max_file_size=MAX_TOML_BYTES,
                     on_upload=self._load_recipe,
-                    on_rejected=lambda: self._trouble.set_text(
-                        f"A recipe has at most {MAX_TOML_BYTES // 1024} KiB."
-                    ),
+                    on_rejected=lambda: self._trouble.set_text(str(RECIPE_TOO_LARGE)),
                 ).classes("hidden")
                 pick = f"() => getHtmlElement({self._upload.id}).querySelector('input').click()"
-                ui.button("Load a recipe", icon="folder_open").props("no-caps flat dense").on(
+                ui.button(SAY("load_recipe"), icon="folder_open").props("no-caps flat dense").on(
                     "click", js_handler=pick
                 )
             with ui.column().classes("panel stage"):
@@ -123,9 +126,7 @@ class Tab:
             sound, _ = all_games()[self._game].settings.read(chosen)
             self._form.fill(self._typed, self._in_effect | sound, error.problems)
             self._wanted = None
-            self._trouble.text = (
-                "A setting was refused, so this is the last kit that worked." if self._shown else ""
-            )
+            self._trouble.text = SAY("last_that_worked") if self._shown else ""
         else:
             self._in_effect = dict(request.settings) | request.settings.automatic_values()
             self._form.fill(self._typed, self._in_effect)

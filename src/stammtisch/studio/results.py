@@ -1,40 +1,38 @@
 """What the page says of the kit: the section, the parts and plates, and the checks."""
 
-from collections import Counter
-
 from nicegui import ui
 
+from stammtisch.base.messages import Message
 from stammtisch.base.sizes import show_size
-from stammtisch.export.findings import grouped
+from stammtisch.export.findings import grouped, tally
+from stammtisch.export.listing import parts_on
 from stammtisch.studio.jobs import Snapshot
+from stammtisch.studio.words import SAY
 
 _ICONS = {"pass": ("check_circle", "primary"), "warn": ("warning", "orange-9"), "fail": ("error", "negative")}
 
 
 def show_section(snapshot: Snapshot) -> None:
     if section := snapshot.section:
-        ui.label(section.title).classes("heading")
+        title, caption = section.about.sentences(SAY.language)
+        ui.label(title).classes("heading")
         ui.html(section.svg, sanitize=False).classes("section w-full")  # It holds numbers and colours alone.
-        ui.label(section.figure).classes("figure").props("data-testid=gap")
-        ui.label(f"measured {section.caption}").classes("quiet")
-    counts: Counter[str] = Counter(finding.status for finding in snapshot.manifest.checks)
-    worst = next(status for status in ("fail", "warn", "pass") if counts[status])
-    words = {"pass": "passed", "warn": "with a warning", "fail": "failed"}
+        ui.label(str(section.figure)).classes("figure").props("data-testid=gap")
+        ui.label(caption).classes("quiet")
+    statuses = {finding.status for finding in snapshot.manifest.checks}
+    worst = next(status for status in ("fail", "warn", "pass") if status in statuses)
     with ui.row().classes("items-center no-wrap gap-2 pt-2"):
         ui.icon(_ICONS[worst][0], color=_ICONS[worst][1], size="sm")
-        ui.label(
-            "Checks: "
-            + ", ".join(f"{counts[status]} {word}" for status, word in words.items() if counts[status])
-        )
+        ui.label(str(tally(snapshot.manifest.checks)))
     for finding in snapshot.manifest.checks:
         if finding.message:
-            ui.label(finding.message).classes("problem" if finding.status == "fail" else "caution")
+            ui.label(str(finding.said)).classes("problem" if finding.status == "fail" else "caution")
 
 
 def show_parts(snapshot: Snapshot, parts_url: str) -> None:
     manifest = snapshot.manifest
     plates = len(manifest.plates)
-    ui.label(f"Print about {manifest.grams:.0f} g on {plates} plate{'s' if plates > 1 else ''}").classes(
+    ui.label(SAY("plates" if plates > 1 else "one_plate", grams=manifest.grams, count=plates)).classes(
         "heading"
     )
     with ui.grid(columns="auto 1fr auto auto auto").classes("rows"):
@@ -45,23 +43,25 @@ def show_parts(snapshot: Snapshot, parts_url: str) -> None:
             ui.label(f"{part.grams:.1f} g").classes("text-right")
             ui.link("STL", f"{parts_url}/{part.name}.stl").props(f'download aria-label="{part.name}.stl"')
     for number, plate in enumerate(manifest.plates, start=1):
-        ui.label(f"Plate {number}: {plate.listing()}").classes("quiet")
+        ui.label(str(Message("summary.plate", number=number, parts=parts_on(plate, manifest)))).classes(
+            "quiet"
+        )
     if snapshot.shopping:
-        ui.label("Buy or cut").classes("heading pt-2")
+        ui.label(SAY("buy")).classes("heading pt-2")
         for line in snapshot.shopping:
-            ui.label(line)
+            ui.label(str(line))
 
 
 def show_checks(snapshot: Snapshot) -> None:
-    ui.label("Measured on the meshes").classes("heading")
+    ui.label(SAY("checks")).classes("heading")
     with ui.grid(columns="auto 1fr auto").classes("rows"):
         # The joints are what people came for, so the mesh's own figures go last.
         for row in sorted(
-            grouped(snapshot.manifest.checks), key=lambda each: each.check.startswith(("mesh", "overlap"))
+            grouped(snapshot.manifest.checks), key=lambda each: each.name in ("mesh", "overlap")
         ):
             ui.icon(_ICONS[row.status][0], color=_ICONS[row.status][1])
             ui.label(row.check)
             with ui.column().classes("gap-0 items-end leading-tight"):
-                ui.label(row.measured).classes("font-medium")
-                ui.label(f"limit {row.limit}").classes("quiet")
-    ui.label("These are measurements of geometry. Nothing here was test-printed.").classes("quiet")
+                ui.label(str(row.measured)).classes("font-medium")
+                ui.label(str(row.limit)).classes("quiet")
+    ui.label(SAY("not_printed")).classes("quiet")

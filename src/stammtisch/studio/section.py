@@ -7,9 +7,11 @@ from manifold3d import CrossSection
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.base.messages import Message, Words
 from stammtisch.checks.measuring.scene import Scene
+from stammtisch.kit.colours import INK
 from stammtisch.kit.joints import HingeJoint, Motion, ScrewJoint
-from stammtisch.kit.plan import INK
+from stammtisch.studio.words import SAY
 
 _THREAD_WINDOW_PITCHES = (3.6, 2.4)
 _HINGE_WINDOW = (27.0, 18.0)
@@ -20,9 +22,10 @@ _LINE_SHARE = 0.003
 
 @dataclass(frozen=True)
 class Section:
-    title: str
-    figure: str
-    caption: str
+    """`about` has its title and its caption."""
+
+    about: Message
+    figure: Words
     svg: str
 
 
@@ -34,22 +37,23 @@ def section_of(scene: Scene) -> Section | None:
         middle = frames.move(screw.diameter / 2 - screw.pitch / 4, _OFF_AXIS, screw.turns * screw.pitch / 2)
         window = np.multiply(_THREAD_WINDOW_PITCHES, screw.pitch)
         svg = _draw(scene, screw, screw.frame @ middle @ frames.turn(90, frames.X), window)
-        halves = f"{screw.fixed} and {screw.moving}"
-        caption = f"between the flanks of {halves}, for clearance {screw.clearance:g}\u00a0mm"
-        return Section("Through the thread", _figure(scene, screw, "flanks"), caption, svg)
+        about = Message(
+            "studio.thread_section", fixed=screw.fixed, moving=screw.moving, clearance=screw.clearance
+        )
+        return Section(about, _figure(scene, screw, "flanks"), svg)
     if hinges:
         hinge = hinges[0]
         upright = frames.move(*hinge.origin) @ frames.move(z=_HINGE_WINDOW[1] / 5)
         upright[:3, :3] = np.column_stack([np.cross(frames.Z, hinge.axis), frames.Z, hinge.axis])
         svg = _draw(scene, hinge, upright, np.array(_HINGE_WINDOW))
-        caption = f"round the axle in {hinge.moving}, for hinge clearance {hinge.clearance:g}\u00a0mm"
-        return Section("Through the hinge", _figure(scene, hinge, "axle play"), caption, svg)
+        about = Message("studio.hinge_section", moving=hinge.moving, clearance=hinge.clearance)
+        return Section(about, _figure(scene, hinge, "axle play"), svg)
     return None
 
 
-def _figure(scene: Scene, joint: Motion, aspect: str) -> str:
+def _figure(scene: Scene, joint: Motion, aspect: str) -> Words:
     found = (each for each in scene.manifest.checks if (each.subject, each.aspect) == (joint.moving, aspect))
-    return next((f"{each.measured:.3f} {each.unit}" for each in found), "not measured")
+    return next((f"{each.measured:.3f} {each.unit}" for each in found), Message("studio.not_measured"))
 
 
 def _draw(scene: Scene, joint: Motion, plane: Array, window: Array) -> str:
@@ -78,4 +82,4 @@ def _draw(scene: Scene, joint: Motion, plane: Array, window: Array) -> str:
     )
     box = f"{-width / 2:.3f} {-height / 2:.3f} {width:.3f} {height:.3f}"
     drawing = "".join(paths) + scale_bar
-    return f'<svg viewBox="{box}" role="img" aria-label="Section through the joint">{drawing}</svg>'
+    return f'<svg viewBox="{box}" role="img" aria-label="{SAY("section_picture")}">{drawing}</svg>'

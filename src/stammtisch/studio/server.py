@@ -11,7 +11,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from stammtisch.base.errors import InputError
-from stammtisch.kit.plan import GREEN
+from stammtisch.base.messages import Message
+from stammtisch.kit.colours import GREEN
 from stammtisch.studio.guard import LocalOnly
 from stammtisch.studio.page import Tab, open_tabs
 from stammtisch.studio.worker import Worker
@@ -36,7 +37,7 @@ def serve(port: int, open_browser: bool) -> None:
     app.add_middleware(LocalOnly, port=port)
     app.on_startup(
         lambda: print(
-            f"The studio is at http://{_LOOPBACK}:{port}. Ctrl-C stops it.", file=sys.stderr, flush=True
+            Message("studio.address", address=f"http://{_LOOPBACK}:{port}"), file=sys.stderr, flush=True
         )
     )
     app.on_shutdown(worker.stop)
@@ -59,7 +60,7 @@ def _generated_file(token: str, path: str) -> Response:
     """Files are looked up in what a tab has built. No path ever reaches the disk."""
     data = open_tabs[token].file(path) if token in open_tabs else None
     if data is None:
-        return PlainTextResponse("This file belongs to a kit that is no longer shown.", 404)
+        return PlainTextResponse(str(Message("studio.file_gone")), 404)
     return Response(data, media_type="application/octet-stream", headers={"Cache-Control": "no-store"})
 
 
@@ -70,6 +71,4 @@ def _refuse_if_taken(port: int) -> None:
         try:
             probe.bind((_LOOPBACK, port))
         except OSError as error:
-            raise InputError(
-                f"Port {port} cannot be used: {error.strerror}. Free it, or choose another with --port."
-            ) from None
+            raise InputError(Message("studio.port_taken", port=port, cause=error.strerror)) from None

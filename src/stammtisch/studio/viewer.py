@@ -1,6 +1,7 @@
 """The 3D view, with its choice of arrangement and the slider that works the joints."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from nicegui import ui
@@ -8,8 +9,11 @@ from nicegui.elements.scene.scene_object3d import Object3D
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.base.messages import named
+from stammtisch.kit.assembly import APART
 from stammtisch.kit.joints import Motion, SlideJoint
-from stammtisch.studio.jobs import ASSEMBLED, PLATES, TAKEN_APART, Snapshot, View
+from stammtisch.studio.jobs import ASSEMBLED, PLATES, Snapshot, View
+from stammtisch.studio.words import SAY
 
 _FIELD_OF_VIEW = 30
 _FRAMES_PER_SECOND = 60
@@ -37,19 +41,21 @@ class Viewer:
             self._model = _Model()
         self._scene.on("init", self._draw)
         with ui.row().classes("w-full items-center px-4 pb-3 gap-x-6 gap-y-2"):
-            self._choice = ui.toggle([ASSEMBLED, TAKEN_APART, PLATES], value=ASSEMBLED, on_change=self._draw)
+            self._choice = ui.toggle(
+                _titles([ASSEMBLED, APART, PLATES]), value=ASSEMBLED, on_change=self._draw
+            )
             self._choice.props("no-caps unelevated color=grey-2 text-color=grey-9")
             with ui.row().classes("grow items-center no-wrap min-w-[14rem]"):
-                ui.label("Work the joints").classes("whitespace-nowrap quiet")
+                ui.label(SAY("work_the_joints")).classes("whitespace-nowrap quiet")
                 self._slider = ui.slider(min=0, max=1, step=0.002, value=0).props(
-                    'aria-label="Work the joints"'
+                    f'aria-label="{SAY("work_the_joints")}"'
                 )
                 self._slider.on("update:model-value", self._draw, throttle=_SLIDER_THROTTLE_SECONDS)
 
     def show(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         chosen = self._choice.value if self._choice.value in snapshot.views else ASSEMBLED
-        self._choice.set_options(list(snapshot.views), value=chosen)
+        self._choice.set_options(_titles(snapshot.views), value=chosen)
         self._draw()
 
     def _draw(self) -> None:
@@ -90,3 +96,7 @@ def _worked_joints(snapshot: Snapshot, view: View) -> list[Motion]:
     ]
     turning = [joint for joint in joints if not isinstance(joint, SlideJoint)]
     return (turning or joints) if view.has_joints else []
+
+
+def _titles(views: Iterable[str]) -> dict[str, str]:
+    return {view: str(named("studio.views", view)) for view in views}

@@ -1,4 +1,4 @@
-"""Builds run in a process of their own: the CAD kernel holds Python's lock, and may crash."""
+"""Builds run in a process of their own: booleans hold Python's lock, and may crash or hang."""
 
 import asyncio
 import contextlib
@@ -13,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
 from stammtisch.base.errors import StammtischError, describe, is_a_bug
+from stammtisch.base.messages import Message
 
 Result = TypeVar("Result")
 _PATIENCE_SECONDS = 180
@@ -42,17 +43,12 @@ class Worker:
                 return await asyncio.wait_for(self._submit(job), _PATIENCE_SECONDS)
             except (BrokenProcessPool, TimeoutError):
                 self.stop()
-                raise StammtischError(
-                    "The build crashed or hung. Reload the page to try again. "
-                    "If it does so again, that is a bug in Stammtisch: please report it with this address."
-                ) from None
+                raise StammtischError(Message("studio.crashed")) from None
             except Exception as error:
                 if not is_a_bug(error):
                     raise StammtischError(describe(error)) from None
                 traceback.print_exception(error)
-                raise StammtischError(
-                    f"{describe(error)} Please report it, with the traceback in the studio's terminal."
-                ) from None
+                raise StammtischError(Message("studio.report_bug", bug=describe(error))) from None
 
     def _submit(self, job: Callable[[], Result]) -> "asyncio.Future[Result]":
         # A process that died while idle is nobody's failure.
@@ -60,7 +56,7 @@ class Worker:
             if self._pool:
                 return asyncio.wrap_future(self._pool.submit(job))
         self.stop()
-        # A forked CAD kernel hangs.
+        # A fork would inherit the locks of the server's threads.
         self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_parent)
         return asyncio.wrap_future(self._pool.submit(job))
 

@@ -15,6 +15,7 @@ from stammtisch.export.guide.making import assembly_page, printing_page
 from stammtisch.export.guide.template import template_pages
 from stammtisch.export.pictures import Stage
 from stammtisch.kit.guide import Guide
+from stammtisch.kit.plan import Dice
 from stammtisch.settings.common import GameSettings
 
 _MARGIN = 15 * mm
@@ -22,7 +23,7 @@ _FOOTER_HEIGHT = 9 * mm
 
 
 @style.applied()
-def guide_pdf(stage: Stage, settings: GameSettings, guide: Guide) -> bytes:
+def guide_pdf(stage: Stage, settings: GameSettings, dice: Dice | None, guide: Guide) -> bytes:
     phrases = Phrases("guide", settings.language)
     buffer = io.BytesIO()
     document = BaseDocTemplate(
@@ -50,7 +51,7 @@ def guide_pdf(stage: Stage, settings: GameSettings, guide: Guide) -> bytes:
         PageTemplate(frames=[Frame(_MARGIN, _MARGIN, width, height, 0, 0, 0, 0)], onPage=footer)
     )
     single_pages = [
-        printing_page(stage, settings, guide, phrases, width),
+        printing_page(stage, settings, dice, guide, phrases, width),
         assembly_page(stage, guide, phrases, width),
         *(game_page(page, settings.label, width) for page in guide.pages),
     ]

@@ -6,7 +6,7 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from stammtisch.export.guide import style
-from stammtisch.export.guide.style import CELL, CENTRED, HEADING, SMALL, STRONG, Dice, grid, text
+from stammtisch.export.guide.style import CELL, CENTRED, HEADING, SMALL, STRONG, DrawnThrow, grid, text
 from stammtisch.kit.guide import Blank, Block, Page, Passage, Sheet, Throws
 
 _SHEET_ROW = 10.8 * mm
@@ -45,7 +45,7 @@ def _block(block: Block, width: float) -> list[Flowable]:
 
 
 def _throws(block: Throws, width: float) -> Flowable:
-    dice = [Dice(throw) for throw, _ in block.rows]
+    dice = [DrawnThrow(throw) for throw, _ in block.rows]
     rows: list[list[Any]] = [["", *(text(heading, STRONG) for heading in block.header)]]
     for drawn, (_, (name, *cells)) in zip(dice, block.rows, strict=True):
         rows.append([drawn, text(name, STRONG), *(text(cell, CELL) for cell in cells)])
@@ -73,7 +73,7 @@ def _sheet(sheet: Sheet, width: float) -> Flowable:
         *(("SPAN", (column, 0), (column + 1, 0)) for column in boxes),
     ]
     for index, row in enumerate(sheet.rows, start=1):
-        dice = Dice(row.dice, _SMALL_DIE if len(row.dice) > 1 else 2 * _SMALL_DIE) if row.dice else ""
+        dice = DrawnThrow(row.dice, _SMALL_DIE if len(row.dice) > 1 else 2 * _SMALL_DIE) if row.dice else ""
         caption = [text(row.title, STRONG), *([text(row.hint, SMALL)] if row.hint else [])]
         rows.append([caption, dice, text(row.target, CENTRED), *[""] * (2 * len(sheet.columns))])
         if not row.dice:

@@ -1,7 +1,6 @@
 """The pages on printing and assembly. Every figure on them is read from the kit."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from reportlab.lib.units import mm
@@ -9,14 +8,16 @@ from reportlab.platypus import Flowable
 
 from stammtisch.base import frames
 from stammtisch.base.phrases import Phrases
-from stammtisch.export.advice import filament_advice, shopping_list
+from stammtisch.export.advice import filament_change_for, shopping_list
 from stammtisch.export.guide import style
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
+from stammtisch.export.listing import counted
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
 from stammtisch.kit.guide import AssemblyStep, Guide
 from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.kit.plan import Dice
 from stammtisch.printing.rules import (
     INFILL_PERCENT,
     MAX_CLEARANCE,
@@ -36,7 +37,7 @@ _FROM_ABOVE = Camera(azimuth=12, elevation=78)
 
 
 def printing_page(
-    stage: Stage, settings: GameSettings, guide: Guide, phrases: Phrases, width: float
+    stage: Stage, settings: GameSettings, dice: Dice | None, guide: Guide, phrases: Phrases, width: float
 ) -> list[Flowable]:
     manifest = stage.manifest
     page = [
@@ -56,7 +57,7 @@ def printing_page(
         text(phrases("slicer.heading"), HEADING),
         *map(text, _slicer_advice(manifest, phrases)),
     ]
-    if shopping := shopping_list(manifest, settings, settings.language):
+    if shopping := [line.words(settings.language) for line in shopping_list(manifest, dice)]:
         page += [text(phrases("buy.heading"), HEADING), *map(text, shopping)]
     return page
 
@@ -93,23 +94,22 @@ def _size(size: Sequence[float], phrases: Phrases) -> str:
     return " × ".join(phrases.number(round(side, 1)) for side in size)
 
 
-def _part_name(part: str, guide: Guide, phrases: Phrases) -> str:
-    stem = re.sub(r"-[\d.]+$", "", part)
-    return guide.part_names.get(stem) or str(phrases.table("parts").get(stem, stem))
+def _title_of(kind: str, guide: Guide, phrases: Phrases) -> str:
+    return guide.part_names.get(kind) or str(phrases.table("parts").get(kind, kind))
 
 
 def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> Flowable:
     series: dict[str, list[PartEntry]] = defaultdict(list)
     for part in stage.manifest.parts:
-        series[_part_name(part.name, guide, phrases)].append(part)
+        series[part.kind].append(part)
     rows = [["", *(text(heading, STRONG) for heading in phrases.each("print.columns"))]]
-    for name, parts in series.items():
+    for kind, parts in series.items():
         first, last = parts[0], parts[-1]
         files = first.stl if first is last else phrases("print.series", first=first.stl, last=last.name)
         rows.append(
             [
                 _thumbnail(stage, parts),
-                [text(name, STRONG), text(files, SMALL)],
+                [text(_title_of(kind, guide, phrases), STRONG), text(files, SMALL)],
                 text(
                     str(first.quantity) if first is last else phrases("print.one_each", count=first.quantity),
                     CELL,
@@ -142,9 +142,11 @@ def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
 
 def _plates(manifest: Manifest, settings: GameSettings, guide: Guide, phrases: Phrases) -> Iterator[str]:
     for number, plate in enumerate(manifest.plates, start=1):
-        parts = plate.listing(lambda part: _part_name(part, guide, phrases))
-        advice = filament_advice(plate, settings, settings.language)
-        yield f"{phrases('print.plate', number=number, parts=parts)} {advice}"
+        counts = Counter(manifest.part(spot.part).kind for spot in plate.spots)
+        titled = sorted((_title_of(kind, guide, phrases), count) for kind, count in counts.items())
+        line = phrases("print.plate", number=number, parts=[counted(title, count) for title, count in titled])
+        height = filament_change_for(plate, settings)
+        yield f"{line} {phrases('print.filament_change', height=height)}" if height else line
 
 
 def _slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:

@@ -18,8 +18,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, Paragraph, Table
 
 from stammtisch.artwork.font import BOLD_FONT, REGULAR_FONT
+from stammtisch.kit.colours import GREEN, INK
 from stammtisch.kit.pips import PIP_LAYOUT, PIP_STEP
-from stammtisch.kit.plan import GREEN, INK
 
 REGULAR, BOLD = "Stammtisch-DejaVuSans", "Stammtisch-DejaVuSans-Bold"
 TEXT, ACCENT = HexColor(INK), HexColor(GREEN)
@@ -101,7 +101,7 @@ class Picture(Flowable):  # type: ignore[misc]
         self.canv.drawImage(ImageReader(self._image), 0, 0, self.width, self.height)
 
 
-class Dice(Flowable):  # type: ignore[misc]
+class DrawnThrow(Flowable):  # type: ignore[misc]
     """A throw, drawn."""
 
     _PITCH, _CORNER, _PIP = 1.16, 0.18, 0.095

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.base.sizes import Size
-from stammtisch.cad.sizes import M12, HingeSize
+from stammtisch.toolkit import M12, Box, HingeSize
 
 SHORT_M12 = replace(M12, full_turns=3.5)
 PLATE = 1.6
@@ -49,10 +47,6 @@ class GaugeSize:
         return MARK_ROW + (self.LABEL_ROW if self.labelled else 0)
 
     @property
-    def label_space(self) -> TextSpace:
-        return TextSpace(self.length - 2 * MARK_MARGIN, self.LABEL_ROW - MARK_MARGIN, self.TALLEST_LABEL)
-
-    @property
-    def bounds(self) -> Size:
+    def bounds(self) -> Box:
         tallest = 2 * HingeSize(self.axle, max(self.clearances)).knuckle_radius
-        return self.length, self.width + self.HOLE_LENGTH, tallest
+        return Box((-self.length / 2, -self.width, 0), (self.length / 2, self.HOLE_LENGTH, tallest))

@@ -1,17 +1,17 @@
 """How to read the calibration print."""
 
-from stammtisch.base.phrases import Phrases
 from stammtisch.games.calibration.dimensions import mark
+from stammtisch.games.calibration.plan import nut_name, on_the_post
 from stammtisch.games.calibration.settings import Settings
-from stammtisch.kit.guide import AssemblyStep, Guide
+from stammtisch.toolkit import AssemblyStep, Guide, Phrases
 
 
 def guide(settings: Settings) -> Guide:
     clearances = settings.series("clearance")
-    nuts = tuple(f"nut-{mark(clearance)}" for clearance in clearances)
+    nuts = tuple(map(nut_name, clearances))
     say = Phrases("calibration", settings.language, loosest=mark(clearances[-1]), axle=settings.axle)
     steps = (
-        AssemblyStep(say("steps.nuts"), f"{nuts[-1]} on the post", ("post", nuts[-1])),
+        AssemblyStep(say("steps.nuts"), on_the_post(nuts[-1]), ("post", nuts[-1])),
         AssemblyStep(say("steps.holes"), shown=("axle-gauge",)),
         AssemblyStep(say("steps.save"), shown=nuts, from_above=True),
     )

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.base.errors import Problem
-from stammtisch.base.messages import Message
-from stammtisch.base.sizes import Size
 from stammtisch.games.calibration.dimensions import GaugeSize
-from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
-from stammtisch.settings.common import GameSettings, axle_setting
-from stammtisch.settings.declarations import setting
-from stammtisch.settings.values import assignment
+from stammtisch.toolkit import (
+    MAX_CLEARANCE,
+    MIN_HINGE_CLEARANCE,
+    GameSettings,
+    Message,
+    Problem,
+    assignment,
+    axle_setting,
+    setting,
+)
 
 # More would take the print past 15 g.
 _SAMPLES = range(2, 7)
@@ -44,13 +46,6 @@ class Settings(GameSettings):
     @property
     def gauge(self) -> GaugeSize:
         return GaugeSize(self.axle, self.series("hinge"), labelled=bool(self.label))
-
-    def label_space(self) -> TextSpace:
-        series_work = not any(self.conflicts())
-        return (self if series_work else Settings(label=self.label)).gauge.label_space
-
-    def part_sizes(self) -> dict[str, Size]:
-        return {"axle-gauge": self.gauge.bounds}
 
     def conflicts(self) -> Iterator[Problem]:
         for name in ("clearance", "hinge"):

@@ -3,9 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.cad.sizes import CupSize, ThreadSize
-from stammtisch.printing.rules import MAX_CLEARANCE
+from stammtisch.toolkit import MAX_CLEARANCE, CupSize, ThreadSize
 
 DICE = 5
 DIE_PLAY = 0.5
@@ -47,12 +45,6 @@ class TravelCupSize:
     @property
     def lid_radius(self) -> float:
         return self.thread.major_radius + MAX_CLEARANCE + self.LID_WALL + self.FLUTE_DEPTH
-
-    @property
-    def label_space(self) -> TextSpace:
-        breadth = 2 * self.TALLEST_LABEL
-        radius = self.lid_radius - self.FLUTE_DEPTH - self.LABEL_MARGIN
-        return TextSpace(2 * math.sqrt(radius**2 - (breadth / 2) ** 2), breadth, self.TALLEST_LABEL)
 
     def dice_spots(self, edge: float) -> list[tuple[float, float, float]]:
         """Where the packed dice stand: (x, y, floor), in layers of four if they fit and else of two."""

@@ -1,10 +1,19 @@
 """Packing, the rule card and the score sheet of five dice."""
 
-from stammtisch.base.phrases import Phrases
 from stammtisch.games.five_dice.dimensions import DICE
 from stammtisch.games.five_dice.settings import Settings
-from stammtisch.kit.guide import AssemblyStep, Blank, Guide, Page, Passage, Sheet, SheetRow, Throws
-from stammtisch.kit.plan import APART
+from stammtisch.toolkit import (
+    APART,
+    AssemblyStep,
+    Blank,
+    Guide,
+    Page,
+    Passage,
+    Phrases,
+    Sheet,
+    SheetRow,
+    Throws,
+)
 
 _GAMES = 6
 _PACE_DICE = 3

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
-from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.base.messages import Message
-from stammtisch.base.sizes import Size
-from stammtisch.cad.sizes import CupSize
-from stammtisch.games.five_dice.dimensions import DICE, TravelCupSize
-from stammtisch.settings.common import GameSettings, clearance_notices, clearance_setting, dice_size_setting
-from stammtisch.settings.declarations import setting
+from stammtisch.games.five_dice.dimensions import TravelCupSize
+from stammtisch.toolkit import (
+    CupSize,
+    GameSettings,
+    Message,
+    clearance_notices,
+    clearance_setting,
+    dice_size_setting,
+    setting,
+)
 
 
 class Settings(GameSettings):
@@ -23,22 +26,6 @@ class Settings(GameSettings):
     @property
     def size(self) -> TravelCupSize:
         return TravelCupSize(CupSize(self.cup_mouth, self.cup_height))
-
-    @property
-    def dice_needed(self) -> int:
-        return DICE
-
-    @property
-    def prints_dice(self) -> bool:
-        return True
-
-    def label_space(self) -> TextSpace:
-        return self.size.label_space
-
-    def part_sizes(self) -> dict[str, Size]:
-        size = self.size
-        cup, lid = size.thread.diameter, 2 * size.lid_radius
-        return {"cup": (cup, cup, self.cup_height), "lid": (lid, lid, size.lid_top - size.lid_bottom)}
 
     def notices(self) -> Iterator[Message]:
         return clearance_notices(self.clearance)

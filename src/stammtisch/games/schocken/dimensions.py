@@ -3,9 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.cad.sizes import M12, mating_height
-from stammtisch.printing.rules import EASED_EDGE
+from stammtisch.toolkit import EASED_EDGE, M12, mating_height
 
 POST_RADIUS = 9.0
 POST_FILLET = 2.0
@@ -51,25 +49,6 @@ class LidSize:
     @property
     def height(self) -> float:
         return self.thread_start + M12.length + self.LEAD_IN
-
-    @property
-    def label_radius(self) -> float:
-        return self.KNOB_RADIUS + self.LABEL_MARGIN
-
-    @property
-    def label_space(self) -> TextSpace:
-        band = self.radius - 2 * self.LABEL_MARGIN - self.label_radius
-        # Text is centred in the band, so its top is at least this far out.
-        breadth = min(band, self.LABEL_BREADTH)
-        return TextSpace(
-            math.radians(self.LABEL_DEGREES) * (self.label_radius + (band - breadth) / 2),
-            breadth,
-            self.TALLEST_LABEL,
-        )
-
-    @property
-    def label_inner_radius(self) -> float:
-        return self.label_space.length / math.radians(self.LABEL_DEGREES)
 
 
 @dataclass(frozen=True)

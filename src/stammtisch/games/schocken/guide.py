@@ -1,9 +1,7 @@
 """Assembly and the rule card of Schocken."""
 
-from stammtisch.base.phrases import Phrases
 from stammtisch.games.schocken.settings import Settings
-from stammtisch.kit.guide import AssemblyStep, Block, Guide, Page, Passage, Throws
-from stammtisch.kit.plan import APART
+from stammtisch.toolkit import APART, AssemblyStep, Block, Guide, Page, Passage, Phrases, Throws
 
 _RANKING = {
     "schock_aus": (1, 1, 1),

@@ -1,27 +1,9 @@
-"""The solids of the Schocken box. Each is cached by exactly the sizes that decide it."""
+"""The solids of the Schocken box."""
 
-from functools import lru_cache
+from __future__ import annotations
 
-from cadquery import Shape
+import math
 
-from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.base import frames
-from stammtisch.base.sizes import Point
-from stammtisch.cad.relief import Lettering, arc_label, label
-from stammtisch.cad.shapes import (
-    OVERSHOOT,
-    Waypoint,
-    chamfer_ends,
-    fluted_circle,
-    placed,
-    prism,
-    quarter_arc,
-    revolved,
-    subtract,
-    unite,
-)
-from stammtisch.cad.sizes import M12
-from stammtisch.cad.thread import Screw
 from stammtisch.games.schocken.dimensions import (
     FLOOR,
     POST_FILLET,
@@ -34,8 +16,30 @@ from stammtisch.games.schocken.dimensions import (
     DiscSize,
     LidSize,
 )
-from stammtisch.kit.plan import AMBER, CREAM, GREEN, RED, Part
-from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
+from stammtisch.toolkit import (
+    BED_CHAMFER,
+    EASED_EDGE,
+    M12,
+    OVERSHOOT,
+    FlatFace,
+    Point,
+    Process,
+    RingFace,
+    Screw,
+    Waypoint,
+    Workpiece,
+    chamfer_ends,
+    cq,
+    fluted_circle,
+    frames,
+    placed,
+    prism,
+    quarter_arc,
+    revolved,
+    subtract,
+    sunk_text,
+    unite,
+)
 
 _SLOT_CORNER = 4.0
 _SLOT_FLARE = 2.0
@@ -53,13 +57,12 @@ def screw(size: BaseSize, clearance: float = 0) -> Screw:
     return Screw(M12, size.seat + size.lid.thread_start, clearance, RUN_OUT)
 
 
-@lru_cache(maxsize=2)
-def base(size: BaseSize) -> Part:
+def base(size: BaseSize) -> Workpiece:
     body = revolved([*_cup_profile(size), *_post_profile(size)] if size.walled else _spindle_profile(size))
     if size.walled:
         body = unite(subtract(body, _finger_slots(size)), *_ribs(size))
     joint = screw(size)
-    return Part("base", joint.thread_post(body), GREEN, (joint.zone(),))
+    return Workpiece(joint.thread_post(body), zones=(joint.zone(),))
 
 
 def _foot_profile(radius: float, height: float, top_chamfer: float) -> list[Point]:
@@ -113,7 +116,7 @@ def rib_degrees(size: BaseSize) -> list[float]:
     return [first + 360 * bay / size.bays for bay in range(size.bays)]
 
 
-def _ribs(size: BaseSize) -> list[Shape]:
+def _ribs(size: BaseSize) -> list[cq.Shape]:
     """They carry the stack and keep the dice apart. They end short of the post's fillet."""
     near, far = POST_RADIUS + POST_FILLET + OVERSHOOT, size.inner_radius + WALL / 2
     section = [
@@ -127,7 +130,7 @@ def _ribs(size: BaseSize) -> list[Shape]:
     return [placed(rib, frames.turn(degrees)) for degrees in rib_degrees(size)]
 
 
-def _finger_slots(size: BaseSize) -> Shape:
+def _finger_slots(size: BaseSize) -> cq.Shape:
     """Two slots that end just below the stack, too high up for a die to pass beneath it."""
     half, bottom, rim = SLOT_WIDTH / 2, size.deck - size.slot_below_stack, size.seat
     radius = min(_SLOT_CORNER, rim - bottom - _SLOT_FLARE - BED_CHAMFER)
@@ -144,18 +147,30 @@ def _finger_slots(size: BaseSize) -> Shape:
     return slot + placed(slot, frames.turn(180))
 
 
-@lru_cache(maxsize=2)
-def _lid_blank(size: LidSize, text: str) -> tuple[Shape, Lettering]:
+def label_face(size: LidSize) -> RingFace:
+    """The middle of the band between the knob and the rim."""
+    beside_knob = size.KNOB_RADIUS + size.LABEL_MARGIN
+    band = size.radius - 2 * size.LABEL_MARGIN - beside_knob
+    breadth = min(band, size.LABEL_BREADTH)
+    inner_radius = beside_knob + (band - breadth) / 2
+    return RingFace(
+        centre=(0, 0, size.PLATE),
+        inner_radius=inner_radius,
+        length=math.radians(size.LABEL_DEGREES) * inner_radius,
+        breadth=breadth,
+        tallest=size.TALLEST_LABEL,
+    )
+
+
+def lid_blank(size: LidSize, text: str, process: Process) -> Workpiece:
     """All that a new clearance leaves as it is."""
     plate = revolved([*_foot_profile(size.radius, size.PLATE, EASED_EDGE), (0, size.PLATE)])
     grip = fluted_circle(size.KNOB_RADIUS, _KNOB_FLUTE_DEPTH, _KNOB_FLUTES)
     body = unite(plate, chamfer_ends(prism(grip, "xy", size.PLATE / 2, size.height), bottom=0))
-    lettering = arc_label(text, size.label_space, size.label_inner_radius).moved(frames.move(z=size.PLATE))
-    return lettering.engrave(body), lettering
+    return Workpiece.engraved(body, sunk_text(text, label_face(size), process))
 
 
-@lru_cache(maxsize=2)
-def lid(size: LidSize, clearance: float, text: str) -> Part:
+def lid(size: LidSize, clearance: float, blank: Workpiece) -> Workpiece:
     joint = Screw(M12, size.thread_start, clearance)
     bore, lead_in = joint.bore_radius, size.LEAD_IN
     hole = revolved(
@@ -168,9 +183,7 @@ def lid(size: LidSize, clearance: float, text: str) -> Part:
             (0, size.height),
         ]
     )
-    blank, lettering = _lid_blank(size, text)
-    body = subtract(blank, hole)
-    return lettering.on_part("lid", joint.thread_nut(body), AMBER, joint.zone())
+    return Workpiece(joint.thread_nut(subtract(blank.solid, hole)), blank.relief, (joint.zone(),))
 
 
 def _disc_hole(size: DiscSize) -> list[Point]:
@@ -182,14 +195,12 @@ def _disc_hole(size: DiscSize) -> list[Point]:
     ]
 
 
-@lru_cache(maxsize=2)
-def disc(size: DiscSize) -> Part:
+def disc(size: DiscSize) -> Workpiece:
     rim = _foot_profile(size.radius, size.thickness, EASED_EDGE)[1:]
-    return Part("disc", revolved([*rim, *_disc_hole(size)]), CREAM)
+    return Workpiece(revolved([*rim, *_disc_hole(size)]))
 
 
-@lru_cache(maxsize=2)
-def marked_disc(size: DiscSize) -> Part:
+def marked_disc(size: DiscSize, process: Process) -> Workpiece:
     """Its rim is fluted, to be found by touch even in the stack; its ½ is sunk, so it stacks flat."""
     body = chamfer_ends(
         prism(fluted_circle(size.radius, _MARKED_FLUTE_DEPTH, _MARKED_FLUTES), "xy", 0, size.thickness),
@@ -197,8 +208,9 @@ def marked_disc(size: DiscSize) -> Part:
     )
     inner = size.HOLE_RADIUS + BED_CHAMFER + _MARK_MARGIN
     outer = size.radius - _MARKED_FLUTE_DEPTH - EASED_EDGE - _MARK_MARGIN
-    half = label("½", TextSpace(size.radius, outer - inner, _TALLEST_MARK))
-    half = half.moved(frames.move(y=-(inner + outer) / 2, z=size.thickness))
-    marks: Lettering = half + half.moved(frames.turn(180))
+    centre = (0, -(inner + outer) / 2, size.thickness)
+    face = FlatFace(centre=centre, length=size.radius, breadth=outer - inner, tallest=_TALLEST_MARK)
+    half = sunk_text("½", face, process)
+    marks = half + half.moved(frames.turn(180))
     hole = revolved([(0, size.thickness), *_disc_hole(size), (0, 0)])
-    return marks.on_part("disc-marked", subtract(body, hole, *marks.solids), RED)
+    return Workpiece(subtract(body, hole, *marks.solids), marks)

@@ -1,14 +1,25 @@
 """The Schocken box, put together."""
 
-from stammtisch.base import frames
-from stammtisch.base.frames import Array
-from stammtisch.cad.die import bought_die
 from stammtisch.games.schocken import parts
 from stammtisch.games.schocken.dimensions import DIE_PLAY, FLOOR, BaseSize
-from stammtisch.games.schocken.settings import Settings
-from stammtisch.kit.assembly import Assembly, Contents
-from stammtisch.kit.placements import Bought, Placement, Volume
-from stammtisch.kit.plan import APART, Kit, Part
+from stammtisch.games.schocken.settings import DICE_PER_THROW, Settings
+from stammtisch.toolkit import (
+    APART,
+    Array,
+    Assembly,
+    Bought,
+    Box,
+    Contents,
+    Dice,
+    Part,
+    Placement,
+    Plan,
+    Role,
+    Spec,
+    Volume,
+    bought_die,
+    frames,
+)
 
 _FINGER_WIDTH = 16.0
 _FINGER_LENGTH = 20.0
@@ -16,9 +27,12 @@ _APART_GAP = 10.0
 _APART_DISC_GAP = 1.5
 
 
-def build(settings: Settings) -> Kit:
+def plan(settings: Settings) -> Plan:
     size = settings.base
-    base, lid = parts.base(size), parts.lid(size.lid, settings.clearance, settings.label)
+    base = Part(
+        "base", Role.BASE, Spec(parts.base, size), Box.round_a_cylinder(size.outer_radius, size.height)
+    )
+    lid = _lid(settings)
     stack = _stack(settings)
     discs = [
         Placement(id=disc_id, part=part.name, matrix=frames.move(z=size.deck + level * size.disc.thickness))
@@ -36,13 +50,28 @@ def build(settings: Settings) -> Kit:
         joints=(parts.screw(size, settings.clearance).joint("lid", "base"),),
         contents=_contents(size, discs, dice),
     )
-    return Kit((base, lid, *dict.fromkeys(stack.values())), layout)
+    # Each cup comes with a throw of dice.
+    played_with = Dice(
+        DICE_PER_THROW * max(1, settings.cups), settings.dice_size, settings.print_dice or settings.cups > 0
+    )
+    return Plan((base, lid, *dict.fromkeys(stack.values())), layout, played_with)
+
+
+def _lid(settings: Settings) -> Part:
+    size = settings.base.lid
+    blank = Spec(parts.lid_blank, size, settings.label, settings.process)
+    spec = Spec(parts.lid, size, settings.clearance, blank)
+    return Part("lid", Role.LID, spec, Box.round_a_cylinder(size.radius, size.height), parts.label_face(size))
 
 
 def _stack(settings: Settings) -> dict[str, Part]:
     """From the bottom up. Marked discs lie on top, where they show."""
-    plain = {f"disc-{n + 1}": parts.disc(settings.disc) for n in range(settings.discs - settings.marked)}
-    return plain | {f"disc-marked-{n + 1}": parts.marked_disc(settings.disc) for n in range(settings.marked)}
+    size = settings.disc
+    bounds = Box.round_a_cylinder(size.radius, size.thickness)
+    plain = Part("disc", Role.DISC, Spec(parts.disc, size), bounds)
+    marked = Part("disc-marked", Role.DISC_MARKED, Spec(parts.marked_disc, size, settings.process), bounds)
+    stack = {f"disc-{n + 1}": plain for n in range(settings.discs - settings.marked)}
+    return stack | {f"disc-marked-{n + 1}": marked for n in range(settings.marked)}
 
 
 def _dice(size: BaseSize) -> tuple[Bought, ...]:

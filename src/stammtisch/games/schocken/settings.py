@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.base.errors import Problem
-from stammtisch.base.messages import Message
-from stammtisch.base.sizes import Size
 from stammtisch.games.schocken.dimensions import BaseSize, DiscSize
-from stammtisch.settings.common import GameSettings, clearance_notices, clearance_setting, dice_size_setting
-from stammtisch.settings.declarations import setting
-from stammtisch.settings.values import assignment
+from stammtisch.toolkit import (
+    GameSettings,
+    Message,
+    Problem,
+    assignment,
+    clearance_notices,
+    clearance_setting,
+    cups_setting,
+    dice_size_setting,
+    setting,
+)
 
 DICE_PER_THROW = 3
 
@@ -29,6 +33,7 @@ class Settings(GameSettings):
     style: Literal["box", "spindle"] = setting("box", "A closed box, or an open spindle.", primary=True)
     dice: int = setting(DICE_PER_THROW, "Dice in the bay of the box. 0 leaves the bay out.", low=0, high=6)
     dice_size: float = dice_size_setting()
+    cups: int = cups_setting("Extra dice cups. Each comes with three printed dice.")
 
     @property
     def disc(self) -> DiscSize:
@@ -38,21 +43,6 @@ class Settings(GameSettings):
     def base(self) -> BaseSize:
         walled = self.style == "box"
         return BaseSize(self.disc, self.discs, walled, self.dice if walled else 0, self.dice_size)
-
-    @property
-    def dice_needed(self) -> int:
-        return DICE_PER_THROW * max(1, self.cups)
-
-    @property
-    def prints_dice(self) -> bool:
-        return self.print_dice or self.cups > 0
-
-    def label_space(self) -> TextSpace:
-        return self.base.lid.label_space
-
-    def part_sizes(self) -> dict[str, Size]:
-        diameter = 2 * self.base.outer_radius
-        return {"base": (diameter, diameter, self.base.height)}
 
     def conflicts(self) -> Iterator[Problem]:
         if self.marked > self.discs:

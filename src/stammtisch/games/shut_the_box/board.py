@@ -1,19 +1,9 @@
 """The board, and the two kinds of sliding plate that close it."""
 
+from __future__ import annotations
+
 import math
-from functools import lru_cache
 
-from cadquery import Shape
-from cadquery.func import clean
-
-from stammtisch.base import frames
-from stammtisch.base.frames import Array
-from stammtisch.base.sizes import Point
-from stammtisch.cad.hinge import Hinge
-from stammtisch.cad.relief import label
-from stammtisch.cad.shapes import OVERSHOOT, chamfer_ends, placed, prism, rounded_rectangle, subtract
-from stammtisch.cad.sizes import SlideSize
-from stammtisch.cad.slide import Slide
 from stammtisch.games.shut_the_box.dimensions import (
     BLADE,
     CORNER_RADIUS,
@@ -23,8 +13,28 @@ from stammtisch.games.shut_the_box.dimensions import (
     WELL_RADIUS,
     BoardSize,
 )
-from stammtisch.kit.plan import AMBER, BROWN, Part
-from stammtisch.printing.rules import EASED_EDGE, MOVING_GAP
+from stammtisch.toolkit import (
+    EASED_EDGE,
+    MOVING_GAP,
+    OVERSHOOT,
+    Array,
+    Hinge,
+    Point,
+    Process,
+    Slide,
+    SlideSize,
+    WallFace,
+    Workpiece,
+    chamfer_ends,
+    cq,
+    frames,
+    func,
+    placed,
+    prism,
+    rounded_rectangle,
+    subtract,
+    sunk_text,
+)
 
 _COVER_GRIPS = 3
 _KEEPER_GRIPS = 2
@@ -57,8 +67,16 @@ def keeper_homes(size: BoardSize) -> dict[str, Array]:
     }
 
 
-@lru_cache(maxsize=2)
-def board(size: BoardSize, text: str) -> Part:
+def label_face(size: BoardSize) -> WallFace:
+    return WallFace(
+        centre=(0, -size.depth / 2, size.height / 2),
+        length=size.width - 2 * (CORNER_RADIUS + size.LABEL_MARGIN),
+        breadth=size.height - 2 * size.LABEL_MARGIN,
+        tallest=size.TALLEST_LABEL,
+    )
+
+
+def board(size: BoardSize, text: str, process: Process) -> Workpiece:
     half_width, half_depth, inner = size.width / 2, size.depth / 2, size.inner_width / 2
     top = size.height + OVERSHOOT
     footprint = rounded_rectangle((-half_width, -half_depth), (half_width, half_depth), CORNER_RADIUS)
@@ -81,10 +99,9 @@ def board(size: BoardSize, text: str) -> Part:
     body = subtract(
         body, *(placed(cutter, home) for home in keeper_homes(size).values() for cutter in keeper_channel)
     )
-    front = frames.move(0, -half_depth, size.height / 2) @ frames.turn(90, frames.X)
-    lettering = label(text, size.label_space, in_wall=True).moved(front)
-    body = subtract(clean(body), hinge(size).hole(-half_width, half_width), *lettering.solids)
-    return lettering.on_part("board", body, BROWN)
+    label = sunk_text(text, label_face(size), process)
+    axle_hole = hinge(size).hole(-half_width, half_width)
+    return Workpiece(subtract(func.clean(body), axle_hole, *label.solids), label)
 
 
 def _stop(size: BoardSize) -> tuple[Point, Point]:
@@ -131,7 +148,7 @@ def _above_dividers(size: BoardSize) -> list[Point]:
     ]
 
 
-def _eased_edges(size: BoardSize) -> list[Shape]:
+def _eased_edges(size: BoardSize) -> list[cq.Shape]:
     """Chamfers for the two long edges that the cover's channel lays bare, where wrists rest."""
     inner, back = size.inner_width / 2, size.depth / 2
     rebate = WALL - size.depth / 2 - size.COVER_REBATE - MOVING_GAP
@@ -146,11 +163,9 @@ def _eased_edges(size: BoardSize) -> list[Shape]:
     return [prism(wedge, "yz", -inner, inner) for wedge in wedges]
 
 
-@lru_cache(maxsize=2)
-def cover(size: SlideSize) -> Part:
-    return Part("lid", Slide(size).plate(_COVER_GRIPS), AMBER, Slide(size).springs())
+def cover(size: SlideSize) -> Workpiece:
+    return Workpiece(Slide(size).plate(_COVER_GRIPS), zones=Slide(size).springs())
 
 
-@lru_cache(maxsize=1)
-def keeper(size: SlideSize) -> Part:
-    return Part("keeper", Slide(size).plate(_KEEPER_GRIPS), AMBER, Slide(size).springs())
+def keeper(size: SlideSize) -> Workpiece:
+    return Workpiece(Slide(size).plate(_KEEPER_GRIPS), zones=Slide(size).springs())

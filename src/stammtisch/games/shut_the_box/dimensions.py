@@ -3,10 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.base.sizes import Size
-from stammtisch.cad.sizes import HingeSize, SlideSize, mating_height
-from stammtisch.printing.rules import MOVING_GAP
+from stammtisch.toolkit import MOVING_GAP, Box, HingeSize, Size, SlideSize, mating_height
 
 # Thick enough for the cover's groove inside and a keeper's outside.
 WALL = 6.6
@@ -31,6 +28,11 @@ class FlapSize:
     def reach(self) -> float:
         """From the axle to the tip."""
         return self.height - self.hinge.knuckle_radius
+
+    @property
+    def bounds(self) -> Box:
+        radius = self.hinge.knuckle_radius
+        return Box((-self.width / 2, -radius, 0), (self.width / 2, self.reach, 2 * radius))
 
 
 @dataclass(frozen=True)
@@ -115,8 +117,8 @@ class BoardSize:
         return self.cover_floor + self.cover.recess
 
     @property
-    def bounds(self) -> Size:
-        return self.width, self.depth, self.height
+    def bounds(self) -> Box:
+        return Box.centred(self.width, self.depth, self.height)
 
     @property
     def cover(self) -> SlideSize:
@@ -144,8 +146,3 @@ class BoardSize:
     @property
     def well_centre(self) -> float:
         return (self.well_front + self.deck_front) / 2
-
-    @property
-    def label_space(self) -> TextSpace:
-        length = self.width - 2 * (CORNER_RADIUS + self.LABEL_MARGIN)
-        return TextSpace(length, self.height - 2 * self.LABEL_MARGIN, self.TALLEST_LABEL)

@@ -1,18 +1,27 @@
 """The flaps. They print on their blank backs, with the axle at y = 0 and the tip towards +y."""
 
-from functools import lru_cache
+from __future__ import annotations
 
-from cadquery import Shape
-from cadquery.func import chamfer
-
-from stammtisch.artwork.typesetting import set_line
-from stammtisch.base import frames
-from stammtisch.cad.hinge import Hinge
-from stammtisch.cad.relief import Lettering, straight, sunk_zone
-from stammtisch.cad.shapes import OVERSHOOT, prism, rounded_rectangle, subtract
 from stammtisch.games.shut_the_box.dimensions import BLADE, FlapSize
-from stammtisch.kit.plan import CREAM, Part
-from stammtisch.printing.rules import BED_CHAMFER, LETTER_DEPTH
+from stammtisch.toolkit import (
+    BED_CHAMFER,
+    OVERSHOOT,
+    Extent,
+    FlatFace,
+    Hinge,
+    Lettering,
+    Process,
+    Relief,
+    Workpiece,
+    cq,
+    func,
+    prism,
+    rounded_rectangle,
+    set_line,
+    subtract,
+    sunk,
+    sunk_zone,
+)
 
 _TIP_CHAMFER = 1.0
 _NUMERAL_HEIGHTS = (7.2, 14.0)
@@ -25,16 +34,11 @@ _UNDERLINE = 1.2
 _UNDERLINE_GAP = 1.2
 
 
-@lru_cache(maxsize=2)
-def flaps(size: FlapSize, count: int) -> tuple[Part, ...]:
-    blank = _blank(size)
-    numerals = {number: _numeral(size, number) for number in range(1, count + 1)}
-    return tuple(
-        each.on_part(f"flap-{number}", each.engrave(blank), CREAM) for number, each in numerals.items()
-    )
+def numbered(size: FlapSize, number: int, unnumbered: cq.Shape, process: Process) -> Workpiece:
+    return Workpiece.engraved(unnumbered, _numeral(size, number, process))
 
 
-def _blank(size: FlapSize) -> Shape:
+def blank(size: FlapSize) -> cq.Shape:
     hinge = Hinge(size.hinge, (0, size.hinge.knuckle_radius))
     half, tip = size.width / 2, size.reach
     profile = [
@@ -46,19 +50,23 @@ def _blank(size: FlapSize) -> Shape:
     ]
     body = prism(profile, "yz", -half, half)
     return subtract(
-        chamfer(body, body.faces("|X"), BED_CHAMFER), hinge.hole(-half - OVERSHOOT, half + OVERSHOOT)
+        func.chamfer(body, body.faces("|X"), BED_CHAMFER), hinge.hole(-half - OVERSHOOT, half + OVERSHOOT)
     )
 
 
-def _numeral(size: FlapSize, number: int) -> Lettering:
+def _numeral(size: FlapSize, number: int, process: Process) -> Relief:
     lowest, highest = _NUMERAL_HEIGHTS
     height = max(lowest, min(highest, _NUMERAL_PER_WIDTH * size.width, _NUMERAL_PER_HEIGHT * size.height))
-    line = set_line(str(number))
-    width = line.width * height
-    numeral = straight(line, height, condensed=min(1, (size.width - 2 * _SIDE_MARGIN) / width))
+    baseline = (0, size.reach - _TIP_MARGIN - height, BLADE)
+    face = FlatFace(centre=baseline, length=size.width - 2 * _SIDE_MARGIN, breadth=height, tallest=height)
+    numeral = sunk(Lettering.on_baseline(str(number), face), process)
     if number in _UNDERLINED:
-        top, bottom = -_UNDERLINE_GAP, -_UNDERLINE_GAP - _UNDERLINE
-        bar = rounded_rectangle((-width / 2, bottom), (width / 2, top), _UNDERLINE / 2)
-        zone = sunk_zone(width, _UNDERLINE, y=(top + bottom) / 2)
-        numeral += Lettering((prism(bar, "xy", -LETTER_DEPTH, 0),), (zone,))
-    return numeral.moved(frames.move(y=size.reach - _TIP_MARGIN - height, z=BLADE))
+        width = set_line(str(number)).extent.width * height
+        numeral += _underline(width, process.letter_depth).moved(face.matrix)
+    return numeral
+
+
+def _underline(width: float, depth: float) -> Relief:
+    extent = Extent(-width / 2, -_UNDERLINE_GAP - _UNDERLINE, width / 2, -_UNDERLINE_GAP)
+    bar = rounded_rectangle((extent.left, extent.bottom), (extent.right, extent.top), _UNDERLINE / 2)
+    return Relief((prism(bar, "xy", -depth, 0),), (sunk_zone(extent, depth),))

@@ -1,10 +1,8 @@
 """Assembly, the rule card and the felt template of Shut the Box."""
 
-from stammtisch.base.phrases import Phrases
 from stammtisch.games.shut_the_box.plan import PACKED
 from stammtisch.games.shut_the_box.settings import Settings
-from stammtisch.kit.guide import AssemblyStep, Block, Guide, Page, Passage, Template, Throws
-from stammtisch.kit.plan import APART
+from stammtisch.toolkit import APART, AssemblyStep, Block, Guide, Page, Passage, Phrases, Template, Throws
 
 _PIPS = 6
 _EXAMPLES = {2: ((2, 1), (3, 2), (5, 3)), 3: ((1, 1, 1), (2, 2, 1), (4, 3, 1))}

@@ -1,16 +1,27 @@
 """Shut the Box, put together."""
 
-from stammtisch.base import frames
-from stammtisch.base.frames import Array
-from stammtisch.cad.die import bought_die
-from stammtisch.cad.slide import Slide
 from stammtisch.games.shut_the_box import board, flap
 from stammtisch.games.shut_the_box.dimensions import FELT, FLOOR, LEAN_DEGREES, TIP_OVERHANG, BoardSize
 from stammtisch.games.shut_the_box.settings import Settings
-from stammtisch.kit.assembly import Assembly, Contents
-from stammtisch.kit.joints import Joint
-from stammtisch.kit.placements import Bought, Placement, Volume
-from stammtisch.kit.plan import APART, Kit
+from stammtisch.toolkit import (
+    APART,
+    Array,
+    Assembly,
+    Bought,
+    Contents,
+    Dice,
+    Joint,
+    Part,
+    Placement,
+    Plan,
+    Process,
+    Role,
+    Slide,
+    Spec,
+    Volume,
+    bought_die,
+    frames,
+)
 
 PACKED = "packed"
 
@@ -22,19 +33,22 @@ _TABLE_GAP = 12.0
 _APART_LIFT = 30.0
 
 
-def build(settings: Settings) -> Kit:
+def plan(settings: Settings) -> Plan:
     size = settings.board
     hinge = board.hinge(size)
-    flaps = flap.flaps(size.flap, size.flaps)
+    flaps = _flaps(size, settings.process)
     keepers = board.keeper_homes(size)
-    parts = [board.board(size, settings.label), *flaps, board.keeper(size.KEEPER)]
+    board_spec = Spec(board.board, size, settings.label, settings.process)
+    parts = [
+        Part("board", Role.BOARD, board_spec, size.bounds, board.label_face(size)),
+        *flaps,
+        Part("keeper", Role.KEEPER, Spec(board.keeper, size.KEEPER), size.KEEPER.bounds),
+    ]
 
     standing = {part.name: _standing(size, number) for number, part in enumerate(flaps, start=1)}
     hinges = [
-        hinge.joint(name, "board", float(at[0, 3]), _SWING_DEGREES).changed(
-            size_settings=("flap_width", "flap_height")
-        )
-        for name, at in standing.items()
+        hinge.joint(part.name, "board", size.flap_x(number), _SWING_DEGREES, ("flap_width", "flap_height"))
+        for number, part in enumerate(flaps, start=1)
     ]
     placements = [
         Placement(id="board", part="board", matrix=frames.move()),
@@ -47,7 +61,7 @@ def build(settings: Settings) -> Kit:
     ]
     packed = {joint.moving: joint.motion(1) @ standing[joint.moving] for joint in hinges}
     if settings.lid:
-        parts.append(board.cover(size.cover))
+        parts.append(Part("lid", Role.LID, Spec(board.cover, size.cover), size.cover.bounds))
         beside = frames.move((size.width + size.cover.width) / 2 + _TABLE_GAP, -size.cover.length / 2)
         placements.append(Placement(id="lid", part="lid", matrix=beside))
         packed["lid"] = board.cover_home(size)
@@ -66,7 +80,16 @@ def build(settings: Settings) -> Kit:
         joints=tuple(joints),
         contents=_contents(size, settings.lid, dice, tuple(standing), tuple(keepers)),
     )
-    return Kit(tuple(parts), layout)
+    return Plan(tuple(parts), layout, Dice(len(dice), size.die_edge, settings.print_dice))
+
+
+def _flaps(size: BoardSize, process: Process) -> list[Part]:
+    blank = Spec(flap.blank, size.flap)
+    flaps = []
+    for number in range(1, size.flaps + 1):
+        spec = Spec(flap.numbered, size.flap, number, blank, process)
+        flaps.append(Part(f"flap-{number}", Role.FLAP, spec, size.flap.bounds, series="flap"))
+    return flaps
 
 
 def _standing(size: BoardSize, number: int) -> Array:

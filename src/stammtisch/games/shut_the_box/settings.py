@@ -1,14 +1,16 @@
 """What can be set on a Shut the Box board."""
 
-from functools import lru_cache
 from itertools import product
 
-from stammtisch.artwork.typesetting import TextSpace
-from stammtisch.base.sizes import Size
-from stammtisch.cad.sizes import HingeSize
 from stammtisch.games.shut_the_box.dimensions import BoardSize, FlapSize
-from stammtisch.settings.common import GameSettings, axle_setting, dice_size_setting, hinge_clearance_setting
-from stammtisch.settings.declarations import setting
+from stammtisch.toolkit import (
+    GameSettings,
+    HingeSize,
+    axle_setting,
+    dice_size_setting,
+    hinge_clearance_setting,
+    setting,
+)
 
 # What is tried for sizes that are left open, best first.
 _FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))
@@ -39,7 +41,21 @@ class Settings(GameSettings):
 
     @property
     def board(self) -> BoardSize:
-        return _largest_board(self)
+        """The best board that fits the bed, or else the smallest. A size that was set stays."""
+        widths = [self.flap_width] if self.flap_width else _FLAP_WIDTHS
+        heights = [self.flap_height] if self.flap_height else _FLAP_HEIGHTS
+        wells = [self.well_depth] if self.well_depth else _WELL_DEPTHS
+        hinge, machine = HingeSize(self.axle, self.hinge_clearance), self.machine
+
+        def board(width: float, height: float, well: float) -> BoardSize:
+            return BoardSize(self.flaps, FlapSize(width, height, hinge), well, self.dice_size)
+
+        def fits(size: BoardSize) -> bool:
+            return machine.excess(size.bounds.size) <= 0
+
+        width = next((each for each in widths if fits(board(each, heights[-1], wells[-1]))), widths[-1])
+        boards = [board(width, height, well) for height, well in product(heights, wells)]
+        return next(filter(fits, boards), boards[-1])
 
     @property
     def name_suffix(self) -> str:
@@ -49,12 +65,6 @@ class Settings(GameSettings):
     def dice_needed(self) -> int:
         return 2 if self.flaps <= _MOST_FLAPS_FOR_TWO_DICE else 3
 
-    def label_space(self) -> TextSpace:
-        return self.board.label_space
-
-    def part_sizes(self) -> dict[str, Size]:
-        return {"board": self.board.bounds}
-
     def automatic_values(self) -> dict[str, float]:
         board = self.board
         return {
@@ -62,18 +72,3 @@ class Settings(GameSettings):
             "flap_height": board.flap.height,
             "well_depth": board.well_depth,
         }
-
-
-@lru_cache(maxsize=32)
-def _largest_board(settings: Settings) -> BoardSize:
-    """The best board that fits the bed, or else the smallest. A size that was set is the only one tried."""
-    hinge, machine = HingeSize(settings.axle, settings.hinge_clearance), settings.machine
-    for width, height, well in product(
-        [settings.flap_width] if settings.flap_width else _FLAP_WIDTHS,
-        [settings.flap_height] if settings.flap_height else _FLAP_HEIGHTS,
-        [settings.well_depth] if settings.well_depth else _WELL_DEPTHS,
-    ):
-        board = BoardSize(settings.flaps, FlapSize(width, height, hinge), well, settings.dice_size)
-        if machine.excess(board.bounds) <= 0:
-            break
-    return board

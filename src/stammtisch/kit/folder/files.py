@@ -9,6 +9,8 @@ from stammtisch.base.errors import Problem, refuse
 from stammtisch.base.messages import Message
 
 MANIFEST_FILE = "kit.json"
+GUIDE_FILE = "guide.pdf"
+PREVIEW_FILE = "preview.png"
 # Present only while a kit's files are being swapped, or after that was cut short.
 JOURNAL_FILE = ".unfinished.json"
 MAX_MANIFEST_BYTES = 4 * 1024 * 1024

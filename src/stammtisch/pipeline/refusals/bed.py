@@ -4,42 +4,54 @@ import math
 from collections.abc import Iterator
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.sizes import Size, show_size
-from stammtisch.pipeline.refusals.remedies import as_advice, single_changes
+from stammtisch.base.messages import Message, Words
+from stammtisch.base.sizes import Size
+from stammtisch.pipeline.refusals.draft import Draft
+from stammtisch.pipeline.refusals.remedies import single_changes
+from stammtisch.printing.areas import Area
 from stammtisch.printing.rules import BED_MARGIN
-from stammtisch.settings.common import GameSettings
+from stammtisch.settings.values import assignment
 
 
-def bed_problems(settings: GameSettings) -> Iterator[Problem]:
-    if settings.fits_the_bed():
+def bed_problems(draft: Draft) -> Iterator[Problem]:
+    if draft.fits_the_bed():
         return
-    machine = settings.machine
-    sizes = settings.printed_sizes()
-    part = max(sizes, key=lambda name: machine.excess(sizes[name]))
-    remedies = dict(single_changes(settings, GameSettings.fits_the_bed))
-    ways_out = as_advice(remedies) or list(_left_open(settings))
-    ways_out.append(f"a bed of {show_size(_smallest_bed(settings))} mm")
-    lengths = [name for name in remedies if settings.declarations()[name].default is None]
-    yield Problem(
-        f"the {part} measures {show_size(sizes[part])} mm, which is {machine.excess(sizes[part]):.1f} mm "
-        f"too large for the {show_size(machine.bed)} mm bed with its {BED_MARGIN:g} mm margin. "
-        f"It would fit with {' or '.join(ways_out)}.",
-        key=next(iter([*lengths, *remedies]), "bed"),
+    machine = draft.settings.machine
+    part = max(draft.plan.parts, key=lambda each: machine.excess(each.bounds.size))
+    remedies = single_changes(draft, Draft.fits_the_bed)
+    ways: list[Words] = [assignment(name, value) for name, value in remedies.items()]
+    left_open = [] if remedies else _to_leave_open(draft)
+    if left_open:
+        ways.append(Message("bed.left_out", settings=left_open))
+    ways.append(Message("bed.larger", size=_smallest_bed(draft)))
+    message = Message(
+        "bed.too_small",
+        part=part.name,
+        size=part.bounds.size,
+        excess=float(machine.excess(part.bounds.size)),
+        bed=machine.bed,
+        margin=BED_MARGIN,
+        ways=ways,
     )
+    automatic = [name for name in remedies if name in draft.settings.automatic_values()]
+    blamed, *_ = [*automatic, *remedies, "bed"]
+    yield Problem(message, blamed, depends_on=("printer", "bed", *remedies, *left_open))
 
 
-def _left_open(settings: GameSettings) -> Iterator[str]:
+def _to_leave_open(draft: Draft) -> list[str]:
     """Where no single size helps, several that are chosen automatically may."""
+    settings = draft.settings
     given = [name for name in settings.automatic_values() if getattr(settings, name) is not None]
-    if given and settings.changed(**dict.fromkeys(given)).fits_the_bed():
-        yield f"{' and '.join(given)} left out"
+    return given if given and draft.changed(**dict.fromkeys(given)).fits_the_bed() else []
 
 
-def _smallest_bed(settings: GameSettings) -> Size:
-    machine, sizes = settings.machine, settings.printed_sizes().values()
-    margins = (2 * BED_MARGIN + max((area[2] for area in machine.excluded), default=0), 2 * BED_MARGIN, 0)
+def _smallest_bed(draft: Draft) -> Size:
+    """Wide enough to hold every part to the right of all excluded areas."""
+    machine = draft.settings.machine
+    kept_free = max((Area.between(corners).right for corners in machine.excluded), default=0)
+    widths, depths, heights = zip(*(part.bounds.size for part in draft.plan.parts), strict=True)
+    needed = (max(widths) + 2 * BED_MARGIN + kept_free, max(depths) + 2 * BED_MARGIN, max(heights))
     width, depth, height = (
-        max(machine.bed[axis], *(math.ceil(size[axis] + margin) for size in sizes))
-        for axis, margin in enumerate(margins)
+        max(side, math.ceil(least)) for side, least in zip(machine.bed, needed, strict=True)
     )
     return width, depth, height

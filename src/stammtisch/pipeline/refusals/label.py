@@ -1,66 +1,90 @@
 """Refuse a label that cannot be lettered: why, and what would work in its place."""
 
+import math
 import unicodedata
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 
 import tomlkit
 
-from stammtisch.artwork.typesetting import TextSpace, set_line, unletterable
+from stammtisch.artwork.faces import Face
+from stammtisch.artwork.lettering import is_printable, largest_height
+from stammtisch.artwork.typesetting import set_line, unletterable
 from stammtisch.base.errors import Problem
+from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
-from stammtisch.pipeline.refusals.remedies import as_advice, single_changes
-from stammtisch.printing.rules import MIN_STROKE
-from stammtisch.settings.common import GameSettings
+from stammtisch.pipeline.refusals.draft import Draft
+from stammtisch.pipeline.refusals.remedies import single_changes
+from stammtisch.printing.process import Process
+from stammtisch.settings.values import assignment
 
 
-def label_problems(settings: GameSettings) -> Iterator[Problem]:
-    if not settings.label_fits():
-        for objection in _objections(settings):
-            yield Problem(f"label = {quote(settings.label)} {objection}", "label")
+def label_problems(draft: Draft) -> Iterator[Problem]:
+    text = draft.settings.label
+    if objections := list(_wherever_it_stands(text)):
+        yield from (Problem(objection, "label") for objection in objections)
+    elif not draft.has_conflicts and not draft.label_fits():
+        yield _for_its_face(draft)
 
 
-def _objections(settings: GameSettings) -> list[str]:
-    """Each is the rest of a sentence."""
-    text = settings.label
+def _wherever_it_stands(text: str) -> Iterator[Message]:
     if text.isspace():
-        return ["holds only spaces. Give some text, or leave it out."]
-    causes = {char: unletterable(char) for char in text}
-    if faults := [(char, cause) for char, cause in causes.items() if cause]:
-        return [f"has {_describe(char)}, which {cause}. Replace it." for char, cause in faults]
-    larger = as_advice(dict(islice(single_changes(settings, GameSettings.label_fits), 1)))
-    objection = _too_large(text, settings.label_space())
-    return [f"{objection} Or keep it, with {larger[0]}." if larger else objection]
+        yield Message("label.blank", text=quote(text))
+        return
+    for char in dict.fromkeys(text):
+        if cause := unletterable(char):
+            shown = f'"{char}" ' if char.isprintable() else ""
+            name = unicodedata.name(char, "") or Message("character.nameless")
+            yield Message(
+                "label.character", text=quote(text), shown=shown, code=ord(char), name=name, cause=cause
+            )
 
 
-def _too_large(text: str, space: TextSpace) -> str:
+def _for_its_face(draft: Draft) -> Problem:
+    text, face = draft.settings.label, draft.plan.label_face
+    if face is None:
+        return Problem(Message("label.no_face", text=quote(text)), "label")
+    refusal = _too_large(text, face, draft.settings.process)
+    remedies = single_changes(draft, Draft.label_fits)
+    if remedies:
+        name, value = next(iter(remedies.items()))
+        refusal = Message("label.or_larger", refusal=refusal, change=assignment(name, value))
+    return Problem(refusal, "label", depends_on=tuple(remedies))
+
+
+def _too_large(text: str, face: Face, process: Process) -> Message:
+    fits = partial(is_printable, face=face, process=process)
+    is_low_enough = partial(is_printable, face=replace(face, length=math.inf), process=process)
     line = set_line(text)
-    needed = f"letters {line.least_height:.1f} mm high to keep its strokes {MIN_STROKE} mm wide"
-    endless = TextSpace(float("inf"), space.breadth, space.tallest)
-    if endless.holds(text) and (shorter := _longest_start(text, space)):
-        return (
-            f"is too long: it needs {needed}, which makes it {line.width * line.least_height:.0f} mm long, "
-            f"and there is room for {space.length:.0f} mm. Shorten it to about {len(shorter)} characters, "
-            f"as in label = {_as_toml(shorter)}."
+    height = line.least_height(process)
+    needs = {"text": quote(text), "height": height, "stroke": process.min_stroke}
+    if is_low_enough(text) and (shorter := _longest_start(text, fits)):
+        length = line.extent.width * height
+        instead = _as_toml(shorter)
+        return Message(
+            "label.too_long", length=length, room=face.length, count=len(shorter), instead=instead, **needs
         )
-    cause = f"needs {needed}, and there is room for {space.height_for(line):.1f} mm."
-    plainer = _longest_start(_plainer(text, endless), space)
-    return f"{cause} Try label = {_as_toml(plainer)}." if plainer else f"{cause} Choose other signs."
+    plainer = _longest_start(_plainer(text, is_low_enough), fits)
+    advice = (
+        Message("label.try_plainer", instead=_as_toml(plainer)) if plainer else Message("label.other_signs")
+    )
+    return Message("label.too_high", room=largest_height(line, face), advice=advice, **needs)
 
 
-def _longest_start(text: str, space: TextSpace) -> str:
+def _longest_start(text: str, fits: Callable[[str], bool]) -> str:
     starts = (text[:length].strip() for length in range(len(text), 0, -1))
-    return next((start for start in starts if start and space.holds(start)), "")
+    return next((start for start in starts if start and fits(start)), "")
 
 
-def _plainer(text: str, space: TextSpace) -> str:
-    """The nearest spelling that the space holds. Small letters have sturdier accents than capitals."""
-    if space.holds(text.title()):
+def _plainer(text: str, fits: Callable[[str], bool]) -> str:
+    """The nearest spelling that fits. Small letters have sturdier accents than capitals."""
+    if fits(text.title()):
         return text.title()
     plainer = ""
     for char in text:
         trials = (plainer + char, plainer + _without_accents(char))
-        plainer = next((trial for trial in trials if space.holds(trial)), plainer)
+        plainer = next((trial for trial in trials if fits(trial)), plainer)
     return plainer
 
 
@@ -71,8 +95,3 @@ def _without_accents(char: str) -> str:
 def _as_toml(text: str) -> str:
     """Whole, unlike a quotation, so that it can be copied."""
     return tomlkit.string(text).as_string()
-
-
-def _describe(char: str) -> str:
-    shown = f'"{char}" ' if char.isprintable() else ""
-    return f"{shown}(U+{ord(char):04X} {unicodedata.name(char, 'control or unassigned character')})"

@@ -1,43 +1,45 @@
 """Ways out of a refusal. Each is tried before it is offered, so that following it works."""
 
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 
-from stammtisch.settings.common import GameSettings
+from stammtisch.base.sizes import exact
+from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.settings.declarations import Declaration
 
-Goal = Callable[[GameSettings], bool]
+Goal = Callable[[Draft], bool]
 
 
-def single_changes(settings: GameSettings, goal: Goal) -> Iterator[tuple[str, float]]:
+def single_changes(draft: Draft, goal: Goal) -> dict[str, float]:
     """For each number that can, its nearest value that reaches the goal and spoils nothing else."""
-    for name, declared in settings.declarations().items():
-        if declared.is_numeric and _may_help(settings, declared, goal):
-            for value in _nearest_first(declared, getattr(settings, name)):
-                if _works(settings.changed(**{name: value}), settings, goal):
-                    yield name, value
-                    break
+    changes = {}
+    for name, declared in draft.settings.declarations().items():
+        present = getattr(draft.settings, name)
+        if declared.is_numeric and present is not None:
+            values = _steps(declared)
+            lower = [value for value in reversed(values) if value < present]
+            higher = [value for value in values if value > present]
+            found = [
+                *_first_that_works(draft, name, lower, goal),
+                *_first_that_works(draft, name, higher, goal),
+            ]
+            if found:
+                _, changes[name] = min((abs(value - present), value) for value in found)
+    return changes
 
 
-def as_advice(changes: Mapping[str, float]) -> list[str]:
-    return [f"{name} = {value:g}" for name, value in changes.items()]
+def _steps(declared: Declaration) -> list[float]:
+    count = round((declared.high - declared.low) / declared.step)
+    return [exact(declared.low + step * declared.step) for step in range(count + 1)]
 
 
-def _may_help(settings: GameSettings, declared: Declaration, goal: Goal) -> bool:
-    """Sizes grow steadily with a setting, so one that helps at neither bound helps nowhere."""
-    if getattr(settings, declared.name) is None:
-        return False
-    at_bounds = (settings.changed(**{declared.name: bound}) for bound in (declared.low, declared.high))
-    return any(any(trial.conflicts()) or goal(trial) for trial in at_bounds)
-
-
-def _nearest_first(declared: Declaration, present: float) -> list[float]:
-    steps = range(round((declared.high - declared.low) / declared.step) + 1)
-    values = (round(declared.low + step * declared.step, 6) for step in steps)
-    return sorted(values, key=lambda value: abs(value - present))
-
-
-def _works(trial: GameSettings, refused: GameSettings, goal: Goal) -> bool:
-    if any(trial.conflicts()) or not (goal(trial) and trial.fits_the_bed()):
-        return False
+def _first_that_works(draft: Draft, name: str, values: Sequence[float], goal: Goal) -> list[float]:
+    """Sizes grow steadily with a setting, so the goal is reached from some value on, or not at all."""
+    trials = [draft.changed(**{name: value}) for value in values]
+    trials = [trial for trial in trials if not trial.has_conflicts]
+    if not trials or not goal(trials[-1]):
+        return []
+    first = trials[bisect_left(trials, True, key=goal)]
     # A label that was refused already has advice of its own.
-    return trial.label_fits() or not refused.label_fits()
+    spares_the_label = first.label_fits() or not draft.label_fits()
+    return [getattr(first.settings, name)] if first.fits_the_bed() and spares_the_label else []

@@ -68,6 +68,8 @@ def test_check_agrees_with_the_build(shipped, name):
     assert [finding.model_dump() for finding in findings] == kit.json["checks"]
     assert [finding.message for finding in findings if finding.status != "pass"] == []
     assert all(finding.unit for finding in findings)
+    for each in findings:
+        assert {"at least": each.measured >= each.limit, "at most": each.measured <= each.limit}[each.bound]
 
 
 def test_the_preview_shows_two_whole_views(shipped, name):

@@ -1,9 +1,6 @@
 """Stammtisch inside somebody else's program. Each test has a process of its own, in which it comes first."""
 
-import subprocess
-import sys
-
-from support import PROJECT
+from support import PROJECT, output_of
 
 THREADS = """
 import threading
@@ -47,6 +44,8 @@ except ValueError:
 print(*map(render, scripts))
 for _ in range(2):
     render(scripts[-1] + "stammtisch.check(kit.write())")
+children = " ".join(each.read_text() for each in Path("/proc/self/task").glob("*/children"))
+print(len(children.split()), "helpers left")
 """
 
 HOST = """
@@ -83,14 +82,6 @@ print([key for key, value in state().items() if value != before[key]])
 """
 
 
-def output_of(script, folder, *arguments):
-    result = subprocess.run(
-        [sys.executable, "-c", script, *arguments], cwd=folder, capture_output=True, text=True
-    )
-    assert (result.returncode, result.stderr) == (0, "")
-    return result.stdout.splitlines()
-
-
 def test_four_threads_build_first_thing(tmp_path):
     assert output_of(THREADS, tmp_path) == ["0.1 0.2 0.3 0.4", "True"]
 
@@ -99,7 +90,7 @@ def test_the_scripts_render_again_and_again_in_cq_editor(tmp_path):
     scripts = [PROJECT / "models" / f"{name}.py" for name in ("calibration", "five_dice", "shut_the_box")]
     scripts.append(PROJECT / "models" / "schocken.py")
     assert set(scripts) == set(PROJECT.glob("models/*.py"))
-    assert output_of(CQ_EDITOR, tmp_path, *scripts) == ["refused", "7 7 13 16"]
+    assert output_of(CQ_EDITOR, tmp_path, *scripts) == ["refused", "7 7 13 16", "0 helpers left"]
 
 
 def test_the_hosts_settings_stay_and_do_not_change_the_guide(tmp_path, shipped):

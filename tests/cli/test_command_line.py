@@ -9,27 +9,20 @@ import pytest
 from stammtisch.games import all_games
 from support import AWKWARD_LABEL, Shipped, command, run, run_here
 
-NO_GEOMETRY = "import sys; sys.modules.update(cadquery=None, trimesh=None, numpy=None)"
-NO_LIBGL = """
-import sys
-class Missing:
-    def find_spec(name, *_):
-        if name == "OCP":
-            raise ImportError("libGL.so.1: cannot open shared object file: No such file or directory")
-sys.meta_path.insert(0, Missing)
-"""
+NO_GEOMETRY = "import sys; sys.modules.update(cadquery=None, trimesh=None)"
+NO_NUMPY = f"{NO_GEOMETRY}; sys.modules.update(numpy=None)"
 
 
 @pytest.mark.parametrize("game", all_games())
 def test_help_shows_every_setting_with_its_range_and_default(game):
-    text = " ".join(run("build", game, "--help", prelude=NO_GEOMETRY).stdout.split())
+    text = " ".join(run("build", game, "--help", prelude=NO_NUMPY).stdout.split())
     for declared in all_games()[game].settings.declarations().values():
         assert declared.flag in text
         assert not declared.is_numeric or f"[{declared.allowed}; default: {declared.shown_default}]" in text
 
 
 def test_list_shows_games_and_printers():
-    text = run("list", prelude=NO_GEOMETRY).stdout
+    text = run("list", prelude=NO_NUMPY).stdout
     assert [each for each in (*all_games(), "prusa-core-one", "250 × 220 × 270") if each not in text] == []
 
 
@@ -105,7 +98,8 @@ def test_a_bug_is_called_one_and_its_traceback_is_offered(tmp_path, arguments, b
 
 
 def test_a_missing_system_library_is_named_with_its_install_line(tmp_path):
-    result = run("build", cwd=tmp_path, prelude=NO_LIBGL)
+    (tmp_path / "OCP.py").write_text('raise ImportError("libGL.so.1: cannot open shared object file")')
+    result = run("build", cwd=tmp_path, prelude=f"import sys; sys.path.insert(0, {str(tmp_path)!r})")
     assert result.returncode == 1
     assert result.stderr.count("libGL.so.1") == 1
     assert "apt-get install libgl1 libx11-6" in result.stderr
@@ -114,7 +108,7 @@ def test_a_missing_system_library_is_named_with_its_install_line(tmp_path):
 def test_a_rebuild_says_what_to_print_again_and_keeps_labels_as_text(copy_of):
     folder = copy_of("inlaid").folder
     result = run_here(
-        "build", folder / "recipe.toml", "--Clearance", "0,35", "--marked", 3, "--format", "stl"
+        "build", folder / "recipe.toml", "--Clearance", "0,35", "--marked", 3, "--format", "stl", "--verbose"
     )
     assert result.returncode == 0
     for said in (
@@ -153,7 +147,7 @@ def test_output_survives_an_ascii_terminal(tmp_path):
     arguments = ("build", "schocken", "--label", "Dvořák", "--discs", 2, "--format", "stl")
     result = run(*arguments, cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"})
     assert result.returncode == 0
-    assert "50 x 50 x 3" in result.stdout
+    assert "220 x 220 x 250" in result.stdout
 
 
 def test_a_closed_pipe_does_not_cost_the_kit(tmp_path):

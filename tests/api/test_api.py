@@ -1,6 +1,5 @@
 """The Python API, the STEP assembly, and the files in models/."""
 
-import gc
 import tomllib
 from pathlib import Path
 
@@ -8,7 +7,6 @@ import cadquery as cq
 import pytest
 
 import stammtisch
-from stammtisch.base.mesh import Mesh
 from stammtisch.pipeline.request import request_for
 from support import AWKWARD_LABEL, PROJECT, STANDARD, bounds
 
@@ -16,16 +14,6 @@ from support import AWKWARD_LABEL, PROJECT, STANDARD, bounds
 def test_shapes_are_the_callers_own():
     stammtisch.build("schocken").shapes["disc"].move(cq.Location(0, 0, 50))
     assert stammtisch.build("schocken").shapes["disc"].BoundingBox().zmin == pytest.approx(0, abs=1e-6)
-
-
-def test_old_parts_are_not_kept():
-    def meshes_after(clearances):
-        for clearance in clearances:
-            stammtisch.build("schocken", discs=2, clearance=clearance)
-        gc.collect()
-        return sum(type(each) is Mesh for each in gc.get_objects())
-
-    assert meshes_after([0.21, 0.22, 0.23]) == meshes_after([0.24, 0.25, 0.26])
 
 
 def test_every_public_name_exists():

@@ -1,6 +1,5 @@
 """Every check can fail. Each fault is planted in an exported mesh, and the right check must name it."""
 
-import dataclasses
 import math
 
 import numpy as np
@@ -8,6 +7,8 @@ import pytest
 from manifold3d import CrossSection, Manifold
 
 import stammtisch
+from stammtisch.cad.workpiece import Workpiece
+from stammtisch.games.schocken import parts
 from support import bounds, box, moved
 
 FAULTS = []
@@ -354,16 +355,15 @@ def test_the_right_check_names_the_fault(copy_of, name, part, edit, expected):
     kit.replace(part, edit(kit.solid(part), kit))
     remarks = [finding for finding in stammtisch.check(kit.folder) if finding.status != "pass"]
     assert set(expected) <= {f"{each.status} {each.name}: {each.aspect}" for each in remarks}
+    assert all(each.said.words("de") != each.message for each in remarks)
     assert all(each.message and math.isfinite(each.measured) for each in remarks)
     if all(each.startswith("warn") for each in expected):
         assert [each.message for each in remarks if each.status == "fail"] == []
 
 
 def test_a_part_that_the_generator_lifts_off_the_bed_fails(monkeypatch, tmp_path):
-    from stammtisch.games.schocken import parts
-
     def lifted(size, disc=parts.disc):
-        return dataclasses.replace(disc(size), solid=disc(size).solid.translate((0, 0, 0.05)))
+        return Workpiece(disc(size).solid.translate((0, 0, 0.05)))
 
     monkeypatch.setattr(parts, "disc", lifted)
     kit = stammtisch.build("schocken", discs=2)

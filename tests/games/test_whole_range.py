@@ -5,27 +5,27 @@
 
 import os
 import random
-import sys
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 import stammtisch
-from stammtisch.artwork.font import glyph
-from stammtisch.artwork.typesetting import TextSpace, unletterable
 from stammtisch.games import all_games
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
+from stammtisch.pipeline.store.parts import STORE
+from stammtisch.pipeline.writing import files_of
 from stammtisch.printing.printers import known_printers
-from support import AWKWARD_LABEL
+from support import AWKWARD_LABEL, letters
 
 LONG_RUN = "RANDOM_KITS" in os.environ
 RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 4))
 BOUNDS_AT_ONCE = 2 if LONG_RUN else 1
-LETTERS = [char for char in map(chr, range(0x20, 0x3000)) if glyph(char) and not unletterable(char)]
+LETTERS = letters()
 EXTREMES = {
     "printer": ["prusa-mini", "bambu-p1s"],
     "bed": [None, (1000, 1000, 1000)],
@@ -42,20 +42,18 @@ def assert_sound(game, values, formats=()):
         assert [each.message for each in built.manifest.checks if each.status == "warn"] == [], values
     machine = built.request.settings.machine
     assert all(machine.excess(part.size) <= 0.001 for part in built.manifest.parts), values
-    files = built.files(set(formats))
+    for planned, part in zip(built.request.plan.parts, built.manifest.parts, strict=True):
+        spare = np.subtract(planned.bounds, part.bounds) * [[-1], [1]]
+        assert spare.min() > -0.011, (part.name, "reaches out of its planned bounds", values)
+        # A flute's hollow may lie where the bounds have their side.
+        assert spare.max() < 1.8, (part.name, "is far smaller than planned", values)
+    files = files_of(built, set(formats))
     if LONG_RUN:
-        forget_every_part()
-        again = make(request_for(game, values)).files(set())
+        STORE.clear()
+        again = files_of(make(request_for(game, values)), set())
         assert [part.name for part in built.manifest.parts if files[part.stl] != again[part.stl]] == [], (
             values
         )
-
-
-def forget_every_part():
-    for name, module in list(sys.modules.items()):
-        if name.startswith(("stammtisch.games.", "stammtisch.features.")):
-            for function in vars(module).values():
-                getattr(function, "cache_clear", tuple)()
 
 
 def is_accepted(game, values):
@@ -158,19 +156,3 @@ def test_every_game_fits_every_printer(printer):
 @pytest.mark.parametrize("game", ["schocken", "five-dice"])
 def test_awkward_labels(game, label):
     assert_sound(game, {"label": label, "inlay": True})
-
-
-@pytest.mark.parametrize("in_wall", [False, True])
-def test_every_letter_of_the_font_engraves(in_wall):
-    from stammtisch.cad.meshing import mesh_of
-    from stammtisch.cad.relief import label
-    from stammtisch.cad.shapes import prism
-    from stammtisch.checks.parts.soundness import is_solid
-
-    slab = prism([(-40, -20), (40, -20), (40, 20), (-40, 20)], "xy", -3, 0)
-    broken = []
-    for char in filter(str.strip, LETTERS if LONG_RUN else LETTERS[::60]):
-        engraved = label(char, TextSpace(70, 30, 7), in_wall).engrave(slab)
-        if not (engraved.isValid() and is_solid(mesh_of(engraved)) and engraved.Volume() < slab.Volume()):
-            broken.append(char)
-    assert broken == []

@@ -8,11 +8,11 @@ import subprocess
 import sys
 
 import pytest
+from test_nothing_lost import sha256, small_kit
 
 import stammtisch
 from stammtisch.kit.folder.writing import write_kit
 from support import contents, run
-from test_nothing_lost import sha256, small_kit
 
 MY_RECIPE = b"# fits the blue PETG"
 MY_FILES = {"notes.txt": b"my notes", "stl/b.stl": b"my edited part", "stl/gone.stl": b"my other part"}

@@ -177,3 +177,23 @@ def test_a_size_that_was_set_is_kept_or_refused_with_what_would_fit():
 @pytest.mark.parametrize("settings", [{"clearance_to": 0.1}, {"clearance_step": 0.01}, {"hinge_step": 0.15}])
 def test_an_uneven_calibration_series_is_refused(settings):
     assert next(iter(settings)) in refusal(request_for, "calibration", settings)
+
+
+def test_a_label_is_not_blamed_on_the_default_that_stands_in_for_a_refused_size(read):
+    label = 'game = "schocken"\nlabel = "Zum goldenen Löwen seit 1987, Bonn"\n'
+    with pytest.raises(InputError) as caught:
+        read(label)
+    (problem,) = caught.value.problems
+    assert {"label", "disc_diameter"} <= set(problem.depends_on)
+    assert "label =" not in refusal(read, label + 'disc_diameter = "80 cm"')
+
+
+def test_a_mistake_in_one_setting_hides_no_clash_of_others(read):
+    lines = ['game = "schocken"', "clearance = 9", "discs = 2", "marked = 3", f'label = "{"Wirtshaus " * 9}"']
+    with pytest.raises(InputError) as caught:
+        read("\n".join(lines))
+    assert [problem.depends_on for problem in caught.value.problems] == [
+        ("clearance",),
+        ("marked", "discs"),
+        ("label",),
+    ]

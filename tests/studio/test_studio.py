@@ -18,10 +18,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser import chromium, running_studio
+from released.manual import EVERY_GAME, OWN_SETTINGS, PARTS
 from stammtisch import StammtischError
 from stammtisch.studio.worker import Worker
-from support import contents, differences, program, run
-from test_released_interface import EVERY_GAME, OWN_SETTINGS, PARTS
+from support import children_of, contents, differences, program, run
 
 # One server and one browser serve them all.
 pytestmark = pytest.mark.xdist_group("studio")
@@ -147,10 +147,8 @@ def test_a_recipe_loads_and_the_view_moves(open_tab, tmp_path):
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="the worker is found through /proc")
 def test_a_crash_is_reported_and_the_studio_lives_on(open_tab, studio):
     page = open_tab("discs=3")
-    children = " ".join(
-        path.read_text() for path in Path(f"/proc/{studio[1]}/task").glob("*/children")
-    ).split()
-    (worker,) = (int(pid) for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text())
+    children = children_of(studio[1])
+    (worker,) = (pid for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text())
     os.kill(worker, signal.SIGSTOP)
     field(page, "clearance").locator("input").fill("0.4")
     expect(page.get_by_text("Building")).to_be_visible()

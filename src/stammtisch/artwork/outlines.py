@@ -1,0 +1,141 @@
+"""Flat shapes of lines and Bézier curves. Whatever is lettered, from any font, becomes one."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from fontTools.misc.bezierTools import segmentPointAtT
+from fontTools.pens.areaPen import AreaPen
+from fontTools.pens.basePen import BasePen
+from fontTools.pens.boundsPen import BoundsPen
+from fontTools.pens.pointInsidePen import PointInsidePen
+
+from stammtisch.base.sizes import Point
+
+# Two points make a line, three a quadratic curve, and four a cubic one.
+Segment = tuple[Point, ...]
+Contour = tuple[Segment, ...]
+
+_CURVE_STEPS = 6
+
+
+class Extent(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @classmethod
+    def of(cls, outlines: Iterable["Outline"]) -> "Extent":
+        lefts, bottoms, rights, tops = zip(*(outline.bounds for outline in outlines), strict=True)
+        return cls(min(lefts), min(bottoms), max(rights), max(tops))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def middle(self) -> Point:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Contours that do not cross. Outer ones run anticlockwise."""
+
+    contours: tuple[Contour, ...]
+
+    @classmethod
+    def traced(cls, drawing: Any) -> "Outline":
+        """From anything that draws with one of fontTools' pens."""
+        pen = _ContourPen()
+        drawing.draw(pen)
+        return cls(tuple(pen.contours))
+
+    def draw(self, pen: Any) -> None:
+        strokes = {1: pen.lineTo, 2: pen.qCurveTo, 3: pen.curveTo}
+        for contour in self.contours:
+            pen.moveTo(contour[0][0])
+            for _, *points in contour:
+                strokes[len(points)](*points)
+            pen.closePath()
+
+    def mapped(self, move: Callable[[Point], Point]) -> "Outline":
+        def moved(contour: Contour) -> Contour:
+            return tuple(tuple(map(move, segment)) for segment in contour)
+
+        return Outline(tuple(map(moved, self.contours)))
+
+    def scaled(self, x_scale: float, y_scale: float) -> "Outline":
+        return self.mapped(lambda point: (point[0] * x_scale, point[1] * y_scale))
+
+    def shifted(self, x: float) -> "Outline":
+        return self.mapped(lambda point: (point[0] + x, point[1]))
+
+    @cached_property
+    def bounds(self) -> Extent:
+        pen = BoundsPen(None)
+        self.draw(pen)
+        return Extent(*pen.bounds)
+
+    @property
+    def area(self) -> float:
+        pen = AreaPen()
+        self.draw(pen)
+        return float(pen.value)
+
+    def covers(self, point: Point) -> bool:
+        """The pen misjudges small curves, so it is given straight lines."""
+        pen = PointInsidePen(None, point)
+        for start, *corners in self.polygons():
+            pen.moveTo(start)
+            for corner in corners:
+                pen.lineTo(corner)
+            pen.closePath()
+        return bool(pen.getResult())
+
+    def pieces(self) -> list[tuple[Contour, list[Contour]]]:
+        """Each connected piece of ink, smallest first: its outer contour and its holes."""
+        areas = {contour: Outline((contour,)).area for contour in self.contours}
+        outers = sorted((contour for contour in areas if areas[contour] > 0), key=areas.__getitem__)
+        holes: dict[Contour, list[Contour]] = {outer: [] for outer in outers}
+        for hole in (contour for contour in areas if areas[contour] < 0):
+            start = hole[0][0]
+            holes[next(outer for outer in outers if Outline((outer,)).covers(start))].append(hole)
+        return list(holes.items())
+
+    def polygons(self) -> list[list[Point]]:
+        return [[point for segment in contour for point in _flattened(segment)] for contour in self.contours]
+
+
+def _flattened(segment: Segment) -> list[Point]:
+    steps = 1 if len(segment) == 2 else _CURVE_STEPS
+    return [segmentPointAtT(segment, step / steps) for step in range(steps)]
+
+
+class _ContourPen(BasePen):  # type: ignore[misc]
+    """BasePen takes TrueType's and PostScript's runs of curves apart, and calls these by their names."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.contours: list[Contour] = []
+        self._segments: list[Segment] = []
+
+    def _moveTo(self, _: Point) -> None:  # noqa: N802
+        self._segments = []
+
+    def _add(self, *points: Point) -> None:
+        if points[-1] != self._getCurrentPoint():
+            self._segments.append((self._getCurrentPoint(), *points))
+
+    _lineTo = _qCurveToOne = _curveToOne = _add  # noqa: N815
+
+    def _closePath(self) -> None:  # noqa: N802
+        if self._segments:
+            self._add(self._segments[0][0])
+            self.contours.append(tuple(self._segments))

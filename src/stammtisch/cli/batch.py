@@ -1,0 +1,95 @@
+"""Build the kits of one command in turn. One kit's trouble must not cost the others."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from stammtisch.base import names
+from stammtisch.base.errors import InputError, Problem, refuse
+from stammtisch.base.host import start_afresh
+from stammtisch.base.messages import Message
+from stammtisch.cli.outcome import Outcome
+from stammtisch.cli.terminal import progress, say, tell
+from stammtisch.games import all_games
+from stammtisch.pipeline.making import make, order_parts
+from stammtisch.pipeline.request import Request, request_for
+from stammtisch.pipeline.targets import standard_set, stray_words
+
+# While one kit is checked and written, the parts of so many more are made.
+_KITS_AHEAD = 3
+
+
+def build_all(
+    targets: Sequence[str],
+    flags: Mapping[str, object],
+    output: Path | None,
+    formats: set[str],
+    force: bool,
+    outcome: Outcome,
+) -> None:
+    requests = _distinct(_requests(targets, flags, outcome), output, outcome)
+    for index, request in enumerate(requests):
+        try:
+            for coming in requests[index : index + 1 + _KITS_AHEAD]:
+                order_parts(coming)
+            if index and not outcome.as_json:
+                say("")
+            _build(request, output, formats, force, outcome)
+        except Exception as error:
+            outcome.add_error(error, Message("command.not_made", kit=request.name))
+        start_afresh()
+
+
+def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Request]:
+    if stray := list(stray_words(targets)):
+        if game := names.find("".join(targets), [*all_games(), *standard_set()]):
+            raise InputError(Message("command.one_word", game=game))
+        # It may be the rest of a flag's value, and then every kit of this command would be wrong.
+        raise InputError(*stray, Message("command.nothing_built"))
+    requests = []
+    for target in targets:
+        try:
+            requests.append(request_for(target, flags, lenient=len(targets) > 1))
+        except InputError as error:
+            outcome.add_error(error)
+    if len(requests) == len(targets):
+        refuse(
+            Problem(Message("command.unused_flag", name=name), name)
+            for name in flags
+            if not any(name in request.settings.declarations() for request in requests)
+        )
+    return requests
+
+
+def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome) -> list[Request]:
+    """Refuse requests that share a folder. Case is ignored, as some file systems do."""
+    by_folder = defaultdict(list)
+    for request in requests:
+        by_folder[str(request.folder(output).resolve()).casefold()].append(request)
+    for rivals in by_folder.values():
+        if len(rivals) > 1:
+            sources = [rival.recipe.path if rival.recipe else rival.name for rival in rivals]
+            folder = rivals[0].folder(output)
+            outcome.add_error(InputError(Message("command.same_folder", sources=sources, folder=folder)))
+    return [rivals[0] for rivals in by_folder.values() if len(rivals) == 1]
+
+
+def _build(request: Request, output: Path | None, formats: set[str], force: bool, outcome: Outcome) -> None:
+    # These libraries load while the helpers load CadQuery.
+    from stammtisch.cli.summary import show_kit, show_written
+    from stammtisch.pipeline.writing import write
+
+    with progress(request.name, outcome.verbose) as step:
+        kit = make(request, step)
+    if not outcome.as_json:
+        show_kit(kit, outcome.verbose)
+    for notice in request.notices:
+        tell("warning", f"{request.name}: {notice}")
+    outcome.add_findings(request.name, kit.manifest.checks)
+    with progress(request.name, outcome.verbose) as step:
+        written = write(kit, output, formats, force, step)
+    outcome.add_folder(request.name, written.folder)
+    for notice in written.notices():
+        tell("note", notice)
+    if not outcome.as_json:
+        show_written(kit, written)

@@ -1,0 +1,1 @@
+"""The one place that makes, meshes and keeps parts."""

@@ -1,0 +1,99 @@
+"""A process that has the CAD kernel and does one job at a time. Both ends of its pipes are here.
+
+multiprocessing would not do: a forked kernel hangs, and a spawned process runs the user's script again.
+"""
+
+import contextlib
+import gc
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+from typing import IO
+
+from stammtisch.base.host import start_afresh
+from stammtisch.cad.kernel import load_kernel
+
+_READY = b"ready\n"
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_PACKAGE_FOLDER = Path(__file__).parents[2]
+
+
+class HelperEndedError(Exception):
+    """The process has crashed, or was killed."""
+
+
+def can_start_helpers() -> bool:
+    """In a program that has Python built in, the executable is that program."""
+    return not hasattr(sys, "frozen") and Path(sys.executable or "").name.lower().startswith("python")
+
+
+class Helper:
+    def __init__(self) -> None:
+        paths = [*(Path(each).absolute() for each in sys.path), _PACKAGE_FOLDER.parent]
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _START, *paths],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=_PACKAGE_FOLDER.anchor,
+            # Idle BLAS threads would spin on the cores that the kernel needs.
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            # Ctrl-C is for the caller, who ends the helpers.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        assert self._process.stdin
+        assert self._process.stdout
+        self._jobs, self._results = self._process.stdin, self._process.stdout
+
+    def gets_ready(self) -> bool:
+        """Wait until it has loaded the kernel, or has failed to."""
+        return any(line.endswith(_READY) for line in self._results)
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def run(self, job: bytes) -> bytes | None:
+        """A pickled function's pickled result. None, if it raised an exception."""
+        try:
+            _send(job, self._jobs)
+            result: bytes | None = pickle.load(self._results)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise HelperEndedError from None
+        return result
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        for pipe in (self._jobs, self._results):
+            with contextlib.suppress(OSError):
+                pipe.close()
+
+
+def _send(data: bytes | None, pipe: IO[bytes]) -> None:
+    pickle.dump(data, pipe)
+    pipe.flush()
+
+
+def serve() -> None:
+    """The helper's own life. It ends with its pipes, so also when the caller is killed."""
+    results = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # The kernel prints.
+    gc.disable()
+    load_kernel()
+    gc.freeze()
+    results.write(_READY)
+    results.flush()
+    while True:
+        job = pickle.load(sys.stdin.buffer)
+        try:
+            result = pickle.dumps(pickle.loads(job)())
+        except Exception:
+            result = None
+        _send(result, results)
+        start_afresh()

@@ -1,0 +1,197 @@
+"""Jobs that need the CAD kernel, shared out over the cores.
+
+Helpers load CadQuery while the caller goes on with other work. The caller takes jobs too if it has CadQuery
+already, or has no helper. It also repeats any job that fails in a helper, so an error has its true traceback.
+"""
+
+import atexit
+import contextlib
+import math
+import os
+import pickle
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from stammtisch.base.errors import GeometryError
+from stammtisch.base.host import take_over
+from stammtisch.cad.kernel import is_loaded
+from stammtisch.pipeline.store.helper import Helper, HelperEndedError, can_start_helpers
+
+Result = TypeVar("Result")
+
+# Each helper costs an import of CadQuery and 600 MB, which a few jobs do not repay.
+_JOBS_PER_PROCESS = 4
+_MOST_PROCESSES = 8
+_IDLE_SECONDS = 300
+# On Windows, only a wait that ends can be interrupted.
+_WAKE_SECONDS = 0.2
+
+
+@dataclass(eq=False)
+class Job(Generic[Result]):
+    """`outcome` is set when it is over, and gives its result or raises its error."""
+
+    work: Callable[[], Result]
+    shift: object
+    outcome: Callable[[], Result] | None = None
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workshop:
+    """Lives as long as the program. A stop or a fork ends its shift, and the next job begins another."""
+
+    def __init__(self) -> None:
+        self._shift: _Shift | None = None
+        atexit.register(self.stop)
+        take_over(self.stop)
+
+    def submit(self, work: Callable[[], Result], urgent: bool = False) -> Job[Result]:
+        """`work` must be a module's function with plain arguments, which another process can run."""
+        shift = self._current_shift()
+        job = Job(work, shift)
+        shift.add(job, urgent)
+        return job
+
+    def owns(self, job: Job[Result]) -> bool:
+        return job.shift is self._current_shift()
+
+    def wait_for(self, job: Job[Result]) -> Result:
+        return self._current_shift().wait_for(job)
+
+    def stop(self) -> None:
+        """End every helper, and drop the jobs that are left."""
+        shift, self._shift = self._shift, None
+        if shift and shift.process_id == os.getpid():
+            shift.end()
+
+    @contextlib.contextmanager
+    def stopped_by_ctrl_c(self) -> Iterator[None]:
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.stop()
+            raise
+
+    def _current_shift(self) -> "_Shift":
+        if self._shift is None or self._shift.process_id != os.getpid():
+            self._shift = _Shift()
+        return self._shift
+
+
+class _Shift:
+    """A queue of jobs, and a thread for each helper that feeds it from there."""
+
+    def __init__(self) -> None:
+        self.process_id = os.getpid()
+        self._changed = threading.Condition()
+        self._queue: deque[Job[Any]] = deque()
+        self._helpers: dict[Helper, threading.Thread] = {}
+        self._may_hire = usable_cores() > 1 and can_start_helpers()
+        self._is_over = False
+
+    def add(self, job: Job[Any], urgent: bool) -> None:
+        with self._changed:
+            self._queue.insert(0 if urgent else len(self._queue), job)
+            self._hire()
+            self._changed.notify_all()
+
+    def wait_for(self, job: Job[Result]) -> Result:
+        while job.outcome is None:
+            taken = self._take_for_the_caller(job)
+            if taken is job:
+                return job.work()
+            if taken:
+                taken.outcome = _outcome_here(taken.work)
+        return job.outcome()
+
+    def end(self) -> None:
+        with self._changed:
+            self._is_over = True
+            helpers = dict(self._helpers)
+            self._changed.notify_all()
+        for helper in helpers:
+            helper.kill()
+        for thread in filter(threading.Thread.is_alive, helpers.values()):
+            thread.join()
+
+    def _caller_works(self) -> bool:
+        return is_loaded() or not (self._may_hire or self._helpers)
+
+    def _hire(self) -> None:
+        useful = math.ceil(len(self._queue) / _JOBS_PER_PROCESS)
+        wanted = min(useful, usable_cores(), _MOST_PROCESSES)
+        while self._may_hire and len(self._helpers) + self._caller_works() < wanted:
+            try:
+                helper = Helper()
+            except OSError:
+                self._may_hire = False
+            else:
+                self._helpers[helper] = threading.Thread(target=self._feed, args=(helper,), daemon=True)
+                self._helpers[helper].start()
+
+    def _take_for_the_caller(self, awaited: Job[Any]) -> Job[Any] | None:
+        """The awaited job or another. None, after a while in which there was nothing to do."""
+        with self._changed:
+            self._hire()
+            if awaited.outcome:
+                return None
+            if self._queue and self._caller_works():
+                job = awaited if awaited in self._queue else self._queue[0]
+                self._queue.remove(job)
+                return job
+            self._changed.wait(_WAKE_SECONDS)
+            return None
+
+    def _feed(self, helper: Helper) -> None:
+        try:
+            if not helper.gets_ready():
+                self._may_hire = False
+                return
+            while job := self._take_for(helper):
+                job.outcome = _outcome_in(helper, job.work)
+                with self._changed:
+                    self._changed.notify_all()
+        finally:
+            helper.close()
+            with self._changed:
+                del self._helpers[helper]
+                self._changed.notify_all()
+
+    def _take_for(self, helper: Helper) -> Job[Any] | None:
+        """None, if the helper is no longer needed."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._queue or self._is_over, _IDLE_SECONDS)
+            return self._queue.popleft() if self._queue and not self._is_over and helper.is_alive() else None
+
+
+def _outcome_here(work: Callable[[], Result]) -> Callable[[], Result]:
+    try:
+        return partial(_itself, work())
+    except Exception:
+        return work  # It fails again for whoever waits for it.
+
+
+def _outcome_in(helper: Helper, work: Callable[[], Result]) -> Callable[[], Result]:
+    try:
+        result = helper.run(pickle.dumps(work))
+    except HelperEndedError:
+        helper.kill()
+        return _crashed
+    except Exception:
+        return work  # It cannot be pickled.
+    return work if result is None else partial(pickle.loads, result)
+
+
+def _itself(result: Result) -> Result:
+    return result
+
+
+def _crashed() -> Any:
+    raise GeometryError("the process of the CAD kernel crashed, or was killed")

@@ -1,0 +1,82 @@
+"""From a built kit to its files, and those into its folder."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from stammtisch.base.errors import CheckError
+from stammtisch.base.messages import Message
+from stammtisch.export.guide import guide_pdf
+from stammtisch.export.pictures import Stage, preview
+from stammtisch.export.step import assembly_step, part_steps
+from stammtisch.export.threemf import bambu_plate, prusa_plate
+from stammtisch.kit.folder.files import (
+    GUIDE_FILE,
+    MANIFEST_FILE,
+    PLATE_FAMILIES,
+    PREVIEW_FILE,
+    RECIPE_FILE,
+    plate_file,
+)
+from stammtisch.kit.folder.writing import Written, write_kit
+from stammtisch.pipeline.making import BuiltKit, Progress, quietly
+from stammtisch.pipeline.store.parts import STORE
+from stammtisch.pipeline.store.workshop import Job
+
+
+@STORE.workshop.stopped_by_ctrl_c()
+def write(
+    kit: BuiltKit, parent: Path | None, formats: set[str], force: bool, progress: Progress = quietly
+) -> Written:
+    folder = kit.request.folder(parent)
+    if not (kit.manifest.passed or force):
+        raise CheckError(Message("errors.check_failed", folder=folder))
+    replaceable = kit.request.replaceable(folder)
+    return write_kit(folder, files_of(kit, formats, progress, inputs=list(replaceable)), replaceable)
+
+
+def files_of(
+    kit: BuiltKit, formats: set[str], progress: Progress = quietly, inputs: Sequence[str] = ()
+) -> dict[str, bytes]:
+    """Every file, by its path in the kit's folder. `inputs` are those that it was built from."""
+    files = {RECIPE_FILE: kit.request.recipe_text.encode()}
+    for part in kit.manifest.parts:
+        paths = filter(None, (part.stl, part.inlay))
+        files |= {path: mesh.stl for path, mesh in zip(paths, kit.meshes[part.name], strict=True)}
+    # STEP needs the kernel, so helpers write it while this process draws.
+    step_jobs = _start_step(kit) if "step" in formats else []
+    for name, writer in {"3mf": _plates, "png": _preview, "pdf": _guide}.items():
+        if name in formats:
+            progress(Message("progress.writing", format=name.upper()))
+            files |= writer(kit)
+    for job in step_jobs:
+        files |= STORE.workshop.wait_for(job)
+    return files | {MANIFEST_FILE: kit.manifest.with_files(files, inputs).to_bytes()}
+
+
+def _title(kit: BuiltKit) -> str:
+    return kit.request.settings.label or kit.request.game.name
+
+
+def _start_step(kit: BuiltKit) -> list[Job[dict[str, bytes]]]:
+    parts = partial(part_steps, kit.solids)
+    assembly = partial(assembly_step, kit.solids, kit.manifest.assembly, _title(kit))
+    return [STORE.workshop.submit(work, urgent=True) for work in (parts, assembly)]
+
+
+def _plates(kit: BuiltKit) -> dict[str, bytes]:
+    files = {}
+    for family, layout in zip(PLATE_FAMILIES, (prusa_plate, bambu_plate), strict=True):
+        for number, plate in enumerate(kit.manifest.plates, start=1):
+            files[plate_file(family, number)] = layout(kit.manifest, plate, kit.meshes, _title(kit))
+    return files
+
+
+def _preview(kit: BuiltKit) -> dict[str, bytes]:
+    return {PREVIEW_FILE: preview(Stage(kit.manifest, kit.meshes))}
+
+
+def _guide(kit: BuiltKit) -> dict[str, bytes]:
+    request = kit.request
+    stage, guide = Stage(kit.manifest, kit.meshes), request.game.guide(request.settings)
+    return {GUIDE_FILE: guide_pdf(stage, request.settings, request.plan.dice, guide)}

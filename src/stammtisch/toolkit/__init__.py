@@ -1,0 +1,33 @@
+"""All that a game imports. docs/adding-a-game.md shows its use.
+
+The names for settings are here. Those for plans and solids come from `planning` when one is first
+asked for, because they load numpy, which `--help` should not wait for.
+"""
+
+from typing import TYPE_CHECKING
+
+from stammtisch.base.errors import Problem
+from stammtisch.base.messages import Message
+from stammtisch.base.sizes import Box, Point, Size
+from stammtisch.cad.sizes import M12, CupSize, HingeSize, SlideSize, ThreadSize, mating_height
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE, MAX_CLEARANCE, MIN_HINGE_CLEARANCE, MOVING_GAP
+from stammtisch.settings.common import GameSettings, cups_setting
+from stammtisch.settings.declarations import setting
+from stammtisch.settings.shared import (
+    axle_setting,
+    clearance_notices,
+    clearance_setting,
+    dice_size_setting,
+    hinge_clearance_setting,
+)
+from stammtisch.settings.values import assignment
+
+if TYPE_CHECKING:
+    from stammtisch.toolkit.planning import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        return getattr(import_module(f"{__name__}.planning"), name)

@@ -1,0 +1,48 @@
+"""The names with which a game writes its plan, its solids and its guide."""
+
+from stammtisch.artwork.faces import Face, FlatFace, RingFace, WallFace
+from stammtisch.artwork.lettering import Lettering
+from stammtisch.artwork.outlines import Extent
+from stammtisch.artwork.typesetting import set_line
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.phrases import Phrases
+from stammtisch.cad.cup import cup_body
+from stammtisch.cad.die import bought_die
+from stammtisch.cad.hinge import Hinge
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.relief import Relief, sunk, sunk_text, sunk_zone
+from stammtisch.cad.shapes import (
+    OVERSHOOT,
+    Waypoint,
+    chamfer_ends,
+    fluted_circle,
+    placed,
+    prism,
+    quarter_arc,
+    revolved,
+    rounded_rectangle,
+    subtract,
+    unite,
+)
+from stammtisch.cad.slide import Slide
+from stammtisch.cad.thread import Screw
+from stammtisch.cad.workpiece import Workpiece
+from stammtisch.kit.assembly import APART, Assembly, Contents
+from stammtisch.kit.colours import Role
+from stammtisch.kit.guide import (
+    AssemblyStep,
+    Blank,
+    Block,
+    Guide,
+    Page,
+    Passage,
+    Sheet,
+    SheetRow,
+    Template,
+    Throws,
+)
+from stammtisch.kit.joints import Joint
+from stammtisch.kit.placements import Bought, Placement, Volume
+from stammtisch.kit.plan import Dice, Part, Plan, Spec
+from stammtisch.kit.table import beside

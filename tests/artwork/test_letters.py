@@ -1,0 +1,93 @@
+"""Outlines from fonts, sunk into each kind of face."""
+
+import math
+import os
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+
+from stammtisch.artwork.faces import FlatFace, Patch, RingFace, WallFace
+from stammtisch.artwork.font import Font
+from stammtisch.artwork.lettering import Lettering
+from stammtisch.cad.meshing import mesh_of
+from stammtisch.cad.relief import sunk, sunk_text
+from stammtisch.cad.shapes import prism
+from stammtisch.checks.parts.soundness import is_solid
+from stammtisch.printing.process import Process
+from support import letters
+
+ROOM = {"length": 70, "breadth": 12, "tallest": 7}
+FACES = {
+    "flat": FlatFace(centre=(0, 0, 40), **ROOM),
+    "underside": FlatFace(centre=(0, 0, 0), underside=True, **ROOM),
+    "ring": RingFace(centre=(0, 0, 40), inner_radius=20, **ROOM),
+    "wall": WallFace(centre=(0, -40, 20), **ROOM),
+}
+# The distance of the handles at which four cubic curves come closest to a circle, in radii.
+HANDLE = 0.5523
+
+
+def block():
+    return prism([(-40, -40), (40, -40), (40, 40), (-40, 40)], "xy", 0, 40)
+
+
+@pytest.mark.parametrize("kind", ["flat", "wall"])
+def test_every_letter_of_the_font_engraves(kind):
+    blank, broken = block(), []
+    for char in filter(str.strip, letters()[:: 1 if "RANDOM_KITS" in os.environ else 60]):
+        engraved = sunk_text(char, FACES[kind], Process()).cut_from(blank)
+        mesh = mesh_of(engraved)
+        if not (engraved.isValid() and is_solid(mesh) and mesh.solid.volume() < 80 * 80 * 40 - 0.01):
+            broken.append(char)
+    assert broken == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "outwards", "upwards"),
+    [
+        ("flat", (0, 0, 1), (0, 1, 0)),
+        ("underside", (0, 0, -1), (0, -1, 0)),
+        ("ring", (0, 0, 1), (0, 1, 0)),
+        ("wall", (0, -1, 0), (0, 0, 1)),
+    ],
+)
+def test_a_letter_reads_rightly_from_outside(kind, outwards, upwards):
+    (letter,) = sunk_text("L", FACES[kind], Process()).solids
+    offset = (letter.Center() - letter.BoundingBox().center).toTuple()
+    assert np.dot(offset, np.cross(upwards, outwards)) < -0.3, "its stem is on the left"
+    assert np.dot(offset, upwards) < -0.3, "and its foot below"
+    assert block().intersect(letter).Volume() == pytest.approx(letter.Volume())
+
+
+def circle(pen, radius, way):
+    corners = [radius * 1j ** (way * quarter) for quarter in range(5)]
+    pen.moveTo((radius, 0))
+    for start, end in pairwise(corners):
+        points = (start * (1 + way * HANDLE * 1j), end * (1 - way * HANDLE * 1j), end)
+        pen.curveTo(*((point.real, point.imag) for point in points))
+    pen.closePath()
+
+
+def test_a_font_of_cubic_curves_gives_a_true_solid(tmp_path):
+    pen = T2CharStringPen(2000, None)
+    circle(pen, 1000, 1)
+    circle(pen, 600, -1)
+    builder = FontBuilder(1000, isTTF=False)
+    builder.setupGlyphOrder([".notdef", "H"])
+    builder.setupCharacterMap({ord("H"): "H"})
+    builder.setupCFF("Rings", {}, dict.fromkeys([".notdef", "H"], pen.getCharString()), {})
+    builder.setupHorizontalMetrics(dict.fromkeys([".notdef", "H"], (2000, -1000)))
+    builder.setupHorizontalHeader()
+    builder.save(tmp_path / "rings.otf")
+
+    glyph = Font(tmp_path / "rings.otf").glyph("H")
+    assert {len(segment) for contour in glyph.outline.contours for segment in contour} == {4}
+    ring = Patch((glyph.outline.scaled(10, 10),), np.eye(4))
+    engraved = sunk(Lettering(FACES["flat"], (ring,)), Process()).cut_from(block())
+    assert engraved.isValid()
+    assert 80 * 80 * 40 - mesh_of(engraved).solid.volume() == pytest.approx(
+        math.pi * (100 - 36) * 0.6, rel=0.005
+    )

@@ -1,0 +1,88 @@
+"""The catalogues, against each other and against the code that names their entries."""
+
+import ast
+import pickle
+import re
+import string
+
+import pytest
+
+import stammtisch
+from stammtisch.base.messages import catalogue
+from support import PROJECT
+
+SOURCES = [ast.parse(path.read_text("utf-8")) for path in (PROJECT / "src").rglob("*.py")]
+NODES = [node for tree in SOURCES for node in ast.walk(tree)]
+STRINGS = {node.value for node in NODES if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+# These are read through Phrases or by a thing's own id. The tests of the guides and the studio show them.
+LOOKED_UP = "guide studio advice allowed bound contents poses calibration five-dice schocken shut-the-box"
+
+
+def entries(table, prefix=""):
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from entries(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, [value] if isinstance(value, str) else value
+
+
+ENGLISH, GERMAN = (dict(entries(catalogue(language))) for language in ("en", "de"))
+
+
+def placeholders(templates):
+    return {name for each in templates for _, name, _, _ in string.Formatter().parse(each) if name}
+
+
+def calls_of(*functions):
+    """Each id that is written in a call, and the names of its arguments. None stands for a `**`."""
+    for node in NODES:
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) in functions:
+            first = node.args[0]
+            for each in (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,):
+                if isinstance(each, ast.Constant):
+                    yield node.func.id, each.value, {keyword.arg for keyword in node.keywords}
+
+
+def test_both_languages_have_the_same_entries_and_placeholders():
+    assert list(ENGLISH) == list(GERMAN)
+    assert [key for key in ENGLISH if len(ENGLISH[key]) != len(GERMAN[key])] == []
+    unlike = [key for key in ENGLISH if placeholders(ENGLISH[key]) != placeholders(GERMAN[key])]
+    assert unlike == ["five-dice.sheet.sum"], "German writes its nouns with a capital"
+
+
+def test_every_message_in_the_code_has_an_entry_and_its_arguments():
+    calls = list(calls_of("Message", "fails", "warns"))
+    assert len(calls) > 150
+    for function, name, arguments in calls:
+        ending = f".{function.removesuffix('s')}.{name}"
+        keys = [name] if function == "Message" else [key for key in ENGLISH if key.endswith(ending)]
+        assert keys, name
+        for key in keys:
+            assert None in arguments or placeholders(ENGLISH[key]) <= arguments | {"subject"}, key
+
+
+def test_every_entry_is_used():
+    def is_used(key):
+        table, *_, last = key.split(".") * 2
+        return (
+            key in STRINGS
+            or table in LOOKED_UP.split()
+            or (table == "checks" and last in {*STRINGS, "means"})
+        )
+
+    assert [key for key in ENGLISH if not is_used(key)] == []
+
+
+def test_a_refusal_is_put_into_words_in_either_language():
+    with pytest.raises(stammtisch.InputError) as caught:
+        stammtisch.build("schocken", clearance=0.7)
+    (problem,) = pickle.loads(pickle.dumps(caught.value)).problems
+    assert problem.message == "clearance = 0.7 is out of range. Give 0 to 0.6 mm."
+    assert (
+        problem.said.words("de") == "clearance = 0.7 liegt außerhalb des Bereichs. Erlaubt ist: 0 bis 0,6 mm."
+    )
+
+
+def test_braces_in_a_users_text_stay_text():
+    with pytest.raises(stammtisch.InputError, match=re.escape('"{low} {0.__class__}" is not a number')):
+        stammtisch.build("schocken", clearance="{low} {0.__class__}")

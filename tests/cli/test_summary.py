@@ -1,0 +1,59 @@
+"""What the terminal says of a kit."""
+
+import json
+import math
+import re
+import shutil
+from collections import Counter
+
+import stammtisch
+from support import STANDARD, Shipped, run_here
+
+
+def test_the_standard_set_fits_in_60_lines_and_says_what_matters(shipped, tmp_path):
+    # A rebuild says most.
+    for name in STANDARD:
+        shutil.copytree(shipped(name).folder, tmp_path / "output" / name)
+    result = run_here("build", "--format", "3mf", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert sum(math.ceil(len(line) / 80) or 1 for line in result.stdout.splitlines()) <= 60
+    for name, said in zip(STANDARD, result.stdout.split("\n\n"), strict=True):
+        kit = Shipped(tmp_path / "output" / name)
+        assert said.startswith(f"{name}\n")
+        assert f"\n{len(kit.json['checks'])} checks passed.\n" in said
+        assert "dice of 16 mm" in said
+        assert (tmp_path / re.search(r"Next, open (.*)", said)[1]).is_file()
+    assert "Plate 1: base, lid, 10 × disc.\nPlate 2: 3 × disc, disc-marked." in result.stdout
+    assert "Plate 1: board, flap-1 to flap-12, 2 × keeper." in result.stdout
+
+
+def test_every_warning_and_failure_is_said_and_counted(copy_of):
+    kit = copy_of("spindle")
+    kit.replace("lid", kit.solid("lid").scale((0.9, 0.9, 1)))
+    findings = stammtisch.check(kit.folder)
+    counts = Counter(each.status for each in findings)
+    result = run_here("check", kit.folder)
+    tally = f"{counts['pass']} checks passed, {counts['warn']} with a warning, {counts['fail']} failed."
+    assert result.stdout.splitlines() == [str(kit.folder), tally]
+    assert [line.split(": ", 3)[3] for line in result.stderr.splitlines()] == [
+        each.message for each in findings if each.status != "pass"
+    ]
+
+
+def test_verbose_says_whether_each_limit_is_a_least_or_a_most(shipped):
+    table = run_here("check", shipped("schocken").folder, "--verbose").stdout
+    rows = {
+        line.split("  ")[0].strip(): " ".join(line.split()) for line in table.splitlines() if ": " in line
+    }
+    assert len(rows) == len({(each["name"], each["aspect"]) for each in shipped("schocken").json["checks"]})
+    assert [row for row in rows.values() if not re.search("at (least|most) ", row)] == []
+    assert rows["printability: wall"].endswith("at least 0.89 mm pass")
+    assert rows["printability: overhang"].endswith("at most 45° pass")
+    assert rows["thread gap: flanks"].endswith("at least 0.13 mm pass")
+
+
+def test_json_is_the_same_with_verbose(shipped):
+    plain, verbose = (
+        run_here("check", shipped("spindle").folder, "--json", *more) for more in ([], ["--verbose"])
+    )
+    assert json.loads(plain.stdout) == json.loads(verbose.stdout)

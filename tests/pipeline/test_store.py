@@ -1,0 +1,140 @@
+"""The part store, and the processes that work for it."""
+
+import gc
+import shutil
+import signal
+import subprocess
+import time
+import weakref
+from pathlib import Path
+
+import pytest
+
+from stammtisch.pipeline.making import make
+from stammtisch.pipeline.request import request_for
+from stammtisch.pipeline.store import parts as store
+from stammtisch.pipeline.store.workshop import usable_cores
+from support import PROJECT, children_of, command, contents, differences, output_of
+
+with_helpers = pytest.mark.skipif(
+    usable_cores() < 2 or not Path("/proc/self/task").exists(),
+    reason="needs two cores, and /proc to find helpers",
+)
+
+PRELUDE = f"""
+import os, signal, sys, threading, time
+sys.path.append({str(PROJECT / "tests")!r})
+from support import children_of
+import stammtisch
+print("started")
+"""
+
+BUILD = """
+os.sched_setaffinity(0, list(os.sched_getaffinity(0))[: int(sys.argv[1])])
+stammtisch.build(sys.argv[2]).write(".")
+print(len(children_of(os.getpid())), "helpers;", "CadQuery here:", "cadquery" in sys.modules)
+"""
+
+MISHAPS = """
+from functools import partial
+from stammtisch.pipeline.store.parts import STORE
+
+def when_a_helper_runs(then):
+    def watch():
+        while not children_of(os.getpid()):
+            time.sleep(0.01)
+        time.sleep(0.5)
+        then()
+    threading.Thread(target=watch).start()
+
+def build(clearance):
+    return stammtisch.build("schocken", discs=1, marked=0, clearance=clearance).passed
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+when_a_helper_runs(partial(os.kill, os.getpid(), signal.SIGINT))
+try:
+    build(0.3)
+except KeyboardInterrupt:
+    print("after Ctrl-C:", children_of(os.getpid()), build(0.3))
+
+try:
+    STORE.workshop.wait_for(STORE.workshop.submit(os.abort))
+except stammtisch.StammtischError as error:
+    print(error)
+print("after a crash:", build(0.2))
+
+try:
+    STORE.workshop.wait_for(STORE.workshop.submit(partial(divmod, 1, 0)))
+except ZeroDivisionError:
+    print("a bug is itself", flush=True)
+
+if os.fork() == 0:
+    print("in a fork:", STORE.workshop.wait_for(STORE.workshop.submit(os.getppid)) == os.getpid())
+    sys.exit()
+os.wait()
+print("after the fork:", len(children_of(os.getpid())), build(0.25))
+"""
+
+
+@with_helpers
+@pytest.mark.parametrize(
+    ("cores", "said"), [(1, "0 helpers; CadQuery here: True"), (2, "2 helpers; CadQuery here: False")]
+)
+def test_a_script_without_a_guard_gives_the_same_bytes_on_one_core_and_on_two(shipped, tmp_path, cores, said):
+    built = shipped("covered").folder
+    recipe = shutil.copy(built / "recipe.toml", tmp_path / "covered.toml")
+    assert output_of(PRELUDE + BUILD, tmp_path, str(cores), recipe) == ["started", said]
+    assert differences(contents(built), contents(tmp_path / "covered")) == []
+
+
+@with_helpers
+def test_a_script_goes_on_after_ctrl_c_a_crash_a_bug_and_a_fork(tmp_path):
+    assert output_of(PRELUDE + MISHAPS, tmp_path) == [
+        "started",
+        "after Ctrl-C: [] True",
+        "the process of the CAD kernel crashed, or was killed",
+        "after a crash: True",
+        "a bug is itself",
+        "in a fork: True",
+        "after the fork: 1 True",
+    ]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+@with_helpers
+@pytest.mark.parametrize(("how", "status", "patience"), [(signal.SIGINT, 130, 0), (signal.SIGKILL, -9, 60)])
+def test_the_command_leaves_no_process_behind(tmp_path, how, status, patience):
+    prelude = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    with subprocess.Popen(command("build", prelude=prelude), cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()  # The first kit is made, and the helpers are busy with the next.
+        helpers = children_of(process.pid)
+        process.send_signal(how)
+    assert (process.returncode, len(helpers) > 1) == (status, True)
+    deadline = time.monotonic() + patience
+    while any(map(is_running, helpers)):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def test_a_new_clearance_makes_the_lid_alone_again():
+    first, second = (make(request_for("schocken", {"clearance": each})).parts for each in (0.31, 0.32))
+    assert [name for name in first if first[name] is not second[name]] == ["lid"]
+
+
+def test_the_store_lets_go_of_old_parts(monkeypatch):
+    def lid_of(clearance):
+        kit = make(request_for("schocken", {"discs": 2, "clearance": clearance}))
+        monkeypatch.setattr(
+            store, "MOST_TRIANGLES", 1.5 * sum(len(each.faces) for (each,) in kit.meshes.values())
+        )
+        return weakref.ref(kit.meshes["lid"][0])
+
+    lids = [lid_of(clearance) for clearance in (0.21, 0.22, 0.23, 0.24)]
+    gc.collect()
+    assert (lids[0](), lids[-1]() is not None) == (None, True)
