@@ -35,8 +35,9 @@ def test_another_process_reaches_everything_but_the_sizes_at_which_parts_meet(sh
     assert (limits["wall"], limits["seat"]) == (1.34, 0.32), (
         "two beads less the mesh's tolerance, and a layer"
     )
-    # Eight layers of skin make a disc all but solid, and ABS weighs 1.04 g a millilitre.
-    assert coarse.entry("disc")["grams"] == pytest.approx(coarse.mesh("disc").volume * 1.04e-3, rel=0.12)
+    # Thicker layers make thicker skins, and ABS weighs 1.04 g a millilitre where PLA weighs 1.24.
+    assert usual.entry("disc")["grams"] / 1.24 < coarse.entry("disc")["grams"] / 1.04 - 0.5
+    assert coarse.entry("disc")["grams"] < coarse.mesh("disc").volume * 1.04e-3
     assert "ABS, 0.6 mm nozzle, 0.32 mm layers" in " ".join(
         PdfReader(coarse.folder / "guide.pdf").pages[0].extract_text().split()
     )

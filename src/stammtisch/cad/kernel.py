@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from stammtisch.base.errors import SetupError
 from stammtisch.base.messages import Message
 
-__all__ = ["OCP", "cq", "func", "is_loaded", "load_kernel", "messenger_restored"]
+__all__ = ["OCP", "cq", "func", "is_loaded", "limit_threads", "load_kernel", "messenger_restored"]
 
 
 class _LoadedOnUse:
@@ -58,3 +58,8 @@ def load_kernel() -> None:
         if library := re.search(r"lib[\w+-]+\.so[.\d]*", str(error)):
             raise SetupError(Message("errors.missing_library", library=library[0])) from None
         raise SetupError(Message("errors.no_cadquery", cause=str(error))) from None
+
+
+def limit_threads(count: int) -> None:
+    """This holds for the whole process, so it is only for one of our own."""
+    OCP.OSD.OSD_ThreadPool.DefaultPool_s().SetNbDefaultThreadsToLaunch(count)

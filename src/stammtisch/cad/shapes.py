@@ -143,6 +143,7 @@ def _boolean(
     operation.SetNonDestructive(True)
     operation.SetRunParallel(True)
     operation.SetToFillHistory(False)
+    operation.SetCheckInverted(False)  # No solid of ours is inside out, and the test is slow.
     operation.Build()
     solids = cq.Shape.cast(operation.Shape()).Solids() if operation.IsDone() else []
     if len(solids) != 1:

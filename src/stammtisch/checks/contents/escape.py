@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,6 @@ def widest_way_out(
     is_free[tuple(np.rint((points - low[:, None]) / cell).astype(np.int32))] = False
     if has_ceiling:
         is_free[:, :, round((ceiling - float(low[2])) / cell) :] = False
-    width = 2 * ndimage.distance_transform_edt(is_free, sampling=cell)
     is_outside = np.ones_like(is_free)
     is_outside[1:-1, 1:-1, 1:-1] = False
 
@@ -71,19 +71,33 @@ def widest_way_out(
     for start in np.rint((starts - low) / cell).astype(int):
         is_start[tuple(slice(max(index - reach, 0), index + reach + 1) for index in start)] = True
 
-    def exits(cells: int) -> NDArray[np.intp]:
-        """Where a ball of so many cells gets out."""
-        regions, _ = ndimage.label(width >= cells * cell)
+    def exits(has_room: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """Where a ball gets out whose centre has room in these cells."""
+        regions, _ = ndimage.label(has_room)
         reached = np.isin(regions[is_outside], regions[is_start & (regions > 0)])
         return np.argwhere(is_outside)[reached]
 
-    if not len(exits(_LEAST_BALL_CELLS)):
+    if not len(exits(_room_for_the_least_ball(is_free))):
         return WayOut(0)
+    width = 2 * ndimage.distance_transform_edt(is_free)
     passes, sticks = _LEAST_BALL_CELLS, round(ball / cell) + 1
     while sticks - passes > 1:
         middle = (passes + sticks) // 2
-        passes, sticks = (middle, sticks) if len(exits(middle)) else (passes, middle)
-    found = exits(passes)
+        passes, sticks = (middle, sticks) if len(exits(width >= middle)) else (passes, middle)
+    found = exits(width >= passes)
     nearest = found[np.linalg.norm(low + cell * found - starts.mean(axis=0), axis=1).argmin()]
     direction = {0: "where.downwards", shape[2] - 1: "where.upwards"}.get(nearest[2], "where.sideways")
     return WayOut(passes * cell, Message(direction), low + cell * nearest)
+
+
+def _room_for_the_least_ball(is_free: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """It takes up a cell and those that share a face or an edge with it. Most kits need no finer measure."""
+    padded = np.pad(is_free, 1, constant_values=True)
+    has_room = is_free.copy()
+    for offset in product(range(_LEAST_BALL_CELLS), repeat=3):
+        is_corner = 1 not in offset
+        if not is_corner:
+            has_room &= padded[
+                tuple(slice(start, start + side) for start, side in zip(offset, is_free.shape, strict=True))
+            ]
+    return has_room

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from stammtisch.base.host import start_afresh
-from stammtisch.cad.kernel import load_kernel
+from stammtisch.cad.kernel import limit_threads, load_kernel
 
 _READY = b"ready\n"
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -55,10 +55,10 @@ class Helper:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, job: bytes) -> bytes | None:
+    def run(self, job: bytes, threads: int) -> bytes | None:
         """A pickled function's pickled result. None, if it raised an exception."""
         try:
-            _send(job, self._jobs)
+            _send((job, threads), self._jobs)
             result: bytes | None = pickle.load(self._results)
         except (OSError, EOFError, pickle.UnpicklingError):
             raise HelperEndedError from None
@@ -75,7 +75,7 @@ class Helper:
                 pipe.close()
 
 
-def _send(data: bytes | None, pipe: IO[bytes]) -> None:
+def _send(data: object, pipe: IO[bytes]) -> None:
     pickle.dump(data, pipe)
     pipe.flush()
 
@@ -90,7 +90,8 @@ def serve() -> None:
     results.write(_READY)
     results.flush()
     while True:
-        job = pickle.load(sys.stdin.buffer)
+        job, threads = pickle.load(sys.stdin.buffer)
+        limit_threads(threads)
         try:
             result = pickle.dumps(pickle.loads(job)())
         except Exception:

@@ -155,7 +155,9 @@ class _Shift:
                 self._may_hire = False
                 return
             while job := self._take_for(helper):
-                job.outcome = _outcome_in(helper, job.work)
+                # The kernel's own threads repay their cost only on cores that would be idle.
+                threads = max(1, usable_cores() // (len(self._helpers) + self._caller_works()))
+                job.outcome = _outcome_in(helper, job.work, threads)
                 with self._changed:
                     self._changed.notify_all()
         finally:
@@ -178,9 +180,9 @@ def _outcome_here(work: Callable[[], Result]) -> Callable[[], Result]:
         return work  # It fails again for whoever waits for it.
 
 
-def _outcome_in(helper: Helper, work: Callable[[], Result]) -> Callable[[], Result]:
+def _outcome_in(helper: Helper, work: Callable[[], Result], threads: int) -> Callable[[], Result]:
     try:
-        result = helper.run(pickle.dumps(work))
+        result = helper.run(pickle.dumps(work), threads)
     except HelperEndedError:
         helper.kill()
         return _crashed
