@@ -10,11 +10,14 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 from typing import IO
 
 from stammtisch.base.host import start_afresh
 from stammtisch.cad.kernel import limit_threads, load_kernel
 
+# Checks and pictures are left to the caller alone, so they must not wait for a core.
+_BEHIND_THE_CALLER = 5
 _READY = b"ready\n"
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _PACKAGE_FOLDER = Path(__file__).parents[2]
@@ -41,7 +44,7 @@ class Helper:
             # Idle BLAS threads would spin on the cores that the kernel needs.
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             # Ctrl-C is for the caller, who ends the helpers.
-            start_new_session=True,
+            process_group=0 if os.name == "posix" else None,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         assert self._process.stdin
@@ -84,9 +87,13 @@ def serve() -> None:
     """The helper's own life. It ends with its pipes, so also when the caller is killed."""
     results = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # The kernel prints.
+    # OCP imports the whole of VTK and uses none of it, which takes a quarter of CadQuery's import.
+    sys.modules["vtk"] = ModuleType("vtk")
     gc.disable()
     load_kernel()
     gc.freeze()
+    if hasattr(os, "nice"):
+        os.nice(_BEHIND_THE_CALLER)
     results.write(_READY)
     results.flush()
     while True:
