@@ -20,7 +20,7 @@ def test_only_the_store_keeps_what_was_made():
     """The others keep what ships with the package, and the terminal."""
     caching = {name for name, code in MODULES.items() if re.search(r"@cache\b|lru_cache", code)}
     assert caching == {
-        "pipeline/store/finishing.py",
+        "pipeline/store/solids.py",
         "artwork/font.py",
         "base/messages.py",
         "cli/terminal.py",

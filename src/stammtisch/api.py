@@ -83,9 +83,8 @@ class Build:
         with as_a_guest():
             from stammtisch.pipeline.writing import write
 
-            written = write(
-                self._built, None if parent is None else Path(parent), read_formats(formats), force
-            )
+            folder = None if parent is None else Path(parent)
+            written = write(self._built, folder, read_formats(formats), force)
         for notice in written.notices():
             warnings.warn(str(notice), stacklevel=2)
         return written.folder

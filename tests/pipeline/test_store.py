@@ -13,7 +13,7 @@ import pytest
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.store import parts as store
-from stammtisch.pipeline.store.workshop import usable_cores
+from stammtisch.pipeline.store.pool import usable_cores
 from support import PROJECT, children_of, command, contents, differences, output_of
 
 with_helpers = pytest.mark.skipif(
@@ -58,18 +58,18 @@ except KeyboardInterrupt:
     print("after Ctrl-C:", children_of(os.getpid()), build(0.3))
 
 try:
-    STORE.workshop.wait_for(STORE.workshop.submit(os.abort))
+    STORE.pool.wait_for(STORE.pool.submit(os.abort))
 except stammtisch.StammtischError as error:
     print(error)
 print("after a crash:", build(0.2))
 
 try:
-    STORE.workshop.wait_for(STORE.workshop.submit(partial(divmod, 1, 0)))
+    STORE.pool.wait_for(STORE.pool.submit(partial(divmod, 1, 0)))
 except ZeroDivisionError:
     print("a bug is itself", flush=True)
 
 if os.fork() == 0:
-    print("in a fork:", STORE.workshop.wait_for(STORE.workshop.submit(os.getppid)) == os.getpid())
+    print("in a fork:", STORE.pool.wait_for(STORE.pool.submit(os.getppid)) == os.getpid())
     sys.exit()
 os.wait()
 print("after the fork:", len(children_of(os.getpid())), build(0.25))

@@ -14,25 +14,33 @@ class StammtischError(Exception):
         self.said: Words = args[0] if args and isinstance(args[0], Message) else super().__str__()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Problem:
     """One mistake in the input: what is wrong, with which key, in which file.
 
     `depends_on` lists the settings whose values decide whether it is a problem at all.
     """
 
-    said: Words
-    key: str = ""
-    source: str = ""
-    depends_on: tuple[str, ...] = ()
+    message: str
+    key: str
+    source: str
+    depends_on: tuple[str, ...]
 
-    def __post_init__(self) -> None:
-        if self.key and self.key not in self.depends_on:
-            object.__setattr__(self, "depends_on", (self.key, *self.depends_on))
+    def __init__(
+        self, message: Words, key: str = "", source: str = "", depends_on: Iterable[str] = ()
+    ) -> None:
+        settings = tuple(dict.fromkeys(filter(None, (key, *depends_on))))
+        vars(self).update(message=str(message), key=key, source=source, depends_on=settings, said=message)
 
     @property
-    def message(self) -> str:
-        return str(self.said)
+    def said(self) -> Words:
+        """The message as data."""
+        said: Words = vars(self)["said"]
+        return said
+
+    def found_in(self, source: str) -> "Problem":
+        """With this source, unless it has one of its own."""
+        return Problem(self.said, self.key, self.source or source, self.depends_on)
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}" if self.source else self.message

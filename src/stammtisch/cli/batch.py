@@ -11,7 +11,7 @@ from stammtisch.base.messages import Message
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import progress, say, tell
 from stammtisch.games import all_games
-from stammtisch.pipeline.making import make, order_parts
+from stammtisch.pipeline.making import make, start_parts
 from stammtisch.pipeline.request import Request, request_for
 from stammtisch.pipeline.targets import standard_set, stray_words
 
@@ -31,7 +31,7 @@ def build_all(
     for index, request in enumerate(requests):
         try:
             for coming in requests[index : index + 1 + _KITS_AHEAD]:
-                order_parts(coming)
+                start_parts(coming)
             if index and not outcome.as_json:
                 say("")
             _build(request, output, formats, force, outcome)

@@ -13,8 +13,8 @@ from stammtisch.kit.plan import Part
 from stammtisch.pipeline.filament_changes import colour_change
 from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.request import Request
-from stammtisch.pipeline.store.finishing import FinishedPart
 from stammtisch.pipeline.store.parts import STORE
+from stammtisch.pipeline.store.solids import StoredPart
 from stammtisch.pipeline.weights import grams
 from stammtisch.printing.process import Process
 
@@ -30,7 +30,7 @@ class BuiltKit:
     """A kit that has been made and checked, but not yet written."""
 
     request: Request
-    parts: Mapping[str, FinishedPart]
+    parts: Mapping[str, StoredPart]
     manifest: Manifest
 
     @property
@@ -45,15 +45,15 @@ class BuiltKit:
         ]
 
 
-def order_parts(request: Request) -> None:
+def start_parts(request: Request) -> None:
     """Have the store start on a kit that will be made later."""
-    STORE.order(request.plan.parts, request.settings.inlay)
+    STORE.start(request.plan.parts, request.settings.inlay)
 
 
-@STORE.workshop.stopped_by_ctrl_c()
+@STORE.pool.stopped_by_ctrl_c()
 def make(request: Request, progress: Progress = quietly) -> BuiltKit:
     progress(Message("progress.making"))
-    order_parts(request)
+    start_parts(request)
     # These libraries load while the helpers load CadQuery.
     from stammtisch.checks.suite import run_checks
 
@@ -64,10 +64,10 @@ def make(request: Request, progress: Progress = quietly) -> BuiltKit:
     return BuiltKit(request, parts, manifest.changed(checks=findings))
 
 
-def _manifest(request: Request, finished: Mapping[str, FinishedPart]) -> Manifest:
+def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
     settings, layout = request.settings, request.plan.layout
     entries = tuple(
-        _entry(part, finished[part.name], layout.quantity(part.name), settings.process)
+        _entry(part, stored[part.name], layout.quantity(part.name), settings.process)
         for part in request.plan.parts
     )
     return Manifest(
@@ -81,8 +81,8 @@ def _manifest(request: Request, finished: Mapping[str, FinishedPart]) -> Manifes
     )
 
 
-def _entry(part: Part, finished: FinishedPart, quantity: int, process: Process) -> PartEntry:
-    body, *inlays = finished.meshes
+def _entry(part: Part, stored: StoredPart, quantity: int, process: Process) -> PartEntry:
+    body, *inlays = stored.meshes
     low, high = (frames.triple(corner) for corner in body.bounds.round(4))
     is_die = part.role == Role.DIE
     return PartEntry(
@@ -95,7 +95,7 @@ def _entry(part: Part, finished: FinishedPart, quantity: int, process: Process) 
         bounds=(low, high),
         colour=COLOURS[part.role],
         grams=grams(body, process, solid=is_die),
-        zones=finished.zones,
+        zones=stored.zones,
         balanced=is_die,
-        colour_change=colour_change(finished.zones, process),
+        colour_change=colour_change(stored.zones, process),
     )

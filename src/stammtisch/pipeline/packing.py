@@ -36,7 +36,7 @@ def has_room(footprint: Area, free: Iterable[Area]) -> bool:
     return any(area.grown(_SLACK).holds(footprint) for area in free)
 
 
-class Berth(NamedTuple):
+class Slot(NamedTuple):
     footprint: Area
     turned: bool
 
@@ -48,7 +48,7 @@ class Packer:
         self._free = list(free)
         self._score = score
 
-    def add(self, width: float, depth: float) -> Berth | None:
+    def add(self, width: float, depth: float) -> Slot | None:
         """Where the rectangle now lies, or None if there is no room."""
         choices = []
         for turned, (across, along) in ((False, (width, depth)), (True, (depth, width))):
@@ -56,7 +56,7 @@ class Packer:
                 if across <= area.width + _SLACK and along <= area.depth + _SLACK:
                     footprint = Area(area.left, area.front, area.left + across, area.front + along)
                     score = round(self._score(footprint, area), _SCORE_DECIMALS)
-                    choices.append((score, Berth(footprint, turned)))
+                    choices.append((score, Slot(footprint, turned)))
         if not choices:
             return None
         _, best = min(choices, key=lambda choice: choice[0])

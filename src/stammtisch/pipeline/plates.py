@@ -8,7 +8,7 @@ from stammtisch.base.sizes import Point
 from stammtisch.kit.manifest import PartEntry, Plate, Spot
 from stammtisch.kit.placements import Placement
 from stammtisch.pipeline.filament_changes import filament_change
-from stammtisch.pipeline.packing import SCORES, Berth, Packer, Score, has_room
+from stammtisch.pipeline.packing import SCORES, Packer, Score, Slot, has_room
 from stammtisch.printing.areas import Area
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
@@ -24,7 +24,7 @@ class _Copy(NamedTuple):
     part: PartEntry
 
 
-_Load = list[tuple[_Copy, Berth]]
+_Load = list[tuple[_Copy, Slot]]
 
 
 def arrange(
@@ -45,25 +45,25 @@ def _pack(copies: Sequence[_Copy], free: Sequence[Area], bed: Area, score: Score
     for copy in copies:
         width, depth = (side + PART_SPACING for side in copy.part.size[:2])
         for packer, load in plates:
-            if berth := packer.add(width, depth):
-                load.append((copy, berth))
+            if slot := packer.add(width, depth):
+                load.append((copy, slot))
                 break
         else:
             packer = Packer(free, score)
-            berth = packer.add(width, depth)
-            if berth is None:
+            slot = packer.add(width, depth)
+            if slot is None:
                 # Only a forced kit gets here. Its part lies alone, and the checks say that it is too large.
-                packer, berth = Packer([], score), Berth(bed, turned=False)
-            plates.append((packer, [(copy, berth)]))
+                packer, slot = Packer([], score), Slot(bed, turned=False)
+            plates.append((packer, [(copy, slot)]))
     return [load for _, load in plates]
 
 
 def _plate(load: _Load, free: Sequence[Area], bed: Area, process: Process) -> Plate:
-    shift = _towards_the_middle([berth.footprint for _, berth in load], free, bed)
+    shift = _towards_the_middle([slot.footprint for _, slot in load], free, bed)
     spots = []
-    for copy, berth in load:
-        x, y = (round(each, _SPOT_DECIMALS) for each in berth.footprint.shifted(*shift).middle)
-        spots.append(Spot(id=copy.id, part=copy.part.name, x=x, y=y, turned=berth.turned))
+    for copy, slot in load:
+        x, y = (round(each, _SPOT_DECIMALS) for each in slot.footprint.shifted(*shift).middle)
+        spots.append(Spot(id=copy.id, part=copy.part.name, x=x, y=y, turned=slot.turned))
     parts = [copy.part for copy, _ in load]
     return Plate(spots=tuple(spots), filament_change=filament_change(parts, process))
 

@@ -98,7 +98,7 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
     settings = resolution.settings
     draft = Draft(game, settings)
     clashes = _clashes(draft, resolution.problems)
-    refuse([*resolution.problems, *(replace(clash, source=recipe.source) for clash in clashes)])
+    refuse([*resolution.problems, *(clash.found_in(recipe.source) for clash in clashes)])
     text = write_recipe(replace(recipe, game=game.name), resolution.flagged, resolution.resolved)
     notices = [*resolution.notices, *settings.notices()]
     if settings.print_dice and not draft.plan.dice:

@@ -21,10 +21,10 @@ from stammtisch.kit.folder.files import (
 from stammtisch.kit.folder.writing import Written, write_kit
 from stammtisch.pipeline.making import BuiltKit, Progress, quietly
 from stammtisch.pipeline.store.parts import STORE
-from stammtisch.pipeline.store.workshop import Job
+from stammtisch.pipeline.store.pool import Job
 
 
-@STORE.workshop.stopped_by_ctrl_c()
+@STORE.pool.stopped_by_ctrl_c()
 def write(
     kit: BuiltKit, parent: Path | None, formats: set[str], force: bool, progress: Progress = quietly
 ) -> Written:
@@ -50,7 +50,7 @@ def files_of(
             progress(Message("progress.writing", format=name.upper()))
             files |= writer(kit)
     for job in step_jobs:
-        files |= STORE.workshop.wait_for(job)
+        files |= STORE.pool.wait_for(job)
     return files | {MANIFEST_FILE: kit.manifest.with_files(files, inputs).to_bytes()}
 
 
@@ -61,7 +61,7 @@ def _title(kit: BuiltKit) -> str:
 def _start_step(kit: BuiltKit) -> list[Job[dict[str, bytes]]]:
     parts = partial(part_steps, kit.solids)
     assembly = partial(assembly_step, kit.solids, kit.manifest.assembly, _title(kit))
-    return [STORE.workshop.submit(work, urgent=True) for work in (parts, assembly)]
+    return [STORE.pool.submit(work, urgent=True) for work in (parts, assembly)]
 
 
 def _plates(kit: BuiltKit) -> dict[str, bytes]:

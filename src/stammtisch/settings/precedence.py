@@ -1,7 +1,7 @@
 """Which value wins: flag, then the recipe's key, the printer's profile, [resolved], and the default."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
@@ -43,7 +43,7 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
         printer = _choose_printer(chosen, stored)
     except InputError as error:
         source = "" if "printer" in flagged else recipe.source
-        problems += [replace(problem, source=problem.source or source) for problem in error.problems]
+        problems += [problem.found_in(source) for problem in error.problems]
         printer = _PrinterChoice(DEFAULT_PRINTER, {})
     profile = {key: value for key, value in printer.values.items() if key in declared.model_fields}
 

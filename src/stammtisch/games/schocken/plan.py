@@ -29,9 +29,8 @@ _APART_DISC_GAP = 1.5
 
 def plan(settings: Settings) -> Plan:
     size = settings.base
-    base = Part(
-        "base", Role.BASE, Spec(parts.base, size), Box.round_a_cylinder(size.outer_radius, size.height)
-    )
+    bounds = Box.round_a_cylinder(size.outer_radius, size.height)
+    base = Part("base", Role.BASE, Spec(parts.base, size), bounds)
     lid = _lid(settings)
     stack = _stack(settings)
     discs = [
@@ -50,11 +49,13 @@ def plan(settings: Settings) -> Plan:
         joints=(parts.screw(size, settings.clearance).joint("lid", "base"),),
         contents=_contents(size, discs, dice),
     )
-    # Each cup comes with a throw of dice.
-    played_with = Dice(
-        DICE_PER_THROW * max(1, settings.cups), settings.dice_size, settings.print_dice or settings.cups > 0
-    )
-    return Plan((base, lid, *dict.fromkeys(stack.values())), layout, played_with)
+    return Plan((base, lid, *dict.fromkeys(stack.values())), layout, _played_with(settings))
+
+
+def _played_with(settings: Settings) -> Dice:
+    """Each cup comes with a throw of printed dice."""
+    count = DICE_PER_THROW * max(1, settings.cups)
+    return Dice(count, settings.dice_size, printed=settings.print_dice or settings.cups > 0)
 
 
 def _lid(settings: Settings) -> Part:

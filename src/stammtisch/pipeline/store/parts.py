@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from stammtisch.kit.plan import Part, Spec
-from stammtisch.pipeline.store.finishing import FinishedPart, finish, forget_blanks
-from stammtisch.pipeline.store.workshop import Job, Workshop
+from stammtisch.pipeline.store.pool import HelperPool, Job
+from stammtisch.pipeline.store.solids import StoredPart, forget_blanks, make_part
 
 # About ten Schocken kits. Measurements take far more memory than the meshes, and grow with them.
 MOST_TRIANGLES = 200_000
@@ -15,35 +15,35 @@ _Key = tuple[Spec, bool]
 
 class PartStore:
     def __init__(self) -> None:
-        self.workshop = Workshop()
-        self._ordered: dict[_Key, Job[FinishedPart]] = {}
-        self._kept: dict[_Key, FinishedPart] = {}
+        self.pool = HelperPool()
+        self._started: dict[_Key, Job[StoredPart]] = {}
+        self._kept: dict[_Key, StoredPart] = {}
 
-    def order(self, parts: Iterable[Part], with_inlay: bool) -> None:
+    def start(self, parts: Iterable[Part], with_inlay: bool) -> None:
         """Start on those that are not in store, and return at once."""
         for part in parts:
             key = part.spec, with_inlay
-            is_coming = key in self._ordered and self.workshop.owns(self._ordered[key])
+            is_coming = key in self._started and self.pool.owns(self._started[key])
             if key not in self._kept and not is_coming:
-                self._ordered[key] = self.workshop.submit(partial(finish, part.name, part.spec, with_inlay))
+                self._started[key] = self.pool.submit(partial(make_part, part.name, part.spec, with_inlay))
 
-    def fetch(self, parts: Sequence[Part], with_inlay: bool) -> dict[str, FinishedPart]:
+    def fetch(self, parts: Sequence[Part], with_inlay: bool) -> dict[str, StoredPart]:
         """The parts by name, once all are made."""
-        self.order(parts, with_inlay)
-        finished = {part.name: self._take((part.spec, with_inlay)) for part in parts}
+        self.start(parts, with_inlay)
+        stored = {part.name: self._take((part.spec, with_inlay)) for part in parts}
         self._make_room()
-        return finished
+        return stored
 
     def clear(self) -> None:
         """Forget every part, and end the helpers."""
-        self.workshop.stop()
-        self._ordered.clear()
+        self.pool.stop()
+        self._started.clear()
         self._kept.clear()
         forget_blanks()
 
-    def _take(self, key: _Key) -> FinishedPart:
+    def _take(self, key: _Key) -> StoredPart:
         """What was taken last is kept longest."""
-        part = self._kept.pop(key, None) or self.workshop.wait_for(self._ordered.pop(key))
+        part = self._kept.pop(key, None) or self.pool.wait_for(self._started.pop(key))
         self._kept[key] = part
         return part
 

@@ -36,7 +36,7 @@ class Job(Generic[Result]):
     """`outcome` is set when it is over, and gives its result or raises its error."""
 
     work: Callable[[], Result]
-    shift: object
+    dispatcher: object
     outcome: Callable[[], Result] | None = None
 
 
@@ -44,32 +44,32 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Workshop:
-    """Lives as long as the program. A stop or a fork ends its shift, and the next job begins another."""
+class HelperPool:
+    """Lives as long as the program. After a stop, or in a fork, the next job gets a new dispatcher."""
 
     def __init__(self) -> None:
-        self._shift: _Shift | None = None
+        self._dispatcher: _Dispatcher | None = None
         atexit.register(self.stop)
         take_over(self.stop)
 
     def submit(self, work: Callable[[], Result], urgent: bool = False) -> Job[Result]:
         """`work` must be a module's function with plain arguments, which another process can run."""
-        shift = self._current_shift()
-        job = Job(work, shift)
-        shift.add(job, urgent)
+        dispatcher = self._current_dispatcher()
+        job = Job(work, dispatcher)
+        dispatcher.add(job, urgent)
         return job
 
     def owns(self, job: Job[Result]) -> bool:
-        return job.shift is self._current_shift()
+        return job.dispatcher is self._current_dispatcher()
 
     def wait_for(self, job: Job[Result]) -> Result:
-        return self._current_shift().wait_for(job)
+        return self._current_dispatcher().wait_for(job)
 
     def stop(self) -> None:
         """End every helper, and drop the jobs that are left."""
-        shift, self._shift = self._shift, None
-        if shift and shift.process_id == os.getpid():
-            shift.end()
+        dispatcher, self._dispatcher = self._dispatcher, None
+        if dispatcher and dispatcher.process_id == os.getpid():
+            dispatcher.end()
 
     @contextlib.contextmanager
     def stopped_by_ctrl_c(self) -> Iterator[None]:
@@ -79,13 +79,13 @@ class Workshop:
             self.stop()
             raise
 
-    def _current_shift(self) -> "_Shift":
-        if self._shift is None or self._shift.process_id != os.getpid():
-            self._shift = _Shift()
-        return self._shift
+    def _current_dispatcher(self) -> "_Dispatcher":
+        if self._dispatcher is None or self._dispatcher.process_id != os.getpid():
+            self._dispatcher = _Dispatcher()
+        return self._dispatcher
 
 
-class _Shift:
+class _Dispatcher:
     """A queue of jobs, and a thread for each helper that feeds it from there."""
 
     def __init__(self) -> None:
@@ -93,13 +93,13 @@ class _Shift:
         self._changed = threading.Condition()
         self._queue: deque[Job[Any]] = deque()
         self._helpers: dict[Helper, threading.Thread] = {}
-        self._may_hire = usable_cores() > 1 and can_start_helpers()
+        self._can_start = usable_cores() > 1 and can_start_helpers()
         self._is_over = False
 
     def add(self, job: Job[Any], urgent: bool) -> None:
         with self._changed:
             self._queue.insert(0 if urgent else len(self._queue), job)
-            self._hire()
+            self._start_helpers()
             self._changed.notify_all()
 
     def wait_for(self, job: Job[Result]) -> Result:
@@ -122,16 +122,16 @@ class _Shift:
             thread.join()
 
     def _caller_works(self) -> bool:
-        return is_loaded() or not (self._may_hire or self._helpers)
+        return is_loaded() or not (self._can_start or self._helpers)
 
-    def _hire(self) -> None:
+    def _start_helpers(self) -> None:
         useful = math.ceil(len(self._queue) / _JOBS_PER_PROCESS)
         wanted = min(useful, usable_cores(), _MOST_PROCESSES)
-        while self._may_hire and len(self._helpers) + self._caller_works() < wanted:
+        while self._can_start and len(self._helpers) + self._caller_works() < wanted:
             try:
                 helper = Helper()
             except OSError:
-                self._may_hire = False
+                self._can_start = False
             else:
                 self._helpers[helper] = threading.Thread(target=self._feed, args=(helper,), daemon=True)
                 self._helpers[helper].start()
@@ -139,7 +139,7 @@ class _Shift:
     def _take_for_the_caller(self, awaited: Job[Any]) -> Job[Any] | None:
         """The awaited job or another. None, after a while in which there was nothing to do."""
         with self._changed:
-            self._hire()
+            self._start_helpers()
             if awaited.outcome:
                 return None
             if self._queue and self._caller_works():
@@ -152,7 +152,7 @@ class _Shift:
     def _feed(self, helper: Helper) -> None:
         try:
             if not helper.gets_ready():
-                self._may_hire = False
+                self._can_start = False
                 return
             while job := self._take_for(helper):
                 # The kernel's own threads repay their cost only on cores that would be idle.

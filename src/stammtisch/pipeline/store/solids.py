@@ -1,4 +1,4 @@
-"""From a spec to a finished part. This runs in whichever process has the CAD kernel."""
+"""From a spec to a solid and its mesh. This runs in whichever process has the CAD kernel."""
 
 import pickle
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _BLANKS_KEPT = 4
 
 
 @dataclass(frozen=True)
-class FinishedPart:
+class StoredPart:
     """Plain data. `meshes` has its own, and then that of its inlay if one was wanted."""
 
     pickled_solid: bytes
@@ -25,7 +25,7 @@ class FinishedPart:
     zones: tuple[Zone, ...]
 
 
-def finish(name: str, spec: Spec, with_inlay: bool) -> FinishedPart:
+def make_part(name: str, spec: Spec, with_inlay: bool) -> StoredPart:
     workpiece: Workpiece = _evaluate(spec)
     solid, relief = workpiece.solid, workpiece.relief
     if len(solid.Solids()) != 1 or not solid.isValid():
@@ -33,7 +33,7 @@ def finish(name: str, spec: Spec, with_inlay: bool) -> FinishedPart:
     meshes = [mesh_of(solid)]
     if with_inlay and relief.solids:
         meshes.append(mesh_of(func.compound(*relief.solids)))
-    return FinishedPart(pickle.dumps(solid), tuple(meshes), (*relief.zones, *workpiece.zones))
+    return StoredPart(pickle.dumps(solid), tuple(meshes), (*relief.zones, *workpiece.zones))
 
 
 def _evaluate(spec: Spec) -> Any:
