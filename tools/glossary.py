@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Circle, Rectangle
 
 from drawing import FROM_ABOVE, FROM_THE_FRONT, FROM_THE_RIGHT, Drawing, Point
 from pictures import IMAGES
@@ -12,6 +12,8 @@ from stammtisch.base import frames
 from stammtisch.kit.colours import CREAM, INK, RED
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
+
+_AXLE_RADIUS = 1.75 / 2
 
 
 def label(drawing: Drawing, origin: Point, words: Mapping[str, tuple[Point, Point]]) -> None:
@@ -38,6 +40,7 @@ def thread(figure: Figure) -> None:
             "seat": ((30, 0), (44, 6)),
             "post": ((0, -25), (44, -20)),
             "discs": ((-18, -20), (-44, -20)),
+            "die": ((-19, -53), (-44, -56)),
             "base": ((-30, -45), (-44, -45)),
         },
     )
@@ -102,11 +105,17 @@ def slide(figure: Figure) -> None:
         {
             "keeper": ((0, 4), (-17, 2)),
             "spring": ((-6.3, 13), (-17, 12)),
-            "detent": ((-8.1, 21.5), (-17, 23)),
+            "detent": ((-7.5, 21.5), (-17, 23)),
+            "notch": ((8.5, 21.5), (17, 24)),
+            "axle's end,\nbehind it": ((2.5, 12.6), (19, 9)),
             "slit": ((4.5, 16), (16, 16)),
             "board": ((10, 2), (17, 2)),
         },
     )
+    _, axle_y, axle_z = face.scene.matrix("axle", None)[:3, 3]
+    face.axes.add_patch(Circle((axle_y, axle_z), _AXLE_RADIUS, fill=False, ec=INK, ls="--", lw=0.8))
+    arrow = {"arrowstyle": "-|>", "color": INK}
+    face.axes.annotate("slides down", (y, z + 21), (y, z + 29), arrowprops=arrow, fontsize=9, ha="center")
     end.cut(frames.turn(90), z + 3)
     window(end, (y, -x), (-11, -4), (11, 4))
     label(

@@ -81,7 +81,7 @@ class Build:
     ) -> Path:
         """Write the kit into a folder of its name under `parent`, and return that folder."""
         with as_a_guest():
-            from stammtisch.pipeline.writing import write
+            from stammtisch.pipeline.exporting import write
 
             folder = None if parent is None else Path(parent)
             written = write(self._built, folder, read_formats(formats), force)

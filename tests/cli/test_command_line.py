@@ -158,3 +158,11 @@ def test_a_closed_pipe_does_not_cost_the_kit(tmp_path):
         process.stdout.close()
     assert process.returncode == 0
     assert (tmp_path / "output" / "schocken" / "kit.json").is_file()
+
+
+def test_a_bug_in_one_plan_does_not_stop_the_batch(tmp_path, monkeypatch):
+    monkeypatch.setattr("stammtisch.games.five_dice.plan.plan", lambda _: [][0])
+    result = run_here("build", "five-dice", "schocken", "--format", "stl", "--json", cwd=tmp_path)
+    report = json.loads(result.stdout)
+    assert (result.returncode, list(report["folders"])) == (1, ["schocken"])
+    assert report["errors"][0].startswith("five-dice could not be made: IndexError")

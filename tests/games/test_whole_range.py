@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 
 import stammtisch
 from stammtisch.games import all_games
+from stammtisch.pipeline.exporting import files_of
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.store.parts import STORE
-from stammtisch.pipeline.writing import files_of
 from stammtisch.printing.printers import known_printers
 from support import AWKWARD_LABEL, letters
 

@@ -43,10 +43,6 @@ class Message:
 Words = Message | str
 
 
-def in_words(words: Words, language: Language) -> str:
-    return words if isinstance(words, str) else words.words(language)
-
-
 def look_up(id: str, language: Language) -> Any:
     """The catalogue's entry as it is stored, or KeyError."""
     entry = catalogue(language)

@@ -1,5 +1,6 @@
 """Build the kits of one command in turn. One kit's trouble must not cost the others."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -29,11 +30,12 @@ def build_all(
 ) -> None:
     requests = _distinct(_requests(targets, flags, outcome), output, outcome)
     for index, request in enumerate(requests):
-        try:
-            for coming in requests[index : index + 1 + _KITS_AHEAD]:
+        for coming in requests[index : index + 1 + _KITS_AHEAD]:
+            with contextlib.suppress(Exception):  # It fails again in its own turn.
                 start_parts(coming)
-            if index and not outcome.as_json:
-                say("")
+        if index and not outcome.as_json:
+            say("")
+        try:
             _build(request, output, formats, force, outcome)
         except Exception as error:
             outcome.add_error(error, Message("command.not_made", kit=request.name))
@@ -50,8 +52,8 @@ def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outc
     for target in targets:
         try:
             requests.append(request_for(target, flags, lenient=len(targets) > 1))
-        except InputError as error:
-            outcome.add_error(error)
+        except Exception as error:
+            outcome.add_error(error, Message("command.not_made", kit=target))
     if len(requests) == len(targets):
         refuse(
             Problem(Message("command.unused_flag", name=name), name)
@@ -77,14 +79,14 @@ def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome
 def _build(request: Request, output: Path | None, formats: set[str], force: bool, outcome: Outcome) -> None:
     # These libraries load while the helpers load CadQuery.
     from stammtisch.cli.summary import show_kit, show_written
-    from stammtisch.pipeline.writing import write
+    from stammtisch.pipeline.exporting import write
 
+    for notice in request.notices:
+        tell("warning", f"{request.name}: {notice}")
     with progress(request.name, outcome.verbose) as step:
         kit = make(request, step)
     if not outcome.as_json:
         show_kit(kit, outcome.verbose)
-    for notice in request.notices:
-        tell("warning", f"{request.name}: {notice}")
     outcome.add_findings(request.name, kit.manifest.checks)
     with progress(request.name, outcome.verbose) as step:
         written = write(kit, output, formats, force, step)

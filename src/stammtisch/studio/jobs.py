@@ -21,9 +21,9 @@ from stammtisch.export.raster import RECESS_SHADE, Body
 from stammtisch.kit.assembly import APART
 from stammtisch.kit.folder.files import FORMATS, digest
 from stammtisch.kit.manifest import Manifest
+from stammtisch.pipeline.exporting import files_of
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import Request
-from stammtisch.pipeline.writing import files_of
 from stammtisch.studio.section import Section, section_of
 
 # The ids of views. A pose that has a view of its own gives it its id.

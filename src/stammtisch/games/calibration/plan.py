@@ -4,7 +4,19 @@ from stammtisch.games.calibration import parts
 from stammtisch.games.calibration.dimensions import mark, mark_length
 from stammtisch.games.calibration.parts import FOOT_HEIGHT, FOOT_RADIUS, NUT_HEIGHT
 from stammtisch.games.calibration.settings import Settings
-from stammtisch.toolkit import Assembly, Box, Part, Placement, Plan, Process, Role, Spec, beside, frames
+from stammtisch.toolkit import (
+    Assembly,
+    Box,
+    Joint,
+    Part,
+    Placement,
+    Plan,
+    Process,
+    Role,
+    Spec,
+    beside,
+    frames,
+)
 
 
 def plan(settings: Settings) -> Plan:
@@ -22,10 +34,7 @@ def plan(settings: Settings) -> Plan:
         *beside([(part.name, part) for part in (*nuts, gauge)], longest_wing),
     )
     poses = {on_the_post(nut.name): {nut.name: frames.move(z=FOOT_HEIGHT)} for nut in nuts}
-    joints = tuple(
-        parts.assembled_screw(clearance).joint(nut.name, "post", on_the_post(nut.name), retains=False)
-        for nut, clearance in zip(nuts, clearances, strict=True)
-    )
+    joints = tuple(_joint(clearance) for clearance in clearances)
     return Plan((post, *nuts, gauge), Assembly(assembly=copies, poses=poses, joints=joints))
 
 
@@ -42,3 +51,9 @@ def _nut(clearance: float, process: Process) -> Part:
     radius = parts.ring_radius(clearance, process)
     bounds = Box((-radius, -radius, 0), (radius + mark_length(clearance), radius, NUT_HEIGHT))
     return Part(nut_name(clearance), Role.LID, Spec(parts.nut, clearance, process), bounds, series="nut")
+
+
+def _joint(clearance: float) -> Joint:
+    nut = nut_name(clearance)
+    joint = parts.assembled_screw(clearance).joint(nut, "post", on_the_post(nut), retains=False)
+    return joint.changed(clearance_setting="clearance_from")

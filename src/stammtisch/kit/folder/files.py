@@ -9,6 +9,7 @@ from stammtisch.base.errors import Problem, refuse
 from stammtisch.base.messages import Message
 
 MANIFEST_FILE = "kit.json"
+RECIPE_FILE = "recipe.toml"
 GUIDE_FILE = "guide.pdf"
 PREVIEW_FILE = "preview.png"
 # Present only while a kit's files are being swapped, or after that was cut short.
@@ -39,6 +40,3 @@ def read_formats(formats: Iterable[str]) -> set[str]:
     unknown = [names.quote(name) for name in typed if not names.find(name, FORMATS)]
     refuse(Problem(Message("format.not_an_output", name=name, formats=FORMATS)) for name in unknown)
     return set(map(names.fold, typed))
-
-
-RECIPE_FILE = "recipe.toml"

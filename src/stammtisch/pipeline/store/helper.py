@@ -4,6 +4,7 @@ multiprocessing would not do: a forked kernel hangs, and a spawned process runs 
 """
 
 import contextlib
+import faulthandler
 import gc
 import os
 import pickle
@@ -13,9 +14,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO
 
-from stammtisch.base.host import start_afresh
 from stammtisch.cad.kernel import limit_threads, load_kernel
 
+_LONGEST_JOB_SECONDS = 300
 # Checks and pictures are left to the caller alone, so they must not wait for a core.
 _BEHIND_THE_CALLER = 5
 _READY = b"ready\n"
@@ -99,9 +100,12 @@ def serve() -> None:
     while True:
         job, threads = pickle.load(sys.stdin.buffer)
         limit_threads(threads)
+        # A kernel that hangs holds Python's lock, and would never see that its caller has gone.
+        faulthandler.dump_traceback_later(_LONGEST_JOB_SECONDS, exit=True)
         try:
             result = pickle.dumps(pickle.loads(job)())
         except Exception:
             result = None
+        faulthandler.cancel_dump_traceback_later()
         _send(result, results)
-        start_afresh()
+        gc.collect()  # CadQuery leaves reference cycles that hold whole solids.

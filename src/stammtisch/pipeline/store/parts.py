@@ -30,9 +30,13 @@ class PartStore:
     def fetch(self, parts: Sequence[Part], with_inlay: bool) -> dict[str, StoredPart]:
         """The parts by name, once all are made."""
         self.start(parts, with_inlay)
-        stored = {part.name: self._take((part.spec, with_inlay)) for part in parts}
-        self._make_room()
-        return stored
+        try:
+            return {part.name: self._take((part.spec, with_inlay)) for part in parts}
+        finally:
+            # After a failure, the next try starts anew.
+            for part in parts:
+                self._started.pop((part.spec, with_inlay), None)
+            self._make_room()
 
     def clear(self) -> None:
         """Forget every part, and end the helpers."""

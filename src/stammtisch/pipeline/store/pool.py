@@ -75,7 +75,9 @@ class HelperPool:
     def stopped_by_ctrl_c(self) -> Iterator[None]:
         try:
             yield
-        except KeyboardInterrupt:
+        except Exception:
+            raise
+        except BaseException:  # SystemExit too, which a host may catch.
             self.stop()
             raise
 
@@ -118,7 +120,7 @@ class _Dispatcher:
             self._changed.notify_all()
         for helper in helpers:
             helper.kill()
-        for thread in filter(threading.Thread.is_alive, helpers.values()):
+        for thread in helpers.values():
             thread.join()
 
     def _caller_works(self) -> bool:
@@ -129,12 +131,18 @@ class _Dispatcher:
         wanted = min(useful, usable_cores(), _MOST_PROCESSES)
         while self._can_start and len(self._helpers) + self._caller_works() < wanted:
             try:
-                helper = Helper()
-            except OSError:
+                self._start_helper()
+            except (OSError, RuntimeError):  # The system gives no more processes, or no more threads.
                 self._can_start = False
-            else:
-                self._helpers[helper] = threading.Thread(target=self._feed, args=(helper,), daemon=True)
-                self._helpers[helper].start()
+
+    def _start_helper(self) -> None:
+        with contextlib.ExitStack() as undo:
+            helper = Helper()
+            undo.callback(helper.close)
+            feeder = threading.Thread(target=self._feed, args=(helper,), daemon=True)
+            feeder.start()
+            self._helpers[helper] = feeder
+            undo.pop_all()
 
     def _take_for_the_caller(self, awaited: Job[Any]) -> Job[Any] | None:
         """The awaited job or another. None, after a while in which there was nothing to do."""
@@ -163,7 +171,7 @@ class _Dispatcher:
         finally:
             helper.close()
             with self._changed:
-                del self._helpers[helper]
+                self._helpers.pop(helper, None)
                 self._changed.notify_all()
 
     def _take_for(self, helper: Helper) -> Job[Any] | None:
@@ -196,4 +204,4 @@ def _itself(result: Result) -> Result:
 
 
 def _crashed() -> Any:
-    raise GeometryError("the process of the CAD kernel crashed, or was killed")
+    raise GeometryError("the process of the CAD kernel crashed, hung or was killed")
