@@ -87,7 +87,7 @@ def time_jobs(scratch: Path, rounds: int) -> None:
     for name, runs in now.items():
         times = [run.seconds for run in runs]
         peak = max(run.megabytes for run in runs)
-        share = median(times) / median(run.seconds for run in then[name])
+        share = median(new.seconds / old.seconds for new, old in zip(runs, then[name], strict=True))
         print(
             f"| {name} | {median(times):.2f} | {min(times):.2f}–{max(times):.2f} "
             f"| {median(times) / median(floors):.2f} | {share:.2f} | {peak:.0f} |"
