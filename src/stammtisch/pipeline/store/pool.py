@@ -23,7 +23,7 @@ from stammtisch.pipeline.store.helper import Helper, HelperEndedError, can_start
 
 Result = TypeVar("Result")
 
-# Each helper costs an import of CadQuery and 600 MB, which a few jobs do not repay.
+# Each helper costs an import of CadQuery and some 450 MB, which a few jobs do not repay.
 _JOBS_PER_PROCESS = 4
 _MOST_PROCESSES = 8
 _IDLE_SECONDS = 300
