@@ -189,9 +189,10 @@ def test_a_write_that_the_system_cuts_short_leaves_the_earlier_kit(copy_of):
 def test_a_read_only_folder_is_reported(tmp_path):
     write_kit(tmp_path, OLD, {})
     tmp_path.chmod(0o555)
-    # Root may write anywhere, so the writer becomes somebody else.
+    # Root may write anywhere, so the writer becomes somebody else, who may be unable to read the package.
     script = (
         "import filelock, os, pathlib; from stammtisch.kit.folder.writing import write_kit\n"
+        "from stammtisch.base.messages import catalogue; catalogue('en')\n"
         "if os.geteuid() == 0: os.setuid(65534)\n"
         f"write_kit(pathlib.Path('.'), {NEW!r}, {{}})"
     )
