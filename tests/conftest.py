@@ -11,6 +11,8 @@ import stammtisch
 from stammtisch.cad.kernel import load_kernel
 from support import KITS, Shipped
 
+pytest.register_assert_rewrite("mating")
+
 
 def pytest_configure():
     try:

@@ -32,7 +32,7 @@ KITS = {
         {"flaps": 6, "lid": True, "label": "Zum Löwen", "language": "de", "paper": "letter"},
     ),
     "inlaid": ("schocken", {"label": AWKWARD_LABEL, "inlay": True, "cups": 1, "printer": "bambu-p1s"}),
-    "spindle": ("schocken", {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.15}),
+    "spindle": ("schocken", {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.25}),
 }
 
 
@@ -181,6 +181,17 @@ class Shipped:
 
     def save_json(self):
         (self.folder / "kit.json").write_text(json.dumps(self.json), "utf-8")
+
+
+def built(game, parent, **settings):
+    return Shipped(stammtisch.build(game, **settings).write(parent, formats=["stl"]))
+
+
+def measured(kit, name, subject):
+    (figure,) = (
+        each["measured"] for each in kit.json["checks"] if (each["name"], each["subject"]) == (name, subject)
+    )
+    return figure
 
 
 def released(name, parent):

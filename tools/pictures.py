@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from drawing import FROM_ABOVE, FROM_THE_FRONT, FROM_THE_RIGHT, Drawing
+from drawing import FROM_THE_FRONT, FROM_THE_RIGHT, Drawing
 from stammtisch.base import frames
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
@@ -88,18 +88,11 @@ def five_dice(figure: Figure, built: BuiltKit) -> None:
 
 
 def calibration(figure: Figure, built: BuiltKit) -> None:
-    drawing = Drawing(figure.subplots(), built)
-    drawing.cut(FROM_ABOVE, depth=1.3)
-    post, first, *_, last, gauge = (drawing.scene.bounds(name, None)[:, :2] for name in drawing.scene.ids)
-    for name, nut in (("clearance_from", first), ("clearance_to", last)):
-        drawing.point_at(
-            name, (nut[0, 0], nut[:, 1].mean()), (nut[0, 0] - 4 * _ASIDE, nut[:, 1].mean() + _ASIDE)
-        )
-    for name, x in (("hinge_from", gauge[0, 0] + _ASIDE), ("hinge_to", gauge[1, 0] - _ASIDE)):
-        drawing.point_at(name, (x, gauge[1, 1]), (x, gauge[1, 1] + _ASIDE))
-    drawing.measure("", (post[0, 0], post[0, 1]), (post[1, 0], post[0, 1]), y=post[0, 1] - _ASIDE)
-    drawing.measure("", (first[0, 0], first[0, 1]), (first[1, 0], first[0, 1]), y=first[0, 1] - _ASIDE)
-    drawing.measure("", (gauge[1, 0], gauge[0, 1]), (gauge[1, 0], gauge[1, 1]), x=gauge[1, 0] + _ASIDE)
+    """Its samples carry their own sizes, which no cut would show."""
+    bodies = [body for each in Stage(built.manifest, built.meshes).posed(None).values() for body in each]
+    axes = figure.subplots()
+    axes.imshow(render(bodies, (1000, 800), Camera(azimuth=0, elevation=65)))
+    axes.set_axis_off()
 
 
 _DRAWINGS = {

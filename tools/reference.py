@@ -16,17 +16,17 @@ _SETTINGS = """<!-- `make docs` writes this page from the settings' declarations
 # Settings
 
 Each setting is a key in a recipe (`disc_diameter = 45`), a flag (`--disc-diameter 45`), a keyword in Python
-and a field in the studio. An automatic size is the one that its row names, or less where the bed is
-too small for that. A size that you set is never changed. The pictures are cut from the default kits, in
-millimetres.
+and a field in the studio. An automatic value is the one that its row names: a size shrinks where the bed is
+too small for it, and a clearance follows the [layer height](printing.md#name-your-process). A value that
+you set is never changed. The pictures are cut from the default kits, in millimetres.
 """
 _WARNINGS = """<!-- `make docs` writes this page from the catalogue of messages. -->
 # Warnings and failures
 
 A kit with a warning is written, and may well work. One with a failure is not written, unless you give
-`--force`. In a kit that nobody has edited, only an unusual `clearance` should bring a warning; a failure
-there is a bug, so please report it. The [glossary](glossary.md) explains the words, and
-[Checks](checks.md) the methods and limits. A real message names what is in italics here.
+`--force`. In a kit that nobody has edited, only an unusual clearance or a thick layer should bring a
+warning; a failure there is a bug, so please report it. The [glossary](glossary.md) explains the words,
+and [Checks](checks.md) the methods and limits. A real message names what is in italics here.
 """
 _STANDS_FOR = {
     "subject": "the part",
@@ -37,6 +37,10 @@ _STANDS_FOR = {
     "file": "its STL",
     "files": "its files",
     "play": "that play",
+    "clearance": "a larger one",
+    "layer": "a thinner one",
+    "thickness": "whole layers",
+    "drill": "fitting",
 }
 
 

@@ -90,7 +90,7 @@ def test_the_scripts_render_again_and_again_in_cq_editor(tmp_path):
     scripts = [PROJECT / "models" / f"{name}.py" for name in ("calibration", "five_dice", "shut_the_box")]
     scripts.append(PROJECT / "models" / "schocken.py")
     assert set(scripts) == set(PROJECT.glob("models/*.py"))
-    assert output_of(CQ_EDITOR, tmp_path, *scripts) == ["refused", "7 7 13 16", "0 helpers left"]
+    assert output_of(CQ_EDITOR, tmp_path, *scripts) == ["refused", "18 7 13 16", "0 helpers left"]
 
 
 def test_the_hosts_settings_stay_and_do_not_change_the_guide(tmp_path, shipped):

@@ -1,4 +1,4 @@
-"""Printed dice, cups, the five-dice kit and the calibration print."""
+"""Printed dice, cups and the five-dice kit."""
 
 import numpy as np
 import pytest
@@ -54,27 +54,3 @@ def test_the_travel_cup_has_ribs_and_a_smooth_rim(shipped):
     assert (inside.max(), (np.diff((inside < 34).astype(int)) == 1).sum()) == pytest.approx((35, 6), abs=0.02)
     for height in (87.5, 89):
         assert np.ptp([radius_at(cup, degrees, height, 50, 0) for degrees in range(0, 360, 7)]) < 0.02
-
-
-def test_the_calibration_nuts_have_the_clearance_that_they_are_named_for(shipped):
-    kit = shipped("calibration")
-    nuts = [part["name"] for part in kit.json["parts"] if part["name"].startswith("nut-")]
-    assert (len(nuts), len(kit.json["plates"])) == (5, 1)
-    for nut in nuts:
-        radii = [radius_at(kit.solid(nut), 100, z, 0, 8) for z in np.arange(3, 6, 0.05)]
-        assert max(radii) == pytest.approx(6 + float(nut.removeprefix("nut-")), abs=0.012)
-
-
-def test_the_calibration_holes_lie_level_and_grow_by_the_step(shipped):
-    gauge = shipped("calibration").solid("axle-gauge")
-    knuckles = moved(gauge, [[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0]]).slice(-4).decompose()
-    holes = [min(np.ptp(each[:, 0]) for each in knuckle.to_polygons()) for knuckle in knuckles]
-    assert sorted(holes) == pytest.approx([1.95, 2.15, 2.35, 2.55, 2.75], abs=0.02)
-
-
-def test_a_finer_round_of_calibration_stays_under_15_grams(tmp_path):
-    finer = {"clearance_from": 0.2, "clearance_to": 0.325, "clearance_step": 0.025}
-    built = stammtisch.build("calibration", **finer, hinge_to=0.6, axle=3, label="Mein Drucker")
-    kit = Shipped(built.write(tmp_path, formats=["stl"]))
-    assert {"nut-0.20", "nut-0.225", "nut-0.325"} <= set(built.quantities)
-    assert sum(part["grams"] for part in kit.json["parts"]) <= 15

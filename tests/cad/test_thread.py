@@ -51,11 +51,12 @@ def test_both_threads_fade_in_behind_a_lead_in(shipped):
     assert MINOR / 2 + 0.05 < highest_crest < MAJOR / 2 - 0.1
 
 
-@pytest.mark.parametrize(("clearance", "warns"), [(0, True), (0.1, False), (0.4, False), (0.6, True)])
+@pytest.mark.parametrize(("clearance", "warns"), [(0, True), (0.25, False), (0.4, False), (0.6, True)])
 def test_clearance_is_radial_and_changes_the_lid_alone(shipped, tmp_path, clearance, warns):
     built = stammtisch.build("schocken", clearance=clearance)
     kit, standard = Shipped(built.write(tmp_path, formats=["stl"])), shipped("schocken")
-    assert bool(built.notices) == warns == any(each.status == "warn" for each in built.findings)
+    assert any(each.status == "warn" for each in built.findings) == warns
+    assert bool(built.notices) == (clearance == 0.6)
     parts = [part["name"] for part in kit.json["parts"]]
     assert [each for each in parts if kit.stl(each).read_bytes() != standard.stl(each).read_bytes()] == [
         "lid"

@@ -94,7 +94,7 @@ def test_an_stl_is_read_as_real_programs_write_it(copy_of, rewrite):
     findings = stammtisch.check(kit.folder)
     assert [each.message for each in findings if each.status != "pass"] == []
     assert next(each.measured for each in findings if each.name == "thread gap") == pytest.approx(
-        0.075, abs=0.01
+        0.125, abs=0.01
     )
 
 

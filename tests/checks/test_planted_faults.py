@@ -349,6 +349,31 @@ def lip_broken_off(board, kit):
     return board - box((0, -100, floor + 1), (100, 100, 50))
 
 
+@fault("schocken", "lid", "warn printed play: thread")
+def slightly_shrunken_lid(lid, kit):
+    return lid.scale((0.98, 0.98, 1))
+
+
+@fault("five-dice", "cup", "warn printed play: thread")
+def slightly_oval_cup(cup, kit):
+    return cup.scale((1.003, 1, 1))
+
+
+@fault("covered", "flap-3", "warn printed play: axle hole")
+def bush_in_the_hole(flap, kit):
+    return flap + tube(0.92, 2.2, 2, 4).rotate((0, 90, 0)).translate((0, 0, 3.3))
+
+
+@fault("schocken", "base", "warn load path: section")
+def post_filled_in(base, kit):
+    return base + Manifold.cylinder(rim(kit) - 1, 8, 8, 96) + Manifold.cylinder(rim(kit) + 14, 4, 4, 96)
+
+
+@fault("schocken", "base", "warn load path: section", "fail printability: wall")
+def stud_bored_out(base, kit):
+    return base - Manifold.cylinder(rim(kit) + 10, 4.5, 4.5, 96)
+
+
 @pytest.mark.parametrize(("name", "part", "edit", "expected"), FAULTS)
 def test_the_right_check_names_the_fault(copy_of, name, part, edit, expected):
     kit = copy_of(name)

@@ -25,6 +25,12 @@ def remix(kit, part):
     return register
 
 
+def remarks_of_the_edit(kit):
+    """Without the warnings that it was built with, such as those of the tightest calibration nuts."""
+    built = {f"{each['status']} {each['name']}: {each['aspect']}" for each in kit.json["checks"]}
+    return {heading: message for heading, message in remarks(kit).items() if heading not in built}
+
+
 def centred(solid):
     """As many editors export a part."""
     return solid.translate(tuple(-bounds(solid).mean(axis=0)))
@@ -202,7 +208,7 @@ def test_a_working_remix_passes_though_it_was_centred(copy_of, name, part, edit)
 def test_so_does_a_remix_of_a_released_kit(tmp_path, name, part, edit):
     kit = released(name, tmp_path)
     kit.replace(part, centred(edit(kit.solid(part))))
-    assert remarks(kit) == {}
+    assert list(remarks(kit)) == (["warn load path: section"] if name == "box" else [])
 
 
 def test_a_released_board_with_a_hole_in_its_open_well_fails(tmp_path):
@@ -244,7 +250,7 @@ def test_parts_that_were_only_moved_are_put_back(copy_of, name):
     kit = copy_of(name)
     for number, part in enumerate(kit.json["parts"]):
         kit.replace(part["name"], kit.solid(part["name"]).translate((110 - 7 * number, 95, 7)))
-    assert remarks(kit) == {}
+    assert remarks_of_the_edit(kit) == {}
 
 
 @pytest.mark.parametrize("degrees", [20, 130])
@@ -307,7 +313,7 @@ def test_a_scale_that_is_no_unit_is_named_and_fails(copy_of):
 def test_a_flipped_or_turned_part_is_named_and_put_right(copy_of, name, part, degrees, said):
     kit = copy_of(name)
     kit.replace(part, centred(kit.solid(part).rotate(degrees)))
-    ((heading, message),) = remarks(kit).items()
+    ((heading, message),) = remarks_of_the_edit(kit).items()
     assert heading == "warn mesh: orientation"
     assert message.startswith(f"stl/{part}.stl")
     assert said in message

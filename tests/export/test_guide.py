@@ -28,7 +28,7 @@ def test_paper_and_embedded_fonts(shipped, name, size):
 def test_the_figures_follow_the_settings(shipped):
     printing, assembly, card = pages(shipped("spindle").folder)
     assert "3 dice of 16 mm" in printing
-    assert "now 0.15 mm" in assembly
+    assert "now 0.25 mm" in assembly
     assert "shoulder" in assembly
     assert "Penalty discs in this set: 3." in card
 
@@ -125,7 +125,7 @@ def test_all_text_stays_in_its_box(shipped, name):
         ("schocken", {"marked": 4}, 3),
         ("five-dice", {}, 4),
         ("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 4),
-        ("calibration", {}, 2),
+        ("calibration", {}, 3),
     ],
 )
 def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, game, settings, count):

@@ -110,7 +110,7 @@ def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name):
     assert sum(part["grams"] * part["quantity"] for part in kit.json["parts"]) == pytest.approx(
         grams, rel=0.2
     )
-    assert name != "calibration" or grams <= 15
+    assert name != "calibration" or grams <= 30
 
 
 @pytest.mark.parametrize(
@@ -154,10 +154,8 @@ def test_inlays_are_assigned_to_the_second_extruder(shipped, family):
 
 
 def test_prusaslicer_prints_the_inlay_with_the_second_extruder(tmp_path):
-    two_nuts = stammtisch.build(
-        "calibration", inlay=True, clearance_from=0.2, clearance_to=0.3, clearance_step=0.1
-    )
-    kit = Shipped(two_nuts.write(tmp_path, formats=["3mf"]))
+    two_of_each = {"clearance_step": 0.4, "hinge_step": 0.4, "slide_step": 0.4}
+    kit = Shipped(stammtisch.build("calibration", inlay=True, **two_of_each).write(tmp_path, formats=["3mf"]))
     gcode = tmp_path / "plate.gcode"
     sliced_grams(plates(kit, "prusa")[0], gcode, "--dont-arrange", "--nozzle-diameter=0.4")
     assert "\nT1" in gcode.read_text()

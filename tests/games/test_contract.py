@@ -14,6 +14,8 @@ from stammtisch.games import all_games
 from support import KITS, STANDARD, shared_volume
 
 EVERY_GAME = [name for name in all_games() if not any(kit.startswith(name) for kit in STANDARD)]
+# Layers of 0.2 mm take about 0.2 mm out of a thread's clearance.
+TOO_TIGHT = {"calibration": ["nut-0.10", "nut-0.20"]}
 pytestmark = pytest.mark.parametrize("name", [*STANDARD, *EVERY_GAME, *KITS])
 
 
@@ -29,7 +31,7 @@ def test_the_folder_holds_what_kit_json_lists(shipped, name):
     assert (kit.json["format"], kit.json["generator"]) == (1, f"stammtisch {stammtisch.__version__}")
     assert set(kit.json["printer"]) == {"name", "bed", "excluded"}
     recipe = tomllib.loads(files["recipe.toml"].read_text("utf-8"))
-    assert (recipe["recipe_format"], recipe["game"]) == (1, kit.json["game"])
+    assert (recipe["recipe_format"], recipe["game"]) == (2, kit.json["game"])
     assert recipe["resolved"]["bed"] == kit.json["printer"]["bed"]
 
 
@@ -66,10 +68,12 @@ def test_check_agrees_with_the_build(shipped, name):
     kit = shipped(name)
     findings = stammtisch.check(kit.folder)
     assert [finding.model_dump() for finding in findings] == kit.json["checks"]
-    assert [finding.message for finding in findings if finding.status != "pass"] == []
+    remarked = [(each.status, each.name, each.subject) for each in findings if each.status != "pass"]
+    assert remarked == [("warn", "printed play", subject) for subject in TOO_TIGHT.get(name, ())]
     assert all(finding.unit for finding in findings)
     for each in findings:
-        assert {"at least": each.measured >= each.limit, "at most": each.measured <= each.limit}[each.bound]
+        holds = {"at least": each.measured >= each.limit, "at most": each.measured <= each.limit}[each.bound]
+        assert holds == (each.status == "pass")
 
 
 def test_the_preview_shows_two_whole_views(shipped, name):

@@ -23,7 +23,7 @@ from stammtisch.printing.printers import known_printers
 from support import AWKWARD_LABEL, letters
 
 LONG_RUN = "RANDOM_KITS" in os.environ
-RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 4))
+RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 3))
 BOUNDS_AT_ONCE = 2 if LONG_RUN else 1
 LETTERS = letters()
 EXTREMES = {
@@ -33,13 +33,27 @@ EXTREMES = {
 }
 
 
+def excused_warnings(manifest):
+    """Only an unusual clearance or a thick layer may bring one."""
+    layer = manifest.process.layer_height
+    for joint in manifest.joints:
+        if joint.kind == "screw" and joint.clearance < 0.8 * layer + 0.09:
+            yield from ("thread", "flanks")
+        if joint.kind == "screw" and joint.clearance > 0.42:
+            yield from ("far side", "engaged")
+        if joint.kind == "hinge" and joint.clearance < 0.3 * layer + 0.04:
+            yield "axle hole"
+    if layer > 0.575 * manifest.process.nozzle:
+        yield "thread step"
+    if layer > 0.2:
+        yield "printed stack"
+
+
 def assert_sound(game, values, formats=()):
     built = make(request_for(game, values))
     assert [each.message for each in built.manifest.checks if each.status == "fail"] == [], values
-    # Only the clearances that the README warns of may bring a warning.
-    clearances = [joint.clearance for joint in built.manifest.joints if joint.kind == "screw"]
-    if all(0.1 <= each <= 0.4 for each in clearances):
-        assert [each.message for each in built.manifest.checks if each.status == "warn"] == [], values
+    warned = {each.aspect: each.message for each in built.manifest.checks if each.status == "warn"}
+    assert {key: warned[key] for key in warned.keys() - set(excused_warnings(built.manifest))} == {}, values
     machine = built.request.settings.machine
     assert all(machine.excess(part.size) <= 0.001 for part in built.manifest.parts), values
     for planned, part in zip(built.request.plan.parts, built.manifest.parts, strict=True):

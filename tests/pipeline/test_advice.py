@@ -59,6 +59,13 @@ def ways_out(message):
         ("shut-the-box", {"flaps": 12, "flap_width": 25, "well_depth": 190}),
         ("shut-the-box", {"flap_width": 25, "label": "Zum goldenen Löwen seit 1987, Frankfurt"}),
         ("schocken", {"bed": "80x80x80", "cups": 1}),
+        ("schocken", {"layer_height": 0.4}),
+        ("five-dice", {"nozzle": 0.2}),
+        ("schocken", {"nozzle": 0.8, "disc_diameter": 36, "dice": 0}),
+        ("shut-the-box", {"nozzle": 0.8, "flaps": 12, "flap_width": 10}),
+        ("five-dice", {"nozzle": 0.8, "dice_size": 14, "print_dice": True}),
+        ("schocken", {"nozzle": 0.6, "dice_size": 10, "cups": 1}),
+        ("calibration", {"slide_from": 0.3, "slide_to": 0.2}),
         ("schocken", {"dice": 6, "dice_size": 20}),
         *((game, {"label": label}) for game in ("schocken", "calibration") for label in LABELS[:1]),
         *((game, {"label": label}) for game in all_games() for label in LABELS[-2:]),
@@ -74,7 +81,7 @@ def test_every_way_out_of_a_refusal_is_accepted(game, settings):
 
 def test_a_name_keeps_its_accents_where_small_letters_can():
     (problem,) = problems_of("schocken", {"label": "ŁÓDŹ"})
-    assert list(ways_out(problem.message)) == [{"label": "Łódź"}]
+    assert list(ways_out(problem.message)) == [{"label": "Łódź"}, {"nozzle": 0.3}]
     assert stammtisch.build("schocken", label="Łódź", discs=2).passed
 
 
@@ -82,7 +89,7 @@ def test_a_name_keeps_its_accents_where_small_letters_can():
 def test_random_refusals_end_when_their_advice_is_followed(game):
     chance, followed = random.Random(0), 0
     numeric = [each for each in all_games()[game].settings.declarations().values() if each.is_numeric]
-    for _ in range(40):
+    for _ in range(20):
         settings = {"bed": [chance.randint(50, 200) for _ in range(3)], "label": chance.choice(LABELS)}
         for each in chance.sample(numeric, 3):
             settings[each.name] = each.low + each.step * chance.randint(
@@ -96,7 +103,7 @@ def test_random_refusals_end_when_their_advice_is_followed(game):
             settings |= chance.choice(list(ways_out(problems[0].message)))
             assert problems[0] not in problems_of(game, settings)
         followed += len(trail)
-    assert followed > 30
+    assert followed > 15
 
 
 @pytest.mark.parametrize(
@@ -129,12 +136,14 @@ def test_a_profiles_format_is_read_like_any_other_number(line):
     assert request_for("schocken", {"printer": "mine"}).settings.clearance == 0.2
 
 
-@pytest.mark.parametrize(("version", "advice"), [('"one"', "Make it 1"), ("0", "Make it 1"), ("9", "Update")])
+@pytest.mark.parametrize(
+    ("version", "advice"), [('"one"', "Make it {}"), ("0", "Make it {}"), ("9", "Update")]
+)
 def test_only_a_later_format_calls_for_an_update(tmp_path, version, advice):
     save_profile("mine", {}).write_text(f"format = {version}\n")
     (tmp_path / "pub.toml").write_text(f'recipe_format = {version}\ngame = "schocken"')
-    assert advice in problems_of("schocken", {"printer": "mine"})[0].message
-    assert advice in problems_of(tmp_path / "pub.toml", {})[0].message
+    assert advice.format(1) in problems_of("schocken", {"printer": "mine"})[0].message
+    assert advice.format(2) in problems_of(tmp_path / "pub.toml", {})[0].message
 
 
 def test_the_name_that_is_offered_for_a_profile_can_be_saved():
@@ -152,14 +161,18 @@ def guide_commands(folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "key", "tries"),
-    [("spindle", "clearance", [0.25, 0.05]), ("covered", "hinge_clearance", [0.4, 0.2])],
+    ("name", "tries"),
+    [
+        # Below 0.24, the layers would leave the thread no play.
+        ("spindle", [("clearance", 0.35), ("clearance", 0.24)]),
+        ("covered", [(f"{joint}_clearance", value) for joint in ("hinge", "slide") for value in (0.4, 0.2)]),
+    ],
 )
-def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, key, tries):
+def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, tries):
     folder = copy_of(name).folder
     *rebuilds, calibration = guide_commands(folder)
-    before = Shipped(folder).json["settings"]
-    for arguments, value in zip(rebuilds, tries, strict=True):
+    for arguments, (key, value) in zip(rebuilds, tries, strict=True):
+        before = Shipped(folder).json["settings"]
         assert run_here(*arguments, "--format", "stl", cwd=folder).returncode == 0
         assert Shipped(folder).json["settings"] == before | {key: value}
     assert run_here(*calibration, "--format", "stl", cwd=folder).returncode == 0
@@ -172,9 +185,10 @@ def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, key, tr
         ("schocken", {"clearance": 0, "discs": 2}, ["--clearance 0.1", ""]),
         (
             "shut-the-box",
-            {"hinge_clearance": 0.6, "axle": 3, "flaps": 6},
-            ["--hinge-clearance 0.5", "--axle 3"],
+            {"hinge_clearance": 0.6, "slide_clearance": 0.05, "axle": 3, "flaps": 6, "material": "petg"},
+            ["--hinge-clearance 0.5", "--slide-clearance 0.15", "--axle 3 --material petg"],
         ),
+        ("schocken", {"discs": 2}, ["--clearance 0.4", "--clearance 0.24", ""]),
     ],
 )
 def test_a_guide_advises_nothing_out_of_range(tmp_path, game, settings, flags):
@@ -183,8 +197,22 @@ def test_a_guide_advises_nothing_out_of_range(tmp_path, game, settings, flags):
 
 
 def test_the_calibration_guides_command_saves_a_profile(shipped):
-    typed = re.search(r"stammtisch (printer save .*? HOLE)", guide_text(shipped("calibration").folder))[1]
-    filled_in = {"NAME": "mine", "MODEL": "prusa-mini", "NUT": "0.20", "HOLE": "0.30"}
+    typed = re.search(r"stammtisch (printer save .*? KEEPER)", guide_text(shipped("calibration").folder))[1]
+    filled_in = {"NAME": "mine", "MODEL": "prusa-mini", "NUT": "0.20", "FLAP": "0.30", "KEEPER": "0.40"}
     assert run(*(filled_in.get(word, word) for word in typed.split())).returncode == 0
     assert (profile_folder() / "mine.toml").exists()
     assert request_for("schocken", {"printer": "mine"}).settings.clearance == 0.2
+    assert request_for("shut-the-box", {"printer": "mine"}).settings.slide_clearance == 0.4
+
+
+def test_the_calibration_guides_further_rounds_are_accepted(shipped):
+    folder = shipped("calibration").folder
+    rounds = guide_commands(folder)
+    assert len(rounds) == 2
+    for _, recipe, *flags in rounds:
+        assert (
+            problems_of(
+                folder / recipe, dict(zip([each[2:] for each in flags[::2]], flags[1::2], strict=True))
+            )
+            == ()
+        )

@@ -5,26 +5,20 @@ import pytest
 from pypdf import PdfReader
 
 import stammtisch
-from stammtisch.printing.process import Process
-from stammtisch.settings.common import GameSettings
-from support import Shipped, remarks
+from stammtisch.pipeline.request import request_for
+from support import Shipped, built, measured, remarks
 
-COARSE = Process(nozzle=0.6, layer_height=0.32, material="abs")
+COARSE = {"nozzle": 0.6, "layer_height": 0.32, "material": "abs"}
 
 
 def test_a_kit_records_its_process(shipped):
     assert shipped("schocken").json["process"] == {"nozzle": 0.4, "layer_height": 0.2, "material": "pla"}
 
 
-def test_another_process_reaches_everything_but_the_sizes_at_which_parts_meet(shipped, tmp_path, monkeypatch):
+def test_another_process_reaches_lettering_limits_weights_and_the_guide(shipped, tmp_path):
     usual = shipped("schocken")
-    monkeypatch.setattr(GameSettings, "process", COARSE)
-    coarse = Shipped(stammtisch.build("schocken").write(tmp_path, formats=["pdf"]))
-    assert [
-        part
-        for part in ("base", "lid", "disc", "disc-marked")
-        if usual.stl(part).read_bytes() != coarse.stl(part).read_bytes()
-    ] == ["disc-marked"]
+    coarse = Shipped(stammtisch.build("schocken", **COARSE).write(tmp_path, formats=["pdf"]))
+    assert coarse.json["process"] == COARSE
 
     def mark_depth(kit):
         heights = np.unique(kit.mesh("disc-marked").vertices[:, 2].round(3))
@@ -44,11 +38,41 @@ def test_another_process_reaches_everything_but_the_sizes_at_which_parts_meet(sh
 
 
 def test_the_checks_judge_by_the_process_in_kit_json(copy_of):
-    kit = copy_of("spindle")
-    # A thread's flank steps out by 1.73 layers, which is more than this nozzle's width.
-    kit.json["process"] |= {"nozzle": 0.2}
+    kit = copy_of("schocken")
+    kit.json["process"] |= {"layer_height": 0.3}
     kit.save_json()
-    assert "fail printability: overhang" in remarks(kit)
-    kit.json["process"] |= {"layer_height": 0.1}
+    assert set(remarks(kit)) == {"warn printed play: thread", "warn printability: thread step"}
+
+
+@pytest.mark.parametrize("layer_height", [0.08, 0.15, 0.2, 0.25, 0.35])
+@pytest.mark.parametrize("game", ["schocken", "five-dice"])
+def test_the_automatic_clearance_leaves_the_same_play_in_any_layers(tmp_path, game, layer_height):
+    kit = built(game, tmp_path, nozzle=0.6, layer_height=layer_height)
+    assert 0.07 < measured(kit, "printed play", "lid") < 0.125
+    assert (kit.joint("lid")["clearance"] == 0.3) == (layer_height == 0.2)
+
+
+def test_the_automatic_clearance_follows_a_later_change_and_a_given_one_stays(tmp_path):
+    recipe = tmp_path / "box.toml"
+    for given, after in (({}, 0.38), ({"clearance": 0.3}, 0.3)):
+        recipe.write_text(request_for("schocken", given).recipe_text)
+        assert request_for(recipe, {"layer_height": 0.3}).settings.lid_clearance == after
+
+
+def test_the_smallest_die_that_a_wide_nozzle_is_offered_has_its_wall():
+    settings = {"nozzle": 0.8, "layer_height": 0.1, "print_dice": True, "flaps": 6}
+    # A pip of the two ends an eighth of the edge from the side, and two beads are 1.8 mm.
+    with pytest.raises(stammtisch.InputError, match=r"dice_size = 14\.5"):
+        stammtisch.build("shut-the-box", dice_size=14, **settings)
+    assert stammtisch.build("shut-the-box", dice_size=14.5, **settings).passed
+
+
+@pytest.mark.parametrize(("material", "allowed"), [("pla", 1.2), ("petg", 2.0), ("abs", 1.5)])
+def test_springs_use_two_thirds_of_their_materials_strain(tmp_path, material, allowed):
+    kit = built("shut-the-box", tmp_path, flaps=6, material=material)
+    strains = [each for each in kit.json["checks"] if each["aspect"] == "strain"]
+    assert [each["limit"] for each in strains] == [allowed, allowed]
+    assert all(0.6 * allowed < each["measured"] < 0.7 * allowed for each in strains)
+    kit.json["process"]["material"] = "pla"
     kit.save_json()
-    assert remarks(kit) == {}
+    assert ("warn slide: strain" in remarks(kit)) == (material == "petg")

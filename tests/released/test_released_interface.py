@@ -92,7 +92,8 @@ def test_the_small_commands():
     assert all(each in run("studio", "--help").stdout for each in ("--port", "--no-browser"))
     values = {"like": "prusa-mk4", "bed": "235x235x250", "clearance": 0.25, "hinge_clearance": 0.2}
     assert run("printer", "save", "mine", *as_flags(values)).returncode == 0
-    assert tomllib.loads((profile_folder() / "mine.toml").read_text("utf-8")) == {"format": 1} | values
+    stored = tomllib.loads((profile_folder() / "mine.toml").read_text("utf-8"))
+    assert stored.items() >= ({"format": 1} | values).items()
 
 
 def test_the_python_names(tmp_path):

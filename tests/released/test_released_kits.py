@@ -4,20 +4,17 @@ import shutil
 import tomllib
 import warnings
 
-import numpy as np
 import pytest
-from manifold3d import Manifold
 
+import mating
 import stammtisch
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder
-from support import RELEASED, Shipped, bounds, moved, released, remarks, shared_volume, turned, unscrewed
+from support import RELEASED, Shipped, released, remarks
 
 NAMES = ["box", "spindle", "board", "five-dice"]
 pytestmark = pytest.mark.xdist_group("released")
 both_ways = pytest.mark.parametrize("order", [1, -1], ids=["old in new", "new in old"])
-# Faces that touch by design share less than this many mm³.
-NOTHING = 0.01
 
 
 @pytest.fixture
@@ -53,7 +50,11 @@ def stored_values(kit):
 def test_a_released_kit_passes_with_all_of_its_checks(name, tmp_path):
     kit = released(name, tmp_path)
     findings = stammtisch.check(kit.folder)
-    assert [each.message for each in findings if each.status != "pass"] == []
+    remarked = {(each.status, each.name) for each in findings if each.status != "pass"}
+    assert {status for status, _ in remarked} <= {"warn"}
+    assert (("warn", "load path") in remarked) == (name in ("box", "spindle")), "its stud stands on infill"
+    binds = kit.json["settings"].get("clearance", 0.3) < 0.23
+    assert remarked - {("warn", "load path")} == ({("warn", "printed play")} if binds else set())
     made_then = {(each["name"], each["aspect"], each["subject"]) for each in kit.json["checks"]}
     assert made_then <= {(each.name, each.aspect, each.subject) for each in findings}
 
@@ -88,60 +89,24 @@ def test_a_rebuild_in_place_keeps_the_settings_and_the_parts(name, rebuilt, prof
 @both_ways
 @pytest.mark.parametrize(("name", "post"), [("box", "base"), ("spindle", "base"), ("five-dice", "cup")])
 def test_a_lid_screws_on_seats_and_holds(name, post, order, rebuilt, profile):
-    one, other = rebuilt(name)[::order]
-    lid, base, joint = one.placed("lid"), other.placed(post), other.joint("lid")
-    for turns in np.linspace(0, joint["turns"], 6):
-        assert shared_volume(unscrewed(lid, turns, joint), base) < NOTHING, turns
-    assert shared_volume(unscrewed(lid, -0.1, joint), base) > 1, "it has reached its seat"
-    assert shared_volume(lid.translate((0, 0, joint["pitch"] / 2)), base) > 1, "it cannot be pulled off"
-    # Flanks at 30° leave half of the radial clearance.
-    gap = unscrewed(lid, 1, joint).min_gap(base, 0.3)
-    assert gap == pytest.approx(one.json["settings"]["clearance"] / 2, abs=0.02)
+    mating.assert_the_lid_screws_on(*rebuilt(name)[::order], post)
 
 
 @both_ways
 @pytest.mark.parametrize("name", ["box", "spindle"])
 def test_discs_go_onto_the_post_and_under_the_lid(name, order, rebuilt, profile):
-    one, other = rebuilt(name)[::order]
-    base, lid = other.placed("base"), other.placed("lid")
-    for disc in ("disc", "disc-marked"):
-        lowest = moved(one.solid(disc), other.matrix("disc-1"))
-        for shift in [(0.3, 0, 0), (0, -0.3, 0), (0.3, 0, 30), (0, -0.3, 60)]:
-            assert shared_volume(lowest.translate(shift), base) < NOTHING
-        assert shared_volume(lowest.translate((0, 0, -0.2)), base) > 1, "it rests on the deck"
-        stack_top = bounds(lowest)[0, 2] + 14 * np.ptp(bounds(lowest)[:, 2])
-        assert bounds(lid)[0, 2] - stack_top == pytest.approx(0.5 + 14 * 0.1, abs=0.15)
+    mating.assert_the_discs_go_in(*rebuilt(name)[::order])
 
 
 @both_ways
 def test_flaps_take_the_axle_swing_and_stop(order, rebuilt):
-    one, other = rebuilt("board")[::order]
-    board = other.placed("board")
-    diameter, _, length = one.bought("axle")["size"]
-    axle = moved(Manifold.cylinder(length, diameter / 2, diameter / 2, 32, True), other.matrix("axle"))
-    assert axle.min_gap(board, 1) > 0.25
-    for name in (f"flap-{number}" for number in range(1, 13)):
-        flap, joint = one.placed(name), other.joint(name)
-        assert axle.min_gap(flap, 1) == pytest.approx(0.3, abs=0.03)
-        for degrees in np.linspace(0, joint["degrees"], 5):
-            assert shared_volume(turned(flap, degrees, joint), board) < NOTHING, (name, degrees)
-        for degrees in (-3, joint["degrees"] + 3):
-            assert shared_volume(turned(flap, degrees, joint), board) > 1, (name, degrees)
+    mating.assert_the_flaps_swing(*rebuilt("board")[::order])
 
 
 @both_ways
 @pytest.mark.parametrize("name", ["keeper-1", "keeper-2", "lid"])
 def test_keepers_and_cover_slide_home_and_click(name, order, rebuilt):
-    one, other = rebuilt("board")[::order]
-    joint, board = other.joint(name), other.placed("board")
-    plate = one.placed(name, joint.get("pose"))
-
-    def shared_at(way):
-        return shared_volume(plate.translate(tuple(np.multiply(joint["axis"], way))), board)
-
-    assert max(map(shared_at, (0, joint["detent"] + 1, joint["travel"] / 2))) < NOTHING
-    assert shared_at(joint["detent"] / 2) > 0.1, "the detent holds it"
-    assert shared_at(-1) > 1, "it has reached its end stop"
+    mating.assert_the_plate_clicks_home(*rebuilt("board")[::order], name)
 
 
 @both_ways
@@ -153,3 +118,35 @@ def test_check_passes_a_kit_whose_main_part_is_of_the_other_release(name, order,
     # Another header makes it an edited file, even while both releases give the same triangles.
     mixed.stl(main_part).write_bytes(bytes(80) + other.stl(main_part).read_bytes()[80:])
     assert [each for each in remarks(mixed) if each.startswith("fail")] == []
+
+
+@pytest.mark.parametrize(
+    ("printer", "stored", "at_thin_layers", "is_calibrated"),
+    [("prusa-mk4", 0.3, 0.24, False), ("prusa-mk4", 0.25, 0.25, True), ("gone", 0.3, 0.3, True)],
+)
+def test_a_stored_default_clearance_follows_the_layers_and_a_calibrated_one_stays(
+    tmp_path, printer, stored, at_thin_layers, is_calibrated
+):
+    path = tmp_path / "old.toml"
+    resolved = f'printer = "{printer}"\nbed = [250, 210, 220]\nclearance = {stored}'
+    path.write_text(f'recipe_format = 1\ngame = "schocken"\n[resolved]\n{resolved}')
+    for _ in range(3):
+        thin = request_for(path, {"layer_height": 0.12})
+        assert thin.settings.lid_clearance == at_thin_layers
+        assert any("The calibration" in str(each) for each in thin.notices) == is_calibrated
+        rebuilt = request_for(path, {})
+        assert rebuilt.settings.lid_clearance == stored
+        path.write_text(rebuilt.recipe_text)
+
+
+def test_a_released_calibration_recipe_keeps_its_samples_and_its_label(tmp_path):
+    ranges = "".join(
+        f"{name}_from = 0.1\n{name}_to = 0.5\n{name}_step = 0.1\n" for name in ("clearance", "hinge")
+    )
+    path = tmp_path / "old.toml"
+    path.write_text(
+        f'recipe_format = 1\ngame = "calibration"\nlabel = "Mein Drucker, PLA rot"\n[resolved]\n{ranges}'
+    )
+    settings = request_for(path, {}).settings
+    assert settings.series("clearance") == settings.series("hinge") == (0.1, 0.2, 0.3, 0.4, 0.5)
+    assert request_for(path, {"layer_height": 0.3}).settings.series("clearance")[2] == 0.38

@@ -26,6 +26,7 @@ def test_a_profile_is_saved_listed_and_applied():
     )
     assert saved.returncode == 0
     stored = tomllib.loads((profile_folder() / "Küche.toml").read_text("utf-8"))
+    assert stored.pop("calibrated_at") == {"nozzle": 0.4, "layer_height": 0.2, "material": "pla"}
     assert stored == {"format": 1, "like": "prusa-mk4", "clearance": 0.25, "hinge_clearance": 0.2}
     assert "Küche" in run("list").stdout
     assert request_for("schocken", {"printer": "küche"}).settings.clearance == 0.25
@@ -51,7 +52,7 @@ def test_saves_at_the_same_time_lose_no_value():
     ]
     assert [save.wait() for save in saves] == [0] * 4
     (path,) = profile_folder().iterdir()
-    assert tomllib.loads(path.read_text("utf-8")) == {"format": 1} | values
+    assert tomllib.loads(path.read_text("utf-8")).items() >= values.items()
 
 
 @pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])

@@ -83,6 +83,8 @@ def status(port, path="/", method="GET", **headers):
 def test_change_a_setting_download_and_check(open_tab, tmp_path):
     page = open_tab()
     expect(page.get_by_test_id("gap")).to_contain_text("0.14")
+    expect(page.get_by_test_id("play")).to_contain_text("0.09")
+    assert page.locator('svg rect[height="0.200"][rx="0.100"]').count() > 30, "the beads of both threads"
     for typed in ("0.35", "0.15", "0,2"):
         field(page, "clearance").locator("input").fill(typed)
         page.wait_for_timeout(300)

@@ -6,6 +6,7 @@ from typing import Self
 from stammtisch.artwork.faces import Face, FlatFace, Patch
 from stammtisch.artwork.typesetting import Line, set_line, unletterable
 from stammtisch.base import frames
+from stammtisch.base.sizes import exact
 from stammtisch.printing.process import Process
 
 
@@ -40,3 +41,23 @@ def is_printable(text: str, face: Face, process: Process) -> bool:
         return False
     line = set_line(text)
     return largest_height(line, face) >= line.least_height(process)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Text that belongs to a part, such as a numeral. To fit its face, it is condensed or shrunk."""
+
+    text: str
+    face: FlatFace
+    is_condensed: bool = False
+
+    @property
+    def finest_stroke(self) -> float:
+        line = set_line(self.text)
+        if self.is_condensed:
+            return line.stroke * min(self.face.tallest, self.face.length / line.extent.width)
+        return line.stroke * largest_height(line, self.face)
+
+    def is_legible(self, process: Process) -> bool:
+        """Its few plain signs can be read with finer strokes than a label needs."""
+        return exact(self.finest_stroke) >= process.nozzle

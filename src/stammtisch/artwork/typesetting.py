@@ -26,9 +26,14 @@ class Line:
         placed = (glyph.outline.shifted(x) for glyph, x in zip(self.glyphs, self.offsets, strict=True))
         return tuple(outline.scaled(height * condensed, height) for outline in placed)
 
+    @property
+    def stroke(self) -> float:
+        """The finest one."""
+        return min(glyph.stroke for glyph in self.glyphs)
+
     def least_height(self, process: Process) -> float:
         """The smallest capital height at which the finest stroke still prints."""
-        return process.min_stroke / min(glyph.stroke for glyph in self.glyphs)
+        return process.min_stroke / self.stroke
 
 
 def set_line(text: str) -> Line:

@@ -20,6 +20,10 @@ def rounded_up(length: float, step: float) -> float:
     return exact(math.ceil(exact(length / step)) * step)
 
 
+def rounded_down(length: float, step: float) -> float:
+    return exact(math.floor(exact(length / step)) * step)
+
+
 class Box(NamedTuple):
     """Two opposite corners."""
 

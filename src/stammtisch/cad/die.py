@@ -11,14 +11,13 @@ from stammtisch.cad.kernel import func
 from stammtisch.cad.relief import Relief, sunk_zone
 from stammtisch.cad.shapes import placed, revolved
 from stammtisch.cad.workpiece import Workpiece
-from stammtisch.kit.pips import PIP_LAYOUT, pip_frames
+from stammtisch.kit.pips import PIP_LAYOUT, PIP_RADIUS, pip_frames
 from stammtisch.kit.placements import Bought
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER
 
 # In edge lengths. A sphere rounds the corners; at this size it leaves the bed at less than 45°.
 _SPHERE_DIAMETER = 1.5
-_PIP_RADIUS = {1: 0.175, 2: 0.125, 3: 0.1, 4: 0.1, 5: 0.1, 6: 0.1}
 _SHALLOW_PIP = 0.03
 _LEAST_PIP_DEPTH = 0.4
 _DEPTH_STEP = 0.001
@@ -33,7 +32,7 @@ def die(edge: float, process: Process) -> Workpiece:
     steepness = process.run_per_rise(_CEILING_STEP)
     pips = Relief()
     for number in PIP_LAYOUT:
-        radius, depth = _PIP_RADIUS[number] * edge, _pip_depth(number, edge, steepness)
+        radius, depth = PIP_RADIUS[number] * edge, _pip_depth(number, edge, steepness)
         cone = revolved([(0, 0), (radius, 0), (radius - depth / steepness, -depth), (0, -depth)])
         zone = sunk_zone(Extent(-radius, -radius, radius, radius), max(depth, process.letter_depth))
         for place in pip_frames(number, edge):
@@ -54,7 +53,7 @@ def _pip_depth(number: int, edge: float, steepness: float) -> float:
     if number > opposite:
         return shallow
     target = _moment(opposite, shallow, edge, steepness)
-    deepest = int(_PIP_RADIUS[number] * edge * steepness / _DEPTH_STEP)
+    deepest = int(PIP_RADIUS[number] * edge * steepness / _DEPTH_STEP)
     steps = bisect_left(
         range(deepest), target, key=lambda step: _moment(number, step * _DEPTH_STEP, edge, steepness)
     )
@@ -63,7 +62,7 @@ def _pip_depth(number: int, edge: float, steepness: float) -> float:
 
 def _moment(number: int, depth: float, edge: float, steepness: float) -> float:
     """The first moment of a face's pips about the die's centre."""
-    top = _PIP_RADIUS[number] * edge
+    top = PIP_RADIUS[number] * edge
     floor = top - depth / steepness
     sections = top**2 + top * floor + floor**2
     volume = math.pi * depth * sections / 3

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from stammtisch.base import frames
 from stammtisch.base.sizes import Point
 from stammtisch.cad.kernel import cq
@@ -12,6 +14,8 @@ from stammtisch.cad.shapes import Waypoint, polar, prism
 from stammtisch.cad.sizes import HingeSize
 from stammtisch.kit.joints import HingeJoint
 from stammtisch.kit.placements import Bought
+from stammtisch.printing.beads import largest_circle, layer_middles
+from stammtisch.printing.process import Process
 
 _FILAMENT_DIAMETERS = (1.75, 2.85)
 
@@ -24,7 +28,7 @@ class Hinge:
     centre: Point
 
     def hole(self, start: float, end: float) -> cq.Shape:
-        """The cutter for either half's hole. Its roof is pointed, because a round one sags."""
+        """The cutter for a hole of this size. Its roof is pointed, because a round one sags."""
         radius = self.size.hole_radius
         teardrop: list[Waypoint] = [
             polar(self.size.roof_height, 90, self.centre),
@@ -32,6 +36,15 @@ class Hinge:
             (polar(radius, 270, self.centre), polar(radius, 45, self.centre)),
         ]
         return prism(teardrop, "yz", start, end)
+
+    def printed_play(self, process: Process) -> float:
+        """What the layers leave of the clearance, where z = 0 is the bed."""
+        size, step = self.size, process.layer_height
+        heights = layer_middles(-self.centre[1], -size.knuckle_radius, size.knuckle_radius, step)
+        in_the_round = np.sqrt((size.hole_radius**2 - heights**2).clip(0))
+        under_the_roof = (size.roof_height - heights).clip(0)
+        half_widths = np.where(heights > size.roof_height / 2, under_the_roof, in_the_round)
+        return largest_circle(heights, half_widths, half_widths, step) - size.axle / 2
 
     def knuckle(self, blade_thickness: float) -> list[Waypoint]:
         """The outline from the bed, round the heel, to the top of a blade that points towards +y.
@@ -47,17 +60,6 @@ class Hinge:
             polar(radius, 225, self.centre),
             (polar(radius, 135, self.centre), (shoulder_y, shoulder_z)),
             (shoulder_y + shoulder_z - blade_top, blade_top),
-        ]
-
-    def boss(self) -> list[Waypoint]:
-        """The outline of a knuckle alone, without a blade."""
-        knuckle = self.knuckle(self.size.knuckle_radius)
-        radius = self.size.knuckle_radius
-        y, z = self.centre
-        return [
-            *knuckle[:2],
-            (polar(radius, 90, self.centre), polar(radius, -45, self.centre)),
-            (y + radius * math.tan(math.pi / 8), z - radius),
         ]
 
     def axle(self, length: float, id: str = "axle") -> Bought:
@@ -81,5 +83,6 @@ class Hinge:
             degrees=degrees,
             axle=self.size.axle,
             clearance=self.size.clearance,
+            fixed_clearance=self.size.fixed.clearance,
             size_settings=size_settings,
         )

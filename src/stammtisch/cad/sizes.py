@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from stammtisch.base.sizes import Box, rounded_up
+from stammtisch.printing.play import THREAD_DEPTH_PER_PITCH
 from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP
 
 # Heights at which two parts meet lie on this grid, whatever the process, so that any two prints fit.
@@ -22,7 +23,7 @@ class ThreadSize:
     pitch: float
     full_turns: float = 5
 
-    DEPTH_PER_PITCH = 5 * math.sqrt(3) / 16
+    DEPTH_PER_PITCH = THREAD_DEPTH_PER_PITCH
     END_LAND = 0.1
 
     @property
@@ -56,9 +57,16 @@ class HingeSize:
     clearance: float
 
     KNUCKLE_WALL = 1.2
+    # The axle need not turn in the fixed half, only pass through it on any printer.
+    FIXED_CLEARANCE = 0.5
     # Flap and axle may both have sagged in the widest holes.
     SWING_GAP = 2 * MAX_CLEARANCE + MOVING_GAP
     HEEL_CORNER = 1 / math.cos(math.pi / 8)
+
+    @property
+    def fixed(self) -> "HingeSize":
+        """That of the fixed half, which is the same whatever the clearance of the moving one."""
+        return HingeSize(self.axle, self.FIXED_CLEARANCE)
 
     @property
     def hole_radius(self) -> float:
@@ -81,8 +89,34 @@ class HingeSize:
 
 
 @dataclass(frozen=True)
+class FlapSize:
+    width: float
+    height: float
+    hinge: HingeSize
+
+    BLADE = 3.6
+    SIDE_GAP = 0.35
+    LEAN_DEGREES = 22.0
+    SWING_DEGREES = 90 + LEAN_DEGREES
+
+    @property
+    def reach(self) -> float:
+        """From the axle to the tip."""
+        return self.height - self.hinge.knuckle_radius
+
+    @property
+    def pocket_width(self) -> float:
+        return self.width + 2 * self.SIDE_GAP
+
+    @property
+    def bounds(self) -> Box:
+        radius = self.hinge.knuckle_radius
+        return Box((-self.width / 2, -radius, 0), (self.width / 2, self.reach, 2 * radius))
+
+
+@dataclass(frozen=True)
 class SlideSize:
-    """A plate with bevelled edges that slides under two lips."""
+    """A plate with bevelled edges that slides under two lips. These sizes leave it `MOVING_GAP`."""
 
     width: float
     length: float
@@ -105,6 +139,9 @@ class SlideSize:
     def bounds(self) -> Box:
         edge = self.width / 2 + self.DETENT
         return Box((-edge, 0, 0), (edge, self.length, self.thickness))
+
+
+KEEPER = SlideSize(width=15, length=25, thickness=2.2, lip=0.4)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ turns each edge into a spring that bends within the layers, where a print is str
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -15,11 +15,14 @@ from stammtisch.base.sizes import Point, exact
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.shapes import OVERSHOOT, enclosed, prism, rounded_rectangle, subtract, unite
 from stammtisch.cad.sizes import SlideSize
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.placements import Zone
+from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 
-_SPRING_LENGTH = 19.0
+# From a spring's root to its bump, in PLA and at its least width.
+_SPRING_ARM = 15.5
 _SPRING_TOP_WIDTH = 1.2
 _SLIT = 1.0
 _BUMP_FROM_END = 3.5
@@ -30,6 +33,8 @@ _GRIP_DEPTH = 0.8
 _GRIP_SPACING = 4.0
 _LONGEST_GRIP = 36.0
 _GRIP_MARGIN = 1.4
+# Moved out by one, the corner between an upright side and a 45° bevel rises by so much.
+_CORNER_RISE = math.tan(math.pi / 8)
 
 
 def _mirrored(half: list[Point]) -> list[Point]:
@@ -38,18 +43,16 @@ def _mirrored(half: list[Point]) -> list[Point]:
 
 @dataclass(frozen=True)
 class Slide:
+    """The clearance and the process shape the plate alone, so every plate fits every channel."""
+
     size: SlideSize
+    clearance: float = MOVING_GAP
+    process: Process = field(default_factory=Process)
 
     def plate(self, grips: int) -> cq.Shape:
         """The moving half, with `grips` grooves for a thumb."""
-        size = self.size
-        edge = size.width / 2
-        section = [
-            (edge - BED_CHAMFER, 0),
-            (edge, BED_CHAMFER),
-            (edge, size.LAND),
-            (edge - size.reach, size.thickness),
-        ]
+        size, section = self.size, self._edge(self.clearance)
+        edge, _ = max(section)
         lengthwise = [
             (BED_CHAMFER, 0),
             (0, BED_CHAMFER),
@@ -64,30 +67,31 @@ class Slide:
         ]
         cutters = [*end_chamfers, *map(self._grip, range(grips))]
         for side in (1, -1):
-            slit_low, slit_high = sorted((side * self._spring_inside, side * (self._spring_inside - _SLIT)))
-            slit_start = size.length - _SPRING_LENGTH
-            slit = rounded_rectangle((slit_low, slit_start), (slit_high, far), _SLIT / 2)
+            slit_low, slit_high = sorted((side * self._spring_inside, side * self.tongue_edge))
+            slit = rounded_rectangle((slit_low, self._spring_root), (slit_high, far), _SLIT / 2)
             lead_in = [(side * edge, 0), (side * (edge - _LEAD_IN), 0), (side * edge, 2 * _LEAD_IN)]
             cutters += [
                 prism(shape, "xy", -OVERSHOOT, size.thickness + OVERSHOOT) for shape in (slit, lead_in)
             ]
-        body = unite(prism(_mirrored(section), "xz", 0, size.length), *self._bumps(section))
-        return func.clean(subtract(body, *cutters))
+        bumps = self._bumps(self._edge(MOVING_GAP))
+        return func.clean(subtract(unite(prism(_mirrored(section), "xz", 0, size.length), *bumps), *cutters))
 
     def channel(self) -> list[cq.Shape]:
         """The cutters for the fixed half. The plate rests on their floor and is clear everywhere else."""
         size = self.size
-        edge = size.width / 2 + MOVING_GAP
-        land = size.LAND + MOVING_GAP * math.tan(math.pi / 8)
-        mouth = edge - (size.thickness - land)
-        section = [(edge, 0), (edge, land), (mouth, size.thickness), (mouth, size.recess + OVERSHOOT)]
-        return [prism(_mirrored(section), "xz", -MOVING_GAP, size.length + OVERSHOOT), *self._bumps(section)]
+        _, _, (edge, land), (mouth, top) = self._edge(0)
+        section = [(edge, 0), (edge, land), (mouth, top), (mouth, size.recess + OVERSHOOT)]
+        notches = Slide(size)._bumps(section)
+        return [prism(_mirrored(section), "xz", -MOVING_GAP, size.length + OVERSHOOT), *notches]
+
+    def workpiece(self, grips: int) -> Workpiece:
+        return Workpiece(self.plate(grips), zones=self.springs())
 
     def springs(self) -> tuple[Zone, ...]:
         """The free length of both springs, in the plate's coordinates."""
         size = self.size
         inner, outer = self._spring_inside - _SLIT / 2, size.width / 2 + size.DETENT + OVERSHOOT
-        first, last = size.length - _SPRING_LENGTH + _SLIT, size.length + OVERSHOOT
+        first, last = self._spring_root + _SLIT, size.length + OVERSHOOT
         return tuple(
             Zone(
                 kind="spring",
@@ -99,21 +103,53 @@ class Slide:
 
     def joint(self, moving: str, fixed: str, closed: Array, pose: str | None = None) -> SlideJoint:
         """`closed` is where the plate is when it is home."""
-        travel, detent = exact(self.size.length + OVERSHOOT), _BUMP_FROM_END + _BUMP_RAMP
-        joint = SlideJoint(moving=moving, fixed=fixed, pose=pose, axis=frames.Y, travel=travel, detent=detent)
+        joint = SlideJoint(
+            moving=moving,
+            fixed=fixed,
+            pose=pose,
+            axis=frames.Y,
+            travel=exact(self.size.length + OVERSHOOT),
+            detent=_BUMP_FROM_END + _BUMP_RAMP,
+            clearance=self.clearance,
+        )
         return joint.moved(closed)
 
     @property
+    def tongue_edge(self) -> float:
+        """Half the width of the plate between its slits."""
+        return self._spring_inside - _SLIT
+
+    def _edge(self, clearance: float) -> list[Point]:
+        """The section of the plate's edge, from the bed up, that lies so far inside the channel."""
+        size, wider = self.size, MOVING_GAP - clearance
+        edge, land = size.width / 2 + wider, size.LAND + wider * _CORNER_RISE
+        top = (edge - (size.thickness - land), size.thickness)
+        return [(edge - BED_CHAMFER, 0), (edge, BED_CHAMFER), (edge, land), top]
+
+    @property
+    def _spring_top_width(self) -> float:
+        return max(_SPRING_TOP_WIDTH, self.process.min_wall)
+
+    @property
     def _spring_inside(self) -> float:
-        return self.size.width / 2 - self.size.reach - _SPRING_TOP_WIDTH
+        top_edge, _ = self._edge(self.clearance)[-1]
+        return top_edge - self._spring_top_width
+
+    @property
+    def _spring_root(self) -> float:
+        """Strain goes with thickness over length squared. A softer plastic gets a shorter spring."""
+        edge, _ = max(self._edge(self.clearance))
+        thicker = (edge - self._spring_inside) / (self.size.reach + _SPRING_TOP_WIDTH)
+        tougher = self.process.allowed_strain_percent / Process().allowed_strain_percent
+        return exact(self.size.length - _BUMP_FROM_END - _SPRING_ARM * math.sqrt(thicker / tougher))
 
     def _bumps(self, section: list[Point]) -> list[cq.Shape]:
-        """The edge's own section, pushed out by the detent and ramped back on both sides."""
+        """An edge's section, pushed out by the detent and ramped back on both sides."""
         detent = self.size.DETENT
         inner = min(x for x, _ in section) - _SPRING_TOP_WIDTH / 2 - detent
         strip = [(inner, section[0][1]), *section, (inner, section[-1][1])]
         # Ramps end inside the body, not on its surface.
-        overrun = 1 + MOVING_GAP / detent
+        overrun = 1 + max(MOVING_GAP, 2 * self.clearance - MOVING_GAP) / detent
         return [
             func.extrude(
                 enclosed(
@@ -126,7 +162,7 @@ class Slide:
         ]
 
     def _grip(self, index: int) -> cq.Shape:
-        half_length = min(_LONGEST_GRIP / 2, self._spring_inside - _SLIT - _GRIP_MARGIN)
+        half_length = min(_LONGEST_GRIP / 2, self.tongue_edge - max(_GRIP_MARGIN, self.process.min_wall))
         y = self.size.length - _GRIP_SPACING * (index + 1)
         groove = rounded_rectangle((-half_length, y - _GRIP_WIDTH), (half_length, y), _GRIP_WIDTH / 2)
         return prism(groove, "xy", self.size.thickness - _GRIP_DEPTH, self.size.thickness + OVERSHOOT)

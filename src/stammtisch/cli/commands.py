@@ -15,6 +15,7 @@ from stammtisch.cli.parsing import Command, path
 from stammtisch.cli.tables import show, table
 from stammtisch.cli.terminal import say, tell
 from stammtisch.games import all_games
+from stammtisch.printing.process import Process
 from stammtisch.settings.profiles import Profile, find_printer, printer_names, save_profile
 
 _DEFAULT_PORT = 8765
@@ -64,6 +65,8 @@ def list_all() -> None:
             str(Message("command.keeps_off", left=left, right=right, front=front, back=back))
             for left, front, right, back in excluded
         ]
+        process = Process(**{key: values.pop(key) for key in Process.model_fields if key in values})
+        notes += [str(process.said)] if process != Process() else []
         notes += [f"{key} {value:g}" for key, value in values.items()]
         printers.add_row(printable(name), show_size(bed), "; ".join(notes))
     show(printers)

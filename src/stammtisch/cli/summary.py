@@ -18,10 +18,16 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
     say(f"{kit.request.name}  {settings.label}".rstrip(), "bold")
     if verbose:
         _show_parts(manifest)
-    material, printer = manifest.process.material.upper(), manifest.printer
+    process, printer = manifest.process, manifest.printer
     say(
         Message(
-            "summary.print", grams=manifest.grams, material=material, printer=printer.name, bed=printer.bed
+            "summary.print",
+            grams=manifest.grams,
+            material=process.material.upper(),
+            nozzle=process.nozzle,
+            layer=process.layer_height,
+            printer=printer.name,
+            bed=printer.bed,
         )
     )
     for number, plate in enumerate(manifest.plates, start=1):

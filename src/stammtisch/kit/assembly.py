@@ -12,7 +12,7 @@ from pydantic import (
 from stammtisch.base.frames import Array
 from stammtisch.kit.joints import AnyJoint
 from stammtisch.kit.placements import Bought, Placement, Volume
-from stammtisch.kit.records import MAX_ENTRIES, Ids, Matrix, Play, Record
+from stammtisch.kit.records import MAX_ENTRIES, Ids, Length, Matrix, Play, Record
 
 APART = "apart"  # The pose that pictures show as "taken apart".
 
@@ -23,6 +23,7 @@ class Contents(Record):
     `held` says how they are kept in: "captive" things can only shift, "loose" ones tumble freely, and
     "open" ones need room but are not shut in. With `lifts_out` they come out upwards once the `lids` are
     off. `reach` lists the spaces that fingers need. `settings` are what a user changes if they do not fit.
+    A stack has a `thickest`, which is the most that the first of these can make an item.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Contents(Record):
     held: Literal["captive", "loose", "open"]
     headroom: Play = 0
     lifts_out: bool = False
+    thickest: Length | None = None
     reach: Annotated[tuple[Volume, ...], Field(max_length=MAX_ENTRIES)] = ()
     settings: Annotated[Ids, Field(min_length=1)]
 

@@ -9,6 +9,7 @@ from pydantic import Discriminator, Field, Tag
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.kit.records import Direction, Ids, Length, Play, Position, Record
+from stammtisch.printing.rules import MOVING_GAP
 
 
 class Joint(Record):
@@ -39,16 +40,28 @@ class Motion(Joint):
         raise NotImplementedError
 
 
-class ScrewJoint(Motion):
+class Fit(Motion):
+    """A motion with play, which `clearance_setting` changes. A `sample` is one of a row of clearances."""
+
+    clearance: Play
+    clearance_setting: str
+    sample: bool = False
+
+
+class ScrewJoint(Fit):
     """The moving part is the nut. Its thread starts at `origin`."""
 
     kind: Literal["screw"] = "screw"
     pitch: Annotated[float, Field(ge=0.1, le=100)]
     turns: Annotated[float, Field(gt=0, le=50)]
     diameter: Length
-    clearance: Play
     clearance_setting: str = "clearance"
     retains: bool = True
+
+    @property
+    def radii_round_the_thread(self) -> tuple[float, float]:
+        """One inside both threads, and one outside them."""
+        return max(self.diameter / 2 - 2 * self.pitch, 0), self.diameter / 2 + self.pitch
 
     def motion(self, fraction: float) -> Array:
         turns = fraction * self.turns
@@ -56,27 +69,39 @@ class ScrewJoint(Motion):
         return frames.move(*advance) @ frames.turn(360 * turns, self.axis, self.origin)
 
 
-class HingeJoint(Motion):
-    """`size_settings` are those that both halves must be built with, for advice to name."""
+class HingeJoint(Fit):
+    """`size_settings` are those that both halves must be built with, for advice to name.
+
+    Without a `fixed_clearance`, the holes of the fixed half are those of the moving one.
+    """
 
     kind: Literal["hinge"] = "hinge"
     degrees: Annotated[float, Field(gt=0, le=360)]
     axle: Length
-    clearance: Play
+    fixed_clearance: Play | None = None
     clearance_setting: str = "hinge_clearance"
     size_settings: Ids = ()
     lean: Annotated[float, Field(ge=0, le=90)] = 18
+
+    def has_a_fixed_hole(self, half: str) -> bool:
+        """Is this half's hole the same whatever the setting?"""
+        return half == self.fixed and self.fixed_clearance is not None
+
+    def clearance_in(self, half: str) -> float:
+        return self.clearance if half != self.fixed or self.fixed_clearance is None else self.fixed_clearance
 
     def motion(self, fraction: float) -> Array:
         return frames.turn(fraction * self.degrees, self.axis, self.origin)
 
 
-class SlideJoint(Motion):
+class SlideJoint(Fit):
     """The detent acts in the first `detent` millimetres, where the moving part's springs may yield."""
 
     kind: Literal["slide"] = "slide"
     travel: Length
     detent: Play = 5
+    clearance: Play = MOVING_GAP
+    clearance_setting: str = "slide_clearance"
 
     def motion(self, fraction: float) -> Array:
         return frames.move(*np.multiply(self.axis, fraction * self.travel))

@@ -103,6 +103,10 @@ class Manifest(Inventory, Assembly):
     def grams(self) -> float:
         return sum(part.grams * part.quantity for part in self.parts)
 
+    def finding(self, subject: str, name: str, aspect: str) -> Finding | None:
+        wanted = (subject, name, aspect)
+        return next((each for each in self.checks if (each.subject, each.name, each.aspect) == wanted), None)
+
     def part(self, name: str) -> PartEntry:
         return next(part for part in self.parts if part.name == name)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.base.sizes import exact
 
 _CENTRE = ((0, 0),)
 _DIAGONAL = ((-1, -1), (1, 1))
@@ -11,6 +12,7 @@ _CORNERS = (*_DIAGONAL, (-1, 1), (1, -1))
 
 # On a grid from −1 to 1, whose step is this share of the die's edge.
 PIP_STEP = 0.25
+PIP_RADIUS = {1: 0.175, 2: 0.125, 3: 0.1, 4: 0.1, 5: 0.1, 6: 0.1}
 PIP_LAYOUT = {
     1: _CENTRE,
     2: _DIAGONAL,
@@ -22,6 +24,11 @@ PIP_LAYOUT = {
 
 # Opposite faces add up to seven, and 1, 2, 3 run anticlockwise round their corner.
 _NORMALS = {1: (0, 0, 1), 2: (0, -1, 0), 3: (1, 0, 0), 4: (-1, 0, 0), 5: (0, 1, 0), 6: (0, 0, -1)}
+
+
+def pip_rim(edge: float) -> float:
+    """The least that is left between a pip and the die's side. The two has the widest pips off centre."""
+    return exact((0.5 - PIP_STEP - PIP_RADIUS[2]) * edge)
 
 
 def pip_frames(number: int, edge: float) -> Iterator[Array]:

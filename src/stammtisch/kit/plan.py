@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from stammtisch.artwork.faces import Face
+from stammtisch.artwork.lettering import Mark
 from stammtisch.base import frames
 from stammtisch.base.sizes import Box
 from stammtisch.kit.assembly import Assembly
@@ -31,8 +32,8 @@ class Spec:
 class Part:
     """One solid, lying on z = 0 as it prints. Its spec gives a `Workpiece` that lies within `bounds`.
 
-    `label_face` is where it carries the user's label. Parts of one `series`, such as the flaps, are
-    listed together.
+    `label_face` is where it carries the user's label, and `mark` is text of its own. Parts of one
+    `series`, such as the flaps, are listed together.
     """
 
     name: str
@@ -41,6 +42,7 @@ class Part:
     bounds: Box
     label_face: Face | None = None
     series: str | None = None
+    mark: Mark | None = None
 
 
 @dataclass(frozen=True)

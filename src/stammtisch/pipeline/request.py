@@ -15,6 +15,7 @@ from stammtisch.kit.plan import Plan
 from stammtisch.pipeline.refusals.bed import bed_problems
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.label import label_problems
+from stammtisch.pipeline.refusals.marks import mark_problems
 from stammtisch.pipeline.targets import find_game, stray_words
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.precedence import resolve_settings
@@ -108,10 +109,11 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
 
 def _clashes(draft: Draft, problems: Iterable[Problem]) -> list[Problem]:
     """What does not go together. A default that only stands in for a refused value is not blamed."""
-    conflicts = list(draft.settings.conflicts())
+    conflicts = draft.conflicts
     in_conflict = {name for conflict in conflicts for name in conflict.depends_on}
     of_the_label = label_problems(draft.with_defaults(in_conflict) if conflicts else draft)
-    clashes = [*(conflicts or bed_problems(draft)), *_independent_of(in_conflict, of_the_label)]
+    of_the_parts = conflicts or list(bed_problems(draft)) or mark_problems(draft)
+    clashes = [*of_the_parts, *_independent_of(in_conflict, of_the_label)]
     return _independent_of({problem.key for problem in problems}, clashes)
 
 

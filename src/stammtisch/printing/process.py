@@ -1,18 +1,39 @@
 """How a kit is printed, and the sizes that follow from it. docs/checks.md gives their sources."""
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact, rounded_up
+from stammtisch.printing.rules import STOCK_WALLS
 
 Material = Literal["pla", "petg", "abs", "asa"]
 
-_GRAMS_PER_CM3 = {"pla": 1.24, "petg": 1.27, "abs": 1.04, "asa": 1.07}
+FINEST_NOZZLE, COARSEST_NOZZLE = 0.2, 0.8
+THINNEST_LAYER, THICKEST_LAYER = 0.08, 0.4
+MAX_LAYER_PER_NOZZLE = 0.8
+# Advice names one of these, because slicers come with profiles for them.
+USUAL_LAYERS = (0.4, 0.32, 0.3, 0.28, 0.24, 0.2, 0.16, 0.12, 0.1, 0.08)
+
+
+class _Plastic(NamedTuple):
+    grams_per_cm3: float
+    allowed_strain_percent: float
+
+
+_PLASTICS = {
+    "pla": _Plastic(1.24, 1.2),
+    "petg": _Plastic(1.27, 2.0),
+    "abs": _Plastic(1.04, 1.5),
+    "asa": _Plastic(1.07, 1.5),
+}
 _BEAD_PER_NOZZLE = 1.125
 _BEADS_IN_A_WALL = 2
-_BEADS_IN_A_HANDLED_WALL = 4
+_LAYERS_IN_A_FLOOR = 3
+_STURDY_FLOOR = 0.9
+_LEAST_HANDLED_WALL = 1.8
 _STROKE_PER_NOZZLE = 1.5
 _LEAST_LETTER_DEPTH = 0.6
 
@@ -20,9 +41,25 @@ _LEAST_LETTER_DEPTH = 0.6
 class Process(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
-    nozzle: Annotated[float, Field(ge=0.2, le=0.8)] = 0.4
-    layer_height: Annotated[float, Field(ge=0.08, le=0.4)] = 0.2
+    nozzle: Annotated[float, Field(ge=FINEST_NOZZLE, le=COARSEST_NOZZLE)] = 0.4
+    layer_height: Annotated[float, Field(ge=THINNEST_LAYER, le=THICKEST_LAYER)] = 0.2
     material: Material = "pla"
+
+    @property
+    def said(self) -> Message:
+        return Message(
+            "process.said", material=self.material.upper(), nozzle=self.nozzle, layer=self.layer_height
+        )
+
+    @property
+    def thickest_layer(self) -> float:
+        """What this nozzle can still press onto the layer below."""
+        return exact(MAX_LAYER_PER_NOZZLE * self.nozzle)
+
+    @property
+    def usual_layers(self) -> list[float]:
+        """Those that this nozzle can print, thickest first."""
+        return [layer for layer in USUAL_LAYERS if layer <= self.thickest_layer]
 
     @property
     def bead(self) -> float:
@@ -35,12 +72,27 @@ class Process(BaseModel):
         return round(self.bead - self.layer_height * (1 - math.pi / 4), 2)
 
     @property
+    def stock_shell(self) -> float:
+        """How deep the walls of a stock profile reach into a part."""
+        return exact(self.bead + (STOCK_WALLS - 1) * self.bead_pitch)
+
+    @property
     def min_wall(self) -> float:
         return exact(_BEADS_IN_A_WALL * self.bead)
 
     @property
+    def min_floor(self) -> float:
+        """A level sheet is made of layers, so a wide nozzle asks less of it than of a wall."""
+        return min(self.min_wall, max(_STURDY_FLOOR, exact(_LAYERS_IN_A_FLOOR * self.layer_height)))
+
+    @property
+    def solid_wall(self) -> float:
+        """The thickest wall that a stock profile prints without infill."""
+        return exact(2 * STOCK_WALLS * self.bead)
+
+    @property
     def handled_wall(self) -> float:
-        return exact(_BEADS_IN_A_HANDLED_WALL * self.bead)
+        return max(_LEAST_HANDLED_WALL, self.solid_wall)
 
     @property
     def min_stroke(self) -> float:
@@ -52,7 +104,12 @@ class Process(BaseModel):
 
     @property
     def grams_per_mm3(self) -> float:
-        return _GRAMS_PER_CM3[self.material] / 1000
+        return _PLASTICS[self.material].grams_per_cm3 / 1000
+
+    @property
+    def allowed_strain_percent(self) -> float:
+        """How far a spring's outer fibre may stretch, again and again."""
+        return _PLASTICS[self.material].allowed_strain_percent
 
     def whole_layers(self, height: float) -> float:
         """The next height that a slicer prints without rounding."""

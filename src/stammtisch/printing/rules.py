@@ -8,6 +8,7 @@ EASED_EDGE = 0.6
 
 MAX_CLEARANCE = 0.6
 MIN_HINGE_CLEARANCE = 0.05
+MIN_SLIDE_CLEARANCE = 0.05
 
 BED_MARGIN = 5.0
 PART_SPACING = 3.0
@@ -17,3 +18,6 @@ MESH_TOLERANCE = 0.01
 PERIMETERS = 3
 SKIN_LAYERS = 4
 INFILL_PERCENT = 15
+
+# What slicers come with. Strength is judged by it, because people leave it as it is.
+STOCK_WALLS = 2

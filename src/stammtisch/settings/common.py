@@ -7,15 +7,15 @@ from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Language, Message
 from stammtisch.base.sizes import Size
 from stammtisch.printing.printers import DEFAULT_PRINTER, Excluded, Printer, known_printers
-from stammtisch.printing.process import Process
-from stammtisch.settings.declarations import Declaration, Declared, setting
+from stammtisch.settings.declarations import Declaration, setting
+from stammtisch.settings.process import ProcessSettings
 
 
 def cups_setting(help: str = "Extra dice cups.") -> Any:
     return setting(0, help, low=0, high=8)
 
 
-class GameSettings(Declared):
+class GameSettings(ProcessSettings):
     """Each game's `Settings` extends this."""
 
     # One entry for each kit that the game adds to the standard set.
@@ -30,10 +30,6 @@ class GameSettings(Declared):
     paper: Literal["a4", "letter"] = setting("a4", "Paper size of the guide.")
     language: Language = setting("en", "Language of the guide.")
     excluded: Excluded = ()
-
-    @property
-    def process(self) -> Process:
-        return Process()
 
     @property
     def machine(self) -> Printer:

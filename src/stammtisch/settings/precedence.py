@@ -9,10 +9,19 @@ from pydantic import TypeAdapter, ValidationError
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
-from stammtisch.printing.printers import DEFAULT_PRINTER, Excluded
+from stammtisch.printing.printers import DEFAULT_PRINTER, Excluded, known_printers
+from stammtisch.printing.process import Process
+from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, other_process, read_calibrated_at
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import find_printer, printer_names
 from stammtisch.settings.recipes import Recipe
+
+_FORMAT_1_CLEARANCE = 0.3
+_FORMAT_1_RANGES = {
+    f"{joint}_{end}": value
+    for joint in ("clearance", "hinge")
+    for end, value in (("from", 0.1), ("to", 0.5), ("step", 0.1))
+}
 
 
 @dataclass(frozen=True)
@@ -30,12 +39,14 @@ class _PrinterChoice(NamedTuple):
     name: str
     values: Mapping[str, Any]
     notices: tuple[Message, ...] = ()
+    calibrated_at: Process | None = None
 
 
 def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mapping[str, object]) -> Resolution:
     flagged, flag_problems = declared.read(flags)
     keyed, key_problems = declared.read(recipe.choices, recipe.source)
     stored, stored_problems = _read_resolved(declared, recipe)
+    stored_at = stored.pop(CALIBRATED_AT, Process())
     problems = [*recipe.problems, *flag_problems, *key_problems, *stored_problems]
     chosen = {key: value for key, value in (keyed | flagged).items() if value is not None}
 
@@ -59,8 +70,26 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
 
     settings = declared.model_validate(stored | profile | chosen | {"printer": printer.name})
     not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
-    resolved = {"printer": printer.name} | not_chosen
+    resolved: dict[str, object] = {"printer": printer.name} | not_chosen
+
+    found_at = _calibrations(settings, not_chosen, printer, stored_at)
+    notices += other_process(found_at, settings)
+    if (process := next(iter(found_at.values()), Process())) != Process():
+        resolved[CALIBRATED_AT] = process.model_dump()
     return Resolution(settings, tuple(problems), tuple(notices), flagged, resolved)
+
+
+def _calibrations(
+    settings: GameSettings, not_chosen: Mapping[str, Any], printer: _PrinterChoice, stored_at: Process
+) -> dict[str, Process]:
+    """The clearances that came from a profile, now or for an earlier build, each with its process."""
+    found_at = {}
+    for name in (name for name in LOSS_PER_LAYER if name in not_chosen):
+        if name in printer.values:
+            found_at[name] = printer.calibrated_at or Process()
+        elif not_chosen[name] != settings.declarations()[name].default:
+            found_at[name] = stored_at
+    return found_at
 
 
 def _differing(given: Mapping[str, Any], profile: Mapping[str, Any], besides: Container[str]) -> list[str]:
@@ -71,7 +100,13 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> tuple[dict[s
     source = f"{recipe.source} [resolved]"
     entries = dict(recipe.resolved)
     excluded = entries.pop("excluded", None)
+    calibrated_at = entries.pop(CALIBRATED_AT, None)
     sound, problems = declared.read(entries, source)
+    if recipe.format == 1:
+        sound = _without_old_defaults(sound)
+    if calibrated_at is not None:
+        sound[CALIBRATED_AT], faults = read_calibrated_at(calibrated_at, source)
+        problems += faults
     if excluded is not None:
         try:
             areas = TypeAdapter(Excluded, config={"allow_inf_nan": False})
@@ -82,12 +117,20 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> tuple[dict[s
     return sound, problems
 
 
+def _without_old_defaults(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Format 1 stored defaults that follow the layers now. A profile's 0.3 was a calibration, and stays."""
+    defaults = dict(_FORMAT_1_RANGES)
+    if names.find(stored.get("printer", DEFAULT_PRINTER), known_printers()):
+        defaults["clearance"] = _FORMAT_1_CLEARANCE
+    return {key: value for key, value in stored.items() if defaults.get(key) != value}
+
+
 def _choose_printer(chosen: Mapping[str, Any], stored: Mapping[str, Any]) -> _PrinterChoice:
     typed = chosen.get("printer", stored.get("printer", DEFAULT_PRINTER))
     if found := find_printer(typed):
         name, profile = found
         keeps_stored_bed = name == DEFAULT_PRINTER and "printer" not in chosen and "bed" in stored
-        return _PrinterChoice(name, {} if keeps_stored_bed else profile.values())
+        return _PrinterChoice(name, {} if keeps_stored_bed else profile.values(), (), profile.calibrated_at)
     bed = chosen.get("bed", stored.get("bed"))
     if stored and bed and names.fold(typed) == names.fold(stored.get("printer", typed)):
         notice = Message("printer.not_installed", name=names.quote(typed), bed=bed)

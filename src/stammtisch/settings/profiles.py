@@ -8,6 +8,7 @@ from typing import Any
 
 import platformdirs
 import tomlkit
+from pydantic import Field
 
 from stammtisch.base import names
 from stammtisch.base.atomic import locked, write_atomically
@@ -17,25 +18,36 @@ from stammtisch.base.numerals import format_objection
 from stammtisch.base.reading import decode, read_limited
 from stammtisch.base.sizes import Size, show_size
 from stammtisch.printing.printers import DEFAULT_PRINTER, known_printers
-from stammtisch.settings.declarations import Declared, setting
-from stammtisch.settings.shared import clearance_setting, hinge_clearance_setting
+from stammtisch.printing.process import Process
+from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, read_calibrated_at
+from stammtisch.settings.declarations import setting
+from stammtisch.settings.process import ProcessSettings
+from stammtisch.settings.shared import clearance_setting, hinge_clearance_setting, slide_clearance_setting
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES, parse_toml
 
 PROFILE_FORMAT = 1
 _NAME = re.compile(r"\w[\w .+-]{0,59}")
 
 
-class Profile(Declared):
+class Profile(ProcessSettings):
     like: str = setting(DEFAULT_PRINTER, "The listed model that has the same bed.")
     bed: Size | None = setting(None, "Usable size, if no listed model has it.")
-    clearance: float | None = clearance_setting(None, "The number on the nut that turned best.")
-    hinge_clearance: float | None = hinge_clearance_setting(None, "The number at the best axle hole.")
+    clearance: float | None = clearance_setting("The number on the nut that turned best.")
+    hinge_clearance: float | None = hinge_clearance_setting(None, "The number on the flap that fell best.")
+    slide_clearance: float | None = slide_clearance_setting(None, "The number on the keeper that slid best.")
+    calibrated_at: Process = Field(default_factory=Process)
 
     def values(self) -> dict[str, Any]:
         """The settings that this printer stands for."""
         model = known_printers()[self.like]
-        calibration = self.model_dump(exclude={"like"}, exclude_none=True)
-        return {"bed": model.bed, "excluded": model.excluded} | calibration
+        own = self.model_dump(exclude={"like", CALIBRATED_AT}, exclude_none=True)
+        return {"bed": model.bed, "excluded": model.excluded} | own
+
+
+class ListedModel(Profile):
+    def values(self) -> dict[str, Any]:
+        """Its bed alone: it can print with any process."""
+        return {key: value for key, value in super().values().items() if key not in Process.model_fields}
 
 
 def profile_folder() -> Path:
@@ -57,7 +69,7 @@ def find_printer(name: str) -> tuple[str, Profile] | None:
         entries = _open(saved[found]).unwrap()
         return found, Profile(**_validate(entries, str(saved[found])))
     if found := names.find(name, known_printers()):
-        return found, Profile(like=found)
+        return found, ListedModel(like=found)
     return None
 
 
@@ -85,7 +97,14 @@ def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
     document = _open(path) if path.exists() else tomlkit.parse(f"format = {PROFILE_FORMAT}\n")
     for key, value in changes.items():
         document[names.find(key, document) or key] = show_size(value, "x") if key == "bed" else value
-    _validate(document.unwrap(), str(path))
+    profile = Profile(**_validate(document.unwrap(), str(path)))
+    refuse(profile.process_conflicts())
+    # The thread's clearance depends most on the layers, so the table stays with it.
+    keeps_its_thread = profile.clearance is not None and "clearance" not in changes
+    if changes.keys() & LOSS_PER_LAYER.keys() and not keeps_its_thread:
+        table = document.setdefault(names.find(CALIBRATED_AT, document) or CALIBRATED_AT, tomlkit.table())
+        for key, value in profile.process:
+            table[names.find(key, table) or key] = value
     return tomlkit.dumps(document).encode()
 
 
@@ -100,7 +119,11 @@ def _open(path: Path) -> tomlkit.TOMLDocument:
 
 def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
     entries = {key: value for key, value in typed.items() if names.fold(key) != "format"}
+    table = entries.pop(names.find(CALIBRATED_AT, entries) or CALIBRATED_AT, None)
     values, problems = Profile.read(entries, source)
+    if table is not None:
+        values[CALIBRATED_AT], faults = read_calibrated_at(table, source)
+        problems += faults
     if like := values.get("like"):
         values["like"] = names.find(like, known_printers())
         if values["like"] is None:

@@ -9,11 +9,12 @@ import tomlkit
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
-from stammtisch.base.numerals import format_objection
+from stammtisch.base.numerals import format_objection, read_count
 from stammtisch.base.reading import decode
 from stammtisch.settings.tomlfile import parse_toml
 
-RECIPE_FORMAT = 1
+RECIPE_FORMAT = 2
+_FIRST_FORMAT = 1
 _RESOLVED_NOTE = "From the printer's profile and the defaults. Keys above this table win."
 
 
@@ -27,6 +28,7 @@ class Recipe:
     source: str = ""
     text: str = ""
     problems: tuple[Problem, ...] = ()
+    format: int = RECIPE_FORMAT
 
 
 def parse_recipe(data: bytes, source: str) -> Recipe:
@@ -39,22 +41,23 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
             problems.append(Problem(Message("recipe.repeated", name=name), name, source))
         return next(iter([choices.pop(key) for key in spellings]), default)
 
-    version = take("recipe_format", RECIPE_FORMAT)
+    version = take("recipe_format", _FIRST_FORMAT)
     if objection := format_objection("recipe_format =", version, RECIPE_FORMAT):
         raise InputError(Problem(objection, "recipe_format", source))
     game, resolved = take("game", ""), take("resolved", {})
     if not isinstance(resolved, dict):
         problems.append(Problem(Message("recipe.resolved_is_no_table"), source=source))
         resolved = {}
-    return Recipe(str(game), choices, resolved, source, document.as_string(), tuple(problems))
+    text = document.as_string()
+    return Recipe(str(game), choices, resolved, source, text, tuple(problems), read_count(version))
 
 
 def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[str, object]) -> str:
     """The recipe's own text, comments and all, with the flags as keys and [resolved] brought up to date."""
     document = tomlkit.parse(recipe.text)
-    for key, value in {"recipe_format": RECIPE_FORMAT, "game": recipe.game}.items():
-        if not names.find(key, document):
-            document[key] = value
+    _update(document, {"recipe_format": RECIPE_FORMAT})
+    if not names.find("game", document):
+        document["game"] = recipe.game
     _update(document, flags)
     table_name = names.find("resolved", document) or "resolved"
     if table_name not in document:
@@ -75,6 +78,10 @@ def _update(table: Any, values: Mapping[str, object]) -> None:
 
 
 def _as_toml(value: object) -> object:
+    if isinstance(value, dict):
+        inline = tomlkit.inline_table()
+        inline.update(value)
+        return inline
     if isinstance(value, tuple):
         return [_as_toml(each) for each in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,27 +1,30 @@
 """Settings that several games declare alike."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from stammtisch.base.messages import Message
-from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE
+from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE, MIN_SLIDE_CLEARANCE, MOVING_GAP
 from stammtisch.settings.declarations import setting
 
-TIGHT_CLEARANCE = 0.1
-LOOSE_CLEARANCE = 0.4
 STANDARD_DIE = 16.0
 
 
 def clearance_setting(
-    default: float | None = 0.3, help: str = "Radial play of the lid's thread. Raise it if the lid is tight."
+    help: str = "Radial play of the lid's thread: 0.3 at 0.2 mm layers. Raise it if the lid is tight.",
 ) -> Any:
-    return setting(default, help, low=0, high=MAX_CLEARANCE, unit="mm", step=0.01, primary=True)
+    return setting(None, help, low=0, high=MAX_CLEARANCE, unit="mm", step=0.01, primary=True)
 
 
 def hinge_clearance_setting(
-    default: float | None = 0.3, help: str = "Radial play of the axle. Raise it if the flaps are stiff."
+    default: float | None = MOVING_GAP,
+    help: str = "Radial play of the axle. Raise it if the flaps are stiff.",
 ) -> Any:
     return setting(default, help, low=MIN_HINGE_CLEARANCE, high=MAX_CLEARANCE, unit="mm", step=0.01)
+
+
+def slide_clearance_setting(
+    default: float | None = MOVING_GAP, help: str = "Play of keepers and cover. Raise it if they bind."
+) -> Any:
+    return setting(default, help, low=MIN_SLIDE_CLEARANCE, high=MAX_CLEARANCE, unit="mm", step=0.01)
 
 
 def axle_setting() -> Any:
@@ -32,10 +35,3 @@ def axle_setting() -> Any:
 
 def dice_size_setting() -> Any:
     return setting(STANDARD_DIE, "Edge length of the dice.", low=10, high=25, unit="mm", step=0.5)
-
-
-def clearance_notices(clearance: float) -> Iterator[Message]:
-    if clearance < TIGHT_CLEARANCE:
-        yield Message("notice.tight_clearance", clearance=clearance, limit=TIGHT_CLEARANCE)
-    if clearance > LOOSE_CLEARANCE:
-        yield Message("notice.loose_clearance", clearance=clearance, limit=LOOSE_CLEARANCE)

@@ -14,11 +14,11 @@ _ICONS = {"pass": ("check_circle", "primary"), "warn": ("warning", "orange-9"), 
 
 def show_section(snapshot: Snapshot) -> None:
     if section := snapshot.section:
-        title, caption = section.about.sentences(SAY.language)
-        ui.label(title).classes("heading")
+        ui.label(str(section.title)).classes("heading")
         ui.html(section.svg, sanitize=False).classes("section w-full")  # It holds numbers and colours alone.
-        ui.label(str(section.figure)).classes("figure").props("data-testid=gap")
-        ui.label(caption).classes("quiet")
+        for figure in section.figures:
+            ui.label(str(figure.value)).classes("figure").props(f"data-testid={figure.id}")
+            ui.label(str(figure.caption)).classes("quiet")
     statuses = {finding.status for finding in snapshot.manifest.checks}
     worst = next(status for status in ("fail", "warn", "pass") if status in statuses)
     with ui.row().classes("items-center no-wrap gap-2 pt-2"):

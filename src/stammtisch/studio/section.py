@@ -1,6 +1,8 @@
 """A cut through a kit's first joint, from the meshes that ship, as SVG."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from manifold3d import CrossSection
@@ -9,69 +11,98 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.messages import Message, Words
 from stammtisch.checks.measuring.scene import Scene
+from stammtisch.export.beads import BeadSection, bead_section, shown_screw
 from stammtisch.kit.colours import INK
-from stammtisch.kit.joints import HingeJoint, Motion, ScrewJoint
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.joints import HingeJoint, ScrewJoint
 from stammtisch.studio.words import SAY
 
-_THREAD_WINDOW_PITCHES = (3.6, 2.4)
 _HINGE_WINDOW = (27.0, 18.0)
-# Just beside the axis, where no seam of the mesh lies.
-_OFF_AXIS = 0.003
 _LINE_SHARE = 0.003
+
+
+class Figure(NamedTuple):
+    id: str
+    value: Words
+    caption: Message
 
 
 @dataclass(frozen=True)
 class Section:
-    """`about` has its title and its caption."""
-
-    about: Message
-    figure: Words
+    title: Message
     svg: str
+    figures: tuple[Figure, ...]
 
 
 def section_of(scene: Scene) -> Section | None:
-    screws = [joint for joint in scene.manifest.joints if isinstance(joint, ScrewJoint)]
-    hinges = [joint for joint in scene.manifest.joints if isinstance(joint, HingeJoint)]
-    if screws:
-        screw = screws[len(screws) // 2]
-        middle = frames.move(screw.diameter / 2 - screw.pitch / 4, _OFF_AXIS, screw.turns * screw.pitch / 2)
-        window = np.multiply(_THREAD_WINDOW_PITCHES, screw.pitch)
-        svg = _draw(scene, screw, screw.frame @ middle @ frames.turn(90, frames.X), window)
-        about = Message(
-            "studio.thread_section", fixed=screw.fixed, moving=screw.moving, clearance=screw.clearance
-        )
-        return Section(about, _figure(scene, screw, "flanks"), svg)
-    if hinges:
-        hinge = hinges[0]
-        upright = frames.move(*hinge.origin) @ frames.move(z=_HINGE_WINDOW[1] / 5)
-        upright[:3, :3] = np.column_stack([np.cross(frames.Z, hinge.axis), frames.Z, hinge.axis])
-        svg = _draw(scene, hinge, upright, np.array(_HINGE_WINDOW))
-        about = Message("studio.hinge_section", moving=hinge.moving, clearance=hinge.clearance)
-        return Section(about, _figure(scene, hinge, "axle play"), svg)
-    return None
+    if screw := shown_screw(scene.manifest):
+        return _through_the_thread(scene, screw)
+    hinge = next((joint for joint in scene.manifest.joints if isinstance(joint, HingeJoint)), None)
+    return _through_the_hinge(scene, hinge) if hinge else None
 
 
-def _figure(scene: Scene, joint: Motion, aspect: str) -> Words:
-    found = (each for each in scene.manifest.checks if (each.subject, each.aspect) == (joint.moving, aspect))
-    return next((f"{each.measured:.3f} {each.unit}" for each in found), Message("studio.not_measured"))
+def _through_the_thread(scene: Scene, screw: ScrewJoint) -> Section:
+    manifest, name = scene.manifest, screw.moving
+    play = Message("studio.thread_play", layer=manifest.process.layer_height)
+    gap = Message("studio.thread_gap", fixed=screw.fixed, moving=name, clearance=screw.clearance)
+    figures = (
+        Figure("play", _measured(manifest.finding(name, "printed play", "thread")), play),
+        Figure("gap", _measured(manifest.finding(name, "thread gap", "flanks")), gap),
+    )
+    return Section(
+        Message("studio.thread_section"), _beads(bead_section(manifest, scene.meshes, screw)), figures
+    )
 
 
-def _draw(scene: Scene, joint: Motion, plane: Array, window: Array) -> str:
-    """The xy plane of the frame `plane`, with `window` millimetres of it round its origin."""
-    width, height = window.tolist()
-    colours = {name: scene.part(name).colour for name in (joint.fixed, joint.moving)}
-    colours |= {item.id: INK for item in scene.manifest.bought if item.shape == "cylinder"}
-    paths = []
-    for name, colour in colours.items():
-        cut = scene.solid(name, joint.pose, plane).slice(0) ^ CrossSection.square(
-            (2 * width, 2 * height), True
+def _through_the_hinge(scene: Scene, hinge: HingeJoint) -> Section:
+    manifest, name, (width, height) = scene.manifest, hinge.moving, _HINGE_WINDOW
+    upright = frames.move(*hinge.origin) @ frames.move(z=height / 5)
+    upright[:3, :3] = np.column_stack([np.cross(frames.Z, hinge.axis), frames.Z, hinge.axis])
+    colours = {half: scene.part(half).colour for half in (hinge.fixed, name)}
+    colours |= {item.id: INK for item in manifest.bought if item.shape == "cylinder"}
+    surroundings = CrossSection.square((2 * width, 2 * height), True)
+    drawing = ""
+    for body, colour in colours.items():
+        cut = scene.solid(body, hinge.pose, upright).slice(0) ^ surroundings
+        drawing += _outlined(map(np.asarray, cut.to_polygons()), colour, width)
+    play = Message("studio.hinge_play", layer=manifest.process.layer_height)
+    gap = Message("studio.hinge_gap", moving=name, clearance=hinge.clearance)
+    figures = (
+        Figure("play", _measured(manifest.finding(name, "printed play", "axle hole")), play),
+        Figure("gap", _measured(manifest.finding(name, "hinge", "axle play")), gap),
+    )
+    return Section(Message("studio.hinge_section"), _framed(drawing, width, height), figures)
+
+
+def _measured(finding: Finding | None) -> Words:
+    return f"{finding.measured:.3f} {finding.unit}" if finding else Message("studio.not_measured")
+
+
+def _beads(section: BeadSection) -> str:
+    drawing = ""
+    for part in section.parts:
+        drawing += (
+            f'<g fill="{part.colour}" stroke="white" stroke-width="{section.width * _LINE_SHARE / 2:.3f}">'
         )
-        outline = "".join(
-            "M" + "L".join(f"{x:.3f} {-y:.3f}" for x, y in polygon) + "Z" for polygon in cut.to_polygons()
-        )
-        paths.append(
-            f'<path d="{outline}" fill="{colour}" stroke="{INK}" stroke-width="{width * _LINE_SHARE:.3f}"/>'
-        )
+        for left, bottom, width, height in part.beads:
+            drawing += (
+                f'<rect x="{left:.3f}" y="{-bottom - height:.3f}" width="{width:.3f}" height="{height:.3f}" '
+                f'rx="{height / 2:.3f}"/>'
+            )
+        drawing += "</g>"
+    drawing += "".join(_outlined(part.ideal, "none", section.width) for part in section.parts)
+    return _framed(drawing, section.width, section.height)
+
+
+def _outlined(polygons: Iterable[Array], fill: str, window_width: float) -> str:
+    outline = "".join("M" + "L".join(f"{x:.3f} {-y:.3f}" for x, y in polygon) + "Z" for polygon in polygons)
+    return (
+        f'<path d="{outline}" fill="{fill}" stroke="{INK}" stroke-width="{window_width * _LINE_SHARE:.3f}"/>'
+    )
+
+
+def _framed(drawing: str, width: float, height: float) -> str:
+    """So many millimetres of it round its origin, with a scale."""
     left, low, size = -0.45 * width, 0.43 * height, 0.06 * height
     scale_bar = (
         f'<rect x="{left - size / 2:.3f}" y="{low - 1.7 * size:.3f}" width="{max(1, 2.8 * size) + size:.3f}" '
@@ -81,5 +112,4 @@ def _draw(scene: Scene, joint: Motion, plane: Array, window: Array) -> str:
         'font-size="16" fill="white">1 mm</text>'
     )
     box = f"{-width / 2:.3f} {-height / 2:.3f} {width:.3f} {height:.3f}"
-    drawing = "".join(paths) + scale_bar
-    return f'<svg viewBox="{box}" role="img" aria-label="{SAY("section_picture")}">{drawing}</svg>'
+    return f'<svg viewBox="{box}" role="img" aria-label="{SAY("section_picture")}">{drawing}{scale_bar}</svg>'

@@ -8,18 +8,41 @@ from typing import TYPE_CHECKING
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
-from stammtisch.base.sizes import Box, Point, Size
-from stammtisch.cad.sizes import M12, CupSize, HingeSize, SlideSize, ThreadSize, mating_height
+from stammtisch.base.sizes import Box, Point, Size, exact, rounded_down
+from stammtisch.cad.sizes import (
+    KEEPER,
+    M12,
+    CupSize,
+    FlapSize,
+    HingeSize,
+    SlideSize,
+    ThreadSize,
+    mating_height,
+)
+from stammtisch.printing.play import (
+    MIN_PRINTED_PLAY,
+    automatic_clearance,
+    holding_clearance,
+    swinging_clearance,
+    thread_play,
+)
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE, MAX_CLEARANCE, MIN_HINGE_CLEARANCE, MOVING_GAP
+from stammtisch.printing.rules import (
+    BED_CHAMFER,
+    EASED_EDGE,
+    MAX_CLEARANCE,
+    MIN_HINGE_CLEARANCE,
+    MIN_SLIDE_CLEARANCE,
+    MOVING_GAP,
+)
 from stammtisch.settings.common import GameSettings, cups_setting
-from stammtisch.settings.declarations import setting
+from stammtisch.settings.declarations import as_flag, setting
+from stammtisch.settings.screw_lid import ScrewLidSettings
 from stammtisch.settings.shared import (
     axle_setting,
-    clearance_notices,
-    clearance_setting,
     dice_size_setting,
     hinge_clearance_setting,
+    slide_clearance_setting,
 )
 from stammtisch.settings.values import assignment
 

@@ -1,7 +1,7 @@
 """The names with which a game writes its plan, its solids and its guide."""
 
 from stammtisch.artwork.faces import Face, FlatFace, RingFace, WallFace
-from stammtisch.artwork.lettering import Lettering
+from stammtisch.artwork.lettering import Lettering, Mark
 from stammtisch.artwork.outlines import Extent
 from stammtisch.artwork.typesetting import set_line
 from stammtisch.base import frames
@@ -9,6 +9,7 @@ from stammtisch.base.frames import Array
 from stammtisch.base.phrases import Phrases
 from stammtisch.cad.cup import cup_body
 from stammtisch.cad.die import bought_die
+from stammtisch.cad.flap import flap_blank, flap_hinge, flap_standing, flap_stop, trough_front
 from stammtisch.cad.hinge import Hinge
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.relief import Relief, sunk, sunk_text, sunk_zone

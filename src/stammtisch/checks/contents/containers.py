@@ -16,6 +16,7 @@ from stammtisch.checks.contents.escape import widest_way_out
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Placed, Scene
+from stammtisch.checks.printed.stack import check_stack
 from stammtisch.checks.report import Report, fails, place
 from stammtisch.kit.assembly import Contents
 from stammtisch.kit.findings import Finding
@@ -53,6 +54,8 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
             low_roof = fails("low_roof", room=room, needed=contents.headroom, **_about(contents))
             if has_room.status == "pass":
                 yield report.at_least("headroom", room, contents.headroom - MESH_TOLERANCE, "mm", low_roof)
+                if contents.thickest and contents.headroom - MESH_TOLERANCE <= room < OPEN_SKY:
+                    yield check_stack(scene, contents, room)
         if contents.held == "captive":
             yield _check_captive(scene, contents, report, drops)
         if contents.held == "loose":

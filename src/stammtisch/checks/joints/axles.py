@@ -1,7 +1,7 @@
 """Which hinges share an axle, and whether their holes take it and hold it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
@@ -9,6 +9,7 @@ from manifold3d import CrossSection, JoinType, Manifold
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Scene
+from stammtisch.checks.printed.hole_play import check_hole_play
 from stammtisch.checks.report import Remark, Report, fails, nearer_limit, place, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint
@@ -42,33 +43,38 @@ def _share_a_line(first: HingeJoint, second: HingeJoint) -> bool:
     return first.pose == second.pose and bool(off_first.max() < _SAME_LINE)
 
 
-def check_hole(scene: Scene, name: str, joint: HingeJoint) -> Finding:
+def check_hole(scene: Scene, name: str, joint: HingeJoint) -> Iterator[Finding]:
     """The hole in either half. It goes right through, because the axle is pushed in from outside."""
     solid = scene.solid(name, joint.pose, joint.frame)
     low, high = probes.bounds(solid)[:, 2]
     start, end = low - _PAST_THE_ENDS, high + _PAST_THE_ENDS
     radius = joint.axle / 2
     axle = Manifold.cylinder(end - start, radius, radius, _AXLE_SIDES).translate((0, 0, start))
-    roof_tip = math.sqrt(2) * (radius + joint.clearance)
+    clearance = joint.clearance_in(name)
+    roof_tip = math.sqrt(2) * (radius + clearance)
     escape = roof_tip - radius + 2 * MOVING_GAP
     reach = radius + 2 * escape
     near = probes.crop(solid, (-reach, -reach, start), (reach, reach, end))
     gap = probes.gap(near, axle, escape)
 
-    setting = joint.clearance_setting
+    setting, is_fixed = joint.clearance_setting, joint.has_a_fixed_hole(name)
     if gap < TOUCH:
         where = place(probes.overlap(near, axle).centre, joint.frame)
-        remark: Remark | None = fails("blocked_hole", place=where, setting=setting)
+        cause = "blocked_fixed_hole" if is_fixed else "blocked_hole"
+        remark: Remark | None = fails(cause, place=where, setting=setting)
     elif not _holds(near, radius, escape):
-        remark = fails("open_hole", setting=setting)
-    elif abs(gap - joint.clearance) <= HOLE_TOLERANCE:
+        remark = fails("open_fixed_hole" if is_fixed else "open_hole", setting=setting)
+    elif abs(gap - clearance) <= HOLE_TOLERANCE:
         remark = None
-    elif MIN_HINGE_CLEARANCE <= round(gap, 2) <= MAX_CLEARANCE:
+    elif MIN_HINGE_CLEARANCE <= round(gap, 2) <= MAX_CLEARANCE and not is_fixed:
         remark = warns("other_play", setting=setting, play=f"{gap:.2f}")
     else:
         remark = warns("play_out_of_range")
-    limit = nearer_limit(gap, joint.clearance, HOLE_TOLERANCE)
-    return Report("hinge", name).finding("axle play", gap, limit, "mm", remark)
+    limit = nearer_limit(gap, clearance, HOLE_TOLERANCE)
+    finding = Report("hinge", name).finding("axle play", gap, limit, "mm", remark)
+    yield finding
+    if finding.status != "fail":
+        yield check_hole_play(scene, name, joint)
 
 
 def _holds(solid: Manifold, radius: float, escape: float) -> bool:

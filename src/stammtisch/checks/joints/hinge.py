@@ -76,16 +76,17 @@ class _Neighbour(NamedTuple):
 
 
 def check_hinges(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding]:
-    axles = by_axle(joints)
+    axles, fixed_holes = by_axle(joints), set()
     for hinges in axles:
         elsewhere = [joint for others in axles if others is not hinges for joint in others]
-        carriers = set()
         for joint in hinges:
             yield from _check_flap(scene, _Flap.of(scene, joint), hinges, elsewhere)
-            yield check_hole(scene, joint.moving, joint)
-            if joint.fixed not in carriers:
-                carriers.add(joint.fixed)
-                yield check_hole(scene, joint.fixed, joint)
+            yield from check_hole(scene, joint.moving, joint)
+            # Flaps that take turns in one place have a pose each, and one hole between them.
+            hole = (scene.placed(joint.fixed, joint.pose, hinges[0].frame), joint.fixed)
+            if hole not in fixed_holes:
+                fixed_holes.add(hole)
+                yield from check_hole(scene, joint.fixed, joint)
 
 
 def _check_flap(

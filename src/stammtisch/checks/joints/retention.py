@@ -1,6 +1,5 @@
 """Does a thread hold its nut? Both are traced by rays in the joint's frame, as radii by angle and height."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,13 +8,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from stammtisch.base.frames import Array
-from stammtisch.checks.measuring import effort
+from stammtisch.checks.measuring import probes
 from stammtisch.checks.report import Report, fails, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import ScrewJoint
+from stammtisch.printing.play import MIN_FAR_SIDE
 
 MIN_TURNS = 4
-MIN_FAR_SIDE = 0.1
 MIN_HOLD = 0.02
 
 _ANGLE_COUNT = 12
@@ -26,10 +25,10 @@ _LEAST_APPROACH = 0.1
 
 
 def check_retention(joint: ScrewJoint, nut: Manifold, post: Manifold) -> Iterator[Finding]:
-    outside = joint.diameter / 2 + joint.pitch
-    inside = max(joint.diameter / 2 - 2 * joint.pitch, 0)
-    post_radii = _trace(post, joint, outside, inside)
-    nut_radii = _trace(nut, joint, inside, outside)
+    inside, outside = joint.radii_round_the_thread
+    heights = np.arange(0.5, joint.turns * _STEPS_PER_PITCH) * joint.pitch / _STEPS_PER_PITCH
+    post_radii = probes.traced(post, _ANGLES, heights, outside, inside)
+    nut_radii = probes.traced(nut, _ANGLES, heights, inside, outside)
     undercut = _widest_within_a_pitch_above(post_radii, inside) - nut_radii
     grip = undercut.max(axis=1)
     room = (nut_radii - post_radii).min(axis=1).clip(0)
@@ -45,20 +44,6 @@ def check_retention(joint: ScrewJoint, nut: Manifold, post: Manifold) -> Iterato
     )
     far_side = max(grip_when_pushed.min(), 0)
     yield report.at_least("far side", far_side, MIN_FAR_SIDE, "mm", warns("one_sided", setting=setting))
-
-
-def _trace(solid: Manifold, joint: ScrewJoint, start: float, end: float) -> Array:
-    """For each angle and height, the radius at which a ray from the radius `start` first meets the solid."""
-    steps = np.arange(0.5, joint.turns * _STEPS_PER_PITCH)
-    heights = (steps * joint.pitch / _STEPS_PER_PITCH).tolist()
-    effort.spend(rays=_ANGLE_COUNT * len(heights))
-    radii = np.full((_ANGLE_COUNT, len(heights)), float(end))
-    for row, angle in enumerate(_ANGLES):
-        x, y = math.cos(angle), math.sin(angle)
-        for column, z in enumerate(heights):
-            if hits := solid.ray_cast((start * x, start * y, z), (end * x, end * y, z)):
-                radii[row, column] = math.hypot(*hits[0].position[:2])
-    return radii
 
 
 def _widest_within_a_pitch_above(radii: Array, beyond_the_end: float) -> Array:

@@ -12,6 +12,8 @@ from stammtisch.checks.joints.retention import check_retention
 from stammtisch.checks.measuring import probes
 from stammtisch.checks.measuring.probes import TOUCH, Overlap
 from stammtisch.checks.measuring.scene import Placed, Scene
+from stammtisch.checks.printed.load_path import check_load_path
+from stammtisch.checks.printed.thread_play import check_thread_play
 from stammtisch.checks.report import Remark, Report, fails, nearer_limit, place, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import ScrewJoint
@@ -50,7 +52,7 @@ class _Pair:
 
 def _split(scene: Scene, joint: ScrewJoint) -> tuple[_Pair, _Pair]:
     """The threads, and all that lies further out. No screw motion mixes the two."""
-    radius = joint.diameter / 2 + joint.pitch
+    _, radius = joint.radii_round_the_thread
     nut_core, nut_rest = _core_and_rest(scene.placed(joint.moving, joint.pose, joint.frame), radius)
     post_core, post_rest = _core_and_rest(scene.placed(joint.fixed, joint.pose, joint.frame), radius)
     return _Pair(joint, nut_core, post_core), _Pair(joint, nut_rest, post_rest)
@@ -72,8 +74,10 @@ def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     # Beside an obstacle the gap is 0, which says nothing of the flanks.
     if is_too_tight or not worst.collides:
         yield _check_gap(threads, is_too_tight)
+        yield check_thread_play(scene, joint)
     if joint.retains:
         yield from check_retention(joint, threads.nut, threads.post)
+        yield check_load_path(scene, joint)
 
 
 def _worst_on_path(pair: _Pair, threads: _Pair, rest: _Pair) -> tuple[Overlap, float]:

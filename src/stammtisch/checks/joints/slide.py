@@ -7,6 +7,7 @@ from manifold3d import Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Mesh
 from stammtisch.checks.measuring import probes
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Scene, boxes_meet
@@ -14,7 +15,7 @@ from stammtisch.checks.report import Limit, Report, fails, place, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.volumes import local_mesh
-from stammtisch.printing.rules import MOVING_GAP
+from stammtisch.printing.process import Process
 
 MIN_DETENT = 0.2
 MAX_SHIFT = 1.0
@@ -23,6 +24,7 @@ _TRAVEL_STEPS = 24
 _DETENT_STEPS = 8
 _RESOLUTION = 0.04
 _SURROUNDINGS = 3.0
+_ROOT_LENGTH = 0.5
 
 
 def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
@@ -42,7 +44,7 @@ def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
     sideways = [_outwards(plate, zone) for zone in zones]
     plays = [_free_shift(rigid, guide, direction) for direction in sideways]
     binds = warns("binds", fixed=joint.fixed)
-    yield report.at_least("side play", sum(plays) / 2, MOVING_GAP - _RESOLUTION, "mm", binds)
+    yield report.at_least("side play", sum(plays) / 2, joint.clearance - _RESOLUTION, "mm", binds)
 
     # Each edge must be held by itself, or the plate hinges out about the other one.
     middle = np.array(probes.centre(plate))
@@ -53,7 +55,7 @@ def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
         shifts += [_free_shift(half, guide, upwards), _free_shift(half, guide, -upwards)]
     yield report.at_most("guided", max(shifts), MAX_SHIFT, "mm", fails("unguided", fixed=joint.fixed))
     springs = [(plate ^ zone, side) for zone, side in zip(zones, sideways, strict=True)]
-    yield _check_detent(joint, springs, rigid, guide)
+    yield from _check_springs(joint, springs, rigid, guide, scene.manifest.process)
 
 
 def _swept_box(solid: Manifold, travel: float) -> Array:
@@ -99,21 +101,40 @@ def _check_travel(
     return Report("slide", joint.moving).at_most("travel", worst.depth, TOUCH, "mm", hits)
 
 
-def _check_detent(
-    joint: SlideJoint, springs: list[tuple[Manifold, Array]], rigid: Manifold, guide: Manifold
-) -> Finding:
-    """How far the springs must bend to let the plate go, and whether they have room to."""
+def _check_springs(
+    joint: SlideJoint,
+    springs: list[tuple[Manifold, Array]],
+    rigid: Manifold,
+    guide: Manifold,
+    process: Process,
+) -> Iterator[Finding]:
+    """How far the springs must bend to let the plate go, whether they have room to, and whether they last."""
     report = Report("slide", joint.moving)
-    bends = []
+    bends, strains = [], [0.0]
     for spring, outwards in springs:
         bend = _bend(spring, outwards, guide, joint.detent)
         if probes.collides(probes.shifted(spring, -outwards * bend), rigid):
             stuck = fails("stiff_spring", place=place(probes.centre(spring), joint.frame))
             room = Limit("at most", _free_shift(spring, rigid, -outwards))
-            return report.finding("detent", bend, room, "mm", stuck)
+            yield report.finding("detent", bend, room, "mm", stuck)
+            return
         bends.append(bend)
+        if bend:
+            strains.append(_strain_percent(spring, outwards, bend))
     loose = fails("no_detent", fixed=joint.fixed)
-    return report.at_least("detent", float(np.mean(bends or [0])), MIN_DETENT, "mm", loose)
+    yield report.at_least("detent", float(np.mean(bends or [0])), MIN_DETENT, "mm", loose)
+    cracks = warns("may_crack", strain=max(strains), material=process.material.upper())
+    yield report.at_most("strain", max(strains), process.allowed_strain_percent, "%", cracks)
+
+
+def _strain_percent(spring: Manifold, outwards: Array, bend: float) -> float:
+    """At the root of a cantilever that is pushed in at its bump. The root is the end far from the bump."""
+    points = Mesh.from_solid(spring).vertices
+    along, across = points[:, 2], points @ outwards
+    bump = along[across.argmax()]
+    root = max(along.min(), along.max(), key=lambda end: abs(end - bump))
+    thickness = np.ptp(across[np.abs(along - root) < _ROOT_LENGTH])
+    return float(100 * 1.5 * thickness * bend / max(abs(root - bump), _ROOT_LENGTH) ** 2)
 
 
 def _bend(spring: Manifold, outwards: Array, guide: Manifold, detent: float) -> float:

@@ -113,6 +113,19 @@ def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: floa
     return free
 
 
+def traced(solid: Manifold, angles: Array, heights: Array, start: float, end: float) -> Array:
+    """For each angle and height, the radius at which a ray from the radius `start` first meets the solid."""
+    effort.spend(rays=len(angles) * len(heights))
+    radii = np.full((len(angles), len(heights)), float(end))
+    levels = heights.tolist()
+    for row, (x, y) in enumerate(zip(np.cos(angles).tolist(), np.sin(angles).tolist(), strict=True)):
+        for column, z in enumerate(levels):
+            if hits := solid.ray_cast((start * x, start * y, z), (end * x, end * y, z)):
+                hit_x, hit_y, _ = hits[0].position
+                radii[row, column] = hit_x * x + hit_y * y
+    return radii
+
+
 def spread_over(mesh: Mesh, count: int) -> tuple[Array, Array]:
     """The middles and normals of triangles, each as often as its share of the surface calls for."""
     chosen = np.searchsorted(mesh.areas.cumsum(), np.linspace(0, mesh.areas.sum(), count, endpoint=False))

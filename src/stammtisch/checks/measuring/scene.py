@@ -35,6 +35,11 @@ class Placed(NamedTuple):
         return np.array(self.rows)
 
     @property
+    def bed_height(self) -> float:
+        """The z of the face that it was printed on."""
+        return float(frames.apply(self.matrix, (0, 0, self.mesh.bounds[0, 2]))[2])
+
+    @property
     def solid(self) -> Manifold:
         effort.spend(triangles=len(self.mesh.faces))
         return probes.moved(self.mesh.solid, self.matrix)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from manifold3d import CrossSection, Manifold
+from manifold3d import CrossSection, JoinType, Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
@@ -19,6 +19,9 @@ from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE
 
 _ANGLE_TOLERANCE = 0.49
+# Run per rise of a 30° flank, and what the mesh's facets may add to a layer's step.
+_STEEPEST_FLANK = math.sqrt(3)
+_FLANK_FACETS = 5 * MESH_TOLERANCE
 _SAMPLE_SPACING = 1.0
 _LONGEST_SPAN = 1000.0
 # The likeliest directions of a bridge come first.
@@ -46,14 +49,25 @@ def find_overhangs(mesh: Mesh, exempt: Sequence[Zone], process: Process, allows_
     angles, heights = angles[overhanging], heights[overhanging]
     effort.spend(points=3 * len(overhanging) * len(exempt), steps=len(exempt))
     in_zone = inside_any(exempt, mesh.triangles[overhanging]).all(axis=1)
-    steepest_in_zone = math.degrees(math.atan(process.nozzle / layer_height))
-    suspect = angles > np.where(in_zone, steepest_in_zone, MAX_OVERHANG_DEGREES + _ANGLE_TOLERANCE)
+    steepest = np.full(len(angles), MAX_OVERHANG_DEGREES + _ANGLE_TOLERANCE)
+    for zones, step in _steps_allowed(exempt, process):
+        is_within = inside_any(zones, mesh.triangles[overhanging]).all(axis=1)
+        steepest[is_within] = math.degrees(math.atan(step / layer_height))
+    suspect = angles > steepest
     found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
     for layer in _layers_reached(heights[suspect], layer_height):
         _inspect_layer(mesh, bed + (layer + 0.5) * layer_height, exempt, process, allows_relief, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
+
+
+def _steps_allowed(exempt: Sequence[Zone], process: Process) -> list[tuple[list[Zone], float]]:
+    """How far a layer may step out in each kind of zone. A flank that steps too far has its own warning."""
+    threads = [zone for zone in exempt if zone.kind == "thread"]
+    others = [zone for zone in exempt if zone.kind != "thread"]
+    flank_step = _STEEPEST_FLANK * process.layer_height + _FLANK_FACETS
+    return [(others, process.nozzle), (threads, max(process.nozzle, flank_step))]
 
 
 def _layers_reached(heights: Array, layer_height: float) -> list[int]:
@@ -76,9 +90,12 @@ def _inspect_layer(
         judged = layer - room_for_ledges(mesh.solid, z, mesh.bounds[0, 2] + layer_height / 2, below)
     usual_step = layer_height * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
     loose = []
-    for step, in_zone in ((usual_step, False), (process.nozzle, True)):
-        for points in _points_of(judged - below.offset(step), z - layer_height / 2):
-            loose += points[inside_any(exempt, points) == in_zone].tolist()
+    for points in _points_of(judged - below.offset(usual_step, JoinType.Miter), z - layer_height / 2):
+        loose += points[~inside_any(exempt, points)].tolist()
+    for zones, step in _steps_allowed(exempt, process):
+        if zones:
+            for points in _points_of(judged - below.offset(step), z - layer_height / 2):
+                loose += points[inside_any(zones, points)].tolist()
     if not loose:
         return
     # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.

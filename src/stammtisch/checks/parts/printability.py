@@ -9,6 +9,7 @@ from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.parts.overhangs import find_overhangs
 from stammtisch.checks.parts.walls import thinnest_wall
+from stammtisch.checks.printed.flanks import check_flanks
 from stammtisch.checks.report import Report, fails, place
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.manifest import Manifest, PartEntry
@@ -45,9 +46,11 @@ def _check_shape(
     bridge = fails(
         "long_bridge", length=found.longest_bridge, place=place(found.bridge_place), limit=MAX_BRIDGE
     )
+    threads = [zone for zone in exempt if zone.kind == "thread"]
     return (
         report.at_least("bed contact", contact, least_contact, "mm²", fails("small_foot")),
         report.at_least("wall", wall, process.min_wall - MESH_TOLERANCE, "mm", thin_wall),
         report.at_most("overhang", found.steepest, MAX_OVERHANG_DEGREES, "°", overhang),
         report.at_most("bridge", found.longest_bridge, MAX_BRIDGE, "mm", bridge),
+        *([check_flanks(name, mesh, threads, process)] if threads else []),
     )

@@ -14,6 +14,7 @@ from stammtisch.checks.parts.relief import is_relief
 from stammtisch.kit.placements import Zone
 from stammtisch.kit.volumes import inside_any
 from stammtisch.printing.process import Process
+from stammtisch.printing.rules import MESH_TOLERANCE
 
 _SAMPLE_SPACING = 4.0
 _RAY_START = 0.002
@@ -53,6 +54,10 @@ def thinnest_wall(
     is_wall = (normals[indices] * exit_normals).sum(axis=1) < _OPPOSED
     is_wall &= ~_is_exempt(exempt, points[indices], exits, normals[indices])
     thickness = np.where(is_wall, np.linalg.norm(exits - points[indices], axis=1), process.handled_wall)
+    # A floor or a sloping roof has room for its beads side by side, and needs only its layers.
+    is_wide = thickness >= process.min_wall * np.linalg.norm(normals[indices, :2], axis=1)
+    is_sheet = is_wide & (thickness >= process.min_floor - MESH_TOLERANCE) & (thickness < process.min_wall)
+    thickness[is_sheet] = process.handled_wall
     for hit in thickness.argsort(kind="stable"):
         is_thin = thickness[hit] < process.min_wall
         if not (allows_relief and is_thin and is_relief(mesh.solid, points[indices[hit]], exits[hit])):

@@ -10,29 +10,22 @@ from stammtisch.base import frames
 from stammtisch.base.phrases import Phrases
 from stammtisch.export.advice import filament_change_for, shopping_list
 from stammtisch.export.guide import style
+from stammtisch.export.guide.beads import why_layers_matter
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
+from stammtisch.export.guide.tuning import tight_or_loose
 from stammtisch.export.listing import counted
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
 from stammtisch.kit.guide import AssemblyStep, Guide
-from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Dice
-from stammtisch.printing.rules import (
-    INFILL_PERCENT,
-    MAX_CLEARANCE,
-    MIN_HINGE_CLEARANCE,
-    PERIMETERS,
-    SKIN_LAYERS,
-)
+from stammtisch.printing.rules import INFILL_PERCENT, PERIMETERS, SKIN_LAYERS
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.declarations import as_flag
 
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
 _STEP_PICTURE = (66 * mm, 40 * mm)
 _SERIES_GAP = 3.0
-_TUNING_STEP = 0.1
 _FROM_ABOVE = Camera(azimuth=12, elevation=78)
 
 
@@ -74,14 +67,7 @@ def assembly_page(stage: Stage, guide: Guide, phrases: Phrases, width: float) ->
             text(guide.steps_heading or phrases("assembly"), style.TITLE),
             grid(rows, [*widths, width - sum(widths)]),
         ]
-    if remedies := list(_remedies(stage.manifest, phrases)):
-        rows = [[text(symptom, STRONG), text(remedy, CELL)] for symptom, remedy in remedies]
-        page += [
-            text(phrases("fit.heading"), HEADING),
-            grid(rows, [width * 0.25, width * 0.75]),
-            text(_caveat(stage.manifest, phrases), SMALL),
-        ]
-    return page
+    return [*page, *tight_or_loose(stage.manifest, phrases, width), *why_layers_matter(stage, phrases, width)]
 
 
 def _step_picture(stage: Stage, step: AssemblyStep) -> Flowable:
@@ -163,44 +149,3 @@ def _slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
         yield phrases("slicer.inlay")
     if any(part.balanced for part in manifest.parts):
         yield phrases("slicer.dice")
-
-
-def _remedies(manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
-    """What to do when a joint is tight or loose, once for each kind that the kit has."""
-    for joint in {joint.kind: joint for joint in manifest.joints}.values():
-        if isinstance(joint, ScrewJoint) and joint.retains:
-            gap = next((each.measured for each in manifest.checks if each.name == "thread gap"), 0)
-            yield from _tuning(joint, 0, phrases, gap=round(gap, 2))
-        elif isinstance(joint, HingeJoint):
-            yield from _tuning(joint, MIN_HINGE_CLEARANCE, phrases, hole=joint.axle + 2 * joint.clearance)
-        elif isinstance(joint, SlideJoint):
-            for trouble in ("tight", "loose"):
-                symptom, remedy = phrases.each(f"fit.slide.{trouble}")
-                yield symptom, remedy
-
-
-def _tuning(
-    joint: ScrewJoint | HingeJoint, least: float, phrases: Phrases, **figures: float
-) -> Iterator[tuple[str, str]]:
-    """Each remedy has the command for the next clearance to try, where the setting's range has one."""
-    next_tries = {
-        "tight": min(joint.clearance + _TUNING_STEP, MAX_CLEARANCE),
-        "loose": max(joint.clearance - _TUNING_STEP, least),
-    }
-    for trouble, value in next_tries.items():
-        symptom, remedy = phrases.each(
-            f"fit.{joint.kind}.{trouble}",
-            setting=joint.clearance_setting,
-            clearance=joint.clearance,
-            **figures,
-        )
-        if value == joint.clearance:
-            yield symptom, f"{remedy} {phrases('fit.at_the_limit')}"
-        else:
-            flag = f"{as_flag(joint.clearance_setting)} {round(value, 3):g}"
-            yield symptom, f"{remedy} {phrases(f'fit.{joint.kind}.rebuild', flag=flag)}"
-
-
-def _caveat(manifest: Manifest, phrases: Phrases) -> str:
-    axles = {joint.axle for joint in manifest.joints if isinstance(joint, HingeJoint)}
-    return phrases("fit.caveat", flags="".join(f" --axle {axle:g}" for axle in axles))

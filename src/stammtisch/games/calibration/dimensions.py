@@ -1,52 +1,60 @@
-"""The sizes of the calibration print: as small as its marks and threads allow."""
+"""The sizes of the calibration print. Its joints are the real ones, and all else is as small as can be."""
 
 from dataclasses import dataclass, replace
 
-from stammtisch.toolkit import M12, Box, HingeSize
+from stammtisch.toolkit import M12, Process
 
 SHORT_M12 = replace(M12, full_turns=3.5)
 PLATE = 1.6
-MARK_HEIGHT = 3.8
-MARK_MARGIN = 1.0
-MARK_ROW = MARK_HEIGHT + 2 * MARK_MARGIN
-_DIGIT_WIDTH = 0.96 * MARK_HEIGHT
-_POINT_WIDTH = 0.5 * MARK_HEIGHT
+FLAP_WIDTH = 18.0
+FLAP_HEIGHT = 34.0
+WARNING = "!"
+
+_LEAST_MARK_HEIGHT = 3.8
+_LEAST_MARK_MARGIN = 1.0
+_ROUND_DIGITS_OVERSHOOT = 0.1
+# In heights of the mark.
+_FINEST_STROKE = 0.145
+_DIGIT_WIDTH = 0.96
+_SIGN_WIDTHS = {".": 0.5, WARNING: 0.6}
 
 
-def mark(clearance: float) -> str:
+def number(clearance: float) -> str:
     """Two decimals, or three where it takes them."""
     return f"{clearance:.3f}".removesuffix("0")
 
 
-def mark_length(clearance: float) -> float:
-    return (len(mark(clearance)) - 1) * _DIGIT_WIDTH + _POINT_WIDTH + 2 * MARK_MARGIN
-
-
 @dataclass(frozen=True)
-class GaugeSize:
-    """A strip along x. Behind each mark stands a slice of a flap's knuckle, with its hole along y."""
+class Sample:
+    """One clearance of a series, and the room that its mark takes."""
 
-    axle: float
-    clearances: tuple[float, ...]
-    labelled: bool
-
-    HOLE_LENGTH = 7.0
-    LABEL_ROW = 7.5
-    TALLEST_LABEL = 5.0
+    clearance: float
+    process: Process
+    is_doubtful: bool = False
 
     @property
-    def pitch(self) -> float:
-        return max(map(mark_length, self.clearances))
+    def number(self) -> str:
+        return number(self.clearance)
 
     @property
-    def length(self) -> float:
-        return self.pitch * len(self.clearances)
+    def text(self) -> str:
+        return self.number + (WARNING if self.is_doubtful else "")
 
     @property
-    def width(self) -> float:
-        return MARK_ROW + (self.LABEL_ROW if self.labelled else 0)
+    def mark_height(self) -> float:
+        return max(_LEAST_MARK_HEIGHT, self.process.nozzle / _FINEST_STROKE)
 
     @property
-    def bounds(self) -> Box:
-        tallest = 2 * HingeSize(self.axle, max(self.clearances)).knuckle_radius
-        return Box((-self.length / 2, -self.width, 0), (self.length / 2, self.HOLE_LENGTH, tallest))
+    def margin(self) -> float:
+        return max(_LEAST_MARK_MARGIN, self.process.min_wall + _ROUND_DIGITS_OVERSHOOT)
+
+    @property
+    def tag_length(self) -> float:
+        return (
+            self.mark_height * sum(_SIGN_WIDTHS.get(sign, _DIGIT_WIDTH) for sign in self.text)
+            + 2 * self.margin
+        )
+
+    @property
+    def tag_width(self) -> float:
+        return self.mark_height + 2 * self.margin

@@ -1,18 +1,35 @@
 """How to read the calibration print."""
 
-from stammtisch.games.calibration.dimensions import mark
-from stammtisch.games.calibration.plan import nut_name, on_the_post
+from stammtisch.games.calibration.plan import Trial, flap_trials, keeper_trials, nut_trials
 from stammtisch.games.calibration.settings import Settings
-from stammtisch.toolkit import AssemblyStep, Guide, Phrases
+from stammtisch.toolkit import M12, AssemblyStep, Guide, Page, Passage, Phrases, as_flag, holding_clearance
 
 
 def guide(settings: Settings) -> Guide:
-    clearances = settings.series("clearance")
-    nuts = tuple(map(nut_name, clearances))
-    say = Phrases("calibration", settings.language, loosest=mark(clearances[-1]), axle=settings.axle)
+    nuts, flaps, keepers = nut_trials(settings), flap_trials(settings), keeper_trials(settings)
+    holding = holding_clearance(M12.pitch)
+    say = Phrases("calibration", settings.language, axle=settings.axle, holding=holding)
+
+    def tried(step: str, trials: list[Trial], *besides: str) -> AssemblyStep:
+        loosest = trials[-1]
+        shown = (loosest.joint.fixed, loosest.part.name, *besides)
+        return AssemblyStep(say(f"steps.{step}", loosest=loosest.sample.number), loosest.pose, shown)
+
+    process = " ".join(f"{as_flag(name)} {value}" for name, value in settings.process)
     steps = (
-        AssemblyStep(say("steps.nuts"), on_the_post(nuts[-1]), ("post", nuts[-1])),
-        AssemblyStep(say("steps.holes"), shown=("axle-gauge",)),
-        AssemblyStep(say("steps.save"), shown=nuts, from_above=True),
+        tried("nuts", nuts),
+        tried("flaps", flaps, "axle"),
+        tried("keepers", keepers),
+        AssemblyStep(
+            say("steps.save", process=process), shown=tuple(nut.part.name for nut in nuts), from_above=True
+        ),
     )
-    return Guide(say("title"), say.table("parts"), steps, steps_heading=say("steps.heading"))
+    doubtful = [trial.part.name for trial in (*nuts, *flaps) if trial.sample.is_doubtful]
+    advice = [
+        Passage(say("advice.none_heading"), say.each("advice.none")),
+        Passage(say("advice.finer_heading"), say.each("advice.finer")),
+    ]
+    if doubtful:
+        advice.insert(0, Passage(say("advice.marked_heading"), say.each("advice.marked", parts=doubtful)))
+    pages = (Page(say("advice.title"), tuple(advice)),)
+    return Guide(say("title"), say.table("parts"), steps, pages, steps_heading=say("steps.heading"))

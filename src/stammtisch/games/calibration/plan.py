@@ -1,59 +1,114 @@
-"""The calibration print, laid out."""
+"""The calibration print, laid out. Each sample has a pose in which it is tried."""
 
-from stammtisch.games.calibration import parts
-from stammtisch.games.calibration.dimensions import mark, mark_length
-from stammtisch.games.calibration.parts import FOOT_HEIGHT, FOOT_RADIUS, NUT_HEIGHT
+from typing import NamedTuple
+
+from stammtisch.games.calibration import flaps, keepers, nuts
+from stammtisch.games.calibration.dimensions import Sample
 from stammtisch.games.calibration.settings import Settings
 from stammtisch.toolkit import (
+    M12,
+    MIN_PRINTED_PLAY,
+    Array,
     Assembly,
-    Box,
+    Hinge,
     Joint,
     Part,
     Placement,
     Plan,
-    Process,
-    Role,
-    Spec,
     beside,
+    flap_hinge,
+    flap_standing,
     frames,
+    holding_clearance,
+    thread_play,
 )
+
+# The marks are chosen before there is a mesh to measure, and so err on the safe side.
+_DOUBTFUL_PLAY = MIN_PRINTED_PLAY + 0.005
+# Keepers slide out towards the front, and flaps fall towards the post.
+_CHANNEL_PLACE = frames.move(y=-25) @ frames.turn(180)
+_HOLDER_PLACE = frames.move(y=55)
+
+
+class Trial(NamedTuple):
+    """A sample, its place on the gauge, and its joint there."""
+
+    sample: Sample
+    part: Part
+    place: Array
+    joint: Joint
+
+    @property
+    def pose(self) -> str:
+        return f"{self.part.name} on the {self.joint.fixed}"
 
 
 def plan(settings: Settings) -> Plan:
-    clearances, size = settings.series("clearance"), settings.gauge
-    post = Part(
-        "post", Role.BASE, Spec(parts.post), Box.round_a_cylinder(FOOT_RADIUS, FOOT_HEIGHT + NUT_HEIGHT)
+    size = _holder_size(settings)
+    gauges = (
+        (nuts.post_part(settings.process), frames.move()),
+        (flaps.holder_part(size, settings.label), _HOLDER_PLACE),
+        (keepers.channel_part(settings.process), _CHANNEL_PLACE),
     )
-    nuts = [_nut(clearance, settings.process) for clearance in clearances]
-    gauge_spec = Spec(parts.gauge, size, settings.label, settings.process)
-    gauge = Part("axle-gauge", Role.FLAP, gauge_spec, size.bounds, parts.label_face(size))
-
-    longest_wing = FOOT_RADIUS + max(map(mark_length, clearances))
-    copies = (
-        Placement(id="post", part="post", matrix=frames.move()),
-        *beside([(part.name, part) for part in (*nuts, gauge)], longest_wing),
+    trials = [*nut_trials(settings), *flap_trials(settings), *keeper_trials(settings)]
+    edge = max(
+        size.axle_length / 2, *(each.bounds.high[0] for each in (gauges[1][0], *(t.part for t in trials)))
     )
-    poses = {on_the_post(nut.name): {nut.name: frames.move(z=FOOT_HEIGHT)} for nut in nuts}
-    joints = tuple(_joint(clearance) for clearance in clearances)
-    return Plan((post, *nuts, gauge), Assembly(assembly=copies, poses=poses, joints=joints))
+    layout = Assembly(
+        assembly=(
+            *(Placement(id=part.name, part=part.name, matrix=place) for part, place in gauges),
+            *beside([(trial.part.name, trial.part) for trial in trials], edge),
+        ),
+        bought=(Hinge(size.flap.hinge, size.axle).axle(size.axle_length).moved(_HOLDER_PLACE),),
+        poses={trial.pose: {trial.part.name: trial.place} for trial in trials},
+        joints=tuple(trial.joint.changed(pose=trial.pose, sample=True) for trial in trials),
+    )
+    return Plan((*(part for part, _ in gauges), *(trial.part for trial in trials)), layout)
 
 
-def nut_name(clearance: float) -> str:
-    return f"nut-{mark(clearance)}"
+def nut_trials(settings: Settings) -> list[Trial]:
+    trials = []
+    for clearance in settings.series("clearance"):
+        binds = thread_play(clearance, settings.process) < _DOUBTFUL_PLAY
+        sample = Sample(clearance, settings.process, binds or clearance > holding_clearance(M12.pitch))
+        part = nuts.nut_part(sample)
+        joint = nuts.assembled_screw(clearance).joint(part.name, "post", retains=False)
+        place = frames.move(z=nuts.FOOT_HEIGHT)
+        trials.append(Trial(sample, part, place, joint.changed(clearance_setting="clearance_from")))
+    return trials
 
 
-def on_the_post(nut: str) -> str:
-    """The id of the pose in which this nut is tried."""
-    return f"{nut} on the post"
+def flap_trials(settings: Settings) -> list[Trial]:
+    axle, trials = _holder_size(settings).axle, []
+    for clearance in settings.series("hinge"):
+        size = flaps.flap_size(settings.axle, clearance)
+        # A hole loses at most half a layer.
+        may_bind = clearance - settings.layer_height / 2 < _DOUBTFUL_PLAY
+        binds = may_bind and flap_hinge(size).printed_play(settings.process) < _DOUBTFUL_PLAY
+        sample = Sample(clearance, settings.process, binds)
+        part = flaps.flap_part(sample, settings.axle)
+        joint = (
+            Hinge(size.hinge, axle).joint(part.name, "axle-gauge", 0, size.SWING_DEGREES).moved(_HOLDER_PLACE)
+        )
+        place = _HOLDER_PLACE @ flap_standing(size, 0, axle)
+        trials.append(Trial(sample, part, place, joint.changed(clearance_setting="hinge_from")))
+    return trials
 
 
-def _nut(clearance: float, process: Process) -> Part:
-    radius = parts.ring_radius(clearance, process)
-    bounds = Box((-radius, -radius, 0), (radius + mark_length(clearance), radius, NUT_HEIGHT))
-    return Part(nut_name(clearance), Role.LID, Spec(parts.nut, clearance, process), bounds, series="nut")
+def keeper_trials(settings: Settings) -> list[Trial]:
+    place, trials = _CHANNEL_PLACE @ keepers.HOME, []
+    for clearance in settings.series("slide"):
+        sample = Sample(clearance, settings.process)
+        part = keepers.keeper_part(sample)
+        joint = keepers.slide(sample).joint(part.name, "slide-gauge", place)
+        trials.append(Trial(sample, part, place, joint.changed(clearance_setting="slide_from")))
+    return trials
 
 
-def _joint(clearance: float) -> Joint:
-    nut = nut_name(clearance)
-    joint = parts.assembled_screw(clearance).joint(nut, "post", on_the_post(nut), retains=False)
-    return joint.changed(clearance_setting="clearance_from")
+def _holder_size(settings: Settings) -> flaps.HolderSize:
+    """Stored labels count on a strip that is as long as the flaps' numbers in a row."""
+    tag_lengths = [Sample(each, settings.process).tag_length for each in settings.series("hinge")]
+    label_length = max(tag_lengths) * len(tag_lengths)
+    return flaps.HolderSize(
+        flaps.flap_size(settings.axle), settings.process, label_length, bool(settings.label)
+    )

@@ -4,51 +4,84 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from stammtisch.games.calibration.dimensions import GaugeSize
 from stammtisch.toolkit import (
+    M12,
     MAX_CLEARANCE,
     MIN_HINGE_CLEARANCE,
+    MIN_SLIDE_CLEARANCE,
+    MOVING_GAP,
     GameSettings,
     Message,
     Problem,
     assignment,
+    automatic_clearance,
     axle_setting,
+    exact,
+    rounded_down,
     setting,
+    swinging_clearance,
 )
 
-# More would take the print past 15 g.
+# More would be slow to print, and hard to tell apart.
 _SAMPLES = range(2, 7)
 _FINEST = Decimal("0.001")
 _LEAST_STEP = Decimal("0.01")
 _WIDENING = Decimal("0.1")
+_USUAL_STEP = 0.1
+_ON_EACH_SIDE = 2
+_TIGHTEST_SAMPLE = 0.05
 _ENDS = ("from", "to", "step")
+_SERIES = ("clearance", "hinge", "slide")
 
 
-def _bound(default: float, help: str, low: float) -> Any:
-    return setting(default, help, low=low, high=MAX_CLEARANCE, unit="mm", step=0.01, primary=True)
+def _bound(help: str, low: float) -> Any:
+    return setting(None, help, low=low, high=MAX_CLEARANCE, unit="mm", step=0.01, primary=True)
+
+
+def _centred(middle: float) -> tuple[float, float, float]:
+    """The first, the last and the step of a range with this middle."""
+    room = min(middle - _TIGHTEST_SAMPLE, MAX_CLEARANCE - middle)
+    step = min(_USUAL_STEP, rounded_down(room / _ON_EACH_SIDE, float(_LEAST_STEP)))
+    return exact(middle - _ON_EACH_SIDE * step), exact(middle + _ON_EACH_SIDE * step), step
 
 
 class Settings(GameSettings):
     """One small print that finds your printer's clearances."""
 
-    clearance_from: float = _bound(0.1, "Clearance of the tightest nut.", low=0)
-    clearance_to: float = _bound(0.5, "Clearance of the loosest nut.", low=0)
-    clearance_step: float = _bound(0.1, "Step from one nut to the next.", low=0.01)
-    hinge_from: float = _bound(0.1, "Clearance of the tightest axle hole.", low=MIN_HINGE_CLEARANCE)
-    hinge_to: float = _bound(0.5, "Clearance of the loosest axle hole.", low=MIN_HINGE_CLEARANCE)
-    hinge_step: float = _bound(0.1, "Step from one axle hole to the next.", low=0.01)
+    clearance_from: float | None = _bound("Clearance of the tightest nut; 0.1 at 0.2 mm layers.", low=0)
+    clearance_to: float | None = _bound("Clearance of the loosest nut; 0.5 at 0.2 mm layers.", low=0)
+    clearance_step: float | None = _bound("Step from one nut to the next; up to 0.1.", low=0.01)
+    hinge_from: float | None = _bound(
+        "Clearance of the tightest flap; 0.1 at 0.2 mm layers.", low=MIN_HINGE_CLEARANCE
+    )
+    hinge_to: float | None = _bound(
+        "Clearance of the loosest flap; 0.5 at 0.2 mm layers.", low=MIN_HINGE_CLEARANCE
+    )
+    hinge_step: float | None = _bound("Step from one flap to the next; up to 0.1.", low=0.01)
+    slide_from: float | None = _bound("Clearance of the tightest keeper; else 0.1.", low=MIN_SLIDE_CLEARANCE)
+    slide_to: float | None = _bound("Clearance of the loosest keeper; else 0.5.", low=MIN_SLIDE_CLEARANCE)
+    slide_step: float | None = _bound("Step from one keeper to the next; else 0.1.", low=0.01)
     axle: float = axle_setting()
 
     def series(self, name: str) -> tuple[float, ...]:
         first, last, step = self._range(name)
         return tuple(float(first + index * step) for index in range(int((last - first) / step) + 1))
 
-    @property
-    def gauge(self) -> GaugeSize:
-        return GaugeSize(self.axle, self.series("hinge"), labelled=bool(self.label))
+    def automatic_values(self) -> dict[str, float]:
+        ranges = {
+            "clearance": _centred(automatic_clearance(M12.pitch, self.process)),
+            "hinge": _centred(swinging_clearance(self.layer_height)),
+            "slide": _centred(MOVING_GAP),
+        }
+        values = {}
+        for name, ends in ranges.items():
+            for end, automatic in zip(_ENDS, ends, strict=True):
+                given = getattr(self, f"{name}_{end}")
+                values[f"{name}_{end}"] = automatic if given is None else given
+        return values
 
     def conflicts(self) -> Iterator[Problem]:
-        for name in ("clearance", "hinge"):
+        for name in _SERIES:
             keys = _, last_key, step_key = tuple(f"{name}_{end}" for end in _ENDS)
             typed = first, last, step = self._range(name)
             count = (last - first) / step + 1
@@ -88,5 +121,6 @@ class Settings(GameSettings):
                 yield assignment(f"{name}_{end}", float(after))
 
     def _range(self, name: str) -> tuple[Decimal, Decimal, Decimal]:
-        first, last, step = (Decimal(str(getattr(self, f"{name}_{end}"))) for end in _ENDS)
+        values = self.automatic_values()
+        first, last, step = (Decimal(str(values[f"{name}_{end}"])) for end in _ENDS)
         return first, last, step

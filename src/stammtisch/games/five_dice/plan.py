@@ -36,7 +36,7 @@ def plan(settings: Settings) -> Plan:
         ),
         bought=dice,
         poses={APART: apart},
-        joints=(parts.screw(size, settings.clearance).joint("lid", "cup"),),
+        joints=(parts.screw(size, settings.lid_clearance).joint("lid", "cup"),),
         contents=(
             Contents(
                 name="dice",
@@ -58,7 +58,7 @@ def plan(settings: Settings) -> Plan:
     lid = Part(
         "lid",
         Role.LID,
-        Spec(parts.lid, size, settings.clearance, settings.label, settings.process),
+        Spec(parts.lid, size, settings.lid_clearance, settings.label, settings.process),
         Box.round_a_cylinder(size.lid_radius, size.lid_top - size.lid_bottom),
         parts.label_face(size),
     )

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.toolkit import EASED_EDGE, M12, mating_height
+from stammtisch.toolkit import EASED_EDGE, M12, Process, mating_height
 
 POST_RADIUS = 9.0
 POST_FILLET = 2.0
@@ -49,6 +49,18 @@ class LidSize:
     @property
     def height(self) -> float:
         return self.thread_start + M12.length + self.LEAD_IN
+
+
+@dataclass(frozen=True)
+class PostBore:
+    """The post is hollow, because the stud of a full one would stand on infill and tear off."""
+
+    post_wall: float
+    stud_wall: float
+
+    @classmethod
+    def suiting(cls, process: Process) -> "PostBore":
+        return cls(process.handled_wall, process.solid_wall)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from stammtisch.games.schocken.dimensions import (
     BaseSize,
     DiscSize,
     LidSize,
+    PostBore,
 )
 from stammtisch.toolkit import (
     BED_CHAMFER,
@@ -22,6 +23,7 @@ from stammtisch.toolkit import (
     M12,
     OVERSHOOT,
     FlatFace,
+    Mark,
     Point,
     Process,
     RingFace,
@@ -49,7 +51,8 @@ _KNOB_FLUTE_DEPTH = 2.4
 _MARKED_FLUTES = 16
 _MARKED_FLUTE_DEPTH = 1.2
 _MARK_MARGIN = 0.8
-_TALLEST_MARK = 10.0
+_USUAL_MARK = 10.0
+_MARK_PER_STROKE = 10
 
 
 def screw(size: BaseSize, clearance: float = 0) -> Screw:
@@ -57,8 +60,9 @@ def screw(size: BaseSize, clearance: float = 0) -> Screw:
     return Screw(M12, size.seat + size.lid.thread_start, clearance, RUN_OUT)
 
 
-def base(size: BaseSize) -> Workpiece:
-    body = revolved([*_cup_profile(size), *_post_profile(size)] if size.walled else _spindle_profile(size))
+def base(size: BaseSize, bore: PostBore) -> Workpiece:
+    _, *outside = [*_cup_profile(size), *_post_profile(size)] if size.walled else _spindle_profile(size)
+    body = revolved([*outside, *_bore_profile(size, bore)])
     if size.walled:
         body = unite(subtract(body, _finger_slots(size)), *_ribs(size))
     joint = screw(size)
@@ -107,6 +111,20 @@ def _post_profile(size: BaseSize) -> list[Waypoint]:
         (core, size.height - lead_in),
         (core - lead_in, size.height),
         (0, size.height),
+    ]
+
+
+def _bore_profile(size: BaseSize, bore: PostBore) -> list[Point]:
+    """From the top down. The funnel follows the stud's root cone, so its walls carry on into the stud's."""
+    wide, narrow = POST_RADIUS - bore.post_wall, M12.minor_radius - bore.stud_wall
+    roof, neck = size.height - bore.post_wall, size.shoulder + size.ROOT_CONE
+    return [
+        (0, roof),
+        (narrow, roof - narrow),
+        (narrow, neck),
+        (wide, neck - (wide - narrow)),
+        (wide, BED_CHAMFER),
+        (wide + BED_CHAMFER, 0),
     ]
 
 
@@ -200,17 +218,22 @@ def disc(size: DiscSize) -> Workpiece:
     return Workpiece(revolved([*rim, *_disc_hole(size)]))
 
 
-def marked_disc(size: DiscSize, process: Process) -> Workpiece:
+def mark(size: DiscSize, process: Process) -> Mark:
+    """It grows with the nozzle, as far as the disc has room."""
+    inner = size.HOLE_RADIUS + max(BED_CHAMFER + _MARK_MARGIN, process.min_wall)
+    outer = size.radius - _MARKED_FLUTE_DEPTH - max(EASED_EDGE + _MARK_MARGIN, process.min_wall)
+    centre = (0, -(inner + outer) / 2, size.thickness)
+    tallest = max(_USUAL_MARK, _MARK_PER_STROKE * process.min_stroke)
+    return Mark("½", FlatFace(centre=centre, length=size.radius, breadth=outer - inner, tallest=tallest))
+
+
+def marked_disc(size: DiscSize, sign: Mark, process: Process) -> Workpiece:
     """Its rim is fluted, to be found by touch even in the stack; its ½ is sunk, so it stacks flat."""
     body = chamfer_ends(
         prism(fluted_circle(size.radius, _MARKED_FLUTE_DEPTH, _MARKED_FLUTES), "xy", 0, size.thickness),
         bottom=EASED_EDGE,
     )
-    inner = size.HOLE_RADIUS + BED_CHAMFER + _MARK_MARGIN
-    outer = size.radius - _MARKED_FLUTE_DEPTH - EASED_EDGE - _MARK_MARGIN
-    centre = (0, -(inner + outer) / 2, size.thickness)
-    face = FlatFace(centre=centre, length=size.radius, breadth=outer - inner, tallest=_TALLEST_MARK)
-    half = sunk_text("½", face, process)
+    half = sunk_text(sign.text, sign.face, process)
     marks = half + half.moved(frames.turn(180))
     hole = revolved([(0, size.thickness), *_disc_hole(size), (0, 0)])
     return Workpiece(subtract(body, hole, *marks.solids), marks)

@@ -1,7 +1,7 @@
 """The Schocken box, put together."""
 
 from stammtisch.games.schocken import parts
-from stammtisch.games.schocken.dimensions import DIE_PLAY, FLOOR, BaseSize
+from stammtisch.games.schocken.dimensions import DIE_PLAY, FLOOR, BaseSize, PostBore
 from stammtisch.games.schocken.settings import DICE_PER_THROW, Settings
 from stammtisch.toolkit import (
     APART,
@@ -30,7 +30,7 @@ _APART_DISC_GAP = 1.5
 def plan(settings: Settings) -> Plan:
     size = settings.base
     bounds = Box.round_a_cylinder(size.outer_radius, size.height)
-    base = Part("base", Role.BASE, Spec(parts.base, size), bounds)
+    base = Part("base", Role.BASE, Spec(parts.base, size, PostBore.suiting(settings.process)), bounds)
     lid = _lid(settings)
     stack = _stack(settings)
     discs = [
@@ -46,7 +46,7 @@ def plan(settings: Settings) -> Plan:
         ),
         bought=dice,
         poses={APART: _apart(size, discs, dice)},
-        joints=(parts.screw(size, settings.clearance).joint("lid", "base"),),
+        joints=(parts.screw(size, settings.lid_clearance).joint("lid", "base"),),
         contents=_contents(size, discs, dice),
     )
     return Plan((base, lid, *dict.fromkeys(stack.values())), layout, _played_with(settings))
@@ -61,7 +61,7 @@ def _played_with(settings: Settings) -> Dice:
 def _lid(settings: Settings) -> Part:
     size = settings.base.lid
     blank = Spec(parts.lid_blank, size, settings.label, settings.process)
-    spec = Spec(parts.lid, size, settings.clearance, blank)
+    spec = Spec(parts.lid, size, settings.lid_clearance, blank)
     return Part("lid", Role.LID, spec, Box.round_a_cylinder(size.radius, size.height), parts.label_face(size))
 
 
@@ -70,7 +70,9 @@ def _stack(settings: Settings) -> dict[str, Part]:
     size = settings.disc
     bounds = Box.round_a_cylinder(size.radius, size.thickness)
     plain = Part("disc", Role.DISC, Spec(parts.disc, size), bounds)
-    marked = Part("disc-marked", Role.DISC_MARKED, Spec(parts.marked_disc, size, settings.process), bounds)
+    mark = parts.mark(size, settings.process)
+    marked_spec = Spec(parts.marked_disc, size, mark, settings.process)
+    marked = Part("disc-marked", Role.DISC_MARKED, marked_spec, bounds, mark=mark)
     stack = {f"disc-{n + 1}": plain for n in range(settings.discs - settings.marked)}
     return stack | {f"disc-marked-{n + 1}": marked for n in range(settings.marked)}
 
@@ -102,6 +104,7 @@ def _contents(size: BaseSize, discs: list[Placement], dice: tuple[Bought, ...]) 
         held="captive",
         headroom=size.headroom,
         lifts_out=True,
+        thickest=Settings.declarations()["disc_thickness"].high,
         reach=fingers,
         settings=("disc_thickness", "disc_diameter"),
     )

@@ -6,12 +6,11 @@ from typing import Literal
 
 from stammtisch.games.schocken.dimensions import BaseSize, DiscSize
 from stammtisch.toolkit import (
-    GameSettings,
+    M12,
     Message,
     Problem,
+    ScrewLidSettings,
     assignment,
-    clearance_notices,
-    clearance_setting,
     cups_setting,
     dice_size_setting,
     setting,
@@ -20,12 +19,12 @@ from stammtisch.toolkit import (
 DICE_PER_THROW = 3
 
 
-class Settings(GameSettings):
+class Settings(ScrewLidSettings):
     """A box for Schocken: base, screw lid and penalty discs."""
 
     standard_kits = ({},)
+    pitch = M12.pitch
 
-    clearance: float = clearance_setting()
     discs: int = setting(14, "Discs, the marked ones included.", low=1, high=30, primary=True)
     marked: int = setting(1, "Discs that are marked ½.", low=0, high=4)
     disc_diameter: float = setting(50.0, "Diameter of a disc.", low=36, high=80, unit="mm", step=0.5)
@@ -69,6 +68,6 @@ class Settings(GameSettings):
         yield assignment("dice", next(fewer))
 
     def notices(self) -> Iterator[Message]:
-        yield from clearance_notices(self.clearance)
+        yield from super().notices()
         if self.style == "spindle" and self.dice not in (0, DICE_PER_THROW):
             yield Message("schocken.no_bay", dice=self.dice)

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import math
-
 from stammtisch.games.shut_the_box.dimensions import (
-    BLADE,
     CORNER_RADIUS,
     FLOOR,
-    LEAN_DEGREES,
     WALL,
     WELL_RADIUS,
     BoardSize,
 )
 from stammtisch.toolkit import (
     EASED_EDGE,
+    KEEPER,
     MOVING_GAP,
     OVERSHOOT,
     Array,
@@ -22,11 +19,11 @@ from stammtisch.toolkit import (
     Point,
     Process,
     Slide,
-    SlideSize,
     WallFace,
     Workpiece,
     chamfer_ends,
     cq,
+    flap_stop,
     frames,
     func,
     placed,
@@ -34,6 +31,7 @@ from stammtisch.toolkit import (
     rounded_rectangle,
     subtract,
     sunk_text,
+    trough_front,
 )
 
 _COVER_GRIPS = 3
@@ -43,7 +41,7 @@ _DIVIDER_NOSE = 1.0
 
 
 def hinge(size: BoardSize) -> Hinge:
-    return Hinge(size.flap.hinge, (size.axle_y, size.axle_z))
+    return Hinge(size.flap.hinge, size.axle)
 
 
 def cover_home(size: BoardSize) -> Array:
@@ -53,13 +51,12 @@ def cover_home(size: BoardSize) -> Array:
 
 def keeper_homes(size: BoardSize) -> dict[str, Array]:
     """A keeper slides down the outside of each side wall, over the axle's end."""
-    keeper = size.KEEPER
     upright = frames.turn(90, frames.X)
     return {
         name: frames.move(
-            side * (size.width / 2 - keeper.recess),
+            side * (size.width / 2 - KEEPER.recess),
             size.axle_y - size.KEEPER_FORWARD,
-            size.height - keeper.length,
+            size.height - KEEPER.length,
         )
         @ frames.turn(side * 90)
         @ upright
@@ -95,36 +92,26 @@ def board(size: BoardSize, text: str, process: Process) -> Workpiece:
     )
     body = subtract(body, *(placed(pocket, frames.move(size.flap_x(n + 1))) for n in range(size.flaps)))
     body = subtract(body, *(placed(cutter, cover_home(size)) for cutter in Slide(size.cover).channel()))
-    keeper_channel = Slide(size.KEEPER).channel()
+    keeper_channel = Slide(KEEPER).channel()
     body = subtract(
         body, *(placed(cutter, home) for home in keeper_homes(size).values() for cutter in keeper_channel)
     )
     label = sunk_text(text, label_face(size), process)
-    axle_hole = hinge(size).hole(-half_width, half_width)
+    axle_hole = Hinge(size.flap.hinge.fixed, size.axle).hole(-half_width, half_width)
     return Workpiece(subtract(func.clean(body), axle_hole, *label.solids), label)
-
-
-def _stop(size: BoardSize) -> tuple[Point, Point]:
-    """The lower and upper end of the slope on which an open flap's back rests."""
-    radius, swing = size.flap.hinge.knuckle_radius, size.flap.hinge.swing_radius
-    sine, cosine = math.sin(math.radians(LEAN_DEGREES)), math.cos(math.radians(LEAN_DEGREES))
-    rise = size.cover_floor - size.axle_z
-    lower = (size.axle_y + swing, size.axle_z + (swing * cosine - radius) / sine)
-    return lower, (size.axle_y + (radius + rise * sine) / cosine, size.cover_floor)
 
 
 def _pocket_profile(size: BoardSize) -> list[Point]:
     """One flap's place, seen from the side: the deck that it falls on, a trough for its heel, its stop."""
-    radius, swing = size.flap.hinge.knuckle_radius, size.flap.hinge.swing_radius
-    lower_stop, upper_stop = _stop(size)
+    swing = size.flap.hinge.swing_radius
+    lower_stop, upper_stop = flap_stop(size.flap, size.axle, size.cover_floor)
     start = size.deck_front - WELL_RADIUS - OVERSHOOT
-    shoulder = radius * (1 + math.sqrt(2)) - BLADE
-    trough_front = size.axle_y - max(swing, shoulder + size.flap.hinge.SWING_GAP)
+    deck_end = size.axle_y - trough_front(size.flap)
     top = size.height + OVERSHOOT
     return [
         (start, size.deck),
-        (trough_front, size.deck),
-        (trough_front, size.axle_z - swing),
+        (deck_end, size.deck),
+        (deck_end, size.axle_z - swing),
         (size.axle_y + swing, size.axle_z - swing),
         lower_stop,
         upper_stop,
@@ -135,7 +122,7 @@ def _pocket_profile(size: BoardSize) -> list[Point]:
 
 def _above_dividers(size: BoardSize) -> list[Point]:
     """What is taken off the dividers, so that they end level with the shut flaps."""
-    _, (stop_y, stop_z) = _stop(size)
+    _, (stop_y, stop_z) = flap_stop(size.flap, size.axle, size.cover_floor)
     nose = size.deck + _DIVIDER_NOSE
     top = size.height + OVERSHOOT
     return [
@@ -163,9 +150,9 @@ def _eased_edges(size: BoardSize) -> list[cq.Shape]:
     return [prism(wedge, "yz", -inner, inner) for wedge in wedges]
 
 
-def cover(size: SlideSize) -> Workpiece:
-    return Workpiece(Slide(size).plate(_COVER_GRIPS), zones=Slide(size).springs())
+def cover(slide: Slide) -> Workpiece:
+    return slide.workpiece(_COVER_GRIPS)
 
 
-def keeper(size: SlideSize) -> Workpiece:
-    return Workpiece(Slide(size).plate(_KEEPER_GRIPS), zones=Slide(size).springs())
+def keeper(slide: Slide) -> Workpiece:
+    return slide.workpiece(_KEEPER_GRIPS)

@@ -1,38 +1,18 @@
 """Every size of the board. It is centred on x = 0, with its front face at y = −depth / 2."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from stammtisch.toolkit import MOVING_GAP, Box, HingeSize, Size, SlideSize, mating_height
+from stammtisch.toolkit import KEEPER, MOVING_GAP, Box, FlapSize, Point, Size, SlideSize, mating_height
 
 # Thick enough for the cover's groove inside and a keeper's outside.
 WALL = 6.6
 FLOOR = 2.0
 FELT = 1.0
 DIVIDER = 1.8
-SIDE_GAP = 0.35
-BLADE = 3.6
-LEAN_DEGREES = 22.0
 CORNER_RADIUS = 4.0
 WELL_RADIUS = 3.0
 TIP_OVERHANG = 8.0
-
-
-@dataclass(frozen=True)
-class FlapSize:
-    width: float
-    height: float
-    hinge: HingeSize
-
-    @property
-    def reach(self) -> float:
-        """From the axle to the tip."""
-        return self.height - self.hinge.knuckle_radius
-
-    @property
-    def bounds(self) -> Box:
-        radius = self.hinge.knuckle_radius
-        return Box((-self.width / 2, -radius, 0), (self.width / 2, self.reach, 2 * radius))
 
 
 @dataclass(frozen=True)
@@ -50,15 +30,19 @@ class BoardSize:
     COVER_THICKNESS = 2.6
     COVER_LIP = 1.0
     COVER_REBATE = 2.0
-    KEEPER = SlideSize(width=15, length=25, thickness=2.2, lip=0.4)
     KEEPER_FORWARD = 2.5
     AXLE_END_PLAY = 0.8
     LABEL_MARGIN = 5.0
     TALLEST_LABEL = 12.0
 
     @property
+    def for_any_flaps(self) -> "BoardSize":
+        """Without the flaps' clearance, which changes nothing of the board."""
+        return replace(self, flap=replace(self.flap, hinge=self.flap.hinge.fixed))
+
+    @property
     def pocket_width(self) -> float:
-        return self.flap.width + 2 * SIDE_GAP
+        return self.flap.pocket_width
 
     @property
     def inner_width(self) -> float:
@@ -106,11 +90,15 @@ class BoardSize:
 
     @property
     def deck(self) -> float:
-        return self.divider_top - BLADE
+        return self.divider_top - self.flap.BLADE
 
     @property
     def axle_z(self) -> float:
         return self.divider_top - self.flap.hinge.knuckle_radius
+
+    @property
+    def axle(self) -> Point:
+        return self.axle_y, self.axle_z
 
     @property
     def height(self) -> float:
@@ -131,7 +119,7 @@ class BoardSize:
     @property
     def axle_length(self) -> int:
         """Whole millimetres, a little less than lies between the keepers."""
-        return math.floor(self.width - 2 * self.KEEPER.recess - self.AXLE_END_PLAY)
+        return math.floor(self.width - 2 * KEEPER.recess - self.AXLE_END_PLAY)
 
     @property
     def felt(self) -> Size:

@@ -1,29 +1,24 @@
-"""The flaps. They print on their blank backs, with the axle at y = 0 and the tip towards +y."""
+"""The numerals on the flaps."""
 
 from __future__ import annotations
 
-from stammtisch.games.shut_the_box.dimensions import BLADE, FlapSize
 from stammtisch.toolkit import (
     BED_CHAMFER,
-    OVERSHOOT,
     Extent,
+    FlapSize,
     FlatFace,
-    Hinge,
     Lettering,
     Process,
     Relief,
     Workpiece,
     cq,
-    func,
     prism,
     rounded_rectangle,
     set_line,
-    subtract,
     sunk,
     sunk_zone,
 )
 
-_TIP_CHAMFER = 1.0
 _NUMERAL_HEIGHTS = (7.2, 14.0)
 _NUMERAL_PER_WIDTH = 0.62
 _NUMERAL_PER_HEIGHT = 0.35
@@ -34,36 +29,20 @@ _UNDERLINE = 1.2
 _UNDERLINE_GAP = 1.2
 
 
-def numbered(size: FlapSize, number: int, unnumbered: cq.Shape, process: Process) -> Workpiece:
-    return Workpiece.engraved(unnumbered, _numeral(size, number, process))
-
-
-def blank(size: FlapSize) -> cq.Shape:
-    hinge = Hinge(size.hinge, (0, size.hinge.knuckle_radius))
-    half, tip = size.width / 2, size.reach
-    profile = [
-        *hinge.knuckle(BLADE),
-        (tip - _TIP_CHAMFER, BLADE),
-        (tip, BLADE - _TIP_CHAMFER),
-        (tip, _TIP_CHAMFER),
-        (tip - _TIP_CHAMFER, 0),
-    ]
-    body = prism(profile, "yz", -half, half)
-    return subtract(
-        func.chamfer(body, body.faces("|X"), BED_CHAMFER), hinge.hole(-half - OVERSHOOT, half + OVERSHOOT)
-    )
-
-
-def _numeral(size: FlapSize, number: int, process: Process) -> Relief:
+def numeral_face(size: FlapSize, process: Process) -> FlatFace:
     lowest, highest = _NUMERAL_HEIGHTS
     height = max(lowest, min(highest, _NUMERAL_PER_WIDTH * size.width, _NUMERAL_PER_HEIGHT * size.height))
-    baseline = (0, size.reach - _TIP_MARGIN - height, BLADE)
-    face = FlatFace(centre=baseline, length=size.width - 2 * _SIDE_MARGIN, breadth=height, tallest=height)
+    baseline = (0, size.reach - _TIP_MARGIN - height, size.BLADE)
+    length = size.width - 2 * max(_SIDE_MARGIN, BED_CHAMFER + process.min_wall)
+    return FlatFace(centre=baseline, length=length, breadth=height, tallest=height)
+
+
+def numbered(face: FlatFace, number: int, unnumbered: cq.Shape, process: Process) -> Workpiece:
     numeral = sunk(Lettering.on_baseline(str(number), face), process)
     if number in _UNDERLINED:
-        width = set_line(str(number)).extent.width * height
+        width = min(set_line(str(number)).extent.width * face.tallest, face.length)
         numeral += _underline(width, process.letter_depth).moved(face.matrix)
-    return numeral
+    return Workpiece.engraved(unnumbered, numeral)
 
 
 def _underline(width: float, depth: float) -> Relief:

@@ -1,16 +1,18 @@
 """Shut the Box, put together."""
 
 from stammtisch.games.shut_the_box import board, flap
-from stammtisch.games.shut_the_box.dimensions import FELT, FLOOR, LEAN_DEGREES, TIP_OVERHANG, BoardSize
+from stammtisch.games.shut_the_box.dimensions import FELT, FLOOR, TIP_OVERHANG, BoardSize
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.toolkit import (
     APART,
+    KEEPER,
     Array,
     Assembly,
     Bought,
     Contents,
     Dice,
     Joint,
+    Mark,
     Part,
     Placement,
     Plan,
@@ -20,12 +22,13 @@ from stammtisch.toolkit import (
     Spec,
     Volume,
     bought_die,
+    flap_blank,
+    flap_standing,
     frames,
 )
 
 PACKED = "packed"
 
-_SWING_DEGREES = 90 + LEAN_DEGREES
 _UNDER_TIP = 5.0
 _DIE_HEADROOM = 1.0
 _DIE_SPACING = 4.0
@@ -38,17 +41,19 @@ def plan(settings: Settings) -> Plan:
     hinge = board.hinge(size)
     flaps = _flaps(size, settings.process)
     keepers = board.keeper_homes(size)
-    board_spec = Spec(board.board, size, settings.label, settings.process)
+    keeper, cover = (Slide(each, settings.slide_clearance, settings.process) for each in (KEEPER, size.cover))
+    board_spec = Spec(board.board, size.for_any_flaps, settings.label, settings.process)
     parts = [
         Part("board", Role.BOARD, board_spec, size.bounds, board.label_face(size)),
         *flaps,
-        Part("keeper", Role.KEEPER, Spec(board.keeper, size.KEEPER), size.KEEPER.bounds),
+        Part("keeper", Role.KEEPER, Spec(board.keeper, keeper), KEEPER.bounds),
     ]
 
-    standing = {part.name: _standing(size, number) for number, part in enumerate(flaps, start=1)}
+    places = {part.name: size.flap_x(number) for number, part in enumerate(flaps, start=1)}
+    standing = {name: flap_standing(size.flap, x, size.axle) for name, x in places.items()}
     hinges = [
-        hinge.joint(part.name, "board", size.flap_x(number), _SWING_DEGREES, ("flap_width", "flap_height"))
-        for number, part in enumerate(flaps, start=1)
+        hinge.joint(name, "board", x, size.flap.SWING_DEGREES, ("flap_width", "flap_height"))
+        for name, x in places.items()
     ]
     placements = [
         Placement(id="board", part="board", matrix=frames.move()),
@@ -57,15 +62,15 @@ def plan(settings: Settings) -> Plan:
     ]
     joints: list[Joint] = [
         *hinges,
-        *(Slide(size.KEEPER).joint(name, "board", at) for name, at in keepers.items()),
+        *(keeper.joint(name, "board", at) for name, at in keepers.items()),
     ]
     packed = {joint.moving: joint.motion(1) @ standing[joint.moving] for joint in hinges}
     if settings.lid:
-        parts.append(Part("lid", Role.LID, Spec(board.cover, size.cover), size.cover.bounds))
+        parts.append(Part("lid", Role.LID, Spec(board.cover, cover), size.cover.bounds))
         beside = frames.move((size.width + size.cover.width) / 2 + _TABLE_GAP, -size.cover.length / 2)
         placements.append(Placement(id="lid", part="lid", matrix=beside))
         packed["lid"] = board.cover_home(size)
-        joints.append(Slide(size.cover).joint("lid", "board", packed["lid"], PACKED))
+        joints.append(cover.joint("lid", "board", packed["lid"], PACKED))
 
     axle = hinge.axle(size.axle_length)
     felt = Bought(
@@ -84,20 +89,13 @@ def plan(settings: Settings) -> Plan:
 
 
 def _flaps(size: BoardSize, process: Process) -> list[Part]:
-    blank = Spec(flap.blank, size.flap)
+    blank, face = Spec(flap_blank, size.flap), flap.numeral_face(size.flap, process)
     flaps = []
     for number in range(1, size.flaps + 1):
-        spec = Spec(flap.numbered, size.flap, number, blank, process)
-        flaps.append(Part(f"flap-{number}", Role.FLAP, spec, size.flap.bounds, series="flap"))
+        spec = Spec(flap.numbered, face, number, blank, process)
+        mark = Mark(str(number), face, is_condensed=True)
+        flaps.append(Part(f"flap-{number}", Role.FLAP, spec, size.flap.bounds, series="flap", mark=mark))
     return flaps
-
-
-def _standing(size: BoardSize, number: int) -> Array:
-    return (
-        frames.move(size.flap_x(number), size.axle_y, size.axle_z)
-        @ frames.turn(90 - LEAN_DEGREES, frames.X)
-        @ frames.move(z=-size.flap.hinge.knuckle_radius)
-    )
 
 
 def _dice(size: BoardSize, count: int) -> tuple[Bought, ...]:

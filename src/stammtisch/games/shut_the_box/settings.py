@@ -2,14 +2,16 @@
 
 from itertools import product
 
-from stammtisch.games.shut_the_box.dimensions import BoardSize, FlapSize
+from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.toolkit import (
+    FlapSize,
     GameSettings,
     HingeSize,
     axle_setting,
     dice_size_setting,
     hinge_clearance_setting,
     setting,
+    slide_clearance_setting,
 )
 
 # What is tried for sizes that are left open, best first.
@@ -36,6 +38,7 @@ class Settings(GameSettings):
     )
     axle: float = axle_setting()
     hinge_clearance: float = hinge_clearance_setting()
+    slide_clearance: float = slide_clearance_setting()
     lid: bool = setting(False, "Add a sliding cover.", primary=True)
     dice_size: float = dice_size_setting()
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from stammtisch.artwork.lettering import is_printable
+from stammtisch.base.errors import Problem
 from stammtisch.games import Game
-from stammtisch.kit.plan import Plan
+from stammtisch.kit.pips import pip_rim
+from stammtisch.kit.plan import Part, Plan
 from stammtisch.pipeline.accessories import with_accessories
 from stammtisch.settings.common import GameSettings
 
@@ -26,8 +28,8 @@ class Draft:
         return self.changed(**{name: declared[name].default for name in settings})
 
     @property
-    def has_conflicts(self) -> bool:
-        return any(self.settings.conflicts())
+    def conflicts(self) -> list[Problem]:
+        return [*self.settings.process_conflicts(), *self.settings.conflicts()]
 
     @cached_property
     def plan(self) -> Plan:
@@ -36,6 +38,17 @@ class Draft:
     def fits_the_bed(self) -> bool:
         machine = self.settings.machine
         return all(machine.excess(part.bounds.size) <= 0 for part in self.plan.parts)
+
+    def illegible_parts(self) -> list[Part]:
+        process = self.settings.process
+        return [part for part in self.plan.parts if part.mark and not part.mark.is_legible(process)]
+
+    def pips_fit(self) -> bool:
+        dice = self.plan.dice
+        return not (dice and dice.printed) or pip_rim(dice.edge) >= self.settings.process.min_wall
+
+    def suits_the_nozzle(self) -> bool:
+        return self.pips_fit() and not self.illegible_parts()
 
     def label_fits(self) -> bool:
         text, face = self.settings.label, self.plan.label_face

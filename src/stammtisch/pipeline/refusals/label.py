@@ -24,7 +24,7 @@ def label_problems(draft: Draft) -> Iterator[Problem]:
     text = draft.settings.label
     if objections := list(_wherever_it_stands(text)):
         yield from (Problem(objection, "label") for objection in objections)
-    elif not draft.has_conflicts and not draft.label_fits():
+    elif not draft.conflicts and not draft.label_fits():
         yield _for_its_face(draft)
 
 
@@ -48,7 +48,8 @@ def _for_its_face(draft: Draft) -> Problem:
     refusal = _too_large(text, face, draft.settings.process)
     remedies = single_changes(draft, Draft.label_fits)
     if remedies:
-        name, value = next(iter(remedies.items()))
+        # A larger part is an easier way out than another nozzle.
+        name, value = min(remedies.items(), key=lambda remedy: remedy[0] in Process.model_fields)
         refusal = Message("label.or_larger", refusal=refusal, change=assignment(name, value))
     return Problem(refusal, "label", depends_on=tuple(remedies))
 

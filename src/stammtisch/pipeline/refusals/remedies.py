@@ -36,10 +36,13 @@ def _steps(declared: Declaration) -> list[float]:
 def _first_that_works(draft: Draft, name: str, values: Sequence[float], goal: Goal) -> list[float]:
     """Sizes grow steadily with a setting, so the goal is reached from some value on, or not at all."""
     trials = [draft.changed(**{name: value}) for value in values]
-    trials = [trial for trial in trials if not trial.has_conflicts]
+    trials = [trial for trial in trials if not trial.conflicts]
     if not trials or not goal(trials[-1]):
         return []
     first = trials[bisect_left(trials, True, key=goal)]
     # A label that was refused already has advice of its own.
     spares_the_label = first.label_fits() or not draft.label_fits()
-    return [getattr(first.settings, name)] if first.fits_the_bed() and spares_the_label else []
+    if not (first.fits_the_bed() and spares_the_label):
+        return []
+    spares_the_marks = first.suits_the_nozzle() or not draft.suits_the_nozzle()
+    return [getattr(first.settings, name)] if spares_the_marks else []

@@ -1,0 +1,116 @@
+"""The printed play of a screw: the least radial gap between the outer beads of its two threads."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from stammtisch.base.frames import Array
+from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.base.sizes import rounded_up
+from stammtisch.checks.measuring import effort, probes
+from stammtisch.checks.measuring.scene import Placed, Scene
+from stammtisch.checks.report import Remark, Report, warns
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.joints import ScrewJoint
+from stammtisch.printing.beads import layer_middles, passing
+from stammtisch.printing.play import (
+    CLEARANCE_STEP,
+    GOOD_PRINTED_PLAY,
+    MIN_PRINTED_PLAY,
+    THREAD_LOSS_PER_LAYER,
+    holding_clearance,
+)
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import MAX_CLEARANCE
+
+# A prime, so that at each of these turns the layers of the two parts lie differently against each other.
+_ANGLE_COUNT = 47
+_ANGLES = (np.arange(_ANGLE_COUNT) + 0.5) * 2 * np.pi / _ANGLE_COUNT
+_SHIFTS = 201
+_FURTHEST_SHIFT_IN_PITCHES = 1 / 3
+# A slicer joins short segments into chords of about this length, which cut into a hole.
+_SLICER_CHORD = 1.0
+# Advice keeps clear of the limit, because it comes from a rule of thumb.
+_LEAST_ADVISED_PLAY = 0.05
+
+
+class _Beads(NamedTuple):
+    """The radius of each layer's outer bead by angle and layer, and the height of the first layer."""
+
+    radii: Array
+    first: float
+
+
+def check_thread_play(scene: Scene, joint: ScrewJoint) -> Finding:
+    process = scene.manifest.process
+    nut, post = (scene.placed(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
+    play = _play(nut, post, joint, process.layer_height)
+    binds = _remedy(joint, play, process)
+    return Report("printed play", joint.moving).at_least("thread", play, MIN_PRINTED_PLAY, "mm", binds)
+
+
+@kept_with_mesh
+def _play(nut: Placed, post: Placed, joint: ScrewJoint, layer_height: float) -> float:
+    """At the nut's worst turn, and there at its best height."""
+    inside, outside = joint.radii_round_the_thread
+    length = joint.turns * joint.pitch
+    of_post = _beads(post, length, layer_height, outside, inside)
+    of_nut = _beads(nut, length, layer_height, inside, outside)
+    if not (of_post.radii.size and of_nut.radii.size):
+        return outside - inside
+    worst = min(_play_at(turn, of_nut, of_post, joint.pitch, layer_height) for turn in range(_ANGLE_COUNT))
+    chord_sag = _SLICER_CHORD**2 / (4 * joint.diameter)
+    return min(worst, outside - inside) - chord_sag
+
+
+@kept_with_mesh
+def _beads(part: Placed, length: float, layer_height: float, start: float, end: float) -> _Beads:
+    heights = layer_middles(part.bed_height, 0, length, layer_height)
+    return _Beads(probes.traced(part.solid, _ANGLES, heights, start, end), float(heights.min(initial=length)))
+
+
+def _play_at(turn: int, nut: _Beads, post: _Beads, pitch: float, layer_height: float) -> float:
+    """With the nut unscrewed by so many of the angles."""
+    furthest = _FURTHEST_SHIFT_IN_PITCHES * pitch
+    whole_layers, rise = divmod(nut.first + pitch * turn / _ANGLE_COUNT - post.first, layer_height)
+    near = math.ceil(furthest / layer_height) + 1
+    layers_apart = np.arange(-near, near + 1)
+    effort.spend(points=len(layers_apart) * (nut.radii.size / 10 + _SHIFTS))
+
+    # Row n of `facing` has, for each layer of the nut, the post's layer that is layers_apart[n] higher.
+    count = nut.radii.shape[1]
+    margin = count + near + abs(int(whole_layers))
+    padded = np.pad(post.radii, ((0, 0), (margin, margin)), constant_values=-np.inf)
+    start = margin + int(whole_layers) - near
+    facing = sliding_window_view(padded, count, axis=1)[:, start : start + len(layers_apart)]
+    level_gaps = (np.roll(nut.radii, turn, axis=0)[:, None, :] - facing).min(axis=(0, 2))
+
+    shifts = np.linspace(-furthest, furthest, _SHIFTS)[:, None]
+    gaps = level_gaps + passing(rise + shifts - layers_apart * layer_height, layer_height)
+    return float(gaps.min(axis=1).max())
+
+
+def _remedy(joint: ScrewJoint, play: float, process: Process) -> Remark:
+    if joint.sample:
+        return warns("sample", play=play)
+    good = rounded_up(joint.clearance + GOOD_PRINTED_PLAY - play, CLEARANCE_STEP)
+    clearance = min(good, holding_clearance(joint.pitch), MAX_CLEARANCE)
+    clearance_frees_it = play + clearance - joint.clearance >= _LEAST_ADVISED_PLAY
+    thickest = process.layer_height - (_LEAST_ADVISED_PLAY - play) / THREAD_LOSS_PER_LAYER
+    layer = next((each for each in process.usual_layers if each <= thickest), None)
+    cause = {
+        (True, True): "either",
+        (True, False): "more_clearance",
+        (False, True): "thinner_layers",
+        (False, False): "misshapen",
+    }[clearance_frees_it, layer is not None]
+    return warns(
+        cause,
+        play=play,
+        present=process.layer_height,
+        setting=joint.clearance_setting,
+        clearance=clearance,
+        layer=layer,
+    )

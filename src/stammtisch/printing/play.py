@@ -1,0 +1,47 @@
+"""What layers take out of a clearance, by a rule of thumb. The check `printed play` measures it."""
+
+import math
+
+from stammtisch.base.sizes import exact, rounded_down
+from stammtisch.printing.process import Process
+
+MIN_PRINTED_PLAY = 0.03
+GOOD_PRINTED_PLAY = 0.08
+MIN_FAR_SIDE = 0.1
+CLEARANCE_STEP = 0.01
+THREAD_DEPTH_PER_PITCH = 5 * math.sqrt(3) / 16
+
+# Of each layer's height, so much is lost between 30° flanks, and so much round an axle.
+THREAD_LOSS_PER_LAYER = 0.8
+HOLE_LOSS_PER_LAYER = 0.25
+
+_USUAL_CLEARANCE = 0.3
+# The mesh's facets and the slicer's chords take this much at any layer height.
+_CHORD_LOSS = 0.045
+_DECIMALS = 2
+
+
+def thread_play(clearance: float, process: Process) -> float:
+    return exact(clearance - _CHORD_LOSS - THREAD_LOSS_PER_LAYER * process.layer_height)
+
+
+def turning_clearance(layer_height: float) -> float:
+    """The clearance that leaves a thread good printed play."""
+    thicker = layer_height - Process().layer_height
+    return round(_USUAL_CLEARANCE + THREAD_LOSS_PER_LAYER * thicker, _DECIMALS)
+
+
+def swinging_clearance(layer_height: float) -> float:
+    """The clearance that leaves an axle the play that it has in the usual layers."""
+    thicker = layer_height - Process().layer_height
+    return round(_USUAL_CLEARANCE + HOLE_LOSS_PER_LAYER * thicker, _DECIMALS)
+
+
+def holding_clearance(pitch: float) -> float:
+    """The most at which a nut that is pushed off centre is still held on its far side."""
+    most = (THREAD_DEPTH_PER_PITCH * pitch - MIN_FAR_SIDE) / 2
+    return rounded_down(most, CLEARANCE_STEP)
+
+
+def automatic_clearance(pitch: float, process: Process) -> float:
+    return min(turning_clearance(process.layer_height), holding_clearance(pitch))

@@ -1,0 +1,130 @@
+"""The models of printed play and load path agree with PrusaSlicer's toolpaths.
+
+With -rP, pytest prints the rows of the tables in docs/checks.md.
+"""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from manifold3d import CrossSection, Manifold
+from trimesh.transformations import translation_matrix
+
+import stammtisch
+import toolpaths
+from support import bounds, box, built, measured, released
+
+long = partial(pytest.param, marks=pytest.mark.long)
+PROCESSES = [(0.2, 0.1), (0.4, 0.12), (0.4, 0.2), (0.4, 0.28), (0.4, 0.32), (0.6, 0.3), (0.8, 0.4)]
+# The others are left to make test-long.
+QUICK_LAYERS = {"schocken": (0.12, 0.2, 0.28, 0.3, 0.4), "five-dice": (0.2, 0.4)}
+THREADS = [
+    (pytest.param if layer_height in quick else long)(game, nozzle, layer_height)
+    for game, quick in QUICK_LAYERS.items()
+    for nozzle, layer_height in PROCESSES
+]
+CLEARANCES = [0.2, 0.3, 0.4]
+PLAY_TOLERANCE = 0.03
+# Only the outer beads count, and the rest is slow to slice.
+WALLS_ONLY = ("--fill-density=0", "--top-solid-layers=0", "--bottom-solid-layers=1")
+SMALL = {"schocken": {"discs": 1, "marked": 0, "dice": 0}, "five-dice": {"print_dice": False}}
+
+
+def sliced_thread(kit, name, joint):
+    """Three turns of a part's thread, in the layers that the whole part has there, and their matrix."""
+    nozzle, layer_height = (kit.json["process"][key] for key in ("nozzle", "layer_height"))
+    matrix, radius = kit.matrix(name), joint["diameter"] / 2
+    in_assembly = joint["origin"][2] + joint["pitch"] * np.array([1.5, 4.5])
+    low, high = np.sort((in_assembly - matrix[2, 3]) / matrix[2, 2] // layer_height) * layer_height
+    ring = CrossSection.circle(radius + 1.5, 96) - CrossSection.circle(radius - 3.5, 96)
+    band = kit.solid(name).translate((0, 0, -low)) ^ ring.extrude(high - low)
+    return toolpaths.sliced(band, nozzle, layer_height, *WALLS_ONLY), matrix @ translation_matrix((0, 0, low))
+
+
+@pytest.mark.parametrize(("game", "nozzle", "layer_height"), THREADS)
+def test_a_threads_printed_play(tmp_path, game, nozzle, layer_height):
+    process = {"nozzle": nozzle, "layer_height": layer_height}
+    kits = [
+        built(game, tmp_path / str(each), clearance=each, **SMALL[game], **process) for each in CLEARANCES
+    ]
+    joint = kits[0].joint("lid")
+    post, post_matrix = sliced_thread(kits[0], joint["fixed"], joint)
+    pairs = []
+    for kit in kits:
+        lid, lid_matrix = sliced_thread(kit, "lid", joint)
+        in_gcode = toolpaths.thread_play(post, lid, post_matrix, lid_matrix, joint)
+        pairs.append((measured(kit, "printed play", "lid"), in_gcode))
+    print(f"| {game} | {nozzle}, {layer_height} |", " | ".join(f"{a:.3f} / {b:.3f}" for a, b in pairs), "|")
+    models, sliced = zip(*pairs, strict=True)
+    assert models == pytest.approx(sliced, abs=PLAY_TOLERANCE)
+
+
+@pytest.mark.parametrize(
+    ("nozzle", "layer_height"), [long(0.4, 0.12), (0.4, 0.2), long(0.4, 0.28), long(0.6, 0.3), long(0.8, 0.4)]
+)
+def test_an_axle_holes_printed_play(tmp_path, nozzle, layer_height):
+    holes = {"hinge_from": 0.1, "hinge_to": 0.5, "hinge_step": 0.2}
+    fewest = {"clearance_from": 0.3, "clearance_to": 0.4, "clearance_step": 0.1, "slide_step": 0.4}
+    kit = built("calibration", tmp_path, nozzle=nozzle, layer_height=layer_height, **holes, **fewest)
+    pairs = []
+    for name in ("flap-0.10", "flap-0.30", "flap-0.50"):
+        joint = kit.joint(name)
+        centre = np.linalg.solve(kit.matrix(name, joint["pose"]), [*joint["origin"], 1])[:3]
+        flap = toolpaths.sliced(kit.solid(name), nozzle, layer_height)
+        pairs.append((measured(kit, "printed play", name), toolpaths.hole_play(flap, centre, joint["axle"])))
+    print(f"| {nozzle}, {layer_height} |", " | ".join(f"{a:.3f} / {b:.3f}" for a, b in pairs), "|")
+    models, sliced = zip(*pairs, strict=True)
+    assert models == pytest.approx(sliced, abs=PLAY_TOLERANCE)
+
+
+def assert_load_path_agrees(kit, title):
+    """Returns the toolpaths' section. Nothing further out than the post leads to its thread."""
+    joint, process = kit.joint("lid"), kit.json.get("process", {"nozzle": 0.4, "layer_height": 0.2})
+    reach = joint["diameter"] / 2 + 5.5
+    solid = kit.solid(joint["fixed"])
+    near = solid ^ box((-reach, -reach, 0), (reach, reach, bounds(solid)[1, 2]))
+    post = toolpaths.sliced(near, process["nozzle"], process["layer_height"])
+    in_gcode = toolpaths.load_path(post, joint["origin"][2] + 1.5 * joint["pitch"], reach)
+    (model,) = (each.measured for each in stammtisch.check(kit.folder) if each.name == "load path")
+    print(f"| {title} | {process['nozzle']}, {process['layer_height']} | {model:.1f} | {in_gcode:.1f} |")
+    assert model == pytest.approx(in_gcode, rel=0.25, abs=3)
+    return in_gcode
+
+
+@pytest.mark.parametrize("name", ["box", long("spindle")])
+def test_the_released_stud_stands_on_infill(tmp_path, name):
+    assert assert_load_path_agrees(released(name, tmp_path), f"{name} of 0.1.0") < 1
+
+
+@pytest.mark.long
+def test_a_bore_up_the_released_post_is_not_enough(tmp_path):
+    kit = released("box", tmp_path)
+    bore = Manifold.cylinder(bounds(kit.solid("base"))[1, 2], 3, 3, 96)
+    kit.replace("base", kit.solid("base") - bore)
+    assert 10 < assert_load_path_agrees(kit, "box of 0.1.0 with a 6 mm bore") < 25
+
+
+@pytest.mark.parametrize(
+    ("style", "nozzle", "layer_height", "least"),
+    [
+        ("box", 0.4, 0.2, 25),
+        long("spindle", 0.4, 0.12, 25),
+        long("spindle", 0.4, 0.2, 25),
+        long("box", 0.6, 0.3, 25),
+        long("box", 0.6, 0.2, 25),
+        long("spindle", 0.25, 0.12, 15.6),
+        long("box", 0.4, 0.32, 25),
+        long("box", 0.4, 0.08, 25),
+        long("spindle", 0.8, 0.4, 25),
+    ],
+)
+def test_walls_tie_the_stud_to_the_bed(tmp_path, style, nozzle, layer_height, least):
+    kit = built(
+        "schocken", tmp_path, style=style, nozzle=nozzle, layer_height=layer_height, **SMALL["schocken"]
+    )
+    assert assert_load_path_agrees(kit, style) >= least
+
+
+@pytest.mark.long
+def test_the_cups_wall_carries_its_thread(shipped):
+    assert assert_load_path_agrees(shipped("five-dice"), "five-dice") >= 25

@@ -1,0 +1,71 @@
+"""Warnings about layers appear where they should, and their remedies work."""
+
+import re
+
+import pytest
+
+import stammtisch
+
+FEW_DISCS = {"discs": 2, "marked": 0}
+
+
+def warnings_of(game, settings, aspect):
+    kit = stammtisch.build(game, **settings)
+    assert kit.passed
+    return [each.message for each in kit.findings if (each.aspect, each.status) == (aspect, "warn")]
+
+
+def changes_in(message):
+    return [{name: float(value)} for name, value in re.findall(r"(\w+) = (\d+(?:\.\d+)?)", message)]
+
+
+@pytest.mark.parametrize(
+    ("game", "settings", "aspect", "remedies"),
+    [
+        ("schocken", {"clearance": 0, **FEW_DISCS}, "thread", ["clearance"]),
+        ("schocken", {"clearance": 0.2, **FEW_DISCS}, "thread", ["clearance", "layer_height"]),
+        (
+            "schocken",
+            {"clearance": 0.3, "nozzle": 0.6, "layer_height": 0.3, **FEW_DISCS},
+            "thread",
+            ["clearance", "layer_height"],
+        ),
+        pytest.param(
+            "five-dice",
+            {"clearance": 0.3, "nozzle": 0.8, "layer_height": 0.4},
+            "thread",
+            ["clearance", "layer_height"],
+            marks=pytest.mark.long,
+        ),
+        ("shut-the-box", {"hinge_clearance": 0.05, "flaps": 6}, "axle hole", ["hinge_clearance"]),
+        ("schocken", {"layer_height": 0.24, **FEW_DISCS}, "thread step", ["layer_height"]),
+        ("schocken", {"nozzle": 0.2, "layer_height": 0.16, **FEW_DISCS}, "thread step", ["layer_height"]),
+        ("schocken", {"nozzle": 0.8, "layer_height": 0.4}, "printed stack", ["disc_thickness"]),
+    ],
+    ids=str,
+)
+def test_each_remedy_ends_its_warning(game, settings, aspect, remedies):
+    changes = changes_in(warnings_of(game, settings, aspect)[0])
+    assert [name for change in changes for name in change] == remedies
+    for change in changes:
+        assert warnings_of(game, settings | change, aspect) == []
+
+
+def test_a_flank_may_step_out_by_a_whole_nozzle():
+    # 0.23 × tan 60° = 0.398
+    assert warnings_of("schocken", {"layer_height": 0.23, **FEW_DISCS}, "thread step") == []
+
+
+def test_the_stack_is_judged_by_whole_layers():
+    # A disc of 3 mm becomes 8 layers, so 14 take 44.8 mm. The lid leaves 44 mm, which rounds down to 43.6.
+    (message,) = warnings_of("schocken", {"nozzle": 0.8, "layer_height": 0.4}, "printed stack")
+    assert "print 3.20 mm thick, so their stack is 1.2 mm too tall" in message
+
+
+def test_where_no_clearance_turns_and_holds_a_layer_height_is_named():
+    settings = {"nozzle": 0.8, "layer_height": 0.4, **FEW_DISCS}
+    (notice,) = stammtisch.build("schocken", **settings).notices
+    (change,) = changes_in(notice)
+    better = stammtisch.build("schocken", **settings | change)
+    assert not better.notices
+    assert [each.message for each in better.findings if each.status != "pass"] == []
