@@ -18,6 +18,7 @@ Stored = dict[str, Any]
 Edit = Callable[[Stored, Path], None]
 CASES: list[tuple[str, Edit]] = []
 MOST_TRIANGLES = 1_000_000
+MOST_BYTES = 200 << 20
 
 
 def case(game: str) -> Callable[[Edit], None]:
@@ -83,8 +84,10 @@ def tiny_dice_in_many_containers(kit: Stored, _: Path) -> None:
 
 
 @case("schocken")
-def many_parts(kit: Stored, _: Path) -> None:
-    kit["parts"] += [kit["parts"][0] | {"name": f"base-{n}"} for n in range(250)]
+def many_parts(kit: Stored, folder: Path) -> None:
+    sizes = [(folder / part["stl"]).stat().st_size for part in kit["parts"]]
+    more_bases = (MOST_BYTES - sum(sizes)) // sizes[0]
+    kit["parts"] += [kit["parts"][0] | {"name": f"base-{n}"} for n in range(more_bases)]
 
 
 @case("schocken")
