@@ -14,6 +14,8 @@ X = (1.0, 0.0, 0.0)
 Y = (0.0, 1.0, 0.0)
 Z = (0.0, 0.0, 1.0)
 
+_UPRIGHT = 0.01
+
 
 def unit(vector: Vector) -> Array:
     return np.asarray(vector, dtype=np.float64) / float(np.linalg.norm(vector))
@@ -42,6 +44,15 @@ def frame(origin: Vector, axis: Vector) -> Array:
     x = unit(hint - z * (hint @ z))
     matrix = move(*origin)
     matrix[:3, :3] = np.column_stack([x, np.cross(z, x), z])
+    return matrix
+
+
+def level_frame(origin: Vector, axis: Vector) -> Array:
+    """Like `frame`, with x level and y pointing up, unless the axis itself stands upright."""
+    matrix = frame(origin, axis)
+    if np.linalg.norm(sideways := np.cross(Z, axis)) > _UPRIGHT:
+        across = unit(sideways)
+        matrix[:3, :3] = np.column_stack([across, np.cross(axis, across), axis])
     return matrix
 
 

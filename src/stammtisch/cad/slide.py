@@ -67,7 +67,7 @@ class Slide:
         ]
         cutters = [*end_chamfers, *map(self._grip, range(grips))]
         for side in (1, -1):
-            slit_low, slit_high = sorted((side * self._spring_inside, side * self.tongue_edge))
+            slit_low, slit_high = sorted((side * self._spring_inside, side * self._tongue_edge))
             slit = rounded_rectangle((slit_low, self._spring_root), (slit_high, far), _SLIT / 2)
             lead_in = [(side * edge, 0), (side * (edge - _LEAD_IN), 0), (side * edge, 2 * _LEAD_IN)]
             cutters += [
@@ -115,7 +115,7 @@ class Slide:
         return joint.moved(closed)
 
     @property
-    def tongue_edge(self) -> float:
+    def _tongue_edge(self) -> float:
         """Half the width of the plate between its slits."""
         return self._spring_inside - _SLIT
 
@@ -162,7 +162,7 @@ class Slide:
         ]
 
     def _grip(self, index: int) -> cq.Shape:
-        half_length = min(_LONGEST_GRIP / 2, self.tongue_edge - max(_GRIP_MARGIN, self.process.min_wall))
+        half_length = min(_LONGEST_GRIP / 2, self._tongue_edge - max(_GRIP_MARGIN, self.process.min_wall))
         y = self.size.length - _GRIP_SPACING * (index + 1)
         groove = rounded_rectangle((-half_length, y - _GRIP_WIDTH), (half_length, y), _GRIP_WIDTH / 2)
         return prism(groove, "xy", self.size.thickness - _GRIP_DEPTH, self.size.thickness + OVERSHOOT)

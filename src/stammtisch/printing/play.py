@@ -27,14 +27,17 @@ def thread_play(clearance: float, process: Process) -> float:
 
 def turning_clearance(layer_height: float) -> float:
     """The clearance that leaves a thread good printed play."""
-    thicker = layer_height - Process().layer_height
-    return round(_USUAL_CLEARANCE + THREAD_LOSS_PER_LAYER * thicker, _DECIMALS)
+    return _making_up_for(THREAD_LOSS_PER_LAYER, layer_height)
 
 
 def swinging_clearance(layer_height: float) -> float:
     """The clearance that leaves an axle the play that it has in the usual layers."""
+    return _making_up_for(HOLE_LOSS_PER_LAYER, layer_height)
+
+
+def _making_up_for(loss_per_layer: float, layer_height: float) -> float:
     thicker = layer_height - Process().layer_height
-    return round(_USUAL_CLEARANCE + HOLE_LOSS_PER_LAYER * thicker, _DECIMALS)
+    return round(_USUAL_CLEARANCE + loss_per_layer * thicker, _DECIMALS)
 
 
 def holding_clearance(pitch: float) -> float:

@@ -56,8 +56,7 @@ def _through_the_thread(scene: Scene, screw: ScrewJoint) -> Section:
 
 def _through_the_hinge(scene: Scene, hinge: HingeJoint) -> Section:
     manifest, name, (width, height) = scene.manifest, hinge.moving, _HINGE_WINDOW
-    upright = frames.move(*hinge.origin) @ frames.move(z=height / 5)
-    upright[:3, :3] = np.column_stack([np.cross(frames.Z, hinge.axis), frames.Z, hinge.axis])
+    upright = frames.move(z=height / 5) @ frames.level_frame(hinge.origin, hinge.axis)
     colours = {half: scene.part(half).colour for half in (hinge.fixed, name)}
     colours |= {item.id: INK for item in manifest.bought if item.shape == "cylinder"}
     surroundings = CrossSection.square((2 * width, 2 * height), True)

@@ -4,7 +4,6 @@ import numpy as np
 from manifold3d import Manifold
 
 from stammtisch.base import frames
-from stammtisch.base.frames import Array
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.base.sizes import Size, rounded_up
@@ -19,7 +18,6 @@ from stammtisch.printing.rules import MAX_CLEARANCE
 
 # More than the roof of the widest hole stands off its axle.
 _ROUND_THE_AXLE = 2.5
-_LEVEL = 0.01
 
 
 def check_hole_play(scene: Scene, half: str, joint: HingeJoint) -> Finding:
@@ -36,7 +34,7 @@ def check_hole_play(scene: Scene, half: str, joint: HingeJoint) -> Finding:
 def _radius(mesh: Mesh, origin: Size, axis: Size, axle: float, layer_height: float) -> float:
     """Of the hole as it is seen from end to end, so that a flaw anywhere along it counts."""
     reach = axle / 2 + _ROUND_THE_AXLE
-    along_z = probes.moved(mesh.solid, frames.inverse(_level_frame(origin, axis)))
+    along_z = probes.moved(mesh.solid, frames.inverse(frames.level_frame(origin, axis)))
     low, high = probes.bounds(along_z)[:, 2]
     end_view = probes.crop(along_z, (-reach, -reach, low), (reach, reach, high)).project()
     slab = end_view.extrude(2).translate((0, 0, -1))
@@ -44,15 +42,6 @@ def _radius(mesh: Mesh, origin: Size, axis: Size, axle: float, layer_height: flo
     effort.spend(rays=3 * len(heights), steps=10)
     left, right = (np.array([_open_to(slab, side * reach, z) for z in heights.tolist()]) for side in (-1, 1))
     return largest_circle(heights, left, right, layer_height)
-
-
-def _level_frame(origin: Size, axis: Size) -> Array:
-    """Its z runs along the axis, and its y points up."""
-    frame = frames.frame(origin, axis)
-    if np.linalg.norm(sideways := np.cross(frames.Z, axis)) > _LEVEL:
-        across = frames.unit(sideways)
-        frame[:3, :3] = np.column_stack([across, np.cross(axis, across), axis])
-    return frame
 
 
 def _open_to(slab: Manifold, end: float, height: float) -> float:

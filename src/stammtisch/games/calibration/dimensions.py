@@ -19,11 +19,6 @@ _DIGIT_WIDTH = 0.96
 _SIGN_WIDTHS = {".": 0.5, WARNING: 0.6}
 
 
-def number(clearance: float) -> str:
-    """Two decimals, or three where it takes them."""
-    return f"{clearance:.3f}".removesuffix("0")
-
-
 @dataclass(frozen=True)
 class Sample:
     """One clearance of a series, and the room that its mark takes."""
@@ -34,7 +29,8 @@ class Sample:
 
     @property
     def number(self) -> str:
-        return number(self.clearance)
+        """Two decimals, or three where it takes them."""
+        return f"{self.clearance:.3f}".removesuffix("0")
 
     @property
     def text(self) -> str:

@@ -45,25 +45,25 @@ class Trial(NamedTuple):
 
 def plan(settings: Settings) -> Plan:
     size = _holder_size(settings)
+    holder = flaps.holder_part(size, settings.label)
     gauges = (
         (nuts.post_part(settings.process), frames.move()),
-        (flaps.holder_part(size, settings.label), _HOLDER_PLACE),
+        (holder, _HOLDER_PLACE),
         (keepers.channel_part(settings.process), _CHANNEL_PLACE),
     )
     trials = [*nut_trials(settings), *flap_trials(settings), *keeper_trials(settings)]
-    edge = max(
-        size.axle_length / 2, *(each.bounds.high[0] for each in (gauges[1][0], *(t.part for t in trials)))
-    )
+    samples = [trial.part for trial in trials]
+    edge = max(size.axle_length / 2, *(part.bounds.high[0] for part in (holder, *samples)))
     layout = Assembly(
         assembly=(
             *(Placement(id=part.name, part=part.name, matrix=place) for part, place in gauges),
-            *beside([(trial.part.name, trial.part) for trial in trials], edge),
+            *beside([(part.name, part) for part in samples], edge),
         ),
         bought=(Hinge(size.flap.hinge, size.axle).axle(size.axle_length).moved(_HOLDER_PLACE),),
         poses={trial.pose: {trial.part.name: trial.place} for trial in trials},
         joints=tuple(trial.joint.changed(pose=trial.pose, sample=True) for trial in trials),
     )
-    return Plan((*(part for part, _ in gauges), *(trial.part for trial in trials)), layout)
+    return Plan((*(part for part, _ in gauges), *samples), layout)
 
 
 def nut_trials(settings: Settings) -> list[Trial]:
