@@ -10,6 +10,7 @@ from PIL import Image
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Bodies
+from stammtisch.export.photo import photograph
 from stammtisch.export.raster import Body, Camera, render
 from stammtisch.kit.assembly import APART
 from stammtisch.kit.colours import COLOURS, GREEN, INK, WHITE, Role
@@ -73,6 +74,9 @@ class Stage:
     ) -> Image.Image:
         return render([body for bodies in self.posed(pose, only).values() for body in bodies], size, camera)
 
+    def photo(self, size: tuple[int, int], pose: str | None = None) -> Image.Image:
+        return photograph([body for bodies in self.posed(pose).values() for body in bodies], size)
+
 
 def _painted_pips(edge: float, matrix: Array) -> list[Body]:
     dot = local_mesh(
@@ -101,4 +105,4 @@ def png(picture: Image.Image) -> bytes:
 def preview(stage: Stage) -> bytes:
     """The kit assembled, and beside it taken apart or, failing that, in its first other pose."""
     other = APART if APART in stage.manifest.poses else next(iter(stage.manifest.poses), None)
-    return png(side_by_side([stage.picture(_PREVIEW_PANEL, pose) for pose in dict.fromkeys((None, other))]))
+    return png(side_by_side([stage.photo(_PREVIEW_PANEL, pose) for pose in dict.fromkeys((None, other))]))

@@ -1,4 +1,4 @@
-"""Draw meshes with a z-buffer in numpy. It needs no display, GPU or system library."""
+"""Draw meshes as a manual does: flat shades and outlines, without perspective."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from stammtisch.base import frames
-from stammtisch.base.arrays import Integers, places_in_runs
+from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
+from stammtisch.export.zbuffer import rasterise
 
 _SUPERSAMPLING = 2
 _MARGIN = 0.04
@@ -20,11 +21,7 @@ _AMBIENT, _KEY, _FILL = 0.58, 0.44, 0.12
 _CREASE = np.cos(np.radians(33))
 _OUTLINE_SHADE = 0.5
 RECESS_SHADE = 0.45
-_DEPTH_LEVELS = 1 << 30
 _EDGE_ON = 1e-5
-_TINY = 1e-9
-# Triangles are drawn a batch at a time, which bounds the memory and stays in the processor's cache.
-_BATCH_PIXELS = 50_000
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ def render(bodies: Sequence[Body], size: tuple[int, int], camera: Camera | None 
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
     scale = (1 - 2 * _MARGIN) * min(width / (high - low)[0], height / (high - low)[1])
     pixels = (corners - (low + high) / 2) * (scale, -scale, scale) + (width / 2, height / 2, 0)
-    shown, depth = _rasterise(pixels, normals, width, height)
+    shown, depth = rasterise(pixels, normals, width, height)
 
     light = _AMBIENT + _KEY * (normals @ _KEY_LIGHT).clip(0) + _FILL * (normals @ _FILL_LIGHT).clip(0)
     shaded = np.vstack([(colours * light[:, None]).clip(0, 255), [255, 255, 255]])
@@ -83,48 +80,6 @@ def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, A
         colours.append(np.outer(shade, ImageColor.getrgb(body.colour)))
         owners.append(np.full(len(shade), index))
     return np.concatenate(corners), np.concatenate(normals), np.concatenate(colours), np.concatenate(owners)
-
-
-def _covered(first: Array, end: Array, limit: int) -> tuple[Integers, Integers]:
-    """For each range, the first pixel whose centre lies in it, and how many do."""
-    start, stop = (np.ceil(edge - 0.5).clip(0, limit).astype(np.int64) for edge in (first, end))
-    return start, (stop - start).clip(0)
-
-
-def _rasterise(triangles: Array, normals: Array, width: int, height: int) -> tuple[NDArray[np.int32], Array]:
-    """Each pixel's triangle, with one past the last for the background, and its depth in pixels."""
-    ordered = np.take_along_axis(triangles, triangles[:, :, 1].argsort(axis=1)[:, :, None], axis=1)
-    (top_x, middle_x, bottom_x), (top_y, middle_y, bottom_y), (top_z, _, _) = ordered.T.copy()
-    long_slope = (bottom_x - top_x) / (bottom_y - top_y).clip(_TINY)
-    upper_slope = (middle_x - top_x) / (middle_y - top_y).clip(_TINY)
-    lower_slope = (bottom_x - middle_x) / (bottom_y - middle_y).clip(_TINY)
-    z_per_column, z_per_row = normals[:, :2].T * [[-1], [1]] / normals[:, 2]
-    first_rows, row_counts = _covered(top_y, bottom_y, height)
-
-    # Depth and triangle share one integer, so that a single maximum picks the nearest.
-    farthest, levels = triangles[:, :, 2].min(), _DEPTH_LEVELS / (np.ptp(triangles[:, :, 2]) + 1)
-    buffer = np.full(width * height, -(1 << 62) | len(triangles))
-    areas = np.abs(top_x + long_slope * (middle_y - top_y) - middle_x) * (bottom_y - top_y) / 2
-    batch_ends = np.flatnonzero(np.diff((row_counts + areas).cumsum() // _BATCH_PIXELS)) + 1
-    for batch in np.split(np.arange(len(triangles)), batch_ends):
-        owner = np.repeat(batch, row_counts[batch])
-        rows = first_rows[owner] + places_in_runs(row_counts[batch])
-        below_top, below_middle = rows + 0.5 - top_y[owner], rows + 0.5 - middle_y[owner]
-        short_slope = np.where(below_middle < 0, upper_slope[owner], lower_slope[owner])
-        sides = top_x[owner] + long_slope[owner] * below_top, middle_x[owner] + short_slope * below_middle
-        columns, counts = _covered(np.minimum(*sides), np.maximum(*sides), width)
-        drawn = np.flatnonzero(counts)
-        owner, rows, columns, counts = owner[drawn], rows[drawn], columns[drawn], counts[drawn]
-
-        depth = top_z[owner] + z_per_row[owner] * below_top[drawn]
-        depth += z_per_column[owner] * (columns + 0.5 - top_x[owner])
-        start_keys = ((depth - farthest) * levels).astype(np.int64) << 32 | owner
-        step_keys = np.where(counts > 1, z_per_column[owner] * levels, 0).astype(np.int64) << 32
-        places = places_in_runs(counts)
-        keys = np.repeat(start_keys, counts) + np.repeat(step_keys, counts) * places
-        np.maximum.at(buffer, np.repeat(rows * width + columns, counts) + places, keys)
-    grid = buffer.reshape(height, width)
-    return grid.astype(np.int32), (grid >> 32) / levels
 
 
 def _outlines(shown: NDArray[np.int32], depth: Array, normals: Array, owners: Integers) -> NDArray[np.bool_]:

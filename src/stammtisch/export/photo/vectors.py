@@ -1,0 +1,31 @@
+"""Many vectors at once, as three rows of single precision: numpy is several times faster on those."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from stammtisch.base.frames import Array
+
+Singles = NDArray[np.float32]
+
+_TINY = 1e-20
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+def singles(values: ArrayLike) -> Singles:
+    return np.ascontiguousarray(values, dtype=np.float32)
+
+
+def dot(first: Singles, second: Singles) -> Singles:
+    """Either may be one vector alone."""
+    return singles(first[0] * second[0] + first[1] * second[1] + first[2] * second[2])
+
+
+def normalised(vectors: Singles) -> Singles:
+    return singles(vectors / np.sqrt(dot(vectors, vectors) + _TINY))
+
+
+def sunflower(count: int) -> Array:
+    """The x and y of points spread evenly over the unit disc, no two of them in one direction."""
+    steps = np.arange(count)
+    radii, angles = np.sqrt((steps + 0.5) / count), steps * _GOLDEN_ANGLE
+    return np.array([radii * np.cos(angles), radii * np.sin(angles)])
