@@ -102,8 +102,12 @@ def _inspect_layer(
     # The piers are widened, so that its outermost line, flush with them, still lands.
     pier_reach = process.nozzle / 2
     deck, piers = _slab(layer.offset(process.nozzle)), _slab(below.offset(pier_reach))
+    bare_piers = _slab(below.offset(2 * MESH_TOLERANCE))
     for x, y, _ in loose:
         span = _shortest_span(piers, deck, x, y, pier_reach)
+        if span and span > found.longest_bridge and piers.winding_number([(x, y, 0)])[0]:
+            # A point at a bridge's very end lies in the widened pier, and the rays have measured that.
+            span = _shortest_span(bare_piers, deck, x, y, 2 * MESH_TOLERANCE) or span
         if span is None:
             found.steepest = math.degrees(math.atan2(_distance(below, x, y), layer_height))
             found.steepest_place = x, y, z

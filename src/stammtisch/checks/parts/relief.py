@@ -26,9 +26,9 @@ def is_relief(solid: Manifold, entry: Array, exit_: Array) -> bool:
     for angle in np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False):
         upwards = math.cos(angle) * first + math.sin(angle) * second
         to_top = _distance(solid, middle, upwards)
-        if to_top < _RAY_LENGTH and all(
-            to_top + _distance(solid, side, -upwards) <= _RAY_LENGTH for side in sides
-        ):
+        # Beside the foot of a slanting ridge, a point may lie in the ground, so it is lifted a little.
+        to_ground = (_distance(solid, side + _BESIDE * upwards, -upwards) - _BESIDE for side in sides)
+        if to_top < _RAY_LENGTH and all(to_top + each <= _RAY_LENGTH for each in to_ground):
             return True
     return False
 
