@@ -65,7 +65,7 @@ class Slide:
             for end, inwards in ((0, 1), (size.length, -1))
             for corner in ([(0, 0), *lengthwise[:2]], [(0, size.thickness), *lengthwise[2:]])
         ]
-        cutters = [*end_chamfers, *map(self._grip, range(grips))]
+        cutters = list(end_chamfers)
         for side in (1, -1):
             slit_low, slit_high = sorted((side * self._spring_inside, side * self._tongue_edge))
             slit = rounded_rectangle((slit_low, self._spring_root), (slit_high, far), _SLIT / 2)
@@ -74,7 +74,9 @@ class Slide:
                 prism(shape, "xy", -OVERSHOOT, size.thickness + OVERSHOOT) for shape in (slit, lead_in)
             ]
         bumps = self._bumps(self._edge(MOVING_GAP))
-        return func.clean(subtract(unite(prism(_mirrored(section), "xz", 0, size.length), *bumps), *cutters))
+        body = subtract(unite(prism(_mirrored(section), "xz", 0, size.length), *bumps), *cutters)
+        # Cleaning would merge the grooves' arcs in any order, and the mesh would differ from run to run.
+        return subtract(func.clean(body), *map(self._grip, range(grips)))
 
     def channel(self) -> list[cq.Shape]:
         """The cutters for the fixed half. The plate rests on their floor and is clear everywhere else."""
