@@ -61,6 +61,7 @@ bench: .venv/installed-dev $(RIVAL)/installed
 docs: .venv/installed-dev
 	$(BIN)/python tools/reference.py
 	$(BIN)/python tools/pictures.py
+	$(BIN)/python tools/photos.py
 	$(BIN)/python tools/glossary.py
 	$(BIN)/python tools/screenshot.py
 

@@ -25,11 +25,17 @@ PROJECT = Path(__file__).parent.parent
 RELEASED = PROJECT / "tests" / "released" / "0.1.0"
 AWKWARD_LABEL = 'Ä & "<b>ř\\[i]'
 STANDARD = ["schocken", "shut-the-box-9", "shut-the-box-10", "shut-the-box-12"]
+HOUSE_RULES = ["jule", "schock-aus-takes-all", "last-throw-covered"]
 # Any other name is a game's or a standard kit's own.
 KITS = {
     "covered": (
         "shut-the-box",
-        {"flaps": 6, "lid": True, "label": "Zum Löwen", "language": "de", "paper": "letter"},
+        {"flaps": 6, "style": "case", "lid": True, "label": "Zum Löwen", "language": "de", "paper": "letter"},
+    ),
+    "capped": ("shut-the-box", {"flaps": 6, "lid": True, "label": "Zum Löwen"}),
+    "cupped": (
+        "schocken",
+        {"style": "cup", "pattern": "diamond", "label": "Uwe", "house_rules": HOUSE_RULES},
     ),
     "inlaid": ("schocken", {"label": AWKWARD_LABEL, "inlay": True, "cups": 1, "printer": "bambu-p1s"}),
     "spindle": ("schocken", {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.25}),

@@ -1,35 +1,18 @@
-"""Draw the README's picture of the kits, and a dimensioned one of each game for the settings reference."""
+"""Draw a dimensioned picture of each game for the settings reference."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from drawing import FROM_THE_FRONT, FROM_THE_RIGHT, Drawing
-from stammtisch.base import frames
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
 from stammtisch.games import all_games
-from stammtisch.kit.assembly import APART
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.pipeline.request import request_for
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 _ASIDE = 7
-
-
-def kits() -> None:
-    """The same renderer as a kit's preview.png, with three kits on one table."""
-    bodies = []
-    for target, settings, pose, place in (
-        ("schocken", {"label": "Zum Löwen", "print_dice": True}, APART, frames.move(-225, 10)),
-        ("shut-the-box", {"label": "Stammtisch", "print_dice": True}, None, frames.move()),
-        ("five-dice", {"label": "Prost!"}, None, frames.move(160, 20)),
-    ):
-        built = make(request_for(target, settings))
-        posed = Stage(built.manifest, built.meshes).posed(pose)
-        bodies += [replace(body, matrix=place @ body.matrix) for each in posed.values() for body in each]
-    render(bodies, (1600, 560), Camera(azimuth=8, elevation=32)).save(IMAGES / "kits.png", optimize=True)
 
 
 def overall(figure: Figure, built: BuiltKit) -> None:
@@ -103,7 +86,6 @@ _DRAWINGS = {
 }
 
 if __name__ == "__main__":
-    kits()
     for game in all_games():
         sheet = Figure(figsize=(8, 5.5), dpi=110)
         _DRAWINGS.get(game, overall)(sheet, make(request_for(game, {})))

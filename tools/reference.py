@@ -46,7 +46,7 @@ _STANDS_FOR = {
 
 def _table(declarations: Iterable[Declaration]) -> Iterator[str]:
     yield "| Setting | Default | Values | Meaning |\n| --- | --- | --- | --- |"
-    for each in declarations:
+    for each in (each for each in declarations if each.offered):
         yield f"| `{each.name}` | {each.shown_default} | {each.allowed} | {each.help} |"
 
 
@@ -55,8 +55,10 @@ def settings_page() -> str:
     lines = [_SETTINGS, "## Every game\n", *_table(common.values())]
     for name, game in all_games().items():
         own = (each for each in game.settings.declarations().values() if each != common.get(each.name))
+        idle = (each.name for each in game.settings.declarations().values() if not each.offered)
+        lacks = (f" It has no `{setting}`." for setting in idle)
         lines += [
-            f"\n## {name}\n\n{game.summary}\n\n![The sizes of {name}](images/{name}.png)\n",
+            f"\n## {name}\n\n{game.summary}{''.join(lacks)}\n\n![The sizes of {name}](images/{name}.png)\n",
             *_table(own),
         ]
     lines.append("\n## Printers\n\n| `printer` | Bed in mm | Kept free |\n| --- | --- | --- |")

@@ -2,16 +2,17 @@
 
 import numpy as np
 import pytest
+from manifold3d import Manifold
 
 import stammtisch
-from support import Shipped, bounds, moved, radius_at
+from support import bounds, built, moved, radius_at, shared_volume
 
 
-def pips(die, normal):
-    """The number of holes just under the face that looks along `normal`."""
+def pips(die, normal, depth=0.1):
+    """The number of holes so far under the face that looks along `normal`."""
     side = np.roll(normal, 1)
     facing_up = moved(die, np.column_stack([[side, np.cross(normal, side), normal], np.zeros(3)]))
-    return facing_up.slice(bounds(facing_up)[1, 2] - 0.1).num_contour() - 1
+    return facing_up.slice(bounds(facing_up)[1, 2] - depth).num_contour() - 1
 
 
 def test_the_pips_follow_the_standard(shipped):
@@ -22,9 +23,12 @@ def test_the_pips_follow_the_standard(shipped):
     assert np.linalg.det([normals[1], normals[2], normals[3]]) > 0, "1, 2, 3 run anticlockwise"
 
 
-@pytest.mark.parametrize("edge", [10, 16, 25])
-def test_the_die_is_balanced_and_rounded(tmp_path, edge):
-    die = Shipped(stammtisch.build("five-dice", dice_size=edge).write(tmp_path, formats=["stl"])).mesh("die")
+@pytest.mark.parametrize(("edge", "layer"), [(10, 0.2), (10, 0.32), (16, 0.2), (25, 0.2)])
+def test_the_die_is_balanced_and_rounded_and_its_pips_are_deep(tmp_path, edge, layer):
+    kit = built("shut-the-box", tmp_path, flaps=6, print_dice=True, dice_size=edge, layer_height=layer)
+    normals = [sign * axis for axis in np.eye(3) for sign in (1, -1)]
+    assert sum(pips(kit.solid("die"), normal, depth=0.8) for normal in normals) == 21
+    die = kit.mesh("die")
     assert die.extents == pytest.approx([edge] * 3, abs=1e-4)
     assert np.linalg.norm(die.center_mass - (0, 0, edge / 2)) < 0.002
     assert np.linalg.norm(die.vertices - (0, 0, edge / 2), axis=1).max() < 0.9 * edge * np.sqrt(3) / 2
@@ -54,3 +58,17 @@ def test_the_travel_cup_has_ribs_and_a_smooth_rim(shipped):
     assert (inside.max(), (np.diff((inside < 34).astype(int)) == 1).sum()) == pytest.approx((35, 6), abs=0.02)
     for height in (87.5, 89):
         assert np.ptp([radius_at(cup, degrees, height, 50, 0) for degrees in range(0, 360, 7)]) < 0.02
+
+
+def test_a_dice_cup_is_roomy_and_has_a_ridge_and_a_seat_for_its_felt(shipped):
+    kit = shipped("inlaid")
+    cup = kit.solid("cup")
+    assert bounds(cup)[1, 2] == pytest.approx(85)
+    inside = np.array([radius_at(cup, 1, z, 0, 50) for z in np.arange(5, 84.5, 0.25)])
+    assert 2 * inside[-1] >= 66
+    assert np.diff(inside).max() > 1.5, "a ridge"
+    diameter, _, thickness = kit.bought("felt-cup-1")["size"]
+    felt = moved(Manifold.cylinder(thickness, diameter / 2, -1, 96, True), kit.matrix("felt-cup-1"))
+    assert shared_volume(felt, kit.placed("cup-1")) < 0.01
+    for shift in ((0.8, 0, 0), (0, 0, -0.1)):
+        assert shared_volume(felt.translate(shift), kit.placed("cup-1")) > 1

@@ -8,7 +8,7 @@ from manifold3d import CrossSection, Manifold
 
 import stammtisch
 from stammtisch.cad.workpiece import Workpiece
-from stammtisch.games.schocken import parts
+from stammtisch.games.schocken import discs
 from support import bounds, box, moved
 
 FAULTS = []
@@ -374,6 +374,50 @@ def stud_bored_out(base, kit):
     return base - Manifold.cylinder(rim(kit) + 10, 4.5, 4.5, 96)
 
 
+@fault("shut-the-box-9", "board", "warn dice in view: top face")
+def front_wall_that_hides_a_die(board, kit):
+    front = bounds(board)[0, 1]
+    return board + box((-20, front, 10), (20, front + 2.7, 24))
+
+
+@fault("shut-the-box-9", "flap-5", "warn dice in view: top face")
+def flap_that_juts_out_over_a_die(flap, kit):
+    return flap + box((-8, 25, 0), (8, 37, 3.6))
+
+
+@fault("capped", "lid", "fail slide: detent")
+def cap_without_bumps(cap, kit):
+    half = bounds(cap)[1, 0] - 1.8
+    return cap - box((-half, -20, 2), (half, 0, 20))
+
+
+@fault("capped", "lid", "fail slide: detent")
+def cap_with_its_slits_filled(cap, kit):
+    half = bounds(cap)[1, 0] - 1
+    return cap + box((-half, -40, 0), (half, 0, 1.6))
+
+
+@fault("capped", "lid", "fail slide: guided")
+def cap_without_its_back(cap, kit):
+    return cap.trim_by_plane((0, -1, 0), 8 - bounds(cap)[1, 1])
+
+
+@fault("capped", "board", "fail slide: detent")
+def rim_without_a_ledge(board, kit):
+    half = bounds(board)[1, 0] - 0.9
+    return board - (box((-99, -20, 0), (99, 0, 40)) - box((-half, -20, 0), (half, 0, 40)))
+
+
+@fault("cupped", "base", "fail contents: finger room")
+def fence_round_the_bays(base, kit):
+    return base + tube(28.4, 29.6, 7, 12)
+
+
+@fault("cupped", "lid", "fail contents: widest way out")
+def cup_cut_short_on_one_side(cup, kit):
+    return cup - box((-12, -50, 58), (12, 50, 100))
+
+
 @pytest.mark.parametrize(("name", "part", "edit", "expected"), FAULTS)
 def test_the_right_check_names_the_fault(copy_of, name, part, edit, expected):
     kit = copy_of(name)
@@ -387,10 +431,10 @@ def test_the_right_check_names_the_fault(copy_of, name, part, edit, expected):
 
 
 def test_a_part_that_the_generator_lifts_off_the_bed_fails(monkeypatch, tmp_path):
-    def lifted(size, disc=parts.disc):
-        return Workpiece(disc(size).solid.translate((0, 0, 0.05)))
+    def lifted(*arguments, disc=discs.disc):
+        return Workpiece(disc(*arguments).solid.translate((0, 0, 0.05)))
 
-    monkeypatch.setattr(parts, "disc", lifted)
+    monkeypatch.setattr(discs, "disc", lifted)
     kit = stammtisch.build("schocken", discs=2)
     for findings in (kit.findings, stammtisch.check(kit.write(tmp_path, formats=["stl"], force=True))):
         (lifted_part,) = (each for each in findings if (each.aspect, each.status) == ("on the bed", "fail"))

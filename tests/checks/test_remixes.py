@@ -69,12 +69,12 @@ def text_in_the_face_on_the_bed(lid):
 @remix("schocken", "base")
 def raised_text_round_the_wall(base):
     text = words("Löwe", 9, 8).rotate((90, 0, 0)).translate((0, -26, 40))
-    return base + (text ^ (Manifold.cylinder(60, 32, 32, 128) - Manifold.cylinder(60, 30, 30, 128)))
+    return base + (text ^ (Manifold.cylinder(60, 31, 31, 128) - Manifold.cylinder(60, 29, 29, 128)))
 
 
 @remix("covered", "board")
 def sunk_text_in_a_side_wall(board):
-    return board - words("Prost", 14, 2).rotate((90, 0, 90)).translate((bounds(board)[1, 0] - 1, -20, 14))
+    return board - words("Prost", 14, 2).rotate((90, 0, 90)).translate((bounds(board)[1, 0] - 5.4, -20, 10))
 
 
 @remix("schocken", "lid")
@@ -181,6 +181,26 @@ def a_longer_flap(flap):
 def a_cover_with_a_handle(cover):
     back = bounds(cover)[1, 1]
     return cover + box((-15, back - 2, 0), (15, back + 15, 2.6))
+
+
+@remix("cupped", "lid")
+def a_cup_lid_with_a_thicker_floor(cup):
+    return cup + cup.slice(0.8).extrude(2.8).translate((0, 0, -2))
+
+
+@remix("cupped", "base")
+def a_foot_with_a_tab(base):
+    return base + box((30, -6, 0), (60, 6, 3))
+
+
+@remix("capped", "lid")
+def text_in_the_roof_of_a_cap(cap):
+    return cap - words("Uwe", 16, 0.6).mirror((1, 0, 0))
+
+
+@remix("schocken", "disc")
+def a_chip_with_a_name_in_its_face(disc):
+    return disc + words("Uwe", 6, 1.5).translate((0, -17, 0.5))
 
 
 @remix("five-dice", "die")

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from stammtisch.games import all_games
+from stammtisch.pipeline.request import request_for
 from support import AWKWARD_LABEL, Shipped, command, run, run_here
 
 NO_GEOMETRY = "import sys; sys.modules.update(cadquery=None, trimesh=None)"
@@ -17,7 +18,7 @@ NO_NUMPY = f"{NO_GEOMETRY}; sys.modules.update(numpy=None)"
 def test_help_shows_every_setting_with_its_range_and_default(game):
     text = " ".join(run("build", game, "--help", prelude=NO_NUMPY).stdout.split())
     for declared in all_games()[game].settings.declarations().values():
-        assert declared.flag in text
+        assert (declared.flag in text) == declared.offered
         assert not declared.is_numeric or f"[{declared.allowed}; default: {declared.shown_default}]" in text
 
 
@@ -42,6 +43,10 @@ def test_list_shows_games_and_printers():
         (["schocken", "-o", "--format=stl"], "-o needs a value"),
         (["shut", "the", "box"], "Write shut-the-box."),
         (["schocken", "--printer", "prusa"], "prusa-mini or prusa-mk4"),
+        (["schocken", "--house-rules", "jule", "--house-rules", "julia"], '"julia", which is not a choice'),
+        (["shut-the-box", "--style", "spindle"], "Give tray or case"),
+        (["shut-the-box-9", "shut-the-box-10", "--style", "spindle"], "a choice of none of these kits"),
+        (["schocken", "shut-the-box", "--style", "crate"], "Give tray or case"),
         (["missing.toml"], "missing.toml is missing"),
     ],
 )
@@ -63,6 +68,24 @@ def test_options_are_read_as_they_were_meant(tmp_path, monkeypatch, arguments, f
         monkeypatch.setenv(name, str(tmp_path / "home"))
     assert run_here("build", "schocken", *arguments, "--format=stl", cwd=tmp_path).returncode == 0
     assert Shipped(tmp_path / folder / "schocken").json["settings"]["label"] == label
+
+
+def test_five_dice_accepts_print_dice_and_offers_it_nowhere(tmp_path):
+    assert "print-dice" not in run("build", "five-dice", "--help").stdout
+    assert "print_dice" not in request_for("five-dice", {}).recipe_text
+    assert run_here("build", "five-dice", "--no-print-dice", "--format=stl", "-o", tmp_path).returncode == 0
+    assert Shipped(tmp_path / "five-dice").entry("die")["quantity"] == 5
+
+
+@pytest.mark.parametrize(("style", "styles"), [("spindle", ["spindle", "tray"]), ("case", ["box", "case"])])
+def test_in_a_batch_a_choice_goes_to_the_games_that_have_it(tmp_path, style, styles):
+    flags = ("--style", style, "--flaps", 6, "--house-rules", "Jule", "--house-rules", "last throw covered")
+    assert (
+        run_here("build", "schocken", "shut-the-box", *flags, "--format=stl", "-o", tmp_path).returncode == 0
+    )
+    box, board = (Shipped(tmp_path / name).json["settings"] for name in ("schocken", "shut-the-box-6"))
+    assert [box["style"], board["style"]] == styles
+    assert box["house_rules"] == ["jule", "last-throw-covered"]
 
 
 def test_a_game_without_the_command_is_shown_with_it():

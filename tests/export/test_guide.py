@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 from pdfminer.high_level import extract_pages
-from pdfminer.layout import LTChar, LTContainer, LTImage, LTLine
+from pdfminer.layout import LTChar, LTContainer, LTCurve, LTImage, LTLine
 from pypdf import PdfReader
 
 import stammtisch
 from stammtisch.games import Game
 from stammtisch.kit.guide import Guide, Page, Passage, Sheet, SheetRow
-from support import AWKWARD_LABEL, KITS, STANDARD
+from support import AWKWARD_LABEL, HOUSE_RULES, KITS, STANDARD
 
 POINTS_PER_MM = 72 / 25.4
 
@@ -59,6 +59,27 @@ def test_the_felt_template_and_its_ruler_are_true_to_size(shipped):
     assert all(list(values[:4]) == [1, 0, 0, 1] for values, name in operations if name == b"cm"), (
         "nothing is scaled"
     )
+
+
+def test_the_cups_felt_has_a_round_template_of_its_size(shipped):
+    kit = shipped("inlaid")
+    diameter = kit.bought("felt-cup-1")["size"][0]
+    *_, page = extract_pages(kit.folder / "guide.pdf")
+    (circle,) = (each for each in drawn(page) if type(each) is LTCurve)
+    assert (circle.width, circle.height) == pytest.approx([diameter * POINTS_PER_MM] * 2, abs=0.03)
+    assert f"1 × felt disc, 1 mm thick and self-adhesive, {diameter:g} mm across" in pages(kit.folder)[0]
+
+
+def test_the_schocken_card_has_the_whole_game_and_only_the_house_rules_that_were_chosen(shipped):
+    usual, at_this_house = (pages(shipped(name).folder)[2] for name in ("schocken", "cupped"))
+    for rule in ("those two play a final", "General", "As long as you have a throw left"):
+        assert rule in usual
+        assert rule in at_this_house
+    for rule in ("Jule", "All of them", "stays under the cup"):
+        assert rule not in usual
+        assert rule in at_this_house
+    ranks = [at_this_house.index(throw) for throw in ("Schock aus", "Jule", "Schock 6")]
+    assert ranks == sorted(ranks)
 
 
 def test_the_score_sheet_is_whole(shipped):
@@ -122,10 +143,10 @@ def test_all_text_stays_in_its_box(shipped, name):
 @pytest.mark.parametrize(
     ("game", "settings", "count"),
     [
-        ("schocken", {"marked": 4}, 3),
-        ("five-dice", {}, 4),
-        ("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 4),
-        ("calibration", {}, 3),
+        ("schocken", {"marked": 4, "style": "cup", "house_rules": HOUSE_RULES}, 4),
+        ("five-dice", {}, 5),
+        ("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 5),
+        ("calibration", {}, 4),
     ],
 )
 def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, game, settings, count):

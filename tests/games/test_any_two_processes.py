@@ -17,7 +17,8 @@ KITS = {
     "box": ("schocken", {}),
     "spindle": ("schocken", {"style": "spindle"}),
     "cup": ("five-dice", {}),
-    "board": ("shut-the-box", {"flaps": 6, "lid": True}),
+    "case": ("shut-the-box", {"flaps": 6, "lid": True, "style": "case"}),
+    "tray": ("shut-the-box", {"flaps": 6, "lid": True}),
 }
 
 
@@ -55,8 +56,9 @@ def test_any_lid_screws_onto_any_post(pairs, name, post):
             mating.assert_the_discs_go_in(one, other)
 
 
-def test_any_flap_keeper_and_cover_fit_any_board(pairs):
-    for one, other in pairs("board"):
+@pytest.mark.parametrize("style", ["case", "tray"])
+def test_any_flap_keeper_and_cover_fit_any_board(pairs, style):
+    for one, other in pairs(style):
         mating.assert_the_flaps_swing(one, other)
         for name in ("keeper-1", "lid"):
             mating.assert_the_plate_clicks_home(one, other, name)

@@ -53,6 +53,12 @@ def test_a_die_cannot_leave_by_a_finger_slot_with_the_box_upside_down(shipped):
             assert shared_volume(ball, base) + shared_volume(ball, lowest_disc) > 50
 
 
+def test_the_finger_slots_are_as_wide_as_a_thumb(shipped):
+    base = shipped("schocken").solid("base")
+    for side in (-1, 1):
+        assert shared_volume(base, box((-7.5, -13.9, 24), (7.5, 13.9, 70)).translate((side * 28, 0, 0))) == 0
+
+
 def test_three_dice_fit_the_bay(shipped):
     kit = shipped("schocken")
     assert len(kit.json["bought"]) == 3

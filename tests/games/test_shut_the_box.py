@@ -8,9 +8,9 @@ import trimesh
 from manifold3d import Manifold
 
 import stammtisch
-from support import Shipped, bounds, box, moved, remarks, shared_volume, turned
+from support import Shipped, bounds, box, built, moved, remarks, shared_volume, turned
 
-BOARDS = ["shut-the-box-9", "shut-the-box-10", "shut-the-box-12", "covered"]
+BOARDS = ["shut-the-box-9", "shut-the-box-10", "shut-the-box-12", "covered", "capped"]
 
 
 def hinges(kit):
@@ -21,6 +21,7 @@ def numeral(kit, number):
     """What is engraved into a flap's face, seen from above as it prints."""
     flap = kit.solid(f"flap-{number}")
     face = flap.ray_cast((0, 7, 20), (0, 7, 0))[0].position[2]
+    flap = flap.trim_by_plane((0, 1, 0), 7)
     return ((flap.slice(face - 1) - flap.slice(face - 0.3)) ^ flap.slice(face - 0.05).hull()).simplify(0.001)
 
 
@@ -60,7 +61,7 @@ def test_open_flaps_lean_back_and_shut_ones_lie_blank_with_room_for_a_finger(shi
 def test_the_well_is_deep_and_walled_and_the_board_fits_the_bed(shipped, name):
     kit = shipped(name)
     board = kit.solid("board")
-    front_wall = board.ray_cast((0, -20, 25), (0, -200, 25))[0].position[1]
+    front_wall = board.ray_cast((0, -20, 15), (0, -200, 15))[0].position[1]
     assert bounds(kit.placed("flap-1", "packed"))[0, 1] - front_wall >= 80
     assert np.ptp(bounds(board), axis=0)[:2].max() <= 210
     felt = moved(Manifold.cube(kit.bought("felt")["size"], True), kit.matrix("felt"))
@@ -83,6 +84,21 @@ def test_the_axle_goes_in_from_the_side_and_the_keepers_shut_it_in(shipped):
         assert shared_volume(rod(diameter / 2, length), kit.placed(keeper)) == 0
         assert shared_volume(rod(diameter / 2, length, side * 1.5), kit.placed(keeper)) > 0
     assert length / 2 - 1.5 > bounds(kit.placed("flap-12"))[1, 0] + 2, "both ends always bear in a wall"
+
+
+@pytest.mark.parametrize("name", ["capped", "covered"])
+def test_every_axle_hole_has_a_lead_in_at_both_ends(shipped, name):
+    kit = shipped(name)
+    _, y, z = kit.matrix("axle")[:3, 3]
+    for part, holes in (("board", 7), ("flap-2", 1)):
+        solid = kit.placed(part)
+        # Every wall that the axle passes, met a little below its hole.
+        faces = [hit.position[0] for hit in solid.ray_cast((-200, y + 0.9, z - 1.9), (200, y + 0.9, z - 1.9))]
+        assert len(faces) == 2 * holes
+        for start, end in np.reshape(faces, (-1, 2)):
+            mouths = (start + 0.05, (start + end) / 2, end - 0.05)
+            left, middle, right = (z - solid.ray_cast((x, y, z), (x, y, 0))[0].position[2] for x in mouths)
+            assert min(left, right) > middle + 0.3
 
 
 def test_numerals_are_large_and_six_is_no_nine(tmp_path):
@@ -109,9 +125,10 @@ def test_the_cover_slides_on_over_shut_flaps_and_clicks(shipped):
     assert shared_volume(cover.translate((0, 0, 1)), board) > 50, "the lips hold it down"
 
 
-def test_the_board_is_the_same_with_and_without_a_cover(shipped, tmp_path):
-    plain = stammtisch.build("shut-the-box", flaps=6, label="Zum Löwen").write(tmp_path, formats=["stl"])
-    assert Shipped(plain).stl("board").read_bytes() == shipped("covered").stl("board").read_bytes()
+@pytest.mark.parametrize(("name", "style"), [("covered", "case"), ("capped", "tray")])
+def test_the_board_is_the_same_with_and_without_a_cover(shipped, tmp_path, name, style):
+    plain = built("shut-the-box", tmp_path, flaps=6, style=style, label="Zum Löwen")
+    assert plain.stl("board").read_bytes() == shipped(name).stl("board").read_bytes()
 
 
 def test_flaps_of_a_new_clearance_fit_the_board_that_was_printed(copy_of, tmp_path):

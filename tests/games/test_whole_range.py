@@ -81,6 +81,8 @@ def is_accepted(game, values):
 def extremes(declared):
     if declared.is_numeric:
         return [declared.low, declared.high]
+    if declared.kind == "choices":
+        return [(), declared.choices]
     return EXTREMES.get(declared.name) or list(declared.choices) or [False, True]
 
 
@@ -170,3 +172,16 @@ def test_every_game_fits_every_printer(printer):
 @pytest.mark.parametrize("game", ["schocken", "five-dice"])
 def test_awkward_labels(game, label):
     assert_sound(game, {"label": label, "inlay": True})
+
+
+@pytest.mark.parametrize(
+    ("game", "values"),
+    [
+        ("shut-the-box", {"flaps": 6, "axle": 3, "nozzle": 0.8}),
+        ("shut-the-box", {"flaps": 6, "layer_height": 0.16}),
+        ("schocken", {"disc_diameter": 47.5, "nozzle": 0.8}),
+    ],
+    ids=["the back wall behind a large knuckle", "the ends of the dividers' bridges", "the bar round the ½"],
+)
+def test_places_that_are_tight_only_between_the_bounds(game, values):
+    assert_sound(game, values)

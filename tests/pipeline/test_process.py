@@ -22,7 +22,7 @@ def test_another_process_reaches_lettering_limits_weights_and_the_guide(shipped,
 
     def mark_depth(kit):
         heights = np.unique(kit.mesh("disc-marked").vertices[:, 2].round(3))
-        return 3 - heights[heights > 1].min()
+        return 3 - heights[heights > 2].min()
 
     assert (mark_depth(usual), mark_depth(coarse)) == pytest.approx((0.6, 0.64))
     limits = {each.aspect: each.limit for each in stammtisch.check(coarse.folder)}
@@ -30,7 +30,7 @@ def test_another_process_reaches_lettering_limits_weights_and_the_guide(shipped,
         "two beads less the mesh's tolerance, and a layer"
     )
     # Thicker layers make thicker skins, and ABS weighs 1.04 g a millilitre where PLA weighs 1.24.
-    assert usual.entry("disc")["grams"] / 1.24 < coarse.entry("disc")["grams"] / 1.04 - 0.5
+    assert usual.entry("lid")["grams"] / 1.24 < coarse.entry("lid")["grams"] / 1.04 - 0.5
     assert coarse.entry("disc")["grams"] < coarse.mesh("disc").volume * 1.04e-3
     assert "ABS, 0.6 mm nozzle, 0.32 mm layers" in " ".join(
         PdfReader(coarse.folder / "guide.pdf").pages[0].extract_text().split()

@@ -44,6 +44,25 @@ def test_numbers_that_a_program_worked_out(computed):
     assert request_for("schocken", {"clearance": computed * 2}).settings.clearance == 0.6
 
 
+@pytest.mark.parametrize(
+    ("typed", "rules"),
+    [
+        ('["last-throw-covered", "Jule", "jule"]', ("jule", "last-throw-covered")),
+        ('"jule, Schock aus takes all"', ("jule", "schock-aus-takes-all")),
+        ("[]", ()),
+        ('"none"', ()),
+    ],
+)
+def test_a_list_of_choices_is_read_and_written_again(read, typed, rules):
+    request = read(f"{RECIPE}house_rules = {typed}")
+    assert request.settings.house_rules == read(request.recipe_text).settings.house_rules == rules
+
+
+@pytest.mark.parametrize("typed", ["true", "[1]", '[["jule"]]', "{ jule = true }", '["jule", "none"]'])
+def test_what_is_no_list_of_choices_is_refused_with_the_choices(read, typed):
+    assert "Give any of jule, schock-aus-takes-all" in refusal(read, f"{RECIPE}house_rules = {typed}")
+
+
 def test_arrays_and_their_items():
     given = {"bed": np.array([235, 235.5, 250]), "discs": np.int64(9), "inlay": np.True_, "dice": 0.1 * 30}
     settings = request_for("schocken", given).settings

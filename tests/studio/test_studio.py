@@ -103,6 +103,16 @@ def test_change_a_setting_download_and_check(open_tab, tmp_path):
     assert download.value.path().read_bytes() == built["stl/lid.stl"]
 
 
+def test_house_rules_are_picked_from_a_list_and_five_dice_has_no_idle_switch(open_tab):
+    page = open_tab("game=schocken&house_rules=jule")
+    page.get_by_text("More settings").click()
+    field(page, "house_rules").locator(".q-select").click()
+    page.get_by_role("option", name="last-throw-covered").click()
+    expect(page).to_have_url(re.compile("house_rules=jule%2Clast-throw-covered"))
+    assert field(page, "print_dice").count() == 1
+    assert field(open_tab("game=five-dice&print_dice=true"), "print_dice").count() == 0
+
+
 @pytest.mark.parametrize("game", OWN_SETTINGS)
 def test_an_address_of_the_release_gives_its_kit(open_tab, game):
     settings = EVERY_GAME | OWN_SETTINGS[game] | {"bed": "300x310x320"}

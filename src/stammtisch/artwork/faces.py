@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from stammtisch.artwork.outlines import Extent, Outline
 from stammtisch.base import frames
@@ -44,6 +44,13 @@ class FlatFace(Face):
     """A level face. Text on an `underside` reads once the part is turned over about x."""
 
     underside: bool = False
+
+    @classmethod
+    def across_an_underside(cls, radius: float, tallest: float) -> Self:
+        """A band through the middle of a round face that lies on the bed."""
+        breadth = 2 * tallest
+        chord = 2 * math.sqrt(radius**2 - (breadth / 2) ** 2)
+        return cls(centre=(0, 0, 0), underside=True, length=chord, breadth=breadth, tallest=tallest)
 
     @property
     def matrix(self) -> Array:

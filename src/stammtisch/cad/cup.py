@@ -1,62 +1,47 @@
-"""A dice cup. Ribs turn the dice as it is shaken, and a ridge trips them as they leave."""
+"""A tapered dice cup. A ridge round its inside trips the dice, and carries the next cup of a stack."""
 
 from __future__ import annotations
 
-from stammtisch.base import frames
 from stammtisch.base.sizes import Point
+from stammtisch.cad.cup_sizes import DICE_CUP, CupSize, Finish, RoundWall
 from stammtisch.cad.kernel import cq
-from stammtisch.cad.shapes import placed, prism, revolved, subtract, unite
-from stammtisch.cad.sizes import CupSize
+from stammtisch.cad.pattern import patterned
+from stammtisch.cad.shapes import revolved
+from stammtisch.cad.sizes import FELT, FELT_PLAY
 from stammtisch.cad.workpiece import Workpiece
-from stammtisch.printing.rules import BED_CHAMFER
+from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
 
-_RIBS = 6
-_RIB_CREST = 1.6
-_FOOT_CHAMFER = 1.2
-_FLOOR_CHAMFER = 1.6
-_RIDGE_HEIGHT = 1.6
 _RIDGE_CREST = 1.2
-_RIDGE_BELOW_RIM = 12.0
-_RIBS_BELOW_RIM = 22.0
 
 
-def cup_body(size: CupSize, split_at: float | None = None) -> cq.Shape:
-    """`split_at` divides the outside at that height, so that a thread can replace its upper face."""
-    inner, outer, rim = size.inner_radius, size.outer_radius, size.height
-    ridge_top = rim - _RIDGE_BELOW_RIM
-    ridge_bottom = ridge_top - _RIDGE_CREST
-    profile: list[Point] = [
+def cup_body(size: CupSize, floor: list[Point], finish: Finish) -> cq.Shape:
+    """`floor` is the profile of the inside floor, from the wall to the axis."""
+    inner, rim, ridge = size.inner_radius, size.height, size.ridge_top
+    foot, lip = inner(0) + RoundWall.FULL, inner(rim) + RoundWall.FULL
+    crest = inner(ridge) - size.RIDGE
+    ridge_root = ridge - _RIDGE_CREST - size.RIDGE
+    # A ledge carries the next cup, but would catch on whatever a cup is put over.
+    above_ridge = ridge if size.nests else ridge + size.RIDGE
+    profile = [
         (0, 0),
-        (outer - _FOOT_CHAMFER, 0),
-        (outer, _FOOT_CHAMFER),
-        *([(outer, split_at)] if split_at else []),
-        (outer, rim - BED_CHAMFER),
-        (outer - BED_CHAMFER, rim),
-        (inner + BED_CHAMFER, rim),
-        (inner, rim - BED_CHAMFER),
-        (inner, ridge_top + _RIDGE_HEIGHT),
-        (inner - _RIDGE_HEIGHT, ridge_top),
-        (inner - _RIDGE_HEIGHT, ridge_bottom),
-        (inner, ridge_bottom - _RIDGE_HEIGHT),
-        (inner, size.FLOOR + _FLOOR_CHAMFER),
-        (inner - _FLOOR_CHAMFER, size.FLOOR),
-        (0, size.FLOOR),
+        (foot - BED_CHAMFER, 0),
+        (inner(BED_CHAMFER) + RoundWall.FULL, BED_CHAMFER),
+        (inner(rim - EASED_EDGE) + RoundWall.FULL, rim - EASED_EDGE),
+        (lip - EASED_EDGE, rim),
+        (inner(rim) + BED_CHAMFER, rim),
+        (inner(rim - BED_CHAMFER), rim - BED_CHAMFER),
+        (inner(above_ridge), above_ridge),
+        (crest, ridge),
+        (crest, ridge - _RIDGE_CREST),
+        (inner(ridge_root), ridge_root),
+        *floor,
     ]
-    rib = _rib(size)
-    step = 360 / _RIBS
-    return unite(revolved(profile), *(placed(rib, frames.turn(step * (i + 0.5))) for i in range(_RIBS)))
+    return patterned(revolved(profile), size.wall, finish)
 
 
-def _rib(size: CupSize) -> cq.Shape:
-    """A rib at +x that is rooted in the wall and the floor, and slopes into the wall at its top."""
-    crest, root = size.inner_radius - size.RIB_HEIGHT, size.inner_radius + size.WALL / 4
-    reach = root - crest
-    half_crest, half_root = _RIB_CREST / 2, _RIB_CREST / 2 + reach
-    top = size.height - _RIBS_BELOW_RIM
-    section = [(crest, -half_crest), (root, -half_root), (root, half_root), (crest, half_crest)]
-    slope = [(crest, top - reach), (root, top), (crest, top)]
-    return subtract(prism(section, "xy", size.FLOOR / 2, top), prism(slope, "xz", -half_root, half_root))
-
-
-def plain_cup(size: CupSize) -> Workpiece:
-    return Workpiece(cup_body(size))
+def dice_cup(finish: Finish) -> Workpiece:
+    """Its floor has a seat in which a felt disc lies flush."""
+    size = DICE_CUP
+    seat, ledge = size.felt_diameter / 2 + FELT_PLAY, size.floor + FELT
+    floor = [(size.inner_radius(ledge), ledge), (seat, ledge), (seat, size.floor), (0, size.floor)]
+    return Workpiece(cup_body(size, floor, finish))

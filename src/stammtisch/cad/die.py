@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
+from collections.abc import Callable
+from functools import partial
 
 from stammtisch.artwork.outlines import Extent
 from stammtisch.base import frames
@@ -18,11 +20,12 @@ from stammtisch.printing.rules import BED_CHAMFER
 
 # In edge lengths. A sphere rounds the corners; at this size it leaves the bed at less than 45°.
 _SPHERE_DIAMETER = 1.5
-_SHALLOW_PIP = 0.03
-_LEAST_PIP_DEPTH = 0.4
-_DEPTH_STEP = 0.001
+_SHALLOW_PIP = 0.05
+_LEAST_PIP_DEPTH = 0.82
+_LEAST_FLOOR = 0.1
+_STEP = 0.001
 # On an upright face, each layer of a pip's ceiling steps out by so many nozzles.
-_CEILING_STEP = 0.75
+_CEILING_STEP = 0.9
 
 
 def die(edge: float, process: Process) -> Workpiece:
@@ -32,7 +35,7 @@ def die(edge: float, process: Process) -> Workpiece:
     steepness = process.run_per_rise(_CEILING_STEP)
     pips = Relief()
     for number in PIP_LAYOUT:
-        radius, depth = PIP_RADIUS[number] * edge, _pip_depth(number, edge, steepness)
+        radius, depth = _pip(number, edge, steepness)
         cone = revolved([(0, 0), (radius, 0), (radius - depth / steepness, -depth), (0, -depth)])
         zone = sunk_zone(Extent(-radius, -radius, radius, radius), max(depth, process.letter_depth))
         for place in pip_frames(number, edge):
@@ -46,23 +49,28 @@ def bought_die(number: int, edge: float, x: float, y: float, floor: float, degre
     return Bought(id=f"die-{number}", item="die", size=(edge, edge, edge), matrix=matrix)
 
 
-def _pip_depth(number: int, edge: float, steepness: float) -> float:
-    """The low face of each pair has fewer pips, so they are sunk until both faces lack the same moment."""
-    shallow = max(_LEAST_PIP_DEPTH, _SHALLOW_PIP * edge)
-    opposite = 7 - number
-    if number > opposite:
-        return shallow
-    target = _moment(opposite, shallow, edge, steepness)
-    deepest = int(PIP_RADIUS[number] * edge * steepness / _DEPTH_STEP)
-    steps = bisect_left(
-        range(deepest), target, key=lambda step: _moment(number, step * _DEPTH_STEP, edge, steepness)
-    )
-    return steps * _DEPTH_STEP
+def _pip(number: int, edge: float, steepness: float) -> tuple[float, float]:
+    """Radius and depth. Opposite faces must lack the same moment, so the one with fewer pips has deeper ones.
+
+    Where even its deepest pips would not do, those of the other face are narrowed.
+    """
+    low, high = sorted((number, 7 - number))
+    low_radius, high_radius = PIP_RADIUS[low] * edge, PIP_RADIUS[high] * edge
+    shallow, deepest = max(_LEAST_PIP_DEPTH, _SHALLOW_PIP * edge), (low_radius - _LEAST_FLOOR) * steepness
+    moment = partial(_moment, edge=edge, steepness=steepness)
+    target = min(moment(high, high_radius, shallow), moment(low, low_radius, deepest))
+    if number == low:
+        return low_radius, _reaching(target, lambda depth: moment(low, low_radius, depth), deepest)
+    return _reaching(target, lambda radius: moment(high, radius, shallow), high_radius), shallow
 
 
-def _moment(number: int, depth: float, edge: float, steepness: float) -> float:
+def _reaching(target: float, moment: Callable[[float], float], most: float) -> float:
+    """The size, up to `most`, that gives this moment."""
+    return bisect_left(range(int(most / _STEP)), target, key=lambda step: moment(step * _STEP)) * _STEP
+
+
+def _moment(number: int, top: float, depth: float, edge: float, steepness: float) -> float:
     """The first moment of a face's pips about the die's centre."""
-    top = PIP_RADIUS[number] * edge
     floor = top - depth / steepness
     sections = top**2 + top * floor + floor**2
     volume = math.pi * depth * sections / 3

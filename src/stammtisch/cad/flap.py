@@ -9,7 +9,7 @@ from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Point
 from stammtisch.cad.hinge import Hinge
 from stammtisch.cad.kernel import cq, func
-from stammtisch.cad.shapes import OVERSHOOT, prism, subtract
+from stammtisch.cad.shapes import prism, subtract
 from stammtisch.cad.sizes import FlapSize
 from stammtisch.printing.rules import BED_CHAMFER
 
@@ -30,9 +30,7 @@ def flap_blank(size: FlapSize) -> cq.Shape:
         (tip - _TIP_CHAMFER, 0),
     ]
     body = prism(profile, "yz", -half, half)
-    return subtract(
-        func.chamfer(body, body.faces("|X"), BED_CHAMFER), hinge.hole(-half - OVERSHOOT, half + OVERSHOOT)
-    )
+    return subtract(func.chamfer(body, body.faces("|X"), BED_CHAMFER), hinge.hole(-half, half))
 
 
 def flap_standing(size: FlapSize, x: float, axle: Point) -> Array:

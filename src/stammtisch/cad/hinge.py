@@ -10,7 +10,7 @@ import numpy as np
 from stammtisch.base import frames
 from stammtisch.base.sizes import Point
 from stammtisch.cad.kernel import cq
-from stammtisch.cad.shapes import Waypoint, polar, prism
+from stammtisch.cad.shapes import Waypoint, enclosed, polar
 from stammtisch.cad.sizes import HingeSize
 from stammtisch.kit.joints import HingeJoint
 from stammtisch.kit.placements import Bought
@@ -18,6 +18,8 @@ from stammtisch.printing.beads import largest_circle, layer_middles
 from stammtisch.printing.process import Process
 
 _FILAMENT_DIAMETERS = (1.75, 2.85)
+_LEAD_IN = 0.4
+_PAST_THE_FACE = 0.2
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,25 @@ class Hinge:
     centre: Point
 
     def hole(self, start: float, end: float) -> cq.Shape:
-        """The cutter for a hole of this size. Its roof is pointed, because a round one sags."""
-        radius = self.size.hole_radius
-        teardrop: list[Waypoint] = [
-            polar(self.size.roof_height, 90, self.centre),
+        """The cutter for a wall between these two faces. It widens at both, to lead the axle in."""
+        narrow = self.size.hole_radius
+        flare = _LEAD_IN + _PAST_THE_FACE
+        stations = [
+            (start - _PAST_THE_FACE, narrow + flare),
+            (start + _LEAD_IN, narrow),
+            (end - _LEAD_IN, narrow),
+            (end + _PAST_THE_FACE, narrow + flare),
+        ]
+        sections = [enclosed(self._teardrop(radius), "yz", x).outerWire() for x, radius in stations]
+        return cq.Solid.makeLoft(sections, ruled=True)
+
+    def _teardrop(self, radius: float) -> list[Waypoint]:
+        """A hole's roof is pointed, because a round one sags."""
+        return [
+            polar(radius * math.sqrt(2), 90, self.centre),
             polar(radius, 135, self.centre),
             (polar(radius, 270, self.centre), polar(radius, 45, self.centre)),
         ]
-        return prism(teardrop, "yz", start, end)
 
     def printed_play(self, process: Process) -> float:
         """What the layers leave of the clearance, where z = 0 is the bed."""

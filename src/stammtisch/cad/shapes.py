@@ -18,6 +18,8 @@ Waypoint = Point | tuple[Point, Point]
 # it may decide by memory address, and then the mesh differs from run to run.
 OVERSHOOT = 1.0
 
+SEWING_TOLERANCE = 1e-3
+
 _SAME_PLACE = 1e-5
 
 
@@ -59,17 +61,24 @@ def quarter_arc(centre: Point, radius: float, start: float, end: float) -> list[
     ]
 
 
-def rounded_rectangle(low: Point, high: Point, radius: float) -> list[Waypoint]:
+def rectangle(corner: Point, opposite: Point) -> list[Point]:
+    (x0, y0), (x1, y1) = corner, opposite
+    return [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+
+
+def rounded_rectangle(low: Point, high: Point, radius: float, back_radius: float = 0) -> list[Waypoint]:
+    """The two corners towards +y may have a radius of their own."""
     (left, front), (right, back) = low, high
-    centres = (
-        (right - radius, back - radius),
-        (left + radius, back - radius),
-        (left + radius, front + radius),
-        (right - radius, front + radius),
+    far = back_radius or radius
+    corners = (
+        ((right - far, back - far), far),
+        ((left + far, back - far), far),
+        ((left + radius, front + radius), radius),
+        ((right - radius, front + radius), radius),
     )
     waypoints = []
-    for quarter, centre in enumerate(centres):
-        waypoints += quarter_arc(centre, radius, 90 * quarter, 90 * (quarter + 1))
+    for quarter, (centre, each) in enumerate(corners):
+        waypoints += quarter_arc(centre, each, 90 * quarter, 90 * (quarter + 1))
     return waypoints
 
 
@@ -90,6 +99,11 @@ def fluted_circle(radius: float, depth: float, flutes: int) -> list[Waypoint]:
     return list(zip(extremes, joins, strict=True))
 
 
+def eased_side(radius: float, height: float, top: float = EASED_EDGE) -> list[Point]:
+    """The outside of a round part's profile, from the bed up, with a chamfer at both ends."""
+    return [(radius - EASED_EDGE, 0), (radius, EASED_EDGE), (radius, height - top), (radius - top, height)]
+
+
 def prism(waypoints: Sequence[Waypoint], plane: str, start: float, end: float) -> cq.Shape:
     """An outline drawn out from `start` to `end` along the axis that its plane lacks."""
     x, y, z = (0 if axis in plane else end - start for axis in "xyz")
@@ -99,6 +113,11 @@ def prism(waypoints: Sequence[Waypoint], plane: str, start: float, end: float) -
 def revolved(waypoints: Sequence[Waypoint]) -> cq.Shape:
     """A profile of (radius, height), revolved about z."""
     return func.revolve(enclosed(waypoints, "xz"), ORIGIN, Z)
+
+
+def sewn(faces: Sequence[cq.Face]) -> cq.Shape:
+    """The solid that these faces enclose."""
+    return func.solid(func.shell(*faces, tol=SEWING_TOLERANCE))
 
 
 def chamfer_ends(solid: cq.Shape, bottom: float = BED_CHAMFER, top: float = EASED_EDGE) -> cq.Shape:

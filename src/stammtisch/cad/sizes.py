@@ -1,4 +1,4 @@
-"""The sizes of threads, hinges, slides and cups: plain arithmetic, which a game's settings may use."""
+"""The sizes of threads, hinges, slides and caps: plain arithmetic, which a game's settings may use."""
 
 import math
 from dataclasses import dataclass
@@ -9,6 +9,9 @@ from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP
 
 # Heights at which two parts meet lie on this grid, whatever the process, so that any two prints fit.
 _MATING_GRID = 0.2
+
+FELT = 1.0
+FELT_PLAY = 0.5
 
 
 def mating_height(least: float) -> float:
@@ -145,22 +148,26 @@ KEEPER = SlideSize(width=15, length=25, thickness=2.2, lip=0.4)
 
 
 @dataclass(frozen=True)
-class CupSize:
-    mouth: float = 70
-    height: float = 90
+class CapSize:
+    """A cap for a tray whose rim is `width` by `depth`. Its roof lies `headroom` above that rim."""
 
-    WALL = 2.4
-    FLOOR = 2.4
-    RIB_HEIGHT = 2.5
+    width: float
+    depth: float
+    front_radius: float
+    back_radius: float
+    headroom: float
+
+    ROOF = 1.6
+    WALL = 1.8
+    # The rim stands out from the wall below it, and is so high where it does.
+    RIM_LEDGE = 0.9
+    RIM_HEIGHT = 1.6
+    SKIRT_BELOW_RIM = 4.6
 
     @property
-    def inner_radius(self) -> float:
-        return self.mouth / 2
+    def height(self) -> float:
+        return self.ROOF + self.headroom + self.SKIRT_BELOW_RIM
 
-    @property
-    def outer_radius(self) -> float:
-        return self.inner_radius + self.WALL
-
-    @property
-    def bounds(self) -> Box:
-        return Box.round_a_cylinder(self.outer_radius, self.height)
+    def bounds(self, clearance: float) -> Box:
+        border = 2 * (clearance + self.WALL)
+        return Box.centred(self.width + border, self.depth + border, self.height)

@@ -12,8 +12,8 @@ from itertools import pairwise
 
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
-from stammtisch.cad.kernel import OCP, cq, func
-from stammtisch.cad.shapes import polar
+from stammtisch.cad.kernel import OCP, cq
+from stammtisch.cad.shapes import SEWING_TOLERANCE, polar, sewn
 from stammtisch.cad.sizes import ThreadSize
 from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.placements import Zone
@@ -25,7 +25,6 @@ _POST_CREST = 1 / 8
 _POST_ROOT = 1 / 4
 
 _SPLINE_SPANS = 16
-_SEWING_TOLERANCE = 1e-3
 _ZONE_MARGIN = 0.5
 
 
@@ -121,14 +120,14 @@ class _Ridge:
         span = cylinder.BoundingBox()
         thread = self._faces(height, first_half_turn, half_turns, span.zmin, span.zmax)
         kept = [face for face in faces if not face.isSame(cylinder)]
-        return func.solid(func.shell(*kept, *thread, tol=_SEWING_TOLERANCE))
+        return sewn([*kept, *thread])
 
     def _is_blank(self, face: cq.Face, height: float) -> bool:
         if face.geomType() != "CYLINDER":
             return False
         box = face.BoundingBox()
         extremes = (-box.xmin, box.xmax, -box.ymin, box.ymax)
-        is_round = all(abs(extreme - self.root_radius) < _SEWING_TOLERANCE for extreme in extremes)
+        is_round = all(abs(extreme - self.root_radius) < SEWING_TOLERANCE for extreme in extremes)
         return is_round and box.zmin < height < box.zmax
 
     def _faces(self, height: float, first: int, count: int, bottom: float, top: float) -> list[cq.Face]:

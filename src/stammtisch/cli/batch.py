@@ -13,7 +13,7 @@ from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import progress, say, tell
 from stammtisch.games import all_games
 from stammtisch.pipeline.making import make, start_parts
-from stammtisch.pipeline.request import Request, request_for
+from stammtisch.pipeline.request import Request, is_for_other_games, request_for
 from stammtisch.pipeline.targets import standard_set, stray_words
 
 # While one kit is checked and written, the parts of so many more are made.
@@ -56,11 +56,17 @@ def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outc
             outcome.add_error(error, Message("command.not_made", kit=target))
     if len(requests) == len(targets):
         refuse(
-            Problem(Message("command.unused_flag", name=name), name)
-            for name in flags
-            if not any(name in request.settings.declarations() for request in requests)
+            _unused(name, value, requests)
+            for name, value in flags.items()
+            if all(is_for_other_games(request.game, name, value) for request in requests)
         )
     return requests
+
+
+def _unused(name: str, value: object, requests: Sequence[Request]) -> Problem:
+    if any(name in request.settings.declarations() for request in requests):
+        return Problem(Message("command.unused_choice", name=name, value=names.quote(value)), name)
+    return Problem(Message("command.unused_flag", name=name), name)
 
 
 def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome) -> list[Request]:

@@ -14,6 +14,7 @@ from stammtisch.games import Game, all_games
 from stammtisch.kit.folder.files import FORMATS, read_formats
 from stammtisch.pipeline.targets import find_game, standard_targets
 from stammtisch.settings.common import GameSettings, own_first
+from stammtisch.settings.declarations import Declaration
 
 _SHORT_HELP = "Build the standard set, a game, or recipe files."
 
@@ -31,16 +32,18 @@ class BuildDispatcher(click.Command):
         return _command(found[0] if found else None).make_context(info_name, args, parent, **extra)
 
 
+def _every_setting() -> dict[str, Declaration]:
+    """A recipe may be of any game, so every game's flags are accepted."""
+    games = all_games().values()
+    return {name: each for game in games for name, each in game.settings.declarations().items()}
+
+
 def _command(game: Game | None) -> click.Command:
-    shown = (game.settings if game else GameSettings).declarations()
-    # A recipe may be of any game, so every game's flags are accepted.
-    others = {
-        name: each for other in all_games().values() for name, each in other.settings.declarations().items()
-    }
+    shown = {each.name: each for each in own_first((game.settings if game else GameSettings).declarations())}
     params = [
         click.Argument(["targets"], nargs=-1, metavar="" if game else "[GAME | RECIPE.toml ...]"),
-        *map(option_for, own_first(shown)),
-        *(option_for(each, hidden=True) for name, each in others.items() if name not in shown),
+        *map(option_for, shown.values()),
+        *(option_for(each, hidden=True) for name, each in _every_setting().items() if name not in shown),
         click.Option(
             ["-o", "--output"],
             type=parsing.path,
@@ -78,7 +81,7 @@ def _run(
     outcome = Outcome(as_json, verbose)
     try:
         wanted = read_formats(formats or FORMATS)
-        flags = given(values)
+        flags = given(values, [name for name, each in _every_setting().items() if each.kind == "choices"])
         build_all(
             list(dict.fromkeys(targets)) or standard_targets(flags), flags, output, wanted, force, outcome
         )

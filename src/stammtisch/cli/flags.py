@@ -1,6 +1,6 @@
 """Flags from the settings' declarations. Values stay as typed, to be judged with the recipes'."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 import click
@@ -13,6 +13,8 @@ from stammtisch.settings.declarations import Declaration
 
 def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
     facts = [str(declared.allowed)] if declared.is_numeric or declared.kind == "bed" else []
+    if declared.kind == "choices":
+        facts.append("may repeat")
     help_text = f"{declared.help} [{'; '.join([*facts, f'default: {declared.shown_default}'])}]"
     if declared.kind == "switch":
         flags = f"{declared.flag}/--no-{declared.flag.removeprefix('--')}"
@@ -39,8 +41,8 @@ def forgiving(options: Iterable[click.Parameter]) -> dict[str, Any]:
     return {"token_normalize_func": lambda token: names.find(token, known) or token}
 
 
-def given(values: Mapping[str, Any]) -> dict[str, object]:
-    """The flags that were typed."""
+def given(values: Mapping[str, Any], lists: Container[str] = ()) -> dict[str, object]:
+    """The flags that were typed. Only those of `lists` may repeat."""
     typed = {
         name: value if isinstance(value, tuple) else (value,)
         for name, value in values.items()
@@ -49,6 +51,6 @@ def given(values: Mapping[str, Any]) -> dict[str, object]:
     refuse(
         Problem(Message("command.repeated_flag", name=name, values=list(map(names.quote, each))), name)
         for name, each in typed.items()
-        if len(each) > 1
+        if len(each) > 1 and name not in lists
     )
-    return {name: each[0] for name, each in typed.items() if each}
+    return {name: each if name in lists else each[0] for name, each in typed.items() if each}

@@ -4,12 +4,13 @@ from collections import Counter
 
 from stammtisch.base.messages import Message, is_listed
 from stammtisch.kit.manifest import Manifest, Plate
+from stammtisch.kit.placements import Bought
 from stammtisch.kit.plan import Dice
 from stammtisch.settings.common import GameSettings
 
 
 def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
-    counts = Counter((item.item, item.size) for item in manifest.bought)
+    counts = Counter((_kind(item), item.size) for item in manifest.bought)
     if dice and not dice.printed:
         # The game needs its dice even where the kit has no place for them.
         die = ("die", (dice.edge, dice.edge, dice.edge))
@@ -19,6 +20,10 @@ def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
         kind = item if is_listed(f"advice.buy.{item}") else "other"
         lines.append(Message(f"advice.buy.{kind}", count=count, item=item, x=x, y=y, z=z))
     return lines
+
+
+def _kind(bought: Bought) -> str:
+    return "felt_disc" if (bought.item, bought.shape) == ("felt", "cylinder") else bought.item
 
 
 def filament_change_for(plate: Plate, settings: GameSettings) -> float | None:

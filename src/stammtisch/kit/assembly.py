@@ -12,7 +12,7 @@ from pydantic import (
 from stammtisch.base.frames import Array
 from stammtisch.kit.joints import AnyJoint
 from stammtisch.kit.placements import Bought, Placement, Volume
-from stammtisch.kit.records import MAX_ENTRIES, Ids, Length, Matrix, Play, Record
+from stammtisch.kit.records import MAX_ENTRIES, Ids, Length, Matrix, Play, Position, Record
 
 APART = "apart"  # The pose that pictures show as "taken apart".
 
@@ -24,6 +24,7 @@ class Contents(Record):
     "open" ones need room but are not shut in. With `lifts_out` they come out upwards once the `lids` are
     off. `reach` lists the spaces that fingers need. `settings` are what a user changes if they do not fit.
     A stack has a `thickest`, which is the most that the first of these can make an item.
+    Dice must be readable from each eye in `seen_from`, once the lids are off.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Contents(Record):
     lifts_out: bool = False
     thickest: Length | None = None
     reach: Annotated[tuple[Volume, ...], Field(max_length=MAX_ENTRIES)] = ()
+    seen_from: Annotated[tuple[Position, ...], Field(max_length=8)] = ()
     settings: Annotated[Ids, Field(min_length=1)]
 
     @property

@@ -68,11 +68,12 @@ class Page:
 
 @dataclass(frozen=True)
 class Template:
-    """A rectangle to cut out, in millimetres, which is drawn at true size."""
+    """A rectangle or a disc to cut out, in millimetres, which is drawn at true size."""
 
     title: str
     width: float
     depth: float
+    is_round: bool = False
 
 
 @dataclass(frozen=True)

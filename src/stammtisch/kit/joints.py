@@ -8,7 +8,7 @@ from pydantic import Discriminator, Field, Tag
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.kit.records import Direction, Ids, Length, Play, Position, Record
+from stammtisch.kit.records import Coordinate, Direction, Ids, Length, Play, Position, Record
 from stammtisch.printing.rules import MOVING_GAP
 
 
@@ -49,7 +49,10 @@ class Fit(Motion):
 
 
 class ScrewJoint(Fit):
-    """The moving part is the nut. Its thread starts at `origin`."""
+    """The moving part is the nut. Its thread starts at `origin`.
+
+    A nut that is sunk into the floor of a cup has `nut_floor`: how far along the axis that floor lies.
+    """
 
     kind: Literal["screw"] = "screw"
     pitch: Annotated[float, Field(ge=0.1, le=100)]
@@ -57,6 +60,7 @@ class ScrewJoint(Fit):
     diameter: Length
     clearance_setting: str = "clearance"
     retains: bool = True
+    nut_floor: Coordinate | None = None
 
     @property
     def radii_round_the_thread(self) -> tuple[float, float]:

@@ -5,13 +5,16 @@ from dataclasses import replace
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.base.phrases import Phrases
 from stammtisch.base.sizes import Box
-from stammtisch.cad.cup import plain_cup
+from stammtisch.cad.cup import dice_cup
+from stammtisch.cad.cup_sizes import DICE_CUP, Finish
 from stammtisch.cad.die import die
-from stammtisch.cad.sizes import CupSize
+from stammtisch.cad.sizes import FELT
 from stammtisch.kit.assembly import Assembly
 from stammtisch.kit.colours import Role
-from stammtisch.kit.placements import Placement
+from stammtisch.kit.guide import Guide, Template
+from stammtisch.kit.placements import Bought, Placement
 from stammtisch.kit.plan import Part, Plan, Spec
 from stammtisch.kit.table import beside, right_edge
 from stammtisch.settings.common import GameSettings
@@ -28,14 +31,30 @@ def with_accessories(plan: Plan, settings: GameSettings) -> Plan:
         spares += [(f"die-{number + 1}", printed) for number in range(present, dice.count)]
     if settings.cups:
         has_a_cup = any(part.name == "cup" for part in plan.parts)
-        size = CupSize()
-        cup = Part("extra-cup" if has_a_cup else "cup", Role.CUP, Spec(plain_cup, size), size.bounds)
+        spec = Spec(dice_cup, Finish.suiting(settings.pattern, settings.process))
+        cup = Part("extra-cup" if has_a_cup else "cup", Role.CUP, spec, DICE_CUP.bounds)
         plan = replace(plan, parts=(*plan.parts, cup))
         spares += [(f"{cup.name}-{number + 1}", cup) for number in range(settings.cups)]
     if not spares:
         return plan
-    copies = (*plan.layout.assembly, *beside(spares, right_edge(plan)))
-    return replace(plan, layout=plan.layout.changed(assembly=copies))
+    copies = list(beside(spares, right_edge(plan)))
+    felts = [_felt_in(copy) for copy, (_, part) in zip(copies, spares, strict=True) if part.role == Role.CUP]
+    layout = plan.layout
+    layout = layout.changed(assembly=(*layout.assembly, *copies), bought=(*layout.bought, *felts))
+    return replace(plan, layout=layout)
+
+
+def guide_with_accessories(guide: Guide, settings: GameSettings) -> Guide:
+    if not settings.cups:
+        return guide
+    title, diameter = Phrases("guide", settings.language)("template.cup_felt"), DICE_CUP.felt_diameter
+    return replace(guide, templates=(*guide.templates, Template(title, diameter, diameter, is_round=True)))
+
+
+def _felt_in(cup: Placement) -> Bought:
+    size = (DICE_CUP.felt_diameter, DICE_CUP.felt_diameter, FELT)
+    matrix = cup.matrix @ frames.move(z=DICE_CUP.floor + FELT / 2)
+    return Bought(id=f"felt-{cup.id}", item="felt", shape="cylinder", size=size, matrix=matrix)
 
 
 def _with_printed_dice(layout: Assembly, printed: Part) -> Assembly:

@@ -19,6 +19,7 @@ from stammtisch.kit.folder.files import (
     plate_file,
 )
 from stammtisch.kit.folder.writing import Written, write_kit
+from stammtisch.pipeline.accessories import guide_with_accessories
 from stammtisch.pipeline.making import BuiltKit, Progress, quietly
 from stammtisch.pipeline.store.parts import STORE
 from stammtisch.pipeline.store.pool import Job
@@ -32,7 +33,8 @@ def write(
     if not (kit.manifest.passed or force):
         raise CheckError(Message("errors.check_failed", folder=folder))
     replaceable = kit.request.replaceable(folder)
-    return write_kit(folder, files_of(kit, formats, progress, inputs=list(replaceable)), replaceable)
+    files = files_of(kit, formats, progress, inputs=list(replaceable))
+    return write_kit(folder, files, replaceable, kit.request.other_design)
 
 
 def files_of(
@@ -78,5 +80,6 @@ def _preview(kit: BuiltKit) -> dict[str, bytes]:
 
 def _guide(kit: BuiltKit) -> dict[str, bytes]:
     request = kit.request
-    stage, guide = Stage(kit.manifest, kit.meshes), request.game.guide(request.settings)
+    stage = Stage(kit.manifest, kit.meshes)
+    guide = guide_with_accessories(request.game.guide(request.settings), request.settings)
     return {GUIDE_FILE: guide_pdf(stage, request.settings, request.plan.dice, guide)}

@@ -11,6 +11,7 @@ from stammtisch.base.messages import Message
 from stammtisch.base.reading import read_limited
 from stammtisch.games import Game, all_games
 from stammtisch.kit.folder.files import RECIPE_FILE, digest, is_kit_folder
+from stammtisch.kit.manifest import Inventory
 from stammtisch.kit.plan import Plan
 from stammtisch.pipeline.refusals.bed import bed_problems
 from stammtisch.pipeline.refusals.draft import Draft
@@ -59,11 +60,19 @@ class Request:
             return {RECIPE_FILE: self.recipe.digest}
         return {}
 
+    def other_design(self, earlier: Inventory) -> str | None:
+        """The line of a recipe that gives parts for an earlier kit, where this one's do not fit it."""
+        name = self.settings.design_setting
+        if name is None or earlier.game != self.game.name:
+            return None
+        design = earlier.settings.get(name, dict(self.settings.format_1_values).get(name))
+        return None if design == getattr(self.settings, name) else f"{name} = {names.quote(design)}"
+
 
 def request_for(target: str | Path, flags: Mapping[str, object], lenient: bool = False) -> Request:
     """The request for a game's name, a recipe file or a kit's folder.
 
-    With `lenient`, flags that only other games have are passed over, as in a batch of mixed games.
+    With `lenient`, flags and choices that only other games have are passed over, as in a mixed batch.
     """
     if isinstance(target, str) and (found := find_game(target)):
         game, implied = found
@@ -94,7 +103,7 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
     """The request for a recipe with these flags. Every mistake is refused at once."""
     game = _game_of(recipe)
     if lenient:
-        flags = {key: value for key, value in flags.items() if names.find(key, game.settings.declarations())}
+        flags = {key: value for key, value in flags.items() if not is_for_other_games(game, key, value)}
     resolution = resolve_settings(game.settings, recipe, flags)
     settings = resolution.settings
     draft = Draft(game, settings)
@@ -105,6 +114,19 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
     if settings.print_dice and not draft.plan.dice:
         notices.append(Message("notice.no_dice_to_print"))
     return Request(game.name + settings.name_suffix, game, settings, draft.plan, text, tuple(notices))
+
+
+def is_for_other_games(game: Game, key: str, value: object) -> bool:
+    """Is this a flag that the game lacks, or a choice that only another game has?"""
+    name = names.find(key, game.settings.declarations())
+    if name is None:
+        return True
+
+    def has_the_choice(each: Game) -> bool:
+        declared = each.settings.declarations().get(name)
+        return declared is not None and names.find(str(value), declared.choices) is not None
+
+    return not has_the_choice(game) and any(map(has_the_choice, all_games().values()))
 
 
 def _clashes(draft: Draft, problems: Iterable[Problem]) -> list[Problem]:

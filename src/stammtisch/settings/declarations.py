@@ -14,7 +14,7 @@ from stammtisch.base.numerals import read_count, read_number
 from stammtisch.base.sizes import Size
 from stammtisch.settings import values
 
-Kind = Literal["switch", "count", "number", "choice", "text", "bed"]
+Kind = Literal["switch", "count", "number", "choice", "choices", "text", "bed"]
 _KINDS: dict[object, Kind] = {
     bool: "switch",
     int: "count",
@@ -34,9 +34,14 @@ def setting(
     unit: str = "",
     step: float = 1,
     primary: bool = False,
+    offered: bool = True,
 ) -> Any:
-    """Declare a field. A default of None is chosen automatically; `step` only paces sliders and searches."""
-    extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step, "primary": primary}
+    """Declare a field. A default of None is chosen automatically; `step` only paces sliders and searches.
+
+    One that is not `offered` is still accepted, but no help, form or manual shows it.
+    """
+    extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step}
+    extra |= {"primary": primary, "offered": offered}
     return Field(default, description=help, ge=low, le=high, json_schema_extra=extra)
 
 
@@ -56,6 +61,7 @@ class Declaration:
     unit: str
     step: float
     primary: bool
+    offered: bool
 
     @property
     def flag(self) -> str:
@@ -78,7 +84,9 @@ class Declaration:
             return "automatic"
         if self.is_numeric:
             return f"{self.default:g}"
-        return str(self.default).lower() or "none"
+        if self.kind == "choices":
+            return ", ".join(self.default) or values.NONE
+        return str(self.default).lower() or values.NONE
 
     def read(self, value: object) -> Any:
         """The typed value, or BadValueError."""
@@ -94,9 +102,20 @@ class Declaration:
             if choice := names.find(str(value), self.choices):
                 return choice
             raise BadValueError(Message("value.not_a_choice"))
+        if self.kind == "choices":
+            return values.read_choices(value, self.choices)
         return {"switch": values.read_switch, "text": values.read_text, "bed": values.read_bed}[self.kind](
             value
         )
+
+
+def _kind_and_choices(annotation: object) -> tuple[Kind, tuple[str, ...]]:
+    if get_origin(annotation) is Literal:
+        return "choice", get_args(annotation)
+    if get_origin(annotation) is tuple:
+        entry, _ = get_args(annotation)
+        return "choices", get_args(entry)
+    return _KINDS[annotation], ()
 
 
 class Declared(BaseModel):
@@ -111,8 +130,7 @@ class Declared(BaseModel):
         for name, field in cls.model_fields.items():
             extra: Any = field.json_schema_extra
             if extra:
-                choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
-                kind = "choice" if choices else _KINDS[field.annotation]
+                kind, choices = _kind_and_choices(field.annotation)
                 found[name] = Declaration(name, kind, field.default, str(field.description), choices, **extra)
         return found
 

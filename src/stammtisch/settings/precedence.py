@@ -70,7 +70,9 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
 
     settings = declared.model_validate(stored | profile | chosen | {"printer": printer.name})
     not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
-    resolved: dict[str, object] = {"printer": printer.name} | not_chosen
+    idle = {name for name, each in declared.declarations().items() if not each.offered}
+    resolved: dict[str, object] = {"printer": printer.name}
+    resolved |= {key: value for key, value in not_chosen.items() if key not in idle}
 
     found_at = _calibrations(settings, not_chosen, printer, stored_at)
     notices += other_process(found_at, settings)
@@ -102,8 +104,8 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> tuple[dict[s
     excluded = entries.pop("excluded", None)
     calibrated_at = entries.pop(CALIBRATED_AT, None)
     sound, problems = declared.read(entries, source)
-    if recipe.format == 1:
-        sound = _without_old_defaults(sound)
+    if recipe.format == 1 and recipe.was_built:
+        sound = dict(declared.format_1_values) | _without_old_defaults(sound)
     if calibrated_at is not None:
         sound[CALIBRATED_AT], faults = read_calibrated_at(calibrated_at, source)
         problems += faults

@@ -20,7 +20,10 @@ _RESOLVED_NOTE = "From the printer's profile and the defaults. Keys above this t
 
 @dataclass(frozen=True)
 class Recipe:
-    """A recipe as it was typed. Its values are judged once its game is known."""
+    """A recipe as it was typed. Its values are judged once its game is known.
+
+    One that `was_built` has a [resolved] table, and its owner may have printed the kit.
+    """
 
     game: str
     choices: Mapping[str, object] = field(default_factory=dict)
@@ -29,6 +32,7 @@ class Recipe:
     text: str = ""
     problems: tuple[Problem, ...] = ()
     format: int = RECIPE_FORMAT
+    was_built: bool = False
 
 
 def parse_recipe(data: bytes, source: str) -> Recipe:
@@ -44,12 +48,13 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
     version = take("recipe_format", _FIRST_FORMAT)
     if objection := format_objection("recipe_format =", version, RECIPE_FORMAT):
         raise InputError(Problem(objection, "recipe_format", source))
+    was_built = names.find("resolved", choices) is not None
     game, resolved = take("game", ""), take("resolved", {})
     if not isinstance(resolved, dict):
         problems.append(Problem(Message("recipe.resolved_is_no_table"), source=source))
         resolved = {}
     text = document.as_string()
-    return Recipe(str(game), choices, resolved, source, text, tuple(problems), read_count(version))
+    return Recipe(str(game), choices, resolved, source, text, tuple(problems), read_count(version), was_built)
 
 
 def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[str, object]) -> str:

@@ -1,11 +1,21 @@
 """Settings that several games declare alike."""
 
-from typing import Any
+from typing import Any, Literal
 
 from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE, MIN_SLIDE_CLEARANCE, MOVING_GAP
 from stammtisch.settings.declarations import setting
 
 STANDARD_DIE = 16.0
+
+Pattern = Literal["plain", "fluted", "diamond", "staves"]
+
+
+def pattern_setting(help: str = "Pattern on the walls of the cups.", primary: bool = False) -> Any:
+    return setting("fluted", help, primary=primary)
+
+
+def print_dice_setting(offered: bool = True) -> Any:
+    return setting(False, "Print the dice instead of buying them.", offered=offered)
 
 
 def clearance_setting(

@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
-from stammtisch.base.names import as_seen, fold
+from stammtisch.base.names import as_seen, find, fold, quote
 from stammtisch.base.numerals import as_typed, read_number
 from stammtisch.base.sizes import Size
 
 BED_SIDE_RANGE = (50, 1000)
 LONGEST_TEXT = 200
+NONE = "none"
 
 _SWITCHES = {
     **dict.fromkeys(("true", "yes", "on", "ja", "1"), True),
@@ -34,6 +35,18 @@ def read_text(value: object) -> str:
     if value and not as_seen(value):
         raise BadValueError(Message("value.invisible"))
     return as_seen(str(value))
+
+
+def read_choices(value: object, choices: Sequence[str]) -> tuple[str, ...]:
+    """A list, or one text with commas. Each choice counts once, in the order of `choices`."""
+    entries = value if isinstance(value, list | tuple | Set) else [value]
+    words = [word.strip() for entry in entries for word in str(entry).split(",")]
+    if len(words) == 1 and fold(words[0]) == NONE:
+        return ()
+    found = {word: find(word, choices) for word in words if word}
+    if unknown := [quote(word) for word, choice in found.items() if choice is None]:
+        raise BadValueError(Message("value.not_among_choices", words=unknown))
+    return tuple(choice for choice in choices if choice in found.values())
 
 
 def read_bed(value: object) -> Size:

@@ -21,6 +21,8 @@ _TYPING_PAUSE_MS = 200
 
 def as_text(value: object) -> str:
     """A value as a field or a URL holds it."""
+    if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
+        return ",".join(value)
     if isinstance(value, tuple):
         return show_size(value, "x")
     if isinstance(value, bool):
@@ -45,7 +47,8 @@ class _Field:
         if declared.kind == "switch":
             return ui.switch(title).props("dense").classes("pb-1")
         if choices := printer_names() if declared.name == "printer" else list(declared.choices):
-            return ui.select(choices, label=title).props("outlined dense options-dense").classes("w-full")
+            select = ui.select(choices, label=title, multiple=declared.kind == "choices")
+            return select.props("outlined dense options-dense").classes("w-full")
         with ui.row().classes("w-full items-center no-wrap"):
             field = ui.input(title).props(
                 f"outlined dense debounce={_TYPING_PAUSE_MS} maxlength={LONGEST_TEXT + 1}"
@@ -75,6 +78,8 @@ class _Field:
         declared, control = self._declared, self._control
         if isinstance(control, ui.switch):
             control.value = bool(in_effect)
+        elif declared.kind == "choices":
+            control.value = [each for each in as_text(in_effect).split(",") if each]
         elif isinstance(control, ui.select):
             control.value = names.find(as_text(in_effect), control.options)
         else:

@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
-from stammtisch.base.sizes import Box, Point, Size, exact, rounded_down
+from stammtisch.base.sizes import Box, Point, Size, exact, rounded_down, rounded_up
+from stammtisch.cad.cup_sizes import CupSize, Finish, RoundWall
 from stammtisch.cad.sizes import (
+    FELT,
+    FELT_PLAY,
     KEEPER,
     M12,
-    CupSize,
+    CapSize,
     FlapSize,
     HingeSize,
     SlideSize,
@@ -39,9 +42,12 @@ from stammtisch.settings.common import GameSettings, cups_setting
 from stammtisch.settings.declarations import as_flag, setting
 from stammtisch.settings.screw_lid import ScrewLidSettings
 from stammtisch.settings.shared import (
+    Pattern,
     axle_setting,
     dice_size_setting,
     hinge_clearance_setting,
+    pattern_setting,
+    print_dice_setting,
     slide_clearance_setting,
 )
 from stammtisch.settings.values import assignment

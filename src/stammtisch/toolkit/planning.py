@@ -7,20 +7,25 @@ from stammtisch.artwork.typesetting import set_line
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.phrases import Phrases
+from stammtisch.cad.cap import Cap
 from stammtisch.cad.cup import cup_body
 from stammtisch.cad.die import bought_die
 from stammtisch.cad.flap import flap_blank, flap_hinge, flap_standing, flap_stop, trough_front
 from stammtisch.cad.hinge import Hinge
 from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.pattern import patterned
 from stammtisch.cad.relief import Relief, sunk, sunk_text, sunk_zone
 from stammtisch.cad.shapes import (
     OVERSHOOT,
     Waypoint,
     chamfer_ends,
+    eased_side,
     fluted_circle,
     placed,
+    polar,
     prism,
     quarter_arc,
+    rectangle,
     revolved,
     rounded_rectangle,
     subtract,

@@ -13,6 +13,7 @@ from stammtisch.base.mesh import Mesh
 from stammtisch.base.messages import Message, named
 from stammtisch.checks.contents.above import OPEN_SKY, headroom, lift_obstacle
 from stammtisch.checks.contents.escape import widest_way_out
+from stammtisch.checks.contents.view import check_view
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Placed, Scene
@@ -66,6 +67,8 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
             yield _check_lift(scene, contents, report)
         if contents.reach:
             yield _check_reach(scene, contents, report)
+        if contents.seen_from:
+            yield check_view(scene, contents)
 
 
 def _about(contents: Contents) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""A sliding plate, in its joint's frame, where it opens along z."""
+"""A sliding plate or a cap, in its joint's frame, where it opens along z."""
 
 from collections.abc import Iterator
 
@@ -20,6 +20,7 @@ from stammtisch.printing.process import Process
 MIN_DETENT = 0.2
 MAX_SHIFT = 1.0
 
+_MOST_BEND = 2.0
 _TRAVEL_STEPS = 24
 _DETENT_STEPS = 8
 _RESOLUTION = 0.04
@@ -112,7 +113,12 @@ def _check_springs(
     report = Report("slide", joint.moving)
     bends, strains = [], [0.0]
     for spring, outwards in springs:
-        bend = _bend(spring, outwards, guide, joint.detent)
+        # A plate's springs give way inwards, and a cap's outwards.
+        yielding = -outwards
+        bend = _bend(spring, yielding, guide, joint.detent)
+        if bend >= _MOST_BEND and (other_bend := _bend(spring, outwards, guide, joint.detent)) < bend:
+            yielding, bend = outwards, other_bend
+        # Whichever way it yields, the slit that frees it lies on its inner side.
         if probes.collides(probes.shifted(spring, -outwards * bend), rigid):
             stuck = fails("stiff_spring", place=place(probes.centre(spring), joint.frame))
             room = Limit("at most", _free_shift(spring, rigid, -outwards))
@@ -120,31 +126,33 @@ def _check_springs(
             return
         bends.append(bend)
         if bend:
-            strains.append(_strain_percent(spring, outwards, bend))
+            strains.append(_strain_percent(spring, yielding, bend))
     loose = fails("no_detent", fixed=joint.fixed)
     yield report.at_least("detent", float(np.mean(bends or [0])), MIN_DETENT, "mm", loose)
     cracks = warns("may_crack", strain=max(strains), material=process.material.upper())
     yield report.at_most("strain", max(strains), process.allowed_strain_percent, "%", cracks)
 
 
-def _strain_percent(spring: Manifold, outwards: Array, bend: float) -> float:
+def _strain_percent(spring: Manifold, yielding: Array, bend: float) -> float:
     """At the root of a cantilever that is pushed in at its bump. The root is the end far from the bump."""
     points = Mesh.from_solid(spring).vertices
-    along, across = points[:, 2], points @ outwards
-    bump = along[across.argmax()]
+    along = max((points @ way for way in (frames.Z, np.cross(yielding, frames.Z))), key=np.ptp)
+    across = points @ -yielding
+    crest = along[across > across.max() - TOUCH]
+    bump = (crest.min() + crest.max()) / 2
     root = max(along.min(), along.max(), key=lambda end: abs(end - bump))
     thickness = np.ptp(across[np.abs(along - root) < _ROOT_LENGTH])
     return float(100 * 1.5 * thickness * bend / max(abs(root - bump), _ROOT_LENGTH) ** 2)
 
 
-def _bend(spring: Manifold, outwards: Array, guide: Manifold, detent: float) -> float:
+def _bend(spring: Manifold, yielding: Array, guide: Manifold, detent: float) -> float:
     if spring.is_empty():
         return 0
     near = probes.crop(guide, *_swept_box(spring, detent))
 
     def passes(bend: float) -> bool:
-        bent = probes.shifted(spring, -outwards * bend)
+        bent = probes.shifted(spring, yielding * bend)
         offsets = np.linspace(detent, 0, _DETENT_STEPS)
         return not any(probes.collides(probes.shifted(bent, (0, 0, offset)), near) for offset in offsets)
 
-    return probes.free_way(passes, 2 * MAX_SHIFT, _RESOLUTION)
+    return probes.free_way(passes, _MOST_BEND, _RESOLUTION)

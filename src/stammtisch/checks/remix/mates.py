@@ -76,6 +76,9 @@ class Mates:
     def seat(self, joint: ScrewJoint) -> Level:
         """Its face that stops the screw. A cap stops on the post's end, and any other nut with its own."""
         opening = round(self.frame_of(joint)[2, 2])
+        if joint.nut_floor is not None and self.moves_in(joint):
+            # A cup stops on its narrow rim, so its wide floor stands in for that.
+            return Level(float(self.frame_of(joint)[2, 3]) + opening * joint.nut_floor, -opening)
         nut_start, nut_end = self._stored_heights(joint.moving, joint.pose)[::opening]
         _, post_end = self._stored_heights(joint.fixed, joint.pose)[::opening]
         is_a_cap = opening * (nut_end - post_end) > SAME_LEVEL

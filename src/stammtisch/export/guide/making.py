@@ -35,7 +35,7 @@ def printing_page(
     manifest = stage.manifest
     page = [
         *style.title(guide.title, settings.label),
-        Picture(stage.picture(pixels(width * 0.7, _COVER_HEIGHT))),
+        Picture(stage.photo(pixels(width * 0.7, _COVER_HEIGHT))),
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),
         text(

@@ -15,6 +15,10 @@ _HEAD_HEIGHT = 46 * mm
 
 
 def template_pages(template: Template, phrases: Phrases, width: float, height: float) -> list[list[Flowable]]:
+    if template.is_round:
+        disc = _Disc(template.width * mm, f"Ø {phrases.number(template.width)} mm")
+        return [_page(template, phrases("template.scale", ruler=_RULER_LENGTH), disc)]
+
     def pieces(sides: tuple[float, float]) -> tuple[int, int]:
         return math.ceil(sides[0] * mm / width), math.ceil(sides[1] * mm / (height - _HEAD_HEIGHT))
 
@@ -33,10 +37,12 @@ def template_pages(template: Template, phrases: Phrases, width: float, height: f
             caption += " · " + phrases("template.piece", number=number, count=rows * columns)
         joined = (row < rows - 1, column < columns - 1, row > 0, column > 0)
         piece = _Piece(sides[0] * mm / columns, sides[1] * mm / rows, joined, caption)
-        pages.append(
-            [style.text(template.title, style.TITLE), style.text(advice), _Ruler(), Spacer(0, 4 * mm), piece]
-        )
+        pages.append(_page(template, advice, piece))
     return pages
+
+
+def _page(template: Template, advice: str, shape: Flowable) -> list[Flowable]:
+    return [style.text(template.title, style.TITLE), style.text(advice), _Ruler(), Spacer(0, 4 * mm), shape]
 
 
 class _Ruler(Flowable):  # type: ignore[misc]
@@ -72,6 +78,24 @@ class _Piece(Flowable):  # type: ignore[misc]
         for index, is_joined in enumerate(self._joined):
             canvas.setDash([4, 3] if is_joined else [])
             canvas.line(*corners[index], *corners[(index + 1) % len(corners)])
-        canvas.setFillColor(style.TEXT)
-        canvas.setFont(style.REGULAR, style.BODY.fontSize)
-        canvas.drawCentredString(self.width / 2, self.height / 2, self._caption)
+        _write_across(self, self._caption)
+
+
+class _Disc(Flowable):  # type: ignore[misc]
+    def __init__(self, diameter: float, caption: str) -> None:
+        super().__init__()
+        self.width, self.height, self.hAlign = diameter, diameter, "CENTER"
+        self._caption = caption
+
+    def draw(self) -> None:
+        radius = self.width / 2
+        self.canv.setFillColor(style.TINT)
+        self.canv.setLineWidth(0.5)
+        self.canv.circle(radius, radius, radius, fill=1)
+        _write_across(self, self._caption)
+
+
+def _write_across(shape: Flowable, caption: str) -> None:
+    shape.canv.setFillColor(style.TEXT)
+    shape.canv.setFont(style.REGULAR, style.BODY.fontSize)
+    shape.canv.drawCentredString(shape.width / 2, shape.height / 2, caption)

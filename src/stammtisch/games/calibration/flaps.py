@@ -140,8 +140,9 @@ def holder(size: HolderSize, text: str) -> Workpiece:
         low, high = (-size.label_length / 2, size.strip_front), (size.label_length / 2, size.strip_back)
         body = unite(body, tags.plate(low, high, size.process))
     label = sunk_text(text, size.label_face, size.process)
-    hole = Hinge(size.flap.hinge.fixed, size.axle).hole(-half_width - OVERSHOOT, half_width + OVERSHOOT)
-    return Workpiece(subtract(func.clean(body), hole, *label.solids), label)
+    fixed = Hinge(size.flap.hinge.fixed, size.axle)
+    holes = fixed.hole(-half_width, -half_pocket), fixed.hole(half_pocket, half_width)
+    return Workpiece(subtract(func.clean(body), *holes, *label.solids), label)
 
 
 def _blade(size: FlapSize) -> tuple[float, float]:

@@ -17,6 +17,7 @@ from stammtisch.toolkit import (
     automatic_clearance,
     axle_setting,
     exact,
+    print_dice_setting,
     rounded_down,
     setting,
     swinging_clearance,
@@ -62,6 +63,8 @@ class Settings(GameSettings):
     slide_to: float | None = _bound("Clearance of the loosest keeper; else 0.5.", low=MIN_SLIDE_CLEARANCE)
     slide_step: float | None = _bound("Step from one keeper to the next; else 0.1.", low=0.01)
     axle: float = axle_setting()
+    # It has no dice.
+    print_dice: bool = print_dice_setting(offered=False)
 
     def series(self, name: str) -> tuple[float, ...]:
         first, last, step = self._range(name)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.toolkit import MAX_CLEARANCE, CupSize, ThreadSize
+from stammtisch.toolkit import MAX_CLEARANCE, RoundWall, ThreadSize
 
 DICE = 5
 DIE_PLAY = 0.5
@@ -11,28 +11,42 @@ DIE_PLAY = 0.5
 
 @dataclass(frozen=True)
 class TravelCupSize:
-    cup: CupSize
+    mouth: float
+    height: float
 
+    FLOOR = 2.4
+    RIB_HEIGHT = 1.8
     PITCH = 3.0
     FULL_TURNS = 4.5
     # The rim that hits the table is plain for this far.
     SMOOTH_RIM = 3.0
     LID_TOP = 2.4
-    LID_WALL = 1.8
-    FLUTE_DEPTH = 1.4
     LEAD_IN = 0.8
     TALLEST_LABEL = 9.0
-    LABEL_MARGIN = 4.0
+    LABEL_MARGIN = 4.6
+
+    @property
+    def inner_radius(self) -> float:
+        return self.mouth / 2
+
+    @property
+    def outer_radius(self) -> float:
+        return self.inner_radius + RoundWall.FULL
+
+    @property
+    def wall(self) -> RoundWall:
+        """It ends where the lid begins."""
+        return RoundWall(RoundWall.BAND, self.lid_bottom - self.LEAD_IN, self.inner_radius)
 
     @property
     def thread(self) -> ThreadSize:
         """Its ridge stands on the cup's wall, which keeps its full thickness."""
         depth = ThreadSize.DEPTH_PER_PITCH * self.PITCH
-        return ThreadSize(2 * (self.cup.outer_radius + depth), self.PITCH, self.FULL_TURNS)
+        return ThreadSize(2 * (self.outer_radius + depth), self.PITCH, self.FULL_TURNS)
 
     @property
     def thread_start(self) -> float:
-        return self.cup.height - self.SMOOTH_RIM - self.thread.length
+        return self.height - self.SMOOTH_RIM - self.thread.length
 
     @property
     def lid_bottom(self) -> float:
@@ -40,18 +54,18 @@ class TravelCupSize:
 
     @property
     def lid_top(self) -> float:
-        return self.cup.height + self.LID_TOP
+        return self.height + self.LID_TOP
 
     @property
     def lid_radius(self) -> float:
-        return self.thread.major_radius + MAX_CLEARANCE + self.LID_WALL + self.FLUTE_DEPTH
+        return self.thread.major_radius + MAX_CLEARANCE + RoundWall.FULL
 
     def dice_spots(self, edge: float) -> list[tuple[float, float, float]]:
         """Where the packed dice stand: (x, y, floor), in layers of four if they fit and else of two."""
         half_step = (edge + DIE_PLAY) / 2
-        free_radius = self.cup.inner_radius - self.cup.RIB_HEIGHT - DIE_PLAY
+        free_radius = self.inner_radius - self.RIB_HEIGHT - DIE_PLAY
         rows = (-half_step, half_step) if (half_step + edge / 2) * math.sqrt(2) <= free_radius else (0,)
         layer = [(x, y) for y in rows for x in (-half_step, half_step)]
         return [
-            (*layer[index % len(layer)], self.cup.FLOOR + index // len(layer) * edge) for index in range(DICE)
+            (*layer[index % len(layer)], self.FLOOR + index // len(layer) * edge) for index in range(DICE)
         ]

@@ -1,27 +1,41 @@
 """The solids of the travel cup and its lid."""
 
-import math
+from __future__ import annotations
 
 from stammtisch.games.five_dice.dimensions import TravelCupSize
 from stammtisch.toolkit import (
-    EASED_EDGE,
+    BED_CHAMFER,
     Array,
+    Finish,
     FlatFace,
+    Point,
     Process,
+    RoundWall,
     Screw,
     Workpiece,
     chamfer_ends,
-    cup_body,
+    cq,
     fluted_circle,
     frames,
+    patterned,
     placed,
     prism,
     revolved,
     subtract,
     sunk_text,
+    unite,
 )
 
-_FLUTES = 18
+_FLUTES = 24
+_FOOT_CHAMFER = 1.2
+_FLOOR_CHAMFER = 1.2
+_RIBS = 6
+_RIB_CREST = 0.8
+_RIB_ROOT = 0.5
+_RIBS_BELOW_RIM = 22.0
+_RIDGE_HEIGHT = 1.6
+_RIDGE_CREST = 1.2
+_RIDGE_BELOW_RIM = 12.0
 
 
 def screw(size: TravelCupSize, clearance: float = 0) -> Screw:
@@ -33,27 +47,62 @@ def upside_down(size: TravelCupSize) -> Array:
     return frames.move(z=size.lid_top) @ frames.turn(180, frames.X)
 
 
-def cup(size: TravelCupSize) -> Workpiece:
+def cup(size: TravelCupSize, finish: Finish) -> Workpiece:
+    """Ribs turn the dice as it is shaken, and a ridge trips them as they leave."""
     joint = screw(size)
-    return Workpiece(joint.thread_post(cup_body(size.cup, split_at=joint.start)), zones=(joint.zone(),))
+    body = patterned(revolved(_cup_profile(size)), size.wall, finish)
+    rib, step = _rib(size), 360 / _RIBS
+    ribs = (placed(rib, frames.turn(step * (index + 0.5))) for index in range(_RIBS))
+    return Workpiece(joint.thread_post(unite(body, *ribs)), zones=(joint.zone(),))
+
+
+def _cup_profile(size: TravelCupSize) -> list[Point]:
+    """The outside is divided where the thread starts, which replaces the upper face."""
+    inner, outer, rim = size.inner_radius, size.outer_radius, size.height
+    ridge_top = rim - _RIDGE_BELOW_RIM
+    ridge_bottom = ridge_top - _RIDGE_CREST
+    return [
+        (0, 0),
+        (outer - _FOOT_CHAMFER, 0),
+        (outer, _FOOT_CHAMFER),
+        (outer, size.thread_start),
+        (outer, rim - BED_CHAMFER),
+        (outer - BED_CHAMFER, rim),
+        (inner + BED_CHAMFER, rim),
+        (inner, rim - BED_CHAMFER),
+        (inner, ridge_top + _RIDGE_HEIGHT),
+        (inner - _RIDGE_HEIGHT, ridge_top),
+        (inner - _RIDGE_HEIGHT, ridge_bottom),
+        (inner, ridge_bottom - _RIDGE_HEIGHT),
+        (inner, size.FLOOR + _FLOOR_CHAMFER),
+        (inner - _FLOOR_CHAMFER, size.FLOOR),
+        (0, size.FLOOR),
+    ]
+
+
+def _rib(size: TravelCupSize) -> cq.Shape:
+    """A rib at +x that is rooted in the wall and the floor, and slopes into the wall at its top."""
+    crest, root = size.inner_radius - size.RIB_HEIGHT, size.inner_radius + _RIB_ROOT
+    reach = root - crest
+    half_crest, half_root = _RIB_CREST / 2, _RIB_CREST / 2 + reach
+    top = size.height - _RIBS_BELOW_RIM
+    section = [(crest, -half_crest), (root, -half_root), (root, half_root), (crest, half_crest)]
+    slope = [(crest, top - reach), (root, top), (crest, top)]
+    return subtract(prism(section, "xy", size.FLOOR / 2, top), prism(slope, "xz", -half_root, half_root))
 
 
 def label_face(size: TravelCupSize) -> FlatFace:
-    breadth = 2 * size.TALLEST_LABEL
-    radius = size.lid_radius - size.FLUTE_DEPTH - size.LABEL_MARGIN
-    chord = 2 * math.sqrt(radius**2 - (breadth / 2) ** 2)
-    return FlatFace(
-        centre=(0, 0, 0), underside=True, length=chord, breadth=breadth, tallest=size.TALLEST_LABEL
-    )
+    return FlatFace.across_an_underside(size.lid_radius - size.LABEL_MARGIN, size.TALLEST_LABEL)
 
 
-def lid(size: TravelCupSize, clearance: float, text: str, process: Process) -> Workpiece:
+def lid(size: TravelCupSize, clearance: float, least_wall: float, text: str, process: Process) -> Workpiece:
     """It is drawn as it sits on the cup, and then turned over."""
     joint, turn_over = screw(size, clearance), upside_down(size)
-    bore, bottom, rim = joint.bore_radius, size.lid_bottom, size.cup.height
-    grip = prism(fluted_circle(size.lid_radius, size.FLUTE_DEPTH, _FLUTES), "xy", bottom, size.lid_top)
+    bore, bottom, rim = joint.bore_radius, size.lid_bottom, size.height
+    outline = fluted_circle(size.lid_radius, RoundWall.FULL - least_wall, _FLUTES)
+    grip = prism(outline, "xy", bottom, size.lid_top)
     hollow = revolved(
-        [(0, bottom), (bore + EASED_EDGE, bottom), (bore, bottom + EASED_EDGE), (bore, rim), (0, rim)]
+        [(0, bottom), (bore + BED_CHAMFER, bottom), (bore, bottom + BED_CHAMFER), (bore, rim), (0, rim)]
     )
     label = sunk_text(text, label_face(size), process)
     closed = joint.thread_nut(subtract(chamfer_ends(grip), hollow, *label.moved(turn_over).solids))

@@ -9,6 +9,7 @@ from stammtisch.toolkit import (
     Box,
     Contents,
     Dice,
+    Finish,
     Part,
     Placement,
     Plan,
@@ -49,16 +50,17 @@ def plan(settings: Settings) -> Plan:
             ),
         ),
     )
+    finish = Finish.suiting(settings.pattern, settings.process)
     cup = Part(
         "cup",
         Role.CUP,
-        Spec(parts.cup, size),
-        Box.round_a_cylinder(size.thread.major_radius, size.cup.height),
+        Spec(parts.cup, size, finish),
+        Box.round_a_cylinder(size.thread.major_radius, size.height),
     )
     lid = Part(
         "lid",
         Role.LID,
-        Spec(parts.lid, size, settings.lid_clearance, settings.label, settings.process),
+        Spec(parts.lid, size, settings.lid_clearance, finish.least_wall, settings.label, settings.process),
         Box.round_a_cylinder(size.lid_radius, size.lid_top - size.lid_bottom),
         parts.label_face(size),
     )

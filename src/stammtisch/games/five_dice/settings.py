@@ -1,7 +1,14 @@
 """What can be set on the five-dice kit."""
 
 from stammtisch.games.five_dice.dimensions import TravelCupSize
-from stammtisch.toolkit import CupSize, ScrewLidSettings, dice_size_setting, setting
+from stammtisch.toolkit import (
+    Pattern,
+    ScrewLidSettings,
+    dice_size_setting,
+    pattern_setting,
+    print_dice_setting,
+    setting,
+)
 
 
 class Settings(ScrewLidSettings):
@@ -13,7 +20,10 @@ class Settings(ScrewLidSettings):
     cup_mouth: float = setting(70.0, "Inner diameter of the cup.", low=64, high=90, unit="mm")
     cup_height: float = setting(90.0, "Height of the cup.", low=80, high=120, unit="mm")
     dice_size: float = dice_size_setting()
+    pattern: Pattern = pattern_setting(primary=True)
+    # Its dice are always printed.
+    print_dice: bool = print_dice_setting(offered=False)
 
     @property
     def size(self) -> TravelCupSize:
-        return TravelCupSize(CupSize(self.cup_mouth, self.cup_height))
+        return TravelCupSize(self.cup_mouth, self.cup_height)

@@ -2,18 +2,20 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
-from stammtisch.toolkit import EASED_EDGE, M12, Process, mating_height
+from stammtisch.toolkit import EASED_EDGE, M12, MOVING_GAP, CupSize, Process, RoundWall, mating_height
+
+Style = Literal["box", "spindle", "cup"]
 
 POST_RADIUS = 9.0
 POST_FILLET = 2.0
-WALL = 2.4
+WALL = RoundWall.FULL
 FLOOR = 2.4
-RIB = 2.4
+RIB_ROOM = 2.4
 DISC_PLAY = 0.5
 DIE_PLAY = 0.5
 WALL_GAP = 1.0
-SLOT_WIDTH = 20.0
 FINGER_BELOW_STACK = 4.0
 # Plain post between the shoulder and the lid's thread, in half turns: a thread cutter stops short by so much.
 RUN_OUT = 3
@@ -52,6 +54,34 @@ class LidSize:
 
 
 @dataclass(frozen=True)
+class CupLidSize:
+    """`thread_start` counts from the inside floor, which takes the place of a lid's underside."""
+
+    least_radius: float
+    depth: float
+    thread_start: float
+
+    LEAST_MOUTH = 66.0
+    FLARE = 4.0
+    # It leads the post into the nut, which nobody can see.
+    FUNNEL = 2.4
+    ABOVE_POST = 1.2
+    OUTER_FLOOR = 2.4
+    LABEL_MARGIN = 1.5
+    TALLEST_LABEL = 9.0
+
+    @property
+    def nut_depth(self) -> float:
+        return mating_height(self.thread_start + M12.length + self.ABOVE_POST)
+
+    @property
+    def cup(self) -> CupSize:
+        mouth = max(self.LEAST_MOUTH, 2 * (self.least_radius + self.FLARE))
+        floor = round(self.nut_depth + self.OUTER_FLOOR, 6)
+        return CupSize(mouth, round(floor + self.depth, 6), floor, self.FLARE, nests=False)
+
+
+@dataclass(frozen=True)
 class PostBore:
     """The post is hollow, because the stud of a full one would stand on infill and tear off."""
 
@@ -67,7 +97,7 @@ class PostBore:
 class BaseSize:
     disc: DiscSize
     discs: int
-    walled: bool
+    style: Style
     dice: int
     die_edge: float
 
@@ -80,6 +110,11 @@ class BaseSize:
     ROOT_CONE = 0.9
     SPINDLE_FOOT = 5.0
     SPINDLE_BRIM = 3.0
+    NARROWEST_SLOT = 20.0
+    WIDEST_SLOT = 28.0
+    CUP_FOOT = 8.0
+    FOOT_FLUTE_DEPTH = 1.4
+    LEAST_CUP_DEPTH = 60.0
 
     @property
     def bays(self) -> int:
@@ -90,7 +125,7 @@ class BaseSize:
     def die_inner_radius(self) -> float:
         """From the axis to a die's inner face: clear of the post's fillet and of the ribs."""
         half_bay = math.pi / self.bays
-        between_ribs = (self.die_edge / 2 * math.cos(half_bay) + RIB / 2 + DIE_PLAY) / math.sin(half_bay)
+        between_ribs = (self.die_edge / 2 * math.cos(half_bay) + RIB_ROOM / 2 + DIE_PLAY) / math.sin(half_bay)
         return max(POST_RADIUS + POST_FILLET, between_ribs)
 
     @property
@@ -100,16 +135,30 @@ class BaseSize:
 
     @property
     def outer_radius(self) -> float:
-        return self.inner_radius + WALL if self.walled else self.disc.radius + self.SPINDLE_BRIM
+        if self.style == "cup":
+            return self.cup_lid.cup.outer_radius + self.FOOT_FLUTE_DEPTH + EASED_EDGE
+        if self.style == "spindle":
+            return self.disc.radius + self.SPINDLE_BRIM
+        return self.inner_radius + WALL
+
+    @property
+    def floor(self) -> float:
+        return self.CUP_FOOT if self.style == "cup" else FLOOR
+
+    @property
+    def wall(self) -> RoundWall:
+        return RoundWall(RoundWall.BAND, self.seat - RoundWall.BAND, self.inner_radius)
 
     @property
     def deck(self) -> float:
         """Where the stack rests: on ribs above the dice, or on the spindle's foot."""
-        if not self.walled:
+        if self.style == "spindle":
             return self.SPINDLE_FOOT
-        return mating_height(
-            FLOOR + (self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + self.SILL)
-        )
+        bay = self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + self.SILL
+        if self.style == "cup":
+            # A low stack stands higher, so that the cup is deep enough to shake.
+            bay = max(bay, self.LEAST_CUP_DEPTH - self.discs * self.disc.thickness - self.headroom)
+        return mating_height(self.floor + bay)
 
     @property
     def headroom(self) -> float:
@@ -117,8 +166,13 @@ class BaseSize:
 
     @property
     def seat(self) -> float:
-        """Where the lid's underside stops: on the rim, or on the spindle's shoulder."""
+        """Where the lid's underside stops: on the rim, on the spindle's shoulder, or above the stack."""
         return mating_height(self.deck + self.discs * self.disc.thickness + self.headroom)
+
+    @property
+    def slot_width(self) -> float:
+        """A sixth of the circle, which ends at the ribs between the dice."""
+        return min(max(self.inner_radius, self.NARROWEST_SLOT), self.WIDEST_SLOT)
 
     @property
     def slot_below_stack(self) -> float:
@@ -137,16 +191,26 @@ class BaseSize:
 
     @property
     def keeps_dice_in(self) -> bool:
-        return self.slot_below_stack >= self.LEAST_SLOT_BELOW_STACK
+        return self.style != "box" or self.slot_below_stack >= self.LEAST_SLOT_BELOW_STACK
 
     @property
     def shoulder(self) -> float:
-        return self.seat - self.SHOULDER_BELOW_RIM if self.walled else self.seat
+        return self.seat if self.style == "spindle" else self.seat - self.SHOULDER_BELOW_RIM
+
+    @property
+    def thread_start(self) -> float:
+        """Of the lid's thread, above the seat."""
+        above_shoulder = self.ROOT_CONE + RUN_OUT * M12.pitch / 2
+        return round(above_shoulder - (self.seat - self.shoulder), 6)
 
     @property
     def lid(self) -> LidSize:
-        above_shoulder = self.ROOT_CONE + RUN_OUT * M12.pitch / 2
-        return LidSize(self.outer_radius, round(above_shoulder - (self.seat - self.shoulder), 6))
+        return LidSize(self.outer_radius, self.thread_start)
+
+    @property
+    def cup_lid(self) -> CupLidSize:
+        """Its rim seats on the foot, and its wall is everywhere clear of the ribs."""
+        return CupLidSize(self.inner_radius + MOVING_GAP, round(self.seat - self.floor, 6), self.thread_start)
 
     @property
     def height(self) -> float:

@@ -1,13 +1,14 @@
 """Assembly and the rule card of Schocken."""
 
-from stammtisch.games.schocken.settings import Settings
+from stammtisch.games.schocken.settings import HouseRule, Settings
 from stammtisch.toolkit import APART, AssemblyStep, Block, Guide, Page, Passage, Phrases, Throws
 
 _RANKING = {
     "schock_aus": (1, 1, 1),
+    "jule": (4, 2, 1),
     "schock_six": (6, 1, 1),
     "schock_two": (2, 1, 1),
-    "bock": (4, 4, 4),
+    "general": (4, 4, 4),
     "street": (5, 4, 3),
     "number": (5, 4, 2),
 }
@@ -22,24 +23,34 @@ def guide(settings: Settings) -> Guide:
         *(f"disc-{n + 1}" for n in range(plain)),
         *(f"disc-marked-{n + 1}" for n in range(settings.marked)),
     )
+    into_the_bays = f"steps.dice_{settings.style}"
     steps = (
         AssemblyStep(say("steps.parts"), APART, ("base", "lid", *discs, *dice)),
-        *([AssemblyStep(say("steps.dice"), shown=("base", *dice), from_above=True)] if dice else []),
+        *([AssemblyStep(say(into_the_bays), shown=("base", *dice), from_above=True)] if dice else []),
         AssemblyStep(say("steps.discs"), shown=("base", *discs, *dice)),
         AssemblyStep(say(f"steps.lid_{settings.style}"), shown=("base", "lid", *discs, *dice)),
     )
     ending = [say("rules.half" if settings.marked else "rules.half_unmarked")]
+    ending += [say("rules.final")]
     ending += [say("rules.thirds" if settings.marked >= _MARKERS_FOR_THIRDS else "rules.thirds_by_heart")]
+    covered = [say("rules.covered")] if "last-throw-covered" in settings.house_rules else []
     card: tuple[Block, ...] = (
         Passage("", say.each("rules.aim")),
-        Passage(say("rules.round_heading"), say.each("rules.round")),
-        Throws(
-            say("rules.ranking_heading"),
-            say.each("rules.ranking_columns"),
-            tuple((throw, say.each(f"ranking.{name}")) for name, throw in _RANKING.items()),
-        ),
+        Passage(say("rules.round_heading"), (*say.each("rules.round"), *covered)),
+        _ranking(say, settings.house_rules),
         Passage("", say.each("rules.ties")),
         Passage(say("rules.game_heading"), (*say.each("rules.phases"), " ".join(ending))),
         *([Passage(say("rules.blind_heading"), say.each("rules.blind"))] if settings.cups else []),
     )
-    return Guide("Schocken", say.table("parts"), steps, (Page(say("rules.title"), card),))
+    names = say.table("parts") | ({"lid": say("cup_lid")} if settings.style == "cup" else {})
+    return Guide("Schocken", names, steps, (Page(say("rules.title"), card),))
+
+
+def _ranking(say: Phrases, house_rules: tuple[HouseRule, ...]) -> Throws:
+    entries = {name: name for name in _RANKING}
+    if "jule" not in house_rules:
+        del entries["jule"]
+    if "schock-aus-takes-all" in house_rules:
+        entries["schock_aus"] = "schock_aus_takes_all"
+    rows = tuple((_RANKING[name], say.each(f"ranking.{entry}")) for name, entry in entries.items())
+    return Throws(say("rules.ranking_heading"), say.each("rules.ranking_columns"), rows)

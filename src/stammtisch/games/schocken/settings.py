@@ -4,19 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from stammtisch.games.schocken.dimensions import BaseSize, DiscSize
+from stammtisch.games.schocken.dimensions import BaseSize, DiscSize, Style
 from stammtisch.toolkit import (
     M12,
     Message,
+    Pattern,
     Problem,
     ScrewLidSettings,
     assignment,
     cups_setting,
     dice_size_setting,
+    pattern_setting,
     setting,
 )
 
 DICE_PER_THROW = 3
+
+HouseRule = Literal["jule", "schock-aus-takes-all", "last-throw-covered"]
 
 
 class Settings(ScrewLidSettings):
@@ -29,10 +33,14 @@ class Settings(ScrewLidSettings):
     marked: int = setting(1, "Discs that are marked ½.", low=0, high=4)
     disc_diameter: float = setting(50.0, "Diameter of a disc.", low=36, high=80, unit="mm", step=0.5)
     disc_thickness: float = setting(3.0, "Thickness of a disc.", low=2, high=6, unit="mm", step=0.2)
-    style: Literal["box", "spindle"] = setting("box", "A closed box, or an open spindle.", primary=True)
-    dice: int = setting(DICE_PER_THROW, "Dice in the bay of the box. 0 leaves the bay out.", low=0, high=6)
+    style: Style = setting(
+        "box", "A closed box, an open spindle, or a dice cup that screws on as the lid.", primary=True
+    )
+    pattern: Pattern = pattern_setting("Pattern on box and cups. Any but plain makes the discs chips.", True)
+    dice: int = setting(DICE_PER_THROW, "Dice in the bay under the stack. 0 leaves it out.", low=0, high=6)
     dice_size: float = dice_size_setting()
     cups: int = cups_setting("Extra dice cups. Each comes with three printed dice.")
+    house_rules: tuple[HouseRule, ...] = setting((), "House rules for the rule card.")
 
     @property
     def disc(self) -> DiscSize:
@@ -40,8 +48,8 @@ class Settings(ScrewLidSettings):
 
     @property
     def base(self) -> BaseSize:
-        walled = self.style == "box"
-        return BaseSize(self.disc, self.discs, walled, self.dice if walled else 0, self.dice_size)
+        dice = 0 if self.style == "spindle" else self.dice
+        return BaseSize(self.disc, self.discs, self.style, dice, self.dice_size)
 
     def conflicts(self) -> Iterator[Problem]:
         if self.marked > self.discs:

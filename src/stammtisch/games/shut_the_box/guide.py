@@ -2,7 +2,7 @@
 
 from stammtisch.games.shut_the_box.plan import PACKED
 from stammtisch.games.shut_the_box.settings import Settings
-from stammtisch.toolkit import APART, AssemblyStep, Block, Guide, Page, Passage, Phrases, Template, Throws
+from stammtisch.toolkit import AssemblyStep, Block, Guide, Page, Passage, Phrases, Template, Throws
 
 _PIPS = 6
 _EXAMPLES = {2: ((2, 1), (3, 2), (5, 3)), 3: ((1, 1, 1), (2, 2, 1), (4, 3, 1))}
@@ -15,10 +15,14 @@ def guide(settings: Settings) -> Guide:
     hinged = ("board", "axle", *flaps)
     keepers = ("keeper-1", "keeper-2")
     steps = (
-        AssemblyStep(say("steps.flaps"), APART, hinged),
+        AssemblyStep(say("steps.flaps"), PACKED, hinged),
         AssemblyStep(say("steps.keepers"), shown=(*hinged, *keepers)),
         AssemblyStep(say("steps.felt"), PACKED, (*hinged, *keepers, "felt")),
-        *([AssemblyStep(say("steps.cover"), PACKED, (*hinged, *keepers, "lid"))] if settings.lid else []),
+        *(
+            [AssemblyStep(say(f"steps.cover_{settings.style}"), PACKED, (*hinged, *keepers, "lid"))]
+            if settings.lid
+            else []
+        ),
     )
     fewer = [say(f"rules.fewer_{count}", most=_PIPS * count) for count in range(dice - 1, 0, -1)]
     examples = tuple(

@@ -1,14 +1,18 @@
 """Shut the Box, put together."""
 
-from stammtisch.games.shut_the_box import board, flap
-from stammtisch.games.shut_the_box.dimensions import FELT, FLOOR, TIP_OVERHANG, BoardSize
+from typing import NamedTuple
+
+from stammtisch.games.shut_the_box import board, case, flap, tray
+from stammtisch.games.shut_the_box.dimensions import BoardSize, CaseSize, TraySize
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.toolkit import (
     APART,
+    FELT,
     KEEPER,
     Array,
     Assembly,
     Bought,
+    Cap,
     Contents,
     Dice,
     Joint,
@@ -18,6 +22,7 @@ from stammtisch.toolkit import (
     Plan,
     Process,
     Role,
+    Size,
     Slide,
     Spec,
     Volume,
@@ -30,10 +35,19 @@ from stammtisch.toolkit import (
 PACKED = "packed"
 
 _UNDER_TIP = 5.0
+_FINGER_REACH = 4.0
 _DIE_HEADROOM = 1.0
 _DIE_SPACING = 4.0
 _TABLE_GAP = 12.0
 _APART_LIFT = 30.0
+_EYE = (0, -500, 450)
+
+
+class _Cover(NamedTuple):
+    part: Part
+    on_the_table: Array
+    closed: Array
+    joint: Joint
 
 
 def plan(settings: Settings) -> Plan:
@@ -41,10 +55,10 @@ def plan(settings: Settings) -> Plan:
     hinge = board.hinge(size)
     flaps = _flaps(size, settings.process)
     keepers = board.keeper_homes(size)
-    keeper, cover = (Slide(each, settings.slide_clearance, settings.process) for each in (KEEPER, size.cover))
-    board_spec = Spec(board.board, size.for_any_flaps, settings.label, settings.process)
+    keeper = Slide(KEEPER, settings.slide_clearance, settings.process)
+    body, cover = _tray(size, settings) if isinstance(size, TraySize) else _case(size, settings)
     parts = [
-        Part("board", Role.BOARD, board_spec, size.bounds, board.label_face(size)),
+        body,
         *flaps,
         Part("keeper", Role.KEEPER, Spec(board.keeper, keeper), KEEPER.bounds),
     ]
@@ -66,15 +80,14 @@ def plan(settings: Settings) -> Plan:
     ]
     packed = {joint.moving: joint.motion(1) @ standing[joint.moving] for joint in hinges}
     if settings.lid:
-        parts.append(Part("lid", Role.LID, Spec(board.cover, cover), size.cover.bounds))
-        beside = frames.move((size.width + size.cover.width) / 2 + _TABLE_GAP, -size.cover.length / 2)
-        placements.append(Placement(id="lid", part="lid", matrix=beside))
-        packed["lid"] = board.cover_home(size)
-        joints.append(cover.joint("lid", "board", packed["lid"], PACKED))
+        parts.append(cover.part)
+        placements.append(Placement(id="lid", part="lid", matrix=cover.on_the_table))
+        packed["lid"] = cover.closed
+        joints.append(cover.joint)
 
     axle = hinge.axle(size.axle_length)
     felt = Bought(
-        id="felt", item="felt", size=size.felt, matrix=frames.move(0, size.well_centre, FLOOR + FELT / 2)
+        id="felt", item="felt", size=size.felt, matrix=frames.move(0, size.well_centre, size.FLOOR + FELT / 2)
     )
     dice = _dice(size, settings.dice_needed)
     lifted = standing | keepers | {item.id: item.matrix for item in (axle, felt, *dice)}
@@ -86,6 +99,30 @@ def plan(settings: Settings) -> Plan:
         contents=_contents(size, settings.lid, dice, tuple(standing), tuple(keepers)),
     )
     return Plan(tuple(parts), layout, Dice(len(dice), size.die_edge, settings.print_dice))
+
+
+def _tray(size: TraySize, settings: Settings) -> tuple[Part, _Cover]:
+    spec = Spec(tray.tray, size.for_any_flaps, settings.label, settings.process)
+    cap = Cap(size.cover, settings.slide_clearance, settings.process)
+    cover = _Cover(
+        Part("lid", Role.LID, Spec(tray.cover, cap), size.cover.bounds(cap.clearance)),
+        frames.move(size.width + _TABLE_GAP) @ cap.turned_over(size.cover.height),
+        cap.turned_over(size.height + size.cover.ROOF),
+        cap.joint("lid", "board", PACKED),
+    )
+    return Part("board", Role.BOARD, spec, size.bounds, tray.label_face(size)), cover
+
+
+def _case(size: CaseSize, settings: Settings) -> tuple[Part, _Cover]:
+    spec = Spec(case.case, size.for_any_flaps, settings.label, settings.process)
+    slide, closed = Slide(size.cover, settings.slide_clearance, settings.process), case.cover_home(size)
+    cover = _Cover(
+        Part("lid", Role.LID, Spec(case.cover, slide), size.cover.bounds),
+        frames.move((size.width + size.cover.width) / 2 + _TABLE_GAP, -size.cover.length / 2),
+        closed,
+        slide.joint("lid", "board", closed, PACKED),
+    )
+    return Part("board", Role.BOARD, spec, size.bounds, case.label_face(size)), cover
 
 
 def _flaps(size: BoardSize, process: Process) -> list[Part]:
@@ -112,9 +149,10 @@ def _contents(
     size: BoardSize, has_lid: bool, dice: tuple[Bought, ...], flaps: tuple[str, ...], keepers: tuple[str, ...]
 ) -> tuple[Contents, ...]:
     lids = ("lid",) if has_lid else ()
+    eyes: tuple[Size, ...] = (_EYE,) if isinstance(size, TraySize) else ()
     under_tips = Volume(
-        size=frames.triple((size.inner_width - size.flap.width, TIP_OVERHANG / 2, _UNDER_TIP)),
-        matrix=frames.move(0, size.deck_front - TIP_OVERHANG * 3 / 4, size.deck - _UNDER_TIP / 2),
+        size=frames.triple((size.inner_width - size.flap.width, _FINGER_REACH, _UNDER_TIP)),
+        matrix=frames.move(0, size.tips + _FINGER_REACH / 2, size.deck - _UNDER_TIP / 2),
     )
     return (
         Contents(
@@ -132,10 +170,12 @@ def _contents(
         Contents(
             name="dice",
             items=tuple(die.id for die in dice),
-            container=("board",),
+            # Under a cover, the shut flaps close the gaps in which they swing.
+            container=("board", *flaps) if has_lid else ("board",),
             lids=lids,
             pose=PACKED,
             held="loose" if has_lid else "open",
+            seen_from=eyes,
             headroom=_DIE_HEADROOM if has_lid else 0,
             settings=("dice_size",),
         ),
@@ -154,7 +194,8 @@ def _contents(
 
 def _apart(size: BoardSize, matrices: dict[str, Array]) -> dict[str, Array]:
     """Everything lifted off the board, with the flaps still on their axle."""
-    lift = frames.move(z=size.height + _APART_LIFT - size.axle_z)
+    _, axle_z = size.axle
+    lift = frames.move(z=size.height + _APART_LIFT - axle_z)
     pose = {name: lift @ matrix for name, matrix in matrices.items()}
     for name, side in zip(board.keeper_homes(size), (-1, 1), strict=True):
         pose[name] = frames.move(side * _TABLE_GAP / 2) @ pose[name]

@@ -10,7 +10,7 @@ import errno
 import hashlib
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,10 +18,11 @@ from stammtisch.base.atomic import OWN_PREFIX, locked, scratch_name, write_durab
 from stammtisch.base.errors import WriteError
 from stammtisch.base.messages import Message
 from stammtisch.kit.folder import previous
-from stammtisch.kit.folder.files import JOURNAL_FILE, MANIFEST_FILE, digest
+from stammtisch.kit.folder.files import JOURNAL_FILE, MANIFEST_FILE, RECIPE_FILE, digest
 from stammtisch.kit.folder.previous import Journal, PreviousBuild, Version
 from stammtisch.kit.folder.seal import has_its_seal
 from stammtisch.kit.folder.swap import Move, make_all
+from stammtisch.kit.manifest import Inventory
 
 _STAGED_SUFFIX = ".part"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -34,6 +35,7 @@ class Written:
     """`kept` pairs each file of the user's that stood in the way with the name that it has now.
 
     `saved_manifest` is the new name of a kit.json of which nobody can tell whether it was edited.
+    `other_design` says how to get parts for the earlier kit, if the new ones do not fit it.
     """
 
     folder: Path
@@ -42,17 +44,34 @@ class Written:
     removed: tuple[str, ...]
     kept: tuple[tuple[str, str], ...]
     saved_manifest: str | None
+    other_design: str | None = None
 
     def notices(self) -> Iterator[Message]:
+        if self.other_design:
+            yield Message("folder.other_design", folder=self.folder, setting=self.other_design)
         for name, kept_as in self.kept:
-            yield Message("folder.kept", path=self.folder / name, name=kept_as)
+            is_for_its_design = self.other_design and name == RECIPE_FILE
+            yield Message(
+                "folder.kept_recipe" if is_for_its_design else "folder.kept",
+                path=self.folder / name,
+                name=kept_as,
+            )
 
 
-def write_kit(folder: Path, files: Mapping[str, bytes], replaceable: Mapping[str, str]) -> Written:
+# Given the earlier build: the setting that it had otherwise, if its parts do not go with the new ones.
+OtherDesign = Callable[[Inventory], str | None]
+
+
+def write_kit(
+    folder: Path,
+    files: Mapping[str, bytes],
+    replaceable: Mapping[str, str],
+    other_design: OtherDesign = lambda _: None,
+) -> Written:
     """`replaceable` has the digests of files that need no keeping: they live on in the new ones."""
     try:
         with locked(folder), _staging_folder(folder) as staging:
-            return _Swap(folder, staging).run(files, replaceable)
+            return _Swap(folder, staging).run(files, replaceable, other_design)
     except OSError as error:
         raise WriteError(_explain(error, folder)) from None
 
@@ -95,8 +114,11 @@ class _Swap:
         self._spare_paths = (staging / f"{number}{_STAGED_SUFFIX}" for number in itertools.count())
         self._kept: list[tuple[str, str]] = []
         self._saved_manifest: str | None = None
+        self._design: str | None = None
 
-    def run(self, files: Mapping[str, bytes], replaceable: Mapping[str, str]) -> Written:
+    def run(
+        self, files: Mapping[str, bytes], replaceable: Mapping[str, str], other_design: OtherDesign
+    ) -> Written:
         folder = self._folder
         old_manifest = previous.read_bytes(folder / MANIFEST_FILE)
         earlier = previous.parse_previous_build(old_manifest)
@@ -104,8 +126,10 @@ class _Swap:
         fresh = {name: digest(data) for name, data in files.items()}
 
         ours: set[Version] = set(fresh.items()) | set(replaceable.items())
+        self._design = other_design(earlier.inventory) if earlier else None
         if earlier:
-            ours |= earlier.replaceable
+            # The recipe of another design is the way to spare parts for what has been printed.
+            ours |= {each for each in earlier.replaceable if not (self._design and each[0] == RECIPE_FILE)}
         if old_journal:
             ours |= set(old_journal.replaceable)
             # The build that set these aside had no time to say so.
@@ -129,7 +153,9 @@ class _Swap:
             make_all([*opening, *moves, *self._finish()])
         finally:
             _remove_empty_folders(folder, [*obsolete, *files])
-        return Written(folder, fresh, earlier, tuple(obsolete), tuple(self._kept), self._saved_manifest)
+        return Written(
+            folder, fresh, earlier, tuple(obsolete), tuple(self._kept), self._saved_manifest, self._design
+        )
 
     def _retire_manifest(self, manifest: bytes, is_a_kits: bool) -> list[Move]:
         is_untouched = has_its_seal(manifest) and not (self._folder / MANIFEST_FILE).is_symlink()
@@ -145,7 +171,7 @@ class _Swap:
             return []
         if is_ours:
             return [Move(path, path, next(self._spare_paths))]
-        move = self._rename(name, "edited")
+        move = self._rename(name, "earlier" if self._design and name == RECIPE_FILE else "edited")
         self._kept.append((name, move.target.relative_to(self._folder).as_posix()))
         return [move]
 

@@ -7,7 +7,7 @@ from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message, Words
 from stammtisch.base.sizes import Size
 from stammtisch.pipeline.refusals.draft import Draft
-from stammtisch.pipeline.refusals.remedies import single_changes
+from stammtisch.pipeline.refusals.remedies import other_designs, single_changes
 from stammtisch.printing.areas import Area
 from stammtisch.printing.rules import BED_MARGIN
 from stammtisch.settings.values import assignment
@@ -23,6 +23,7 @@ def bed_problems(draft: Draft) -> Iterator[Problem]:
     left_open = [] if remedies else _to_leave_open(draft)
     if left_open:
         ways.append(Message("bed.left_out", settings=left_open))
+    ways += other_designs(draft, Draft.fits_the_bed)
     ways.append(Message("bed.larger", size=_smallest_bed(draft)))
     message = Message(
         "bed.too_small",

@@ -15,7 +15,7 @@ from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
 from stammtisch.pipeline.refusals.draft import Draft
-from stammtisch.pipeline.refusals.remedies import single_changes
+from stammtisch.pipeline.refusals.remedies import other_designs, single_changes
 from stammtisch.printing.process import Process
 from stammtisch.settings.values import assignment
 
@@ -47,7 +47,9 @@ def _for_its_face(draft: Draft) -> Problem:
         return Problem(Message("label.no_face", text=quote(text)), "label")
     refusal = _too_large(text, face, draft.settings.process)
     remedies = single_changes(draft, Draft.label_fits)
-    if remedies:
+    if designs := other_designs(draft, Draft.label_fits):
+        refusal = Message("label.or_larger", refusal=refusal, change=designs[0])
+    elif remedies:
         # A larger part is an easier way out than another nozzle.
         name, value = min(remedies.items(), key=lambda remedy: remedy[0] in Process.model_fields)
         refusal = Message("label.or_larger", refusal=refusal, change=assignment(name, value))

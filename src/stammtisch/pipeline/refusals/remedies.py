@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
+from stammtisch.base.names import quote
 from stammtisch.base.sizes import exact
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.settings.declarations import Declaration
@@ -28,6 +29,18 @@ def single_changes(draft: Draft, goal: Goal) -> dict[str, float]:
     return changes
 
 
+def other_designs(draft: Draft, goal: Goal) -> list[str]:
+    """The lines of a recipe that reach the goal with another design, and spoil nothing else."""
+    name = draft.settings.design_setting
+    if name is None:
+        return []
+    trials = {
+        choice: draft.changed(**{name: choice}) for choice in draft.settings.declarations()[name].choices
+    }
+    working = (choice for choice, trial in trials.items() if goal(trial) and _spoils_nothing(trial, draft))
+    return [f"{name} = {quote(choice)}" for choice in working]
+
+
 def _steps(declared: Declaration) -> list[float]:
     count = round((declared.high - declared.low) / declared.step)
     return [exact(declared.low + step * declared.step) for step in range(count + 1)]
@@ -40,9 +53,13 @@ def _first_that_works(draft: Draft, name: str, values: Sequence[float], goal: Go
     if not trials or not goal(trials[-1]):
         return []
     first = trials[bisect_left(trials, True, key=goal)]
-    # A label that was refused already has advice of its own.
-    spares_the_label = first.label_fits() or not draft.label_fits()
-    if not (first.fits_the_bed() and spares_the_label):
-        return []
-    spares_the_marks = first.suits_the_nozzle() or not draft.suits_the_nozzle()
-    return [getattr(first.settings, name)] if spares_the_marks else []
+    return [getattr(first.settings, name)] if _spoils_nothing(first, draft) else []
+
+
+def _spoils_nothing(trial: Draft, draft: Draft) -> bool:
+    """A label or a mark that was refused already has advice of its own."""
+    return (
+        trial.fits_the_bed()
+        and (trial.label_fits() or not draft.label_fits())
+        and (trial.suits_the_nozzle() or not draft.suits_the_nozzle())
+    )

@@ -1,0 +1,187 @@
+"""The pattern on a round wall. It is sunk between two plain bands, so it changes no size that a mate meets.
+
+Like a thread, it is sewn into a finished body in place of one face: a boolean takes twenty times as long.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from stammtisch.base.frames import ORIGIN, Z
+from stammtisch.base.sizes import Size
+from stammtisch.cad.cup_sizes import Finish, RoundWall
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.shapes import polar, sewn
+
+# Crests stay below the bands, which take the knocks.
+_CREST = RoundWall.FULL - 0.1
+# The height of the slope from a band down into the pattern.
+_SLOPE = 1.6
+_LOWEST_PANEL = 6.0
+
+_FLUTE_WIDTH = 7.5
+_FLUTE_LAND = 0.6
+_LOZENGE_WIDTH = 11.0
+_LOZENGE_HEIGHT = 17.0
+_STAVE_JOINT = 1.6
+_HOOP = 3.0
+# As shares of the wall's height.
+_HOOPS_AT = (0.2, 0.8)
+
+
+class _Panel(NamedTuple):
+    """A pattern's faces, and their lowest and highest edges, which run anticlockwise from the x axis."""
+
+    faces: list[cq.Face]
+    lower: list[cq.Edge]
+    upper: list[cq.Edge]
+
+
+def patterned(body: cq.Shape, wall: RoundWall, finish: Finish) -> cq.Shape:
+    """`body` is round, and the outside of its wall is one face. A wall that is too low stays smooth."""
+    if wall.height < _LOWEST_PANEL:
+        return body
+    outside = _outside(body, wall)
+    corner_heights = [vertex.Z for vertex in outside.Vertices()]
+    faces = [face for face in body.Faces() if not face.isSame(outside)]
+    band_bottom = min(corner_heights)
+    for stretch in _between_hoops(wall) if finish.pattern == "staves" else [wall]:
+        faces.append(_ring(wall, (wall.FULL, band_bottom), (wall.FULL, stretch.bottom)))
+        faces += _sunk(stretch, finish)
+        band_bottom = stretch.top
+    faces.append(_ring(wall, (wall.FULL, band_bottom), (wall.FULL, max(corner_heights))))
+    return sewn(faces)
+
+
+def _outside(body: cq.Shape, wall: RoundWall) -> cq.Face:
+    middle = (wall.bottom + wall.top) / 2
+    on_the_wall = cq.Vertex.makeVertex(*_point(wall, wall.FULL, 0, middle))
+    return min(body.Faces(), key=on_the_wall.distance)
+
+
+def _between_hoops(wall: RoundWall) -> list[RoundWall]:
+    """A low wall has only its two bands."""
+    if min(_HOOPS_AT) * wall.height - _HOOP / 2 < _LOWEST_PANEL:
+        return [wall]
+    hoops = [wall.bottom + share * wall.height for share in _HOOPS_AT]
+    bottoms = [wall.bottom, *(hoop + _HOOP / 2 for hoop in hoops)]
+    tops = [*(hoop - _HOOP / 2 for hoop in hoops), wall.top]
+    return [replace(wall, bottom=bottom, top=top) for bottom, top in zip(bottoms, tops, strict=True)]
+
+
+def _sunk(wall: RoundWall, finish: Finish) -> list[cq.Face]:
+    """All that lies between two bands."""
+    field = replace(wall, bottom=wall.bottom + _SLOPE, top=wall.top - _SLOPE)
+    if finish.pattern == "plain":
+        thin = finish.plain_wall
+        profile = [(wall.FULL, wall.bottom), (thin, field.bottom), (thin, field.top), (wall.FULL, wall.top)]
+        return [_ring(wall, lower, upper) for lower, upper in pairwise(profile)]
+    draw = {"fluted": _flutes, "diamond": _lozenges, "staves": _staves}[finish.pattern]
+    panel = draw(field, finish.least_wall)
+    return [*panel.faces, *_slope(wall, panel.lower, wall.bottom), *_slope(wall, panel.upper, wall.top)]
+
+
+def _point(wall: RoundWall, thickness: float, degrees: float, height: float) -> Size:
+    return *polar(wall.inner_radius(height) + thickness, degrees), height
+
+
+def _ring(wall: RoundWall, *ends: tuple[float, float]) -> cq.Face:
+    """The smooth face between two ends, each of which is a thickness and a height."""
+    lower, upper = (_point(wall, thickness, 0, height) for thickness, height in ends)
+    (face,) = func.revolve(cq.Edge.makeLine(lower, upper), ORIGIN, Z).Faces()
+    return face
+
+
+def _slope(wall: RoundWall, edges: Sequence[cq.Edge], band: float) -> Iterator[cq.Face]:
+    """From a panel's edges out to the band at that height."""
+    for edge in edges:
+        start, end = (math.degrees(math.atan2(at.y, at.x)) for at in (edge.startPoint(), edge.endPoint()))
+        sweep = (end - start) % 360
+        arc = [_point(wall, wall.FULL, start + share * sweep, band) for share in (0, 0.5, 1)]
+        yield cq.Face.makeRuledSurface(edge, cq.Edge.makeThreePointArc(*arc))
+
+
+def _facet(*corners: Size) -> cq.Face:
+    return cq.Face.makeFromWires(cq.Wire.makePolygon(corners, close=True))
+
+
+def _lines(corners: Sequence[Size]) -> list[cq.Edge]:
+    return [cq.Edge.makeLine(start, end) for start, end in pairwise([*corners, corners[0]])]
+
+
+def _count(wall: RoundWall, width: float) -> int:
+    """An even number, so that the pattern is the same on opposite sides."""
+    return 2 * round(math.pi * (wall.mouth_radius + wall.FULL) / width)
+
+
+def _flutes(wall: RoundWall, least_wall: float) -> _Panel:
+    """Each flute keeps its width as it leans with the wall, so the lands between them taper."""
+    count = _count(wall, _FLUTE_WIDTH)
+    step = 360 / count
+    half_flute = (1 - _FLUTE_LAND / _FLUTE_WIDTH) * step / 2
+    flare = wall.inner_radius(wall.top) - wall.inner_radius(wall.bottom)
+    lower, upper, faces = [], [], []
+    for middle in (step * index + half_flute for index in range(count)):
+        left, right = (_point(wall, _CREST, middle + side * half_flute, wall.bottom) for side in (-1, 1))
+        arc = cq.Edge.makeThreePointArc(left, _point(wall, least_wall, middle, wall.bottom), right)
+        upwards = cq.Vector(*polar(flare, middle), wall.height)
+        faces += func.extrude(arc, upwards).Faces()
+        lower.append(arc)
+        upper.append(arc.translate(upwards))
+    lower_lands, upper_lands = (
+        [cq.Edge.makeLine(one.endPoint(), other.startPoint()) for one, other in pairwise([*arcs, arcs[0]])]
+        for arcs in (lower, upper)
+    )
+    for foot, head in zip(lower_lands, upper_lands, strict=True):
+        corners = (foot.startPoint(), foot.endPoint(), head.endPoint(), head.startPoint())
+        faces.append(_facet(*(corner.toTuple() for corner in corners)))
+    return _Panel(faces, lower + lower_lands, upper + upper_lands)
+
+
+def _staves(wall: RoundWall, least_wall: float) -> _Panel:
+    """Flat planks. A plank is thinnest in its middle, and its edges are bevelled down to the same."""
+    widest = wall.mouth_radius + least_wall
+    edge_height = (_CREST - least_wall) / 2
+    half_plank = math.degrees(math.acos(widest / (widest + edge_height)))
+    half_joint = math.degrees(_STAVE_JOINT / 2 / widest)
+    count = 2 * math.ceil(90 / (half_plank + half_joint))
+    step = 360 / count
+
+    def course(height: float) -> list[Size]:
+        joint = wall.inner_radius(height) + least_wall
+        edge = joint / math.cos(math.radians(step / 2 - half_joint))
+        corners = []
+        for start in (step * index for index in range(count)):
+            corners += [polar(joint, start), polar(edge, start + half_joint)]
+            corners.append(polar(edge, start + step - half_joint))
+        return [(x, y, height) for x, y in corners]
+
+    lower, upper = course(wall.bottom), course(wall.top)
+    faces = [_facet(lower[i - 1], lower[i], upper[i], upper[i - 1]) for i in range(len(lower))]
+    return _Panel(faces, _lines(lower), _lines(upper))
+
+
+def _lozenges(wall: RoundWall, least_wall: float) -> _Panel:
+    """Low pyramids. Round each course, corners and peaks take turns, and the next has them swapped."""
+    columns = 2 * _count(wall, _LOZENGE_WIDTH)
+    rows = max(1, round(2 * wall.height / _LOZENGE_HEIGHT))
+    # A straight groove dips between its two corners.
+    corner = least_wall + (wall.mouth_radius + least_wall) * (1 - math.cos(math.pi / columns))
+
+    def course(row: int) -> list[Size]:
+        height = wall.bottom + wall.height * row / rows
+        thicknesses = (_CREST if (row + column) % 2 else corner for column in range(columns))
+        return [_point(wall, each, 360 * column / columns, height) for column, each in enumerate(thicknesses)]
+
+    courses = [course(row) for row in range(rows + 1)]
+    faces = []
+    for row, (lower, upper) in enumerate(pairwise(courses)):
+        for left, right in pairwise([*range(columns), 0]):
+            foot, head = (right, left) if (row + left) % 2 else (left, right)
+            groove = lower[foot], upper[head]
+            faces += [_facet(*groove, lower[head]), _facet(*groove, upper[foot])]
+    return _Panel(faces, _lines(courses[0]), _lines(courses[-1]))

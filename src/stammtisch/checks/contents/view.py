@@ -1,0 +1,93 @@
+"""Can a die be read from a player's seat, wherever it lies in an open well?"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from manifold3d import CrossSection, JoinType, Manifold
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Mesh
+from stammtisch.checks.measuring import effort, probes
+from stammtisch.checks.measuring.probes import TOUCH
+from stammtisch.checks.measuring.scene import Placed, Scene
+from stammtisch.checks.report import Report, place, warns
+from stammtisch.kit.assembly import Contents
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.joints import HingeJoint
+
+MIN_PERCENT = 75.0
+
+_PLACES_PER_EDGE = 3
+_OUTLINE_TOLERANCE = 0.02
+# What lies just under the eye would throw a shadow without end.
+_HIGHEST_SHARE = 0.9
+
+
+def check_view(scene: Scene, contents: Contents) -> Finding:
+    """The least share of a die's top face that the eye sees. The die lies square, which hides the most."""
+    die = scene.bounds(contents.items[0], contents.pose)
+    (_, _, floor), (_, _, top) = die
+    edge = float(top - floor)
+    walls = scene.solid(contents.container[0], contents.pose)
+    well = _well(walls, floor, top, die.mean(axis=0))
+    obstacles = [walls, *_flaps_at_both_ends(scene, contents.container[0])]
+    face = CrossSection.square((edge, edge), True)
+
+    least, worst_place = 100.0, frames.triple(die.mean(axis=0))
+    for eye in contents.seen_from:
+        hidden = _shadow(obstacles, np.array(eye), top) ^ well
+        for x, y in _places(well.offset(-edge / 2, JoinType.Miter), edge / _PLACES_PER_EDGE):
+            effort.spend(rays=hidden.num_vert() / 10)
+            percent = 100 * (1 - (face.translate((x, y)) ^ hidden).area() / face.area())
+            if percent < least:
+                least, worst_place = percent, (x, y, top)
+    remark = warns("hidden", share=least, place=place(worst_place))
+    return Report("dice in view", contents.name).at_least("top face", least, MIN_PERCENT, "%", remark)
+
+
+def _well(walls: Manifold, floor: float, top: float, inside: Array) -> CrossSection:
+    """The ground that is free up to a die's top, round the point `inside`."""
+    (left, front, _), (right, back, _) = probes.bounds(walls)
+    in_the_way = probes.crop(walls, (left, front, floor + TOUCH), (right, back, top)).project()
+    ground = CrossSection.square((right - left, back - front)).translate((left, front))
+    spot = CrossSection.square((TOUCH, TOUCH), True).translate((inside[0], inside[1]))
+    pieces = (ground - in_the_way).simplify(_OUTLINE_TOLERANCE).decompose()
+    return next((piece for piece in pieces if not (piece ^ spot).is_empty()), CrossSection())
+
+
+def _flaps_at_both_ends(scene: Scene, board: str) -> Iterator[Manifold]:
+    for joint in scene.manifest.joints:
+        if isinstance(joint, HingeJoint) and joint.fixed == board:
+            standing = scene.matrix(joint.moving, joint.pose)
+            for end in (0, 1):
+                yield Placed.at(scene.mesh(joint.moving), joint.motion(end) @ standing).solid
+
+
+def _shadow(obstacles: Iterable[Manifold], eye: Array, level: float) -> CrossSection:
+    """What the obstacles hide of a level plane: all of them that is above it, projected from the eye."""
+    shadow, height = CrossSection(), eye[2] - level
+    for obstacle in obstacles:
+        (left, front, _), (right, back, _) = probes.bounds(obstacle)
+        above = probes.crop(obstacle, (left, front, level), (right, back, level + _HIGHEST_SHARE * height))
+        if not above.is_empty():
+            effort.spend(rays=above.num_tri())
+            mesh = Mesh.from_solid(above)
+            points = mesh.vertices.copy()
+            points[:, :2] = eye[:2] + (points[:, :2] - eye[:2]) * height / (eye[2] - points[:, 2:])
+            shadow += Mesh(points, mesh.faces).solid.project().simplify(_OUTLINE_TOLERANCE)
+    return shadow
+
+
+def _places(centres: CrossSection, spacing: float) -> list[list[float]]:
+    """Along the border of the region that a die's centre can reach, and along rings inside it."""
+    places: list[list[float]] = []
+    ring = centres
+    while not ring.is_empty():
+        for polygon in ring.to_polygons():
+            for start, end in zip(polygon, np.roll(polygon, -1, axis=0), strict=True):
+                count = int(np.ceil(np.linalg.norm(end - start) / spacing))
+                effort.spend(steps=count)
+                places += np.linspace(start, end, count, endpoint=False).tolist()
+        ring = ring.offset(-spacing, JoinType.Miter)
+    return places

@@ -1,0 +1,162 @@
+"""The base with its post: a box with a wall, an open spindle, or the foot for a cup."""
+
+from __future__ import annotations
+
+import math
+
+from stammtisch.games.schocken.dimensions import (
+    FLOOR,
+    POST_FILLET,
+    POST_RADIUS,
+    RUN_OUT,
+    BaseSize,
+    PostBore,
+)
+from stammtisch.toolkit import (
+    BED_CHAMFER,
+    EASED_EDGE,
+    M12,
+    OVERSHOOT,
+    Finish,
+    Point,
+    RoundWall,
+    Screw,
+    Waypoint,
+    Workpiece,
+    chamfer_ends,
+    cq,
+    eased_side,
+    fluted_circle,
+    frames,
+    patterned,
+    placed,
+    prism,
+    quarter_arc,
+    revolved,
+    subtract,
+    unite,
+)
+
+_RIB = 1.8
+_RIB_LEAD_IN = 3.0
+_SLOT_CORNER = 8.0
+_SLOT_FLARE = 2.0
+_SPINDLE_MOAT = 0.8
+_FOOT_FLUTES = 24
+
+
+def screw(size: BaseSize, clearance: float = 0) -> Screw:
+    """The joint in the coordinates of the assembled box."""
+    return Screw(M12, size.seat + size.lid.thread_start, clearance, RUN_OUT)
+
+
+def box(size: BaseSize, bore: PostBore, finish: Finish) -> Workpiece:
+    body = patterned(_turned(size, bore, _wall_profile(size)), size.wall, finish)
+    ribs = _ribs(size, size.inner_radius + finish.least_wall / 2, lead_in=0)
+    return _threaded(size, unite(subtract(body, *_finger_slots(size)), *ribs))
+
+
+def spindle(size: BaseSize, bore: PostBore) -> Workpiece:
+    """The post's fillet lies in a moat, so that the lowest disc lies flat."""
+    moat = POST_RADIUS + POST_FILLET + _SPINDLE_MOAT
+    foot = eased_side(size.outer_radius, size.deck, 2 * EASED_EDGE)
+    return _threaded(size, _turned(size, bore, [*foot, (moat + size.deck - FLOOR, size.deck), (moat, FLOOR)]))
+
+
+def foot(size: BaseSize, bore: PostBore) -> Workpiece:
+    """Its bays are open all round, and its edge is a grip to hold while the cup is turned."""
+    outline = fluted_circle(size.outer_radius, size.FOOT_FLUTE_DEPTH, _FOOT_FLUTES)
+    plate = chamfer_ends(prism(outline, "xy", 0, size.floor), bottom=EASED_EDGE)
+    rooted = POST_RADIUS + POST_FILLET
+    post = revolved([(0, size.floor / 2), (rooted, size.floor / 2), *_post_profile(size)])
+    body = unite(plate, post, *_ribs(size, size.inner_radius, _RIB_LEAD_IN))
+    return _threaded(size, subtract(body, revolved([(0, 0), *_bore_profile(size, bore)])))
+
+
+def _turned(size: BaseSize, bore: PostBore, outside: list[Point]) -> cq.Shape:
+    return revolved([*outside, *_post_profile(size), *_bore_profile(size, bore)])
+
+
+def _threaded(size: BaseSize, body: cq.Shape) -> Workpiece:
+    joint = screw(size)
+    return Workpiece(joint.thread_post(body), zones=(joint.zone(),))
+
+
+def _wall_profile(size: BaseSize) -> list[Point]:
+    inner, rim = size.inner_radius, size.seat
+    return [
+        *eased_side(size.outer_radius, rim, BED_CHAMFER),
+        (inner + BED_CHAMFER, rim),
+        (inner, rim - BED_CHAMFER),
+        (inner, FLOOR),
+    ]
+
+
+def _post_profile(size: BaseSize) -> list[Waypoint]:
+    core, lead_in = M12.minor_radius, size.lid.LEAD_IN
+    return [
+        *quarter_arc((POST_RADIUS + POST_FILLET, size.floor + POST_FILLET), POST_FILLET, 270, 180),
+        (POST_RADIUS, size.shoulder - BED_CHAMFER),
+        (POST_RADIUS - BED_CHAMFER, size.shoulder),
+        (core + size.ROOT_CONE, size.shoulder),
+        (core, size.shoulder + size.ROOT_CONE),
+        (core, size.height - lead_in),
+        (core - lead_in, size.height),
+        (0, size.height),
+    ]
+
+
+def _bore_profile(size: BaseSize, bore: PostBore) -> list[Point]:
+    """From the top down. The funnel follows the stud's root cone, so its walls carry on into the stud's."""
+    wide, narrow = POST_RADIUS - bore.post_wall, M12.minor_radius - bore.stud_wall
+    roof, neck = size.height - bore.post_wall, size.shoulder + size.ROOT_CONE
+    return [
+        (0, roof),
+        (narrow, roof - narrow),
+        (narrow, neck),
+        (wide, neck - (wide - narrow)),
+        (wide, BED_CHAMFER),
+        (wide + BED_CHAMFER, 0),
+    ]
+
+
+def rib_degrees(size: BaseSize) -> list[float]:
+    """Where the ribs stand, as far as can be from the finger slots on the x axis."""
+    first = 45 if size.bays == 4 else 90
+    return [first + 360 * bay / size.bays for bay in range(size.bays)]
+
+
+def _ribs(size: BaseSize, far: float, lead_in: float) -> list[cq.Shape]:
+    """They carry the stack and keep the dice apart. They end short of the post's fillet."""
+    near, root = POST_RADIUS + POST_FILLET + OVERSHOOT, size.floor / 2
+    section = [
+        (near, root),
+        (far, root),
+        (far, size.deck - lead_in),
+        (far - lead_in, size.deck),
+        (near + EASED_EDGE, size.deck),
+        (near, size.deck - EASED_EDGE),
+    ]
+    rib = prism(section, "xz", -_RIB / 2, _RIB / 2)
+    return [placed(rib, frames.turn(degrees)) for degrees in rib_degrees(size)]
+
+
+def _finger_slots(size: BaseSize) -> list[cq.Shape]:
+    """Two slots that end just below the stack, too high up for a die to pass beneath it.
+
+    Each half is cut along a radius, because a slanting cut would leave slivers of the pattern.
+    """
+    bottom, rim = size.deck - size.slot_below_stack, size.seat
+    radius = min(_SLOT_CORNER, rim - bottom - _SLOT_FLARE - BED_CHAMFER)
+    past_the_middle = -size.slot_width / 2 - RoundWall.FULL
+    section: list[Waypoint] = [
+        (past_the_middle, rim + OVERSHOOT),
+        (past_the_middle, bottom),
+        *quarter_arc((-radius, bottom + radius), radius, 270, 360),
+        (0, rim - _SLOT_FLARE),
+        (_SLOT_FLARE + OVERSHOOT, rim + OVERSHOOT),
+    ]
+    half = prism(section, "yz", POST_RADIUS + POST_FILLET + OVERSHOOT, size.outer_radius + OVERSHOOT)
+    left = placed(half, frames.turn(math.degrees(math.asin(size.slot_width / 2 / size.inner_radius))))
+    halves = [left, left.mirror("XZ")]
+    return [*halves, *(placed(each, frames.turn(180)) for each in halves)]

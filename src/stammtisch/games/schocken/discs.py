@@ -1,0 +1,106 @@
+"""The plain and the marked disc."""
+
+from __future__ import annotations
+
+from stammtisch.games.schocken.dimensions import DiscSize
+from stammtisch.toolkit import (
+    BED_CHAMFER,
+    EASED_EDGE,
+    OVERSHOOT,
+    FlatFace,
+    Mark,
+    Pattern,
+    Point,
+    Process,
+    Workpiece,
+    chamfer_ends,
+    cq,
+    eased_side,
+    fluted_circle,
+    frames,
+    func,
+    prism,
+    rectangle,
+    revolved,
+    subtract,
+    sunk_text,
+)
+
+_RIM = 2.4
+_HUB = 2.0
+_THINNEST_WEB = 1.0
+_DEEPEST_RECESS = 2.0
+_MARKED_FLUTES = 16
+_MARKED_FLUTE_DEPTH = 1.2
+_MARK_MARGIN = 0.8
+_BAR_MARGIN = 1.8
+_USUAL_MARK = 10.0
+_MARK_PER_STROKE = 10
+
+
+def recess_depth(size: DiscSize, pattern: Pattern, process: Process) -> float:
+    """With a pattern, a disc is a gaming chip. It rests on its rim and its hub, so it stacks as before."""
+    if pattern == "plain":
+        return 0
+    web = process.whole_layers(max(_THINNEST_WEB, process.min_floor, size.thickness - _DEEPEST_RECESS))
+    return round(size.thickness - web, 6)
+
+
+def disc(size: DiscSize, recess: float) -> Workpiece:
+    face = _recess(size, size.radius, recess) if recess else []
+    return Workpiece(revolved([*eased_side(size.radius, size.thickness), *face, *_hole(size)]))
+
+
+def mark(size: DiscSize, process: Process) -> Mark:
+    """It grows with the nozzle, as far as the disc has room."""
+    inner = size.HOLE_RADIUS + max(BED_CHAMFER + _MARK_MARGIN, process.min_wall)
+    outer = size.radius - _MARKED_FLUTE_DEPTH - max(EASED_EDGE + _MARK_MARGIN, process.min_wall)
+    centre = (0, -(inner + outer) / 2, size.thickness)
+    tallest = max(_USUAL_MARK, _MARK_PER_STROKE * process.min_stroke)
+    return Mark("½", FlatFace(centre=centre, length=size.radius, breadth=outer - inner, tallest=tallest))
+
+
+def marked_disc(size: DiscSize, recess: float, sign: Mark, process: Process) -> Workpiece:
+    """Its rim is fluted, to be found by touch even in the stack; its ½ is sunk, so it stacks flat."""
+    outline = fluted_circle(size.radius, _MARKED_FLUTE_DEPTH, _MARKED_FLUTES)
+    body = chamfer_ends(prism(outline, "xy", 0, size.thickness), bottom=EASED_EDGE)
+    half = sunk_text(sign.text, sign.face, process)
+    marks = half + half.moved(frames.turn(180))
+    hole = revolved([(0, size.thickness), *_hole(size), (0, 0)])
+    sign_width, _, _ = half.zones[0].size
+    half_bar = sign_width / 2 + max(_BAR_MARGIN, process.min_wall)
+    recesses = [_beside_the_bar(size, recess, half_bar)] if recess else []
+    return Workpiece(subtract(body, hole, *recesses, *marks.solids), marks)
+
+
+def _beside_the_bar(size: DiscSize, depth: float, half_bar: float) -> cq.Shape:
+    """The recess of a marked disc, but for a bar across it that carries the signs."""
+    section = _recess(size, size.radius - _MARKED_FLUTE_DEPTH, depth)
+    above = [(radius, size.thickness + OVERSHOOT) for radius, _ in (section[-2], section[1])]
+    ring = revolved([*section[2:-2], *above])
+    reach = size.radius + OVERSHOOT
+    bar = rectangle((-half_bar, -reach), (half_bar, reach))
+    return func.cut(ring, prism(bar, "xy", -OVERSHOOT, size.thickness + 2 * OVERSHOOT))
+
+
+def _recess(size: DiscSize, radius: float, depth: float) -> list[Point]:
+    """From the rim of a disc of this radius to its hub."""
+    outer, inner = radius - _RIM, size.HOLE_RADIUS + _HUB
+    top, floor = size.thickness, size.thickness - depth
+    return [
+        (outer + BED_CHAMFER, top),
+        (outer, top - BED_CHAMFER),
+        (outer, floor),
+        (inner, floor),
+        (inner, top - BED_CHAMFER),
+        (inner - BED_CHAMFER, top),
+    ]
+
+
+def _hole(size: DiscSize) -> list[Point]:
+    return [
+        (size.HOLE_RADIUS + BED_CHAMFER, size.thickness),
+        (size.HOLE_RADIUS, size.thickness - BED_CHAMFER),
+        (size.HOLE_RADIUS, BED_CHAMFER),
+        (size.HOLE_RADIUS + BED_CHAMFER, 0),
+    ]

@@ -1,0 +1,104 @@
+"""The two lids: a plate with a knob, and a dice cup."""
+
+from __future__ import annotations
+
+import math
+
+from stammtisch.games.schocken.dimensions import CupLidSize, LidSize
+from stammtisch.toolkit import (
+    BED_CHAMFER,
+    M12,
+    OVERSHOOT,
+    Array,
+    Finish,
+    FlatFace,
+    Process,
+    RingFace,
+    Screw,
+    Workpiece,
+    chamfer_ends,
+    cup_body,
+    eased_side,
+    fluted_circle,
+    frames,
+    placed,
+    prism,
+    revolved,
+    subtract,
+    sunk_text,
+    unite,
+)
+
+_KNOB_FLUTES = 6
+_KNOB_FLUTE_DEPTH = 2.4
+
+
+def ring_face(size: LidSize) -> RingFace:
+    """The middle of the band between the knob and the rim."""
+    beside_knob = size.KNOB_RADIUS + size.LABEL_MARGIN
+    band = size.radius - 2 * size.LABEL_MARGIN - beside_knob
+    breadth = min(band, size.LABEL_BREADTH)
+    inner_radius = beside_knob + (band - breadth) / 2
+    return RingFace(
+        centre=(0, 0, size.PLATE),
+        inner_radius=inner_radius,
+        length=math.radians(size.LABEL_DEGREES) * inner_radius,
+        breadth=breadth,
+        tallest=size.TALLEST_LABEL,
+    )
+
+
+def plate_blank(size: LidSize, text: str, process: Process) -> Workpiece:
+    """All that a new clearance leaves as it is."""
+    plate = revolved([(0, 0), *eased_side(size.radius, size.PLATE), (0, size.PLATE)])
+    grip = fluted_circle(size.KNOB_RADIUS, _KNOB_FLUTE_DEPTH, _KNOB_FLUTES)
+    body = unite(plate, chamfer_ends(prism(grip, "xy", size.PLATE / 2, size.height), bottom=0))
+    return Workpiece.engraved(body, sunk_text(text, ring_face(size), process))
+
+
+def plate_lid(size: LidSize, clearance: float, blank: Workpiece) -> Workpiece:
+    joint = Screw(M12, size.thread_start, clearance)
+    bore, lead_in = joint.bore_radius, size.LEAD_IN
+    hole = revolved(
+        [
+            (0, 0),
+            (bore + BED_CHAMFER, 0),
+            (bore, BED_CHAMFER),
+            (bore, size.height - lead_in),
+            (bore + lead_in, size.height),
+            (0, size.height),
+        ]
+    )
+    return Workpiece(joint.thread_nut(subtract(blank.solid, hole)), blank.relief, (joint.zone(),))
+
+
+def floor_face(size: CupLidSize) -> FlatFace:
+    return FlatFace.across_an_underside(size.cup.inner_radius(0) - size.LABEL_MARGIN, size.TALLEST_LABEL)
+
+
+def upside_down(size: CupLidSize) -> Array:
+    """From the bed to a place where its inside floor is z = 0 and looks down, and back again."""
+    return frames.move(z=size.cup.floor) @ frames.turn(180, frames.X)
+
+
+def cup_blank(size: CupLidSize, finish: Finish, text: str, process: Process) -> Workpiece:
+    cup = size.cup
+    body = cup_body(cup, [(cup.inner_radius(cup.floor), cup.floor), (0, cup.floor)], finish)
+    return Workpiece.engraved(body, sunk_text(text, floor_face(size), process))
+
+
+def cup_lid(size: CupLidSize, clearance: float, blank: Workpiece) -> Workpiece:
+    """The nut is sunk into a thick floor, so nothing stands in the cup that a die could wedge against."""
+    joint, turn_over = Screw(M12, size.thread_start, clearance), upside_down(size)
+    bore, mouth = joint.bore_radius, joint.bore_radius + size.FUNNEL + OVERSHOOT
+    hole = revolved(
+        [
+            (0, -OVERSHOOT),
+            (mouth, -OVERSHOOT),
+            (bore, size.FUNNEL),
+            (bore, size.nut_depth),
+            (0, size.nut_depth),
+        ]
+    )
+    closed = joint.thread_nut(subtract(placed(blank.solid, turn_over), hole))
+    return Workpiece(placed(closed, turn_over), blank.relief, (joint.zone().moved(turn_over),))

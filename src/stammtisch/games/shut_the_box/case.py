@@ -1,0 +1,82 @@
+"""The board with high walls, and the cover that slides into them."""
+
+from __future__ import annotations
+
+from stammtisch.games.shut_the_box import board
+from stammtisch.games.shut_the_box.dimensions import CaseSize
+from stammtisch.toolkit import (
+    EASED_EDGE,
+    MOVING_GAP,
+    OVERSHOOT,
+    Array,
+    Process,
+    Slide,
+    WallFace,
+    Workpiece,
+    chamfer_ends,
+    cq,
+    frames,
+    placed,
+    prism,
+    rounded_rectangle,
+    subtract,
+    sunk_text,
+)
+
+_CORNER_RADIUS = 4.0
+_WAIST_BELOW_COVER = 2.0
+_LABEL_MARGIN = 5.0
+_TALLEST_LABEL = 12.0
+_COVER_GRIPS = 3
+_PANEL = 1.2
+_PANEL_FRAME = 9.0
+_PANEL_FROM_END = 18.0
+
+
+def cover_home(size: CaseSize) -> Array:
+    """The cover slides in from the back."""
+    return frames.move(0, size.depth / 2 - size.cover.length, size.stop_top)
+
+
+def label_face(size: CaseSize) -> WallFace:
+    return WallFace(
+        centre=(0, -size.depth / 2, size.height / 2),
+        length=size.width - 2 * (_CORNER_RADIUS + _LABEL_MARGIN),
+        breadth=size.height - 2 * _LABEL_MARGIN,
+        tallest=_TALLEST_LABEL,
+    )
+
+
+def case(size: CaseSize, text: str, process: Process) -> Workpiece:
+    half_width, half_depth = size.width / 2, size.depth / 2
+    footprint = rounded_rectangle((-half_width, -half_depth), (half_width, half_depth), _CORNER_RADIUS)
+    label = sunk_text(text, label_face(size), process)
+    body = subtract(
+        chamfer_ends(prism(footprint, "xy", 0, size.height)),
+        board.well(size),
+        *board.waist(size, size.stop_top - _WAIST_BELOW_COVER, label),
+        *_eased_edges(size),
+    )
+    channel = (placed(cutter, cover_home(size)) for cutter in Slide(size.cover).channel())
+    return board.finished(size, subtract(board.with_a_bank(size, body), *channel), label)
+
+
+def _eased_edges(size: CaseSize) -> list[cq.Shape]:
+    """Chamfers for the two long edges that the cover's channel lays bare, where wrists rest."""
+    inner, back = size.inner_width / 2, size.depth / 2
+    rebate = size.well_front - size.COVER_REBATE - MOVING_GAP
+    wedges = (
+        [(back, size.stop_top - EASED_EDGE), (back, size.stop_top), (back - EASED_EDGE, size.stop_top)],
+        [(rebate, size.height - EASED_EDGE), (rebate, size.height), (rebate - EASED_EDGE, size.height)],
+    )
+    return [prism(wedge, "yz", -inner, inner) for wedge in wedges]
+
+
+def cover(slide: Slide) -> Workpiece:
+    """A thin panel in a frame, which has the edges, the springs and the grip."""
+    size = slide.size
+    half = size.width / 2 - _PANEL_FRAME
+    outline = rounded_rectangle((-half, _PANEL_FRAME), (half, size.length - _PANEL_FROM_END), _CORNER_RADIUS)
+    recess = prism(outline, "xy", _PANEL, size.thickness + OVERSHOOT)
+    sloped = chamfer_ends(recess, bottom=size.thickness - _PANEL + OVERSHOOT / 2, top=0)
+    return Workpiece(subtract(slide.plate(_COVER_GRIPS), sloped), zones=slide.springs())

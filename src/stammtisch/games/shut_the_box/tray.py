@@ -1,0 +1,85 @@
+"""The low, open board, and the cover that clicks onto its rim."""
+
+from __future__ import annotations
+
+import math
+
+from stammtisch.games.shut_the_box import board
+from stammtisch.games.shut_the_box.dimensions import TraySize
+from stammtisch.toolkit import (
+    EASED_EDGE,
+    OVERSHOOT,
+    Cap,
+    CapSize,
+    Process,
+    WallFace,
+    Waypoint,
+    Workpiece,
+    chamfer_ends,
+    cq,
+    func,
+    polar,
+    prism,
+    rounded_rectangle,
+    subtract,
+    sunk_text,
+)
+
+_SWEEP_LENGTH = 18.0
+_LABEL_MARGIN = 2.0
+_TALLEST_LABEL = 10.0
+_FACING_UP = 0.1
+
+
+def label_face(size: TraySize) -> WallFace:
+    return WallFace(
+        centre=(0, -size.depth / 2, size.rim / 2),
+        length=size.width - 2 * (size.FRONT_RADIUS + OVERSHOOT),
+        breadth=size.rim - 2 * _LABEL_MARGIN,
+        tallest=_TALLEST_LABEL,
+    )
+
+
+def tray(size: TraySize, text: str, process: Process) -> Workpiece:
+    x, y = size.width / 2, size.depth / 2
+    outline = rounded_rectangle((-x, -y), (x, y), size.FRONT_RADIUS, size.BACK_RADIUS)
+    block = chamfer_ends(prism(outline, "xy", 0, size.height), top=0)
+    above_the_rim = prism(_side_profile(size), "yz", -size.width, size.width)
+    body = _with_eased_tops(subtract(block, board.well(size), above_the_rim), size)
+    label = sunk_text(text, label_face(size), process)
+    body = subtract(body, *board.waist(size, size.rim - CapSize.RIM_HEIGHT, label))
+    return board.finished(size, board.with_a_bank(size, body), label)
+
+
+def cover(cap: Cap) -> Workpiece:
+    return cap.workpiece()
+
+
+def _side_profile(size: TraySize) -> list[Waypoint]:
+    """What lies above the rim, which sweeps up to the cheeks in two like arcs."""
+    end = size.deck_front - size.WELL_RADIUS - OVERSHOOT
+    start, rise = end - _SWEEP_LENGTH, size.height - size.rim
+    radius = (_SWEEP_LENGTH**2 + rise**2) / (4 * rise)
+    half_arc = math.degrees(math.atan2(rise, _SWEEP_LENGTH))
+    middle = (start + end) / 2, size.rim + rise / 2
+    front, top = -size.depth / 2 - OVERSHOOT, size.height + OVERSHOOT
+    return [
+        (front, size.rim),
+        (start, size.rim),
+        (polar(radius, 270 + half_arc, (start, size.rim + radius)), middle),
+        (polar(radius, 90 + half_arc, (end, size.height - radius)), (end, size.height)),
+        (end, top),
+        (front, top),
+    ]
+
+
+def _with_eased_tops(body: cq.Shape, size: TraySize) -> cq.Shape:
+    """Chamfer the outer and the inner edge of all that a hand rests on."""
+    tops = [
+        face for face in body.Faces() if face.normalAt().z > _FACING_UP and face.Center().z > size.rim / 2
+    ]
+    edges = [edge for face in tops for edge in face.Edges()]
+    between_tops = {edge for edge in edges if edges.count(edge) > 1}
+    return func.chamfer(
+        body, func.compound(*(edge for edge in edges if edge not in between_tops)), EASED_EDGE
+    )

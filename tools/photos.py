@@ -1,0 +1,97 @@
+"""Take the photos of the README and of docs/designs.md, with the renderer of a kit's preview.png."""
+
+from collections.abc import Container
+from dataclasses import replace
+from typing import get_args
+
+from pictures import IMAGES
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Size
+from stammtisch.cad.sizes import FELT
+from stammtisch.export.photo import photograph
+from stammtisch.export.pictures import Stage
+from stammtisch.export.raster import Body, Camera
+from stammtisch.kit.pips import pip_frames
+from stammtisch.pipeline.making import make
+from stammtisch.pipeline.request import request_for
+from stammtisch.settings.shared import Pattern
+
+# So that a finger slot shows the stack.
+_SLOT_FORWARD = frames.turn(-50)
+
+
+def stage(game: str, **settings: object) -> Stage:
+    built = make(request_for(game, settings))
+    return Stage(built.manifest, built.meshes)
+
+
+def standing(kit: Stage, place: Array, pose: str | None = None, without: Container[str] = ()) -> list[Body]:
+    posed = (bodies for name, bodies in kit.posed(pose).items() if name not in without)
+    return [replace(body, matrix=place @ body.matrix) for bodies in posed for body in bodies]
+
+
+def lying(kit: Stage, part: str, x: float, y: float, degrees: float = 0) -> list[Body]:
+    return kit.part(part, frames.move(x, y) @ frames.turn(degrees))
+
+
+def thrown(kit: Stage, number: int, spot: Size, degrees: float) -> list[Body]:
+    """A printed die that shows this number."""
+    edge = kit.manifest.part("die").size[2]
+    face_up = frames.inverse(next(pip_frames(number, edge=0)))
+    centred = frames.move(z=edge / 2) @ face_up @ frames.move(z=-edge / 2)
+    return kit.part("die", frames.move(*spot) @ frames.turn(degrees) @ centred)
+
+
+def kits() -> list[Body]:
+    box = stage("schocken", label="Zum Löwen", print_dice=True)
+    tray = stage("shut-the-box", label="Stammtisch", print_dice=True)
+    cup = stage("schocken", style="cup", pattern="diamond", label="Prost!")
+    five = stage("five-dice", pattern="staves", label="Fünf Würfel")
+    shut = tray.posed("packed")
+    in_play = tray.posed() | {flap: shut[flap] for flap in ("flap-2", "flap-7")}
+    del in_play["die-1"], in_play["die-2"]
+    bodies = [body for each in in_play.values() for body in each]
+    felt = tray.manifest.matrices()["felt"][2, 3] + FELT / 2
+    bodies += thrown(tray, 4, (-22, -12, felt), 25) + thrown(tray, 5, (16, -2, felt), -12)
+    bodies += standing(
+        box, frames.move(-160, 35) @ _SLOT_FORWARD, without=("lid", "disc-marked-1", "disc-13")
+    )
+    bodies += lying(box, "lid", -222, -15) + lying(box, "disc-marked", -140, -45, 20)
+    bodies += lying(box, "disc", -188, -72)
+    bodies += standing(cup, frames.move(150, 40)) + standing(five, frames.move(235, 20))
+    for number, x, y, degrees in ((1, 135, -45, 20), (1, 165, -35, 50), (6, 160, -68, 170)):
+        bodies += thrown(box, number, (x, y, 0), degrees)
+    return bodies
+
+
+def patterns() -> list[Body]:
+    bodies = []
+    for index, pattern in enumerate(get_args(Pattern)):
+        kit, x = stage("schocken", pattern=pattern, cups=1), 135 * index
+        bodies += standing(kit, frames.move(x, 0) @ _SLOT_FORWARD, without=("cup-1", "felt-cup-1"))
+        bodies += lying(kit, "cup", x + 55, 62) + lying(kit, "disc", x + 50, -48)
+    return bodies
+
+
+def schocken_styles() -> list[Body]:
+    box, cup, spindle = (stage("schocken", style=style) for style in ("box", "cup", "spindle"))
+    bodies = standing(box, _SLOT_FORWARD) + standing(spindle, frames.move(370))
+    bodies += standing(cup, frames.move(105)) + standing(cup, frames.move(192, -10), without=("lid",))
+    return bodies + lying(cup, "lid", 272, 15)
+
+
+def board_styles() -> list[Body]:
+    bodies = []
+    for x, style in ((0, "tray"), (235, "case")):
+        kit = stage("shut-the-box", style=style, lid=True, label="Stammtisch")
+        bodies += standing(kit, frames.move(x), without=("lid",)) + standing(
+            kit, frames.move(x, 215), "packed"
+        )
+    return bodies
+
+
+if __name__ == "__main__":
+    for scene, height in ((kits, 560), (patterns, 520), (schocken_styles, 520), (board_styles, 900)):
+        photo = photograph(scene(), (1600, height), Camera(azimuth=4, elevation=36))
+        photo.save(IMAGES / f"{scene.__name__.replace('_', '-')}.png", optimize=True)
