@@ -56,7 +56,7 @@ def settings_page() -> str:
     for name, game in all_games().items():
         own = (each for each in game.settings.declarations().values() if each != common.get(each.name))
         idle = (each.name for each in game.settings.declarations().values() if not each.offered)
-        lacks = (f" It has no `{setting}`." for setting in idle)
+        lacks = (f" `{setting}` changes nothing here." for setting in idle)
         lines += [
             f"\n## {name}\n\n{game.summary}{''.join(lacks)}\n\n![The sizes of {name}](images/{name}.png)\n",
             *_table(own),

@@ -40,6 +40,7 @@ def test_the_die_is_balanced_and_rounded_and_its_pips_are_deep(tmp_path, edge, l
         ("schocken", {"print_dice": True}, 3, 0),
         ("schocken", {"print_dice": True, "style": "spindle"}, 3, 0),
         ("schocken", {"cups": 4}, 12, 4),
+        ("schocken", {"cups": 1, "style": "cup"}, 6, 1),
         ("shut-the-box-9", {"print_dice": True}, 2, 0),
         ("shut-the-box-10", {"print_dice": True, "cups": 1}, 2, 1),
         ("shut-the-box-12", {"print_dice": True}, 3, 0),

@@ -43,7 +43,10 @@ def test_list_shows_games_and_printers():
         (["schocken", "-o", "--format=stl"], "-o needs a value"),
         (["shut", "the", "box"], "Write shut-the-box."),
         (["schocken", "--printer", "prusa"], "prusa-mini or prusa-mk4"),
-        (["schocken", "--house-rules", "jule", "--house-rules", "julia"], '"julia", which is not a choice'),
+        (
+            ["schocken", "--house-rules", "jule", "--house-rules", "julia"],
+            '["jule", "julia"] has the unknown "julia"',
+        ),
         (["shut-the-box", "--style", "spindle"], "Give tray or case"),
         (["shut-the-box-9", "shut-the-box-10", "--style", "spindle"], "a choice of none of these kits"),
         (["schocken", "shut-the-box", "--style", "crate"], "Give tray or case"),

@@ -55,6 +55,13 @@ def test_flags_that_replace_a_released_board_keep_its_recipe_and_say_so(tmp_path
     assert request_for(kept, {}).settings.style == "case"
 
 
+def test_a_released_recipe_is_not_told_to_print_all_again(tmp_path):
+    kit = released("board", tmp_path)
+    said = " ".join(run_here("build", kit.folder, "--format", "stl").stdout.split())
+    assert "still fit what you have printed" in said
+    assert "needs printing again" not in said
+
+
 def test_python_warns_of_it_too(tmp_path):
     stammtisch.build("shut-the-box", flaps=6).write(tmp_path, formats=["stl"])
     with pytest.warns(UserWarning, match="earlier") as warned:

@@ -58,9 +58,13 @@ def test_a_list_of_choices_is_read_and_written_again(read, typed, rules):
     assert request.settings.house_rules == read(request.recipe_text).settings.house_rules == rules
 
 
-@pytest.mark.parametrize("typed", ["true", "[1]", '[["jule"]]', "{ jule = true }", '["jule", "none"]'])
+@pytest.mark.parametrize("typed", ["true", "[1]", '[["jule"]]', "{ jule = true }"])
 def test_what_is_no_list_of_choices_is_refused_with_the_choices(read, typed):
     assert "Give any of jule, schock-aus-takes-all" in refusal(read, f"{RECIPE}house_rules = {typed}")
+
+
+def test_none_beside_a_choice_is_refused(read):
+    assert "must stand alone" in refusal(read, f'{RECIPE}house_rules = ["jule", "none"]')
 
 
 def test_arrays_and_their_items():

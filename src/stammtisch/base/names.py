@@ -1,6 +1,7 @@
 """Names as people type them."""
 
 import difflib
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -53,6 +54,8 @@ def printable(text: str) -> str:
 def quote(value: object) -> str:
     """A value as a message shows it."""
     text = str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
+        text = json.dumps(value, ensure_ascii=False)
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "..."
     return f'"{printable(text)}"' if isinstance(value, str) else printable(text)

@@ -19,7 +19,8 @@ def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
     if written.removed:
         yield Message("changes.removed", names=_removed(written))
     if earlier.manifest:
-        yield from _parts_to_print(manifest, earlier.manifest, written.digests)
+        is_the_same_kit = not (settings or written.other_design)
+        yield from _parts_to_print(manifest, earlier.manifest, written.digests, is_the_same_kit)
 
 
 def _changed_settings(manifest: Manifest, earlier: Inventory) -> Iterator[Message]:
@@ -36,7 +37,10 @@ def _removed(written: Written) -> list[str]:
     return list(dict.fromkeys(name if top in still_there else top for name, top in tops.items()))
 
 
-def _parts_to_print(manifest: Manifest, earlier: Manifest, digests: Mapping[str, str]) -> Iterator[Message]:
+def _parts_to_print(
+    manifest: Manifest, earlier: Manifest, digests: Mapping[str, str], is_the_same_kit: bool
+) -> Iterator[Message]:
+    """Where a part has changed and no setting has, a later release has improved it."""
     had = {part.name: part.quantity for part in earlier.parts}
     again, more = [], []
     for part in manifest.parts:
@@ -47,6 +51,8 @@ def _parts_to_print(manifest: Manifest, earlier: Manifest, digests: Mapping[str,
             more.append(f"{added} × {part.name}")
     if not again:
         yield Message("changes.no_part")
+    elif is_the_same_kit:
+        yield Message("changes.improved")
     elif len(again) == len(manifest.parts):
         yield Message("changes.every_part")
     elif len(again) == 1:

@@ -41,7 +41,9 @@ def read_choices(value: object, choices: Sequence[str]) -> tuple[str, ...]:
     """A list, or one text with commas. Each choice counts once, in the order of `choices`."""
     entries = value if isinstance(value, list | tuple | Set) else [value]
     words = [word.strip() for entry in entries for word in str(entry).split(",")]
-    if len(words) == 1 and fold(words[0]) == NONE:
+    if NONE in map(fold, words):
+        if len(words) > 1:
+            raise BadValueError(Message("value.none_and_more"))
         return ()
     found = {word: find(word, choices) for word in words if word}
     if unknown := [quote(word) for word, choice in found.items() if choice is None]:

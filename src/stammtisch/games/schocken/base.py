@@ -52,7 +52,8 @@ def screw(size: BaseSize, clearance: float = 0) -> Screw:
 
 def box(size: BaseSize, bore: PostBore, finish: Finish) -> Workpiece:
     body = patterned(_turned(size, bore, _wall_profile(size)), size.wall, finish)
-    ribs = _ribs(size, size.inner_radius + finish.least_wall / 2, lead_in=0)
+    past_the_fillet = POST_RADIUS + POST_FILLET + OVERSHOOT
+    ribs = _ribs(size, past_the_fillet, size.inner_radius + finish.least_wall / 2, lead_in=0)
     return _threaded(size, unite(subtract(body, *_finger_slots(size)), *ribs))
 
 
@@ -69,7 +70,8 @@ def foot(size: BaseSize, bore: PostBore) -> Workpiece:
     plate = chamfer_ends(prism(outline, "xy", 0, size.floor), bottom=EASED_EDGE)
     rooted = POST_RADIUS + POST_FILLET
     post = revolved([(0, size.floor / 2), (rooted, size.floor / 2), *_post_profile(size)])
-    body = unite(plate, post, *_ribs(size, size.inner_radius, _RIB_LEAD_IN))
+    # With no wall to brace them, the ribs grow out of the post.
+    body = unite(plate, post, *_ribs(size, POST_RADIUS - OVERSHOOT, size.inner_radius, _RIB_LEAD_IN))
     return _threaded(size, subtract(body, revolved([(0, 0), *_bore_profile(size, bore)])))
 
 
@@ -126,9 +128,9 @@ def rib_degrees(size: BaseSize) -> list[float]:
     return [first + 360 * bay / size.bays for bay in range(size.bays)]
 
 
-def _ribs(size: BaseSize, far: float, lead_in: float) -> list[cq.Shape]:
-    """They carry the stack and keep the dice apart. They end short of the post's fillet."""
-    near, root = POST_RADIUS + POST_FILLET + OVERSHOOT, size.floor / 2
+def _ribs(size: BaseSize, near: float, far: float, lead_in: float) -> list[cq.Shape]:
+    """They carry the stack and keep the dice apart."""
+    root = size.floor / 2
     section = [
         (near, root),
         (far, root),

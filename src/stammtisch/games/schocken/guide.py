@@ -17,7 +17,7 @@ _MARKERS_FOR_THIRDS = 4
 
 def guide(settings: Settings) -> Guide:
     plain = settings.discs - settings.marked
-    say = Phrases("schocken", settings.language, plain=plain, cups=settings.cups)
+    say = Phrases("schocken", settings.language, plain=plain, cups=settings.cups_to_throw_with)
     dice = tuple(f"die-{number + 1}" for number in range(settings.base.dice))
     discs = (
         *(f"disc-{n + 1}" for n in range(plain)),

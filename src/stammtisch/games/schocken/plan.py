@@ -55,7 +55,7 @@ def plan(settings: Settings) -> Plan:
 
 def _played_with(settings: Settings) -> Dice:
     """Each cup comes with a throw of printed dice."""
-    count = DICE_PER_THROW * max(1, settings.cups)
+    count = DICE_PER_THROW * max(1, settings.cups_to_throw_with)
     return Dice(count, settings.dice_size, printed=settings.print_dice or settings.cups > 0)
 
 

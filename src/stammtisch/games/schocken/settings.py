@@ -51,6 +51,10 @@ class Settings(ScrewLidSettings):
         dice = 0 if self.style == "spindle" else self.dice
         return BaseSize(self.disc, self.discs, self.style, dice, self.dice_size)
 
+    @property
+    def cups_to_throw_with(self) -> int:
+        return self.cups + (self.style == "cup")
+
     def conflicts(self) -> Iterator[Problem]:
         if self.marked > self.discs:
             message = Message("schocken.too_many_marked", marked=self.marked, discs=self.discs)

@@ -1,10 +1,9 @@
-"""What is cut into tray and case alike: the felt's recess, the bank for the flaps, and the waist."""
+"""What is cut into tray and case alike: the well, and the bank for the flaps."""
 
 from __future__ import annotations
 
 from stammtisch.games.shut_the_box.dimensions import CHEEK, DIVIDER, THIN_WALL, BoardSize
 from stammtisch.toolkit import (
-    BED_CHAMFER,
     FELT_PLAY,
     KEEPER,
     OVERSHOOT,
@@ -14,18 +13,15 @@ from stammtisch.toolkit import (
     Relief,
     Slide,
     Workpiece,
-    chamfer_ends,
     cq,
     flap_stop,
     frames,
     func,
     placed,
     prism,
-    rectangle,
     rounded_rectangle,
     subtract,
     trough_front,
-    unite,
 )
 
 _KEEPER_GRIPS = 2
@@ -34,10 +30,6 @@ _DIVIDER_NOSE = 1.0
 _DECK_EDGE = 1.2
 _DECK_SHORT_OF_TROUGH = 3.0
 _ARCH_CROWN = 8.0
-_PLAQUE_MARGIN = 4.0
-_WAIST_BELOW_STOPS = 1.0
-# The waist's cutter reaches so far past the outline that it takes in the corners.
-_BEYOND_THE_OUTLINE = 3.0
 
 
 def hinge(size: BoardSize) -> Hinge:
@@ -62,51 +54,6 @@ def well(size: BoardSize) -> cq.Shape:
     half = size.well_width / 2
     outline = rounded_rectangle((-half, size.well_front), (half, size.deck_front), size.WELL_RADIUS)
     return prism(outline, "xy", size.well_floor, size.height + OVERSHOOT)
-
-
-def waist(size: BoardSize, top: float, label: Relief) -> list[cq.Shape]:
-    """Cutters that thin the outer walls below `top`, but for the cheeks and a plaque for the label."""
-    half, front = size.well_width / 2, size.well_front
-    ledge = size.BORDER - THIN_WALL
-
-    def round_the_well(offset: float, bottom: float, chamfer: float) -> cq.Shape:
-        # It ends behind the cutter, and its corners are a little thicker than its sides.
-        low, high = (-half - offset, front - offset), (half + offset, size.depth)
-        outline = rounded_rectangle(low, high, size.WELL_RADIUS + offset - BED_CHAMFER / 4)
-        return chamfer_ends(prism(outline, "xy", bottom, size.height + size.BORDER), chamfer, top=0)
-
-    wall = round_the_well(THIN_WALL, -OVERSHOOT, OVERSHOOT + BED_CHAMFER)
-    slope = OVERSHOOT + ledge + _BEYOND_THE_OUTLINE
-    cornice = round_the_well(size.BORDER + _BEYOND_THE_OUTLINE, top - ledge - OVERSHOOT, slope)
-    reach = size.BORDER + 2 * _BEYOND_THE_OUTLINE
-    block = rectangle((-half - reach, front - reach), (half + reach, size.deck_front))
-    kept = [unite(wall, cornice), *(_plaque(size, zone.size[0]) for zone in label.zones)]
-    return [subtract(prism(block, "xy", -OVERSHOOT / 2, size.height), *kept), _back_waist(size)]
-
-
-def _plaque(size: BoardSize, text_width: float) -> cq.Shape:
-    """Its ends slope into the wall, short of the corners."""
-    front, wall = -size.depth / 2 - OVERSHOOT, size.well_front
-    half = min(text_width / 2 + _PLAQUE_MARGIN, size.well_width / 2 - size.WELL_RADIUS) - OVERSHOOT
-    root = half + wall - front
-    outline = [(-half, front), (half, front), (root, wall), (-root, wall)]
-    return prism(outline, "xy", -OVERSHOOT, size.height + OVERSHOOT)
-
-
-def _back_waist(size: BoardSize) -> cq.Shape:
-    """It ends below the stops, which lean into the wall."""
-    (inside, foot_of_the_stops), _ = flap_stop(size.flap, size.axle, size.stop_top)
-    wall, beyond = inside + THIN_WALL, size.depth / 2 + OVERSHOOT
-    top = foot_of_the_stops - _WAIST_BELOW_STOPS
-    section = [
-        (wall - BED_CHAMFER - OVERSHOOT, -OVERSHOOT),
-        (wall, BED_CHAMFER),
-        (wall, top),
-        (beyond, top + beyond - wall),
-        (beyond, -OVERSHOOT),
-    ]
-    half = size.inner_width / 2 - DIVIDER
-    return prism(section, "yz", -half, half)
 
 
 def with_a_bank(size: BoardSize, body: cq.Shape) -> cq.Shape:

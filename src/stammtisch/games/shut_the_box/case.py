@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.dimensions import CaseSize
+from stammtisch.games.shut_the_box.waist import waist
 from stammtisch.toolkit import (
     EASED_EDGE,
     MOVING_GAP,
@@ -54,7 +55,7 @@ def case(size: CaseSize, text: str, process: Process) -> Workpiece:
     body = subtract(
         chamfer_ends(prism(footprint, "xy", 0, size.height)),
         board.well(size),
-        *board.waist(size, size.stop_top - _WAIST_BELOW_COVER, label),
+        *waist(size, size.stop_top - _WAIST_BELOW_COVER, label),
         *_eased_edges(size),
     )
     channel = (placed(cutter, cover_home(size)) for cutter in Slide(size.cover).channel())

@@ -6,6 +6,7 @@ import math
 
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.dimensions import TraySize
+from stammtisch.games.shut_the_box.waist import waist
 from stammtisch.toolkit import (
     EASED_EDGE,
     OVERSHOOT,
@@ -47,7 +48,7 @@ def tray(size: TraySize, text: str, process: Process) -> Workpiece:
     above_the_rim = prism(_side_profile(size), "yz", -size.width, size.width)
     body = _with_eased_tops(subtract(block, board.well(size), above_the_rim), size)
     label = sunk_text(text, label_face(size), process)
-    body = subtract(body, *board.waist(size, size.rim - CapSize.RIM_HEIGHT, label))
+    body = subtract(body, *waist(size, size.rim - CapSize.RIM_HEIGHT, label))
     return board.finished(size, board.with_a_bank(size, body), label)
 
 
