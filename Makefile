@@ -25,11 +25,12 @@ test-install: .venv/installed-dev
 		venv/bin/stammtisch build >/dev/null && venv/bin/stammtisch check output/* >/dev/null && \
 		venv/bin/python -c "import stammtisch.studio.server"
 
-# RANDOM_KITS for each game, every pair of bounds, every letter of the font, and the slowest slicing.
+# RANDOM_KITS for each game, every pair of bounds, every letter of the font, and the cases marked long.
 RANDOM_KITS ?= 100
+SWEEPS := tests/games/test_whole_range.py tests/artwork/test_letters.py
 test-long: .venv/installed-dev
-	RANDOM_KITS=$(RANDOM_KITS) $(PYTEST) -rP tests/games/test_whole_range.py tests/artwork/test_letters.py
-	$(PYTEST) -m long
+	RANDOM_KITS=$(RANDOM_KITS) $(PYTEST) -rP -m 'long or not long' $(SWEEPS)
+	$(PYTEST) -m long $(addprefix --ignore ,$(SWEEPS))
 
 # The tests with each library at the least version that pyproject.toml allows.
 test-oldest:

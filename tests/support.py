@@ -42,6 +42,11 @@ KITS = {
 }
 
 
+def long(*values, **options):
+    """A case of a parametrized test that is left to `make test-long`."""
+    return pytest.param(*values, marks=pytest.mark.long, **options)
+
+
 def command(*arguments, prelude=""):
     """The command line, after some Python that sets the scene."""
     return [sys.executable, "-c", f"{prelude}\nfrom stammtisch.cli import main; main()", *map(str, arguments)]

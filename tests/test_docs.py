@@ -13,9 +13,10 @@ import pytest
 from packaging.specifiers import SpecifierSet
 
 from reference import generated_pages
-from support import PROJECT, program, run, run_here
+from support import PROJECT, long, program, run, run_here
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+SLOW_PAGES = ("printing.md", "designs.md", "checks.md", "formats.md")
 
 
 def blocks(page, *languages):
@@ -31,7 +32,11 @@ def files_of(page):
     return dict(match.groups() for match in named if match)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [long(page) if page.name in SLOW_PAGES else page for page in PAGES if blocks(page, "sh")],
+    ids=lambda page: page.name,
+)
 def test_the_commands_run(page, tmp_path):
     shutil.copytree(PROJECT / "models", tmp_path / "models")
     for name, code in files_of(page).items():

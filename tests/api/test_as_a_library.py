@@ -1,5 +1,7 @@
 """Stammtisch inside somebody else's program. Each test has a process of its own, in which it comes first."""
 
+import pytest
+
 from support import PROJECT, output_of
 
 THREADS = """
@@ -82,10 +84,12 @@ print([key for key, value in state().items() if value != before[key]])
 """
 
 
+@pytest.mark.long
 def test_four_threads_build_first_thing(tmp_path):
     assert output_of(THREADS, tmp_path) == ["0.1 0.2 0.3 0.4", "True"]
 
 
+@pytest.mark.long
 def test_the_scripts_render_again_and_again_in_cq_editor(tmp_path):
     scripts = [PROJECT / "models" / f"{name}.py" for name in ("calibration", "five_dice", "shut_the_box")]
     scripts.append(PROJECT / "models" / "schocken.py")

@@ -5,7 +5,7 @@ import pytest
 from manifold3d import Manifold
 
 import stammtisch
-from support import bounds, built, moved, radius_at, shared_volume
+from support import bounds, built, long, moved, radius_at, shared_volume
 
 
 def pips(die, normal, depth=0.1):
@@ -38,11 +38,11 @@ def test_the_die_is_balanced_and_rounded_and_its_pips_are_deep(tmp_path, edge, l
     ("game", "settings", "dice", "cups"),
     [
         ("schocken", {"print_dice": True}, 3, 0),
-        ("schocken", {"print_dice": True, "style": "spindle"}, 3, 0),
+        long("schocken", {"print_dice": True, "style": "spindle"}, 3, 0),
         ("schocken", {"cups": 4}, 12, 4),
-        ("schocken", {"cups": 1, "style": "cup"}, 6, 1),
-        ("shut-the-box-9", {"print_dice": True}, 2, 0),
-        ("shut-the-box-10", {"print_dice": True, "cups": 1}, 2, 1),
+        long("schocken", {"cups": 1, "style": "cup"}, 6, 1),
+        long("shut-the-box-9", {"print_dice": True}, 2, 0),
+        long("shut-the-box-10", {"print_dice": True, "cups": 1}, 2, 1),
         ("shut-the-box-12", {"print_dice": True}, 3, 0),
         ("five-dice", {}, 5, 1),
     ],

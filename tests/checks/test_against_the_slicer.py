@@ -3,8 +3,6 @@
 With -rP, pytest prints the rows of the tables in docs/checks.md.
 """
 
-from functools import partial
-
 import numpy as np
 import pytest
 from manifold3d import CrossSection, Manifold
@@ -12,12 +10,11 @@ from trimesh.transformations import translation_matrix
 
 import stammtisch
 import toolpaths
-from support import bounds, box, built, measured, released
+from support import bounds, box, built, long, measured, released
 
-long = partial(pytest.param, marks=pytest.mark.long)
 PROCESSES = [(0.2, 0.1), (0.4, 0.12), (0.4, 0.2), (0.4, 0.28), (0.4, 0.32), (0.6, 0.3), (0.8, 0.4)]
 # The others are left to make test-long.
-QUICK_LAYERS = {"schocken": (0.12, 0.2, 0.28, 0.3, 0.4), "five-dice": (0.2, 0.4)}
+QUICK_LAYERS = {"schocken": (0.2, 0.4), "five-dice": (0.2,)}
 THREADS = [
     (pytest.param if layer_height in quick else long)(game, nozzle, layer_height)
     for game, quick in QUICK_LAYERS.items()

@@ -9,16 +9,19 @@ from manifold3d import CrossSection, Manifold
 import stammtisch
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.schocken import discs
-from support import bounds, box, moved
+from support import bounds, box, long, moved
 
 FAULTS = []
 
 
-def fault(kit, part, *expected):
-    """Register an edit of a part, with what must be said of it as "status name: aspect"."""
+def fault(kit, part, *expected, case=pytest.param):
+    """Register an edit of a part, with what must be said of it as "status name: aspect".
+
+    A fault may be `long` only if a quick one draws the same remark.
+    """
 
     def register(edit):
-        FAULTS.append(pytest.param(kit, part, edit, expected, id=edit.__name__))
+        FAULTS.append(case(kit, part, edit, expected, id=edit.__name__))
         return edit
 
     return register
@@ -52,17 +55,17 @@ def left_handed_lid(lid, kit):
     return lid.mirror((1, 0, 0))
 
 
-@fault("five-dice", "lid", "fail screw path: collision")
+@fault("five-dice", "lid", "fail screw path: collision", case=long)
 def shrunken_cup_lid(lid, kit):
     return lid.scale((0.99, 0.99, 1))
 
 
-@fault("schocken", "lid", "fail screw path: collision")
+@fault("schocken", "lid", "fail screw path: collision", case=long)
 def blob_in_the_thread(lid, kit):
     return lid + box((-0.3, 5.7, 8), (0.3, 7, 10))
 
 
-@fault("schocken", "lid", "fail screw path: collision")
+@fault("schocken", "lid", "fail screw path: collision", case=long)
 def peg_that_hangs_into_a_finger_slot(lid, kit):
     return lid.translate((0, 0, 2)) + box((28.5, -1, 0), (30.5, 1, 3))
 
@@ -72,12 +75,12 @@ def thread_drilled_out(lid, kit):
     return lid - Manifold.cylinder(30, 6.1, 6.1, 96)
 
 
-@fault("schocken", "lid", "fail retention: hold")
+@fault("schocken", "lid", "fail retention: hold", case=long)
 def lid_scaled_until_it_lifts_off(lid, kit):
     return lid.scale((1.14, 1.14, 1))
 
 
-@fault("schocken", "base", "fail retention: hold")
+@fault("schocken", "base", "fail retention: hold", case=long)
 def post_turned_smooth(base, kit):
     return base - tube(5.2, 7, rim(kit), 100)
 
@@ -112,7 +115,7 @@ def raised_mark(disc, kit):
     return disc + box((12, -2, 1), (16, 2, 4))
 
 
-@fault("schocken", "base", "fail contents: lift out")
+@fault("schocken", "base", "fail contents: lift out", case=long)
 def collar_above_the_stack(base, kit):
     return base + tube(8, 10, rim(kit) - 1.5, rim(kit) - 0.5)
 
@@ -122,7 +125,7 @@ def finger_slot_down_to_the_floor(base, kit):
     return base - box((20, -10, 2.4), (40, 10, 30))
 
 
-@fault("schocken", "base", "fail contents: widest way out")
+@fault("schocken", "base", "fail contents: widest way out", case=long)
 def hole_in_the_floor(base, kit):
     return base - box((-8.5, -27.5, -1), (8.5, -10.5, 3))
 
@@ -132,12 +135,12 @@ def finger_slots_walled_up(base, kit):
     return base + tube(28.8, 31, 5, rim(kit) - 1)
 
 
-@fault("schocken", "base", "fail contents: room")
+@fault("schocken", "base", "fail contents: room", case=long)
 def dice_bay_filled(base, kit):
     return base + box((-3, -22, 1), (3, -16, 6))
 
 
-@fault("five-dice", "lid", "fail contents: widest way out")
+@fault("five-dice", "lid", "fail contents: widest way out", case=long)
 def window_in_the_lid(lid, kit):
     return lid - Manifold.cylinder(10, 11)
 
@@ -147,7 +150,7 @@ def paper_thin_wall(base, kit):
     return base - (tube(29.1, 40, 25, 45) ^ box((-12, 0, 0), (12, 40, 100)))
 
 
-@fault("covered", "board", "fail printability: wall")
+@fault("covered", "board", "fail printability: wall", case=long)
 def small_thin_spot_in_a_large_floor(board, kit):
     return board - box((11, -21, 0.4), (13, -19, 3))
 
@@ -157,7 +160,7 @@ def brim_in_mid_air(lid, kit):
     return lid + tube(9, 16, 10, 12)
 
 
-@fault("covered", "flap-3", "fail printability: overhang")
+@fault("covered", "flap-3", "fail printability: overhang", case=long)
 def slope_past_45_degrees(flap, kit):
     return flap - box((-20, 0, -10), (20, 10, 0)).rotate((32, 0, 0)).translate((0, 27, 0))
 
@@ -197,7 +200,7 @@ def skewed_die(die, kit):
     return die.transform([[0.9, 0.1, 0, 0], [0.1, 0.9, 0, 0], [0, 0, 0.98, 0]])
 
 
-@fault("five-dice", "die", "fail balance: faces")
+@fault("five-dice", "die", "fail balance: faces", case=long)
 def die_with_four_edges_shaved(die, kit):
     return die ^ Manifold.cylinder(16, 8.6, 8.6, 96)
 
@@ -207,22 +210,22 @@ def hole_in_an_open_well(board, kit):
     return board - box((40, -50, -1), (57, -33, 5))
 
 
-@fault("shut-the-box-9", "board", "fail contents: widest way out")
+@fault("shut-the-box-9", "board", "fail contents: widest way out", case=long)
 def no_front_wall(board, kit):
     return board - box((-88, -90, 3), (88, -50, 40))
 
 
-@fault("shut-the-box-9", "board", "fail contents: widest way out")
+@fault("shut-the-box-9", "board", "fail contents: widest way out", case=long)
 def front_wall_that_a_die_rolls_over(board, kit):
     return board - box((-88, -90, 8), (88, -50, 40))
 
 
-@fault("schocken", "lid", "fail printability: wall")
+@fault("schocken", "lid", "fail printability: wall", case=long)
 def fin_too_tall_to_be_lettering(lid, kit):
     return lid + box((16, -0.3, 2), (26, 0.3, 7))
 
 
-@fault("schocken", "base", "fail printability: overhang")
+@fault("schocken", "base", "fail printability: overhang", case=long)
 def ledge_too_deep_to_be_lettering(base, kit):
     return base + box((-3, 30, 30), (3, 33.5, 36))
 
@@ -242,12 +245,12 @@ def stop_too_far_forward(board, kit):
     return board + at_hinge(kit, (-5, 4, -6), (5, 9, 8))
 
 
-@fault("covered", "flap-3", "fail standing: lean")
+@fault("covered", "flap-3", "fail standing: lean", case=long)
 def nose_heavy_flap(flap, kit):
     return flap + box((-8, 23, 3), (8, 29, 16))
 
 
-@fault("covered", "board", "fail hinge: swing")
+@fault("covered", "board", "fail hinge: swing", case=long)
 def pimple_on_a_divider(board, kit):
     return board + at_hinge(kit, (8.6, -12, 1), (9.8, -10, 3))
 
@@ -257,7 +260,7 @@ def missing_divider(board, kit):
     return board - at_hinge(kit, (9, -40, -5), (11.5, 20, 30))
 
 
-@fault("covered", "flap-3", "fail hinge: swing")
+@fault("covered", "flap-3", "fail hinge: swing", case=long)
 def wide_flap(flap, kit):
     return flap.scale((1.1, 1, 1))
 
@@ -267,7 +270,7 @@ def slightly_wide_flap(flap, kit):
     return flap.scale((1.02, 1, 1))
 
 
-@fault("covered", "flap-3", "fail hinge: swing")
+@fault("covered", "flap-3", "fail hinge: swing", case=long)
 def wings_that_reach_the_neighbours(flap, kit):
     return flap + box((-12, 26, 0), (12, 29, 2))
 
@@ -277,12 +280,12 @@ def blocked_hole_in_a_flap(flap, kit):
     return flap + box((2, -2, 1), (2.4, 2, 5.4))
 
 
-@fault("covered", "board", "fail hinge: axle play")
+@fault("covered", "board", "fail hinge: axle play", case=long)
 def blocked_hole_in_a_divider(board, kit):
     return board + at_hinge(kit, (9.8, -2, -2), (10.6, 2, 2))
 
 
-@fault("covered", "flap-3", "fail hinge: axle play")
+@fault("covered", "flap-3", "fail hinge: axle play", case=long)
 def hole_cut_open(flap, kit):
     return flap - box((-20, -1.2, 3.3), (20, 1.2, 10))
 
@@ -296,12 +299,12 @@ def keeper_with_a_hole_for_the_axle(keeper, kit):
     return keeper
 
 
-@fault("covered", "board", "fail contents: room")
+@fault("covered", "board", "fail contents: room", case=long)
 def felt_recess_filled(board, kit):
     return board + box((-20, -50, 1), (20, -45, 3))
 
 
-@fault("covered", "board", "fail contents: finger room")
+@fault("covered", "board", "fail contents: finger room", case=long)
 def no_room_under_the_tips(board, kit):
     return board + at_hinge(kit, (-9, -31, -18), (9, -20, -1))
 
@@ -313,7 +316,7 @@ def bumps_filed_off(cover, kit):
     return cover ^ bevelled.hull()
 
 
-@fault("covered", "lid", "fail slide: detent")
+@fault("covered", "lid", "fail slide: detent", case=long)
 def spring_slits_filled(cover, kit):
     (left, _, _), (right, back, _) = bounds(cover)
     return cover + box((left + 3, back - 20, 0), (right - 3, back - 1, 2.6))
@@ -324,7 +327,7 @@ def wide_cover(cover, kit):
     return cover.scale((1.01, 1, 1))
 
 
-@fault("covered", "lid", "fail overlap: between parts")
+@fault("covered", "lid", "fail overlap: between parts", case=long)
 def small_pimple_on_a_cover_that_rests_on_a_large_face(cover, kit):
     # Rounding presses the cover into its floor by a hair, which joins the pimple to a wide film.
     kit.json["poses"]["packed"]["lid"][2][3] -= 1e-6
@@ -338,7 +341,7 @@ def slightly_wide_cover(cover, kit):
     return cover.scale((1.003, 1, 1))
 
 
-@fault("covered", "lid", "fail slide: travel")
+@fault("covered", "lid", "fail slide: travel", case=long)
 def knob_under_the_cover(cover, kit):
     return cover.translate((0, 0, 2)) + box((-1, 20, 0), (1, 21, 3))
 
@@ -354,7 +357,7 @@ def slightly_shrunken_lid(lid, kit):
     return lid.scale((0.98, 0.98, 1))
 
 
-@fault("five-dice", "cup", "warn printed play: thread")
+@fault("five-dice", "cup", "warn printed play: thread", case=long)
 def slightly_oval_cup(cup, kit):
     return cup.scale((1.003, 1, 1))
 
@@ -369,7 +372,7 @@ def post_filled_in(base, kit):
     return base + Manifold.cylinder(rim(kit) - 1, 8, 8, 96) + Manifold.cylinder(rim(kit) + 14, 4, 4, 96)
 
 
-@fault("schocken", "base", "warn load path: section", "fail printability: wall")
+@fault("schocken", "base", "warn load path: section", "fail printability: wall", case=long)
 def stud_bored_out(base, kit):
     return base - Manifold.cylinder(rim(kit) + 10, 4.5, 4.5, 96)
 
@@ -380,7 +383,7 @@ def front_wall_that_hides_a_die(board, kit):
     return board + box((-20, front, 10), (20, front + 2.7, 24))
 
 
-@fault("shut-the-box-9", "flap-5", "warn dice in view: top face")
+@fault("shut-the-box-9", "flap-5", "warn dice in view: top face", case=long)
 def flap_that_juts_out_over_a_die(flap, kit):
     return flap + box((-8, 25, 0), (8, 37, 3.6))
 
@@ -391,7 +394,7 @@ def cap_without_bumps(cap, kit):
     return cap - box((-half, -20, 2), (half, 0, 20))
 
 
-@fault("capped", "lid", "fail slide: detent")
+@fault("capped", "lid", "fail slide: detent", case=long)
 def cap_with_its_slits_filled(cap, kit):
     half = bounds(cap)[1, 0] - 1
     return cap + box((-half, -40, 0), (half, 0, 1.6))
@@ -402,13 +405,13 @@ def cap_without_its_back(cap, kit):
     return cap.trim_by_plane((0, -1, 0), 8 - bounds(cap)[1, 1])
 
 
-@fault("capped", "board", "fail slide: detent")
+@fault("capped", "board", "fail slide: detent", case=long)
 def rim_without_a_ledge(board, kit):
     half = bounds(board)[1, 0] - 0.9
     return board - (box((-99, -20, 0), (99, 0, 40)) - box((-half, -20, 0), (half, 0, 40)))
 
 
-@fault("cupped", "base", "fail contents: finger room")
+@fault("cupped", "base", "fail contents: finger room", case=long)
 def fence_round_the_bays(base, kit):
     return base + tube(28.4, 29.6, 7, 12)
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import stammtisch
+from support import long
 
 FEW_DISCS = {"discs": 2, "marked": 0}
 
@@ -22,24 +23,23 @@ def changes_in(message):
 @pytest.mark.parametrize(
     ("game", "settings", "aspect", "remedies"),
     [
-        ("schocken", {"clearance": 0, **FEW_DISCS}, "thread", ["clearance"]),
+        long("schocken", {"clearance": 0, **FEW_DISCS}, "thread", ["clearance"]),
         ("schocken", {"clearance": 0.2, **FEW_DISCS}, "thread", ["clearance", "layer_height"]),
-        (
+        long(
             "schocken",
             {"clearance": 0.3, "nozzle": 0.6, "layer_height": 0.3, **FEW_DISCS},
             "thread",
             ["clearance", "layer_height"],
         ),
-        pytest.param(
+        long(
             "five-dice",
             {"clearance": 0.3, "nozzle": 0.8, "layer_height": 0.4},
             "thread",
             ["clearance", "layer_height"],
-            marks=pytest.mark.long,
         ),
         ("shut-the-box", {"hinge_clearance": 0.05, "flaps": 6}, "axle hole", ["hinge_clearance"]),
         ("schocken", {"layer_height": 0.24, **FEW_DISCS}, "thread step", ["layer_height"]),
-        ("schocken", {"nozzle": 0.2, "layer_height": 0.16, **FEW_DISCS}, "thread step", ["layer_height"]),
+        long("schocken", {"nozzle": 0.2, "layer_height": 0.16, **FEW_DISCS}, "thread step", ["layer_height"]),
         ("schocken", {"nozzle": 0.8, "layer_height": 0.4}, "printed stack", ["disc_thickness"]),
     ],
     ids=str,

@@ -11,15 +11,15 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextPath
 
 import stammtisch
-from support import as_mesh, as_solid, bounds, box, program, released, remarks
+from support import as_mesh, as_solid, bounds, box, long, program, released, remarks
 
 STALE_PLATES = "warn plates: up to date"
 REMIXES = []
 
 
-def remix(kit, part):
+def remix(kit, part, case=pytest.param):
     def register(edit):
-        REMIXES.append(pytest.param(kit, part, edit, id=edit.__name__))
+        REMIXES.append(case(kit, part, edit, id=edit.__name__))
         return edit
 
     return register
@@ -56,23 +56,23 @@ def raised_text_on_the_lid(lid):
     return lid + words("Uwe 60", 7, 1.5).translate((0, -20, 2.5))
 
 
-@remix("schocken", "lid")
+@remix("schocken", "lid", case=long)
 def sunk_text_on_the_lid(lid):
     return lid - words("Stammtisch", 6, 2).translate((0, -19, 2))
 
 
-@remix("five-dice", "lid")
+@remix("five-dice", "lid", case=long)
 def text_in_the_face_on_the_bed(lid):
     return lid - words("Kniffel", 16, 0.6).mirror((1, 0, 0))
 
 
-@remix("schocken", "base")
+@remix("schocken", "base", case=long)
 def raised_text_round_the_wall(base):
     text = words("Löwe", 9, 8).rotate((90, 0, 0)).translate((0, -26, 40))
     return base + (text ^ (Manifold.cylinder(60, 31, 31, 128) - Manifold.cylinder(60, 29, 29, 128)))
 
 
-@remix("covered", "board")
+@remix("covered", "board", case=long)
 def sunk_text_in_a_side_wall(board):
     return board - words("Prost", 14, 2).rotate((90, 0, 90)).translate((bounds(board)[1, 0] - 5.4, -20, 10))
 
@@ -82,22 +82,22 @@ def a_long_tab_on_one_side_of_the_lid(lid):
     return lid + box((20, -6, 0), (70, 6, 3)).rotate((0, 0, 160))
 
 
-@remix("five-dice", "lid")
+@remix("five-dice", "lid", case=long)
 def a_tab_on_a_lid_that_prints_upside_down(lid):
     return lid + box((30, -6, 0), (60, 6, 2.4))
 
 
-@remix("schocken", "lid")
+@remix("schocken", "lid", case=long)
 def a_thicker_plate(lid):
     return thickened_below(lid, 0.8)
 
 
-@remix("five-dice", "lid")
+@remix("five-dice", "lid", case=long)
 def a_thicker_top(lid):
     return thickened_below(lid, 1)
 
 
-@remix("schocken", "base")
+@remix("schocken", "base", case=long)
 def a_thicker_floor(base):
     return thickened_below(base, 1)
 
@@ -112,22 +112,22 @@ def a_cup_with_a_thicker_floor_and_a_handle(cup):
     return thickened_below(cup, 2) + box((36, -4, -2), (60, 4, 40))
 
 
-@remix("five-dice", "cup")
+@remix("five-dice", "cup", case=long)
 def a_taller_cup(cup):
     return stretched(cup, 2, 30, 12)
 
 
-@remix("five-dice", "cup")
+@remix("five-dice", "cup", case=long)
 def a_cup_shorter_by_nearly_one_die(cup):
     return stretched(cup, 2, 40, -15)
 
 
-@remix("five-dice", "cup")
+@remix("five-dice", "cup", case=long)
 def a_floor_that_is_thicker_inside(cup):
     return cup + Manifold.cylinder(4, 36).translate((0, 0, 1.5))
 
 
-@remix("schocken", "disc")
+@remix("schocken", "disc", case=long)
 def thinner_discs(disc):
     return disc.scale((1, 1, 0.98))
 
@@ -137,27 +137,27 @@ def discs_that_an_export_has_rounded_up_under_a_lid_with_no_room_to_spare(disc):
     return disc.scale((1, 1, 1.0015))
 
 
-@remix("five-dice", "die")
+@remix("five-dice", "die", case=long)
 def a_larger_die(die):
     return die.scale((1.2, 1.2, 1.2))
 
 
-@remix("schocken", "base")
+@remix("schocken", "base", case=long)
 def a_window_in_a_round_wall(base):
     return base - box((-3, -40, 30), (3, -26, 36))
 
 
-@remix("spindle", "base")
+@remix("spindle", "base", case=long)
 def a_closed_pocket_for_a_magnet(base):
     return base - Manifold.cylinder(2, 3).translate((20, 0, 1))
 
 
-@remix("spindle", "disc")
+@remix("spindle", "disc", case=long)
 def a_disc_that_is_not_round(disc):
     return disc + box((15, -5, 0), (40, 5, 3)) + box((-33, -5, 0), (-15, 5, 3)).rotate((0, 0, 40))
 
 
-@remix("covered", "board")
+@remix("covered", "board", case=long)
 def a_window_in_a_flat_wall(board):
     return board - box((-40, -90, 4), (-32, -55, 8))
 
@@ -172,12 +172,12 @@ def a_lower_front_wall_and_a_hole_too_small_for_a_die(board):
     return board - box((-85, -90, 16), (85, -50, 40)) - box((40, -50, -1), (48, -42, 5))
 
 
-@remix("covered", "flap-2")
+@remix("covered", "flap-2", case=long)
 def a_longer_flap(flap):
     return stretched(flap, 1, 29, 2)
 
 
-@remix("covered", "lid")
+@remix("covered", "lid", case=long)
 def a_cover_with_a_handle(cover):
     back = bounds(cover)[1, 1]
     return cover + box((-15, back - 2, 0), (15, back + 15, 2.6))
@@ -188,7 +188,7 @@ def a_cup_lid_with_a_thicker_floor(cup):
     return cup + cup.slice(0.8).extrude(2.8).translate((0, 0, -2))
 
 
-@remix("cupped", "base")
+@remix("cupped", "base", case=long)
 def a_foot_with_a_tab(base):
     return base + box((30, -6, 0), (60, 6, 3))
 
@@ -198,12 +198,12 @@ def text_in_the_roof_of_a_cap(cap):
     return cap - words("Uwe", 16, 0.6).mirror((1, 0, 0))
 
 
-@remix("schocken", "disc")
+@remix("schocken", "disc", case=long)
 def a_chip_with_a_name_in_its_face(disc):
     return disc + words("Uwe", 6, 1.5).translate((0, -17, 0.5))
 
 
-@remix("five-dice", "die")
+@remix("five-dice", "die", case=long)
 def a_smaller_die(die):
     return die.scale((0.85, 0.85, 0.85))
 
@@ -247,8 +247,8 @@ def test_a_released_board_with_a_hole_in_its_open_well_fails(tmp_path):
     ("name", "part", "settings"),
     [
         ("schocken", "lid", {"label": "Zum Löwen & Bär"}),
-        ("five-dice", "lid", {"label": "Zum Löwen"}),
-        ("shut-the-box-9", "board", {"label": "Zum goldenen Löwen"}),
+        long("five-dice", "lid", {"label": "Zum Löwen"}),
+        long("shut-the-box-9", "board", {"label": "Zum goldenen Löwen"}),
     ],
 )
 def test_our_own_labelled_part_from_another_kit_passes(copy_of, tmp_path, name, part, settings):
@@ -265,7 +265,7 @@ def test_text_that_was_exported_as_loose_shells_passes(copy_of):
     assert list(remarks(kit)) == [STALE_PLATES]
 
 
-@pytest.mark.parametrize("name", ["schocken", "covered", "five-dice", "calibration"])
+@pytest.mark.parametrize("name", ["schocken", "covered", long("five-dice"), long("calibration")])
 def test_parts_that_were_only_moved_are_put_back(copy_of, name):
     kit = copy_of(name)
     for number, part in enumerate(kit.json["parts"]):
@@ -314,20 +314,20 @@ def test_a_scale_that_is_no_unit_is_named_and_fails(copy_of):
     ("name", "part", "degrees", "said"),
     [
         ("schocken", "lid", (180, 0, 0), "is flipped"),
-        ("schocken", "base", (-90, 0, 0), "lies on its side"),
+        long("schocken", "base", (-90, 0, 0), "lies on its side"),
         ("schocken", "base", (0, 0, 37), "turned by 37°"),
-        ("schocken", "disc-marked", (0, 180, 0), "is flipped"),
-        ("five-dice", "lid", (0, 180, 30), "is flipped"),
+        long("schocken", "disc-marked", (0, 180, 0), "is flipped"),
+        long("five-dice", "lid", (0, 180, 30), "is flipped"),
         ("five-dice", "cup", (20, 0, 50), "tilted by 20°"),
-        ("five-dice", "die", (0, 0, 30), "turned by 30°"),
-        ("inlaid", "cup", (180, 0, 0), "is flipped"),
-        ("calibration", "nut-0.30", (180, 0, 0), "is flipped"),
+        long("five-dice", "die", (0, 0, 30), "turned by 30°"),
+        long("inlaid", "cup", (180, 0, 0), "is flipped"),
+        long("calibration", "nut-0.30", (180, 0, 0), "is flipped"),
         ("covered", "board", (0, 0, 180), "turned by 180°"),
-        ("covered", "board", (90, 0, 0), "lies on its side"),
-        ("covered", "flap-2", (0, 0, 90), "turned by 90°"),
+        long("covered", "board", (90, 0, 0), "lies on its side"),
+        long("covered", "flap-2", (0, 0, 90), "turned by 90°"),
         ("covered", "flap-2", (0, 180, 0), "is flipped"),
-        ("covered", "keeper", (0, 0, 180), "turned by 180°"),
-        ("covered", "lid", (0, 180, 0), "is flipped"),
+        long("covered", "keeper", (0, 0, 180), "turned by 180°"),
+        long("covered", "lid", (0, 180, 0), "is flipped"),
     ],
 )
 def test_a_flipped_or_turned_part_is_named_and_put_right(copy_of, name, part, degrees, said):
@@ -390,12 +390,12 @@ def test_a_fault_is_still_named_in_a_file_that_is_flipped_and_in_inches(copy_of)
     ("path", "junk", "expected"),
     [
         ("inlay/lid.stl", b"junk", "fail inlay: file"),
-        ("inlay/lid.stl", ((15, 0, 5), (20, 5, 10)), "fail inlay: fit"),
+        long("inlay/lid.stl", ((15, 0, 5), (20, 5, 10)), "fail inlay: fit"),
         ("inlay/lid.stl", ((15, 0, 1), (20, 5, 2)), "fail inlay: fit"),
-        ("inlay/lid.stl", "inlay/disc-marked.stl", "fail inlay: fit"),
-        ("inlay/lid.stl", None, "warn inlay: file"),
+        long("inlay/lid.stl", "inlay/disc-marked.stl", "fail inlay: fit"),
+        long("inlay/lid.stl", None, "warn inlay: file"),
         ("3mf/prusa/plate-1.3mf", b"junk", "fail plates: file"),
-        ("3mf/bambu/plate-1.3mf", b"PK\x05\x06" + bytes(18), "fail plates: file"),
+        long("3mf/bambu/plate-1.3mf", b"PK\x05\x06" + bytes(18), "fail plates: file"),
         ("step/lid.step", b"junk", "warn step: unmeasured"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
@@ -412,6 +412,7 @@ def test_junk_in_place_of_another_file_is_named(copy_of, path, junk, expected):
     assert path in next(e.message for e in findings if f"{e.status} {e.name}: {e.aspect}" == expected)
 
 
+@pytest.mark.long
 def test_the_plate_of_another_kit_fails_and_a_deleted_one_does_not(copy_of, shipped):
     kit = copy_of("spindle")
     shutil.rmtree(kit.folder / "3mf" / "bambu")

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 import stammtisch
 from stammtisch.games import Game
 from stammtisch.kit.guide import Guide, Page, Passage, Sheet, SheetRow
-from support import AWKWARD_LABEL, HOUSE_RULES, KITS, STANDARD
+from support import AWKWARD_LABEL, HOUSE_RULES, KITS, STANDARD, long
 
 POINTS_PER_MM = 72 / 25.4
 
@@ -144,9 +144,9 @@ def test_all_text_stays_in_its_box(shipped, name):
     ("game", "settings", "count"),
     [
         ("schocken", {"marked": 4, "style": "cup", "house_rules": HOUSE_RULES}, 4),
-        ("five-dice", {}, 5),
+        long("five-dice", {}, 5),
         ("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 5),
-        ("calibration", {}, 4),
+        long("calibration", {}, 4),
     ],
 )
 def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, game, settings, count):

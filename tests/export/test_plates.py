@@ -12,7 +12,7 @@ import pytest
 import trimesh
 
 import stammtisch
-from support import AWKWARD_LABEL, KITS, STANDARD, Shipped, as_solid, missing, program, shared_volume
+from support import AWKWARD_LABEL, KITS, STANDARD, Shipped, as_solid, long, missing, program, shared_volume
 
 EVERY_KIT = [*STANDARD, "five-dice", "calibration", *KITS]
 RECOMMENDED = (
@@ -101,8 +101,10 @@ def test_prusaslicer_loads_manifold_objects(shipped, name):
         assert len(verdicts) >= len({spot["part"] for spot in plate["spots"]})
 
 
-@pytest.mark.parametrize("name", ["schocken", "shut-the-box-9", "calibration"])
-def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "most"), [("schocken", 95), long("shut-the-box-9", 115), long("calibration", 30)]
+)
+def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name, most):
     kit = shipped(name)
     grams = sum(
         sliced_grams(path, tmp_path / "plate.gcode", "--dont-arrange") for path in plates(kit, "prusa")
@@ -110,7 +112,7 @@ def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name):
     assert sum(part["grams"] * part["quantity"] for part in kit.json["parts"]) == pytest.approx(
         grams, rel=0.2
     )
-    assert name != "calibration" or grams <= 30
+    assert grams <= most
 
 
 @pytest.mark.parametrize(
@@ -118,8 +120,8 @@ def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name):
     [
         ("covered", "flap-6 keeper lid"),
         ("five-dice", "die"),
-        pytest.param("schocken", "base lid disc disc-marked", marks=pytest.mark.long),
-        pytest.param("five-dice", "cup lid", marks=pytest.mark.long),
+        long("schocken", "base lid disc disc-marked"),
+        long("five-dice", "cup lid"),
     ],
 )
 def test_each_part_weighs_what_was_estimated(shipped, tmp_path, name, parts):
@@ -153,6 +155,7 @@ def test_inlays_are_assigned_to_the_second_extruder(shipped, family):
     assert second == {"lid inlay", "disc-marked inlay", "die inlay"}
 
 
+@pytest.mark.long
 def test_prusaslicer_prints_the_inlay_with_the_second_extruder(tmp_path):
     two_of_each = {"clearance_step": 0.4, "hinge_step": 0.4, "slide_step": 0.4}
     kit = Shipped(stammtisch.build("calibration", inlay=True, **two_of_each).write(tmp_path, formats=["3mf"]))

@@ -7,7 +7,7 @@ import pytest
 from manifold3d import Manifold
 
 import stammtisch
-from support import bounds, box, built, measured, moved, shared_volume
+from support import bounds, box, built, long, measured, moved, shared_volume
 
 EYE = (0, -500, 450)
 
@@ -117,7 +117,7 @@ def test_no_die_gets_out_of_the_covered_tray(tmp_path):
         assert (shadow.hull() - shadow).offset(-2.5).is_empty()
 
 
-@pytest.mark.parametrize("printer", ["generic", "prusa-mini", "bambu-p1s"])
+@pytest.mark.parametrize("printer", [long("generic"), "prusa-mini", long("bambu-p1s")])
 def test_automatic_sizes_leave_room_for_the_cover_and_do_not_follow_it(tmp_path, printer):
     bare = built("shut-the-box-12", tmp_path / "bare", printer=printer)
     covered = built("shut-the-box-12", tmp_path / "covered", printer=printer, lid=True, slide_clearance=0.6)

@@ -18,9 +18,8 @@ def grams(kit):
     return weighed
 
 
-@pytest.mark.parametrize(
-    "pattern", ["fluted", *(pytest.param(each, marks=pytest.mark.long) for each in ("diamond", "staves"))]
-)
+@pytest.mark.long
+@pytest.mark.parametrize("pattern", ["fluted", "diamond", "staves"])
 def test_the_schocken_box_and_a_dice_cup(tmp_path, pattern):
     parts = grams(built("schocken", tmp_path, pattern=pattern, cups=1))
     assert parts.pop("cup") <= 50

@@ -6,7 +6,7 @@
 import os
 import random
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
@@ -20,11 +20,12 @@ from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.store.parts import STORE
 from stammtisch.printing.printers import known_printers
-from support import AWKWARD_LABEL, letters
+from support import AWKWARD_LABEL, letters, long
 
 LONG_RUN = "RANDOM_KITS" in os.environ
 RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 3))
 BOUNDS_AT_ONCE = 2 if LONG_RUN else 1
+ROWS_AT_MOST = None if LONG_RUN else 1
 LETTERS = letters()
 EXTREMES = {
     "printer": ["prusa-mini", "bambu-p1s"],
@@ -87,7 +88,7 @@ def extremes(declared):
 
 
 def covering_rows(game):
-    """Few accepted settings that reach every bound. In the long run, each meets every other that it can."""
+    """Few accepted settings, those that reach the most bounds first. In the long run, the bounds pair up."""
     levels = {name: extremes(each) for name, each in all_games()[game].settings.declarations().items()}
     chance = random.Random(0)
     # Some values are left out, because a bound may be accepted only beside another setting's default.
@@ -104,9 +105,9 @@ def covering_rows(game):
         yield row
 
 
-@pytest.mark.parametrize("game", all_games())
-def test_every_bound_and_option(game):
-    rows = list(covering_rows(game))
+@pytest.mark.parametrize("game", [long(game) if game == "calibration" else game for game in all_games()])
+def test_bounds_and_options(game):
+    rows = list(islice(covering_rows(game), ROWS_AT_MOST))
     assert rows
     for row in rows:
         assert_sound(game, row, ["pdf"])
@@ -126,6 +127,7 @@ def values_of(declared):
     }.get(declared.name, st.sampled_from(declared.choices or [False, True]))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", all_games())
 def test_random_settings(game):
     declared = all_games()[game].settings.declarations()
@@ -169,7 +171,7 @@ def test_every_game_fits_every_printer(printer):
 @pytest.mark.parametrize(
     "label", ["I", "ff fi rt TT __", "ÇÅØąŁẞ½", "Cafe\u0301 Пиво", "♥♠★☺", AWKWARD_LABEL]
 )
-@pytest.mark.parametrize("game", ["schocken", "five-dice"])
+@pytest.mark.parametrize("game", ["schocken", long("five-dice")])
 def test_awkward_labels(game, label):
     assert_sound(game, {"label": label, "inlay": True})
 

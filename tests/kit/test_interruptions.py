@@ -142,6 +142,7 @@ def test_a_journal_of_the_release_does_not_cost_the_recipe(tmp_path):
     assert contents(tmp_path) == files | {"recipe.edited.toml": MY_RECIPE}
 
 
+@pytest.mark.long
 def test_the_standard_build_keeps_a_recipe_whose_rebuild_was_killed(copy_of):
     folder = copy_of("schocken").folder
     recipe = folder / "recipe.toml"

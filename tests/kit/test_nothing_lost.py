@@ -15,7 +15,7 @@ import pytest
 import stammtisch
 from stammtisch.kit.folder.seal import sealed
 from stammtisch.kit.folder.writing import write_kit
-from support import Shipped, command, contents, differences, released, run
+from support import Shipped, command, contents, differences, long, released, run
 
 
 def small_kit(recipe=None, inputs=(), **parts):
@@ -226,8 +226,8 @@ def test_writers_that_race_leave_one_whole_kit(tmp_path):
     assert contents(tmp_path) in (OLD, NEW)
 
 
-def test_the_same_recipe_gives_the_same_bytes_in_another_process_and_order(shipped, tmp_path):
-    names = ["covered", "inlaid", "calibration"]
+@pytest.mark.parametrize("names", [["capped", "cupped"], long(["covered", "inlaid", "calibration"])], ids=str)
+def test_the_same_recipe_gives_the_same_bytes_in_another_process_and_order(shipped, tmp_path, names):
     recipes = [shutil.copy(shipped(name).folder / "recipe.toml", tmp_path / f"{name}.toml") for name in names]
     arguments = command("build", *recipes, "-o", tmp_path)
     subprocess.run(arguments, check=True, capture_output=True, env=os.environ | {"PYTHONHASHSEED": "7"})

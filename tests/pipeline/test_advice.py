@@ -12,7 +12,7 @@ import stammtisch
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder, save_profile
-from support import Shipped, run, run_here
+from support import Shipped, long, run, run_here
 
 ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?)')
 ADVICE = re.compile(r"(?:It would fit with|Try|as in) (.*)")
@@ -165,7 +165,9 @@ def guide_commands(folder):
     [
         # Below 0.24, the layers would leave the thread no play.
         ("spindle", [("clearance", 0.35), ("clearance", 0.24)]),
-        ("covered", [(f"{joint}_clearance", value) for joint in ("hinge", "slide") for value in (0.4, 0.2)]),
+        long(
+            "covered", [(f"{joint}_clearance", value) for joint in ("hinge", "slide") for value in (0.4, 0.2)]
+        ),
     ],
 )
 def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, tries):
@@ -181,14 +183,14 @@ def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, tries):
 @pytest.mark.parametrize(
     ("game", "settings", "flags"),
     [
-        ("five-dice", {"clearance": 0.55, "language": "de"}, ["--clearance 0.6", "--clearance 0.45", ""]),
+        long("five-dice", {"clearance": 0.55, "language": "de"}, ["--clearance 0.6", "--clearance 0.45", ""]),
         ("schocken", {"clearance": 0, "discs": 2}, ["--clearance 0.1", ""]),
         (
             "shut-the-box",
             {"hinge_clearance": 0.6, "slide_clearance": 0.05, "axle": 3, "flaps": 6, "material": "petg"},
             ["--hinge-clearance 0.5", "--slide-clearance 0.15", "--axle 3 --material petg"],
         ),
-        ("schocken", {"discs": 2}, ["--clearance 0.4", "--clearance 0.24", ""]),
+        long("schocken", {"discs": 2}, ["--clearance 0.4", "--clearance 0.24", ""]),
     ],
 )
 def test_a_guide_advises_nothing_out_of_range(tmp_path, game, settings, flags):

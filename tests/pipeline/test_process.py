@@ -6,7 +6,7 @@ from pypdf import PdfReader
 
 import stammtisch
 from stammtisch.pipeline.request import request_for
-from support import Shipped, built, measured, remarks
+from support import Shipped, built, long, measured, remarks
 
 COARSE = {"nozzle": 0.6, "layer_height": 0.32, "material": "abs"}
 
@@ -44,8 +44,8 @@ def test_the_checks_judge_by_the_process_in_kit_json(copy_of):
     assert set(remarks(kit)) == {"warn printed play: thread", "warn printability: thread step"}
 
 
-@pytest.mark.parametrize("layer_height", [0.08, 0.15, 0.2, 0.25, 0.35])
-@pytest.mark.parametrize("game", ["schocken", "five-dice"])
+@pytest.mark.parametrize("layer_height", [0.08, long(0.15), 0.2, long(0.25), 0.35])
+@pytest.mark.parametrize("game", ["schocken", long("five-dice")])
 def test_the_automatic_clearance_leaves_the_same_play_in_any_layers(tmp_path, game, layer_height):
     kit = built(game, tmp_path, nozzle=0.6, layer_height=layer_height)
     assert 0.07 < measured(kit, "printed play", "lid") < 0.125

@@ -14,7 +14,7 @@ from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.store import parts as store
 from stammtisch.pipeline.store.pool import usable_cores
-from support import PROJECT, children_of, command, contents, differences, output_of
+from support import PROJECT, children_of, command, contents, differences, long, output_of
 
 with_helpers = pytest.mark.skipif(
     usable_cores() < 2 or not Path("/proc/self/task").exists(),
@@ -78,7 +78,7 @@ print("after the fork:", len(children_of(os.getpid())), build(0.25))
 
 @with_helpers
 @pytest.mark.parametrize(
-    ("cores", "said"), [(1, "0 helpers; CadQuery here: True"), (2, "2 helpers; CadQuery here: False")]
+    ("cores", "said"), [long(1, "0 helpers; CadQuery here: True"), (2, "2 helpers; CadQuery here: False")]
 )
 def test_a_script_without_a_guard_gives_the_same_bytes_on_one_core_and_on_two(shipped, tmp_path, cores, said):
     built = shipped("covered").folder
@@ -88,6 +88,7 @@ def test_a_script_without_a_guard_gives_the_same_bytes_on_one_core_and_on_two(sh
 
 
 @with_helpers
+@pytest.mark.long
 def test_a_script_goes_on_after_ctrl_c_a_crash_a_bug_and_a_fork(tmp_path):
     assert output_of(PRELUDE + MISHAPS, tmp_path) == [
         "started",
@@ -108,7 +109,9 @@ def is_running(pid):
 
 
 @with_helpers
-@pytest.mark.parametrize(("how", "status", "patience"), [(signal.SIGINT, 130, 0), (signal.SIGKILL, -9, 60)])
+@pytest.mark.parametrize(
+    ("how", "status", "patience"), [(signal.SIGINT, 130, 0), long(signal.SIGKILL, -9, 60)]
+)
 def test_the_command_leaves_no_process_behind(tmp_path, how, status, patience):
     prelude = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     with subprocess.Popen(command("build", prelude=prelude), cwd=tmp_path, stdout=subprocess.PIPE) as process:

@@ -21,7 +21,7 @@ from browser import chromium, running_studio
 from released.manual import EVERY_GAME, OWN_SETTINGS, PARTS
 from stammtisch import StammtischError
 from stammtisch.studio.worker import Worker
-from support import children_of, contents, differences, program, run
+from support import children_of, contents, differences, long, program, run
 
 # One server and one browser serve them all.
 pytestmark = pytest.mark.xdist_group("studio")
@@ -113,7 +113,7 @@ def test_house_rules_are_picked_from_a_list_and_five_dice_has_no_idle_switch(ope
     assert field(open_tab("game=five-dice&print_dice=true"), "print_dice").count() == 0
 
 
-@pytest.mark.parametrize("game", OWN_SETTINGS)
+@pytest.mark.parametrize("game", ["schocken", "shut-the-box", long("five-dice"), long("calibration")])
 def test_an_address_of_the_release_gives_its_kit(open_tab, game):
     settings = EVERY_GAME | OWN_SETTINGS[game] | {"bed": "300x310x320"}
     typed = {key: "true" if value is True else str(value) for key, value in settings.items()}
