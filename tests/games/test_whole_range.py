@@ -24,7 +24,6 @@ from support import AWKWARD_LABEL, letters, long
 
 LONG_RUN = "RANDOM_KITS" in os.environ
 RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 3))
-BOUNDS_AT_ONCE = 2 if LONG_RUN else 1
 ROWS_AT_MOST = None if LONG_RUN else 1
 LETTERS = letters()
 EXTREMES = {
@@ -88,7 +87,7 @@ def extremes(declared):
 
 
 def covering_rows(game):
-    """Few accepted settings, those that reach the most bounds first. In the long run, the bounds pair up."""
+    """Few accepted settings in which each bound meets every other that it can, the fullest first."""
     levels = {name: extremes(each) for name, each in all_games()[game].settings.declarations().items()}
     chance = random.Random(0)
     # Some values are left out, because a bound may be accepted only beside another setting's default.
@@ -97,7 +96,7 @@ def covering_rows(game):
         for share in (1, 0.8, 0.5, 0.3)
         for _ in range(80)
     ]
-    groups = [(row, set(combinations(row.items(), BOUNDS_AT_ONCE))) for row in rows if is_accepted(game, row)]
+    groups = [(row, set(combinations(row.items(), 2))) for row in rows if is_accepted(game, row)]
     uncovered = set().union(*(covered for _, covered in groups))
     while uncovered:
         row, covered = max(groups, key=lambda each: len(each[1] & uncovered))
