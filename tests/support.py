@@ -163,6 +163,9 @@ class Shipped:
     def mesh(self, part):
         return trimesh.load_mesh(self.stl(part))
 
+    def mesh_in(self, path):
+        return trimesh.load_mesh(self.folder / path)
+
     def solid(self, part):
         return as_solid(self.mesh(part))
 

@@ -26,7 +26,7 @@ def test_only_the_store_keeps_what_was_made():
         "cli/terminal.py",
         "export/guide/style.py",
         "games/__init__.py",
-        "printing/printers.py",
+        "printing/models.py",
         "settings/declarations.py",
     }
 

@@ -86,6 +86,39 @@ def read_layers(text, shift):
     return [layers[height] for height in sorted(layers)]
 
 
+class Extrusions(NamedTuple):
+    """Those of a whole plate, as arrays. `filament` is the length that each takes."""
+
+    start: np.ndarray
+    end: np.ndarray
+    z: np.ndarray
+    filament: np.ndarray
+    tool: np.ndarray
+    kind: np.ndarray
+
+    def along(self, chosen):
+        """Points on the chosen ones, close enough for none to jump a start line."""
+        shares = np.linspace(0, 1, 250)[:, None, None]
+        return (self.start[chosen] * (1 - shares) + self.end[chosen] * shares).reshape(-1, 2)
+
+
+def read_extrusions(text):
+    """From G-code with relative extrusion."""
+    rows, at, tool, kind = [], {"X": 0.0, "Y": 0.0, "Z": 0.0}, 0, "Custom"
+    for line in text.splitlines():
+        if line.startswith(";TYPE:"):
+            kind = line[6:]
+        elif change := re.match(r"T(\d+)", line):
+            tool = int(change[1])
+        elif line.startswith("G1 "):
+            words = {word[0]: float(word[1:]) for word in line.partition(";")[0].split()[1:]}
+            start = (at["X"], at["Y"])
+            at |= words
+            if words.get("E", 0) > 0 and start != (at["X"], at["Y"]):
+                rows.append((start, (at["X"], at["Y"]), at["Z"], words["E"], tool, kind))
+    return Extrusions(*map(np.array, zip(*rows, strict=True)))
+
+
 def bead_edges(moves, origin, directions):
     """Where rays from a point cross the outer beads: the distances to their near and their far edges."""
     outer = [move for move in moves if move.kind in OUTER]

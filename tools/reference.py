@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from stammtisch.base.messages import catalogue
-from stammtisch.base.sizes import show_size
 from stammtisch.games import all_games
-from stammtisch.printing.printers import known_printers
+from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import Declaration
 
@@ -61,10 +60,12 @@ def settings_page() -> str:
             f"\n## {name}\n\n{game.summary}{''.join(lacks)}\n\n![The sizes of {name}](images/{name}.png)\n",
             *_table(own),
         ]
-    lines.append("\n## Printers\n\n| `printer` | Bed in mm | Kept free |\n| --- | --- | --- |")
-    for name, printer in known_printers().items():
-        areas = "; ".join(f"x {x0:g} to {x1:g}, y {y0:g} to {y1:g}" for x0, y0, x1, y1 in printer.excluded)
-        lines.append(f"| `{name}` | {show_size(printer.bed)} | {areas} |")
+    lines.append("\n## Printers\n\n| `printer` | Model | Bed | Kept free |\n| --- | --- | --- | --- |")
+    for model in known_models().values():
+        excluded = model.settings["excluded"]
+        areas = "; ".join(f"x {x0:g} to {x1:g}, y {y0:g} to {y1:g}" for x0, y0, x1, y1 in excluded)
+        name = model.maker if model.id == DEFAULT_PRINTER else f"{model.maker} {model.name}"
+        lines.append(f"| `{model.id}` | {name} | {model.printer.said_bed} | {areas} |")
     return "\n".join(lines) + "\n"
 
 

@@ -47,7 +47,7 @@ class Build:
     @property
     def notices(self) -> tuple[str, ...]:
         """What to expect of settings that were accepted but are unusual."""
-        return tuple(map(str, self._built.request.notices))
+        return tuple(map(str, (*self._built.request.notices, *self._built.plate_notices)))
 
     @property
     def findings(self) -> tuple[Finding, ...]:

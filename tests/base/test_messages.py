@@ -15,7 +15,10 @@ SOURCES = [ast.parse(path.read_text("utf-8")) for path in (PROJECT / "src").rglo
 NODES = [node for tree in SOURCES for node in ast.walk(tree)]
 STRINGS = {node.value for node in NODES if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 # These are read through Phrases or by a thing's own id. The tests of the guides and the studio show them.
-LOOKED_UP = "guide studio advice allowed bound contents poses calibration five-dice schocken shut-the-box"
+LOOKED_UP = (
+    "guide studio advice allowed bed bound colours contents plates poses "
+    "calibration five-dice schocken shut-the-box"
+)
 
 
 def entries(table, prefix=""):

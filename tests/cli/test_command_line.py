@@ -42,7 +42,7 @@ def test_list_shows_games_and_printers():
         (["schocken", "--label", "-o", "kits"], "--label needs a value"),
         (["schocken", "-o", "--format=stl"], "-o needs a value"),
         (["shut", "the", "box"], "Write shut-the-box."),
-        (["schocken", "--printer", "prusa"], "prusa-mini or prusa-mk4"),
+        (["schocken", "--printer", "prusa"], "prusa-mini or prusa-mk3s or prusa-mk4"),
         (
             ["schocken", "--house-rules", "jule", "--house-rules", "julia"],
             '["jule", "julia"] has the unknown "julia"',

@@ -23,7 +23,9 @@ def test_the_standard_set_fits_in_60_lines_and_says_what_matters(shipped, tmp_pa
         assert f"\n{len(kit.json['checks'])} checks passed.\n" in said
         assert "dice of 16 mm" in said
         assert (tmp_path / re.search(r"Next, open (.*)", said)[1]).is_file()
-    assert "Plate 1: base, lid, 10 × disc.\nPlate 2: 3 × disc, disc-marked." in result.stdout
+    assert re.search(
+        r"Plate 1: base, lid, 9 × disc. \d+ g in one colour.\nPlate 2: 4 × disc, disc-marked.", result.stdout
+    )
     assert "Plate 1: board, flap-1 to flap-12, 2 × keeper." in result.stdout
 
 

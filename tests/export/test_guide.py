@@ -26,7 +26,7 @@ def test_paper_and_embedded_fonts(shipped, name, size):
 
 
 def test_the_figures_follow_the_settings(shipped):
-    printing, assembly, card = pages(shipped("spindle").folder)
+    printing, _, assembly, card = pages(shipped("spindle").folder)
     assert "3 dice of 16 mm" in printing
     assert "now 0.25 mm" in assembly
     assert "shoulder" in assembly
@@ -71,7 +71,7 @@ def test_the_cups_felt_has_a_round_template_of_its_size(shipped):
 
 
 def test_the_schocken_card_has_the_whole_game_and_only_the_house_rules_that_were_chosen(shipped):
-    usual, at_this_house = (pages(shipped(name).folder)[2] for name in ("schocken", "cupped"))
+    usual, at_this_house = (pages(shipped(name).folder)[3] for name in ("schocken", "cupped"))
     for rule in ("those two play a final", "General", "As long as you have a throw left"):
         assert rule in usual
         assert rule in at_this_house
@@ -143,10 +143,10 @@ def test_all_text_stays_in_its_box(shipped, name):
 @pytest.mark.parametrize(
     ("game", "settings", "count"),
     [
-        ("schocken", {"marked": 4, "style": "cup", "house_rules": HOUSE_RULES}, 4),
-        long("five-dice", {}, 5),
-        ("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 5),
-        long("calibration", {}, 4),
+        ("schocken", {"marked": 4, "style": "cup", "house_rules": HOUSE_RULES}, 6),
+        long("five-dice", {}, 7),
+        long("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 7),
+        long("calibration", {}, 5),
     ],
 )
 def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, game, settings, count):

@@ -4,7 +4,6 @@ import re
 import subprocess
 import zipfile
 from collections import Counter
-from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -70,20 +69,19 @@ def config_of(path):
 
 @pytest.mark.parametrize("family", ["prusa", "bambu"])
 @pytest.mark.parametrize("name", EVERY_KIT)
-def test_every_copy_lies_once_on_the_bed_and_apart(shipped, name, family):
+def test_every_copy_lies_once_on_the_bed(shipped, name, family):
     kit = shipped(name)
     printer, names = kit.json["printer"], []
-    for path in plates(kit, family):
+    for path, plate in zip(plates(kit, family), kit.json["plates"], strict=True):
         items = read_strictly(path)
         names += [name for name, _ in items]
         boxes = [np.array([points.min(axis=0), points.max(axis=0)]) for _, points in items]
-        for low, high in boxes:
+        for (low, high), spot in zip(boxes, plate["spots"], strict=True):
+            assert (low + high)[:2] / 2 == pytest.approx((spot["x"], spot["y"]), abs=0.001)
             assert low[2] == pytest.approx(0, abs=1e-4)
             assert (low[:2] > 4.99).all()
             assert (high < np.subtract(printer["bed"], (4.99, 4.99, 0))).all()
             assert all(low[0] >= x or low[1] >= y for _, _, x, y in printer["excluded"])
-        for one, other in combinations(boxes, 2):
-            assert np.maximum(one[0] - other[1], other[0] - one[1])[:2].max() > 2.99
     key = "part" if family == "prusa" else "id"
     assert Counter(names) == Counter(copy[key] for copy in kit.json["assembly"])
     assert name not in STANDARD or len(plates(kit, family)) <= 2
@@ -164,19 +162,35 @@ def test_prusaslicer_prints_the_inlay_with_the_second_extruder(tmp_path):
     assert "\nT1" in gcode.read_text()
 
 
-def test_a_filament_change_shows_the_numerals(shipped):
-    kit = shipped("shut-the-box-9")
-    flap, (plate,) = kit.solid("flap-8"), kit.json["plates"]
-    below, above = (flap.slice(plate["filament_change"] + step) for step in (-0.1, 0.1))
-    assert above.num_contour() == below.num_contour() + 3, "the outline of the 8 and its two holes"
+@pytest.mark.parametrize("name", [*STANDARD, "covered", "inlaid"])
+def test_no_filament_change_is_offered_where_it_would_spoil_a_part(shipped, name):
+    kit = shipped(name)
+    for path, plate in zip(plates(kit, "prusa"), kit.json["plates"], strict=True):
+        assert "filament_change" not in plate
+        assert not [each for each in zipfile.ZipFile(path).namelist() if "custom_gcode" in each]
 
 
-def test_no_filament_change_is_named_where_no_one_height_serves(shipped):
-    for plate in shipped("covered").json["plates"]:
-        if {"board", "flap-1"} <= {spot["part"] for spot in plate["spots"]}:
-            assert "filament_change" not in plate
-            return
-    pytest.fail("the labelled board shares no plate with a flap")
+def test_bambu_studio_and_orcaslicer_find_what_their_source_reads(shipped):
+    """Their bbs_3mf.cpp matches objects and parts by id, and takes keys that their PrintConfig.cpp has."""
+    dice = 0
+    for path in plates(shipped("inlaid"), "bambu"):
+        model = ElementTree.fromstring(zipfile.ZipFile(path).read("3D/3dmodel.model"))
+        assert not model.find("{*}metadata[@name='Application']").text.startswith(
+            ("BambuStudio", "OrcaSlicer")
+        )
+        items = [item.get("objectid") for item in model.iterfind(".//{*}item")]
+        assert items == [each.get("id") for each in config_of(path)]
+        assert len(set(items)) == len(items)
+        for each in config_of(path):
+            components = model.iterfind(f".//{{*}}object[@id='{each.get('id')}']//{{*}}component")
+            parts = [(part.get("id"), part.get("subtype")) for part in each.iter("part")]
+            assert parts == [(component.get("objectid"), "normal_part") for component in components]
+            settings = {entry.get("key"): entry.get("value") for entry in each.findall("metadata")}
+            is_die = settings.pop("name").startswith("die")
+            solid = {"sparse_infill_density": "100%", "sparse_infill_pattern": "zig-zag"}
+            assert settings == {"extruder": "1"} | (solid if is_die else {})
+            dice += is_die
+    assert dice == 3
 
 
 def test_the_label_stays_text(shipped):

@@ -103,6 +103,9 @@ def test_every_axle_hole_has_a_lead_in_at_both_ends(shipped, name):
 
 def test_numerals_are_large_and_six_is_no_nine(tmp_path):
     kit = Shipped(stammtisch.build("shut-the-box-12", printer="prusa-mini").write(tmp_path, formats=["stl"]))
+    _, rest = kit.json["plates"]
+    assert [spot["part"] for spot in rest["spots"]] == ["flap-12"]
+    assert "filament_change" not in rest, "one flap would differ from the others"
     assert np.ptp(bounds(kit.solid("board")), axis=0).max() <= 170
     for number in range(1, 13):
         pieces = [piece.bounds() for piece in numeral(kit, number).decompose() if piece.area() > 2]

@@ -124,8 +124,11 @@ def test_automatic_sizes_leave_room_for_the_cover_and_do_not_follow_it(tmp_path,
     assert bare.stl("board").read_bytes() == covered.stl("board").read_bytes()
 
 
-def test_released_flaps_and_keepers_suit_the_standard_tray():
-    shapes = {style: stammtisch.build("shut-the-box", style=style).shapes for style in ("tray", "case")}
+def test_released_flaps_and_keepers_suit_a_tray_of_their_size():
+    shapes = {
+        style: stammtisch.build("shut-the-box", style=style, flap_width=18).shapes
+        for style in ("tray", "case")
+    }
     for part in ("flap-9", "keeper"):
         assert shapes["tray"][part].Volume() == pytest.approx(shapes["case"][part].Volume())
     flap = shapes["tray"]["flap-9"].BoundingBox()

@@ -19,7 +19,8 @@ from stammtisch.pipeline.exporting import files_of
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.store.parts import STORE
-from stammtisch.printing.printers import known_printers
+from stammtisch.printing.models import known_models
+from stammtisch.settings.colours import ROLES
 from support import AWKWARD_LABEL, letters, long
 
 LONG_RUN = "RANDOM_KITS" in os.environ
@@ -30,6 +31,7 @@ EXTREMES = {
     "printer": ["prusa-mini", "bambu-p1s"],
     "bed": [None, (1000, 1000, 1000)],
     "label": ["", "gÅ&"],
+    "colour": ["none", "lid=ivory, flap=black, disc=#b00020"],
 }
 
 
@@ -55,7 +57,9 @@ def assert_sound(game, values, formats=()):
     warned = {each.aspect: each.message for each in built.manifest.checks if each.status == "warn"}
     assert {key: warned[key] for key in warned.keys() - set(excused_warnings(built.manifest))} == {}, values
     machine = built.request.settings.machine
-    assert all(machine.excess(part.size) <= 0.001 for part in built.manifest.parts), values
+    assert all(machine.excess(part.size, radius=part.radius) <= 0.001 for part in built.manifest.parts), (
+        values
+    )
     for planned, part in zip(built.request.plan.parts, built.manifest.parts, strict=True):
         spare = np.subtract(planned.bounds, part.bounds) * [[-1], [1]]
         assert spare.min() > -0.011, (part.name, "reaches out of its planned bounds", values)
@@ -120,8 +124,9 @@ def values_of(declared):
         on_steps = steps.map(lambda step: round(declared.low + step * declared.step, 6))
         return on_steps | st.floats(declared.low, declared.high, allow_subnormal=False)
     return {
-        "printer": st.sampled_from(list(known_printers())),
-        "bed": st.tuples(*[st.integers(100, 500)] * 3),
+        "printer": st.sampled_from(list(known_models())),
+        "colour": st.dictionaries(st.sampled_from(ROLES), st.sampled_from(["black", "ivory", "#b00020"])),
+        "bed": st.lists(st.integers(100, 500), min_size=2, max_size=3),
         "label": st.text("AVWfijlrsßöÜé&'. 17", max_size=24) | st.text(LETTERS, max_size=5),
     }.get(declared.name, st.sampled_from(declared.choices or [False, True]))
 
@@ -161,10 +166,10 @@ def test_random_settings(game):
     assert tally["built"]
 
 
-@pytest.mark.parametrize("printer", known_printers())
-def test_every_game_fits_every_printer(printer):
-    for target in [*all_games(), "shut-the-box-12"]:
-        assert is_accepted(target, {"printer": printer, "cups": 1})
+@pytest.mark.parametrize("target", [*all_games(), "shut-the-box-12"])
+def test_every_game_fits_every_printer_but_the_smallest(target):
+    refused = [name for name in known_models() if not is_accepted(target, {"printer": name, "cups": 1})]
+    assert refused == (["voron-0"] if target.startswith("shut") else [])
 
 
 @pytest.mark.parametrize(

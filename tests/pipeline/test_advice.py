@@ -14,7 +14,7 @@ from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder, save_profile
 from support import Shipped, long, run, run_here
 
-ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?)')
+ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?|false)')
 ADVICE = re.compile(r"(?:It would fit with|Try|as in) (.*)")
 LABELS = ["ŁÓDŹ", "ÉÇ", "Façade Ÿ", "Zum goldenen Löwen seit 1987", 'Wirts"haus\\ ' * 12, "ÁÉÍÓÚ " * 9]
 
@@ -59,6 +59,10 @@ def ways_out(message):
         ("shut-the-box", {"flaps": 12, "flap_width": 25, "well_depth": 190}),
         ("shut-the-box", {"flap_width": 25, "label": "Zum goldenen Löwen seit 1987, Frankfurt"}),
         ("schocken", {"bed": "80x80x80", "cups": 1}),
+        ("schocken", {"bed": "80x90", "cups": 1}),
+        ("shut-the-box", {"bed": "150x200"}),
+        ("shut-the-box", {"printer": "qq-s pro", "flap_width": 30}),
+        ("schocken", {"inlay": True, "filaments": 1}),
         ("schocken", {"layer_height": 0.4}),
         ("five-dice", {"nozzle": 0.2}),
         ("schocken", {"nozzle": 0.8, "disc_diameter": 36, "dice": 0}),

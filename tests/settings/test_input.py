@@ -71,7 +71,7 @@ def test_arrays_and_their_items():
     given = {"bed": np.array([235, 235.5, 250]), "discs": np.int64(9), "inlay": np.True_, "dice": 0.1 * 30}
     settings = request_for("schocken", given).settings
     assert (settings.bed, settings.discs, settings.inlay, settings.dice) == ((235, 235.5, 250), 9, True, 3)
-    for bed in (np.ones((3, 3)), np.array(200), np.array([200, 200]), {200, 210, 220}):
+    for bed in (np.ones((3, 3)), np.array(200), np.array([200] * 4), {200, 210, 220}):
         assert "three lengths" in refusal(request_for, "schocken", {"bed": bed})
 
 
@@ -139,7 +139,7 @@ def test_encodings(read, data):
         ("clearence = 0.2", ["Did you mean clearance?"]),
         ('style = "spindel"', ["box or spindle"]),
         ('printer = "prusa-mimi"', ["Did you mean prusa-mini?"]),
-        ('bed = "235x235"', ["three lengths"]),
+        ('bed = "235"', ["three lengths"]),
         ("discs = 13\ndiscs = 14", ["discs is given twice"]),
         ("disc_diameter = 50\ndisc-diameter = 52", ["disc_diameter is given twice"]),
         ("recipe_format = 3", ["recipe_format = 3", "Update"]),

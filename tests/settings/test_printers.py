@@ -7,8 +7,9 @@ import pytest
 
 from stammtisch import InputError, WriteError
 from stammtisch.pipeline.request import request_for
+from stammtisch.printing.models import find_model, known_models
 from stammtisch.settings.profiles import profile_folder, save_profile
-from support import command, run
+from support import command, run, run_here
 
 
 @pytest.fixture
@@ -118,4 +119,82 @@ def test_automatic_sizes_are_not_stored(tmp_path):
     path = tmp_path / "board.toml"
     path.write_text(request_for("shut-the-box", {"flaps": 12}).recipe_text, "utf-8")
     assert "flap_width" not in path.read_text("utf-8")
-    assert request_for(path, {"flaps": 9}).settings.board.flap.width == 18
+    assert request_for(path, {"flaps": 8}).settings.board.flap.width == 18
+
+
+@pytest.mark.parametrize(
+    ("typed", "model", "bed"),
+    [
+        ("Ender 3 V2", "ender-3-v2", (220, 220, 250)),
+        ("Creality Ender-3", "ender-3", (220, 220, 250)),
+        ("MK4S", "prusa-mk4s", (250, 210, 220)),
+        ("Original Prusa i3 MK3S+", "prusa-mk3s", (250, 210, 210)),
+        ("X1 Carbon", "bambu-x1c", (256, 256, 250)),
+        ("Bambu Lab A1 mini", "bambu-a1-mini", (180, 180, 180)),
+        ("v400", "flsun-v400", (300, 300, 410)),
+    ],
+)
+def test_a_model_is_found_by_the_name_that_people_type(typed, model, bed):
+    machine = request_for("schocken", {"printer": typed}).settings.machine
+    assert (machine.name, machine.bed) == (model, bed)
+
+
+def test_no_name_means_two_models():
+    for model in known_models().values():
+        assert {find_model(each).id for each in model.spellings} == {model.id}
+
+
+@pytest.mark.parametrize(("typed", "said"), [("Neptune", "elegoo-neptune-4 or"), ("§", "stammtisch list")])
+def test_an_unknown_model_gets_a_suggestion(typed, said):
+    with pytest.raises(InputError, match=said):
+        request_for("schocken", {"printer": typed})
+
+
+def test_the_list_names_each_maker_once_and_then_its_models():
+    rows = [line.split() for line in run_here("list").stdout.splitlines()]
+    first = rows.index(["FLSUN", "QQ-S", "Pro", "flsun-qq-s-pro", "Ø", "260", "×", "360"])
+    assert [row[0] for row in rows[first : first + 4]] == ["FLSUN", "T1", "V400", "Prusa"]
+
+
+@pytest.mark.parametrize("typed", ["260x330", "Ø 260 × 330 mm", "d260x330", [260, 330]], ids=str)
+def test_a_diameter_and_a_height_are_a_round_bed_and_stay_one(tmp_path, typed):
+    save_profile("delta", {"bed": typed})
+    for flags in ({"bed": typed}, {"printer": "delta"}):
+        path = tmp_path / "pub.toml"
+        path.write_text(request_for("schocken", flags).recipe_text)
+        machine = request_for(path, {}).settings.machine
+        assert (machine.shape, machine.origin, machine.bed) == ("round", "centre", (260, 260, 330))
+
+
+def test_two_lengths_may_have_been_meant_as_width_and_depth():
+    (notice,) = request_for("schocken", {"bed": "250x210"}).notices
+    assert "250x210x250" in str(notice)
+    assert "250x210x250" in run_here("printer", "save", "mine", "--bed", "250x210").stderr
+
+
+def test_a_friend_gets_the_origin_and_the_start_lines_of_a_profile(tmp_path):
+    profile = save_profile("mine", {"like": "Adventurer 5M"})
+    path = tmp_path / "pub.toml"
+    path.write_text(request_for("schocken", {"printer": "mine"}).recipe_text)
+    profile.unlink()
+    machine = request_for(path, {}).settings.machine
+    assert (machine.origin, machine.start_lines) == ("centre", ((54, 0, 166, 1),))
+
+
+def test_a_profile_may_have_the_name_of_a_model_that_came_later_and_beats_it():
+    save_profile("ender-3-v2", {"bed": "235x235x250"})
+    for typed in ("Ender 3 V2", "Creality Ender-3 V2"):
+        assert request_for("schocken", {"printer": typed}).settings.bed == (235, 235, 250)
+
+
+@pytest.mark.parametrize("name", ["ender-3", "MK4S"])
+def test_so_does_the_stored_bed_of_a_recipe_from_before_that_model(tmp_path, name):
+    path = tmp_path / "old.toml"
+    resolved = f'printer = "{name}"\nbed = [235, 235, 250]\nclearance = 0.3\nexcluded = []'
+    path.write_text(f'recipe_format = 1\ngame = "schocken"\n[resolved]\n{resolved}')
+    for _ in range(3):
+        request = request_for(path, {})
+        assert (request.settings.bed, request.settings.clearance) == ((235, 235, 250), 0.3)
+        path.write_text(request.recipe_text)
+    path.write_text(request_for(path, {"printer": name}).recipe_text)
+    assert request_for(path, {}).settings.bed[1] in (220, 210), "the model, once it is named"

@@ -103,9 +103,13 @@ def test_change_a_setting_download_and_check(open_tab, tmp_path):
     assert download.value.path().read_bytes() == built["stl/lid.stl"]
 
 
-def test_house_rules_are_picked_from_a_list_and_five_dice_has_no_idle_switch(open_tab):
+def test_lists_and_colours_are_set_and_five_dice_has_no_idle_switch(open_tab):
     page = open_tab("game=schocken&house_rules=jule")
     page.get_by_text("More settings").click()
+    field(page, "colour").locator("input").fill("base=navy, disc=ivory")
+    expect(page.get_by_test_id("plate").first).to_contain_text("g in navy")
+    expect(page.locator(".swatch").first).to_have_css("background-color", "rgb(0, 0, 128)")
+    expect(field(page, "plates")).to_contain_text("by-colour")
     field(page, "house_rules").locator(".q-select").click()
     page.get_by_role("option", name="last-throw-covered").click()
     expect(page).to_have_url(re.compile("house_rules=jule%2Clast-throw-covered"))

@@ -67,6 +67,11 @@ class Mesh:
         return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
 
     @cached_property
+    def radius(self) -> float:
+        """How far it reaches from the middle of its bounds, seen from above."""
+        return float(np.linalg.norm(self.vertices[:, :2] - self.bounds.mean(axis=0)[:2], axis=1).max())
+
+    @cached_property
     def corners(self) -> Array:
         """The eight corners of its bounding box."""
         return np.array(list(product(*self.bounds.T)))

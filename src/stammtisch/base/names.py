@@ -4,7 +4,7 @@ import difflib
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from stammtisch.base.messages import Message
 
@@ -24,8 +24,8 @@ def as_seen(text: str) -> str:
 
 
 def fold(name: str) -> str:
-    """What is left of a name without case, dashes, underscores and spaces."""
-    return re.sub(r"[-_\s]", "", as_seen(name)).casefold()
+    """What is left of a name without case, dashes, underscores and spaces. "color" is "colour"."""
+    return re.sub(r"[-_\s]", "", as_seen(name)).casefold().replace("color", "colour")
 
 
 def find(name: str, known: Iterable[str]) -> str | None:
@@ -33,17 +33,21 @@ def find(name: str, known: Iterable[str]) -> str | None:
     return next((each for each in known if fold(each) == fold(name)), None)
 
 
-def suggestion(name: str, known: Iterable[str]) -> Message:
-    """The nearest known name, or else all of them."""
+def nearest(name: str, known: Iterable[str]) -> list[str]:
+    """The known names that may be meant."""
     by_fold = {fold(each): each for each in known}
     # A family's name, such as a maker's, fits all of its members equally.
     family = [each for folded, each in by_fold.items() if folded.startswith(fold(name))]
     if 1 < len(family) < len(by_fold):
-        return Message("suggestion.nearest", names=family)
-    nearest = difflib.get_close_matches(fold(name)[:_LONGEST_QUOTE], by_fold, n=1)
-    if nearest:
-        return Message("suggestion.nearest", names=[by_fold[nearest[0]]])
-    return Message("suggestion.all", names=list(by_fold.values()))
+        return family
+    return [by_fold[each] for each in difflib.get_close_matches(fold(name)[:_LONGEST_QUOTE], by_fold, n=1)]
+
+
+def suggestion(name: str, known: Collection[str]) -> Message:
+    """The nearest known name, or else all of them."""
+    if meant := nearest(name, known):
+        return Message("suggestion.nearest", names=meant)
+    return Message("suggestion.all", names=list(known))
 
 
 def printable(text: str) -> str:

@@ -37,9 +37,20 @@ class Box(NamedTuple):
 
     @classmethod
     def round_a_cylinder(cls, radius: float, height: float) -> "Box":
-        return cls.centred(2 * radius, 2 * radius, height)
+        return _BoxOfACylinder.centred(2 * radius, 2 * radius, height)
 
     @property
     def size(self) -> Size:
         width, depth, height = (high - low for low, high in zip(self.low, self.high, strict=True))
         return width, depth, height
+
+    @property
+    def radius(self) -> float:
+        """How far what it holds may reach from its middle, seen from above."""
+        return math.hypot(*self.size[:2]) / 2
+
+
+class _BoxOfACylinder(Box):
+    @property
+    def radius(self) -> float:
+        return self.size[0] / 2

@@ -48,4 +48,4 @@ def _check_solids(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
     for part in manifest.parts:
         yield from check_printability(part, scene.meshes[part.name], manifest, part.name in edited)
         if part.balanced:
-            yield from check_die(part.name, scene.meshes[part.name])
+            yield from check_die(part.name, scene.meshes[part.name], manifest.process)

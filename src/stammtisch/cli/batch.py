@@ -93,6 +93,8 @@ def _build(request: Request, output: Path | None, formats: set[str], force: bool
         kit = make(request, step)
     if not outcome.as_json:
         show_kit(kit, outcome.verbose)
+    for notice in kit.plate_notices:
+        tell("warning", f"{request.name}: {notice}")
     outcome.add_findings(request.name, kit.manifest.checks)
     with progress(request.name, outcome.verbose) as step:
         written = write(kit, output, formats, force, step)

@@ -81,7 +81,7 @@ def _run(
     outcome = Outcome(as_json, verbose)
     try:
         wanted = read_formats(formats or FORMATS)
-        flags = given(values, [name for name, each in _every_setting().items() if each.kind == "choices"])
+        flags = given(values, [name for name, each in _every_setting().items() if each.may_repeat])
         build_all(
             list(dict.fromkeys(targets)) or standard_targets(flags), flags, output, wanted, force, outcome
         )

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from stammtisch.base.messages import Message
-from stammtisch.base.names import quote
+from stammtisch.base.names import printable, quote
 from stammtisch.kit.folder.writing import Written
 from stammtisch.kit.manifest import Inventory, Manifest
+from stammtisch.settings.colours import show_colours
+from stammtisch.settings.values import NONE
 
 
 def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
@@ -27,7 +29,11 @@ def _changed_settings(manifest: Manifest, earlier: Inventory) -> Iterator[Messag
     for name, value in manifest.settings.items():
         before = earlier.settings.get(name, value)
         if before != value and name != "bed":
-            yield Message("changes.setting", name=name, before=quote(before), after=quote(value))
+            yield Message("changes.setting", name=name, before=_shown(before), after=_shown(value))
+
+
+def _shown(value: object) -> str:
+    return printable(show_colours(value) or NONE) if isinstance(value, dict) else quote(value)
 
 
 def _removed(written: Written) -> list[str]:

@@ -1,5 +1,6 @@
 """`check`, `list`, `printer` and `studio`."""
 
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -8,15 +9,22 @@ import click
 from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import printable
-from stammtisch.base.sizes import show_size
 from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.parsing import Command, path
 from stammtisch.cli.tables import show, table
 from stammtisch.cli.terminal import say, tell
 from stammtisch.games import all_games
+from stammtisch.printing.models import DETAILS, known_models
+from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
-from stammtisch.settings.profiles import Profile, find_printer, printer_names, save_profile
+from stammtisch.settings.profiles import (
+    Profile,
+    doubts_of_the_bed,
+    find_profile,
+    save_profile,
+    saved_profiles,
+)
 
 _DEFAULT_PORT = 8765
 _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.declarations().values()]
@@ -53,23 +61,33 @@ def list_all() -> None:
         games.add_row(game.name, game.summary)
     show(games)
     printers = table(Message("command.printer_columns"))
-    for name in printer_names():
+    for maker, models in groupby(known_models().values(), key=lambda model: model.maker):
+        for index, model in enumerate(models):
+            printers.add_row("" if index else maker, model.name, model.id, _bed_of(model.printer))
+    show(printers)
+    if saved_profiles():
+        _show_profiles()
+
+
+def _show_profiles() -> None:
+    profiles = table(Message("command.profile_columns"))
+    for name in saved_profiles():
         try:
-            found = find_printer(name)
+            found = find_profile(name)
         except InputError as error:
             tell("warning", str(error))
             continue
         values = found[1].values() if found else {}
-        bed, excluded = values.pop("bed"), values.pop("excluded")
-        notes = [
-            str(Message("command.keeps_off", left=left, right=right, front=front, back=back))
-            for left, front, right, back in excluded
-        ]
+        machine = Printer.described(name, **{key: values.pop(key) for key in ("bed", *DETAILS)})
         process = Process(**{key: values.pop(key) for key in Process.model_fields if key in values})
-        notes += [str(process.said)] if process != Process() else []
+        notes = [str(process.said)] if process != Process() else []
         notes += [f"{key} {value:g}" for key, value in values.items()]
-        printers.add_row(printable(name), show_size(bed), "; ".join(notes))
-    show(printers)
+        profiles.add_row(printable(name), _bed_of(machine), "; ".join(notes))
+    show(profiles)
+
+
+def _bed_of(machine: Printer) -> str:
+    return str(machine.said_bed).removesuffix(" mm")
 
 
 @click.group()
@@ -82,6 +100,8 @@ def printer() -> None:
 def save(name: str, **values: Any) -> None:
     """Store a printer as NAME, or change the given values of one that is stored."""
     saved = save_profile(name, given(values))
+    for doubt in doubts_of_the_bed(Profile.read(given(values))[0].get("bed")):
+        tell("warning", doubt)
     say(Message("command.saved", path=saved, name=saved.stem))
 
 

@@ -13,7 +13,7 @@ from stammtisch.settings.declarations import Declaration
 
 def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
     facts = [str(declared.allowed)] if declared.is_numeric or declared.kind == "bed" else []
-    if declared.kind == "choices":
+    if declared.may_repeat:
         facts.append("may repeat")
     help_text = f"{declared.help} [{'; '.join([*facts, f'default: {declared.shown_default}'])}]"
     if declared.kind == "switch":
@@ -21,7 +21,7 @@ def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
         return click.Option([flags, declared.name], default=None, help=help_text, hidden=hidden)
     metavar = (
         "|".join(declared.choices)
-        or {"count": "N", "bed": "XxYxZ"}.get(declared.kind)
+        or {"count": "N", "bed": "XxYxZ", "colours": "ROLE=COLOUR"}.get(declared.kind)
         or declared.unit.upper()
     )
     return click.Option(

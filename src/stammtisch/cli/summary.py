@@ -5,8 +5,8 @@ from stammtisch.base.sizes import show_size
 from stammtisch.cli.changes import changes
 from stammtisch.cli.tables import show, table
 from stammtisch.cli.terminal import say
-from stammtisch.export.advice import filament_change_for, shopping_list
-from stammtisch.export.listing import parts_on
+from stammtisch.export.advice import shopping_list
+from stammtisch.export.plates import filament_lines, plate_advice, plate_line
 from stammtisch.kit.folder.files import GUIDE_FILE, PLATE_FAMILIES, plate_file
 from stammtisch.kit.folder.writing import Written
 from stammtisch.kit.manifest import Manifest
@@ -27,13 +27,15 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
             nozzle=process.nozzle,
             layer=process.layer_height,
             printer=printer.name,
-            bed=printer.bed,
+            bed=printer.said_bed,
         )
     )
     for number, plate in enumerate(manifest.plates, start=1):
-        height = filament_change_for(plate, settings)
-        kind = "summary.plate_with_change" if height else "summary.plate"
-        say(Message(kind, number=number, parts=parts_on(plate, manifest), height=height))
+        say(plate_line(number, plate, manifest))
+        for advice in plate_advice(plate, manifest):
+            say(advice)
+    for line in filament_lines(manifest):
+        say(line)
     for thing in shopping_list(manifest, kit.request.plan.dice):
         say(Message("summary.buy", thing=thing))
 
@@ -49,5 +51,7 @@ def show_written(kit: BuiltKit, written: Written) -> None:
 def _show_parts(manifest: Manifest) -> None:
     rows = table(Message("summary.part_columns"), figures=(1, 3))
     for part in manifest.parts:
-        rows.add_row(part.name, str(part.quantity), show_size(part.size, decimals=1), f"{part.grams:.1f}")
+        rows.add_row(
+            part.name, str(part.quantity), show_size(part.size, decimals=1), f"{part.total_grams:.1f}"
+        )
     show(rows)

@@ -1,12 +1,11 @@
-"""What the terminal, the guide and the studio all advise: what to buy or cut, and when to change filament."""
+"""What the terminal, the guide and the studio all advise: what to buy or cut."""
 
 from collections import Counter
 
 from stammtisch.base.messages import Message, is_listed
-from stammtisch.kit.manifest import Manifest, Plate
+from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.placements import Bought
 from stammtisch.kit.plan import Dice
-from stammtisch.settings.common import GameSettings
 
 
 def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
@@ -24,8 +23,3 @@ def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
 
 def _kind(bought: Bought) -> str:
     return "felt_disc" if (bought.item, bought.shape) == ("felt", "cylinder") else bought.item
-
-
-def filament_change_for(plate: Plate, settings: GameSettings) -> float | None:
-    """An inlay has its own extruder, and needs no change."""
-    return None if settings.inlay else plate.filament_change

@@ -4,7 +4,8 @@ from collections import Counter
 from itertools import groupby
 
 from stammtisch.base.messages import Message, Words
-from stammtisch.kit.manifest import Manifest, Plate
+from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.plates import Plate
 
 _SHORTEST_RANGE = 3
 

@@ -13,10 +13,11 @@ from stammtisch.base.mesh import Bodies
 from stammtisch.export.photo import photograph
 from stammtisch.export.raster import Body, Camera, render
 from stammtisch.kit.assembly import APART
-from stammtisch.kit.colours import COLOURS, GREEN, INK, WHITE, Role
-from stammtisch.kit.manifest import Manifest, Plate
+from stammtisch.kit.colours import GREEN, INK, WHITE
+from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.pips import PIP_LAYOUT, pip_frames
 from stammtisch.kit.placements import Volume
+from stammtisch.kit.plates import Plate
 from stammtisch.kit.volumes import inside_any, local_mesh
 
 _PREVIEW_PANEL = (800, 720)
@@ -34,8 +35,10 @@ class Stage:
     manifest: Manifest
     meshes: Bodies
 
-    def part(self, name: str, matrix: Array) -> list[Body]:
+    def part(self, name: str, matrix: Array, colours: Sequence[str] = ()) -> list[Body]:
+        """In its own colours, unless others are given."""
         entry, (mesh, *inlays) = self.manifest.part(name), self.meshes[name]
+        colour, *of_inlays = colours or entry.colours
         recessed = np.zeros(len(mesh.faces), dtype=bool)
         for zone in entry.zones:
             if zone.kind == "lettering":
@@ -45,8 +48,8 @@ class Stage:
                 )
                 recessed |= inside_any([lowered], mesh.triangles.mean(axis=1))
         return [
-            Body(mesh, matrix, entry.colour, recessed),
-            *(Body(inlay, matrix, COLOURS[Role.LETTERING]) for inlay in inlays),
+            Body(mesh, matrix, colour, recessed),
+            *(Body(inlay, matrix, each) for inlay, each in zip(inlays, of_inlays, strict=True)),
         ]
 
     def posed(self, pose: str | None = None, only: Collection[str] = ()) -> dict[str, list[Body]]:
@@ -61,8 +64,12 @@ class Stage:
         return {name: each for name, each in bodies.items() if not only or name in only}
 
     def plated(self, plate: Plate) -> dict[str, list[Body]]:
+        """In the colours in which it prints."""
         return {
-            spot.id: self.part(spot.part, spot.matrix(self.manifest.part(spot.part))) for spot in plate.spots
+            spot.id: self.part(
+                spot.part, spot.matrix(self.manifest.part(spot.part).middle), plate.colours_of(spot)
+            )
+            for spot in plate.spots
         }
 
     def picture(

@@ -5,18 +5,23 @@ from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
+from stammtisch.base import frames
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Bodies, Mesh
+from stammtisch.base.sizes import Point
 from stammtisch.base.version import GENERATOR
 from stammtisch.export.archive import zipped
-from stammtisch.kit.manifest import Manifest, Plate, Spot
+from stammtisch.kit.colours import INK, WHITE, contrast
+from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.plates import Plate, Spot
 
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _CONTENT_TYPES = (
     '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
     '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
     '<Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/>'
-    '<Default Extension="config" ContentType="application/xml"/></Types>'
+    '<Default Extension="config" ContentType="application/xml"/>'
+    '<Default Extension="xml" ContentType="application/xml"/></Types>'
 )
 _RELATIONSHIPS = (
     '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
@@ -27,65 +32,86 @@ _CORE = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
 _SLIC3R = 'xmlns:slic3rpe="http://schemas.slic3r.org/3mf/2017/06"'
 _CURA = 'xmlns:cura="http://software.ultimaker.com/xml/cura/3mf/2015/10"'
 
+# The stock patterns do not work at 100 %.
+_SOLID_IN_PRUSASLICER = {"fill_density": "100%", "fill_pattern": "rectilinear"}
+_SOLID_IN_BAMBU_STUDIO = {"sparse_infill_density": "100%", "sparse_infill_pattern": "zig-zag"}
+_SOLID_IN_CURA = {"infill_sparse_density": "100"}
+
 
 def prusa_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
     """One object a part, holding body and inlay as triangle ranges, with an item for each copy."""
-    ids = {name: index + 1 for index, name in enumerate(dict.fromkeys(spot.part for spot in plate.spots))}
+    extruders = {spot.part: spot.extruders for spot in plate.spots}
+    ids = {name: number for number, name in enumerate(extruders, start=1)}
     objects, config = [], []
     for name, object_id in ids.items():
-        objects.append(_object(object_id, name, _mesh_xml(*bodies[name])))
+        part = manifest.part(name)
+        objects.append(_object(object_id, name, _mesh_xml(bodies[name][0], part.middle, *bodies[name][1:])))
         volumes, first = [], 0
-        for extruder, mesh in enumerate(bodies[name], start=1):
+        for mesh, values in zip(bodies[name], _body_settings(name, extruders[name]), strict=True):
             last = first + len(mesh.faces) - 1
-            settings = _settings(_body_settings(name, extruder, len(bodies[name])), 'type="volume" ')
+            settings = _settings(values, 'type="volume" ')
             volumes.append(f'<volume firstid="{first}" lastid="{last}">{settings}</volume>')
             first = last + 1
-        solid = (
-            {"fill_density": "100%", "fill_pattern": "rectilinear"} if manifest.part(name).balanced else {}
-        )
-        settings = _settings({"name": name} | solid, 'type="object" ')
+        values = {"name": name, "extruder": str(extruders[name][0])}
+        settings = _settings(values | (_SOLID_IN_PRUSASLICER if part.balanced else {}), 'type="object" ')
         config.append(f'<object id="{object_id}">{settings}{"".join(volumes)}</object>')
-    items = [_item(ids[spot.part], spot, manifest) for spot in plate.spots]
+    items = [_item(ids[spot.part], spot, manifest.printer.zero) for spot in plate.spots]
     model = _model(_SLIC3R, {"slic3rpe:Version3mf": "1", "Title": title}, objects, items)
-    return _package(model, "Metadata/Slic3r_PE_model.config", config)
+    metadata = {"Slic3r_PE_model.config": f"<config>{''.join(config)}</config>"}
+    if plate.filament_change:
+        # The change comes before the layer whose top is named.
+        first_top = plate.filament_change + manifest.process.layer_height
+        metadata["Prusa_Slicer_custom_gcode_per_print_z.xml"] = _filament_change(first_top, plate.colours[0])
+    return _package(model, metadata)
+
+
+def _filament_change(height: float, body_colour: str) -> str:
+    shown = max(INK, WHITE, key=lambda each: contrast(each, body_colour))
+    code = f'<code print_z="{height:g}" type="0" extruder="1" color="{shown}" extra="" gcode="M600"/>'
+    return f'<custom_gcodes_per_print_z>{code}<mode value="SingleExtruder"/></custom_gcodes_per_print_z>'
 
 
 def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
     """One mesh a body, and for each copy a wrapper whose components they are."""
     objects: list[str] = []
     mesh_ids: dict[str, list[int]] = {}
-    for name in dict.fromkeys(spot.part for spot in plate.spots):
-        for extruder, mesh in enumerate(bodies[name], start=1):
+    for name, extruders in {spot.part: spot.extruders for spot in plate.spots}.items():
+        part = manifest.part(name)
+        for mesh, body_name, extruder in zip(bodies[name], _body_names(name), extruders, strict=False):
             mesh_ids.setdefault(name, []).append(len(objects) + 1)
-            cura = (
-                f'<metadatagroup><metadata name="cura:extruder_nr">{extruder - 1}</metadata></metadatagroup>'
-            )
-            objects.append(_object(len(objects) + 1, _body_name(name, extruder), cura + _mesh_xml(mesh)))
+            # Cura reads the settings of a mesh, and drops those of its wrapper.
+            for_cura = {"extruder_nr": str(extruder - 1)} | (_SOLID_IN_CURA if part.balanced else {})
+            content = _cura_settings(for_cura) + _mesh_xml(mesh, part.middle)
+            objects.append(_object(len(objects) + 1, body_name, content))
     items, config = [], []
     for spot in plate.spots:
         wrapper, ids = len(objects) + 1, mesh_ids[spot.part]
         components = "".join(f'<component objectid="{mesh_id}"/>' for mesh_id in ids)
         objects.append(_object(wrapper, spot.id, f"<components>{components}</components>"))
-        items.append(_item(wrapper, spot, manifest))
+        # Cura counts from the corner on every printer, and the others centre the plate.
+        items.append(_item(wrapper, spot, zero=(0, 0)))
         parts = "".join(
-            f'<part id="{mesh_id}" subtype="normal_part">'
-            f"{_settings(_body_settings(spot.part, extruder, len(ids)))}</part>"
-            for extruder, mesh_id in enumerate(ids, start=1)
+            f'<part id="{mesh_id}" subtype="normal_part">{_settings(values)}</part>'
+            for mesh_id, values in zip(ids, _body_settings(spot.part, spot.extruders), strict=True)
         )
-        solid = {"sparse_infill_density": "100%"} if manifest.part(spot.part).balanced else {}
-        config.append(
-            f'<object id="{wrapper}">{_settings({"name": spot.id, "extruder": "1"} | solid)}{parts}</object>'
-        )
-    return _package(_model(_CURA, {"Title": title}, objects, items), "Metadata/model_settings.config", config)
+        values = {"name": spot.id, "extruder": str(spot.extruders[0])}
+        settings = _settings(values | (_SOLID_IN_BAMBU_STUDIO if manifest.part(spot.part).balanced else {}))
+        config.append(f'<object id="{wrapper}">{settings}{parts}</object>')
+    model = _model(_CURA, {"Title": title}, objects, items)
+    return _package(model, {"model_settings.config": f"<config>{''.join(config)}</config>"})
 
 
-def _body_name(part: str, extruder: int) -> str:
-    return part if extruder == 1 else f"{part} inlay"
+def _body_names(part: str) -> tuple[str, str]:
+    return part, f"{part} inlay"
 
 
-def _body_settings(part: str, extruder: int, bodies: int) -> dict[str, str]:
-    """A lone body names no extruder, so that it follows the colour that the user gives its object."""
-    return {"name": _body_name(part, extruder)} | ({"extruder": str(extruder)} if bodies > 1 else {})
+def _body_settings(part: str, extruders: Sequence[int]) -> list[dict[str, str]]:
+    """A lone body names no extruder, so that it follows that of its object."""
+    if len(extruders) == 1:
+        return [{"name": part}]
+    return [
+        {"name": name, "extruder": str(each)} for name, each in zip(_body_names(part), extruders, strict=True)
+    ]
 
 
 def _settings(values: Mapping[str, str], attributes: str = "") -> str:
@@ -94,12 +120,18 @@ def _settings(values: Mapping[str, str], attributes: str = "") -> str:
     )
 
 
+def _cura_settings(values: Mapping[str, str]) -> str:
+    entries = "".join(f'<metadata name="cura:{key}">{value}</metadata>' for key, value in values.items())
+    return f"<metadatagroup>{entries}</metadatagroup>"
+
+
 @kept_with_mesh
-def _mesh_xml(*meshes: Mesh) -> str:
-    """Several meshes as one, not welded to each other."""
-    offsets = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes[:-1])])
-    vertices = np.concatenate([mesh.vertices for mesh in meshes])
-    faces = np.concatenate([mesh.faces + offset for mesh, offset in zip(meshes, offsets, strict=True)])
+def _mesh_xml(mesh: Mesh, middle: Point, *others: Mesh) -> str:
+    """As one mesh, not welded. `middle` moves to the origin, or Cura misplaces a part that is turned."""
+    meshes = (mesh, *others)
+    offsets = np.cumsum([0, *(len(each.vertices) for each in meshes[:-1])])
+    vertices = np.concatenate([each.vertices for each in meshes]) - (*middle, 0)
+    faces = np.concatenate([each.faces + offset for each, offset in zip(meshes, offsets, strict=True)])
     vertex_xml = '<vertex x="%.9g" y="%.9g" z="%.9g"/>' * len(vertices) % tuple(vertices.ravel().tolist())
     face_xml = '<triangle v1="%d" v2="%d" v3="%d"/>' * len(faces) % tuple(faces.ravel().tolist())
     return f"<mesh><vertices>{vertex_xml}</vertices><triangles>{face_xml}</triangles></mesh>"
@@ -109,8 +141,8 @@ def _object(object_id: int, name: str, content: str) -> str:
     return f'<object id="{object_id}" name={quoteattr(name)} type="model">{content}</object>'
 
 
-def _item(object_id: int, spot: Spot, manifest: Manifest) -> str:
-    columns = spot.matrix(manifest.part(spot.part))[:3].T.ravel()
+def _item(object_id: int, spot: Spot, zero: Point) -> str:
+    columns = (frames.move(-zero[0], -zero[1]) @ spot.matrix())[:3].T.ravel()
     transform = " ".join(f"{round(value, 4) + 0.0:.9g}" for value in columns)
     return f'<item objectid="{object_id}" transform="{transform}"/>'
 
@@ -124,11 +156,11 @@ def _model(namespace: str, metadata: Mapping[str, str], objects: Sequence[str], 
     )
 
 
-def _package(model: str, config_name: str, config: Sequence[str]) -> bytes:
+def _package(model: str, metadata: Mapping[str, str]) -> bytes:
     members = {
         "[Content_Types].xml": _CONTENT_TYPES,
         "_rels/.rels": _RELATIONSHIPS,
         "3D/3dmodel.model": model,
-        config_name: f"<config>{''.join(config)}</config>",
+        **{f"Metadata/{name}": text for name, text in metadata.items()},
     }
     return zipped({name: (_XML + text).encode() for name, text in members.items()})

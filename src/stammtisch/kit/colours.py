@@ -1,5 +1,7 @@
 """Parts have roles, and roles have colours."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 
 GREEN = "#3f7d5c"
@@ -36,3 +38,44 @@ COLOURS = {
     Role.DIE: WHITE,
     Role.LETTERING: INK,
 }
+
+# Below this ratio of brightness, large letters are hard to read (WCAG 2).
+_LEAST_CONTRAST = 3
+
+
+@dataclass(frozen=True)
+class Palette:
+    """The codes that the user `named`, for a kit whose first part has the role `main`."""
+
+    named: Mapping[str, str]
+    main: Role
+
+    def of(self, role: Role) -> str:
+        if not self.named:
+            return COLOURS[role]
+        return self.named.get(role) or self.named.get(self.main) or COLOURS[self.main]
+
+    def lettering_on(self, role: Role, lettered: Collection[Role]) -> str:
+        """One contrast for all `lettered` parts saves a filament, where it shows on each."""
+        if Role.LETTERING in self.named or not self.named:
+            return self.of(Role.LETTERING)
+
+        def weakest_contrast(colour: str) -> float:
+            return min(contrast(colour, self.of(each)) for each in lettered)
+
+        better, other = sorted((INK, WHITE), key=weakest_contrast, reverse=True)
+        return better if contrast(better, self.of(role)) >= _LEAST_CONTRAST else other
+
+
+def contrast(first: str, second: str) -> float:
+    """From 1 for like colours to 21 for black and white, as WCAG 2 defines it."""
+    darker, lighter = sorted(map(_luminance, (first, second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(code: str) -> float:
+    channels = (each / 255 for each in bytes.fromhex(code.removeprefix("#")))
+    red, green, blue = (
+        each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in channels
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue

@@ -5,8 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from stammtisch.base import frames
-from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Point, exact
 from stammtisch.base.version import GENERATOR
 from stammtisch.kit.assembly import Assembly
 from stammtisch.kit.findings import Finding
@@ -14,7 +13,9 @@ from stammtisch.kit.folder.files import digest, step_file
 from stammtisch.kit.folder.seal import sealed
 from stammtisch.kit.joints import Motion
 from stammtisch.kit.placements import Zone
-from stammtisch.kit.records import MAX_ENTRIES, Position, Record
+from stammtisch.kit.plates import Plate
+from stammtisch.kit.records import MAX_ENTRIES, MAX_LENGTH, Position, Record
+from stammtisch.printing.footprints import Footprint
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
 
@@ -33,8 +34,11 @@ class PartEntry(Record):
     step: str | None = None
     inlay: str | None = None
     bounds: tuple[Position, Position]
+    radius: float = MAX_LENGTH
     colour: str = "#999999"
+    inlay_colour: str | None = None
     grams: float = 0
+    inlay_grams: float | None = None
     zones: Annotated[tuple[Zone, ...], Field(max_length=MAX_ENTRIES)] = ()
     balanced: bool = False
     colour_change: tuple[float, float] | None = None
@@ -55,26 +59,25 @@ class PartEntry(Record):
         x, y, z = (high - low for low, high in zip(*self.bounds, strict=True))
         return x, y, z
 
+    @property
+    def middle(self) -> Point:
+        """Of its footprint."""
+        (left, front, _), (right, back, _) = self.bounds
+        return (left + right) / 2, (front + back) / 2
 
-class Spot(Record):
-    """Where a copy lies on a plate: the middle of its footprint, and whether it is turned by 90°."""
+    @property
+    def footprint(self) -> Footprint:
+        width, depth, _ = self.size
+        return Footprint.smaller_of(exact(width), exact(depth), self.radius)
 
-    id: str
-    part: str
-    x: float
-    y: float
-    turned: bool
+    @property
+    def colours(self) -> tuple[str, ...]:
+        """That of its body, followed by that of its inlay if it has one."""
+        return (self.colour, self.inlay_colour) if self.inlay_colour else (self.colour,)
 
-    def matrix(self, part: PartEntry) -> Array:
-        """From the part's coordinates to the bed's, which start at its corner."""
-        (left, front, _), (right, back, _) = part.bounds
-        centring = frames.move(-(left + right) / 2, -(front + back) / 2)
-        return frames.move(self.x, self.y) @ frames.turn(90 if self.turned else 0) @ centring
-
-
-class Plate(Record):
-    spots: tuple[Spot, ...]
-    filament_change: float | None = None
+    @property
+    def total_grams(self) -> float:
+        return self.grams + (self.inlay_grams or 0)
 
 
 class Inventory(Record):
@@ -101,7 +104,16 @@ class Manifest(Inventory, Assembly):
 
     @property
     def grams(self) -> float:
-        return sum(part.grams * part.quantity for part in self.parts)
+        return sum(part.total_grams * part.quantity for part in self.parts)
+
+    @property
+    def is_plated_as_pictured(self) -> bool:
+        """Or do the plates print in one colour what the pictures show in several?"""
+        return all(
+            plate.colours_of(spot)[0] == self.part(spot.part).colour
+            for plate in self.plates
+            for spot in plate.spots
+        )
 
     def finding(self, subject: str, name: str, aspect: str) -> Finding | None:
         wanted = (subject, name, aspect)

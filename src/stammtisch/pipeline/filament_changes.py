@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from stammtisch.kit.manifest import PartEntry
 from stammtisch.kit.placements import Zone
+from stammtisch.kit.plates import Plate
 from stammtisch.printing.process import Process
 
 _DECIMALS = 3
@@ -29,11 +30,31 @@ def colour_change(zones: Iterable[Zone], process: Process) -> tuple[float, float
     return ranges.pop() if len(ranges) == 1 else None
 
 
-def filament_change(parts: Sequence[PartEntry], process: Process) -> float | None:
-    """A height that shows the lettering of every lettered part on the plate, if there is one."""
-    lettered = [part for part in parts if any(zone.kind == "lettering" for zone in part.zones)]
-    ranges = [part.colour_change for part in lettered if part.colour_change]
-    if not ranges or len(ranges) < len(lettered):
+def with_filament_changes(
+    plates: Sequence[Plate], parts: Sequence[PartEntry], process: Process
+) -> tuple[Plate, ...]:
+    """A change recolours its whole plate, so it must suit every part there, and its like elsewhere."""
+    by_name = {part.name: part for part in parts}
+    loads = [[by_name[spot.part] for spot in plate.spots] for plate in plates]
+    heights = [
+        _height_for_all(load, process) if len(plate.colours) == 1 else None
+        for plate, load in zip(plates, loads, strict=True)
+    ]
+    # Each plate that loses its change may take that of another with it.
+    for _ in plates:
+        plain = {
+            part.kind for load, height in zip(loads, heights, strict=True) if not height for part in load
+        }
+        heights = [
+            None if any(part.kind in plain for part in load) else height
+            for load, height in zip(loads, heights, strict=True)
+        ]
+    return tuple(plate.changed(filament_change=height) for plate, height in zip(plates, heights, strict=True))
+
+
+def _height_for_all(parts: Sequence[PartEntry], process: Process) -> float | None:
+    ranges = [part.colour_change for part in parts if part.colour_change and not part.inlay]
+    if len(ranges) < len(parts):
         return None
     lows, highs = zip(*ranges, strict=True)
     height = process.whole_layers(max(lows))

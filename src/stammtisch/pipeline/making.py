@@ -1,21 +1,24 @@
 """From a request to a kit that is made and checked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from stammtisch.base import frames
 from stammtisch.base.mesh import Bodies
 from stammtisch.base.messages import Message
+from stammtisch.export.plates import caution_notices
 from stammtisch.export.step import ColouredSolid
-from stammtisch.kit.colours import COLOURS, Role
+from stammtisch.kit.colours import Role
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Part
 from stammtisch.pipeline.filament_changes import colour_change
+from stammtisch.pipeline.filaments import colour_notices, palette_of
 from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.request import Request
 from stammtisch.pipeline.store.parts import STORE
 from stammtisch.pipeline.store.solids import StoredPart
 from stammtisch.pipeline.weights import grams
+from stammtisch.printing.models import DETAILS
 from stammtisch.printing.process import Process
 
 Progress = Callable[[Message], None]
@@ -36,6 +39,11 @@ class BuiltKit:
     @property
     def meshes(self) -> Bodies:
         return {name: part.meshes for name, part in self.parts.items()}
+
+    @property
+    def plate_notices(self) -> tuple[Message, ...]:
+        """These are known only once the parts are made, unlike those of the request."""
+        return (*colour_notices(self.request.settings, self.manifest), *caution_notices(self.manifest))
 
     @property
     def solids(self) -> list[ColouredSolid]:
@@ -66,22 +74,28 @@ def make(request: Request, progress: Progress = quietly) -> BuiltKit:
 
 def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
     settings, layout = request.settings, request.plan.layout
-    entries = tuple(
-        _entry(part, stored[part.name], layout.quantity(part.name), settings.process)
-        for part in request.plan.parts
-    )
+    palette = palette_of(settings, request.plan)
+    inlaid = {part.role for part in request.plan.parts if stored[part.name].meshes[1:]}
+    entries = []
+    for part in request.plan.parts:
+        colours = [palette.of(part.role)]
+        if stored[part.name].meshes[1:]:
+            colours.append(palette.lettering_on(part.role, inlaid))
+        entries.append(_entry(part, stored[part.name], layout.quantity(part.name), colours, settings.process))
     return Manifest(
         **dict(layout),
         game=request.game.name,
-        settings=settings.model_dump(mode="json", exclude={"excluded"}) | settings.automatic_values(),
+        settings=settings.model_dump(mode="json", exclude=set(DETAILS)) | settings.chosen_for_the_user(),
         printer=settings.machine,
         process=settings.process,
-        parts=entries,
-        plates=arrange(layout.assembly, entries, settings.machine, settings.process),
+        parts=tuple(entries),
+        plates=arrange(layout.assembly, entries, settings),
     )
 
 
-def _entry(part: Part, stored: StoredPart, quantity: int, process: Process) -> PartEntry:
+def _entry(
+    part: Part, stored: StoredPart, quantity: int, colours: Sequence[str], process: Process
+) -> PartEntry:
     body, *inlays = stored.meshes
     low, high = (frames.triple(corner) for corner in body.bounds.round(4))
     is_die = part.role == Role.DIE
@@ -93,8 +107,11 @@ def _entry(part: Part, stored: StoredPart, quantity: int, process: Process) -> P
         stl=f"stl/{part.name}.stl",
         inlay=f"inlay/{part.name}.stl" if inlays else None,
         bounds=(low, high),
-        colour=COLOURS[part.role],
+        radius=round(body.radius, 4),
+        colour=colours[0],
+        inlay_colour=colours[1] if inlays else None,
         grams=grams(body, process, solid=is_die),
+        inlay_grams=grams(inlays[0], process, solid=True) if inlays else None,
         zones=stored.zones,
         balanced=is_die,
         colour_change=colour_change(stored.zones, process),

@@ -1,79 +1,160 @@
 """Arrange every copy of every part on as few plates as will do."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from stammtisch.base.sizes import Point
-from stammtisch.kit.manifest import PartEntry, Plate, Spot
+from stammtisch.kit.manifest import PartEntry
 from stammtisch.kit.placements import Placement
-from stammtisch.pipeline.filament_changes import filament_change
-from stammtisch.pipeline.packing import SCORES, Packer, Score, Slot, has_room
-from stammtisch.printing.areas import Area
+from stammtisch.kit.plates import Plate, Spot
+from stammtisch.pipeline.filament_changes import with_filament_changes
+from stammtisch.pipeline.filaments import filaments_of
+from stammtisch.pipeline.packing import Packing, Slot, pack
+from stammtisch.printing.footprints import Footprint, Room
 from stammtisch.printing.printers import Printer
-from stammtisch.printing.process import Process
-from stammtisch.printing.rules import BED_MARGIN, PART_SPACING
+from stammtisch.printing.rules import BED_MARGIN, START_LINE_GAP
+from stammtisch.printing.towers import tower_patches
+from stammtisch.settings.common import GameSettings
 
-# A footprint is a part with half of the spacing on every side, so it may come that much closer to an edge.
-_FOOTPRINT_MARGIN = BED_MARGIN - PART_SPACING / 2
-_SPOT_DECIMALS = 3
+_DECIMALS = 3
+
+
+class _Allowance(NamedTuple):
+    """The room that a plate may take, and what the user must then see to."""
+
+    room: Room
+    cautions: tuple[str, ...] = ()
+    centred: bool = True
 
 
 class _Copy(NamedTuple):
     id: str
     part: PartEntry
+    filaments: tuple[str, ...]
+    footprint: Footprint
 
 
-_Load = list[tuple[_Copy, Slot]]
+class _Load(NamedTuple):
+    """`packing` counts by `copies`, which may not all have found room."""
+
+    copies: Sequence[_Copy]
+    packing: Packing
+    cautions: tuple[str, ...]
 
 
 def arrange(
-    placements: Sequence[Placement], parts: Sequence[PartEntry], printer: Printer, process: Process
+    placements: Sequence[Placement], parts: Sequence[PartEntry], settings: GameSettings
 ) -> tuple[Plate, ...]:
-    """No one way of packing is best for every kit, so several are tried."""
-    by_name = {part.name: part for part in parts}
-    copies = [_Copy(each.id, by_name[each.part]) for each in placements]
-    copies.sort(key=lambda copy: round(math.prod(copy.part.size[:2])), reverse=True)
-    free = [area.grown(-_FOOTPRINT_MARGIN) for area in printer.free_areas()]
-    bed = Area(0, 0, *printer.bed[:2])
-    loads = min((_pack(copies, free, bed, score) for score in SCORES), key=len)
-    return tuple(_plate(load, free, bed, process) for load in loads)
+    filaments = filaments_of(parts, settings)
+    copies = [
+        _Copy(placement.id, part, filaments[part.name], part.footprint)
+        for part in parts
+        for placement in placements
+        if placement.part == part.name
+    ]
+    allowances = _allowances(settings.machine)
+    # Colours that share a plate waste filament at every layer, so by colour they share only to save a plate.
+    sharing = [True] if settings.plate_rule == "fewest" else [False, True][: settings.filament_count]
+    plates = min((_Arranger(settings, allowances, shares).plates(copies) for shares in sharing), key=len)
+    return with_filament_changes(plates, parts, settings.process)
 
 
-def _pack(copies: Sequence[_Copy], free: Sequence[Area], bed: Area, score: Score) -> list[_Load]:
-    plates: list[tuple[Packer, _Load]] = []
-    for copy in copies:
-        width, depth = (side + PART_SPACING for side in copy.part.size[:2])
-        for packer, load in plates:
-            if slot := packer.add(width, depth):
-                load.append((copy, slot))
-                break
-        else:
-            packer = Packer(free, score)
-            slot = packer.add(width, depth)
-            if slot is None:
-                # Only a forced kit gets here. Its part lies alone, and the checks say that it is too large.
-                packer, slot = Packer([], score), Slot(bed, turned=False)
-            plates.append((packer, [(copy, slot)]))
-    return [load for _, load in plates]
+def _allowances(printer: Printer) -> list[_Allowance]:
+    """From the one that asks nothing of the user to the one that asks most."""
+    without_a_skirt = printer.room(BED_MARGIN, START_LINE_GAP)
+    without_start_lines = printer.room(BED_MARGIN, None)
+    return [
+        _Allowance(printer.stock_room),
+        _Allowance(without_a_skirt, ("skirt",)),
+        _Allowance(without_start_lines, ("skirt", "start_lines")),
+        _Allowance(without_a_skirt, ("skirt", "centring"), centred=False),
+        _Allowance(without_start_lines, ("skirt", "start_lines", "centring"), centred=False),
+    ]
 
 
-def _plate(load: _Load, free: Sequence[Area], bed: Area, process: Process) -> Plate:
-    shift = _towards_the_middle([slot.footprint for _, slot in load], free, bed)
-    spots = []
-    for copy, slot in load:
-        x, y = (round(each, _SPOT_DECIMALS) for each in slot.footprint.shifted(*shift).middle)
-        spots.append(Spot(id=copy.id, part=copy.part.name, x=x, y=y, turned=slot.turned))
-    parts = [copy.part for copy, _ in load]
-    return Plate(spots=tuple(spots), filament_change=filament_change(parts, process))
+@dataclass(frozen=True)
+class _Arranger:
+    """Fills one plate after another. Where it `shares`, bodies of several colours may lie on one."""
+
+    settings: GameSettings
+    allowances: Sequence[_Allowance]
+    shares: bool
+
+    def plates(self, copies: Sequence[_Copy]) -> tuple[Plate, ...]:
+        waiting, plates = sorted(copies, key=self._difficulty, reverse=True), []
+        while waiting:
+            load = next(load for load in self._loads(waiting) if load.packing.slots)
+            plates.append(_plate(load))
+            placed = {spot.id for spot in plates[-1].spots}
+            waiting = [copy for copy in waiting if copy.id not in placed]
+        return tuple(plates)
+
+    def _difficulty(self, copy: _Copy) -> tuple[int, int]:
+        too_tight = sum(not each.room.holds_in_the_middle(copy.footprint) for each in self.allowances)
+        return too_tight, round(copy.footprint.area)
+
+    def _loads(self, waiting: Sequence[_Copy]) -> Iterator[_Load]:
+        """Plates with the first copy on them, best first. Those on which it finds no room are empty."""
+        first = waiting[0]
+        mates = self._mates(waiting)
+        alike = [copy for copy in mates if set(copy.filaments) <= set(first.filaments)]
+        needs_a_tower = len(set(first.filaments)) > 1
+        for allowance in self.allowances:
+            if allowance.centred or not needs_a_tower:
+                options = [(mates, tower) for tower in self._towers(mates)]
+                yield _fullest(options if needs_a_tower else [*options, (alike, None)], allowance)
+        for allowance in self.allowances:
+            yield _fullest([(alike, None)], allowance._replace(cautions=(*allowance.cautions, "tower")))
+        # A part that outgrew its plan lies alone. The checks say if it is too large.
+        yield _Load(
+            [first], Packing({0: Slot(first.footprint, *self.settings.machine.area.middle)}), ("skirt",)
+        )
+
+    def _mates(self, waiting: Sequence[_Copy]) -> list[_Copy]:
+        """The copies that the printer can make at once with the first."""
+        loaded, mates = set(waiting[0].filaments), []
+        for copy in waiting:
+            has_extruders = len(loaded | set(copy.filaments)) <= self.settings.filament_count
+            if has_extruders and (self.shares or copy.filaments[0] == waiting[0].filaments[0]):
+                loaded |= set(copy.filaments)
+                mates.append(copy)
+        return mates
+
+    def _towers(self, copies: Sequence[_Copy]) -> list[Footprint]:
+        count, height = len(_colours(copies)), max(copy.part.size[2] for copy in copies)
+        return tower_patches(count, height, self.settings.process) if count > 1 else []
 
 
-def _towards_the_middle(footprints: Sequence[Area], free: Sequence[Area], bed: Area) -> Point:
-    """Beds are flattest and warmest in the middle. An excluded area may bar the way there."""
-    lefts, fronts, rights, backs = zip(*footprints, strict=True)
-    everything = Area(min(lefts), min(fronts), max(rights), max(backs))
-    x, y = (wanted - present for wanted, present in zip(bed.middle, everything.middle, strict=True))
-    for shift in ((x, y), (x, 0.0), (0.0, y)):
-        if all(has_room(footprint.shifted(*shift), free) for footprint in footprints):
-            return shift
-    return 0.0, 0.0
+def _plate(load: _Load) -> Plate:
+    slots = [(load.copies[index], slot) for index, slot in load.packing.slots.items()]
+    colours = _colours([copy for copy, _ in slots])
+    return Plate(
+        spots=tuple(_spot(copy, slot, colours) for copy, slot in slots),
+        colours=colours,
+        tower=load.packing.tower if len(colours) > 1 else None,
+        cautions=load.cautions,
+    )
+
+
+def _fullest(options: Sequence[tuple[Sequence[_Copy], Footprint | None]], allowance: _Allowance) -> _Load:
+    """Each option is the copies to choose from, and the patch to leave for their tower."""
+    loads = []
+    for copies, tower in options:
+        packing = pack([copy.footprint for copy in copies], allowance.room, tower, allowance.centred)
+        loads.append(_Load(copies, packing, allowance.cautions))
+        if len(packing.slots) == len(copies):
+            break
+    return max(loads, key=lambda load: load.packing.area)
+
+
+def _colours(copies: Sequence[_Copy]) -> tuple[str, ...]:
+    """In the order of their extruders: the bodies first, and then the lettering."""
+    of_bodies = [copy.filaments[0] for copy in copies]
+    of_inlays = [colour for copy in copies for colour in copy.filaments[1:]]
+    return tuple(dict.fromkeys(of_bodies + of_inlays))
+
+
+def _spot(copy: _Copy, slot: Slot, colours: Sequence[str]) -> Spot:
+    x, y = round(slot.x, _DECIMALS), round(slot.y, _DECIMALS)
+    extruders = tuple(colours.index(colour) + 1 for colour in copy.filaments)
+    return Spot(id=copy.id, part=copy.part.name, x=x, y=y, turned=slot.turned, extruders=extruders)

@@ -20,6 +20,11 @@ class Area(NamedTuple):
         x0, y0, x1, y1 = corners
         return cls(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
+    @classmethod
+    def round_the_middle(cls, middle: Point, width: float, depth: float) -> "Area":
+        x, y = middle
+        return cls(x - width / 2, y - depth / 2, x + width / 2, y + depth / 2)
+
     @property
     def width(self) -> float:
         return self.right - self.left

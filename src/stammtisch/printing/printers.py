@@ -1,51 +1,106 @@
-"""Printers, and whether a part fits one."""
+"""A printer, and whether a part fits it."""
 
-import tomllib
-from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
-from typing import Annotated
+import math
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from stammtisch.base.sizes import Size, exact
-from stammtisch.printing.areas import Area, Rectangle, without
-from stammtisch.printing.rules import BED_MARGIN
+from stammtisch.base.messages import Message
+from stammtisch.base.sizes import Point, Size, exact
+from stammtisch.printing.areas import Area, Rectangle
+from stammtisch.printing.footprints import Footprint, Room
+from stammtisch.printing.rules import BED_MARGIN, SKIRT_MARGIN
 
-DEFAULT_PRINTER = "generic"
-
-
-_MOST_EXCLUDED_AREAS = 20
-Excluded = Annotated[tuple[Rectangle, ...], Field(max_length=_MOST_EXCLUDED_AREAS)]
+_MOST_AREAS = 20
+Rectangles = Annotated[tuple[Rectangle, ...], Field(max_length=_MOST_AREAS)]
+# Width, depth and height, or the diameter and height of a round bed.
+Bed = Size | tuple[float, float]
+Origin = Literal["corner", "centre"]
 
 
 class Printer(BaseModel):
+    """Its rectangles count from the bed's front left corner, wherever its own `origin` is."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     name: str
     bed: Size
-    excluded: Excluded = ()
+    shape: Literal["rectangle", "round"] = "rectangle"
+    origin: Origin = "corner"
+    excluded: Rectangles = ()
+    start_lines: Rectangles = ()
 
-    def free_areas(self) -> list[Area]:
-        """The largest rectangles of the bed that keep off all excluded areas."""
-        free = [Area(0, 0, *self.bed[:2])]
-        for corners in self.excluded:
-            free = without(free, Area.between(corners))
-        return free
+    @classmethod
+    def described(
+        cls, name: str, bed: Bed, origin: Origin, excluded: Rectangles, start_lines: Rectangles
+    ) -> Self:
+        """As its maker describes it, with the rectangles counted from `origin`."""
+        is_round = len(bed) == 2
+        width, depth, height = bed[0], bed[-2], bed[-1]
+        x, y = (width / 2, depth / 2) if origin == "centre" else (0, 0)
 
-    def excess(self, size: Size, margin: float = BED_MARGIN) -> float:
-        """By how much a part is too large in its best place, turned its best way. Up to 0 fits."""
+        def from_the_corner(rectangles: Rectangles) -> Rectangles:
+            return tuple((x0 + x, y0 + y, x1 + x, y1 + y) for x0, y0, x1, y1 in rectangles)
+
+        return cls(
+            name=name,
+            bed=(width, depth, height),
+            shape="round" if is_round else "rectangle",
+            origin="centre" if is_round else origin,
+            excluded=from_the_corner(excluded),
+            start_lines=from_the_corner(start_lines),
+        )
+
+    @property
+    def is_round(self) -> bool:
+        return self.shape == "round"
+
+    @property
+    def area(self) -> Area:
+        return Area(0, 0, *self.bed[:2])
+
+    @property
+    def zero(self) -> Point:
+        """Where the printer's own coordinates start."""
+        return self.area.middle if self.origin == "centre" else (0, 0)
+
+    @property
+    def said_bed(self) -> Message:
+        return Message(f"bed.{self.shape}", size=self.bed[1:] if self.is_round else self.bed)
+
+    def room(self, margin: float, start_line_gap: float | None) -> Room:
+        """Without a `start_line_gap`, parts may lie on the start lines."""
+        obstacles = [Area.between(corners).grown(margin) for corners in self.excluded]
+        if start_line_gap is not None:
+            obstacles += [Area.between(corners).grown(start_line_gap) for corners in self.start_lines]
+        return Room(self.area, self.is_round, margin, tuple(obstacles))
+
+    @property
+    def stock_room(self) -> Room:
+        """What a slicer's stock settings leave to the parts."""
+        return self.room(SKIRT_MARGIN, SKIRT_MARGIN)
+
+    def suits_stock_settings(self, size: Size) -> bool:
+        """Does a box of this size fit in the middle, with a skirt, and clear of the start lines?"""
         width, depth, height = size
+        return height <= self.bed[2] and self.stock_room.holds_in_the_middle(Footprint(width, depth))
+
+    def excess(self, size: Size, margin: float = BED_MARGIN, radius: float = math.inf) -> float:
+        """By how much a part is too large in its best place, turned its best way. Up to 0 fits.
+
+        No point of it is further than `radius` from its middle.
+        """
+        width, depth, height = size
+        excesses = [self._excess_beside_excluded_areas(width, depth, margin), height - self.bed[2]]
+        if self.is_round:
+            across = min(2 * radius, math.hypot(width, depth))
+            excesses.append(across + 2 * margin - self.bed[0])
+        return exact(max(excesses))
+
+    def _excess_beside_excluded_areas(self, width: float, depth: float, margin: float) -> float:
         excesses = []
-        for area in self.free_areas():
+        for area in self.room(margin=0, start_line_gap=None).free_areas():
             room = area.grown(-margin)
             excesses.append(max(width - room.width, depth - room.depth))
             excesses.append(max(depth - room.width, width - room.depth))
-        on_the_bed = min(excesses, default=max(width, depth))
-        return exact(max(on_the_bed, height - self.bed[2]))
-
-
-@cache
-def known_printers() -> Mapping[str, Printer]:
-    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    return {name: Printer(name=name, **entry) for name, entry in table.items()}
+        return min(excesses, default=max(width, depth))

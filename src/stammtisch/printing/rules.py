@@ -11,6 +11,9 @@ MIN_HINGE_CLEARANCE = 0.05
 MIN_SLIDE_CLEARANCE = 0.05
 
 BED_MARGIN = 5.0
+# The widest stock skirt is Cura's for the Ender-3: three lines, 10 mm from the parts.
+SKIRT_MARGIN = 11.2
+START_LINE_GAP = 1.0
 PART_SPACING = 3.0
 MESH_TOLERANCE = 0.01
 

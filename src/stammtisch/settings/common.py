@@ -5,11 +5,13 @@ from typing import Any, ClassVar, Literal
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Language, Message
-from stammtisch.base.sizes import Size
-from stammtisch.printing.printers import DEFAULT_PRINTER, Excluded, Printer, known_printers
+from stammtisch.printing.models import DEFAULT_PRINTER, known_models
+from stammtisch.printing.printers import Bed, Origin, Printer, Rectangles
 from stammtisch.settings.declarations import Declaration, setting
 from stammtisch.settings.process import ProcessSettings
-from stammtisch.settings.shared import Pattern, pattern_setting, print_dice_setting
+from stammtisch.settings.shared import Pattern, filaments_setting, pattern_setting, print_dice_setting
+
+PlateRule = Literal["fewest", "by-colour"]
 
 
 def cups_setting(help: str = "Extra dice cups.") -> Any:
@@ -27,20 +29,34 @@ class GameSettings(ProcessSettings):
     design_setting: ClassVar[str | None] = None
 
     printer: str = setting(DEFAULT_PRINTER, "A listed model, or a profile that you saved.")
-    bed: Size | None = setting(None, "Usable size of a printer that is not listed.")
+    bed: Bed | None = setting(None, "Usable size of a printer that is not listed.")
     label: str = setting("", "Text that is lettered on the kit.", primary=True)
     pattern: Pattern = pattern_setting()
     inlay: bool = setting(False, "Fill lettering and pips with bodies for a second colour.")
+    colour: dict[str, str] = setting({}, "The filament for each role, such as base=green, disc=ivory.")
+    plates: PlateRule | None = setting(None, "What may share a plate; by-colour once a colour is named.")
+    filaments: int | None = filaments_setting()
     print_dice: bool = print_dice_setting()
     cups: int = cups_setting()
     paper: Literal["a4", "letter"] = setting("a4", "Paper size of the guide.")
     language: Language = setting("en", "Language of the guide.")
-    excluded: Excluded = ()
+    # The rest of the printer's description. It comes with a listed model, and cannot be set.
+    origin: Origin = "corner"
+    excluded: Rectangles = ()
+    start_lines: Rectangles = ()
 
     @property
     def machine(self) -> Printer:
-        bed = self.bed or known_printers()[DEFAULT_PRINTER].bed
-        return Printer(name=self.printer, bed=bed, excluded=self.excluded)
+        bed = self.bed or known_models()[DEFAULT_PRINTER].settings["bed"]
+        return Printer.described(self.printer, bed, self.origin, self.excluded, self.start_lines)
+
+    @property
+    def plate_rule(self) -> PlateRule:
+        return self.plates or ("by-colour" if self.colour else "fewest")
+
+    @property
+    def filament_count(self) -> int:
+        return self.filaments or (2 if self.inlay else 1)
 
     @property
     def name_suffix(self) -> str:
@@ -48,8 +64,17 @@ class GameSettings(ProcessSettings):
         return ""
 
     def automatic_values(self) -> dict[str, float]:
-        """What was chosen for the settings that may be left open."""
+        """What was chosen for the game's own settings that may be left open."""
         return {}
+
+    def chosen_for_the_user(self) -> dict[str, object]:
+        """The same of all settings."""
+        return {"plates": self.plate_rule, "filaments": self.filament_count, **self.automatic_values()}
+
+    def common_conflicts(self) -> Iterator[Problem]:
+        yield from self.process_conflicts()
+        if self.inlay and self.filaments == 1:
+            yield Problem(Message("process.inlay_needs_two"), "filaments", depends_on=("inlay",))
 
     def conflicts(self) -> Iterator[Problem]:
         """Values that are each in range but do not work together."""

@@ -1,6 +1,6 @@
 """A setting is declared once; flags, help, the form, the reference and the tests read that declaration."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, Self, get_args, get_origin
@@ -11,17 +11,26 @@ from stammtisch.base import names
 from stammtisch.base.errors import BadValueError, Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import read_count, read_number
-from stammtisch.base.sizes import Size
+from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
+from stammtisch.settings.colours import read_colours
 
-Kind = Literal["switch", "count", "number", "choice", "choices", "text", "bed"]
+Kind = Literal["switch", "count", "number", "choice", "choices", "text", "bed", "colours"]
 _KINDS: dict[object, Kind] = {
     bool: "switch",
     int: "count",
+    int | None: "count",
     float: "number",
     float | None: "number",
     str: "text",
-    Size | None: "bed",
+    Bed | None: "bed",
+    dict[str, str]: "colours",
+}
+_READERS: Mapping[Kind, Callable[[object], Any]] = {
+    "switch": values.read_switch,
+    "text": values.read_text,
+    "bed": values.read_bed,
+    "colours": read_colours,
 }
 
 
@@ -72,6 +81,11 @@ class Declaration:
         return self.kind in ("count", "number")
 
     @property
+    def may_repeat(self) -> bool:
+        """As a flag."""
+        return self.kind in ("choices", "colours")
+
+    @property
     def allowed(self) -> Message:
         """The values that are accepted."""
         low, high = values.BED_SIDE_RANGE if self.kind == "bed" else (self.low, self.high)
@@ -84,7 +98,7 @@ class Declaration:
             return "automatic"
         if self.is_numeric:
             return f"{self.default:g}"
-        if self.kind == "choices":
+        if self.may_repeat:
             return ", ".join(self.default) or values.NONE
         return str(self.default).lower() or values.NONE
 
@@ -104,17 +118,16 @@ class Declaration:
             raise BadValueError(Message("value.not_a_choice"))
         if self.kind == "choices":
             return values.read_choices(value, self.choices)
-        return {"switch": values.read_switch, "text": values.read_text, "bed": values.read_bed}[self.kind](
-            value
-        )
+        return _READERS[self.kind](value)
 
 
 def _kind_and_choices(annotation: object) -> tuple[Kind, tuple[str, ...]]:
-    if get_origin(annotation) is Literal:
-        return "choice", get_args(annotation)
     if get_origin(annotation) is tuple:
         entry, _ = get_args(annotation)
         return "choices", get_args(entry)
+    for option in (annotation, *get_args(annotation)):
+        if get_origin(option) is Literal:
+            return "choice", get_args(option)
     return _KINDS[annotation], ()
 
 

@@ -4,18 +4,27 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
-from stammtisch.printing.printers import DEFAULT_PRINTER, Excluded, known_printers
+from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, FIRST_MODELS, find_model, printer_suggestion
 from stammtisch.printing.process import Process
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, other_process, read_calibrated_at
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.profiles import find_printer, printer_names
+from stammtisch.settings.profiles import (
+    ListedModel,
+    doubts_of_the_bed,
+    find_printer,
+    find_profile,
+    saved_profiles,
+)
 from stammtisch.settings.recipes import Recipe
 
+# A key of [resolved]: its printer is a profile, although a listed model goes by that name too.
+_FROM_PROFILE = "from_profile"
+_STORED_IF_SET = ("colour", "origin", "start_lines")
 _FORMAT_1_CLEARANCE = 0.3
 _FORMAT_1_RANGES = {
     f"{joint}_{end}": value
@@ -40,6 +49,7 @@ class _PrinterChoice(NamedTuple):
     values: Mapping[str, Any]
     notices: tuple[Message, ...] = ()
     calibrated_at: Process | None = None
+    is_listed: bool = False
 
 
 def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mapping[str, object]) -> Resolution:
@@ -47,11 +57,15 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
     keyed, key_problems = declared.read(recipe.choices, recipe.source)
     stored, stored_problems = _read_resolved(declared, recipe)
     stored_at = stored.pop(CALIBRATED_AT, Process())
+    was_a_profile = stored.pop(_FROM_PROFILE, False) and flagged.get("printer") is None
     problems = [*recipe.problems, *flag_problems, *key_problems, *stored_problems]
+    if flagged.get("colour"):
+        # A flag names one role, and must not lose the recipe's others.
+        flagged["colour"] = (stored | keyed).get("colour", {}) | flagged["colour"]
     chosen = {key: value for key, value in (keyed | flagged).items() if value is not None}
 
     try:
-        printer = _choose_printer(chosen, stored)
+        printer = _choose_printer(chosen, stored, was_a_profile)
     except InputError as error:
         source = "" if "printer" in flagged else recipe.source
         problems += [problem.found_in(source) for problem in error.problems]
@@ -59,20 +73,28 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
     profile = {key: value for key, value in printer.values.items() if key in declared.model_fields}
 
     notices = list(printer.notices)
+    notices += doubts_of_the_bed(chosen.get("bed"))
     if "printer" in flagged:
         flagged["printer"] = printer.name
         winning_keys = _differing(keyed, profile, besides=flagged)
         notices += [Message("printer.key_wins", key=key, printer=printer.name) for key in winning_keys]
-    if names.fold(stored.get("printer", "")) == names.fold(printer.name):
-        for key in _differing(stored, profile, besides={*chosen, "excluded"}):
+    if names.fold(stored.get("printer", printer.name)) == names.fold(printer.name):
+        for key in _differing(stored, profile, besides={*chosen, *DETAILS}):
             before, now = f"{key} = {names.quote(stored[key])}", names.quote(profile[key])
             notices.append(Message("printer.profile_wins", stored=before, value=now, printer=printer.name))
+    else:
+        stored.pop("filaments", None)  # They were those of another printer.
 
     settings = declared.model_validate(stored | profile | chosen | {"printer": printer.name})
     not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
     idle = {name for name, each in declared.declarations().items() if not each.offered}
+    idle |= {
+        name for name in _STORED_IF_SET if getattr(settings, name) == declared.model_fields[name].default
+    }
     resolved: dict[str, object] = {"printer": printer.name}
     resolved |= {key: value for key, value in not_chosen.items() if key not in idle}
+    if find_model(printer.name) and not printer.is_listed:
+        resolved[_FROM_PROFILE] = True
 
     found_at = _calibrations(settings, not_chosen, printer, stored_at)
     notices += other_process(found_at, settings)
@@ -101,42 +123,49 @@ def _differing(given: Mapping[str, Any], profile: Mapping[str, Any], besides: Co
 def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> tuple[dict[str, Any], list[Problem]]:
     source = f"{recipe.source} [resolved]"
     entries = dict(recipe.resolved)
-    excluded = entries.pop("excluded", None)
+    details = {name: entries.pop(name) for name in DETAILS if name in entries}
+    was_a_profile = entries.pop(_FROM_PROFILE, False) is True
     calibrated_at = entries.pop(CALIBRATED_AT, None)
     sound, problems = declared.read(entries, source)
     if recipe.format == 1 and recipe.was_built:
-        sound = dict(declared.format_1_values) | _without_old_defaults(sound)
+        was_a_profile = not names.find(sound.get("printer", DEFAULT_PRINTER), FIRST_MODELS)
+        sound = dict(declared.format_1_values) | _without_old_defaults(sound, was_a_profile)
+    if was_a_profile:
+        sound[_FROM_PROFILE] = True
     if calibrated_at is not None:
         sound[CALIBRATED_AT], faults = read_calibrated_at(calibrated_at, source)
         problems += faults
-    if excluded is not None:
+    for name, value in details.items():
         try:
-            areas = TypeAdapter(Excluded, config={"allow_inf_nan": False})
-            sound["excluded"] = areas.validate_python(excluded)
+            sound[name] = getattr(declared.model_validate({name: value}), name)
         except ValidationError:
-            message = Message("recipe.bad_excluded", value=names.quote(excluded))
-            problems.append(Problem(message, "excluded", source))
+            kind = "recipe.bad_origin" if name == "origin" else "recipe.bad_rectangles"
+            problems.append(Problem(Message(kind, name=name, value=names.quote(value)), name, source))
     return sound, problems
 
 
-def _without_old_defaults(stored: Mapping[str, Any]) -> dict[str, Any]:
+def _without_old_defaults(stored: Mapping[str, Any], was_a_profile: bool) -> dict[str, Any]:
     """Format 1 stored defaults that follow the layers now. A profile's 0.3 was a calibration, and stays."""
     defaults = dict(_FORMAT_1_RANGES)
-    if names.find(stored.get("printer", DEFAULT_PRINTER), known_printers()):
+    if not was_a_profile:
         defaults["clearance"] = _FORMAT_1_CLEARANCE
     return {key: value for key, value in stored.items() if defaults.get(key) != value}
 
 
-def _choose_printer(chosen: Mapping[str, Any], stored: Mapping[str, Any]) -> _PrinterChoice:
+def _choose_printer(
+    chosen: Mapping[str, Any], stored: Mapping[str, Any], was_a_profile: bool
+) -> _PrinterChoice:
     typed = chosen.get("printer", stored.get("printer", DEFAULT_PRINTER))
-    if found := find_printer(typed):
+    bed = chosen.get("bed", stored.get("bed"))
+    is_stored = stored and bed and names.fold(typed) == names.fold(stored.get("printer", typed))
+    if found := find_profile(typed) if is_stored and was_a_profile else find_printer(typed):
         name, profile = found
         keeps_stored_bed = name == DEFAULT_PRINTER and "printer" not in chosen and "bed" in stored
-        return _PrinterChoice(name, {} if keeps_stored_bed else profile.values(), (), profile.calibrated_at)
-    bed = chosen.get("bed", stored.get("bed"))
-    if stored and bed and names.fold(typed) == names.fold(stored.get("printer", typed)):
+        values = {} if keeps_stored_bed else profile.values()
+        return _PrinterChoice(name, values, (), profile.calibrated_at, isinstance(profile, ListedModel))
+    if is_stored:
         notice = Message("printer.not_installed", name=names.quote(typed), bed=bed)
         return _PrinterChoice(typed, {}, (notice,))
-    suggestion = names.suggestion(typed, printer_names())
+    suggestion = printer_suggestion(typed, saved_profiles())
     unknown = Message("printer.unknown", name=names.quote(typed), suggestion=suggestion)
     raise InputError(Problem(unknown, "printer"))

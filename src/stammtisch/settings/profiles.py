@@ -16,13 +16,25 @@ from stammtisch.base.errors import InputError, Problem, WriteError, refuse
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import format_objection
 from stammtisch.base.reading import decode, read_limited
-from stammtisch.base.sizes import Size, show_size
-from stammtisch.printing.printers import DEFAULT_PRINTER, known_printers
+from stammtisch.base.sizes import show_size
+from stammtisch.printing.models import (
+    DEFAULT_PRINTER,
+    FIRST_MODELS,
+    find_model,
+    known_models,
+    printer_suggestion,
+)
+from stammtisch.printing.printers import Bed
 from stammtisch.printing.process import Process
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, read_calibrated_at
 from stammtisch.settings.declarations import setting
 from stammtisch.settings.process import ProcessSettings
-from stammtisch.settings.shared import clearance_setting, hinge_clearance_setting, slide_clearance_setting
+from stammtisch.settings.shared import (
+    clearance_setting,
+    filaments_setting,
+    hinge_clearance_setting,
+    slide_clearance_setting,
+)
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES, parse_toml
 
 PROFILE_FORMAT = 1
@@ -31,7 +43,8 @@ _NAME = re.compile(r"\w[\w .+-]{0,59}")
 
 class Profile(ProcessSettings):
     like: str = setting(DEFAULT_PRINTER, "The listed model that has the same bed.")
-    bed: Size | None = setting(None, "Usable size, if no listed model has it.")
+    bed: Bed | None = setting(None, "Usable size, if no listed model has it.")
+    filaments: int | None = filaments_setting("How many filaments it holds at once.")
     clearance: float | None = clearance_setting("The number on the nut that turned best.")
     hinge_clearance: float | None = hinge_clearance_setting(None, "The number on the flap that fell best.")
     slide_clearance: float | None = slide_clearance_setting(None, "The number on the keeper that slid best.")
@@ -39,9 +52,8 @@ class Profile(ProcessSettings):
 
     def values(self) -> dict[str, Any]:
         """The settings that this printer stands for."""
-        model = known_printers()[self.like]
         own = self.model_dump(exclude={"like", CALIBRATED_AT}, exclude_none=True)
-        return {"bed": model.bed, "excluded": model.excluded} | own
+        return dict(known_models()[self.like].settings) | own
 
 
 class ListedModel(Profile):
@@ -59,18 +71,33 @@ def saved_profiles() -> dict[str, Path]:
 
 
 def printer_names() -> list[str]:
-    return list(dict.fromkeys([*known_printers(), *saved_profiles()]))
+    return list(dict.fromkeys([*known_models(), *saved_profiles()]))
 
 
-def find_printer(name: str) -> tuple[str, Profile] | None:
-    """A saved or listed printer under its proper name. Saved ones win, so a new model never hides one."""
+def find_profile(name: str) -> tuple[str, Profile] | None:
+    """A saved printer under its proper name."""
     saved = saved_profiles()
     if found := names.find(name, saved):
         entries = _open(saved[found]).unwrap()
         return found, Profile(**_validate(entries, str(saved[found])))
-    if found := names.find(name, known_printers()):
-        return found, ListedModel(like=found)
     return None
+
+
+def find_printer(name: str) -> tuple[str, Profile] | None:
+    """A saved or listed printer. Saved ones win, so a new model never hides one."""
+    if found := find_profile(name):
+        return found
+    if model := find_model(name):
+        # A recipe stores the id, and must mean the same printer when it is built again.
+        return find_profile(model.id) or (model.id, ListedModel(like=model.id))
+    return None
+
+
+def doubts_of_the_bed(bed: Bed | None) -> list[Message]:
+    """Printers with a round bed are higher than wide, so two other lengths may be a width and a depth."""
+    if bed and len(bed) == 2 and bed[1] <= bed[0]:
+        return [Message("notice.round_bed", diameter=bed[0], height=bed[1])]
+    return []
 
 
 def save_profile(name: str, typed: Mapping[str, object]) -> Path:
@@ -78,7 +105,7 @@ def save_profile(name: str, typed: Mapping[str, object]) -> Path:
     name = names.as_seen(name)
     if not _NAME.fullmatch(name):
         raise InputError(Message("printer.bad_name", name=names.quote(name)))
-    if model := names.find(name, known_printers()):
+    if model := names.find(name, FIRST_MODELS):
         raise InputError(Message("printer.name_is_a_model", model=model))
     changes = _validate(typed, "")
     path = profile_folder() / f"{name}.toml"
@@ -125,9 +152,10 @@ def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
         values[CALIBRATED_AT], faults = read_calibrated_at(table, source)
         problems += faults
     if like := values.get("like"):
-        values["like"] = names.find(like, known_printers())
-        if values["like"] is None:
-            advice = names.suggestion(like, known_printers())
+        if model := find_model(like):
+            values["like"] = model.id
+        else:
+            advice = printer_suggestion(like)
             unknown = Message("printer.unknown_model", name=names.quote(like), suggestion=advice)
             problems.append(Problem(unknown, "like", source))
     elif "like" in values:

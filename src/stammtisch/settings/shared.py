@@ -45,3 +45,7 @@ def axle_setting() -> Any:
 
 def dice_size_setting() -> Any:
     return setting(STANDARD_DIE, "Edge length of the dice.", low=10, high=25, unit="mm", step=0.5)
+
+
+def filaments_setting(help: str = "How many the printer holds at once; 1, or 2 with inlay.") -> Any:
+    return setting(None, help, low=1, high=16)

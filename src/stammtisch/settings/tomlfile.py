@@ -19,7 +19,7 @@ _BLANKS = " \t"
 _COMMENT = re.compile(f"#[^{_QUOTES}]*$")
 _ENTRY = re.compile(r"\s*\w[^=]*=")
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d*),(\d+)\s*(mm)?")
-_NUMBERS = re.compile(r"[\[(]?\s*\d[\d.]*(\s*[,;]\s*\d[\d.]*){2}\s*[\])]?")
+_NUMBERS = re.compile(r"[\[(]?\s*\d[\d.]*(\s*[,;]\s*\d[\d.]*){1,2}\s*[\])]?")
 
 
 def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Problem]]:

@@ -3,17 +3,19 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import cast
 
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import as_seen, find, fold, quote
 from stammtisch.base.numerals import as_typed, read_number
-from stammtisch.base.sizes import Size
+from stammtisch.printing.printers import Bed
 
 BED_SIDE_RANGE = (50, 1000)
 LONGEST_TEXT = 200
 NONE = "none"
 
+_DIAMETER_SIGN = re.compile(r"^[ø⌀d](?=[^x×*]+[x×*][^x×*]+$)")
 _SWITCHES = {
     **dict.fromkeys(("true", "yes", "on", "ja", "1"), True),
     **dict.fromkeys(("false", "no", "off", "nein", "0"), False),
@@ -51,18 +53,21 @@ def read_choices(value: object, choices: Sequence[str]) -> tuple[str, ...]:
     return tuple(choice for choice in choices if choice in found.values())
 
 
-def read_bed(value: object) -> Size:
-    sides: Iterable[object] = re.split(r"[x×*]", as_typed(value))
+def read_bed(value: object) -> Bed:
+    """Three lengths, or the diameter and the height of a round bed."""
+    sides: Iterable[object] = re.split(r"[x×*]", _DIAMETER_SIGN.sub("", as_typed(value)))
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set):
         sides = value
     try:
-        width, depth, height = (read_number(side, "mm") for side in sides)
+        lengths = [read_number(side, "mm") for side in sides]
     except (TypeError, ValueError):
         raise BadValueError(Message("value.not_a_bed")) from None
+    if len(lengths) not in (2, 3):
+        raise BadValueError(Message("value.not_a_bed"))
     shortest, longest = BED_SIDE_RANGE
-    if not all(math.isfinite(side) and shortest <= side <= longest for side in (width, depth, height)):
+    if not all(math.isfinite(side) and shortest <= side <= longest for side in lengths):
         raise BadValueError(Message("value.out_of_range"))
-    return width, depth, height
+    return cast(Bed, tuple(lengths))
 
 
 def assignment(name: str, number: float) -> str:

@@ -9,6 +9,7 @@ from nicegui.elements.mixins.value_element import ValueElement
 from stammtisch.base import names
 from stammtisch.base.errors import Problem
 from stammtisch.base.sizes import show_size
+from stammtisch.settings.colours import show_colours
 from stammtisch.settings.common import own_first
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.profiles import printer_names
@@ -23,6 +24,8 @@ def as_text(value: object) -> str:
     """A value as a field or a URL holds it."""
     if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
         return ",".join(value)
+    if isinstance(value, dict):
+        return show_colours(value)
     if isinstance(value, tuple):
         return show_size(value, "x")
     if isinstance(value, bool):

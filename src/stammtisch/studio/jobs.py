@@ -31,6 +31,7 @@ ASSEMBLED, PLATES = "assembled", "plates"
 _BED_COLOUR = "#55595f"
 _BED_THICKNESS = 2.0
 _BED_GAP = 20.0
+_BED_SIDES = 96
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Snapshot:
     parts: Mapping[str, bytes]
     section: Section | None
     shopping: tuple[Message, ...]
+    plate_notices: tuple[Message, ...]
 
 
 def archive(request: Request) -> bytes:
@@ -102,6 +104,7 @@ def snapshot(request: Request) -> Snapshot:
         {name: mesh.stl for name, mesh in meshes.items()},
         section_of(Scene(manifest, meshes)),
         tuple(shopping_list(manifest, request.plan.dice)),
+        built.plate_notices,
     )
 
 
@@ -123,7 +126,11 @@ def _stl(mesh: Mesh, chosen_faces: bytes) -> tuple[bytes, str]:
 
 def _on_plates(stage: Stage) -> Iterator[tuple[str, list[Body]]]:
     width, depth, _ = stage.manifest.printer.bed
-    bed = Mesh.from_solid(Manifold.cube((width, depth, _BED_THICKNESS)))
+    slab = Manifold.cube((width, depth, _BED_THICKNESS))
+    if stage.manifest.printer.is_round:
+        slab = Manifold.cylinder(_BED_THICKNESS, width / 2, circular_segments=_BED_SIDES)
+        slab = slab.translate((width / 2, depth / 2, 0))
+    bed = Mesh.from_solid(slab)
     for index, plate in enumerate(stage.manifest.plates):
         row, column = divmod(index, 3)
         corner = frames.move(column * (width + _BED_GAP), row * (depth + _BED_GAP))

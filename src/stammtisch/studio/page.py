@@ -128,7 +128,7 @@ class Tab:
             self._wanted = None
             self._trouble.text = SAY("last_that_worked") if self._shown else ""
         else:
-            self._in_effect = dict(request.settings) | request.settings.automatic_values()
+            self._in_effect = dict(request.settings) | request.settings.chosen_for_the_user()
             self._form.fill(self._typed, self._in_effect)
             self._wanted = request
             if not self._is_building:
@@ -154,7 +154,7 @@ class Tab:
     def _show(self, request: Request, snapshot: jobs.Snapshot) -> None:
         self._shown, self._snapshot, self._archive = request, snapshot, None
         self._viewer.show(snapshot)
-        self._notices.text = " ".join(map(str, request.notices))
+        self._notices.text = " ".join(map(str, (*request.notices, *snapshot.plate_notices)))
         with self._section.clear():
             results.show_section(snapshot)
         with self._parts.clear():

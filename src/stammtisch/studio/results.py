@@ -2,10 +2,9 @@
 
 from nicegui import ui
 
-from stammtisch.base.messages import Message
 from stammtisch.base.sizes import show_size
 from stammtisch.export.findings import grouped, tally
-from stammtisch.export.listing import parts_on
+from stammtisch.export.plates import filament_lines, plate_advice, plate_line
 from stammtisch.studio.jobs import Snapshot
 from stammtisch.studio.words import SAY
 
@@ -40,12 +39,16 @@ def show_parts(snapshot: Snapshot, parts_url: str) -> None:
             ui.label(f"{part.quantity} ×")
             ui.label(part.name).classes("font-medium")
             ui.label(f"{show_size(part.size, decimals=1)} mm").classes("quiet")
-            ui.label(f"{part.grams:.1f} g").classes("text-right")
+            ui.label(f"{part.total_grams:.1f} g").classes("text-right")
             ui.link("STL", f"{parts_url}/{part.name}.stl").props(f'download aria-label="{part.name}.stl"')
     for number, plate in enumerate(manifest.plates, start=1):
-        ui.label(str(Message("summary.plate", number=number, parts=parts_on(plate, manifest)))).classes(
-            "quiet"
-        )
+        with ui.row().classes("items-baseline no-wrap gap-1").props("data-testid=plate"):
+            for colour in plate.colours if manifest.is_plated_as_pictured else ():
+                ui.element().classes("swatch").style(f"background: {colour}")
+            lines = (plate_line(number, plate, manifest), *plate_advice(plate, manifest))
+            ui.label(" ".join(map(str, lines))).classes("quiet")
+    for line in filament_lines(manifest):
+        ui.label(str(line)).classes("quiet")
     if snapshot.shopping:
         ui.label(SAY("buy")).classes("heading pt-2")
         for line in snapshot.shopping:

@@ -6,20 +6,29 @@ import numpy as np
 
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.parts.soundness import centre_of_mass
-from stammtisch.checks.report import Report, fails
+from stammtisch.checks.report import Report, fails, warns
 from stammtisch.kit.findings import Finding
+from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MESH_TOLERANCE
 
 MAX_IMBALANCE = 0.01
+MAX_PRINTED_IMBALANCE = 0.1
+# A slicer's bridges and gap fill move the centre of mass by up to this, even at 100 % infill.
+SLICER_IMBALANCE = 0.05
 MAX_SIDE_DIFFERENCE = 0.05
 MAX_FACE_DIFFERENCE_PERCENT = 3.0
 
 
-def check_die(name: str, mesh: Mesh) -> Iterator[Finding]:
+def check_die(name: str, mesh: Mesh, process: Process) -> Iterator[Finding]:
     report = Report("balance", name)
     offset = float(np.linalg.norm(centre_of_mass(mesh) - mesh.bounds.mean(axis=0)))
     loaded = fails("loaded", offset=offset)
     yield report.at_most("centre of mass", offset, MAX_IMBALANCE, "mm", loaded)
+
+    printed = _offset_in_layers(mesh, process.layer_height) + SLICER_IMBALANCE
+    yield report.at_most(
+        "if printed solid", printed, MAX_PRINTED_IMBALANCE, "mm", warns("uneven", offset=printed)
+    )
 
     sides = np.ptp(mesh.bounds, axis=0)
     no_cube = fails("no_cube", size=tuple(sides))
@@ -29,6 +38,23 @@ def check_die(name: str, mesh: Mesh) -> Iterator[Finding]:
     difference = 100 * (1 - min(areas) / max(areas)) if max(areas) else 100
     unlike = fails("unlike_faces", least=min(areas), most=max(areas))
     yield report.at_most("faces", difference, MAX_FACE_DIFFERENCE_PERCENT, "%", unlike)
+
+
+def _offset_in_layers(mesh: Mesh, layer_height: float) -> float:
+    """From the middle of the printed stack to its centre of mass. Each layer is cut at its own middle."""
+    bottom, top = mesh.bounds[:, 2]
+    heights = np.arange(bottom + layer_height / 2, top, layer_height)
+    area, moment = 0.0, np.zeros(3)
+    for height in heights:
+        for outline in mesh.solid.slice(height).to_polygons():
+            following = np.roll(outline, -1, axis=0)
+            # Each edge makes a triangle with the origin. Those of a hole have a negative area.
+            areas = (outline[:, 0] * following[:, 1] - outline[:, 1] * following[:, 0]) / 2
+            area += areas.sum()
+            moment += (*(areas @ (outline + following) / 3), areas.sum() * height)
+    if area <= 0:
+        return 0
+    return float(np.linalg.norm(moment / area - (*mesh.bounds.mean(axis=0)[:2], heights.mean())))
 
 
 def _landing_areas(mesh: Mesh) -> list[float]:

@@ -25,7 +25,7 @@ _EXEMPT_KINDS = ("thread", "lettering")
 
 def check_printability(part: PartEntry, mesh: Mesh, manifest: Manifest, is_edited: bool) -> Iterator[Finding]:
     size = frames.triple(np.ptp(mesh.bounds, axis=0))
-    room = -manifest.printer.excess(size, margin=0)
+    room = -manifest.printer.excess(size, margin=0, radius=mesh.radius)
     yield Report("printability", part.name).at_least("bed room", room, 0, "mm", fails("too_large", size=size))
     exempt = tuple(zone for zone in part.zones if zone.kind in _EXEMPT_KINDS)
     yield from _check_shape(part.name, mesh, exempt, manifest.process, allows_relief=is_edited)

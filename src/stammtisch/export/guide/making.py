@@ -1,6 +1,6 @@
 """The pages on printing and assembly. Every figure on them is read from the kit."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from reportlab.lib.units import mm
@@ -8,12 +8,11 @@ from reportlab.platypus import Flowable
 
 from stammtisch.base import frames
 from stammtisch.base.phrases import Phrases
-from stammtisch.export.advice import filament_change_for, shopping_list
+from stammtisch.export.advice import shopping_list
 from stammtisch.export.guide import style
 from stammtisch.export.guide.beads import why_layers_matter
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.export.guide.tuning import tight_or_loose
-from stammtisch.export.listing import counted
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
 from stammtisch.kit.guide import AssemblyStep, Guide
@@ -38,15 +37,7 @@ def printing_page(
         Picture(stage.photo(pixels(width * 0.7, _COVER_HEIGHT))),
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),
-        text(
-            phrases(
-                "print.total",
-                grams=round(manifest.grams),
-                material=manifest.process.material.upper(),
-                bed=_size(manifest.printer.bed, phrases),
-            )
-        ),
-        *map(text, _plates(manifest, settings, guide, phrases)),
+        text(phrases("print.total", grams=round(manifest.grams), material=manifest.process.material.upper())),
         text(phrases("slicer.heading"), HEADING),
         *map(text, _slicer_advice(manifest, phrases)),
     ]
@@ -80,7 +71,7 @@ def _size(size: Sequence[float], phrases: Phrases) -> str:
     return " × ".join(phrases.number(round(side, 1)) for side in size)
 
 
-def _title_of(kind: str, guide: Guide, phrases: Phrases) -> str:
+def title_of(kind: str, guide: Guide, phrases: Phrases) -> str:
     return guide.part_names.get(kind) or str(phrases.table("parts").get(kind, kind))
 
 
@@ -95,13 +86,13 @@ def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> 
         rows.append(
             [
                 _thumbnail(stage, parts),
-                [text(_title_of(kind, guide, phrases), STRONG), text(files, SMALL)],
+                [text(title_of(kind, guide, phrases), STRONG), text(files, SMALL)],
                 text(
                     str(first.quantity) if first is last else phrases("print.one_each", count=first.quantity),
                     CELL,
                 ),
                 text(_size(last.size, phrases), CELL),
-                text(phrases.number(round(sum(part.grams * part.quantity for part in parts), 1)), CELL),
+                text(phrases.number(round(sum(part.total_grams * part.quantity for part in parts), 1)), CELL),
             ]
         )
     widths = [_THUMBNAIL[0] + 4 * mm, 0, 20 * mm, 42 * mm, 24 * mm]
@@ -126,15 +117,6 @@ def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
     return Picture(render(bodies, pixels(*_THUMBNAIL), _FROM_ABOVE if len(parts) > 1 else None))
 
 
-def _plates(manifest: Manifest, settings: GameSettings, guide: Guide, phrases: Phrases) -> Iterator[str]:
-    for number, plate in enumerate(manifest.plates, start=1):
-        counts = Counter(manifest.part(spot.part).kind for spot in plate.spots)
-        titled = sorted((_title_of(kind, guide, phrases), count) for kind, count in counts.items())
-        line = phrases("print.plate", number=number, parts=[counted(title, count) for title, count in titled])
-        height = filament_change_for(plate, settings)
-        yield f"{line} {phrases('print.filament_change', height=height)}" if height else line
-
-
 def _slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
     yield phrases(
         "slicer.settings",
@@ -145,7 +127,5 @@ def _slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
         skins=SKIN_LAYERS,
         infill=INFILL_PERCENT,
     )
-    if any(part.inlay for part in manifest.parts):
-        yield phrases("slicer.inlay")
     if any(part.balanced for part in manifest.parts):
         yield phrases("slicer.dice")

@@ -63,7 +63,13 @@ class Settings(GameSettings):
         def board(width: float, height: float, well: float) -> TraySize | CaseSize:
             return style(self.flaps, FlapSize(width, height, hinge), well, self.dice_size)
 
+        # A tray leaves room for a skirt if it can. Printed cases rely on the rule that has none.
+        smallest = board(widths[-1], heights[-1], wells[-1])
+        keeps_margins = self.style == "tray" and machine.suits_stock_settings(smallest.room_on_the_bed)
+
         def fits(size: BoardSize) -> bool:
+            if keeps_margins:
+                return machine.suits_stock_settings(size.room_on_the_bed)
             return machine.excess(size.room_on_the_bed) <= 0
 
         width = next((each for each in widths if fits(board(each, heights[-1], wells[-1]))), widths[-1])

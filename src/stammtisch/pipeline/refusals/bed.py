@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message, Words
-from stammtisch.base.sizes import Size
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.remedies import other_designs, single_changes
 from stammtisch.printing.areas import Area
+from stammtisch.printing.printers import Printer
 from stammtisch.printing.rules import BED_MARGIN
 from stammtisch.settings.values import assignment
 
@@ -17,20 +17,20 @@ def bed_problems(draft: Draft) -> Iterator[Problem]:
     if draft.fits_the_bed():
         return
     machine = draft.settings.machine
-    part = max(draft.plan.parts, key=lambda each: machine.excess(each.bounds.size))
+    part = max(draft.plan.parts, key=draft.excess)
     remedies = single_changes(draft, Draft.fits_the_bed)
     ways: list[Words] = [assignment(name, value) for name, value in remedies.items()]
     left_open = [] if remedies else _to_leave_open(draft)
     if left_open:
         ways.append(Message("bed.left_out", settings=left_open))
     ways += other_designs(draft, Draft.fits_the_bed)
-    ways.append(Message("bed.larger", size=_smallest_bed(draft)))
+    ways.append(Message("bed.larger", bed=_smallest_printer(draft).said_bed))
     message = Message(
         "bed.too_small",
         part=part.name,
         size=part.bounds.size,
-        excess=float(machine.excess(part.bounds.size)),
-        bed=machine.bed,
+        excess=float(draft.excess(part)),
+        bed=machine.said_bed,
         margin=BED_MARGIN,
         ways=ways,
     )
@@ -46,13 +46,14 @@ def _to_leave_open(draft: Draft) -> list[str]:
     return given if given and draft.changed(**dict.fromkeys(given)).fits_the_bed() else []
 
 
-def _smallest_bed(draft: Draft) -> Size:
+def _smallest_printer(draft: Draft) -> Printer:
     """Wide enough to hold every part to the right of all excluded areas."""
     machine = draft.settings.machine
     kept_free = max((Area.between(corners).right for corners in machine.excluded), default=0)
     widths, depths, heights = zip(*(part.bounds.size for part in draft.plan.parts), strict=True)
     needed = (max(widths) + 2 * BED_MARGIN + kept_free, max(depths) + 2 * BED_MARGIN, max(heights))
-    width, depth, height = (
-        max(side, math.ceil(least)) for side, least in zip(machine.bed, needed, strict=True)
-    )
-    return width, depth, height
+    if machine.is_round:
+        diameter = 2 * (max(part.bounds.radius for part in draft.plan.parts) + BED_MARGIN + kept_free)
+        needed = (diameter, diameter, max(heights))
+    bed = (max(side, math.ceil(least)) for side, least in zip(machine.bed, needed, strict=True))
+    return machine.model_copy(update={"bed": tuple(bed)})

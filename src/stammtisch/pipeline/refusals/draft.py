@@ -29,15 +29,17 @@ class Draft:
 
     @property
     def conflicts(self) -> list[Problem]:
-        return [*self.settings.process_conflicts(), *self.settings.conflicts()]
+        return [*self.settings.common_conflicts(), *self.settings.conflicts()]
 
     @cached_property
     def plan(self) -> Plan:
         return with_accessories(self.game.plan(self.settings), self.settings)
 
+    def excess(self, part: Part) -> float:
+        return self.settings.machine.excess(part.bounds.size, radius=part.bounds.radius)
+
     def fits_the_bed(self) -> bool:
-        machine = self.settings.machine
-        return all(machine.excess(part.bounds.size) <= 0 for part in self.plan.parts)
+        return all(self.excess(part) <= 0 for part in self.plan.parts)
 
     def illegible_parts(self) -> list[Part]:
         process = self.settings.process

@@ -1,0 +1,79 @@
+"""The listed printers, and the names by which people know them."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from stammtisch.base import names
+from stammtisch.base.messages import Message
+from stammtisch.printing.printers import Printer
+
+DEFAULT_PRINTER = "generic"
+# Release 0.1.0 listed these alone. Users may have given any other name to a profile of their own.
+FIRST_MODELS = (
+    DEFAULT_PRINTER,
+    "bambu-a1",
+    "bambu-a1-mini",
+    "bambu-p1s",
+    "bambu-x1c",
+    "creality-k1",
+    "ender-3-v3",
+    "prusa-core-one",
+    "prusa-mini",
+    "prusa-mk4",
+    "prusa-xl",
+    "sovol-sv06",
+)
+# What describes a printer besides its bed, and what that is where a model does not say.
+DETAILS: Mapping[str, Any] = {"origin": "corner", "excluded": (), "start_lines": ()}
+
+
+@dataclass(frozen=True)
+class Model:
+    """`settings` describe its bed, and `spellings` are what may be typed for it."""
+
+    id: str
+    maker: str
+    name: str
+    settings: Mapping[str, Any]
+    spellings: tuple[str, ...]
+
+    @property
+    def printer(self) -> Printer:
+        return Printer.described(self.id, **self.settings)
+
+
+@cache
+def known_models() -> Mapping[str, Model]:
+    """By id, with those of one maker together."""
+    makers = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    models = {}
+    for maker, entries in makers.items():
+        prefixes = [maker, *entries.pop("also", [])]
+        for model_id, entry in entries.items():
+            name = entry.pop("name")
+            own = [name, *entry.pop("also", [])]
+            spellings = [model_id, *(f"{prefix} {each}" for prefix in prefixes for each in own)]
+            spellings += [each for each in own if any(map(str.isalpha, each))]
+            settings = dict(DETAILS) | {key: _frozen(value) for key, value in entry.items()}
+            models[model_id] = Model(model_id, maker, name, settings, tuple(spellings))
+    return models
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def find_model(typed: str) -> Model | None:
+    return next((each for each in known_models().values() if names.find(typed, each.spellings)), None)
+
+
+def printer_suggestion(typed: str, profiles: Iterable[str] = ()) -> Message:
+    """The ids and profiles that may be meant."""
+    meanings = {spelling: each.id for each in known_models().values() for spelling in each.spellings}
+    meanings |= {name: name for name in profiles}
+    meant = dict.fromkeys(meanings[spelling] for spelling in names.nearest(typed, meanings))
+    return Message("suggestion.nearest", names=list(meant)) if meant else Message("printer.see_list")

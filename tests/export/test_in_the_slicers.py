@@ -1,0 +1,151 @@
+"""The plates in Cura's reader and in PrusaSlicer's G-code, against what kit.json says of them."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import stammtisch
+from support import KITS, STANDARD, Shipped, long, missing, program
+from toolpaths import read_extrusions
+
+CURA_READER = Path(__file__).parent.parent / "cura_reader.py"
+FOUR_COLOURS = {"base": "#1b5e20", "lid": "gold", "disc": "ivory", "disc-marked": "red"}
+# Small and low, so that it slices quickly.
+SMALL_SPINDLE = {"style": "spindle", "discs": 3, "disc_diameter": 40}
+
+
+def in_cura(paths):
+    if not Path("/usr/lib/cura").is_dir():
+        missing("cura")
+    result = subprocess.run(["/usr/bin/python3", CURA_READER, *paths], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def plated(game, parent, **settings):
+    return Shipped(stammtisch.build(game, **settings).write(parent, formats=["3mf"]))
+
+
+def expected_bounds(kit, spot):
+    """Of the body, and then of its inlay."""
+    part = kit.entry(spot["part"])
+    middle = kit.mesh(spot["part"]).bounds.mean(axis=0) * (1, 1, 0)
+    for name in filter(None, (part["stl"], part.get("inlay"))):
+        x, y, z = (kit.mesh_in(name).vertices - middle).T
+        points = np.column_stack([-y, x, z] if spot["turned"] else [x, y, z]) + np.array(
+            [spot["x"], spot["y"], 0]
+        )
+        yield [points.min(axis=0), points.max(axis=0)]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["shut-the-box-9", "inlaid", "five-dice"], long([*STANDARD, "calibration", *KITS])],
+    ids=["a few", "all"],
+)
+def test_cura_finds_every_body_in_its_place_on_its_extruder_and_the_dice_solid(shipped, names):
+    plates = [(kit, *each) for kit in map(shipped, names) for each in enumerate(kit.json["plates"], start=1)]
+    loaded = in_cura(kit.folder / f"3mf/bambu/plate-{number}.3mf" for kit, number, _ in plates)
+    spots = [spot for _, _, plate in plates for spot in plate["spots"]]
+    assert any(spot["turned"] and spot["part"].startswith("flap") for spot in spots), "its mesh is off centre"
+    for (kit, _, plate), found in zip(plates, loaded, strict=True):
+        assert found["extruders"] == [each - 1 for spot in plate["spots"] for each in spot["extruders"]]
+        for spot, each in zip(plate["spots"], found["objects"], strict=True):
+            assert np.abs(np.subtract(each["bodies"], list(expected_bounds(kit, spot)))).max() < 0.01, spot
+            assert each["settings"][0] == ({"infill_sparse_density": "100"} if spot["part"] == "die" else {})
+
+
+def gcode_of(kit, number, *options, centred=True):
+    """With PrusaSlicer's own settings. Its window centres a plate, and its command line does so if asked."""
+    (width, depth, _), process = kit.json["printer"]["bed"], kit.json["process"]
+    left, front = (-width / 2, -depth / 2) if kit.json["printer"]["origin"] == "centre" else (0, 0)
+    corners = [(left, front), (left + width, front), (left + width, front + depth), (left, front + depth)]
+    gcode = kit.folder / "plate.gcode"
+    command = [
+        *(program("prusa-slicer"), "--export-gcode", "--dont-arrange", "--output", gcode),
+        *("--use-relative-e-distances", "--layer-gcode=G92 E0", "--gcode-flavor=marlin"),
+        f"--bed-shape={','.join(f'{x}x{y}' for x, y in corners)}",
+        *(f"--{name}={process['layer_height']}" for name in ("layer-height", "first-layer-height")),
+        *([f"--center={left + width / 2},{front + depth / 2}"] if centred else []),
+        *options,
+        kit.folder / f"3mf/prusa/plate-{number}.3mf",
+    ]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return gcode.read_text()
+
+
+@pytest.mark.parametrize(("layer_height", "above"), [(0.2, 3.0), long(0.12, 3.0), long(0.3, 3.0)])
+def test_the_filament_change_comes_at_the_first_layer_above_the_numerals_floor(tmp_path, layer_height, above):
+    kit = plated("shut-the-box", tmp_path, flaps=6, plates="by-colour", layer_height=layer_height)
+    changes = {plate["spots"][0]["part"]: plate.get("filament_change") for plate in kit.json["plates"]}
+    assert changes == {"board": None, "flap-1": above, "keeper": None}
+    before, _ = re.split(r"^M600", gcode_of(kit, 2), flags=re.MULTILINE)
+    assert read_extrusions(before).z.max() == pytest.approx(above)
+    flap = kit.solid("flap-4")
+    floor, face = (flap.slice(above + step * layer_height / 2) for step in (-1, 1))
+    assert face.num_contour() == floor.num_contour() + 2, "the outline of the 4 and its hole"
+
+
+@pytest.mark.parametrize(
+    "printer", ["flsun-qq-s-pro", long("ender-3-v2"), long("sovol-sv06"), long("bambu-x1c")]
+)
+def test_a_full_plate_with_a_stock_skirt_keeps_to_the_bed_and_off_the_start_lines(tmp_path, printer):
+    kit = plated("schocken", tmp_path, printer=printer, colour={"disc": "ivory"}, discs=24, disc_thickness=2)
+    machine = kit.json["printer"]
+    number = next(n for n, plate in enumerate(kit.json["plates"], 1) if plate["spots"][0]["part"] == "disc")
+    cura_skirt = ("--skirts=3", "--skirt-distance=9.6", "--first-layer-extrusion-width=0.4")
+    printed = read_extrusions(gcode_of(kit, number, *cura_skirt, "--top-solid-layers=0", "--fill-density=0"))
+    half = np.array(machine["bed"][:2]) / 2
+    from_the_middle = printed.along(printed.z < 0.3) - (0 if machine["origin"] == "centre" else half)
+    if machine["shape"] == "round":
+        reach = np.linalg.norm(from_the_middle, axis=1).max() / half[0]
+    else:
+        reach = np.abs(from_the_middle / half).max()
+    assert 0.95 < reach < 1
+    for corners in machine["start_lines"] + machine["excluded"]:
+        low, high = np.reshape(corners, (2, 2)) - half
+        assert not ((low < from_the_middle) & (from_the_middle < high)).all(axis=1).any()
+
+
+def test_each_colour_prints_from_its_extruder_and_the_tower_fits_its_patch(tmp_path):
+    kit = plated("schocken", tmp_path, **SMALL_SPINDLE, colour=FOUR_COLOURS, filaments=4, printer="ad5m")
+    (plate,) = kit.json["plates"]
+    assert sorted(plate["colours"]) == ["#1b5e20", "#ff0000", "#ffd700", "#fffff0"]
+    patch = np.reshape(plate["tower"], (2, 2)) - 110
+    tower = (
+        *("--nozzle-diameter=0.4,0.4,0.4,0.4", "--filament-diameter=1.75,1.75,1.75,1.75", "--skirts=0"),
+        "--extruder-offset=0x0,0x0,0x0,0x0",
+        *("--wipe-tower", "--single-extruder-multi-material", "--no-single-extruder-multi-material-priming"),
+        *(f"--wipe-tower-x={patch[0, 0] + 3}", f"--wipe-tower-y={patch[0, 1] + 3}"),
+    )
+    # The plate is in the printer's own coordinates, which start in the middle here.
+    printed = read_extrusions(gcode_of(kit, 1, *tower, centred=False))
+    is_tower = printed.kind == "Wipe tower"
+    assert (patch[0] < printed.end[is_tower].min(axis=0)).all()
+    assert (printed.end[is_tower].max(axis=0) < patch[1]).all()
+    for spot in plate["spots"]:
+        radius = kit.mesh(spot["part"]).extents[0] / 2
+        is_there = np.linalg.norm(printed.end + 110 - (spot["x"], spot["y"]), axis=1) < radius
+        (tool,) = set(printed.tool[is_there])
+        assert plate["colours"][tool] == kit.entry(spot["part"])["colour"]
+
+
+@pytest.mark.parametrize("process", [{}, long({"layer_height": 0.3}), long({"layer_height": 0.12})], ids=str)
+def test_a_die_prints_solid_and_no_worse_balanced_than_the_check_says(tmp_path, process):
+    kit = plated("schocken", tmp_path, **SMALL_SPINDLE, print_dice=True, colour={"die": "white"}, **process)
+    spot, *_ = kit.json["plates"][1]["spots"]
+    printed = read_extrusions(gcode_of(kit, 2, "--fill-density=15%", "--skirts=0"))
+    middles = np.column_stack(
+        [(printed.start + printed.end) / 2, printed.z - kit.json["process"]["layer_height"] / 2]
+    )
+    of_the_die = np.abs(middles[:, :2] - (spot["x"], spot["y"])).max(axis=1) < 8
+    volumes = printed.filament[of_the_die] * np.pi * 1.75**2 / 4
+    assert volumes.sum() == pytest.approx(kit.mesh("die").volume, rel=0.06)
+    centre = volumes @ middles[of_the_die] / volumes.sum()
+    (claim,) = (each["measured"] for each in kit.json["checks"] if each["aspect"] == "if printed solid")
+    assert np.linalg.norm(centre - (spot["x"], spot["y"], printed.z.max() / 2)) <= claim
