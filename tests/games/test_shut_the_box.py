@@ -101,11 +101,22 @@ def test_every_axle_hole_has_a_lead_in_at_both_ends(shipped, name):
             assert min(left, right) > middle + 0.3
 
 
-def test_numerals_are_large_and_six_is_no_nine(tmp_path):
-    kit = Shipped(stammtisch.build("shut-the-box-12", printer="prusa-mini").write(tmp_path, formats=["stl"]))
-    _, rest = kit.json["plates"]
+@pytest.fixture(scope="module")
+def twelve_on_a_small_bed(tmp_path_factory):
+    result = stammtisch.build("shut-the-box-12", printer="prusa-mini")
+    return Shipped(result.write(tmp_path_factory.mktemp("small-bed"), formats=["stl"]))
+
+
+@pytest.mark.xdist_group("small bed")
+def test_a_flap_alone_on_its_plate_gets_no_filament_change_that_the_others_lack(twelve_on_a_small_bed):
+    _, rest = twelve_on_a_small_bed.json["plates"]
     assert [spot["part"] for spot in rest["spots"]] == ["flap-12"]
-    assert "filament_change" not in rest, "one flap would differ from the others"
+    assert "filament_change" not in rest
+
+
+@pytest.mark.xdist_group("small bed")
+def test_numerals_are_large_and_six_is_no_nine(twelve_on_a_small_bed):
+    kit = twelve_on_a_small_bed
     assert np.ptp(bounds(kit.solid("board")), axis=0).max() <= 170
     for number in range(1, 13):
         pieces = [piece.bounds() for piece in numeral(kit, number).decompose() if piece.area() > 2]
