@@ -1,5 +1,7 @@
 """Stammtisch inside somebody else's program. Each test has a process of its own, in which it comes first."""
 
+import shutil
+
 import pytest
 
 from support import PROJECT, output_of
@@ -79,7 +81,7 @@ def state():
     }
 
 before = state()
-stammtisch.check(stammtisch.build("schocken").write())
+stammtisch.check(stammtisch.build("spindle.toml").write())
 print([key for key, value in state().items() if value != before[key]])
 """
 
@@ -98,8 +100,8 @@ def test_the_scripts_render_again_and_again_in_cq_editor(tmp_path):
 
 
 def test_the_hosts_settings_stay_and_do_not_change_the_guide(tmp_path, shipped):
+    kit = shipped("spindle")
+    shutil.copy(kit.folder / "recipe.toml", tmp_path / "spindle.toml")
     assert output_of(HOST, tmp_path) == ["[]"]
-    guides = (
-        folder / "guide.pdf" for folder in (tmp_path / "output" / "schocken", shipped("schocken").folder)
-    )
+    guides = (folder / "guide.pdf" for folder in (tmp_path / "output" / "spindle", kit.folder))
     assert len({guide.read_bytes() for guide in guides}) == 1

@@ -14,7 +14,7 @@ from support import bounds, box, built, long, measured, released
 
 PROCESSES = [(0.2, 0.1), (0.4, 0.12), (0.4, 0.2), (0.4, 0.28), (0.4, 0.32), (0.6, 0.3), (0.8, 0.4)]
 # The others are left to make test-long.
-QUICK_LAYERS = {"schocken": (0.2, 0.4), "five-dice": (0.2,)}
+QUICK_LAYERS = {"schocken": (0.2, 0.4), "five-dice": ()}
 THREADS = [
     (pytest.param if layer_height in quick else long)(game, nozzle, layer_height)
     for game, quick in QUICK_LAYERS.items()
@@ -88,7 +88,7 @@ def assert_load_path_agrees(kit, title):
     return in_gcode
 
 
-@pytest.mark.parametrize("name", ["box", long("spindle")])
+@pytest.mark.parametrize("name", [long("box"), "spindle"])
 def test_the_released_stud_stands_on_infill(tmp_path, name):
     assert assert_load_path_agrees(released(name, tmp_path), f"{name} of 0.1.0") < 1
 

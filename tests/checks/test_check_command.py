@@ -143,9 +143,9 @@ def test_nothing_outside_the_folder_is_read(copy_of, tmp_path, way):
 
 
 def test_a_failed_build_leaves_the_earlier_kit_unless_forced(copy_of):
-    kit = copy_of("schocken")
+    kit = copy_of("spindle")
     before = contents(kit.folder)
-    arguments = ("build", "schocken", "--clearance", 0.2, "--format", "stl", "-o", kit.folder.parent)
+    arguments = ("build", kit.folder / "recipe.toml", "--clearance", 0.2, "--format", "stl")
     assert run(*arguments, prelude=ALWAYS_FAIL).returncode == 1
     assert contents(kit.folder) == before
     forced = run(*arguments, "--force", "--json", prelude=ALWAYS_FAIL)

@@ -92,6 +92,7 @@ def test_samples_that_would_bring_a_warning_are_marked(tmp_path):
     assert [each.aspect for each in too_loose.findings if each.status == "warn"] == ["far side"]
 
 
+@pytest.mark.long
 def test_a_finer_round_has_three_decimals_and_room_for_a_label():
     finer = {"clearance_from": 0.2, "clearance_to": 0.325, "clearance_step": 0.025}
     kit = stammtisch.build("calibration", **finer, hinge_to=0.6, axle=3, label="Mein Drucker")

@@ -26,6 +26,7 @@ from support import AWKWARD_LABEL, letters, long
 LONG_RUN = "RANDOM_KITS" in os.environ
 RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 3))
 ROWS_AT_MOST = None if LONG_RUN else 1
+DRAWS_PER_SHARE = 80 if LONG_RUN else 20
 LETTERS = letters()
 EXTREMES = {
     "printer": ["prusa-mini", "bambu-p1s"],
@@ -98,7 +99,7 @@ def covering_rows(game):
     rows = [
         {name: chance.choice(each) for name, each in levels.items() if chance.random() < share}
         for share in (1, 0.8, 0.5, 0.3)
-        for _ in range(80)
+        for _ in range(DRAWS_PER_SHARE)
     ]
     groups = [(row, set(combinations(row.items(), 2))) for row in rows if is_accepted(game, row)]
     uncovered = set().union(*(covered for _, covered in groups))
