@@ -144,8 +144,8 @@ def test_all_text_stays_in_its_box(shipped, name):
     ("game", "settings", "count"),
     [
         ("schocken", {"marked": 4, "style": "cup", "house_rules": HOUSE_RULES}, 6),
-        long("five-dice", {}, 7),
-        long("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 7),
+        long("five-dice", {}, 6),
+        long("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 6),
         long("calibration", {}, 5),
     ],
 )

@@ -101,7 +101,7 @@ def test_prusaslicer_loads_manifold_objects(shipped, name):
 
 @pytest.mark.parametrize(
     ("name", "most"),
-    [("spindle", 45), long("schocken", 95), long("shut-the-box-9", 115), long("calibration", 30)],
+    [("spindle", 40), long("schocken", 95), long("shut-the-box-9", 115), long("calibration", 30)],
 )
 def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name, most):
     kit = shipped(name)
