@@ -91,6 +91,17 @@ def test_the_filament_change_comes_at_the_first_layer_above_the_numerals_floor(t
     assert face.num_contour() == floor.num_contour() + 2, "the outline of the 4 and its hole"
 
 
+@pytest.mark.long
+def test_the_filament_change_also_comes_on_a_later_extruder(tmp_path):
+    kit = plated("shut-the-box", tmp_path, colour={"flap": "white"}, filaments=2, printer="prusa-mini")
+    _, flaps = kit.json["plates"]
+    assert {extruder for spot in flaps["spots"] for extruder in spot["extruders"]} == {2}
+    two = ("--nozzle-diameter=0.4,0.4", "--filament-diameter=1.75,1.75", "--extruder-offset=0x0,0x0")
+    for options in (two, ()):
+        before, _ = re.split(r"^M600", gcode_of(kit, 2, *options), flags=re.MULTILINE)
+        assert read_extrusions(before).z.max() == pytest.approx(3.0)
+
+
 @pytest.mark.parametrize(
     "printer", ["flsun-qq-s-pro", long("ender-3-v2"), long("sovol-sv06"), long("bambu-x1c")]
 )

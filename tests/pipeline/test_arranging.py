@@ -51,6 +51,7 @@ def faults_of(plate, printer, outlines, margin=SKIRT):
     middle = np.reshape(CrossSection.batch_hull(parts).bounds(), (2, 2)).mean(axis=0)
     things = [*parts, *([rectangle(plate["tower"])] if plate.get("tower") else [])]
     skirt = grown(CrossSection.batch_hull(things), margin)
+    extruders = {each for spot in plate["spots"] for each in spot.get("extruders", [1])}
     faults = {
         "moves when it is centred": np.abs(middle - (width / 2, depth / 2)).max() > TOLERANCE,
         "leaves the bed": not (skirt - bed).is_empty(),
@@ -60,7 +61,7 @@ def faults_of(plate, printer, outlines, margin=SKIRT):
             not (one ^ other).is_empty()
             for one, other in combinations([grown(each, 1.5) for each in things], 2)
         ),
-        "no tower": (len(plate["colours"]) > 1) != bool(plate.get("tower")),
+        "no tower": (len(extruders) > 1) != bool(plate.get("tower")),
     }
     return [fault for fault, is_so in faults.items() if is_so]
 

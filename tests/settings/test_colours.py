@@ -83,21 +83,32 @@ def colours_of(kit):
     return {part["name"]: (part["colour"], part.get("inlay_colour")) for part in kit.json["parts"]}
 
 
-def test_other_roles_follow_the_main_part_and_lettering_stands_out(tmp_path):
-    kit = built(
-        "schocken",
-        tmp_path,
-        **SPINDLE,
-        inlay=True,
-        label="Uwe",
-        colour={"base": GREEN, "disc-marked": "ivory"},
-    )
+@pytest.mark.parametrize(
+    ("marked", "on_the_lid", "on_the_marked"),
+    [(IVORY, IVORY, GREEN), ("#000080", "#f4f2ec", "#f4f2ec")],
+    ids=["with a spool at hand", "where none contrasts"],
+)
+def test_other_roles_follow_the_main_part_and_lettering_stands_out(
+    tmp_path, marked, on_the_lid, on_the_marked
+):
+    named = {"base": GREEN, "disc-marked": marked}
+    kit = built("schocken", tmp_path, **SPINDLE, inlay=True, label="Uwe", colour=named)
     assert colours_of(kit) == {
         "base": (GREEN, None),
-        "lid": (GREEN, "#f4f2ec"),
+        "lid": (GREEN, on_the_lid),
         "disc": (GREEN, None),
-        "disc-marked": (IVORY, "#26221e"),
+        "disc-marked": (marked, on_the_marked),
     }
+
+
+@pytest.mark.parametrize("filaments", [3, 4])
+def test_a_filament_stays_on_its_extruder_from_plate_to_plate(tmp_path, filaments):
+    result = stammtisch.build("schocken", colour=FOUR, filaments=filaments, printer="X1 Carbon")
+    folder = result.write(tmp_path, formats=["3mf"])
+    for family in ("prusa", "bambu"):
+        first, second = (extruders_in(path) for path in sorted(folder.glob(f"3mf/{family}/*")))
+        assert first == {"base": [1], "lid": [2], "disc": [3]}
+        assert second == {"disc": [3], "disc-marked": [4 if filaments == 4 else 1]}
 
 
 def extruders_in(path):

@@ -198,3 +198,20 @@ def test_so_does_the_stored_bed_of_a_recipe_from_before_that_model(tmp_path, nam
         path.write_text(request.recipe_text)
     path.write_text(request_for(path, {"printer": name}).recipe_text)
     assert request_for(path, {}).settings.bed[1] in (220, 210), "the model, once it is named"
+
+
+@pytest.mark.parametrize(
+    ("flags", "bed"), [((), "180 × 180 × 180"), (("--like", "MK4S"), "250 × 210 × 220")], ids=str
+)
+def test_a_profile_that_is_named_after_a_model_has_its_bed_unless_told_otherwise(flags, bed):
+    said = run_here("printer", "save", "A1 mini", "--clearance", 0.25, *flags).stdout
+    assert f"with a bed of {bed} mm" in said
+    assert bed in str(request_for("schocken", {"printer": "A1 mini"}).settings.machine.said_bed)
+
+
+def test_a_saved_bed_that_beats_a_new_model_is_pointed_out():
+    path = save_profile("kossel", {"bed": "240x300"})
+    result = run_here("printer", "save", "kossel", "--like", "MK4S")
+    assert f"delete the line bed in {path}" in result.stderr
+    path.write_text(path.read_text().replace('bed = "240x300"', ""))
+    assert request_for("schocken", {"printer": "kossel"}).settings.machine.bed == (250, 210, 220)

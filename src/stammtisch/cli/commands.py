@@ -21,7 +21,7 @@ from stammtisch.printing.process import Process
 from stammtisch.settings.profiles import (
     Profile,
     doubts_of_the_bed,
-    find_profile,
+    read_profile,
     save_profile,
     saved_profiles,
 )
@@ -71,18 +71,17 @@ def list_all() -> None:
 
 def _show_profiles() -> None:
     profiles = table(Message("command.profile_columns"))
-    for name in saved_profiles():
+    for name, file in saved_profiles().items():
         try:
-            found = find_profile(name)
+            profile = read_profile(file)
         except InputError as error:
             tell("warning", str(error))
             continue
-        values = found[1].values() if found else {}
-        machine = Printer.described(name, **{key: values.pop(key) for key in ("bed", *DETAILS)})
+        values = {key: value for key, value in profile.values().items() if key not in ("bed", *DETAILS)}
         process = Process(**{key: values.pop(key) for key in Process.model_fields if key in values})
         notes = [str(process.said)] if process != Process() else []
         notes += [f"{key} {value:g}" for key, value in values.items()]
-        profiles.add_row(printable(name), _bed_of(machine), "; ".join(notes))
+        profiles.add_row(printable(name), _bed_of(profile.machine(name)), "; ".join(notes))
     show(profiles)
 
 
@@ -99,10 +98,15 @@ def printer() -> None:
 @click.argument("name")
 def save(name: str, **values: Any) -> None:
     """Store a printer as NAME, or change the given values of one that is stored."""
-    saved = save_profile(name, given(values))
-    for doubt in doubts_of_the_bed(Profile.read(given(values))[0].get("bed")):
-        tell("warning", doubt)
-    say(Message("command.saved", path=saved, name=saved.stem))
+    typed = given(values)
+    saved = save_profile(name, typed)
+    profile = read_profile(saved)
+    if "bed" in typed:
+        for doubt in doubts_of_the_bed(profile.bed):
+            tell("warning", doubt)
+    elif "like" in typed and profile.bed:
+        tell("warning", Message("command.own_bed_stays", model=profile.like, path=saved))
+    say(Message("command.saved", path=saved, name=saved.stem, bed=profile.machine(saved.stem).said_bed))
 
 
 @click.command(cls=Command)

@@ -6,7 +6,7 @@ from stammtisch.cli.changes import changes
 from stammtisch.cli.tables import show, table
 from stammtisch.cli.terminal import say
 from stammtisch.export.advice import shopping_list
-from stammtisch.export.plates import filament_lines, plate_advice, plate_line
+from stammtisch.export.plates import closing_lines, plate_advice, plate_line
 from stammtisch.kit.folder.files import GUIDE_FILE, PLATE_FAMILIES, plate_file
 from stammtisch.kit.folder.writing import Written
 from stammtisch.kit.manifest import Manifest
@@ -34,7 +34,7 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
         say(plate_line(number, plate, manifest))
         for advice in plate_advice(plate, manifest):
             say(advice)
-    for line in filament_lines(manifest):
+    for line in closing_lines(manifest):
         say(line)
     for thing in shopping_list(manifest, kit.request.plan.dice):
         say(Message("summary.buy", thing=thing))

@@ -22,27 +22,29 @@ def plate_line(number: int, plate: Plate, manifest: Manifest) -> Message:
 def filaments_on(plate: Plate, manifest: Manifest) -> list[Message]:
     """In the order of their extruders."""
     filaments = _filaments([plate], manifest)
-    if len(filaments) == 1:
+    if all(len(each.colours) == 1 for each in manifest.plates):
         return filaments
     return [
         Message("plates.on_extruder", filament=each, number=number)
-        for number, each in enumerate(filaments, start=1)
+        for number, each in zip(plate.filaments, filaments, strict=True)
     ]
 
 
-def filament_lines(manifest: Manifest) -> Iterator[Message]:
-    """The grams of each filament, where the plates' own figures do not already say so."""
+def closing_lines(manifest: Manifest) -> Iterator[Message]:
+    """What holds for all plates. Totals are left out where the plates' own figures say as much."""
     filaments = _filaments(manifest.plates, manifest)
     if len(filaments) > 1 and len(manifest.plates) > 1:
         yield Message("plates.totals", filaments=filaments)
     if not manifest.is_plated_as_pictured:
         yield Message("plates.by_colour")
+    if any(part.balanced for part in manifest.parts):
+        yield Message("plates.solid_dice")
 
 
 def _filaments(plates: Iterable[Plate], manifest: Manifest) -> list[Message]:
     grams: dict[str, float] = defaultdict(float)
     for plate in plates:
-        grams |= {colour: grams[colour] for colour in plate.colours}
+        grams |= {colour: grams[colour] for colour in plate.filaments.values()}
         for spot in plate.spots:
             part = manifest.part(spot.part)
             for colour, weight in zip(plate.colours_of(spot), (part.grams, part.inlay_grams), strict=False):
@@ -70,10 +72,13 @@ def plate_advice(plate: Plate, manifest: Manifest) -> Iterator[Message]:
         x, y = manifest.printer.zero
         yield Message("plates.tower", **Area(*plate.tower).shifted(-x, -y)._asdict())
     if height := plate.filament_change:
-        is_face_down = height <= manifest.process.letter_depth
-        yield Message("plates.change_face_down" if is_face_down else "plates.change_face_up", height=height)
-    if any(manifest.part(spot.part).balanced for spot in plate.spots):
-        yield Message("plates.solid_dice")
+        key = "plates.change_face_down" if lies_face_down(plate, manifest) else "plates.change_face_up"
+        yield Message(key, height=height)
+
+
+def lies_face_down(plate: Plate, manifest: Manifest) -> bool:
+    """Whether its filament change is for lettering that lies on the bed."""
+    return bool(plate.filament_change and plate.filament_change <= manifest.process.letter_depth)
 
 
 def cautions_of(plate: Plate) -> list[Message]:

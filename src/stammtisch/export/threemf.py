@@ -11,6 +11,7 @@ from stammtisch.base.mesh import Bodies, Mesh
 from stammtisch.base.sizes import Point
 from stammtisch.base.version import GENERATOR
 from stammtisch.export.archive import zipped
+from stammtisch.export.plates import lies_face_down
 from stammtisch.kit.colours import INK, WHITE, contrast
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plates import Plate, Spot
@@ -59,15 +60,18 @@ def prusa_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
     model = _model(_SLIC3R, {"slic3rpe:Version3mf": "1", "Title": title}, objects, items)
     metadata = {"Slic3r_PE_model.config": f"<config>{''.join(config)}</config>"}
     if plate.filament_change:
-        # The change comes before the layer whose top is named.
-        first_top = plate.filament_change + manifest.process.layer_height
-        metadata["Prusa_Slicer_custom_gcode_per_print_z.xml"] = _filament_change(first_top, plate.colours[0])
+        change = _filament_change(plate.filament_change, plate, manifest)
+        metadata["Prusa_Slicer_custom_gcode_per_print_z.xml"] = change
     return _package(model, metadata)
 
 
-def _filament_change(height: float, body_colour: str) -> str:
-    shown = max(INK, WHITE, key=lambda each: contrast(each, body_colour))
-    code = f'<code print_z="{height:g}" type="0" extruder="1" color="{shown}" extra="" gcode="M600"/>'
+def _filament_change(height: float, plate: Plate, manifest: Manifest) -> str:
+    ((extruder, of_the_faces),) = plate.filaments.items()
+    of_the_letters = max(INK, WHITE, key=lambda each: contrast(each, of_the_faces))
+    above = of_the_letters if lies_face_down(plate, manifest) else of_the_faces
+    # The change comes before the layer whose top is named.
+    top = height + manifest.process.layer_height
+    code = f'<code print_z="{top:g}" type="0" extruder="{extruder}" color="{above}" extra="" gcode="M600"/>'
     return f'<custom_gcodes_per_print_z>{code}<mode value="SingleExtruder"/></custom_gcodes_per_print_z>'
 
 

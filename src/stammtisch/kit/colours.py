@@ -56,9 +56,12 @@ class Palette:
         return self.named.get(role) or self.named.get(self.main) or COLOURS[self.main]
 
     def lettering_on(self, role: Role, lettered: Collection[Role]) -> str:
-        """One contrast for all `lettered` parts saves a filament, where it shows on each."""
+        """A filament that the kit has anyway saves a spool, and so does one for all `lettered` parts."""
         if Role.LETTERING in self.named or not self.named:
             return self.of(Role.LETTERING)
+        at_hand = max(sorted(self.named.values()), key=lambda colour: contrast(colour, self.of(role)))
+        if contrast(at_hand, self.of(role)) >= _LEAST_CONTRAST:
+            return at_hand
 
         def weakest_contrast(colour: str) -> float:
             return min(contrast(colour, self.of(each)) for each in lettered)

@@ -27,13 +27,19 @@ class Spot(Record):
 
 
 class Plate(Record):
-    """`colours` are its filaments by extruder. `cautions` name what stock settings would get wrong."""
+    """`colours` are the loaded filaments by extruder. `cautions` name what stock settings would get wrong."""
 
     spots: tuple[Spot, ...]
     colours: tuple[str, ...] = ()
     tower: Rectangle | None = None
     filament_change: float | None = None
     cautions: tuple[str, ...] = ()
+
+    @property
+    def filaments(self) -> dict[int, str]:
+        """By extruder: those of the loaded filaments that it prints with."""
+        used = sorted({extruder for spot in self.spots for extruder in spot.extruders})
+        return {extruder: self.colours[extruder - 1] for extruder in used}
 
     def colours_of(self, spot: Spot) -> tuple[str, ...]:
         return tuple(self.colours[extruder - 1] for extruder in spot.extruders)

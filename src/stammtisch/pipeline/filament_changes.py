@@ -37,7 +37,7 @@ def with_filament_changes(
     by_name = {part.name: part for part in parts}
     loads = [[by_name[spot.part] for spot in plate.spots] for plate in plates]
     heights = [
-        _height_for_all(load, process) if len(plate.colours) == 1 else None
+        _height_for_all(load, process) if len(plate.filaments) == 1 else None
         for plate, load in zip(plates, loads, strict=True)
     ]
     # Each plate that loses its change may take that of another with it.

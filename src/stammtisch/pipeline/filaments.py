@@ -7,6 +7,7 @@ from stammtisch.kit.colour_names import code_of
 from stammtisch.kit.colours import Palette, Role
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Plan
+from stammtisch.kit.plates import Plate
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import assignment
 
@@ -30,6 +31,33 @@ def filaments_of(parts: Sequence[PartEntry], settings: GameSettings) -> Filament
 
 def _count(parts: Sequence[PartEntry]) -> int:
     return len({colour for part in parts for colour in part.colours})
+
+
+def with_steady_extruders(plates: Sequence[Plate], capacity: int) -> tuple[Plate, ...]:
+    """A filament stays on its extruder from plate to plate, until a full printer needs the place."""
+    loaded: list[str] = []
+    steady = []
+    for index, plate in enumerate(plates):
+        for colour in plate.colours:
+            if colour in loaded:
+                continue
+            if len(loaded) < capacity:
+                loaded.append(colour)
+            else:
+                loaded[loaded.index(_needed_last(loaded, plates[index:]))] = colour
+        spots = tuple(
+            spot.changed(extruders=tuple(loaded.index(colour) + 1 for colour in plate.colours_of(spot)))
+            for spot in plate.spots
+        )
+        steady.append(plate.changed(spots=spots, colours=tuple(loaded)))
+    return tuple(steady)
+
+
+def _needed_last(colours: Sequence[str], plates: Sequence[Plate]) -> str:
+    def next_use(colour: str) -> int:
+        return next((index for index, plate in enumerate(plates) if colour in plate.colours), len(plates))
+
+    return max(colours, key=next_use)
 
 
 def colour_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Message]:

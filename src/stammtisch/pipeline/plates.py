@@ -8,7 +8,7 @@ from stammtisch.kit.manifest import PartEntry
 from stammtisch.kit.placements import Placement
 from stammtisch.kit.plates import Plate, Spot
 from stammtisch.pipeline.filament_changes import with_filament_changes
-from stammtisch.pipeline.filaments import filaments_of
+from stammtisch.pipeline.filaments import filaments_of, with_steady_extruders
 from stammtisch.pipeline.packing import Packing, Slot, pack
 from stammtisch.printing.footprints import Footprint, Room
 from stammtisch.printing.printers import Printer
@@ -56,6 +56,7 @@ def arrange(
     # Colours that share a plate waste filament at every layer, so by colour they share only to save a plate.
     sharing = [True] if settings.plate_rule == "fewest" else [False, True][: settings.filament_count]
     plates = min((_Arranger(settings, allowances, shares).plates(copies) for shares in sharing), key=len)
+    plates = with_steady_extruders(plates, settings.filament_count)
     return with_filament_changes(plates, parts, settings.process)
 
 

@@ -19,12 +19,13 @@ from stammtisch.base.reading import decode, read_limited
 from stammtisch.base.sizes import show_size
 from stammtisch.printing.models import (
     DEFAULT_PRINTER,
+    DETAILS,
     FIRST_MODELS,
     find_model,
     known_models,
     printer_suggestion,
 )
-from stammtisch.printing.printers import Bed
+from stammtisch.printing.printers import Bed, Printer
 from stammtisch.printing.process import Process
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, read_calibrated_at
 from stammtisch.settings.declarations import setting
@@ -55,6 +56,10 @@ class Profile(ProcessSettings):
         own = self.model_dump(exclude={"like", CALIBRATED_AT}, exclude_none=True)
         return dict(known_models()[self.like].settings) | own
 
+    def machine(self, name: str) -> Printer:
+        values = self.values()
+        return Printer.described(name, **{key: values[key] for key in ("bed", *DETAILS)})
+
 
 class ListedModel(Profile):
     def values(self) -> dict[str, Any]:
@@ -78,9 +83,12 @@ def find_profile(name: str) -> tuple[str, Profile] | None:
     """A saved printer under its proper name."""
     saved = saved_profiles()
     if found := names.find(name, saved):
-        entries = _open(saved[found]).unwrap()
-        return found, Profile(**_validate(entries, str(saved[found])))
+        return found, read_profile(saved[found])
     return None
+
+
+def read_profile(path: Path) -> Profile:
+    return Profile(**_validate(_open(path).unwrap(), str(path)))
 
 
 def find_printer(name: str) -> tuple[str, Profile] | None:
@@ -121,7 +129,13 @@ def save_profile(name: str, typed: Mapping[str, object]) -> Path:
 
 
 def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
-    document = _open(path) if path.exists() else tomlkit.parse(f"format = {PROFILE_FORMAT}\n")
+    if path.exists():
+        document = _open(path)
+    else:
+        document = tomlkit.parse(f"format = {PROFILE_FORMAT}\n")
+        # The profile will hide a model of its name, and must not take that model's bed away.
+        if (namesake := find_model(path.stem)) and not changes.keys() & {"like", "bed"}:
+            changes = {"like": namesake.id, **changes}
     for key, value in changes.items():
         document[names.find(key, document) or key] = show_size(value, "x") if key == "bed" else value
     profile = Profile(**_validate(document.unwrap(), str(path)))

@@ -4,7 +4,7 @@ from nicegui import ui
 
 from stammtisch.base.sizes import show_size
 from stammtisch.export.findings import grouped, tally
-from stammtisch.export.plates import filament_lines, plate_advice, plate_line
+from stammtisch.export.plates import closing_lines, plate_advice, plate_line
 from stammtisch.studio.jobs import Snapshot
 from stammtisch.studio.words import SAY
 
@@ -43,11 +43,11 @@ def show_parts(snapshot: Snapshot, parts_url: str) -> None:
             ui.link("STL", f"{parts_url}/{part.name}.stl").props(f'download aria-label="{part.name}.stl"')
     for number, plate in enumerate(manifest.plates, start=1):
         with ui.row().classes("items-baseline no-wrap gap-1").props("data-testid=plate"):
-            for colour in plate.colours if manifest.is_plated_as_pictured else ():
+            for colour in plate.filaments.values() if manifest.is_plated_as_pictured else ():
                 ui.element().classes("swatch").style(f"background: {colour}")
             lines = (plate_line(number, plate, manifest), *plate_advice(plate, manifest))
             ui.label(" ".join(map(str, lines))).classes("quiet")
-    for line in filament_lines(manifest):
+    for line in closing_lines(manifest):
         ui.label(str(line)).classes("quiet")
     if snapshot.shopping:
         ui.label(SAY("buy")).classes("heading pt-2")

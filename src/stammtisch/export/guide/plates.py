@@ -12,7 +12,7 @@ from stammtisch.base.phrases import Phrases
 from stammtisch.export.guide import style
 from stammtisch.export.guide.style import CELL, HEADING, STRONG, grid, text
 from stammtisch.export.listing import counted
-from stammtisch.export.plates import cautions_of, filament_lines, filaments_on, plate_advice
+from stammtisch.export.plates import cautions_of, closing_lines, filaments_on, plate_advice
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plates import Plate, Spot
 from stammtisch.printing.areas import Area
@@ -34,7 +34,7 @@ def plates_page(
         text(phrases("plates.heading"), style.TITLE),
         text(phrases("plates.folders", bed=manifest.printer.said_bed)),
         grid(rows, [map_width, width - map_width]),
-        *(text(line.words(phrases.language)) for line in filament_lines(manifest)),
+        *(text(line.words(phrases.language)) for line in closing_lines(manifest)),
         *_colour_advice(manifest, phrases),
     ]
 
@@ -53,7 +53,7 @@ def _description(
 
 
 def _colour_advice(manifest: Manifest, phrases: Phrases) -> Iterator[Flowable]:
-    if any(len(plate.colours) > 1 for plate in manifest.plates):
+    if any(len(plate.filaments) > 1 for plate in manifest.plates):
         yield text(phrases("plates.filaments_heading"), HEADING)
         yield text(phrases("plates.filaments"))
     if any(plate.filament_change for plate in manifest.plates):
