@@ -128,7 +128,7 @@ def _on_plates(stage: Stage) -> Iterator[tuple[str, list[Body]]]:
     width, depth, _ = stage.manifest.printer.bed
     slab = Manifold.cube((width, depth, _BED_THICKNESS))
     if stage.manifest.printer.is_round:
-        slab = Manifold.cylinder(_BED_THICKNESS, width / 2, circular_segments=_BED_SIDES)
+        slab = Manifold.cylinder(_BED_THICKNESS, width / 2, width / 2, _BED_SIDES)
         slab = slab.translate((width / 2, depth / 2, 0))
     bed = Mesh.from_solid(slab)
     for index, plate in enumerate(stage.manifest.plates):
