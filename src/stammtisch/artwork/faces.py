@@ -2,29 +2,22 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Self
 
-from stammtisch.artwork.outlines import Extent, Outline
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Size
 
 
-class Patch(NamedTuple):
-    """Outlines that lie flat together. `matrix` takes them to their place on a face."""
-
-    outlines: tuple[Outline, ...]
-    matrix: Array
-
-
 @dataclass(frozen=True, kw_only=True)
 class Face:
-    """Room for one line: its length, its breadth from descender to accent, and the largest capitals."""
+    """Its length along the text, its breadth across, and the largest capitals and logo that suit it."""
 
     centre: Size
     length: float
     breadth: float
     tallest: float
+    largest_logo: float = math.inf
 
     is_upright: ClassVar[bool] = False
 
@@ -33,28 +26,63 @@ class Face:
         """From the face to the part. On the face, text reads along x, and z points out of the part."""
         return frames.move(*self.centre)
 
-    def patches(self, outlines: tuple[Outline, ...]) -> list[Patch]:
-        """Outlines that are centred on x = 0, laid midway in the face's breadth."""
-        _, middle = Extent.of(outlines).middle
-        return [Patch(outlines, frames.move(y=-middle))]
+    @property
+    def lies_on_the_bed(self) -> bool:
+        return False
+
+    @property
+    def endless(self) -> "Face":
+        """As broad, and long enough for any text."""
+        return Face(centre=self.centre, length=math.inf, breadth=self.breadth, tallest=self.tallest)
+
+    def largest_scale(self, width: float, height: float) -> float:
+        """By which a rectangle in its middle may grow."""
+        return min(self.length / width, self.breadth / height)
 
 
 @dataclass(frozen=True, kw_only=True)
 class FlatFace(Face):
-    """A level face. Text on an `underside` reads once the part is turned over about x."""
+    """A level face. Text on an `underside` reads once the part is turned over about x, and then by `turn`."""
 
     underside: bool = False
-
-    @classmethod
-    def across_an_underside(cls, radius: float, tallest: float) -> Self:
-        """A band through the middle of a round face that lies on the bed."""
-        breadth = 2 * tallest
-        chord = 2 * math.sqrt(radius**2 - (breadth / 2) ** 2)
-        return cls(centre=(0, 0, 0), underside=True, length=chord, breadth=breadth, tallest=tallest)
+    turn: float = 0
 
     @property
     def matrix(self) -> Array:
-        return super().matrix @ frames.turn(180 if self.underside else 0, frames.X)
+        return super().matrix @ frames.turn(180 if self.underside else 0, frames.X) @ frames.turn(self.turn)
+
+    @property
+    def lies_on_the_bed(self) -> bool:
+        return self.underside
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundFace(FlatFace):
+    """A level face within a circle, whose centre lies `off_centre` above or below its own."""
+
+    radius: float
+    off_centre: float = 0
+
+    @classmethod
+    def whole_underside(cls, radius: float, tallest: float) -> Self:
+        across = 2 * radius
+        return cls(
+            centre=(0, 0, 0), underside=True, length=across, breadth=across, radius=radius, tallest=tallest
+        )
+
+    def largest_scale(self, width: float, height: float) -> float:
+        # The far corners reach the circle.
+        square, linear = (width**2 + height**2) / 4, self.off_centre * height
+        room = max(self.radius**2 - self.off_centre**2, 0)
+        in_the_circle = (math.sqrt(linear**2 + 4 * square * room) - linear) / (2 * square)
+        return min(in_the_circle, super().largest_scale(width, height))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RingFace(Face):
+    """A level band outside `inner_radius`, for one line, which reads upright towards −y."""
+
+    inner_radius: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,19 +97,11 @@ class WallFace(Face):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RingFace(Face):
-    """A level band outside `inner_radius`. Its text is centred towards −y, where it reads upright."""
+class WrappedFace(WallFace):
+    """The outside of a wall round the z axis. Its radius grows by `taper` for each millimetre of height."""
 
-    inner_radius: float
+    taper: float = 0
 
-    def patches(self, outlines: tuple[Outline, ...]) -> list[Patch]:
-        extent = Extent.of(outlines)
-        # Letters are spaced along their tops, where they crowd, so that none can touch the next.
-        top_radius = self.inner_radius + (self.breadth - extent.height) / 2
-        onto_the_ring = frames.move(y=-top_radius - extent.top)
-        patches = []
-        for outline in outlines:
-            along, _ = outline.bounds.middle
-            round_the_ring = frames.turn(math.degrees(along / top_radius))
-            patches.append(Patch((outline.shifted(-along),), round_the_ring @ onto_the_ring))
-        return patches
+    @property
+    def radius(self) -> float:
+        return -self.centre[1]

@@ -1,23 +1,32 @@
 """Letters as outlines, in units of a capital's height."""
 
-import io
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import groupby
 from pathlib import Path
 
 import pathops
-from fontTools.ttLib import TTFont
+import uharfbuzz
 
 from stammtisch.artwork.outlines import Outline
 from stammtisch.artwork.strokes import finest_stroke
+from stammtisch.base.attachments import Attachment
+from stammtisch.base.errors import BadValueError
+from stammtisch.base.messages import Message
 
 FONT_FOLDER = Path(__file__).with_name("fonts")
 BOLD_FONT = FONT_FOLDER / "DejaVuSans-Bold.ttf"
 REGULAR_FONT = FONT_FOLDER / "DejaVuSans.ttf"
 
+_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
+_REGULAR_WEIGHT = 400
+_USUAL_CAP_HEIGHT = 0.7
+
 
 @dataclass(frozen=True)
 class Glyph:
+    """A letter with its accents, or a ligature. Its advance has its kerning in it."""
+
     outline: Outline
     advance: float
 
@@ -26,31 +35,84 @@ class Glyph:
         return finest_stroke(self.outline) if self.outline.contours else 0
 
 
-class Font:
-    """A TrueType or OpenType file."""
+# A drawing's number in the font, and where it stands.
+_Drawings = tuple[tuple[int, int, int], ...]
 
-    def __init__(self, path: Path) -> None:
-        font = TTFont(io.BytesIO(path.read_bytes()), lazy=True)
-        self._names: dict[int, str] = font.getBestCmap()
-        self._drawings = font.getGlyphSet()
-        self._glyphs: dict[str, Glyph] = {}
-        self._cap_height = self._outline("H").bounds.top
+
+class Font:
+    """A TrueType or OpenType file. One that is not `shipped` is the user's own."""
+
+    def __init__(self, data: bytes, is_shipped: bool = False) -> None:
+        self.is_shipped = is_shipped
+        face = uharfbuzz.Face(data)
+        if not data.startswith(_SIGNATURES):
+            raise BadValueError(Message("font.unknown_kind"))
+        if not face.glyph_count or not face.unicodes:
+            raise BadValueError(Message("font.damaged"))
+        self._font = uharfbuzz.Font(face)
+        # Many variable fonts start from their thinnest weight.
+        for axis in face.axis_infos:
+            if axis.tag == "wght" and axis.default_value < _REGULAR_WEIGHT:
+                self._font.set_variations({"wght": _REGULAR_WEIGHT})
+        self._glyphs: dict[tuple[_Drawings, int], Glyph] = {}
+        capital = self._outline(((self._font.get_nominal_glyph(ord("H")) or 0, 0, 0),))
+        self._cap_height = (
+            max(capital.bounds.top if capital.contours else 0, 0) or _USUAL_CAP_HEIGHT * face.upem
+        )
 
     def glyph(self, char: str) -> Glyph | None:
         """None, if the font lacks the character."""
-        if ord(char) in self._names and char not in self._glyphs:
-            unit = self._cap_height
-            outline = self._outline(char).mapped(lambda point: (point[0] / unit, point[1] / unit))
-            self._glyphs[char] = Glyph(outline, self._drawings[self._names[ord(char)]].width / unit)
-        return self._glyphs.get(char)
+        number = self._font.get_nominal_glyph(ord(char))
+        if not number:
+            return None
+        glyph = self._glyph(((number, 0, 0),), self._font.get_glyph_h_advance(number))
+        return glyph if glyph.outline.contours or char.isspace() else None
 
-    def _outline(self, char: str) -> Outline:
-        path = pathops.Path()
-        self._drawings[self._names[ord(char)]].draw(path.getPen(glyphSet=self._drawings))
-        path.simplify(fix_winding=True)  # Accents such as the cedilla overlap their letters.
-        return Outline.traced(path)
+    def shaped(self, text: str) -> list[Glyph]:
+        """With the font's kerning and ligatures."""
+        buffer = uharfbuzz.Buffer()
+        buffer.add_str(text)
+        buffer.language = "und"  # Not the computer's, so that any other sets the same.
+        buffer.guess_segment_properties()
+        uharfbuzz.shape(self._font, buffer)
+        glyphs = []
+        for _, cluster in groupby(
+            zip(buffer.glyph_infos, buffer.glyph_positions, strict=True), lambda each: each[0].cluster
+        ):
+            drawings, advance = [], 0
+            for info, position in cluster:
+                drawings.append((info.codepoint, advance + position.x_offset, position.y_offset))
+                advance += position.x_advance
+            glyphs.append(self._glyph(tuple(drawings), advance))
+        return glyphs
+
+    def _glyph(self, drawings: _Drawings, advance: int) -> Glyph:
+        if (drawings, advance) not in self._glyphs:
+            unit = self._cap_height
+            outline = self._outline(drawings).mapped(lambda point: (point[0] / unit, point[1] / unit))
+            self._glyphs[drawings, advance] = Glyph(outline, advance / unit)
+        return self._glyphs[drawings, advance]
+
+    def _outline(self, drawings: _Drawings) -> Outline:
+        whole = pathops.Path()
+        for number, x, y in drawings:
+            path = pathops.Path()
+            self._font.draw_glyph_with_pen(number, path.getPen())
+            whole.addPath(path.transform(1, 0, 0, 1, x, y))
+        try:
+            whole.simplify(
+                fix_winding=True
+            )  # Accents overlap their letters, and so do a variable font's strokes.
+        except pathops.PathOpsError:
+            return Outline(())
+        return Outline.traced(whole)
 
 
 @cache
 def shipped_font() -> Font:
-    return Font(BOLD_FONT)
+    return Font(BOLD_FONT.read_bytes(), is_shipped=True)
+
+
+def font_in(file: Attachment | None) -> Font:
+    """Raises BadValueError, with the cause."""
+    return file.kept(Font, lambda: Font(file.data)) if file else shipped_font()

@@ -1,10 +1,14 @@
 """Lettering is outlines on a face."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
-from stammtisch.artwork.faces import Face, FlatFace, Patch
-from stammtisch.artwork.typesetting import Line, set_line, unletterable
+from stammtisch.artwork import layout
+from stammtisch.artwork.faces import Face, FlatFace
+from stammtisch.artwork.layout import Patch
+from stammtisch.artwork.outlines import Extent, Outline
+from stammtisch.artwork.typesetting import Paragraph, set_line
 from stammtisch.base import frames
 from stammtisch.base.sizes import exact
 from stammtisch.printing.process import Process
@@ -16,31 +20,21 @@ class Lettering:
     patches: tuple[Patch, ...]
 
     @classmethod
-    def fitted(cls, text: str, face: Face) -> Self:
-        """Text as large as the face allows, in its middle. Empty text gives no outlines."""
-        if not text:
-            return cls(face, ())
-        line = set_line(text)
-        return cls(face, tuple(face.patches(line.outlines(largest_height(line, face)))))
-
-    @classmethod
     def on_baseline(cls, text: str, face: FlatFace) -> Self:
         """Figures of the face's full height that stand on its centre, condensed if it is too short."""
         line = set_line(text)
         condensed = min(1, face.length / (line.extent.width * face.tallest))
         return cls(face, (Patch(line.outlines(face.tallest, condensed), frames.move()),))
 
+    @cached_property
+    def ink(self) -> Outline:
+        """All of it, in its place on the face."""
+        outlines = (outline for patch in self.patches for outline in patch.placed)
+        return Outline(tuple(contour for outline in outlines for contour in outline.contours))
 
-def largest_height(line: Line, face: Face) -> float:
-    return min(face.tallest, face.length / line.extent.width, face.breadth / line.extent.height)
-
-
-def is_printable(text: str, face: Face, process: Process) -> bool:
-    """Can the text be fitted onto the face, with strokes that print?"""
-    if not text.strip() or any(map(unletterable, set(text))):
-        return False
-    line = set_line(text)
-    return largest_height(line, face) >= line.least_height(process)
+    @property
+    def extent(self) -> Extent:
+        return self.ink.bounds
 
 
 @dataclass(frozen=True)
@@ -56,7 +50,7 @@ class Mark:
         line = set_line(self.text)
         if self.is_condensed:
             return line.stroke * min(self.face.tallest, self.face.length / line.extent.width)
-        return line.stroke * largest_height(line, self.face)
+        return line.stroke * layout.of_text(Paragraph((line,)), self.face).height
 
     def is_legible(self, process: Process) -> bool:
         """Its few plain signs can be read with finer strokes than a label needs."""

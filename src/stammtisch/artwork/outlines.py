@@ -1,4 +1,4 @@
-"""Flat shapes of lines and Bézier curves. Whatever is lettered, from any font, becomes one."""
+"""Flat shapes of lines and Bézier curves. Whatever is lettered, from any font or logo, becomes one."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -74,8 +74,8 @@ class Outline:
     def scaled(self, x_scale: float, y_scale: float) -> "Outline":
         return self.mapped(lambda point: (point[0] * x_scale, point[1] * y_scale))
 
-    def shifted(self, x: float) -> "Outline":
-        return self.mapped(lambda point: (point[0] + x, point[1]))
+    def shifted(self, x: float, y: float = 0) -> "Outline":
+        return self.mapped(lambda point: (point[0] + x, point[1] + y))
 
     @cached_property
     def bounds(self) -> Extent:
@@ -83,7 +83,7 @@ class Outline:
         self.draw(pen)
         return Extent(*pen.bounds)
 
-    @property
+    @cached_property
     def area(self) -> float:
         pen = AreaPen()
         self.draw(pen)
@@ -101,20 +101,31 @@ class Outline:
 
     def pieces(self) -> list[tuple[Contour, list[Contour]]]:
         """Each connected piece of ink, smallest first: its outer contour and its holes."""
-        areas = {contour: Outline((contour,)).area for contour in self.contours}
-        outers = sorted((contour for contour in areas if areas[contour] > 0), key=areas.__getitem__)
-        holes: dict[Contour, list[Contour]] = {outer: [] for outer in outers}
-        for hole in (contour for contour in areas if areas[contour] < 0):
-            start = hole[0][0]
-            holes[next(outer for outer in outers if Outline((outer,)).covers(start))].append(hole)
-        return list(holes.items())
+        loops = [Outline((contour,)) for contour in self.contours]
+        outers = sorted((loop for loop in loops if loop.area > 0), key=lambda loop: loop.area)
+        holes: list[list[Contour]] = [[] for _ in outers]
+        for hole in (loop for loop in loops if loop.area < 0):
+            owner = next(index for index, outer in enumerate(outers) if outer._surrounds(hole))
+            holes[owner] += hole.contours
+        return [(outer.contours[0], inner) for outer, inner in zip(outers, holes, strict=True)]
 
-    def polygons(self) -> list[list[Point]]:
-        return [[point for segment in contour for point in _flattened(segment)] for contour in self.contours]
+    def _surrounds(self, hole: "Outline") -> bool:
+        x, y = hole.contours[0][0][0]
+        left, bottom, right, top = self.bounds
+        return left <= x <= right and bottom <= y <= top and self.covers((x, y))
+
+    def polygons(self, steps: int = _CURVE_STEPS) -> list[list[Point]]:
+        """With so many straight steps for each curve."""
+        return [[point for each in contour for point in _flattened(each, steps)] for contour in self.contours]
 
 
-def _flattened(segment: Segment) -> list[Point]:
-    steps = 1 if len(segment) == 2 else _CURVE_STEPS
+def reversed_contour(contour: Contour) -> Contour:
+    return tuple(segment[::-1] for segment in reversed(contour))
+
+
+def _flattened(segment: Segment, steps: int) -> list[Point]:
+    if len(segment) == 2:
+        return [segment[0]]
     return [segmentPointAtT(segment, step / steps) for step in range(steps)]
 
 

@@ -1,71 +1,107 @@
-"""A line of text as outlines."""
+"""Lines of text as outlines."""
 
 import math
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 
-from stammtisch.artwork.font import Glyph, shipped_font
+from stammtisch.artwork.font import Font, Glyph, shipped_font
 from stammtisch.artwork.outlines import Extent, Outline
 from stammtisch.base.messages import Message
 from stammtisch.printing.process import Process
 
-# In capital heights. Letters that would touch are moved this far apart.
+# In capital heights. Letters and lines that would touch are moved this far apart.
 _LETTER_GAP = 0.12
+_LINE_GAP = 0.15
+_LINE_PITCH = 1.35
+# The user's font is thickened as far as it needs. Its letters stay open while a stroke is at most so wide.
+_THICKEST_STROKE = 0.15
 _RIGHT_TO_LEFT = ("R", "AL", "AN")
 
 
 @dataclass(frozen=True)
 class Line:
-    """Letters on a baseline, centred on x = 0, with capitals 1 high."""
+    """Letters on a baseline, centred on x = 0, with capitals 1 high. `stroke` is the finest that is cut."""
 
     glyphs: tuple[Glyph, ...]
     offsets: tuple[float, ...]
     extent: Extent
+    stroke: float
 
     def outlines(self, height: float, condensed: float = 1) -> tuple[Outline, ...]:
         placed = (glyph.outline.shifted(x) for glyph, x in zip(self.glyphs, self.offsets, strict=True))
         return tuple(outline.scaled(height * condensed, height) for outline in placed)
 
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Lines below each other, with capitals 1 high."""
+
+    lines: tuple[Line, ...]
+
     @property
-    def stroke(self) -> float:
-        """The finest one."""
-        return min(glyph.stroke for glyph in self.glyphs)
+    def pitch(self) -> float:
+        needed = (lower.extent.top - upper.extent.bottom + _LINE_GAP for upper, lower in pairwise(self.lines))
+        return max([_LINE_PITCH, *needed])
+
+    @property
+    def width(self) -> float:
+        return max(line.extent.width for line in self.lines)
+
+    @property
+    def height(self) -> float:
+        return self.lines[0].extent.top + (len(self.lines) - 1) * self.pitch - self.lines[-1].extent.bottom
+
+    @property
+    def baselines(self) -> list[float]:
+        """From its middle."""
+        first = self.height / 2 - self.lines[0].extent.top
+        return [first - number * self.pitch for number in range(len(self.lines))]
 
     def least_height(self, process: Process) -> float:
         """The smallest capital height at which the finest stroke still prints."""
-        return process.min_stroke / self.stroke
+        return process.min_stroke / min(line.stroke for line in self.lines)
 
 
-def set_line(text: str) -> Line:
-    """Lay out text whose characters `unletterable` has accepted."""
+def set_paragraph(text: str, font: Font) -> Paragraph:
+    return Paragraph(tuple(set_line(line, font) for line in text.split("\n")))
+
+
+def set_line(text: str, font: Font | None = None) -> Line:
+    """Lay out text whose characters `unletterable` has accepted.
+
+    The shipped font is cut as it is, so its letters are kept apart. The user's keeps its own spacing.
+    """
+    font = font or shipped_font()
     glyphs, offsets = [], []
-    pen = 0.0
-    ink_end = -math.inf
-    for glyph in filter(None, map(shipped_font().glyph, text)):
+    pen, ink_end = 0.0, -math.inf
+    for glyph in filter(None, map(font.glyph, text)) if font.is_shipped else font.shaped(text):
         if glyph.outline.contours:
-            pen = max(pen, ink_end + _LETTER_GAP - glyph.outline.bounds.left)
+            if font.is_shipped:
+                pen = max(pen, ink_end + _LETTER_GAP - glyph.outline.bounds.left)
             glyphs.append(glyph)
             offsets.append(pen)
-            ink_end = pen + glyph.outline.bounds.right
+            ink_end = max(ink_end, pen + glyph.outline.bounds.right)
         pen += glyph.advance
-    ink_start = offsets[0] + glyphs[0].outline.bounds.left
+    ink_start = min(x + glyph.outline.bounds.left for glyph, x in zip(glyphs, offsets, strict=True))
     middle, half_width = (ink_start + ink_end) / 2, (ink_end - ink_start) / 2
     _, bottom, _, top = Extent.of(glyph.outline for glyph in glyphs)
-    return Line(
-        tuple(glyphs), tuple(x - middle for x in offsets), Extent(-half_width, bottom, half_width, top)
-    )
+    stroke = min(glyph.stroke for glyph in glyphs) if font.is_shipped else _THICKEST_STROKE
+    extent = Extent(-half_width, bottom, half_width, top)
+    return Line(tuple(glyphs), tuple(x - middle for x in offsets), extent, stroke)
 
 
-def unletterable(char: str) -> Message | None:
+def unletterable(char: str, font: Font | None = None) -> Message | None:
     """Why the character cannot be lettered, or None if it can."""
+    font = font or shipped_font()
     category = unicodedata.category(char)
-    glyph = shipped_font().glyph(char)
+    glyph = font.glyph(char)
     if glyph is None or category in ("Zl", "Zp") or category.startswith("C"):
         return Message("character.lacking")
     if category.startswith("M"):
         return Message("character.combining")
     if unicodedata.bidirectional(char) in _RIGHT_TO_LEFT:
         return Message("character.right_to_left")
-    if not char.isspace() and not glyph.stroke:
+    if font.is_shipped and not char.isspace() and not glyph.stroke:
         return Message("character.too_fine")
     return None

@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from pathlib import PurePath
 
 from stammtisch.base.messages import Message
 
@@ -57,6 +58,8 @@ def printable(text: str) -> str:
 
 def quote(value: object) -> str:
     """A value as a message shows it."""
+    if isinstance(value, PurePath):
+        value = str(value)
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
         text = json.dumps(value, ensure_ascii=False)

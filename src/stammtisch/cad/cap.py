@@ -60,7 +60,7 @@ class Cap:
         hollow = self._outline(self.clearance, rounder=5 * MESH_TOLERANCE)
         shell = subtract(
             chamfer_ends(outside, EASED_EDGE, BED_CHAMFER),
-            prism(hollow, "xy", size.ROOF, size.height + OVERSHOOT),
+            prism(hollow, "xy", size.roof, size.height + OVERSHOOT),
             *(slit for side in (1, -1) for slit in self._slits(side)),
         )
         catches = [shape for side in (1, -1) for shape in (self._bump(side), self._stop(side))]
@@ -76,7 +76,7 @@ class Cap:
             fixed=fixed,
             pose=pose,
             axis=frames.Z,
-            travel=exact(self.size.height - self.size.ROOF + OVERSHOOT),
+            travel=exact(self.size.height - self.size.roof + OVERSHOOT),
             detent=self.size.SKIRT_BELOW_RIM,
             clearance=self.clearance,
         )
@@ -89,7 +89,7 @@ class Cap:
     @property
     def _rim(self) -> float:
         """Where the top of the tray's rim comes to lie."""
-        return self.size.ROOF + self.size.headroom
+        return self.size.roof + self.size.headroom
 
     @property
     def _inside(self) -> float:
@@ -132,7 +132,7 @@ class Cap:
         in_the_wall = -size.depth / 2 - self.clearance - size.WALL / 2
         over_the_rim = -size.depth / 2 + _STOP_REACH
         outline = rectangle((side * outer, in_the_wall), (side * (outer - _STOP_WIDTH), over_the_rim))
-        return prism(outline, "xy", size.ROOF / 2, self._rim)
+        return prism(outline, "xy", size.roof / 2, self._rim)
 
     def _spring(self, side: int) -> Zone:
         inner, outer = (

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from stammtisch.artwork.inscription import Inscription
 from stammtisch.base.sizes import Point
 from stammtisch.cad.cup_sizes import DICE_CUP, CupSize, Finish, RoundWall
+from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.kernel import cq
 from stammtisch.cad.pattern import patterned
 from stammtisch.cad.shapes import revolved
@@ -45,3 +47,7 @@ def dice_cup(finish: Finish) -> Workpiece:
     seat, ledge = size.felt_diameter / 2 + FELT_PLAY, size.floor + FELT
     floor = [(size.inner_radius(ledge), ledge), (seat, ledge), (seat, size.floor), (0, size.floor)]
     return Workpiece(cup_body(size, floor, finish))
+
+
+def lettered_cup(blank: Workpiece, inscription: Inscription) -> Workpiece:
+    return inscribed(blank.solid, inscription)

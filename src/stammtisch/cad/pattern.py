@@ -127,8 +127,11 @@ def _flutes(wall: RoundWall, least_wall: float) -> _Panel:
     lower, upper, faces = [], [], []
     for middle in (step * index + half_flute for index in range(count)):
         left, right = (_point(wall, _CREST, middle + side * half_flute, wall.bottom) for side in (-1, 1))
-        arc = cq.Edge.makeThreePointArc(left, _point(wall, least_wall, middle, wall.bottom), right)
         upwards = cq.Vector(*polar(flare, middle), wall.height)
+        deepest = cq.Vector(_point(wall, least_wall, middle, wall.bottom))
+        # An arc that is square to its way gives a true cylinder, which cuts and meshes faster.
+        deepest -= (deepest - cq.Vector(left)).projectToLine(upwards)
+        arc = cq.Edge.makeThreePointArc(left, deepest, right)
         faces += func.extrude(arc, upwards).Faces()
         lower.append(arc)
         upper.append(arc.translate(upwards))

@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from stammtisch.artwork.faces import Face
 from stammtisch.artwork.lettering import Lettering
 from stammtisch.artwork.outlines import Extent
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.sizes import exact
 from stammtisch.cad.curves import faces_of
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.shapes import placed, subtract
 from stammtisch.kit.placements import ZONE_MARGIN, Zone
 from stammtisch.printing.process import Process
-
-# In an upright face, letters are sunk at a slant. Each layer of their ceilings steps out by so many nozzles.
-_CEILING_STEP = 5 / 6
 
 
 @dataclass(frozen=True)
@@ -37,20 +32,14 @@ class Relief:
 
 
 def sunk(lettering: Lettering, process: Process) -> Relief:
-    depth, face = process.letter_depth, lettering.face
-    slant = exact(depth / process.run_per_rise(_CEILING_STEP)) if face.is_upright else 0
+    """Cutters for a few signs in a level face, which may be moved and repeated."""
+    depth = process.letter_depth
     relief = Relief()
     for outlines, matrix in lettering.patches:
         pieces = [piece for outline in outlines for piece in faces_of(outline)]
-        solids = tuple(func.extrude(piece, (0, -slant, -depth)) for piece in pieces)
-        extent = Extent.of(outlines)
-        zone = sunk_zone(extent._replace(bottom=extent.bottom - slant), depth)
-        relief += Relief(solids, (zone,)).moved(matrix)
-    return relief.moved(face.matrix)
-
-
-def sunk_text(text: str, face: Face, process: Process) -> Relief:
-    return sunk(Lettering.fitted(text, face), process)
+        solids = tuple(func.extrude(piece, (0, 0, -depth)) for piece in pieces)
+        relief += Relief(solids, (sunk_zone(Extent.of(outlines), depth),)).moved(matrix)
+    return relief.moved(lettering.face.matrix)
 
 
 def sunk_zone(extent: Extent, depth: float) -> Zone:

@@ -156,8 +156,8 @@ class CapSize:
     front_radius: float
     back_radius: float
     headroom: float
+    roof: float = 1.6
 
-    ROOF = 1.6
     WALL = 1.8
     # The rim stands out from the wall below it, and is so high where it does.
     RIM_LEDGE = 0.9
@@ -166,7 +166,7 @@ class CapSize:
 
     @property
     def height(self) -> float:
-        return self.ROOF + self.headroom + self.SKIRT_BELOW_RIM
+        return self.roof + self.headroom + self.SKIRT_BELOW_RIM
 
     def bounds(self, clearance: float) -> Box:
         border = 2 * (clearance + self.WALL)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Set
 
-from stammtisch.base.mesh import Mesh
+from stammtisch.base.mesh import Bodies, Mesh, without_inlays
 from stammtisch.checks.contents.containers import check_contents
 from stammtisch.checks.joints.hinge import check_hinges
 from stammtisch.checks.joints.screw import check_screw
@@ -18,21 +18,24 @@ from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
 
 
-def run_checks(manifest: Manifest, meshes: Mapping[str, Mesh]) -> tuple[Finding, ...]:
+def run_checks(manifest: Manifest, bodies: Bodies) -> tuple[Finding, ...]:
     """Every check of a kit whose parts have these meshes, by name."""
-    return tuple(each_finding(manifest, meshes, edited=frozenset()))
+    inlays = {name: inlay for name, (_, *inlays) in bodies.items() for inlay in inlays}
+    return tuple(each_finding(manifest, without_inlays(bodies), inlays, edited=frozenset()))
 
 
-def each_finding(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Iterator[Finding]:
+def each_finding(
+    manifest: Manifest, meshes: Mapping[str, Mesh], inlays: Mapping[str, Mesh], edited: Set[str]
+) -> Iterator[Finding]:
     """Parts that were `edited` are judged by whether they work, not by what kit.json declares of them."""
     for name, mesh in meshes.items():
         yield from check_soundness(name, mesh, name in edited)
     # Booleans mean nothing on a mesh with holes, and the kit has failed already.
     if all(map(is_solid, meshes.values())):
-        yield from _check_solids(Scene(manifest, meshes), edited)
+        yield from _check_solids(Scene(manifest, meshes), inlays, edited)
 
 
-def _check_solids(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
+def _check_solids(scene: Scene, inlays: Mapping[str, Mesh], edited: Set[str]) -> Iterator[Finding]:
     manifest = scene.manifest
     yield from check_overlap(scene, edited)
     for joint in manifest.joints:
@@ -46,6 +49,8 @@ def _check_solids(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
     yield from check_hinges(scene, [joint for joint in manifest.joints if isinstance(joint, HingeJoint)])
     yield from check_contents(scene)
     for part in manifest.parts:
-        yield from check_printability(part, scene.meshes[part.name], manifest, part.name in edited)
+        yield from check_printability(
+            part, scene.meshes[part.name], inlays.get(part.name), manifest, part.name in edited
+        )
         if part.balanced:
             yield from check_die(part.name, scene.meshes[part.name], manifest.process)

@@ -10,20 +10,18 @@ from stammtisch.base.errors import Problem, refuse
 from stammtisch.base.messages import Message
 from stammtisch.settings.declarations import Declaration
 
+_METAVARS = {"count": "N", "bed": "XxYxZ", "colours": "ROLE=COLOUR", "file": "FILE", "parts": "PART"}
+
 
 def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
-    facts = [str(declared.allowed)] if declared.is_numeric or declared.kind == "bed" else []
+    facts = [str(declared.allowed)] if declared.is_numeric or declared.kind in ("bed", "lines") else []
     if declared.may_repeat:
         facts.append("may repeat")
     help_text = f"{declared.help} [{'; '.join([*facts, f'default: {declared.shown_default}'])}]"
     if declared.kind == "switch":
         flags = f"{declared.flag}/--no-{declared.flag.removeprefix('--')}"
         return click.Option([flags, declared.name], default=None, help=help_text, hidden=hidden)
-    metavar = (
-        "|".join(declared.choices)
-        or {"count": "N", "bed": "XxYxZ", "colours": "ROLE=COLOUR"}.get(declared.kind)
-        or declared.unit.upper()
-    )
+    metavar = "|".join(declared.choices) or _METAVARS.get(declared.kind) or declared.unit.upper()
     return click.Option(
         [declared.flag, declared.name],
         multiple=True,

@@ -15,7 +15,7 @@ from stammtisch.pipeline.making import BuiltKit
 
 def show_kit(kit: BuiltKit, verbose: bool) -> None:
     manifest, settings = kit.manifest, kit.request.settings
-    say(f"{kit.request.name}  {settings.label}".rstrip(), "bold")
+    say(f"{kit.request.name}  {settings.title}".rstrip(), "bold")
     if verbose:
         _show_parts(manifest)
     process, printer = manifest.process, manifest.printer

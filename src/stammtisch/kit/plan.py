@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Self
 
-from stammtisch.artwork.faces import Face
+from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.lettering import Mark
 from stammtisch.base import frames
 from stammtisch.base.sizes import Box
@@ -32,7 +32,7 @@ class Spec:
 class Part:
     """One solid, lying on z = 0 as it prints. Its spec gives a `Workpiece` that lies within `bounds`.
 
-    `label_face` is where it carries the user's label, and `mark` is text of its own. Parts of one
+    `inscription` is what it carries of the user's, and `mark` is text of its own. Parts of one
     `series`, such as the flaps, are listed together.
     """
 
@@ -40,7 +40,7 @@ class Part:
     role: Role
     spec: Spec
     bounds: Box
-    label_face: Face | None = None
+    inscription: Inscription | None = None
     series: str | None = None
     mark: Mark | None = None
 
@@ -65,7 +65,3 @@ class Plan:
         """A single copy of a single part."""
         copy = Placement(id=part.name, part=part.name, matrix=frames.move())
         return cls((part,), Assembly(assembly=(copy,)))
-
-    @property
-    def label_face(self) -> Face | None:
-        return next((part.label_face for part in self.parts if part.label_face), None)

@@ -1,4 +1,4 @@
-"""Printed dice and extra cups, which any game can have."""
+"""Printed dice, extra cups and cups with a name, which any game can have."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,9 +7,10 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.phrases import Phrases
 from stammtisch.base.sizes import Box
-from stammtisch.cad.cup import dice_cup
+from stammtisch.cad.cup import dice_cup, lettered_cup
 from stammtisch.cad.cup_sizes import DICE_CUP, Finish
 from stammtisch.cad.die import die
+from stammtisch.cad.plaque import wrapped_face
 from stammtisch.cad.sizes import FELT
 from stammtisch.kit.assembly import Assembly
 from stammtisch.kit.colours import Role
@@ -17,7 +18,8 @@ from stammtisch.kit.guide import Guide, Template
 from stammtisch.kit.placements import Bought, Placement
 from stammtisch.kit.plan import Part, Plan, Spec
 from stammtisch.kit.table import beside, right_edge
-from stammtisch.settings.common import GameSettings
+from stammtisch.settings.common import NAMED_CUP, GameSettings
+from stammtisch.settings.inscriptions import inscription_on
 
 
 def with_accessories(plan: Plan, settings: GameSettings) -> Plan:
@@ -29,12 +31,9 @@ def with_accessories(plan: Plan, settings: GameSettings) -> Plan:
         present = sum(item.item == "die" for item in plan.layout.bought)
         plan = replace(plan, parts=(*plan.parts, printed), layout=_with_printed_dice(plan.layout, printed))
         spares += [(f"die-{number + 1}", printed) for number in range(present, dice.count)]
-    if settings.cups:
-        has_a_cup = any(part.name == "cup" for part in plan.parts)
-        spec = Spec(dice_cup, Finish.suiting(settings.pattern, settings.process))
-        cup = Part("extra-cup" if has_a_cup else "cup", Role.CUP, spec, DICE_CUP.bounds)
-        plan = replace(plan, parts=(*plan.parts, cup))
-        spares += [(f"{cup.name}-{number + 1}", cup) for number in range(settings.cups)]
+    cups = _cups(settings, has_its_own=any(part.name == "cup" for part in plan.parts))
+    plan = replace(plan, parts=(*plan.parts, *dict.fromkeys(cups.values())))
+    spares += cups.items()
     if not spares:
         return plan
     copies = list(beside(spares, right_edge(plan)))
@@ -45,10 +44,35 @@ def with_accessories(plan: Plan, settings: GameSettings) -> Plan:
 
 
 def guide_with_accessories(guide: Guide, settings: GameSettings) -> Guide:
-    if not settings.cups:
+    if not settings.extra_cups:
         return guide
-    title, diameter = Phrases("guide", settings.language)("template.cup_felt"), DICE_CUP.felt_diameter
-    return replace(guide, templates=(*guide.templates, Template(title, diameter, diameter, is_round=True)))
+    say, diameter = Phrases("guide", settings.language), DICE_CUP.felt_diameter
+    felt = Template(say("template.cup_felt"), diameter, diameter, is_round=True)
+    named = say("named_cups", names=[name.replace("\n", " ") for name in settings.names])
+    return replace(
+        guide, templates=(*guide.templates, felt), part_names={**guide.part_names, NAMED_CUP: named}
+    )
+
+
+def _cups(settings: GameSettings, has_its_own: bool) -> dict[str, Part]:
+    """By the ids of their copies."""
+    blank, face = (
+        Spec(dice_cup, Finish.suiting(settings.pattern, settings.process)),
+        wrapped_face(DICE_CUP.wall),
+    )
+
+    def cup(name: str, text: str = "", series: str | None = None) -> Part:
+        inscription = inscription_on(face, settings, text, "names", (series, name) if series else (name,))
+        spec = blank if inscription.is_blank else Spec(lettered_cup, blank, inscription)
+        return Part(name, Role.CUP, spec, DICE_CUP.bounds, inscription, series)
+
+    plain = cup("extra-cup" if has_its_own else "cup")
+    named = [
+        cup(f"{NAMED_CUP}-{number}", text, NAMED_CUP) for number, text in enumerate(settings.names, start=1)
+    ]
+    return {f"{plain.name}-{number + 1}": plain for number in range(settings.cups)} | {
+        each.name: each for each in named
+    }
 
 
 def _felt_in(cup: Placement) -> Bought:

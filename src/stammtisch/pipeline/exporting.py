@@ -42,6 +42,7 @@ def files_of(
 ) -> dict[str, bytes]:
     """Every file, by its path in the kit's folder. `inputs` are those that it was built from."""
     files = {RECIPE_FILE: kit.request.recipe_text.encode()}
+    files |= {file.path_in_kit: file.data for file in kit.request.settings.files().values()}
     for part in kit.manifest.parts:
         paths = filter(None, (part.stl, part.inlay))
         files |= {path: mesh.stl for path, mesh in zip(paths, kit.meshes[part.name], strict=True)}
@@ -57,7 +58,7 @@ def files_of(
 
 
 def _title(kit: BuiltKit) -> str:
-    return kit.request.settings.label or kit.request.game.name
+    return kit.request.settings.title or kit.request.game.name
 
 
 def _start_step(kit: BuiltKit) -> list[Job[dict[str, bytes]]]:

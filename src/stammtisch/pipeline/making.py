@@ -68,7 +68,7 @@ def make(request: Request, progress: Progress = quietly) -> BuiltKit:
     parts = STORE.fetch(request.plan.parts, request.settings.inlay)
     manifest = _manifest(request, parts)
     progress(Message("progress.checking"))
-    findings = run_checks(manifest, {name: part.meshes[0] for name, part in parts.items()})
+    findings = run_checks(manifest, {name: part.meshes for name, part in parts.items()})
     return BuiltKit(request, parts, manifest.changed(checks=findings))
 
 

@@ -13,17 +13,22 @@ from stammtisch.games import Game, all_games
 from stammtisch.kit.folder.files import RECIPE_FILE, digest, is_kit_folder
 from stammtisch.kit.manifest import Inventory
 from stammtisch.kit.plan import Plan
+from stammtisch.pipeline.artwork_notices import artwork_notices
 from stammtisch.pipeline.refusals.bed import bed_problems
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.label import label_problems
+from stammtisch.pipeline.refusals.logo import file_problems, logo_problems
 from stammtisch.pipeline.refusals.marks import mark_problems
 from stammtisch.pipeline.targets import find_game, stray_words
 from stammtisch.settings.common import GameSettings
+from stammtisch.settings.files import with_paths
 from stammtisch.settings.precedence import resolve_settings
 from stammtisch.settings.recipes import Recipe, parse_recipe, write_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 
 DEFAULT_OUTPUT = Path("output")
+
+_FILE_SETTINGS = GameSettings.of_kind("file")
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,11 @@ class Request:
         return (parent or DEFAULT_OUTPUT) / self.name
 
     def replaceable(self, folder: Path) -> dict[str, str]:
-        """The folder's recipe as it was read, if this request came from it and so holds all of it."""
-        if self.recipe and self.recipe.place.resolve() == (folder / RECIPE_FILE).resolve():
-            return {RECIPE_FILE: self.recipe.digest}
-        return {}
+        """The folder's own files as they were read, if this request came from them and so holds them."""
+        read = {file.path_in_kit: (file.origin, digest(file.data)) for file in self.settings.files().values()}
+        if self.recipe:
+            read[RECIPE_FILE] = self.recipe.place.resolve(), self.recipe.digest
+        return {name: each for name, (origin, each) in read.items() if origin == (folder / name).resolve()}
 
     def other_design(self, earlier: Inventory) -> str | None:
         """The line of a recipe that gives parts for an earlier kit, where this one's do not fit it."""
@@ -74,6 +80,7 @@ def request_for(target: str | Path, flags: Mapping[str, object], lenient: bool =
 
     With `lenient`, flags and choices that only other games have are passed over, as in a mixed batch.
     """
+    flags = with_paths(flags, _FILE_SETTINGS, Path())
     if isinstance(target, str) and (found := find_game(target)):
         game, implied = found
         flagged, _ = game.settings.read(flags)
@@ -90,7 +97,13 @@ def request_for(target: str | Path, flags: Mapping[str, object], lenient: bool =
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
         path /= RECIPE_FILE
     data = read_limited(path, MAX_TOML_BYTES)
-    request = resolve(parse_recipe(data, str(path)), flags, lenient)
+    recipe = parse_recipe(data, str(path))
+    # A file that a flag replaces need no longer be there.
+    replaced = [name for name in _FILE_SETTINGS if names.find(name, flags)]
+    choices = {key: value for key, value in recipe.choices.items() if not names.find(key, replaced)}
+    request = resolve(
+        replace(recipe, choices=with_paths(choices, _FILE_SETTINGS, path.parent)), flags, lenient
+    )
     request = replace(request, recipe=RecipeFile(path, path.absolute(), digest(data)))
     if path.name == RECIPE_FILE and is_kit_folder(path.parent):
         return replace(request, name=path.parent.resolve().name, in_place=True)
@@ -106,11 +119,15 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
         flags = {key: value for key, value in flags.items() if not is_for_other_games(game, key, value)}
     resolution = resolve_settings(game.settings, recipe, flags)
     settings = resolution.settings
-    draft = Draft(game, settings)
-    clashes = _clashes(draft, resolution.problems)
+    bad_files = list(file_problems(settings))
+    draft = Draft(game, settings).with_defaults(problem.key for problem in bad_files)
+    clashes = [*bad_files, *_clashes(draft, [*resolution.problems, *bad_files])]
     refuse([*resolution.problems, *(clash.found_in(recipe.source) for clash in clashes)])
-    text = write_recipe(replace(recipe, game=game.name), resolution.flagged, resolution.resolved)
-    notices = [*resolution.notices, *settings.notices()]
+    kept_files = {name: file.path_in_kit for name, file in settings.files().items()}
+    text = write_recipe(
+        replace(recipe, game=game.name), {**resolution.flagged, **kept_files}, resolution.resolved
+    )
+    notices = [*resolution.notices, *settings.notices(), *artwork_notices(settings, draft.plan)]
     if settings.print_dice and not draft.plan.dice:
         notices.append(Message("notice.no_dice_to_print"))
     return Request(game.name + settings.name_suffix, game, settings, draft.plan, text, tuple(notices))
@@ -133,9 +150,10 @@ def _clashes(draft: Draft, problems: Iterable[Problem]) -> list[Problem]:
     """What does not go together. A default that only stands in for a refused value is not blamed."""
     conflicts = draft.conflicts
     in_conflict = {name for conflict in conflicts for name in conflict.depends_on}
-    of_the_label = label_problems(draft.with_defaults(in_conflict) if conflicts else draft)
+    planned = draft.with_defaults(in_conflict) if conflicts else draft
+    of_the_artwork = [*label_problems(planned), *logo_problems(planned)]
     of_the_parts = conflicts or list(bed_problems(draft)) or mark_problems(draft)
-    clashes = [*of_the_parts, *_independent_of(in_conflict, of_the_label)]
+    clashes = [*of_the_parts, *_independent_of(in_conflict, of_the_artwork)]
     return _independent_of({problem.key for problem in problems}, clashes)
 
 

@@ -103,6 +103,11 @@ class Process(BaseModel):
         return self.whole_layers(_LEAST_LETTER_DEPTH)
 
     @property
+    def lettered_floor(self) -> float:
+        """The thinnest level sheet into which letters can be sunk."""
+        return exact(self.whole_layers(self.min_floor) + self.letter_depth)
+
+    @property
     def grams_per_mm3(self) -> float:
         return _PLASTICS[self.material].grams_per_cm3 / 1000
 

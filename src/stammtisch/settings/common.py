@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Literal
 
+from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Language, Message
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.printing.printers import Bed, Origin, Printer, Rectangles
 from stammtisch.settings.declarations import Declaration, setting
+from stammtisch.settings.files import File
 from stammtisch.settings.process import ProcessSettings
 from stammtisch.settings.shared import Pattern, filaments_setting, pattern_setting, print_dice_setting
+
+NAMED_CUP = "named-cup"
 
 PlateRule = Literal["fewest", "by-colour"]
 
@@ -30,7 +34,16 @@ class GameSettings(ProcessSettings):
 
     printer: str = setting(DEFAULT_PRINTER, "A listed model, or a profile that you saved.")
     bed: Bed | None = setting(None, "Usable size of a printer that is not listed.")
-    label: str = setting("", "Text that is lettered on the kit.", primary=True)
+    label: str = setting("", "Text that is lettered on the kit.", primary=True, kind="lines")
+    logo: File | None = setting(
+        None, "An SVG, PNG or JPEG picture to sink into the kit.", primary=True, kind="file"
+    )
+    logo_on: tuple[str, ...] | None = setting(
+        None, "The parts that carry it; else the one with the best face.", kind="parts"
+    )
+    logo_invert: bool = setting(False, "Swap the logo's ink and ground.")
+    font: File | None = setting(None, "A TTF or OTF font for your own texts.", kind="file")
+    names: tuple[str, ...] = setting((), "Each name adds a dice cup that carries it.", kind="texts")
     pattern: Pattern = pattern_setting()
     inlay: bool = setting(False, "Fill lettering and pips with bodies for a second colour.")
     colour: dict[str, str] = setting({}, "The filament for each role, such as base=green, disc=ivory.")
@@ -59,6 +72,41 @@ class GameSettings(ProcessSettings):
         return self.filaments or (2 if self.inlay else 1)
 
     @property
+    def title(self) -> str:
+        """The label in one line."""
+        return self.label.replace("\n", " · ")
+
+    @property
+    def extra_cups(self) -> int:
+        return self.cups + len(self.names)
+
+    @property
+    def best_for_a_logo(self) -> str | None:
+        """The game's own part with the best face, if it has one."""
+        return None
+
+    @property
+    def logo_parts(self) -> tuple[str, ...]:
+        if self.logo_on:
+            return self.logo_on
+        if self.best_for_a_logo:
+            return (self.best_for_a_logo,)
+        return (*(["cup"] if self.cups else []), *([NAMED_CUP] if self.names else []))
+
+    def files(self) -> dict[str, Attachment]:
+        return {name: file for name in self.of_kind("file") if (file := getattr(self, name))}
+
+    def own_texts(self) -> dict[str, tuple[str, ...]]:
+        """What the user has given to be lettered, by setting."""
+        given = {name: getattr(self, name) for name in self.of_kind("lines", "texts")}
+        own = {
+            name: value
+            for name, value in given.items()
+            if value and value != self.declarations()[name].default
+        }
+        return {name: (value,) if isinstance(value, str) else value for name, value in own.items()}
+
+    @property
     def name_suffix(self) -> str:
         """What the kit's folder adds to the game's name."""
         return ""
@@ -69,7 +117,10 @@ class GameSettings(ProcessSettings):
 
     def chosen_for_the_user(self) -> dict[str, object]:
         """The same of all settings."""
-        return {"plates": self.plate_rule, "filaments": self.filament_count, **self.automatic_values()}
+        chosen: dict[str, object] = {"plates": self.plate_rule, "filaments": self.filament_count}
+        if self.logo:
+            chosen["logo_on"] = list(self.logo_parts)
+        return {**chosen, **self.automatic_values()}
 
     def common_conflicts(self) -> Iterator[Problem]:
         yield from self.process_conflicts()

@@ -8,14 +8,29 @@ from typing import Any, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field
 
 from stammtisch.base import names
+from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.base.errors import BadValueError, Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import read_count, read_number
 from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
 from stammtisch.settings.colours import read_colours
+from stammtisch.settings.files import read_file
 
-Kind = Literal["switch", "count", "number", "choice", "choices", "text", "bed", "colours"]
+Kind = Literal[
+    "switch",
+    "count",
+    "number",
+    "choice",
+    "choices",
+    "text",
+    "lines",
+    "texts",
+    "parts",
+    "file",
+    "bed",
+    "colours",
+]
 _KINDS: dict[object, Kind] = {
     bool: "switch",
     int: "count",
@@ -29,6 +44,10 @@ _KINDS: dict[object, Kind] = {
 _READERS: Mapping[Kind, Callable[[object], Any]] = {
     "switch": values.read_switch,
     "text": values.read_text,
+    "lines": values.read_lines,
+    "texts": values.read_texts,
+    "parts": values.read_parts,
+    "file": read_file,
     "bed": values.read_bed,
     "colours": read_colours,
 }
@@ -44,13 +63,15 @@ def setting(
     step: float = 1,
     primary: bool = False,
     offered: bool = True,
+    kind: Kind | None = None,
 ) -> Any:
     """Declare a field. A default of None is chosen automatically; `step` only paces sliders and searches.
 
-    One that is not `offered` is still accepted, but no help, form or manual shows it.
+    One that is not `offered` is still accepted, but no help, form or manual shows it. Its `kind` follows
+    from its type, unless several kinds have that.
     """
     extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step}
-    extra |= {"primary": primary, "offered": offered}
+    extra |= {"primary": primary, "offered": offered, "kind": kind}
     return Field(default, description=help, ge=low, le=high, json_schema_extra=extra)
 
 
@@ -83,19 +104,24 @@ class Declaration:
     @property
     def may_repeat(self) -> bool:
         """As a flag."""
-        return self.kind in ("choices", "colours")
+        return self.kind in ("choices", "texts", "parts", "colours")
 
     @property
     def allowed(self) -> Message:
         """The values that are accepted."""
         low, high = values.BED_SIDE_RANGE if self.kind == "bed" else (self.low, self.high)
         kind = "count" if self.is_numeric and not self.unit else self.kind
-        return Message(f"allowed.{kind}", low=low, high=high, unit=self.unit, choices=self.choices)
+        limits = {
+            "lines": values.MOST_LINES,
+            "entries": values.MOST_ENTRIES,
+            "mib": MAX_ATTACHMENT_BYTES >> 20,
+        }
+        return Message(f"allowed.{kind}", low=low, high=high, unit=self.unit, choices=self.choices, **limits)
 
     @property
     def shown_default(self) -> str:
         if self.default is None:
-            return "automatic"
+            return values.NONE if self.kind == "file" else "automatic"
         if self.is_numeric:
             return f"{self.default:g}"
         if self.may_repeat:
@@ -143,9 +169,15 @@ class Declared(BaseModel):
         for name, field in cls.model_fields.items():
             extra: Any = field.json_schema_extra
             if extra:
-                kind, choices = _kind_and_choices(field.annotation)
-                found[name] = Declaration(name, kind, field.default, str(field.description), choices, **extra)
+                kind, choices = (extra["kind"], ()) if extra["kind"] else _kind_and_choices(field.annotation)
+                facts = extra | {"kind": kind, "choices": choices, "help": field.description}
+                found[name] = Declaration(name=name, default=field.default, **facts)
         return found
+
+    @classmethod
+    def of_kind(cls, *kinds: Kind) -> list[str]:
+        """The names of such settings."""
+        return [name for name, each in cls.declarations().items() if each.kind in kinds]
 
     @classmethod
     def read(cls, typed: Mapping[str, object], source: str = "") -> tuple[dict[str, Any], list[Problem]]:

@@ -13,8 +13,11 @@ from stammtisch.printing.printers import Bed
 
 BED_SIDE_RANGE = (50, 1000)
 LONGEST_TEXT = 200
+MOST_LINES = 3
+MOST_ENTRIES = 12
 NONE = "none"
 
+_LINE_BREAK = re.compile(r"\r\n|[\r\n]|\\n")
 _DIAMETER_SIGN = re.compile(r"^[ø⌀d](?=[^x×*]+[x×*][^x×*]+$)")
 _SWITCHES = {
     **dict.fromkeys(("true", "yes", "on", "ja", "1"), True),
@@ -37,6 +40,40 @@ def read_text(value: object) -> str:
     if value and not as_seen(value):
         raise BadValueError(Message("value.invisible"))
     return as_seen(str(value))
+
+
+def read_lines(value: object) -> str:
+    """Parted by line breaks, or by a backslash and an n. A break at either end counts for nothing."""
+    text = read_text(value)
+    if not _LINE_BREAK.search(text):
+        return text
+    lines = "\n".join(line.strip() for line in _LINE_BREAK.split(text)).strip().split("\n")
+    if not all(lines):
+        raise BadValueError(Message("value.empty_line"))
+    if len(lines) > MOST_LINES:
+        raise BadValueError(Message("value.too_many_lines", count=len(lines)))
+    return "\n".join(lines)
+
+
+def read_texts(value: object) -> tuple[str, ...]:
+    """A list, or one text with an entry on each line. An entry that stands alone and is empty gives none."""
+    if isinstance(value, str):
+        value = [line for line in value.splitlines() if line.strip()]
+    if not isinstance(value, list | tuple):
+        raise BadValueError(Message("value.not_a_list"))
+    texts = tuple(read_lines(entry).strip() for entry in value)
+    if len(texts) > MOST_ENTRIES:
+        raise BadValueError(Message("value.too_many_entries", count=len(texts)))
+    if len(texts) > 1 and not all(texts):
+        raise BadValueError(Message("value.empty_entry"))
+    return tuple(filter(None, texts))
+
+
+def read_parts(value: object) -> tuple[str, ...] | None:
+    """Their names, which the plan judges. Without any, they are chosen automatically."""
+    entries = value if isinstance(value, list | tuple) else [value]
+    words = (word.strip() for entry in entries for word in read_text(entry).split(","))
+    return tuple(dict.fromkeys(filter(None, words))) or None
 
 
 def read_choices(value: object, choices: Sequence[str]) -> tuple[str, ...]:

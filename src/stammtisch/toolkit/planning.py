@@ -1,6 +1,7 @@
 """The names with which a game writes its plan, its solids and its guide."""
 
-from stammtisch.artwork.faces import Face, FlatFace, RingFace, WallFace
+from stammtisch.artwork.faces import Face, FlatFace, RingFace, RoundFace, WallFace
+from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.lettering import Lettering, Mark
 from stammtisch.artwork.outlines import Extent
 from stammtisch.artwork.typesetting import set_line
@@ -12,9 +13,11 @@ from stammtisch.cad.cup import cup_body
 from stammtisch.cad.die import bought_die
 from stammtisch.cad.flap import flap_blank, flap_hinge, flap_standing, flap_stop, trough_front
 from stammtisch.cad.hinge import Hinge
+from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.pattern import patterned
-from stammtisch.cad.relief import Relief, sunk, sunk_text, sunk_zone
+from stammtisch.cad.plaque import PLAQUE_PROUD, wrapped_face
+from stammtisch.cad.relief import Relief, sunk, sunk_zone
 from stammtisch.cad.shapes import (
     OVERSHOOT,
     Waypoint,
@@ -52,3 +55,4 @@ from stammtisch.kit.joints import Joint
 from stammtisch.kit.placements import Bought, Placement, Volume
 from stammtisch.kit.plan import Dice, Part, Plan, Spec
 from stammtisch.kit.table import beside
+from stammtisch.settings.inscriptions import inscription_on

@@ -30,7 +30,10 @@ _BESIDE_SURFACE = 0.05
 
 
 class Companions:
-    """`saved` has the parts as their files hold them, and `measured` has them in millimetres."""
+    """`saved` has the parts as their files hold them, and `measured` has them in millimetres.
+
+    After `check`, `inlays` has those that are sound.
+    """
 
     def __init__(
         self,
@@ -43,7 +46,7 @@ class Companions:
         self._folder, self._manifest = folder, manifest
         self._saved, self._measured, self._edited = saved, measured, edited
         self._parts_by_file = {part.stl: part for part in manifest.parts}
-        self._inlays: dict[str, Mesh] = {}
+        self.inlays: dict[str, Mesh] = {}
         self._edited_inlays: set[str] = set()
 
     def check(self) -> Iterator[Finding]:
@@ -69,7 +72,7 @@ class Companions:
                 "file", fails("inlay_is_no_stl" if inlay is None else "inlay_leaks", inlay=name)
             )
             return
-        self._inlays[part.name] = inlay
+        self.inlays[part.name] = inlay
         if self._is_edited(name, data):
             self._edited_inlays.add(part.name)
         if part.name not in self._edited | self._edited_inlays or not is_solid(self._saved[part.name]):
@@ -124,9 +127,9 @@ class Companions:
     def _is_among(self, part: str, shapes: list[Fingerprint]) -> bool:
         """With its inlay, a part is two meshes in one layout, and one in the other."""
         body = Fingerprint.of(self._measured[part])
-        if part not in self._inlays:
+        if part not in self.inlays:
             return body.is_among(shapes)
-        inlay = Fingerprint.of(self._inlays[part])
+        inlay = Fingerprint.of(self.inlays[part])
         return (body.is_among(shapes) and inlay.is_among(shapes)) or (body + inlay).is_among(shapes)
 
 

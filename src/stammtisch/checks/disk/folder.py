@@ -31,9 +31,11 @@ def _findings(folder: Path) -> Iterator[Finding]:
     remix = Remix(manifest, dict(saved), edited)
     yield from remix.put_right()
     has_failed = False
-    for finding in each_finding(remix.manifest, remix.meshes, edited):
+    companions = Companions(folder, manifest, saved, remix.meshes, edited)
+    of_the_companions = list(companions.check())
+    for finding in each_finding(remix.manifest, remix.meshes, companions.inlays, edited):
         if finding.status == "fail" and not has_failed:
             has_failed = True
             yield from remix.likely_causes()
         yield finding
-    yield from Companions(folder, manifest, saved, remix.meshes, edited).check()
+    yield from of_the_companions

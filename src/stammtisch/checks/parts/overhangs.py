@@ -40,7 +40,9 @@ class Overhangs:
     bridge_place: Vector = frames.ORIGIN
 
 
-def find_overhangs(mesh: Mesh, exempt: Sequence[Zone], process: Process, allows_relief: bool) -> Overhangs:
+def find_overhangs(
+    mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process, allows_relief: bool
+) -> Overhangs:
     """The steepest overhang in degrees from upright, and the longest bridge. It stops at the first fault."""
     layer_height, bed = process.layer_height, mesh.bounds[0, 2]
     angles = np.degrees(np.arcsin((-mesh.normals[:, 2]).clip(-1, 1)))
@@ -56,7 +58,7 @@ def find_overhangs(mesh: Mesh, exempt: Sequence[Zone], process: Process, allows_
     suspect = angles > steepest
     found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
     for layer in _layers_reached(heights[suspect], layer_height):
-        _inspect_layer(mesh, bed + (layer + 0.5) * layer_height, exempt, process, allows_relief, found)
+        _inspect_layer(mesh, inlay, bed + (layer + 0.5) * layer_height, exempt, process, allows_relief, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
@@ -80,10 +82,18 @@ def _layers_reached(heights: Array, layer_height: float) -> list[int]:
 
 
 def _inspect_layer(
-    mesh: Mesh, z: float, exempt: Sequence[Zone], process: Process, allows_relief: bool, found: Overhangs
+    mesh: Mesh,
+    inlay: Mesh | None,
+    z: float,
+    exempt: Sequence[Zone],
+    process: Process,
+    allows_relief: bool,
+    found: Overhangs,
 ) -> None:
     layer_height = process.layer_height
     layer, below = mesh.solid.slice(z), mesh.solid.slice(z - layer_height)
+    if inlay:
+        below += inlay.solid.slice(z - layer_height).offset(MESH_TOLERANCE, JoinType.Miter)
     effort.spend(rays=2 * (layer.num_vert() + below.num_vert()), steps=10 + 2 * len(exempt))
     judged = layer
     if allows_relief:

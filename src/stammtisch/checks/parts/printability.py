@@ -8,6 +8,7 @@ from stammtisch.base import frames
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.parts.overhangs import find_overhangs
+from stammtisch.checks.parts.soundness import is_solid
 from stammtisch.checks.parts.walls import thinnest_wall
 from stammtisch.checks.printed.flanks import check_flanks
 from stammtisch.checks.report import Report, fails, place
@@ -23,25 +24,33 @@ MIN_CONTACT_SHARE = 0.1
 _EXEMPT_KINDS = ("thread", "lettering")
 
 
-def check_printability(part: PartEntry, mesh: Mesh, manifest: Manifest, is_edited: bool) -> Iterator[Finding]:
+def check_printability(
+    part: PartEntry, mesh: Mesh, inlay: Mesh | None, manifest: Manifest, is_edited: bool
+) -> Iterator[Finding]:
     size = frames.triple(np.ptp(mesh.bounds, axis=0))
     room = -manifest.printer.excess(size, margin=0, radius=mesh.radius)
     yield Report("printability", part.name).at_least("bed room", room, 0, "mm", fails("too_large", size=size))
     exempt = tuple(zone for zone in part.zones if zone.kind in _EXEMPT_KINDS)
-    yield from _check_shape(part.name, mesh, exempt, manifest.process, allows_relief=is_edited)
+    is_carried = (
+        inlay is not None and abs(inlay.bounds[0, 2] - mesh.bounds[0, 2]) < MESH_TOLERANCE and is_solid(inlay)
+    )
+    yield from _check_shape(
+        part.name, mesh, inlay if is_carried else None, exempt, manifest.process, allows_relief=is_edited
+    )
 
 
 @kept_with_mesh
 def _check_shape(
-    name: str, mesh: Mesh, exempt: tuple[Zone, ...], process: Process, allows_relief: bool
+    name: str, mesh: Mesh, inlay: Mesh | None, exempt: tuple[Zone, ...], process: Process, allows_relief: bool
 ) -> tuple[Finding, ...]:
+    """An `inlay` that lies on the bed carries what is printed over it."""
     report = Report("printability", name)
     width, depth, _ = np.ptp(mesh.bounds, axis=0)
     contact = mesh.solid.slice(mesh.bounds[0, 2] + process.layer_height / 2).area()
     least_contact = max(MIN_CONTACT, MIN_CONTACT_SHARE * width * depth)
     wall, wall_place = thinnest_wall(mesh, exempt, process, allows_relief)
     thin_wall = fails("thin_wall", place=place(wall_place))
-    found = find_overhangs(mesh, exempt, process, allows_relief)
+    found = find_overhangs(mesh, inlay, exempt, process, allows_relief)
     overhang = fails("overhang", place=place(found.steepest_place))
     bridge = fails(
         "long_bridge", length=found.longest_bridge, place=place(found.bridge_place), limit=MAX_BRIDGE

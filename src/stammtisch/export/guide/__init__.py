@@ -31,7 +31,7 @@ def guide_pdf(stage: Stage, settings: GameSettings, dice: Dice | None, guide: Gu
         buffer,
         pagesize={"a4": A4, "letter": LETTER}[settings.paper],
         **dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN),
-        title=settings.label or guide.title,
+        title=settings.title or guide.title,
         author=GENERATOR,
         creator=GENERATOR,
         subject=guide.title,
@@ -54,7 +54,7 @@ def guide_pdf(stage: Stage, settings: GameSettings, dice: Dice | None, guide: Gu
     single_pages = [
         printing_page(stage, settings, dice, guide, phrases, width),
         assembly_page(stage, guide, phrases, width),
-        *(game_page(page, settings.label, width) for page in guide.pages),
+        *(game_page(page, settings.title, width) for page in guide.pages),
     ]
     # A page that runs long is set a little smaller. A template never is.
     pages = [[KeepInFrame(width, height, page, mode="shrink")] for page in single_pages if page]

@@ -33,7 +33,7 @@ def printing_page(
 ) -> list[Flowable]:
     manifest = stage.manifest
     page = [
-        *style.title(guide.title, settings.label),
+        *style.title(guide.title, settings.title),
         Picture(stage.photo(pixels(width * 0.7, _COVER_HEIGHT))),
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),

@@ -13,6 +13,7 @@ from stammtisch.toolkit import (
     FlatFace,
     Hinge,
     HingeSize,
+    Inscription,
     Mark,
     Part,
     Point,
@@ -26,11 +27,11 @@ from stammtisch.toolkit import (
     flap_stop,
     frames,
     func,
+    inscribed,
     mating_height,
     prism,
     rounded_rectangle,
     subtract,
-    sunk_text,
     trough_front,
     unite,
 )
@@ -111,8 +112,8 @@ class HolderSize:
         return Box((-half_width, self.front, 0), (half_width, back, self.height))
 
 
-def holder_part(size: HolderSize, label: str) -> Part:
-    return Part("axle-gauge", Role.BOARD, Spec(holder, size, label), size.bounds, size.label_face)
+def holder_part(size: HolderSize, label: Inscription) -> Part:
+    return Part("axle-gauge", Role.BOARD, Spec(holder, size, label), size.bounds, label)
 
 
 def flap_part(sample: Sample, axle: float) -> Part:
@@ -128,7 +129,7 @@ def flap(size: FlapSize, mark: Mark, blank: cq.Shape, process: Process) -> Workp
     return Workpiece.engraved(blank, tags.sunk_mark(mark, process).moved(along_the_blade))
 
 
-def holder(size: HolderSize, text: str) -> Workpiece:
+def holder(size: HolderSize, label: Inscription) -> Workpiece:
     half_width, half_pocket = size.half_width, size.flap.pocket_width / 2
     footprint = rounded_rectangle((-half_width, size.front), (half_width, size.back), size.CORNER)
     body = subtract(
@@ -136,13 +137,12 @@ def holder(size: HolderSize, text: str) -> Workpiece:
         prism(_pocket(size), "yz", -half_pocket, half_pocket),
         prism(_above_the_cheeks(size), "yz", -half_width - OVERSHOOT, half_width + OVERSHOOT),
     )
-    if text:
+    if size.is_labelled:
         low, high = (-size.label_length / 2, size.strip_front), (size.label_length / 2, size.strip_back)
         body = unite(body, tags.plate(low, high, size.process))
-    label = sunk_text(text, size.label_face, size.process)
     fixed = Hinge(size.flap.hinge.fixed, size.axle)
     holes = fixed.hole(-half_width, -half_pocket), fixed.hole(half_pocket, half_width)
-    return Workpiece(subtract(func.clean(body), *holes, *label.solids), label)
+    return inscribed(subtract(func.clean(body), *holes), label)
 
 
 def _blade(size: FlapSize) -> tuple[float, float]:

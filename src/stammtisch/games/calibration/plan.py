@@ -20,6 +20,7 @@ from stammtisch.toolkit import (
     flap_standing,
     frames,
     holding_clearance,
+    inscription_on,
     thread_play,
 )
 
@@ -45,7 +46,7 @@ class Trial(NamedTuple):
 
 def plan(settings: Settings) -> Plan:
     size = _holder_size(settings)
-    holder = flaps.holder_part(size, settings.label)
+    holder = flaps.holder_part(size, inscription_on(size.label_face, settings, settings.label))
     gauges = (
         (nuts.post_part(settings.process), frames.move()),
         (holder, _HOLDER_PLACE),

@@ -21,7 +21,7 @@ _CORNER = 1.0
 
 
 def thickness(process: Process) -> float:
-    return max(PLATE, process.whole_layers(process.min_floor) + process.letter_depth)
+    return max(PLATE, process.lettered_floor)
 
 
 def plate(low: Point, high: Point, process: Process) -> cq.Shape:

@@ -7,9 +7,9 @@ from stammtisch.toolkit import (
     BED_CHAMFER,
     Array,
     Finish,
-    FlatFace,
+    Inscription,
     Point,
-    Process,
+    RoundFace,
     RoundWall,
     Screw,
     Workpiece,
@@ -17,12 +17,12 @@ from stammtisch.toolkit import (
     cq,
     fluted_circle,
     frames,
+    inscribed,
     patterned,
     placed,
     prism,
     revolved,
     subtract,
-    sunk_text,
     unite,
 )
 
@@ -47,13 +47,14 @@ def upside_down(size: TravelCupSize) -> Array:
     return frames.move(z=size.lid_top) @ frames.turn(180, frames.X)
 
 
-def cup(size: TravelCupSize, finish: Finish) -> Workpiece:
+def cup(size: TravelCupSize, finish: Finish, inscription: Inscription) -> Workpiece:
     """Ribs turn the dice as it is shaken, and a ridge trips them as they leave."""
     joint = screw(size)
     body = patterned(revolved(_cup_profile(size)), size.wall, finish)
     rib, step = _rib(size), 360 / _RIBS
     ribs = (placed(rib, frames.turn(step * (index + 0.5))) for index in range(_RIBS))
-    return Workpiece(joint.thread_post(unite(body, *ribs)), zones=(joint.zone(),))
+    blank = inscribed(unite(body, *ribs), inscription)
+    return Workpiece(joint.thread_post(blank.solid), blank.relief, (joint.zone(),))
 
 
 def _cup_profile(size: TravelCupSize) -> list[Point]:
@@ -91,11 +92,11 @@ def _rib(size: TravelCupSize) -> cq.Shape:
     return subtract(prism(section, "xy", size.FLOOR / 2, top), prism(slope, "xz", -half_root, half_root))
 
 
-def label_face(size: TravelCupSize) -> FlatFace:
-    return FlatFace.across_an_underside(size.lid_radius - size.LABEL_MARGIN, size.TALLEST_LABEL)
+def label_face(size: TravelCupSize) -> RoundFace:
+    return RoundFace.whole_underside(size.lid_radius - size.LABEL_MARGIN, size.TALLEST_LABEL)
 
 
-def lid(size: TravelCupSize, clearance: float, least_wall: float, text: str, process: Process) -> Workpiece:
+def lid(size: TravelCupSize, clearance: float, least_wall: float, inscription: Inscription) -> Workpiece:
     """It is drawn as it sits on the cup, and then turned over."""
     joint, turn_over = screw(size, clearance), upside_down(size)
     bore, bottom, rim = joint.bore_radius, size.lid_bottom, size.height
@@ -104,6 +105,6 @@ def lid(size: TravelCupSize, clearance: float, least_wall: float, text: str, pro
     hollow = revolved(
         [(0, bottom), (bore + BED_CHAMFER, bottom), (bore, bottom + BED_CHAMFER), (bore, rim), (0, rim)]
     )
-    label = sunk_text(text, label_face(size), process)
-    closed = joint.thread_nut(subtract(chamfer_ends(grip), hollow, *label.moved(turn_over).solids))
-    return Workpiece(placed(closed, turn_over), label, (joint.zone().moved(turn_over),))
+    closed = joint.thread_nut(subtract(chamfer_ends(grip), hollow))
+    lettered = inscribed(placed(closed, turn_over), inscription)
+    return Workpiece(lettered.solid, lettered.relief, (joint.zone().moved(turn_over),))

@@ -17,6 +17,8 @@ from stammtisch.toolkit import (
     Spec,
     bought_die,
     frames,
+    inscription_on,
+    wrapped_face,
 )
 
 _APART_GAP = 10.0
@@ -51,17 +53,20 @@ def plan(settings: Settings) -> Plan:
         ),
     )
     finish = Finish.suiting(settings.pattern, settings.process)
+    on_the_wall = inscription_on(wrapped_face(size.wall), settings, setting="", logo_as=("cup",))
+    on_the_lid = inscription_on(parts.label_face(size), settings, settings.label, logo_as=("lid",))
     cup = Part(
         "cup",
         Role.CUP,
-        Spec(parts.cup, size, finish),
+        Spec(parts.cup, size, finish, on_the_wall),
         Box.round_a_cylinder(size.thread.major_radius, size.height),
+        on_the_wall,
     )
     lid = Part(
         "lid",
         Role.LID,
-        Spec(parts.lid, size, settings.lid_clearance, finish.least_wall, settings.label, settings.process),
+        Spec(parts.lid, size, settings.lid_clearance, finish.least_wall, on_the_lid),
         Box.round_a_cylinder(size.lid_radius, size.lid_top - size.lid_bottom),
-        parts.label_face(size),
+        on_the_lid,
     )
     return Plan((cup, lid), layout, Dice(DICE, edge, printed=True))

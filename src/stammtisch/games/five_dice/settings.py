@@ -25,5 +25,9 @@ class Settings(ScrewLidSettings):
     print_dice: bool = print_dice_setting(offered=False)
 
     @property
+    def best_for_a_logo(self) -> str:
+        return "lid"
+
+    @property
     def size(self) -> TravelCupSize:
         return TravelCupSize(self.cup_mouth, self.cup_height)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from stammtisch.games.schocken.dimensions import (
     FLOOR,
@@ -17,7 +18,9 @@ from stammtisch.toolkit import (
     EASED_EDGE,
     M12,
     OVERSHOOT,
+    Face,
     Finish,
+    Inscription,
     Point,
     RoundWall,
     Screw,
@@ -28,6 +31,7 @@ from stammtisch.toolkit import (
     eased_side,
     fluted_circle,
     frames,
+    inscribed,
     patterned,
     placed,
     prism,
@@ -35,12 +39,14 @@ from stammtisch.toolkit import (
     revolved,
     subtract,
     unite,
+    wrapped_face,
 )
 
 _RIB = 1.8
 _RIB_LEAD_IN = 3.0
 _SLOT_CORNER = 8.0
 _SLOT_FLARE = 2.0
+_BESIDE_THE_SLOT = 3.0
 _SPINDLE_MOAT = 0.8
 _FOOT_FLUTES = 24
 
@@ -50,11 +56,18 @@ def screw(size: BaseSize, clearance: float = 0) -> Screw:
     return Screw(M12, size.seat + size.lid.thread_start, clearance, RUN_OUT)
 
 
-def box(size: BaseSize, bore: PostBore, finish: Finish) -> Workpiece:
+def wall_face(size: BaseSize) -> Face:
+    """Between the two finger slots."""
+    beside_a_slot = math.asin(size.slot_width / 2 / size.inner_radius) + _BESIDE_THE_SLOT / size.inner_radius
+    return wrapped_face(size.wall, 180 - 2 * math.degrees(beside_a_slot))
+
+
+def box(size: BaseSize, bore: PostBore, finish: Finish, inscription: Inscription) -> Workpiece:
     body = patterned(_turned(size, bore, _wall_profile(size)), size.wall, finish)
     past_the_fillet = POST_RADIUS + POST_FILLET + OVERSHOOT
     ribs = _ribs(size, past_the_fillet, size.inner_radius + finish.least_wall / 2, lead_in=0)
-    return _threaded(size, unite(subtract(body, *_finger_slots(size)), *ribs))
+    lettered = inscribed(unite(subtract(body, *_finger_slots(size)), *ribs), inscription)
+    return replace(_threaded(size, lettered.solid), relief=lettered.relief)
 
 
 def spindle(size: BaseSize, bore: PostBore) -> Workpiece:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
+
 from stammtisch.games.schocken.dimensions import DiscSize
 from stammtisch.toolkit import (
     BED_CHAMFER,
     EASED_EDGE,
     OVERSHOOT,
-    FlatFace,
-    Mark,
+    Inscription,
     Pattern,
     Point,
     Process,
+    RingFace,
+    RoundFace,
     Workpiece,
     chamfer_ends,
     cq,
@@ -19,11 +22,12 @@ from stammtisch.toolkit import (
     fluted_circle,
     frames,
     func,
+    inscribed,
     prism,
     rectangle,
     revolved,
     subtract,
-    sunk_text,
+    sunk,
 )
 
 _RIM = 2.4
@@ -33,41 +37,64 @@ _DEEPEST_RECESS = 2.0
 _MARKED_FLUTES = 16
 _MARKED_FLUTE_DEPTH = 1.2
 _MARK_MARGIN = 0.8
-_BAR_MARGIN = 1.8
+_BAR_MARGIN = 2.0
 _USUAL_MARK = 10.0
 _MARK_PER_STROKE = 10
+_LABEL_MARGIN = 0.8
+_LABEL_DEGREES = 330
+_TALLEST_LABEL = 6.0
 
 
-def recess_depth(size: DiscSize, pattern: Pattern, process: Process) -> float:
+def recess_depth(size: DiscSize, pattern: Pattern, process: Process, is_lettered: bool = False) -> float:
     """With a pattern, a disc is a gaming chip. It rests on its rim and its hub, so it stacks as before."""
-    if pattern == "plain":
-        return 0
-    web = process.whole_layers(max(_THINNEST_WEB, process.min_floor, size.thickness - _DEEPEST_RECESS))
-    return round(size.thickness - web, 6)
+    least_web = process.lettered_floor if is_lettered else process.min_floor
+    web = process.whole_layers(max(_THINNEST_WEB, least_web, size.thickness - _DEEPEST_RECESS))
+    depth = round(size.thickness - web, 6)
+    return 0 if pattern == "plain" or (is_lettered and depth <= BED_CHAMFER) else depth
 
 
-def disc(size: DiscSize, recess: float) -> Workpiece:
+def label_face(size: DiscSize, recess: float) -> RingFace:
+    """The floor of its recess, or else its top."""
+    hub, rim = (_HUB, _RIM) if recess else (BED_CHAMFER, EASED_EDGE)
+    inner, outer = size.HOLE_RADIUS + hub + _LABEL_MARGIN, size.radius - rim - _LABEL_MARGIN
+    return RingFace(
+        centre=(0, 0, size.thickness - recess),
+        inner_radius=inner,
+        length=math.radians(_LABEL_DEGREES) * inner,
+        breadth=outer - inner,
+        tallest=_TALLEST_LABEL,
+    )
+
+
+def disc(size: DiscSize, recess: float, label: Inscription) -> Workpiece:
     face = _recess(size, size.radius, recess) if recess else []
-    return Workpiece(revolved([*eased_side(size.radius, size.thickness), *face, *_hole(size)]))
+    return inscribed(revolved([*eased_side(size.radius, size.thickness), *face, *_hole(size)]), label)
 
 
-def mark(size: DiscSize, process: Process) -> Mark:
+def mark_face(size: DiscSize, process: Process) -> RoundFace:
     """It grows with the nozzle, as far as the disc has room."""
     inner = size.HOLE_RADIUS + max(BED_CHAMFER + _MARK_MARGIN, process.min_wall)
     outer = size.radius - _MARKED_FLUTE_DEPTH - max(EASED_EDGE + _MARK_MARGIN, process.min_wall)
-    centre = (0, -(inner + outer) / 2, size.thickness)
-    tallest = max(_USUAL_MARK, _MARK_PER_STROKE * process.min_stroke)
-    return Mark("½", FlatFace(centre=centre, length=size.radius, breadth=outer - inner, tallest=tallest))
+    middle = (inner + outer) / 2
+    return RoundFace(
+        centre=(0, -middle, size.thickness),
+        length=size.radius,
+        breadth=outer - inner,
+        tallest=max(_USUAL_MARK, _MARK_PER_STROKE * process.min_stroke),
+        radius=outer,
+        off_centre=middle,
+    )
 
 
-def marked_disc(size: DiscSize, recess: float, sign: Mark, process: Process) -> Workpiece:
-    """Its rim is fluted, to be found by touch even in the stack; its ½ is sunk, so it stacks flat."""
+def marked_disc(size: DiscSize, recess: float, sign: Inscription) -> Workpiece:
+    """Its rim is fluted, to be found by touch even in the stack; its sign is sunk, so it stacks flat."""
+    process = sign.process
     outline = fluted_circle(size.radius, _MARKED_FLUTE_DEPTH, _MARKED_FLUTES)
     body = chamfer_ends(prism(outline, "xy", 0, size.thickness), bottom=EASED_EDGE)
-    half = sunk_text(sign.text, sign.face, process)
+    half = sunk(sign.lettering, process)
     marks = half + half.moved(frames.turn(180))
     hole = revolved([(0, size.thickness), *_hole(size), (0, 0)])
-    sign_width, _, _ = half.zones[0].size
+    sign_width = sign.lettering.extent.width if sign.text else 0
     half_bar = sign_width / 2 + max(_BAR_MARGIN, process.min_wall)
     recesses = [_beside_the_bar(size, recess, half_bar)] if recess else []
     return Workpiece(subtract(body, hole, *recesses, *marks.solids), marks)

@@ -17,7 +17,8 @@ _MARKERS_FOR_THIRDS = 4
 
 def guide(settings: Settings) -> Guide:
     plain = settings.discs - settings.marked
-    say = Phrases("schocken", settings.language, plain=plain, cups=settings.cups_to_throw_with)
+    mark = settings.mark.replace("\n", " ")
+    say = Phrases("schocken", settings.language, plain=plain, cups=settings.cups_to_throw_with, mark=mark)
     dice = tuple(f"die-{number + 1}" for number in range(settings.base.dice))
     discs = (
         *(f"disc-{n + 1}" for n in range(plain)),
@@ -30,7 +31,7 @@ def guide(settings: Settings) -> Guide:
         AssemblyStep(say("steps.discs"), shown=("base", *discs, *dice)),
         AssemblyStep(say(f"steps.lid_{settings.style}"), shown=("base", "lid", *discs, *dice)),
     )
-    ending = [say("rules.half" if settings.marked else "rules.half_unmarked")]
+    ending = [say("rules.half" if settings.marked and mark else "rules.half_unmarked")]
     ending += [say("rules.final")]
     ending += [say("rules.thirds" if settings.marked >= _MARKERS_FOR_THIRDS else "rules.thirds_by_heart")]
     covered = [say("rules.covered")] if "last-throw-covered" in settings.house_rules else []
@@ -40,9 +41,11 @@ def guide(settings: Settings) -> Guide:
         _ranking(say, settings.house_rules),
         Passage("", say.each("rules.ties")),
         Passage(say("rules.game_heading"), (*say.each("rules.phases"), " ".join(ending))),
-        *([Passage(say("rules.blind_heading"), say.each("rules.blind"))] if settings.cups else []),
+        *([Passage(say("rules.blind_heading"), say.each("rules.blind"))] if settings.extra_cups else []),
     )
     names = say.table("parts") | ({"lid": say("cup_lid")} if settings.style == "cup" else {})
+    if mark:
+        names["disc-marked"] = say("disc_with_mark")
     return Guide("Schocken", names, steps, (Page(say("rules.title"), card),))
 
 

@@ -11,9 +11,9 @@ from stammtisch.toolkit import (
     OVERSHOOT,
     Array,
     Finish,
-    FlatFace,
-    Process,
+    Inscription,
     RingFace,
+    RoundFace,
     Screw,
     Workpiece,
     chamfer_ends,
@@ -21,11 +21,11 @@ from stammtisch.toolkit import (
     eased_side,
     fluted_circle,
     frames,
+    inscribed,
     placed,
     prism,
     revolved,
     subtract,
-    sunk_text,
     unite,
 )
 
@@ -48,12 +48,12 @@ def ring_face(size: LidSize) -> RingFace:
     )
 
 
-def plate_blank(size: LidSize, text: str, process: Process) -> Workpiece:
+def plate_blank(size: LidSize, inscription: Inscription) -> Workpiece:
     """All that a new clearance leaves as it is."""
     plate = revolved([(0, 0), *eased_side(size.radius, size.PLATE), (0, size.PLATE)])
     grip = fluted_circle(size.KNOB_RADIUS, _KNOB_FLUTE_DEPTH, _KNOB_FLUTES)
     body = unite(plate, chamfer_ends(prism(grip, "xy", size.PLATE / 2, size.height), bottom=0))
-    return Workpiece.engraved(body, sunk_text(text, ring_face(size), process))
+    return inscribed(body, inscription)
 
 
 def plate_lid(size: LidSize, clearance: float, blank: Workpiece) -> Workpiece:
@@ -72,8 +72,8 @@ def plate_lid(size: LidSize, clearance: float, blank: Workpiece) -> Workpiece:
     return Workpiece(joint.thread_nut(subtract(blank.solid, hole)), blank.relief, (joint.zone(),))
 
 
-def floor_face(size: CupLidSize) -> FlatFace:
-    return FlatFace.across_an_underside(size.cup.inner_radius(0) - size.LABEL_MARGIN, size.TALLEST_LABEL)
+def floor_face(size: CupLidSize) -> RoundFace:
+    return RoundFace.whole_underside(size.cup.inner_radius(0) - size.LABEL_MARGIN, size.TALLEST_LABEL)
 
 
 def upside_down(size: CupLidSize) -> Array:
@@ -81,10 +81,10 @@ def upside_down(size: CupLidSize) -> Array:
     return frames.move(z=size.cup.floor) @ frames.turn(180, frames.X)
 
 
-def cup_blank(size: CupLidSize, finish: Finish, text: str, process: Process) -> Workpiece:
+def cup_blank(size: CupLidSize, finish: Finish, inscription: Inscription) -> Workpiece:
     cup = size.cup
     body = cup_body(cup, [(cup.inner_radius(cup.floor), cup.floor), (0, cup.floor)], finish)
-    return Workpiece.engraved(body, sunk_text(text, floor_face(size), process))
+    return inscribed(body, inscription)
 
 
 def cup_lid(size: CupLidSize, clearance: float, blank: Workpiece) -> Workpiece:

@@ -2,9 +2,10 @@
 
 from stammtisch.games.schocken import base, discs, lids
 from stammtisch.games.schocken.dimensions import DIE_PLAY, BaseSize, PostBore
-from stammtisch.games.schocken.settings import DICE_PER_THROW, Settings
+from stammtisch.games.schocken.settings import DICE_PER_THROW, HALF, Settings
 from stammtisch.toolkit import (
     APART,
+    PLAQUE_PROUD,
     Array,
     Assembly,
     Bought,
@@ -12,6 +13,8 @@ from stammtisch.toolkit import (
     Contents,
     Dice,
     Finish,
+    Inscription,
+    Mark,
     Part,
     Placement,
     Plan,
@@ -20,6 +23,7 @@ from stammtisch.toolkit import (
     Volume,
     bought_die,
     frames,
+    inscription_on,
 )
 
 _FINGER_WIDTH = 16.0
@@ -56,43 +60,65 @@ def plan(settings: Settings) -> Plan:
 def _played_with(settings: Settings) -> Dice:
     """Each cup comes with a throw of printed dice."""
     count = DICE_PER_THROW * max(1, settings.cups_to_throw_with)
-    return Dice(count, settings.dice_size, printed=settings.print_dice or settings.cups > 0)
+    return Dice(count, settings.dice_size, printed=settings.print_dice or settings.extra_cups > 0)
+
+
+def _label_is_on_the_wall(settings: Settings) -> bool:
+    """The ring on a box's lid holds one line."""
+    return settings.style == "box" and "\n" in settings.label
 
 
 def _base(settings: Settings) -> Part:
     size, bore = settings.base, PostBore.suiting(settings.process)
-    specs = {
-        "box": Spec(base.box, size, bore, Finish.suiting(settings.pattern, settings.process)),
-        "spindle": Spec(base.spindle, size, bore),
-        "cup": Spec(base.foot, size, bore),
-    }
-    return Part("base", Role.BASE, specs[size.style], Box.round_a_cylinder(size.outer_radius, size.height))
+    if size.style != "box":
+        spec = Spec(base.spindle if size.style == "spindle" else base.foot, size, bore)
+        return Part("base", Role.BASE, spec, Box.round_a_cylinder(size.outer_radius, size.height))
+    label = settings.label if _label_is_on_the_wall(settings) else ""
+    wall = inscription_on(base.wall_face(size), settings, label, logo_as=("base",))
+    spec = Spec(base.box, size, bore, Finish.suiting(settings.pattern, settings.process), wall)
+    radius = size.outer_radius + (0 if wall.is_blank else PLAQUE_PROUD)
+    return Part("base", Role.BASE, spec, Box.round_a_cylinder(radius, size.height), wall)
 
 
 def _lid(settings: Settings) -> tuple[Part, Array]:
     """And the way from the bed to a seat at z = 0."""
-    label, process, clearance = settings.label, settings.process, settings.lid_clearance
+    label, clearance = "" if _label_is_on_the_wall(settings) else settings.label, settings.lid_clearance
     if settings.style == "cup":
         cup = settings.base.cup_lid
-        blank = Spec(lids.cup_blank, cup, Finish.suiting(settings.pattern, process), label, process)
+        top = inscription_on(lids.floor_face(cup), settings, label, logo_as=("lid",))
+        blank = Spec(lids.cup_blank, cup, Finish.suiting(settings.pattern, settings.process), top)
         spec = Spec(lids.cup_lid, cup, clearance, blank)
-        return Part("lid", Role.LID, spec, cup.cup.bounds, lids.floor_face(cup)), lids.upside_down(cup)
+        return Part("lid", Role.LID, spec, cup.cup.bounds, top), lids.upside_down(cup)
     plate = settings.base.lid
-    spec = Spec(lids.plate_lid, plate, clearance, Spec(lids.plate_blank, plate, label, process))
-    bounds = Box.round_a_cylinder(plate.radius, plate.height)
-    return Part("lid", Role.LID, spec, bounds, lids.ring_face(plate)), frames.move()
+    ring = inscription_on(lids.ring_face(plate), settings, label)
+    spec = Spec(lids.plate_lid, plate, clearance, Spec(lids.plate_blank, plate, ring))
+    return Part("lid", Role.LID, spec, Box.round_a_cylinder(plate.radius, plate.height), ring), frames.move()
 
 
 def _stack(settings: Settings) -> dict[str, Part]:
     """From the bottom up. Marked discs lie on top, where they show."""
-    size, process = settings.disc, settings.process
-    bounds = Box.round_a_cylinder(size.radius, size.thickness)
-    recess, mark = discs.recess_depth(size, settings.pattern, process), discs.mark(size, process)
-    plain = Part("disc", Role.DISC, Spec(discs.disc, size, recess), bounds)
-    marked_spec = Spec(discs.marked_disc, size, recess, mark, process)
-    marked = Part("disc-marked", Role.DISC_MARKED, marked_spec, bounds, mark=mark)
+    bounds = Box.round_a_cylinder(settings.disc.radius, settings.disc.thickness)
+    plain, marked = _plain_disc(settings, bounds), _marked_disc(settings, bounds)
     stack = {f"disc-{n + 1}": plain for n in range(settings.discs - settings.marked)}
     return stack | {f"disc-marked-{n + 1}": marked for n in range(settings.marked)}
+
+
+def _plain_disc(settings: Settings, bounds: Box) -> Part:
+    size, text = settings.disc, settings.disc_label
+    recess = discs.recess_depth(size, settings.pattern, settings.process, is_lettered=bool(text))
+    label = inscription_on(discs.label_face(size, recess), settings, text, "disc_label")
+    return Part("disc", Role.DISC, Spec(discs.disc, size, recess, label), bounds, label)
+
+
+def _marked_disc(settings: Settings, bounds: Box) -> Part:
+    """The ½ is none of the user's texts: it keeps the shipped font, and may be finer than they."""
+    size, process = settings.disc, settings.process
+    recess, face = discs.recess_depth(size, settings.pattern, process), discs.mark_face(size, process)
+    if settings.mark == HALF:
+        spec = Spec(discs.marked_disc, size, recess, Inscription(face, process, HALF))
+        return Part("disc-marked", Role.DISC_MARKED, spec, bounds, mark=Mark(HALF, face))
+    sign = inscription_on(face, settings, settings.mark, "mark")
+    return Part("disc-marked", Role.DISC_MARKED, Spec(discs.marked_disc, size, recess, sign), bounds, sign)
 
 
 def _dice(size: BaseSize) -> tuple[Bought, ...]:

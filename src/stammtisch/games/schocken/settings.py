@@ -19,6 +19,7 @@ from stammtisch.toolkit import (
 )
 
 DICE_PER_THROW = 3
+HALF = "½"
 
 HouseRule = Literal["jule", "schock-aus-takes-all", "last-throw-covered"]
 
@@ -30,7 +31,9 @@ class Settings(ScrewLidSettings):
     pitch = M12.pitch
 
     discs: int = setting(14, "Discs, the marked ones included.", low=1, high=30, primary=True)
-    marked: int = setting(1, "Discs that are marked ½.", low=0, high=4)
+    marked: int = setting(1, "Discs that carry the mark.", low=0, high=4)
+    mark: str = setting(HALF, "The sign on a marked disc.", kind="lines")
+    disc_label: str = setting("", "Text round each plain disc, in one line.", kind="lines")
     disc_diameter: float = setting(50.0, "Diameter of a disc.", low=36, high=80, unit="mm", step=0.5)
     disc_thickness: float = setting(3.0, "Thickness of a disc.", low=2, high=6, unit="mm", step=0.2)
     style: Style = setting(
@@ -39,7 +42,7 @@ class Settings(ScrewLidSettings):
     pattern: Pattern = pattern_setting("Pattern on box and cups. Any but plain makes the discs chips.", True)
     dice: int = setting(DICE_PER_THROW, "Dice in the bay under the stack. 0 leaves it out.", low=0, high=6)
     dice_size: float = dice_size_setting()
-    cups: int = cups_setting("Extra dice cups. Each comes with three printed dice.")
+    cups: int = cups_setting("Extra dice cups. Each, named ones too, comes with three printed dice.")
     house_rules: tuple[HouseRule, ...] = setting((), "House rules for the rule card.")
 
     @property
@@ -53,7 +56,11 @@ class Settings(ScrewLidSettings):
 
     @property
     def cups_to_throw_with(self) -> int:
-        return self.cups + (self.style == "cup")
+        return self.extra_cups + (self.style == "cup")
+
+    @property
+    def best_for_a_logo(self) -> str | None:
+        return {"box": "base", "cup": "lid"}.get(self.style)
 
     def conflicts(self) -> Iterator[Problem]:
         if self.marked > self.discs:

@@ -9,14 +9,15 @@ from stammtisch.toolkit import (
     OVERSHOOT,
     Array,
     Hinge,
+    Inscription,
     Point,
-    Relief,
     Slide,
     Workpiece,
     cq,
     flap_stop,
     frames,
     func,
+    inscribed,
     placed,
     prism,
     rounded_rectangle,
@@ -72,7 +73,7 @@ def with_a_bank(size: BoardSize, body: cq.Shape) -> cq.Shape:
     )
 
 
-def finished(size: BoardSize, body: cq.Shape, label: Relief) -> Workpiece:
+def finished(size: BoardSize, body: cq.Shape, label: Inscription) -> Workpiece:
     """With its axle holes and its label."""
     fixed, inner = Hinge(size.flap.hinge.fixed, size.axle), size.inner_width / 2
     bearing = CHEEK - KEEPER.recess
@@ -80,7 +81,7 @@ def finished(size: BoardSize, body: cq.Shape, label: Relief) -> Workpiece:
     holes = [placed(through_a_cheek, frames.move(x)) for x in (-inner - bearing, inner)]
     for number in range(1, size.flaps):
         holes.append(placed(through_a_divider, frames.move(size.flap_x(number) + size.pocket_width / 2)))
-    return Workpiece(subtract(func.clean(body), *holes, *label.solids), label)
+    return inscribed(subtract(func.clean(body), *holes), label)
 
 
 def _under_the_deck(size: BoardSize) -> list[Point]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.dimensions import CaseSize
 from stammtisch.games.shut_the_box.waist import waist
@@ -10,6 +12,8 @@ from stammtisch.toolkit import (
     MOVING_GAP,
     OVERSHOOT,
     Array,
+    FlatFace,
+    Inscription,
     Process,
     Slide,
     WallFace,
@@ -17,11 +21,11 @@ from stammtisch.toolkit import (
     chamfer_ends,
     cq,
     frames,
+    inscribed,
     placed,
     prism,
     rounded_rectangle,
     subtract,
-    sunk_text,
 )
 
 _CORNER_RADIUS = 4.0
@@ -48,10 +52,9 @@ def label_face(size: CaseSize) -> WallFace:
     )
 
 
-def case(size: CaseSize, text: str, process: Process) -> Workpiece:
+def case(size: CaseSize, label: Inscription) -> Workpiece:
     half_width, half_depth = size.width / 2, size.depth / 2
     footprint = rounded_rectangle((-half_width, -half_depth), (half_width, half_depth), _CORNER_RADIUS)
-    label = sunk_text(text, label_face(size), process)
     body = subtract(
         chamfer_ends(prism(footprint, "xy", 0, size.height)),
         board.well(size),
@@ -73,11 +76,28 @@ def _eased_edges(size: CaseSize) -> list[cq.Shape]:
     return [prism(wedge, "yz", -inner, inner) for wedge in wedges]
 
 
-def cover(slide: Slide) -> Workpiece:
+def cover_face(size: CaseSize, process: Process) -> FlatFace:
+    """The panel, where it is thick enough for a logo."""
+    cover = size.cover
+    far_margin = size.COVER_MARGIN + _PANEL_FROM_END - _PANEL_FRAME
+    breadth = cover.length - size.COVER_MARGIN - far_margin
+    return FlatFace(
+        centre=(0, size.COVER_MARGIN + breadth / 2, max(_PANEL, process.lettered_floor)),
+        length=cover.width - 2 * size.COVER_MARGIN,
+        breadth=breadth,
+        tallest=_TALLEST_LABEL,
+        largest_logo=size.LARGEST_LOGO,
+    )
+
+
+def cover(slide: Slide, inscription: Inscription) -> Workpiece:
     """A thin panel in a frame, which has the edges, the springs and the grip."""
     size = slide.size
     half = size.width / 2 - _PANEL_FRAME
     outline = rounded_rectangle((-half, _PANEL_FRAME), (half, size.length - _PANEL_FROM_END), _CORNER_RADIUS)
-    recess = prism(outline, "xy", _PANEL, size.thickness + OVERSHOOT)
-    sloped = chamfer_ends(recess, bottom=size.thickness - _PANEL + OVERSHOOT / 2, top=0)
-    return Workpiece(subtract(slide.plate(_COVER_GRIPS), sloped), zones=slide.springs())
+    _, _, lettered_panel = inscription.face.centre
+    panel = _PANEL if inscription.is_blank else lettered_panel
+    recess = prism(outline, "xy", panel, size.thickness + OVERSHOOT)
+    sloped = chamfer_ends(recess, bottom=size.thickness - panel + OVERSHOOT / 2, top=0)
+    lettered = inscribed(subtract(slide.plate(_COVER_GRIPS), sloped), inscription)
+    return replace(lettered, zones=slide.springs())

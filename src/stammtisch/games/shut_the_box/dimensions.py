@@ -49,6 +49,9 @@ class BoardSize(ABC):
     FELT_LEDGE = 1.6
     KEEPER_FORWARD = 2.5
     AXLE_END_PLAY = 0.8
+    # Round a logo on the cover.
+    COVER_MARGIN = 14.0
+    LARGEST_LOGO = 90.0
 
     @property
     @abstractmethod

@@ -1,5 +1,6 @@
 """Shut the Box, put together."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from stammtisch.games.shut_the_box import board, case, flap, tray
@@ -30,6 +31,7 @@ from stammtisch.toolkit import (
     flap_blank,
     flap_standing,
     frames,
+    inscription_on,
 )
 
 PACKED = "packed"
@@ -102,27 +104,32 @@ def plan(settings: Settings) -> Plan:
 
 
 def _tray(size: TraySize, settings: Settings) -> tuple[Part, _Cover]:
-    spec = Spec(tray.tray, size.for_any_flaps, settings.label, settings.process)
-    cap = Cap(size.cover, settings.slide_clearance, settings.process)
+    front = inscription_on(tray.label_face(size), settings, settings.label, logo_as=("board",))
+    top = inscription_on(tray.cover_face(size), settings, setting="", logo_as=("lid",))
+    shell = size.cover
+    if not top.is_blank:
+        shell = replace(shell, roof=max(shell.roof, settings.process.lettered_floor))
+    cap = Cap(shell, settings.slide_clearance, settings.process)
     cover = _Cover(
-        Part("lid", Role.LID, Spec(tray.cover, cap), size.cover.bounds(cap.clearance)),
-        frames.move(size.width + _TABLE_GAP) @ cap.turned_over(size.cover.height),
-        cap.turned_over(size.height + size.cover.ROOF),
+        Part("lid", Role.LID, Spec(tray.cover, cap, top), shell.bounds(cap.clearance), top),
+        frames.move(size.width + _TABLE_GAP) @ cap.turned_over(shell.height),
+        cap.turned_over(size.height + shell.roof),
         cap.joint("lid", "board", PACKED),
     )
-    return Part("board", Role.BOARD, spec, size.bounds, tray.label_face(size)), cover
+    return Part("board", Role.BOARD, Spec(tray.tray, size.for_any_flaps, front), size.bounds, front), cover
 
 
 def _case(size: CaseSize, settings: Settings) -> tuple[Part, _Cover]:
-    spec = Spec(case.case, size.for_any_flaps, settings.label, settings.process)
+    front = inscription_on(case.label_face(size), settings, settings.label, logo_as=("board",))
+    top = inscription_on(case.cover_face(size, settings.process), settings, setting="", logo_as=("lid",))
     slide, closed = Slide(size.cover, settings.slide_clearance, settings.process), case.cover_home(size)
     cover = _Cover(
-        Part("lid", Role.LID, Spec(case.cover, slide), size.cover.bounds),
+        Part("lid", Role.LID, Spec(case.cover, slide, top), size.cover.bounds, top),
         frames.move((size.width + size.cover.width) / 2 + _TABLE_GAP, -size.cover.length / 2),
         closed,
         slide.joint("lid", "board", closed, PACKED),
     )
-    return Part("board", Role.BOARD, spec, size.bounds, case.label_face(size)), cover
+    return Part("board", Role.BOARD, Spec(case.case, size.for_any_flaps, front), size.bounds, front), cover
 
 
 def _flaps(size: BoardSize, process: Process) -> list[Part]:

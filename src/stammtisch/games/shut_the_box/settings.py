@@ -77,6 +77,10 @@ class Settings(GameSettings):
         return next(filter(fits, boards), boards[-1])
 
     @property
+    def best_for_a_logo(self) -> str:
+        return "lid" if self.lid else "board"
+
+    @property
     def name_suffix(self) -> str:
         return f"-{self.flaps}"
 

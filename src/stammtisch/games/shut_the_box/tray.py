@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.dimensions import TraySize
@@ -12,18 +13,19 @@ from stammtisch.toolkit import (
     OVERSHOOT,
     Cap,
     CapSize,
-    Process,
+    FlatFace,
+    Inscription,
     WallFace,
     Waypoint,
     Workpiece,
     chamfer_ends,
     cq,
     func,
+    inscribed,
     polar,
     prism,
     rounded_rectangle,
     subtract,
-    sunk_text,
 )
 
 _SWEEP_LENGTH = 18.0
@@ -41,19 +43,33 @@ def label_face(size: TraySize) -> WallFace:
     )
 
 
-def tray(size: TraySize, text: str, process: Process) -> Workpiece:
+def tray(size: TraySize, label: Inscription) -> Workpiece:
     x, y = size.width / 2, size.depth / 2
     outline = rounded_rectangle((-x, -y), (x, y), size.FRONT_RADIUS, size.BACK_RADIUS)
     block = chamfer_ends(prism(outline, "xy", 0, size.height), top=0)
     above_the_rim = prism(_side_profile(size), "yz", -size.width, size.width)
     body = _with_eased_tops(subtract(block, board.well(size), above_the_rim), size)
-    label = sunk_text(text, label_face(size), process)
     body = subtract(body, *waist(size, size.rim - CapSize.RIM_HEIGHT, label))
     return board.finished(size, board.with_a_bank(size, body), label)
 
 
-def cover(cap: Cap) -> Workpiece:
-    return cap.workpiece()
+def cover_face(size: TraySize) -> FlatFace:
+    """The cover prints on it, and is turned over sideways."""
+    length, breadth = (side - 2 * size.COVER_MARGIN for side in (size.width, size.depth))
+    return FlatFace(
+        centre=(0, 0, 0),
+        underside=True,
+        turn=180,
+        length=length,
+        breadth=breadth,
+        tallest=_TALLEST_LABEL,
+        largest_logo=size.LARGEST_LOGO,
+    )
+
+
+def cover(cap: Cap, inscription: Inscription) -> Workpiece:
+    blank = cap.workpiece()
+    return replace(inscribed(blank.solid, inscription), zones=blank.zones)
 
 
 def _side_profile(size: TraySize) -> list[Waypoint]:

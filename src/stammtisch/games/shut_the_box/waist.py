@@ -6,7 +6,7 @@ from stammtisch.games.shut_the_box.dimensions import DIVIDER, THIN_WALL, BoardSi
 from stammtisch.toolkit import (
     BED_CHAMFER,
     OVERSHOOT,
-    Relief,
+    Inscription,
     chamfer_ends,
     cq,
     flap_stop,
@@ -17,7 +17,7 @@ from stammtisch.toolkit import (
     unite,
 )
 
-_PLAQUE_MARGIN = 4.0
+_PLAQUE_MARGIN = 4.2
 _WAIST_BELOW_STOPS = 1.0
 # The waist's cutter reaches so far past the outline that it takes in the corners.
 _BEYOND_THE_OUTLINE = 3.0
@@ -25,7 +25,7 @@ _BEYOND_THE_OUTLINE = 3.0
 _SQUARER = 0.1
 
 
-def waist(size: BoardSize, top: float, label: Relief) -> list[cq.Shape]:
+def waist(size: BoardSize, top: float, label: Inscription) -> list[cq.Shape]:
     """Cutters that thin the outer walls below `top`, but for the cheeks and a plaque for the label."""
     half, front = size.well_width / 2, size.well_front
     ledge = size.BORDER - THIN_WALL
@@ -40,7 +40,9 @@ def waist(size: BoardSize, top: float, label: Relief) -> list[cq.Shape]:
     cornice = round_the_well(size.BORDER + _BEYOND_THE_OUTLINE, top - ledge - OVERSHOOT, slope)
     reach = size.BORDER + 2 * _BEYOND_THE_OUTLINE
     block = rectangle((-half - reach, front - reach), (half + reach, size.deck_front))
-    kept = [unite(wall, cornice), *(_plaque(size, zone.size[0]) for zone in label.zones)]
+    kept = [unite(wall, cornice)]
+    if not label.is_blank:
+        kept.append(_plaque(size, label.lettering.extent.width))
     return [subtract(prism(block, "xy", -OVERSHOOT / 2, size.height), *kept), _back_waist(size)]
 
 

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stammtisch.base.atomic import OWN_PREFIX, locked, scratch_name, write_durably
+from stammtisch.base.attachments import ARTWORK_FOLDER
 from stammtisch.base.errors import WriteError
 from stammtisch.base.messages import Message
 from stammtisch.kit.folder import previous
@@ -134,7 +135,9 @@ class _Swap:
             ours |= set(old_journal.replaceable)
             # The build that set these aside had no time to say so.
             self._kept += [pair for pair in old_journal.kept if os.path.lexists(folder / pair[1])]
-        obsolete = sorted({name for name, _ in ours if _stays_inside(folder, name)} - set(files))
+        # A logo or a font stays when it goes out of use: its original may be gone.
+        generated = {name for name, _ in ours if not name.startswith(f"{ARTWORK_FOLDER}/")}
+        obsolete = sorted(name for name in generated - set(files) if _stays_inside(folder, name))
 
         moves = self._retire_manifest(old_manifest, is_a_kits=earlier is not None)
         for name in obsolete:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from stammtisch.artwork.lettering import is_printable
+from stammtisch.artwork.inscription import Inscription
 from stammtisch.base.errors import Problem
 from stammtisch.games import Game
 from stammtisch.kit.pips import pip_rim
@@ -52,6 +52,11 @@ class Draft:
     def suits_the_nozzle(self) -> bool:
         return self.pips_fit() and not self.illegible_parts()
 
-    def label_fits(self) -> bool:
-        text, face = self.settings.label, self.plan.label_face
-        return not text or (face is not None and is_printable(text, face, self.settings.process))
+    def inscriptions(self, setting: str | None = None) -> list[Inscription]:
+        """Those whose text comes from this setting, or else all."""
+        found = (part.inscription for part in self.plan.parts if part.inscription)
+        return [each for each in found if setting in (None, each.setting)]
+
+    def cramped_settings(self) -> set[str]:
+        """Those whose text has no room on its face, or whose face has none for the logo."""
+        return {each.setting for each in self.inscriptions() if not each.has_room}

@@ -1,86 +1,142 @@
-"""Refuse a label that cannot be lettered: why, and what would work in its place."""
+"""Refuse words that cannot be lettered: why, and what would work in their place."""
 
-import math
+import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 import tomlkit
 
-from stammtisch.artwork.faces import Face
-from stammtisch.artwork.lettering import is_printable, largest_height
-from stammtisch.artwork.typesetting import set_line, unletterable
+from stammtisch.artwork.font import font_in
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.artwork.typesetting import unletterable
 from stammtisch.base.errors import Problem
-from stammtisch.base.messages import Message
+from stammtisch.base.messages import Message, Words
 from stammtisch.base.names import quote
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.remedies import other_designs, single_changes
 from stammtisch.printing.process import Process
-from stammtisch.settings.values import assignment
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.values import MOST_LINES, assignment
+
+_Fits = Callable[[str], bool]
 
 
 def label_problems(draft: Draft) -> Iterator[Problem]:
-    text = draft.settings.label
-    if objections := list(_wherever_it_stands(text)):
-        yield from (Problem(objection, "label") for objection in objections)
-    elif not draft.conflicts and not draft.label_fits():
-        yield _for_its_face(draft)
+    """Those of the label, the names, and the game's own texts."""
+    for setting, texts in draft.settings.own_texts().items():
+        objections = [each for text in texts for each in _wherever_it_stands(setting, text, draft.settings)]
+        if objections:
+            yield from (Problem(objection, setting, depends_on=("font",)) for objection in objections)
+        elif not draft.conflicts:
+            yield from _for_their_faces(draft, setting)
 
 
-def _wherever_it_stands(text: str) -> Iterator[Message]:
+def _wherever_it_stands(setting: str, text: str, settings: GameSettings) -> Iterator[Message]:
+    entry = f"{setting} = {quote(text)}"
     if text.isspace():
-        yield Message("label.blank", text=quote(text))
+        yield Message("label.blank", entry=entry)
         return
-    for char in dict.fromkeys(text):
-        if cause := unletterable(char):
+    font = font_in(settings.font)
+    for char in dict.fromkeys(text.replace("\n", "")):
+        if cause := unletterable(char, font):
             shown = f'"{char}" ' if char.isprintable() else ""
             name = unicodedata.name(char, "") or Message("character.nameless")
-            yield Message(
-                "label.character", text=quote(text), shown=shown, code=ord(char), name=name, cause=cause
+            refusal = Message(
+                "label.character", entry=entry, shown=shown, code=ord(char), name=name, cause=cause
+            )
+            yield (
+                Message("label.or_font", refusal=refusal, font=quote(settings.font.name))
+                if settings.font
+                else refusal
             )
 
 
-def _for_its_face(draft: Draft) -> Problem:
-    text, face = draft.settings.label, draft.plan.label_face
-    if face is None:
-        return Problem(Message("label.no_face", text=quote(text)), "label")
-    refusal = _too_large(text, face, draft.settings.process)
-    remedies = single_changes(draft, Draft.label_fits)
-    if designs := other_designs(draft, Draft.label_fits):
-        refusal = Message("label.or_larger", refusal=refusal, change=designs[0])
-    elif remedies:
+def _for_their_faces(draft: Draft, setting: str) -> Iterator[Problem]:
+    if setting == "label" and not draft.inscriptions(setting):
+        yield Problem(Message("label.no_face", entry=f"label = {quote(draft.settings.label)}"), setting)
+    # A logo that has no room even by itself is refused already.
+    cramped = [each for each in draft.inscriptions(setting) if not each.has_room and each.logo_has_room]
+    if not cramped:
+        return
+    refusal = _too_large(cramped[0], draft.settings)
+
+    def goal(trial: Draft) -> bool:
+        return all(each.has_room for each in trial.inscriptions(setting))
+
+    remedies = single_changes(draft, goal)
+    ways: list[Words] = [*_other_breaks(draft, setting, goal), *other_designs(draft, goal)[:1]]
+    if remedies and not ways:
         # A larger part is an easier way out than another nozzle.
-        name, value = min(remedies.items(), key=lambda remedy: remedy[0] in Process.model_fields)
-        refusal = Message("label.or_larger", refusal=refusal, change=assignment(name, value))
-    return Problem(refusal, "label", depends_on=tuple(remedies))
+        ways.append(assignment(*min(remedies.items(), key=lambda remedy: remedy[0] in Process.model_fields)))
+    if ways:
+        refusal = Message("label.or_larger", refusal=refusal, ways=ways)
+    yield Problem(refusal, setting, depends_on=(*remedies, "font", "logo", "logo_on"))
 
 
-def _too_large(text: str, face: Face, process: Process) -> Message:
-    fits = partial(is_printable, face=face, process=process)
-    is_low_enough = partial(is_printable, face=replace(face, length=math.inf), process=process)
-    line = set_line(text)
-    height = line.least_height(process)
-    needs = {"text": quote(text), "height": height, "stroke": process.min_stroke}
-    if is_low_enough(text) and (shorter := _longest_start(text, fits)):
-        length = line.extent.width * height
-        instead = _as_toml(shorter)
-        return Message(
-            "label.too_long", length=length, room=face.length, count=len(shorter), instead=instead, **needs
+def _other_breaks(draft: Draft, setting: str, goal: Callable[[Draft], bool]) -> list[str]:
+    """The same words in the fewest lines that fit, each as short as can be."""
+    if setting != "label":
+        return []
+    words = " ".join(draft.settings.label.split())
+    by_count: dict[int, list[str]] = {}
+    for width in range(1, len(words) + 1):
+        lines = textwrap.wrap(words, width, break_long_words=False)
+        by_count.setdefault(len(lines), lines)
+    texts = ("\n".join(by_count[count]) for count in sorted(by_count) if count <= MOST_LINES)
+    return [f"label = {_as_toml(text)}" for text in texts if goal(draft.changed(label=text))][:1]
+
+
+def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
+    text, face, setting = inscription.text, inscription.face, inscription.setting
+
+    def fits(other: str) -> bool:
+        return bool(other) and replace(inscription, text=other).has_room
+
+    def instead(other: str) -> str:
+        value = getattr(settings, setting)
+        if isinstance(value, tuple):
+            return f"{setting} = [{', '.join(_as_toml(other if each == text else each) for each in value)}]"
+        return f"{setting} = {_as_toml(other)}"
+
+    def is_low_enough(other: str) -> bool:
+        return replace(inscription, text=other, face=face.endless, logo=None).has_room
+
+    entry, height = f"{setting} = {quote(text)}", inscription.least_height
+    needs = {"entry": entry, "height": height, "stroke": inscription.process.min_stroke}
+    if "\n" in text or inscription.logo:
+        shorter = _shortened(text, fits)
+        advice = (
+            Message("label.try_plainer", instead=instead(shorter)) if shorter else Message("label.leave_out")
         )
-    plainer = _longest_start(_plainer(text, is_low_enough), fits)
+        return Message(
+            "label.beside_logo" if inscription.logo else "label.too_many_lines", advice=advice, **needs
+        )
+    length = inscription.paragraph.width * height
+    if is_low_enough(text) and (shorter := _shortened(text, fits)):
+        room = inscription.paragraph.width * inscription.layout.height
+        return Message(
+            "label.too_long", length=length, room=room, count=len(shorter), instead=instead(shorter), **needs
+        )
+    plainer = _shortened(_plainer(text, is_low_enough), fits)
     advice = (
-        Message("label.try_plainer", instead=_as_toml(plainer)) if plainer else Message("label.other_signs")
+        Message("label.try_plainer", instead=instead(plainer)) if plainer else Message("label.other_signs")
     )
-    return Message("label.too_high", room=largest_height(line, face), advice=advice, **needs)
+    return Message("label.too_high", room=inscription.layout.height, advice=advice, **needs)
 
 
-def _longest_start(text: str, fits: Callable[[str], bool]) -> str:
-    starts = (text[:length].strip() for length in range(len(text), 0, -1))
-    return next((start for start in starts if start and fits(start)), "")
+def _shortened(text: str, fits: _Fits) -> str:
+    """With as many of its lines as fit, and as much of each."""
+    lines = text.split("\n")
+    for count in range(len(lines), 0, -1):
+        for length in range(max(map(len, lines)), 0, -1):
+            shorter = "\n".join(line[:length].strip() for line in lines[:count])
+            if fits(shorter):
+                return shorter
+    return ""
 
 
-def _plainer(text: str, fits: Callable[[str], bool]) -> str:
+def _plainer(text: str, fits: _Fits) -> str:
     """The nearest spelling that fits. Small letters have sturdier accents than capitals."""
     if fits(text.title()):
         return text.title()

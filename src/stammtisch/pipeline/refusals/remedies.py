@@ -60,6 +60,6 @@ def _spoils_nothing(trial: Draft, draft: Draft) -> bool:
     """A label or a mark that was refused already has advice of its own."""
     return (
         trial.fits_the_bed()
-        and (trial.label_fits() or not draft.label_fits())
+        and trial.cramped_settings() <= draft.cramped_settings()
         and (trial.suits_the_nozzle() or not draft.suits_the_nozzle())
     )

@@ -8,46 +8,26 @@ import faulthandler
 import gc
 import os
 import pickle
-import subprocess
 import sys
-from pathlib import Path
 from types import ModuleType
 from typing import IO
 
+from stammtisch.base.children import start_python
 from stammtisch.cad.kernel import limit_threads, load_kernel
 
 _LONGEST_JOB_SECONDS = 300
 # Checks and pictures are left to the caller alone, so they must not wait for a core.
 _BEHIND_THE_CALLER = 5
 _READY = b"ready\n"
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-_PACKAGE_FOLDER = Path(__file__).parents[2]
 
 
 class HelperEndedError(Exception):
     """The process has crashed, or was killed."""
 
 
-def can_start_helpers() -> bool:
-    """In a program that has Python built in, the executable is that program."""
-    return not hasattr(sys, "frozen") and Path(sys.executable or "").name.lower().startswith("python")
-
-
 class Helper:
     def __init__(self) -> None:
-        paths = [*(Path(each).absolute() for each in sys.path), _PACKAGE_FOLDER.parent]
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, *paths],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=_PACKAGE_FOLDER.anchor,
-            # Idle BLAS threads would spin on the cores that the kernel needs.
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            # Ctrl-C is for the caller, who ends the helpers.
-            process_group=0 if os.name == "posix" else None,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = start_python(serve)
         assert self._process.stdin
         assert self._process.stdout
         self._jobs, self._results = self._process.stdin, self._process.stdout

@@ -16,10 +16,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
+from stammtisch.base.children import can_start_python
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.host import take_over
 from stammtisch.cad.kernel import is_loaded
-from stammtisch.pipeline.store.helper import Helper, HelperEndedError, can_start_helpers
+from stammtisch.pipeline.store.helper import Helper, HelperEndedError
 
 Result = TypeVar("Result")
 
@@ -95,7 +96,7 @@ class _Dispatcher:
         self._changed = threading.Condition()
         self._queue: deque[Job[Any]] = deque()
         self._helpers: dict[Helper, threading.Thread] = {}
-        self._can_start = usable_cores() > 1 and can_start_helpers()
+        self._can_start = usable_cores() > 1 and can_start_python()
         self._is_over = False
 
     def add(self, job: Job[Any], urgent: bool) -> None:

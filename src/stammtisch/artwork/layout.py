@@ -1,0 +1,182 @@
+"""Where the lines and the logo go on a face, and how large. It is plain arithmetic, so sizes can be tried."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from stammtisch.artwork.faces import Face, RingFace, RoundFace
+from stammtisch.artwork.outlines import Extent, Outline
+from stammtisch.artwork.typesetting import Paragraph
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Point
+
+# In capital heights.
+_BESIDE_THE_LOGO = 0.5
+_BETWEEN_ARCS = 0.15
+# What the text takes of a face that it shares, if it can print that small.
+_SHARE_BELOW = 0.35
+_SHARE_BESIDE = 0.6
+_HEIGHT_PER_RADIUS = 0.17
+# The logo stands above the text, unless it would be so much larger beside it.
+_BETTER_BESIDE = 1.25
+_LONGEST_ARC = math.radians(260)
+_BOTH_ARCS = math.radians(335)
+_HEIGHT_STEP = 0.1
+_SIZE_STEP = 0.25
+_HULL_POINTS = 120
+# What a logo must gain in size for each millimetre that it moves off a round face's centre.
+_GAIN_PER_SHIFT = 0.5
+
+
+class Patch(NamedTuple):
+    """Outlines that lie flat together. `matrix` takes them to their place on a face."""
+
+    outlines: tuple[Outline, ...]
+    matrix: Array
+
+    @property
+    def placed(self) -> list[Outline]:
+        (xx, xy, _, x), (yx, yy, _, y) = self.matrix[:2].tolist()
+        return [
+            each.mapped(lambda at: (xx * at[0] + xy * at[1] + x, yx * at[0] + yy * at[1] + y))
+            for each in self.outlines
+        ]
+
+
+class Straight(NamedTuple):
+    """A line whose baseline has its middle here."""
+
+    x: float
+    y: float
+
+    def patches(self, letters: tuple[Outline, ...]) -> list[Patch]:
+        return [Patch(letters, frames.move(self.x, self.y))]
+
+
+class Arc(NamedTuple):
+    """A line outside this radius, which reads upright below the centre or above it."""
+
+    radius: float
+    is_above: bool = False
+
+    def patches(self, letters: tuple[Outline, ...]) -> list[Patch]:
+        """Letters are spaced along their inner ends, where they crowd, so that none can touch the next."""
+        extent = Extent.of(letters)
+        outwards = self.radius - extent.bottom if self.is_above else -self.radius - extent.top
+        way = -1 if self.is_above else 1
+        patches = []
+        for letter in letters:
+            along, _ = letter.bounds.middle
+            round_the_arc = frames.turn(way * math.degrees(along / self.radius))
+            patches.append(Patch((letter.shifted(-along),), round_the_arc @ frames.move(y=outwards)))
+        return patches
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`height` is that of the capitals, and `logo_size` the logo's longer side."""
+
+    height: float = 0
+    rows: Sequence[Straight | Arc] = ()
+    logo_size: float = 0
+    logo_centre: Point = (0, 0)
+
+
+def of_text(text: Paragraph, face: Face) -> Layout:
+    """As large as the face allows, in its middle."""
+    height = min(face.tallest, face.largest_scale(text.width, text.height))
+    if isinstance(face, RingFace):
+        radius = face.inner_radius + (face.breadth - height * text.height) / 2
+        return Layout(height, [Arc(radius)]) if len(text.lines) == 1 else Layout()
+    return Layout(height, _straight(text, height, 0, 0))
+
+
+def of_logo(hull: Array, face: Face) -> Layout:
+    """`hull` has the corners round a logo of size 1."""
+    if isinstance(face, RoundFace):
+        return Layout(logo_size=min(face.largest_logo, face.radius / float(np.hypot(*hull.T).max())))
+    return Layout(logo_size=min(face.largest_logo, face.largest_scale(*np.ptp(hull, axis=0).tolist())))
+
+
+def of_both(text: Paragraph, least_height: float, hull: Array, face: Face) -> Layout:
+    """The text gives way to the logo, down to its `least_height`."""
+    if isinstance(face, RoundFace):
+        return _as_a_seal(text, least_height, hull, face)
+    below, beside = (way(text, least_height, hull, face) for way in (_text_below, _text_beside))
+    return beside if beside.logo_size > _BETTER_BESIDE * below.logo_size else below
+
+
+def _straight(text: Paragraph, height: float, x: float, y: float) -> list[Straight]:
+    return [Straight(x, y + height * baseline) for baseline in text.baselines]
+
+
+def _text_below(text: Paragraph, least_height: float, hull: Array, face: Face) -> Layout:
+    logo_width, logo_height = np.ptp(hull, axis=0).tolist()
+    taken = text.height + _BESIDE_THE_LOGO
+    height = min(max(least_height, _SHARE_BELOW * face.breadth / taken), of_text(text, face).height)
+    size = min(face.largest_logo, face.length / logo_width, (face.breadth - height * taken) / logo_height)
+    top = (size * logo_height + height * taken) / 2
+    rows = _straight(text, height, 0, height * text.height / 2 - top)
+    return Layout(height, rows, size, (0, top - size * logo_height / 2))
+
+
+def _text_beside(text: Paragraph, least_height: float, hull: Array, face: Face) -> Layout:
+    logo_width, _ = np.ptp(hull, axis=0).tolist()
+    taken, full_size = text.width + _BESIDE_THE_LOGO, of_logo(hull, face).logo_size
+    room = max(_SHARE_BESIDE * face.length, face.length - full_size * logo_width)
+    height = min(max(least_height, room / taken), of_text(text, face).height)
+    size = min(full_size, (face.length - height * taken) / logo_width)
+    right = (size * logo_width + height * taken) / 2
+    rows = _straight(text, height, right - height * text.width / 2, 0)
+    return Layout(height, rows, size, (size * logo_width / 2 - right, 0))
+
+
+def _as_a_seal(text: Paragraph, least_height: float, hull: Array, face: RoundFace) -> Layout:
+    """The lines run round the rim, the first of several above the logo and the others below it."""
+    tallest = min(face.tallest, max(least_height, _HEIGHT_PER_RADIUS * face.radius))
+    for height in [*np.arange(tallest, least_height, -_HEIGHT_STEP).tolist(), min(least_height, tallest)]:
+        arcs = _arcs(text, height, face.radius)
+        if min(arc.radius for arc in arcs) <= 0:
+            continue
+        spans = [height * line.extent.width / arc.radius for line, arc in zip(text.lines, arcs, strict=True)]
+        if max(spans) <= _LONGEST_ARC and spans[0] + max(spans[1:], default=0) <= _BOTH_ARCS:
+            size, y = _between_the_arcs(
+                hull, face, dict(zip(arcs, spans, strict=True)), _BESIDE_THE_LOGO * height
+            )
+            return Layout(height, arcs, size, (0, y))
+    return Layout()
+
+
+def _arcs(text: Paragraph, height: float, rim: float) -> list[Arc]:
+    first, *others = (height * line.extent.height for line in text.lines)
+    below: list[Arc] = []
+    outside = rim
+    for breadth in reversed(others or [first]):
+        below.insert(0, Arc(outside - breadth))
+        outside -= breadth + _BETWEEN_ARCS * height
+    return [Arc(rim - first, is_above=True), *below] if others else below
+
+
+def _between_the_arcs(
+    hull: Array, face: RoundFace, spans: dict[Arc, float], gap: float
+) -> tuple[float, float]:
+    """The largest size of the logo that keeps clear of them, and how far up it then lies."""
+    corners = hull @ np.array([1, 1j])
+    steps = np.linspace(0, 1, math.ceil(_HULL_POINTS / len(corners)), endpoint=False)[:, None]
+    edge = (corners + steps * (np.roll(corners, -1) - corners)).ravel()
+    sizes = np.arange(0, of_logo(hull, face).logo_size, _SIZE_STEP)
+    found = []
+    for y in np.linspace(-face.radius / 4, face.radius / 4, 13).tolist():
+        points = sizes[:, None] * edge + 1j * y
+        reach = np.full(points.shape, face.radius)
+        for arc, span in spans.items():
+            from_its_middle = np.abs(np.angle(points * (-1j if arc.is_above else 1j)))
+            is_near = from_its_middle < span / 2 + gap / arc.radius
+            reach[is_near] = np.minimum(reach[is_near], arc.radius - gap)
+        fits = np.logical_and.accumulate((np.abs(points) <= reach).all(axis=1))
+        found.append((float(sizes[fits].max(initial=0)), y))
+    return max(found, key=lambda each: each[0] - _GAIN_PER_SHIFT * abs(each[1]))

@@ -1,0 +1,6 @@
+"""What a logo's file may ask for. docs/personalising.md lists these."""
+
+MAX_PIXELS = 100_000_000
+MAX_SVG_ELEMENTS = 100_000
+MAX_DRAWING_SECONDS = 10
+MAX_OUTLINES = 5000

@@ -1,0 +1,148 @@
+"""Sort a picture's pixels into its few tints. All shades of one gradient are one tint."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy import ndimage
+
+from stammtisch.artwork.logo.picture import FAINTEST_CONTRAST, SIDE
+from stammtisch.base.frames import Array
+
+Labels = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+_MOST_COLOURS = 16
+# Colours differ if they lie so far apart, of 255 levels, or by this share of a faint picture's contrast.
+_DISTINCT = 60.0
+_DISTINCT_SHARE = 0.4
+_RAREST = 0.001
+_NO_NOISE = 0.9
+_HALF_CLEAR = 128
+_LEVELS_IN_A_BIN = 4
+# Across a gradient's band, neighbours differ by less than this share of what its colours do.
+_SOFT = 0.2
+_MOSTLY = 0.7
+_ACROSS = 4
+
+
+@dataclass(frozen=True)
+class Tinted:
+    """Each pixel's tint, and each tint's RGBA colour."""
+
+    labels: Labels
+    colours: Array
+
+    @property
+    def clear(self) -> list[int]:
+        return [tint for tint, alpha in enumerate(self.colours[:, 3]) if alpha < _HALF_CLEAR]
+
+    def lightness(self, tint: int) -> float:
+        return float(self.colours[tint, :3].mean() / 255)
+
+    def where(self, tints: list[int]) -> Mask:
+        return np.isin(np.arange(len(self.colours)), tints)[self.labels]
+
+
+def tinted(image: Image.Image) -> Tinted:
+    """A small picture is enlarged, which lets its smoothed edges say where they lie."""
+    colours = _palette(_at_full_strength(image))
+    scale = SIDE / max(image.size)
+    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+    pixels = _at_full_strength(image.resize(size, Image.Resampling.BICUBIC))
+    bins, _, bin_of = _binned(pixels.reshape(-1, 4))
+    _, nearest = _as_mixtures(bins, colours)
+    labels = nearest.astype(np.uint8)[bin_of].reshape(pixels.shape[:2])
+    return Tinted(_gradients_joined(labels, pixels, colours, round(_ACROSS * max(1, scale))), colours)
+
+
+def _at_full_strength(image: Image.Image) -> NDArray[np.uint8]:
+    """A picture that is half clear all over, as a watermark is, counts as opaque."""
+    pixels = np.asarray(image)
+    strongest = max(int(pixels[..., 3].max()), 1)
+    return pixels if strongest == 255 else (pixels * (255 / strongest)).clip(0, 255).astype(np.uint8)
+
+
+def _binned(pixels: NDArray[np.uint8]) -> tuple[Array, NDArray[np.intp], NDArray[np.intp]]:
+    """The colours that occur, how often each does, and which of them each pixel has."""
+    keys = np.ascontiguousarray(pixels // _LEVELS_IN_A_BIN).view(np.uint32).ravel()
+    _, first, bin_of, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    return pixels[first].astype(np.float64), counts, bin_of
+
+
+def _palette(pixels: NDArray[np.uint8]) -> Array:
+    """The colours of even areas, and then those of lines that no mixture of them explains."""
+    bins, counts, bin_of = _binned(pixels.reshape(-1, 4))
+    distinct = _distinct(bins, counts)
+    steps = ndimage.morphological_gradient(pixels, size=(3, 3, 1)).max(axis=2)
+    is_even = (steps < distinct / 4).ravel()
+    # A shadow or a glow is no tint of its own.
+    is_plain = (bins[:, 3] < _HALF_CLEAR / 8) | (bins[:, 3] > _HALF_CLEAR)
+    even_counts = np.bincount(bin_of[is_even], minlength=len(bins)) * is_plain
+    rarest = _RAREST * counts.sum()
+
+    colours = [bins[(even_counts if even_counts.any() else counts).argmax()]]
+    while len(colours) < _MOST_COLOURS:
+        distance = np.linalg.norm(bins[:, None] - np.array(colours), axis=2).min(axis=1)
+        left_over = even_counts * (distance > distinct)
+        if left_over.sum() < rarest:
+            break
+        colours.append(bins[left_over.argmax()])
+    while len(colours) < _MOST_COLOURS:
+        distance, _ = _as_mixtures(bins, np.array(colours))
+        if counts[distance > distinct].sum() < rarest:
+            break
+        colours.append(bins[_purest(distance, counts * (distance > distinct))])
+    return np.array(colours)
+
+
+def _purest(distance: Array, counts: NDArray[np.intp]) -> int:
+    """A thin line shows its colour only in its middle. The very farthest pixels may be noise."""
+    order = distance.argsort(kind="stable")
+    return int(order[np.searchsorted(counts[order].cumsum(), _NO_NOISE * counts.sum())])
+
+
+def _distinct(bins: Array, counts: NDArray[np.intp]) -> float:
+    """Beside a clear ground, a faint picture's contrast is that among its opaque pixels."""
+    opaque_counts = counts * (bins[:, 3] == 255)
+    distance = np.linalg.norm(bins - bins[opaque_counts.argmax()], axis=1)
+    order = distance.argsort(kind="stable")
+    reached = opaque_counts[order].cumsum()
+    contrast = distance[order[np.searchsorted(reached, (1 - 5 * _RAREST) * reached[-1])]]
+    return float(np.clip(_DISTINCT_SHARE * contrast, FAINTEST_CONTRAST, _DISTINCT))
+
+
+def _as_mixtures(bins: Array, colours: Array) -> tuple[Array, NDArray[np.intp]]:
+    """An edge mixes two colours. Gives the distance to the nearest mixture, and that one's main colour."""
+    distances = np.linalg.norm(bins[:, None] - colours, axis=2)
+    distance, nearest = distances.min(axis=1), distances.argmin(axis=1)
+    for first, second in combinations(range(len(colours)), 2):
+        way, offsets = colours[second] - colours[first], bins - colours[first]
+        share = (offsets @ way / (way @ way)).clip(0, 1)
+        # A pure colour goes before a mixture that only happens to pass it.
+        off = np.linalg.norm(offsets - share[:, None] * way, axis=1) + FAINTEST_CONTRAST
+        is_nearer = off < distance
+        distance[is_nearer] = off[is_nearer]
+        nearest[is_nearer] = np.where(share[is_nearer] < 0.5, first, second)
+    return distance, nearest
+
+
+def _gradients_joined(labels: Labels, pixels: NDArray[np.uint8], colours: Array, reach: int) -> Labels:
+    """Colours that mostly meet without an edge get one label."""
+    count = len(colours)
+    apart = np.linalg.norm(colours[:, None] - colours, axis=2)
+    meetings, soft = np.zeros((count, count)), np.zeros((count, count))
+    for tints, values in ((labels, pixels), (labels.T, pixels.transpose(1, 0, 2))):
+        meet = tints[:-reach] != tints[reach:]
+        pairs = tints[:-reach][meet], tints[reach:][meet]
+        steps = np.linalg.norm(values[:-reach][meet].astype(float) - values[reach:][meet], axis=1)
+        np.add.at(meetings, pairs, 1)
+        np.add.at(soft, pairs, steps < _SOFT * apart[pairs])
+    is_opaque = colours[:, 3] >= _HALF_CLEAR
+    is_soft = (soft + soft.T > _MOSTLY * (meetings + meetings.T)) & np.outer(is_opaque, is_opaque)
+    joined = np.arange(count, dtype=np.uint8)
+    for first, second in np.argwhere(is_soft):
+        joined[joined == max(joined[first], joined[second])] = min(joined[first], joined[second])
+    return joined[labels]

@@ -1,0 +1,65 @@
+"""Flat areas as polygons, in which strokes can be measured and changed."""
+
+import numpy as np
+from manifold3d import CrossSection, JoinType
+
+from stammtisch.artwork.outlines import Extent, Outline
+from stammtisch.base.frames import Array
+
+# Corners of 30° and more survive when an area is shrunk and grown again.
+_MITRE = 4.0
+ROUND_SIDES = 32
+_CURVE_STEPS = 16
+
+
+def region_of(outline: Outline) -> CrossSection:
+    return CrossSection.non_zero([np.array(polygon) for polygon in outline.polygons(_CURVE_STEPS)])
+
+
+def extent_of(region: CrossSection) -> Extent:
+    return Extent(*region.bounds())
+
+
+def grown(region: CrossSection, distance: float) -> CrossSection:
+    """Its corners stay sharp. A negative distance shrinks it."""
+    return region.offset(distance, JoinType.Miter, _MITRE)
+
+
+def grown_round(region: CrossSection, distance: float) -> CrossSection:
+    return region.offset(distance, JoinType.Round, _MITRE, ROUND_SIDES)
+
+
+def without_lines(region: CrossSection, width: float) -> CrossSection:
+    """Without what is narrower than this."""
+    return grown(grown(region, -width / 2), width / 2)
+
+
+def without_gaps(region: CrossSection, width: float) -> CrossSection:
+    return grown(grown(region, width / 2), -width / 2)
+
+
+def signed_area(polygon: Array) -> float:
+    """Negative for a hole."""
+    (x, y), (next_x, next_y) = polygon.T, np.roll(polygon, -1, axis=0).T
+    return float((x * next_y - next_x * y).sum() / 2)
+
+
+def without_specks(region: CrossSection, area: float) -> CrossSection:
+    """Without pieces and holes that are smaller than this."""
+    return CrossSection.non_zero([each for each in region.to_polygons() if abs(signed_area(each)) >= area])
+
+
+def along_the_edge(region: CrossSection, spacing: float) -> tuple[Array, Array]:
+    """Evenly spaced points on its edge, and at each the direction into the region."""
+    points, inwards = [np.zeros((0, 2))], [np.zeros((0, 2))]
+    for polygon in region.to_polygons():
+        sides = np.roll(polygon, -1, axis=0) - polygon
+        lengths = np.linalg.norm(sides, axis=1)
+        ends = lengths.cumsum()
+        count = max(len(polygon[:3]), round(ends[-1] / spacing))
+        distances = (np.arange(count) + 0.5) * ends[-1] / count
+        side = np.searchsorted(ends, distances)
+        ahead = sides[side] / lengths[side, None]
+        points.append(polygon[side] + ahead * (distances - ends[side] + lengths[side])[:, None])
+        inwards.append(np.column_stack([-ahead[:, 1], ahead[:, 0]]))
+    return np.concatenate(points), np.concatenate(inwards)

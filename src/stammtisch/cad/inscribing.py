@@ -1,0 +1,106 @@
+"""Sink the user's words and logo into a face of a finished body.
+
+The hollows are built face by face, and take the place of the body's own face. A boolean with a crest's
+hundreds of curves takes many times as long, and on a round wall it may fail.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from stammtisch.artwork.faces import WrappedFace
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.artwork.lettering import Lettering
+from stammtisch.artwork.outlines import Contour, Extent, Outline, reversed_contour
+from stammtisch.base.errors import GeometryError
+from stammtisch.base.sizes import exact
+from stammtisch.cad.grounds import Ground, ground_of
+from stammtisch.cad.kernel import OCP, cq, func
+from stammtisch.cad.plaque import plaque, wrapped_zones
+from stammtisch.cad.relief import Relief, sunk_zone
+from stammtisch.cad.shapes import SEWING_TOLERANCE, sewn, unite
+from stammtisch.cad.workpiece import Workpiece
+from stammtisch.kit.placements import Zone
+from stammtisch.kit.records import MAX_LENGTH
+
+# In an upright face, letters are sunk at a slant. Each layer of their ceilings steps out by so many nozzles.
+_CEILING_STEP = 5 / 6
+_FAR_CORNERS = [(x * MAX_LENGTH, y * MAX_LENGTH) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+_ALL_ROUND: Contour = tuple(zip(_FAR_CORNERS, [*_FAR_CORNERS[1:], _FAR_CORNERS[0]], strict=True))
+
+
+class _Hollow(NamedTuple):
+    """One piece of ink. Its floor and its sides look out of the body."""
+
+    opening: cq.Face
+    floor_and_sides: list[cq.Face]
+
+    @property
+    def filling(self) -> cq.Shape:
+        builder, shell, solid = OCP.BRep.BRep_Builder(), OCP.TopoDS.TopoDS_Shell(), OCP.TopoDS.TopoDS_Solid()
+        builder.MakeShell(shell)
+        for face in (self.opening.wrapped, *(each.wrapped.Reversed() for each in self.floor_and_sides)):
+            builder.Add(shell, face)
+        builder.MakeSolid(solid)
+        builder.Add(solid, shell)
+        return cq.Solid(solid)
+
+
+def inscribed(body: cq.Shape, inscription: Inscription) -> Workpiece:
+    """Its face must lie within one face of the body. A wrapped one gets a plaque."""
+    if inscription.is_blank:
+        return Workpiece(body)
+    face, lettering, process = inscription.face, inscription.lettering, inscription.process
+    if isinstance(face, WrappedFace):
+        body = unite(body, plaque(face, lettering.extent))
+    depth = process.letter_depth
+    slant = exact(depth / process.run_per_rise(_CEILING_STEP)) if face.is_upright else 0
+    top, floor, ink = ground_of(face), ground_of(face, depth, slant), lettering.ink
+
+    rims = {contour: top.wire(contour) for contour in ink.contours}
+    hollows = [_hollow([outer, *holes], rims, top, floor) for outer, holes in ink.pieces()]
+    host = _face_at(body, top.in_space(np.array(ink.contours[0][0][0])).tolist())
+    faces = [each for each in body.Faces() if not each.isSame(host)]
+    faces += _left_standing(host, rims, top)
+    faces += [each for hollow in hollows for each in hollow.floor_and_sides]
+    fillings = tuple(hollow.filling for hollow in hollows)
+    return Workpiece(sewn(faces), Relief(fillings, tuple(_zones(lettering, depth, slant))))
+
+
+def _hollow(contours: list[Contour], rims: Mapping[Contour, Any], top: Ground, floor: Ground) -> _Hollow:
+    upper, lower = [rims[each] for each in contours], list(map(floor.wire, contours))
+    sides = (cq.Shell(OCP.BRepFill.BRepFill.Shell_s(*pair)) for pair in zip(upper, lower, strict=True))
+    return _Hollow(top.face(upper), [floor.face(lower), *(face for each in sides for face in each.Faces())])
+
+
+def _face_at(body: cq.Shape, point: list[float]) -> cq.Face:
+    nearest = OCP.BRepExtrema.BRepExtrema_DistShapeShape(
+        cq.Vertex.makeVertex(*point).wrapped, func.compound(*body.Faces()).wrapped
+    )
+    found = cq.Shape.cast(nearest.SupportOnShape2(1))
+    if nearest.Value() > SEWING_TOLERANCE or not isinstance(found, cq.Face):
+        raise GeometryError("lettering lies off its face")
+    return found
+
+
+def _left_standing(host: cq.Face, rims: Mapping[Contour, Any], top: Ground) -> Iterator[cq.Face]:
+    """The body's face with its holes, and the islands in them."""
+    wires = {reversed_contour(contour): [wire.Reversed()] for contour, wire in rims.items()}
+    wires[_ALL_ROUND] = top.border_of(host)
+    for outer, holes in Outline(tuple(wires)).pieces():
+        yield top.face([wire for contour in (outer, *holes) for wire in wires[contour]])
+
+
+def _zones(lettering: Lettering, depth: float, slant: float) -> Iterator[Zone]:
+    def with_its_floor(extent: Extent) -> Extent:
+        return extent._replace(bottom=extent.bottom - slant)
+
+    face = lettering.face
+    if isinstance(face, WrappedFace):
+        yield from wrapped_zones(face, with_its_floor(lettering.extent), depth)
+    else:
+        for outlines, matrix in lettering.patches:
+            yield sunk_zone(with_its_floor(Extent.of(outlines)), depth).moved(face.matrix @ matrix)

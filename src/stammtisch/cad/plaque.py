@@ -1,0 +1,69 @@
+"""A smooth plaque that stands out of the pattern on a round wall, to carry lettering."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from stammtisch.artwork.faces import WrappedFace
+from stammtisch.artwork.outlines import Extent
+from stammtisch.base import frames
+from stammtisch.base.sizes import Point
+from stammtisch.cad.cup_sizes import Finish, RoundWall
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.relief import sunk_zone
+from stammtisch.cad.shapes import enclosed, placed
+from stammtisch.kit.placements import Zone
+
+# It stands a little above the wall's bands, so that no boolean meets coinciding faces.
+PLAQUE_PROUD = 0.1
+
+_ROOT = Finish.UNDER_PATTERN - 0.3
+_BEVEL = 2.0
+_MARGIN = 2.5
+_FRONT_DEGREES = -90
+_TALLEST = 10.0
+# What can be seen of a round wall at one glance.
+_LOGO_DEGREES = 85
+# A flat zone follows the wall within this.
+_ZONE_SAG = 0.05
+
+
+def wrapped_face(wall: RoundWall, degrees: float = 300) -> WrappedFace:
+    """At the wall's front. Its plaque takes up at most so many degrees."""
+    middle = (wall.bottom + wall.top) / 2
+    radius = wall.inner_radius(middle) + wall.FULL + PLAQUE_PROUD
+    return WrappedFace(
+        centre=(0, -radius, middle),
+        length=max(math.radians(degrees) * radius - 2 * _MARGIN, 0),
+        breadth=max(wall.height - 2 * (_BEVEL + _MARGIN), 0),
+        tallest=_TALLEST,
+        largest_logo=math.radians(_LOGO_DEGREES) * radius,
+        taper=wall.taper,
+    )
+
+
+def plaque(face: WrappedFace, lettered: Extent) -> cq.Shape:
+    """It has a margin round the lettering, and its upper and lower edges slope into the wall."""
+    lean, depth = math.atan(face.taper), RoundWall.FULL + PLAQUE_PROUD - _ROOT
+
+    def corner(up: float, deeper: float) -> Point:
+        return face.radius + up * math.sin(lean) - deeper, face.centre[2] + up * math.cos(lean)
+
+    bottom, top = lettered.bottom - _MARGIN, lettered.top + _MARGIN
+    section = [corner(bottom - _BEVEL, depth), corner(bottom, 0), corner(top, 0), corner(top + _BEVEL, depth)]
+    half = math.degrees((max(-lettered.left, lettered.right) + _MARGIN) / face.radius)
+    sector = func.revolve(enclosed(section, "xz"), frames.ORIGIN, frames.Z, 2 * half)
+    return placed(sector, frames.turn(_FRONT_DEGREES - half))
+
+
+def wrapped_zones(face: WrappedFace, extent: Extent, depth: float) -> Iterator[Zone]:
+    """Narrow upright strips, each of which lies flat against the wall."""
+    count = math.ceil(extent.width / math.sqrt(8 * face.radius * _ZONE_SAG))
+    width = extent.width / count
+    widest = width * (1 + face.taper * max(extent.top, 0) / face.radius)
+    strip = sunk_zone(Extent(-widest / 2, extent.bottom, widest / 2, extent.top), depth)
+    leaning = face.matrix @ frames.turn(math.degrees(math.atan(face.taper)), frames.X)
+    for index in range(count):
+        along = extent.left + (index + 0.5) * width
+        yield strip.moved(frames.turn(math.degrees(along / face.radius)) @ leaning)

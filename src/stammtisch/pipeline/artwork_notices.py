@@ -1,0 +1,52 @@
+"""What became of the user's logo and font on their way to the parts."""
+
+from collections.abc import Iterator
+
+from stammtisch.base.messages import Message
+from stammtisch.base.names import quote
+from stammtisch.kit.plan import Plan
+from stammtisch.printing.rules import MAX_BRIDGE
+from stammtisch.settings.common import GameSettings
+
+# Of a logo's outlines. Less is the tips of its corners.
+_WORTH_SAYING = 0.01
+
+
+def artwork_notices(settings: GameSettings, plan: Plan) -> list[Message]:
+    """Parts of one series that fare alike share a notice."""
+    return list(dict.fromkeys([*_of_the_logo(settings, plan), *_of_the_words(settings, plan)]))
+
+
+def _of_the_logo(settings: GameSettings, plan: Plan) -> Iterator[Message]:
+    if settings.logo is None and (settings.logo_on or settings.logo_invert):
+        yield Message("notice.no_logo")
+    for part in plan.parts:
+        inscription, name = part.inscription, part.series or part.name
+        if not (inscription and inscription.logo and (printed := inscription.printed_logo)):
+            continue
+        if inscription.logo.motif.has_text:
+            yield Message("notice.live_text")
+        if printed.thickened + printed.dropped >= _WORTH_SAYING:
+            yield Message(
+                "notice.fine_detail",
+                part=name,
+                size=round(inscription.layout.logo_size),
+                stroke=settings.process.min_stroke,
+                thickened=round(100 * printed.thickened),
+                dropped=round(100 * printed.dropped),
+            )
+        if printed.is_hatched:
+            yield Message("notice.hatched", part=name, bridge=MAX_BRIDGE)
+
+
+def _of_the_words(settings: GameSettings, plan: Plan) -> Iterator[Message]:
+    lettered = [part.inscription for part in plan.parts if part.inscription and part.inscription.text]
+    for setting in (name for name in settings.own_texts() if name not in {each.setting for each in lettered}):
+        yield Message("notice.no_part_for_text", setting=setting)
+    if len(settings.names) == 1 and "," in settings.names[0]:
+        yield Message("notice.one_name", name=quote(settings.names[0]))
+    if settings.font and not settings.own_texts():
+        yield Message("notice.no_text_for_font")
+    if thickened := list(dict.fromkeys(each.setting for each in lettered if each.is_thickened)):
+        font, stroke = quote(str(settings.font)), settings.process.min_stroke
+        yield Message("notice.thickened_font", font=font, stroke=stroke, settings=thickened)
