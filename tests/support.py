@@ -23,6 +23,9 @@ from stammtisch.cli import main
 
 PROJECT = Path(__file__).parent.parent
 RELEASED = PROJECT / "tests" / "released" / "0.1.0"
+CREST = PROJECT / "models" / "crest.svg"
+# Any file counts as the user's own font, and this one has strokes that need thickening.
+FONT = PROJECT / "src" / "stammtisch" / "artwork" / "fonts" / "DejaVuSans.ttf"
 AWKWARD_LABEL = 'Ä & "<b>ř\\[i]'
 STANDARD = ["schocken", "shut-the-box-9", "shut-the-box-10", "shut-the-box-12"]
 HOUSE_RULES = ["jule", "schock-aus-takes-all", "last-throw-covered"]

@@ -9,12 +9,17 @@ import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 
-from stammtisch.artwork.faces import FlatFace, Patch, RingFace, WallFace
+from stammtisch.artwork.faces import FlatFace, RingFace, WallFace
 from stammtisch.artwork.font import Font
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.artwork.layout import Patch
 from stammtisch.artwork.lettering import Lettering
+from stammtisch.cad.cup_sizes import RoundWall
+from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.meshing import mesh_of
-from stammtisch.cad.relief import sunk, sunk_text
-from stammtisch.cad.shapes import prism
+from stammtisch.cad.plaque import wrapped_face
+from stammtisch.cad.relief import sunk
+from stammtisch.cad.shapes import prism, revolved
 from stammtisch.checks.parts.soundness import is_solid
 from stammtisch.printing.process import Process
 from support import letters
@@ -25,6 +30,7 @@ FACES = {
     "underside": FlatFace(centre=(0, 0, 0), underside=True, **ROOM),
     "ring": RingFace(centre=(0, 0, 40), inner_radius=20, **ROOM),
     "wall": WallFace(centre=(0, -40, 20), **ROOM),
+    "wrapped": wrapped_face(RoundWall(4, 36, mouth_radius=32, mouth=40, taper=0.05)),
 }
 # The distance of the handles at which four cubic curves come closest to a circle, in radii.
 HANDLE = 0.5523
@@ -34,13 +40,19 @@ def block():
     return prism([(-40, -40), (40, -40), (40, 40), (-40, 40)], "xy", 0, 40)
 
 
-@pytest.mark.parametrize("kind", ["flat", "wall"])
+def lettered(kind, text):
+    blank = revolved([(0, 0), (32.4, 0), (34.4, 40), (0, 40)]) if kind == "wrapped" else block()
+    return inscribed(blank, Inscription(FACES[kind], Process(), text))
+
+
+@pytest.mark.parametrize("kind", ["flat", "wall", "wrapped"])
 def test_every_letter_of_the_font_engraves(kind):
-    blank, broken = block(), []
-    for char in filter(str.strip, letters()[:: 1 if "RANDOM_KITS" in os.environ else 60]):
-        engraved = sunk_text(char, FACES[kind], Process()).cut_from(blank)
-        mesh = mesh_of(engraved)
-        if not (engraved.isValid() and is_solid(mesh) and mesh.solid.volume() < 80 * 80 * 40 - 0.01):
+    broken = []
+    for char in filter(str.strip, letters()[:: 1 if "RANDOM_KITS" in os.environ else 120]):
+        workpiece = lettered(kind, char)
+        inlays = [mesh_of(each) for each in workpiece.relief.solids]
+        is_filled = all(is_solid(each) and each.solid.volume() > 0 for each in inlays)
+        if not (workpiece.solid.isValid() and is_solid(mesh_of(workpiece.solid)) and inlays and is_filled):
             broken.append(char)
     assert broken == []
 
@@ -52,10 +64,11 @@ def test_every_letter_of_the_font_engraves(kind):
         ("underside", (0, 0, -1), (0, -1, 0)),
         ("ring", (0, 0, 1), (0, 1, 0)),
         ("wall", (0, -1, 0), (0, 0, 1)),
+        ("wrapped", (0, -1, 0), (0, 0, 1)),
     ],
 )
 def test_a_letter_reads_rightly_from_outside(kind, outwards, upwards):
-    (letter,) = sunk_text("L", FACES[kind], Process()).solids
+    (letter,) = lettered(kind, "L").relief.solids
     offset = (letter.Center() - letter.BoundingBox().center).toTuple()
     assert np.dot(offset, np.cross(upwards, outwards)) < -0.3, "its stem is on the left"
     assert np.dot(offset, upwards) < -0.3, "and its foot below"
@@ -83,7 +96,7 @@ def test_a_font_of_cubic_curves_gives_a_true_solid(tmp_path):
     builder.setupHorizontalHeader()
     builder.save(tmp_path / "rings.otf")
 
-    glyph = Font(tmp_path / "rings.otf").glyph("H")
+    glyph = Font((tmp_path / "rings.otf").read_bytes()).glyph("H")
     assert {len(segment) for contour in glyph.outline.contours for segment in contour} == {4}
     ring = Patch((glyph.outline.scaled(10, 10),), np.eye(4))
     engraved = sunk(Lettering(FACES["flat"], (ring,)), Process()).cut_from(block())

@@ -21,17 +21,24 @@ from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.store.parts import STORE
 from stammtisch.printing.models import known_models
 from stammtisch.settings.colours import ROLES
-from support import AWKWARD_LABEL, letters, long
+from support import AWKWARD_LABEL, CREST, FONT, letters, long
 
 LONG_RUN = "RANDOM_KITS" in os.environ
 RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 3))
 ROWS_AT_MOST = None if LONG_RUN else 1
 DRAWS_PER_SHARE = 80 if LONG_RUN else 20
 LETTERS = letters()
+COMMON = "AVWfijlrsßöÜé&'. 17"
 EXTREMES = {
     "printer": ["prusa-mini", "bambu-p1s"],
     "bed": [None, (1000, 1000, 1000)],
     "label": ["", "gÅ&"],
+    "logo": [None, CREST],
+    "logo_on": [None, ("cup",)],
+    "font": [None, FONT],
+    "names": [(), ("Zoë",)],
+    "mark": ["½", "♥"],
+    "disc_label": ["", "Öl"],
     "colour": ["none", "lid=ivory, flap=black, disc=#b00020"],
 }
 
@@ -128,7 +135,13 @@ def values_of(declared):
         "printer": st.sampled_from(list(known_models())),
         "colour": st.dictionaries(st.sampled_from(ROLES), st.sampled_from(["black", "ivory", "#b00020"])),
         "bed": st.lists(st.integers(100, 500), min_size=2, max_size=3),
-        "label": st.text("AVWfijlrsßöÜé&'. 17", max_size=24) | st.text(LETTERS, max_size=5),
+        "label": st.text(COMMON + "\n", max_size=24) | st.text(LETTERS, max_size=5),
+        "logo": st.just(CREST),
+        "logo_on": st.lists(st.sampled_from(["lid", "base", "cup", "board", "named-cup"]), max_size=1),
+        "font": st.just(FONT),
+        "names": st.lists(st.text(COMMON, max_size=12), max_size=2),
+        "mark": st.text(COMMON, max_size=2),
+        "disc_label": st.text(COMMON, max_size=12),
     }.get(declared.name, st.sampled_from(declared.choices or [False, True]))
 
 

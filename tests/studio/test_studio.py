@@ -149,14 +149,14 @@ def test_a_recipe_loads_and_the_view_moves(open_tab, tmp_path):
     recipe.write_text('game = "shut-the-box"\nflaps = 6\nlabel = "<b>x</b>"', "utf-16")
     page.locator("input[type=file]").set_input_files(recipe)
     expect(page.get_by_text("Through the hinge")).to_be_visible()
-    expect(field(page, "label").locator("input")).to_have_value("<b>x</b>")
+    expect(field(page, "label").locator("textarea")).to_have_value("<b>x</b>")
     page.wait_for_timeout(1500)
     standing = drawn(page)
     page.get_by_label("Work the joints").click()
     falling = drawn(page, unlike=standing)
     page.get_by_role("button", name="Plates").click()
     drawn(page, unlike=falling)
-    field(page, "label").locator("input").fill("<b>酒</b>")
+    field(page, "label").locator("textarea").fill("<b>酒</b>")
     expect(field(page, "label")).to_contain_text('"<b>酒</b>"')
 
 

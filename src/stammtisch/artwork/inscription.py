@@ -10,7 +10,7 @@ from stammtisch.artwork.faces import Face
 from stammtisch.artwork.font import font_in
 from stammtisch.artwork.layout import Layout, Patch
 from stammtisch.artwork.lettering import Lettering
-from stammtisch.artwork.logo import Logo, PrintedLogo
+from stammtisch.artwork.logo.source import Logo, PrintedLogo
 from stammtisch.artwork.outlines import Outline
 from stammtisch.artwork.regions import region_of
 from stammtisch.artwork.typesetting import Paragraph, set_paragraph, unletterable

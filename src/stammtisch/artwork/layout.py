@@ -16,7 +16,7 @@ from stammtisch.base.sizes import Point
 
 # In capital heights.
 _BESIDE_THE_LOGO = 0.5
-_BETWEEN_ARCS = 0.15
+_BETWEEN_ARCS = 0.3
 # What the text takes of a face that it shares, if it can print that small.
 _SHARE_BELOW = 0.35
 _SHARE_BESIDE = 0.6

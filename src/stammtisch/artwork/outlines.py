@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 from fontTools.misc.bezierTools import segmentPointAtT
 from fontTools.pens.areaPen import AreaPen
 from fontTools.pens.basePen import BasePen
 from fontTools.pens.boundsPen import BoundsPen
-from fontTools.pens.pointInsidePen import PointInsidePen
+from manifold3d import CrossSection
 
 from stammtisch.base.sizes import Point
 
@@ -89,30 +90,23 @@ class Outline:
         self.draw(pen)
         return float(pen.value)
 
-    def covers(self, point: Point) -> bool:
-        """The pen misjudges small curves, so it is given straight lines."""
-        pen = PointInsidePen(None, point)
-        for start, *corners in self.polygons():
-            pen.moveTo(start)
-            for corner in corners:
-                pen.lineTo(corner)
-            pen.closePath()
-        return bool(pen.getResult())
-
     def pieces(self) -> list[tuple[Contour, list[Contour]]]:
         """Each connected piece of ink, smallest first: its outer contour and its holes."""
         loops = [Outline((contour,)) for contour in self.contours]
         outers = sorted((loop for loop in loops if loop.area > 0), key=lambda loop: loop.area)
-        holes: list[list[Contour]] = [[] for _ in outers]
-        for hole in (loop for loop in loops if loop.area < 0):
-            owner = next(index for index, outer in enumerate(outers) if outer._surrounds(hole))
-            holes[owner] += hole.contours
-        return [(outer.contours[0], inner) for outer, inner in zip(outers, holes, strict=True)]
+        free = {index: loop.contours[0] for index, loop in enumerate(loops) if loop.area < 0}
+        pieces = []
+        for outer in outers:
+            covered = outer._covers([hole[0][0] for hole in free.values()]) if free else []
+            holes = [
+                free.pop(index) for index, is_inside in zip(list(free), covered, strict=True) if is_inside
+            ]
+            pieces.append((outer.contours[0], holes))
+        return pieces
 
-    def _surrounds(self, hole: "Outline") -> bool:
-        x, y = hole.contours[0][0][0]
-        left, bottom, right, top = self.bounds
-        return left <= x <= right and bottom <= y <= top and self.covers((x, y))
+    def _covers(self, points: list[Point]) -> list[int]:
+        region = CrossSection.non_zero([np.array(polygon) for polygon in self.polygons()])
+        return list(region.winding_number(np.array(points)))
 
     def polygons(self, steps: int = _CURVE_STEPS) -> list[list[Point]]:
         """With so many straight steps for each curve."""

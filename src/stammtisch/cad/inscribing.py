@@ -10,11 +10,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from manifold3d import CrossSection, OpType
 
-from stammtisch.artwork.faces import WrappedFace
+from stammtisch.artwork.faces import RoundFace, WrappedFace
 from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.lettering import Lettering
 from stammtisch.artwork.outlines import Contour, Extent, Outline, reversed_contour
+from stammtisch.artwork.regions import extent_of, region_of
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.sizes import exact
 from stammtisch.cad.grounds import Ground, ground_of
@@ -28,6 +30,8 @@ from stammtisch.kit.records import MAX_LENGTH
 
 # In an upright face, letters are sunk at a slant. Each layer of their ceilings steps out by so many nozzles.
 _CEILING_STEP = 5 / 6
+_TALLEST_BOX = 14.0
+_BAND = 3.0
 _FAR_CORNERS = [(x * MAX_LENGTH, y * MAX_LENGTH) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
 _ALL_ROUND: Contour = tuple(zip(_FAR_CORNERS, [*_FAR_CORNERS[1:], _FAR_CORNERS[0]], strict=True))
 
@@ -101,6 +105,20 @@ def _zones(lettering: Lettering, depth: float, slant: float) -> Iterator[Zone]:
     face = lettering.face
     if isinstance(face, WrappedFace):
         yield from wrapped_zones(face, with_its_floor(lettering.extent), depth)
-    else:
-        for outlines, matrix in lettering.patches:
-            yield sunk_zone(with_its_floor(Extent.of(outlines)), depth).moved(face.matrix @ matrix)
+        return
+    for outlines, matrix in lettering.patches:
+        for extent in _bands(outlines) if isinstance(face, RoundFace) else [Extent.of(outlines)]:
+            yield sunk_zone(with_its_floor(extent), depth).moved(face.matrix @ matrix)
+
+
+def _bands(outlines: tuple[Outline, ...]) -> Iterator[Extent]:
+    """One box round a large logo would reach over the edge of a round face."""
+    extent = Extent.of(outlines)
+    if extent.height <= _TALLEST_BOX:
+        yield extent
+        return
+    ink = CrossSection.batch_boolean(list(map(region_of, outlines)), OpType.Add)
+    for bottom in np.arange(extent.bottom, extent.top, _BAND).tolist():
+        band = ink ^ CrossSection.square((extent.width, _BAND)).translate((extent.left, bottom))
+        if not band.is_empty():
+            yield extent_of(band)

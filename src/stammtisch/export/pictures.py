@@ -24,6 +24,8 @@ _PREVIEW_PANEL = (800, 720)
 _BOUGHT_COLOURS = {"felt": GREEN, "die": WHITE}
 _OTHER_BOUGHT = "#8d9299"
 _PIP_SHARE = 0.19
+# As a share of the letters' depth.
+_BELOW_THE_SURFACE = 0.58
 _PAINT = 0.1
 _FAST_COMPRESSION = 3
 
@@ -44,7 +46,8 @@ class Stage:
             if zone.kind == "lettering":
                 # Lower the zone until the surface that the letters are sunk into lies above it.
                 lowered = zone.changed(
-                    matrix=zone.matrix @ frames.move(z=-self.manifest.process.letter_depth / 2)
+                    matrix=zone.matrix
+                    @ frames.move(z=-_BELOW_THE_SURFACE * self.manifest.process.letter_depth)
                 )
                 recessed |= inside_any([lowered], mesh.triangles.mean(axis=1))
         return [
@@ -109,7 +112,7 @@ def png(picture: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
-def preview(stage: Stage) -> bytes:
+def preview(stage: Stage) -> Image.Image:
     """The kit assembled, and beside it taken apart or, failing that, in its first other pose."""
     other = APART if APART in stage.manifest.poses else next(iter(stage.manifest.poses), None)
-    return png(side_by_side([stage.photo(_PREVIEW_PANEL, pose) for pose in dict.fromkeys((None, other))]))
+    return side_by_side([stage.photo(_PREVIEW_PANEL, pose) for pose in dict.fromkeys((None, other))])

@@ -9,7 +9,7 @@ from stammtisch.printing.rules import MAX_BRIDGE
 from stammtisch.settings.common import GameSettings
 
 # Of a logo's outlines. Less is the tips of its corners.
-_WORTH_SAYING = 0.01
+_WORTH_SAYING = 0.015
 
 
 def artwork_notices(settings: GameSettings, plan: Plan) -> list[Message]:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from stammtisch.base.errors import CheckError
 from stammtisch.base.messages import Message
+from stammtisch.export.close_ups import with_close_ups
 from stammtisch.export.guide import guide_pdf
-from stammtisch.export.pictures import Stage, preview
+from stammtisch.export.pictures import Stage, png, preview
 from stammtisch.export.step import assembly_step, part_steps
 from stammtisch.export.threemf import bambu_plate, prusa_plate
 from stammtisch.kit.folder.files import (
@@ -76,7 +77,8 @@ def _plates(kit: BuiltKit) -> dict[str, bytes]:
 
 
 def _preview(kit: BuiltKit) -> dict[str, bytes]:
-    return {PREVIEW_FILE: preview(Stage(kit.manifest, kit.meshes))}
+    stage = Stage(kit.manifest, kit.meshes)
+    return {PREVIEW_FILE: png(with_close_ups(preview(stage), stage, kit.request.plan.parts))}
 
 
 def _guide(kit: BuiltKit) -> dict[str, bytes]:

@@ -19,6 +19,7 @@ from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.label import label_problems
 from stammtisch.pipeline.refusals.logo import file_problems, logo_problems
 from stammtisch.pipeline.refusals.marks import mark_problems
+from stammtisch.pipeline.store.parts import STORE
 from stammtisch.pipeline.targets import find_game, stray_words
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import with_paths
@@ -91,7 +92,7 @@ def request_for(target: str | Path, flags: Mapping[str, object], lenient: bool =
                     Message("recipe.fixed_by_kit", given=given, kit=target, fixed=fixed, game=game.name)
                 )
         unflagged = {key: value for key, value in implied.items() if not names.find(key, flags)}
-        return resolve(Recipe(game.name), {**unflagged, **flags}, lenient)
+        return _resolve_to_build(Recipe(game.name), {**unflagged, **flags}, lenient)
     path = Path(target)
     refuse(stray_words([target]))
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
@@ -101,15 +102,20 @@ def request_for(target: str | Path, flags: Mapping[str, object], lenient: bool =
     # A file that a flag replaces need no longer be there.
     replaced = [name for name in _FILE_SETTINGS if names.find(name, flags)]
     choices = {key: value for key, value in recipe.choices.items() if not names.find(key, replaced)}
-    request = resolve(
-        replace(recipe, choices=with_paths(choices, _FILE_SETTINGS, path.parent)), flags, lenient
-    )
+    recipe = replace(recipe, choices=with_paths(choices, _FILE_SETTINGS, path.parent))
+    request = _resolve_to_build(recipe, flags, lenient)
     request = replace(request, recipe=RecipeFile(path, path.absolute(), digest(data)))
     if path.name == RECIPE_FILE and is_kit_folder(path.parent):
         return replace(request, name=path.parent.resolve().name, in_place=True)
     if not path.stem.strip(". "):
         raise InputError(Message("recipe.no_name", path=path))
     return replace(request, name=path.stem)
+
+
+def _resolve_to_build(recipe: Recipe, flags: Mapping[str, object], lenient: bool) -> Request:
+    if names.find("logo", [*recipe.choices, *flags]):
+        STORE.pool.warm_up()  # Tracing takes a while.
+    return resolve(recipe, flags, lenient)
 
 
 def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) -> Request:

@@ -2,7 +2,7 @@
 
 from stammtisch.artwork.faces import Face
 from stammtisch.artwork.inscription import Inscription
-from stammtisch.artwork.logo import Logo
+from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.settings.common import GameSettings
 

@@ -7,22 +7,26 @@ from nicegui import ui
 from nicegui.elements.mixins.value_element import ValueElement
 
 from stammtisch.base import names
+from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.base.errors import Problem
 from stammtisch.base.sizes import show_size
 from stammtisch.settings.colours import show_colours
 from stammtisch.settings.common import own_first
-from stammtisch.settings.declarations import Declaration
+from stammtisch.settings.declarations import Declaration, Kind
 from stammtisch.settings.profiles import printer_names
 from stammtisch.settings.values import LONGEST_TEXT
+from stammtisch.studio.uploads import file_picker
 from stammtisch.studio.words import SAY
 
 OnChange = Callable[[str, object], None]
 _TYPING_PAUSE_MS = 200
 
 
-def as_text(value: object) -> str:
+def as_text(value: object, kind: Kind | None = None) -> str:
     """A value as a field or a URL holds it."""
     if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
+        if kind == "texts":
+            return "\n".join(each.replace("\n", "\\n") for each in value)
         return ",".join(value)
     if isinstance(value, dict):
         return show_colours(value)
@@ -52,6 +56,11 @@ class _Field:
         if choices := printer_names() if declared.name == "printer" else list(declared.choices):
             select = ui.select(choices, label=title, multiple=declared.kind == "choices")
             return select.props("outlined dense options-dense").classes("w-full")
+        if declared.kind == "file":
+            return self._file_field(title)
+        if declared.kind in ("lines", "texts"):
+            lines = ui.textarea(title).props(f"outlined dense autogrow debounce={_TYPING_PAUSE_MS}")
+            return lines.classes("w-full")
         with ui.row().classes("w-full items-center no-wrap"):
             field = ui.input(title).props(
                 f"outlined dense debounce={_TYPING_PAUSE_MS} maxlength={LONGEST_TEXT + 1}"
@@ -65,6 +74,19 @@ class _Field:
                     "pr-2"
                 )
                 self._slider.on_value_change(lambda event: self._slid(event.value))
+        return field
+
+    def _file_field(self, title: str) -> ui.input:
+        def refuse() -> None:
+            self._error.text = SAY("upload_too_large", mib=MAX_ATTACHMENT_BYTES >> 20)
+            self._error.visible = True
+
+        with ui.row().classes("w-full items-center no-wrap gap-1"):
+            field = ui.input(title).props("outlined dense readonly").classes("grow")
+            with field.add_slot("append"):
+                remove = ui.button(icon="close", on_click=lambda: self._changed("")).props("flat dense round")
+                remove.bind_visibility_from(field, "value", bool).props["aria-label"] = SAY("remove_file")
+            file_picker(SAY("choose_file"), MAX_ATTACHMENT_BYTES, self._changed, refuse)
         return field
 
     def _slid(self, value: float | None) -> None:
@@ -87,10 +109,14 @@ class _Field:
             control.value = names.find(as_text(in_effect), control.options)
         else:
             automatic = declared.default is None
+            if declared.kind == "file":
+                in_effect = None
             if not typed:  # An update while the user types could swallow a key.
-                shown = as_text(in_effect)
+                shown = as_text(in_effect, declared.kind)
                 control.props["placeholder"] = SAY("automatic", value=shown) if automatic and shown else shown
-            control.value = typed if typed is not None else "" if automatic else as_text(in_effect)
+            control.value = (
+                typed if typed is not None else "" if automatic else as_text(in_effect, declared.kind)
+            )
         if self._slider and in_effect is not None:
             self._slider.value = in_effect
         self._error.text = " ".join(errors)

@@ -4,11 +4,12 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.base.messages import Message
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 
-# A recipe, and the form that wraps it.
-MAX_REQUEST_BYTES = 2 * MAX_TOML_BYTES
+# The largest upload, and the form that wraps it.
+MAX_REQUEST_BYTES = MAX_ATTACHMENT_BYTES + MAX_TOML_BYTES
 RECIPE_TOO_LARGE = Message("studio.recipe_too_large", kib=MAX_TOML_BYTES // 1024)
 
 
@@ -36,5 +37,7 @@ class LocalOnly:
         if "transfer-encoding" in headers:
             return PlainTextResponse(str(Message("studio.no_length")), 411)
         if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
-            return PlainTextResponse(str(RECIPE_TOO_LARGE), 413)
+            return PlainTextResponse(
+                str(Message("studio.upload_too_large", mib=MAX_ATTACHMENT_BYTES >> 20)), 413
+            )
         return None

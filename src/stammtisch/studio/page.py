@@ -2,12 +2,15 @@
 
 import secrets
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
+from pathlib import PureWindowsPath
 from urllib.parse import urlencode
 
 from nicegui import background_tasks, events, ui
 
 from stammtisch.base import names
+from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import InputError, StammtischError
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import Request, resolve
@@ -19,6 +22,7 @@ from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 from stammtisch.studio import jobs, results
 from stammtisch.studio.form import Form, as_text
 from stammtisch.studio.guard import RECIPE_TOO_LARGE
+from stammtisch.studio.uploads import file_picker
 from stammtisch.studio.viewer import Viewer
 from stammtisch.studio.words import SAY
 from stammtisch.studio.worker import Worker
@@ -45,6 +49,7 @@ class Tab:
         asked = query.get("game", first_game.name)
         self._game = names.find(asked, all_games()) or first_game.name
         self._typed: dict[str, str] = {}
+        self._uploads: dict[str, Attachment] = {}
         self._lay_out()
         self._start(self._game, {key: value for key, value in query.items() if key != "game"})
         if not names.find(asked, all_games()):
@@ -78,16 +83,8 @@ class Tab:
                 self._games = ui.select(list(all_games()), label=SAY("game"), value=self._game)
                 self._games.props("outlined dense").classes("w-full").on_value_change(self._switch_game)
                 self._form_area = ui.column().classes("w-full gap-3")
-                self._upload = ui.upload(
-                    auto_upload=True,
-                    max_file_size=MAX_TOML_BYTES,
-                    on_upload=self._load_recipe,
-                    on_rejected=lambda: self._trouble.set_text(str(RECIPE_TOO_LARGE)),
-                ).classes("hidden")
-                pick = f"() => getHtmlElement({self._upload.id}).querySelector('input').click()"
-                ui.button(SAY("load_recipe"), icon="folder_open").props("no-caps flat dense").on(
-                    "click", js_handler=pick
-                )
+                too_large = partial(self._complain, str(RECIPE_TOO_LARGE))
+                file_picker(SAY("load_recipe"), MAX_TOML_BYTES, self._load_recipe, too_large)
             with ui.column().classes("panel stage"):
                 self._viewer = Viewer(f"/tabs/{self._token}/shapes")
                 self._trouble = ui.label().classes("problem banner").props("role=alert")
@@ -113,12 +110,18 @@ class Tab:
             self._start(event.value, {key: value for key, value in self._typed.items() if key in common})
 
     def _change(self, name: str, value: object) -> None:
+        if isinstance(value, Attachment):
+            self._uploads[name] = value
         self._typed[name] = as_text(value)
         self._refresh()
 
+    def _complain(self, trouble: str) -> None:
+        self._trouble.text = trouble
+
     def _refresh(self) -> None:
-        chosen = {key: value for key, value in self._typed.items() if value}
-        ui.navigate.history.replace("/?" + urlencode({"game": self._game} | chosen))
+        typed = {key: value for key, value in self._typed.items() if value}
+        ui.navigate.history.replace("/?" + urlencode({"game": self._game} | typed))
+        chosen = typed | {key: file for key, file in self._uploads.items() if typed.get(key) == file.name}
         self._trouble.text = ""
         try:
             request = resolve(Recipe(self._game), chosen)
@@ -182,12 +185,18 @@ class Tab:
                 ui.download.from_url(f"/tabs/{self._token}/kit.zip", f"{request.name}.zip")
             self._download.props(remove="loading")
 
-    async def _load_recipe(self, event: events.UploadEventArguments) -> None:
-        data = await event.file.read()
-        self._upload.reset()
+    def _load_recipe(self, file: Attachment) -> None:
         try:
-            request = resolve(parse_recipe(data, event.file.name), {})
-            typed = _as_typed(request)
+            recipe = parse_recipe(file.data, file.name)
+            # The files that it names are not read. Their fields ask for them.
+            files = {
+                key: value
+                for key, value in recipe.choices.items()
+                if names.find(key, GameSettings.of_kind("file"))
+            }
+            others = {key: value for key, value in recipe.choices.items() if key not in files}
+            request = resolve(replace(recipe, choices=others), {})
+            typed = _as_typed(request) | {key: PureWindowsPath(str(path)).name for key, path in files.items()}
         except InputError as error:
             self._trouble.text = str(error)
             return
@@ -208,7 +217,7 @@ def _as_typed(request: Request) -> dict[str, str]:
     implied["bed"] = GameSettings().machine.bed
     implied |= found[1].values() if found else {"printer": settings.printer}
     return {
-        name: as_text(value)
-        for name in settings.declarations()
+        name: as_text(value, declared.kind)
+        for name, declared in settings.declarations().items()
         if (value := getattr(settings, name)) != implied[name]
     }

@@ -23,6 +23,7 @@ _ANGLE_TOLERANCE = 0.49
 _STEEPEST_FLANK = math.sqrt(3)
 _FLANK_FACETS = 5 * MESH_TOLERANCE
 _SAMPLE_SPACING = 1.0
+_CLOSEST_SAMPLES = 0.7
 _LONGEST_SPAN = 1000.0
 # The likeliest directions of a bridge come first.
 _LIKELY_DEGREES = (0, 90, 45, 135)
@@ -105,7 +106,7 @@ def _inspect_layer(
     for zones, step in _steps_allowed(exempt, process):
         if zones:
             for points in _points_of(judged - below.offset(step), z - layer_height / 2):
-                loose += points[inside_any(zones, points)].tolist()
+                loose += _thinned(points[inside_any(zones, points)]).tolist()
     if not loose:
         return
     # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.
@@ -114,16 +115,22 @@ def _inspect_layer(
     deck, piers = _slab(layer.offset(process.nozzle)), _slab(below.offset(pier_reach))
     bare_piers = _slab(below.offset(2 * MESH_TOLERANCE))
     for x, y, _ in loose:
-        span = _shortest_span(piers, deck, x, y, pier_reach)
+        span = _shortest_span(piers, deck, x, y, pier_reach, found.longest_bridge)
         if span and span > found.longest_bridge and piers.winding_number([(x, y, 0)])[0]:
             # A point at a bridge's very end lies in the widened pier, and the rays have measured that.
-            span = _shortest_span(bare_piers, deck, x, y, 2 * MESH_TOLERANCE) or span
+            span = _shortest_span(bare_piers, deck, x, y, 2 * MESH_TOLERANCE, found.longest_bridge) or span
         if span is None:
             found.steepest = math.degrees(math.atan2(_distance(below, x, y), layer_height))
             found.steepest_place = x, y, z
             return
         if span > found.longest_bridge:
             found.longest_bridge, found.bridge_place = span, (x, y, z)
+
+
+def _thinned(points: Array) -> Array:
+    """The curves of a logo have far more corners than its ceiling needs samples."""
+    _, apart = np.unique(np.floor(points / _CLOSEST_SAMPLES), axis=0, return_index=True)
+    return points[apart]
 
 
 def _slab(region: CrossSection) -> Manifold:
@@ -140,10 +147,13 @@ def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
             yield np.unique(points.round(2), axis=0) + np.multiply(frames.Z, z)
 
 
-def _shortest_span(piers: Manifold, deck: Manifold, x: float, y: float, pier_reach: float) -> float | None:
+def _shortest_span(
+    piers: Manifold, deck: Manifold, x: float, y: float, pier_reach: float, harmless: float
+) -> float | None:
+    """The search ends at one that is `harmless`, as it is no longer than a bridge found before."""
     shortest = None
     for tried, (dx, dy) in enumerate(_DIRECTIONS):
-        if shortest and shortest <= MAX_BRIDGE and tried >= len(_LIKELY_DEGREES):
+        if shortest and shortest <= (harmless if tried < len(_LIKELY_DEGREES) else MAX_BRIDGE):
             break
         effort.spend(rays=3, steps=0)
         reach = shortest or _LONGEST_SPAN

@@ -51,7 +51,7 @@ class BoardSize(ABC):
     AXLE_END_PLAY = 0.8
     # Round a logo on the cover.
     COVER_MARGIN = 14.0
-    LARGEST_LOGO = 90.0
+    LARGEST_LOGO = 70.0
 
     @property
     @abstractmethod

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from stammtisch.artwork.font import font_in
-from stammtisch.artwork.logo import Logo
+from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError, Problem
 from stammtisch.base.messages import Message, Words

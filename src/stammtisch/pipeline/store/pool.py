@@ -60,6 +60,11 @@ class HelperPool:
         dispatcher.add(job, urgent)
         return job
 
+    def warm_up(self) -> None:
+        """Have a helper load the kernel, while the caller still works out what to make."""
+        if not is_loaded():
+            self.submit(is_loaded)
+
     def owns(self, job: Job[Result]) -> bool:
         return job.dispatcher is self._current_dispatcher()
 
