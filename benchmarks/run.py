@@ -94,6 +94,39 @@ def time_jobs(scratch: Path, rounds: int) -> None:
         )
 
 
+def time_crests(scratch: Path, rounds: int, crest: Path | None) -> None:
+    """What a logo adds to a build in every format."""
+    logo = ["--logo", str((crest or _detailed_crest(scratch)).absolute())]
+    faces = {
+        "Round the wall of a Schocken box": ["schocken"],
+        "As an inlay in the five-dice lid": ["five-dice", "--inlay"],
+        "Hatched, on a tray's cover": ["shut-the-box", "--lid"],
+    }
+    floors, added = [], defaultdict(list)
+    for _ in range(rounds):
+        floors.append(measure([sys.executable, "-c", "import cadquery"]).seconds)
+        for name, kit in faces.items():
+            plain, crested = (measure([*STAMMTISCH, "build", *kit, *more]).seconds for more in ([], logo))
+            added[name].append(crested - plain)
+    print(
+        f"\nF is {median(floors):.2f} s.\n\n| A detailed crest | Seconds more | In F |\n| --- | --- | --- |"
+    )
+    for name, seconds in added.items():
+        print(f"| {name} | {median(seconds):.2f} | {median(seconds) / median(floors):.2f} |")
+
+
+def _detailed_crest(scratch: Path) -> Path:
+    """That of models/, in a wreath of 72 leaves."""
+    leaf = "M100 -52Q112 -44 114 -30Q101 -36 100 -52ZM100 -6Q112 -12 114 -26Q101 -22 100 -6Z"
+    wreath = "".join(
+        f'<path d="{leaf}" transform="rotate({10 * each} 100 122) translate(0 -22)"/>' for each in range(36)
+    )
+    crest = (HERE.parent / "models" / "crest.svg").read_text("utf-8")
+    wreathed = crest.replace('viewBox="0 0 200 244">', f'viewBox="-100 -78 400 400">{wreath}')
+    (scratch / "wreath.svg").write_text(wreathed, "utf-8")
+    return scratch / "wreath.svg"
+
+
 def time_batches(scratch: Path) -> None:
     """Boxes and boards take turns, and no two share a base, a lid, a board or a flap."""
     recipes = []
@@ -142,11 +175,14 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--rival-python", type=Path, help="The Python of an environment with bd_warehouse.")
-    parser.add_argument("--only", choices=("jobs", "batches", "threads"))
+    parser.add_argument("--only", choices=("jobs", "crests", "batches", "threads"))
+    parser.add_argument("--crest", type=Path, help="A logo to time, in place of the project's own.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as directory:
         if options.only in (None, "jobs"):
             time_jobs(Path(directory), options.rounds)
+        if options.only in (None, "crests"):
+            time_crests(Path(directory), options.rounds, options.crest)
         if options.only in (None, "batches"):
             time_batches(Path(directory))
         if options.only in (None, "threads") and options.rival_python:

@@ -1,16 +1,20 @@
-"""Take the photos of the README and of docs/designs.md, with the renderer of a kit's preview.png."""
+"""Take the photos of the README and of the manual, with the renderer of a kit's preview.png."""
 
 from collections.abc import Container
 from dataclasses import replace
 from typing import get_args
 
+from PIL import Image
+
 from pictures import IMAGES
+from stammtisch.artwork.logo.picture import bitmap_of
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Size
 from stammtisch.cad.sizes import FELT
+from stammtisch.export.close_ups import close_up
 from stammtisch.export.photo import photograph
-from stammtisch.export.pictures import Stage
+from stammtisch.export.pictures import Stage, side_by_side
 from stammtisch.export.raster import Body, Camera
 from stammtisch.kit.pips import pip_frames
 from stammtisch.pipeline.making import make
@@ -19,6 +23,9 @@ from stammtisch.settings.shared import Pattern
 
 # So that a finger slot shows the stack.
 _SLOT_FORWARD = frames.turn(-50)
+_MODELS = IMAGES.parents[1] / "models"
+_CREST = _MODELS / "crest.svg"
+_PANEL = (400, 400)
 
 
 def stage(game: str, **settings: object) -> Stage:
@@ -91,7 +98,46 @@ def board_styles() -> list[Body]:
     return bodies
 
 
+def gift() -> list[Body]:
+    kit = stage(str(_MODELS / "gift.toml"))
+    bodies = lying(kit, "disc", -62, -62, 10) + lying(kit, "disc-marked", 58, -66, 15)
+    bodies += kit.part("lid", kit.manifest.matrices()["lid"]) + lying(kit, "base", 0, 0)
+    for number, (x, y) in enumerate(((-165, 0), (-85, 25), (85, 25), (165, 0)), start=1):
+        bodies += lying(kit, f"named-cup-{number}", x, y)
+    for number, x, y, degrees in ((1, -8, -62, 20), (1, 12, -80, 50), (6, -14, -90, 170)):
+        bodies += thrown(kit, number, (x, y, 0), degrees)
+    return bodies
+
+
+def faces() -> list[Body]:
+    label = "Zum Löwen\nseit 1987"
+    box = stage("schocken", label=label, logo=_CREST)
+    tray = stage("shut-the-box", label=label, logo=_CREST, lid=True, logo_on=["lid", "board"])
+    five = stage("five-dice", label=label, logo=_CREST, pattern="staves", logo_on=["lid", "cup"])
+    return (
+        standing(box, frames.move(-150, -20))
+        + standing(tray, frames.move(), "packed")
+        + standing(five, frames.move(160, -10))
+    )
+
+
+def logo_kinds() -> Image.Image:
+    """The file, and then what becomes of it."""
+    file = bitmap_of(_CREST.read_bytes()).image.convert("RGBA")
+    file.thumbnail((_PANEL[0] * 3 // 4, _PANEL[1] * 3 // 4))
+    panels = [Image.new("RGB", _PANEL, "white")]
+    panels[0].paste(file, ((_PANEL[0] - file.width) // 2, (_PANEL[1] - file.height) // 2), file)
+    for part, is_inverted in (("cup", False), ("cup", True), ("lid", True)):
+        built = make(request_for("five-dice", {"logo": _CREST, "logo_on": part, "logo_invert": is_inverted}))
+        (inscription,) = (each.inscription for each in built.request.plan.parts if each.name == part)
+        assert inscription
+        panels.append(close_up(Stage(built.manifest, built.meshes), part, inscription.lettering, _PANEL))
+    return side_by_side(panels)
+
+
 if __name__ == "__main__":
-    for scene, height in ((kits, 560), (patterns, 520), (schocken_styles, 520), (board_styles, 900)):
+    scenes = {kits: 560, patterns: 520, schocken_styles: 520, board_styles: 900, gift: 700, faces: 600}
+    for scene, height in scenes.items():
         photo = photograph(scene(), (1600, height), Camera(azimuth=4, elevation=36))
         photo.save(IMAGES / f"{scene.__name__.replace('_', '-')}.png", optimize=True)
+    logo_kinds().save(IMAGES / "logo-kinds.png", optimize=True)

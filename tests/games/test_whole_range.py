@@ -33,9 +33,10 @@ EXTREMES = {
     "printer": ["prusa-mini", "bambu-p1s"],
     "bed": [None, (1000, 1000, 1000)],
     "label": ["", "gÅ&"],
-    "logo": [None, CREST],
+    # Even to accept these takes a while.
+    "logo": [None, CREST if LONG_RUN else None],
     "logo_on": [None, ("cup",)],
-    "font": [None, FONT],
+    "font": [None, FONT if LONG_RUN else None],
     "names": [(), ("Zoë",)],
     "mark": ["½", "♥"],
     "disc_label": ["", "Öl"],
@@ -200,8 +201,16 @@ def test_awkward_labels(game, label):
         ("shut-the-box", {"flaps": 6, "axle": 3, "nozzle": 0.8}),
         ("shut-the-box", {"flaps": 6, "layer_height": 0.16}),
         ("schocken", {"disc_diameter": 47.5, "nozzle": 0.8}),
+        ("shut-the-box", {"flaps": 6, "style": "case", "flap_width": 10, "label": "MMMMMM"}),
+        long("schocken", {"disc_diameter": 43, "dice": 0, "disc_label": "Ⅷ"}),
     ],
-    ids=["the back wall behind a large knuckle", "the ends of the dividers' bridges", "the bar round the ½"],
+    ids=[
+        "the back wall behind a large knuckle",
+        "the ends of the dividers' bridges",
+        "the bar round the ½",
+        "a label as long as the front of a case",
+        "a wide letter on a narrow ring",
+    ],
 )
 def test_places_that_are_tight_only_between_the_bounds(game, values):
     assert_sound(game, values)

@@ -218,5 +218,5 @@ def test_a_mistake_in_one_setting_hides_no_clash_of_others(read):
     assert [problem.depends_on for problem in caught.value.problems] == [
         ("clearance",),
         ("marked", "discs"),
-        ("label",),
+        ("label", "font"),
     ]

@@ -21,7 +21,7 @@ from browser import chromium, running_studio
 from released.manual import EVERY_GAME, OWN_SETTINGS, PARTS
 from stammtisch import StammtischError
 from stammtisch.studio.worker import Worker
-from support import children_of, contents, differences, long, program, run
+from support import CREST, children_of, contents, differences, long, program, run
 
 # One server and one browser serve them all.
 pytestmark = pytest.mark.xdist_group("studio")
@@ -147,7 +147,7 @@ def test_a_refusal_keeps_the_view_and_tabs_keep_their_own_settings(open_tab):
 def test_a_recipe_loads_and_the_view_moves(open_tab, tmp_path):
     page, recipe = open_tab("discs=3"), tmp_path / "pub.toml"
     recipe.write_text('game = "shut-the-box"\nflaps = 6\nlabel = "<b>x</b>"', "utf-16")
-    page.locator("input[type=file]").set_input_files(recipe)
+    page.locator("input[type=file]").last.set_input_files(recipe)
     expect(page.get_by_text("Through the hinge")).to_be_visible()
     expect(field(page, "label").locator("textarea")).to_have_value("<b>x</b>")
     page.wait_for_timeout(1500)
@@ -158,6 +158,24 @@ def test_a_recipe_loads_and_the_view_moves(open_tab, tmp_path):
     drawn(page, unlike=falling)
     field(page, "label").locator("textarea").fill("<b>酒</b>")
     expect(field(page, "label")).to_contain_text('"<b>酒</b>"')
+
+
+def test_a_logo_is_uploaded_and_never_read_from_a_path(open_tab, tmp_path):
+    page, recipe = open_tab("style=cup&discs=1&dice=0&pattern=plain"), tmp_path / "pub.toml"
+    recipe.write_text(f"game = 'schocken'\nstyle = 'cup'\ndiscs = 1\nlogo = '{CREST}'\nnames = ['A, B', 'C']")
+    page.locator("input[type=file]").last.set_input_files(recipe)
+    expect(field(page, "logo")).to_contain_text('"crest.svg" has not been uploaded')
+    expect(field(page, "names").locator("textarea")).to_have_value("A, B\nC")
+
+    page.goto(urljoin(page.url, "/?" + urlencode({"style": "cup", "discs": 1, "dice": 0, "logo": CREST})))
+    expect(field(page, "logo")).to_contain_text("has not been uploaded")
+    field(page, "logo").locator("input[type=file]").set_input_files(CREST)
+    page.get_by_test_id("gap").wait_for()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert zipfile.ZipFile(download.value.path()).read("schocken/artwork/crest.svg") == CREST.read_bytes()
+    field(page, "logo").get_by_label("Remove").click()
+    expect(page).not_to_have_url(re.compile("logo"))
 
 
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="the worker is found through /proc")
@@ -190,7 +208,7 @@ def test_only_its_own_page_and_files_are_served(studio):
     assert status(port, Host=f"pub.example:{port}") == 403
     assert status(port, Origin="http://pub.example") == 403
     assert status(port, "/tabs/unknown/../../pyproject.toml") == 404
-    assert status(port, method="POST", Content_Length="999999") == 413
+    assert status(port, method="POST", Content_Length="99999999") == 413
     upgrade = {
         "Connection": "Upgrade",
         "Upgrade": "websocket",

@@ -9,7 +9,7 @@ import numpy as np
 
 from stammtisch.artwork.faces import Face, RingFace, RoundFace
 from stammtisch.artwork.outlines import Extent, Outline
-from stammtisch.artwork.typesetting import Paragraph
+from stammtisch.artwork.typesetting import Line, Paragraph
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Point
@@ -25,6 +25,8 @@ _HEIGHT_PER_RADIUS = 0.17
 _BETTER_BESIDE = 1.25
 _LONGEST_ARC = math.radians(260)
 _BOTH_ARCS = math.radians(335)
+# Within the margin that every ring has.
+_PAST_THE_RING = 0.5
 _HEIGHT_STEP = 0.1
 _SIZE_STEP = 0.25
 _HULL_POINTS = 120
@@ -90,9 +92,22 @@ def of_text(text: Paragraph, face: Face) -> Layout:
     """As large as the face allows, in its middle."""
     height = min(face.tallest, face.largest_scale(text.width, text.height))
     if isinstance(face, RingFace):
-        radius = face.inner_radius + (face.breadth - height * text.height) / 2
-        return Layout(height, [Arc(radius)]) if len(text.lines) == 1 else Layout()
+        return _round_a_ring(text.lines[0], height, face) if len(text.lines) == 1 else Layout()
     return Layout(height, _straight(text, height, 0, 0))
+
+
+def _round_a_ring(line: Line, height: float, face: RingFace) -> Layout:
+    """Letters stay straight, so the corners of a very wide one could leave the ring."""
+    while True:
+        radius = face.inner_radius + (face.breadth - height * line.extent.height) / 2
+        boxes = (glyph.outline.bounds for glyph in line.glyphs)
+        reach = max(
+            math.hypot(height * box.width / 2, radius + height * (line.extent.top - box.bottom))
+            for box in boxes
+        )
+        if height <= 0 or reach <= face.inner_radius + face.breadth + _PAST_THE_RING:
+            return Layout(height, [Arc(radius)])
+        height -= _HEIGHT_STEP
 
 
 def of_logo(hull: Array, face: Face) -> Layout:

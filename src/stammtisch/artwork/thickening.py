@@ -26,9 +26,7 @@ _OPPOSED = math.cos(math.radians(150))
 
 def fine_strokes(region: CrossSection, width: float) -> Array:
     """Points on the middle lines of its strokes that are narrower than this, and of its dots."""
-    extents = map(extent_of, region.decompose())
-    dots = [each.middle for each in extents if max(each.width, each.height) < (1 + _SHORTEST_STROKE) * width]
-    dots = [dot for dot in dots if not (_pen(_NEARLY * width).translate(dot) - region).is_empty()]
+    dots = [extent_of(piece).middle for piece in region.decompose() if _is_a_fine_dot(piece, width)]
     return np.concatenate([_middle_lines(region, width, of_ink=True), np.reshape(dots, (-1, 2))])
 
 
@@ -41,6 +39,12 @@ def drawn(middles: Array, width: float) -> CrossSection:
     """What a round pen of this width draws through the points."""
     pen = _pen(width)
     return CrossSection.batch_boolean([pen.translate(each) for each in middles.tolist()], OpType.Add)
+
+
+def _is_a_fine_dot(piece: CrossSection, width: float) -> bool:
+    extent = extent_of(piece)
+    is_small = max(extent.width, extent.height) < (1 + _SHORTEST_STROKE) * width
+    return is_small and not (_pen(_NEARLY * width).translate(extent.middle) - piece).is_empty()
 
 
 def _pen(width: float) -> CrossSection:

@@ -23,14 +23,11 @@ _SHOWN_WHOLE = 100.0
 
 
 def with_close_ups(picture: Image.Image, stage: Stage, parts: Sequence[Part]) -> Image.Image:
-    """In rows below the picture."""
-    lettered = {
-        part.name: part.inscription.lettering
-        for part in parts
-        if part.inscription and not part.inscription.is_blank
-    }
-    if not lettered:
+    """In rows below the picture. A label in the shipped font needs none by itself."""
+    carried = {part.name: each for part in parts if (each := part.inscription) and not each.is_blank}
+    if not any(each.logo or each.font or each.setting != "label" for each in carried.values()):
         return picture
+    lettered = {name: each.lettering for name, each in carried.items()}
     rows = math.ceil(len(lettered) / _MOST_IN_A_ROW)
     columns = math.ceil(len(lettered) / rows)
     width = picture.width // columns

@@ -6,6 +6,7 @@ import numpy as np
 from manifold3d import CrossSection, OpType
 from scipy.spatial import KDTree
 
+from stammtisch.artwork.logo.limits import MOST_DROPPED
 from stammtisch.artwork.regions import along_the_edge, without_gaps, without_lines, without_specks
 from stammtisch.artwork.thickening import drawn, fine_gaps, fine_strokes
 from stammtisch.base.frames import Array
@@ -20,6 +21,7 @@ _WIDENED_WITHIN = 0.55
 _SAMPLE_SPACING = 0.25
 # Hairlines that make up so much of the ink are the drawing itself.
 _LINE_ART = 0.3
+_CELL_IN_PITCHES = 2.5
 
 
 class Printable(NamedTuple):
@@ -32,6 +34,8 @@ class Printable(NamedTuple):
 
 def printable(motif: CrossSection, process: Process) -> Printable:
     stroke, gap = process.min_stroke, process.bead
+    if (crowded := _crowded_share(motif, stroke + gap)) > MOST_DROPPED:
+        return Printable(CrossSection(), 0, crowded)
     ink = without_specks(motif, (_SPECK * stroke) ** 2)
     ink = without_gaps(_without_sketches(ink, _HAIRLINE * stroke), _HAIRLINE * stroke)
     lines, gaps = fine_strokes(ink, stroke), fine_gaps(ink, gap)
@@ -44,6 +48,15 @@ def printable(motif: CrossSection, process: Process) -> Printable:
     is_dropped = KDTree(after).query(before)[0] > _STILL_THERE * stroke
     is_widened = KDTree(np.concatenate([lines, gaps])).query(before[:, :2])[0] < _WIDENED_WITHIN * stroke
     return Printable(ink, float((is_widened & ~is_dropped).mean()), float(is_dropped.mean()))
+
+
+def _crowded_share(motif: CrossSection, pitch: float) -> float:
+    """That of its outlines which lie closer than lines can be printed. It is quick, as thickening them is not."""
+    spacing, cell = _SAMPLE_SPACING * pitch, _CELL_IN_PITCHES * pitch
+    points, _ = along_the_edge(motif, spacing)
+    _, counts = np.unique(np.floor(points / cell) @ np.array([1, 1j]), return_counts=True)
+    two_edges_a_pitch = 2 * cell**2 / pitch
+    return float(counts[counts * spacing > two_edges_a_pitch].sum() / len(points))
 
 
 def _without_sketches(ink: CrossSection, hairline: float) -> CrossSection:

@@ -9,11 +9,11 @@ from stammtisch.artwork.regions import extent_of, grown, without_lines, without_
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_BRIDGE
 
-# As multiples of the thinnest wall.
-_BORDER = 1.2
-_GROOVE = 1.4
+# Outline and grooves are so wide, or as wide as a stroke. What is too narrow for ribs stays whole.
+_GROOVE = 1.1
 _SHORTEST_RIB = 2.0
-_HATCH_DEGREES = 45
+_ZIGZAG_LEG = 6.0
+_ZIGZAG_DEGREES = 25
 _BRIDGE_DEGREES = (0, 45, 90, 135)
 # Curves and the slicer's beads each move an edge a little.
 _SURE_BRIDGE = MAX_BRIDGE - 0.5
@@ -24,10 +24,10 @@ def hatched(ink: CrossSection, process: Process) -> CrossSection | None:
     """With all its broad areas as outline and hatching, so that they look alike. None, if none needs it."""
     if _can_be_bridged(ink):
         return None
-    rib = process.min_wall
-    inside = without_lines(grown(ink, -_BORDER * rib), _SHORTEST_RIB * rib)
-    ribs = without_lines(inside ^ _stripes(inside, rib, _GROOVE * rib), process.min_stroke)
-    return ink - without_specks(ribs, _SHORTEST_RIB * rib**2)
+    rib, groove = process.min_wall, max(_GROOVE, process.min_stroke)
+    inside = without_lines(grown(ink, -groove), _SHORTEST_RIB)
+    ribs = without_lines(inside ^ _zigzags(ink, rib, groove), process.min_stroke)
+    return ink - without_specks(ribs, _SHORTEST_RIB * rib)
 
 
 def _can_be_bridged(ink: CrossSection) -> bool:
@@ -57,9 +57,12 @@ def _long_spans(ink: CrossSection) -> CrossSection:
     return CrossSection.batch_boolean(strips, OpType.Add)
 
 
-def _stripes(area: CrossSection, width: float, gap: float) -> CrossSection:
-    extent = extent_of(area)
-    reach, pitch = math.hypot(extent.width, extent.height), width + gap
-    stripe, count = CrossSection.square((reach, width), True), math.ceil(reach / pitch / 2)
-    stripes = [stripe.translate((0, pitch * index)) for index in range(-count, count + 1)]
-    return CrossSection.batch_boolean(stripes, OpType.Add).rotate(_HATCH_DEGREES).translate(extent.middle)
+def _zigzags(area: CrossSection, width: float, gap: float) -> CrossSection:
+    """A slicer bridges a whole logo in one direction of its own choice, which may be along straight ribs."""
+    extent, slope = extent_of(area), math.radians(_ZIGZAG_DEGREES)
+    run, rise = _ZIGZAG_LEG * math.cos(slope), _ZIGZAG_LEG * math.sin(slope)
+    thickness, pitch = width / math.cos(slope), (width + gap) / math.cos(slope)
+    legs, rows = math.ceil(extent.width / 2 / run), math.ceil((extent.height / 2 + rise) / pitch)
+    lower = np.array([(run * leg, rise * (leg % 2)) for leg in range(-legs, legs + 1)])
+    rib = np.vstack([lower, lower[::-1] + np.array([0, thickness])]) + extent.middle
+    return CrossSection.non_zero([rib + np.array([0, pitch * row]) for row in range(-rows, rows + 1)])

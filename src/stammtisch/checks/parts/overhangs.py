@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
 
+from stammtisch.artwork.regions import grown_round, without_specks
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
 from stammtisch.base.mesh import Mesh
@@ -24,6 +25,8 @@ _STEEPEST_FLANK = math.sqrt(3)
 _FLANK_FACETS = 5 * MESH_TOLERANCE
 _SAMPLE_SPACING = 1.0
 _CLOSEST_SAMPLES = 0.7
+# In mm². Growing a finely curved outline leaves holes below this.
+_ROUNDING_SPECK = 1e-4
 _LONGEST_SPAN = 1000.0
 # The likeliest directions of a bridge come first.
 _LIKELY_DEGREES = (0, 90, 45, 135)
@@ -105,7 +108,8 @@ def _inspect_layer(
         loose += points[~inside_any(exempt, points)].tolist()
     for zones, step in _steps_allowed(exempt, process):
         if zones:
-            for points in _points_of(judged - below.offset(step), z - layer_height / 2):
+            beyond = without_specks(judged - grown_round(below, step), _ROUNDING_SPECK)
+            for points in _points_of(beyond, z - layer_height / 2):
                 loose += _thinned(points[inside_any(zones, points)]).tolist()
     if not loose:
         return

@@ -18,6 +18,7 @@ from stammtisch.toolkit import (
 )
 
 _PLAQUE_MARGIN = 4.2
+_LEAST_PLAQUE_MARGIN = 0.6
 _WAIST_BELOW_STOPS = 1.0
 # The waist's cutter reaches so far past the outline that it takes in the corners.
 _BEYOND_THE_OUTLINE = 3.0
@@ -49,7 +50,8 @@ def waist(size: BoardSize, top: float, label: Inscription) -> list[cq.Shape]:
 def _plaque(size: BoardSize, text_width: float) -> cq.Shape:
     """Its ends slope into the wall, short of the corners."""
     front, wall = -size.depth / 2 - OVERSHOOT, size.well_front
-    half = min(text_width / 2 + _PLAQUE_MARGIN, size.well_width / 2 - size.WELL_RADIUS) - OVERSHOOT
+    to_the_corner = size.well_width / 2 - size.WELL_RADIUS - text_width / 2
+    half = text_width / 2 + max(min(_PLAQUE_MARGIN, to_the_corner), _LEAST_PLAQUE_MARGIN) - OVERSHOOT
     root = half + wall - front
     outline = [(-half, front), (half, front), (root, wall), (-root, wall)]
     return prism(outline, "xy", -OVERSHOOT, size.height + OVERSHOOT)

@@ -62,16 +62,17 @@ def _for_their_faces(draft: Draft, setting: str) -> Iterator[Problem]:
     refusal = _too_large(cramped[0], draft.settings)
 
     def goal(trial: Draft) -> bool:
-        return all(each.has_room for each in trial.inscriptions(setting))
+        carried = trial.inscriptions(setting)
+        return bool(carried) and all(each.has_room for each in carried)
 
     remedies = single_changes(draft, goal)
-    ways: list[Words] = [*_other_breaks(draft, setting, goal), *other_designs(draft, goal)[:1]]
+    ways: list[Words] = [*other_designs(draft, goal)[:1]]
     if remedies and not ways:
         # A larger part is an easier way out than another nozzle.
         ways.append(assignment(*min(remedies.items(), key=lambda remedy: remedy[0] in Process.model_fields)))
-    if ways:
+    if ways := [*_other_breaks(draft, setting, goal), *ways]:
         refusal = Message("label.or_larger", refusal=refusal, ways=ways)
-    yield Problem(refusal, setting, depends_on=(*remedies, "font", "logo", "logo_on"))
+    yield Problem(refusal, setting, depends_on=(*remedies, "font"))
 
 
 def _other_breaks(draft: Draft, setting: str, goal: Callable[[Draft], bool]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from stammtisch.artwork.font import font_in
+from stammtisch.artwork.logo.limits import MOST_DROPPED
 from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError, Problem
@@ -11,9 +12,6 @@ from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.remedies import single_changes
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import assignment
-
-# Of its outlines. With more gone, a motif is seldom recognised.
-_MOST_DROPPED = 0.4
 
 
 def file_problems(settings: GameSettings) -> Iterator[Problem]:
@@ -71,7 +69,7 @@ def _too_small(draft: Draft, entry: str) -> Iterator[Problem]:
             yield Problem(message, "logo", depends_on=("logo_on", *remedies))
             return
         printed = inscription.printed_logo if inscription.has_room else None
-        if printed and printed.dropped > _MOST_DROPPED:
+        if printed and printed.dropped > MOST_DROPPED:
             message = Message(
                 "logo.too_fine",
                 entry=entry,
