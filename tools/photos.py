@@ -114,11 +114,10 @@ def faces() -> list[Body]:
     box = stage("schocken", label=label, logo=_CREST)
     tray = stage("shut-the-box", label=label, logo=_CREST, lid=True, logo_on=["lid", "board"])
     five = stage("five-dice", label=label, logo=_CREST, pattern="staves", logo_on=["lid", "cup"])
-    return (
-        standing(box, frames.move(-150, -20))
-        + standing(tray, frames.move(), "packed")
-        + standing(five, frames.move(160, -10))
+    bodies = standing(tray, frames.move(0, -40), without=("lid",)) + standing(
+        tray, frames.move(0, 125), "packed"
     )
+    return bodies + standing(box, frames.move(-150, -40)) + standing(five, frames.move(160, -30))
 
 
 def logo_kinds() -> Image.Image:
@@ -136,7 +135,7 @@ def logo_kinds() -> Image.Image:
 
 
 if __name__ == "__main__":
-    scenes = {kits: 560, patterns: 520, schocken_styles: 520, board_styles: 900, gift: 700, faces: 600}
+    scenes = {kits: 560, patterns: 520, schocken_styles: 520, board_styles: 900, gift: 700, faces: 800}
     for scene, height in scenes.items():
         photo = photograph(scene(), (1600, height), Camera(azimuth=4, elevation=36))
         photo.save(IMAGES / f"{scene.__name__.replace('_', '-')}.png", optimize=True)

@@ -51,7 +51,7 @@ def printable(motif: CrossSection, process: Process) -> Printable:
 
 
 def _crowded_share(motif: CrossSection, pitch: float) -> float:
-    """That of its outlines which lie closer than lines can be printed. It is quick, as thickening them is not."""
+    """That of its outlines which lie too close to be printed. To thicken those would take long."""
     spacing, cell = _SAMPLE_SPACING * pitch, _CELL_IN_PITCHES * pitch
     points, _ = along_the_edge(motif, spacing)
     _, counts = np.unique(np.floor(points / cell) @ np.array([1, 1j]), return_counts=True)

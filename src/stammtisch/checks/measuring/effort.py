@@ -10,6 +10,8 @@ from contextvars import ContextVar
 # A unit takes up to half a microsecond on the machine of docs/performance.md.
 MAX_EFFORT = 40_000_000
 
+# A kit whose STL files have so many bytes may ask for as much again.
+_LARGE_KIT_BYTES = 16 * 1024 * 1024
 _PER_TRIANGLE = 0.5
 _PER_RAY = 5
 _PER_POINT = 0.1
@@ -19,7 +21,7 @@ _left: ContextVar[float] = ContextVar("effort", default=float("inf"))
 
 
 class ExhaustedError(Exception):
-    """The kit asks for more than `MAX_EFFORT`."""
+    """The kit asks for more than it is allowed."""
 
 
 @contextlib.contextmanager
@@ -29,6 +31,11 @@ def bounded() -> Iterator[None]:
         yield
     finally:
         _left.reset(token)
+
+
+def allow_for(stl_bytes: int) -> None:
+    """A dozen cups with a crest on each are honest work, unlike a kit.json that repeats a small part."""
+    _left.set(_left.get() + MAX_EFFORT * min(1, stl_bytes / _LARGE_KIT_BYTES))
 
 
 def spend(*, triangles: float = 0, rays: float = 0, points: float = 0, steps: float = 1) -> None:

@@ -27,9 +27,10 @@ _UPRIGHT = 0.1
 def _is_exempt(zones: Sequence[Zone], entries: Array, exits: Array, normals: Array) -> NDArray[np.bool_]:
     """A thread's ridge may be thin, but not the upright wall that carries it."""
     lettering = [zone for zone in zones if zone.kind != "thread"]
+    threads = [zone for zone in zones if zone.kind == "thread"]
+    in_letters, in_threads = (inside_any(each, np.stack([entries, exits])) for each in (lettering, threads))
     is_sloped = np.abs(normals[:, 2]) > _UPRIGHT
-    exempt = inside_any(lettering, entries) & inside_any(lettering, exits)
-    return np.asarray(exempt | (is_sloped & inside_any(zones, entries) & inside_any(zones, exits)))
+    return np.asarray(in_letters.all(axis=0) | (is_sloped & (in_letters | in_threads).all(axis=0)))
 
 
 def thinnest_wall(
@@ -39,7 +40,7 @@ def thinnest_wall(
     faces = np.flatnonzero(mesh.areas > _LEAST_AREA)
     points, owners = surface_samples(mesh.triangles[faces], _SAMPLE_SPACING)
     normals = mesh.normals[faces[owners]]
-    effort.spend(rays=len(points), points=4 * len(points) * len(exempt), steps=4 * len(exempt))
+    effort.spend(rays=len(points), points=2 * len(points) * len(exempt), steps=2 * len(exempt))
     counted = ~_is_exempt(exempt, points, points - process.min_wall * normals, normals)
     points, normals = points[counted], normals[counted]
     starts, ends = points - _RAY_START * normals, points - process.handled_wall * normals

@@ -27,6 +27,10 @@ _PITCHES_INTO_THE_THREAD = 1.5
 _OUTLINE_TOLERANCE = 0.02
 # The facets of an upright round wall lean a little, by so much from their foot to their top.
 _FACET_TWIST = 2 * MESH_TOLERANCE
+_NEAR_IN_DIAMETERS = 1.75
+_WINDOW_SIDES = 16
+# More than the false wall that is laid along the window's edge.
+_WINDOW_MARGIN = 3.0
 _STEEP = 0.1
 _SAME_AREA = 0.01
 
@@ -34,8 +38,9 @@ _SAME_AREA = 0.01
 def check_load_path(scene: Scene, joint: ScrewJoint) -> Finding:
     process = scene.manifest.process
     to_post = frames.inverse(scene.matrix(joint.fixed, joint.pose)) @ joint.frame
-    _, _, pulled_at = frames.triple(frames.apply(to_post, (0, 0, _PITCHES_INTO_THE_THREAD * joint.pitch)))
-    section, height = _narrowest(scene.mesh(joint.fixed), pulled_at, process)
+    x, y, pulled_at = frames.triple(frames.apply(to_post, (0, 0, _PITCHES_INTO_THE_THREAD * joint.pitch)))
+    near = x, y, _NEAR_IN_DIAMETERS * joint.diameter
+    section, height = _narrowest(scene.mesh(joint.fixed), pulled_at, near, process)
     # A fine nozzle lays thinner walls than any shape can make up for.
     limit = MIN_SECTION * min(1, process.nozzle / Process().nozzle)
     tears = warns("narrow" if section else "broken", moving=joint.moving, section=section, height=height)
@@ -43,12 +48,23 @@ def check_load_path(scene: Scene, joint: ScrewJoint) -> Finding:
 
 
 @kept_with_mesh
-def _narrowest(mesh: Mesh, pulled_at: float, process: Process) -> tuple[float, float]:
-    """The area of the narrowest section from the bed up to that height, and the height of the section."""
-    layers, step = _Layers(mesh, process), process.layer_height
+def _narrowest(
+    mesh: Mesh, pulled_at: float, near: tuple[float, float, float], process: Process
+) -> tuple[float, float]:
+    """The area of the narrowest section from the bed up to that height, and the height of the section.
+
+    A load that stays `near` the axis needs no look at a wall further out, whose every layer may differ.
+    """
+    step, (x, y, reach) = process.layer_height, near
     top = max(math.floor((min(pulled_at, mesh.bounds[1, 2]) - mesh.bounds[0, 2]) / step - 0.5), 0)
+    window = CrossSection.circle(reach, _WINDOW_SIDES).translate((x, y))
+    well_inside = _grown(window, -_WINDOW_MARGIN)
     # Downwards first, which leaves out all that does not lead to the thread.
-    under_the_thread = list(_spreading(map(layers.solid_part, range(top, -1, -1)), step))
+    for layers in (_Layers(mesh, process, window), _Layers(mesh, process, None)):
+        under_the_thread = list(_spreading(map(layers.solid_part, range(top, -1, -1)), step))
+        stays_near = all((each - well_inside).is_empty() for each in under_the_thread)
+        if stays_near and not under_the_thread[0].is_empty():
+            break
     sections = [region.area() for region in under_the_thread[::-1]]
     if sections[0]:
         sections = [region.area() for region in _spreading(under_the_thread[::-1], step)]
@@ -84,8 +100,8 @@ class _Cut(NamedTuple):
 class _Layers:
     """Layers that are alike are one object, so that a tall straight stretch costs no more than a low one."""
 
-    def __init__(self, mesh: Mesh, process: Process) -> None:
-        self._mesh, self._process = mesh, process
+    def __init__(self, mesh: Mesh, process: Process, window: CrossSection | None) -> None:
+        self._mesh, self._process, self._window = mesh, process, window
         self._likes = _first_of_its_like(mesh, process.layer_height)
         self._cuts = {-1: _Cut(CrossSection(), CrossSection())}
         self._solid_parts: dict[tuple[int, ...], CrossSection] = {}
@@ -113,7 +129,10 @@ class _Layers:
         if layer not in self._cuts:
             effort.spend(points=len(self._mesh.faces))
             z = self._mesh.bounds[0, 2] + (layer + 0.5) * self._process.layer_height
-            outline = self._mesh.solid.slice(z).simplify(_OUTLINE_TOLERANCE)
+            outline = self._mesh.solid.slice(z)
+            outline = (outline if self._window is None else outline ^ self._window).simplify(
+                _OUTLINE_TOLERANCE
+            )
             self._cuts[layer] = _Cut(outline, _grown(outline, -self._process.stock_shell))
         return self._cuts[layer]
 

@@ -43,7 +43,8 @@ _USUAL_MARK = 10.0
 _MARK_PER_STROKE = 10
 _LABEL_MARGIN = 0.8
 _LABEL_DEGREES = 330
-_TALLEST_LABEL = 6.0
+_USUAL_LABEL = 6.0
+_BREADTH_PER_HEIGHT = 1.4
 
 
 def recess_depth(size: DiscSize, pattern: Pattern, process: Process, is_lettered: bool = False) -> float:
@@ -54,16 +55,18 @@ def recess_depth(size: DiscSize, pattern: Pattern, process: Process, is_lettered
     return 0 if pattern == "plain" or (is_lettered and depth <= BED_CHAMFER) else depth
 
 
-def label_face(size: DiscSize, recess: float) -> RingFace:
-    """The floor of its recess, or else its top."""
+def label_face(size: DiscSize, recess: float, process: Process) -> RingFace:
+    """A band next to its rim, in the floor of its recess or else in its top."""
     hub, rim = (_HUB, _RIM) if recess else (BED_CHAMFER, EASED_EDGE)
-    inner, outer = size.HOLE_RADIUS + hub + _LABEL_MARGIN, size.radius - rim - _LABEL_MARGIN
+    tallest = max(_USUAL_LABEL, _MARK_PER_STROKE * process.min_stroke)
+    outer = size.radius - rim - _LABEL_MARGIN
+    inner = max(size.HOLE_RADIUS + hub + _LABEL_MARGIN, outer - _BREADTH_PER_HEIGHT * tallest)
     return RingFace(
         centre=(0, 0, size.thickness - recess),
         inner_radius=inner,
         length=math.radians(_LABEL_DEGREES) * inner,
         breadth=outer - inner,
-        tallest=_TALLEST_LABEL,
+        tallest=tallest,
     )
 
 

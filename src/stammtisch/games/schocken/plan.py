@@ -106,7 +106,7 @@ def _stack(settings: Settings) -> dict[str, Part]:
 def _plain_disc(settings: Settings, bounds: Box) -> Part:
     size, text = settings.disc, settings.disc_label
     recess = discs.recess_depth(size, settings.pattern, settings.process, is_lettered=bool(text))
-    label = inscription_on(discs.label_face(size, recess), settings, text, "disc_label")
+    label = inscription_on(discs.label_face(size, recess, settings.process), settings, text, "disc_label")
     return Part("disc", Role.DISC, Spec(discs.disc, size, recess, label), bounds, label)
 
 
