@@ -9,7 +9,7 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 import stammtisch
 from logos import F_POINTS, f_on, f_picture, file_of, likeness_to_an_f, saved, svg
@@ -25,6 +25,15 @@ TURN_CLOCKWISE = 6
 def embedded(data, kind="png"):
     address = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
     return svg(f'<image width="100" height="100" xlink:href="{address}"/>', XLINK)
+
+
+def shadowed(page):
+    return svg(
+        '<filter id="s" x="-1" y="-1" width="3" height="3">'
+        '<feDropShadow dx="3" dy="3" stdDeviation="1.2" flood-opacity=".6"/></filter>'
+        f'<rect width="100" height="100" fill="{page}"/>'
+        f'<polygon points="{F_POINTS}" fill="teal" filter="url(#s)"/>'
+    )
 
 
 def turned_jpeg():
@@ -58,6 +67,10 @@ FILES = {
         '<rect width="100" height="100" fill="white"/><rect y="50" width="100" height="50" fill="green"/>'
         f'<polygon points="{F_POINTS}" fill="red"/>'
     ),
+    "with a shadow": lambda: shadowed("none"),
+    "with a shadow on white": lambda: shadowed("white"),
+    "blurred": lambda: saved(f_picture("L", 255, 0, 800).filter(ImageFilter.GaussianBlur(5)), "PNG"),
+    "with a hairline round it": lambda: svg(f'<polygon points="{F_POINTS}" fill="red" stroke="black"/>'),
     "styles, uses and layers": lambda: svg(
         f'<style>.off {{display: none}}</style><defs><polygon id="f" points="{F_POINTS}"/></defs>'
         '<use xlink:href="#f"/><circle class="off" r="90"/>',
@@ -96,6 +109,27 @@ def test_a_coat_of_arms_keeps_its_charge_and_the_outline_of_its_shield(page):
     assert likeness_to_an_f(charge) > 0.95
     assert np.ptp(np.reshape(shield.bounds(), (2, 2)), axis=0) == pytest.approx((90, 97), abs=1)
     assert shield.area() < 0.15 * shield.hull().area()
+
+
+@pytest.mark.parametrize(("banner", "letter", "is_ink"), [("wheat", "black", True), ("navy", "gold", False)])
+def test_a_letter_on_a_banner_stands_out_from_it(banner, letter, is_ink):
+    crest = svg(
+        '<rect x="35" width="30" height="70" fill="red"/>'
+        f'<rect y="60" width="100" height="30" fill="{banner}"/>'
+        f'<polygon points="{F_POINTS}" fill="{letter}" transform="translate(34 60) scale(.3)"/>'
+    )
+    ink = motif_of(crest, False).region(1)
+    assert max(map(likeness_to_an_f, (ink if is_ink else ink.hull() - ink).decompose())) > 0.9
+
+
+def test_a_filled_shape_with_an_outline_stays_filled():
+    ink = motif_of(svg('<circle cx="50" cy="50" r="45" fill="red" stroke="black"/>'), False).region(1)
+    assert ink.area() == pytest.approx(np.pi / 4, rel=0.02)
+
+
+def test_a_tiny_picture_gets_a_notice(tmp_path):
+    icon = file_of(tmp_path, saved(f_picture("L", 255, 0).reduce(10), "PNG"))
+    assert "only 28 pixels across" in str(request_for("five-dice", {"logo": icon}).notices[0])
 
 
 def test_inks_that_touch_are_parted():

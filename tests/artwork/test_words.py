@@ -64,6 +64,8 @@ def test_three_lines_stand_below_each_other_on_the_wall_of_a_box(tmp_path):
         ({"disc_label": "Prost", "disc_diameter": 36, "dice": 0}, "disc_diameter = "),
         ({"font": Path(__file__)}, "is not a TTF or OTF font"),
         ({"font": "Arial"}, 'font = "Arial" is not there'),
+        ({"font": FONT.with_name("DejaVuSnas.ttf")}, "DejaVuSans.ttf?"),
+        ({"disc_label": "Stammtisch Zum Goldenen Löwen"}, 'as in disc_label = "Stammtisch Zum".'),
     ],
 )
 def test_what_cannot_be_lettered_is_refused(settings, said):

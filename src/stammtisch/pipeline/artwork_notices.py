@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from stammtisch.base.messages import Message
-from stammtisch.base.names import quote
+from stammtisch.base.names import find, quote
 from stammtisch.kit.plan import Plan
 from stammtisch.printing.rules import MAX_BRIDGE
 from stammtisch.settings.common import GameSettings
@@ -21,11 +21,15 @@ def _of_the_logo(settings: GameSettings, plan: Plan) -> Iterator[Message]:
     if settings.logo is None and (settings.logo_on or settings.logo_invert):
         yield Message("notice.no_logo")
     for part in plan.parts:
-        inscription, name = part.inscription, part.series or part.name
+        is_picked_by_itself = find(part.name, settings.logo_parts)
+        inscription, name = part.inscription, part.name if is_picked_by_itself else part.series or part.name
         if not (inscription and inscription.logo and (printed := inscription.printed_logo)):
             continue
         if inscription.logo.motif.has_text:
             yield Message("notice.live_text")
+        pixels = inscription.logo.motif.pixels
+        if inscription.layout.logo_size / pixels > settings.process.min_stroke:
+            yield Message("notice.few_pixels", pixels=pixels)
         if printed.thickened + printed.dropped >= _WORTH_SAYING:
             yield Message(
                 "notice.fine_detail",

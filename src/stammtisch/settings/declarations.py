@@ -200,7 +200,9 @@ class Declared(BaseModel):
                     continue
                 except BadValueError as error:
                     allowed = declared[name].allowed
-                    message = Message("setting.refused", entry=entry, objection=error.said, allowed=allowed)
+                    # What is wrong with a file comes with its own way out.
+                    kind = "setting.bad_file" if declared[name].kind == "file" else "setting.refused"
+                    message = Message(kind, entry=entry, objection=error.said, allowed=allowed)
             problems.append(Problem(message, name or key, source))
         return sound, problems
 

@@ -8,10 +8,12 @@ from typing import Annotated
 from pydantic import InstanceOf, PlainSerializer
 
 from stammtisch.base import names
-from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES, Attachment
+from stammtisch.base.attachments import ARTWORK_FOLDER, MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 from stammtisch.settings.values import NONE
+
+_MOST_SUGGESTED = 3
 
 File = Annotated[InstanceOf[Attachment], PlainSerializer(lambda file: file.path_in_kit)]
 
@@ -35,12 +37,23 @@ def read_file(value: object) -> Attachment | None:
     if _names_none(value):
         return None
     if not isinstance(value, Path):
-        raise BadValueError(Message("value.not_uploaded" if isinstance(value, str) else "value.not_quoted"))
+        raise BadValueError(Message("value.not_uploaded" if isinstance(value, str) else "value.not_a_path"))
     try:
         if not value.is_file():
-            raise BadValueError(Message("value.no_such_file", path=names.printable(str(value.absolute()))))
+            raise BadValueError(_missing(value))
         if value.stat().st_size > MAX_ATTACHMENT_BYTES:
-            raise BadValueError(Message("value.file_too_large"))
+            raise BadValueError(Message("value.file_too_large", mib=MAX_ATTACHMENT_BYTES >> 20))
         return Attachment(value.name, value.read_bytes(), value.resolve())
     except OSError as error:
         raise BadValueError(Message("value.unreadable", cause=error.strerror)) from None
+
+
+def _missing(path: Path) -> Message:
+    beside_it = (
+        [each.name for each in path.parent.iterdir() if each.is_file()] if path.parent.is_dir() else []
+    )
+    if meant := names.nearest(path.name, beside_it):
+        advice = Message("suggestion.nearest", names=list(map(names.printable, meant[:_MOST_SUGGESTED])))
+    else:
+        advice = Message("value.bring_artwork" if path.parent.name == ARTWORK_FOLDER else "value.give_a_path")
+    return Message("value.no_such_file", path=names.printable(str(path.absolute())), advice=advice)

@@ -1,8 +1,11 @@
 """Which pixels are ink, and which are ground.
 
 The tints along the picture's edge are its ground. On that may stand a field, such as a shield or a badge,
-which has a ground of its own and keeps only its outline. Inks that touch are parted by a line.
+which has a ground of its own and keeps only its outline. Of an ink that lies within another, one becomes
+ground. Inks that only touch are parted by a line.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 from manifold3d import CrossSection
@@ -18,9 +21,13 @@ _OUTLINE = 0.022
 _PARTING = 0.018
 _LINE = 0.016
 _SMALLEST_FIELD = 0.15
+# In pixels. The noise of a JPEG is finer.
+_FINE_LINE = 7
 # As shares of a rim, and of a field's area and hull.
 _GROUND_SHARE = 0.2
 _LEAST_MOTIF = 0.02
+_LEAST_CHARGE = 0.005
+_BROAD = 0.4
 _LEAST_BESIDE_TWO_GROUNDS = 0.08
 _FIELD_FILLS_HULL = 0.9
 _LEAST_CLEAR = 0.005
@@ -31,26 +38,53 @@ def ink_of(picture: Tinted) -> Mask:
     ground = _outer_ground(picture)
     ink = ~picture.where(ground)
     outlines = np.zeros_like(ink)
-    bodies, _ = ndimage.label(ndimage.binary_fill_holes(ink))
-    for number, box in enumerate(ndimage.find_objects(bodies), start=1):
-        body = bodies[box] == number
-        if max(body.shape) < _SMALLEST_FIELD * max(ink.shape):
-            continue
+    for box, body in _pieces(ndimage.binary_fill_holes(ink), _SMALLEST_FIELD):
         local = Tinted(picture.labels[box], picture.colours)
         shares = _shares(local, body)
         inks = [tint for tint, share in enumerate(shares) if share >= _LEAST_MOTIF and tint not in ground]
         if len(inks) > 1 and _is_a_field(body):
             depth = _depth(body) / max(body.shape)
             rim = body & (depth > _FRAME) & (depth < _FRAME + _RIM)
-            ink[box][body] = ~local.where([*picture.clear, *_ground_at(local, rim, body, picture.clear)])[
-                body
-            ]
-            outlines[box] |= body & (depth < _OUTLINE)
+            charges = body & ~local.where([*picture.clear, *_ground_at(local, rim, body, picture.clear)])
+            if (charges & (depth > _FRAME + _RIM)).sum() > _LEAST_CHARGE * body.sum():
+                ink[box][body] = charges[body]
+                outlines[box] |= body & (depth < _OUTLINE)
         elif len(inks) > 1:
             # In a coloured drawing, white is its paper.
             paper = [tint for tint in inks if picture.lightness(tint) > _PAPER]
             ink[box] &= ~(body & local.where(paper))
+    for tint in np.unique(picture.labels[ink]).tolist():
+        for box, area in _pieces(ink & (picture.labels == tint), _SMALLEST_FIELD / 2):
+            _set_off_its_contents(Tinted(picture.labels[box], picture.colours), tint, area, ink[box])
     return (ink & ~_partings(picture.labels, ink)) | outlines
+
+
+def _pieces(mask: Mask, smallest: float) -> Iterator[tuple[tuple[slice, ...], Mask]]:
+    """Each connected one that is large enough, within its box and a pixel more."""
+    numbers, _ = ndimage.label(mask)
+    for number, tight in enumerate(ndimage.find_objects(numbers), start=1):
+        if max(side.stop - side.start for side in tight) >= smallest * max(mask.shape):
+            box = tuple(slice(max(side.start - 1, 0), side.stop + 1) for side in tight)
+            yield box, numbers[box] == number
+
+
+def _set_off_its_contents(picture: Tinted, tint: int, area: Mask, ink: Mask) -> None:
+    """In `ink`, a light field such as a banner gives way to what is on it. Else that is cut out of it."""
+    filled = ndimage.binary_fill_holes(area)
+    contents = filled & ink & (picture.labels != tint)
+    # What borders on ground is the outline of a hole.
+    beside_ground = ndimage.maximum_filter(ndimage.minimum_filter(~ink, _FINE_LINE), _FINE_LINE + 2)
+    contents &= ~ndimage.binary_propagation(contents & beside_ground, mask=contents)
+    if area.sum() < _BROAD * filled.sum() or not contents.any():
+        return
+    shares = _shares(picture, contents)
+    is_lighter = picture.lightness(tint) > picture.lightness(int(shares.argmax()))
+    if is_lighter and contents.sum() > 2 * _LEAST_MOTIF * filled.sum() and _is_a_field(filled):
+        ink[filled] = (contents | (_depth(filled) <= _FINE_LINE))[filled]
+    else:
+        # Fine lines of shading would only blur a figure.
+        cores = ndimage.minimum_filter(contents, _FINE_LINE)
+        ink &= ~ndimage.binary_propagation(cores, mask=contents)
 
 
 def _shares(picture: Tinted, area: Mask) -> Array:

@@ -29,10 +29,14 @@ _FILLS_ITS_HULL = 0.93
 
 @dataclass(frozen=True, eq=False)
 class Motif:
-    """It is centred on the origin, and its longer side is 1. `hull` has the corners of its convex hull."""
+    """It is centred on the origin, and its longer side is 1. `hull` has the corners of its convex hull.
+
+    `pixels` is the length of that side in the picture.
+    """
 
     polygons: tuple[Array, ...]
     hull: Array
+    pixels: int
     has_text: bool
 
     def region(self, size: float) -> CrossSection:
@@ -47,13 +51,15 @@ def motif_of(data: bytes, is_inverted: bool) -> Motif:
     ink = _traced(ink_of(tinted(bitmap.image)))
     if ink.is_empty():
         raise BadValueError(Message("logo.blank"))
+    drawn = extent_of(ink)
+    pixels = round(max(drawn.width, drawn.height) * max(bitmap.image.size) / SIDE)
     if is_inverted:
         ink = _frame(ink) - ink
     extent = extent_of(ink)
     scale = 1 / max(extent.width, extent.height)
     ink = ink.translate(np.negative(extent.middle).tolist())
     polygons, (hull,) = ink.to_polygons(), ink.hull().simplify(_BLUR).to_polygons()
-    return Motif(tuple(scale * each for each in polygons), scale * hull, bitmap.has_text)
+    return Motif(tuple(scale * each for each in polygons), scale * hull, pixels, bitmap.has_text)
 
 
 def _traced(ink: Mask) -> CrossSection:

@@ -9,6 +9,7 @@ from PIL import Image
 from scipy import ndimage
 
 from stammtisch.artwork.logo.picture import FAINTEST_CONTRAST, SIDE
+from stammtisch.artwork.logo.shades import shades_joined
 from stammtisch.base.frames import Array
 
 Labels = NDArray[np.uint8]
@@ -22,10 +23,6 @@ _RAREST = 0.001
 _NO_NOISE = 0.9
 _HALF_CLEAR = 128
 _LEVELS_IN_A_BIN = 4
-# Across a gradient's band, neighbours differ by less than this share of what its colours do.
-_SOFT = 0.2
-_MOSTLY = 0.7
-_ACROSS = 4
 
 
 @dataclass(frozen=True)
@@ -48,14 +45,21 @@ class Tinted:
 
 def tinted(image: Image.Image) -> Tinted:
     """A small picture is enlarged, which lets its smoothed edges say where they lie."""
-    colours = _palette(_at_full_strength(image))
+    colours, distinct = _palette(_at_full_strength(image))
     scale = SIDE / max(image.size)
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     pixels = _at_full_strength(image.resize(size, Image.Resampling.BICUBIC))
     bins, _, bin_of = _binned(pixels.reshape(-1, 4))
-    _, nearest = _as_mixtures(bins, colours)
-    labels = nearest.astype(np.uint8)[bin_of].reshape(pixels.shape[:2])
-    return Tinted(_gradients_joined(labels, pixels, colours, round(_ACROSS * max(1, scale))), colours)
+    _, on_an_edge = _as_mixtures(bins, colours)
+    nearest = np.linalg.norm(bins[:, None] - colours, axis=2).argmin(axis=1)
+    is_even = _is_even(pixels, distinct / max(1, scale))
+    labels = np.where(is_even, nearest[bin_of], on_an_edge[bin_of]).astype(np.uint8).reshape(pixels.shape[:2])
+    return Tinted(shades_joined(labels, pixels, colours, max(1, scale)), colours)
+
+
+def _is_even(pixels: NDArray[np.uint8], distinct: float) -> Mask:
+    steps = ndimage.morphological_gradient(pixels, size=(3, 3, 1)).max(axis=2)
+    return np.asarray(steps < distinct / 4).ravel()
 
 
 def _at_full_strength(image: Image.Image) -> NDArray[np.uint8]:
@@ -72,12 +76,11 @@ def _binned(pixels: NDArray[np.uint8]) -> tuple[Array, NDArray[np.intp], NDArray
     return pixels[first].astype(np.float64), counts, bin_of
 
 
-def _palette(pixels: NDArray[np.uint8]) -> Array:
-    """The colours of even areas, and then those of lines that no mixture of them explains."""
+def _palette(pixels: NDArray[np.uint8]) -> tuple[Array, float]:
+    """The colours of even areas, then those of lines that no mixture explains, and their least distance."""
     bins, counts, bin_of = _binned(pixels.reshape(-1, 4))
     distinct = _distinct(bins, counts)
-    steps = ndimage.morphological_gradient(pixels, size=(3, 3, 1)).max(axis=2)
-    is_even = (steps < distinct / 4).ravel()
+    is_even = _is_even(pixels, distinct)
     # A shadow or a glow is no tint of its own.
     is_plain = (bins[:, 3] < _HALF_CLEAR / 8) | (bins[:, 3] > _HALF_CLEAR)
     even_counts = np.bincount(bin_of[is_even], minlength=len(bins)) * is_plain
@@ -95,7 +98,7 @@ def _palette(pixels: NDArray[np.uint8]) -> Array:
         if counts[distance > distinct].sum() < rarest:
             break
         colours.append(bins[_purest(distance, counts * (distance > distinct))])
-    return np.array(colours)
+    return np.array(colours), distinct
 
 
 def _purest(distance: Array, counts: NDArray[np.intp]) -> int:
@@ -127,22 +130,3 @@ def _as_mixtures(bins: Array, colours: Array) -> tuple[Array, NDArray[np.intp]]:
         distance[is_nearer] = off[is_nearer]
         nearest[is_nearer] = np.where(share[is_nearer] < 0.5, first, second)
     return distance, nearest
-
-
-def _gradients_joined(labels: Labels, pixels: NDArray[np.uint8], colours: Array, reach: int) -> Labels:
-    """Colours that mostly meet without an edge get one label."""
-    count = len(colours)
-    apart = np.linalg.norm(colours[:, None] - colours, axis=2)
-    meetings, soft = np.zeros((count, count)), np.zeros((count, count))
-    for tints, values in ((labels, pixels), (labels.T, pixels.transpose(1, 0, 2))):
-        meet = tints[:-reach] != tints[reach:]
-        pairs = tints[:-reach][meet], tints[reach:][meet]
-        steps = np.linalg.norm(values[:-reach][meet].astype(float) - values[reach:][meet], axis=1)
-        np.add.at(meetings, pairs, 1)
-        np.add.at(soft, pairs, steps < _SOFT * apart[pairs])
-    is_opaque = colours[:, 3] >= _HALF_CLEAR
-    is_soft = (soft + soft.T > _MOSTLY * (meetings + meetings.T)) & np.outer(is_opaque, is_opaque)
-    joined = np.arange(count, dtype=np.uint8)
-    for first, second in np.argwhere(is_soft):
-        joined[joined == max(joined[first], joined[second])] = min(joined[first], joined[second])
-    return joined[labels]

@@ -127,14 +127,23 @@ def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
 
 
 def _shortened(text: str, fits: _Fits) -> str:
-    """With as many of its lines as fit, and as much of each."""
+    """With as many of its lines as fit, and as much of each: in whole words, if any do."""
     lines = text.split("\n")
     for count in range(len(lines), 0, -1):
-        for length in range(max(map(len, lines)), 0, -1):
-            shorter = "\n".join(line[:length].strip() for line in lines[:count])
-            if fits(shorter):
-                return shorter
+        for cut in (_whole_words, _start):
+            for length in range(max(map(len, lines)), 0, -1):
+                shorter = "\n".join(cut(line, length) for line in lines[:count])
+                if fits(shorter):
+                    return shorter
     return ""
+
+
+def _start(line: str, length: int) -> str:
+    return line[:length].strip()
+
+
+def _whole_words(line: str, length: int) -> str:
+    return f"{line} "[: length + 1].rpartition(" ")[0].strip()
 
 
 def _plainer(text: str, fits: _Fits) -> str:

@@ -28,7 +28,7 @@ def logo_problems(draft: Draft) -> Iterator[Problem]:
     if settings.logo is None or draft.conflicts:
         return
     entry = f"logo = {names.quote(settings.logo.name)}"
-    carriers = list(dict.fromkeys(name for each in draft.inscriptions() for name in each.logo_as))
+    carriers = _carriers(draft)
     unknown = [names.quote(part) for part in settings.logo_parts if not names.find(part, carriers)]
     if not carriers or not settings.logo_parts:
         ways = [*_other_styles(draft), assignment("cups", 1)]
@@ -36,22 +36,30 @@ def logo_problems(draft: Draft) -> Iterator[Problem]:
             Message("logo.no_face", entry=entry, ways=ways), "logo", depends_on=("style", "cups", "names")
         )
     elif unknown:
-        message = Message("logo.not_a_carrier", parts=unknown, carriers=carriers)
+        ways = [*(f"logo_on = {names.quote(each)}" for each in carriers), *_other_styles(draft)]
+        message = Message("logo.not_a_carrier", parts=unknown, ways=ways)
         yield Problem(message, "logo_on", depends_on=("style", "cups", "names", "lid"))
     else:
         yield from _too_small(draft, entry)
 
 
+def _carriers(draft: Draft) -> list[str]:
+    return list(dict.fromkeys(name for each in draft.inscriptions() for name in each.logo_as))
+
+
 def _other_styles(draft: Draft) -> list[str]:
-    declared = draft.settings.declarations().get("style")
-    trials = {choice: draft.changed(style=choice) for choice in (declared.choices if declared else ())}
-    working = (choice for choice, trial in trials.items() if not trial.conflicts and _has_a_place(trial))
-    return [f"style = {names.quote(choice)}" for choice in working]
+    """Another style, or a cover, with which the logo has its place."""
+    declared = draft.settings.declarations()
+    changes: list[tuple[str, object]] = [("lid", True)] if "lid" in declared else []
+    changes += [("style", each) for each in declared["style"].choices] if "style" in declared else []
+    trials = {f"{name} = {names.quote(value)}": draft.changed(**{name: value}) for name, value in changes}
+    return [way for way, trial in trials.items() if not trial.conflicts and _has_a_place(trial)]
 
 
 def _has_a_place(draft: Draft) -> bool:
-    carried = [each for each in draft.inscriptions() if each.logo]
-    return bool(carried) and all(each.logo_has_room for each in carried)
+    parts, carriers = draft.settings.logo_parts, _carriers(draft)
+    is_carried = bool(parts) and all(names.find(part, carriers) for part in parts)
+    return is_carried and all(each.logo_has_room for each in draft.inscriptions())
 
 
 def _too_small(draft: Draft, entry: str) -> Iterator[Problem]:
