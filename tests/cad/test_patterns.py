@@ -3,6 +3,12 @@
 import numpy as np
 import pytest
 
+from stammtisch.artwork.outlines import Extent
+from stammtisch.cad.cup_sizes import Finish, RoundWall
+from stammtisch.cad.pattern import patterned
+from stammtisch.cad.plaque import with_plaque, wrapped_face
+from stammtisch.cad.shapes import revolved
+from stammtisch.printing.process import Process
 from support import bounds, built, radius_at, shared_volume
 
 pytestmark = pytest.mark.xdist_group("patterns")
@@ -89,3 +95,11 @@ def test_cups_nest_on_their_ridge_with_play_all_round(kits, pattern):
     assert np.ptp(contact[:, 2]) <= 0.5, "a foot on a ledge, not a cone in a cone"
     assert np.ptp(contact[:, 0]) > 60
     assert upper.translate((0, 0, rest + 1.5)).min_gap(lower, 1) > 0.3
+
+
+def test_a_plaque_that_grazes_the_ends_of_the_flutes_is_joined_all_the_same():
+    wall = RoundWall(4, 59.4, mouth_radius=33.25)
+    tube = revolved([(33.25, 0), (35.65, 0), (35.65, 63.4), (33.25, 63.4)])
+    fluted = patterned(tube, wall, Finish.suiting("fluted", Process()))
+    lettered = Extent(-24.24, -23.2, 24.24, 23.359796437)
+    assert with_plaque(fluted, wrapped_face(wall), lettered).Volume() > fluted.Volume() + 1000

@@ -21,9 +21,9 @@ from stammtisch.base.errors import GeometryError
 from stammtisch.base.sizes import exact
 from stammtisch.cad.grounds import Ground, ground_of
 from stammtisch.cad.kernel import OCP, cq, func
-from stammtisch.cad.plaque import plaque, wrapped_zones
+from stammtisch.cad.plaque import with_plaque, wrapped_zones
 from stammtisch.cad.relief import Relief, sunk_zone
-from stammtisch.cad.shapes import SEWING_TOLERANCE, sewn, unite
+from stammtisch.cad.shapes import SEWING_TOLERANCE, sewn
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.placements import Zone
 from stammtisch.kit.records import MAX_LENGTH
@@ -59,7 +59,7 @@ def inscribed(body: cq.Shape, inscription: Inscription) -> Workpiece:
         return Workpiece(body)
     face, lettering, process = inscription.face, inscription.lettering, inscription.process
     if isinstance(face, WrappedFace):
-        body = unite(body, plaque(face, lettering.extent))
+        body = with_plaque(body, face, lettering.extent)
     depth = process.letter_depth
     slant = exact(depth / process.run_per_rise(_CEILING_STEP)) if face.is_upright else 0
     top, floor, ink = ground_of(face), ground_of(face, depth, slant), lettering.ink

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Iterator
 
 from stammtisch.artwork.faces import WrappedFace
 from stammtisch.artwork.outlines import Extent
 from stammtisch.base import frames
+from stammtisch.base.errors import GeometryError
 from stammtisch.base.sizes import Point
 from stammtisch.cad.cup_sizes import Finish, RoundWall
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.relief import sunk_zone
-from stammtisch.cad.shapes import enclosed, placed
+from stammtisch.cad.shapes import enclosed, placed, unite
 from stammtisch.kit.placements import Zone
 
 # It stands a little above the wall's bands, so that no boolean meets coinciding faces.
@@ -21,6 +23,7 @@ PLAQUE_PROUD = 0.1
 _ROOT = Finish.UNDER_PATTERN - 0.3
 _BEVEL = 2.0
 _MARGIN = 2.5
+_MARGINS = (_MARGIN, 2.37, 2.21, 2.06)
 _FRONT_DEGREES = -90
 _TALLEST = 10.0
 # What can be seen of a round wall at one glance.
@@ -43,16 +46,30 @@ def wrapped_face(wall: RoundWall, degrees: float = 300) -> WrappedFace:
     )
 
 
-def plaque(face: WrappedFace, lettered: Extent) -> cq.Shape:
+def with_plaque(body: cq.Shape, face: WrappedFace, lettered: Extent) -> cq.Shape:
+    """Where it grazes a corner of the pattern, the union may fail silently. A smaller one misses it."""
+    for margin in _MARGINS:
+        with contextlib.suppress(GeometryError):
+            united = unite(body, _plaque(face, lettered, margin))
+            front = (0, -face.radius - face.taper * lettered.middle[1], face.centre[2] + lettered.middle[1])
+            if (
+                cq.Vertex.makeVertex(*front).distance(united.Shells()[0]) < PLAQUE_PROUD / 2
+                and united.isValid()
+            ):
+                return united
+    raise GeometryError("no plaque could be joined to the wall")
+
+
+def _plaque(face: WrappedFace, lettered: Extent, margin: float) -> cq.Shape:
     """It has a margin round the lettering, and its upper and lower edges slope into the wall."""
     lean, depth = math.atan(face.taper), RoundWall.FULL + PLAQUE_PROUD - _ROOT
 
     def corner(up: float, deeper: float) -> Point:
         return face.radius + up * math.sin(lean) - deeper, face.centre[2] + up * math.cos(lean)
 
-    bottom, top = lettered.bottom - _MARGIN, lettered.top + _MARGIN
+    bottom, top = lettered.bottom - margin, lettered.top + margin
     section = [corner(bottom - _BEVEL, depth), corner(bottom, 0), corner(top, 0), corner(top + _BEVEL, depth)]
-    half = math.degrees((max(-lettered.left, lettered.right) + _MARGIN) / face.radius)
+    half = math.degrees((max(-lettered.left, lettered.right) + margin) / face.radius)
     sector = func.revolve(enclosed(section, "xz"), frames.ORIGIN, frames.Z, 2 * half)
     return placed(sector, frames.turn(_FRONT_DEGREES - half))
 
