@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import stammtisch
-from support import KITS, STANDARD, Shipped, long, missing, program
+from support import KITS, PROJECT, STANDARD, Shipped, long, missing, program
 from toolpaths import read_extrusions
 
 CURA_READER = Path(__file__).parent.parent / "cura_reader.py"
@@ -160,3 +160,16 @@ def test_a_die_prints_solid_and_no_worse_balanced_than_the_check_says(tmp_path, 
     centre = volumes @ middles[of_the_die] / volumes.sum()
     (claim,) = (each["measured"] for each in kit.json["checks"] if each["aspect"] == "if printed solid")
     assert np.linalg.norm(centre - (spot["x"], spot["y"], printed.z.max() / 2)) <= claim
+
+
+@pytest.mark.long
+def test_the_gift_gets_its_crest_and_its_names_from_the_second_extruder(tmp_path):
+    kit = plated(PROJECT / "models" / "gift.toml", tmp_path)
+    two = ("--nozzle-diameter=0.4,0.4", "--filament-diameter=1.75,1.75", "--extruder-offset=0x0,0x0")
+    for number, plate in enumerate(kit.json["plates"], start=1):
+        printed = read_extrusions(gcode_of(kit, number, *two, "--skirts=0", centred=False))
+        inlays = filter(None, (kit.entry(spot["part"]).get("inlay") for spot in plate["spots"]))
+        laid = printed.filament[printed.tool == 1].sum() * np.pi * 1.75**2 / 4
+        share = laid / sum(kit.mesh_in(name).volume for name in inlays)
+        print(f"plate {number}: {share:.0%} of its inlays")
+        assert share == pytest.approx(1, abs=0.2)
