@@ -5,18 +5,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.mesh import Bodies
+from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.base.mesh import Bodies, Mesh
 from stammtisch.export.photo import photograph
 from stammtisch.export.raster import Body, Camera, render
 from stammtisch.kit.assembly import APART
 from stammtisch.kit.colours import GREEN, INK, WHITE
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.pips import PIP_LAYOUT, pip_frames
-from stammtisch.kit.placements import Volume
+from stammtisch.kit.placements import Volume, Zone
 from stammtisch.kit.plates import Plate
 from stammtisch.kit.volumes import inside_any, local_mesh
 
@@ -41,15 +43,8 @@ class Stage:
         """In its own colours, unless others are given."""
         entry, (mesh, *inlays) = self.manifest.part(name), self.meshes[name]
         colour, *of_inlays = colours or entry.colours
-        recessed = np.zeros(len(mesh.faces), dtype=bool)
-        for zone in entry.zones:
-            if zone.kind == "lettering":
-                # Lower the zone until the surface that the letters are sunk into lies above it.
-                lowered = zone.changed(
-                    matrix=zone.matrix
-                    @ frames.move(z=-_BELOW_THE_SURFACE * self.manifest.process.letter_depth)
-                )
-                recessed |= inside_any([lowered], mesh.triangles.mean(axis=1))
+        letters = tuple(zone for zone in entry.zones if zone.kind == "lettering")
+        recessed = _recessed(mesh, letters, self.manifest.process.letter_depth)
         return [
             Body(mesh, matrix, colour, recessed),
             *(Body(inlay, matrix, each) for inlay, each in zip(inlays, of_inlays, strict=True)),
@@ -86,6 +81,15 @@ class Stage:
 
     def photo(self, size: tuple[int, int], pose: str | None = None) -> Image.Image:
         return photograph([body for bodies in self.posed(pose).values() for body in bodies], size)
+
+
+@kept_with_mesh
+def _recessed(mesh: Mesh, letters: tuple[Zone, ...], depth: float) -> NDArray[np.bool_]:
+    """The zones are lowered until the surface that the letters are sunk into lies above them."""
+    lowered = [
+        zone.changed(matrix=zone.matrix @ frames.move(z=-_BELOW_THE_SURFACE * depth)) for zone in letters
+    ]
+    return inside_any(lowered, mesh.triangles.mean(axis=1))
 
 
 def _painted_pips(edge: float, matrix: Array) -> list[Body]:

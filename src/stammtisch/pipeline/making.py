@@ -54,8 +54,9 @@ class BuiltKit:
 
 
 def start_parts(request: Request) -> None:
-    """Have the store start on a kit that will be made later."""
-    STORE.start(request.plan.parts, request.settings.inlay)
+    """Have the store start on a kit for later. Parts with a logo take longest, and go first."""
+    parts = sorted(request.plan.parts, key=lambda part: not (part.inscription and part.inscription.logo))
+    STORE.start(parts, request.settings.inlay)
 
 
 @STORE.pool.stopped_by_ctrl_c()
