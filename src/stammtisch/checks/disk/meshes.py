@@ -29,9 +29,8 @@ def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], froz
             problems += error.problems
         if sum(map(len, files.values())) > MAX_KIT_BYTES:
             raise InputError(Message("folder.meshes_too_large", folder=folder, mib=MAX_KIT_BYTES >> 20))
-    stl_bytes = sum(map(len, files.values()))
-    effort.allow_for(stl_bytes)
-    effort.spend(points=stl_bytes)
+    effort.allow_for(sum(map(len, set(files.values()))))
+    effort.spend(points=sum(map(len, files.values())))
     meshes, edited = {}, set()
     for name, data in files.items():
         file = manifest.part(name).stl

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 # A unit takes up to half a microsecond on the machine of docs/performance.md.
 MAX_EFFORT = 40_000_000
 
-# A kit whose STL files have so many bytes may ask for as much again.
+# A kit whose distinct STL files have so many bytes may ask for as much again.
 _LARGE_KIT_BYTES = 16 * 1024 * 1024
 _PER_TRIANGLE = 0.5
 _PER_RAY = 5
