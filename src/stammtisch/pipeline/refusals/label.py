@@ -89,41 +89,47 @@ def _other_breaks(draft: Draft, setting: str, goal: Callable[[Draft], bool]) -> 
 
 
 def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
-    text, face, setting = inscription.text, inscription.face, inscription.setting
+    """Whether the text is too crowded, too long or too high, and the nearest one that fits."""
+    text, height = inscription.text, inscription.least_height
+    entry = f"{inscription.setting} = {quote(text)}"
+    needs = {"entry": entry, "height": height, "stroke": inscription.process.min_stroke}
 
     def fits(other: str) -> bool:
         return bool(other) and replace(inscription, text=other).has_room
 
-    def instead(other: str) -> str:
-        value = getattr(settings, setting)
-        if isinstance(value, tuple):
-            return f"{setting} = [{', '.join(_as_toml(other if each == text else each) for each in value)}]"
-        return f"{setting} = {_as_toml(other)}"
-
     def is_low_enough(other: str) -> bool:
-        return replace(inscription, text=other, face=face.endless, logo=None).has_room
+        return replace(inscription, text=other, face=inscription.face.endless, logo=None).has_room
 
-    entry, height = f"{setting} = {quote(text)}", inscription.least_height
-    needs = {"entry": entry, "height": height, "stroke": inscription.process.min_stroke}
+    def advising(other: str, otherwise: Message) -> Message:
+        if not other:
+            return otherwise
+        return Message("label.try_plainer", instead=_entry_with(other, inscription, settings))
+
     if "\n" in text or inscription.logo:
-        shorter = _shortened(text, fits)
-        advice = (
-            Message("label.try_plainer", instead=instead(shorter)) if shorter else Message("label.leave_out")
-        )
-        return Message(
-            "label.beside_logo" if inscription.logo else "label.too_many_lines", advice=advice, **needs
-        )
-    length = inscription.paragraph.width * height
+        advice = advising(_shortened(text, fits), Message("label.leave_out"))
+        cause = "label.beside_logo" if inscription.logo else "label.too_many_lines"
+        return Message(cause, advice=advice, **needs)
+
     if is_low_enough(text) and (shorter := _shortened(text, fits)):
+        length = inscription.paragraph.width * height
         room = inscription.paragraph.width * inscription.layout.height
+        instead = _entry_with(shorter, inscription, settings)
         return Message(
-            "label.too_long", length=length, room=room, count=len(shorter), instead=instead(shorter), **needs
+            "label.too_long", length=length, room=room, count=len(shorter), instead=instead, **needs
         )
+
     plainer = _shortened(_plainer(text, is_low_enough), fits)
-    advice = (
-        Message("label.try_plainer", instead=instead(plainer)) if plainer else Message("label.other_signs")
-    )
+    advice = advising(plainer, Message("label.other_signs"))
     return Message("label.too_high", room=inscription.layout.height, advice=advice, **needs)
+
+
+def _entry_with(other: str, inscription: Inscription, settings: GameSettings) -> str:
+    """The recipe's line, with another text in place of the inscription's."""
+    value = getattr(settings, inscription.setting)
+    if not isinstance(value, tuple):
+        return f"{inscription.setting} = {_as_toml(other)}"
+    texts = (other if each == inscription.text else each for each in value)
+    return f"{inscription.setting} = [{', '.join(map(_as_toml, texts))}]"
 
 
 def _shortened(text: str, fits: _Fits) -> str:
