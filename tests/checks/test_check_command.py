@@ -98,6 +98,7 @@ def test_an_stl_is_read_as_real_programs_write_it(copy_of, rewrite):
     )
 
 
+@pytest.mark.long
 def test_a_pile_of_discs_fails_for_its_overlap_well_within_the_limit(copy_of, monkeypatch):
     kit = copy_of("schocken")
     monkeypatch.setattr(effort, "MAX_EFFORT", effort.MAX_EFFORT * 3 // 4)

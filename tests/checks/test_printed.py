@@ -40,7 +40,7 @@ def changes_in(message):
         ("shut-the-box", {"hinge_clearance": 0.05, "flaps": 6}, "axle hole", ["hinge_clearance"]),
         ("schocken", {"layer_height": 0.24, **FEW_DISCS}, "thread step", ["layer_height"]),
         long("schocken", {"nozzle": 0.2, "layer_height": 0.16, **FEW_DISCS}, "thread step", ["layer_height"]),
-        ("schocken", {"nozzle": 0.8, "layer_height": 0.4}, "printed stack", ["disc_thickness"]),
+        long("schocken", {"nozzle": 0.8, "layer_height": 0.4}, "printed stack", ["disc_thickness"]),
     ],
     ids=str,
 )

@@ -162,7 +162,7 @@ def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, gam
             Sheet("", "", ("1",), (SheetRow("Ones", "a hint that runs on " * 9), SheetRow("Twos"))),
             "crosses a rule",
         ),
-        (Passage("", ("a paragraph that runs on " * 600,)), "is too small"),
+        long(Passage("", ("a paragraph that runs on " * 600,)), "is too small"),
     ],
 )
 def test_text_that_overflows_is_seen(tmp_path, monkeypatch, block, expected):

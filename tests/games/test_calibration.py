@@ -79,6 +79,7 @@ def engraved_signs(kit, part):
     return sum(each.area() > 0.1 for each in (window - solid.slice(floor)).decompose())
 
 
+@pytest.mark.long
 def test_samples_that_would_bring_a_warning_are_marked(tmp_path):
     holes = {"hinge_from": 0.05, "hinge_to": 0.25, "hinge_step": 0.1}
     kit = built("calibration", tmp_path, nozzle=0.6, layer_height=0.3, slide_step=0.4, **holes)

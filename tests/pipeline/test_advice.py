@@ -89,7 +89,7 @@ def test_a_name_keeps_its_accents_where_small_letters_can():
     assert stammtisch.build("schocken", label="Łódź", discs=2).passed
 
 
-@pytest.mark.parametrize("game", [long(game) if game == "calibration" else game for game in all_games()])
+@pytest.mark.parametrize("game", [game if game == "schocken" else long(game) for game in all_games()])
 def test_random_refusals_end_when_their_advice_is_followed(game):
     chance, followed = random.Random(0), 0
     numeric = [each for each in all_games()[game].settings.declarations().values() if each.is_numeric]

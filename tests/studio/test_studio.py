@@ -117,7 +117,7 @@ def test_lists_and_colours_are_set_and_five_dice_has_no_idle_switch(open_tab):
     assert field(open_tab("game=five-dice&print_dice=true"), "print_dice").count() == 0
 
 
-@pytest.mark.parametrize("game", ["schocken", "shut-the-box", long("five-dice"), long("calibration")])
+@pytest.mark.parametrize("game", ["schocken", long("shut-the-box"), long("five-dice"), long("calibration")])
 def test_an_address_of_the_release_gives_its_kit(open_tab, game):
     settings = EVERY_GAME | OWN_SETTINGS[game] | {"bed": "300x310x320"}
     typed = {key: "true" if value is True else str(value) for key, value in settings.items()}
