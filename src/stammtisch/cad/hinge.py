@@ -96,6 +96,6 @@ class Hinge:
             degrees=degrees,
             axle=self.size.axle,
             clearance=self.size.clearance,
-            fixed_clearance=self.size.fixed.clearance,
+            fixed_clearance=self.size.fixed_clearance,
             size_settings=size_settings,
         )

@@ -82,6 +82,26 @@ def rounded_rectangle(low: Point, high: Point, radius: float, back_radius: float
     return waypoints
 
 
+def rounded_corners(corners: Sequence[Point], radius: float) -> list[Waypoint]:
+    """An anticlockwise outline of right angles, with those that point outwards rounded."""
+    waypoints: list[Waypoint] = []
+    for at, corner in enumerate(corners):
+        arriving, leaving = (
+            _heading(corners[at - 1], corner),
+            _heading(corner, corners[(at + 1) % len(corners)]),
+        )
+        if (leaving - arriving) % 360 == 90:
+            centre = polar(radius * math.sqrt(2), arriving + 135, corner)
+            waypoints += quarter_arc(centre, radius, arriving - 90, arriving)
+        else:
+            waypoints.append(corner)
+    return waypoints
+
+
+def _heading(start: Point, end: Point) -> int:
+    return round(math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])))
+
+
 def fluted_circle(radius: float, depth: float, flutes: int) -> list[Waypoint]:
     """A grip: lobes and hollows of one radius that run into each other without an edge."""
     half_step = 180 / flutes

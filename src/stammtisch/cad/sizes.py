@@ -1,7 +1,7 @@
 """The sizes of threads, hinges, slides and caps: plain arithmetic, which a game's settings may use."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stammtisch.base.sizes import Box, rounded_up
 from stammtisch.printing.play import THREAD_DEPTH_PER_PITCH
@@ -58,10 +58,10 @@ M12 = ThreadSize(diameter=12, pitch=1.75)
 class HingeSize:
     axle: float
     clearance: float
+    # The axle need not turn in the fixed half, only pass through it on any printer.
+    fixed_clearance: float = 0.5
 
     KNUCKLE_WALL = 1.2
-    # The axle need not turn in the fixed half, only pass through it on any printer.
-    FIXED_CLEARANCE = 0.5
     # Flap and axle may both have sagged in the widest holes.
     SWING_GAP = 2 * MAX_CLEARANCE + MOVING_GAP
     HEEL_CORNER = 1 / math.cos(math.pi / 8)
@@ -69,7 +69,7 @@ class HingeSize:
     @property
     def fixed(self) -> "HingeSize":
         """That of the fixed half, which is the same whatever the clearance of the moving one."""
-        return HingeSize(self.axle, self.FIXED_CLEARANCE)
+        return replace(self, clearance=self.fixed_clearance)
 
     @property
     def hole_radius(self) -> float:
@@ -106,6 +106,12 @@ class FlapSize:
     def reach(self) -> float:
         """From the axle to the tip."""
         return self.height - self.hinge.knuckle_radius
+
+    @property
+    def open_reach(self) -> float:
+        """How far behind the axle the back of an open flap ends."""
+        lean = math.radians(self.LEAN_DEGREES)
+        return self.reach * math.sin(lean) + self.hinge.knuckle_radius * math.cos(lean)
 
     @property
     def pocket_width(self) -> float:

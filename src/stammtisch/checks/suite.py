@@ -6,6 +6,7 @@ from stammtisch.base.mesh import Bodies, Mesh, without_inlays
 from stammtisch.checks.contents.containers import check_contents
 from stammtisch.checks.joints.hinge import check_hinges
 from stammtisch.checks.joints.screw import check_screw
+from stammtisch.checks.joints.seams import check_seams
 from stammtisch.checks.joints.slide import check_slide
 from stammtisch.checks.measuring.scene import Scene
 from stammtisch.checks.overlap import check_overlap
@@ -41,11 +42,12 @@ def _check_solids(scene: Scene, inlays: Mapping[str, Mesh], edited: Set[str]) ->
     for joint in manifest.joints:
         if isinstance(joint, ScrewJoint):
             yield from check_screw(scene, joint)
-        elif isinstance(joint, SlideJoint):
+        elif isinstance(joint, SlideJoint) and not joint.seam:
             yield from check_slide(scene, joint)
-        elif not isinstance(joint, HingeJoint):
+        elif not isinstance(joint, HingeJoint | SlideJoint):
             unknown = warns("unknown_joint", kind=repr(joint.kind))
             yield Report("joint", joint.moving).at_most("unchecked", 1, 0, "joints", unknown)
+    yield from check_seams(scene)
     yield from check_hinges(scene, [joint for joint in manifest.joints if isinstance(joint, HingeJoint)])
     yield from check_contents(scene)
     for part in manifest.parts:

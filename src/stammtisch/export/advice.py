@@ -16,7 +16,8 @@ def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
         counts[die] = max(counts[die], dice.count)
     lines = []
     for (item, (x, y, z)), count in counts.items():
-        kind = item if is_listed(f"advice.buy.{item}") else "other"
+        kinds = (f"several_{item}", item) if count > 1 else (item,)
+        kind = next((each for each in kinds if is_listed(f"advice.buy.{each}")), "other")
         lines.append(Message(f"advice.buy.{kind}", count=count, item=item, x=x, y=y, z=z))
     return lines
 

@@ -53,7 +53,10 @@ class Stage:
     def posed(self, pose: str | None = None, only: Collection[str] = ()) -> dict[str, list[Body]]:
         """The bodies of everything in a pose, by id."""
         matrices = self.manifest.matrices(pose)
-        bodies = {copy.id: self.part(copy.part, matrices[copy.id]) for copy in self.manifest.assembly}
+        bodies = {
+            copy.id: self.part(copy.part, matrices[copy.id], self.manifest.part(copy.part).colours_of(copy))
+            for copy in self.manifest.assembly
+        }
         for item in self.manifest.bought:
             colour = _BOUGHT_COLOURS.get(item.item, _OTHER_BOUGHT)
             bodies[item.id] = [Body(local_mesh(item), matrices[item.id], colour)]

@@ -6,7 +6,7 @@ import contextlib
 import io
 import pickle
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stammtisch.base.errors import GeometryError
 from stammtisch.cad.kernel import OCP, cq, load_kernel, messenger_restored
@@ -38,12 +38,12 @@ def _colour(code: str) -> cq.Color:
 
 
 def cadquery_assembly(solids: Sequence[ColouredSolid], copies: Sequence[Placement], name: str) -> cq.Assembly:
-    parts = {part.name: (part.shape(), _colour(part.colour)) for part in solids}
+    parts = {part.name: (part.shape(), part.colour) for part in solids}
     # CadQuery wants every name once, and a kit may be called like one of its parts.
     assembly = cq.Assembly(name=f"{name} kit")
     for copy in copies:
         solid, colour = parts[copy.part]
-        assembly.add(solid, name=copy.id, loc=location(copy.matrix), color=colour)
+        assembly.add(solid, name=copy.id, loc=location(copy.matrix), color=_colour(copy.colour or colour))
     return assembly
 
 
@@ -59,12 +59,17 @@ def part_steps(solids: Sequence[ColouredSolid]) -> dict[str, bytes]:
 def assembly_step(
     solids: Sequence[ColouredSolid], copies: Sequence[Placement], title: str
 ) -> dict[str, bytes]:
-    """Each part is stored once and placed as often as the kit has it."""
-    document = _Document()
-    labels = {part.name: document.add(part) for part in solids}
+    """Each part is stored once in each of its colours, and placed as often as the kit has it."""
+    document, parts = _Document(), {part.name: part for part in solids}
+    variants = dict.fromkeys((copy.part, copy.colour) for copy in copies)
+    labels = {
+        (name, colour): document.add(replace(parts[name], colour=colour or parts[name].colour))
+        for name, colour in variants
+    }
     root = _named(document.shapes.NewShape(), title)
     for copy in copies:
-        _named(document.shapes.AddComponent(root, labels[copy.part], location(copy.matrix).wrapped), copy.id)
+        label = labels[copy.part, copy.colour]
+        _named(document.shapes.AddComponent(root, label, location(copy.matrix).wrapped), copy.id)
     document.shapes.UpdateAssemblies()
     return {step_file("assembly"): document.to_step()}
 

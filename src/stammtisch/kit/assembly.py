@@ -1,7 +1,8 @@
 """How parts go together, and what they hold."""
 
-from collections.abc import Container, Mapping
-from typing import Annotated, Literal, Self
+import math
+from collections.abc import Container, Iterator, Mapping
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import (
     Field,
@@ -10,7 +11,8 @@ from pydantic import (
 )
 
 from stammtisch.base.frames import Array
-from stammtisch.kit.joints import AnyJoint
+from stammtisch.base.sizes import Size
+from stammtisch.kit.joints import AnyJoint, SlideJoint
 from stammtisch.kit.placements import Bought, Placement, Volume
 from stammtisch.kit.records import MAX_ENTRIES, Ids, Length, Matrix, Play, Position, Record
 
@@ -24,7 +26,8 @@ class Contents(Record):
     "open" ones need room but are not shut in. With `lifts_out` they come out upwards once the `lids` are
     off. `reach` lists the spaces that fingers need. `settings` are what a user changes if they do not fit.
     A stack has a `thickest`, which is the most that the first of these can make an item.
-    Dice must be readable from each eye in `seen_from`, once the lids are off.
+    Dice must be readable from each eye in `seen_from`, once the lids are off: wherever they lie in the well,
+    or in its middle, as `seen_in` says.
     """
 
     name: str
@@ -38,6 +41,7 @@ class Contents(Record):
     thickest: Length | None = None
     reach: Annotated[tuple[Volume, ...], Field(max_length=MAX_ENTRIES)] = ()
     seen_from: Annotated[tuple[Position, ...], Field(max_length=8)] = ()
+    seen_in: Literal["well", "middle"] = "well"
     settings: Annotated[Ids, Field(min_length=1)]
 
     @property
@@ -56,6 +60,16 @@ class Contents(Record):
         if isinstance(stored, Mapping) and "setting" in stored:
             return {"settings": [stored["setting"]], **stored}
         return stored
+
+
+class JoiningStep(NamedTuple):
+    """One motion, which closes these `joints` between two groups of pieces."""
+
+    number: int
+    joints: tuple[SlideJoint, ...]
+    across: Size
+    moving: tuple[str, ...]
+    fixed: tuple[str, ...]
 
 
 class Assembly(Record):
@@ -88,6 +102,34 @@ class Assembly(Record):
             posed = {name: matrices.get(name, matrix) for name, matrix in overrides.items()}
             changes["poses"] = {**self.poses, pose: posed}
         return self.model_copy(update=changes)
+
+    @property
+    def seams(self) -> list[SlideJoint]:
+        return [joint for joint in self.joints if isinstance(joint, SlideJoint) and joint.seam]
+
+    def joined_to(self, copy_id: str, before_step: float = math.inf) -> tuple[str, ...]:
+        """A copy, followed by the pieces that seams have made one board with it by then."""
+        pairs = [
+            (each.moving, each.fixed) for each in self.seams if each.seam and each.seam.step < before_step
+        ]
+        joined = [copy_id]
+        for piece in joined:
+            neighbours = (other for pair in pairs if piece in pair for other in pair)
+            joined += [other for other in dict.fromkeys(neighbours) if other not in joined]
+        return tuple(joined)
+
+    def joining_steps(self) -> Iterator[JoiningStep]:
+        """In the order that the guide shows and the checks prove."""
+        seams = {joint.seam.step: joint.seam for joint in reversed(self.seams) if joint.seam}
+        for number, seam in sorted(seams.items()):
+            joints = tuple(joint for joint in self.seams if joint.seam and joint.seam.step == number)
+            moving = {piece for joint in joints for piece in self.joined_to(joint.moving, number)}
+            fixed = {piece for joint in joints for piece in self.joined_to(joint.fixed, number)}
+            yield JoiningStep(number, joints, seam.across, tuple(sorted(moving)), tuple(sorted(fixed)))
+
+    @property
+    def axles(self) -> list[Bought]:
+        return [item for item in self.bought if item.item in ("filament", "rod")]
 
     def copies_of(self, parts: Container[str]) -> set[str]:
         return {copy.id for copy in self.assembly if copy.part in parts}

@@ -1,6 +1,6 @@
 """Parts have roles, and roles have colours."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -45,29 +45,34 @@ _LEAST_CONTRAST = 3
 
 @dataclass(frozen=True)
 class Palette:
-    """The codes that the user `named`, for a kit whose first part has the role `main`."""
+    """The codes that the user `named`, for a kit whose first part has the role `main`.
 
-    named: Mapping[str, str]
+    A role has one code, or one for each player.
+    """
+
+    named: Mapping[str, Sequence[str]]
     main: Role
 
-    def of(self, role: Role) -> str:
+    def of(self, role: Role, player: int = 1) -> str:
         if not self.named:
             return COLOURS[role]
-        return self.named.get(role) or self.named.get(self.main) or COLOURS[self.main]
+        codes = self.named.get(role) or self.named.get(self.main) or [COLOURS[self.main]]
+        return codes[player - 1 if len(codes) > 1 else 0]
 
-    def lettering_on(self, role: Role, lettered: Collection[Role]) -> str:
-        """A filament that the kit has anyway saves a spool, and so does one for all `lettered` parts."""
+    def lettering_on(self, body: str, lettered: Collection[str]) -> str:
+        """A filament that the kit has anyway saves a spool, and so does one for all `lettered` bodies."""
         if Role.LETTERING in self.named or not self.named:
             return self.of(Role.LETTERING)
-        at_hand = max(sorted(self.named.values()), key=lambda colour: contrast(colour, self.of(role)))
-        if contrast(at_hand, self.of(role)) >= _LEAST_CONTRAST:
+        spools = sorted(code for codes in self.named.values() for code in codes)
+        at_hand = max(spools, key=lambda colour: contrast(colour, body))
+        if contrast(at_hand, body) >= _LEAST_CONTRAST:
             return at_hand
 
         def weakest_contrast(colour: str) -> float:
-            return min(contrast(colour, self.of(each)) for each in lettered)
+            return min(contrast(colour, each) for each in lettered)
 
         better, other = sorted((INK, WHITE), key=weakest_contrast, reverse=True)
-        return better if contrast(better, self.of(role)) >= _LEAST_CONTRAST else other
+        return better if contrast(better, body) >= _LEAST_CONTRAST else other
 
 
 def contrast(first: str, second: str) -> float:

@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class AssemblyStep:
-    """One step of assembly, pictured in `pose` with the ids `shown`, or with everything."""
+    """One step of assembly, pictured in `pose` with the ids `shown`, or with everything.
+
+    One that closes seams has the numbers of their steps as `joining`, and is pictured just before that.
+    """
 
     text: str
     pose: str | None = None
     shown: tuple[str, ...] = ()
     from_above: bool = False
+    joining: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pydantic import Discriminator, Field, Tag
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.kit.records import Coordinate, Direction, Ids, Length, Play, Position, Record
+from stammtisch.kit.records import MAX_ENTRIES, Coordinate, Direction, Ids, Length, Play, Position, Record
 from stammtisch.printing.rules import MOVING_GAP
 
 
@@ -98,6 +98,16 @@ class HingeJoint(Fit):
         return frames.turn(fraction * self.degrees, self.axis, self.origin)
 
 
+class Seam(Record):
+    """Between two pieces of one board. All seams of a `step` are closed in one motion, lowest step first.
+
+    The moving piece is laid against the other from the side that `across` points to, and then slid home.
+    """
+
+    step: Annotated[int, Field(ge=1, le=MAX_ENTRIES)]
+    across: Direction
+
+
 class SlideJoint(Fit):
     """The detent acts in the first `detent` millimetres, where the moving part's springs may yield."""
 
@@ -106,9 +116,14 @@ class SlideJoint(Fit):
     detent: Play = 5
     clearance: Play = MOVING_GAP
     clearance_setting: str = "slide_clearance"
+    seam: Seam | None = None
 
     def motion(self, fraction: float) -> Array:
         return frames.move(*np.multiply(self.axis, fraction * self.travel))
+
+    def reversed(self) -> Self:
+        """As the fixed half sees it."""
+        return self.changed(moving=self.fixed, fixed=self.moving, axis=frames.triple(np.negative(self.axis)))
 
 
 def _joint_kind(joint: object) -> str:

@@ -12,7 +12,7 @@ from stammtisch.kit.findings import Finding
 from stammtisch.kit.folder.files import digest, step_file
 from stammtisch.kit.folder.seal import sealed
 from stammtisch.kit.joints import Motion
-from stammtisch.kit.placements import Zone
+from stammtisch.kit.placements import Placement, Zone
 from stammtisch.kit.plates import Plate
 from stammtisch.kit.records import MAX_ENTRIES, MAX_LENGTH, Position, Record
 from stammtisch.printing.footprints import Footprint
@@ -75,6 +75,10 @@ class PartEntry(Record):
         """That of its body, followed by that of its inlay if it has one."""
         return (self.colour, self.inlay_colour) if self.inlay_colour else (self.colour,)
 
+    def colours_of(self, copy: Placement) -> tuple[str, ...]:
+        own = (copy.colour, copy.inlay_colour)
+        return tuple(colour or parts for colour, parts in zip(own, self.colours, strict=False))
+
     @property
     def total_grams(self) -> float:
         return self.grams + (self.inlay_grams or 0)
@@ -109,8 +113,9 @@ class Manifest(Inventory, Assembly):
     @property
     def is_plated_as_pictured(self) -> bool:
         """Or do the plates print in one colour what the pictures show in several?"""
+        pictured = {copy.id: self.part(copy.part).colours_of(copy)[0] for copy in self.assembly}
         return all(
-            plate.colours_of(spot)[0] == self.part(spot.part).colour
+            plate.colours_of(spot)[0] == pictured.get(spot.id)
             for plate in self.plates
             for spot in plate.spots
         )
@@ -121,6 +126,12 @@ class Manifest(Inventory, Assembly):
 
     def part(self, name: str) -> PartEntry:
         return next(part for part in self.parts if part.name == name)
+
+    def parts_of(self, ids: Iterable[str]) -> list[str]:
+        """The names of the parts that these are copies of."""
+        wanted = set(ids)
+        copied = {copy.part for copy in self.assembly if copy.id in wanted}
+        return [part.name for part in self.parts if part.name in copied]
 
     def with_files(self, files: Mapping[str, bytes], inputs: Iterable[str]) -> Self:
         """As it is written beside these files. `inputs` are those that it was built from."""

@@ -10,11 +10,13 @@ ZONE_MARGIN = 0.2
 
 
 class Placement(Record):
-    """One printed copy of a part."""
+    """One printed copy of a part. It may have colours of its own in place of the part's."""
 
     id: str
     part: str
     matrix: Matrix
+    colour: str | None = None
+    inlay_colour: str | None = None
 
 
 class Volume(Record):

@@ -1,7 +1,7 @@
 """What a game returns: which parts there are, how each is made, and how they go together. It needs no CAD."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from stammtisch.artwork.inscription import Inscription
@@ -56,9 +56,12 @@ class Dice:
 
 @dataclass(frozen=True)
 class Plan:
+    """`owners` has the player, counted from 1, of each copy that may have that player's colour."""
+
     parts: tuple[Part, ...]
     layout: Assembly
     dice: Dice | None = None
+    owners: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def of_one(cls, part: Part) -> Self:

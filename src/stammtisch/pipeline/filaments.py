@@ -1,36 +1,53 @@
 """Which filaments each part is printed with, and what to say where that is not what was asked for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from stammtisch.base.messages import Message
 from stammtisch.kit.colour_names import code_of
 from stammtisch.kit.colours import Palette, Role
 from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import Plan
 from stammtisch.kit.plates import Plate
+from stammtisch.settings.colours import one_or_more
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import assignment
 
-# By part: the colour of its body, followed by that of its inlay if it has one.
+# By copy: the colour of its body, followed by that of its inlay if it has one.
 Filaments = Mapping[str, tuple[str, ...]]
 
 
-def palette_of(settings: GameSettings, plan: Plan) -> Palette:
-    return Palette({role: code_of(colour) for role, colour in settings.colour.items()}, plan.parts[0].role)
+def pictured_colours(settings: GameSettings, plan: Plan, inlaid_parts: Container[str]) -> Filaments:
+    named = {role: [code_of(each) for each in one_or_more(typed)] for role, typed in settings.colour.items()}
+    palette, roles = Palette(named, plan.parts[0].role), {part.name: part.role for part in plan.parts}
+    copies = plan.layout.assembly
+    bodies = {copy.id: palette.of(roles[copy.part], plan.owners.get(copy.id, 1)) for copy in copies}
+    inlaid = {copy.id: bodies[copy.id] for copy in copies if copy.part in inlaid_parts}
+    return {
+        name: (body, palette.lettering_on(body, inlaid.values())) if name in inlaid else (body,)
+        for name, body in bodies.items()
+    }
 
 
-def filaments_of(parts: Sequence[PartEntry], settings: GameSettings) -> Filaments:
+def filaments_of(
+    copies: Sequence[Placement], parts: Sequence[PartEntry], settings: GameSettings
+) -> Filaments:
     """For the fewest plates, a kit with more colours than the printer holds takes one for all bodies."""
-    pictured = {part.name: part.colours for part in parts}
-    if settings.plate_rule == "by-colour" or _count(parts) <= settings.filament_count:
+    pictured = _pictured(copies, parts)
+    if settings.plate_rule == "by-colour" or _count(pictured) <= settings.filament_count:
         return pictured
     lettering = next((part.inlay_colour for part in parts if part.inlay_colour), "")
     merged = (parts[0].colour, lettering)
     return {name: merged[: len(colours)] for name, colours in pictured.items()}
 
 
-def _count(parts: Sequence[PartEntry]) -> int:
-    return len({colour for part in parts for colour in part.colours})
+def _pictured(copies: Sequence[Placement], parts: Sequence[PartEntry]) -> Filaments:
+    by_name = {part.name: part for part in parts}
+    return {copy.id: by_name[copy.part].colours_of(copy) for copy in copies}
+
+
+def _count(filaments: Filaments) -> int:
+    return len({colour for colours in filaments.values() for colour in colours})
 
 
 def with_steady_extruders(plates: Sequence[Plate], capacity: int) -> tuple[Plate, ...]:
@@ -66,8 +83,10 @@ def colour_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Messa
         yield Message("notice.no_such_role", lacking=lacking, roles=list(roles))
     if Role.LETTERING in settings.colour and not settings.inlay:
         yield Message("notice.lettering_needs_inlay")
-    if hidden := [part.name for part in manifest.parts if part.inlay_colour == part.colour]:
+    pictured = _pictured(manifest.assembly, manifest.parts)
+    hidden = manifest.parts_of(name for name, (body, *inlay) in pictured.items() if inlay == [body])
+    if hidden:
         yield Message("notice.hidden_lettering", parts=hidden)
     if not manifest.is_plated_as_pictured and (settings.colour or (settings.filaments or 1) > 1):
-        count = _count(manifest.parts)
+        count = _count(pictured)
         yield Message("notice.merged_colours", count=count, more=assignment("filaments", count))

@@ -10,9 +10,10 @@ from stammtisch.export.plates import caution_notices
 from stammtisch.export.step import ColouredSolid
 from stammtisch.kit.colours import Role
 from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import Part
 from stammtisch.pipeline.filament_changes import colour_change
-from stammtisch.pipeline.filaments import colour_notices, palette_of
+from stammtisch.pipeline.filaments import colour_notices, pictured_colours
 from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.request import Request
 from stammtisch.pipeline.store.parts import STORE
@@ -75,14 +76,17 @@ def make(request: Request, progress: Progress = quietly) -> BuiltKit:
 
 def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
     settings, layout = request.settings, request.plan.layout
-    palette = palette_of(settings, request.plan)
-    inlaid = {part.role for part in request.plan.parts if stored[part.name].meshes[1:]}
-    entries = []
-    for part in request.plan.parts:
-        colours = [palette.of(part.role)]
-        if stored[part.name].meshes[1:]:
-            colours.append(palette.lettering_on(part.role, inlaid))
-        entries.append(_entry(part, stored[part.name], layout.quantity(part.name), colours, settings.process))
+    inlaid = {name for name, part in stored.items() if part.meshes[1:]}
+    colours = pictured_colours(settings, request.plan, inlaid)
+    # A part has the colours of its first copy.
+    of_parts = {copy.part: colours[copy.id] for copy in reversed(layout.assembly)}
+    entries = [
+        _entry(part, stored[part.name], layout.quantity(part.name), of_parts[part.name], settings.process)
+        for part in request.plan.parts
+    ]
+    layout = layout.changed(
+        assembly=tuple(_coloured(copy, colours[copy.id], of_parts[copy.part]) for copy in layout.assembly)
+    )
     return Manifest(
         **dict(layout),
         game=request.game.name,
@@ -92,6 +96,12 @@ def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
         parts=tuple(entries),
         plates=arrange(layout.assembly, entries, settings),
     )
+
+
+def _coloured(copy: Placement, colours: Sequence[str], of_its_part: Sequence[str]) -> Placement:
+    if colours == of_its_part:
+        return copy
+    return copy.changed(**dict(zip(("colour", "inlay_colour"), colours, strict=False)))
 
 
 def _entry(

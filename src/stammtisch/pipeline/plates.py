@@ -45,9 +45,9 @@ class _Load(NamedTuple):
 def arrange(
     placements: Sequence[Placement], parts: Sequence[PartEntry], settings: GameSettings
 ) -> tuple[Plate, ...]:
-    filaments = filaments_of(parts, settings)
+    filaments = filaments_of(placements, parts, settings)
     copies = [
-        _Copy(placement.id, part, filaments[part.name], part.footprint)
+        _Copy(placement.id, part, filaments[placement.id], part.footprint)
         for part in parts
         for placement in placements
         if placement.part == part.name

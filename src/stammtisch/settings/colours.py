@@ -1,7 +1,7 @@
 """The setting `colour`, as people type it."""
 
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError
@@ -12,36 +12,50 @@ from stammtisch.settings.values import NONE
 
 ROLES = tuple(role.value for role in Role)
 # What is left of a recipe's table when it is typed as text.
-_TABLE_MARKS = "{}\"' \t"
+_TABLE_MARKS = "{}[]\"' \t"
+_BETWEEN = "[,;]"
+
+# This role may have a colour for each player.
+BY_PLAYER = Role.FLAP
+Colours = dict[str, str | tuple[str, ...]]
 
 
-def read_colours(value: object) -> dict[str, str]:
-    """A table by role, or texts such as "base=green, disc=ivory". Raises BadValueError."""
-    colours = {}
-    for typed_role, typed in value.items() if isinstance(value, Mapping) else _pairs(value):
+def read_colours(value: object) -> Colours:
+    """A table by role, or texts such as "base=green, flap=red,blue". Raises BadValueError."""
+    colours: Colours = {}
+    for typed_role, typed in value.items() if isinstance(value, Mapping) else _entries(value):
         role = names.find(str(typed_role), ROLES)
         if role is None:
             raise BadValueError(Message("value.not_a_role", role=names.quote(typed_role), roles=ROLES))
-        if role in colours or isinstance(typed, list | tuple | Set):
+        listed = list(typed) if isinstance(typed, list | tuple) else re.split(_BETWEEN, str(typed))
+        if role in colours or isinstance(typed, Set) or (len(listed) > 1 and role != BY_PLAYER):
             raise BadValueError(Message("value.several_colours", role=role))
-        colours[role] = _read_colour(str(typed).strip())
+        first, *others = (_read_colour(str(each).strip()) for each in listed or [""])
+        colours[role] = (first, *others) if others else first
     return colours
 
 
-def _pairs(value: object) -> Iterator[tuple[str, str]]:
-    entries = value if isinstance(value, list | tuple | Set) else [value]
-    words = [word.strip(_TABLE_MARKS) for entry in entries for word in re.split("[,;]", str(entry))]
+def one_or_more(colours: object) -> Sequence[str]:
+    return colours if isinstance(colours, list | tuple) else [str(colours)]
+
+
+def _entries(value: object) -> list[tuple[str, list[str]]]:
+    """Each role that is named, with the colours that follow it."""
+    texts = value if isinstance(value, list | tuple | Set) else [value]
+    words = [word.strip(_TABLE_MARKS) for text in texts for word in re.split(_BETWEEN, str(text))]
     if NONE in map(names.fold, words):
         if len(words) > 1:
             raise BadValueError(Message("value.none_and_more"))
-        return
-    role = None
+        return []
+    entries: list[tuple[str, list[str]]] = []
     for word in filter(None, words):
-        before, equals, colour = word.rpartition("=")
-        role = before.strip(_TABLE_MARKS) if equals else role
-        if role is None:
+        role, equals, colour = word.rpartition("=")
+        if equals:
+            entries.append((role.strip(_TABLE_MARKS), []))
+        elif not entries:
             raise BadValueError(Message("value.no_role"))
-        yield role, colour.strip(_TABLE_MARKS)
+        entries[-1][1].append(colour.strip(_TABLE_MARKS))
+    return entries
 
 
 def _read_colour(typed: str) -> str:
@@ -54,4 +68,4 @@ def _read_colour(typed: str) -> str:
 
 def show_colours(colours: Mapping[str, object]) -> str:
     """As `read_colours` takes them."""
-    return ", ".join(f"{role}={colour}" for role, colour in colours.items())
+    return ", ".join(f"{role}={','.join(one_or_more(named))}" for role, named in colours.items())

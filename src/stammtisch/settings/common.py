@@ -8,6 +8,7 @@ from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Language, Message
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.printing.printers import Bed, Origin, Printer, Rectangles
+from stammtisch.settings.colours import BY_PLAYER, Colours, one_or_more
 from stammtisch.settings.declarations import Declaration, setting
 from stammtisch.settings.files import File
 from stammtisch.settings.process import ProcessSettings
@@ -46,7 +47,9 @@ class GameSettings(ProcessSettings):
     names: tuple[str, ...] = setting((), "Each name adds a dice cup that carries it.", kind="texts")
     pattern: Pattern = pattern_setting()
     inlay: bool = setting(False, "Fill lettering and pips with bodies for a second colour.")
-    colour: dict[str, str] = setting({}, "The filament for each role, such as base=green, disc=ivory.")
+    colour: Colours = setting(
+        {}, "The filament for each role, such as base=green, disc=ivory. flap=red,blue goes by player."
+    )
     plates: PlateRule | None = setting(None, "What may share a plate; by-colour once a colour is named.")
     filaments: int | None = filaments_setting()
     print_dice: bool = print_dice_setting()
@@ -70,6 +73,11 @@ class GameSettings(ProcessSettings):
     @property
     def filament_count(self) -> int:
         return self.filaments or (2 if self.inlay else 1)
+
+    @property
+    def seats(self) -> int:
+        """How many players have parts of their own."""
+        return 1
 
     @property
     def title(self) -> str:
@@ -126,10 +134,19 @@ class GameSettings(ProcessSettings):
         yield from self.process_conflicts()
         if self.inlay and self.filaments == 1:
             yield Problem(Message("process.inlay_needs_two"), "filaments", depends_on=("inlay",))
+        given = one_or_more(self.colour.get(BY_PLAYER))
+        if len(given) not in (1, self.seats):
+            cause = "not_one_each" if self.seats > 1 else "one_player"
+            message = Message(f"colour.{cause}", count=len(given), players=self.seats, first=given[0])
+            yield Problem(message, "colour", depends_on=("players",))
 
     def conflicts(self) -> Iterator[Problem]:
         """Values that are each in range but do not work together."""
         return iter(())
+
+    def in_pieces(self) -> tuple[Message, dict[str, object]] | None:
+        """Why a part that is too large is not split, and the changes with which it would be."""
+        return None
 
     def notices(self) -> Iterator[Message]:
         """What to expect of values that are accepted but unusual."""

@@ -14,7 +14,7 @@ from stammtisch.base.messages import Message
 from stammtisch.base.numerals import read_count, read_number
 from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
-from stammtisch.settings.colours import read_colours
+from stammtisch.settings.colours import Colours, read_colours
 from stammtisch.settings.files import read_file
 
 Kind = Literal[
@@ -39,7 +39,7 @@ _KINDS: dict[object, Kind] = {
     float | None: "number",
     str: "text",
     Bed | None: "bed",
-    dict[str, str]: "colours",
+    Colours: "colours",
 }
 _READERS: Mapping[Kind, Callable[[object], Any]] = {
     "switch": values.read_switch,
@@ -139,8 +139,9 @@ class Declaration:
                 raise BadValueError(Message("value.out_of_range"))
             return number
         if self.kind == "choice":
-            if choice := names.find(str(value), self.choices):
-                return choice
+            is_count = isinstance(self.default, int)
+            if choice := names.find(str(read_count(value) if is_count else value), self.choices):
+                return int(choice) if is_count else choice
             raise BadValueError(Message("value.not_a_choice"))
         if self.kind == "choices":
             return values.read_choices(value, self.choices)
@@ -153,7 +154,7 @@ def _kind_and_choices(annotation: object) -> tuple[Kind, tuple[str, ...]]:
         return "choices", get_args(entry)
     for option in (annotation, *get_args(annotation)):
         if get_origin(option) is Literal:
-            return "choice", get_args(option)
+            return "choice", tuple(map(str, get_args(option)))
     return _KINDS[annotation], ()
 
 

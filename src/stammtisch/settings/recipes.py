@@ -85,7 +85,7 @@ def _update(table: Any, values: Mapping[str, object]) -> None:
 def _as_toml(value: object) -> object:
     if isinstance(value, dict):
         inline = tomlkit.inline_table()
-        inline.update(value)
+        inline.update({key: _as_toml(each) for key, each in value.items()})
         return inline
     if isinstance(value, tuple):
         return [_as_toml(each) for each in value]

@@ -10,6 +10,7 @@ from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import Box, Point, Size, exact, rounded_down, rounded_up
 from stammtisch.cad.cup_sizes import CupSize, Finish, RoundWall
+from stammtisch.cad.seam_sizes import HalfSeam, OuterWall, turned
 from stammtisch.cad.sizes import (
     FELT,
     FELT_PLAY,
@@ -29,6 +30,7 @@ from stammtisch.printing.play import (
     swinging_clearance,
     thread_play,
 )
+from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import (
     BED_CHAMFER,

@@ -18,6 +18,7 @@ from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.pattern import patterned
 from stammtisch.cad.plaque import PLAQUE_PROUD, wrapped_face
 from stammtisch.cad.relief import Relief, sunk, sunk_zone
+from stammtisch.cad.seam import SEAM_TRAVEL, SeamEdge
 from stammtisch.cad.shapes import (
     OVERSHOOT,
     Waypoint,
@@ -30,6 +31,7 @@ from stammtisch.cad.shapes import (
     quarter_arc,
     rectangle,
     revolved,
+    rounded_corners,
     rounded_rectangle,
     subtract,
     unite,
@@ -51,7 +53,7 @@ from stammtisch.kit.guide import (
     Template,
     Throws,
 )
-from stammtisch.kit.joints import Joint
+from stammtisch.kit.joints import HingeJoint, Joint, Seam, SlideJoint
 from stammtisch.kit.placements import Bought, Placement, Volume
 from stammtisch.kit.plan import Dice, Part, Plan, Spec
 from stammtisch.kit.table import beside

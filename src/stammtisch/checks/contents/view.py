@@ -1,6 +1,6 @@
-"""Can a die be read from a player's seat, wherever it lies in an open well?"""
+"""Can a die be read from a player's seat, wherever it lies in an open well, or in its middle?"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
@@ -8,18 +8,21 @@ from manifold3d import CrossSection, JoinType, Manifold
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
+from stammtisch.base.sizes import Size
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH
-from stammtisch.checks.measuring.scene import Placed, Scene
+from stammtisch.checks.measuring.scene import Placed, Scene, boxes_meet
 from stammtisch.checks.report import Report, place, warns
 from stammtisch.kit.assembly import Contents
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint
+from stammtisch.kit.records import MAX_LENGTH
 
 MIN_PERCENT = 75.0
 
 _PLACES_PER_EDGE = 3
 _OUTLINE_TOLERANCE = 0.02
+_WIDEST_SEAM = 0.5
 # What lies just under the eye would throw a shadow without end.
 _HIGHEST_SHARE = 0.9
 
@@ -29,15 +32,21 @@ def check_view(scene: Scene, contents: Contents) -> Finding:
     die = scene.bounds(contents.items[0], contents.pose)
     (_, _, floor), (_, _, top) = die
     edge = float(top - floor)
-    walls = scene.solid(contents.container[0], contents.pose)
-    well = _well(walls, floor, top, die.mean(axis=0))
-    obstacles = [walls, *_flaps_at_both_ends(scene, contents.container[0])]
+    pieces = scene.manifest.joined_to(contents.container[0])
+    walls = probes.union(scene.solid(piece, contents.pose) for piece in pieces)
+    obstacles = [walls, *_flaps_at_both_ends(scene, pieces)]
     face = CrossSection.square((edge, edge), True)
+    if contents.seen_in == "middle":
+        places = [list(probes.centre(walls)[:2])]
+        ground = face.translate(places[0])
+    else:
+        ground = _well(walls, floor, top, die.mean(axis=0))
+        places = _places(ground.offset(-edge / 2, JoinType.Miter), edge / _PLACES_PER_EDGE)
 
     least, worst_place = 100.0, frames.triple(die.mean(axis=0))
     for eye in contents.seen_from:
-        hidden = _shadow(obstacles, np.array(eye), top) ^ well
-        for x, y in _places(well.offset(-edge / 2, JoinType.Miter), edge / _PLACES_PER_EDGE):
+        hidden = _shadow(_between(obstacles, eye, ground), np.array(eye), top) ^ ground
+        for x, y in places:
             effort.spend(rays=hidden.num_vert() / 10)
             percent = 100 * (1 - (face.translate((x, y)) ^ hidden).area() / face.area())
             if percent < least:
@@ -50,18 +59,28 @@ def _well(walls: Manifold, floor: float, top: float, inside: Array) -> CrossSect
     """The ground that is free up to a die's top, round the point `inside`."""
     (left, front, _), (right, back, _) = probes.bounds(walls)
     in_the_way = probes.crop(walls, (left, front, floor + TOUCH), (right, back, top)).project()
+    in_the_way = in_the_way.offset(_WIDEST_SEAM, JoinType.Miter).offset(-_WIDEST_SEAM, JoinType.Miter)
     ground = CrossSection.square((right - left, back - front)).translate((left, front))
     spot = CrossSection.square((TOUCH, TOUCH), True).translate((inside[0], inside[1]))
     pieces = (ground - in_the_way).simplify(_OUTLINE_TOLERANCE).decompose()
     return next((piece for piece in pieces if not (piece ^ spot).is_empty()), CrossSection())
 
 
-def _flaps_at_both_ends(scene: Scene, board: str) -> Iterator[Manifold]:
+def _flaps_at_both_ends(scene: Scene, pieces: Container[str]) -> Iterator[Manifold]:
     for joint in scene.manifest.joints:
-        if isinstance(joint, HingeJoint) and joint.fixed == board:
+        if isinstance(joint, HingeJoint) and joint.fixed in pieces:
             standing = scene.matrix(joint.moving, joint.pose)
             for end in (0, 1):
                 yield Placed.at(scene.mesh(joint.moving), joint.motion(end) @ standing).solid
+
+
+def _between(obstacles: Iterable[Manifold], eye: Size, ground: CrossSection) -> Iterator[Manifold]:
+    """What lies between the eye and the ground, as seen from above, by their boxes."""
+    corners = np.array([*np.reshape(ground.bounds(), (2, 2)), eye[:2]])
+    low, high = (*corners.min(axis=0), -MAX_LENGTH), (*corners.max(axis=0), MAX_LENGTH)
+    for obstacle in obstacles if not ground.is_empty() else ():
+        if boxes_meet(probes.bounds(obstacle), np.array([low, high])):
+            yield probes.crop(obstacle, low, high)
 
 
 def _shadow(obstacles: Iterable[Manifold], eye: Array, level: float) -> CrossSection:

@@ -1,14 +1,14 @@
 """Which hinges share an axle, and whether their holes take it and hold it."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
 
 from stammtisch.checks.measuring import effort, probes
-from stammtisch.checks.measuring.probes import TOUCH
-from stammtisch.checks.measuring.scene import Scene
+from stammtisch.checks.measuring.probes import TOUCH, Overlap
+from stammtisch.checks.measuring.scene import Scene, boxes_meet
 from stammtisch.checks.printed.hole_play import check_hole_play
 from stammtisch.checks.report import Remark, Report, fails, nearer_limit, place, warns
 from stammtisch.kit.findings import Finding
@@ -75,6 +75,26 @@ def check_hole(scene: Scene, name: str, joint: HingeJoint) -> Iterator[Finding]:
     yield finding
     if finding.status != "fail":
         yield check_hole_play(scene, name, joint)
+
+
+def check_way_out(
+    scene: Scene, hinges: Sequence[HingeJoint], elsewhere: Sequence[HingeJoint]
+) -> Iterator[Finding]:
+    """An axle is drawn out at both ends, past the other axles, their flaps, and pieces that have no hole."""
+    first, manifest = hinges[0], scene.manifest
+    boxes = {item.id: scene.bounds(item.id, first.pose, first.frame) for item in manifest.axles}
+    for name in (name for name, box in boxes.items() if np.abs(box[:, :2]).max() < first.axle):
+        (_, _, start), (_, _, end) = boxes[name]
+        way = Manifold.cylinder(3 * (end - start), first.axle / 2, first.axle / 2, _AXLE_SIDES, True)
+        way = way.translate((0, 0, (start + end) / 2))
+        others = {*boxes, *(joint.moving for joint in elsewhere), *manifest.joined_to(first.fixed)}
+        worst, obstacle = Overlap(), ""
+        for other in sorted(others - {name, *(joint.fixed for joint in hinges)}):
+            placed = scene.placed(other, first.pose, first.frame)
+            if boxes_meet(placed.bounds, probes.bounds(way)):
+                worst, obstacle = max((worst, obstacle), (probes.overlap(way, placed.solid), other))
+        meets = fails("axle_meets", obstacle=obstacle, place=place(worst.centre, first.frame))
+        yield Report("hinge", name).at_most("axle way", worst.depth, TOUCH, "mm", meets)
 
 
 def _holds(solid: Manifold, radius: float, escape: float) -> bool:

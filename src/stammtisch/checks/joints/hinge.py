@@ -1,8 +1,9 @@
 """Hinge and standing. Each flap is looked at in its joint's frame, where it shuts by turning about z."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,10 @@ from manifold3d import Manifold
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.messages import Message
-from stammtisch.checks.joints.axles import by_axle, check_hole
-from stammtisch.checks.measuring import probes
+from stammtisch.checks.joints.axles import by_axle, check_hole, check_way_out
+from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH
-from stammtisch.checks.measuring.scene import Placed, Scene, boxes_meet
+from stammtisch.checks.measuring.scene import Scene, boxes_meet, which_boxes_meet
 from stammtisch.checks.parts.soundness import centre_of_mass
 from stammtisch.checks.report import Report, fails, place, warns
 from stammtisch.kit.findings import Finding
@@ -32,11 +33,11 @@ _OPENING, _SHUTTING = -1, 1
 
 @dataclass(frozen=True)
 class _Flap:
-    """`reach` is a box round all that it comes near as it swings, and `surroundings` the fixed half in it."""
+    """`pieces` has what it comes near of the fixed half, and of all that is joined to that."""
 
     joint: HingeJoint
     solid: Manifold
-    reach: Array
+    pieces: Mapping[str, Manifold]
     surroundings: Manifold
 
     @classmethod
@@ -47,8 +48,17 @@ class _Flap:
         radius = float(np.linalg.norm(furthest_corner)) + _SURROUNDINGS
         low, high = box[:, 2]
         reach = np.array([(-radius, -radius, low - _SURROUNDINGS), (radius, radius, high + _SURROUNDINGS)])
-        fixed = scene.solid(joint.fixed, joint.pose, joint.frame)
-        return cls(joint, solid, reach, probes.crop(fixed, *reach))
+        board = (
+            (name, scene.placed(name, joint.pose, joint.frame))
+            for name in scene.manifest.joined_to(joint.fixed)
+        )
+        crops = {
+            name: probes.crop(each.solid, *reach) for name, each in board if boxes_meet(each.bounds, reach)
+        }
+        pieces = {name: crop for name, crop in crops.items() if not crop.is_empty()} or {
+            joint.fixed: Manifold()
+        }
+        return cls(joint, solid, pieces, probes.union(pieces.values()))
 
     @property
     def report(self) -> Report:
@@ -77,16 +87,36 @@ class _Neighbour(NamedTuple):
 
 def check_hinges(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding]:
     axles, fixed_holes = by_axle(joints), set()
+    swept = {joint: _swept_box(scene, joint) for joint in joints} if len(axles) > 1 else {}
     for hinges in axles:
         elsewhere = [joint for others in axles if others is not hinges for joint in others]
+        others_boxes = np.array([swept[other] for other in elsewhere]).reshape(-1, 2, 3)
         for joint in hinges:
-            yield from _check_flap(scene, _Flap.of(scene, joint), hinges, elsewhere)
+            near = compress(elsewhere, which_boxes_meet(swept[joint], others_boxes)) if elsewhere else ()
+            yield from _check_flap(scene, _Flap.of(scene, joint), hinges, list(near))
             yield from check_hole(scene, joint.moving, joint)
             # Flaps that take turns in one place have a pose each, and one hole between them.
             hole = (scene.placed(joint.fixed, joint.pose, hinges[0].frame), joint.fixed)
             if hole not in fixed_holes:
                 fixed_holes.add(hole)
                 yield from check_hole(scene, joint.fixed, joint)
+        if elsewhere:
+            yield from check_way_out(scene, hinges, elsewhere)
+
+
+def _steps(joint: HingeJoint) -> Array:
+    """In degrees, from open to shut."""
+    return np.linspace(0, joint.degrees, math.ceil(joint.degrees / _SWING_STEP_DEGREES) + 1)
+
+
+def _swept_box(scene: Scene, joint: HingeJoint) -> Array:
+    """Round all the places of a flap, in the assembly's coordinates."""
+    corners = frames.apply(scene.matrix(joint.moving, joint.pose), scene.mesh(joint.moving).corners)
+    effort.spend(steps=len(_steps(joint)))
+    swung = np.concatenate(
+        [frames.apply(joint.motion(each / joint.degrees), corners) for each in _steps(joint)]
+    )
+    return np.array([swung.min(axis=0), swung.max(axis=0)])
 
 
 def _check_flap(
@@ -119,17 +149,14 @@ def _neighbours(scene: Scene, flap: _Flap, on_its_axle: Sequence[HingeJoint]) ->
     return list(nearest.values())
 
 
-def _within_reach(scene: Scene, flap: _Flap, others: Iterable[HingeJoint]) -> Iterator[tuple[str, Manifold]]:
-    """Those of the other flaps that it comes near, each both open and shut."""
-    to_joint = frames.inverse(flap.joint.frame)
+def _swung(scene: Scene, flap: _Flap, others: Iterable[HingeJoint]) -> Iterator[tuple[str, Manifold]]:
+    """Each of the other flaps, in all its places at once."""
     for other in others:
-        if other.pose != flap.joint.pose or other.moving == flap.joint.moving:
-            continue
-        standing = scene.matrix(other.moving, other.pose)
-        for end in (0, 1):
-            placed = Placed.at(scene.mesh(other.moving), to_joint @ other.motion(end) @ standing)
-            if boxes_meet(placed.bounds, flap.reach):
-                yield other.moving, placed.solid
+        if other.pose == flap.joint.pose and other.moving != flap.joint.moving:
+            standing = scene.solid(other.moving, other.pose, other.frame)
+            effort.spend(rays=len(_steps(other)) * standing.num_tri())
+            everywhere = probes.union(standing.rotate((0, 0, degrees)) for degrees in _steps(other))
+            yield other.moving, probes.moved(everywhere, frames.inverse(flap.joint.frame) @ other.frame)
 
 
 def _sizes(joint: HingeJoint) -> Message:
@@ -142,10 +169,9 @@ def _sizes(joint: HingeJoint) -> Message:
 
 def _check_swing(scene: Scene, flap: _Flap, others: Iterable[HingeJoint]) -> Finding:
     joint = flap.joint
-    obstacles = [(joint.fixed, flap.surroundings), *_within_reach(scene, flap, others)]
-    steps = math.ceil(joint.degrees / _SWING_STEP_DEGREES)
+    obstacles = [*flap.pieces.items(), *_swung(scene, flap, others)]
     overlaps = []
-    for degrees in np.linspace(0, joint.degrees, steps + 1):
+    for degrees in _steps(joint):
         swung = flap.at(degrees)
         overlaps += [(probes.overlap(swung, obstacle), name, degrees) for name, obstacle in obstacles]
     worst, name, degrees = max(overlaps)

@@ -14,6 +14,8 @@ from stammtisch.checks.measuring import effort
 
 # Faces that touch by design cut each other by up to the mesh tolerance.
 TOUCH = 0.012
+SHIFT_RESOLUTION = 0.04
+FURTHEST_SHIFT = 2.0
 _ROUNDING = 0.001
 _LEAST_VOLUME = 0.005
 _MOST_SAMPLES = 2_000_000
@@ -92,8 +94,12 @@ def centre(solid: Manifold) -> tuple[float, float, float]:
 
 
 def crop(solid: Manifold, low: Vector, high: Vector) -> Manifold:
+    return crop_to_any(solid, [np.array([low, high])])
+
+
+def crop_to_any(solid: Manifold, boxes: Iterable[Array]) -> Manifold:
     effort.spend(triangles=solid.num_tri(), steps=2)
-    return solid ^ shifted(Manifold.cube(frames.triple(np.subtract(high, low))), low)
+    return solid ^ union(shifted(Manifold.cube(frames.triple(high - low)), low) for low, high in boxes)
 
 
 def union(solids: Iterable[Manifold]) -> Manifold:
@@ -111,6 +117,12 @@ def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: floa
         middle = (free + trial) / 2
         free, trial = (free, middle) if is_blocked(middle) else (middle, trial)
     return free
+
+
+def free_shift(solid: Manifold, obstacle: Manifold, direction: Array) -> float:
+    return free_way(
+        lambda shift: collides(shifted(solid, direction * shift), obstacle), FURTHEST_SHIFT, SHIFT_RESOLUTION
+    )
 
 
 def traced(solid: Manifold, angles: Array, heights: Array, start: float, end: float) -> Array:

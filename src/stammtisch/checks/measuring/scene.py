@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from manifold3d import Manifold
+from numpy.typing import NDArray
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -102,7 +103,7 @@ class Scene:
         done = set()
         for first in firsts:
             done.add(first)
-            is_near = _shared_sides(self.bounds(first, pose), boxes).min(axis=-1) > TOUCH / 2
+            is_near = which_boxes_meet(self.bounds(first, pose), boxes)
             effort.spend(points=len(seconds))
             for second in (seconds[index] for index in np.flatnonzero(is_near).tolist()):
                 if second != first and not (second in done and first in seconds):
@@ -126,12 +127,13 @@ def _box_around(points: Array) -> Array:
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
-def _shared_sides(box: Array, others: Array) -> Array:
-    return np.asarray(np.minimum(box[1], others[..., 1, :]) - np.maximum(box[0], others[..., 0, :]))
-
-
 def boxes_meet(first: Array, second: Array) -> bool:
-    return bool((_shared_sides(first, second) > TOUCH / 2).all())
+    return bool(which_boxes_meet(first, second))
+
+
+def which_boxes_meet(box: Array, others: Array) -> NDArray[np.bool_]:
+    shared_sides = np.minimum(box[1], others[..., 1, :]) - np.maximum(box[0], others[..., 0, :])
+    return np.asarray(shared_sides.min(axis=-1) > TOUCH / 2)
 
 
 @kept_with_mesh

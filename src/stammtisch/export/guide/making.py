@@ -13,6 +13,7 @@ from stammtisch.export.guide import style
 from stammtisch.export.guide.beads import why_layers_matter
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.export.guide.tuning import tight_or_loose
+from stammtisch.export.joining import joining_picture
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
 from stammtisch.kit.guide import AssemblyStep, Guide
@@ -62,6 +63,8 @@ def assembly_page(stage: Stage, guide: Guide, phrases: Phrases, width: float) ->
 
 
 def _step_picture(stage: Stage, step: AssemblyStep) -> Flowable:
+    if step.joining:
+        return Picture(joining_picture(stage, step.joining, pixels(*_STEP_PICTURE)))
     return Picture(
         stage.picture(pixels(*_STEP_PICTURE), step.pose, step.shown, _FROM_ABOVE if step.from_above else None)
     )

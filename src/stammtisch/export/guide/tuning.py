@@ -30,7 +30,7 @@ def tight_or_loose(manifest: Manifest, phrases: Phrases, width: float) -> list[F
 
 def _remedies(manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
     """Once for each kind of joint that the kit has. Samples are meant to be tight or loose."""
-    fits = {joint.kind: joint for joint in manifest.joints if isinstance(joint, Fit) and not joint.sample}
+    fits = {_kind(joint): joint for joint in manifest.joints if isinstance(joint, Fit) and not joint.sample}
     for joint in fits.values():
         if isinstance(joint, ScrewJoint) and joint.retains:
             gap = manifest.finding(joint.moving, "thread gap", "flanks")
@@ -40,6 +40,10 @@ def _remedies(manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]
             yield from _tuning(joint, MIN_HINGE_CLEARANCE, phrases, hole=joint.axle + 2 * joint.clearance)
         elif isinstance(joint, SlideJoint):
             yield from _tuning(joint, MIN_SLIDE_CLEARANCE, phrases)
+
+
+def _kind(joint: Fit) -> str:
+    return "seam" if isinstance(joint, SlideJoint) and joint.seam else joint.kind
 
 
 def _least_that_turns(screw: ScrewJoint, manifest: Manifest) -> float:
@@ -57,7 +61,7 @@ def _tuning(joint: Fit, least: float, phrases: Phrases, **figures: float) -> Ite
     }
     for trouble, value in next_tries.items():
         symptom, remedy = phrases.each(
-            f"fit.{joint.kind}.{trouble}",
+            f"fit.{_kind(joint)}.{trouble}",
             setting=joint.clearance_setting,
             clearance=joint.clearance,
             **figures,
@@ -66,7 +70,7 @@ def _tuning(joint: Fit, least: float, phrases: Phrases, **figures: float) -> Ite
             yield symptom, f"{remedy} {phrases('fit.at_the_limit')}"
         else:
             flag = f"{as_flag(joint.clearance_setting)} {round(value, 3):g}"
-            yield symptom, f"{remedy} {phrases(f'fit.{joint.kind}.rebuild', flag=flag)}"
+            yield symptom, f"{remedy} {phrases(f'fit.{_kind(joint)}.rebuild', flag=flag)}"
 
 
 def _caveat(manifest: Manifest, phrases: Phrases) -> str:

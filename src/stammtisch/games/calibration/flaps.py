@@ -37,7 +37,7 @@ from stammtisch.toolkit import (
 )
 
 
-def flap_size(axle: float, clearance: float = HingeSize.FIXED_CLEARANCE) -> FlapSize:
+def flap_size(axle: float, clearance: float = HingeSize.fixed_clearance) -> FlapSize:
     return FlapSize(FLAP_WIDTH, FLAP_HEIGHT, HingeSize(axle, clearance))
 
 

@@ -62,7 +62,7 @@ def case(size: CaseSize, label: Inscription) -> Workpiece:
         *_eased_edges(size),
     )
     channel = (placed(cutter, cover_home(size)) for cutter in Slide(size.cover).channel())
-    return board.finished(size, subtract(board.with_a_bank(size, body), *channel), label)
+    return board.finished(subtract(board.with_banks(size, body, size.rows), *channel), size.rows, label)
 
 
 def _eased_edges(size: CaseSize) -> list[cq.Shape]:

@@ -1,71 +1,100 @@
-"""Every size of the two boards. A board is centred on x = 0, with its front face at y = −depth / 2."""
+"""The sizes of the boards. A board is centred on the z axis, with its front face at y = −depth / 2."""
 
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, pairwise
 from typing import ClassVar, Self
 
+from stammtisch.games.shut_the_box.row import CHEEK, DIVIDER, THIN_WALL, RowSize, row_length
 from stammtisch.toolkit import (
     FELT,
     FELT_PLAY,
-    KEEPER,
     MAX_CLEARANCE,
     MOVING_GAP,
     Box,
     CapSize,
     FlapSize,
-    Point,
+    HalfSeam,
+    OuterWall,
     Size,
     SlideSize,
     mating_height,
     rounded_up,
 )
 
-# The walls beside the flaps: thick enough for a keeper's groove outside, and for the axle to bear in.
-CHEEK = 6.6
-DIVIDER = 1.8
-THIN_WALL = 1.8
+# A board's sides, by how far each is turned from the front.
+FRONT, RIGHT, BACK, LEFT = 0, 90, 180, 270
 
 
 @dataclass(frozen=True)
 class BoardSize(ABC):
-    """What tray and case have in common: a well, and behind it the bank that carries the flaps."""
+    """A well, and the rows of flaps beside it. It comes in `columns` × `strips` pieces, seen from above."""
 
     flaps: int
     flap: FlapSize
     well_depth: float
     die_edge: float
+    columns: int = 1
+    strips: int = 1
 
-    # What is tried for a well whose depth is left open, best first.
-    WELL_DEPTHS: ClassVar[tuple[float, ...]]
-    FLOOR: ClassVar[float]
+    WHOLE_FLOOR: ClassVar[float]
     # From the outline to the well, and to the trough in which the flaps' heels swing.
     BORDER: ClassVar[float]
     BACK_BORDER: ClassVar[float]
     WELL_RADIUS: ClassVar[float]
+    # Shut flaps jut out over the front of their bank, for a finger to lift them.
     TIP_OVERHANG: ClassVar[float]
     STOP_ABOVE_FLAP: ClassVar[float]
 
     FELT_LEDGE = 1.6
-    KEEPER_FORWARD = 2.5
-    AXLE_END_PLAY = 0.8
-    # Round a logo on the cover.
-    COVER_MARGIN = 14.0
-    LARGEST_LOGO = 70.0
 
     @property
     @abstractmethod
-    def stop_top(self) -> float:
-        """The top of the back wall, against which open flaps lean."""
+    def rows(self) -> tuple[RowSize, ...]:
+        """By player, clockwise from the front."""
+
+    @property
+    @abstractmethod
+    def width(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def depth(self) -> float: ...
 
     @property
     @abstractmethod
     def height(self) -> float: ...
 
     @property
-    def room_on_the_bed(self) -> Size:
-        """What automatic sizes must leave room for."""
-        return self.bounds.size
+    @abstractmethod
+    def well_width(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def well_length(self) -> float:
+        """From wall to wall."""
+
+    @property
+    @abstractmethod
+    def well_centre(self) -> float: ...
+
+    @property
+    def piece_count(self) -> int:
+        return self.columns * self.strips
+
+    @property
+    def floor(self) -> float:
+        return HalfSeam.FLOOR if self.piece_count > 1 else self.WHOLE_FLOOR
+
+    @property
+    def well_floor(self) -> float:
+        return self.floor + FELT
+
+    @property
+    def bounds(self) -> Box:
+        return Box.centred(self.width, self.depth, self.height)
 
     @property
     def for_any_flaps(self) -> Self:
@@ -73,12 +102,77 @@ class BoardSize(ABC):
         return replace(self, flap=replace(self.flap, hinge=self.flap.hinge.fixed))
 
     @property
-    def pocket_width(self) -> float:
-        return self.flap.pocket_width
+    def felt(self) -> Size:
+        """Whole millimetres. The recess is made to suit."""
+        border = 2 * (self.FELT_LEDGE + FELT_PLAY)
+        return math.floor(self.well_width - border), math.floor(self.well_length - border), FELT
+
+    def side_of(self, row: RowSize) -> int:
+        return row.turn
+
+    def needs_latches(self, side: int) -> bool:
+        """Do the seams that end in this side? An axle that crosses a seam locks it."""
+        return all((row.turn - side) % BACK for row in self.rows)
+
+    def seams_in_a_row(self, pieces: int, length: float) -> tuple[int, ...]:
+        """Those that leave the longest piece of a side shortest. They mirror each other about its middle."""
+        pitch = self.flap.pocket_width + DIVIDER
+        beyond_the_row = (length - self.flaps * pitch) / 2
+        middle = [math.ceil(self.flaps / 2)] if pieces % 2 == 0 else []
+
+        def longest_piece(seams: tuple[int, ...]) -> float:
+            ends = [-beyond_the_row, *(seam * pitch for seam in seams), length - beyond_the_row]
+            return max(end - start for start, end in pairwise(ends))
+
+        left_halves = combinations(range(1, (self.flaps - len(middle) + 1) // 2), (pieces - 1) // 2)
+        ways = [(*left, *middle, *(self.flaps - seam for seam in reversed(left))) for left in left_halves]
+        return min(ways, key=longest_piece)
+
+
+@dataclass(frozen=True)
+class SoloSize(BoardSize):
+    """What tray and case have in common: one row, behind the well."""
+
+    # What is tried for a well whose depth is left open, best first.
+    WELL_DEPTHS: ClassVar[tuple[float, ...]]
+
+    # Round a logo on the cover.
+    COVER_MARGIN = 14.0
+    LARGEST_LOGO = 70.0
+
+    @property
+    @abstractmethod
+    def stop_top(self) -> float: ...
+
+    @property
+    def room_on_the_bed(self) -> Size:
+        """What automatic sizes must leave room for."""
+        return self.bounds.size
+
+    @cached_property
+    def row(self) -> RowSize:
+        tips = self.depth / 2 - self._behind_the_tips
+        return RowSize(
+            self.flaps,
+            self.flap,
+            tips=tips,
+            deck_front=tips + self.TIP_OVERHANG,
+            divider_top=self.stop_top - self.STOP_ABOVE_FLAP,
+            stop_top=self.stop_top,
+            height=self.height,
+            seams=self.seams_in_a_row(self.columns, self.width),
+        )
+
+    @property
+    def rows(self) -> tuple[RowSize, ...]:
+        return (self.row,)
+
+    def side_of(self, row: RowSize) -> int:
+        return BACK
 
     @property
     def inner_width(self) -> float:
-        return self.flaps * self.pocket_width + (self.flaps - 1) * DIVIDER
+        return row_length(self.flaps, self.flap, self.columns - 1)
 
     @property
     def width(self) -> float:
@@ -86,77 +180,35 @@ class BoardSize(ABC):
 
     @property
     def depth(self) -> float:
-        return self.BORDER + self.well_depth + self.behind_the_tips
+        return self.BORDER + self.well_depth + self._behind_the_tips
 
     @property
-    def behind_the_tips(self) -> float:
+    def _behind_the_tips(self) -> float:
         return self.flap.reach + self.flap.hinge.swing_radius + self.BACK_BORDER
-
-    @property
-    def bounds(self) -> Box:
-        return Box.centred(self.width, self.depth, self.height)
-
-    def flap_x(self, number: int) -> float:
-        return (number - (self.flaps + 1) / 2) * (self.pocket_width + DIVIDER)
 
     @property
     def well_width(self) -> float:
         return self.inner_width + 2 * (CHEEK - self.BORDER)
 
     @property
+    def well_length(self) -> float:
+        return self.well_depth + self.TIP_OVERHANG
+
+    @property
     def well_front(self) -> float:
         return self.BORDER - self.depth / 2
 
     @property
-    def tips(self) -> float:
-        """Where shut flaps end."""
-        return self.depth / 2 - self.behind_the_tips
-
-    @property
-    def deck_front(self) -> float:
-        """The well's back wall. Shut flaps jut out over it, for a finger to lift them."""
-        return self.tips + self.TIP_OVERHANG
-
-    @property
     def well_centre(self) -> float:
-        return (self.well_front + self.deck_front) / 2
-
-    @property
-    def well_floor(self) -> float:
-        return self.FLOOR + FELT
-
-    @property
-    def divider_top(self) -> float:
-        """Level with the backs of the shut flaps."""
-        return self.stop_top - self.STOP_ABOVE_FLAP
-
-    @property
-    def deck(self) -> float:
-        return self.divider_top - self.flap.BLADE
-
-    @property
-    def axle(self) -> Point:
-        return self.tips + self.flap.reach, self.divider_top - self.flap.hinge.knuckle_radius
-
-    @property
-    def axle_length(self) -> int:
-        """Whole millimetres, a little less than lies between the keepers."""
-        return math.floor(self.width - 2 * KEEPER.recess - self.AXLE_END_PLAY)
-
-    @property
-    def felt(self) -> Size:
-        """Whole millimetres too. The recess is made to suit."""
-        border = 2 * (self.FELT_LEDGE + FELT_PLAY)
-        length = self.well_depth + self.TIP_OVERHANG
-        return math.floor(self.well_width - border), math.floor(length - border), FELT
+        return (self.well_front + self.row.deck_front) / 2
 
 
 @dataclass(frozen=True)
-class CaseSize(BoardSize):
+class CaseSize(SoloSize):
     """High walls with a groove for the cover. Recipes do not store these sizes, so none may ever change."""
 
     WELL_DEPTHS = (90.0, 85.0, 80.0)
-    FLOOR = 2.0
+    WHOLE_FLOOR = 2.0
     BORDER = BACK_BORDER = CHEEK
     WELL_RADIUS = 3.0
     TIP_OVERHANG = 8.0
@@ -188,11 +240,11 @@ class CaseSize(BoardSize):
 
 
 @dataclass(frozen=True)
-class TraySize(BoardSize):
+class TraySize(SoloSize):
     """Its rim is hardly higher than a die, and its flaps' tips pass well above one, so neither hides it."""
 
     WELL_DEPTHS = (80.0,)
-    FLOOR = 1.6
+    WHOLE_FLOOR = 1.6
     BORDER = THIN_WALL + CapSize.RIM_LEDGE
     BACK_BORDER = 3.6
     WELL_RADIUS = 5.4
@@ -206,6 +258,8 @@ class TraySize(BoardSize):
     TIPS_ABOVE_DIE = 2.0
     # With less, the cheeks would be too low for their keepers.
     LEAST_DECK_HEIGHT = 18.0
+    # Nearer to the deck, the side walls sweep up to the cheeks.
+    SEAM_FROM_DECK = 33.0
 
     @property
     def depth(self) -> float:
@@ -235,3 +289,21 @@ class TraySize(BoardSize):
         """With the loosest cover, so that neither `lid` nor `slide_clearance` changes the board."""
         width, depth, _ = self.cover.bounds(MAX_CLEARANCE).size
         return width, depth, self.height
+
+    def wall(self, turn: int) -> OuterWall:
+        """The one at the front, or that which is turned so far from there."""
+        if turn == BACK:
+            _, axle_z = self.row.axle
+            return OuterWall(self.depth / 2, self.row.deck_front, clasp_height=axle_z)
+        outside = self.depth / 2 if turn == FRONT else self.width / 2
+        return OuterWall(outside, outside - self.BORDER, clasp_height=self.rim - CapSize.RIM_HEIGHT)
+
+    def seams_in(self, turn: int) -> tuple[float, ...]:
+        """Where they cross that wall, from left to right as seen from outside."""
+        if turn in (FRONT, BACK):
+            seams = [self.row.divider_x(after) for after in self.row.seams]
+        else:
+            last = min(self.depth / 2 - self.depth / self.strips, self.row.deck_front - self.SEAM_FROM_DECK)
+            step = (last + self.depth / 2) / max(self.strips - 1, 1)
+            seams = [step * number - self.depth / 2 for number in range(1, self.strips)]
+        return tuple(seams) if turn in (FRONT, RIGHT) else tuple(-each for each in reversed(seams))

@@ -1,43 +1,111 @@
-"""Assembly, the rule card and the felt template of Shut the Box."""
+"""Assembly, the rule card, the score sheet and the felt template of Shut the Box."""
 
-from stammtisch.games.shut_the_box.plan import PACKED
+from collections.abc import Iterator
+
+from stammtisch.games.shut_the_box.dimensions import CaseSize
+from stammtisch.games.shut_the_box.joining import seam_joints
+from stammtisch.games.shut_the_box.parts import PACKED
+from stammtisch.games.shut_the_box.rows import rows_of
 from stammtisch.games.shut_the_box.settings import Settings
-from stammtisch.toolkit import AssemblyStep, Block, Guide, Page, Passage, Phrases, Template, Throws
+from stammtisch.games.shut_the_box.split import Splittable
+from stammtisch.toolkit import (
+    AssemblyStep,
+    Block,
+    Guide,
+    Page,
+    Passage,
+    Phrases,
+    Sheet,
+    SheetRow,
+    Template,
+    Throws,
+    frames,
+)
 
 _PIPS = 6
 _EXAMPLES = {2: ((2, 1), (3, 2), (5, 3)), 3: ((1, 1, 1), (2, 2, 1), (4, 3, 1))}
+_GAMES_ON_A_SHEET = 3
+_ROUNDS_IN_A_GAME = 5
 
 
 def guide(settings: Settings) -> Guide:
-    size, dice = settings.board, settings.dice_needed
-    say = Phrases("shut-the-box", settings.language, flaps=size.flaps, dice=dice, axle=size.axle_length)
-    flaps = tuple(f"flap-{number + 1}" for number in range(size.flaps))
-    hinged = ("board", "axle", *flaps)
-    keepers = ("keeper-1", "keeper-2")
-    steps = (
-        AssemblyStep(say("steps.flaps"), PACKED, hinged),
-        AssemblyStep(say("steps.keepers"), shown=(*hinged, *keepers)),
-        AssemblyStep(say("steps.felt"), PACKED, (*hinged, *keepers, "felt")),
-        *(
-            [AssemblyStep(say(f"steps.cover_{settings.style}"), PACKED, (*hinged, *keepers, "lid"))]
-            if settings.lid
-            else []
-        ),
+    size, players = settings.board, settings.players
+    lengths = sorted({row.axle_length for row in size.rows})
+    figures = {"flaps": size.flaps, "dice": settings.dice_needed, "axle": lengths, "players": players}
+    say = Phrases("shut-the-box", settings.language, **figures)
+    pages = [Page(say("rules.title"), tuple(_rules(settings, say)))]
+    if players > 1:
+        pages.append(Page(say("sheet.title"), (_score_sheet(players, say),)))
+    title = say("title_for_several" if players > 1 else "title")
+    felt = Template(say("felt"), *size.felt[:2])
+    return Guide(title, say.table("parts"), tuple(_steps(settings, say)), tuple(pages), (felt,))
+
+
+def _steps(settings: Settings, say: Phrases) -> Iterator[AssemblyStep]:
+    size = settings.board
+    rows = rows_of(size)
+    pieces = (
+        [f"board-{number + 1}" for number in range(size.piece_count)] if size.piece_count > 1 else ["board"]
     )
+    hinged = (*pieces, *(row.axle.id for row in rows), *(flap.id for row in rows for flap in row.flaps))
+    kept = (*hinged, *(keeper.id for row in rows for keeper in row.keepers))
+    if not isinstance(size, CaseSize):
+        yield from _joining(size, say)
+    texts = [say("steps.rows" if len(rows) > 1 else "steps.flaps")]
+    if any(row.size.seams for row in rows):
+        texts.append(say("steps.axle_locks"))
+    yield AssemblyStep(" ".join(texts), PACKED, hinged)
+    yield AssemblyStep(say("steps.keepers_of_rows" if len(rows) > 1 else "steps.keepers"), shown=kept)
+    yield AssemblyStep(say("steps.felt_of_rows" if len(rows) > 1 else "steps.felt"), PACKED, (*kept, "felt"))
+    if settings.lid:
+        yield AssemblyStep(say(f"steps.cover_{settings.style}"), PACKED, (*kept, "lid"))
+
+
+def _joining(size: Splittable, say: Phrases) -> Iterator[AssemblyStep]:
+    """One step for the seams that run from front to back, and one for those that run across."""
+    joints = list(seam_joints(size, clearance=0))
+    for kind, across in (("columns", frames.X), ("strips", frames.Y)):
+        alike = [joint for joint in joints if joint.seam and joint.seam.across == across]
+        if alike:
+            texts = [say(f"steps.join_{kind}"), say("steps.latch" if alike[0].detent else "steps.clasp")]
+            if kind == "columns" and size.strips > 1:
+                texts.append(say("steps.not_yet_across"))
+            numbers = tuple({joint.seam.step for joint in alike if joint.seam})
+            yield AssemblyStep(" ".join(texts), joining=numbers)
+
+
+def _rules(settings: Settings, say: Phrases) -> Iterator[Block]:
+    dice, flaps, is_alone = settings.dice_needed, settings.flaps, settings.players == 1
     fewer = [say(f"rules.fewer_{count}", most=_PIPS * count) for count in range(dice - 1, 0, -1)]
     examples = tuple(
-        (throw, (str(sum(throw)), say("rules.or").join(_choices(sum(throw), size.flaps))))
+        (throw, (str(sum(throw)), say("rules.or").join(_choices(sum(throw), flaps))))
         for throw in _EXAMPLES[dice]
     )
-    card: tuple[Block, ...] = (
-        Passage("", say.each("rules.aim")),
-        Passage(say("rules.turn_heading"), (*say.each("rules.turn"), " ".join(fewer))),
-        Throws(say("rules.examples_heading"), say.each("rules.examples_columns"), examples),
-        Passage(say("rules.score_heading"), say.each("rules.score", total=sum(range(size.flaps + 1)))),
-        *([Passage(say("rules.house_heading"), say.each("rules.house"))] if size.flaps > _PIPS else []),
-    )
-    felt = Template(say("felt"), *size.felt[:2])
-    return Guide(say("title"), say.table("parts"), steps, (Page(say("rules.title"), card),), (felt,))
+    total = sum(range(flaps + 1))
+    yield Passage("", say.each("rules.aim" if is_alone else "rules.aim_of_several"))
+    if is_alone:
+        yield Passage(say("rules.turn_heading"), (*say.each("rules.turn"), " ".join(fewer)))
+    else:
+        yield Passage(say("rules.throw_heading"), (say("rules.throw"), " ".join(fewer)))
+    yield Throws(say("rules.examples_heading"), say.each("rules.examples_columns"), examples)
+    if is_alone:
+        yield Passage(say("rules.score_heading"), say.each("rules.score", total=total))
+    else:
+        yield Passage(say("rules.in_turn_heading"), say.each("rules.in_turn", total=total))
+        yield Passage(say("rules.race_heading"), say.each("rules.race"))
+    house = [
+        *(say.each("rules.house") if flaps > _PIPS else ()),
+        *(() if is_alone else [say("rules.doubling")]),
+    ]
+    if house:
+        yield Passage(say("rules.house_heading" if len(house) == 1 else "rules.houses_heading"), tuple(house))
+
+
+def _score_sheet(players: int, say: Phrases) -> Sheet:
+    rounds = [SheetRow(say("sheet.round", number=number + 1)) for number in range(_ROUNDS_IN_A_GAME)]
+    game = [*rounds, SheetRow(say("sheet.total"), say("sheet.lowest_wins"), is_total=True)]
+    columns = tuple(say("sheet.player", number=number + 1) for number in range(players))
+    return Sheet("", "", columns, (SheetRow(say("sheet.name")), *game * _GAMES_ON_A_SHEET))
 
 
 def _choices(total: int, highest: int) -> list[str]:

@@ -1,13 +1,17 @@
 """What can be set on a Shut the Box board."""
 
-from itertools import product
+from collections.abc import Iterator
 from typing import Literal
 
-from stammtisch.games.shut_the_box.dimensions import BoardSize, CaseSize, TraySize
+from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, Wishes
+from stammtisch.games.shut_the_box.dimensions import CaseSize, TraySize
+from stammtisch.games.shut_the_box.split import Splittable
 from stammtisch.toolkit import (
-    FlapSize,
     GameSettings,
     HingeSize,
+    Message,
+    Problem,
+    assignment,
     axle_setting,
     dice_size_setting,
     hinge_clearance_setting,
@@ -15,9 +19,6 @@ from stammtisch.toolkit import (
     slide_clearance_setting,
 )
 
-# What is tried for sizes that are left open, best first.
-_FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))
-_FLAP_HEIGHTS = (34.0, 30.0, 26.0)
 _MOST_FLAPS_FOR_TWO_DICE = 10
 
 
@@ -29,52 +30,58 @@ class Settings(GameSettings):
     design_setting = "style"
 
     flaps: int = setting(9, "Number of flaps.", low=6, high=12, primary=True)
+    players: Literal[1, 2, 4] = setting(1, "Rows of flaps round the well, one for each player.", primary=True)
     style: Literal["tray", "case"] = setting(
         "tray", "A low, open tray, or a case with high walls.", primary=True
     )
     flap_width: float | None = setting(
-        None, "Width of a flap; up to 18 as the bed allows.", low=10, high=30, unit="mm", step=0.1
+        None,
+        "Width of a flap; up to 18 as the bed allows, and 16 for several players.",
+        low=10,
+        high=30,
+        unit="mm",
+        step=0.1,
     )
     flap_height: float | None = setting(
         None, "Height of a flap; up to 34 as the bed allows.", low=26, high=50, unit="mm", step=0.5
     )
     well_depth: float | None = setting(
         None,
-        "Front wall to shut flaps; 80, in a case up to 90 as the bed allows.",
+        "Front wall to shut flaps, 80 or in a case up to 90; between opposite rows, 110 or more.",
         low=80,
-        high=200,
+        high=410,
         unit="mm",
     )
     axle: float = axle_setting()
     hinge_clearance: float = hinge_clearance_setting()
-    slide_clearance: float = slide_clearance_setting()
+    slide_clearance: float = slide_clearance_setting(
+        help="Play of keepers, cover and the seams of a board in pieces. Raise it if they bind."
+    )
     lid: bool = setting(False, "Add a cover, which clicks onto a tray and slides into a case.", primary=True)
     dice_size: float = dice_size_setting()
 
     @property
-    def board(self) -> TraySize | CaseSize:
-        """The best board that fits the bed, or else the smallest. A size that was set stays."""
-        widths = [self.flap_width] if self.flap_width else _FLAP_WIDTHS
-        heights = [self.flap_height] if self.flap_height else _FLAP_HEIGHTS
-        style: type[TraySize | CaseSize] = TraySize if self.style == "tray" else CaseSize
-        wells = [self.well_depth] if self.well_depth else style.WELL_DEPTHS
-        hinge, machine = HingeSize(self.axle, self.hinge_clearance), self.machine
+    def board(self) -> Splittable | CaseSize:
+        """The best board for the bed, or else the nearest to fitting it. A size that was set stays."""
+        hinge = HingeSize(self.axle, self.hinge_clearance)
+        wishes = Wishes(
+            self.flaps,
+            self.flap_width,
+            self.flap_height,
+            self.well_depth,
+            hinge,
+            self.dice_size,
+            self.machine,
+        )
+        if self.players > 1:
+            return wishes.in_fewest_pieces(self.players)
+        whole = wishes.in_one_piece(TraySize if self.style == "tray" else CaseSize)
+        may_be_split = self.style == "tray" and wishes.has_sizes and not self.lid
+        return wishes.in_fewest_pieces(1) if may_be_split and not wishes.fits(whole.bounds.size) else whole
 
-        def board(width: float, height: float, well: float) -> TraySize | CaseSize:
-            return style(self.flaps, FlapSize(width, height, hinge), well, self.dice_size)
-
-        # A tray leaves room for a skirt if it can. Printed cases rely on the rule that has none.
-        smallest = board(widths[-1], heights[-1], wells[-1])
-        keeps_margins = self.style == "tray" and machine.suits_stock_settings(smallest.room_on_the_bed)
-
-        def fits(size: BoardSize) -> bool:
-            if keeps_margins:
-                return machine.suits_stock_settings(size.room_on_the_bed)
-            return machine.excess(size.room_on_the_bed) <= 0
-
-        width = next((each for each in widths if fits(board(each, heights[-1], wells[-1]))), widths[-1])
-        boards = [board(width, height, well) for height, well in product(heights, wells)]
-        return next(filter(fits, boards), boards[-1])
+    @property
+    def seats(self) -> int:
+        return self.players
 
     @property
     def best_for_a_logo(self) -> str:
@@ -82,7 +89,7 @@ class Settings(GameSettings):
 
     @property
     def name_suffix(self) -> str:
-        return f"-{self.flaps}"
+        return f"-{self.flaps}-for-{self.players}" if self.players > 1 else f"-{self.flaps}"
 
     @property
     def dice_needed(self) -> int:
@@ -95,3 +102,34 @@ class Settings(GameSettings):
             "flap_height": board.flap.height,
             "well_depth": board.well_depth,
         }
+
+    def conflicts(self) -> Iterator[Problem]:
+        if self.players == 1:
+            return
+        # One answer covers both, so that following it works.
+        needed = {"style": 'style = "tray"'} if self.style != "tray" else {}
+        needed |= {"lid": "lid = false"} if self.lid else {}
+        for name in needed:
+            message = Message(
+                f"shut-the-box.no_{name}_for_several", players=self.players, changes=[*needed.values()]
+            )
+            yield Problem(message, name, depends_on=("players",))
+        if self.well_depth and (least := self.board.well_depth) > self.well_depth:
+            way = assignment("well_depth", least)
+            message = Message("shut-the-box.small_well", depth=self.well_depth, players=self.players, way=way)
+            sizes = ("players", "flaps", "flap_width", "flap_height", "dice_size")
+            yield Problem(message, "well_depth", depends_on=sizes)
+
+    def notices(self) -> Iterator[Message]:
+        board = self.board
+        if board.piece_count > 1:
+            size, bed = (round(board.width), round(board.depth)), self.machine.said_bed
+            yield Message("shut-the-box.in_pieces", size=size, bed=bed, count=board.piece_count)
+
+    def in_pieces(self) -> tuple[Message, dict[str, object]] | None:
+        """What keeps this board in one piece."""
+        changes: dict[str, object] = {"style": "tray"} if self.style != "tray" else {}
+        changes |= {"lid": False} if self.lid else {}
+        if self.players == 1 and not any((self.flap_width, self.flap_height, self.well_depth)):
+            changes["flap_width"] = ROOMY_FLAP_WIDTH
+        return (Message(f"shut-the-box.stays_whole.{next(iter(changes))}"), changes) if changes else None

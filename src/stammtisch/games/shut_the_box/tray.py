@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.dimensions import TraySize
+from stammtisch.games.shut_the_box.label import TALLEST_LABEL
 from stammtisch.games.shut_the_box.waist import waist
 from stammtisch.toolkit import (
     EASED_EDGE,
@@ -15,7 +16,6 @@ from stammtisch.toolkit import (
     CapSize,
     FlatFace,
     Inscription,
-    WallFace,
     Waypoint,
     Workpiece,
     chamfer_ends,
@@ -29,28 +29,16 @@ from stammtisch.toolkit import (
 )
 
 _SWEEP_LENGTH = 18.0
-_LABEL_MARGIN = 2.0
-_TALLEST_LABEL = 10.0
 _FACING_UP = 0.1
 
 
-def label_face(size: TraySize) -> WallFace:
-    return WallFace(
-        centre=(0, -size.depth / 2, size.rim / 2),
-        length=size.width - 2 * (size.FRONT_RADIUS + OVERSHOOT),
-        breadth=size.rim - 2 * _LABEL_MARGIN,
-        tallest=_TALLEST_LABEL,
-    )
-
-
-def tray(size: TraySize, label: Inscription) -> Workpiece:
+def shell(size: TraySize, label: Inscription) -> cq.Shape:
     x, y = size.width / 2, size.depth / 2
     outline = rounded_rectangle((-x, -y), (x, y), size.FRONT_RADIUS, size.BACK_RADIUS)
     block = chamfer_ends(prism(outline, "xy", 0, size.height), top=0)
     above_the_rim = prism(_side_profile(size), "yz", -size.width, size.width)
     body = _with_eased_tops(subtract(block, board.well(size), above_the_rim), size)
-    body = subtract(body, *waist(size, size.rim - CapSize.RIM_HEIGHT, label))
-    return board.finished(size, board.with_a_bank(size, body), label)
+    return subtract(body, *waist(size, size.rim - CapSize.RIM_HEIGHT, label))
 
 
 def cover_face(size: TraySize) -> FlatFace:
@@ -62,7 +50,7 @@ def cover_face(size: TraySize) -> FlatFace:
         turn=180,
         length=length,
         breadth=breadth,
-        tallest=_TALLEST_LABEL,
+        tallest=TALLEST_LABEL,
         largest_logo=size.LARGEST_LOGO,
     )
 
@@ -74,7 +62,7 @@ def cover(cap: Cap, inscription: Inscription) -> Workpiece:
 
 def _side_profile(size: TraySize) -> list[Waypoint]:
     """What lies above the rim, which sweeps up to the cheeks in two like arcs."""
-    end = size.deck_front - size.WELL_RADIUS - OVERSHOOT
+    end = size.row.deck_front - size.WELL_RADIUS - OVERSHOOT
     start, rise = end - _SWEEP_LENGTH, size.height - size.rim
     radius = (_SWEEP_LENGTH**2 + rise**2) / (4 * rise)
     half_arc = math.degrees(math.atan2(rise, _SWEEP_LENGTH))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from stammtisch.games.shut_the_box.dimensions import DIVIDER, THIN_WALL, BoardSize
+from stammtisch.games.shut_the_box.dimensions import SoloSize
+from stammtisch.games.shut_the_box.row import DIVIDER, THIN_WALL
 from stammtisch.toolkit import (
     BED_CHAMFER,
     OVERSHOOT,
@@ -26,7 +27,7 @@ _BEYOND_THE_OUTLINE = 3.0
 _SQUARER = 0.1
 
 
-def waist(size: BoardSize, top: float, label: Inscription) -> list[cq.Shape]:
+def waist(size: SoloSize, top: float, label: Inscription) -> list[cq.Shape]:
     """Cutters that thin the outer walls below `top`, but for the cheeks and a plaque for the label."""
     half, front = size.well_width / 2, size.well_front
     ledge = size.BORDER - THIN_WALL
@@ -40,26 +41,27 @@ def waist(size: BoardSize, top: float, label: Inscription) -> list[cq.Shape]:
     slope = OVERSHOOT + ledge + _BEYOND_THE_OUTLINE
     cornice = round_the_well(size.BORDER + _BEYOND_THE_OUTLINE, top - ledge - OVERSHOOT, slope)
     reach = size.BORDER + 2 * _BEYOND_THE_OUTLINE
-    block = rectangle((-half - reach, front - reach), (half + reach, size.deck_front))
+    block = rectangle((-half - reach, front - reach), (half + reach, size.row.deck_front))
     kept = [unite(wall, cornice)]
     if not label.is_blank:
-        kept.append(_plaque(size, label.lettering.extent.width))
+        kept.append(_plaque(size, label))
     return [subtract(prism(block, "xy", -OVERSHOOT / 2, size.height), *kept), _back_waist(size)]
 
 
-def _plaque(size: BoardSize, text_width: float) -> cq.Shape:
+def _plaque(size: SoloSize, label: Inscription) -> cq.Shape:
     """Its ends slope into the wall, short of the corners."""
     front, wall = -size.depth / 2 - OVERSHOOT, size.well_front
-    to_the_corner = size.well_width / 2 - size.WELL_RADIUS - text_width / 2
+    (middle, _, _), text_width = label.face.centre, label.lettering.extent.width
+    to_the_corner = size.well_width / 2 - size.WELL_RADIUS - abs(middle) - text_width / 2
     half = text_width / 2 + max(min(_PLAQUE_MARGIN, to_the_corner), _LEAST_PLAQUE_MARGIN) - OVERSHOOT
     root = half + wall - front
     outline = [(-half, front), (half, front), (root, wall), (-root, wall)]
-    return prism(outline, "xy", -OVERSHOOT, size.height + OVERSHOOT)
+    return prism([(middle + x, y) for x, y in outline], "xy", -OVERSHOOT, size.height + OVERSHOOT)
 
 
-def _back_waist(size: BoardSize) -> cq.Shape:
+def _back_waist(size: SoloSize) -> cq.Shape:
     """It ends below the stops, which lean into the wall."""
-    (inside, foot_of_the_stops), _ = flap_stop(size.flap, size.axle, size.stop_top)
+    (inside, foot_of_the_stops), _ = flap_stop(size.flap, size.row.axle, size.stop_top)
     wall, beyond = inside + THIN_WALL, size.depth / 2 + OVERSHOOT
     top = foot_of_the_stops - _WAIST_BELOW_STOPS
     section = [

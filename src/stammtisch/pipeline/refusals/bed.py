@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message, Words
+from stammtisch.base.names import quote
 from stammtisch.pipeline.refusals.draft import Draft
-from stammtisch.pipeline.refusals.remedies import other_designs, single_changes
+from stammtisch.pipeline.refusals.remedies import other_designs, single_changes, works
 from stammtisch.printing.areas import Area
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.rules import BED_MARGIN
@@ -23,7 +24,11 @@ def bed_problems(draft: Draft) -> Iterator[Problem]:
     left_open = [] if remedies else _to_leave_open(draft)
     if left_open:
         ways.append(Message("bed.left_out", settings=left_open))
-    ways += other_designs(draft, Draft.fits_the_bed)
+    designs = other_designs(draft, Draft.fits_the_bed)
+    ways += designs
+    why_whole, to_split = _split(draft)
+    if to_split and to_split != designs:
+        ways.append(Message("bed.all_of", changes=to_split))
     ways.append(Message("bed.larger", bed=_smallest_printer(draft).said_bed))
     message = Message(
         "bed.too_small",
@@ -34,9 +39,20 @@ def bed_problems(draft: Draft) -> Iterator[Problem]:
         margin=BED_MARGIN,
         ways=ways,
     )
+    if why_whole:
+        message = Message("bed.explained", refusal=message, cause=why_whole)
     automatic = [name for name in remedies if name in draft.settings.automatic_values()]
     blamed, *_ = [*automatic, *remedies, "bed"]
     yield Problem(message, blamed, depends_on=("printer", "bed", *remedies, *left_open))
+
+
+def _split(draft: Draft) -> tuple[Message | None, list[str]]:
+    """Why it is not made in pieces, and the lines of a recipe with which it is, if that helps."""
+    if found := draft.settings.in_pieces():
+        cause, changes = found
+        if works(draft.changed(**changes), draft, Draft.fits_the_bed):
+            return cause, [f"{name} = {quote(value)}" for name, value in changes.items()]
+    return None, []
 
 
 def _to_leave_open(draft: Draft) -> list[str]:

@@ -37,8 +37,11 @@ def other_designs(draft: Draft, goal: Goal) -> list[str]:
     trials = {
         choice: draft.changed(**{name: choice}) for choice in draft.settings.declarations()[name].choices
     }
-    working = (choice for choice, trial in trials.items() if goal(trial) and _spoils_nothing(trial, draft))
-    return [f"{name} = {quote(choice)}" for choice in working]
+    return [f"{name} = {quote(choice)}" for choice, trial in trials.items() if works(trial, draft, goal)]
+
+
+def works(trial: Draft, draft: Draft, goal: Goal) -> bool:
+    return not trial.conflicts and goal(trial) and _spoils_nothing(trial, draft)
 
 
 def _steps(declared: Declaration) -> list[float]:

@@ -1,0 +1,109 @@
+"""Which board a bed gets. Recipes do not store the sizes that are left open, so these rules must stay."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from stammtisch.games.shut_the_box.dimensions import CaseSize, TraySize
+from stammtisch.games.shut_the_box.split import Splittable, has_room_for_its_seams, pieces_of
+from stammtisch.games.shut_the_box.table_size import TableSize
+from stammtisch.toolkit import FlapSize, HingeSize, Printer, Size
+
+# What is tried, best first.
+_FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))
+_FLAP_HEIGHTS = (34.0, 30.0, 26.0)
+# A board that may come in pieces has no need of narrow flaps.
+ROOMY_FLAP_WIDTH = 16.0
+_MOST_IN_A_LINE = 5
+# A piece without a wall is held by its neighbours' tongues alone, so no two of them may meet.
+_MOST_WITHOUT_A_WALL = 1
+# As columns and strips, fewest first. Between equals, seams that an axle locks come first.
+_DIVISIONS = sorted(
+    (
+        (columns, strips)
+        for columns, strips in product(range(1, _MOST_IN_A_LINE + 1), repeat=2)
+        if max(columns - 2, 0) * max(strips - 2, 0) <= _MOST_WITHOUT_A_WALL
+    ),
+    key=lambda division: (division[0] * division[1], division[1]),
+)
+# The axle locks a seam, and the pieces can slide back by twice this.
+_HOLE_CLEARANCE_IN_PIECES = 0.4
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user has set. A size that is None is left open."""
+
+    flaps: int
+    flap_width: float | None
+    flap_height: float | None
+    well_depth: float | None
+    hinge: HingeSize
+    die_edge: float
+    machine: Printer
+
+    @property
+    def has_sizes(self) -> bool:
+        return any((self.flap_width, self.flap_height, self.well_depth))
+
+    @property
+    def _heights(self) -> Sequence[float]:
+        return [self.flap_height] if self.flap_height else _FLAP_HEIGHTS
+
+    def fits(self, size: Size) -> bool:
+        return self.machine.excess(size) <= 0
+
+    def in_one_piece(self, style: type[TraySize | CaseSize]) -> TraySize | CaseSize:
+        """The best board for one player that fits the bed, or else the smallest."""
+        widths = [self.flap_width] if self.flap_width else _FLAP_WIDTHS
+        heights, wells = self._heights, [self.well_depth] if self.well_depth else style.WELL_DEPTHS
+
+        def board(width: float, height: float, well: float) -> TraySize | CaseSize:
+            return style(self.flaps, FlapSize(width, height, self.hinge), well, self.die_edge)
+
+        # A tray leaves room for a skirt if it can. Printed cases rely on the rule that has none.
+        smallest = board(widths[-1], heights[-1], wells[-1])
+        keeps_margins = style is TraySize and self.machine.suits_stock_settings(smallest.room_on_the_bed)
+        has_room = self.machine.suits_stock_settings if keeps_margins else self.fits
+
+        def fits(size: TraySize | CaseSize) -> bool:
+            return has_room(size.room_on_the_bed)
+
+        width = next((each for each in widths if fits(board(each, heights[-1], wells[-1]))), widths[-1])
+        boards = [board(width, height, well) for height, well in product(heights, wells)]
+        return next(filter(fits, boards), boards[-1])
+
+    def in_fewest_pieces(self, players: int) -> Splittable:
+        """With the tallest flaps that leave room for a skirt. If none fits, the one that comes nearest."""
+        fitting: list[Splittable] = []
+        too_large: dict[Splittable, float] = {}
+        for board in self._trays(players):
+            if fitting and board.piece_count > fitting[0].piece_count:
+                break
+            sizes = _piece_sizes(board)
+            if (excess := max(map(self.machine.excess, sizes))) > 0:
+                too_large[board] = excess
+            elif all(map(self.machine.suits_stock_settings, sizes)):
+                return board
+            else:
+                fitting.append(board)
+        return fitting[0] if fitting else min(too_large, key=too_large.__getitem__)
+
+    def _trays(self, players: int) -> Iterator[Splittable]:
+        width = self.flap_width or ROOMY_FLAP_WIDTH
+        for (columns, strips), height in product(_DIVISIONS, self._heights):
+            is_split = columns * strips > 1
+            hinge = replace(self.hinge, fixed_clearance=_HOLE_CLEARANCE_IN_PIECES) if is_split else self.hinge
+            flap, well = FlapSize(width, height, hinge), self.well_depth or TraySize.WELL_DEPTHS[0]
+            board: Splittable = TraySize(self.flaps, flap, well, self.die_edge, columns, strips)
+            if players > 1:
+                board = TableSize(self.flaps, flap, well, self.die_edge, columns, strips, players)
+                # A well that was set too small is refused with the least that this board needs.
+                if well < board.least_well_depth:
+                    board = board.with_the_least_well()
+            if has_room_for_its_seams(board):
+                yield board
+
+
+def _piece_sizes(board: Splittable) -> set[Size]:
+    return {piece.bounds.size for piece in pieces_of(board) if piece.original()[0] == piece}

@@ -1,0 +1,105 @@
+"""The parts of Shut the Box: the board or its pieces, the cover, and the flaps."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from stammtisch.games.shut_the_box import board, case, flap, table, tray
+from stammtisch.games.shut_the_box.dimensions import BoardSize, CaseSize, TraySize
+from stammtisch.games.shut_the_box.label import front_face
+from stammtisch.games.shut_the_box.settings import Settings
+from stammtisch.games.shut_the_box.split import Splittable, pieces_of
+from stammtisch.toolkit import (
+    Array,
+    Cap,
+    Joint,
+    Mark,
+    Part,
+    Placement,
+    Process,
+    Role,
+    Slide,
+    Spec,
+    flap_blank,
+    frames,
+    inscription_on,
+)
+
+PACKED = "packed"
+
+_TABLE_GAP = 12.0
+
+
+class Cover(NamedTuple):
+    part: Part
+    on_the_table: Array
+    closed: Array
+    joint: Joint
+
+
+def board_parts(size: Splittable | CaseSize, settings: Settings) -> list[tuple[Part, Placement]]:
+    if isinstance(size, CaseSize):
+        front = inscription_on(case.label_face(size), settings, settings.label, logo_as=("board",))
+        part = Part("board", Role.BOARD, Spec(case.case, size.for_any_flaps, front), size.bounds, front)
+        return [(part, Placement(id="board", part="board", matrix=frames.move()))]
+    return _pieces(size.for_any_flaps, settings)
+
+
+def _pieces(size: Splittable, settings: Settings) -> list[tuple[Part, Placement]]:
+    """Pieces that are alike have one spec, and differ in how they are turned."""
+    carrier, face = front_face(size)
+    front = inscription_on(face, settings, settings.label, logo_as=("board",))
+    shell = Spec(tray.shell, size, front) if isinstance(size, TraySize) else Spec(table.shell, size)
+    is_split = size.piece_count > 1
+    clearance, series = (settings.slide_clearance, "piece") if is_split else (0, None)
+    placed = []
+    for piece in pieces_of(size):
+        inscription = front if piece == carrier else None
+        label = None if front.is_blank else inscription
+        original, turn = (piece, 0) if label else piece.original()
+        spec = Spec(board.piece, original, shell, clearance, label)
+        part = Part(piece.name, Role.BOARD, spec, original.bounds, inscription, series)
+        placed.append((part, Placement(id=piece.name, part=piece.name, matrix=frames.turn(turn))))
+    return placed
+
+
+def cover_of(size: BoardSize, settings: Settings) -> Cover | None:
+    if settings.lid and isinstance(size, TraySize):
+        return _clicking_cover(size, settings)
+    if settings.lid and isinstance(size, CaseSize):
+        return _sliding_cover(size, settings)
+    return None
+
+
+def _clicking_cover(size: TraySize, settings: Settings) -> Cover:
+    top = inscription_on(tray.cover_face(size), settings, setting="", logo_as=("lid",))
+    shell = size.cover
+    if not top.is_blank:
+        shell = replace(shell, roof=max(shell.roof, settings.process.lettered_floor))
+    cap = Cap(shell, settings.slide_clearance, settings.process)
+    return Cover(
+        Part("lid", Role.LID, Spec(tray.cover, cap, top), shell.bounds(cap.clearance), top),
+        frames.move(size.width + _TABLE_GAP) @ cap.turned_over(shell.height),
+        cap.turned_over(size.height + shell.roof),
+        cap.joint("lid", "board", PACKED),
+    )
+
+
+def _sliding_cover(size: CaseSize, settings: Settings) -> Cover:
+    top = inscription_on(case.cover_face(size, settings.process), settings, setting="", logo_as=("lid",))
+    slide, closed = Slide(size.cover, settings.slide_clearance, settings.process), case.cover_home(size)
+    return Cover(
+        Part("lid", Role.LID, Spec(case.cover, slide, top), size.cover.bounds, top),
+        frames.move((size.width + size.cover.width) / 2 + _TABLE_GAP, -size.cover.length / 2),
+        closed,
+        slide.joint("lid", "board", closed, PACKED),
+    )
+
+
+def flap_parts(size: BoardSize, process: Process) -> list[Part]:
+    blank, face = Spec(flap_blank, size.flap), flap.numeral_face(size.flap, process)
+    flaps = []
+    for number in range(1, size.flaps + 1):
+        spec = Spec(flap.numbered, face, number, blank, process)
+        mark = Mark(str(number), face, is_condensed=True)
+        flaps.append(Part(f"flap-{number}", Role.FLAP, spec, size.flap.bounds, series="flap", mark=mark))
+    return flaps

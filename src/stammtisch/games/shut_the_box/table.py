@@ -1,0 +1,62 @@
+"""The tray for two or four players."""
+
+from __future__ import annotations
+
+from stammtisch.games.shut_the_box import board
+from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT
+from stammtisch.games.shut_the_box.row import THIN_WALL
+from stammtisch.games.shut_the_box.table_size import TableSize
+from stammtisch.toolkit import (
+    OVERSHOOT,
+    Point,
+    chamfer_ends,
+    cq,
+    exact,
+    prism,
+    rounded_corners,
+    rounded_rectangle,
+    subtract,
+    turned,
+    unite,
+)
+
+_EDGE_RADIUS = 3.0
+# Between four banks, each corner is a bowl. It is low, so that the axles pass over it.
+_BOWL_HEIGHT = 15.0
+_BOWL_RADIUS = 16.0
+_BOWL_FLOOR = 1.2
+_BOWL_SETBACK = 1.6
+
+
+def shell(size: TableSize) -> cq.Shape:
+    block = prism(rounded_corners(_outline(size), _EDGE_RADIUS), "xy", 0, size.height)
+    body = chamfer_ends(subtract(block, board.well(size)))
+    return unite(body, _bowls(size)) if size.has_side_rows else body
+
+
+def _outline(size: TableSize) -> list[Point]:
+    """Anticlockwise, round each bank and the well's corner to its right."""
+    x, y = size.width / 2, size.depth / 2
+    if not size.has_side_rows:
+        return [(-x, -y), (x, -y), (x, y), (-x, y)]
+    halves = {row.turn: exact(row.width / 2) for row in size.rows}
+    corner = exact(size.well_width / 2 + size.BORDER)
+    outline = []
+    for side in (FRONT, RIGHT, BACK, LEFT):
+        own, following = halves[side], halves[(side + RIGHT) % 360]
+        steps = [(own, -corner)] if own < corner else []
+        steps += [(corner, -corner)] if (own < corner) == (following < corner) else []
+        steps += [(corner, -following)] if following < corner else []
+        outline += [turned(point, side) for point in ((-own, -y), (own, -y), *steps)]
+    return outline
+
+
+def _bowls(size: TableSize) -> cq.Shape:
+    """As one shallow tray, which shows only where no bank stands."""
+
+    def square(inset: float, bottom: float, top: float) -> cq.Shape:
+        half = size.width / 2 - _BOWL_SETBACK - inset
+        return prism(rounded_rectangle((-half, -half), (half, half), _BOWL_RADIUS - inset), "xy", bottom, top)
+
+    hollow = square(THIN_WALL, _BOWL_FLOOR, _BOWL_HEIGHT + OVERSHOOT)
+    return chamfer_ends(subtract(square(0, 0, _BOWL_HEIGHT), hollow))

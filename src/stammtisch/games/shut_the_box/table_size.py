@@ -1,0 +1,125 @@
+"""The sizes of a tray for two or four players, whose rows fall outwards from one well."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, BoardSize, TraySize
+from stammtisch.games.shut_the_box.row import CHEEK, THIN_WALL, RowSize, row_length
+from stammtisch.toolkit import FELT, FlapSize, OuterWall, Size, exact, mating_height
+
+# Where the player at the front has their eyes.
+EYE: Size = (0, -500, 450)
+
+
+@dataclass(frozen=True)
+class TableSize(BoardSize):
+    """The well's walls stand under the tips of the open flaps, so `well_depth` is clear at every height."""
+
+    players: int = 4
+
+    WHOLE_FLOOR = TraySize.WHOLE_FLOOR
+    BORDER = TraySize.BORDER
+    WELL_RADIUS = TraySize.WELL_RADIUS
+    TIP_OVERHANG = TraySize.TIP_OVERHANG
+    STOP_ABOVE_FLAP = TraySize.STOP_ABOVE_FLAP
+
+    LEAST_WELL = 110.0
+    # As high as the lowest tray, which its keepers need.
+    LEAST_HEIGHT = WHOLE_FLOOR + FELT + TraySize.LEAST_DECK_HEIGHT + FlapSize.BLADE + STOP_ABOVE_FLAP
+    # A row that is shorter still than its side of the well leaves a stretch of plain wall.
+    THICKEST_CHEEK = 14.0
+    CLASP_BELOW_DECK = 1.0
+    VIEW_MARGIN = 2.0
+
+    @property
+    def has_side_rows(self) -> bool:
+        return self.players > 2
+
+    @cached_property
+    def rows(self) -> tuple[RowSize, ...]:
+        turns = (FRONT, LEFT, BACK, RIGHT) if self.has_side_rows else (FRONT, BACK)
+        return tuple(map(self._row, turns))
+
+    def _row(self, turn: int) -> RowSize:
+        pieces = self.columns if turn in (FRONT, BACK) else self.strips
+        to_the_corner = self.well_width / 2 + self.BORDER - row_length(self.flaps, self.flap, pieces - 1) / 2
+        has_plain_walls = self.has_side_rows and to_the_corner > self.THICKEST_CHEEK
+        return RowSize(
+            self.flaps,
+            self.flap,
+            tips=-self.depth / 2 - self.TIP_OVERHANG,
+            deck_front=-self.depth / 2,
+            divider_top=self.height - self.STOP_ABOVE_FLAP,
+            stop_top=self.height,
+            height=self.height,
+            seams=self.seams_in_a_row(pieces, self.width),
+            cheek=CHEEK if has_plain_walls else to_the_corner,
+            front_wall=self.BORDER,
+            back_recess=self.flap.open_reach - self.flap.hinge.swing_radius - THIN_WALL,
+            turn=turn,
+        )
+
+    @property
+    def width(self) -> float:
+        return self.depth if self.has_side_rows else self.well_width + 2 * self.BORDER
+
+    @property
+    def depth(self) -> float:
+        bank = self.flap.open_reach + self.flap.reach - self.TIP_OVERHANG
+        return self.well_depth + 2 * bank
+
+    @property
+    def height(self) -> float:
+        return mating_height(max(self.LEAST_HEIGHT, self.well_floor + self.die_edge + TraySize.RIM_ABOVE_DIE))
+
+    @property
+    def well_width(self) -> float:
+        return self.well_depth if self.has_side_rows else max(self.LEAST_WELL, self._beside_a_row)
+
+    @property
+    def well_length(self) -> float:
+        return self.well_depth
+
+    @property
+    def well_centre(self) -> float:
+        return 0
+
+    @property
+    def _beside_a_row(self) -> float:
+        """What this adds to a row also keeps open flaps apart at the corners, as they sag on their axles."""
+        seams = max(self.columns, self.strips if self.has_side_rows else 1) - 1
+        return row_length(self.flaps, self.flap, seams) + 2 * (CHEEK - self.BORDER)
+
+    @property
+    def least_well_depth(self) -> int:
+        beside_the_side_rows = self._beside_a_row if self.has_side_rows else 0
+        return math.ceil(exact(max(self.LEAST_WELL, beside_the_side_rows, self._well_for_the_view)))
+
+    @property
+    def _well_for_the_view(self) -> float:
+        """A player looks over their own open flaps at a die in the middle."""
+        axle_z = self.height - self.STOP_ABOVE_FLAP - self.flap.hinge.knuckle_radius
+        tips, die_top = axle_z + self.flap.reach, self.well_floor + self.die_edge
+        _, eye_y, eye_z = EYE
+        near_edge = self.die_edge / 2 + self.VIEW_MARGIN
+        return 2 * (near_edge + (-eye_y - near_edge) * (tips - die_top) / (eye_z - die_top))
+
+    def with_the_least_well(self) -> "TableSize":
+        return replace(self, well_depth=float(self.least_well_depth))
+
+    def _row_at(self, turn: int) -> RowSize | None:
+        return next((row for row in self.rows if row.turn == turn), None)
+
+    def wall(self, turn: int) -> OuterWall:
+        """The one at the front, or that which is turned so far from there."""
+        clasp_height = self.rows[0].deck - self.CLASP_BELOW_DECK
+        if self._row_at(turn):
+            return OuterWall(self.depth / 2, self.well_depth / 2, clasp_height)
+        return OuterWall(self.width / 2, self.well_width / 2, self.height - self.CLASP_BELOW_DECK)
+
+    def seams_in(self, turn: int) -> tuple[float, ...]:
+        """Where they cross that wall, from left to right as seen from outside."""
+        if row := self._row_at(turn):
+            return tuple(row.divider_x(after) for after in row.seams)
+        return tuple((number / self.strips - 0.5) * self.depth for number in range(1, self.strips))
