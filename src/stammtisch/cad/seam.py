@@ -35,7 +35,7 @@ _BEYOND_ANY_BOARD = 600.0
 _LIP = 0.4
 _BELOW_THE_BED = 0.2
 # Over this height the gap narrows from that of the tongue's slopes to that of upright faces.
-_NARROWING = 2.0
+_NARROWING = 0.2
 # The faces that stop the slide do not rub, and their gap adds to the way back that the axle leaves.
 _STOP_GAP = 0.1
 _CLASP_ROOT = 2.2

@@ -1,6 +1,7 @@
 """The pieces of a board as they are about to be slid together, numbered and with arrows."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 from manifold3d import CrossSection
@@ -15,38 +16,39 @@ from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Body, Camera, render
 from stammtisch.kit.colours import INK, WHITE, contrast
 
-_CAMERA = Camera(azimuth=0, elevation=62)
+_CAMERA = Camera(azimuth=0, elevation=76)
 # Far more than a piece has to slide, so that it shows in a small picture.
 _OFFSET = 16.0
 _BETWEEN_GROUPS = 45.0
-_NUMBER_HEIGHT = 24.0
-_ARROW = [(-4, 18), (-4, -2), (-11, -2), (0, -18), (11, -2), (4, -2), (4, 18)]
-_BESIDE_THE_NUMBER = 24.0
+# The marks are drawn for a floor with this side, and smaller on a smaller one.
+_FLOOR_SIDE = 80.0
+_NUMBER_HEIGHT = 22.0
+_ARROW = [(-4, 15), (-4, 0), (-10, 0), (0, -15), (10, 0), (4, 0), (4, 15)]
+_ARROW_GAP = 5.0
+_SAME_LEVEL = 0.01
 
 
 def joining_picture(stage: Stage, numbers: Collection[int], size: tuple[int, int]) -> Image.Image:
     """Before the steps with these numbers. Pieces that a later step joins lie well apart."""
     manifest, bodies = stage.manifest, stage.posed()
-    pieces = manifest.joined_to(manifest.seams[0].fixed)
+    pieces, (_, _, floor) = manifest.joined_to(manifest.seams[0].fixed), manifest.seams[0].origin
     shifts = {piece: np.zeros(3) for piece in pieces}
-    ways: dict[str, Array] = {}
+    axes: dict[str, Array] = {}
     for step in manifest.joining_steps():
-        axis = np.array(step.joints[0].axis)
+        axis, across = np.array(step.joints[0].axis), np.array(step.across)
+        if step.number in numbers:
+            axes |= dict.fromkeys(step.moving, axis)
         if step.number >= min(numbers):
-            is_now = step.number in numbers
-            shift = (
-                _OFFSET * (axis + np.divide(step.across, 2))
-                if is_now
-                else _BETWEEN_GROUPS * np.array(step.across)
-            )
+            shift = _OFFSET * (axis + across / 2) if step.number in numbers else _BETWEEN_GROUPS * across
             for piece in _carried_along(stage, step.number, step.moving):
                 shifts[piece] += shift
-            ways |= dict.fromkeys(step.moving if is_now else (), axis)
     shown = []
     for piece in pieces:
-        matrix = frames.move(*shifts[piece])
-        shown += [Body(each.mesh, matrix @ each.matrix, each.colour, each.recessed) for each in bodies[piece]]
-        shown.append(_marks(shown[-len(bodies[piece])], piece.rpartition("-")[2], ways.get(piece)))
+        body, *inlays = (
+            replace(each, matrix=frames.move(*shifts[piece]) @ each.matrix) for each in bodies[piece]
+        )
+        _, _, number = piece.rpartition("-")
+        shown += [body, *inlays, _on_the_floor(body, floor, _marks(number, axes.get(piece)))]
     return render(shown, size, _CAMERA)
 
 
@@ -60,16 +62,27 @@ def _carried_along(stage: Stage, number: int, moving: tuple[str, ...]) -> set[st
     return carried
 
 
-def _marks(piece: Body, number: str, axis: Array | None) -> Body:
-    """Its number, and the way that it slides if it does. They hover over its middle."""
-    letters = sum(map(region_of, set_line(number).outlines(_NUMBER_HEIGHT)), CrossSection())
-    left, front, right, back = letters.bounds()
-    marks = letters.translate((-(left + right) / 2, -(front + back) / 2))
+def _marks(number: str, axis: Array | None) -> CrossSection:
+    """A piece's number, and the way that it slides if it does."""
+    marks = _centred(sum(map(region_of, set_line(number).outlines(_NUMBER_HEIGHT)), CrossSection()))
     if axis is not None:
         heading = float(np.degrees(np.arctan2(-axis[0], axis[1])))
-        arrow = CrossSection([_ARROW]).translate((_BESIDE_THE_NUMBER, 0))
-        marks += arrow.rotate(heading)
-    corners = frames.apply(piece.matrix, piece.mesh.corners)
-    x, y, _ = corners.mean(axis=0)
+        arrow = CrossSection([_ARROW]).rotate(heading)
+        (_, _, number_end, _), (arrow_start, _, _, _) = marks.bounds(), arrow.bounds()
+        marks += arrow.translate((number_end + _ARROW_GAP - arrow_start, 0))
+    return _centred(marks)
+
+
+def _centred(region: CrossSection) -> CrossSection:
+    left, front, right, back = region.bounds()
+    return region.translate((-(left + right) / 2, -(front + back) / 2))
+
+
+def _on_the_floor(piece: Body, floor: float, marks: CrossSection) -> Body:
+    triangles = frames.apply(piece.matrix, piece.mesh.triangles)
+    is_floor = (np.abs(triangles[:, :, 2] - floor) < _SAME_LEVEL).all(axis=1)
+    areas = piece.mesh.areas[is_floor]
+    middle = np.average(triangles[is_floor].mean(axis=1), axis=0, weights=areas)
+    scale = min(1.0, float(np.sqrt(areas.sum())) / _FLOOR_SIDE)
     colour = max((INK, WHITE), key=lambda each: contrast(each, piece.colour))
-    return Body(Mesh.from_solid(marks.extrude(1)), frames.move(x, y, corners[:, 2].max()), colour)
+    return Body(Mesh.from_solid(marks.scale((scale, scale)).extrude(1)), frames.move(*middle), colour)

@@ -1,6 +1,7 @@
 """How parts go together, and what they hold."""
 
 import math
+from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -109,13 +110,16 @@ class Assembly(Record):
 
     def joined_to(self, copy_id: str, before_step: float = math.inf) -> tuple[str, ...]:
         """A copy, followed by the pieces that seams have made one board with it by then."""
-        pairs = [
-            (each.moving, each.fixed) for each in self.seams if each.seam and each.seam.step < before_step
-        ]
-        joined = [copy_id]
-        for piece in joined:
-            neighbours = (other for pair in pairs if piece in pair for other in pair)
-            joined += [other for other in dict.fromkeys(neighbours) if other not in joined]
+        neighbours = defaultdict(list)
+        for joint in self.seams:
+            if joint.seam and joint.seam.step < before_step:
+                neighbours[joint.moving].append(joint.fixed)
+                neighbours[joint.fixed].append(joint.moving)
+        joined, waiting = {copy_id: None}, [copy_id]
+        while waiting:
+            found = [piece for piece in neighbours[waiting.pop()] if piece not in joined]
+            joined |= dict.fromkeys(found)
+            waiting += found
         return tuple(joined)
 
     def joining_steps(self) -> Iterator[JoiningStep]:

@@ -82,7 +82,7 @@ class Template:
 
 @dataclass(frozen=True)
 class Guide:
-    """`part_names` goes by a part's series, or else by its name."""
+    """`part_names` goes by a part's series, or else by its name. Pieces of a board have both."""
 
     title: str
     part_names: Mapping[str, str] = field(default_factory=dict)

@@ -87,6 +87,11 @@ class HingeJoint(Fit):
     size_settings: Ids = ()
     lean: Annotated[float, Field(ge=0, le=90)] = 18
 
+    @property
+    def frame(self) -> Array:
+        """A flap lies in it alike on whichever side of a board it is."""
+        return frames.level_frame(self.origin, self.axis)
+
     def has_a_fixed_hole(self, half: str) -> bool:
         """Is this half's hole the same whatever the setting?"""
         return half == self.fixed and self.fixed_clearance is not None

@@ -145,7 +145,7 @@ class GameSettings(ProcessSettings):
         return iter(())
 
     def in_pieces(self) -> tuple[Message, dict[str, object]] | None:
-        """Why a part that is too large is not split, and the changes with which it would be."""
+        """Why a part that is too large is not split further, and the changes with which it would be."""
         return None
 
     def notices(self) -> Iterator[Message]:

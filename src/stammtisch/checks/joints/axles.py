@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
 
+from stammtisch.base import frames
+from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.base.sizes import Size
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH, Overlap
-from stammtisch.checks.measuring.scene import Scene, boxes_meet
+from stammtisch.checks.measuring.scene import Placed, Scene, boxes_meet
 from stammtisch.checks.printed.hole_play import check_hole_play
 from stammtisch.checks.report import Remark, Report, fails, nearer_limit, place, warns
 from stammtisch.kit.findings import Finding
@@ -43,26 +47,41 @@ def _share_a_line(first: HingeJoint, second: HingeJoint) -> bool:
     return first.pose == second.pose and bool(off_first.max() < _SAME_LINE)
 
 
-def check_hole(scene: Scene, name: str, joint: HingeJoint) -> Iterator[Finding]:
-    """The hole in either half. It goes right through, because the axle is pushed in from outside."""
-    solid = scene.solid(name, joint.pose, joint.frame)
+class _Hole(NamedTuple):
+    gap: float
+    blocked_at: Size
+    holds: bool
+
+
+@kept_with_mesh
+def _measure_hole(half: Placed, radius: float, clearance: float) -> _Hole:
+    """It goes right through, because the axle is pushed in from outside."""
+    solid = half.solid
     low, high = probes.bounds(solid)[:, 2]
     start, end = low - _PAST_THE_ENDS, high + _PAST_THE_ENDS
-    radius = joint.axle / 2
     axle = Manifold.cylinder(end - start, radius, radius, _AXLE_SIDES).translate((0, 0, start))
-    clearance = joint.clearance_in(name)
     roof_tip = math.sqrt(2) * (radius + clearance)
     escape = roof_tip - radius + 2 * MOVING_GAP
     reach = radius + 2 * escape
     near = probes.crop(solid, (-reach, -reach, start), (reach, reach, end))
     gap = probes.gap(near, axle, escape)
+    if gap < TOUCH:
+        return _Hole(gap, probes.overlap(near, axle).centre, holds=True)
+    return _Hole(gap, frames.ORIGIN, _holds(near, radius, escape))
 
+
+def check_hole(scene: Scene, name: str, joint: HingeJoint) -> Iterator[Finding]:
+    """The hole in either half."""
+    clearance = joint.clearance_in(name)
+    gap, blocked_at, holds = _measure_hole(
+        scene.placed(name, joint.pose, joint.frame), joint.axle / 2, clearance
+    )
     setting, is_fixed = joint.clearance_setting, joint.has_a_fixed_hole(name)
     if gap < TOUCH:
-        where = place(probes.overlap(near, axle).centre, joint.frame)
+        where = place(blocked_at, joint.frame)
         cause = "blocked_fixed_hole" if is_fixed else "blocked_hole"
         remark: Remark | None = fails(cause, place=where, setting=setting)
-    elif not _holds(near, radius, escape):
+    elif not holds:
         remark = fails("open_fixed_hole" if is_fixed else "open_hole", setting=setting)
     elif abs(gap - clearance) <= HOLE_TOLERANCE:
         remark = None

@@ -1,13 +1,15 @@
 """Will a part print as it lies?"""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from stammtisch.base import frames
+from stammtisch.base.frames import Vector
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
-from stammtisch.checks.parts.overhangs import find_overhangs
+from stammtisch.checks.parts.overhangs import Overhangs, find_overhangs
 from stammtisch.checks.parts.soundness import is_solid
 from stammtisch.checks.parts.walls import thinnest_wall
 from stammtisch.checks.printed.flanks import check_flanks
@@ -24,6 +26,13 @@ MIN_CONTACT_SHARE = 0.1
 _EXEMPT_KINDS = ("thread", "lettering")
 
 
+class _Shape(NamedTuple):
+    contact: float
+    wall: float
+    wall_place: Vector
+    overhangs: Overhangs
+
+
 def check_printability(
     part: PartEntry, mesh: Mesh, inlay: Mesh | None, manifest: Manifest, is_edited: bool
 ) -> Iterator[Finding]:
@@ -34,32 +43,28 @@ def check_printability(
     is_carried = (
         inlay is not None and abs(inlay.bounds[0, 2] - mesh.bounds[0, 2]) < MESH_TOLERANCE and is_solid(inlay)
     )
-    yield from _check_shape(
-        part.name, mesh, inlay if is_carried else None, exempt, manifest.process, allows_relief=is_edited
-    )
-
-
-@kept_with_mesh
-def _check_shape(
-    name: str, mesh: Mesh, inlay: Mesh | None, exempt: tuple[Zone, ...], process: Process, allows_relief: bool
-) -> tuple[Finding, ...]:
-    """An `inlay` that lies on the bed carries what is printed over it."""
-    report = Report("printability", name)
-    width, depth, _ = np.ptp(mesh.bounds, axis=0)
-    contact = mesh.solid.slice(mesh.bounds[0, 2] + process.layer_height / 2).area()
-    least_contact = max(MIN_CONTACT, MIN_CONTACT_SHARE * width * depth)
-    wall, wall_place = thinnest_wall(mesh, exempt, process, allows_relief)
-    thin_wall = fails("thin_wall", place=place(wall_place))
-    found = find_overhangs(mesh, inlay, exempt, process, allows_relief)
+    report, process = Report("printability", part.name), manifest.process
+    shape = _measure(mesh, inlay if is_carried else None, exempt, process, allows_relief=is_edited)
+    found = shape.overhangs
+    least_contact = max(MIN_CONTACT, MIN_CONTACT_SHARE * size[0] * size[1])
+    yield report.at_least("bed contact", shape.contact, least_contact, "mm²", fails("small_foot"))
+    thin_wall = fails("thin_wall", place=place(shape.wall_place))
+    yield report.at_least("wall", shape.wall, process.min_wall - MESH_TOLERANCE, "mm", thin_wall)
     overhang = fails("overhang", place=place(found.steepest_place))
+    yield report.at_most("overhang", found.steepest, MAX_OVERHANG_DEGREES, "°", overhang)
     bridge = fails(
         "long_bridge", length=found.longest_bridge, place=place(found.bridge_place), limit=MAX_BRIDGE
     )
-    threads = [zone for zone in exempt if zone.kind == "thread"]
-    return (
-        report.at_least("bed contact", contact, least_contact, "mm²", fails("small_foot")),
-        report.at_least("wall", wall, process.min_wall - MESH_TOLERANCE, "mm", thin_wall),
-        report.at_most("overhang", found.steepest, MAX_OVERHANG_DEGREES, "°", overhang),
-        report.at_most("bridge", found.longest_bridge, MAX_BRIDGE, "mm", bridge),
-        *([check_flanks(name, mesh, threads, process)] if threads else []),
-    )
+    yield report.at_most("bridge", found.longest_bridge, MAX_BRIDGE, "mm", bridge)
+    if threads := tuple(zone for zone in exempt if zone.kind == "thread"):
+        yield check_flanks(part.name, mesh, threads, process)
+
+
+@kept_with_mesh
+def _measure(
+    mesh: Mesh, inlay: Mesh | None, exempt: tuple[Zone, ...], process: Process, allows_relief: bool
+) -> _Shape:
+    """An `inlay` that lies on the bed carries what is printed over it."""
+    contact = mesh.solid.slice(mesh.bounds[0, 2] + process.layer_height / 2).area()
+    wall, wall_place = thinnest_wall(mesh, exempt, process, allows_relief)
+    return _Shape(contact, wall, wall_place, find_overhangs(mesh, inlay, exempt, process, allows_relief))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.report import Report, warns
 from stammtisch.kit.findings import Finding
@@ -15,6 +16,7 @@ from stammtisch.printing.process import THINNEST_LAYER, Process
 _UPRIGHT, _LEVEL = -0.1, -0.99
 
 
+@kept_with_mesh
 def check_flanks(name: str, mesh: Mesh, threads: Sequence[Zone], process: Process) -> Finding:
     slope = _run_per_rise(mesh, threads)
     better = next((each for each in process.usual_layers if slope * each <= process.nozzle), THINNEST_LAYER)

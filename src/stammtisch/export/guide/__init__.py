@@ -11,7 +11,7 @@ from stammtisch.base.phrases import Phrases
 from stammtisch.base.version import GENERATOR
 from stammtisch.export.guide import style
 from stammtisch.export.guide.blocks import game_page
-from stammtisch.export.guide.making import assembly_page, printing_page, title_of
+from stammtisch.export.guide.making import assembly_pages, printing_page, title_of
 from stammtisch.export.guide.plates import plates_page
 from stammtisch.export.guide.template import template_pages
 from stammtisch.export.pictures import Stage
@@ -53,13 +53,13 @@ def guide_pdf(stage: Stage, settings: GameSettings, dice: Dice | None, guide: Gu
     )
     single_pages = [
         printing_page(stage, settings, dice, guide, phrases, width),
-        assembly_page(stage, guide, phrases, width),
+        *assembly_pages(stage, guide, phrases, width),
         *(game_page(page, settings.title, width) for page in guide.pages),
     ]
     # A page that runs long is set a little smaller. A template never is.
     pages = [[KeepInFrame(width, height, page, mode="shrink")] for page in single_pages if page]
     # A kit may have many plates, so their list runs on.
-    pages.insert(1, plates_page(stage.manifest, lambda kind: title_of(kind, guide, phrases), phrases, width))
+    pages.insert(1, plates_page(stage.manifest, lambda part: title_of(part, guide, phrases), phrases, width))
     pages += [
         page for template in guide.templates for page in template_pages(template, phrases, width, height)
     ]

@@ -14,6 +14,7 @@ _SHEET_HEADER = 7 * mm
 _SHEET_TITLE = 48 * mm
 _SHEET_DICE = 21 * mm
 _SHEET_TARGET = 13 * mm
+_PLAIN_SHEET_LEADING = [12 * mm] * 3
 _SMALL_DIE = 3.3 * mm
 _ENTRY_SHARE = 0.62
 
@@ -56,7 +57,8 @@ def _throws(block: Throws, width: float) -> Flowable:
 
 def _sheet(sheet: Sheet, width: float) -> Flowable:
     """Every box is two cells, which are joined in the rows that have no target."""
-    leading = [_SHEET_TITLE, _SHEET_DICE, _SHEET_TARGET]
+    has_dice = any(row.dice or row.target for row in sheet.rows)
+    leading = [_SHEET_TITLE, _SHEET_DICE, _SHEET_TARGET] if has_dice else _PLAIN_SHEET_LEADING
     box = (width - sum(leading)) / len(sheet.columns)
     boxes = range(len(leading), len(leading) + 2 * len(sheet.columns), 2)
     header = [text(sheet.heading, STRONG), "", text(sheet.target_heading, CENTRED)]

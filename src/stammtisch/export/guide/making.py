@@ -1,13 +1,16 @@
 """The pages on printing and assembly. Every figure on them is read from the kit."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from PIL import Image
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from stammtisch.base import frames
 from stammtisch.base.phrases import Phrases
+from stammtisch.base.sizes import Point
 from stammtisch.export.advice import shopping_list
 from stammtisch.export.guide import style
 from stammtisch.export.guide.beads import why_layers_matter
@@ -25,6 +28,7 @@ from stammtisch.settings.common import GameSettings
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
 _STEP_PICTURE = (66 * mm, 40 * mm)
+_JOINING_PICTURE = (104 * mm, 100 * mm)
 _SERIES_GAP = 3.0
 _FROM_ABOVE = Camera(azimuth=12, elevation=78)
 
@@ -47,34 +51,48 @@ def printing_page(
     return page
 
 
-def assembly_page(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> list[Flowable]:
-    page = []
-    if guide.steps:
-        rows = [
-            [text(str(number), style.TITLE), _step_picture(stage, step), text(step.text)]
-            for number, step in enumerate(guide.steps, start=1)
-        ]
-        widths = [9 * mm, _STEP_PICTURE[0] + 4 * mm]
-        page += [
-            text(guide.steps_heading or phrases("assembly"), style.TITLE),
-            grid(rows, [*widths, width - sum(widths)]),
-        ]
-    return [*page, *tight_or_loose(stage.manifest, phrases, width), *why_layers_matter(stage, phrases, width)]
+def assembly_pages(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> list[list[Flowable]]:
+    """Joining a board's pieces takes larger pictures, and a page of its own."""
+    numbered = list(enumerate(guide.steps, start=1))
+    joining = [(number, step) for number, step in numbered if step.joining]
+    others = [(number, step) for number, step in numbered if not step.joining]
+    fits = [*tight_or_loose(stage.manifest, phrases, width), *why_layers_matter(stage, phrases, width)]
+    return [
+        _steps(stage, joining, phrases("joining"), _JOINING_PICTURE, width),
+        [*_steps(stage, others, guide.steps_heading or phrases("assembly"), _STEP_PICTURE, width), *fits],
+    ]
 
 
-def _step_picture(stage: Stage, step: AssemblyStep) -> Flowable:
+def _steps(
+    stage: Stage, steps: Sequence[tuple[int, AssemblyStep]], heading: str, picture: Point, width: float
+) -> list[Flowable]:
+    rows = [
+        [
+            text(str(number), style.TITLE),
+            Picture(_step_picture(stage, step, pixels(*picture))),
+            text(step.text),
+        ]
+        for number, step in steps
+    ]
+    widths = [9 * mm, picture[0] + 4 * mm]
+    return [text(heading, style.TITLE), grid(rows, [*widths, width - sum(widths)])] if rows else []
+
+
+def _step_picture(stage: Stage, step: AssemblyStep, size: tuple[int, int]) -> Image.Image:
     if step.joining:
-        return Picture(joining_picture(stage, step.joining, pixels(*_STEP_PICTURE)))
-    return Picture(
-        stage.picture(pixels(*_STEP_PICTURE), step.pose, step.shown, _FROM_ABOVE if step.from_above else None)
-    )
+        return joining_picture(stage, step.joining, size)
+    return stage.picture(size, step.pose, step.shown, _FROM_ABOVE if step.from_above else None)
 
 
 def _size(size: Sequence[float], phrases: Phrases) -> str:
     return " × ".join(phrases.number(round(side, 1)) for side in size)
 
 
-def title_of(kind: str, guide: Guide, phrases: Phrases) -> str:
+def title_of(part: PartEntry, guide: Guide, phrases: Phrases) -> str:
+    return guide.part_names.get(part.name) or _title_of_kind(part.kind, guide, phrases)
+
+
+def _title_of_kind(kind: str, guide: Guide, phrases: Phrases) -> str:
     return guide.part_names.get(kind) or str(phrases.table("parts").get(kind, kind))
 
 
@@ -89,12 +107,12 @@ def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> 
         rows.append(
             [
                 _thumbnail(stage, parts),
-                [text(title_of(kind, guide, phrases), STRONG), text(files, SMALL)],
+                [text(_title_of_kind(kind, guide, phrases), STRONG), text(files, SMALL)],
                 text(
                     str(first.quantity) if first is last else phrases("print.one_each", count=first.quantity),
                     CELL,
                 ),
-                text(_size(last.size, phrases), CELL),
+                text(_size(max((part.size for part in reversed(parts)), key=math.prod), phrases), CELL),
                 text(phrases.number(round(sum(part.total_grams * part.quantity for part in parts), 1)), CELL),
             ]
         )
@@ -111,12 +129,10 @@ def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> 
 
 def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
     """A part as it lies on the bed, or the first few of a series."""
-    step = parts[0].size[0] + _SERIES_GAP
-    bodies = [
-        body
-        for index, part in enumerate(parts[:3])
-        for body in stage.part(part.name, frames.move(index * step))
-    ]
+    bodies, left = [], 0.0
+    for part in parts[:3]:
+        bodies += stage.part(part.name, frames.move(left - part.bounds[0][0], -part.middle[1]))
+        left += part.size[0] + _SERIES_GAP
     return Picture(render(bodies, pixels(*_THUMBNAIL), _FROM_ABOVE if len(parts) > 1 else None))
 
 

@@ -13,7 +13,7 @@ from stammtisch.export.guide import style
 from stammtisch.export.guide.style import CELL, HEADING, STRONG, grid, text
 from stammtisch.export.listing import counted
 from stammtisch.export.plates import cautions_of, closing_lines, filaments_on, plate_advice
-from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plates import Plate, Spot
 from stammtisch.printing.areas import Area
 
@@ -22,9 +22,8 @@ _MAP_GAP = 5 * mm
 
 
 def plates_page(
-    manifest: Manifest, title_of: Callable[[str], str], phrases: Phrases, width: float
+    manifest: Manifest, title_of: Callable[[PartEntry], str], phrases: Phrases, width: float
 ) -> list[Flowable]:
-    """`title_of` names a kind of part."""
     rows = [
         [_BedMap(plate, manifest), _description(number, plate, manifest, title_of, phrases)]
         for number, plate in enumerate(manifest.plates, start=1)
@@ -40,9 +39,9 @@ def plates_page(
 
 
 def _description(
-    number: int, plate: Plate, manifest: Manifest, title_of: Callable[[str], str], phrases: Phrases
+    number: int, plate: Plate, manifest: Manifest, title_of: Callable[[PartEntry], str], phrases: Phrases
 ) -> list[Flowable]:
-    counts = Counter(title_of(manifest.part(spot.part).kind) for spot in plate.spots)
+    counts = Counter(title_of(manifest.part(spot.part)) for spot in plate.spots)
     parts = [counted(title, count) for title, count in counts.items()]
     filaments = Message("plates.filaments", filaments=filaments_on(plate, manifest))
     lines = [filaments, *plate_advice(plate, manifest), *cautions_of(plate)]

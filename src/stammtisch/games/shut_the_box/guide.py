@@ -7,7 +7,7 @@ from stammtisch.games.shut_the_box.joining import seam_joints
 from stammtisch.games.shut_the_box.parts import PACKED
 from stammtisch.games.shut_the_box.rows import rows_of
 from stammtisch.games.shut_the_box.settings import Settings
-from stammtisch.games.shut_the_box.split import Splittable
+from stammtisch.games.shut_the_box.split import Splittable, pieces_of
 from stammtisch.toolkit import (
     AssemblyStep,
     Block,
@@ -38,15 +38,21 @@ def guide(settings: Settings) -> Guide:
         pages.append(Page(say("sheet.title"), (_score_sheet(players, say),)))
     title = say("title_for_several" if players > 1 else "title")
     felt = Template(say("felt"), *size.felt[:2])
-    return Guide(title, say.table("parts"), tuple(_steps(settings, say)), tuple(pages), (felt,))
+    names = say.table("parts") | {
+        name: say("piece", name=name) for name in _pieces(settings) if name != "board"
+    }
+    return Guide(title, names, tuple(_steps(settings, say)), tuple(pages), (felt,))
+
+
+def _pieces(settings: Settings) -> list[str]:
+    size = settings.board
+    return ["board"] if isinstance(size, CaseSize) else [piece.name for piece in pieces_of(size)]
 
 
 def _steps(settings: Settings, say: Phrases) -> Iterator[AssemblyStep]:
     size = settings.board
     rows = rows_of(size)
-    pieces = (
-        [f"board-{number + 1}" for number in range(size.piece_count)] if size.piece_count > 1 else ["board"]
-    )
+    pieces = _pieces(settings)
     hinged = (*pieces, *(row.axle.id for row in rows), *(flap.id for row in rows for flap in row.flaps))
     kept = (*hinged, *(keeper.id for row in rows for keeper in row.keepers))
     if not isinstance(size, CaseSize):

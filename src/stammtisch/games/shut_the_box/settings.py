@@ -127,7 +127,8 @@ class Settings(GameSettings):
             yield Message("shut-the-box.in_pieces", size=size, bed=bed, count=board.piece_count)
 
     def in_pieces(self) -> tuple[Message, dict[str, object]] | None:
-        """What keeps this board in one piece."""
+        if (count := self.board.piece_count) > 1:
+            return Message("shut-the-box.no_more_pieces", count=count), {}
         changes: dict[str, object] = {"style": "tray"} if self.style != "tray" else {}
         changes |= {"lid": False} if self.lid else {}
         if self.players == 1 and not any((self.flap_width, self.flap_height, self.well_depth)):

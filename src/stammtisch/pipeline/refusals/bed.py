@@ -50,7 +50,7 @@ def _split(draft: Draft) -> tuple[Message | None, list[str]]:
     """Why it is not made in pieces, and the lines of a recipe with which it is, if that helps."""
     if found := draft.settings.in_pieces():
         cause, changes = found
-        if works(draft.changed(**changes), draft, Draft.fits_the_bed):
+        if not changes or works(draft.changed(**changes), draft, Draft.fits_the_bed):
             return cause, [f"{name} = {quote(value)}" for name, value in changes.items()]
     return None, []
 
