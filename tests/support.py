@@ -36,6 +36,15 @@ KITS = {
         {"flaps": 6, "style": "case", "lid": True, "label": "Zum Löwen", "language": "de", "paper": "letter"},
     ),
     "capped": ("shut-the-box", {"flaps": 6, "lid": True, "label": "Zum Löwen"}),
+    "table": (
+        "shut-the-box",
+        {"players": 4, "flaps": 6, "bed": "150x150x100", "colour": "board=brown, flap=red,navy,gold,white"},
+    ),
+    # An odd row has no divider in its middle, and no axle crosses the seam between two opposite rows.
+    "latched": (
+        "shut-the-box",
+        {"players": 2, "flaps": 7, "bed": "135x135x100", "label": "Uwe", "language": "de"},
+    ),
     "cupped": (
         "schocken",
         {"style": "cup", "pattern": "diamond", "label": "Uwe", "house_rules": HOUSE_RULES},

@@ -130,6 +130,31 @@ def slide(figure: Figure) -> None:
     )
 
 
+def seam(figure: Figure) -> None:
+    kit = make(request_for("shut-the-box", {"players": 2, "printer": "prusa-mini"}))
+    above, floor = (Drawing(axes, kit) for axes in figure.subplots(1, 2, width_ratios=(2, 1)))
+    wall = (kit.manifest.part("board-2").bounds[1][0] - 7, 0)
+    above.cut(FROM_ABOVE, 3.1)
+    window(above, wall, (-42, -12), (9, 12))
+    label(
+        above,
+        wall,
+        {
+            "seam": ((-40, 0), (-40, 17)),
+            "latch": ((-22, -1.3), (-24, -17)),
+            "rib": ((2, 1.5), (-4, 17)),
+            "clasp": ((5.5, -1), (10, -17)),
+        },
+    )
+    floor.cut(FROM_THE_FRONT, 20)
+    window(floor, (0, 0), (-5, -0.1), (5, 3.3))
+    label(
+        floor,
+        (0, 0),
+        {"tongue": ((0.3, 1.6), (-2.5, 5)), "groove": ((1, 1), (3, -2)), "floor": ((-4, 1), (-4, -2))},
+    )
+
+
 def printing(figure: Figure) -> None:
     """A made-up part from the side, drawn line by line."""
     axes = figure.subplots()
@@ -156,7 +181,7 @@ def printing(figure: Figure) -> None:
 
 
 if __name__ == "__main__":
-    for draw in (thread, hinge, slide, printing):
+    for draw in (thread, hinge, slide, seam, printing):
         sheet = Figure(figsize=(8, 3.8), dpi=110)
         draw(sheet)
         sheet.savefig(IMAGES / f"glossary-{draw.__name__}.png", bbox_inches="tight")

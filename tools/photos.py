@@ -25,6 +25,7 @@ from stammtisch.settings.shared import Pattern
 _SLOT_FORWARD = frames.turn(-50)
 _MODELS = IMAGES.parents[1] / "models"
 _CREST = _MODELS / "crest.svg"
+_FOR_FOUR = str(_MODELS / "shut-the-box-10-for-4.toml")
 _PANEL = (400, 400)
 
 
@@ -50,6 +51,16 @@ def thrown(kit: Stage, number: int, spot: Size, degrees: float) -> list[Body]:
     return kit.part("die", frames.move(*spot) @ frames.turn(degrees) @ centred)
 
 
+def in_mid_game(kit: Stage, place: Array) -> list[Body]:
+    shut = {1: (3, 4, 9), 2: (1, 6, 7), 3: (2, 5, 8, 10), 4: (4, 8)}
+    flaps = [f"flap-{number}-player-{player}" for player, numbers in shut.items() for number in numbers]
+    posed = kit.posed() | kit.posed("packed", flaps)
+    bodies = [body for name, each in posed.items() if not name.startswith("die") for body in each]
+    felt = kit.manifest.matrices()["felt"][2, 3] + FELT / 2
+    bodies += thrown(kit, 6, (-25, 25, felt), 35) + thrown(kit, 3, (18, 5, felt), -20)
+    return [replace(body, matrix=place @ body.matrix) for body in bodies]
+
+
 def kits() -> list[Body]:
     box = stage("schocken", label="Zum Löwen", print_dice=True)
     tray = stage("shut-the-box", label="Stammtisch", print_dice=True)
@@ -66,6 +77,7 @@ def kits() -> list[Body]:
     )
     bodies += lying(box, "lid", -222, -15) + lying(box, "disc-marked", -140, -45, 20)
     bodies += lying(box, "disc", -188, -72)
+    bodies += in_mid_game(stage(_FOR_FOUR, print_dice=True), frames.move(0, 250))
     bodies += standing(cup, frames.move(150, 40)) + standing(five, frames.move(235, 20))
     for number, x, y, degrees in ((1, 135, -45, 20), (1, 165, -35, 50), (6, 160, -68, 170)):
         bodies += thrown(box, number, (x, y, 0), degrees)
@@ -96,6 +108,14 @@ def board_styles() -> list[Body]:
             kit, frames.move(x, 215), "packed"
         )
     return bodies
+
+
+def boards_in_pieces() -> list[Body]:
+    four = stage(_FOR_FOUR, print_dice=True)
+    two = stage("shut-the-box", players=2, flaps=12, label="Stammtisch")
+    pieces = four.posed("apart", [f"board-{number + 1}" for number in range(4)])
+    bodies = [body for each in pieces.values() for body in each]
+    return bodies + in_mid_game(four, frames.move(335)) + standing(two, frames.move(630))
 
 
 def gift() -> list[Body]:
@@ -135,7 +155,8 @@ def logo_kinds() -> Image.Image:
 
 
 if __name__ == "__main__":
-    scenes = {kits: 560, patterns: 520, schocken_styles: 520, board_styles: 900, gift: 700, faces: 800}
+    scenes = {kits: 820, patterns: 520, schocken_styles: 520, board_styles: 900, gift: 700, faces: 800}
+    scenes[boards_in_pieces] = 470
     for scene, height in scenes.items():
         photo = photograph(scene(), (1600, height), Camera(azimuth=4, elevation=36))
         photo.save(IMAGES / f"{scene.__name__.replace('_', '-')}.png", optimize=True)

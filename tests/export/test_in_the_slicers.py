@@ -79,6 +79,30 @@ def gcode_of(kit, number, *options, centred=True):
     return gcode.read_text()
 
 
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("settings", "pieces"),
+    [
+        ({"players": 4, "flaps": 10, "printer": "prusa-mini"}, 4),
+        ({"players": 4, "flaps": 10}, 4),
+        ({"players": 4, "flaps": 10, "printer": "prusa-xl"}, 1),
+        ({"players": 2, "flaps": 12}, 2),
+        ({"flaps": 12, "flap_width": 20, "printer": "bambu-a1-mini"}, 2),
+    ],
+    ids=str,
+)
+def test_every_plate_of_a_large_board_slices_on_its_bed(tmp_path, settings, pieces):
+    kit = plated("shut-the-box", tmp_path, **settings)
+    assert {each["status"] for each in kit.json["checks"]} == {"pass"}
+    assert sum(part["role"] == "board" for part in kit.json["parts"]) == pieces
+    width, depth, _ = kit.json["printer"]["bed"]
+    for number in range(1, len(kit.json["plates"]) + 1):
+        moves = re.findall(r"^G1 X([-\d.]+) Y([-\d.]+) E", gcode_of(kit, number), re.MULTILINE)
+        points = np.array(moves, dtype=float)
+        assert len(points) > 1000
+        assert (points.min() > 0, *(points.max(axis=0) < (width, depth))) == (True, True, True)
+
+
 @pytest.mark.parametrize(("layer_height", "above"), [(0.2, 3.0), long(0.12, 3.0), long(0.3, 3.0)])
 def test_the_filament_change_comes_at_the_first_layer_above_the_numerals_floor(tmp_path, layer_height, above):
     kit = plated("shut-the-box", tmp_path, flaps=6, plates="by-colour", layer_height=layer_height)

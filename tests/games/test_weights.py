@@ -40,6 +40,9 @@ def test_the_tray_and_its_cover(tmp_path):
         ("schocken", {"style": "cup"}, 150),
         ("schocken", {"style": "cup", "pattern": "plain"}, 150),
         ("shut-the-box", {"style": "case", "lid": True}, 190),
+        ("shut-the-box", {"players": 4, "flaps": 10}, 420),
+        ("shut-the-box", {"players": 4, "flaps": 10, "bed": "300x300x100"}, 420),
+        ("shut-the-box", {"players": 2, "flaps": 12}, 250),
         ("five-dice", {}, 95),
     ],
 )

@@ -200,6 +200,15 @@ def test_awkward_labels(game, label):
     [
         ("shut-the-box", {"flaps": 6, "axle": 3, "nozzle": 0.8}),
         ("shut-the-box", {"flaps": 6, "layer_height": 0.16}),
+        long(
+            "shut-the-box",
+            {"players": 2, "flaps": 6, "printer": "voron-0", "nozzle": 0.8, "slide_clearance": 0.6},
+        ),
+        long(
+            "shut-the-box",
+            {"players": 4, "flaps": 6, "flap_width": 10, "slide_clearance": 0.6, "bed": "100x100x100"},
+        ),
+        long("shut-the-box", {"players": 4, "flaps": 6, "flap_height": 26, "bed": "140x240x100"}),
         ("schocken", {"disc_diameter": 47.5, "nozzle": 0.8}),
         ("shut-the-box", {"flaps": 6, "style": "case", "flap_width": 10, "label": "MMMMMM"}),
         long("schocken", {"disc_diameter": 43, "dice": 0, "disc_label": "Ⅷ"}),
@@ -207,6 +216,9 @@ def test_awkward_labels(game, label):
     ids=[
         "the back wall behind a large knuckle",
         "the ends of the dividers' bridges",
+        "a divider beside the widest seam",
+        "the middle piece between the widest seams",
+        "the keepers of short flaps, taken apart",
         "the bar round the ½",
         "a label as long as the front of a case",
         "a wide letter on a narrow ring",

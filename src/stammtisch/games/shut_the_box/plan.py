@@ -148,13 +148,19 @@ def _apart(
     lift = frames.move(z=size.height + _APART_LIFT - axle_z)
     pose = {item.id: lift @ item.matrix for item in in_the_well}
     for row in rows:
-        pose |= {flap.id: lift @ flap.matrix for flap in row.flaps}
-        pose[row.axle.id] = lift @ row.axle.matrix
+        # Several rows are drawn towards their players, or their keepers would meet at the corners.
+        off = lift @ _along(row, 0, 0 if row.is_alone else -_APART_GAP / 2)
+        pose |= {flap.id: off @ flap.matrix for flap in row.flaps}
+        pose[row.axle.id] = off @ row.axle.matrix
         for keeper, side in zip(row.keepers, (-1, 1), strict=True):
-            aside = frames.move(*frames.apply(row.matrix, (side * _KEEPER_ASIDE, 0, 0)))
-            pose[keeper.id] = aside @ lift @ keeper.matrix
+            pose[keeper.id] = _along(row, side * _KEEPER_ASIDE, 0) @ off @ keeper.matrix
     if not isinstance(size, CaseSize) and size.piece_count > 1:
         for piece, copy in zip(pieces_of(size), boards, strict=True):
             x, y = piece.column - (size.columns - 1) / 2, piece.strip - (size.strips - 1) / 2
             pose[copy.id] = frames.move(x * _APART_GAP, y * _APART_GAP) @ copy.matrix
     return pose
+
+
+def _along(row: Row, right: float, away: float) -> Array:
+    """A shift as the row's player sees it."""
+    return frames.move(*frames.apply(row.matrix, (right, away, 0)))
