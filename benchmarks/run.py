@@ -94,6 +94,25 @@ def time_jobs(scratch: Path, rounds: int) -> None:
         )
 
 
+def time_tables(rounds: int) -> None:
+    """The board for four in every format. The release has none to compare it with."""
+    printers = {"In four pieces": "generic", "In one piece": "prusa-xl"}
+    recipe = str(HERE.parent.absolute() / "models" / "shut-the-box-10-for-4.toml")
+    floors, runs = [], defaultdict(list)
+    for _ in range(rounds):
+        floors.append(measure([sys.executable, "-c", "import cadquery"]).seconds)
+        for name, printer in printers.items():
+            runs[name].append(measure([*STAMMTISCH, "build", recipe, "--printer", printer]))
+    print(
+        f"\nF is {median(floors):.2f} s.\n\n| The board for four | Seconds | In F | Peak MB |\n"
+        + "| --- " * 4
+        + "|"
+    )
+    for name, each in runs.items():
+        seconds, peak = median(run.seconds for run in each), max(run.megabytes for run in each)
+        print(f"| {name} | {seconds:.2f} | {seconds / median(floors):.2f} | {peak:.0f} |")
+
+
 def time_crests(scratch: Path, rounds: int, crest: Path | None) -> None:
     """What a logo adds to a build in every format."""
     logo = ["--logo", str((crest or _detailed_crest(scratch)).absolute())]
@@ -175,12 +194,14 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--rival-python", type=Path, help="The Python of an environment with bd_warehouse.")
-    parser.add_argument("--only", choices=("jobs", "crests", "batches", "threads"))
+    parser.add_argument("--only", choices=("jobs", "tables", "crests", "batches", "threads"))
     parser.add_argument("--crest", type=Path, help="A logo to time, in place of the project's own.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as directory:
         if options.only in (None, "jobs"):
             time_jobs(Path(directory), options.rounds)
+        if options.only in (None, "tables"):
+            time_tables(options.rounds)
         if options.only in (None, "crests"):
             time_crests(Path(directory), options.rounds, options.crest)
         if options.only in (None, "batches"):

@@ -25,7 +25,6 @@ from stammtisch.settings.shared import Pattern
 _SLOT_FORWARD = frames.turn(-50)
 _MODELS = IMAGES.parents[1] / "models"
 _CREST = _MODELS / "crest.svg"
-_FOR_FOUR = str(_MODELS / "shut-the-box-10-for-4.toml")
 _PANEL = (400, 400)
 
 
@@ -49,6 +48,10 @@ def thrown(kit: Stage, number: int, spot: Size, degrees: float) -> list[Body]:
     face_up = frames.inverse(next(pip_frames(number, edge=0)))
     centred = frames.move(z=edge / 2) @ face_up @ frames.move(z=-edge / 2)
     return kit.part("die", frames.move(*spot) @ frames.turn(degrees) @ centred)
+
+
+def for_four() -> Stage:
+    return stage(str(_MODELS / "shut-the-box-10-for-4.toml"), print_dice=True, colour="die=off-white")
 
 
 def in_mid_game(kit: Stage, place: Array) -> list[Body]:
@@ -77,7 +80,7 @@ def kits() -> list[Body]:
     )
     bodies += lying(box, "lid", -222, -15) + lying(box, "disc-marked", -140, -45, 20)
     bodies += lying(box, "disc", -188, -72)
-    bodies += in_mid_game(stage(_FOR_FOUR, print_dice=True), frames.move(0, 250))
+    bodies += in_mid_game(for_four(), frames.move(0, 275))
     bodies += standing(cup, frames.move(150, 40)) + standing(five, frames.move(235, 20))
     for number, x, y, degrees in ((1, 135, -45, 20), (1, 165, -35, 50), (6, 160, -68, 170)):
         bodies += thrown(box, number, (x, y, 0), degrees)
@@ -111,7 +114,7 @@ def board_styles() -> list[Body]:
 
 
 def boards_in_pieces() -> list[Body]:
-    four = stage(_FOR_FOUR, print_dice=True)
+    four = for_four()
     two = stage("shut-the-box", players=2, flaps=12, label="Stammtisch")
     pieces = four.posed("apart", [f"board-{number + 1}" for number in range(4)])
     bodies = [body for each in pieces.values() for body in each]

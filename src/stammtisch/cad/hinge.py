@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from stammtisch.base import frames
-from stammtisch.base.sizes import Point
-from stammtisch.cad.kernel import cq
-from stammtisch.cad.shapes import Waypoint, enclosed, polar
+from stammtisch.base.sizes import Point, Size
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.shapes import Waypoint, enclosed, flat_face, polar, sewn
 from stammtisch.cad.sizes import HingeSize
 from stammtisch.kit.joints import HingeJoint
 from stammtisch.kit.placements import Bought
@@ -20,6 +21,7 @@ from stammtisch.printing.process import Process
 _FILAMENT_DIAMETERS = (1.75, 2.85)
 _LEAD_IN = 0.4
 _PAST_THE_FACE = 0.2
+_ROUND_DEGREES = 270
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,19 @@ class Hinge:
             (end - _LEAD_IN, narrow),
             (end + _PAST_THE_FACE, narrow + flare),
         ]
-        sections = [enclosed(self._teardrop(radius), "yz", x).outerWire() for x, radius in stations]
-        return cq.Solid.makeLoft(sections, ruled=True)
+        # Face by face, they are planes, cones and a cylinder. Booleans with a loft take twice as long.
+        faces = [enclosed(self._teardrop(radius), "yz", x) for x, radius in (stations[0], stations[-1])]
+        for before, after in pairwise(self._roof(x, radius) for x, radius in stations):
+            faces += [flat_face([before[at], before[at + 1], after[at + 1], after[at]]) for at in (0, 1)]
+            faces.append(
+                func.revolve(func.segment(before[-1], after[-1]), (0, *self.centre), frames.X, _ROUND_DEGREES)
+            )
+        return sewn(faces)
+
+    def _roof(self, x: float, radius: float) -> list[Size]:
+        """From eave to eave."""
+        corners = ((radius, 45), (radius * math.sqrt(2), 90), (radius, 135))
+        return [(x, *polar(distance, degrees, self.centre)) for distance, degrees in corners]
 
     def _teardrop(self, radius: float) -> list[Waypoint]:
         """A hole's roof is pointed, because a round one sags."""

@@ -17,6 +17,7 @@ from stammtisch.cad.seam_sizes import HalfSeam
 from stammtisch.cad.shapes import (
     OVERSHOOT,
     chamfer_ends,
+    flat_face,
     placed,
     prism,
     rectangle,
@@ -116,10 +117,10 @@ class SeamEdge:
         heights = [-_BELOW_THE_BED, _LIP, _LIP + self.half.TONGUE, _LIP + 2 * self.half.TONGUE]
         heights += [heights[-1] + _NARROWING, _BEYOND_ANY_BOARD]
         rings = [self._ring(outline, z) for z in heights]
-        faces = [_face(rings[0]), _face(rings[-1])]
+        faces = [flat_face(rings[0]), flat_face(rings[-1])]
         for lower, upper in pairwise(rings):
             for at in range(len(outline)):
-                faces.append(_face([lower[at - 1], lower[at], upper[at], upper[at - 1]]))
+                faces.append(flat_face([lower[at - 1], lower[at], upper[at], upper[at - 1]]))
         return sewn(faces)
 
     def _ring(self, outline: list[Point], z: float) -> list[Size]:
@@ -183,7 +184,3 @@ class SeamEdge:
 
     def _through_the_floor(self, outline: list[Point]) -> cq.Shape:
         return self._placed(prism(outline, "xy", -OVERSHOOT, 2 * self.half.FLOOR))
-
-
-def _face(corners: list[Size]) -> cq.Face:
-    return cq.Face.makeFromWires(cq.Wire.makePolygon(corners, close=True))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import ORIGIN, Array, Z
-from stammtisch.base.sizes import Point
+from stammtisch.base.sizes import Point, Size
 from stammtisch.cad.kernel import OCP, cq, func
 from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
 
@@ -133,6 +133,10 @@ def prism(waypoints: Sequence[Waypoint], plane: str, start: float, end: float) -
 def revolved(waypoints: Sequence[Waypoint]) -> cq.Shape:
     """A profile of (radius, height), revolved about z."""
     return func.revolve(enclosed(waypoints, "xz"), ORIGIN, Z)
+
+
+def flat_face(corners: Sequence[Size]) -> cq.Face:
+    return cq.Face.makeFromWires(cq.Wire.makePolygon(corners, close=True))
 
 
 def sewn(faces: Sequence[cq.Face]) -> cq.Shape:

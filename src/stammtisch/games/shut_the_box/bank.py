@@ -17,6 +17,7 @@ from stammtisch.toolkit import (
     placed,
     prism,
     trough_front,
+    unite,
 )
 
 _KEEPER_GRIPS = 2
@@ -51,8 +52,8 @@ def pockets(row: RowSize) -> list[cq.Shape]:
 
 
 def grooves(row: RowSize) -> list[cq.Shape]:
-    groove = Slide(KEEPER).channel()
-    return [placed(cutter, home) for home in keeper_homes(row) for cutter in groove]
+    groove = unite(*Slide(KEEPER).channel())
+    return [placed(groove, home) for home in keeper_homes(row)]
 
 
 def holes(row: RowSize) -> list[cq.Shape]:

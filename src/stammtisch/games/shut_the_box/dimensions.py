@@ -20,6 +20,7 @@ from stammtisch.toolkit import (
     OuterWall,
     Size,
     SlideSize,
+    exact,
     mating_height,
     rounded_up,
 )
@@ -192,7 +193,7 @@ class SoloSize(BoardSize):
 
     @property
     def well_length(self) -> float:
-        return self.well_depth + self.TIP_OVERHANG
+        return exact(self.row.deck_front - self.well_front)
 
     @property
     def well_front(self) -> float:
