@@ -32,7 +32,7 @@ def test_the_folder_holds_what_kit_json_lists(shipped, name):
     assert set(kit.json["printer"]) == {"name", "bed", "shape", "origin", "excluded", "start_lines"}
     recipe = tomllib.loads(files["recipe.toml"].read_text("utf-8"))
     assert (recipe["recipe_format"], recipe["game"]) == (2, kit.json["game"])
-    assert recipe["resolved"]["bed"] == kit.json["printer"]["bed"]
+    assert (recipe["resolved"] | recipe)["bed"] == kit.json["printer"]["bed"]
 
 
 def test_each_part_is_one_closed_body_on_the_bed(shipped, name):

@@ -50,7 +50,7 @@ def boards(settings):
         ({"players": 2, "flaps": 12}, 2, 1),
         ({"players": 2, "flaps": 10}, 1, 1),
         ({"players": 2, "flaps": 8, "printer": "prusa-mini"}, 1, 1),
-        ({"players": 2, "flaps": 8, "flap_height": 34, "printer": "prusa-mini"}, 2, 1),
+        ({"players": 2, "flaps": 7, "flap_height": 34, "printer": "prusa-mini"}, 2, 1),
         ({"players": 2, "flaps": 12, "printer": "prusa-mini"}, 4, 2),
         ({"flaps": 12, "flap_width": 20, "printer": "bambu-a1-mini"}, 2, 2),
         ({"flaps": 6, "well_depth": 200, "printer": "bambu-a1-mini"}, 2, 2),

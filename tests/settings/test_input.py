@@ -186,7 +186,7 @@ def test_a_misspelt_game_gets_the_nearest_name(read):
 
 
 def test_a_size_that_was_set_is_kept_or_refused_with_what_would_fit():
-    wanted = {"flaps": 12, "printer": "prusa-mini"}
+    wanted = {"flaps": 12, "printer": "prusa-mini", "style": "case"}
     message = refusal(request_for, "shut-the-box", wanted | {"flap_width": 15})
     # 12 pockets of 15.7, 11 dividers of 1.8 and two walls of 6.6, on 170 usable millimetres.
     assert "51.4 mm too large" in message

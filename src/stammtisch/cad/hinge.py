@@ -42,7 +42,9 @@ class Hinge:
             (end + _PAST_THE_FACE, narrow + flare),
         ]
         # Face by face, they are planes, cones and a cylinder. Booleans with a loft take twice as long.
-        faces = [enclosed(self._teardrop(radius), "yz", x) for x, radius in (stations[0], stations[-1])]
+        faces: list[cq.Shape] = [
+            enclosed(self._teardrop(radius), "yz", x) for x, radius in (stations[0], stations[-1])
+        ]
         for before, after in pairwise(self._roof(x, radius) for x, radius in stations):
             faces += [flat_face([before[at], before[at + 1], after[at + 1], after[at]]) for at in (0, 1)]
             faces.append(

@@ -139,7 +139,7 @@ def flat_face(corners: Sequence[Size]) -> cq.Face:
     return cq.Face.makeFromWires(cq.Wire.makePolygon(corners, close=True))
 
 
-def sewn(faces: Sequence[cq.Face]) -> cq.Shape:
+def sewn(faces: Sequence[cq.Shape]) -> cq.Shape:
     """The solid that these faces enclose."""
     return func.solid(func.shell(*faces, tol=SEWING_TOLERANCE))
 

@@ -136,8 +136,8 @@ class GameSettings(ProcessSettings):
             yield Problem(Message("process.inlay_needs_two"), "filaments", depends_on=("inlay",))
         given = one_or_more(self.colour.get(BY_PLAYER))
         if len(given) not in (1, self.seats):
-            cause = "not_one_each" if self.seats > 1 else "one_player"
-            message = Message(f"colour.{cause}", count=len(given), players=self.seats, first=given[0])
+            cause = "colour.not_one_each" if self.seats > 1 else "colour.one_player"
+            message = Message(cause, count=len(given), players=self.seats, first=given[0])
             yield Problem(message, "colour", depends_on=("players",))
 
     def conflicts(self) -> Iterator[Problem]:

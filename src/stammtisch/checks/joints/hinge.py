@@ -46,7 +46,8 @@ def check_hinges(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding
     axles, fixed_holes = by_axle(joints), set()
     swept = {joint: _swept_box(scene, joint) for joint in joints} if len(axles) > 1 else {}
     for hinges in axles:
-        elsewhere = [joint for others in axles if others is not hinges for joint in others]
+        beside_it = (others for others in axles if others is not hinges and others[0].pose == hinges[0].pose)
+        elsewhere = [joint for others in beside_it for joint in others]
         others_boxes = np.array([swept[other] for other in elsewhere]).reshape(-1, 2, 3)
         for joint in hinges:
             near = compress(elsewhere, which_boxes_meet(swept[joint], others_boxes)) if elsewhere else ()
@@ -87,9 +88,7 @@ def _check_flap(
     swing = measure_swing(flap, tuple(board.values()), joint.degrees, slides)
 
     too_close = [neighbour.joint for neighbour in neighbours if neighbour.distance < TOUCH]
-    others = [
-        each for each in (*too_close, *elsewhere) if each.pose == joint.pose and each.moving != joint.moving
-    ]
+    others = [each for each in (*too_close, *elsewhere) if each.moving != joint.moving]
     hit, obstacle = swing.worst_hit, list(board)[swing.worst_hit.obstacle]
     if others:
         other_hit = worst_hit(flap.solid, joint.degrees, [_everywhere(scene, each, joint) for each in others])

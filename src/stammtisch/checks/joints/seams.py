@@ -55,7 +55,7 @@ def _check_step(scene: Scene, step: JoiningStep) -> Iterator[Finding]:
 
     play = sum(probes.free_shift(rigid.moving, rigid.fixed, side * across) for side in (1, -1)) / 2
     yield report.at_least(
-        "side play", play, joint.clearance - SHIFT_RESOLUTION, "mm", warns("binds", **about)
+        "side play", play, joint.clearance - SHIFT_RESOLUTION, "mm", warns("tight_seam", **about)
     )
 
     # Seen from a latch, the other side is what comes off, whichever of the two moves.

@@ -8,7 +8,7 @@ from dataclasses import replace
 from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.row import RowSize
-from stammtisch.games.shut_the_box.split import Piece
+from stammtisch.games.shut_the_box.split import BoardPiece
 from stammtisch.toolkit import (
     FELT_PLAY,
     OVERSHOOT,
@@ -49,7 +49,7 @@ def finished(body: cq.Shape, rows: Iterable[RowSize], label: Inscription | None)
     return inscribed(body, label) if label else Workpiece(body)
 
 
-def piece(which: Piece, shell: cq.Shape, clearance: float, label: Inscription | None) -> Workpiece:
+def piece(which: BoardPiece, shell: cq.Shape, clearance: float, label: Inscription | None) -> Workpiece:
     """From the `shell` of the whole board, which has its outside and its well. It may be the only piece."""
     edges = [SeamEdge(*border, clearance) for border in which.borders()]
     body = shell

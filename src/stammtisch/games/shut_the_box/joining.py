@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from stammtisch.games.shut_the_box.dimensions import FRONT, RIGHT
-from stammtisch.games.shut_the_box.split import Piece, Splittable, floor_lines
+from stammtisch.games.shut_the_box.split import BoardPiece, Splittable, floor_lines
 from stammtisch.toolkit import SEAM_TRAVEL, Seam, SlideJoint, frames
 
 
@@ -15,7 +15,7 @@ def seam_joints(size: Splittable, clearance: float) -> Iterator[SlideJoint]:
     xs = [-half_width, *floor_lines(size, FRONT), half_width]
     ys = [size.well_centre - half_length, *floor_lines(size, RIGHT), size.well_centre + half_length]
 
-    def joint(moving: Piece, fixed: Piece, side: int, x: float, y: float, step: int) -> SlideJoint:
+    def joint(moving: BoardPiece, fixed: BoardPiece, side: int, x: float, y: float, step: int) -> SlideJoint:
         across, along, _, _ = frames.turn(side)[:3].T
         return SlideJoint(
             moving=moving.name,
@@ -30,9 +30,9 @@ def seam_joints(size: Splittable, clearance: float) -> Iterator[SlideJoint]:
 
     for strip in range(size.strips):
         for column in range(1, size.columns):
-            right, left = Piece(size, strip, column), Piece(size, strip, column - 1)
+            right, left = BoardPiece(size, strip, column), BoardPiece(size, strip, column - 1)
             yield joint(right, left, FRONT, xs[column], (ys[strip] + ys[strip + 1]) / 2, next(steps))
     for strip, step in zip(range(1, size.strips), steps, strict=False):
         for column in range(size.columns):
-            behind, before = Piece(size, strip, column), Piece(size, strip - 1, column)
+            behind, before = BoardPiece(size, strip, column), BoardPiece(size, strip - 1, column)
             yield joint(behind, before, RIGHT, (xs[column] + xs[column + 1]) / 2, ys[strip], step)

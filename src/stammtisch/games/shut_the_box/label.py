@@ -1,7 +1,7 @@
 """Where the label of a tray goes: on its front, and there on one piece."""
 
 from stammtisch.games.shut_the_box.dimensions import FRONT, TraySize
-from stammtisch.games.shut_the_box.split import Piece, Splittable
+from stammtisch.games.shut_the_box.split import BoardPiece, Splittable
 from stammtisch.toolkit import OVERSHOOT, HalfSeam, WallFace
 
 TALLEST_LABEL = 10.0
@@ -10,7 +10,7 @@ _MARGIN = 2.0
 _FROM_A_SEAM = HalfSeam.RIB_WIDTH + HalfSeam.CLASP_FINGER + 2 * _MARGIN
 
 
-def front_face(size: Splittable) -> tuple[Piece, WallFace]:
+def front_face(size: Splittable) -> tuple[BoardPiece, WallFace]:
     """The piece with the longest stretch of front wall, and that stretch."""
     if isinstance(size, TraySize):
         end, height = size.width / 2 - TraySize.FRONT_RADIUS - OVERSHOOT, size.rim
@@ -27,4 +27,4 @@ def front_face(size: Splittable) -> tuple[Piece, WallFace]:
         breadth=height - 2 * _MARGIN,
         tallest=TALLEST_LABEL,
     )
-    return Piece(size, 0, column), face
+    return BoardPiece(size, 0, column), face

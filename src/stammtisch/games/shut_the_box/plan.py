@@ -6,7 +6,7 @@ from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import BoardSize, CaseSize
 from stammtisch.games.shut_the_box.joining import seam_joints
 from stammtisch.games.shut_the_box.parts import PACKED, board_parts, cover_of, flap_parts
-from stammtisch.games.shut_the_box.rows import Row, rows_of
+from stammtisch.games.shut_the_box.rows import PlacedRow, rows_of
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.split import Splittable, pieces_of
 from stammtisch.games.shut_the_box.table_size import EYE
@@ -54,7 +54,7 @@ def plan(settings: Settings) -> Plan:
     joints: list[Joint] = [*hinges, *(each for row in rows for each in row.keeper_joints(keeper))]
     if not isinstance(size, CaseSize):
         joints += seam_joints(size, settings.slide_clearance)
-    packed = {flap.id: hinge.motion(1) @ flap.matrix for flap, hinge in zip(flaps, hinges, strict=True)}
+    packed = {name: matrix for row in rows for name, matrix in row.shut_flaps.items()}
     if cover:
         parts.append(cover.part)
         placements.append(Placement(id="lid", part="lid", matrix=cover.on_the_table))
@@ -87,7 +87,11 @@ def _dice(size: BoardSize, count: int) -> tuple[Bought, ...]:
 
 
 def _contents(
-    size: BoardSize, has_lid: bool, rows: Sequence[Row], boards: Sequence[Placement], dice: Sequence[Bought]
+    size: BoardSize,
+    has_lid: bool,
+    rows: Sequence[PlacedRow],
+    boards: Sequence[Placement],
+    dice: Sequence[Bought],
 ) -> tuple[Contents, ...]:
     lids = ("lid",) if has_lid else ()
     board = tuple(copy.id for copy in boards)
@@ -139,7 +143,7 @@ def _contents(
 
 def _apart(
     size: Splittable | CaseSize,
-    rows: Sequence[Row],
+    rows: Sequence[PlacedRow],
     boards: Sequence[Placement],
     in_the_well: Sequence[Bought],
 ) -> dict[str, Array]:
@@ -161,6 +165,6 @@ def _apart(
     return pose
 
 
-def _along(row: Row, right: float, away: float) -> Array:
+def _along(row: PlacedRow, right: float, away: float) -> Array:
     """A shift as the row's player sees it."""
     return frames.move(*frames.apply(row.matrix, (right, away, 0)))

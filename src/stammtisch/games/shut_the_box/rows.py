@@ -24,7 +24,7 @@ _FINGER_REACH = 4.0
 
 
 @dataclass(frozen=True)
-class Row:
+class PlacedRow:
     """That of `player`, who counts from 1. `holders` has the board, or its piece, that carries each flap."""
 
     size: RowSize
@@ -39,18 +39,21 @@ class Row:
     def _id(self, name: str) -> str:
         return name if self.is_alone else f"{name}-player-{self.player}"
 
+    def _standing(self, number: int) -> Array:
+        return self.matrix @ flap_standing(self.size.flap, self.size.flap_x(number), self.size.axle)
+
     @property
     def flaps(self) -> list[Placement]:
         """Open."""
-        size = self.size
         return [
-            Placement(
-                id=self._id(f"flap-{number}"),
-                part=f"flap-{number}",
-                matrix=self.matrix @ flap_standing(size.flap, size.flap_x(number), size.axle),
-            )
-            for number in size.numbers
+            Placement(id=self._id(f"flap-{number}"), part=f"flap-{number}", matrix=self._standing(number))
+            for number in self.size.numbers
         ]
+
+    @property
+    def shut_flaps(self) -> dict[str, Array]:
+        hinges = enumerate(self.hinges, start=1)
+        return {hinge.moving: hinge.motion(1) @ self._standing(number) for number, hinge in hinges}
 
     @property
     def keepers(self) -> list[Placement]:
@@ -98,9 +101,9 @@ class Row:
         return Hinge(self.size.flap.hinge, self.size.axle)
 
 
-def rows_of(size: Splittable | CaseSize) -> list[Row]:
+def rows_of(size: Splittable | CaseSize) -> list[PlacedRow]:
     return [
-        Row(row, player, len(size.rows) == 1, _holders(size, row))
+        PlacedRow(row, player, len(size.rows) == 1, _holders(size, row))
         for player, row in enumerate(size.rows, start=1)
     ]
 

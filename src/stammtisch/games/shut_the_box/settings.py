@@ -15,6 +15,7 @@ from stammtisch.toolkit import (
     axle_setting,
     dice_size_setting,
     hinge_clearance_setting,
+    quote,
     setting,
     slide_clearance_setting,
 )
@@ -106,14 +107,12 @@ class Settings(GameSettings):
     def conflicts(self) -> Iterator[Problem]:
         if self.players == 1:
             return
-        # One answer covers both, so that following it works.
-        needed = {"style": 'style = "tray"'} if self.style != "tray" else {}
-        needed |= {"lid": "lid = false"} if self.lid else {}
-        for name in needed:
-            message = Message(
-                f"shut-the-box.no_{name}_for_several", players=self.players, changes=[*needed.values()]
-            )
-            yield Problem(message, name, depends_on=("players",))
+        # A board for several needs what a board in pieces needs. One answer covers it all.
+        if changes := self._changes_for_pieces:
+            first, *_ = changes
+            lines = [f"{name} = {quote(value)}" for name, value in changes.items()]
+            message = Message(f"shut-the-box.no_{first}_for_several", players=self.players, changes=lines)
+            yield Problem(message, first, depends_on=("players", *changes))
         if self.well_depth and (least := self.board.well_depth) > self.well_depth:
             way = assignment("well_depth", least)
             message = Message("shut-the-box.small_well", depth=self.well_depth, players=self.players, way=way)
@@ -126,11 +125,15 @@ class Settings(GameSettings):
             size, bed = (round(board.width), round(board.depth)), self.machine.said_bed
             yield Message("shut-the-box.in_pieces", size=size, bed=bed, count=board.piece_count)
 
+    @property
+    def _changes_for_pieces(self) -> dict[str, object]:
+        needed: dict[str, object] = {"style": "tray", "lid": False}
+        return {name: value for name, value in needed.items() if getattr(self, name) != value}
+
     def in_pieces(self) -> tuple[Message, dict[str, object]] | None:
         if (count := self.board.piece_count) > 1:
             return Message("shut-the-box.no_more_pieces", count=count), {}
-        changes: dict[str, object] = {"style": "tray"} if self.style != "tray" else {}
-        changes |= {"lid": False} if self.lid else {}
+        changes = self._changes_for_pieces
         if self.players == 1 and not any((self.flap_width, self.flap_height, self.well_depth)):
             changes["flap_width"] = ROOMY_FLAP_WIDTH
         return (Message(f"shut-the-box.stays_whole.{next(iter(changes))}"), changes) if changes else None

@@ -29,7 +29,7 @@ class Border(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Piece:
+class BoardPiece:
     """Strips count from the front, and columns from the left, both from 0."""
 
     size: Splittable
@@ -87,7 +87,7 @@ class Piece:
             return size.height if self.place(BACK)[1] == 0 else size.rim
         return size.height if any(self.place(side)[1] == 0 for side in _SIDES) else size.floor
 
-    def original(self) -> tuple["Piece", int]:
+    def original(self) -> tuple["BoardPiece", int]:
         """The first piece that is like this one, and the turn that brings that one here."""
         size, turns = self.size, [FRONT]
         if isinstance(size, TableSize):
@@ -97,11 +97,11 @@ class Piece:
         return replace(self, strip=strip, column=column), turn
 
 
-def pieces_of(size: Splittable) -> list[Piece]:
-    return [Piece(size, *place) for place in product(range(size.strips), range(size.columns))]
+def pieces_of(size: Splittable) -> list[BoardPiece]:
+    return [BoardPiece(size, *place) for place in product(range(size.strips), range(size.columns))]
 
 
-def pieces_under(size: Splittable, row: RowSize) -> list[Piece]:
+def pieces_under(size: Splittable, row: RowSize) -> list[BoardPiece]:
     """From flap 1 on."""
     on_its_side = [piece for piece in pieces_of(size) if piece.place(size.side_of(row))[1] == 0]
     return sorted(on_its_side, key=lambda piece: piece.place(row.turn))
