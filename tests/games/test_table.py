@@ -127,6 +127,15 @@ def test_each_players_flaps_have_their_colour_in_the_assembly_and_on_the_plates(
     assert len(set(re.findall(r"(?:COLOUR_RGB|PRE_DEFINED_COLOUR)\([^;]+", step))) == 5
 
 
+@pytest.mark.parametrize(
+    "typed", ["flap=red,blue", ["flap=red", "flap=blue"], {"flap": "red, blue"}, '{ flap = ["red", "blue"] }']
+)
+def test_colours_by_player_are_read_as_people_type_them(typed):
+    assert request_for("shut-the-box", {"players": 2, "colour": typed}).settings.colour == {
+        "flap": ("red", "blue")
+    }
+
+
 @pytest.mark.long
 def test_each_players_numerals_stand_out_from_their_flaps():
     kit = stammtisch.build("shut-the-box", players=2, flaps=6, inlay=True, colour={"flap": ["white", "navy"]})

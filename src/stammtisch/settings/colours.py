@@ -23,7 +23,7 @@ Colours = dict[str, str | tuple[str, ...]]
 def read_colours(value: object) -> Colours:
     """A table by role, or texts such as "base=green, flap=red,blue". Raises BadValueError."""
     colours: Colours = {}
-    for typed_role, typed in value.items() if isinstance(value, Mapping) else _entries(value):
+    for typed_role, typed in (value if isinstance(value, Mapping) else _entries(value)).items():
         role = names.find(str(typed_role), ROLES)
         if role is None:
             raise BadValueError(Message("value.not_a_role", role=names.quote(typed_role), roles=ROLES))
@@ -39,22 +39,22 @@ def one_or_more(colours: object) -> Sequence[str]:
     return colours if isinstance(colours, list | tuple) else [str(colours)]
 
 
-def _entries(value: object) -> list[tuple[str, list[str]]]:
+def _entries(value: object) -> dict[str, list[str]]:
     """Each role that is named, with the colours that follow it."""
     texts = value if isinstance(value, list | tuple | Set) else [value]
     words = [word.strip(_TABLE_MARKS) for text in texts for word in re.split(_BETWEEN, str(text))]
     if NONE in map(names.fold, words):
         if len(words) > 1:
             raise BadValueError(Message("value.none_and_more"))
-        return []
-    entries: list[tuple[str, list[str]]] = []
+        return {}
+    entries: dict[str, list[str]] = {}
+    role = None
     for word in filter(None, words):
-        role, equals, colour = word.rpartition("=")
-        if equals:
-            entries.append((role.strip(_TABLE_MARKS), []))
-        elif not entries:
+        before, equals, colour = word.rpartition("=")
+        role = before.strip(_TABLE_MARKS) if equals else role
+        if role is None:
             raise BadValueError(Message("value.no_role"))
-        entries[-1][1].append(colour.strip(_TABLE_MARKS))
+        entries.setdefault(role, []).append(colour.strip(_TABLE_MARKS))
     return entries
 
 

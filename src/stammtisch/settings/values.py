@@ -107,6 +107,6 @@ def read_bed(value: object) -> Bed:
     return cast(Bed, tuple(lengths))
 
 
-def assignment(name: str, number: float) -> str:
+def assignment(name: str, value: object) -> str:
     """A line that advice tells the user to type. It is the same in every language."""
-    return f"{name} = {number:g}"
+    return f"{name} = {value:g}" if isinstance(value, float) else f"{name} = {quote(value)}"

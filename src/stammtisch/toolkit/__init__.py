@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
-from stammtisch.base.names import quote
 from stammtisch.base.sizes import Box, Point, Size, exact, rounded_down, rounded_up
 from stammtisch.cad.cup_sizes import CupSize, Finish, RoundWall
 from stammtisch.cad.seam_sizes import HalfSeam, OuterWall, turned

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 
 from stammtisch.games.shut_the_box.dimensions import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import Splittable, has_room_for_its_seams, pieces_of
@@ -26,6 +26,7 @@ _DIVISIONS = sorted(
     ),
     key=lambda division: (division[0] * division[1], division[1]),
 )
+_NEAREST_TRIED = 3
 # The axle locks a seam, and the pieces can slide back by twice this.
 _HOLE_CLEARANCE_IN_PIECES = 0.4
 
@@ -76,18 +77,40 @@ class Wishes:
     def in_fewest_pieces(self, players: int) -> Splittable:
         """With the tallest flaps that leave room for a skirt. If none fits, the one that comes nearest."""
         fitting: list[Splittable] = []
-        too_large: dict[Splittable, float] = {}
-        for board in self._trays(players):
+        for board in filter(self._fits_on_average, self._trays(players)):
             if fitting and board.piece_count > fitting[0].piece_count:
                 break
-            sizes = _piece_sizes(board)
-            if (excess := max(map(self.machine.excess, sizes))) > 0:
-                too_large[board] = excess
-            elif all(map(self.machine.suits_stock_settings, sizes)):
-                return board
-            else:
+            if has_room_for_its_seams(board) and self._excess(board) <= 0:
+                if all(map(self.machine.suits_stock_settings, _piece_sizes(board))):
+                    return board
                 fitting.append(board)
-        return fitting[0] if fitting else min(too_large, key=too_large.__getitem__)
+        return fitting[0] if fitting else self._nearest_to_fitting(players)
+
+    def least_well_depth(self, players: int) -> float:
+        """The one that was set, if that will do. Where it does for any board, none need be searched for."""
+        flap = FlapSize(self.flap_width or ROOMY_FLAP_WIDTH, self._heights[0], self.hinge)
+        neediest = (
+            TableSize(self.flaps, flap, 0, self.die_edge, columns, 1, players)
+            for columns in (1, _MOST_IN_A_LINE)
+        )
+        if self.well_depth and all(self.well_depth >= board.least_well_depth for board in neediest):
+            return self.well_depth
+        return self.in_fewest_pieces(players).well_depth
+
+    def _fits_on_average(self, board: Splittable) -> bool:
+        """Most boards fail this, which is far quicker to find than their pieces."""
+        sides = sorted((board.width / board.columns, board.depth / board.strips))
+        return all(side <= room for side, room in zip(sides, sorted(self.machine.bed[:2]), strict=True))
+
+    def _excess(self, board: Splittable) -> float:
+        return max(map(self.machine.excess, _piece_sizes(board)))
+
+    def _nearest_to_fitting(self, players: int) -> Splittable:
+        smallest = replace(self, flap_height=self._heights[-1])._trays(players)
+        by_size = sorted(
+            smallest, key=lambda board: max(board.width / board.columns, board.depth / board.strips)
+        )
+        return min(islice(filter(has_room_for_its_seams, by_size), _NEAREST_TRIED), key=self._excess)
 
     def _trays(self, players: int) -> Iterator[Splittable]:
         width = self.flap_width or ROOMY_FLAP_WIDTH
@@ -101,8 +124,7 @@ class Wishes:
                 # A well that was set too small is refused with the least that this board needs.
                 if well < board.least_well_depth:
                     board = board.with_the_least_well()
-            if has_room_for_its_seams(board):
-                yield board
+            yield board
 
 
 def _piece_sizes(board: Splittable) -> set[Size]:

@@ -38,9 +38,9 @@ def guide(settings: Settings) -> Guide:
         pages.append(Page(say("sheet.title"), (_score_sheet(players, say),)))
     title = say("title_for_several" if players > 1 else "title")
     felt = Template(say("felt"), *size.felt[:2])
-    names = say.table("parts") | {
-        name: say("piece", name=name) for name in _pieces(settings) if name != "board"
-    }
+    names = dict(say.table("parts"))
+    if size.piece_count > 1:
+        names |= {"board": say("pieces"), **{name: say("piece", name=name) for name in _pieces(settings)}}
     return Guide(title, names, tuple(_steps(settings, say)), tuple(pages), (felt,))
 
 

@@ -50,7 +50,7 @@ def _pieces(size: Splittable, settings: Settings) -> list[tuple[Part, Placement]
     front = inscription_on(face, settings, settings.label, logo_as=("board",))
     shell = Spec(tray.shell, size, front) if isinstance(size, TraySize) else Spec(table.shell, size)
     is_split = size.piece_count > 1
-    clearance, series = (settings.slide_clearance, "piece") if is_split else (0, None)
+    clearance, series = (settings.slide_clearance, "board") if is_split else (0, None)
     placed = []
     for piece in pieces_of(size):
         inscription = front if piece == carrier else None

@@ -15,7 +15,6 @@ from stammtisch.toolkit import (
     axle_setting,
     dice_size_setting,
     hinge_clearance_setting,
-    quote,
     setting,
     slide_clearance_setting,
 )
@@ -62,10 +61,9 @@ class Settings(GameSettings):
     dice_size: float = dice_size_setting()
 
     @property
-    def board(self) -> Splittable | CaseSize:
-        """The best board for the bed, or else the nearest to fitting it. A size that was set stays."""
+    def _wishes(self) -> Wishes:
         hinge = HingeSize(self.axle, self.hinge_clearance)
-        wishes = Wishes(
+        return Wishes(
             self.flaps,
             self.flap_width,
             self.flap_height,
@@ -74,6 +72,11 @@ class Settings(GameSettings):
             self.dice_size,
             self.machine,
         )
+
+    @property
+    def board(self) -> Splittable | CaseSize:
+        """The best board for the bed, or else the nearest to fitting it. A size that was set stays."""
+        wishes = self._wishes
         if self.players > 1:
             return wishes.in_fewest_pieces(self.players)
         whole = wishes.in_one_piece(TraySize if self.style == "tray" else CaseSize)
@@ -110,13 +113,13 @@ class Settings(GameSettings):
         # A board for several needs what a board in pieces needs. One answer covers it all.
         if changes := self._changes_for_pieces:
             first, *_ = changes
-            lines = [f"{name} = {quote(value)}" for name, value in changes.items()]
+            lines = [assignment(*change) for change in changes.items()]
             message = Message(f"shut-the-box.no_{first}_for_several", players=self.players, changes=lines)
             yield Problem(message, first, depends_on=("players", *changes))
-        if self.well_depth and (least := self.board.well_depth) > self.well_depth:
+        if self.well_depth and (least := self._wishes.least_well_depth(self.players)) > self.well_depth:
             way = assignment("well_depth", least)
             message = Message("shut-the-box.small_well", depth=self.well_depth, players=self.players, way=way)
-            sizes = ("players", "flaps", "flap_width", "flap_height", "dice_size")
+            sizes = ("players", "flaps", "flap_width", "flap_height", "axle", "dice_size", "printer", "bed")
             yield Problem(message, "well_depth", depends_on=sizes)
 
     def notices(self) -> Iterator[Message]:
@@ -134,6 +137,6 @@ class Settings(GameSettings):
         if (count := self.board.piece_count) > 1:
             return Message("shut-the-box.no_more_pieces", count=count), {}
         changes = self._changes_for_pieces
-        if self.players == 1 and not any((self.flap_width, self.flap_height, self.well_depth)):
+        if self.players == 1 and not self._wishes.has_sizes:
             changes["flap_width"] = ROOMY_FLAP_WIDTH
         return (Message(f"shut-the-box.stays_whole.{next(iter(changes))}"), changes) if changes else None

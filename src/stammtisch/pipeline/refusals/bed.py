@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message, Words
-from stammtisch.base.names import quote
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.remedies import other_designs, single_changes, works
 from stammtisch.printing.areas import Area
@@ -51,7 +50,7 @@ def _split(draft: Draft) -> tuple[Message | None, list[str]]:
     if found := draft.settings.in_pieces():
         cause, changes = found
         if not changes or works(draft.changed(**changes), draft, Draft.fits_the_bed):
-            return cause, [f"{name} = {quote(value)}" for name, value in changes.items()]
+            return cause, [assignment(*change) for change in changes.items()]
     return None, []
 
 

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
-from stammtisch.base.names import quote
 from stammtisch.base.sizes import exact
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.settings.declarations import Declaration
+from stammtisch.settings.values import assignment
 
 Goal = Callable[[Draft], bool]
 
@@ -37,7 +37,7 @@ def other_designs(draft: Draft, goal: Goal) -> list[str]:
     trials = {
         choice: draft.changed(**{name: choice}) for choice in draft.settings.declarations()[name].choices
     }
-    return [f"{name} = {quote(choice)}" for choice, trial in trials.items() if works(trial, draft, goal)]
+    return [assignment(name, choice) for choice, trial in trials.items() if works(trial, draft, goal)]
 
 
 def works(trial: Draft, draft: Draft, goal: Goal) -> bool:
