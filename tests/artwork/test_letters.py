@@ -30,7 +30,7 @@ FACES = {
     "underside": FlatFace(centre=(0, 0, 0), underside=True, **ROOM),
     "ring": RingFace(centre=(0, 0, 40), inner_radius=20, **ROOM),
     "wall": WallFace(centre=(0, -40, 20), **ROOM),
-    "wrapped": wrapped_face(RoundWall(4, 36, mouth_radius=32, mouth=40, taper=0.05)),
+    "wrapped": wrapped_face(RoundWall(4, 36, mouth_radius=32, mouth=40, taper=0.05), Process()),
 }
 # The distance of the handles at which four cubic curves come closest to a circle, in radii.
 HANDLE = 0.5523

@@ -102,4 +102,4 @@ def test_a_plaque_that_grazes_the_ends_of_the_flutes_is_joined_all_the_same():
     tube = revolved([(33.25, 0), (35.65, 0), (35.65, 63.4), (33.25, 63.4)])
     fluted = patterned(tube, wall, Finish.suiting("fluted", Process()))
     lettered = Extent(-24.24, -23.2, 24.24, 23.359796437)
-    assert with_plaque(fluted, wrapped_face(wall), lettered).Volume() > fluted.Volume() + 1000
+    assert with_plaque(fluted, wrapped_face(wall, Process()), lettered).Volume() > fluted.Volume() + 1000

@@ -99,12 +99,19 @@ def test_the_score_sheet_is_whole(shipped):
 
 def test_the_tables_guide_joins_the_pieces_in_order_and_has_both_games_and_a_sheet(shipped):
     text = " ".join(pages(shipped("table").folder))
-    wanted = ["4 axles", "Piece board-3", "slide it towards you", "slide it to the right", "Cut 4 axles"]
+    wanted = [
+        "4 axles",
+        "Piece board-3",
+        "A seam from close by",
+        "slide it towards you",
+        "slide it to the right",
+        "Cut 4 axles",
+    ]
     wanted += ["A seam binds", "The game in turn", "The race", "Player 1 Player 2 Player 3 Player 4", "Total"]
     places = [text.find(each) for each in wanted]
     assert (min(places) >= 0, places) == (True, sorted(places))
     german = " ".join(pages(shipped("latched").folder))
-    assert ("Rasten im Boden" in german, "Platz 2" in german, "Platz 3" in german) == (True, True, False)
+    assert ("Rasten im Boden" in german, "Reihe 2" in german, "Reihe 3" in german) == (True, True, False)
 
 
 def drawn(item):

@@ -1,5 +1,6 @@
 """A board in pieces, put together and handled."""
 
+import re
 from itertools import product
 
 import numpy as np
@@ -8,7 +9,7 @@ from manifold3d import Manifold
 
 import stammtisch
 from stammtisch.pipeline.request import request_for
-from support import bounds, box, built, long, moved, shared_volume, turned
+from support import bounds, box, built, long, moved, run_here, shared_volume, turned
 
 KITS = ["table", "latched"]
 PIECES = ["board-1", "board-2", "board-3", "board-4"]
@@ -79,6 +80,28 @@ def test_as_few_pieces_as_will_do_and_alike_with_a_notice(settings, count, shape
 def test_a_board_that_stays_whole_is_refused_with_the_way_to_pieces(settings, said):
     with pytest.raises(stammtisch.InputError, match=said):
         boards({"flaps": 12, **settings})
+
+
+@pytest.mark.parametrize(
+    "settings", [{"players": 2, "printer": "prusa-mini"}, {"flaps": 12, "flap_width": 20}], ids=str
+)
+def test_the_notice_names_flaps_with_which_it_is_one_piece_whatever_the_nozzle(settings):
+    _, (notice,) = boards(settings)
+    width = int(re.search(r"With flap_width = (\d+) it would be one piece", str(notice))[1])
+    assert [
+        len(boards(settings | {"flap_width": each, "nozzle": 0.8})[0]) > 1 for each in (width, width + 1)
+    ] == [False, True]
+
+
+@pytest.mark.long
+def test_a_rebuild_says_what_becomes_of_the_printed_pieces(copy_of):
+    recipe = copy_of("table").folder / "recipe.toml"
+    assert (
+        "still fit each other"
+        in run_here("build", recipe, "--slide-clearance", 0.4, "--format", "stl").stdout
+    )
+    said = run_here("build", recipe, "--bed", "300x300x100", "--format", "stl").stdout
+    assert ("New to print: 1 × board." in said, "No part changed" in said) == (True, False)
 
 
 def test_pieces_that_are_alike_have_the_same_file(shipped):

@@ -209,6 +209,20 @@ def test_awkward_labels(game, label):
             {"players": 4, "flaps": 6, "flap_width": 10, "slide_clearance": 0.6, "bed": "100x100x100"},
         ),
         long("shut-the-box", {"players": 4, "flaps": 6, "flap_height": 26, "bed": "140x240x100"}),
+        long(
+            "schocken",
+            {
+                "nozzle": 0.8,
+                "layer_height": 0.28,
+                "names": "Zoë",
+                "logo": CREST,
+                "label": "Uwe",
+                "logo_on": "base",
+            },
+        ),
+        long(
+            "five-dice", {"nozzle": 0.8, "layer_height": 0.4, "names": "Zoë", "logo": CREST, "logo_on": "cup"}
+        ),
         ("schocken", {"disc_diameter": 47.5, "nozzle": 0.8}),
         ("shut-the-box", {"flaps": 6, "style": "case", "flap_width": 10, "label": "MMMMMM"}),
         long("schocken", {"disc_diameter": 43, "dice": 0, "disc_label": "Ⅷ"}),
@@ -219,6 +233,8 @@ def test_awkward_labels(game, label):
         "a divider beside the widest seam",
         "the middle piece between the widest seams",
         "the keepers of short flaps, taken apart",
+        "the wall behind deep letters on a box",
+        "the wall behind deep letters on a cup",
         "the bar round the ½",
         "a label as long as the front of a case",
         "a wide letter on a narrow ring",

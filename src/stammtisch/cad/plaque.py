@@ -10,15 +10,18 @@ from stammtisch.artwork.faces import WrappedFace
 from stammtisch.artwork.outlines import Extent
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
-from stammtisch.base.sizes import Point
+from stammtisch.base.sizes import Point, exact
 from stammtisch.cad.cup_sizes import Finish, RoundWall
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.relief import sunk_zone
 from stammtisch.cad.shapes import enclosed, placed, unite
 from stammtisch.kit.placements import Zone
+from stammtisch.printing.process import Process
 
 # It stands a little above the wall's bands, so that no boolean meets coinciding faces.
-PLAQUE_PROUD = 0.1
+_LEAST_PROUD = 0.1
+# What the mesh of a lettered round wall may take off its thickness.
+_FACETS = 0.06
 
 _ROOT = Finish.UNDER_PATTERN - 0.3
 _BEVEL = 2.0
@@ -32,10 +35,15 @@ _LOGO_DEGREES = 85
 _ZONE_SAG = 0.05
 
 
-def wrapped_face(wall: RoundWall, degrees: float = 300) -> WrappedFace:
+def plaque_proud(process: Process) -> float:
+    """Further out where deep letters would leave a wide nozzle less than its two beads."""
+    return max(_LEAST_PROUD, exact(process.min_wall + process.letter_depth + _FACETS - RoundWall.FULL))
+
+
+def wrapped_face(wall: RoundWall, process: Process, degrees: float = 300) -> WrappedFace:
     """At the wall's front. Its plaque takes up at most so many degrees."""
     middle = (wall.bottom + wall.top) / 2
-    radius = wall.inner_radius(middle) + wall.FULL + PLAQUE_PROUD
+    radius = wall.inner_radius(middle) + wall.FULL + plaque_proud(process)
     return WrappedFace(
         centre=(0, -radius, middle),
         length=max(math.radians(degrees) * radius - 2 * _MARGIN, 0),
@@ -53,7 +61,7 @@ def with_plaque(body: cq.Shape, face: WrappedFace, lettered: Extent) -> cq.Shape
             united = unite(body, _plaque(face, lettered, margin))
             front = (0, -face.radius - face.taper * lettered.middle[1], face.centre[2] + lettered.middle[1])
             if (
-                cq.Vertex.makeVertex(*front).distance(united.Shells()[0]) < PLAQUE_PROUD / 2
+                cq.Vertex.makeVertex(*front).distance(united.Shells()[0]) < _LEAST_PROUD / 2
                 and united.isValid()
             ):
                 return united
@@ -62,7 +70,7 @@ def with_plaque(body: cq.Shape, face: WrappedFace, lettered: Extent) -> cq.Shape
 
 def _plaque(face: WrappedFace, lettered: Extent, margin: float) -> cq.Shape:
     """It has a margin round the lettering, and its upper and lower edges slope into the wall."""
-    lean, depth = math.atan(face.taper), RoundWall.FULL + PLAQUE_PROUD - _ROOT
+    lean, depth = math.atan(face.taper), RoundWall.FULL + _LEAST_PROUD - _ROOT
 
     def corner(up: float, deeper: float) -> Point:
         return face.radius + up * math.sin(lean) - deeper, face.centre[2] + up * math.cos(lean)

@@ -16,20 +16,30 @@ def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
         return
     if written.saved_manifest:
         yield Message("changes.unsealed", name=written.saved_manifest)
-    if settings := list(_changed_settings(manifest, earlier.inventory)):
-        yield Message("changes.settings", changes=settings)
+    settings = _changed_settings(manifest, earlier.inventory)
+    if settings:
+        yield Message("changes.settings", changes=list(settings.values()))
     if written.removed:
         yield Message("changes.removed", names=_removed(written))
     if earlier.manifest:
         is_the_same_kit = not (settings or written.other_design)
         yield from _parts_to_print(manifest, earlier.manifest, written.digests, is_the_same_kit)
+        is_same_bed = manifest.printer.bed == earlier.manifest.printer.bed
+        if (
+            settings
+            and is_same_bed
+            and settings.keys() == {seam.clearance_setting for seam in manifest.seams}
+        ):
+            yield Message("changes.pieces_still_fit")
 
 
-def _changed_settings(manifest: Manifest, earlier: Inventory) -> Iterator[Message]:
+def _changed_settings(manifest: Manifest, earlier: Inventory) -> dict[str, Message]:
+    changed = {}
     for name, value in manifest.settings.items():
         before = earlier.settings.get(name, value)
         if before != value and name != "bed":
-            yield Message("changes.setting", name=name, before=_shown(before), after=_shown(value))
+            changed[name] = Message("changes.setting", name=name, before=_shown(before), after=_shown(value))
+    return changed
 
 
 def _shown(value: object) -> str:
@@ -56,7 +66,9 @@ def _parts_to_print(
         elif (added := part.quantity - had.get(part.name, 0)) > 0:
             more.append(f"{added} × {part.name}")
     if not again:
-        yield Message("changes.no_part")
+        is_replaced = more and not had.keys() <= {part.name for part in manifest.parts}
+        if not is_replaced:
+            yield Message("changes.no_part")
     elif is_the_same_kit:
         yield Message("changes.improved")
     elif len(again) == len(manifest.parts):

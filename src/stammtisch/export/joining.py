@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
-from manifold3d import CrossSection
+from manifold3d import CrossSection, Manifold
 from PIL import Image
 
 from stammtisch.artwork.regions import region_of
@@ -14,7 +14,7 @@ from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Body, Camera, render
-from stammtisch.kit.colours import INK, WHITE, contrast
+from stammtisch.kit.colours import AMBER, CREAM, INK, WHITE, contrast
 
 _CAMERA = Camera(azimuth=0, elevation=76)
 # Far more than a piece has to slide, so that it shows in a small picture.
@@ -25,6 +25,8 @@ _FLOOR_SIDE = 80.0
 _NUMBER_HEIGHT = 22.0
 _ARROW = [(-4, 15), (-4, 0), (-10, 0), (0, -15), (10, 0), (4, 0), (4, 15)]
 _ARROW_GAP = 5.0
+_CLOSE_CAMERA = Camera(azimuth=30, elevation=52)
+_CLOSE_UP = (44.0, 62.0, 50.0)
 _SAME_LEVEL = 0.01
 
 
@@ -50,6 +52,28 @@ def joining_picture(stage: Stage, numbers: Collection[int], size: tuple[int, int
         _, _, number = piece.rpartition("-")
         shown += [body, *inlays, _on_the_floor(body, floor, _marks(number, axes.get(piece)))]
     return render(shown, size, _CAMERA)
+
+
+def seam_close_up(stage: Stage, size: tuple[int, int]) -> Image.Image:
+    """The clasp of the first seam, with the next piece drawn off it."""
+    step = next(stage.manifest.joining_steps())
+    joint, bodies = step.joints[0], stage.posed()
+    along, across = np.array(joint.axis), np.array(step.across)
+    to_seam = np.eye(4)
+    to_seam[:3] = np.column_stack([across, along, frames.Z, (*joint.origin[:2], 0)])
+    to_seam = frames.inverse(to_seam)
+    (clasped, *_), (ribbed, *_) = bodies[joint.fixed], bodies[joint.moving]
+    points = frames.apply(to_seam @ clasped.matrix, clasped.mesh.vertices)
+    # Of all that the piece has at its outer end, the clasp reaches furthest across.
+    outer_end = points[:, 1].min()
+    clasp = points[points[:, 1] < outer_end + _CLOSE_UP[1] / 2, 0].max()
+    window = Manifold.cube(_CLOSE_UP).translate((clasp - _CLOSE_UP[0] / 2, outer_end, 0))
+    shown = []
+    drawn_off = frames.move(_OFFSET, _OFFSET / 2)
+    for body, shift, colour in ((clasped, frames.move(), AMBER), (ribbed, drawn_off, CREAM)):
+        near = body.mesh.solid.transform((to_seam @ body.matrix)[:3]) ^ window
+        shown.append(Body(Mesh.from_solid(near), shift, colour))
+    return render(shown, size, _CLOSE_CAMERA)
 
 
 def _carried_along(stage: Stage, number: int, moving: tuple[str, ...]) -> set[str]:

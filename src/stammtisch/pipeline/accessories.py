@@ -58,7 +58,7 @@ def _cups(settings: GameSettings, has_its_own: bool) -> dict[str, Part]:
     """By the ids of their copies."""
     blank, face = (
         Spec(dice_cup, Finish.suiting(settings.pattern, settings.process)),
-        wrapped_face(DICE_CUP.wall),
+        wrapped_face(DICE_CUP.wall, settings.process),
     )
 
     def cup(name: str, text: str = "", series: str | None = None) -> Part:

@@ -16,7 +16,7 @@ from stammtisch.cad.hinge import Hinge
 from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.pattern import patterned
-from stammtisch.cad.plaque import PLAQUE_PROUD, wrapped_face
+from stammtisch.cad.plaque import plaque_proud, wrapped_face
 from stammtisch.cad.relief import Relief, sunk, sunk_zone
 from stammtisch.cad.seam import SEAM_TRAVEL, SeamEdge
 from stammtisch.cad.shapes import (

@@ -16,7 +16,7 @@ from stammtisch.export.guide import style
 from stammtisch.export.guide.beads import why_layers_matter
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.export.guide.tuning import tight_or_loose
-from stammtisch.export.joining import joining_picture
+from stammtisch.export.joining import joining_picture, seam_close_up
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
 from stammtisch.kit.guide import AssemblyStep, Guide
@@ -28,7 +28,8 @@ from stammtisch.settings.common import GameSettings
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
 _STEP_PICTURE = (66 * mm, 40 * mm)
-_JOINING_PICTURE = (104 * mm, 100 * mm)
+_JOINING_PICTURE = (104 * mm, 90 * mm)
+_SEAM_PICTURE = (113 * mm, 60 * mm)
 _SERIES_GAP = 3.0
 _FROM_ABOVE = Camera(azimuth=12, elevation=78)
 
@@ -57,8 +58,14 @@ def assembly_pages(stage: Stage, guide: Guide, phrases: Phrases, width: float) -
     joining = [(number, step) for number, step in numbered if step.joining]
     others = [(number, step) for number, step in numbered if not step.joining]
     fits = [*tight_or_loose(stage.manifest, phrases, width), *why_layers_matter(stage, phrases, width)]
+    joining_page = _steps(stage, joining, phrases("joining"), _JOINING_PICTURE, width)
+    if joining_page:
+        close_up = Picture(seam_close_up(stage, pixels(*_SEAM_PICTURE)))
+        joining_page.insert(
+            1, grid([[close_up, text(phrases("seam"))]], [_SEAM_PICTURE[0], width - _SEAM_PICTURE[0]])
+        )
     return [
-        _steps(stage, joining, phrases("joining"), _JOINING_PICTURE, width),
+        joining_page,
         [*_steps(stage, others, guide.steps_heading or phrases("assembly"), _STEP_PICTURE, width), *fits],
     ]
 

@@ -53,7 +53,9 @@ def plan(settings: Settings) -> Plan:
         ),
     )
     finish = Finish.suiting(settings.pattern, settings.process)
-    on_the_wall = inscription_on(wrapped_face(size.wall), settings, setting="", logo_as=("cup",))
+    on_the_wall = inscription_on(
+        wrapped_face(size.wall, settings.process), settings, setting="", logo_as=("cup",)
+    )
     on_the_lid = inscription_on(parts.label_face(size), settings, settings.label, logo_as=("lid",))
     cup = Part(
         "cup",

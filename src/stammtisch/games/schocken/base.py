@@ -22,6 +22,7 @@ from stammtisch.toolkit import (
     Finish,
     Inscription,
     Point,
+    Process,
     RoundWall,
     Screw,
     Waypoint,
@@ -56,10 +57,10 @@ def screw(size: BaseSize, clearance: float = 0) -> Screw:
     return Screw(M12, size.seat + size.lid.thread_start, clearance, RUN_OUT)
 
 
-def wall_face(size: BaseSize) -> Face:
+def wall_face(size: BaseSize, process: Process) -> Face:
     """Between the two finger slots."""
     beside_a_slot = math.asin(size.slot_width / 2 / size.inner_radius) + _BESIDE_THE_SLOT / size.inner_radius
-    return wrapped_face(size.wall, 180 - 2 * math.degrees(beside_a_slot))
+    return wrapped_face(size.wall, process, 180 - 2 * math.degrees(beside_a_slot))
 
 
 def box(size: BaseSize, bore: PostBore, finish: Finish, inscription: Inscription) -> Workpiece:

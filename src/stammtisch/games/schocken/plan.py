@@ -5,7 +5,6 @@ from stammtisch.games.schocken.dimensions import DIE_PLAY, BaseSize, PostBore
 from stammtisch.games.schocken.settings import DICE_PER_THROW, HALF, Settings
 from stammtisch.toolkit import (
     APART,
-    PLAQUE_PROUD,
     Array,
     Assembly,
     Bought,
@@ -24,6 +23,7 @@ from stammtisch.toolkit import (
     bought_die,
     frames,
     inscription_on,
+    plaque_proud,
 )
 
 _FINGER_WIDTH = 16.0
@@ -74,9 +74,9 @@ def _base(settings: Settings) -> Part:
         spec = Spec(base.spindle if size.style == "spindle" else base.foot, size, bore)
         return Part("base", Role.BASE, spec, Box.round_a_cylinder(size.outer_radius, size.height))
     label = settings.label if _label_is_on_the_wall(settings) else ""
-    wall = inscription_on(base.wall_face(size), settings, label, logo_as=("base",))
+    wall = inscription_on(base.wall_face(size, settings.process), settings, label, logo_as=("base",))
     spec = Spec(base.box, size, bore, Finish.suiting(settings.pattern, settings.process), wall)
-    radius = size.outer_radius + (0 if wall.is_blank else PLAQUE_PROUD)
+    radius = size.outer_radius + (0 if wall.is_blank else plaque_proud(settings.process))
     return Part("base", Role.BASE, spec, Box.round_a_cylinder(radius, size.height), wall)
 
 

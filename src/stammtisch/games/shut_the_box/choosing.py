@@ -1,8 +1,9 @@
 """Which board a bed gets. Recipes do not store the sizes that are left open, so these rules must stay."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import islice, product, takewhile
 
 from stammtisch.games.shut_the_box.dimensions import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import Splittable, has_room_for_its_seams, pieces_of
@@ -14,6 +15,8 @@ _FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))
 _FLAP_HEIGHTS = (34.0, 30.0, 26.0)
 # A board that may come in pieces has no need of narrow flaps.
 ROOMY_FLAP_WIDTH = 16.0
+# Any nozzle can draw a 12 on it.
+_NARROWEST_ADVISED = 14
 _MOST_IN_A_LINE = 5
 # A piece without a wall is held by its neighbours' tongues alone, so no two of them may meet.
 _MOST_WITHOUT_A_WALL = 1
@@ -85,6 +88,16 @@ class Wishes:
                     return board
                 fitting.append(board)
         return fitting[0] if fitting else self._nearest_to_fitting(players)
+
+    def width_for_one_piece(self, players: int) -> float | None:
+        """The widest flaps, in whole millimetres, with which a board that is split need not be."""
+        for width in range(math.ceil(self.flap_width or ROOMY_FLAP_WIDTH) - 1, _NARROWEST_ADVISED - 1, -1):
+            whole = takewhile(
+                lambda board: board.piece_count == 1, replace(self, flap_width=width)._trays(players)
+            )
+            if any(self.fits(board.bounds.size) for board in whole):
+                return width
+        return None
 
     def least_well_depth(self, players: int) -> float:
         """The one that was set, if that will do. Where it does for any board, none need be searched for."""

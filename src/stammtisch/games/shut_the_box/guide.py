@@ -62,7 +62,10 @@ def _steps(settings: Settings, say: Phrases) -> Iterator[AssemblyStep]:
         texts.append(say("steps.axle_locks"))
     yield AssemblyStep(" ".join(texts), PACKED, hinged)
     yield AssemblyStep(say("steps.keepers_of_rows" if len(rows) > 1 else "steps.keepers"), shown=kept)
-    yield AssemblyStep(say("steps.felt_of_rows" if len(rows) > 1 else "steps.felt"), PACKED, (*kept, "felt"))
+    texts = [say("steps.felt_of_rows" if len(rows) > 1 else "steps.felt")]
+    if len(pieces) > 1:
+        texts.append(say("steps.felt_over_seams"))
+    yield AssemblyStep(" ".join(texts), PACKED, (*kept, "felt"))
     if settings.lid:
         yield AssemblyStep(say(f"steps.cover_{settings.style}"), PACKED, (*kept, "lid"))
 

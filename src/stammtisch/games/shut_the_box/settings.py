@@ -5,7 +5,7 @@ from typing import Literal
 
 from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, Wishes
 from stammtisch.games.shut_the_box.dimensions import CaseSize, TraySize
-from stammtisch.games.shut_the_box.split import Splittable
+from stammtisch.games.shut_the_box.split import Splittable, overall_size
 from stammtisch.toolkit import (
     GameSettings,
     HingeSize,
@@ -118,15 +118,21 @@ class Settings(GameSettings):
             yield Problem(message, first, depends_on=("players", *changes))
         if self.well_depth and (least := self._wishes.least_well_depth(self.players)) > self.well_depth:
             way = assignment("well_depth", least)
-            message = Message("shut-the-box.small_well", depth=self.well_depth, players=self.players, way=way)
+            message = Message(
+                "shut-the-box.small_well", depth=self.well_depth, least=least, players=self.players, way=way
+            )
             sizes = ("players", "flaps", "flap_width", "flap_height", "axle", "dice_size", "printer", "bed")
             yield Problem(message, "well_depth", depends_on=sizes)
 
     def notices(self) -> Iterator[Message]:
         board = self.board
-        if board.piece_count > 1:
-            size, bed = (round(board.width), round(board.depth)), self.machine.said_bed
-            yield Message("shut-the-box.in_pieces", size=size, bed=bed, count=board.piece_count)
+        if isinstance(board, CaseSize) or board.piece_count == 1:
+            return
+        size, bed = tuple(map(round, overall_size(board))), self.machine.said_bed
+        notice = Message("shut-the-box.in_pieces", size=size, bed=bed, count=board.piece_count)
+        if width := self._wishes.width_for_one_piece(self.players):
+            notice = Message("shut-the-box.whole_with", notice=notice, way=assignment("flap_width", width))
+        yield notice
 
     @property
     def _changes_for_pieces(self) -> dict[str, object]:

@@ -101,6 +101,15 @@ def pieces_of(size: Splittable) -> list[BoardPiece]:
     return [BoardPiece(size, *place) for place in product(range(size.strips), range(size.columns))]
 
 
+def overall_size(size: Splittable) -> Point:
+    """Seen from above, with the clasps."""
+    boxes = [piece.bounds for piece in pieces_of(size)]
+    width, depth = (
+        max(box.high[axis] for box in boxes) - min(box.low[axis] for box in boxes) for axis in (0, 1)
+    )
+    return width, depth
+
+
 def pieces_under(size: Splittable, row: RowSize) -> list[BoardPiece]:
     """From flap 1 on."""
     on_its_side = [piece for piece in pieces_of(size) if piece.place(size.side_of(row))[1] == 0]
