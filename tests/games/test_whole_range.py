@@ -216,7 +216,6 @@ def test_awkward_labels(game, label):
                 "layer_height": 0.28,
                 "names": "Zoë",
                 "logo": CREST,
-                "label": "Uwe",
                 "logo_on": "base",
             },
         ),

@@ -226,7 +226,11 @@ def test_writers_that_race_leave_one_whole_kit(tmp_path):
     assert contents(tmp_path) in (OLD, NEW)
 
 
-@pytest.mark.parametrize("names", [["capped", "cupped"], long(["covered", "inlaid", "calibration"])], ids=str)
+@pytest.mark.parametrize(
+    "names",
+    [["capped", "cupped"], long(["covered", "inlaid", "calibration"]), long(["table", "latched"])],
+    ids=str,
+)
 def test_the_same_recipe_gives_the_same_bytes_in_another_process_and_order(shipped, tmp_path, names):
     recipes = [shutil.copy(shipped(name).folder / "recipe.toml", tmp_path / f"{name}.toml") for name in names]
     arguments = command("build", *recipes, "-o", tmp_path)

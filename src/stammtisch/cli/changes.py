@@ -24,12 +24,8 @@ def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
     if earlier.manifest:
         is_the_same_kit = not (settings or written.other_design)
         yield from _parts_to_print(manifest, earlier.manifest, written.digests, is_the_same_kit)
-        is_same_bed = manifest.printer.bed == earlier.manifest.printer.bed
-        if (
-            settings
-            and is_same_bed
-            and settings.keys() == {seam.clearance_setting for seam in manifest.seams}
-        ):
+        of_seams = {seam.clearance_setting for seam in manifest.seams}
+        if settings and settings.keys() == of_seams and manifest.printer == earlier.manifest.printer:
             yield Message("changes.pieces_still_fit")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stammtisch.games.shut_the_box import board
-from stammtisch.games.shut_the_box.dimensions import CaseSize
+from stammtisch.games.shut_the_box.solo_size import CaseSize
 from stammtisch.games.shut_the_box.waist import waist
 from stammtisch.toolkit import (
     EASED_EDGE,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product, takewhile
 
-from stammtisch.games.shut_the_box.dimensions import CaseSize, TraySize
+from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import Splittable, has_room_for_its_seams, pieces_of
 from stammtisch.games.shut_the_box.table_size import TableSize
 from stammtisch.toolkit import FlapSize, HingeSize, Printer, Size

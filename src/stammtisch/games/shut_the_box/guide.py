@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from stammtisch.games.shut_the_box.dimensions import CaseSize
 from stammtisch.games.shut_the_box.joining import seam_joints
 from stammtisch.games.shut_the_box.parts import PACKED
 from stammtisch.games.shut_the_box.rows import rows_of
 from stammtisch.games.shut_the_box.settings import Settings
+from stammtisch.games.shut_the_box.solo_size import CaseSize
 from stammtisch.games.shut_the_box.split import Splittable, pieces_of
 from stammtisch.toolkit import (
     AssemblyStep,

@@ -1,6 +1,7 @@
 """Where the label of a tray goes: on its front, and there on one piece."""
 
-from stammtisch.games.shut_the_box.dimensions import FRONT, TraySize
+from stammtisch.games.shut_the_box.dimensions import FRONT
+from stammtisch.games.shut_the_box.solo_size import TraySize
 from stammtisch.games.shut_the_box.split import BoardPiece, Splittable
 from stammtisch.toolkit import OVERSHOOT, HalfSeam, WallFace
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from stammtisch.games.shut_the_box import bank
-from stammtisch.games.shut_the_box.dimensions import BoardSize, CaseSize
+from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.joining import seam_joints
 from stammtisch.games.shut_the_box.parts import PACKED, board_parts, cover_of, flap_parts
 from stammtisch.games.shut_the_box.rows import PlacedRow, rows_of
 from stammtisch.games.shut_the_box.settings import Settings
+from stammtisch.games.shut_the_box.solo_size import CaseSize
 from stammtisch.games.shut_the_box.split import Splittable, pieces_of
 from stammtisch.games.shut_the_box.table_size import EYE
 from stammtisch.toolkit import (

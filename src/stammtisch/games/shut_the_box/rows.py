@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from stammtisch.games.shut_the_box import bank
-from stammtisch.games.shut_the_box.dimensions import CaseSize
 from stammtisch.games.shut_the_box.row import RowSize
+from stammtisch.games.shut_the_box.solo_size import CaseSize
 from stammtisch.games.shut_the_box.split import Splittable, pieces_under
 from stammtisch.toolkit import (
     Array,

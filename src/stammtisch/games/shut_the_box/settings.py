@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, Wishes
-from stammtisch.games.shut_the_box.dimensions import CaseSize, TraySize
+from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import Splittable, overall_size
 from stammtisch.toolkit import (
     GameSettings,

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
-from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, TraySize
+from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT
 from stammtisch.games.shut_the_box.row import RowSize
+from stammtisch.games.shut_the_box.solo_size import TraySize
 from stammtisch.games.shut_the_box.table_size import TableSize
 from stammtisch.toolkit import Box, HalfSeam, Point, exact
 

@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, BoardSize, TraySize
+from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, BoardSize
 from stammtisch.games.shut_the_box.row import CHEEK, THIN_WALL, RowSize, row_length
+from stammtisch.games.shut_the_box.solo_size import TraySize
 from stammtisch.toolkit import FELT, FlapSize, OuterWall, Size, exact, mating_height
 
 # Where the player at the front has their eyes.

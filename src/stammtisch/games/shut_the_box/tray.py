@@ -6,8 +6,8 @@ import math
 from dataclasses import replace
 
 from stammtisch.games.shut_the_box import board
-from stammtisch.games.shut_the_box.dimensions import TraySize
 from stammtisch.games.shut_the_box.label import TALLEST_LABEL
+from stammtisch.games.shut_the_box.solo_size import TraySize
 from stammtisch.games.shut_the_box.waist import waist
 from stammtisch.toolkit import (
     EASED_EDGE,

@@ -1,0 +1,200 @@
+"""The sizes of the tray and the case for one player."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, RIGHT, BoardSize
+from stammtisch.games.shut_the_box.row import CHEEK, THIN_WALL, RowSize, row_length
+from stammtisch.toolkit import (
+    MAX_CLEARANCE,
+    MOVING_GAP,
+    CapSize,
+    OuterWall,
+    Size,
+    SlideSize,
+    exact,
+    mating_height,
+    rounded_up,
+)
+
+
+@dataclass(frozen=True)
+class SoloSize(BoardSize):
+    """What tray and case have in common: one row, behind the well."""
+
+    # What is tried for a well whose depth is left open, best first.
+    WELL_DEPTHS: ClassVar[tuple[float, ...]]
+
+    # Round a logo on the cover.
+    COVER_MARGIN = 14.0
+    LARGEST_LOGO = 70.0
+
+    @property
+    @abstractmethod
+    def stop_top(self) -> float: ...
+
+    @property
+    def room_on_the_bed(self) -> Size:
+        """What automatic sizes must leave room for."""
+        return self.bounds.size
+
+    @cached_property
+    def row(self) -> RowSize:
+        tips = self.depth / 2 - self._behind_the_tips
+        return RowSize(
+            self.flaps,
+            self.flap,
+            tips=tips,
+            deck_front=tips + self.TIP_OVERHANG,
+            divider_top=self.stop_top - self.STOP_ABOVE_FLAP,
+            stop_top=self.stop_top,
+            height=self.height,
+            seams=self.seams_in_a_row(self.columns, self.width),
+        )
+
+    @property
+    def rows(self) -> tuple[RowSize, ...]:
+        return (self.row,)
+
+    def side_of(self, row: RowSize) -> int:
+        return BACK
+
+    @property
+    def inner_width(self) -> float:
+        return row_length(self.flaps, self.flap, self.columns - 1)
+
+    @property
+    def width(self) -> float:
+        return self.inner_width + 2 * CHEEK
+
+    @property
+    def depth(self) -> float:
+        return self.BORDER + self.well_depth + self._behind_the_tips
+
+    @property
+    def _behind_the_tips(self) -> float:
+        return self.flap.reach + self.flap.hinge.swing_radius + self.BACK_BORDER
+
+    @property
+    def well_width(self) -> float:
+        return self.inner_width + 2 * (CHEEK - self.BORDER)
+
+    @property
+    def well_length(self) -> float:
+        return exact(self.row.deck_front - self.well_front)
+
+    @property
+    def well_front(self) -> float:
+        return self.BORDER - self.depth / 2
+
+    @property
+    def well_centre(self) -> float:
+        return (self.well_front + self.row.deck_front) / 2
+
+
+@dataclass(frozen=True)
+class CaseSize(SoloSize):
+    """High walls with a groove for the cover. Recipes do not store these sizes, so none may ever change."""
+
+    WELL_DEPTHS = (90.0, 85.0, 80.0)
+    WHOLE_FLOOR = 2.0
+    BORDER = BACK_BORDER = CHEEK
+    WELL_RADIUS = 3.0
+    TIP_OVERHANG = 8.0
+    STOP_ABOVE_FLAP = 5.6
+
+    LEAST_WALL_HEIGHT = 26.0
+    WALL_ABOVE_DIE = 10.0
+    COVER_THICKNESS = 2.6
+    COVER_LIP = 1.0
+    COVER_REBATE = 2.0
+
+    @property
+    def stop_top(self) -> float:
+        """The cover slides on it."""
+        wall = max(self.LEAST_WALL_HEIGHT, self.die_edge + self.WALL_ABOVE_DIE)
+        return mating_height(self.well_floor + wall)
+
+    @property
+    def height(self) -> float:
+        return self.stop_top + self.cover.recess
+
+    @property
+    def cover(self) -> SlideSize:
+        reach = self.COVER_THICKNESS - SlideSize.LAND
+        # The lips end just inside the walls, so that no sliver of wall is left under them.
+        width = self.inner_width + 2 * (reach - MOVING_GAP)
+        length = self.depth - self.BORDER + self.COVER_REBATE
+        return SlideSize(round(width + MOVING_GAP, 6), round(length, 6), self.COVER_THICKNESS, self.COVER_LIP)
+
+
+@dataclass(frozen=True)
+class TraySize(SoloSize):
+    """Its rim is hardly higher than a die, and its flaps' tips pass well above one, so neither hides it."""
+
+    WELL_DEPTHS = (80.0,)
+    WHOLE_FLOOR = 1.6
+    BORDER = THIN_WALL + CapSize.RIM_LEDGE
+    BACK_BORDER = 3.6
+    WELL_RADIUS = 5.4
+    TIP_OVERHANG = 6.0
+    STOP_ABOVE_FLAP = 3.4
+
+    DEPTH_STEP = 0.1
+    FRONT_RADIUS = 8.0
+    BACK_RADIUS = 2.0
+    RIM_ABOVE_DIE = 1.2
+    TIPS_ABOVE_DIE = 2.0
+    # With less, the cheeks would be too low for their keepers.
+    LEAST_DECK_HEIGHT = 18.0
+    # Nearer to the deck, the side walls sweep up to the cheeks.
+    SEAM_FROM_DECK = 33.0
+
+    @property
+    def depth(self) -> float:
+        """A round figure. The well gets what that adds."""
+        return rounded_up(super().depth, self.DEPTH_STEP)
+
+    @property
+    def rim(self) -> float:
+        return mating_height(self.well_floor + self.die_edge + self.RIM_ABOVE_DIE)
+
+    @property
+    def stop_top(self) -> float:
+        deck = self.well_floor + max(self.LEAST_DECK_HEIGHT, self.die_edge + self.TIPS_ABOVE_DIE)
+        return mating_height(deck + self.flap.BLADE + self.STOP_ABOVE_FLAP)
+
+    @property
+    def height(self) -> float:
+        return self.stop_top
+
+    @property
+    def cover(self) -> CapSize:
+        headroom = round(self.height - self.rim, 6)
+        return CapSize(self.width, self.depth, self.FRONT_RADIUS, self.BACK_RADIUS, headroom)
+
+    @property
+    def room_on_the_bed(self) -> Size:
+        """With the loosest cover, so that neither `lid` nor `slide_clearance` changes the board."""
+        width, depth, _ = self.cover.bounds(MAX_CLEARANCE).size
+        return width, depth, self.height
+
+    def wall(self, turn: int) -> OuterWall:
+        """The one at the front, or that which is turned so far from there."""
+        if turn == BACK:
+            _, axle_z = self.row.axle
+            return OuterWall(self.depth / 2, self.row.deck_front, clasp_height=axle_z)
+        outside = self.depth / 2 if turn == FRONT else self.width / 2
+        return OuterWall(outside, outside - self.BORDER, clasp_height=self.rim - CapSize.RIM_HEIGHT)
+
+    def seams_in(self, turn: int) -> tuple[float, ...]:
+        """Where they cross that wall, from left to right as seen from outside."""
+        if turn in (FRONT, BACK):
+            seams = [self.row.divider_x(after) for after in self.row.seams]
+        else:
+            last = min(self.depth / 2 - self.depth / self.strips, self.row.deck_front - self.SEAM_FROM_DECK)
+            step = (last + self.depth / 2) / max(self.strips - 1, 1)
+            seams = [step * number - self.depth / 2 for number in range(1, self.strips)]
+        return tuple(seams) if turn in (FRONT, RIGHT) else tuple(-each for each in reversed(seams))
