@@ -42,6 +42,8 @@ class Finish:
     UNDER_PATTERN = 1.2
     # A wall's taper and the facets of its mesh each take a little.
     ALLOWANCE = 2 * MESH_TOLERANCE
+    # A plain wall has larger facets there.
+    BESIDE_A_PLAQUE = 4 * MESH_TOLERANCE
 
     @classmethod
     def suiting(cls, pattern: Pattern, process: Process) -> Self:
@@ -49,7 +51,7 @@ class Finish:
 
     @property
     def plain_wall(self) -> float:
-        return max(self.PLAIN_WALL + self.ALLOWANCE, self.least_wall)
+        return max(self.PLAIN_WALL + self.ALLOWANCE, exact(self.least_wall + self.BESIDE_A_PLAQUE))
 
 
 @dataclass(frozen=True)
