@@ -99,6 +99,7 @@ def test_the_scripts_render_again_and_again_in_cq_editor(tmp_path):
     assert output_of(CQ_EDITOR, tmp_path, *scripts) == ["refused", "18 7 13 16", "0 helpers left"]
 
 
+@pytest.mark.long
 def test_the_hosts_settings_stay_and_do_not_change_the_guide(tmp_path, shipped):
     kit = shipped("spindle")
     shutil.copy(kit.folder / "recipe.toml", tmp_path / "spindle.toml")

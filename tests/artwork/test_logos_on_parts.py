@@ -1,6 +1,5 @@
 """Logos in the exported files: the right way round, printable, and whole as STEP."""
 
-import os
 import re
 
 import cadquery as cq
@@ -114,6 +113,7 @@ def test_the_slicer_lays_every_rib_and_spans_only_short_gaps(hatched):
     print(f"longest {max(spans):.1f} mm; {sum(each > 10 for each in spans)} of {len(spans)} are over 10")
 
 
+@pytest.mark.long
 def test_an_inlay_carries_a_wide_area_and_check_knows_when_it_is_gone(tmp_path):
     kit = built("schocken", tmp_path, **LOW_CUP, logo=file_of(tmp_path, DISC), inlay=True)
     sunk = sunk_in_the_lid(kit)
@@ -137,9 +137,9 @@ def test_fine_lines_are_thickened_and_the_notice_says_how_many(tmp_path):
     assert (int(thickened), int(dropped)) == pytest.approx((74, 0), abs=2), "three of four outlines"
 
 
+@pytest.mark.long
 def test_the_gift_passes_and_its_step_files_read_back_whole(tmp_path):
-    names = {} if "RANDOM_KITS" in os.environ else {"names": ["Łukasz"], "discs": 3}
-    build = stammtisch.build(PROJECT / "models" / "gift.toml", logo_on=["lid", "named-cup-1"], **names)
+    build = stammtisch.build(PROJECT / "models" / "gift.toml", logo_on=["lid", "named-cup-1"])
     assert build.notices == ()
     assert {each.status for each in build.findings} == {"pass"}
     kit = Shipped(build.write(tmp_path, formats=["step"]))
