@@ -48,7 +48,8 @@ def test_the_commands_run(page, tmp_path):
         package = shutil.copytree(PROJECT / "src" / "stammtisch", tmp_path / "src" / "stammtisch")
         shutil.copy(tmp_path / "coaster.py", package / "games")
         run_command = partial(run, env={"PYTHONPATH": str(package.parent)})
-    lines = [shlex.split(line, comments=True) for code in blocks(page, "sh") for line in code.splitlines()]
+    # As in a shell, and unlike in shlex, the # of base=#1b5e20 starts no comment.
+    lines = [shlex.split(line.split(" # ")[0]) for code in blocks(page, "sh") for line in code.splitlines()]
     # make is what runs these tests, and the studio has its own.
     commands = [line[1:] for line in lines if line[0] != "make" and line[1] != "studio"]
     assert commands
