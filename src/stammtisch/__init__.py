@@ -8,7 +8,7 @@ from stammtisch.base.host import as_a_guest as _as_a_guest
 from stammtisch.base.version import __version__
 
 if TYPE_CHECKING:
-    from stammtisch.api import Build, build, check
+    from stammtisch.api import Build, build, check, share
     from stammtisch.kit.findings import Finding
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "__version__",
     "build",
     "check",
+    "share",
 ]
 
 

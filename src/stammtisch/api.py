@@ -16,7 +16,7 @@ from stammtisch.pipeline.request import request_for
 if TYPE_CHECKING:
     import cadquery
 
-__all__ = ["Build", "Finding", "build", "check"]
+__all__ = ["Build", "Finding", "build", "check", "share"]
 
 
 def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build":
@@ -32,6 +32,25 @@ def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
         from stammtisch.checks.disk.folder import check_folder  # A build loads this while it waits.
 
         return check_folder(Path(folder))
+
+
+def share(
+    kit_or_recipe: str | PathLike[str],
+    /,
+    parent: str | PathLike[str] | None = None,
+    *,
+    licence: str | None = None,
+    with_font: bool = False,
+) -> Path:
+    """Write one ZIP for a model site into `parent`, and return its path. Notices come as warnings."""
+    target = kit_or_recipe if isinstance(kit_or_recipe, str) else Path(kit_or_recipe)
+    with as_a_guest():
+        from stammtisch.pipeline import sharing
+
+        shared = sharing.share(target, None if parent is None else Path(parent), licence, with_font)
+    for notice in (*shared.notices, *(each.said for each in shared.manifest.checks if each.message)):
+        warnings.warn(str(notice), stacklevel=2)
+    return shared.path
 
 
 class Build:

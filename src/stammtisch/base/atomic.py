@@ -23,14 +23,14 @@ def scratch_name(folder: Path) -> Path:
     return folder / f"{OWN_PREFIX}{secrets.token_hex(6)}"
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """A link stays a link, and the file keeps its permissions."""
+def write_atomically(path: Path, data: bytes, keeps_hard_links: bool = True) -> None:
+    """A link stays a link, and the file keeps its permissions. To keep hard links, it is written in place."""
     target = Path(os.path.realpath(path))
     draft = scratch_name(target.parent)
     try:
         write_durably(draft, data)
         if target.exists():
-            if target.stat().st_nlink > 1:
+            if keeps_hard_links and target.stat().st_nlink > 1:
                 # A rename would part it from its other names. The draft has shown that there is room.
                 write_durably(target, data)
                 return

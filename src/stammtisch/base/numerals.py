@@ -8,6 +8,8 @@ from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import as_seen, quote
 
+MARKED_DECIMALS = 3
+
 _MEANT_DECIMALS = 4
 _NOISE = 1e-7
 _NUMBER = re.compile(r"([+-]?(?:\d{1,12}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*([a-z]*)", re.ASCII)
@@ -40,6 +42,11 @@ def read_count(value: object) -> int:
     if not match:
         raise BadValueError(Message("value.not_whole"))
     return int(match[1])
+
+
+def as_marked(clearance: float) -> str:
+    """As a part carries it in every language: with two decimals, or three where it takes them."""
+    return f"{clearance:.{MARKED_DECIMALS}f}".removesuffix("0")
 
 
 def format_objection(key: str, version: object, known: int) -> Message | None:

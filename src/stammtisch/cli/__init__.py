@@ -13,6 +13,7 @@ from stammtisch.base.names import printable
 from stammtisch.base.version import __version__
 from stammtisch.cli import commands
 from stammtisch.cli.build import BuildDispatcher
+from stammtisch.cli.share import share
 from stammtisch.cli.terminal import INTERRUPTED, report_error
 from stammtisch.pipeline.targets import find_game
 
@@ -33,7 +34,14 @@ def stammtisch() -> None:
     """Make 3D-printable kits for pub dice games, and measure their fit before you print."""
 
 
-for command in (BuildDispatcher(), commands.check, commands.list_all, commands.printer, commands.studio):
+for command in (
+    BuildDispatcher(),
+    commands.check,
+    share,
+    commands.list_all,
+    commands.printer,
+    commands.studio,
+):
     stammtisch.add_command(command)
 
 

@@ -53,9 +53,9 @@ def _parts_to_print(
     manifest: Manifest, earlier: Manifest, digests: Mapping[str, str], is_the_same_kit: bool
 ) -> Iterator[Message]:
     """Where a part has changed and no setting has, a later release has improved it."""
-    had = {part.name: part.quantity for part in earlier.parts}
+    had = {part.name: part.quantity for part in earlier.printed_parts}
     again, more = [], []
-    for part in manifest.parts:
+    for part in manifest.printed_parts:
         files = filter(None, (part.stl, part.inlay))
         if part.name in had and any(earlier.files.get(name) != digests[name] for name in files):
             again.append(part.name)
@@ -67,7 +67,7 @@ def _parts_to_print(
             yield Message("changes.no_part")
     elif is_the_same_kit:
         yield Message("changes.improved")
-    elif len(again) == len(manifest.parts):
+    elif len(again) == len(manifest.printed_parts):
         yield Message("changes.every_part")
     elif len(again) == 1:
         yield Message("changes.one_part", part=again[0])

@@ -14,7 +14,8 @@ _METAVARS = {"count": "N", "bed": "XxYxZ", "colours": "ROLE=COLOUR", "file": "FI
 
 
 def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
-    facts = [str(declared.allowed)] if declared.is_numeric or declared.kind in ("bed", "lines") else []
+    has_limits = declared.is_numeric or declared.kind in ("numbers", "bed", "lines")
+    facts = [str(declared.allowed)] if has_limits else []
     if declared.may_repeat:
         facts.append("may repeat")
     help_text = f"{declared.help} [{'; '.join([*facts, f'default: {declared.shown_default}'])}]"

@@ -36,6 +36,8 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
             say(advice)
     for line in closing_lines(manifest):
         say(line)
+    if spares := [spare.part for spare in manifest.spares]:
+        say(Message("summary.spares", parts=spares))
     for thing in shopping_list(manifest, kit.request.plan.dice):
         say(Message("summary.buy", thing=thing))
 

@@ -1,11 +1,14 @@
-"""What the terminal, the guide and the studio all advise: what to buy or cut."""
+"""What the terminal, the guide and the studio all advise: how to slice, and what to buy or cut."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from stammtisch.base.messages import Message, is_listed
+from stammtisch.base.phrases import Phrases
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.placements import Bought
 from stammtisch.kit.plan import Dice
+from stammtisch.printing.rules import INFILL_PERCENT, PERIMETERS, SKIN_LAYERS
 
 
 def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
@@ -24,3 +27,17 @@ def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
 
 def _kind(bought: Bought) -> str:
     return "felt_disc" if (bought.item, bought.shape) == ("felt", "cylinder") else bought.item
+
+
+def slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
+    yield phrases(
+        "slicer.settings",
+        nozzle=manifest.process.nozzle,
+        layer=manifest.process.layer_height,
+        material=manifest.process.material.upper(),
+        perimeters=PERIMETERS,
+        skins=SKIN_LAYERS,
+        infill=INFILL_PERCENT,
+    )
+    if any(part.balanced for part in manifest.parts):
+        yield phrases("slicer.dice")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from stammtisch.base.messages import Message, Words
-from stammtisch.export.listing import parts_on
+from stammtisch.export.part_lists import parts_on
 from stammtisch.kit.colour_names import said_colour
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plates import Plate
@@ -30,13 +30,13 @@ def filaments_on(plate: Plate, manifest: Manifest) -> list[Message]:
     ]
 
 
-def closing_lines(manifest: Manifest) -> Iterator[Message]:
+def closing_lines(manifest: Manifest, is_shared: bool = False) -> Iterator[Message]:
     """What holds for all plates. Totals are left out where the plates' own figures say as much."""
     filaments = _filaments(manifest.plates, manifest)
     if len(filaments) > 1 and len(manifest.plates) > 1:
         yield Message("plates.totals", filaments=filaments)
     if not manifest.is_plated_as_pictured:
-        yield Message("plates.by_colour")
+        yield Message("plates.by_colour_from_stl" if is_shared else "plates.by_colour")
     if any(part.balanced for part in manifest.parts):
         yield Message("plates.solid_dice")
 

@@ -13,6 +13,7 @@ from stammtisch.base.version import GENERATOR
 from stammtisch.export.archive import zipped
 from stammtisch.export.plates import lies_face_down
 from stammtisch.kit.colours import INK, WHITE, contrast
+from stammtisch.kit.folder.files import PLATE_FAMILIES
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plates import Plate, Spot
 
@@ -103,6 +104,9 @@ def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
         config.append(f'<object id="{wrapper}">{settings}{parts}</object>')
     model = _model(_CURA, {"Title": title}, objects, items)
     return _package(model, {"model_settings.config": f"<config>{''.join(config)}</config>"})
+
+
+PLATE_LAYOUTS = dict(zip(PLATE_FAMILIES, (prusa_plate, bambu_plate), strict=True))
 
 
 def _body_names(part: str) -> tuple[str, str]:

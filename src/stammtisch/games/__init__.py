@@ -42,7 +42,9 @@ class Game:
         from stammtisch.kit.guide import Guide
 
         write = self._member("guide")
-        guide: Guide = write(settings) if write else Guide(title=self.name.replace("-", " ").capitalize())
+        if write is None:
+            return Guide(title=self.name.replace("-", " ").capitalize(), summary=self.summary)
+        guide: Guide = write(settings)
         return guide
 
     def _member(self, name: str) -> Any:

@@ -13,7 +13,7 @@ from pydantic import (
 
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Size
-from stammtisch.kit.joints import AnyJoint, SlideJoint
+from stammtisch.kit.joints import AnyJoint, Fit, SlideJoint
 from stammtisch.kit.placements import Bought, Placement, Volume
 from stammtisch.kit.records import MAX_ENTRIES, Ids, Length, Matrix, Play, Position, Record
 
@@ -63,6 +63,15 @@ class Contents(Record):
         return stored
 
 
+class Spare(Record):
+    """A part that may be printed in place of the copy that it `replaces`, whose screw then has this play."""
+
+    part: str
+    replaces: str
+    clearance: Play
+    setting: str
+
+
 class JoiningStep(NamedTuple):
     """One motion, which closes these `joints` between two groups of pieces."""
 
@@ -81,6 +90,7 @@ class Assembly(Record):
     poses: Annotated[Mapping[str, Mapping[str, Matrix]], Field(max_length=50)] = {}
     joints: Annotated[tuple[AnyJoint, ...], Field(max_length=MAX_ENTRIES)] = ()
     contents: Annotated[tuple[Contents, ...], Field(max_length=50)] = ()
+    spares: Annotated[tuple[Spare, ...], Field(max_length=50)] = ()
 
     def matrices(self, pose: str | None = None) -> dict[str, Array]:
         """Where everything is, by id."""
@@ -102,6 +112,38 @@ class Assembly(Record):
         if pose:
             posed = {name: matrices.get(name, matrix) for name, matrix in overrides.items()}
             changes["poses"] = {**self.poses, pose: posed}
+        return self.model_copy(update=changes)
+
+    def clearance_of(self, moving: str) -> float:
+        return next(
+            joint.clearance for joint in self.joints if isinstance(joint, Fit) and joint.moving == moving
+        )
+
+    def variants(self) -> dict[str, Self]:
+        """The kit with each spare in its place, by the spare's name, which is also the id of its copy."""
+        return {spare.part: self._with(spare) for spare in self.spares}
+
+    def _with(self, spare: Spare) -> Self:
+        def renamed(name: str) -> str:
+            return spare.part if name == spare.replaces else name
+
+        copies = [
+            copy.changed(id=spare.part, part=spare.part) if copy.id == spare.replaces else copy
+            for copy in self.assembly
+        ]
+        fit = {"moving": spare.part, "clearance": spare.clearance, "clearance_setting": spare.setting}
+        changes = {
+            "assembly": tuple(copies),
+            "poses": {
+                name: {renamed(each): matrix for each, matrix in pose.items()}
+                for name, pose in self.poses.items()
+            },
+            "joints": tuple(
+                joint.changed(**fit) if joint.moving == spare.replaces else joint for joint in self.joints
+            ),
+            "contents": tuple(each.changed(lids=tuple(map(renamed, each.lids))) for each in self.contents),
+            "spares": (),
+        }
         return self.model_copy(update=changes)
 
     @property

@@ -35,6 +35,13 @@ class Finding(Record):
         finding._said = message
         return finding
 
+    def about(self, spare: str) -> Self:
+        """As it is found with a spare in the place of the kit's own part."""
+        finding = self.changed(subject=spare)
+        if not self.message:
+            return finding
+        return finding.saying(Message("summary.with_spare", spare=spare, finding=self.said))
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Finding) and dict(self) == dict(other)
 

@@ -82,7 +82,10 @@ class Template:
 
 @dataclass(frozen=True)
 class Guide:
-    """`part_names` goes by a part's series, or else by its name. Pieces of a board have both."""
+    """`part_names` goes by a part's series, or else by its name. Pieces of a board have both.
+
+    `summary` tells a stranger what the kit is.
+    """
 
     title: str
     part_names: Mapping[str, str] = field(default_factory=dict)
@@ -90,3 +93,4 @@ class Guide:
     pages: tuple[Page, ...] = ()
     templates: tuple[Template, ...] = ()
     steps_heading: str = ""
+    summary: str = ""

@@ -7,11 +7,11 @@ from pydantic import Field, model_validator
 
 from stammtisch.base.sizes import Point, exact
 from stammtisch.base.version import GENERATOR
-from stammtisch.kit.assembly import Assembly
+from stammtisch.kit.assembly import Assembly, Spare
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.folder.files import digest, step_file
 from stammtisch.kit.folder.seal import sealed
-from stammtisch.kit.joints import Motion
+from stammtisch.kit.joints import Motion, ScrewJoint
 from stammtisch.kit.placements import Placement, Zone
 from stammtisch.kit.plates import Plate
 from stammtisch.kit.records import MAX_ENTRIES, MAX_LENGTH, Position, Record
@@ -107,6 +107,11 @@ class Manifest(Inventory, Assembly):
         return all(finding.status != "fail" for finding in self.checks)
 
     @property
+    def printed_parts(self) -> list[PartEntry]:
+        """All but the spares."""
+        return [part for part in self.parts if part.quantity]
+
+    @property
     def grams(self) -> float:
         return sum(part.total_grams * part.quantity for part in self.parts)
 
@@ -152,6 +157,8 @@ class Manifest(Inventory, Assembly):
         ids = printed | {item.id for item in self.bought}
         if len(parts) < len(self.parts) or len(ids) < len(self.assembly) + len(self.bought):
             raise ValueError("a part or an id is listed twice")
+        if not all(self._can_take(spare) for spare in self.spares):
+            raise ValueError("a spare replaces something other than a screw lid")
         motions = [joint for joint in self.joints if isinstance(joint, Motion)]
         unknown = {placement.part for placement in self.assembly} - parts
         unknown |= {name for joint in motions for name in (joint.moving, joint.fixed)} - printed
@@ -159,6 +166,16 @@ class Manifest(Inventory, Assembly):
         unknown |= {name for each in self.contents for name in each.ids} - ids
         poses = [joint.pose for joint in motions] + [each.pose for each in self.contents]
         unknown |= set(filter(None, poses)) - set(self.poses)
+        unknown |= {spare.part for spare in self.spares} - parts
         if unknown:
             raise ValueError(f"it refers to {min(unknown)!r}, which it does not list")
         return self
+
+    def _can_take(self, spare: Spare) -> bool:
+        """Of its own joint, it must be the nut, and of contents no more than the lid."""
+        joints = [joint for joint in self.joints if spare.replaces in (joint.moving, joint.fixed)]
+        is_a_nut = [isinstance(joint, ScrewJoint) and joint.fixed != spare.replaces for joint in joints] == [
+            True
+        ]
+        is_held = any(spare.replaces in (*each.items, *each.container) for each in self.contents)
+        return is_a_nut and not is_held and spare.part not in self.matrices()

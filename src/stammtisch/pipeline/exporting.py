@@ -5,21 +5,24 @@ from functools import partial
 from pathlib import Path
 
 from stammtisch.base.errors import CheckError
+from stammtisch.base.mesh import Bodies
 from stammtisch.base.messages import Message
 from stammtisch.export.close_ups import with_close_ups
 from stammtisch.export.guide import guide_pdf
+from stammtisch.export.guide.edition import Edition
 from stammtisch.export.pictures import Stage, png, preview
 from stammtisch.export.step import assembly_step, part_steps
-from stammtisch.export.threemf import bambu_plate, prusa_plate
+from stammtisch.export.threemf import PLATE_LAYOUTS
 from stammtisch.kit.folder.files import (
     GUIDE_FILE,
     MANIFEST_FILE,
-    PLATE_FAMILIES,
     PREVIEW_FILE,
     RECIPE_FILE,
     plate_file,
 )
 from stammtisch.kit.folder.writing import Written, write_kit
+from stammtisch.kit.guide import Guide
+from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.accessories import guide_with_accessories
 from stammtisch.pipeline.making import BuiltKit, Progress, quietly
 from stammtisch.pipeline.store.parts import STORE
@@ -44,11 +47,9 @@ def files_of(
     """Every file, by its path in the kit's folder. `inputs` are those that it was built from."""
     files = {RECIPE_FILE: kit.request.recipe_text.encode()}
     files |= {file.path_in_kit: file.data for file in kit.request.settings.files().values()}
-    for part in kit.manifest.parts:
-        paths = filter(None, (part.stl, part.inlay))
-        files |= {path: mesh.stl for path, mesh in zip(paths, kit.meshes[part.name], strict=True)}
+    files |= stl_files(kit.manifest, kit.meshes)
     # STEP needs the kernel, so helpers write it while this process draws.
-    step_jobs = _start_step(kit) if "step" in formats else []
+    step_jobs = start_step(kit) if "step" in formats else []
     for name, writer in {"3mf": _plates, "png": _preview, "pdf": _guide}.items():
         if name in formats:
             progress(Message("progress.writing", format=name.upper()))
@@ -58,21 +59,29 @@ def files_of(
     return files | {MANIFEST_FILE: kit.manifest.with_files(files, inputs).to_bytes()}
 
 
-def _title(kit: BuiltKit) -> str:
+def stl_files(manifest: Manifest, meshes: Bodies) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for part in manifest.parts:
+        paths = filter(None, (part.stl, part.inlay))
+        files |= {path: mesh.stl for path, mesh in zip(paths, meshes[part.name], strict=True)}
+    return files
+
+
+def title_of(kit: BuiltKit) -> str:
     return kit.request.settings.title or kit.request.game.name
 
 
-def _start_step(kit: BuiltKit) -> list[Job[dict[str, bytes]]]:
+def start_step(kit: BuiltKit) -> list[Job[dict[str, bytes]]]:
     parts = partial(part_steps, kit.solids)
-    assembly = partial(assembly_step, kit.solids, kit.manifest.assembly, _title(kit))
+    assembly = partial(assembly_step, kit.solids, kit.manifest.assembly, title_of(kit))
     return [STORE.pool.submit(work, urgent=True) for work in (parts, assembly)]
 
 
 def _plates(kit: BuiltKit) -> dict[str, bytes]:
     files = {}
-    for family, layout in zip(PLATE_FAMILIES, (prusa_plate, bambu_plate), strict=True):
+    for family, layout in PLATE_LAYOUTS.items():
         for number, plate in enumerate(kit.manifest.plates, start=1):
-            files[plate_file(family, number)] = layout(kit.manifest, plate, kit.meshes, _title(kit))
+            files[plate_file(family, number)] = layout(kit.manifest, plate, kit.meshes, title_of(kit))
     return files
 
 
@@ -81,8 +90,11 @@ def _preview(kit: BuiltKit) -> dict[str, bytes]:
     return {PREVIEW_FILE: png(with_close_ups(preview(stage), stage, kit.request.plan.parts))}
 
 
+def guide_of(kit: BuiltKit) -> Guide:
+    settings = kit.request.settings
+    return guide_with_accessories(kit.request.game.guide(settings), settings)
+
+
 def _guide(kit: BuiltKit) -> dict[str, bytes]:
-    request = kit.request
-    stage = Stage(kit.manifest, kit.meshes)
-    guide = guide_with_accessories(request.game.guide(request.settings), request.settings)
-    return {GUIDE_FILE: guide_pdf(stage, request.settings, request.plan.dice, guide)}
+    request, stage = kit.request, Stage(kit.manifest, kit.meshes)
+    return {GUIDE_FILE: guide_pdf(stage, request.settings, request.plan.dice, guide_of(kit), Edition())}

@@ -21,6 +21,7 @@ from stammtisch.pipeline.store.solids import StoredPart
 from stammtisch.pipeline.weights import grams
 from stammtisch.printing.models import DETAILS
 from stammtisch.printing.process import Process
+from stammtisch.settings.common import GameSettings
 
 Progress = Callable[[Message], None]
 
@@ -80,6 +81,7 @@ def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
     colours = pictured_colours(settings, request.plan, inlaid)
     # A part has the colours of its first copy.
     of_parts = {copy.part: colours[copy.id] for copy in reversed(layout.assembly)}
+    of_parts |= {spare.part: colours[spare.replaces] for spare in layout.spares}
     entries = [
         _entry(part, stored[part.name], layout.quantity(part.name), of_parts[part.name], settings.process)
         for part in request.plan.parts
@@ -90,12 +92,17 @@ def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
     return Manifest(
         **dict(layout),
         game=request.game.name,
-        settings=settings.model_dump(mode="json", exclude=set(DETAILS)) | settings.chosen_for_the_user(),
+        settings=recorded_settings(settings),
         printer=settings.machine,
         process=settings.process,
         parts=tuple(entries),
         plates=arrange(layout.assembly, entries, settings),
     )
+
+
+def recorded_settings(settings: GameSettings) -> dict[str, object]:
+    """As kit.json has them."""
+    return settings.model_dump(mode="json", exclude=set(DETAILS)) | settings.chosen_for_the_user()
 
 
 def _coloured(copy: Placement, colours: Sequence[str], of_its_part: Sequence[str]) -> Placement:
@@ -125,5 +132,5 @@ def _entry(
         inlay_grams=grams(inlays[0], process, solid=True) if inlays else None,
         zones=stored.zones,
         balanced=is_die,
-        colour_change=colour_change(stored.zones, process),
+        colour_change=colour_change(stored.zones, process) if quantity else None,
     )

@@ -24,7 +24,7 @@ from stammtisch.pipeline.targets import find_game, stray_words
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import with_paths
 from stammtisch.settings.precedence import resolve_settings
-from stammtisch.settings.recipes import Recipe, parse_recipe, write_recipe
+from stammtisch.settings.recipes import Recipe, parse_recipe, without_its_printer, write_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 
 DEFAULT_OUTPUT = Path("output")
@@ -76,10 +76,13 @@ class Request:
         return None if design == getattr(self.settings, name) else f"{name} = {names.quote(design)}"
 
 
-def request_for(target: str | Path, flags: Mapping[str, object], lenient: bool = False) -> Request:
+def request_for(
+    target: str | Path, flags: Mapping[str, object], lenient: bool = False, as_stored: bool = False
+) -> Request:
     """The request for a game's name, a recipe file or a kit's folder.
 
     With `lenient`, flags and choices that only other games have are passed over, as in a mixed batch.
+    With `as_stored`, a recipe takes the values that it has stored of its printer, and no profile is read.
     """
     flags = with_paths(flags, _FILE_SETTINGS, Path())
     if isinstance(target, str) and (found := find_game(target)):
@@ -99,6 +102,8 @@ def request_for(target: str | Path, flags: Mapping[str, object], lenient: bool =
         path /= RECIPE_FILE
     data = read_limited(path, MAX_TOML_BYTES)
     recipe = parse_recipe(data, str(path))
+    if as_stored:
+        recipe = without_its_printer(recipe)
     # A file that a flag replaces need no longer be there.
     replaced = [name for name in _FILE_SETTINGS if names.find(name, flags)]
     choices = {key: value for key, value in recipe.choices.items() if not names.find(key, replaced)}

@@ -22,7 +22,18 @@ _DECIMALS = 2
 
 
 def thread_play(clearance: float, process: Process) -> float:
-    return exact(clearance - _CHORD_LOSS - THREAD_LOSS_PER_LAYER * process.layer_height)
+    return _play_in(process.layer_height, clearance)
+
+
+def thickest_layer_for(clearance: float, process: Process) -> float | None:
+    """Of the usual layers and the process's own: the thickest that leaves a thread good play."""
+    layers = sorted({process.layer_height, *process.usual_layers}, reverse=True)
+    suited = (layer for layer in layers if _play_in(layer, clearance) >= GOOD_PRINTED_PLAY)
+    return next(suited, None)
+
+
+def _play_in(layer_height: float, clearance: float) -> float:
+    return exact(clearance - _CHORD_LOSS - THREAD_LOSS_PER_LAYER * layer_height)
 
 
 def turning_clearance(layer_height: float) -> float:

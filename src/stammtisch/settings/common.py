@@ -32,6 +32,8 @@ class GameSettings(ProcessSettings):
     format_1_values: ClassVar[tuple[tuple[str, str], ...]] = (("pattern", "plain"),)
     # Kits that differ in this setting have parts of the same names that do not go together.
     design_setting: ClassVar[str | None] = None
+    # Is the kit of use to someone who has its files, but not Stammtisch?
+    can_be_shared: ClassVar[bool] = True
 
     printer: str = setting(DEFAULT_PRINTER, "A listed model, or a profile that you saved.")
     bed: Bed | None = setting(None, "Usable size of a printer that is not listed.")

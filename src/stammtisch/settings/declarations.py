@@ -21,6 +21,7 @@ Kind = Literal[
     "switch",
     "count",
     "number",
+    "numbers",
     "choice",
     "choices",
     "text",
@@ -72,7 +73,8 @@ def setting(
     """
     extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step}
     extra |= {"primary": primary, "offered": offered, "kind": kind}
-    return Field(default, description=help, ge=low, le=high, json_schema_extra=extra)
+    bounds: dict[str, Any] = {} if kind == "numbers" else {"ge": low, "le": high}
+    return Field(default, description=help, json_schema_extra=extra, **bounds)
 
 
 def as_flag(name: str) -> str:
@@ -104,7 +106,7 @@ class Declaration:
     @property
     def may_repeat(self) -> bool:
         """As a flag."""
-        return self.kind in ("choices", "texts", "parts", "colours")
+        return self.kind in ("numbers", "choices", "texts", "parts", "colours")
 
     @property
     def allowed(self) -> Message:
@@ -114,6 +116,7 @@ class Declaration:
         limits = {
             "lines": values.MOST_LINES,
             "entries": values.MOST_ENTRIES,
+            "numbers": values.MOST_NUMBERS,
             "mib": MAX_ATTACHMENT_BYTES >> 20,
         }
         return Message(f"allowed.{kind}", low=low, high=high, unit=self.unit, choices=self.choices, **limits)
@@ -134,10 +137,9 @@ class Declaration:
             return None
         if self.is_numeric:
             is_count = self.kind == "count"
-            number = read_count(value) if is_count else read_number(value, self.unit)
-            if not self.low <= number <= self.high:
-                raise BadValueError(Message("value.out_of_range"))
-            return number
+            return self._in_range(read_count(value) if is_count else read_number(value, self.unit))
+        if self.kind == "numbers":
+            return tuple(map(self._in_range, values.read_numbers(value, self.unit)))
         if self.kind == "choice":
             is_count = isinstance(self.default, int)
             if choice := names.find(str(read_count(value) if is_count else value), self.choices):
@@ -146,6 +148,11 @@ class Declaration:
         if self.kind == "choices":
             return values.read_choices(value, self.choices)
         return _READERS[self.kind](value)
+
+    def _in_range(self, number: float) -> float:
+        if not self.low <= number <= self.high:
+            raise BadValueError(Message("value.out_of_range"))
+        return number
 
 
 def _kind_and_choices(annotation: object) -> tuple[Kind, tuple[str, ...]]:

@@ -24,7 +24,7 @@ from stammtisch.settings.recipes import Recipe
 
 # A key of [resolved]: its printer is a profile, although a listed model goes by that name too.
 _FROM_PROFILE = "from_profile"
-_STORED_IF_SET = ("colour", "origin", "start_lines")
+_STORED_IF_SET = ("colour", "spare_lids", "origin", "start_lines")
 _FORMAT_1_CLEARANCE = 0.3
 _FORMAT_1_RANGES = {
     f"{joint}_{end}": value
@@ -89,7 +89,9 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
     not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
     idle = {name for name, each in declared.declarations().items() if not each.offered}
     idle |= {
-        name for name in _STORED_IF_SET if getattr(settings, name) == declared.model_fields[name].default
+        name
+        for name, value in settings
+        if name in _STORED_IF_SET and value == declared.model_fields[name].default
     }
     resolved: dict[str, object] = {"printer": printer.name}
     resolved |= {key: value for key, value in not_chosen.items() if key not in idle}

@@ -1,7 +1,7 @@
 """Recipes: the TOML files that say which kit to build."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import tomlkit
@@ -70,6 +70,23 @@ def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[
     table: Any = document[table_name]
     _update(table, {key: None for key in table if not names.find(key, resolved)} | dict(resolved))
     return tomlkit.dumps(document)
+
+
+def with_key_as_comment(text: str, name: str, note: str) -> str:
+    """For a recipe that `write_recipe` began, where each key has one line."""
+    lines = (f"# {note}\n# {line}" if line.startswith(f"{name} = ") else line for line in text.split("\n"))
+    return "\n".join(lines)
+
+
+def without_its_printer(recipe: Recipe) -> Recipe:
+    """What it has stored of that printer then holds, whatever has become of the profile."""
+
+    def others(table: Mapping[str, object]) -> dict[str, object]:
+        return {
+            key: value for key, value in table.items() if not names.find(key, ("printer", "from_profile"))
+        }
+
+    return replace(recipe, choices=others(recipe.choices), resolved=others(recipe.resolved))
 
 
 def _update(table: Any, values: Mapping[str, object]) -> None:

@@ -6,7 +6,9 @@ from typing import ClassVar
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact
 from stammtisch.printing.play import automatic_clearance, holding_clearance, thread_play, turning_clearance
+from stammtisch.printing.rules import MAX_CLEARANCE
 from stammtisch.settings.common import GameSettings
+from stammtisch.settings.declarations import setting
 from stammtisch.settings.shared import clearance_setting
 from stammtisch.settings.values import assignment
 
@@ -17,6 +19,14 @@ class ScrewLidSettings(GameSettings):
     pitch: ClassVar[float]
 
     clearance: float | None = clearance_setting()
+    spare_lids: tuple[float, ...] = setting(
+        (),
+        "Each clearance adds a lid to choose from, with that number sunk into it.",
+        low=0,
+        high=MAX_CLEARANCE,
+        unit="mm",
+        kind="numbers",
+    )
 
     @property
     def lid_clearance(self) -> float:
@@ -39,3 +49,5 @@ class ScrewLidSettings(GameSettings):
         loose = exact(turning + _WOBBLES_FROM)
         if self.lid_clearance > loose:
             yield Message("notice.loose_clearance", clearance=self.lid_clearance, limit=loose)
+        if self.lid_clearance in self.spare_lids:
+            yield Message("notice.spare_is_the_lid", clearance=self.lid_clearance)

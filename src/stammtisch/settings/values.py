@@ -8,16 +8,19 @@ from typing import cast
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import as_seen, find, fold, quote
-from stammtisch.base.numerals import as_typed, read_number
+from stammtisch.base.numerals import MARKED_DECIMALS, as_typed, read_number
 from stammtisch.printing.printers import Bed
 
 BED_SIDE_RANGE = (50, 1000)
 LONGEST_TEXT = 200
 MOST_LINES = 3
 MOST_ENTRIES = 12
+MOST_NUMBERS = 6
 NONE = "none"
 
 _LINE_BREAK = re.compile(r"\r\n|[\r\n]|\\n")
+# A comma before a digit is a decimal one, unless the text has decimal points.
+_BETWEEN_NUMBERS = re.compile(r";|,(?!\d)|\s+(?=[\d.+-])")
 _DIAMETER_SIGN = re.compile(r"^[ø⌀d](?=[^x×*]+[x×*][^x×*]+$)")
 _SWITCHES = {
     **dict.fromkeys(("true", "yes", "on", "ja", "1"), True),
@@ -88,6 +91,32 @@ def read_choices(value: object, choices: Sequence[str]) -> tuple[str, ...]:
     if unknown := [quote(word) for word, choice in found.items() if choice is None]:
         raise BadValueError(Message("value.not_among_choices", words=unknown))
     return tuple(choice for choice in choices if choice in found.values())
+
+
+def read_numbers(value: object, unit: str) -> tuple[float, ...]:
+    """A list, or one text with commas or spaces. Each number counts once, the smallest first."""
+    is_a_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    entries = cast(Iterable[object], value) if is_a_list else [value]
+    words = [word for entry in entries for word in _number_words(as_typed(entry))]
+    if NONE in words:
+        if len(words) > 1:
+            raise BadValueError(Message("value.none_and_more"))
+        return ()
+    try:
+        numbers = sorted({read_number(word, unit) for word in words})
+    except BadValueError:
+        raise BadValueError(Message("value.not_numbers")) from None
+    if len(numbers) > MOST_NUMBERS:
+        raise BadValueError(Message("value.too_many_entries", count=len(numbers)))
+    if any(number != round(number, MARKED_DECIMALS) for number in numbers):
+        raise BadValueError(Message("value.too_many_decimals", decimals=MARKED_DECIMALS))
+    return tuple(numbers)
+
+
+def _number_words(text: str) -> list[str]:
+    text = text.removeprefix("[").removesuffix("]")
+    words = _BETWEEN_NUMBERS.split(text.replace(",", ";") if "." in text else text)
+    return [word.strip() for word in words if word.strip()]
 
 
 def read_bed(value: object) -> Bed:

@@ -24,6 +24,8 @@ _TYPING_PAUSE_MS = 200
 
 def as_text(value: object, kind: Kind | None = None) -> str:
     """A value as a field or a URL holds it."""
+    if kind == "numbers" and isinstance(value, tuple):
+        return ", ".join(map(as_text, value))
     if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
         if kind == "texts":
             return "\n".join(each.replace("\n", "\\n") for each in value)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from manifold3d import Manifold
 from PIL import ImageColor
 
 from stammtisch.base import frames
@@ -16,6 +15,7 @@ from stammtisch.base.messages import Message
 from stammtisch.checks.measuring.scene import Scene
 from stammtisch.export.advice import shopping_list
 from stammtisch.export.archive import zipped
+from stammtisch.export.beds import on_beds
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import RECESS_SHADE, Body
 from stammtisch.kit.assembly import APART
@@ -28,10 +28,8 @@ from stammtisch.studio.section import Section, section_of
 
 # The ids of views. A pose that has a view of its own gives it its id.
 ASSEMBLED, PLATES = "assembled", "plates"
-_BED_COLOUR = "#55595f"
-_BED_THICKNESS = 2.0
 _BED_GAP = 20.0
-_BED_SIDES = 96
+_BEDS_IN_A_ROW = 3
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,7 @@ def snapshot(request: Request) -> Snapshot:
     if others and first is None:
         views[str(others[0])] = view(stage.posed(others[0]), others[0], has_joints=True)
     views[APART] = view(stage.posed(APART if APART in manifest.poses else None))
-    views[PLATES] = view(dict(_on_plates(stage)))
+    views[PLATES] = view(dict(on_beds(stage, _bed_corners(manifest))))
     meshes = without_inlays(built.meshes)
     return Snapshot(
         manifest,
@@ -124,16 +122,7 @@ def _stl(mesh: Mesh, chosen_faces: bytes) -> tuple[bytes, str]:
     return stl, digest(stl)
 
 
-def _on_plates(stage: Stage) -> Iterator[tuple[str, list[Body]]]:
-    width, depth, _ = stage.manifest.printer.bed
-    slab = Manifold.cube((width, depth, _BED_THICKNESS))
-    if stage.manifest.printer.is_round:
-        slab = Manifold.cylinder(_BED_THICKNESS, width / 2, width / 2, _BED_SIDES)
-        slab = slab.translate((width / 2, depth / 2, 0))
-    bed = Mesh.from_solid(slab)
-    for index, plate in enumerate(stage.manifest.plates):
-        row, column = divmod(index, 3)
-        corner = frames.move(column * (width + _BED_GAP), row * (depth + _BED_GAP))
-        yield f"plate {index + 1}", [Body(bed, corner @ frames.move(z=-_BED_THICKNESS), _BED_COLOUR)]
-        for name, bodies in stage.plated(plate).items():
-            yield name, [Body(body.mesh, corner @ body.matrix, body.colour, body.recessed) for body in bodies]
+def _bed_corners(manifest: Manifest) -> list[Array]:
+    width, depth, _ = manifest.printer.bed
+    places = (divmod(index, _BEDS_IN_A_ROW) for index in range(len(manifest.plates)))
+    return [frames.move(column * (width + _BED_GAP), row * (depth + _BED_GAP)) for row, column in places]

@@ -36,7 +36,7 @@ def show_parts(snapshot: Snapshot, parts_url: str) -> None:
     )
     with ui.grid(columns="auto 1fr auto auto auto").classes("rows"):
         for part in manifest.parts:
-            ui.label(f"{part.quantity} ×")
+            ui.label(f"{part.quantity} ×" if part.quantity else SAY("spare"))
             ui.label(part.name).classes("font-medium")
             ui.label(f"{show_size(part.size, decimals=1)} mm").classes("quiet")
             ui.label(f"{part.total_grams:.1f} g").classes("text-right")

@@ -18,6 +18,7 @@ from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.pattern import patterned
 from stammtisch.cad.plaque import plaque_proud, wrapped_face
 from stammtisch.cad.relief import Relief, sunk, sunk_zone
+from stammtisch.cad.samples import THIN_PLATE, Sample, sunk_mark, tag, tag_thickness
 from stammtisch.cad.seam import SEAM_TRAVEL, SeamEdge
 from stammtisch.cad.shapes import (
     OVERSHOOT,
@@ -37,7 +38,9 @@ from stammtisch.cad.shapes import (
     unite,
 )
 from stammtisch.cad.slide import Slide
+from stammtisch.cad.spares import number_height, with_spare_lids
 from stammtisch.cad.thread import Screw
+from stammtisch.cad.trial_screw import TrialScrew
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.assembly import APART, Assembly, Contents
 from stammtisch.kit.colours import Role

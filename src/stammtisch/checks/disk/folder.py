@@ -33,7 +33,7 @@ def _findings(folder: Path) -> Iterator[Finding]:
     has_failed = False
     companions = Companions(folder, manifest, saved, remix.meshes, edited)
     of_the_companions = list(companions.check())
-    for finding in each_finding(remix.manifest, remix.meshes, companions.inlays, edited):
+    for finding in each_finding(remix.manifest, remix.variants, remix.meshes, companions.inlays, edited):
         if finding.status == "fail" and not has_failed:
             has_failed = True
             yield from remix.likely_causes()

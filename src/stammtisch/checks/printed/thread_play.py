@@ -47,7 +47,7 @@ def check_thread_play(scene: Scene, joint: ScrewJoint) -> Finding:
     process = scene.manifest.process
     nut, post = (scene.placed(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
     play = _play(nut, post, joint, process.layer_height)
-    binds = _remedy(joint, play, process)
+    binds = _remedy(joint, play, process, is_spare=not scene.part(joint.moving).quantity)
     return Report("printed play", joint.moving).at_least("thread", play, MIN_PRINTED_PLAY, "mm", binds)
 
 
@@ -92,7 +92,7 @@ def _play_at(turn: int, nut: _Beads, post: _Beads, pitch: float, layer_height: f
     return float(gaps.min(axis=1).max())
 
 
-def _remedy(joint: ScrewJoint, play: float, process: Process) -> Remark:
+def _remedy(joint: ScrewJoint, play: float, process: Process, is_spare: bool) -> Remark:
     if joint.sample:
         return warns("sample", play=play)
     good = rounded_up(joint.clearance + GOOD_PRINTED_PLAY - play, CLEARANCE_STEP)
@@ -100,6 +100,14 @@ def _remedy(joint: ScrewJoint, play: float, process: Process) -> Remark:
     clearance_frees_it = play + clearance - joint.clearance >= _LEAST_ADVISED_PLAY
     thickest = process.layer_height - (_LEAST_ADVISED_PLAY - play) / THREAD_LOSS_PER_LAYER
     layer = next((each for each in process.usual_layers if each <= thickest), None)
+    if is_spare and clearance_frees_it:
+        return warns(
+            "spare",
+            play=play,
+            present=process.layer_height,
+            setting=joint.clearance_setting,
+            clearance=clearance,
+        )
     cause = {
         (True, True): "either",
         (True, False): "more_clearance",

@@ -4,7 +4,6 @@ The files stay as they are. Only what is measured is put right.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.parts.soundness import is_solid
@@ -17,13 +16,12 @@ from stammtisch.kit.findings import Finding
 from stammtisch.kit.manifest import Manifest
 
 
-@dataclass
 class Remix:
     """A kit from disk. `edited` names the parts whose files differ from those that were built."""
 
-    manifest: Manifest
-    meshes: dict[str, Mesh]
-    edited: frozenset[str]
+    def __init__(self, manifest: Manifest, meshes: dict[str, Mesh], edited: frozenset[str]) -> None:
+        self.manifest, self.meshes, self.edited = manifest, meshes, edited
+        self.variants = manifest.variants()
 
     def put_right(self) -> Iterator[Finding]:
         """Bring the edited parts to where the assembly expects them, and say what that took."""
@@ -41,11 +39,15 @@ class Remix:
         unplaced = set(self.edited)
         for part in parts:
             unplaced.remove(part.name)
-            mesh, findings = Placer(self.manifest, self.meshes, part, unplaced).put_back()
+            its_kit = self.variants.get(part.name, self.manifest)
+            mesh, findings = Placer(its_kit, self.meshes, part, unplaced).put_back()
             self.meshes[part.name] = mesh
             yield from findings
-        for arranged in (with_threads_in_step, settled):
-            self.manifest = arranged(self.manifest, self.meshes, self.edited)
+        self.manifest = self._arranged(self.manifest)
+        self.variants = {name: self._arranged(variant) for name, variant in self.variants.items()}
+
+    def _arranged(self, manifest: Manifest) -> Manifest:
+        return settled(with_threads_in_step(manifest, self.meshes, self.edited), self.meshes, self.edited)
 
     def likely_causes(self) -> Iterator[Finding]:
         """What would explain a failure, but is no fault by itself."""

@@ -5,13 +5,15 @@ import io
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Frame, KeepInFrame, PageBreak, PageTemplate
+from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepInFrame, PageBreak, PageTemplate
 
 from stammtisch.base.phrases import Phrases
 from stammtisch.base.version import GENERATOR
 from stammtisch.export.guide import style
 from stammtisch.export.guide.blocks import game_page
-from stammtisch.export.guide.making import assembly_pages, printing_page, title_of
+from stammtisch.export.guide.edition import Edition
+from stammtisch.export.guide.lids import lids_page
+from stammtisch.export.guide.making import assembly_pages, printing_page
 from stammtisch.export.guide.plates import plates_page
 from stammtisch.export.guide.template import template_pages
 from stammtisch.export.pictures import Stage
@@ -24,7 +26,9 @@ _FOOTER_HEIGHT = 9 * mm
 
 
 @style.applied()
-def guide_pdf(stage: Stage, settings: GameSettings, dice: Dice | None, guide: Guide) -> bytes:
+def guide_pdf(
+    stage: Stage, settings: GameSettings, dice: Dice | None, guide: Guide, edition: Edition
+) -> bytes:
     phrases = Phrases("guide", settings.language)
     buffer = io.BytesIO()
     document = BaseDocTemplate(
@@ -51,15 +55,19 @@ def guide_pdf(stage: Stage, settings: GameSettings, dice: Dice | None, guide: Gu
     document.addPageTemplates(
         PageTemplate(frames=[Frame(_MARGIN, _MARGIN, width, height, 0, 0, 0, 0)], onPage=footer)
     )
-    single_pages = [
-        printing_page(stage, settings, dice, guide, phrases, width),
-        *assembly_pages(stage, guide, phrases, width),
-        *(game_page(page, settings.title, width) for page in guide.pages),
+
+    def fitted(*pages: list[Flowable]) -> list[list[Flowable]]:
+        """A page that runs long is set a little smaller. A template never is."""
+        return [[KeepInFrame(width, height, page, mode="shrink")] for page in pages if page]
+
+    pages = [
+        *fitted(printing_page(stage, settings, dice, guide, edition, phrases, width)),
+        *fitted(lids_page(stage, edition, phrases, width)),
+        # A kit may have many plates, so their list runs on.
+        plates_page(stage.manifest, guide, edition, phrases, width),
+        *fitted(*assembly_pages(stage, guide, edition, phrases, width)),
+        *fitted(*(game_page(page, settings.title, width) for page in guide.pages)),
     ]
-    # A page that runs long is set a little smaller. A template never is.
-    pages = [[KeepInFrame(width, height, page, mode="shrink")] for page in single_pages if page]
-    # A kit may have many plates, so their list runs on.
-    pages.insert(1, plates_page(stage.manifest, lambda part: title_of(part, guide, phrases), phrases, width))
     pages += [
         page for template in guide.templates for page in template_pages(template, phrases, width, height)
     ]

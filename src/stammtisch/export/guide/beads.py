@@ -8,6 +8,7 @@ from stammtisch.base.mesh import without_inlays
 from stammtisch.base.phrases import Phrases
 from stammtisch.export.beads import BeadSection, bead_section, shown_screw
 from stammtisch.export.guide import style
+from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, STRONG, grid, text
 from stammtisch.export.pictures import Stage
 
@@ -16,7 +17,7 @@ _GUTTER = 6 * mm
 _BEAD_LINE, _IDEAL_LINE = 0.25, 0.5
 
 
-def why_layers_matter(stage: Stage, phrases: Phrases, width: float) -> list[Flowable]:
+def why_layers_matter(stage: Stage, edition: Edition, phrases: Phrases, width: float) -> list[Flowable]:
     manifest = stage.manifest
     screw = shown_screw(manifest)
     play = screw and manifest.finding(screw.moving, "printed play", "thread")
@@ -25,6 +26,8 @@ def why_layers_matter(stage: Stage, phrases: Phrases, width: float) -> list[Flow
     caption = phrases(
         "beads.caption", layer=manifest.process.layer_height, clearance=screw.clearance, play=play.measured
     )
+    if not edition.is_shared:
+        caption += " " + phrases("beads.rebuild")
     drawing = _DrawnBeads(bead_section(manifest, without_inlays(stage.meshes), screw))
     words = [text(phrases("beads.heading"), STRONG), text(caption, CELL)]
     return [grid([[drawing, words]], [_WIDTH + _GUTTER, width - _WIDTH - _GUTTER])]

@@ -1,7 +1,5 @@
 """The pages on printing and assembly. Every figure on them is read from the kit."""
 
-import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from PIL import Image
@@ -11,18 +9,19 @@ from reportlab.platypus import Flowable
 from stammtisch.base import frames
 from stammtisch.base.phrases import Phrases
 from stammtisch.base.sizes import Point
-from stammtisch.export.advice import shopping_list
+from stammtisch.export.advice import shopping_list, slicer_advice
 from stammtisch.export.guide import style
 from stammtisch.export.guide.beads import why_layers_matter
+from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.export.guide.tuning import tight_or_loose
 from stammtisch.export.joining import joining_picture, seam_close_up
+from stammtisch.export.part_lists import part_rows
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
 from stammtisch.kit.guide import AssemblyStep, Guide
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Dice
-from stammtisch.printing.rules import INFILL_PERCENT, PERIMETERS, SKIN_LAYERS
 from stammtisch.settings.common import GameSettings
 
 _THUMBNAIL = (30 * mm, 16 * mm)
@@ -35,7 +34,13 @@ _FROM_ABOVE = Camera(azimuth=12, elevation=78)
 
 
 def printing_page(
-    stage: Stage, settings: GameSettings, dice: Dice | None, guide: Guide, phrases: Phrases, width: float
+    stage: Stage,
+    settings: GameSettings,
+    dice: Dice | None,
+    guide: Guide,
+    edition: Edition,
+    phrases: Phrases,
+    width: float,
 ) -> list[Flowable]:
     manifest = stage.manifest
     page = [
@@ -44,20 +49,33 @@ def printing_page(
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),
         text(phrases("print.total", grams=round(manifest.grams), material=manifest.process.material.upper())),
+        *(text(phrases(note)) for note in _notes_on_the_parts(manifest, edition)),
         text(phrases("slicer.heading"), HEADING),
-        *map(text, _slicer_advice(manifest, phrases)),
+        *map(text, slicer_advice(manifest, phrases)),
     ]
     if shopping := [line.words(settings.language) for line in shopping_list(manifest, dice)]:
         page += [text(phrases("buy.heading"), HEADING), *map(text, shopping)]
     return page
 
 
-def assembly_pages(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> list[list[Flowable]]:
+def _notes_on_the_parts(manifest: Manifest, edition: Edition) -> Iterator[str]:
+    if manifest.spares:
+        yield "lids.see_next_page"
+    if edition.is_shared and any(part.inlay for part in manifest.parts):
+        yield "shared.inlays"
+
+
+def assembly_pages(
+    stage: Stage, guide: Guide, edition: Edition, phrases: Phrases, width: float
+) -> list[list[Flowable]]:
     """Joining a board's pieces takes larger pictures, and a page of its own."""
     numbered = list(enumerate(guide.steps, start=1))
     joining = [(number, step) for number, step in numbered if step.joining]
     others = [(number, step) for number, step in numbered if not step.joining]
-    fits = [*tight_or_loose(stage.manifest, phrases, width), *why_layers_matter(stage, phrases, width)]
+    fits = [
+        *tight_or_loose(stage.manifest, edition, phrases, width),
+        *why_layers_matter(stage, edition, phrases, width),
+    ]
     joining_page = _steps(stage, joining, phrases("joining"), _JOINING_PICTURE, width)
     if joining_page:
         close_up = Picture(seam_close_up(stage, pixels(*_SEAM_PICTURE)))
@@ -91,38 +109,13 @@ def _step_picture(stage: Stage, step: AssemblyStep, size: tuple[int, int]) -> Im
     return stage.picture(size, step.pose, step.shown, _FROM_ABOVE if step.from_above else None)
 
 
-def _size(size: Sequence[float], phrases: Phrases) -> str:
-    return " × ".join(phrases.number(round(side, 1)) for side in size)
-
-
-def title_of(part: PartEntry, guide: Guide, phrases: Phrases) -> str:
-    return guide.part_names.get(part.name) or _title_of_kind(part.kind, guide, phrases)
-
-
-def _title_of_kind(kind: str, guide: Guide, phrases: Phrases) -> str:
-    return guide.part_names.get(kind) or str(phrases.table("parts").get(kind, kind))
-
-
 def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> Flowable:
-    series: dict[str, list[PartEntry]] = defaultdict(list)
-    for part in stage.manifest.parts:
-        series[part.kind].append(part)
     rows = [["", *(text(heading, STRONG) for heading in phrases.each("print.columns"))]]
-    for kind, parts in series.items():
-        first, last = parts[0], parts[-1]
+    for row in part_rows(stage.manifest, guide, phrases):
+        first, last = row.parts[0], row.parts[-1]
         files = first.stl if first is last else phrases("print.series", first=first.stl, last=last.name)
-        rows.append(
-            [
-                _thumbnail(stage, parts),
-                [text(_title_of_kind(kind, guide, phrases), STRONG), text(files, SMALL)],
-                text(
-                    str(first.quantity) if first is last else phrases("print.one_each", count=first.quantity),
-                    CELL,
-                ),
-                text(_size(max((part.size for part in reversed(parts)), key=math.prod), phrases), CELL),
-                text(phrases.number(round(sum(part.total_grams * part.quantity for part in parts), 1)), CELL),
-            ]
-        )
+        figures = (text(figure, CELL) for figure in (row.quantity, row.size, row.grams))
+        rows.append([_thumbnail(stage, row.parts), [text(row.title, STRONG), text(files, SMALL)], *figures])
     widths = [_THUMBNAIL[0] + 4 * mm, 0, 20 * mm, 42 * mm, 24 * mm]
     widths[1] = width - sum(widths)
     return grid(
@@ -141,17 +134,3 @@ def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
         bodies += stage.part(part.name, frames.move(left - part.bounds[0][0], -part.middle[1]))
         left += part.size[0] + _SERIES_GAP
     return Picture(render(bodies, pixels(*_THUMBNAIL), _FROM_ABOVE if len(parts) > 1 else None))
-
-
-def _slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
-    yield phrases(
-        "slicer.settings",
-        nozzle=manifest.process.nozzle,
-        layer=manifest.process.layer_height,
-        material=manifest.process.material.upper(),
-        perimeters=PERIMETERS,
-        skins=SKIN_LAYERS,
-        infill=INFILL_PERCENT,
-    )
-    if any(part.balanced for part in manifest.parts):
-        yield phrases("slicer.dice")

@@ -1,7 +1,7 @@
 """The page on the plates: what lies on each, in which filaments, and what to see to in the slicer."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
@@ -10,10 +10,12 @@ from reportlab.platypus import Flowable
 from stammtisch.base.messages import Message
 from stammtisch.base.phrases import Phrases
 from stammtisch.export.guide import style
+from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, STRONG, grid, text
-from stammtisch.export.listing import counted
+from stammtisch.export.part_lists import counted, part_title
 from stammtisch.export.plates import cautions_of, closing_lines, filaments_on, plate_advice
-from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.kit.guide import Guide
+from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plates import Plate, Spot
 from stammtisch.printing.areas import Area
 
@@ -22,26 +24,28 @@ _MAP_GAP = 5 * mm
 
 
 def plates_page(
-    manifest: Manifest, title_of: Callable[[PartEntry], str], phrases: Phrases, width: float
+    manifest: Manifest, guide: Guide, edition: Edition, phrases: Phrases, width: float
 ) -> list[Flowable]:
     rows = [
-        [_BedMap(plate, manifest), _description(number, plate, manifest, title_of, phrases)]
+        [_BedMap(plate, manifest), _description(number, plate, manifest, guide, phrases)]
         for number, plate in enumerate(manifest.plates, start=1)
     ]
     map_width = _MAP_SIDE + _MAP_GAP
     return [
         text(phrases("plates.heading"), style.TITLE),
-        text(phrases("plates.folders", bed=manifest.printer.said_bed)),
+        text(
+            phrases("shared.plates" if edition.is_shared else "plates.folders", bed=manifest.printer.said_bed)
+        ),
         grid(rows, [map_width, width - map_width]),
-        *(text(line.words(phrases.language)) for line in closing_lines(manifest)),
+        *(text(line.words(phrases.language)) for line in closing_lines(manifest, edition.is_shared)),
         *_colour_advice(manifest, phrases),
     ]
 
 
 def _description(
-    number: int, plate: Plate, manifest: Manifest, title_of: Callable[[PartEntry], str], phrases: Phrases
+    number: int, plate: Plate, manifest: Manifest, guide: Guide, phrases: Phrases
 ) -> list[Flowable]:
-    counts = Counter(title_of(manifest.part(spot.part)) for spot in plate.spots)
+    counts = Counter(part_title(manifest.part(spot.part), guide, phrases) for spot in plate.spots)
     parts = [counted(title, count) for title, count in counts.items()]
     filaments = Message("plates.filaments", filaments=filaments_on(plate, manifest))
     lines = [filaments, *plate_advice(plate, manifest), *cautions_of(plate)]

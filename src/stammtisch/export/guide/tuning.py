@@ -6,7 +6,9 @@ from reportlab.platypus import Flowable
 
 from stammtisch.base.phrases import Phrases
 from stammtisch.base.sizes import exact, rounded_down
+from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, grid, text
+from stammtisch.export.lids import called, next_to_try, own_lid
 from stammtisch.kit.joints import Fit, HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.printing.play import CLEARANCE_STEP, MIN_PRINTED_PLAY
@@ -17,60 +19,85 @@ from stammtisch.settings.declarations import as_flag
 _TUNING_STEP = 0.1
 
 
-def tight_or_loose(manifest: Manifest, phrases: Phrases, width: float) -> list[Flowable]:
-    rows = [[text(symptom, STRONG), text(remedy, CELL)] for symptom, remedy in _remedies(manifest, phrases)]
+def tight_or_loose(manifest: Manifest, edition: Edition, phrases: Phrases, width: float) -> list[Flowable]:
+    remedies_for = _with_the_files_alone if edition.is_shared else _by_building_again
+    rows = [
+        [text(symptom, STRONG), text(remedy, CELL)]
+        for joint in _one_of_each_kind(manifest)
+        for symptom, remedy in remedies_for(joint, manifest, phrases)
+    ]
     if not rows:
         return []
     return [
         text(phrases("fit.heading"), HEADING),
         grid(rows, [width * 0.25, width * 0.75]),
-        text(_caveat(manifest, phrases), SMALL),
+        text(phrases("shared.caveat") if edition.is_shared else _caveat(manifest, phrases), SMALL),
     ]
 
 
-def _remedies(manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
-    """Once for each kind of joint that the kit has. Samples are meant to be tight or loose."""
+def _one_of_each_kind(manifest: Manifest) -> list[Fit]:
+    """Samples are meant to be tight or loose."""
     fits = {_kind(joint): joint for joint in manifest.joints if isinstance(joint, Fit) and not joint.sample}
-    for joint in fits.values():
-        if isinstance(joint, ScrewJoint) and joint.retains:
-            gap = manifest.finding(joint.moving, "thread gap", "flanks")
-            figure = round(gap.measured, 2) if gap else 0
-            yield from _tuning(joint, _least_that_turns(joint, manifest), phrases, gap=figure)
-        elif isinstance(joint, HingeJoint):
-            yield from _tuning(joint, MIN_HINGE_CLEARANCE, phrases, hole=joint.axle + 2 * joint.clearance)
-        elif isinstance(joint, SlideJoint):
-            yield from _tuning(joint, MIN_SLIDE_CLEARANCE, phrases)
+    return [joint for joint in fits.values() if not isinstance(joint, ScrewJoint) or joint.retains]
 
 
 def _kind(joint: Fit) -> str:
     return "seam" if isinstance(joint, SlideJoint) and joint.seam else joint.kind
 
 
-def _least_that_turns(screw: ScrewJoint, manifest: Manifest) -> float:
-    play = manifest.finding(screw.moving, "printed play", "thread")
-    to_spare = rounded_down(play.measured - MIN_PRINTED_PLAY, CLEARANCE_STEP) if play else 0
-    # Whoever has asked for a thread that binds means to re-cut it.
-    return exact(screw.clearance - to_spare) if to_spare > 0 else 0
+def _figures(joint: Fit, manifest: Manifest) -> dict[str, object]:
+    figures: dict[str, object] = {"setting": joint.clearance_setting, "clearance": joint.clearance}
+    if isinstance(joint, ScrewJoint):
+        gap = manifest.finding(joint.moving, "thread gap", "flanks")
+        figures["gap"] = round(gap.measured, 2) if gap else 0
+    if isinstance(joint, HingeJoint):
+        figures["hole"] = joint.axle + 2 * joint.clearance
+    return figures
 
 
-def _tuning(joint: Fit, least: float, phrases: Phrases, **figures: float) -> Iterator[tuple[str, str]]:
+def _other_lids(joint: Fit, manifest: Manifest, phrases: Phrases) -> dict[str, str]:
+    """By trouble: what the lid is called that mends it."""
+    if not any(spare.replaces == joint.moving for spare in manifest.spares):
+        return {}
+    return {
+        trouble: called(lid, phrases) for trouble, lid in next_to_try(manifest, own_lid(manifest)).items()
+    }
+
+
+def _with_the_files_alone(joint: Fit, manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
+    lids, figures = _other_lids(joint, manifest, phrases), _figures(joint, manifest)
+    for trouble in ("tight", "loose"):
+        symptom, _ = phrases.each(f"fit.{_kind(joint)}.{trouble}", **figures)
+        key = f"shared.{'spare' if trouble in lids else _kind(joint)}.{trouble}"
+        yield symptom, phrases(key, lid=lids.get(trouble), **figures)
+
+
+def _by_building_again(joint: Fit, manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
     """Each remedy has the command for the next clearance to try, where the setting's range has one."""
+    lids = _other_lids(joint, manifest, phrases)
     next_tries = {
         "tight": min(joint.clearance + _TUNING_STEP, MAX_CLEARANCE),
-        "loose": max(joint.clearance - _TUNING_STEP, least),
+        "loose": max(joint.clearance - _TUNING_STEP, _least_clearance(joint, manifest)),
     }
     for trouble, value in next_tries.items():
-        symptom, remedy = phrases.each(
-            f"fit.{_kind(joint)}.{trouble}",
-            setting=joint.clearance_setting,
-            clearance=joint.clearance,
-            **figures,
-        )
+        symptom, *remedy = phrases.each(f"fit.{_kind(joint)}.{trouble}", **_figures(joint, manifest))
         if value == joint.clearance:
-            yield symptom, f"{remedy} {phrases('fit.at_the_limit')}"
+            remedy.append(phrases("fit.at_the_limit"))
         else:
             flag = f"{as_flag(joint.clearance_setting)} {round(value, 3):g}"
-            yield symptom, f"{remedy} {phrases(f'fit.{_kind(joint)}.rebuild', flag=flag)}"
+            remedy.append(phrases(f"fit.{_kind(joint)}.rebuild", flag=flag))
+        if trouble in lids:
+            remedy.append(phrases("fit.or_a_spare", lid=lids[trouble]))
+        yield symptom, " ".join(remedy)
+
+
+def _least_clearance(joint: Fit, manifest: Manifest) -> float:
+    if not isinstance(joint, ScrewJoint):
+        return MIN_HINGE_CLEARANCE if isinstance(joint, HingeJoint) else MIN_SLIDE_CLEARANCE
+    play = manifest.finding(joint.moving, "printed play", "thread")
+    to_spare = rounded_down(play.measured - MIN_PRINTED_PLAY, CLEARANCE_STEP) if play else 0
+    # Whoever has asked for a thread that binds means to re-cut it.
+    return exact(joint.clearance - to_spare) if to_spare > 0 else 0
 
 
 def _caveat(manifest: Manifest, phrases: Phrases) -> str:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from stammtisch.games.calibration import tags
-from stammtisch.games.calibration.dimensions import FLAP_HEIGHT, FLAP_WIDTH, PLATE, Sample
 from stammtisch.toolkit import (
     OVERSHOOT,
+    THIN_PLATE,
     Box,
     FlapSize,
     FlatFace,
@@ -19,6 +18,7 @@ from stammtisch.toolkit import (
     Point,
     Process,
     Role,
+    Sample,
     Spec,
     Workpiece,
     chamfer_ends,
@@ -32,13 +32,19 @@ from stammtisch.toolkit import (
     prism,
     rounded_rectangle,
     subtract,
+    sunk_mark,
+    tag,
+    tag_thickness,
     trough_front,
     unite,
 )
 
+_FLAP_WIDTH = 18.0
+_FLAP_HEIGHT = 34.0
+
 
 def flap_size(axle: float, clearance: float = HingeSize.fixed_clearance) -> FlapSize:
-    return FlapSize(FLAP_WIDTH, FLAP_HEIGHT, HingeSize(axle, clearance))
+    return FlapSize(_FLAP_WIDTH, _FLAP_HEIGHT, HingeSize(axle, clearance))
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class HolderSize:
 
     @property
     def axle(self) -> Point:
-        return 0, mating_height(PLATE + self.flap.hinge.swing_radius)
+        return 0, mating_height(THIN_PLATE + self.flap.hinge.swing_radius)
 
     @property
     def half_width(self) -> float:
@@ -93,7 +99,7 @@ class HolderSize:
     def label_face(self) -> FlatFace:
         tallest = max(self.LEAST_LABEL_HEIGHT, self.LABEL_PER_STROKE * self.process.min_stroke)
         breadth = self.LABEL_BREADTH_PER_HEIGHT * tallest
-        centre = (0, self.strip_front + self.label_margin + breadth / 2, tags.thickness(self.process))
+        centre = (0, self.strip_front + self.label_margin + breadth / 2, tag_thickness(self.process))
         length = self.label_length - 2 * self.label_margin
         return FlatFace(centre=centre, length=length, breadth=breadth, tallest=tallest)
 
@@ -119,14 +125,14 @@ def holder_part(size: HolderSize, label: Inscription) -> Part:
 def flap_part(sample: Sample, axle: float) -> Part:
     size = flap_size(axle, sample.clearance)
     heel, tip = _blade(size)
-    mark = tags.mark(sample, tip - heel - 2 * sample.margin)
+    mark = sample.mark(tip - heel - 2 * sample.margin)
     spec = Spec(flap, size, mark, Spec(flap_blank, size), sample.process)
     return Part(f"flap-{sample.number}", Role.FLAP, spec, size.bounds, series="flap", mark=mark)
 
 
 def flap(size: FlapSize, mark: Mark, blank: cq.Shape, process: Process) -> Workpiece:
     along_the_blade = frames.move(0, sum(_blade(size)) / 2, size.BLADE) @ frames.turn(90)
-    return Workpiece.engraved(blank, tags.sunk_mark(mark, process).moved(along_the_blade))
+    return Workpiece.engraved(blank, sunk_mark(mark, process).moved(along_the_blade))
 
 
 def holder(size: HolderSize, label: Inscription) -> Workpiece:
@@ -139,7 +145,7 @@ def holder(size: HolderSize, label: Inscription) -> Workpiece:
     )
     if size.is_labelled:
         low, high = (-size.label_length / 2, size.strip_front), (size.label_length / 2, size.strip_back)
-        body = unite(body, tags.plate(low, high, size.process))
+        body = unite(body, tag(low, high, size.process))
     fixed = Hinge(size.flap.hinge.fixed, size.axle)
     holes = fixed.hole(-half_width, -half_pocket), fixed.hole(half_pocket, half_width)
     return inscribed(subtract(func.clean(body), *holes), label)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from stammtisch.games.calibration import tags
-from stammtisch.games.calibration.dimensions import Sample
 from stammtisch.toolkit import (
     KEEPER,
     MOVING_GAP,
@@ -11,6 +9,7 @@ from stammtisch.toolkit import (
     Part,
     Process,
     Role,
+    Sample,
     Slide,
     Spec,
     Workpiece,
@@ -21,6 +20,9 @@ from stammtisch.toolkit import (
     prism,
     rounded_rectangle,
     subtract,
+    sunk_mark,
+    tag,
+    tag_thickness,
     unite,
 )
 
@@ -47,7 +49,7 @@ def channel_part(process: Process) -> Part:
 
 def keeper_part(sample: Sample) -> Part:
     (left, front, _), (right, back, top) = KEEPER.bounds
-    high = (right, back + _NECK_LENGTH + sample.tag_length, max(top, tags.thickness(sample.process)))
+    high = (right, back + _NECK_LENGTH + sample.tag_length, max(top, tag_thickness(sample.process)))
     bounds = Box((left, front, 0), high)
     return Part(f"keeper-{sample.number}", Role.KEEPER, Spec(keeper, sample), bounds, series="keeper")
 
@@ -66,9 +68,9 @@ def keeper(sample: Sample) -> Workpiece:
         (-_NECK_WIDTH / 2, KEEPER.length - _NECK_OVERLAP),
         (_NECK_WIDTH / 2, start + _NECK_OVERLAP),
     )
-    neck = tags.plate(neck_low, neck_high, process)
-    tag = tags.plate((-half_width, start), (half_width, start + sample.tag_length), process)
-    along_the_tag = frames.move(0, start + sample.tag_length / 2, tags.thickness(process)) @ frames.turn(90)
-    relief = tags.sunk_mark(tags.mark(sample, sample.tag_length), process).moved(along_the_tag)
-    body = func.clean(unite(slide(sample).plate(grips=0), neck, tag))
+    neck = tag(neck_low, neck_high, process)
+    plate = tag((-half_width, start), (half_width, start + sample.tag_length), process)
+    along_the_tag = frames.move(0, start + sample.tag_length / 2, tag_thickness(process)) @ frames.turn(90)
+    relief = sunk_mark(sample.mark(sample.tag_length), process).moved(along_the_tag)
+    body = func.clean(unite(slide(sample).plate(grips=0), neck, plate))
     return Workpiece(relief.cut_from(body), relief, slide(sample).springs())

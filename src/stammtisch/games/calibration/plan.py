@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from stammtisch.games.calibration import flaps, keepers, nuts
-from stammtisch.games.calibration.dimensions import Sample
+from stammtisch.games.calibration import flaps, keepers
 from stammtisch.games.calibration.settings import Settings
 from stammtisch.toolkit import (
     M12,
@@ -15,6 +14,8 @@ from stammtisch.toolkit import (
     Part,
     Placement,
     Plan,
+    Sample,
+    TrialScrew,
     beside,
     flap_hinge,
     flap_standing,
@@ -48,7 +49,7 @@ def plan(settings: Settings) -> Plan:
     size = _holder_size(settings)
     holder = flaps.holder_part(size, inscription_on(size.label_face, settings, settings.label))
     gauges = (
-        (nuts.post_part(settings.process), frames.move()),
+        (TrialScrew.sturdy(settings.process).post_part(settings.process), frames.move()),
         (holder, _HOLDER_PLACE),
         (keepers.channel_part(settings.process), _CHANNEL_PLACE),
     )
@@ -68,14 +69,13 @@ def plan(settings: Settings) -> Plan:
 
 
 def nut_trials(settings: Settings) -> list[Trial]:
-    trials = []
+    screw, trials = TrialScrew.sturdy(settings.process), []
     for clearance in settings.series("clearance"):
         binds = thread_play(clearance, settings.process) < _DOUBTFUL_PLAY
         sample = Sample(clearance, settings.process, binds or clearance > holding_clearance(M12.pitch))
-        part = nuts.nut_part(sample)
-        joint = nuts.assembled_screw(clearance).joint(part.name, "post", retains=False)
-        place = frames.move(z=nuts.FOOT_HEIGHT)
-        trials.append(Trial(sample, part, place, joint.changed(clearance_setting="clearance_from")))
+        part = screw.nut_part(sample)
+        joint = screw.joint(part.name, clearance).changed(clearance_setting="clearance_from")
+        trials.append(Trial(sample, part, screw.onto_the_post, joint))
     return trials
 
 

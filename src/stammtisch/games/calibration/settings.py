@@ -49,6 +49,8 @@ def _centred(middle: float) -> tuple[float, float, float]:
 class Settings(GameSettings):
     """One small print that finds your printer's clearances."""
 
+    can_be_shared = False
+
     clearance_from: float | None = _bound("Clearance of the tightest nut; 0.1 at 0.2 mm layers.", low=0)
     clearance_to: float | None = _bound("Clearance of the loosest nut; 0.5 at 0.2 mm layers.", low=0)
     clearance_step: float | None = _bound("Step from one nut to the next; up to 0.1.", low=0.01)

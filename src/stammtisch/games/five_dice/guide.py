@@ -48,7 +48,7 @@ def guide(settings: Settings) -> Guide:
         Page(say("rules.title"), card),
         Page(say("sheet.title"), (Blank(say("sheet.name")), _sheet(say))),
     )
-    return Guide(say("title"), say.table("parts"), steps, pages)
+    return Guide(say("title"), say.table("parts"), steps, pages, summary=say("summary"))
 
 
 def _sheet(say: Phrases) -> Sheet:

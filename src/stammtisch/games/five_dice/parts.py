@@ -9,15 +9,18 @@ from stammtisch.toolkit import (
     Finish,
     Inscription,
     Point,
+    Process,
     RoundFace,
     RoundWall,
     Screw,
     Workpiece,
     chamfer_ends,
     cq,
+    exact,
     fluted_circle,
     frames,
     inscribed,
+    number_height,
     patterned,
     placed,
     prism,
@@ -36,6 +39,8 @@ _RIBS_BELOW_RIM = 22.0
 _RIDGE_HEIGHT = 1.6
 _RIDGE_CREST = 1.2
 _RIDGE_BELOW_RIM = 12.0
+_PAD_RADIUS = 20.0
+_NUMBER_MARGIN = 2.0
 
 
 def screw(size: TravelCupSize, clearance: float = 0) -> Screw:
@@ -96,14 +101,36 @@ def label_face(size: TravelCupSize) -> RoundFace:
     return RoundFace.whole_underside(size.lid_radius - size.LABEL_MARGIN, size.TALLEST_LABEL)
 
 
-def lid(size: TravelCupSize, clearance: float, least_wall: float, inscription: Inscription) -> Workpiece:
+def number_pad(size: TravelCupSize, inscription: Inscription) -> float:
+    """How much thicker the middle of a spare lid is, if its number would come too near the words outside."""
+    process = inscription.process
+    needed = process.lettered_floor + (0 if inscription.is_blank else process.letter_depth)
+    return max(exact(needed - size.LID_TOP), 0)
+
+
+def number_face(size: TravelCupSize, pad: float, process: Process) -> RoundFace:
+    """Inside a spare lid."""
+    radius = _PAD_RADIUS - _NUMBER_MARGIN
+    return RoundFace(
+        centre=(0, 0, size.LID_TOP + pad),
+        radius=radius,
+        length=2 * radius,
+        breadth=2 * radius,
+        tallest=number_height(process),
+    )
+
+
+def lid(
+    size: TravelCupSize, clearance: float, least_wall: float, inscription: Inscription, pad: float = 0
+) -> Workpiece:
     """It is drawn as it sits on the cup, and then turned over."""
     joint, turn_over = screw(size, clearance), upside_down(size)
     bore, bottom, rim = joint.bore_radius, size.lid_bottom, size.height
     outline = fluted_circle(size.lid_radius, RoundWall.FULL - least_wall, _FLUTES)
     grip = prism(outline, "xy", bottom, size.lid_top)
+    ceiling = [(_PAD_RADIUS + pad, rim), (_PAD_RADIUS, rim - pad), (0, rim - pad)] if pad else [(0, rim)]
     hollow = revolved(
-        [(0, bottom), (bore + BED_CHAMFER, bottom), (bore, bottom + BED_CHAMFER), (bore, rim), (0, rim)]
+        [(0, bottom), (bore + BED_CHAMFER, bottom), (bore, bottom + BED_CHAMFER), (bore, rim), *ceiling]
     )
     closed = joint.thread_nut(subtract(chamfer_ends(grip), hollow))
     lettered = inscribed(placed(closed, turn_over), inscription)

@@ -18,6 +18,7 @@ from stammtisch.toolkit import (
     bought_die,
     frames,
     inscription_on,
+    with_spare_lids,
     wrapped_face,
 )
 
@@ -71,4 +72,10 @@ def plan(settings: Settings) -> Plan:
         Box.round_a_cylinder(size.lid_radius, size.lid_top - size.lid_bottom),
         on_the_lid,
     )
-    return Plan((cup, lid), layout, Dice(DICE, edge, printed=True))
+    pad = parts.number_pad(size, on_the_lid)
+    return with_spare_lids(
+        Plan((cup, lid), layout, Dice(DICE, edge, printed=True)),
+        settings,
+        lambda clearance: Spec(parts.lid, size, clearance, finish.least_wall, on_the_lid, pad),
+        parts.number_face(size, pad, settings.process),
+    )

@@ -46,7 +46,9 @@ def guide(settings: Settings) -> Guide:
     names = say.table("parts") | ({"lid": say("cup_lid")} if settings.style == "cup" else {})
     if mark:
         names["disc-marked"] = say("disc_with_mark")
-    return Guide("Schocken", names, steps, (Page(say("rules.title"), card),))
+    summary = [say("summary.game"), say(f"summary.{settings.style}", discs=settings.discs)]
+    summary += [say("summary.dice")] if dice else []
+    return Guide("Schocken", names, steps, (Page(say("rules.title"), card),), summary=" ".join(summary))
 
 
 def _ranking(say: Phrases, house_rules: tuple[HouseRule, ...]) -> Throws:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from stammtisch.games.schocken.dimensions import CupLidSize, LidSize
+from stammtisch.games.schocken.dimensions import POST_RADIUS, BaseSize, CupLidSize, LidSize
 from stammtisch.toolkit import (
     BED_CHAMFER,
     M12,
@@ -12,6 +12,7 @@ from stammtisch.toolkit import (
     Array,
     Finish,
     Inscription,
+    Process,
     RingFace,
     RoundFace,
     Screw,
@@ -22,6 +23,7 @@ from stammtisch.toolkit import (
     fluted_circle,
     frames,
     inscribed,
+    number_height,
     placed,
     prism,
     revolved,
@@ -31,6 +33,28 @@ from stammtisch.toolkit import (
 
 _KNOB_FLUTES = 6
 _KNOB_FLUTE_DEPTH = 2.4
+_NUMBER_MARGIN = 1.2
+
+
+def number_face(size: BaseSize, process: Process) -> RoundFace:
+    """Where a spare lid has its number: beside the post, on the side that faces the stack."""
+    height = number_height(process)
+    if size.style == "cup":
+        cup = size.cup_lid.cup
+        level, radius = cup.floor, cup.inner_radius(cup.floor) - _NUMBER_MARGIN
+        off_centre = radius / 2 + height / 2
+    else:
+        level, radius = 0, size.lid.radius - _NUMBER_MARGIN
+        off_centre = POST_RADIUS + BED_CHAMFER + height / 2
+    return RoundFace(
+        centre=(0, -off_centre, level),
+        underside=size.style != "cup",
+        radius=radius,
+        off_centre=off_centre,
+        length=2 * radius,
+        breadth=2 * radius,
+        tallest=height,
+    )
 
 
 def ring_face(size: LidSize) -> RingFace:

@@ -24,6 +24,7 @@ from stammtisch.toolkit import (
     frames,
     inscription_on,
     plaque_proud,
+    with_spare_lids,
 )
 
 _FINGER_WIDTH = 16.0
@@ -35,7 +36,7 @@ _APART_DISC_GAP = 1.5
 
 def plan(settings: Settings) -> Plan:
     size = settings.base
-    lid, onto_the_seat = _lid(settings)
+    lid, onto_the_seat = _lid(settings, settings.lid_clearance)
     stack = _stack(settings)
     copies = [
         Placement(id=disc_id, part=part.name, matrix=frames.move(z=size.deck + level * size.disc.thickness))
@@ -54,7 +55,9 @@ def plan(settings: Settings) -> Plan:
         joints=(screw.changed(nut_floor=-size.thread_start) if size.style == "cup" else screw,),
         contents=_contents(size, copies, dice),
     )
-    return Plan((_base(settings), lid, *dict.fromkeys(stack.values())), layout, _played_with(settings))
+    kit = Plan((_base(settings), lid, *dict.fromkeys(stack.values())), layout, _played_with(settings))
+    hidden_face = lids.number_face(size, settings.process)
+    return with_spare_lids(kit, settings, lambda clearance: _lid(settings, clearance)[0].spec, hidden_face)
 
 
 def _played_with(settings: Settings) -> Dice:
@@ -80,9 +83,9 @@ def _base(settings: Settings) -> Part:
     return Part("base", Role.BASE, spec, Box.round_a_cylinder(radius, size.height), wall)
 
 
-def _lid(settings: Settings) -> tuple[Part, Array]:
+def _lid(settings: Settings, clearance: float) -> tuple[Part, Array]:
     """And the way from the bed to a seat at z = 0."""
-    label, clearance = "" if _label_is_on_the_wall(settings) else settings.label, settings.lid_clearance
+    label = "" if _label_is_on_the_wall(settings) else settings.label
     if settings.style == "cup":
         cup = settings.base.cup_lid
         top = inscription_on(lids.floor_face(cup), settings, label, logo_as=("lid",))

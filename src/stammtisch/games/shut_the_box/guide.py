@@ -41,7 +41,17 @@ def guide(settings: Settings) -> Guide:
     names = dict(say.table("parts"))
     if size.piece_count > 1:
         names |= {"board": say("pieces"), **{name: say("piece", name=name) for name in _pieces(settings)}}
-    return Guide(title, names, tuple(_steps(settings, say)), tuple(pages), (felt,))
+    steps = tuple(_steps(settings, say))
+    return Guide(title, names, steps, tuple(pages), (felt,), summary=" ".join(_summary(settings, say)))
+
+
+def _summary(settings: Settings, say: Phrases) -> Iterator[str]:
+    yield say("summary.game")
+    yield say("summary.several_rows" if settings.players > 1 else "summary.one_row")
+    if settings.board.piece_count > 1:
+        yield say("summary.pieces", count=settings.board.piece_count)
+    if settings.lid:
+        yield say("summary.cover")
 
 
 def _pieces(settings: Settings) -> list[str]:

@@ -75,5 +75,5 @@ def parse_journal(data: bytes) -> Journal | None:
 def may_be_untouched(manifest: bytes) -> bool:
     """Release 0.1.0 set no seal. An edit of its kit.json shows only in the layout or the keys."""
     stored = json.loads(manifest)
-    has_known_keys = set(stored) == set(Manifest.model_fields) - {"process"}
+    has_known_keys = set(stored) == set(Manifest.model_fields) - {"process", "spares"}
     return has_known_keys and manifest_bytes(stored) == manifest

@@ -1,0 +1,83 @@
+"""A logo's file without what cameras and editors note in it of their user. Its picture stays as it is."""
+
+import gzip
+import re
+import zlib
+
+from PIL import ExifTags, Image
+
+from stammtisch.artwork.logo import bitmaps, svg
+from stammtisch.base.attachments import Attachment
+
+_EXIF_HEADER = b"Exif\0\0"
+_UPRIGHT = 1
+
+_PNG_SIGNATURE_BYTES = 8
+_PNG_NOTES = (b"tEXt", b"zTXt", b"iTXt", b"eXIf")
+_HARMLESS_NOTES = (b"Software\0", b"Copyright\0", b"date:")
+
+_JPEG_EXIF, _JPEG_PHOTOSHOP, _JPEG_COMMENT, _JPEG_SCAN = b"\xff\xe1", b"\xff\xed", b"\xff\xfe", b"\xff\xda"
+
+_UTF_16 = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+_EDITORS_PATH = re.compile(r""":(?:export-filename|docbase|absref)\s{0,9}=\s{0,9}["']""")
+_PATH_START = r"file:/|/(?:home|Users|root|media|mnt|Volumes)/|[A-Za-z]:[\\/]+[\w ]{1,60}[\\/]|\\\\\w+\\"
+_PATH_REST = r"""(?:(?!-->|\]\]>|\?>)[^"'<>\r\n])*"""
+_PATH = re.compile(rf"""({_EDITORS_PATH.pattern}|[\s"'>=(](?={_PATH_START})){_PATH_REST}""")
+
+
+def without_traces(logo: Attachment) -> Attachment:
+    """It must have been accepted as a logo. One that has no traces keeps its bytes."""
+    if svg.is_svg(logo.data):
+        return Attachment(logo.name, _svg_without_paths(logo.data))
+    picture = bitmaps.opened(logo.data)
+    without_notes = _png_without_notes if picture.format == "PNG" else _jpeg_without_notes
+    return Attachment(logo.name, without_notes(logo.data, _only_the_way_up(picture)))
+
+
+def _only_the_way_up(picture: Image.Image) -> bytes:
+    """EXIF data that turn the picture as its own do, or none."""
+    orientation = picture.getexif().get(ExifTags.Base.Orientation, _UPRIGHT)
+    if orientation == _UPRIGHT or not isinstance(orientation, int):
+        return b""
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    return exif.tobytes()
+
+
+def _png_without_notes(data: bytes, exif: bytes) -> bytes:
+    """A chunk is a length, a kind, its content and a checksum."""
+    kept, start = [data[:_PNG_SIGNATURE_BYTES]], _PNG_SIGNATURE_BYTES
+    while start < len(data):
+        end = start + int.from_bytes(data[start : start + 4]) + 12
+        kind, content = data[start + 4 : start + 8], data[start + 8 : end - 4]
+        if kind not in _PNG_NOTES or content.startswith(_HARMLESS_NOTES):
+            kept.append(data[start:end])
+        if kind == b"IHDR" and exif:
+            chunk = b"eXIf" + exif.removeprefix(_EXIF_HEADER)
+            kept.append((len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4))
+        start = len(data) if kind == b"IEND" else end
+    return b"".join(kept)
+
+
+def _jpeg_without_notes(data: bytes, exif: bytes) -> bytes:
+    """Up to the scan, a segment is a marker and a length that counts itself."""
+    kept, start = [data[:2]], 2
+    if exif:
+        kept.append(_JPEG_EXIF + (len(exif) + 2).to_bytes(2) + exif)
+    while start < len(data) and (marker := data[start : start + 2]) != _JPEG_SCAN:
+        is_padding = marker[0] != 0xFF or marker == b"\xff\xff"
+        end = start + 1 if is_padding else start + 2 + int.from_bytes(data[start + 2 : start + 4])
+        if marker not in (_JPEG_EXIF, _JPEG_PHOTOSHOP, _JPEG_COMMENT):
+            kept.append(data[start:end])
+        start = end
+    return b"".join([*kept, data[start:]])
+
+
+def _svg_without_paths(data: bytes) -> bytes:
+    """Credits in its metadata stay. Latin-1 gives any bytes back as they were."""
+    markup = svg.unpacked(data)
+    encoding = _UTF_16.get(markup[:2], "latin-1")
+    cleaned = _PATH.sub(r"\1", markup.decode(encoding, "replace")).encode(encoding)
+    if cleaned == markup:
+        return data
+    return cleaned if markup == data else gzip.compress(cleaned, mtime=0)

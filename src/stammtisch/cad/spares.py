@@ -1,0 +1,44 @@
+"""Spare lids: the kit's own with other clearances, which a sunk number tells apart."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from stammtisch.artwork.faces import FlatFace
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.artwork.lettering import Mark
+from stammtisch.base.numerals import as_marked
+from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.workpiece import Workpiece
+from stammtisch.kit.assembly import Spare
+from stammtisch.kit.plan import Part, Plan, Spec
+from stammtisch.printing.process import Process
+from stammtisch.settings.screw_lid import ScrewLidSettings
+
+_LID = "lid"
+_LEAST_NUMBER_HEIGHT = 6.0
+_NUMBER_HEIGHT_PER_STROKE = 7
+
+
+def number_height(process: Process) -> float:
+    return max(_LEAST_NUMBER_HEIGHT, _NUMBER_HEIGHT_PER_STROKE * process.min_stroke)
+
+
+def with_spare_lids(
+    plan: Plan, settings: ScrewLidSettings, lid_with: Callable[[float], Spec], hidden_face: FlatFace
+) -> Plan:
+    """`lid_with` gives the plan's lid for any clearance."""
+    lid = next(part for part in plan.parts if part.name == _LID)
+    parts, spares = [], []
+    for clearance in settings.spare_lids:
+        number = as_marked(clearance)
+        spec = Spec(numbered, lid_with(clearance), Inscription(hidden_face, settings.process, number))
+        # It declares no inscription: what is said of the user's words on the lid holds for it too.
+        parts.append(Part(f"{_LID}-{number}", lid.role, spec, lid.bounds, mark=Mark(number, hidden_face)))
+        spares.append(Spare(part=parts[-1].name, replaces=_LID, clearance=clearance, setting="spare_lids"))
+    return replace(plan, parts=(*plan.parts, *parts), layout=plan.layout.changed(spares=spares))
+
+
+def numbered(lid: Workpiece, number: Inscription) -> Workpiece:
+    """The number stays out of the relief, or it would be inlaid and cost a second filament."""
+    marked = inscribed(lid.solid, number)
+    return Workpiece(marked.solid, lid.relief, (*lid.zones, *marked.relief.zones))

@@ -1,0 +1,52 @@
+"""`stammtisch share`."""
+
+from pathlib import Path
+
+import click
+
+from stammtisch.base.messages import Message
+from stammtisch.cli.outcome import Outcome
+from stammtisch.cli.parsing import Command, path
+from stammtisch.cli.terminal import progress, say, tell
+
+_MEGABYTE = 1_000_000
+
+
+@click.command(cls=Command, short_help="Pack a kit into one ZIP for a model site.")
+@click.argument("target", metavar="DIR|RECIPE.toml")
+@click.option(
+    "-o",
+    "--output",
+    type=path,
+    metavar="DIR",
+    help="Folder for the ZIP. [default: beside the kit's folder, or output]",
+)
+@click.option(
+    "--licence", "--license", "licence", metavar="ID", help="Such as CC-BY-4.0 or CC0. [default: none]"
+)
+@click.option("--with-font", is_flag=True, help="Include your font file. Check that its licence allows it.")
+def share(target: str, output: Path | None, licence: str | None, with_font: bool) -> int:
+    """Pack a kit's folder or a recipe into one ZIP for Printables, MakerWorld or Thingiverse.
+
+    It holds the models, spare lids, pictures, a listing text, and a guide that needs no Stammtisch.
+    """
+    # These load numpy, which `--help` should not wait for.
+    from stammtisch.export.lids import lid_choices
+    from stammtisch.pipeline import sharing
+
+    outcome = Outcome(as_json=False, verbose=False)
+    try:
+        with progress(target, verbose=False) as step:
+            shared = sharing.share(target, output, licence, with_font, step)
+    except Exception as error:
+        outcome.add_error(error, Message("command.not_shared", kit=target))
+        return outcome.finish()
+    name = shared.path.stem
+    say(name, "bold")
+    if lids := lid_choices(shared.manifest):
+        say(Message("share.lids", numbers=[lid.number for lid in lids]))
+    outcome.add_findings(name, shared.manifest.checks)
+    for notice in shared.notices:
+        tell("note", notice)
+    say(Message("share.written", path=shared.path, megabytes=shared.path.stat().st_size / _MEGABYTE), "bold")
+    return outcome.finish()

@@ -1,0 +1,123 @@
+"""The lids that a kit offers, and which suits whom. Guide and listing say the same of them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stammtisch.base.numerals import as_marked
+from stammtisch.base.phrases import Phrases
+from stammtisch.base.sizes import rounded_down
+from stammtisch.kit.joints import ScrewJoint
+from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.printing.play import thickest_layer_for
+
+_LAYER_STEP = 0.01
+
+
+class LidChoice(NamedTuple):
+    """`thickest_layer` leaves it good play. It `may_skip` if it holds on one side only, or by few turns."""
+
+    part: PartEntry
+    clearance: float
+    thickest_layer: float | None
+    printed_play: float
+    may_skip: bool
+
+    @property
+    def is_spare(self) -> bool:
+        return not self.part.quantity
+
+    @property
+    def number(self) -> str:
+        return as_marked(self.clearance)
+
+
+def lid_choices(manifest: Manifest) -> list[LidChoice]:
+    """The tightest first, with the kit's own among them. A kit without spares offers no choice."""
+    if not manifest.spares:
+        return []
+    kits = (manifest, *manifest.variants().values())
+    lids = {manifest.spares[0].replaces, *(spare.part for spare in manifest.spares)}
+    choices = [
+        _choice(kit, joint)
+        for kit in kits
+        for joint in kit.joints
+        if isinstance(joint, ScrewJoint) and joint.moving in lids
+    ]
+    return sorted(choices, key=lambda each: each.clearance)
+
+
+def _choice(kit: Manifest, screw: ScrewJoint) -> LidChoice:
+    (part,) = kit.parts_of([screw.moving])
+    play = kit.finding(screw.moving, "printed play", "thread")
+    retention = (each for each in kit.checks if (each.subject, each.name) == (screw.moving, "retention"))
+    return LidChoice(
+        kit.part(part),
+        screw.clearance,
+        thickest_layer_for(screw.clearance, kit.process),
+        play.measured if play else 0,
+        any(each.status != "pass" for each in retention),
+    )
+
+
+def own_lid(manifest: Manifest) -> LidChoice:
+    return next(each for each in lid_choices(manifest) if not each.is_spare)
+
+
+def first_to_try(manifest: Manifest) -> LidChoice:
+    """The kit's own, unless it is too tight for the kit's layers and a spare is not."""
+    own = own_lid(manifest)
+    suited = [
+        each for each in lid_choices(manifest) if (each.thickest_layer or 0) >= manifest.process.layer_height
+    ]
+    return own if own in suited else next((each for each in suited if not each.may_skip), own)
+
+
+def next_to_try(manifest: Manifest, after: LidChoice) -> dict[str, LidChoice]:
+    """By trouble, "tight" or "loose": the nearest lid that mends it, if there is one."""
+    choices = lid_choices(manifest)
+    looser = [each for each in choices if each.clearance > after.clearance]
+    tighter = [each for each in reversed(choices) if each.clearance < after.clearance]
+    return {trouble: lids[0] for trouble, lids in (("tight", looser), ("loose", tighter)) if lids}
+
+
+def called(lid: LidChoice, phrases: Phrases) -> str:
+    return phrases("lids.marked" if lid.is_spare else "lids.unmarked", number=lid.number)
+
+
+def lid_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
+    first = first_to_try(manifest)
+    start = "lids.start_with_spare" if first.is_spare else "lids.start"
+    sentences = [phrases(start, lid=called(first, phrases), layer=manifest.process.layer_height)]
+    for trouble, lid in next_to_try(manifest, first).items():
+        sentences.append(phrases(f"lids.if_{trouble}", lid=called(lid, phrases)))
+    yield " ".join(sentences)
+    yield phrases("lids.instead")
+
+
+def lid_table(manifest: Manifest, phrases: Phrases) -> list[tuple[str, ...]]:
+    """With its headings. The second column has the files."""
+    rows = [phrases.each("lids.columns", layer=manifest.process.layer_height)]
+    for lid in lid_choices(manifest):
+        number = lid.number if lid.is_spare else phrases("lids.no_number", number=lid.number)
+        suits = (
+            phrases("lids.up_to", layer=lid.thickest_layer)
+            if lid.thickest_layer
+            else phrases("lids.no_layer")
+        )
+        if lid.may_skip:
+            suits = phrases("lids.may_skip", suits=suits)
+        play = (
+            phrases("lids.play", play=lid.printed_play) if lid.printed_play > 0 else phrases("lids.no_play")
+        )
+        rows.append((number, lid.part.stl, suits, play))
+    return rows
+
+
+def table_notes(manifest: Manifest, phrases: Phrases) -> str:
+    notes, process = [phrases("lids.notes")], manifest.process
+    step = manifest.finding(own_lid(manifest).part.name, "printability", "thread step")
+    if step and step.measured:
+        sags_above = rounded_down(process.layer_height * step.limit / step.measured, _LAYER_STEP)
+        if any((lid.thickest_layer or 0) > sags_above for lid in lid_choices(manifest)):
+            notes.append(phrases("lids.sagging", nozzle=process.nozzle, layer=sags_above))
+    return " ".join(notes)

@@ -1,0 +1,29 @@
+"""Markdown in which words stay words. Each function gives one block, or a piece of a line."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_MARKUP = re.compile(r"[\\`*_\[\]|#~$@]|:(?=\S)|(?<=www)\.")
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+
+
+def plain(words: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(words.split()))
+    return "".join(_ENTITIES.get(char, char) for char in escaped)
+
+
+def code(file: str) -> str:
+    return f"`{file}`"
+
+
+def heading(words: str, level: int = 2) -> str:
+    return f"{'#' * level} {plain(words)}"
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    headings, *others = rows
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *others))

@@ -1,0 +1,62 @@
+"""The pictures for a model site. All are 4:3, which is how the sites crop them."""
+
+import math
+
+from manifold3d import CrossSection
+from PIL import Image
+
+from stammtisch.artwork.regions import region_of
+from stammtisch.artwork.typesetting import set_line
+from stammtisch.base import frames
+from stammtisch.base.mesh import Mesh
+from stammtisch.export.beds import DARK_BED, on_beds
+from stammtisch.export.photo import photograph
+from stammtisch.export.pictures import Stage, png
+from stammtisch.export.publication.cutaway import cutaway, first_joint
+from stammtisch.export.raster import Body, Camera, render
+from stammtisch.kit.assembly import APART
+from stammtisch.kit.colours import INK, contrast
+from stammtisch.kit.joints import ScrewJoint
+
+_SIZE = (1600, 1200)
+_LIGHT_BED = "#d5d2cb"
+_ONTO_THE_BEDS = Camera(azimuth=0, elevation=58)
+# In widths of a bed.
+_BED_GAP = 0.08
+_NUMBER_HEIGHT = 0.07
+
+
+def published_pictures(stage: Stage) -> dict[str, bytes]:
+    pictures = {"cover": _cover(stage)}
+    if APART in stage.manifest.poses:
+        pictures["taken-apart"] = stage.photo(_SIZE, APART)
+    pictures["on-the-plates"] = _plates(stage)
+    if joint := first_joint(stage.manifest):
+        name = "cut-through-the-thread" if isinstance(joint, ScrewJoint) else "cut-through-the-hinge"
+        pictures[name] = cutaway(stage, joint, _SIZE)
+    return {f"pictures/{name}.png": png(picture) for name, picture in pictures.items()}
+
+
+def _cover(stage: Stage) -> Image.Image:
+    """Put together. What a closed box would hide lies beside it."""
+    hidden = [name for each in stage.manifest.contents if each.lids and not each.pose for name in each.items]
+    bodies = stage.posed() | (stage.posed(APART, hidden) if hidden else {})
+    return photograph([body for each in bodies.values() for body in each], _SIZE)
+
+
+def _plates(stage: Stage) -> Image.Image:
+    """In reading order, each with its number in front of it."""
+    width, depth, _ = stage.manifest.printer.bed
+    count, gap, letters = len(stage.manifest.plates), _BED_GAP * width, _NUMBER_HEIGHT * width
+    columns = math.ceil(math.sqrt(count))
+    corners, numbers = [], []
+    for index in range(count):
+        row, column = divmod(index, columns)
+        corners.append(frames.move(column * (width + gap), -row * (depth + 2 * gap + letters)))
+        digits = sum(map(region_of, set_line(str(index + 1)).outlines(letters)), CrossSection())
+        in_front = corners[-1] @ frames.move(width / 2, -letters - gap / 2)
+        numbers.append(Body(Mesh.from_solid(digits.extrude(1)), in_front, INK))
+    colours = {colour for plate in stage.manifest.plates for colour in plate.filaments.values()}
+    bed_colour = max(DARK_BED, _LIGHT_BED, key=lambda bed: min(contrast(bed, each) for each in colours))
+    plated = [body for _, bodies in on_beds(stage, corners, bed_colour) for body in bodies]
+    return render([*plated, *numbers], _SIZE, _ONTO_THE_BEDS)

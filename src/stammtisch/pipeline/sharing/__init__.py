@@ -1,0 +1,70 @@
+"""`share`: from a kit's folder or a recipe to one ZIP for a model site."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from stammtisch.base.atomic import write_atomically
+from stammtisch.base.errors import WriteError
+from stammtisch.base.messages import Message
+from stammtisch.export.archive import zipped
+from stammtisch.export.publication.licences import Licence, read_licence
+from stammtisch.kit.manifest import Manifest
+from stammtisch.pipeline.making import Progress, make, quietly, start_parts
+from stammtisch.pipeline.sharing.members import members_of
+from stammtisch.pipeline.sharing.public import for_everybody
+from stammtisch.pipeline.sharing.source import read_source, refuse_if_failed
+from stammtisch.pipeline.sharing.thread_test import make_thread_test, weight_notices
+from stammtisch.pipeline.store.parts import STORE
+
+
+@dataclass(frozen=True)
+class Shared:
+    path: Path
+    manifest: Manifest
+    notices: tuple[Message, ...]
+
+
+@STORE.pool.stopped_by_ctrl_c()
+def share(
+    target: str | Path,
+    parent: Path | None,
+    licence: str | None,
+    with_font: bool,
+    progress: Progress = quietly,
+) -> Shared:
+    """The kit is made anew, so nothing of its folder gets into the ZIP but its artwork."""
+    named = None if licence is None else read_licence(licence)
+    source = read_source(target)
+    public = for_everybody(source.request, with_font)
+    start_parts(public.request)
+    source.check()
+    kit = make(public.request, progress)
+    refuse_if_failed(kit.manifest.checks, source.name)
+    thread_test = make_thread_test(kit)
+    progress(Message("progress.writing", format="ZIP"))
+    members = members_of(kit, thread_test, public, named)
+    path = source.archive_in(parent)
+    _write(path, zipped(members))
+    notices = (
+        *public.notices,
+        *([] if public.is_recalibrated else source.notices_of(kit)),
+        *public.request.notices,
+        *kit.plate_notices,
+        *weight_notices(thread_test),
+        *_licence_notices(named),
+    )
+    return Shared(path, kit.manifest, notices)
+
+
+def _licence_notices(licence: Licence | None) -> list[Message]:
+    return [] if licence else [Message("share.no_licence")]
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, data, keeps_hard_links=False)
+    except OSError as error:
+        kind = "share.not_replaced" if os.path.isfile(path) else "share.not_written"  # noqa: PTH113
+        raise WriteError(Message(kind, path=path, cause=error.strerror or str(error))) from None

@@ -1,0 +1,87 @@
+"""Every file of the ZIP, by its path."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from stammtisch.base import frames
+from stammtisch.export.guide import guide_pdf
+from stammtisch.export.guide.edition import Edition
+from stammtisch.export.pictures import Stage
+from stammtisch.export.publication import file_names
+from stammtisch.export.publication.licences import Licence
+from stammtisch.export.publication.listing import Listing
+from stammtisch.export.publication.pictures import published_pictures
+from stammtisch.export.step import part_steps
+from stammtisch.export.threemf import PLATE_LAYOUTS
+from stammtisch.kit.folder.files import GUIDE_FILE, RECIPE_FILE, step_file
+from stammtisch.kit.placements import Placement
+from stammtisch.kit.plates import Plate
+from stammtisch.pipeline.exporting import guide_of, start_step, stl_files, title_of
+from stammtisch.pipeline.making import BuiltKit
+from stammtisch.pipeline.plates import arrange
+from stammtisch.pipeline.sharing.public import PublicKit
+from stammtisch.pipeline.store.parts import STORE
+
+
+def members_of(
+    kit: BuiltKit, thread_test: BuiltKit | None, public: PublicKit, licence: Licence | None
+) -> dict[str, bytes]:
+    settings, dice, guide, title = kit.request.settings, kit.request.plan.dice, guide_of(kit), title_of(kit)
+    stage, test = Stage(file_names.renamed(kit.manifest), kit.meshes), None
+    # STEP needs the kernel, so helpers write it while this process draws.
+    step_jobs = [(stage, job) for job in start_step(kit)]
+    if thread_test:
+        test = Stage(
+            file_names.renamed(thread_test.manifest, f"{file_names.THREAD_TEST}_"), thread_test.meshes
+        )
+        step_jobs.append((test, STORE.pool.submit(partial(part_steps, thread_test.solids), urgent=True)))
+
+    listing = Listing(stage, settings, dice, guide, test, licence, public.has_font)
+    members = {
+        file_names.LISTING_FILE: listing.text().encode(),
+        GUIDE_FILE: guide_pdf(stage, settings, dice, guide, Edition(is_shared=True, thread_test=test)),
+        RECIPE_FILE: public.recipe_text.encode(),
+        **{file.path_in_kit: file.data for file in public.artwork},
+        **published_pictures(stage),
+        **stl_files(stage.manifest, stage.meshes),
+    }
+    if licence:
+        members[file_names.LICENCE_FILE] = (
+            f"{licence.statement(settings.language, public.has_font)}\n".encode()
+        )
+    for stem, plate in _plates(kit):
+        members |= _in_each_layout(stem, plate, stage, title)
+    if test:
+        members |= stl_files(test.manifest, test.meshes)
+        for stem, plate in _test_plates(test):
+            members |= _in_each_layout(stem, plate, test, title)
+    for owner, job in step_jobs:
+        published = {step_file(part.name): part.step for part in owner.manifest.parts}
+        for path, data in STORE.pool.wait_for(job).items():
+            members[published.get(path) or file_names.ASSEMBLY_FILE] = data
+    return dict(sorted(members.items()))
+
+
+def _plates(kit: BuiltKit) -> Iterator[tuple[str, Plate]]:
+    """A spare gets one of its own, which keeps it together with its inlay."""
+    manifest = kit.manifest
+    for number, plate in enumerate(manifest.plates, start=1):
+        yield file_names.plate_stem(number, plate, manifest), plate
+    for part in (manifest.part(spare.part) for spare in manifest.spares):
+        copy = Placement(id=part.name, part=part.name, matrix=frames.move())
+        (plate,) = arrange([copy], [part], kit.request.settings)
+        yield file_names.stem_of(part, manifest), plate
+
+
+def _test_plates(test: Stage) -> Iterator[tuple[str, Plate]]:
+    """Only the smallest beds need several."""
+    plates = test.manifest.plates
+    for number, plate in enumerate(plates, start=1):
+        yield file_names.THREAD_TEST + (f"-{number}-of-{len(plates)}" if plates[1:] else ""), plate
+
+
+def _in_each_layout(stem: str, plate: Plate, stage: Stage, title: str) -> dict[str, bytes]:
+    return {
+        file_names.plate_file(family, stem): layout(stage.manifest, plate, stage.meshes, title)
+        for family, layout in PLATE_LAYOUTS.items()
+    }

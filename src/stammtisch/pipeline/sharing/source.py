@@ -1,0 +1,111 @@
+"""What is to be shared, and whether it may be."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from stammtisch.base.errors import CheckError, InputError
+from stammtisch.base.messages import Message
+from stammtisch.base.reading import read_limited
+from stammtisch.checks.disk.folder import check_folder
+from stammtisch.checks.disk.meshes import MAX_STL_BYTES
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.folder.files import MANIFEST_FILE, RECIPE_FILE, digest, is_kit_folder
+from stammtisch.kit.folder.reading import path_inside, read_manifest
+from stammtisch.kit.manifest import Manifest
+from stammtisch.pipeline.making import BuiltKit, recorded_settings
+from stammtisch.pipeline.request import DEFAULT_OUTPUT, Request, request_for
+
+_MOST_FAILURES_TOLD = 3
+
+
+@dataclass(frozen=True)
+class Source:
+    """One that is a kit has its `folder`, and the `manifest` that lies there."""
+
+    request: Request
+    folder: Path | None = None
+    manifest: Manifest | None = None
+
+    @property
+    def name(self) -> str:
+        """The recipe of an unpacked ZIP has no name of its own."""
+        request = self.request
+        is_nameless = self.folder is None and request.recipe and request.recipe.path.name == RECIPE_FILE
+        return request.game.name + request.settings.name_suffix if is_nameless else request.name
+
+    def archive_in(self, parent: Path | None) -> Path:
+        if parent is None and self.folder:
+            parent = self.folder.parent if self.folder.name == self.name else self.folder.resolve().parent
+        return (parent or DEFAULT_OUTPUT) / f"{self.name}.zip"
+
+    def check(self) -> None:
+        if self.folder:
+            refuse_if_failed(check_folder(self.folder), self.name)
+
+    def notices_of(self, kit: BuiltKit) -> Iterator[Message]:
+        """Where the same recipe gives other parts, a later release has improved them."""
+        if stored := self.manifest:
+            digests = {part.name: stored.files.get(part.stl) for part in stored.parts}
+            made = {name: digest(meshes[0].stl) for name, meshes in kit.meshes.items() if name in digests}
+            if improved := [name for name in made if made[name] != digests[name]]:
+                yield Message("share.improved", parts=improved, folder=self.folder)
+
+
+def read_source(target: str | Path) -> Source:
+    """A kit's folder wins over a game of the same name."""
+    path = Path(target)
+    folder = path.parent if path.name in (RECIPE_FILE, MANIFEST_FILE) else path
+    if not _is_a_kit(folder):
+        return Source(_shareable(request_for(target, {})))
+    manifest = read_manifest(folder)
+    _refuse_edited_parts(folder, manifest)
+    request = _shareable(request_for(folder, {}, as_stored=True))
+    if changed := _changed_since(manifest, request):
+        raise InputError(
+            Message("share.changed", folder=folder, changed=changed, recipe=folder / RECIPE_FILE)
+        )
+    return Source(request, folder, manifest)
+
+
+def refuse_if_failed(findings: Iterable[Finding], kit: str) -> None:
+    if failures := [each.said for each in findings if each.status == "fail"]:
+        raise CheckError(Message("share.check_failed", kit=kit, failures=failures[:_MOST_FAILURES_TOLD]))
+
+
+def _is_a_kit(folder: Path) -> bool:
+    try:
+        return is_kit_folder(folder)
+    except (OSError, ValueError):
+        return False  # It is refused as a recipe, with the cause.
+
+
+def _shareable(request: Request) -> Request:
+    if not request.settings.can_be_shared:
+        raise InputError(Message("share.needs_commands", game=request.game.name))
+    return request
+
+
+def _refuse_edited_parts(folder: Path, manifest: Manifest) -> None:
+    files = [name for part in manifest.parts for name in (part.stl, part.inlay) if name]
+    edited = [
+        name
+        for name in files
+        if digest(read_limited(path_inside(folder, name), MAX_STL_BYTES)) != manifest.files.get(name)
+    ]
+    if edited:
+        raise InputError(Message("share.edited", folder=folder, files=edited, recipe=folder / RECIPE_FILE))
+
+
+def _changed_since(manifest: Manifest, request: Request) -> list[str]:
+    """The settings and the artwork in which the folder's recipe is no longer that of its parts."""
+    files = request.settings.files().values()
+    changed = [
+        each.path_in_kit for each in files if digest(each.data) != manifest.files.get(each.path_in_kit)
+    ]
+    if request.recipe and request.recipe.digest != manifest.files.get(RECIPE_FILE):
+        now = recorded_settings(request.settings)
+        changed += [
+            name for name in now if name != "printer" and manifest.settings.get(name, now[name]) != now[name]
+        ]
+    return changed
