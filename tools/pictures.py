@@ -1,11 +1,14 @@
-"""Draw a dimensioned picture of each game for the settings reference."""
+"""Draw a dimensioned picture of each game for the settings reference, and those of a shared kit."""
 
+import io
 from pathlib import Path
 
 from matplotlib.figure import Figure
+from PIL import Image
 
 from drawing import FROM_THE_FRONT, FROM_THE_RIGHT, Drawing
-from stammtisch.export.pictures import Stage
+from stammtisch.export.pictures import Stage, side_by_side
+from stammtisch.export.publication.pictures import published_pictures
 from stammtisch.export.raster import Camera, render
 from stammtisch.games import all_games
 from stammtisch.pipeline.making import BuiltKit, make
@@ -13,6 +16,7 @@ from stammtisch.pipeline.request import request_for
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 _ASIDE = 7
+_SHARED_REDUCTION = 4
 
 
 def overall(figure: Figure, built: BuiltKit) -> None:
@@ -85,7 +89,16 @@ _DRAWINGS = {
     "calibration": calibration,
 }
 
+
+def shared_pictures() -> Image.Image:
+    """As `share` draws them, in a row."""
+    built = make(request_for("schocken", {"label": "Zum Löwen"}))
+    pictures = published_pictures(Stage(built.manifest, built.meshes)).values()
+    return side_by_side([Image.open(io.BytesIO(data)).reduce(_SHARED_REDUCTION) for data in pictures])
+
+
 if __name__ == "__main__":
+    shared_pictures().save(IMAGES / "shared.png", optimize=True)
     for game in all_games():
         sheet = Figure(figsize=(8, 5.5), dpi=110)
         _DRAWINGS.get(game, overall)(sheet, make(request_for(game, {})))

@@ -147,6 +147,11 @@ class Assembly(Record):
         return self.model_copy(update=changes)
 
     @property
+    def jointed(self) -> set[str]:
+        """The ids of what joints hold together as the kit is assembled."""
+        return {half for joint in self.joints if not joint.pose for half in (joint.moving, joint.fixed)}
+
+    @property
     def seams(self) -> list[SlideJoint]:
         return [joint for joint in self.joints if isinstance(joint, SlideJoint) and joint.seam]
 

@@ -157,8 +157,6 @@ class Manifest(Inventory, Assembly):
         ids = printed | {item.id for item in self.bought}
         if len(parts) < len(self.parts) or len(ids) < len(self.assembly) + len(self.bought):
             raise ValueError("a part or an id is listed twice")
-        if not all(self._can_take(spare) for spare in self.spares):
-            raise ValueError("a spare replaces something other than a screw lid")
         motions = [joint for joint in self.joints if isinstance(joint, Motion)]
         unknown = {placement.part for placement in self.assembly} - parts
         unknown |= {name for joint in motions for name in (joint.moving, joint.fixed)} - printed
@@ -169,13 +167,14 @@ class Manifest(Inventory, Assembly):
         unknown |= {spare.part for spare in self.spares} - parts
         if unknown:
             raise ValueError(f"it refers to {min(unknown)!r}, which it does not list")
+        if not all(map(self._can_take, self.spares)):
+            raise ValueError("a spare replaces something other than a screw lid")
         return self
 
     def _can_take(self, spare: Spare) -> bool:
-        """Of its own joint, it must be the nut, and of contents no more than the lid."""
+        """What it replaces must be the nut of one screw, and have no other part in a joint or a container."""
         joints = [joint for joint in self.joints if spare.replaces in (joint.moving, joint.fixed)]
-        is_a_nut = [isinstance(joint, ScrewJoint) and joint.fixed != spare.replaces for joint in joints] == [
-            True
-        ]
+        if len(joints) != 1 or not isinstance(joints[0], ScrewJoint) or joints[0].fixed == spare.replaces:
+            return False
         is_held = any(spare.replaces in (*each.items, *each.container) for each in self.contents)
-        return is_a_nut and not is_held and spare.part not in self.matrices()
+        return not is_held and spare.part not in self.matrices()

@@ -57,7 +57,7 @@ class GameSettings(ProcessSettings):
     print_dice: bool = print_dice_setting()
     cups: int = cups_setting()
     paper: Literal["a4", "letter"] = setting("a4", "Paper size of the guide.")
-    language: Language = setting("en", "Language of the guide.")
+    language: Language = setting("en", "Language of the guide, and of a shared listing.")
     # The rest of the printer's description. It comes with a listed model, and cannot be set.
     origin: Origin = "corner"
     excluded: Rectangles = ()

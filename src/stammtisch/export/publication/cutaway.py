@@ -1,9 +1,10 @@
 """A kit cut open through a joint, and beside it that joint from close by."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from manifold3d import CrossSection, JoinType, Manifold
-from PIL import Image
+from PIL import Image, ImageColor
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -21,10 +22,23 @@ _STRAIGHT_ON = Camera(azimuth=0, elevation=0)
 # Just beside the axis, where no seam of the mesh lies.
 _OFF_AXIS = 0.003
 _THREAD_WINDOW_IN_PITCHES = (3.6, 5.4)
-_HINGE_WINDOW = (20.0, 30.0)
-_BESIDE_A_HINGE = 70.0
+_HINGE_WINDOW = (20.0, 20.0, 28.0)
+_ABOVE_THE_AXLE = 7.0
+_BESIDE_A_HINGE = 60.0
 _SLICE = 0.01
 _FRAME_SHARE = 0.03
+# Shares of white in a cut face. The two halves of a joint may have one colour.
+_CUT_TINT, _MOVING_CUT_TINT = 0.25, 0.5
+
+
+class _Cut(NamedTuple):
+    """`to_plane` puts the cut into y = 0, and the middle of the close-up's window at the origin."""
+
+    to_plane: Array
+    width: float
+    depth: float
+    height: float
+    reach: float
 
 
 def first_joint(manifest: Manifest) -> ScrewJoint | HingeJoint | None:
@@ -32,45 +46,54 @@ def first_joint(manifest: Manifest) -> ScrewJoint | HingeJoint | None:
 
 
 def cutaway(stage: Stage, joint: ScrewJoint | HingeJoint, size: tuple[int, int]) -> Image.Image:
-    """The cut lies in y = 0, with the middle of the close-up at the origin."""
-    if isinstance(joint, ScrewJoint):
-        middle = frames.move(joint.diameter / 2 - joint.pitch / 5, _OFF_AXIS, joint.turns * joint.pitch / 2)
-        to_cut, reach = frames.inverse(joint.frame @ middle), float(MAX_LENGTH)
-        width, height = (pitches * joint.pitch for pitches in _THREAD_WINDOW_IN_PITCHES)
-    else:
-        to_cut, reach = frames.turn(90, frames.X) @ frames.inverse(joint.frame), _BESIDE_A_HINGE
-        width, height = _HINGE_WINDOW
-    bodies = [
-        body for posed in stage.posed(joint.pose, _in_the_game(stage.manifest)).values() for body in posed
-    ]
-    behind = Manifold.cube((2 * reach, reach, MAX_LENGTH), True).translate((0, reach / 2, 0))
-    window = Manifold.cube((width, _SLICE, height), True).translate((0, _SLICE / 2, 0))
-    whole_width = round(_WHOLE_SHARE * size[0])
-    whole = render(
-        [*_within(bodies, to_cut, behind), _frame(width, height)], (whole_width, size[1]), _ASKANCE
+    cut = _through(joint)
+    behind = Manifold.cube((2 * cut.reach, cut.reach, MAX_LENGTH), True).translate((0, cut.reach / 2, 0))
+    window = Manifold.cube((cut.width, cut.depth, cut.height), True).translate((0, cut.depth / 2, 0))
+    whole, close = [_frame(cut)], [_frame(cut)]
+    for name, bodies in stage.posed(joint.pose, _in_the_game(stage.manifest)).items():
+        tint = _MOVING_CUT_TINT if name == joint.moving else _CUT_TINT
+        for body in bodies:
+            solid = body.mesh.solid.transform((cut.to_plane @ body.matrix)[:3])
+            whole += _with_cut_faces(solid ^ behind, body.colour, tint)
+            close += _with_cut_faces(solid ^ window, body.colour, tint)
+    width, height = size
+    whole_width = round(_WHOLE_SHARE * width)
+    return side_by_side(
+        [
+            render(whole, (whole_width, height), _ASKANCE),
+            render(close, (width - whole_width, height), _STRAIGHT_ON),
+        ]
     )
-    close = [*_within(bodies, to_cut, window), _frame(width, height)]
-    return side_by_side([whole, render(close, (size[0] - whole_width, size[1]), _STRAIGHT_ON)])
+
+
+def _through(joint: ScrewJoint | HingeJoint) -> _Cut:
+    if isinstance(joint, HingeJoint):
+        upright = frames.turn(90, frames.X) @ frames.inverse(joint.frame)
+        return _Cut(frames.move(z=-_ABOVE_THE_AXLE) @ upright, *_HINGE_WINDOW, _BESIDE_A_HINGE)
+    middle = frames.move(joint.diameter / 2 - joint.pitch / 5, _OFF_AXIS, joint.turns * joint.pitch / 2)
+    width, height = (pitches * joint.pitch for pitches in _THREAD_WINDOW_IN_PITCHES)
+    return _Cut(frames.inverse(joint.frame @ middle), width, 2 * _SLICE, height, MAX_LENGTH)
 
 
 def _in_the_game(manifest: Manifest) -> set[str]:
-    """Not the cups and dice that only lie beside it."""
-    ids = {half for joint in manifest.joints if not joint.pose for half in (joint.moving, joint.fixed)}
-    ids |= {name for contents in manifest.contents if not contents.pose for name in contents.ids}
-    return ids | {axle.id for axle in manifest.axles}
+    """Not the cups, dice or cover that only lie beside it."""
+    held = {name for contents in manifest.contents if not contents.pose for name in contents.ids}
+    return manifest.jointed | held | {axle.id for axle in manifest.axles}
 
 
-def _within(bodies: Sequence[Body], to_cut: Array, region: Manifold) -> Iterator[Body]:
-    """What lies behind the cut is in shadow, so that the cut faces stand out."""
-    for body in bodies:
-        solid = body.mesh.solid.transform((to_cut @ body.matrix)[:3]) ^ region
-        if not solid.is_empty():
-            mesh = Mesh.from_solid(solid)
-            yield Body(mesh, frames.move(), body.colour, mesh.triangles[:, :, 1].max(axis=1) > _SLICE / 2)
+def _with_cut_faces(solid: Manifold, colour: str, tint: float) -> Iterator[Body]:
+    if solid.is_empty():
+        return
+    mesh = Mesh.from_solid(solid)
+    is_cut = mesh.triangles[:, :, 1].max(axis=1) < _SLICE
+    paler = bytes(round(channel + tint * (255 - channel)) for channel in ImageColor.getrgb(colour))
+    yield Body(Mesh(mesh.vertices, mesh.faces[~is_cut]), frames.move(), colour)
+    if is_cut.any():
+        yield Body(Mesh(mesh.vertices, mesh.faces[is_cut]), frames.move(), f"#{paler.hex()}")
 
 
-def _frame(width: float, height: float) -> Body:
+def _frame(cut: _Cut) -> Body:
     """It lies just in front of the cut, round what the close-up shows."""
-    window = CrossSection.square((width, height), True)
-    border = (window.offset(_FRAME_SHARE * width, JoinType.Miter) - window).extrude(_SLICE)
+    window = CrossSection.square((cut.width, cut.height), True)
+    border = (window.offset(_FRAME_SHARE * cut.width, JoinType.Miter) - window).extrude(_SLICE)
     return Body(Mesh.from_solid(border), frames.turn(90, frames.X), INK)

@@ -92,7 +92,9 @@ class Listing:
             said = map(self._words, (filaments, *plate_advice(plate, manifest), *cautions_of(plate)))
             lines.append(f"{code(plate_stem(number, plate, manifest))}: {plain(' '.join(said))}")
         yield bullets(lines)
-        notes = [self._words(line) for line in closing_lines(manifest, is_shared=True)]
+        # The slicer's settings have spoken of the dice already.
+        closing = (line for line in closing_lines(manifest, is_shared=True) if line.id != "plates.solid_dice")
+        notes = list(map(self._words, closing))
         if (most := max(len(plate.filaments) for plate in manifest.plates)) > 1:
             notes.append(self._say("several_filaments", count=most))
         if notes:
@@ -149,8 +151,7 @@ class Listing:
 def _assembled_size(stage: Stage) -> list[float]:
     """Of what the joints hold together, without the cups, dice or cover that lie beside it."""
     manifest, bodies = stage.manifest, stage.posed()
-    joined = {half for joint in manifest.joints if not joint.pose for half in (joint.moving, joint.fixed)}
-    wanted = joined or {manifest.assembly[0].id}
+    wanted = manifest.jointed or {manifest.assembly[0].id}
     points = [frames.apply(body.matrix, body.mesh.vertices) for name in wanted for body in bodies[name]]
     size: list[float] = np.ceil(np.ptp(np.concatenate(points), axis=0).round(1)).tolist()
     return size

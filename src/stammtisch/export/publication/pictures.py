@@ -38,9 +38,13 @@ def published_pictures(stage: Stage) -> dict[str, bytes]:
 
 
 def _cover(stage: Stage) -> Image.Image:
-    """Put together. What a closed box would hide lies beside it."""
-    hidden = [name for each in stage.manifest.contents if each.lids and not each.pose for name in each.items]
-    bodies = stage.posed() | (stage.posed(APART, hidden) if hidden else {})
+    """What a closed box would hide lies beside it, and a board's cover is left out."""
+    bodies = stage.posed()
+    for contents in (each for each in stage.manifest.contents if each.lids):
+        if contents.pose:
+            bodies = {name: each for name, each in bodies.items() if name not in contents.lids}
+        else:
+            bodies |= stage.posed(APART, contents.items)
     return photograph([body for each in bodies.values() for body in each], _SIZE)
 
 

@@ -1,5 +1,6 @@
 """The sharer's kit as everybody gets it: without what belongs to one printer, or to one person."""
 
+import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -21,9 +22,12 @@ from stammtisch.settings.screw_lid import ScrewLidSettings
 from stammtisch.settings.values import assignment
 
 _SPARE_STEPS = (-0.05, 0.1)
-_BED = ("bed", *DETAILS)
+_COMMON_MODELS = (DEFAULT_PRINTER, "prusa-mk4", "bambu-p1s")
+_OF_THE_BED = ("bed", *DETAILS)
 # Unless the recipe itself sets these, they came from a profile.
-_OF_ONE_PRINTER = (*LOSS_PER_LAYER, "filaments")
+_OF_A_PROFILE = (*LOSS_PER_LAYER, "filaments")
+
+Values = Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -39,73 +43,78 @@ class PublicKit:
 
 
 def for_everybody(own: Request, with_font: bool) -> PublicKit:
-    """Its recipe is written anew, because comments may hold anything. It names no printer at all."""
-    settings, typed = own.settings, parse_recipe(own.recipe_text.encode(), "").choices
-    declared = settings.declarations()
-    keys = {name: getattr(settings, name) for name in declared if names.find(name, typed)}
-    keys = {name: value for name, value in keys.items() if name not in ("printer", "bed")}
-    stored = {
-        name: value
-        for name, value in settings
-        if name in declared
-        and name not in (*keys, *_OF_ONE_PRINTER, "printer")
-        and value != declared[name].default
-    }
-    if settings.logo:
-        keys["logo"] = without_traces(settings.logo)
-    stored |= {name: getattr(settings, name) for name in _BED}
-    request = _on_a_usual_bed(own.game.name, stored, keys)
+    """Its recipe is written anew, because comments may hold anything. It names no printer but the generic."""
+    keys, stored = _public_values(own)
+    request = _resolved(own, keys, stored, _bed_of(dict(own.settings)))
     spares, left_out = _usual_spares(request.settings)
-    if spares:
-        request = _on_a_usual_bed(own.game.name, stored, keys | {"spare_lids": spares})
+    request = _on_the_smallest_bed(request, keys | spares, stored)
 
     public, text = request.settings, request.recipe_text
     artwork = {name: file for name, file in public.files().items() if with_font or name != "font"}
     if public.font and not with_font:
         text = with_key_as_comment(text, "font", Message("publication.font_comment").words(public.language))
-    dropped = [
-        name for name in _clearances(settings) if _clearances(settings)[name] != _clearances(public)[name]
-    ]
-    notices = [
-        *_fit_notices(settings, public, dropped),
+    dropped = _differences("share.calibration_dropped", own.settings, public)
+    notices = (
+        *dropped,
+        *_differences("share.calibration_kept", public, _with_usual_clearances(public)),
         *left_out,
         *_printer_notices(public),
-        *_artwork_notices(settings, public, with_font),
-    ]
-    return PublicKit(request, text, tuple(artwork.values()), "font" in artwork, bool(dropped), tuple(notices))
+        *_artwork_notices(own.settings, public, with_font),
+    )
+    return PublicKit(request, text, tuple(artwork.values()), "font" in artwork, bool(dropped), notices)
 
 
-def _on_a_usual_bed(game: str, stored: Mapping[str, object], keys: Mapping[str, object]) -> Request:
-    """The kit's own bed stays if its plates suit more printers, or if its parts were sized for it."""
-    on_its_own = resolve(Recipe(game, resolved=stored), keys)
-    if _fits_the_usual_bed(on_its_own.settings.machine):
-        return on_its_own
-    try:
-        usual = resolve(Recipe(game, resolved={key: stored[key] for key in stored if key not in _BED}), keys)
-    except InputError:
-        return on_its_own
-    return usual if usual.plan.parts == on_its_own.plan.parts else on_its_own
+def _public_values(own: Request) -> tuple[dict[str, object], dict[str, object]]:
+    """Those for the top of the recipe, and those for its [resolved]. Neither says anything of a printer."""
+    typed = parse_recipe(own.recipe_text.encode(), "").choices
+    keys, stored = {}, {}
+    for name, declared in own.settings.declarations().items():
+        value = getattr(own.settings, name)
+        if name in ("printer", "bed"):
+            continue
+        if names.find(name, typed):
+            keys[name] = value
+        elif name not in _OF_A_PROFILE and value != declared.default:
+            stored[name] = value
+    if own.settings.logo:
+        keys["logo"] = without_traces(own.settings.logo)
+    return keys, stored
 
 
-def _usual_printer() -> Printer:
-    return known_models()[DEFAULT_PRINTER].printer
+def _bed_of(printer: Values) -> Values:
+    return {name: printer[name] for name in _OF_THE_BED}
 
 
-def _fits_the_usual_bed(printer: Printer) -> bool:
-    (width, depth, _), (usual_width, usual_depth, _) = printer.bed, _usual_printer().bed
-    return printer.origin == "corner" and width <= usual_width and depth <= usual_depth
+def _resolved(like: Request, keys: Values, stored: Values, bed: Values) -> Request:
+    return resolve(Recipe(like.game.name, resolved={**stored, **bed}), keys)
 
 
-def _usual_spares(settings: GameSettings) -> tuple[tuple[float, ...], list[Message]]:
-    """And a notice for each that the setting's range has no room for."""
+def _on_the_smallest_bed(own: Request, keys: Values, stored: Values) -> Request:
+    """Of the kit's own and the common ones, as long as the parts stay the same."""
+    on_its_own = _resolved(own, keys, stored, _bed_of(dict(own.settings)))
+    for model in (known_models()[name] for name in _COMMON_MODELS):
+        if _rarity(model.printer) <= _rarity(own.settings.machine):
+            with contextlib.suppress(InputError):
+                on_another = _resolved(own, keys, stored, _bed_of(model.settings))
+                if on_another.plan.parts == on_its_own.plan.parts:
+                    return on_another
+    return on_its_own
+
+
+def _rarity(printer: Printer) -> tuple[bool, float]:
+    """Plates that count from the bed's centre, or need a large one, suit few."""
+    return printer.origin != "corner", printer.area.width * printer.area.depth
+
+
+def _usual_spares(settings: GameSettings) -> tuple[dict[str, object], list[Message]]:
+    """As a key, and a notice for each that the setting's range has no room for."""
     if not isinstance(settings, ScrewLidSettings) or settings.spare_lids:
-        return (), []
+        return {}, []
     wanted = [round(settings.lid_clearance + step, MARKED_DECIMALS) for step in _SPARE_STEPS]
     spares = tuple(each for each in wanted if 0 <= each <= MAX_CLEARANCE)
-    return spares, [
-        Message("share.no_such_spare", clearance=each, most=MAX_CLEARANCE)
-        for each in wanted
-        if each not in spares
+    lacking = (each for each in wanted if each not in spares)
+    return {"spare_lids": spares}, [
+        Message("share.no_such_spare", clearance=each, most=MAX_CLEARANCE) for each in lacking
     ]
 
 
@@ -114,20 +123,16 @@ def _clearances(settings: GameSettings) -> dict[str, float]:
     return {name: values[name] for name in LOSS_PER_LAYER if name in values}
 
 
-def _fit_notices(own: GameSettings, public: GameSettings, dropped: list[str]) -> Iterator[Message]:
-    shared, declared = _clearances(public), public.declarations()
-    if dropped:
-        found = [assignment(name, _clearances(own)[name]) for name in dropped]
-        yield Message(
-            "share.calibration_dropped", found=found, usual=[assignment(n, shared[n]) for n in dropped]
-        )
-    usual = _clearances(public.changed(**{name: declared[name].default for name in shared}))
-    if kept := [name for name in shared if shared[name] != usual[name]]:
-        yield Message(
-            "share.calibration_kept",
-            found=[assignment(name, shared[name]) for name in kept],
-            usual=[assignment(name, usual[name]) for name in kept],
-        )
+def _with_usual_clearances(settings: GameSettings) -> GameSettings:
+    return settings.changed(**{name: settings.declarations()[name].default for name in _clearances(settings)})
+
+
+def _differences(notice: str, special: GameSettings, usual: GameSettings) -> list[Message]:
+    """The notice, if their clearances differ."""
+    found, expected = _clearances(special), _clearances(usual)
+    differing = [name for name in found if found[name] != expected[name]]
+    lines = [[assignment(name, values[name]) for name in differing] for values in (found, expected)]
+    return [Message(notice, found=lines[0], usual=lines[1])] if differing else []
 
 
 def _printer_notices(settings: GameSettings) -> Iterator[Message]:
@@ -136,8 +141,9 @@ def _printer_notices(settings: GameSettings) -> Iterator[Message]:
         yield Message(
             "share.unusual_process", process=process.said, nozzle=usual.nozzle, layer=usual.layer_height
         )
-    if not _fits_the_usual_bed(settings.machine):
-        yield Message("share.unusual_bed", bed=settings.machine.said_bed, usual=_usual_printer().said_bed)
+    generic = known_models()[DEFAULT_PRINTER].printer
+    if _rarity(settings.machine) > _rarity(generic):
+        yield Message("share.unusual_bed", bed=settings.machine.said_bed, usual=generic.said_bed)
 
 
 def _artwork_notices(own: GameSettings, public: GameSettings, with_font: bool) -> Iterator[Message]:
