@@ -16,7 +16,7 @@ from reference import generated_pages
 from support import PROJECT, long, program, run, run_here
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
-SLOW_PAGES = ("printing.md", "designs.md", "checks.md", "formats.md", "personalising.md")
+SLOW_PAGES = ("printing.md", "designs.md", "checks.md", "formats.md", "personalising.md", "sharing.md")
 
 
 def blocks(page, *languages):

@@ -48,7 +48,7 @@ def share(
         from stammtisch.pipeline import sharing
 
         shared = sharing.share(target, None if parent is None else Path(parent), licence, with_font)
-    for notice in (*shared.notices, *(each.said for each in shared.manifest.checks if each.message)):
+    for notice in (*shared.notices, *(each.said for each in shared.findings if each.message)):
         warnings.warn(str(notice), stacklevel=2)
     return shared.path
 

@@ -38,6 +38,7 @@ EXTREMES = {
     "logo_on": [None, ("cup",)],
     "font": [None, FONT if LONG_RUN else None],
     "names": [(), ("Zoë",)],
+    "spare_lids": [(), (0, 0.6) if LONG_RUN else ()],
     "mark": ["½", "♥"],
     "disc_label": ["", "Öl"],
     "colour": ["none", "lid=ivory, flap=black, disc=#b00020"],
@@ -47,7 +48,7 @@ EXTREMES = {
 def excused_warnings(manifest):
     """Only an unusual clearance or a thick layer may bring one."""
     layer = manifest.process.layer_height
-    for joint in manifest.joints:
+    for joint in (each for kit in (manifest, *manifest.variants().values()) for each in kit.joints):
         if joint.kind == "screw" and joint.clearance < 0.8 * layer + 0.09:
             yield from ("thread", "flanks")
         if joint.kind == "screw" and joint.clearance > 0.42:
@@ -141,6 +142,7 @@ def values_of(declared):
         "logo_on": st.lists(st.sampled_from(["lid", "base", "cup", "board", "named-cup"]), max_size=1),
         "font": st.just(FONT),
         "names": st.lists(st.text(COMMON, max_size=12), max_size=2),
+        "spare_lids": st.lists(st.integers(0, 600).map(lambda each: each / 1000), max_size=2),
         "mark": st.text(COMMON, max_size=2),
         "disc_label": st.text(COMMON, max_size=12),
     }.get(declared.name, st.sampled_from(declared.choices or [False, True]))

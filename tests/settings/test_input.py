@@ -63,6 +63,32 @@ def test_what_is_no_list_of_choices_is_refused_with_the_choices(read, typed):
     assert "Give any of jule, schock-aus-takes-all" in refusal(read, f"{RECIPE}house_rules = {typed}")
 
 
+@pytest.mark.parametrize(
+    "typed", ["[0.4, 0.2, 0.4]", '"0.2,0.4"', '"0,2, 0,4"', '"0,2 0,4"', '["0,2 mm", 0.4]', '"[0.2; 0.4 mm]"']
+)
+def test_a_list_of_numbers_is_read_and_written_again(read, typed):
+    request = read(f"{RECIPE}spare_lids = {typed}")
+    assert request.settings.spare_lids == read(request.recipe_text).settings.spare_lids == (0.2, 0.4)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("[0.2, 0.7]", "is out of range"),
+        ("[0,2, 0,4]", "is out of range"),
+        ("true", "is not a list of numbers"),
+        ("[nan]", "is not a list of numbers"),
+        ("{ tight = 0.2 }", "is not a list of numbers"),
+        ("[0.2251]", "more than 3 decimals"),
+        ("[0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6]", "has 7 entries"),
+    ],
+)
+def test_what_is_no_list_of_clearances_is_refused(read, typed, cause):
+    said = refusal(read, f"{RECIPE}spare_lids = {typed}")
+    assert cause in said
+    assert "Give up to 6 numbers such as 0.25, 0.4, each 0 to 0.6 mm." in said
+
+
 def test_none_beside_a_choice_is_refused(read):
     assert "must stand alone" in refusal(read, f'{RECIPE}house_rules = ["jule", "none"]')
 

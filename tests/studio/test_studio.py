@@ -113,6 +113,9 @@ def test_lists_and_colours_are_set_and_five_dice_has_no_idle_switch(open_tab):
     field(page, "house_rules").locator(".q-select").click()
     page.get_by_role("option", name="last-throw-covered").click()
     expect(page).to_have_url(re.compile("house_rules=jule%2Clast-throw-covered"))
+    field(page, "spare_lids").locator("input").fill("0,4")
+    expect(page.get_by_role("link", name="lid-0.40.stl")).to_be_visible()
+    expect(page.get_by_text("spare", exact=True)).to_be_visible()
     assert field(page, "print_dice").count() == 1
     assert field(open_tab("game=five-dice&print_dice=true"), "print_dice").count() == 0
 

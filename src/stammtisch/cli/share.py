@@ -30,9 +30,7 @@ def share(target: str, output: Path | None, licence: str | None, with_font: bool
 
     It holds the models, spare lids, pictures, a listing text, and a guide that needs no Stammtisch.
     """
-    # These load numpy, which `--help` should not wait for.
-    from stammtisch.export.lids import lid_choices
-    from stammtisch.pipeline import sharing
+    from stammtisch.pipeline import sharing  # It loads numpy, which `--help` should not wait for.
 
     outcome = Outcome(as_json=False, verbose=False)
     try:
@@ -43,10 +41,18 @@ def share(target: str, output: Path | None, licence: str | None, with_font: bool
         return outcome.finish()
     name = shared.path.stem
     say(name, "bold")
-    if lids := lid_choices(shared.manifest):
-        say(Message("share.lids", numbers=[lid.number for lid in lids]))
-    outcome.add_findings(name, shared.manifest.checks)
+    if shared.lids:
+        say(Message("share.lids", numbers=shared.lids))
+    outcome.add_findings(name, shared.findings)
     for notice in shared.notices:
         tell("note", notice)
-    say(Message("share.written", path=shared.path, megabytes=shared.path.stat().st_size / _MEGABYTE), "bold")
+    megabytes = shared.path.stat().st_size / _MEGABYTE
+    say(
+        Message(
+            "share.replaced" if shared.replaced_one else "share.written",
+            path=shared.path,
+            megabytes=megabytes,
+        )
+    )
+    say(Message("share.next"), "bold")
     return outcome.finish()

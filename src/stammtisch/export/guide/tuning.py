@@ -1,14 +1,14 @@
 """What to do when a joint is tight or loose."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from reportlab.platypus import Flowable
+from reportlab.platypus import Flowable, Spacer
 
 from stammtisch.base.phrases import Phrases
 from stammtisch.base.sizes import exact, rounded_down
 from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, grid, text
-from stammtisch.export.lids import called, next_to_try, own_lid
+from stammtisch.export.lids import LidChoice, called, first_to_try, next_to_try, own_lid
 from stammtisch.kit.joints import Fit, HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.printing.play import CLEARANCE_STEP, MIN_PRINTED_PLAY
@@ -32,6 +32,7 @@ def tight_or_loose(manifest: Manifest, edition: Edition, phrases: Phrases, width
         text(phrases("fit.heading"), HEADING),
         grid(rows, [width * 0.25, width * 0.75]),
         text(phrases("shared.caveat") if edition.is_shared else _caveat(manifest, phrases), SMALL),
+        Spacer(0, SMALL.leading),
     ]
 
 
@@ -55,17 +56,17 @@ def _figures(joint: Fit, manifest: Manifest) -> dict[str, object]:
     return figures
 
 
-def _other_lids(joint: Fit, manifest: Manifest, phrases: Phrases) -> dict[str, str]:
-    """By trouble: what the lid is called that mends it."""
-    if not any(spare.replaces == joint.moving for spare in manifest.spares):
-        return {}
-    return {
-        trouble: called(lid, phrases) for trouble, lid in next_to_try(manifest, own_lid(manifest)).items()
-    }
+def _other_lids(
+    manifest: Manifest, in_hand: Callable[[Manifest], LidChoice], phrases: Phrases
+) -> dict[str, str]:
+    """By trouble with the lid in hand: what the one is called that mends it."""
+    others = next_to_try(manifest, in_hand(manifest)) if manifest.spares else {}
+    return {trouble: called(lid, phrases) for trouble, lid in others.items()}
 
 
 def _with_the_files_alone(joint: Fit, manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
-    lids, figures = _other_lids(joint, manifest, phrases), _figures(joint, manifest)
+    lids = _other_lids(manifest, first_to_try, phrases) if isinstance(joint, ScrewJoint) else {}
+    figures = _figures(joint, manifest)
     for trouble in ("tight", "loose"):
         symptom, _ = phrases.each(f"fit.{_kind(joint)}.{trouble}", **figures)
         key = f"shared.{'spare' if trouble in lids else _kind(joint)}.{trouble}"
@@ -74,7 +75,7 @@ def _with_the_files_alone(joint: Fit, manifest: Manifest, phrases: Phrases) -> I
 
 def _by_building_again(joint: Fit, manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
     """Each remedy has the command for the next clearance to try, where the setting's range has one."""
-    lids = _other_lids(joint, manifest, phrases)
+    lids = _other_lids(manifest, own_lid, phrases) if isinstance(joint, ScrewJoint) else {}
     next_tries = {
         "tight": min(joint.clearance + _TUNING_STEP, MAX_CLEARANCE),
         "loose": max(joint.clearance - _TUNING_STEP, _least_clearance(joint, manifest)),

@@ -30,15 +30,16 @@ class Licence:
         return f"https://creativecommons.org/{path}/{version}/"
 
     def statement(self, language: Language, with_font: bool) -> str:
-        """Its address comes last, where no full stop gets into the link."""
+        """Its address ends a paragraph, where no full stop gets into the link."""
         sentences = [Message("publication.licence.named", id=self.id)]
         if self.id in CREATIVE_COMMONS:
             terms = self.id.split("-")[:-1]
             sentences += [Message(f"publication.licence.terms.{each}") for each in terms if each != "CC"]
-        if with_font:
-            sentences.append(Message("publication.licence.not_the_font"))
         sentences.append(Message("publication.licence.address", address=self.address))
-        return " ".join(sentence.words(language) for sentence in sentences)
+        paragraphs = [" ".join(sentence.words(language) for sentence in sentences)]
+        if with_font:
+            paragraphs.append(Message("publication.licence.not_the_font").words(language))
+        return "\n\n".join(paragraphs)
 
 
 def read_licence(typed: str) -> Licence:

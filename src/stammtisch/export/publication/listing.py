@@ -1,6 +1,8 @@
 """The text for a model site's page. Every figure in it is read from the kit."""
 
-from collections.abc import Iterator
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,9 +18,12 @@ from stammtisch.export.plates import cautions_of, closing_lines, filaments_on, p
 from stammtisch.export.publication.file_names import plate_stem
 from stammtisch.export.publication.licences import Licence
 from stammtisch.export.publication.markdown import bullets, code, heading, plain, table
+from stammtisch.kit.findings import Finding
 from stammtisch.kit.guide import Guide
+from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plan import Dice
+from stammtisch.printing.rules import BED_MARGIN
 from stammtisch.settings.common import GameSettings
 
 
@@ -35,7 +40,7 @@ class Listing:
     with_font: bool
 
     def text(self) -> str:
-        sections = (self._what_it_is, self._parts, self._slicing, self._lids, self._shopping, self._measured)
+        sections = (self._what_it_is, self._parts, self._lids, self._slicing, self._shopping, self._measured)
         blocks = [block for section in (*sections, self._rights) for block in section()]
         return "\n\n".join(blocks) + "\n"
 
@@ -63,7 +68,8 @@ class Listing:
         material = manifest.process.material.upper()
         facts = say("facts", size=size, grams=round(manifest.grams), material=material)
         yield plain(f"{facts} {say('see_the_guide')}" if self.guide.steps else facts)
-        yield f"**{plain(say('not_printed'))}** {plain(say('rendered'))}"
+        has_inlays = any(part.inlay for part in manifest.parts)
+        yield f"**{plain(say('not_printed'))}** {plain(say('rendered' if has_inlays else 'rendered_darker'))}"
 
     def _parts(self) -> Iterator[str]:
         phrases = self._as_the_guide
@@ -77,15 +83,20 @@ class Listing:
             yield plain(phrases("shared.inlays"))
 
     def _files(self, row: PartRow) -> str:
-        first, last = code(row.parts[0].stl), code(row.parts[-1].stl)
-        return first if first == last else self._as_the_guide("print.series", first=first, last=last)
+        first, last = row.parts[0], row.parts[-1]
+        if first is last:
+            return ", ".join(map(code, filter(None, (first.stl, first.inlay))))
+        return self._as_the_guide("print.series", first=code(first.stl), last=code(last.stl))
 
     def _slicing(self) -> Iterator[str]:
         manifest, phrases = self._manifest, self._as_the_guide
         yield heading(phrases("slicer.heading"))
         yield from map(plain, slicer_advice(manifest, phrases))
         yield heading(phrases("plates.heading"))
-        yield plain(phrases("shared.plates", bed=manifest.printer.said_bed))
+        on_the_plates = phrases("shared.plates", bed=manifest.printer.said_bed)
+        yield plain(
+            f"{on_the_plates} {self._say('least_bed', size=said_size(_least_bed(manifest), phrases))}"
+        )
         lines = []
         for number, plate in enumerate(manifest.plates, start=1):
             filaments = Message("plates.filaments", filaments=filaments_on(plate, manifest))
@@ -95,6 +106,8 @@ class Listing:
         # The slicer's settings have spoken of the dice already.
         closing = (line for line in closing_lines(manifest, is_shared=True) if line.id != "plates.solid_dice")
         notes = list(map(self._words, closing))
+        if manifest.spares:
+            notes.append(self._say("spare_plates"))
         if (most := max(len(plate.filaments) for plate in manifest.plates)) > 1:
             notes.append(self._say("several_filaments", count=most))
         if notes:
@@ -119,24 +132,29 @@ class Listing:
         yield bullets(things) if things else plain(self._say("nothing_to_buy"))
 
     def _measured(self) -> Iterator[str]:
+        checks = self._manifest.checks
+        doubts = [each for each in checks if each.status != "pass"]
+        warnings = []
+        for (name, aspect), findings in _by_check(doubts).items():
+            means = Message(f"checks.{name}.{aspect}.means")
+            warnings.append(self._say("warning", parts=[each.subject for each in findings], means=means))
+        yield heading(self._say("measured_heading"))
+        yield plain(self._say("geometric", passed=len(checks) - len(doubts), count=len(checks)))
+        yield bullets(map(plain, [*self._figures(), *warnings]))
+
+    def _figures(self) -> Iterator[str]:
         """Of the kit as it is plated. The table of lids speaks for the spares."""
-        say, manifest = self._say, self._manifest
+        manifest = self._manifest
         spares = {spare.part for spare in manifest.spares}
-        findings = [each for each in manifest.checks if each.subject not in spares]
-        lines = []
-        for check in dict.fromkeys((each.name, each.aspect) for each in findings):
-            key = "measured." + ".".join(check)
+        has_a_thread = any(isinstance(joint, ScrewJoint) for joint in manifest.joints)
+        exempt = Message("publication.lettering_and_threads" if has_a_thread else "publication.lettering")
+        for check, findings in _by_check(
+            each for each in manifest.checks if each.subject not in spares
+        ).items():
+            key, figures = "measured." + ".".join(check), [each.measured for each in findings]
             if is_listed(f"publication.{key}"):
-                figures = [each.measured for each in findings if (each.name, each.aspect) == check]
-                lines.append(
-                    say(key, least=min(figures), most=max(figures), layer=manifest.process.layer_height)
-                )
-        doubts = [each for each in findings if each.status != "pass"]
-        for name, aspect in dict.fromkeys((each.name, each.aspect) for each in doubts):
-            lines.append(say("warning", means=Message(f"checks.{name}.{aspect}.means")))
-        yield heading(say("measured_heading"))
-        yield plain(say("geometric", passed=len(findings) - len(doubts), count=len(findings)))
-        yield bullets(map(plain, lines))
+                layer = manifest.process.layer_height
+                yield self._say(key, least=min(figures), most=max(figures), layer=layer, exempt=exempt)
 
     def _rights(self) -> Iterator[str]:
         say = self._say
@@ -148,10 +166,24 @@ class Listing:
             yield self.licence.statement(self.settings.language, self.with_font)
 
 
+def _by_check(findings: Iterable[Finding]) -> dict[tuple[str, str], list[Finding]]:
+    grouped = defaultdict(list)
+    for finding in findings:
+        grouped[finding.name, finding.aspect].append(finding)
+    return grouped
+
+
+def _least_bed(manifest: Manifest) -> list[float]:
+    """With each part's long side along its width, and no room for a skirt."""
+    sizes = [(max(x, y), min(x, y), z) for x, y, z in (part.size for part in manifest.parts)]
+    width, depth, height = map(max, zip(*sizes, strict=True))
+    return [math.ceil(side) for side in (width + 2 * BED_MARGIN, depth + 2 * BED_MARGIN, height)]
+
+
 def _assembled_size(stage: Stage) -> list[float]:
     """Of what the joints hold together, without the cups, dice or cover that lie beside it."""
     manifest, bodies = stage.manifest, stage.posed()
     wanted = manifest.jointed or {manifest.assembly[0].id}
     points = [frames.apply(body.matrix, body.mesh.vertices) for name in wanted for body in bodies[name]]
-    size: list[float] = np.ceil(np.ptp(np.concatenate(points), axis=0).round(1)).tolist()
+    size: list[float] = np.ptp(np.concatenate(points), axis=0).tolist()
     return size

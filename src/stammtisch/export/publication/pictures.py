@@ -17,6 +17,7 @@ from stammtisch.export.raster import Body, Camera, render
 from stammtisch.kit.assembly import APART
 from stammtisch.kit.colours import INK, contrast
 from stammtisch.kit.joints import ScrewJoint
+from stammtisch.kit.manifest import PartEntry
 
 _SIZE = (1600, 1200)
 _LIGHT_BED = "#d5d2cb"
@@ -38,14 +39,20 @@ def published_pictures(stage: Stage) -> dict[str, bytes]:
 
 
 def _cover(stage: Stage) -> Image.Image:
-    """What a closed box would hide lies beside it, and a board's cover is left out."""
+    """What a closed box would hide lies beside it, and a board's cover is left out unless it is lettered."""
     bodies = stage.posed()
     for contents in (each for each in stage.manifest.contents if each.lids):
-        if contents.pose:
-            bodies = {name: each for name, each in bodies.items() if name not in contents.lids}
-        else:
+        if not contents.pose:
             bodies |= stage.posed(APART, contents.items)
+        elif not any(
+            _is_lettered(stage.manifest.part(name)) for name in stage.manifest.parts_of(contents.lids)
+        ):
+            bodies = {name: each for name, each in bodies.items() if name not in contents.lids}
     return photograph([body for each in bodies.values() for body in each], _SIZE)
+
+
+def _is_lettered(part: PartEntry) -> bool:
+    return any(zone.kind == "lettering" for zone in part.zones)
 
 
 def _plates(stage: Stage) -> Image.Image:
@@ -63,4 +70,4 @@ def _plates(stage: Stage) -> Image.Image:
     colours = {colour for plate in stage.manifest.plates for colour in plate.filaments.values()}
     bed_colour = max(DARK_BED, _LIGHT_BED, key=lambda bed: min(contrast(bed, each) for each in colours))
     plated = [body for _, bodies in on_beds(stage, corners, bed_colour) for body in bodies]
-    return render([*plated, *numbers], _SIZE, _ONTO_THE_BEDS)
+    return render([*plated, *numbers] if count > 1 else plated, _SIZE, _ONTO_THE_BEDS)

@@ -8,8 +8,9 @@ from stammtisch.base.atomic import write_atomically
 from stammtisch.base.errors import WriteError
 from stammtisch.base.messages import Message
 from stammtisch.export.archive import zipped
+from stammtisch.export.lids import lid_choices
 from stammtisch.export.publication.licences import Licence, read_licence
-from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.findings import Finding
 from stammtisch.pipeline.making import Progress, make, quietly, start_parts
 from stammtisch.pipeline.sharing.members import members_of
 from stammtisch.pipeline.sharing.public import for_everybody
@@ -20,8 +21,12 @@ from stammtisch.pipeline.store.parts import STORE
 
 @dataclass(frozen=True)
 class Shared:
+    """`findings` leave out the warnings on lids that the sharer did not ask for, which have a notice."""
+
     path: Path
-    manifest: Manifest
+    replaced_one: bool
+    lids: tuple[str, ...]
+    findings: tuple[Finding, ...]
     notices: tuple[Message, ...]
 
 
@@ -45,16 +50,28 @@ def share(
     progress(Message("progress.writing", format="ZIP"))
     members = members_of(kit, thread_test, public, named)
     path = source.archive_in(parent)
+    replaced_one = os.path.lexists(path)
     _write(path, zipped(members))
+    added = {spare.part for spare in kit.manifest.spares if public.has_added_spares}
+    doubts = [each for each in kit.manifest.checks if each.subject in added and each.status != "pass"]
     notices = (
         *public.notices,
         *([] if public.is_recalibrated else source.notices_of(kit)),
         *public.request.notices,
         *kit.plate_notices,
+        *map(_doubt_of_a_spare, doubts),
         *weight_notices(thread_test),
         *_licence_notices(named),
     )
-    return Shared(path, kit.manifest, notices)
+    findings = tuple(each for each in kit.manifest.checks if each not in doubts)
+    return Shared(
+        path, replaced_one, tuple(lid.number for lid in lid_choices(kit.manifest)), findings, notices
+    )
+
+
+def _doubt_of_a_spare(finding: Finding) -> Message:
+    means = Message(f"checks.{finding.name}.{finding.aspect}.means")
+    return Message("share.doubtful_spare", spare=finding.subject, means=means)
 
 
 def _licence_notices(licence: Licence | None) -> list[Message]:

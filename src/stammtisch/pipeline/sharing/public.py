@@ -38,6 +38,7 @@ class PublicKit:
     recipe_text: str
     artwork: tuple[Attachment, ...]
     has_font: bool
+    has_added_spares: bool
     is_recalibrated: bool
     notices: tuple[Message, ...]
 
@@ -61,7 +62,9 @@ def for_everybody(own: Request, with_font: bool) -> PublicKit:
         *_printer_notices(public),
         *_artwork_notices(own.settings, public, with_font),
     )
-    return PublicKit(request, text, tuple(artwork.values()), "font" in artwork, bool(dropped), notices)
+    return PublicKit(
+        request, text, tuple(artwork.values()), "font" in artwork, bool(spares), bool(dropped), notices
+    )
 
 
 def _public_values(own: Request) -> tuple[dict[str, object], dict[str, object]]:

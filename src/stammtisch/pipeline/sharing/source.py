@@ -1,9 +1,11 @@
 """What is to be shared, and whether it may be."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from stammtisch.base import names
 from stammtisch.base.errors import CheckError, InputError
 from stammtisch.base.messages import Message
 from stammtisch.base.reading import read_limited
@@ -15,6 +17,7 @@ from stammtisch.kit.folder.reading import path_inside, read_manifest
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.making import BuiltKit, recorded_settings
 from stammtisch.pipeline.request import DEFAULT_OUTPUT, Request, request_for
+from stammtisch.pipeline.targets import find_game, stray_words
 
 _MOST_FAILURES_TOLD = 3
 
@@ -57,6 +60,7 @@ def read_source(target: str | Path) -> Source:
     path = Path(target)
     folder = path.parent if path.name in (RECIPE_FILE, MANIFEST_FILE) else path
     if not _is_a_kit(folder):
+        _refuse_what_has_no_recipe(target)
         return Source(_shareable(request_for(target, {})))
     manifest = read_manifest(folder)
     _refuse_edited_parts(folder, manifest)
@@ -78,6 +82,14 @@ def _is_a_kit(folder: Path) -> bool:
         return is_kit_folder(folder)
     except (OSError, ValueError):
         return False  # It is refused as a recipe, with the cause.
+
+
+def _refuse_what_has_no_recipe(target: str | Path) -> None:
+    if list(stray_words([target])):
+        raise InputError(Message("share.no_such_kit", word=names.quote(target)))
+    is_a_game = isinstance(target, str) and find_game(target)
+    if os.path.isdir(target) and not is_a_game and not os.path.lexists(Path(target, RECIPE_FILE)):  # noqa: PTH112
+        raise InputError(Message("folder.not_a_kit", folder=target))
 
 
 def _shareable(request: Request) -> Request:
