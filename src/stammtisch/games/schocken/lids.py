@@ -34,6 +34,7 @@ from stammtisch.toolkit import (
 _KNOB_FLUTES = 6
 _KNOB_FLUTE_DEPTH = 2.4
 _NUMBER_MARGIN = 1.2
+_NUMBER_SHARE_OF_RING = 0.65
 
 
 def number_face(size: BaseSize, process: Process) -> RoundFace:
@@ -45,7 +46,9 @@ def number_face(size: BaseSize, process: Process) -> RoundFace:
         off_centre = radius / 2 + height / 2
     else:
         level, radius = 0, size.lid.radius - _NUMBER_MARGIN
-        off_centre = POST_RADIUS + BED_CHAMFER + height / 2
+        beside_the_post = POST_RADIUS + BED_CHAMFER
+        height = min(height, _NUMBER_SHARE_OF_RING * (radius - beside_the_post))
+        off_centre = beside_the_post + height / 2
     return RoundFace(
         centre=(0, -off_centre, level),
         underside=size.style != "cup",
