@@ -43,7 +43,7 @@ def test_german_has_decimal_commas_and_the_kits_own_lengths(shipped):
 def test_the_label_stays_text_and_printed_dice_come_with_advice(shipped):
     text = " ".join(pages(shipped("inlaid").folder))
     assert [
-        each for each in (AWKWARD_LABEL, "100 % infill", "no casino dice", "Blind") if each not in text
+        each for each in (AWKWARD_LABEL, "100 % infill", "not casino dice", "Blind") if each not in text
     ] == []
 
 

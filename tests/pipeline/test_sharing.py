@@ -264,7 +264,7 @@ def test_refusals(tmp_path, arguments, cause):
     assert cause in result.stderr
 
 
-def test_an_existing_zip_survives_a_full_disk_and_is_never_written_in_place(copy_of, tmp_path, monkeypatch):
+def test_an_existing_zip_is_replaced_whole_or_not_at_all(copy_of, tmp_path, monkeypatch):
     kit, archive, other_name = copy_of("spindle"), tmp_path / "schocken.zip", tmp_path / "linked"
     archive.write_bytes(b"the earlier one")
     os.link(archive, other_name)
@@ -278,7 +278,9 @@ def test_an_existing_zip_survives_a_full_disk_and_is_never_written_in_place(copy
         with pytest.raises(stammtisch.WriteError, match="is as it was: No space left"):
             stammtisch.share(kit.folder)
     assert archive.read_bytes() == b"the earlier one"
+    (kit.folder / "step" / "lid.step").write_text("edited")
     members, said = shared(kit.folder, None)
+    assert "You have edited step/lid.step. The ZIP holds the generated files" in said
     assert members == {"listing.md": b"new"}
     assert "No licence was chosen" in said
     assert other_name.read_bytes() == b"the earlier one"

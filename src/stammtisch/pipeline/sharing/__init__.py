@@ -44,6 +44,7 @@ def share(
     public = for_everybody(source.request, with_font)
     start_parts(public.request)
     source.check()
+    left_out = list(source.edits_left_out())
     kit = make(public.request, progress)
     refuse_if_failed(kit.manifest.checks, source.name)
     thread_test = make_thread_test(kit)
@@ -56,7 +57,8 @@ def share(
     doubts = [each for each in kit.manifest.checks if each.subject in added and each.status != "pass"]
     notices = (
         *public.notices,
-        *([] if public.is_recalibrated else source.notices_of(kit)),
+        *([] if public.is_recalibrated else source.improvements(kit)),
+        *left_out,
         *public.request.notices,
         *kit.plate_notices,
         *map(_doubt_of_a_spare, doubts),

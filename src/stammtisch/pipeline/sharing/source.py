@@ -20,6 +20,7 @@ from stammtisch.pipeline.request import DEFAULT_OUTPUT, Request, request_for
 from stammtisch.pipeline.targets import find_game, stray_words
 
 _MOST_FAILURES_TOLD = 3
+_MADE_ANEW = (".step", ".3mf", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,15 @@ class Source:
         if self.folder:
             refuse_if_failed(check_folder(self.folder), self.name)
 
-    def notices_of(self, kit: BuiltKit) -> Iterator[Message]:
+    def edits_left_out(self) -> Iterator[Message]:
+        """Of files that a slicer or an editor may have saved again. One that was deleted is no loss."""
+        if self.folder and self.manifest:
+            generated = (name for name in self.manifest.files if name.endswith(_MADE_ANEW))
+            present = [name for name in generated if os.path.lexists(self.folder / name)]
+            if edited := _edited(self.folder, self.manifest, present):
+                yield Message("share.edits_left_out", files=edited)
+
+    def improvements(self, kit: BuiltKit) -> Iterator[Message]:
         """Where the same recipe gives other parts, a later release has improved them."""
         if stored := self.manifest:
             digests = {part.name: stored.files.get(part.stl) for part in stored.parts}
@@ -100,13 +109,13 @@ def _shareable(request: Request) -> Request:
 
 def _refuse_edited_parts(folder: Path, manifest: Manifest) -> None:
     files = [name for part in manifest.parts for name in (part.stl, part.inlay) if name]
-    edited = [
-        name
-        for name in files
-        if digest(read_limited(path_inside(folder, name), MAX_STL_BYTES)) != manifest.files.get(name)
-    ]
-    if edited:
+    if edited := _edited(folder, manifest, files):
         raise InputError(Message("share.edited", folder=folder, files=edited, recipe=folder / RECIPE_FILE))
+
+
+def _edited(folder: Path, manifest: Manifest, files: Iterable[str]) -> list[str]:
+    digests = {name: digest(read_limited(path_inside(folder, name), MAX_STL_BYTES)) for name in files}
+    return [name for name in digests if digests[name] != manifest.files.get(name)]
 
 
 def _changed_since(manifest: Manifest, request: Request) -> list[str]:
