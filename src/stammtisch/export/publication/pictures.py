@@ -14,7 +14,7 @@ from stammtisch.export.photo import photograph
 from stammtisch.export.pictures import Stage, png
 from stammtisch.export.publication.cutaway import cutaway, first_joint
 from stammtisch.export.raster import Body, Camera, render
-from stammtisch.kit.assembly import APART
+from stammtisch.kit.assembly import APART, Contents
 from stammtisch.kit.colours import INK, contrast
 from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.manifest import PartEntry
@@ -43,12 +43,20 @@ def _cover(stage: Stage) -> Image.Image:
     bodies = stage.posed()
     for contents in (each for each in stage.manifest.contents if each.lids):
         if not contents.pose:
-            bodies |= stage.posed(APART, contents.items)
+            bodies |= stage.posed(APART, contents.items) if _is_walled_in(contents, stage) else {}
         elif not any(
             _is_lettered(stage.manifest.part(name)) for name in stage.manifest.parts_of(contents.lids)
         ):
             bodies = {name: each for name, each in bodies.items() if name not in contents.lids}
     return photograph([body for each in bodies.values() for body in each], _SIZE)
+
+
+def _is_walled_in(contents: Contents, stage: Stage) -> bool:
+    """At the height of its middle item, does the container or its lid reach further back than that?"""
+    solids = {name: body.mesh.solid.transform(body.matrix[:3]) for name, (body, *_) in stage.posed().items()}
+    _, _, bottom, _, back, top = solids[contents.items[len(contents.items) // 2]].bounding_box()
+    cuts = (solids[name].slice((bottom + top) / 2) for name in (*contents.container, *contents.lids))
+    return any(cut.bounds()[3] > back for cut in cuts if not cut.is_empty())
 
 
 def _is_lettered(part: PartEntry) -> bool:
