@@ -27,6 +27,8 @@ def with_spare_lids(
     plan: Plan, settings: ScrewLidSettings, lid_with: Callable[[float], Spec], hidden_face: FlatFace
 ) -> Plan:
     """`lid_with` gives the plan's lid for any clearance."""
+    if not settings.spare_lids:
+        return plan
     lid = next(part for part in plan.parts if part.name == _LID)
     parts, spares = [], []
     for clearance in settings.spare_lids:

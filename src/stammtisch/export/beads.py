@@ -10,7 +10,7 @@ from manifold3d import CrossSection
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
-from stammtisch.kit.joints import ScrewJoint
+from stammtisch.kit.joints import HingeJoint, ScrewJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.printing.beads import layer_middles
 from stammtisch.printing.process import Process
@@ -51,12 +51,24 @@ def shown_screw(manifest: Manifest) -> ScrewJoint | None:
     return screws[len(screws) // 2] if screws else None
 
 
+def shown_joint(manifest: Manifest) -> ScrewJoint | HingeJoint | None:
+    """The one that a section cuts through."""
+    hinges = (joint for joint in manifest.joints if isinstance(joint, HingeJoint))
+    return shown_screw(manifest) or next(hinges, None)
+
+
+def flank_frame(screw: ScrewJoint) -> Array:
+    """The joint's frame, moved to where the two threads meet, half way up."""
+    return screw.frame @ frames.move(
+        screw.diameter / 2 - screw.pitch / 5, _OFF_AXIS, screw.turns * screw.pitch / 2
+    )
+
+
 def bead_section(manifest: Manifest, meshes: Mapping[str, Mesh], screw: ScrewJoint) -> BeadSection:
     """The nut is turned until its layers lie between the post's, where the beads come closest."""
     step = manifest.process.layer_height
     parts = {copy.id: copy.part for copy in manifest.assembly}
-    middle = frames.move(screw.diameter / 2 - screw.pitch / 5, _OFF_AXIS, screw.turns * screw.pitch / 2)
-    to_window = frames.inverse(screw.frame @ middle @ frames.turn(90, frames.X))
+    to_window = frames.inverse(flank_frame(screw) @ frames.turn(90, frames.X))
     post, nut = (manifest.matrices(screw.pose)[name] for name in (screw.fixed, screw.moving))
 
     def bed_of(matrix: Array) -> float:

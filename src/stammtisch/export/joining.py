@@ -7,12 +7,10 @@ import numpy as np
 from manifold3d import CrossSection, Manifold
 from PIL import Image
 
-from stammtisch.artwork.regions import region_of
-from stammtisch.artwork.typesetting import set_line
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
-from stammtisch.export.pictures import Stage
+from stammtisch.export.pictures import Stage, figures
 from stammtisch.export.raster import Body, Camera, render
 from stammtisch.kit.colours import AMBER, CREAM, INK, WHITE, contrast
 
@@ -88,7 +86,7 @@ def _carried_along(stage: Stage, number: int, moving: tuple[str, ...]) -> set[st
 
 def _marks(number: str, axis: Array | None) -> CrossSection:
     """A piece's number, and the way that it slides if it does."""
-    marks = _centred(sum(map(region_of, set_line(number).outlines(_NUMBER_HEIGHT)), CrossSection()))
+    marks = _centred(figures(number, _NUMBER_HEIGHT))
     if axis is not None:
         heading = float(np.degrees(np.arctan2(-axis[0], axis[1])))
         arrow = CrossSection([_ARROW]).rotate(heading)

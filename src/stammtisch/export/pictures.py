@@ -5,9 +5,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from manifold3d import CrossSection
 from numpy.typing import NDArray
 from PIL import Image
 
+from stammtisch.artwork.regions import region_of
+from stammtisch.artwork.typesetting import set_line
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.measurements import kept_with_mesh
@@ -43,8 +46,7 @@ class Stage:
         """In its own colours, unless others are given."""
         entry, (mesh, *inlays) = self.manifest.part(name), self.meshes[name]
         colour, *of_inlays = colours or entry.colours
-        letters = tuple(zone for zone in entry.zones if zone.kind == "lettering")
-        recessed = _recessed(mesh, letters, self.manifest.process.letter_depth)
+        recessed = _recessed(mesh, entry.lettering, self.manifest.process.letter_depth)
         return [
             Body(mesh, matrix, colour, recessed),
             *(Body(inlay, matrix, each) for inlay, each in zip(inlays, of_inlays, strict=True)),
@@ -100,6 +102,11 @@ def _painted_pips(edge: float, matrix: Array) -> list[Body]:
         Volume(shape="cylinder", size=(_PIP_SHARE * edge, _PIP_SHARE * edge, _PAINT), matrix=frames.move())
     )
     return [Body(dot, matrix @ place, INK) for number in PIP_LAYOUT for place in pip_frames(number, edge)]
+
+
+def figures(number: str, height: float) -> CrossSection:
+    """For a picture to number its things with."""
+    return sum(map(region_of, set_line(number).outlines(height)), CrossSection())
 
 
 def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:

@@ -71,6 +71,10 @@ class PartEntry(Record):
         return Footprint.smaller_of(exact(width), exact(depth), self.radius)
 
     @property
+    def lettering(self) -> tuple[Zone, ...]:
+        return tuple(zone for zone in self.zones if zone.kind == "lettering")
+
+    @property
     def colours(self) -> tuple[str, ...]:
         """That of its body, followed by that of its inlay if it has one."""
         return (self.colour, self.inlay_colour) if self.inlay_colour else (self.colour,)

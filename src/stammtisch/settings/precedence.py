@@ -20,10 +20,8 @@ from stammtisch.settings.profiles import (
     find_profile,
     saved_profiles,
 )
-from stammtisch.settings.recipes import Recipe
+from stammtisch.settings.recipes import FROM_PROFILE, Recipe
 
-# A key of [resolved]: its printer is a profile, although a listed model goes by that name too.
-_FROM_PROFILE = "from_profile"
 _STORED_IF_SET = ("colour", "spare_lids", "origin", "start_lines")
 _FORMAT_1_CLEARANCE = 0.3
 _FORMAT_1_RANGES = {
@@ -57,7 +55,7 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
     keyed, key_problems = declared.read(recipe.choices, recipe.source)
     stored, stored_problems = _read_resolved(declared, recipe)
     stored_at = stored.pop(CALIBRATED_AT, Process())
-    was_a_profile = stored.pop(_FROM_PROFILE, False) and flagged.get("printer") is None
+    was_a_profile = stored.pop(FROM_PROFILE, False) and flagged.get("printer") is None
     problems = [*recipe.problems, *flag_problems, *key_problems, *stored_problems]
     if flagged.get("colour"):
         # A flag names one role, and must not lose the recipe's others.
@@ -96,7 +94,7 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
     resolved: dict[str, object] = {"printer": printer.name}
     resolved |= {key: value for key, value in not_chosen.items() if key not in idle}
     if find_model(printer.name) and not printer.is_listed:
-        resolved[_FROM_PROFILE] = True
+        resolved[FROM_PROFILE] = True
 
     found_at = _calibrations(settings, not_chosen, printer, stored_at)
     notices += other_process(found_at, settings)
@@ -126,14 +124,14 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> tuple[dict[s
     source = f"{recipe.source} [resolved]"
     entries = dict(recipe.resolved)
     details = {name: entries.pop(name) for name in DETAILS if name in entries}
-    was_a_profile = entries.pop(_FROM_PROFILE, False) is True
+    was_a_profile = entries.pop(FROM_PROFILE, False) is True
     calibrated_at = entries.pop(CALIBRATED_AT, None)
     sound, problems = declared.read(entries, source)
     if recipe.format == 1 and recipe.was_built:
         was_a_profile = not names.find(sound.get("printer", DEFAULT_PRINTER), FIRST_MODELS)
         sound = dict(declared.format_1_values) | _without_old_defaults(sound, was_a_profile)
     if was_a_profile:
-        sound[_FROM_PROFILE] = True
+        sound[FROM_PROFILE] = True
     if calibrated_at is not None:
         sound[CALIBRATED_AT], faults = read_calibrated_at(calibrated_at, source)
         problems += faults

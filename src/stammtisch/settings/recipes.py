@@ -14,6 +14,8 @@ from stammtisch.base.reading import decode
 from stammtisch.settings.tomlfile import parse_toml
 
 RECIPE_FORMAT = 2
+# A key of [resolved]: its printer is a profile, although a listed model goes by that name too.
+FROM_PROFILE = "from_profile"
 _FIRST_FORMAT = 1
 _RESOLVED_NOTE = "From the printer's profile and the defaults. Keys above this table win."
 
@@ -82,9 +84,7 @@ def without_its_printer(recipe: Recipe) -> Recipe:
     """What it has stored of that printer then holds, whatever has become of the profile."""
 
     def others(table: Mapping[str, object]) -> dict[str, object]:
-        return {
-            key: value for key, value in table.items() if not names.find(key, ("printer", "from_profile"))
-        }
+        return {key: value for key, value in table.items() if not names.find(key, ("printer", FROM_PROFILE))}
 
     return replace(recipe, choices=others(recipe.choices), resolved=others(recipe.resolved))
 

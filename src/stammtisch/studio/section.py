@@ -11,7 +11,7 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.messages import Message, Words
 from stammtisch.checks.measuring.scene import Scene
-from stammtisch.export.beads import BeadSection, bead_section, shown_screw
+from stammtisch.export.beads import BeadSection, bead_section, shown_joint
 from stammtisch.kit.colours import INK
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint, ScrewJoint
@@ -35,10 +35,10 @@ class Section:
 
 
 def section_of(scene: Scene) -> Section | None:
-    if screw := shown_screw(scene.manifest):
-        return _through_the_thread(scene, screw)
-    hinge = next((joint for joint in scene.manifest.joints if isinstance(joint, HingeJoint)), None)
-    return _through_the_hinge(scene, hinge) if hinge else None
+    joint = shown_joint(scene.manifest)
+    if isinstance(joint, ScrewJoint):
+        return _through_the_thread(scene, joint)
+    return _through_the_hinge(scene, joint) if joint else None
 
 
 def _through_the_thread(scene: Scene, screw: ScrewJoint) -> Section:

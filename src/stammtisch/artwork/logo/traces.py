@@ -26,12 +26,14 @@ _PATH = re.compile(rf"""({_EDITORS_PATH.pattern}|[\s"'>=(](?={_PATH_START})){_PA
 
 
 def without_traces(logo: Attachment) -> Attachment:
-    """It must have been accepted as a logo. One that has no traces keeps its bytes."""
+    """It must have been accepted as a logo. A clean one comes back itself, with its traced outlines."""
     if svg.is_svg(logo.data):
-        return Attachment(logo.name, _svg_without_paths(logo.data))
-    picture = bitmaps.opened(logo.data)
-    without_notes = _png_without_notes if picture.format == "PNG" else _jpeg_without_notes
-    return Attachment(logo.name, without_notes(logo.data, _only_the_way_up(picture)))
+        cleaned = _svg_without_paths(logo.data)
+    else:
+        picture = bitmaps.opened(logo.data)
+        without_notes = _png_without_notes if picture.format == "PNG" else _jpeg_without_notes
+        cleaned = without_notes(logo.data, _only_the_way_up(picture))
+    return logo if cleaned == logo.data else Attachment(logo.name, cleaned)
 
 
 def _only_the_way_up(picture: Image.Image) -> bytes:

@@ -64,8 +64,8 @@ class Mates:
             for name, pose in self._bodies():
                 bottom, top = self._stored_heights(name, pose)
                 levels |= {Level(bottom, 1), Level(top, -1)}
-            for zone in self._part.zones:
-                if zone.kind == "lettering" and abs(facing := zone.matrix[2, 2]) > _ALONG:
+            for zone in self._part.lettering:
+                if abs(facing := zone.matrix[2, 2]) > _ALONG:
                     floor = zone.matrix[2, 3] - facing * (zone.size[2] / 2 - ZONE_MARGIN)
                     levels.add(Level(floor, round(facing)))
         inside = (level for level in levels if low - SAME_LEVEL <= level.at <= high + SAME_LEVEL)

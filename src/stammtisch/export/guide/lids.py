@@ -7,7 +7,7 @@ from stammtisch.base import frames
 from stammtisch.base.phrases import Phrases
 from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, TITLE, Picture, grid, pixels, text
-from stammtisch.export.lids import lid_advice, lid_choices, lid_table, table_notes
+from stammtisch.export.lids import lid_advice, lid_table, table_notes
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import Camera, render
 
@@ -46,9 +46,8 @@ def lids_page(stage: Stage, edition: Edition, phrases: Phrases, width: float) ->
 
 def _loosest_spare(stage: Stage) -> Flowable:
     """With its number up. That is the last of its lettering."""
-    spare = [lid.part for lid in lid_choices(stage.manifest) if lid.is_spare][-1]
-    number = [zone for zone in spare.zones if zone.kind == "lettering"][-1]
-    bodies = stage.part(spare.name, frames.inverse(number.matrix))
+    spare = stage.manifest.part(stage.manifest.spares[-1].part)
+    bodies = stage.part(spare.name, frames.inverse(spare.lettering[-1].matrix))
     return Picture(render(bodies, pixels(*_PICTURE), _ONTO_THE_NUMBER))
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from manifold3d import CrossSection, JoinType, Manifold
+from manifold3d import CrossSection, Manifold
 from PIL import Image, ImageColor
 
+from stammtisch.artwork.regions import grown
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
+from stammtisch.export.beads import flank_frame
 from stammtisch.export.pictures import Stage, side_by_side
 from stammtisch.export.raster import Body, Camera, render
 from stammtisch.kit.colours import INK
@@ -19,8 +21,6 @@ from stammtisch.kit.records import MAX_LENGTH
 _WHOLE_SHARE = 0.6
 _ASKANCE = Camera(azimuth=16, elevation=20)
 _STRAIGHT_ON = Camera(azimuth=0, elevation=0)
-# Just beside the axis, where no seam of the mesh lies.
-_OFF_AXIS = 0.003
 _THREAD_WINDOW_IN_PITCHES = (3.6, 5.4)
 _HINGE_WINDOW = (20.0, 20.0, 28.0)
 _ABOVE_THE_AXLE = 7.0
@@ -39,10 +39,6 @@ class _Cut(NamedTuple):
     depth: float
     height: float
     reach: float
-
-
-def first_joint(manifest: Manifest) -> ScrewJoint | HingeJoint | None:
-    return next((joint for joint in manifest.joints if isinstance(joint, ScrewJoint | HingeJoint)), None)
 
 
 def cutaway(stage: Stage, joint: ScrewJoint | HingeJoint, size: tuple[int, int]) -> Image.Image:
@@ -70,9 +66,8 @@ def _through(joint: ScrewJoint | HingeJoint) -> _Cut:
     if isinstance(joint, HingeJoint):
         upright = frames.turn(90, frames.X) @ frames.inverse(joint.frame)
         return _Cut(frames.move(z=-_ABOVE_THE_AXLE) @ upright, *_HINGE_WINDOW, _BESIDE_A_HINGE)
-    middle = frames.move(joint.diameter / 2 - joint.pitch / 5, _OFF_AXIS, joint.turns * joint.pitch / 2)
     width, height = (pitches * joint.pitch for pitches in _THREAD_WINDOW_IN_PITCHES)
-    return _Cut(frames.inverse(joint.frame @ middle), width, 2 * _SLICE, height, MAX_LENGTH)
+    return _Cut(frames.inverse(flank_frame(joint)), width, 2 * _SLICE, height, MAX_LENGTH)
 
 
 def _in_the_game(manifest: Manifest) -> set[str]:
@@ -95,5 +90,5 @@ def _with_cut_faces(solid: Manifold, colour: str, tint: float) -> Iterator[Body]
 def _frame(cut: _Cut) -> Body:
     """It lies just in front of the cut, round what the close-up shows."""
     window = CrossSection.square((cut.width, cut.height), True)
-    border = (window.offset(_FRAME_SHARE * cut.width, JoinType.Miter) - window).extrude(_SLICE)
+    border = (grown(window, _FRAME_SHARE * cut.width) - window).extrude(_SLICE)
     return Body(Mesh.from_solid(border), frames.turn(90, frames.X), INK)
