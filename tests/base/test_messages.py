@@ -16,7 +16,7 @@ NODES = [node for tree in SOURCES for node in ast.walk(tree)]
 STRINGS = {node.value for node in NODES if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 # These are read through Phrases or by a thing's own id. The tests of the guides and the studio show them.
 LOOKED_UP = (
-    "guide studio advice allowed bed bound colours contents plates poses publication "
+    "guide studio advice allowed bed bound colours contents plates poses publication settings "
     "calibration five-dice schocken shut-the-box"
 )
 
@@ -70,7 +70,7 @@ def test_every_entry_is_used():
         return (
             key in STRINGS
             or table in LOOKED_UP.split()
-            or (table == "checks" and last in {*STRINGS, "means"})
+            or (table == "checks" and last in {*STRINGS, "means", "title", "zero"})
         )
 
     assert [key for key in ENGLISH if not is_used(key)] == []

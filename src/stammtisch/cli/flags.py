@@ -14,7 +14,7 @@ _METAVARS = {"count": "N", "bed": "XxYxZ", "colours": "ROLE=COLOUR", "file": "FI
 
 
 def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
-    has_limits = declared.is_numeric or declared.kind in ("numbers", "bed", "lines")
+    has_limits = declared.is_numeric or declared.kind in ("numbers", "bed", "lines", "colours")
     facts = [str(declared.allowed)] if has_limits else []
     if declared.may_repeat:
         facts.append("may repeat")

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import Problem
-from stammtisch.base.messages import Language, Message
+from stammtisch.base.messages import Language, Message, Words
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.printing.printers import Bed, Origin, Printer, Rectangles
 from stammtisch.settings.colours import BY_PLAYER, Colours, one_or_more
@@ -19,7 +19,7 @@ NAMED_CUP = "named-cup"
 PlateRule = Literal["fewest", "by-colour"]
 
 
-def cups_setting(help: str = "Extra dice cups.") -> Any:
+def cups_setting(help: Words = "") -> Any:
     return setting(0, help, low=0, high=8)
 
 
@@ -35,29 +35,23 @@ class GameSettings(ProcessSettings):
     # Is the kit of use to someone who has its files, but not Stammtisch?
     can_be_shared: ClassVar[bool] = True
 
-    printer: str = setting(DEFAULT_PRINTER, "A listed model, or a profile that you saved.")
-    bed: Bed | None = setting(None, "Usable size of a printer that is not listed.")
-    label: str = setting("", "Text that is lettered on the kit.", primary=True, kind="lines")
-    logo: File | None = setting(
-        None, "An SVG, PNG or JPEG picture to sink into the kit.", primary=True, kind="file"
-    )
-    logo_on: tuple[str, ...] | None = setting(
-        None, "The parts that carry it; else the one with the best face.", kind="parts"
-    )
-    logo_invert: bool = setting(False, "Swap the logo's ink and ground.")
-    font: File | None = setting(None, "A TTF or OTF font for your own texts.", kind="file")
-    names: tuple[str, ...] = setting((), "Each name adds a dice cup that carries it.", kind="texts")
+    printer: str = setting(DEFAULT_PRINTER, topic="printer", primary=True)
+    bed: Bed | None = setting(None, topic="printer")
+    label: str = setting("", topic="words", primary=True, kind="lines")
+    logo: File | None = setting(None, topic="words", primary=True, kind="file")
+    logo_on: tuple[str, ...] | None = setting(None, topic="words", kind="parts")
+    logo_invert: bool = setting(False, topic="words")
+    font: File | None = setting(None, topic="words", primary=True, kind="file")
+    names: tuple[str, ...] = setting((), topic="words", primary=True, kind="texts")
     pattern: Pattern = pattern_setting()
-    inlay: bool = setting(False, "Fill lettering and pips with bodies for a second colour.")
-    colour: Colours = setting(
-        {}, "The filament for each role, such as base=green, disc=ivory. flap=red,blue goes by player."
-    )
-    plates: PlateRule | None = setting(None, "What may share a plate; by-colour once a colour is named.")
+    inlay: bool = setting(False, topic="words", primary=True)
+    colour: Colours = setting({}, topic="look", primary=True)
+    plates: PlateRule | None = setting(None, topic="printer")
     filaments: int | None = filaments_setting()
     print_dice: bool = print_dice_setting()
     cups: int = cups_setting()
-    paper: Literal["a4", "letter"] = setting("a4", "Paper size of the guide.")
-    language: Language = setting("en", "Language of the guide, and of a shared listing.")
+    paper: Literal["a4", "letter"] = setting("a4", topic="words")
+    language: Language = setting("en", topic="words")
     # The rest of the printer's description. It comes with a listed model, and cannot be set.
     origin: Origin = "corner"
     excluded: Rectangles = ()

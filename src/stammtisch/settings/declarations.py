@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from stammtisch.base import names
 from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.base.errors import BadValueError, Problem
-from stammtisch.base.messages import Message
+from stammtisch.base.messages import Message, Words, is_listed
 from stammtisch.base.numerals import read_count, read_number
 from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
@@ -32,6 +32,8 @@ Kind = Literal[
     "bed",
     "colours",
 ]
+# The studio's form has a group for each, in this order.
+Topic = Literal["game", "look", "words", "printer", "fit"]
 _KINDS: dict[object, Kind] = {
     bool: "switch",
     int: "count",
@@ -56,8 +58,9 @@ _READERS: Mapping[Kind, Callable[[object], Any]] = {
 
 def setting(
     default: object,
-    help: str,
+    help: Words = "",
     *,
+    topic: Topic = "game",
     low: float | None = None,
     high: float | None = None,
     unit: str = "",
@@ -68,13 +71,14 @@ def setting(
 ) -> Any:
     """Declare a field. A default of None is chosen automatically; `step` only paces sliders and searches.
 
-    One that is not `offered` is still accepted, but no help, form or manual shows it. Its `kind` follows
-    from its type, unless several kinds have that.
+    Without a `help`, the catalogues have it under the setting's name. The form folds away all that is not
+    `primary`. One that is not `offered` is still accepted, but no help, form or manual shows it. Its `kind`
+    follows from its type, unless several kinds have that.
     """
     extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step}
-    extra |= {"primary": primary, "offered": offered, "kind": kind}
+    extra |= {"help": help, "topic": topic, "primary": primary, "offered": offered, "kind": kind}
     bounds: dict[str, Any] = {} if kind == "numbers" else {"ge": low, "le": high}
-    return Field(default, description=help, json_schema_extra=extra, **bounds)
+    return Field(default, json_schema_extra=extra, **bounds)
 
 
 def as_flag(name: str) -> str:
@@ -86,7 +90,8 @@ class Declaration:
     name: str
     kind: Kind
     default: Any
-    help: str
+    help: Words
+    topic: Topic
     choices: tuple[str, ...]
     low: float
     high: float
@@ -98,6 +103,13 @@ class Declaration:
     @property
     def flag(self) -> str:
         return as_flag(self.name)
+
+    @property
+    def title(self) -> Words:
+        return _said_of(self.name, "title") or self.name.replace("_", " ").capitalize()
+
+    def title_of(self, choice: str) -> Words:
+        return _said_of(self.name, f"choices.{choice}") or choice
 
     @property
     def is_numeric(self) -> bool:
@@ -155,6 +167,12 @@ class Declaration:
         return number
 
 
+def _said_of(name: str, key: str) -> Words:
+    """A new game's own settings need not be in the catalogues."""
+    entry = f"settings.{name}.{key}"
+    return Message(entry) if is_listed(entry) else ""
+
+
 def _kind_and_choices(annotation: object) -> tuple[Kind, tuple[str, ...]]:
     if get_origin(annotation) is tuple:
         entry, _ = get_args(annotation)
@@ -178,7 +196,8 @@ class Declared(BaseModel):
             extra: Any = field.json_schema_extra
             if extra:
                 kind, choices = (extra["kind"], ()) if extra["kind"] else _kind_and_choices(field.annotation)
-                facts = extra | {"kind": kind, "choices": choices, "help": field.description}
+                help = extra["help"] or _said_of(name, "help")
+                facts = extra | {"kind": kind, "choices": choices, "help": help}
                 found[name] = Declaration(name=name, default=field.default, **facts)
         return found
 

@@ -24,18 +24,18 @@ _BEST_LAYER_PER_NOZZLE = 0.5
 
 class ProcessSettings(Declared):
     nozzle: float = setting(
-        0.4, "Diameter of the nozzle.", low=FINEST_NOZZLE, high=COARSEST_NOZZLE, unit="mm", step=_NOZZLE_STEP
-    )
-    layer_height: float = setting(
-        0.2,
-        "The layers that you will slice with; at most 80 % of the nozzle.",
-        low=THINNEST_LAYER,
-        high=THICKEST_LAYER,
+        0.4,
+        topic="printer",
+        low=FINEST_NOZZLE,
+        high=COARSEST_NOZZLE,
         unit="mm",
-        step=0.01,
+        step=_NOZZLE_STEP,
         primary=True,
     )
-    material: Material = setting("pla", "The filament that you will print with.")
+    layer_height: float = setting(
+        0.2, topic="printer", low=THINNEST_LAYER, high=THICKEST_LAYER, unit="mm", step=0.01, primary=True
+    )
+    material: Material = setting("pla", topic="printer", primary=True)
 
     @property
     def process(self) -> Process:

@@ -20,12 +20,7 @@ class ScrewLidSettings(GameSettings):
 
     clearance: float | None = clearance_setting()
     spare_lids: tuple[float, ...] = setting(
-        (),
-        "Each clearance adds a lid to choose from, with that number sunk into it.",
-        low=0,
-        high=MAX_CLEARANCE,
-        unit="mm",
-        kind="numbers",
+        (), topic="fit", low=0, high=MAX_CLEARANCE, unit="mm", kind="numbers"
     )
 
     @property

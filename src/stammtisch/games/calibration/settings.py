@@ -35,8 +35,8 @@ _ENDS = ("from", "to", "step")
 _SERIES = ("clearance", "hinge", "slide")
 
 
-def _bound(help: str, low: float) -> Any:
-    return setting(None, help, low=low, high=MAX_CLEARANCE, unit="mm", step=0.01, primary=True)
+def _bound(low: float) -> Any:
+    return setting(None, topic="fit", low=low, high=MAX_CLEARANCE, unit="mm", step=0.01)
 
 
 def _centred(middle: float) -> tuple[float, float, float]:
@@ -51,19 +51,15 @@ class Settings(GameSettings):
 
     can_be_shared = False
 
-    clearance_from: float | None = _bound("Clearance of the tightest nut; 0.1 at 0.2 mm layers.", low=0)
-    clearance_to: float | None = _bound("Clearance of the loosest nut; 0.5 at 0.2 mm layers.", low=0)
-    clearance_step: float | None = _bound("Step from one nut to the next; up to 0.1.", low=0.01)
-    hinge_from: float | None = _bound(
-        "Clearance of the tightest flap; 0.1 at 0.2 mm layers.", low=MIN_HINGE_CLEARANCE
-    )
-    hinge_to: float | None = _bound(
-        "Clearance of the loosest flap; 0.5 at 0.2 mm layers.", low=MIN_HINGE_CLEARANCE
-    )
-    hinge_step: float | None = _bound("Step from one flap to the next; up to 0.1.", low=0.01)
-    slide_from: float | None = _bound("Clearance of the tightest keeper; else 0.1.", low=MIN_SLIDE_CLEARANCE)
-    slide_to: float | None = _bound("Clearance of the loosest keeper; else 0.5.", low=MIN_SLIDE_CLEARANCE)
-    slide_step: float | None = _bound("Step from one keeper to the next; else 0.1.", low=0.01)
+    clearance_from: float | None = _bound(low=0)
+    clearance_to: float | None = _bound(low=0)
+    clearance_step: float | None = _bound(low=0.01)
+    hinge_from: float | None = _bound(low=MIN_HINGE_CLEARANCE)
+    hinge_to: float | None = _bound(low=MIN_HINGE_CLEARANCE)
+    hinge_step: float | None = _bound(low=0.01)
+    slide_from: float | None = _bound(low=MIN_SLIDE_CLEARANCE)
+    slide_to: float | None = _bound(low=MIN_SLIDE_CLEARANCE)
+    slide_step: float | None = _bound(low=0.01)
     axle: float = axle_setting()
     # It has no dice.
     print_dice: bool = print_dice_setting(offered=False)

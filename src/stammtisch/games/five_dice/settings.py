@@ -17,8 +17,8 @@ class Settings(ScrewLidSettings):
     pitch = TravelCupSize.PITCH
 
     # At their lower bounds, both still hold five dice of the largest size.
-    cup_mouth: float = setting(70.0, "Inner diameter of the cup.", low=64, high=90, unit="mm")
-    cup_height: float = setting(90.0, "Height of the cup.", low=80, high=120, unit="mm")
+    cup_mouth: float = setting(70.0, low=64, high=90, unit="mm")
+    cup_height: float = setting(90.0, low=80, high=120, unit="mm")
     dice_size: float = dice_size_setting()
     pattern: Pattern = pattern_setting(primary=True)
     # Its dice are always printed.

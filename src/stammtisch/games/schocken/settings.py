@@ -30,20 +30,18 @@ class Settings(ScrewLidSettings):
     standard_kits = ({},)
     pitch = M12.pitch
 
-    discs: int = setting(14, "Discs, the marked ones included.", low=1, high=30, primary=True)
-    marked: int = setting(1, "Discs that carry the mark.", low=0, high=4)
-    mark: str = setting(HALF, "The sign on a marked disc.", kind="lines")
-    disc_label: str = setting("", "Text round each plain disc, in one line.", kind="lines")
-    disc_diameter: float = setting(50.0, "Diameter of a disc.", low=36, high=80, unit="mm", step=0.5)
-    disc_thickness: float = setting(3.0, "Thickness of a disc.", low=2, high=6, unit="mm", step=0.2)
-    style: Style = setting(
-        "box", "A closed box, an open spindle, or a dice cup that screws on as the lid.", primary=True
-    )
-    pattern: Pattern = pattern_setting("Pattern on box and cups. Any but plain makes the discs chips.", True)
-    dice: int = setting(DICE_PER_THROW, "Dice in the bay under the stack. 0 leaves it out.", low=0, high=6)
+    discs: int = setting(14, low=1, high=30, primary=True)
+    marked: int = setting(1, low=0, high=4)
+    mark: str = setting(HALF, topic="words", kind="lines")
+    disc_label: str = setting("", topic="words", kind="lines")
+    disc_diameter: float = setting(50.0, low=36, high=80, unit="mm", step=0.5)
+    disc_thickness: float = setting(3.0, low=2, high=6, unit="mm", step=0.2)
+    style: Style = setting("box", Message("settings.style.of_schocken"), topic="look", primary=True)
+    pattern: Pattern = pattern_setting(Message("settings.pattern.of_schocken"), primary=True)
+    dice: int = setting(DICE_PER_THROW, low=0, high=6)
     dice_size: float = dice_size_setting()
-    cups: int = cups_setting("Extra dice cups. Each, named ones too, comes with three printed dice.")
-    house_rules: tuple[HouseRule, ...] = setting((), "House rules for the rule card.")
+    cups: int = cups_setting(Message("settings.cups.of_schocken"))
+    house_rules: tuple[HouseRule, ...] = setting(())
 
     @property
     def disc(self) -> DiscSize:

@@ -29,35 +29,18 @@ class Settings(GameSettings):
     format_1_values = (*GameSettings.format_1_values, ("style", "case"))
     design_setting = "style"
 
-    flaps: int = setting(9, "Number of flaps.", low=6, high=12, primary=True)
-    players: Literal[1, 2, 4] = setting(1, "Rows of flaps round the well, one for each player.", primary=True)
+    flaps: int = setting(9, low=6, high=12, primary=True)
+    players: Literal[1, 2, 4] = setting(1, primary=True)
     style: Literal["tray", "case"] = setting(
-        "tray", "A low, open tray, or a case with high walls.", primary=True
+        "tray", Message("settings.style.of_a_board"), topic="look", primary=True
     )
-    flap_width: float | None = setting(
-        None,
-        "Width of a flap; up to 18 as the bed allows, and 16 for several players.",
-        low=10,
-        high=30,
-        unit="mm",
-        step=0.1,
-    )
-    flap_height: float | None = setting(
-        None, "Height of a flap; up to 34 as the bed allows.", low=26, high=50, unit="mm", step=0.5
-    )
-    well_depth: float | None = setting(
-        None,
-        "Front wall to shut flaps, 80 or in a case up to 90; between opposite rows, 110 or more.",
-        low=80,
-        high=410,
-        unit="mm",
-    )
+    flap_width: float | None = setting(None, low=10, high=30, unit="mm", step=0.1)
+    flap_height: float | None = setting(None, low=26, high=50, unit="mm", step=0.5)
+    well_depth: float | None = setting(None, low=80, high=410, unit="mm")
     axle: float = axle_setting()
     hinge_clearance: float = hinge_clearance_setting()
-    slide_clearance: float = slide_clearance_setting(
-        help="Play of keepers, cover and the seams of a board in pieces. Raise it if they bind."
-    )
-    lid: bool = setting(False, "Add a cover, which clicks onto a tray and slides into a case.", primary=True)
+    slide_clearance: float = slide_clearance_setting()
+    lid: bool = setting(False, primary=True)
     dice_size: float = dice_size_setting()
 
     @property
