@@ -23,7 +23,8 @@ test-install: .venv/installed-dev
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && $(PYTHON) -m venv "$$scratch/venv" && \
 		"$$scratch/venv/bin/pip" install --quiet --no-compile --constraint requirements.txt $(FROM) && cd "$$scratch" && \
 		venv/bin/stammtisch build >/dev/null && venv/bin/stammtisch check output/* >/dev/null && \
-		venv/bin/python -c "import stammtisch.studio.server"
+		venv/bin/python -c "import stammtisch.studio.server; from stammtisch.studio.state import loading, ready_made; \
+			loading.ready_made_design('gift'); (ready_made.PICTURES / 'gift.jpg').stat()"
 
 # RANDOM_KITS for each game, every pair of bounds, every letter of the font, and the cases marked long.
 RANDOM_KITS ?= 100

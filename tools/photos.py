@@ -1,6 +1,6 @@
-"""Take the photos of the README and of the manual, with the renderer of a kit's preview.png."""
+"""Take the photos of the README, the manual and the studio, with the renderer of a kit's preview.png."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -10,22 +10,25 @@ from pictures import IMAGES
 from stammtisch.artwork.logo.picture import bitmap_of
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.sizes import Size
+from stammtisch.base.sizes import Point, Size
 from stammtisch.cad.sizes import FELT
 from stammtisch.export.close_ups import close_up
 from stammtisch.export.photo import photograph
 from stammtisch.export.pictures import Stage, side_by_side
+from stammtisch.export.publication.pictures import on_the_cover
 from stammtisch.export.raster import Body, Camera
 from stammtisch.kit.pips import pip_frames
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.shared import Pattern
+from stammtisch.studio.state.ready_made import MODELS, PICTURES, ready_made
 
 # So that a finger slot shows the stack.
 _SLOT_FORWARD = frames.turn(-50)
-_MODELS = IMAGES.parents[1] / "models"
-_CREST = _MODELS / "crest.svg"
+_CREST = MODELS / "crest.svg"
 _PANEL = (400, 400)
+_CARD, _CARD_QUALITY = (720, 540), 86
+_FROM_THE_SEAT = Camera(azimuth=4, elevation=36)
 
 
 def stage(game: str, **settings: object) -> Stage:
@@ -51,7 +54,7 @@ def thrown(kit: Stage, number: int, spot: Size, degrees: float) -> list[Body]:
 
 
 def for_four() -> Stage:
-    return stage(str(_MODELS / "shut-the-box-10-for-4.toml"), print_dice=True, colour="die=off-white")
+    return stage(str(MODELS / "shut-the-box-10-for-4.toml"), print_dice=True, colour="die=off-white")
 
 
 def in_mid_game(kit: Stage, place: Array) -> list[Body]:
@@ -121,11 +124,11 @@ def boards_in_pieces() -> list[Body]:
     return bodies + in_mid_game(four, frames.move(335)) + standing(two, frames.move(630))
 
 
-def gift() -> list[Body]:
-    kit = stage(str(_MODELS / "gift.toml"))
+def gift(cups: Sequence[Point] = ((-165, 0), (-85, 25), (85, 25), (165, 0))) -> list[Body]:
+    kit = stage(str(MODELS / "gift.toml"))
     bodies = lying(kit, "disc", -62, -62, 10) + lying(kit, "disc-marked", 58, -66, 15)
     bodies += kit.part("lid", kit.manifest.matrices()["lid"]) + lying(kit, "base", 0, 0)
-    for number, (x, y) in enumerate(((-165, 0), (-85, 25), (85, 25), (165, 0)), start=1):
+    for number, (x, y) in enumerate(cups, start=1):
         bodies += lying(kit, f"named-cup-{number}", x, y)
     for number, x, y, degrees in ((1, -8, -62, 20), (1, 12, -80, 50), (6, -14, -90, 170)):
         bodies += thrown(kit, number, (x, y, 0), degrees)
@@ -157,10 +160,19 @@ def logo_kinds() -> Image.Image:
     return side_by_side(panels)
 
 
+def card(name: str) -> Image.Image:
+    """For the studio's start page."""
+    if name == "gift":
+        return photograph(gift(cups=((-80, 25), (80, 25), (-45, 125), (45, 125))), _CARD, _FROM_THE_SEAT)
+    return photograph(on_the_cover(stage(str(MODELS / f"{name}.toml"))), _CARD)
+
+
 if __name__ == "__main__":
+    for name in ready_made():
+        card(name).save(PICTURES / f"{name}.jpg", quality=_CARD_QUALITY, optimize=True)
     scenes = {kits: 820, patterns: 520, schocken_styles: 520, board_styles: 900, gift: 700, faces: 800}
     scenes[boards_in_pieces] = 470
     for scene, height in scenes.items():
-        photo = photograph(scene(), (1600, height), Camera(azimuth=4, elevation=36))
+        photo = photograph(scene(), (1600, height), _FROM_THE_SEAT)
         photo.save(IMAGES / f"{scene.__name__.replace('_', '-')}.png", optimize=True)
     logo_kinds().save(IMAGES / "logo-kinds.png", optimize=True)

@@ -16,7 +16,7 @@ NODES = [node for tree in SOURCES for node in ast.walk(tree)]
 STRINGS = {node.value for node in NODES if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 # These are read through Phrases or by a thing's own id. The tests of the guides and the studio show them.
 LOOKED_UP = (
-    "guide studio advice allowed bed bound colours contents plates poses publication settings "
+    "guide studio advice allowed bed bound colours contents plates poses publication settings units "
     "calibration five-dice schocken shut-the-box"
 )
 

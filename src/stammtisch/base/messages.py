@@ -2,6 +2,7 @@
 
 import string
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -28,9 +29,8 @@ class Message:
 
     def sentences(self, language: Language) -> tuple[str, ...]:
         """The items of an entry that is a list, each by itself."""
-        entry = look_up(self.id, language)
-        templates = [entry] if isinstance(entry, str) else entry
-        return tuple(_Filler(language).vformat(each, (), dict(self.arguments)) for each in templates)
+        templates = templates_of(self.id, language)
+        return tuple(filled(each, dict(self.arguments), language) for each in templates)
 
     def words(self, language: Language = "en") -> str:
         return " ".join(filter(None, self.sentences(language)))
@@ -49,6 +49,15 @@ def look_up(id: str, language: Language) -> Any:
     for key in id.split("."):
         entry = entry[key]
     return entry
+
+
+def templates_of(id: str, language: Language) -> list[str]:
+    entry = look_up(id, language)
+    return [entry] if isinstance(entry, str) else entry
+
+
+def filled(template: str, arguments: Mapping[str, object], language: Language) -> str:
+    return _Filler(language).vformat(template, (), arguments)
 
 
 def is_listed(id: str) -> bool:

@@ -1,4 +1,4 @@
-"""A cut through a thread as its layers lay it down, for the guide and the studio to draw."""
+"""A cut through a joint as its layers lay it down, for the guide and the studio to draw."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,8 +14,10 @@ from stammtisch.kit.joints import HingeJoint, ScrewJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.printing.beads import layer_middles
 from stammtisch.printing.process import Process
+from stammtisch.printing.rules import MAX_CLEARANCE
 
 _WINDOW_IN_PITCHES = (2.7, 1.8)
+_WINDOW_IN_WIDEST_HOLES = (2.4, 1.6)
 # Just beside the axis, where no seam of the mesh lies.
 _OFF_AXIS = 0.003
 
@@ -67,7 +69,6 @@ def flank_frame(screw: ScrewJoint) -> Array:
 def bead_section(manifest: Manifest, meshes: Mapping[str, Mesh], screw: ScrewJoint) -> BeadSection:
     """The nut is turned until its layers lie between the post's, where the beads come closest."""
     step = manifest.process.layer_height
-    parts = {copy.id: copy.part for copy in manifest.assembly}
     to_window = frames.inverse(flank_frame(screw) @ frames.turn(90, frames.X))
     post, nut = (manifest.matrices(screw.pose)[name] for name in (screw.fixed, screw.moving))
 
@@ -77,15 +78,35 @@ def bead_section(manifest: Manifest, meshes: Mapping[str, Mesh], screw: ScrewJoi
     lift = (bed_of(post) - bed_of(nut) + step / 2) % step
     nut = screw.motion(lift / (screw.pitch * screw.turns)) @ nut
     width, height = (pitches * screw.pitch for pitches in _WINDOW_IN_PITCHES)
-    surroundings = CrossSection.square((2 * width, 2 * height), True)
-    cuts = []
-    for name, matrix in ((screw.fixed, post), (screw.moving, nut)):
-        cut = meshes[parts[name]].solid.transform((to_window @ matrix)[:3]).slice(0) ^ surroundings
-        ideal = [np.asarray(polygon) for polygon in cut.to_polygons()]
-        middles = layer_middles(bed_of(matrix), -height / 2 - step, height / 2 + step, step).tolist()
-        beads = [bead for y in middles for bead in _layer(ideal, y, manifest.process)]
-        cuts.append(CutPart(manifest.part(parts[name]).colour, ideal, beads))
+    halves = ((screw.fixed, post), (screw.moving, nut))
+    cuts = (_cut(manifest, meshes, name, to_window @ matrix, width, height) for name, matrix in halves)
     return BeadSection(width, height, tuple(cuts))
+
+
+def hole_section(manifest: Manifest, meshes: Mapping[str, Mesh], hinge: HingeJoint) -> BeadSection:
+    """Across the moving half's axle hole, as that half lies on the bed."""
+    as_printed = hinge.moved(frames.inverse(manifest.matrices(hinge.pose)[hinge.moving]))
+    width, height = (diameters * (hinge.axle + 2 * MAX_CLEARANCE) for diameters in _WINDOW_IN_WIDEST_HOLES)
+    cut = _cut(manifest, meshes, hinge.moving, frames.inverse(as_printed.frame), width, height)
+    return BeadSection(width, height, (cut,))
+
+
+def _cut(
+    manifest: Manifest,
+    meshes: Mapping[str, Mesh],
+    copy_id: str,
+    to_window: Array,
+    width: float,
+    height: float,
+) -> CutPart:
+    copy = next(each for each in manifest.assembly if each.id == copy_id)
+    step, bed = manifest.process.layer_height, float(to_window[1, 3])
+    surroundings = CrossSection.square((2 * width, 2 * height), True)
+    cut = meshes[copy.part].solid.transform(to_window[:3]).slice(0) ^ surroundings
+    ideal = [np.asarray(polygon) for polygon in cut.to_polygons()]
+    middles = layer_middles(bed, -height / 2 - step, height / 2 + step, step).tolist()
+    beads = [bead for y in middles for bead in _layer(ideal, y, manifest.process)]
+    return CutPart(manifest.part(copy.part).colour, ideal, beads)
 
 
 def _layer(outlines: list[Array], y: float, process: Process) -> Iterator[Bead]:

@@ -1,30 +1,44 @@
 """A kit's plates side by side, each on its bed."""
 
-from collections.abc import Iterator
+import math
 from dataclasses import replace
 
 from manifold3d import Manifold
 
 from stammtisch.base import frames
-from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
-from stammtisch.export.pictures import Stage
+from stammtisch.export.pictures import Stage, figures
 from stammtisch.export.raster import Body
+from stammtisch.kit.colours import INK, contrast
 from stammtisch.printing.printers import Printer
 
-DARK_BED = "#55595f"
-
+_DARK_BED, _LIGHT_BED = "#55595f", "#d5d2cb"
 _BED_THICKNESS = 2.0
 _BED_SIDES = 96
+# In widths of a bed.
+_BED_GAP = 0.08
+_NUMBER_HEIGHT = 0.07
 
 
-def on_beds(stage: Stage, corners: list[Array], colour: str = DARK_BED) -> Iterator[tuple[str, list[Body]]]:
-    """By id. `corners` has the place of each plate's front left corner."""
-    bed = _bed(stage.manifest.printer)
-    for number, (plate, corner) in enumerate(zip(stage.manifest.plates, corners, strict=True), start=1):
-        yield f"plate {number}", [Body(bed, corner @ frames.move(z=-_BED_THICKNESS), colour)]
-        for name, bodies in stage.plated(plate).items():
-            yield name, [replace(body, matrix=corner @ body.matrix) for body in bodies]
+def on_beds(stage: Stage, number_height: float = _NUMBER_HEIGHT) -> list[Body]:
+    """In reading order. Each of several has its number in front of it."""
+    plates, bed = stage.manifest.plates, _bed(stage.manifest.printer)
+    width, depth, _ = stage.manifest.printer.bed
+    gap, letters = _BED_GAP * width, number_height * width
+    columns = math.ceil(math.sqrt(len(plates)))
+    filaments = {colour for plate in plates for colour in plate.filaments.values()}
+    colour = max(_DARK_BED, _LIGHT_BED, key=lambda bed: min(contrast(bed, each) for each in filaments))
+    bodies = []
+    for index, plate in enumerate(plates):
+        row, column = divmod(index, columns)
+        corner = frames.move(column * (width + gap), -row * (depth + 2 * gap + letters))
+        bodies.append(Body(bed, corner @ frames.move(z=-_BED_THICKNESS), colour))
+        for part in stage.plated(plate).values():
+            bodies += [replace(body, matrix=corner @ body.matrix) for body in part]
+        if len(plates) > 1:
+            digits = Mesh.from_solid(figures(str(index + 1), letters).extrude(1))
+            bodies.append(Body(digits, corner @ frames.move(width / 2, -letters - gap / 2), INK))
+    return bodies
 
 
 def _bed(printer: Printer) -> Mesh:

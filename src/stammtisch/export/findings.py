@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stammtisch.base.messages import Message, Words
+from stammtisch.base.messages import Message, Words, is_listed
 
 if TYPE_CHECKING:
     from stammtisch.kit.findings import Finding, Status
@@ -17,6 +17,7 @@ _MOST_NAMES = 2
 
 @dataclass(frozen=True)
 class Row:
+    findings: tuple[Finding, ...]
     name: str
     aspect: str
     subject: Words
@@ -53,6 +54,7 @@ def _row(group: Sequence[Finding]) -> Row:
     subjects = [finding.subject for finding in group]
     is_many = len(subjects) > _MOST_NAMES
     return Row(
+        findings=tuple(group),
         name=first.name,
         aspect=first.aspect,
         subject=Message("summary.many_subjects", count=len(subjects)) if is_many else ", ".join(subjects),
@@ -62,7 +64,14 @@ def _row(group: Sequence[Finding]) -> Row:
     )
 
 
-def _span(figures: Sequence[float], unit: str) -> Words:
-    least, most = (f"{each:.0f}" if each >= 100 else f"{each:.3g}" for each in (min(figures), max(figures)))
-    with_unit = most + {"°": "°", "count": ""}.get(unit, f" {unit}")
+def _span(figures: Sequence[float], unit: str) -> Message:
+    least, most = (_figure(each) for each in (min(figures), max(figures)))
+    if is_listed(f"units.{unit}"):
+        with_unit = Message(f"units.{unit}", figure=most)
+    else:
+        with_unit = Message("units.other", figure=most, unit=unit)
     return with_unit if least == most else Message("listing.range", first=least, last=with_unit)
+
+
+def _figure(value: float) -> float:
+    return round(value) if value >= 100 else float(f"{value:.3g}")

@@ -33,7 +33,7 @@ def part_rows(manifest: Manifest, guide: Guide, phrases: Phrases) -> Iterator[Pa
         count = parts[0].quantity
         yield PartRow(
             parts,
-            _title_of_kind(kind, guide, phrases),
+            title_of_kind(kind, guide, phrases),
             phrases("print.one_each", count=count) if parts[1:] else str(count),
             said_size(max((part.size for part in reversed(parts)), key=math.prod), phrases),
             phrases.number(round(sum(part.total_grams * part.quantity for part in parts), 1)),
@@ -45,10 +45,10 @@ def said_size(size: Sequence[float], phrases: Phrases) -> str:
 
 
 def part_title(part: PartEntry, guide: Guide, phrases: Phrases) -> str:
-    return guide.part_names.get(part.name) or _title_of_kind(part.kind, guide, phrases)
+    return guide.part_names.get(part.name) or title_of_kind(part.kind, guide, phrases)
 
 
-def _title_of_kind(kind: str, guide: Guide, phrases: Phrases) -> str:
+def title_of_kind(kind: str, guide: Guide, phrases: Phrases) -> str:
     return guide.part_names.get(kind) or str(phrases.table("parts").get(kind, kind))
 
 

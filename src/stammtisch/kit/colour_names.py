@@ -50,6 +50,10 @@ def code_of(colour: str) -> str:
     return colour if _CODE.fullmatch(colour) else _codes()[colour]
 
 
+def name_of(code: str) -> str:
+    """Or the code itself, if it has none."""
+    return next((name for name, each in _codes().items() if each == code), code)
+
+
 def said_colour(code: str) -> Words:
-    name = next((name for name, each in _codes().items() if each == code), code)
-    return named("colours", name)
+    return named("colours", name_of(code))

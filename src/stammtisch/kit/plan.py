@@ -63,6 +63,12 @@ class Plan:
     dice: Dice | None = None
     owners: Mapping[str, int] = field(default_factory=dict)
 
+    @property
+    def logo_carriers(self) -> list[str]:
+        """The names by which `logo_on` picks a part."""
+        inscriptions = (part.inscription for part in self.parts if part.inscription)
+        return list(dict.fromkeys(name for each in inscriptions for name in each.logo_as))
+
     @classmethod
     def of_one(cls, part: Part) -> Self:
         """A single copy of a single part."""

@@ -125,7 +125,7 @@ def _resolve_to_build(recipe: Recipe, flags: Mapping[str, object], lenient: bool
 
 def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) -> Request:
     """The request for a recipe with these flags. Every mistake is refused at once."""
-    game = _game_of(recipe)
+    game = game_of(recipe)
     if lenient:
         flags = {key: value for key, value in flags.items() if not is_for_other_games(game, key, value)}
     resolution = resolve_settings(game.settings, recipe, flags)
@@ -172,7 +172,7 @@ def _independent_of(settings: set[str], problems: Iterable[Problem]) -> list[Pro
     return [problem for problem in problems if settings.isdisjoint(problem.depends_on)]
 
 
-def _game_of(recipe: Recipe) -> Game:
+def game_of(recipe: Recipe) -> Game:
     games = all_games()
     if name := names.find(recipe.game, games):
         return games[name]

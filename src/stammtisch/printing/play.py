@@ -18,6 +18,7 @@ HOLE_LOSS_PER_LAYER = 0.25
 _USUAL_CLEARANCE = 0.3
 # The mesh's facets and the slicer's chords take this much at any layer height.
 _CHORD_LOSS = 0.045
+_WOBBLES_FROM = 0.1
 _DECIMALS = 2
 
 
@@ -44,6 +45,11 @@ def turning_clearance(layer_height: float) -> float:
 def swinging_clearance(layer_height: float) -> float:
     """The clearance that leaves an axle the play that it has in the usual layers."""
     return _making_up_for(HOLE_LOSS_PER_LAYER, layer_height)
+
+
+def loosest_good(clearance: float) -> float:
+    """Above this, a joint wobbles for which `clearance` is right."""
+    return exact(clearance + _WOBBLES_FROM)
 
 
 def _making_up_for(loss_per_layer: float, layer_height: float) -> float:

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from stammtisch.base.messages import Message
-from stammtisch.base.sizes import exact
-from stammtisch.printing.play import automatic_clearance, holding_clearance, thread_play, turning_clearance
+from stammtisch.printing.play import (
+    automatic_clearance,
+    holding_clearance,
+    loosest_good,
+    thread_play,
+    turning_clearance,
+)
 from stammtisch.printing.rules import MAX_CLEARANCE
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import setting
 from stammtisch.settings.shared import clearance_setting
 from stammtisch.settings.values import assignment
-
-_WOBBLES_FROM = 0.1
 
 
 class ScrewLidSettings(GameSettings):
@@ -41,7 +44,7 @@ class ScrewLidSettings(GameSettings):
                 play=thread_play(holding, self.process),
                 change=assignment("layer_height", better),
             )
-        loose = exact(turning + _WOBBLES_FROM)
+        loose = loosest_good(turning)
         if self.lid_clearance > loose:
             yield Message("notice.loose_clearance", clearance=self.lid_clearance, limit=loose)
         if self.lid_clearance in self.spare_lids:

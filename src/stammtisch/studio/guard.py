@@ -4,13 +4,13 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.base.messages import Message
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
+from stammtisch.studio.state.loading import MAX_ZIP_BYTES
+from stammtisch.studio.words import preferred_language
 
 # The largest upload, and the form that wraps it.
-MAX_REQUEST_BYTES = MAX_ATTACHMENT_BYTES + MAX_TOML_BYTES
-RECIPE_TOO_LARGE = Message("studio.recipe_too_large", kib=MAX_TOML_BYTES // 1024)
+MAX_REQUEST_BYTES = MAX_ZIP_BYTES + MAX_TOML_BYTES
 
 
 class LocalOnly:
@@ -31,13 +31,15 @@ class LocalOnly:
             await refusal(scope, receive, send)
 
     def _refusal(self, headers: Headers) -> PlainTextResponse | None:
+        def refusal(message: Message, status: int) -> PlainTextResponse:
+            language = preferred_language(headers.get("accept-language", ""))
+            return PlainTextResponse(message.words(language), status)
+
         host = headers.get("host", "").lower()
         if host not in self._hosts or headers.get("origin", f"http://{host}") != f"http://{host}":
-            return PlainTextResponse(str(Message("studio.foreign")), 403)
+            return refusal(Message("studio.foreign"), 403)
         if "transfer-encoding" in headers:
-            return PlainTextResponse(str(Message("studio.no_length")), 411)
+            return refusal(Message("studio.no_length"), 411)
         if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
-            return PlainTextResponse(
-                str(Message("studio.upload_too_large", mib=MAX_ATTACHMENT_BYTES >> 20)), 413
-            )
+            return refusal(Message("studio.upload_too_large", mib=MAX_ZIP_BYTES >> 20), 413)
         return None

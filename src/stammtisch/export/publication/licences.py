@@ -29,12 +29,15 @@ class Licence:
         path = "publicdomain/zero" if family == "cc0" else f"licenses/{'-'.join(terms)}"
         return f"https://creativecommons.org/{path}/{version}/"
 
+    @property
+    def terms(self) -> list[Message]:
+        """In short, for Creative Commons."""
+        terms = self.id.split("-")[:-1] if self.id in CREATIVE_COMMONS else []
+        return [Message(f"publication.licence.terms.{each}") for each in terms if each != "CC"]
+
     def statement(self, language: Language, with_font: bool) -> str:
         """Its address ends a paragraph, where no full stop gets into the link."""
-        sentences = [Message("publication.licence.named", id=self.id)]
-        if self.id in CREATIVE_COMMONS:
-            terms = self.id.split("-")[:-1]
-            sentences += [Message(f"publication.licence.terms.{each}") for each in terms if each != "CC"]
+        sentences = [Message("publication.licence.named", id=self.id), *self.terms]
         sentences.append(Message("publication.licence.address", address=self.address))
         paragraphs = [" ".join(sentence.words(language) for sentence in sentences)]
         if with_font:

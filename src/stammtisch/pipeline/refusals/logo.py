@@ -28,7 +28,7 @@ def logo_problems(draft: Draft) -> Iterator[Problem]:
     if settings.logo is None or draft.conflicts:
         return
     entry = f"logo = {names.quote(settings.logo.name)}"
-    carriers = _carriers(draft)
+    carriers = draft.plan.logo_carriers
     unknown = [names.quote(part) for part in settings.logo_parts if not names.find(part, carriers)]
     if not carriers or not settings.logo_parts:
         ways = [*_other_styles(draft), assignment("cups", 1)]
@@ -43,10 +43,6 @@ def logo_problems(draft: Draft) -> Iterator[Problem]:
         yield from _too_small(draft, entry)
 
 
-def _carriers(draft: Draft) -> list[str]:
-    return list(dict.fromkeys(name for each in draft.inscriptions() for name in each.logo_as))
-
-
 def _other_styles(draft: Draft) -> list[str]:
     """Another style, or a cover, with which the logo has its place."""
     declared = draft.settings.declarations()
@@ -57,7 +53,7 @@ def _other_styles(draft: Draft) -> list[str]:
 
 
 def _has_a_place(draft: Draft) -> bool:
-    parts, carriers = draft.settings.logo_parts, _carriers(draft)
+    parts, carriers = draft.settings.logo_parts, draft.plan.logo_carriers
     is_carried = bool(parts) and all(names.find(part, carriers) for part in parts)
     return is_carried and all(each.logo_has_room for each in draft.inscriptions())
 

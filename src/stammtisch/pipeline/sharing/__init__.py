@@ -7,22 +7,18 @@ from pathlib import Path
 from stammtisch.base.atomic import write_atomically
 from stammtisch.base.errors import WriteError
 from stammtisch.base.messages import Message
-from stammtisch.export.archive import zipped
 from stammtisch.export.lids import lid_choices
-from stammtisch.export.publication.licences import Licence, read_licence
+from stammtisch.export.publication.licences import read_licence
 from stammtisch.kit.findings import Finding
-from stammtisch.pipeline.making import Progress, make, quietly, start_parts
-from stammtisch.pipeline.sharing.members import members_of
+from stammtisch.pipeline.making import Progress, quietly, start_parts
 from stammtisch.pipeline.sharing.public import for_everybody
-from stammtisch.pipeline.sharing.source import read_source, refuse_if_failed
-from stammtisch.pipeline.sharing.thread_test import make_thread_test, weight_notices
+from stammtisch.pipeline.sharing.publication import publish
+from stammtisch.pipeline.sharing.source import read_source
 from stammtisch.pipeline.store.parts import STORE
 
 
 @dataclass(frozen=True)
 class Shared:
-    """`findings` leave out the warnings on lids that the sharer did not ask for, which have a notice."""
-
     path: Path
     replaced_one: bool
     lids: tuple[str, ...]
@@ -45,39 +41,20 @@ def share(
     start_parts(public.request)
     source.check()
     left_out = list(source.edits_left_out())
-    kit = make(public.request, progress)
-    refuse_if_failed(kit.manifest.checks, source.name)
-    thread_test = make_thread_test(kit)
-    progress(Message("progress.writing", format="ZIP"))
-    members = members_of(kit, thread_test, public, named)
-    path = source.archive_in(parent)
+    publication = publish(public, source.name, named, progress)
+    kit, path = publication.kit, source.archive_in(parent)
     replaced_one = os.path.lexists(path)
-    _write(path, zipped(members))
-    added = {spare.part for spare in kit.manifest.spares if public.has_added_spares}
-    doubts = [each for each in kit.manifest.checks if each.subject in added and each.status != "pass"]
+    _write(path, publication.archive)
     notices = (
         *public.notices,
         *([] if public.is_recalibrated else source.improvements(kit)),
         *left_out,
         *public.request.notices,
         *kit.plate_notices,
-        *map(_doubt_of_a_spare, doubts),
-        *weight_notices(thread_test),
-        *_licence_notices(named),
+        *publication.notices,
     )
-    findings = tuple(each for each in kit.manifest.checks if each not in doubts)
-    return Shared(
-        path, replaced_one, tuple(lid.number for lid in lid_choices(kit.manifest)), findings, notices
-    )
-
-
-def _doubt_of_a_spare(finding: Finding) -> Message:
-    means = Message(f"checks.{finding.name}.{finding.aspect}.means")
-    return Message("share.doubtful_spare", spare=finding.subject, means=means)
-
-
-def _licence_notices(licence: Licence | None) -> list[Message]:
-    return [] if licence else [Message("share.no_licence")]
+    lids = tuple(lid.number for lid in lid_choices(kit.manifest))
+    return Shared(path, replaced_one, lids, publication.findings, notices)
 
 
 def _write(path: Path, data: bytes) -> None:

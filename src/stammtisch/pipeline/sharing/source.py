@@ -70,10 +70,10 @@ def read_source(target: str | Path) -> Source:
     folder = path.parent if path.name in (RECIPE_FILE, MANIFEST_FILE) else path
     if not _is_a_kit(folder):
         _refuse_what_has_no_recipe(target)
-        return Source(_shareable(request_for(target, {})))
+        return Source(shareable(request_for(target, {})))
     manifest = read_manifest(folder)
     _refuse_edited_parts(folder, manifest)
-    request = _shareable(request_for(folder, {}, as_stored=True))
+    request = shareable(request_for(folder, {}, as_stored=True))
     if changed := _changed_since(manifest, request):
         raise InputError(
             Message("share.changed", folder=folder, changed=changed, recipe=folder / RECIPE_FILE)
@@ -101,7 +101,7 @@ def _refuse_what_has_no_recipe(target: str | Path) -> None:
         raise InputError(Message("folder.not_a_kit", folder=target))
 
 
-def _shareable(request: Request) -> Request:
+def shareable(request: Request) -> Request:
     if not request.settings.can_be_shared:
         raise InputError(Message("share.needs_commands", game=request.game.name))
     return request

@@ -7,8 +7,8 @@ import os
 import signal
 import threading
 import traceback
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
@@ -30,25 +30,50 @@ def _follow_parent() -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    """Whatever goes wrong becomes an error that the page can show."""
+    try:
+        yield
+    except Exception as error:
+        if is_a_bug(error):
+            traceback.print_exception(error)
+            raise StammtischError(Message("studio.report_bug", bug=describe(error))) from None
+        if isinstance(error, StammtischError):
+            raise
+        raise StammtischError(describe(error)) from None
+
+
 class Worker:
     """One job at a time, in one process that stays warm, and is replaced if it dies or hangs."""
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
         self._turn = asyncio.Lock()
+        self._thread = ThreadPoolExecutor(1)
 
     async def run(self, job: Callable[[], Result]) -> Result:
-        async with self._turn:
-            try:
-                return await asyncio.wait_for(self._submit(job), _PATIENCE_SECONDS)
-            except (BrokenProcessPool, TimeoutError):
-                self.stop()
-                raise StammtischError(Message("studio.crashed")) from None
-            except Exception as error:
-                if not is_a_bug(error):
-                    raise StammtischError(describe(error)) from None
-                traceback.print_exception(error)
-                raise StammtischError(Message("studio.report_bug", bug=describe(error))) from None
+        """Cancelled before its turn, a job never starts. One that has started keeps its turn to the end."""
+        await self._turn.acquire()
+        running = asyncio.ensure_future(self._finish(job))
+        running.add_done_callback(lambda done: done.cancelled() or done.exception())  # Nobody may be waiting.
+        return await asyncio.shield(running)
+
+    async def in_thread(self, job: Callable[[], Result]) -> Result:
+        """For what needs no CAD but may take seconds, as tracing a logo does. It waits for no build."""
+        with _explained():
+            return await asyncio.wrap_future(self._thread.submit(job))
+
+    async def _finish(self, job: Callable[[], Result]) -> Result:
+        try:
+            with _explained():
+                try:
+                    return await asyncio.wait_for(self._submit(job), _PATIENCE_SECONDS)
+                except (BrokenProcessPool, TimeoutError):
+                    self.stop()
+                    raise StammtischError(Message("studio.crashed")) from None
+        finally:
+            self._turn.release()
 
     def _submit(self, job: Callable[[], Result]) -> "asyncio.Future[Result]":
         # A process that died while idle is nobody's failure.

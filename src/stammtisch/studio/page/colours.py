@@ -1,0 +1,77 @@
+"""The field in which colours are picked."""
+
+from functools import partial
+
+from stammtisch.base.messages import look_up, named
+from stammtisch.kit.colour_names import code_of, said_colour
+from stammtisch.settings.colours import read_colours
+from stammtisch.studio.page.elements import Redrawn, box, button, swatch, text
+from stammtisch.studio.page.fields import FormField
+from stammtisch.studio.state.colouring import ColourSlot, colour_slots, with_colour
+from stammtisch.studio.state.texts import as_text
+
+
+class ColourField(FormField):
+    """A chip for each kind of part. A click on one opens the palette for it."""
+
+    def lay_out(self) -> None:
+        self._slots: dict[ColourSlot, str] = {}
+        self._open: ColourSlot | None = None
+        self._chips, self._palette = Redrawn("chips"), Redrawn("palette")
+        self._reset = button(self.say("colours.reset"), lambda: self.changed(""), "undo").props("dense")
+        self._reset.classes("aside")
+
+    def show(self, typed: str | None, in_effect: object) -> None:
+        kit = self.tab.builder.shown
+        is_of_this_game = kit is not None and kit.request.game.name == self.tab.design.game
+        self._named = read_colours(typed or "")
+        self._slots = colour_slots(self._named, kit.request if kit and is_of_this_game else None)
+        if self._open not in self._slots:
+            self._open = None
+        self._reset.visible = bool(self._named)
+        self.hint.text = self.say("colours.chosen" if self._named else "colours.not_chosen")
+        self._draw()
+
+    def _draw(self) -> None:
+        self._chips.show(self._slots, self._draw_chips)
+        for slot, (chip, dot) in self._drawn.items():
+            chip.props["aria-expanded"] = as_text(slot == self._open)
+            dot.style(f"background: {self._slots[slot]}")
+        self._palette.show([self._open], self._draw_palette)
+
+    def _draw_chips(self) -> None:
+        self._drawn = {}
+        for slot, code in self._slots.items():
+            role = named("studio.roles", slot.role)
+            with box("chip", "button", type="button") as chip:
+                self._drawn[slot] = chip, swatch(code)
+                title = (
+                    self.say("colours.of_player", role=role, player=slot.player)
+                    if slot.player
+                    else self.say.of(role)
+                )
+                text(title, tag="span")
+            chip.on("click", partial(self._toggle, slot), [])
+
+    def _draw_palette(self) -> None:
+        if not self._open:
+            return
+        for name in look_up("colours", "en"):
+            title = self.say.of(said_colour(code_of(name)))
+            pot = box("pot", "button", type="button", title=title, aria_label=title)
+            pot.style(f"background: {code_of(name)}").on("click", partial(self._pick, name), [])
+        with box("other", "label"):
+            self._other = box("", "input", type="color", value=self._slots[self._open])
+            text(self.say("colours.other"), tag="span")
+        self._other.on(
+            "change", lambda event: self._pick(event.args), js_handler="(event) => emit(event.target.value)"
+        )
+
+    def _toggle(self, slot: ColourSlot) -> None:
+        self._open = None if slot == self._open else slot
+        self._draw()
+
+    def _pick(self, colour: str) -> None:
+        if self._open:
+            self._other.props["value"] = code_of(colour)
+            self.changed(as_text(with_colour(self._named, self._slots, self._open, colour)))

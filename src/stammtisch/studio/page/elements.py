@@ -1,0 +1,75 @@
+"""Small things that every part of the page is made of."""
+
+from collections.abc import Callable, Iterable
+
+from nicegui import ui
+
+from stammtisch.kit.findings import Status
+from stammtisch.studio.state.tab import Tab
+from stammtisch.studio.words import Said
+
+_ICONS = {"pass": "check_circle", "warn": "warning", "fail": "error"}
+
+
+def box(classes: str = "", tag: str = "div", **attributes: object) -> ui.element:
+    """An attribute's underscores stand for dashes. Its value is never parsed."""
+    element = ui.element(tag).classes(classes)
+    element.props.update({name.replace("_", "-"): value for name, value in attributes.items()})
+    return element
+
+
+def text(words: str, classes: str = "", tag: str = "div", **attributes: object) -> ui.label:
+    label = ui.label(words).classes(classes)
+    label.tag = tag
+    label.props.update({name.replace("_", "-"): value for name, value in attributes.items()})
+    return label
+
+
+def button(
+    title: str, on_click: Callable[..., object] | None, icon: str | None = None, look: str = "flat"
+) -> ui.button:
+    """`look` is one of Quasar's: flat, outline or unelevated."""
+    made = ui.button(title, icon=icon, on_click=on_click).props(f"no-caps no-wrap {look} :ripple=false")
+    made.props["aria-label"] = title
+    return made
+
+
+def icon_button(title: str, on_click: Callable[..., object], icon: str) -> ui.button:
+    made = button("", on_click, icon).props("dense round size=sm")
+    made.props.update({"aria-label": title, "title": title})
+    return made
+
+
+def status_icon(status: Status) -> ui.icon:
+    return ui.icon(_ICONS[status]).classes(f"status {status}")
+
+
+def swatch(colour: str) -> ui.element:
+    return box("swatch", "span").style(f"background: {colour}")
+
+
+def message(said: Said, tab: Tab, classes: str) -> None:
+    """With a button for each value that it advises."""
+    with box(f"message {classes}"):
+        text(said.text)
+        say, declared = tab.say, tab.design.declarations
+        in_effect = tab.judgement.in_effect if tab.judgement else {}
+        for each in dict.fromkeys(each for each in said.suggestions if each.setting in declared):
+            if each.text != say.value(declared[each.setting], in_effect.get(each.setting)):
+                advice = text(each.title, "advice", "button", type="button")
+                advice.on("click", lambda each=each: tab.change(each.setting, each.text), [])
+
+
+class Redrawn:
+    """A box that is filled anew only when what it shows has changed, so that no focus or click is lost."""
+
+    def __init__(self, classes: str, tag: str = "div", **attributes: object) -> None:
+        self.box = box(classes, tag, **attributes)
+        self._shown: list[object] | None = None
+
+    def show(self, facts: Iterable[object], draw: Callable[[], None]) -> None:
+        if (now := list(facts)) != self._shown:
+            self._shown = now
+            self.box.clear()
+            with self.box:
+                draw()

@@ -1,0 +1,116 @@
+"""The form, made from a game's declarations."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import get_args
+
+from nicegui import ui
+
+from stammtisch.base.messages import named
+from stammtisch.games import all_games
+from stammtisch.settings.common import own_first
+from stammtisch.settings.declarations import Declaration, Kind, Topic
+from stammtisch.studio.page import fields
+from stammtisch.studio.page.calibration import CalibrationResult
+from stammtisch.studio.page.colours import ColourField
+from stammtisch.studio.page.elements import box, button, text
+from stammtisch.studio.page.printers import PrinterField
+from stammtisch.studio.state.builder import field_of
+from stammtisch.studio.state.design import CALIBRATION
+from stammtisch.studio.state.tab import Tab
+
+_FIELDS: Mapping[Kind, type[fields.FormField]] = {
+    "switch": fields.SwitchField,
+    "count": fields.NumberField,
+    "number": fields.NumberField,
+    "choice": fields.ChoiceField,
+    "choices": fields.TickField,
+    "parts": fields.TickField,
+    "texts": fields.ListField,
+    "file": fields.FileField,
+    "colours": ColourField,
+}
+_OF_THE_PRINT: tuple[Topic, ...] = ("printer", "fit")
+
+
+class Form:
+    """A group for each topic. The few settings that matter come first in it, and the rest fold away."""
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab, self.game = tab, tab.design.game
+        self._fields: dict[str, fields.FormField] = {}
+        self._folds: list[tuple[ui.expansion, list[str]]] = []
+        self._is_calibration = self.game == CALIBRATION
+        ordered = sorted(own_first(tab.design.declarations), key=lambda each: each.name != "printer")
+        for topic in get_args(Topic):
+            if declared := [each for each in ordered if self._topic_of(each) == topic]:
+                self._lay_out_group(topic, declared)
+        self._result = CalibrationResult(tab) if self._is_calibration else None
+
+    def fill(self) -> None:
+        tab = self._tab
+        typed, given, judgement = tab.design.typed, tab.design.given, tab.judgement
+        problems = judgement.problems if judgement else ()
+        for name, field in self._fields.items():
+            in_effect = judgement.in_effect[name] if judgement else field.declared.default
+            field.fill(
+                typed.get(name),
+                in_effect,
+                [tab.say.problem(each) for each in problems if field_of(each) == name],
+            )
+        for fold, folded in self._folds:
+            caption = ", ".join(self._fields[name].title for name in folded if name in given)
+            if fold.props.get("caption") != caption:
+                fold.props["caption"] = caption
+            if any(field_of(each) in folded for each in problems):
+                fold.open()
+        if self._result:
+            self._result.fill()
+
+    def _topic_of(self, declared: Declaration) -> Topic:
+        """Few will want a crest on a calibration print."""
+        return "game" if self._is_calibration and declared.topic not in _OF_THE_PRINT else declared.topic
+
+    def _is_unfolded(self, declared: Declaration) -> bool:
+        return declared.primary and (declared.topic in _OF_THE_PRINT or not self._is_calibration)
+
+    def _lay_out_group(self, topic: Topic, declared: list[Declaration]) -> None:
+        say = self._tab.say
+        with box("panel group", "section", data_topic=topic):
+            text(
+                say("topics.samples" if self._is_calibration and topic == "fit" else f"topics.{topic}"),
+                tag="h2",
+            )
+            if topic == "game":
+                self._lay_out_games()
+            for each in filter(self._is_unfolded, declared):
+                self._add_field(each)
+            if topic == "fit" and not self._is_calibration:
+                button(
+                    say("calibration.start"), partial(self._tab.switch_game, CALIBRATION), "tune", "outline"
+                )
+            if folded := [each for each in declared if not self._is_unfolded(each)]:
+                with ui.expansion(say(f"more.{topic}")).props("dense :duration=0").classes("more") as fold:
+                    for each in folded:
+                        self._add_field(each)
+                self._folds.append((fold, [each.name for each in folded]))
+
+    def _lay_out_games(self) -> None:
+        say, games = self._tab.say, all_games()
+        # The standard set comes first, and the calibration last.
+        order = sorted(games, key=lambda name: (name == CALIBRATION, not games[name].settings.standard_kits))
+        titles = {name: say.of(named("studio.games", name)) for name in order}
+        with box("field", data_setting="game"):
+            toggle = (
+                ui.toggle(titles, value=self.game)
+                .props("no-caps unelevated :ripple=false")
+                .classes("choice games")
+            )
+            toggle.props["aria-label"] = say("topics.game")
+            toggle.on_value_change(lambda event: self._tab.switch_game(event.value))
+            about = named("studio.about", self.game)
+            text(games[self.game].summary if about == self.game else say.of(about), "quiet")
+
+    def _add_field(self, declared: Declaration) -> None:
+        kind = PrinterField if declared.name == "printer" else _FIELDS.get(declared.kind, fields.TextField)
+        self._fields[declared.name] = kind(declared, self._tab)

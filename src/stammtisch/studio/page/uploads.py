@@ -1,0 +1,45 @@
+"""Files that the user picks in the browser, or drops on the page."""
+
+from collections.abc import Callable
+
+from nicegui import events, ui
+
+from stammtisch.base.attachments import Attachment
+from stammtisch.base.errors import InputError
+from stammtisch.base.messages import Message
+from stammtisch.studio.state.tab import Tab
+
+
+class Uploader:
+    """It has no face. What is dropped on an element that it `serves` comes here too; see page.js."""
+
+    def __init__(
+        self, tab: Tab, on_files: Callable[[list[Attachment]], None], most_bytes: int, most_files: int = 1
+    ) -> None:
+        async def receive(event: events.MultiUploadEventArguments) -> None:
+            files = [Attachment(file.name, await file.read()) for file in event.files]
+            self._upload.reset()
+            on_files(files)
+
+        def refuse() -> None:
+            kind = "studio.uploads_refused" if most_files > 1 else "studio.upload_too_large"
+            tab.complain(InputError(Message(kind, mib=most_bytes >> 20, count=most_files)))
+
+        self._upload = ui.upload(
+            multiple=most_files > 1,
+            auto_upload=True,
+            max_files=most_files,
+            max_file_size=most_bytes,
+            max_total_size=most_bytes,
+            on_multi_upload=receive,
+            on_rejected=refuse,
+        ).classes("hidden")
+
+    def opens_from(self, element: ui.element) -> None:
+        """A browser opens its dialogue only within the click itself."""
+        element.on(
+            "click", js_handler=f"() => getHtmlElement({self._upload.id}).querySelector('input').click()"
+        )
+
+    def serves(self, element: ui.element) -> None:
+        element.props["data-drop"] = self._upload.html_id

@@ -1,0 +1,89 @@
+"""The whole page of one tab, which follows whatever that tab does."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import unquote
+
+from nicegui import ui
+
+from stammtisch.base.messages import Language
+from stammtisch.kit.colours import GREEN
+from stammtisch.studio.page.alerts import Alerts
+from stammtisch.studio.page.editor import Editor
+from stammtisch.studio.page.elements import box
+from stammtisch.studio.page.header import HeaderBar
+from stammtisch.studio.page.start import show_start
+from stammtisch.studio.page.uploads import Uploader
+from stammtisch.studio.state.addresses import address_of
+from stammtisch.studio.state.loading import MAX_ZIP_BYTES
+from stammtisch.studio.state.tab import Tab
+from stammtisch.studio.words import LANGUAGES, preferred_language
+
+_LANGUAGE_COOKIE, _PRINTER_COOKIE = "stammtisch_language", "stammtisch_printer"
+# A recipe, a logo and a font.
+_MOST_FILES = 3
+
+
+def language_of(cookies: Mapping[str, str], accept_language: str) -> Language:
+    """The one that was switched to, or else the browser's."""
+    chosen = (each for each in LANGUAGES if each == cookies.get(_LANGUAGE_COOKIE))
+    return next(chosen, None) or preferred_language(accept_language)
+
+
+class StudioPage:
+    def __init__(self, tab: Tab, cookies: Mapping[str, str]) -> None:
+        self._tab, self._client = tab, ui.context.client
+        self._last_printer = unquote(cookies.get(_PRINTER_COOKIE, ""))
+        self._address: str | None = None
+        ui.colors(primary=GREEN)
+        ui.add_css(Path(__file__).with_name("studio.css"))
+        ui.add_head_html(f"<script>{Path(__file__).with_name('page.js').read_text('utf-8')}</script>")
+        self._opener = Uploader(tab, tab.open_files, MAX_ZIP_BYTES, _MOST_FILES)
+        self._root = box("studio")
+        self._opener.serves(self._root)
+        self._lay_out()
+        self._fill()
+        tab.on_change = self._follow
+
+    def _lay_out(self) -> None:
+        tab = self._tab
+        self._language, self._was_at_the_start = tab.language, tab.is_at_the_start
+        with self._root.clear():
+            self._header = HeaderBar(tab, self._opener)
+            self._editor = None if tab.is_at_the_start else Editor(tab)
+            if tab.is_at_the_start:
+                show_start(tab.say, self._opener, self._last_printer)
+            self._alerts = Alerts(tab)
+
+    def _follow(self) -> None:
+        tab = self._tab
+        if tab.language != self._language:
+            self._call("remember", _LANGUAGE_COOKIE, tab.language)
+            self._call("document.documentElement.setAttribute", "lang", tab.language)
+        if self._was_at_the_start and not tab.is_at_the_start:
+            self._call("history.pushState", None, "", address_of(tab.design))
+        if (self._language, self._was_at_the_start) != (tab.language, tab.is_at_the_start):
+            self._lay_out()
+        self._fill()
+        # Browsers limit how often the address may change, so it waits for a pause in the typing.
+        if not (tab.is_at_the_start or tab.builder.is_judging):
+            self._keep_the_address()
+
+    def _fill(self) -> None:
+        self._header.fill()
+        self._alerts.fill()
+        if self._editor:
+            self._editor.fill()
+
+    def _keep_the_address(self) -> None:
+        design = self._tab.design
+        if (address := address_of(design)) != self._address:
+            self._address = address
+            self._call("history.replaceState", None, "", address)
+        if design.chosen_printer not in (None, self._last_printer):
+            self._last_printer = str(design.chosen_printer)
+            self._call("remember", _PRINTER_COOKIE, self._last_printer)
+
+    def _call(self, function: str, *arguments: object) -> None:
+        self._client.run_javascript(f"{function}(...{json.dumps(arguments)})")

@@ -1,0 +1,1 @@
+"""What a tab holds. Nothing here knows the page."""

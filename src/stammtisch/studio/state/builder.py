@@ -1,0 +1,106 @@
+"""Keeps one tab's kit up with its form."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from stammtisch.base.errors import InputError, Problem, StammtischError
+from stammtisch.pipeline.request import Request
+from stammtisch.settings.common import GameSettings
+from stammtisch.studio.state.design import Entries
+from stammtisch.studio.work import jobs
+from stammtisch.studio.work.worker import Worker
+
+
+@dataclass(frozen=True, eq=False)
+class ShownKit:
+    request: Request
+    snapshot: jobs.Snapshot
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Of the form's entries. In `settings`, a default stands in for each value that is refused."""
+
+    game: str
+    settings: GameSettings
+    request: Request | None = None
+    problems: tuple[Problem, ...] = ()
+
+    @cached_property
+    def in_effect(self) -> Mapping[str, object]:
+        return dict(self.settings) | (self.settings.chosen_for_the_user() if self.request else {})
+
+
+class Builder:
+    """`shown` is the last kit that was built, and stays while the form has moved on."""
+
+    def __init__(self, worker: Worker, on_change: Callable[[], None]) -> None:
+        self.judgement: Judgement | None = None
+        self.shown: ShownKit | None = None
+        self.trouble: StammtischError | None = None
+        self.is_busy = self.is_judging = False
+        self._worker, self._on_change = worker, on_change
+        self._task: asyncio.Task[None] | None = None
+
+    @property
+    def current(self) -> ShownKit | None:
+        """The kit that is shown, if it is what the form says at this moment."""
+        wanted = self.judgement and self.judgement.request
+        is_settled = not (self.is_busy or self.trouble)
+        return self.shown if is_settled and self.shown and self.shown.request == wanted else None
+
+    def follow(self, entries: Entries, pause: float = 0) -> None:
+        """Whatever was under way for earlier entries is given up."""
+        self.stop()
+        self.is_busy = self.is_judging = True
+        self.trouble = None
+        self._task = asyncio.create_task(self._catch_up(entries, pause))
+        self._on_change()
+
+    async def settled(self) -> ShownKit | None:
+        """The current kit, once the form's last change has been judged and built."""
+        while self._task and not self._task.done():
+            await asyncio.wait([self._task])
+        return self.current
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    async def _catch_up(self, entries: Entries, pause: float) -> None:
+        await asyncio.sleep(pause)
+        try:
+            self.judgement = await self._worker.in_thread(partial(_judged, entries))
+            self.is_judging = False
+            self._on_change()
+            request = self.judgement.request or await self._stand_in(entries, self.judgement)
+            if request and not (self.shown and self.shown.request == request):
+                self.shown = ShownKit(request, await self._worker.run(partial(jobs.snapshot, request)))
+        except StammtischError as error:
+            self.trouble = error
+        self.is_busy = self.is_judging = False
+        self._on_change()
+
+    async def _stand_in(self, entries: Entries, judgement: Judgement) -> Request | None:
+        """Where there is nothing of this game to look at yet: the kit without what was refused."""
+        if not (self.shown and self.shown.request.game.name == entries.game):
+            blamed = {
+                name for problem in judgement.problems for name in (*problem.depends_on, field_of(problem))
+            }
+            return (await self._worker.in_thread(partial(_judged, entries.without(blamed)))).request
+        return None
+
+
+def _judged(entries: Entries) -> Judgement:
+    try:
+        request = entries.request()
+    except InputError as error:
+        return Judgement(entries.game, entries.resolution().settings, problems=error.problems)
+    return Judgement(entries.game, request.settings, request)
+
+
+def field_of(problem: Problem) -> str:
+    """Where it is mended. The only files behind a form are a profile, or a recipe's stored printer."""
+    return "printer" if problem.source else problem.key

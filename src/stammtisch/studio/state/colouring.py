@@ -1,0 +1,44 @@
+"""The setting `colour` as a picker has it: one colour in each of several slots."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from stammtisch.kit.colour_names import code_of, name_of
+from stammtisch.kit.colours import Palette, Role
+from stammtisch.pipeline.request import Request
+from stammtisch.settings.colours import BY_PLAYER, Colours, one_or_more
+
+
+class ColourSlot(NamedTuple):
+    """It has a `player` only where there are several."""
+
+    role: Role
+    player: int | None = None
+
+
+def colour_slots(named: Colours, kit: Request | None) -> dict[ColourSlot, str]:
+    """With their codes: for what the kit has, and for what is named besides."""
+    roles = [part.role for part in kit.plan.parts] if kit else []
+    lettering = [Role.LETTERING] if kit and kit.settings.inlay else []
+    codes = {role: [code_of(each) for each in one_or_more(typed)] for role, typed in named.items()}
+    palette, slots = Palette(codes, roles[0] if roles else Role.BASE), {}
+    for role in dict.fromkeys([*roles, *map(Role, named), *lettering]):
+        seats = kit.settings.seats if kit and role == BY_PLAYER else 1
+        given = codes.get(role) or [_unnamed(role, palette)]
+        for index in range(seats):
+            slots[ColourSlot(role, index + 1 if seats > 1 else None)] = given[index % len(given)]
+    return slots
+
+
+def _unnamed(role: Role, palette: Palette) -> str:
+    main = palette.of(palette.main)
+    return palette.lettering_on(main, [main]) if role == Role.LETTERING else palette.of(role)
+
+
+def with_colour(named: Colours, slots: Mapping[ColourSlot, str], picked: ColourSlot, colour: str) -> Colours:
+    """The other parts are named too, or they would take the main part's. Lettering finds its own contrast."""
+    by_role: dict[str, list[str]] = {}
+    for slot, code in {**slots, picked: code_of(colour)}.items():
+        if slot.role != Role.LETTERING or slot == picked or slot.role in named:
+            by_role.setdefault(slot.role, []).append(name_of(code))
+    return {role: tuple(each) if len(set(each)) > 1 else each[0] for role, each in by_role.items()}

@@ -1,0 +1,188 @@
+"""What the form of one tab holds, for the game that it shows and for those that it has shown."""
+
+import contextlib
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
+from typing import Any
+
+from stammtisch.base.attachments import Attachment
+from stammtisch.base.errors import InputError
+from stammtisch.base.messages import Message
+from stammtisch.games import all_games
+from stammtisch.pipeline.request import Request, resolve
+from stammtisch.printing.models import DETAILS
+from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER
+from stammtisch.settings.colours import BY_PLAYER, one_or_more
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.declarations import Declaration
+from stammtisch.settings.precedence import Resolution, resolve_settings
+from stammtisch.settings.profiles import Profile, find_printer
+from stammtisch.settings.recipes import FROM_PROFILE, Recipe
+from stammtisch.settings.values import assignment
+from stammtisch.studio.state.texts import as_text
+
+CALIBRATION = "calibration"
+_PROFILE_SETTINGS = tuple(name for name in Profile.declarations() if name != "like")
+_STORED_DETAILS = (*DETAILS, CALIBRATED_AT, FROM_PROFILE)
+# What a recipe's [resolved] may say of its printer.
+OF_A_PRINTER = ("printer", *_PROFILE_SETTINGS, *_STORED_DETAILS)
+
+# A text belongs to one game, or to one of these.
+_EVERY_GAME, _EVERY_KIT = "*", "kits"
+_OF_THE_USER = ("paper", "language")
+# Every game has these settings, but with parts of its own.
+_BY_PART = ("colour", "logo_on")
+
+
+@dataclass(frozen=True)
+class Entries:
+    """The form at one moment. A file's name is only ever text here, so no path can be read."""
+
+    game: str
+    values: Mapping[str, str | Attachment]
+    stored_printer: Mapping[str, object]
+
+    def request(self) -> Request:
+        return resolve(self._recipe, self.values)
+
+    def resolution(self) -> Resolution:
+        return resolve_settings(all_games()[self.game].settings, self._recipe, self.values)
+
+    def without(self, settings: Container[str]) -> "Entries":
+        return replace(self, values={key: each for key, each in self.values.items() if key not in settings})
+
+    @property
+    def _recipe(self) -> Recipe:
+        known = (*all_games()[self.game].settings.declarations(), *_STORED_DETAILS)
+        return Recipe(
+            self.game, resolved={key: each for key, each in self.stored_printer.items() if key in known}
+        )
+
+
+class Design:
+    """`stored_printer` is a loaded recipe's printer, where no name on this computer stands for it.
+
+    `shipped_with` names, for those of the `uploads` that came with a ready-made recipe, that recipe.
+    """
+
+    def __init__(self, game: str) -> None:
+        self.game = game
+        self.last_kit: str | None = None
+        self.chosen_printer: str | None = None
+        self.stored_printer: Mapping[str, object] = {}
+        self.uploads: dict[str, Attachment] = {}
+        self.shipped_with: dict[str, str] = {}
+        self._texts: dict[tuple[str, str], str] = {}
+        self._loaded_clearances: set[tuple[str, str]] = set()
+
+    @property
+    def declarations(self) -> Mapping[str, Declaration]:
+        return all_games()[self.game].settings.declarations()
+
+    @property
+    def typed(self) -> dict[str, str]:
+        """With the fields that were emptied."""
+        return {
+            name: self._texts[key] for name in self.declarations if (key := self._key(name)) in self._texts
+        }
+
+    @property
+    def given(self) -> dict[str, str]:
+        """An empty field means the default, unless that is a text which it takes away."""
+        return {name: text for name, text in self.typed.items() if text or self._has_default_text(name)}
+
+    @property
+    def entries(self) -> Entries:
+        given = self.given
+        files = {name: file for name, file in self.uploads.items() if given.get(name) == file.name}
+        return Entries(self.game, {**given, **files}, self.stored_printer)
+
+    def change(self, name: str, value: str | Attachment) -> None:
+        key = self._key(name)
+        self._texts[key] = str(value)
+        self._loaded_clearances.discard(key)
+        self.shipped_with.pop(name, None)
+        self.uploads.pop(name, None)
+        if isinstance(value, Attachment):
+            self.uploads[name] = value
+        if name == "players":
+            self._colour_each_player()
+
+    def fill_in(self, typed: Mapping[str, str]) -> None:
+        self._texts |= {self._key(name): text for name, text in typed.items()}
+
+    def switch_to(self, game: str) -> None:
+        if self.game != CALIBRATION:
+            self.last_kit = self.game
+        self.game = game
+
+    def start_over(self, game: str, typed: Mapping[str, str], keeps_the_printer: bool) -> None:
+        """With the settings of a recipe."""
+        self.switch_to(game)
+        for name, declared in self.declarations.items():
+            if not (keeps_the_printer and declared.topic == "printer"):
+                self._texts.pop(self._key(name), None)
+        if not keeps_the_printer:
+            self.stored_printer = {}
+        self.fill_in(typed)
+        self._loaded_clearances |= {self._key(name) for name in typed if name in LOSS_PER_LAYER}
+        self.uploads = {name: file for name, file in self.uploads.items() if name not in self.shipped_with}
+        self.shipped_with = {}
+
+    def choose_printer(self, printer: str) -> list[Message]:
+        """It replaces what described another one, in every game. The messages say what goes and stays."""
+        own = {"bed": None} | _values_of(printer)
+        lost = self._changed_by_the_recipe()
+        for key in [key for key in self._texts if key[1] in own or key in self._loaded_clearances]:
+            if text := self._texts.pop(key, ""):
+                lost[key[1]] = text
+        self.stored_printer, self._loaded_clearances = {}, set()
+        self.change("printer", printer)
+        self.chosen_printer = printer
+        lost = {name: text for name, text in lost.items() if text != as_text(own.get(name), "bed")}
+        kept = {name: text for name, text in self.given.items() if name in _PROFILE_SETTINGS}
+        told = {"studio.printer_replaces": lost, "studio.printer_keeps": kept}
+        return [
+            Message(id, entries=[assignment(*each) for each in texts.items()])
+            for id, texts in told.items()
+            if texts
+        ]
+
+    def _changed_by_the_recipe(self) -> dict[str, str]:
+        declared = self.declarations
+        stored = {name: self.stored_printer.get(name) for name in _PROFILE_SETTINGS if name in declared}
+        return {
+            name: as_text(value, declared[name].kind)
+            for name, value in stored.items()
+            if value not in (None, declared[name].default) and name not in self.given
+        }
+
+    def _colour_each_player(self) -> None:
+        """The form has a colour for each player, so the list follows their number."""
+        settings = all_games()[self.game].settings
+        sound: dict[str, Any] = settings.read(
+            {key: self.given.get(key, "") for key in ("players", "colour")}
+        )[0]
+        colours = sound.get("colour", {})
+        if len(listed := one_or_more(colours.get(BY_PLAYER))) > 1:
+            seats = settings.model_construct(**sound).seats
+            self.change("colour", as_text(colours | {BY_PLAYER: tuple(islice(cycle(listed), seats))}))
+
+    def _has_default_text(self, name: str) -> bool:
+        declared = self.declarations[name]
+        return declared.kind == "lines" and bool(declared.default)
+
+    def _key(self, name: str) -> tuple[str, str]:
+        """The printer goes with the user to every game, and words and patterns to all but the calibration."""
+        if self.declarations[name].topic == "printer" or name in _OF_THE_USER:
+            return _EVERY_GAME, name
+        is_common = name in GameSettings.declarations() and name not in _BY_PART
+        return _EVERY_KIT if is_common and self.game != CALIBRATION else self.game, name
+
+
+def _values_of(printer: str) -> dict[str, Any]:
+    with contextlib.suppress(InputError):  # A broken profile is refused with the rest of the form.
+        if found := find_printer(printer):
+            return found[1].values()
+    return {}

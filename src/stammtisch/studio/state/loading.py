@@ -1,0 +1,160 @@
+"""From an uploaded recipe, or a kit's ZIP, to a design. No file that a recipe names is read from disk."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath, PureWindowsPath
+
+from stammtisch.base import names
+from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES, Attachment
+from stammtisch.base.errors import InputError, Problem, refuse
+from stammtisch.base.messages import Message
+from stammtisch.kit.folder.files import RECIPE_FILE
+from stammtisch.pipeline.request import game_of
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.precedence import Resolution, resolve_settings
+from stammtisch.settings.recipes import Recipe, parse_recipe
+from stammtisch.settings.tomlfile import MAX_TOML_BYTES
+from stammtisch.settings.values import NONE
+from stammtisch.studio.state.design import OF_A_PRINTER, Design, Entries
+from stammtisch.studio.state.ready_made import shipped_file, shipped_recipe
+from stammtisch.studio.state.texts import as_text
+
+# Room for a logo and a font of the largest size, and for the parts.
+MAX_ZIP_BYTES = 80 * 1024 * 1024
+
+_FILE_SETTINGS = GameSettings.of_kind("file")
+_ZIP_MAGIC = b"PK"
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+# The others unpack without a bound on their memory.
+_SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_MAC_METADATA = "__MACOSX"
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A recipe as the form holds it. One that names no `printer` leaves the user's as it is."""
+
+    game: str
+    typed: Mapping[str, str]
+    printer: str | None
+    stored_printer: Mapping[str, object]
+    notices: tuple[Message, ...]
+    files: Mapping[str, Attachment] = field(default_factory=dict)
+
+    def put_into(self, design: Design) -> None:
+        design.start_over(self.game, self.typed, keeps_the_printer=self.printer is None)
+        if self.printer:
+            design.stored_printer = self.stored_printer
+        for name, file in self.files.items():
+            design.change(name, file)
+
+
+def load(file: Attachment) -> Loaded:
+    """Raises InputError, whose problems name the file."""
+    try:
+        return _load_zip(file) if file.data.startswith(_ZIP_MAGIC) else _load_toml(file)
+    except InputError as error:
+        raise InputError(*(each.found_in(names.printable(file.name)) for each in error.problems)) from None
+
+
+def ready_made_design(name: str) -> Design:
+    loaded = _as_in_the_form(shipped_recipe(name))
+    design = Design(loaded.game)
+    files = {setting: file for setting in _FILE_SETTINGS if (file := shipped_file(name, setting))}
+    replace(loaded, files=files).put_into(design)
+    design.shipped_with = dict.fromkeys(files, name)
+    return design
+
+
+def _load_toml(file: Attachment) -> Loaded:
+    if file.name.lower().endswith(".json") or file.data.lstrip().startswith(b"{"):
+        raise InputError(Message("studio.not_the_recipe", recipe=RECIPE_FILE))
+    if len(file.data) > MAX_TOML_BYTES:
+        raise InputError(Message("studio.recipe_too_large", kib=MAX_TOML_BYTES // 1024, recipe=RECIPE_FILE))
+    return _as_in_the_form(parse_recipe(file.data, names.printable(file.name)))
+
+
+def _load_zip(file: Attachment) -> Loaded:
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+            path = _recipe_in(archive)
+            recipe = parse_recipe(_unpacked(archive, path, MAX_TOML_BYTES), names.printable(file.name))
+            members = {name: path.parent / each.as_posix() for name, each in _named_files(recipe).items()}
+            files = {
+                name: Attachment(member.name, _unpacked(archive, member, MAX_ATTACHMENT_BYTES))
+                for name, member in members.items()
+                if str(member) in archive.namelist()
+            }
+    except InputError:
+        raise
+    except _DAMAGED:
+        raise InputError(Message("studio.damaged_zip", recipe=RECIPE_FILE)) from None
+    return replace(_as_in_the_form(recipe), files=files)
+
+
+def _recipe_in(archive: zipfile.ZipFile) -> PurePosixPath:
+    paths = [PurePosixPath(name) for name in archive.namelist() if not name.startswith(_MAC_METADATA)]
+    recipes = [path for path in paths if path.name == RECIPE_FILE and str(path) in archive.namelist()]
+    if len(recipes) != 1:
+        raise InputError(Message("studio.several_kits" if recipes else "studio.no_kit", recipe=RECIPE_FILE))
+    return recipes[0]
+
+
+def _unpacked(archive: zipfile.ZipFile, path: PurePosixPath, limit: int) -> bytes:
+    entry = archive.getinfo(str(path))
+    if entry.compress_type not in _SAFE_METHODS:
+        raise zipfile.BadZipFile
+    if entry.file_size > limit:
+        raise InputError(Message("file.too_large", path=names.printable(path.name), kib=limit // 1024))
+    with archive.open(entry) as member:
+        return member.read(limit)
+
+
+def _named_files(recipe: Recipe) -> dict[str, PureWindowsPath]:
+    """A path of Windows takes either kind of slash."""
+    named = {names.find(key, _FILE_SETTINGS): str(value) for key, value in recipe.choices.items()}
+    return {
+        name: PureWindowsPath(path)
+        for name, path in named.items()
+        if name and names.fold(path) not in ("", NONE)
+    }
+
+
+def _as_in_the_form(recipe: Recipe) -> Loaded:
+    """Sizes that do not go together are loaded all the same: the form is where they are mended."""
+    game = game_of(recipe)
+    keys = {key: value for key, value in recipe.choices.items() if not names.find(key, _FILE_SETTINGS)}
+    resolution = resolve_settings(game.settings, replace(recipe, choices=keys), {})
+    keyed, _ = game.settings.read(keys)
+    refuse(problem for problem in resolution.problems if not _is_mended_by_choosing(problem, keyed))
+
+    stored = {key: value for key, value in resolution.resolved.items() if key in OF_A_PRINTER}
+    typed = {
+        name: as_text(value, declared.kind)
+        for name, declared in game.settings.declarations().items()
+        for value in [getattr(resolution.settings, name)]
+        if name not in stored and (name in keyed or value != declared.default)
+    }
+    if recipe.was_built:  # Its guide would follow the page.
+        typed["language"] = resolution.settings.language
+    typed |= {name: path.name for name, path in _named_files(recipe).items()}
+    if resolution.problems:
+        return Loaded(game.name, typed | {"printer": keyed["printer"]}, keyed["printer"], {}, ())
+    if "printer" not in keyed and not any(names.find(key, OF_A_PRINTER) for key in recipe.resolved):
+        return Loaded(game.name, typed, None, {}, ())
+    printer = resolution.settings.printer
+    if _is_the_same_by_name(game.name, typed | {"printer": printer}, resolution):
+        return Loaded(game.name, typed | {"printer": printer}, printer, {}, resolution.notices)
+    return Loaded(game.name, typed, printer, stored, resolution.notices)
+
+
+def _is_mended_by_choosing(problem: Problem, keyed: Mapping[str, object]) -> bool:
+    return problem.key == "printer" and "printer" in keyed
+
+
+def _is_the_same_by_name(game: str, typed: Mapping[str, str], resolution: Resolution) -> bool:
+    by_name = Entries(game, typed, {}).without(_FILE_SETTINGS).resolution()
+    return not by_name.problems and by_name.settings == resolution.settings

@@ -1,0 +1,90 @@
+"""A cut through a kit's first joint as it prints, from the meshes that ship, and a verdict on its play."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from stammtisch.base.frames import Array
+from stammtisch.base.mesh import Mesh
+from stammtisch.export.beads import BeadSection, bead_section, hole_section, shown_joint
+from stammtisch.kit.colours import AMBER, GREEN, INK
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.joints import HingeJoint, ScrewJoint
+from stammtisch.kit.manifest import Manifest
+from stammtisch.printing.play import loosest_good, swinging_clearance, turning_clearance
+
+Verdict = Literal["binds", "good", "loose"]
+
+_LINE_SHARE = 0.003
+# The kit's own colours may be one and the same, or as white as the gap.
+_MOVING_AND_FIXED = (AMBER, GREEN)
+_AXLE_COLOUR = "#8d9299"
+
+
+@dataclass(frozen=True)
+class Section:
+    """`svg` holds numbers and colours alone. `gap` is that of the ideal shapes."""
+
+    joint: ScrewJoint | HingeJoint
+    svg: str
+    play: float
+    gap: float
+    verdict: Verdict
+
+
+def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None:
+    joint, layer = shown_joint(manifest), manifest.process.layer_height
+    if isinstance(joint, ScrewJoint):
+        play = manifest.finding(joint.moving, "printed play", "thread")
+        gap = manifest.finding(joint.moving, "thread gap", "flanks")
+        svg, best = _drawn(bead_section(manifest, meshes, joint)), turning_clearance(layer)
+    elif joint:
+        play = manifest.finding(joint.moving, "printed play", "axle hole")
+        gap = manifest.finding(joint.moving, "hinge", "axle play")
+        axle = f'<circle r="{joint.axle / 2}" fill="{_AXLE_COLOUR}"/>'
+        svg, best = _drawn(hole_section(manifest, meshes, joint), axle), swinging_clearance(layer)
+    if not (joint and play and gap):
+        return None
+    return Section(joint, svg, play.measured, gap.measured, _verdict(manifest, joint, play, best))
+
+
+def _verdict(manifest: Manifest, joint: ScrewJoint | HingeJoint, play: Finding, best: float) -> Verdict:
+    """It agrees with the warnings and the notices that a build gives."""
+    if play.status != "pass":
+        return "binds"
+    holding = [each for each in manifest.checks if (each.name, each.subject) == ("retention", joint.moving)]
+    may_slip = any(each.status != "pass" for each in holding)
+    return "loose" if may_slip or joint.clearance > loosest_good(best) else "good"
+
+
+def _drawn(section: BeadSection, besides: str = "") -> str:
+    drawing = ""
+    for part, colour in zip(reversed(section.parts), _MOVING_AND_FIXED, strict=False):
+        drawing += f'<g fill="{colour}" stroke="white" stroke-width="{section.width * _LINE_SHARE / 2:.3f}">'
+        for left, bottom, width, height in part.beads:
+            drawing += (
+                f'<rect x="{left:.3f}" y="{-bottom - height:.3f}" width="{width:.3f}" height="{height:.3f}" '
+                f'rx="{height / 2:.3f}"/>'
+            )
+        drawing += "</g>"
+    drawing += "".join(_outlined(part.ideal, section.width) for part in section.parts)
+    return _framed(drawing + besides, section.width, section.height)
+
+
+def _outlined(polygons: Iterable[Array], window_width: float) -> str:
+    outline = "".join("M" + "L".join(f"{x:.3f} {-y:.3f}" for x, y in polygon) + "Z" for polygon in polygons)
+    return f'<path d="{outline}" fill="none" stroke="{INK}" stroke-width="{window_width * _LINE_SHARE:.3f}"/>'
+
+
+def _framed(drawing: str, width: float, height: float) -> str:
+    """So many millimetres of it round its origin, with a scale."""
+    left, low, size = -0.45 * width, 0.43 * height, 0.06 * height
+    scale_bar = (
+        f'<rect x="{left - size / 2:.3f}" y="{low - 1.7 * size:.3f}" width="{max(1, 2.8 * size) + size:.3f}" '
+        f'height="{2.3 * size:.3f}" rx="{size / 3:.3f}" fill="{INK}" opacity="0.6"/>'
+        f'<path d="M{left:.3f} {low:.3f}h1" stroke="white" stroke-width="{size / 5:.3f}"/>'
+        f'<text transform="translate({left:.3f} {low - size / 2:.3f}) scale({size / 16:.4f})" '
+        'font-size="16" fill="white">1 mm</text>'
+    )
+    box = f"{-width / 2:.3f} {-height / 2:.3f} {width:.3f} {height:.3f}"
+    return f'<svg viewBox="{box}" aria-hidden="true">{drawing}{scale_bar}</svg>'

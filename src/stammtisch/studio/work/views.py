@@ -1,0 +1,149 @@
+"""What the 3D view is given to draw."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from PIL import ImageColor
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.base.mesh import Mesh
+from stammtisch.export.beds import on_beds
+from stammtisch.export.pictures import Stage
+from stammtisch.export.raster import RECESS_SHADE, Body, Camera
+from stammtisch.kit.assembly import APART
+from stammtisch.kit.folder.files import digest
+from stammtisch.kit.joints import Fit, HingeJoint
+from stammtisch.studio.work.motions import Track, track_of, tracks_in
+
+# The ids of views. A pose that has a view of its own gives it its id.
+ASSEMBLED, PLATES = "assembled", "plates"
+
+_FROM_THE_SEAT = Camera(azimuth=26, elevation=33)
+# Steep, so that no plate hides the one behind it.
+_FROM_ABOVE = Camera(azimuth=0, elevation=72)
+_ONTO_THE_SAMPLES = Camera(azimuth=0, elevation=45)
+# In widths of a bed.
+_PLATE_NUMBER_HEIGHT = 0.14
+_BETWEEN_SAMPLES = 8.0
+
+
+class Piece(NamedTuple):
+    """One mesh of one colour, placed within its actor."""
+
+    shape: str
+    colour: str
+    matrix: Array
+
+
+class Actor(NamedTuple):
+    """What moves as one. Its `stops` place it by its middle, round which it turns between two of them."""
+
+    name: str
+    pieces: tuple[Piece, ...]
+    stops: Track
+
+
+@dataclass(frozen=True)
+class View:
+    actors: tuple[Actor, ...]
+    camera: Camera
+
+    @property
+    def moves(self) -> bool:
+        return any(len(actor.stops) > 1 for actor in self.actors)
+
+
+@dataclass(frozen=True)
+class Views:
+    """`shapes` are STL files, by their digests."""
+
+    by_id: Mapping[str, View]
+    shapes: Mapping[str, bytes]
+
+
+def views_of(stage: Stage) -> Views:
+    manifest = stage.manifest
+    shapes: dict[str, bytes] = {}
+
+    def view(bodies: Mapping[str, Sequence[Body]], tracks: Mapping[str, Track], camera: Camera) -> View:
+        return View(
+            tuple(_actor(name, each, tracks.get(name), shapes) for name, each in bodies.items()), camera
+        )
+
+    views = {}
+    if samples := [joint for joint in manifest.joints if isinstance(joint, Fit) and joint.sample]:
+        views[ASSEMBLED] = view(*_on_trial(stage, samples), _ONTO_THE_SAMPLES)
+    else:
+        for pose in dict.fromkeys([None, *(joint.pose for joint in manifest.joints)]):
+            views[pose or ASSEMBLED] = view(stage.posed(pose), tracks_in(manifest, pose), _FROM_THE_SEAT)
+    views[APART] = view(stage.posed(APART if APART in manifest.poses else None), {}, _FROM_THE_SEAT)
+    views[PLATES] = view({PLATES: on_beds(stage, _PLATE_NUMBER_HEIGHT)}, {}, _FROM_ABOVE)
+    return Views(views, shapes)
+
+
+def _on_trial(stage: Stage, samples: Sequence[Fit]) -> tuple[dict[str, list[Body]], dict[str, Track]]:
+    """Each sample on a gauge of its own, in a row for each kind, with the tightest on the left."""
+    bodies: dict[str, list[Body]] = {}
+    tracks: dict[str, Track] = {}
+    back = 0.0
+    for _, of_a_kind in groupby(samples, key=lambda joint: joint.kind):
+        row = list(of_a_kind)
+        trials = [_trial(stage, joint) for joint in row]
+        # Room for the whole of the motion.
+        start = _corners([body for each in trials[-1].values() for body in each])
+        end = frames.apply(row[-1].motion(1), _corners(trials[-1][row[-1].moving]))
+        low, high = (
+            np.minimum(start.min(axis=0), end.min(axis=0)),
+            np.maximum(start.max(axis=0), end.max(axis=0)),
+        )
+        width, depth, _ = high - low + _BETWEEN_SAMPLES
+        for column, (joint, trial) in enumerate(zip(row, trials, strict=True)):
+            place = frames.move((column - len(row) / 2) * width - low[0], back - high[1])
+            for name, each in trial.items():
+                id = name if name == joint.moving else f"{name} of {joint.moving}"
+                bodies[id] = [replace(body, matrix=place @ body.matrix) for body in each]
+            tracks[joint.moving] = track_of(joint.moved(place))
+        back -= depth
+    return bodies, tracks
+
+
+def _trial(stage: Stage, joint: Fit) -> dict[str, list[Body]]:
+    axles = [axle.id for axle in stage.manifest.axles if isinstance(joint, HingeJoint)]
+    return stage.posed(joint.pose, (joint.fixed, joint.moving, *axles))
+
+
+def _corners(bodies: Sequence[Body]) -> Array:
+    return np.concatenate([frames.apply(body.matrix, body.mesh.corners) for body in bodies])
+
+
+def _actor(name: str, bodies: Sequence[Body], track: Track | None, shapes: dict[str, bytes]) -> Actor:
+    """Its meshes are added to `shapes`."""
+    middle = frames.move(*_corners(bodies[:1]).mean(axis=0))
+    pieces = []
+    for body in bodies:
+        for stl, shape, colour in _coloured(body):
+            shapes[shape] = stl
+            pieces.append(Piece(shape, colour, frames.inverse(middle) @ body.matrix))
+    stops = [(fraction, motion @ middle) for fraction, motion in track or [(0, frames.move())]]
+    return Actor(name, tuple(pieces), stops)
+
+
+def _coloured(body: Body) -> Iterator[tuple[bytes, str, str]]:
+    """The view casts no shadows, so sunk lettering is a darker mesh of its own."""
+    if body.recessed is None or not body.recessed.any():
+        yield *_stl(body.mesh, b""), body.colour
+        return
+    shaded = "#" + bytes(round(channel * RECESS_SHADE) for channel in ImageColor.getrgb(body.colour)).hex()
+    yield *_stl(body.mesh, (~body.recessed).tobytes()), body.colour
+    yield *_stl(body.mesh, body.recessed.tobytes()), shaded
+
+
+@kept_with_mesh
+def _stl(mesh: Mesh, chosen_faces: bytes) -> tuple[bytes, str]:
+    stl = Mesh(mesh.vertices, mesh.faces[np.frombuffer(chosen_faces, bool)]).stl if chosen_faces else mesh.stl
+    return stl, digest(stl)
