@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Idle BLAS threads would spin on the other worker's core.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
 
-.PHONY: kits test test-install test-long test-oldest test-editor lint bench docs lock
+.PHONY: kits test test-install test-long test-oldest test-editor test-firefox lint bench docs lock
 
 # The standard set, in output/.
 kits: .venv/installed
@@ -45,6 +45,11 @@ test-editor:
 	$(PYTHON) -m venv .venv-editor
 	.venv-editor/bin/pip install --quiet --constraint requirements.txt CQ-editor 'PyQt5!=5.15.12' --editable .
 	XDG_CONFIG_HOME=$(CURDIR)/.venv-editor xvfb-run --auto-servernum .venv-editor/bin/python tools/cq_editor_renders.py
+
+# The studio's main path in Debian's firefox-esr. Under xvfb-run it has WebGL.
+test-firefox: .venv/installed-dev
+	$(INSTALL) --constraint requirements.txt --editable '.[firefox]'
+	xvfb-run --auto-servernum --server-args '-screen 0 1600x1000x24' $(BIN)/python tools/in_firefox.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

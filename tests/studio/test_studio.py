@@ -1,36 +1,39 @@
 """The studio, in a real browser and over plain HTTP on loopback."""
 
-import asyncio
 import http.client
 import io
-import json
 import os
 import re
 import signal
+import tomllib
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from browser import chromium, running_studio
 from released.manual import EVERY_GAME, OWN_SETTINGS, PARTS
-from stammtisch import StammtischError
-from stammtisch.studio.worker import Worker
-from support import CREST, children_of, contents, differences, long, program, run
+from support import CREST, FONT, children_of, contents, differences, long, program, run, run_here
 
 # One server and one browser serve them all.
 pytestmark = pytest.mark.xdist_group("studio")
 expect.set_options(timeout=90_000)
+PHONE, TABLET = {"width": 390, "height": 844}, {"width": 1024, "height": 768}
+SMALL = "discs=1&dice=0&pattern=plain"
 
 
 @pytest.fixture(scope="module")
-def studio(tmp_path_factory):
-    with running_studio(os.environ | {"XDG_CONFIG_HOME": str(tmp_path_factory.mktemp("home"))}) as started:
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def studio(home):
+    with running_studio(os.environ | {"XDG_CONFIG_HOME": str(home)}) as started:
         yield started
 
 
@@ -42,19 +45,23 @@ def browser():
 
 @pytest.fixture
 def open_tab(browser, studio):
-    home, trouble = f"127.0.0.1:{studio[0]}", []
-    with browser.new_context() as context:
+    home, trouble, contexts = f"127.0.0.1:{studio[0]}", [], []
+
+    def open_tab(query="", **options):
+        context = browser.new_context(**options)
+        contexts.append(context)
         context.set_default_timeout(90_000)
         context.on("weberror", lambda error: trouble.append(error.error))
         context.on("request", lambda request: home in request.url or trouble.append(request.url))
-
-        def open_tab(query=""):
-            page = context.new_page()
-            page.goto(f"http://{home}/?{query}")
+        page = context.new_page()
+        page.goto(f"http://{home}/?{query}")
+        if query:
             page.get_by_test_id("gap").wait_for()
-            return page
+        return page
 
-        yield open_tab
+    yield open_tab
+    for context in contexts:
+        context.close()
     assert trouble == [], "no script fails, and nothing is fetched from elsewhere"
 
 
@@ -62,14 +69,42 @@ def field(page, name):
     return page.locator(f"[data-setting={name}]")
 
 
-def drawn(page, unlike=None):
-    """The 3D view, once it shows a kit and differs from an earlier picture."""
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def saved(page, action):
+    with page.expect_download() as download:
+        action()
+    return download.value
+
+
+def drop(page, target, *paths):
+    files = [(path.name, list(path.read_bytes())) for path in paths]
+    transfer = page.evaluate_handle(
+        """(files) => {
+            const transfer = new DataTransfer();
+            for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
+            return transfer;
+        }""",
+        files,
+    )
+    page.locator(target).dispatch_event("drop", {"dataTransfer": transfer})
+
+
+def drawn(page, unlike=None, like=None):
+    """Which pixels of the 3D view show the kit, once there are some and they compare as asked."""
+    hidden = (
+        ".badges, .tools, .hint, .alerts { visibility: hidden } .picture { background: white !important }"
+    )
     for _ in range(60):
-        picture = Image.open(io.BytesIO(page.locator(".viewer").screenshot())).convert("L")
-        if picture.getextrema()[0] < 100 and picture.tobytes() != unlike:
-            return picture.tobytes()
+        picture = Image.open(io.BytesIO(page.locator(".picture").screenshot(style=hidden))).convert("L")
+        kit = np.asarray(picture)[12:-2, 2:-2] < 230  # Without the panel's round corners.
+        differs = unlike is None or (kit != unlike).mean() > 0.005
+        if kit.any() and differs and (like is None or (kit != like).mean() < 0.001):
+            return kit
         page.wait_for_timeout(250)
-    pytest.fail("the 3D view did not change")
+    pytest.fail("the 3D view did not become what it should")
 
 
 def status(port, path="/", method="GET", **headers):
@@ -80,39 +115,179 @@ def status(port, path="/", method="GET", **headers):
     return connection.getresponse().status
 
 
-def test_change_a_setting_download_and_check(open_tab, tmp_path):
-    page = open_tab()
+def test_from_the_start_page_to_the_files_that_build_writes(open_tab, tmp_path):
+    page, names = open_tab(), []
+    page.on("download", lambda download: names.append(download.suggested_filename))
+    expect(page.locator(".card img")).to_have_count(8)
+    page.wait_for_function("[...document.images].every((image) => image.naturalWidth)")
+    page.get_by_role("link", name="Schocken A box").click()
     expect(page.get_by_test_id("gap")).to_contain_text("0.14")
     expect(page.get_by_test_id("play")).to_contain_text("0.09")
-    assert page.locator('svg rect[height="0.200"][rx="0.100"]').count() > 30, "the beads of both threads"
-    for typed in ("0.35", "0.15", "0,2"):
-        field(page, "clearance").locator("input").fill(typed)
-        page.wait_for_timeout(300)
-    expect(page.get_by_test_id("gap")).to_contain_text("0.09")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download", exact=True).click()
-    with zipfile.ZipFile(download.value.path()) as archive:
-        archive.extractall(tmp_path)
-    assert run("check", tmp_path / "schocken").returncode == 0
+    assert page.locator(".group h2").all_inner_texts() == [
+        "Game",
+        "Look",
+        "Words and crest",
+        "Printer",
+        "Fit",
+    ]
+    expect(page.locator("[data-check='screw path: collision']")).to_contain_text("Lidno collision")
+    expect(page.locator("[data-check='printed play: thread']")).to_contain_text("at least 0.03 mm")
 
-    assert run("build", "schocken", "--clearance", 0.2, cwd=tmp_path).returncode == 0
+    field(page, "clearance").locator("input").fill("0,35")
+    field(page, "label").locator("textarea").press_sequentially("Uwe")
+    download = saved(page, page.get_by_role("button", name="Download", exact=True).dblclick)
+    with zipfile.ZipFile(download.path()) as archive:
+        archive.extractall(tmp_path)
+    assert run("build", "schocken", "--label", "Uwe", "--clearance", 0.35, cwd=tmp_path).returncode == 0
     downloaded, built = contents(tmp_path / "schocken"), contents(tmp_path / "output" / "schocken")
     assert differences(downloaded, built) == []
-    with page.expect_download() as download:
-        page.get_by_label("lid.stl").click()
-    assert download.value.path().read_bytes() == built["stl/lid.stl"]
+    assert saved(page, page.get_by_label("lid.stl").dblclick).path().read_bytes() == built["stl/lid.stl"]
+
+    page.goto(urljoin(page.url, "/"))
+    page.locator("input[type=file]").set_input_files(download.path())
+    expect(field(page, "label").locator("textarea")).to_have_value("Uwe")
+    assert names == ["schocken.zip", "lid.stl"]
 
 
-def test_lists_and_colours_are_set_and_five_dice_has_no_idle_switch(open_tab):
+def test_a_refusal_is_in_sight_serves_nothing_and_its_advice_can_be_clicked(open_tab):
+    page = open_tab(f"{SMALL}&style=round&utm_source=x", viewport=TABLET)
+    expect(page.get_by_test_id("news")).to_contain_text(re.compile('"round".*"utm_source"'))
+    link = urljoin(page.url, page.get_by_label("lid.stl").get_attribute("href"))
+    assert page.request.get(link).ok
+
+    field(page, "layer_height").locator("input").fill("0.4")
+    page.get_by_label("lid.stl").click()
+    expect(page.get_by_test_id("news")).to_contain_text("Nothing was downloaded")
+    expect(page.get_by_test_id("refusals")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Download")).to_be_disabled()
+    assert page.request.get(link).status == 404
+    page.get_by_test_id("refusals").get_by_role("button", name="Layer height = 0.2").click()
+    expect(field(page, "layer_height").locator("input")).to_have_value("0.2")
+
+    field(page, "clearance").locator("input").fill("0.2")
+    expect(page.get_by_test_id("verdict")).to_have_text("Binds")
+    expect(page.get_by_test_id("summary").locator(".status")).to_have_class(re.compile("warn"))
+    page.locator(".joint").get_by_role("button", name="Thread clearance = 0.29").click()
+    expect(page.get_by_test_id("verdict")).to_have_text("Good")
+
+
+def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
+    page = open_tab(SMALL, locale="de-DE", viewport=PHONE)
+    expect(page.get_by_test_id("verdict")).to_have_text("Gut")
+    expect(page).to_have_url(re.compile("language=de"))
+    field(page, "discs").locator("input").fill("<b>")
+    expect(field(page, "discs")).to_contain_text('Scheiben = "<b>" ist keine ganze Zahl')
+    field(page, "discs").locator("input").fill("14")
+    slider = page.get_by_role("slider", name="Regler: Gewindespiel")
+    slider.press("ArrowRight")
+    expect(page.get_by_test_id("badge")).to_contain_text("0,10 mm Spiel")
+    expect(page.get_by_test_id("badge")).to_be_in_viewport(ratio=1)
+    assert slider.evaluate("(slider) => getComputedStyle(slider).boxShadow") != "none", "its focus shows"
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+    press(page, "Unterteil")
+    press(page, "Marineblau")
+    expect(page.get_by_test_id("plate").first).to_contain_text("g in Marineblau")
+    expect(page.locator("[data-part=base] .swatch")).to_have_css("background-color", "rgb(0, 0, 128)")
+    page.get_by_label("Namen 1").fill("酒")
+    page.get_by_label("Namen 2").fill("A, B")
+    expect(field(page, "names")).to_contain_text("U+9152")
+    drop(page, "[data-setting=logo] .drop", CREST)
+    expect(page).to_have_url(re.compile("logo=crest.svg"))
+
+    press(page, "English")
+    expect(field(page, "logo")).to_contain_text("Crest or logo")
+    expect(page).not_to_have_url(re.compile("language"))
+    page.reload()
+    expect(field(page, "names")).to_contain_text("which the font lacks")
+    expect(page.get_by_test_id("refusals")).not_to_contain_text("has not been uploaded")
+    bookmark = open_tab(urlsplit(page.url).query)
+    expect(bookmark.get_by_test_id("refusals")).to_contain_text('"crest.svg" has not been uploaded')
+    field(page, "names").get_by_label("Remove").first.click()
+    field(page, "logo").get_by_label("Remove").click()
+    expect(page).to_have_url(re.compile(r"^(?!.*logo).*names=A%2C\+B&"))
+
+
+def test_a_calibration_is_saved_and_used_at_once(open_tab, home):
+    page = open_tab("game=calibration&printer=prusa-mini&clearance_step=0.4&hinge_step=0.4&slide_step=0.4")
+    press(page, "Save the printer")
+    expect(page.get_by_text("Pick at least one sample")).to_be_in_viewport()
+    page.locator("[data-found=clearance]").get_by_text("0.50").click()
+    page.locator("[data-found=slide_clearance]").get_by_text("0.10").click()
+    press(page, "Save the printer")
+    press(page, "Make a kit with it")
+    expect(field(page, "clearance").locator("input")).to_have_attribute("placeholder", "0.5 (auto)")
+    stored = tomllib.loads((home / "stammtisch/printers/My prusa-mini.toml").read_text())
+    assert (stored["like"], stored["clearance"], stored["slide_clearance"]) == ("prusa-mini", 0.5, 0.1)
+    assert "hinge_clearance" not in stored
+
+    page.get_by_role("link", name="Stammtisch").click()
+    expect(page.locator("[data-model=five-dice]")).to_have_attribute(
+        "href", re.compile(r"printer=My\+prusa-mini")
+    )
+
+
+def test_the_view_moves_keeps_the_kit_in_its_frame_and_leaves_the_wheel_to_the_page(open_tab):
+    page = open_tab(SMALL, viewport=TABLET, device_scale_factor=2)
+    canvas, slider = page.locator("canvas"), page.get_by_role("slider", name="Work the joints")
+    shut = drawn(page)
+    assert canvas.evaluate("(canvas) => canvas.width / canvas.clientWidth") == 2
+    for _ in range(20):
+        slider.press("ArrowRight")
+    assert float(slider.input_value()) == pytest.approx(1)
+    opened = drawn(page, unlike=shut)
+    assert not opened[[0, -1]].any(), "the lid stays in the frame"
+    press(page, "Zoom in")
+    drawn(page, unlike=opened)
+    press(page, "Reset the view")
+    drawn(page, like=opened)
+
+    field(page, "clearance").scroll_into_view_if_needed()
+    expect(page.get_by_test_id("play")).to_be_in_viewport(ratio=1)
+    canvas.hover()
+    page.mouse.wheel(0, 200)
+    page.wait_for_function("document.querySelector('.results').scrollTop > 0")
+    expect(canvas).to_have_css("touch-action", "pan-y")
+
+    press(page, "Shut the Box")
+    expect(slider).to_have_value("0")
+    press(page, "Schocken")
+    expect(field(page, "discs").locator("input")).to_have_value("1")
+
+
+@pytest.mark.long
+def test_the_share_button_gives_the_zip_of_share(open_tab, tmp_path):
+    page, recipe = open_tab(), tmp_path / "five-dice.toml"
+    recipe.write_text(f"game = 'five-dice'\nlabel = 'Uwe'\nlogo = '{CREST}'\nfont = '{FONT}'\ninlay = true")
+    drop(page, ".start", recipe, CREST)
+    field(page, "font").locator("input[type=file]").set_input_files(FONT)
+    expect(field(page, "font")).not_to_contain_text("has not been uploaded")
+    assert saved(page, page.get_by_label("lid-inlay.stl").click).suggested_filename == "lid-inlay.stl"
+    press(page, "Share")
+    page.get_by_role("dialog").locator(".q-select").click()
+    page.get_by_role("option", name="CC-BY-4.0").click()
+    page.get_by_role("checkbox", name="Include my font").click()
+    download = saved(page, lambda: press(page, "Make the ZIP"))
+    expect(page.get_by_role("dialog")).to_contain_text("five-dice-shared.zip is ready")
+
+    assert run_here("share", recipe, "--licence", "CC-BY", "--with-font", "-o", tmp_path).returncode == 0
+    ours, theirs = (
+        {
+            each.filename: each.filename.endswith(".step") or each.CRC
+            for each in zipfile.ZipFile(path).infolist()
+        }
+        for path in (download.path(), tmp_path / "five-dice.zip")
+    )
+    assert ours == theirs
+
+
+@pytest.mark.long
+def test_lists_are_ticked_and_five_dice_has_no_idle_switch(open_tab):
     page = open_tab("game=schocken&house_rules=jule")
-    page.get_by_text("More settings").click()
-    field(page, "colour").locator("input").fill("base=navy, disc=ivory")
-    expect(page.get_by_test_id("plate").first).to_contain_text("g in navy")
-    expect(page.locator(".swatch").first).to_have_css("background-color", "rgb(0, 0, 128)")
-    expect(field(page, "plates")).to_contain_text("by-colour")
-    field(page, "house_rules").locator(".q-select").click()
-    page.get_by_role("option", name="last-throw-covered").click()
+    page.get_by_text("Sizes and extras").click()
+    page.get_by_role("checkbox", name="Last throw covered").click()
     expect(page).to_have_url(re.compile("house_rules=jule%2Clast-throw-covered"))
+    page.get_by_text("More clearances").click()
     field(page, "spare_lids").locator("input").fill("0,4")
     expect(page.get_by_role("link", name="lid-0.40.stl")).to_be_visible()
     expect(page.get_by_text("spare", exact=True)).to_be_visible()
@@ -134,56 +309,9 @@ def test_an_address_of_the_release_gives_its_kit(open_tab, game):
         assert page.request.get(urljoin(page.url, address)).body().startswith(b"Stammtisch")
 
 
-def test_a_refusal_keeps_the_view_and_tabs_keep_their_own_settings(open_tab):
-    page, other = open_tab("discs=3"), open_tab("discs=3&clearance=0.4")
-    field(page, "clearance").locator("input").fill("7")
-    expect(field(page, "clearance")).to_contain_text("out of range")
-    expect(page.get_by_test_id("gap")).to_contain_text("0.14")
-    expect(page.get_by_role("button", name="Download")).to_be_disabled()
-    field(page, "clearance").locator("input").fill("0.2")
-    expect(page.get_by_test_id("gap")).to_contain_text("0.09")
-    page.reload()
-    expect(field(page, "clearance").locator("input")).to_have_value("0.2")
-    expect(other.get_by_test_id("gap")).to_contain_text("0.19")
-
-
-def test_a_recipe_loads_and_the_view_moves(open_tab, tmp_path):
-    page, recipe = open_tab("discs=3"), tmp_path / "pub.toml"
-    recipe.write_text('game = "shut-the-box"\nflaps = 6\nlabel = "<b>x</b>"', "utf-16")
-    page.locator("input[type=file]").last.set_input_files(recipe)
-    expect(page.get_by_text("Through the hinge")).to_be_visible()
-    expect(field(page, "label").locator("textarea")).to_have_value("<b>x</b>")
-    page.wait_for_timeout(1500)
-    standing = drawn(page)
-    page.get_by_label("Work the joints").click()
-    falling = drawn(page, unlike=standing)
-    page.get_by_role("button", name="Plates").click()
-    drawn(page, unlike=falling)
-    field(page, "label").locator("textarea").fill("<b>酒</b>")
-    expect(field(page, "label")).to_contain_text('"<b>酒</b>"')
-
-
-def test_a_logo_is_uploaded_and_never_read_from_a_path(open_tab, tmp_path):
-    page, recipe = open_tab("style=cup&discs=1&dice=0&pattern=plain"), tmp_path / "pub.toml"
-    recipe.write_text(f"game = 'schocken'\nstyle = 'cup'\ndiscs = 1\nlogo = '{CREST}'\nnames = ['A, B', 'C']")
-    page.locator("input[type=file]").last.set_input_files(recipe)
-    expect(field(page, "logo")).to_contain_text('"crest.svg" has not been uploaded')
-    expect(field(page, "names").locator("textarea")).to_have_value("A, B\nC")
-
-    page.goto(urljoin(page.url, "/?" + urlencode({"style": "cup", "discs": 1, "dice": 0, "logo": CREST})))
-    expect(field(page, "logo")).to_contain_text("has not been uploaded")
-    field(page, "logo").locator("input[type=file]").set_input_files(CREST)
-    page.get_by_test_id("gap").wait_for()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    assert zipfile.ZipFile(download.value.path()).read("schocken/artwork/crest.svg") == CREST.read_bytes()
-    field(page, "logo").get_by_label("Remove").click()
-    expect(page).not_to_have_url(re.compile("logo"))
-
-
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="the worker is found through /proc")
 def test_a_crash_is_reported_and_the_studio_lives_on(open_tab, studio):
-    page = open_tab("discs=3")
+    page = open_tab(SMALL)
     children = children_of(studio[1])
     (worker,) = (pid for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text())
     os.kill(worker, signal.SIGSTOP)
@@ -196,22 +324,18 @@ def test_a_crash_is_reported_and_the_studio_lives_on(open_tab, studio):
     expect(page.get_by_test_id("gap")).to_contain_text("0.09")
 
 
-def test_a_bug_in_the_worker_is_called_one_and_its_traceback_is_printed(capsys):
-    worker = Worker()
-    # In a thread, because the browser has this one's event loop.
-    with ThreadPoolExecutor(1) as thread, pytest.raises(StammtischError, match="This is a bug in Stammtisch"):
-        thread.submit(asyncio.run, worker.run(partial(json.loads, None))).result()
-    worker.stop()
-    assert "in loads" in capsys.readouterr().err
-
-
 def test_only_its_own_page_and_files_are_served(studio):
     port, _ = studio
     assert status(port, "/favicon.ico", Origin=f"http://127.0.0.1:{port}") == 200
     assert status(port, Host=f"pub.example:{port}") == 403
     assert status(port, Origin="http://pub.example") == 403
     assert status(port, "/tabs/unknown/../../pyproject.toml") == 404
-    assert status(port, method="POST", Content_Length="99999999") == 413
+    assert status(port, "/pictures/..%2Fcrest.jpg") == 404
+    upload = "/_nicegui/client/unknown/upload/1"
+    assert status(port, upload, "POST") == 404
+    assert status(port, upload, "POST", Origin="http://pub.example") == 403
+    assert status(port, upload, "POST", Host=f"pub.example:{port}") == 403
+    assert status(port, upload, "POST", Content_Length="99999999") == 413
     upgrade = {
         "Connection": "Upgrade",
         "Upgrade": "websocket",

@@ -1,4 +1,4 @@
-"""What the studio's 3D view is given to draw."""
+"""What the studio's 3D view and its section are given to draw."""
 
 import io
 
@@ -6,17 +6,71 @@ import numpy as np
 import pytest
 import trimesh
 
+from stammtisch.base.messages import is_listed
 from stammtisch.pipeline.request import request_for
-from stammtisch.studio.jobs import PLATES, snapshot
+from stammtisch.studio.work.jobs import snapshot
+from stammtisch.studio.work.views import ASSEMBLED, PLATES
 from support import KITS
 
 
+def shown(game, **settings):
+    return snapshot(request_for(game, settings))
+
+
+def mesh_of(kit, actor, piece, stop=0):
+    mesh = trimesh.load(io.BytesIO(kit.views.shapes[piece.shape]), "stl")
+    return mesh.apply_transform(actor.stops[stop][1] @ piece.matrix)
+
+
 @pytest.mark.parametrize(("bed", "area"), [("200x300", np.pi * 100**2), ("200x200x300", 200**2)])
-def test_the_parts_lie_in_their_colours_on_a_bed_of_the_printers_shape(bed, area):
+def test_the_parts_lie_in_their_colours_on_numbered_beds_of_the_printers_shape(bed, area):
     game, settings = KITS["spindle"]
-    shown = snapshot(request_for(game, settings | {"bed": bed, "colour": "base=navy"}))
-    pieces = {piece.owner: piece for piece in shown.views[PLATES].pieces}
-    slab = trimesh.load(io.BytesIO(shown.shapes[pieces["plate 1"].shape]), "stl")
+    kit = shown(game, **settings, bed=bed, colour="base=navy, disc=ivory")
+    (plates,) = kit.views.by_id[PLATES].actors
+    slab = mesh_of(kit, plates, plates.pieces[0])
     assert slab.bounds[:, :2].ravel() == pytest.approx([0, 0, 200, 200])
     assert slab.volume / slab.extents[2] == pytest.approx(area, rel=0.01)
-    assert pieces["base"].colour == "#000080"
+    colours = [piece.colour for piece in plates.pieces]
+    assert colours[1] == "#000080"
+    assert colours.count("#26221e") == len(kit.manifest.plates) == 2, "each has its number"
+
+
+@pytest.mark.parametrize("name", ["capped", "covered"])
+def test_the_slider_packs_a_board_and_opens_it_again(name):
+    game, settings = KITS[name]
+    kit = shown(game, **settings)
+    playing, packed = (
+        {each.name: each for each in kit.views.by_id[id].actors} for id in (ASSEMBLED, "packed")
+    )
+    for part in ("lid", "flap-1"):
+        end = mesh_of(kit, playing[part], playing[part].pieces[0], stop=-1)
+        assert end.bounds == pytest.approx(mesh_of(kit, packed[part], packed[part].pieces[0]).bounds, abs=0.5)
+    shut, opened = (mesh_of(kit, packed["lid"], packed["lid"].pieces[0], stop) for stop in (0, -1))
+    assert np.linalg.norm(opened.centroid - shut.centroid) > 30
+    assert all(is_listed(f"checks.{each.name}.{each.aspect}.title") for each in kit.manifest.checks)
+
+
+def test_the_slider_works_every_sample_of_the_calibration():
+    kit = shown("calibration", clearance_step=0.4, hinge_step=0.4, slide_step=0.4)
+    moving = {actor.name for actor in kit.views.by_id[ASSEMBLED].actors if len(actor.stops) > 1}
+    assert moving == {f"{kind}-{number}" for kind in ("nut", "flap", "keeper") for number in ("0.10", "0.50")}
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "clearance", "verdict"),
+    [
+        ("spindle", "clearance", 0.2, "binds"),
+        ("spindle", "clearance", 0.4, "good"),
+        ("spindle", "clearance", 0.41, "loose"),
+        ("capped", "hinge_clearance", 0.05, "binds"),
+        ("capped", "hinge_clearance", 0.3, "good"),
+    ],
+)
+def test_the_verdict_is_good_only_where_a_build_has_nothing_to_say(name, setting, clearance, verdict):
+    game, settings = KITS[name]
+    request = request_for(game, settings | {setting: clearance})
+    kit = snapshot(request)
+    assert kit.section.verdict == verdict
+    remarks = [*request.notices, *(each for each in kit.manifest.checks if each.status != "pass")]
+    assert bool(remarks) == (verdict != "good")
+    assert kit.section.svg.count('height="0.200" rx="0.100"') > 30, "the beads"

@@ -1,0 +1,112 @@
+"""How the page words a message, and that it has words for everything."""
+
+import re
+
+import pytest
+
+from stammtisch import InputError
+from stammtisch.base.messages import Message, catalogue, is_listed, templates_of
+from stammtisch.games import all_games
+from stammtisch.kit.colours import Role
+from stammtisch.settings.profiles import profile_folder
+from stammtisch.studio.state.addresses import read_address
+from stammtisch.studio.state.builder import field_of
+from stammtisch.studio.words import Wording, preferred_language
+from support import PROJECT
+
+STUDIO = "".join(path.read_text("utf-8") for path in (PROJECT / "src/stammtisch/studio").rglob("*.py"))
+
+
+def refusal(language, **query):
+    design, _ = read_address(query)
+    with pytest.raises(InputError) as caught:
+        design.entries.request()
+    (problem,) = caught.value.problems
+    return design, problem, Wording(language, design.declarations).problem(problem)
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [
+        ("de-AT,de;q=0.9,en;q=0.8", "de"),
+        ("en-GB,de;q=0.9", "en"),
+        ("fr, DE;q=0.5", "de"),
+        ("fr", "en"),
+        ("", "en"),
+    ],
+)
+def test_the_language_follows_the_browser(header, language):
+    assert preferred_language(header) == language
+
+
+@pytest.mark.parametrize("game", all_games())
+def test_every_setting_has_its_words_in_the_catalogues(game):
+    for declared in all_games()[game].settings.declarations().values():
+        choices = [declared.title_of(each) for each in declared.choices if not each.isdigit()]
+        assert all(isinstance(each, Message) for each in (declared.title, declared.help, *choices)), (
+            declared.name
+        )
+    assert is_listed(f"studio.games.{game}")
+    assert is_listed(f"studio.about.{game}")
+
+
+def test_every_phrase_that_the_page_asks_for_is_listed():
+    keys = re.findall(r'\bsay\(\s*"([\w.-]+)"', STUDIO)
+    assert len(keys) > 50
+    assert [
+        key for key in (*keys, *(f"roles.{role}" for role in Role)) if not is_listed(f"studio.{key}")
+    ] == []
+
+
+def test_what_is_said_instead_replaces_a_message_and_needs_no_more_than_it():
+    def placeholders(id):
+        return set(re.findall(r"{(\w+)", " ".join(templates_of(id, "en"))))
+
+    for table, entries in catalogue("en")["studio"]["instead"].items():
+        for id in (f"{table}.{key}" for key in entries):
+            assert placeholders(f"studio.instead.{id}") <= placeholders(id)
+
+
+def test_a_refusal_calls_settings_as_their_fields_do():
+    _, _, said = refusal("de", layer_height="0,4")
+    assert said.text.startswith("Schichthöhe = 0,4 ist zu dick")
+    assert said.text.endswith("Versuche Schichthöhe = 0,2 oder Düse = 0,5.")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"layer_height": "0.4"},
+        {"inlay": "true", "filaments": "1"},
+        {"game": "shut-the-box", "players": "2", "style": "case"},
+        {"game": "shut-the-box", "flap_width": "30", "lid": "true"},
+    ],
+)
+def test_each_piece_of_advice_works_as_a_button(query):
+    design, _, said = refusal("de", **query)
+    in_effect = design.entries.resolution().settings
+    changes = [
+        each
+        for each in said.suggestions
+        if design.declarations[each.setting].read(each.text) != getattr(in_effect, each.setting)
+    ]
+    assert changes
+    for change in changes:
+        design, _ = read_address(query)
+        design.change(change.setting, change.text)
+        assert design.entries.request()
+
+
+def test_a_users_text_is_never_taken_for_a_setting():
+    label = '酒" layer_height = 0.3 {x}'
+    _, _, said = refusal("de", label=label)
+    assert said.text.startswith(f'Aufschrift = "{label}"')
+    assert said.suggestions == []
+
+
+def test_a_broken_profile_is_named_at_the_printer_with_its_keys_as_they_stand():
+    profile_folder().mkdir(parents=True)
+    (profile_folder() / "Keller.toml").write_text("layer_height = 9")
+    _, problem, said = refusal("de", printer="Keller")
+    assert field_of(problem) == "printer"
+    assert said.text.startswith(f"{profile_folder() / 'Keller.toml'}: layer_height = 9 liegt außerhalb")
