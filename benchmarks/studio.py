@@ -34,7 +34,7 @@ def main(changes: int) -> None:
         chromium(executable) as browser,
     ):
         page = browser.new_page()
-        page.goto(f"http://127.0.0.1:{port}")
+        page.goto(f"http://127.0.0.1:{port}/?game=schocken")
         page.get_by_test_id("gap").wait_for()
         times = []
         print(
@@ -45,7 +45,7 @@ def main(changes: int) -> None:
             start = time.perf_counter()
             page.locator("[data-setting=clearance] input").fill(clearance)
             shown = "text => document.querySelector('.joint').textContent.includes(text)"
-            page.wait_for_function(shown, arg=f"clearance {clearance}", polling=20)
+            page.wait_for_function(shown, arg=f"clearance of {clearance}", polling=20)
             times.append(time.perf_counter() - start)
             if number in (_SETTLED, changes):
                 server, worker = megabytes(pid), sum(map(megabytes, descendants(pid)))

@@ -1,4 +1,4 @@
-"""Take the README's screenshot of the studio."""
+"""Take the screenshots of the studio."""
 
 import shutil
 import sys
@@ -6,15 +6,19 @@ from pathlib import Path
 
 from browser import chromium, running_studio
 
+_IMAGES = Path(__file__).parent.parent / "docs" / "images"
 _DRAWING_MS = 3000
+_QUALITY = 85
 
 if __name__ == "__main__":
     executable = shutil.which("chromium") or sys.exit("The screenshot needs chromium on the PATH.")
     with running_studio() as (port, _), chromium(executable) as browser:
-        page = browser.new_page(viewport={"width": 1440, "height": 800})
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.goto(f"http://127.0.0.1:{port}", wait_until="networkidle")
+        page.locator(".cards").screenshot(path=_IMAGES / "studio-start.jpg", quality=_QUALITY)
         page.goto(f"http://127.0.0.1:{port}/?game=schocken&label=Zum Löwen")
         page.get_by_test_id("gap").wait_for()
         page.get_by_role("button", name="Apart").click()
         page.mouse.move(0, 0)
         page.wait_for_timeout(_DRAWING_MS)
-        page.screenshot(path=Path(__file__).parent.parent / "docs" / "images" / "studio.png")
+        page.screenshot(path=_IMAGES / "studio.png")
