@@ -198,3 +198,9 @@ def test_terminal_guide_preview_and_step_show_the_colours_and_agree_on_the_grams
         for found in re.findall(r"COLOUR_RGB\('',([^)]*)\)", step)
     }
     assert in_step == {"000080", "fffff0", "b00020"}
+
+
+@pytest.mark.parametrize("game", ["schocken", "five-dice", "calibration"])
+def test_colours_by_player_are_refused_for_a_game_without_players(game):
+    with pytest.raises(stammtisch.InputError, match="Give one, as in flap=red"):
+        request_for(game, {"colour": "flap=red,blue"})

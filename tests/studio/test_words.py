@@ -6,6 +6,7 @@ import pytest
 
 from stammtisch import InputError
 from stammtisch.base.messages import Message, catalogue, is_listed, templates_of
+from stammtisch.export.part_lists import counted
 from stammtisch.games import all_games
 from stammtisch.kit.colours import Role
 from stammtisch.settings.profiles import profile_folder
@@ -76,7 +77,10 @@ def test_a_refusal_calls_settings_as_their_fields_do():
 @pytest.mark.parametrize(
     "query",
     [
-        {"layer_height": "0.4"},
+        {"layer_height": "0,4"},
+        {"game": "calibration", "hinge_from": "0,55"},
+        {"game": "shut-the-box", "style": "case", "bed": "120x120x90"},
+        {"mark": "Anna, Ben"},
         {"inlay": "true", "filaments": "1"},
         {"game": "shut-the-box", "players": "2", "style": "case"},
         {"game": "shut-the-box", "flap_width": "30", "lid": "true"},
@@ -84,17 +88,22 @@ def test_a_refusal_calls_settings_as_their_fields_do():
 )
 def test_each_piece_of_advice_works_as_a_button(query):
     design, _, said = refusal("de", **query)
-    in_effect = design.entries.resolution().settings
-    changes = [
-        each
-        for each in said.suggestions
-        if design.declarations[each.setting].read(each.text) != getattr(in_effect, each.setting)
-    ]
-    assert changes
-    for change in changes:
-        design, _ = read_address(query)
-        design.change(change.setting, change.text)
+    as_it_is = design.given.items()
+    advice = [texts for _, texts in said.suggestions if not texts.items() <= as_it_is]
+    assert advice
+    for texts in advice:
+        design, _ = read_address(query | texts)
         assert design.entries.request()
+
+
+def test_advice_on_one_name_of_a_list_is_no_button():
+    assert refusal("en", names="Anna\n" + "W" * 60)[2].suggestions == []
+
+
+def test_a_plate_names_its_parts_in_the_pages_language():
+    parts = ["base", counted("die", 6), Message("listing.range", first="flap-1", last="flap-9"), "coaster"]
+    line = Wording("de").of(Message("plates.line", number=1, parts=parts, filaments=[]))
+    assert line.startswith("Platte 1: Unterteil, 6 × Würfel, Klappe 1 bis Klappe 9, coaster.")
 
 
 def test_a_users_text_is_never_taken_for_a_setting():

@@ -1,6 +1,5 @@
-"""Messages as the page says them: in its language, and with each setting called what its field is called."""
+"""Messages as the page says them: in its language, and with settings and parts called as it calls them."""
 
-import contextlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,9 +14,17 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 # The catalogues have other words here for messages that speak of flags and files.
 _INSTEAD = "studio.instead"
-_ARGUMENTS_THAT_NAME_SETTINGS = ("setting", "settings", "sizes", "key", "larger")
+# A message's arguments go by these names where they hold such things.
+_SETTINGS = ("setting", "settings", "sizes", "key", "larger")
+_PARTS = ("part", "parts", "subject", "fixed", "moving", "spare", "obstacle", "neighbours", "pieces")
+_PARTS_OF_A_LISTING = ("name", "first", "last")
+_VALUES_AS_THEY_ARE = ("entry", "first", "last", "step")
+_VALUES_TO_SET_TOGETHER = "changes"
+
 _ASSIGNMENT = re.compile(r"(\w+) = (.*)", re.DOTALL)
 _IN_A_TEMPLATE = re.compile(r'(?P<key>\{setting\}|\b\w+) = (?P<value>\{[^}]*\}|"[^"]*"|\w+)|\{[^}]*\}|\w+')
+_NUMBERED_PART = re.compile(r"([a-z-]+?)(?:-([\d.]+))?")
+_CUT_SHORT = '..."'
 
 
 def preferred_language(accept_language: str) -> Language:
@@ -27,11 +34,10 @@ def preferred_language(accept_language: str) -> Language:
 
 
 class Suggestion(NamedTuple):
-    """A value that a message names, and that a click can put into its field."""
+    """What a message advises, and a click can do: a text for each of some fields."""
 
-    setting: str
-    text: str
     title: str
+    texts: Mapping[str, str]
 
 
 @dataclass
@@ -56,7 +62,7 @@ class Wording:
 
     def said(self, words: Words) -> Said:
         said = Said()
-        said.text = self._text(words, said.suggestions)
+        said.text = self._text(words, said.suggestions) if isinstance(words, Message) else words
         return said
 
     def problem(self, problem: Problem) -> Said:
@@ -70,54 +76,68 @@ class Wording:
         text = as_text(value, declared.kind)
         return text.replace(".", look_up("decimal_mark", self.language)) if declared.is_numeric else text
 
-    def _text(self, words: Words, suggestions: list[Suggestion]) -> str:
-        if not isinstance(words, Message):
-            return words
-        id = f"{_INSTEAD}.{words.id}" if is_listed(f"{_INSTEAD}.{words.id}") else words.id
-        given = dict(words.arguments)
-        arguments = {name: self._argument(name, value, suggestions) for name, value in given.items()}
-        templates = (self._template(each, given, suggestions) for each in templates_of(id, self.language))
+    def _text(self, message: Message, advised: list[Suggestion]) -> str:
+        id = f"{_INSTEAD}.{message.id}" if is_listed(f"{_INSTEAD}.{message.id}") else message.id
+        given = dict(message.arguments)
+        arguments = {name: self._argument(id, name, value, advised) for name, value in given.items()}
+        templates = (self._template(each, given, advised) for each in templates_of(id, self.language))
         return " ".join(filter(None, (filled(each, arguments, self.language) for each in templates)))
 
-    def _argument(self, name: str, value: object, suggestions: list[Suggestion]) -> object:
+    def _argument(self, id: str, name: str, value: object, advised: list[Suggestion]) -> object:
         """A user's own text comes in quotes, so it is never taken for a setting."""
         if isinstance(value, Message):
-            return self._text(value, suggestions)
+            return self._text(value, advised)
         if isinstance(value, tuple):
-            return tuple(self._argument(name, each, suggestions) for each in value)
+            found: list[Suggestion] = []
+            items = tuple(self._argument(id, name, each, found) for each in value)
+            advised += [_together(found)] if found and name == _VALUES_TO_SET_TOGETHER else found
+            return items
         if not isinstance(value, str):
             return value
-        if name in _ARGUMENTS_THAT_NAME_SETTINGS and value in self._declarations:
-            return self._title(value)
+        if name in _SETTINGS and value in self._declarations:
+            return self._field(value)
+        if name in (_PARTS_OF_A_LISTING if id.startswith("listing.") else _PARTS):
+            return self._part(value)
         if (match := _ASSIGNMENT.fullmatch(value)) and match[1] in self._declarations:
-            return self._assignment(match[1], match[2], [] if name == "entry" else suggestions)
+            return self._assignment(match[1], match[2], [] if name in _VALUES_AS_THEY_ARE else advised)
         return value
 
-    def _template(self, template: str, arguments: Mapping[str, object], suggestions: list[Suggestion]) -> str:
+    def _template(self, template: str, arguments: Mapping[str, object], advised: list[Suggestion]) -> str:
         def reworded(match: re.Match[str]) -> str:
             if match["key"]:
                 key, value = (filled(match[part], arguments, "en") for part in ("key", "value"))
                 if key in self._declarations:
-                    return self._assignment(key, value, suggestions).replace("{", "{{").replace("}", "}}")
+                    return self._assignment(key, value, advised).replace("{", "{{").replace("}", "}}")
             # In English, a name of one word is a plain word too.
             elif match[0] in self._declarations and ("_" in match[0] or self.language != "en"):
-                return self._title(match[0])
+                return self._field(match[0])
             return match[0]
 
         return _IN_A_TEMPLATE.sub(reworded, template)
 
-    def _title(self, setting: str) -> str:
+    def _field(self, setting: str) -> str:
         return Message("studio.field", title=self._declarations[setting].title).words(self.language)
 
-    def _assignment(self, setting: str, written: str, suggestions: list[Suggestion]) -> str:
-        declared, text = self._declarations[setting], written.removeprefix('"').removesuffix('"')
-        title = Wording(self.language).of(declared.title)
-        with contextlib.suppress(BadValueError):
-            value = declared.read(text)
-            phrase = f"{title} = {self._shown(declared, value) or written}"
-            suggestions.append(Suggestion(setting, self.value(declared, value), phrase))
-            return phrase
-        return f"{title} = {written}"
+    def _part(self, name: str) -> str:
+        match = _NUMBERED_PART.fullmatch(name)
+        if match and is_listed(f"studio.part_names.{match[1]}"):
+            return f"{self(f'part_names.{match[1]}')} {match[2] or ''}".rstrip()
+        return name
+
+    def _assignment(self, setting: str, written: str, advised: list[Suggestion]) -> str:
+        declared, title = (
+            self._declarations[setting],
+            Wording(self.language).of(self._declarations[setting].title),
+        )
+        try:
+            value = declared.read(written.removeprefix('"').removesuffix('"'))
+        except BadValueError:
+            return f"{title} = {written}"
+        phrase = f"{title} = {self._shown(declared, value) or written}"
+        # Advice on a list of texts is on one of its entries.
+        if declared.kind != "texts" and not written.endswith(_CUT_SHORT):
+            advised.append(Suggestion(phrase, {setting: self.value(declared, value)}))
+        return phrase
 
     def _shown(self, declared: Declaration, value: object) -> str:
         """Nothing for a text, which stays as it was quoted."""
@@ -126,3 +146,8 @@ class Wording:
         if declared.kind == "choice":
             return self.of(declared.title_of(str(value)))
         return self.value(declared, value) if declared.is_numeric or declared.kind == "bed" else ""
+
+
+def _together(suggestions: list[Suggestion]) -> Suggestion:
+    texts = {setting: text for each in suggestions for setting, text in each.texts.items()}
+    return Suggestion("; ".join(each.title for each in suggestions), texts)

@@ -24,8 +24,9 @@ class Draft:
         return Draft(self.game, self.settings.changed(**changes))
 
     def with_defaults(self, settings: Iterable[str]) -> "Draft":
+        """A problem that any game can have may depend on a setting that this one lacks."""
         declared = self.settings.declarations()
-        return self.changed(**{name: declared[name].default for name in settings})
+        return self.changed(**{name: declared[name].default for name in settings if name in declared})
 
     @property
     def conflicts(self) -> list[Problem]:

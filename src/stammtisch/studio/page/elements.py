@@ -1,6 +1,7 @@
 """Small things that every part of the page is made of."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from nicegui import ui
 
@@ -52,12 +53,11 @@ def message(said: Said, tab: Tab, classes: str) -> None:
     """With a button for each value that it advises."""
     with box(f"message {classes}"):
         text(said.text)
-        say, declared = tab.say, tab.design.declarations
-        in_effect = tab.judgement.in_effect if tab.judgement else {}
-        for each in dict.fromkeys(each for each in said.suggestions if each.setting in declared):
-            if each.text != say.value(declared[each.setting], in_effect.get(each.setting)):
-                advice = text(each.title, "advice", "button", type="button")
-                advice.on("click", lambda each=each: tab.change(each.setting, each.text), [])
+        for title, texts in dict(said.suggestions).items():
+            if tab.would_change(texts):
+                text(title, "advice", "button", type="button").on(
+                    "click", partial(tab.take_advice, texts), []
+                )
 
 
 class Redrawn:

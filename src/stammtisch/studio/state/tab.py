@@ -93,6 +93,19 @@ class Tab:
             self.design.change(setting, value)
         self._follow(pause)
 
+    def would_change(self, texts: Mapping[str, str]) -> bool:
+        """Are these for fields of this form, and not what applies already?"""
+        declared, in_effect = self.design.declarations, self.judgement.in_effect if self.judgement else {}
+        if not texts.keys() <= declared.keys():
+            return False
+        return any(
+            text != self.say.value(declared[name], in_effect.get(name)) for name, text in texts.items()
+        )
+
+    def take_advice(self, texts: Mapping[str, str]) -> None:
+        for setting, text in texts.items():
+            self.change(setting, text)
+
     def switch_game(self, game: str) -> None:
         self.design.switch_to(game)
         self.news = ()
