@@ -13,7 +13,7 @@ from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder, read_profile, save_profile
 from stammtisch.studio.state.addresses import address_of, read_address
-from stammtisch.studio.state.calibrating import save_calibration
+from stammtisch.studio.state.calibrating import samples_of, save_calibration
 from stammtisch.studio.state.colouring import ColourSlot, colour_slots, with_colour
 from stammtisch.studio.state.loading import load, ready_made_design
 from stammtisch.studio.state.ready_made import MODELS, PICTURES, ready_made
@@ -105,7 +105,9 @@ def test_a_recipe_reads_no_path_and_asks_for_the_file(path):
 def test_an_own_logo_of_the_same_name_is_not_replaced_by_the_shipped_one():
     design = ready_made_design("gift")
     design.change("logo", Attachment("crest.svg", b"another"))
-    assert reloaded(design).uploads == {}
+    bookmark = reloaded(design)
+    bookmark.carry_on_from(ready_made_design("gift"))
+    assert bookmark.uploads == {}
 
 
 @pytest.mark.parametrize(
@@ -142,6 +144,23 @@ def test_each_game_keeps_its_own_settings_and_kits_share_their_words():
     assert design.given["style"] == "case"
 
 
+def test_a_kit_outlasts_a_reload_of_the_calibration():
+    design = design_at(discs="7", label="Uwe")
+    design.change("logo", Attachment("mug.svg", CREST.read_bytes()))
+    before = design.entries
+    design.switch_to("calibration")
+    design.answers.found["clearance"] = 0.3
+    again = reloaded(design)
+    again.carry_on_from(design)
+    again.switch_to(again.last_kit)
+    assert (again.entries, again.answers.found) == (before, {"clearance": 0.3})
+
+
+def test_the_samples_are_offered_with_the_numbers_that_they_carry():
+    nuts = samples_of(request_for("calibration", {}).settings)["clearance"]
+    assert list(nuts.values()) == ["0.10!", "0.20!", "0.30", "0.40", "0.50!"]
+
+
 def test_a_friends_printer_is_whole_until_it_is_replaced_whole():
     design = reloaded(with_file(OF_A_FRIEND))
     theirs = settings_of(design)
@@ -163,7 +182,9 @@ def test_a_clearance_and_a_bed_among_a_recipes_own_keys_go_with_its_printer_too(
 
 def test_a_printer_that_is_chosen_later_beats_the_typed_bed_and_says_what_stays():
     design = design_at(bed="400x400x400", clearance="0.35")
+    design.switch_to("shut-the-box")
     gone, stays = map(str, design.choose_printer("prusa-mini"))
+    design.switch_to("schocken")
     assert (settings_of(design).bed, settings_of(design).clearance) == ((180, 180, 180), 0.35)
     assert "400x400x400" in gone
     assert "0.35" in stays

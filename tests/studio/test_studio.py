@@ -190,7 +190,9 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
     expect(page.get_by_test_id("plate").first).to_contain_text("g in Marineblau")
     expect(page.locator("[data-part=base] .swatch")).to_have_css("background-color", "rgb(0, 0, 128)")
     page.get_by_label("Namen 1").fill("酒")
-    page.get_by_label("Namen 2").fill("A, B")
+    expect(page.get_by_label("Namen 2")).to_be_visible()
+    page.keyboard.press("Enter")
+    page.keyboard.type("A, B")
     expect(field(page, "names")).to_contain_text("U+9152")
     drop(page, "[data-setting=logo] .drop", CREST)
     expect(page).to_have_url(re.compile("logo=crest.svg"))
@@ -198,7 +200,9 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
     press(page, "English")
     expect(field(page, "logo")).to_contain_text("Crest or logo")
     expect(page).not_to_have_url(re.compile("language"))
-    page.reload()
+    page.get_by_role("link", name="Stammtisch").click()
+    page.locator(".cards").wait_for()
+    page.go_back()
     expect(field(page, "names")).to_contain_text("which the font lacks")
     expect(page.get_by_test_id("refusals")).not_to_contain_text("has not been uploaded")
     bookmark = open_tab(urlsplit(page.url).query)
@@ -229,7 +233,7 @@ def test_a_calibration_is_saved_and_used_at_once(open_tab, home):
 
 def test_the_view_moves_keeps_the_kit_in_its_frame_and_leaves_the_wheel_to_the_page(open_tab):
     page = open_tab(SMALL, viewport=TABLET, device_scale_factor=2)
-    canvas, slider = page.locator("canvas"), page.get_by_role("slider", name="Work the joints")
+    canvas, slider = page.locator("canvas"), page.get_by_role("slider", name="Move the parts")
     shut = drawn(page)
     assert canvas.evaluate("(canvas) => canvas.width / canvas.clientWidth") == 2
     for _ in range(20):
@@ -287,7 +291,7 @@ def test_lists_are_ticked_and_five_dice_has_no_idle_switch(open_tab):
     page.get_by_text("Sizes and extras").click()
     page.get_by_role("checkbox", name="Last throw covered").click()
     expect(page).to_have_url(re.compile("house_rules=jule%2Clast-throw-covered"))
-    page.get_by_text("More clearances").click()
+    page.get_by_text("More on the fit").click()
     field(page, "spare_lids").locator("input").fill("0,4")
     expect(page.get_by_role("link", name="lid-0.40.stl")).to_be_visible()
     expect(page.get_by_text("spare", exact=True)).to_be_visible()

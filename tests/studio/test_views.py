@@ -9,7 +9,7 @@ import trimesh
 from stammtisch.base.messages import is_listed
 from stammtisch.pipeline.request import request_for
 from stammtisch.studio.work.jobs import snapshot
-from stammtisch.studio.work.views import ASSEMBLED, PLATES
+from stammtisch.studio.work.views import ASSEMBLED, PLATES, TRIED
 from support import KITS
 
 
@@ -52,7 +52,7 @@ def test_the_slider_packs_a_board_and_opens_it_again(name):
 
 def test_the_slider_works_every_sample_of_the_calibration():
     kit = shown("calibration", clearance_step=0.4, hinge_step=0.4, slide_step=0.4)
-    moving = {actor.name for actor in kit.views.by_id[ASSEMBLED].actors if len(actor.stops) > 1}
+    moving = {actor.name for actor in kit.views.by_id[TRIED].actors if len(actor.stops) > 1}
     assert moving == {f"{kind}-{number}" for kind in ("nut", "flap", "keeper") for number in ("0.10", "0.50")}
 
 

@@ -11,12 +11,14 @@ from stammtisch.base.errors import StammtischError
 from stammtisch.base.messages import Language
 from stammtisch.studio.page.viewer import SHAPES
 from stammtisch.studio.page.whole import StudioPage, language_of
+from stammtisch.studio.state.design import Design
 from stammtisch.studio.state.ready_made import PICTURES, ready_made
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import Wording
 from stammtisch.studio.work.worker import Worker
 
 _BINARY = "application/octet-stream"
+_MOST_DESIGNS_KEPT = 8
 _NOT_KEPT = {"Cache-Control": "no-store"}
 
 
@@ -25,8 +27,8 @@ class Routes:
         self._worker = worker
         # By the secret in the addresses of their files.
         self._tabs: dict[str, Tab] = {}
-        # The newest of each browser tab. One that was reloaded lives on for some seconds.
-        self._in_browser_tab: dict[str | None, Tab] = {}
+        # What each browser tab last held, for when it is reloaded or comes back. The newest is last.
+        self._designs: dict[str | None, Design] = {}
 
     async def page(self, request: Request) -> None:
         tab, client = Tab(self._worker, _language(request)), ui.context.client
@@ -57,15 +59,20 @@ class Routes:
             return Response(shape, media_type=_BINARY, headers=_NOT_KEPT)
         return PlainTextResponse(say("file_gone"), 404, _NOT_KEPT)
 
+    def not_found(self, request: Request, _: Exception) -> Response:
+        return PlainTextResponse(Wording(_language(request))("not_found", address=str(request.base_url)), 404)
+
     def _connected(self, tab: Tab, client: Client) -> None:
-        if (earlier := self._in_browser_tab.get(client.tab_id, tab)) is not tab:
-            tab.take_uploads_of(earlier)
-        self._in_browser_tab[client.tab_id] = tab
+        earlier = self._designs.pop(client.tab_id, tab.design)
+        if earlier is not tab.design:
+            tab.carry_on_from(earlier)
+        self._designs[client.tab_id] = tab.design
+        if len(self._designs) > _MOST_DESIGNS_KEPT:
+            del self._designs[next(iter(self._designs))]
 
     def _close(self, tab: Tab) -> None:
         tab.close()
         self._tabs.pop(tab.token, None)
-        self._in_browser_tab = {id: each for id, each in self._in_browser_tab.items() if each is not tab}
 
 
 def _language(request: Request) -> Language:

@@ -26,6 +26,7 @@ def serve(port: int, open_browser: bool) -> None:
     ui.page("/")(routes.page)
     app.add_api_route("/pictures/{name}.jpg", routes.picture)
     app.add_api_route("/tabs/{token}/{path:path}", routes.file)
+    app.add_exception_handler(404, routes.not_found)
     app.add_middleware(LocalOnly, port=port)
     app.on_startup(
         lambda: print(

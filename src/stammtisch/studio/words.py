@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
-from stammtisch.base.errors import BadValueError, Problem
+from stammtisch.base.errors import BadValueError, InputError, Problem, StammtischError
 from stammtisch.base.messages import Language, Message, Words, filled, is_listed, look_up, templates_of
+from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.settings.declarations import Declaration
+from stammtisch.settings.profiles import saved_profiles
 from stammtisch.studio.state.texts import as_text
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -31,6 +33,18 @@ def preferred_language(accept_language: str) -> Language:
     """The first of the browser's languages that we have. Browsers list them by preference."""
     asked = (each.strip().lower().split(";")[0].split("-")[0] for each in accept_language.split(","))
     return next((language for each in asked for language in LANGUAGES if language == each), "en")
+
+
+def problems_of(error: StammtischError) -> tuple[Problem, ...]:
+    return error.problems if isinstance(error, InputError) else (Problem(error.said),)
+
+
+def printer_title(name: str) -> Words:
+    """As the form's list has it. A saved printer hides a model of its name."""
+    if name in saved_profiles() or name not in known_models():
+        return name
+    model = known_models()[name]
+    return Message("studio.generic") if name == DEFAULT_PRINTER else f"{model.maker} {model.name}"
 
 
 class Suggestion(NamedTuple):

@@ -15,6 +15,7 @@ from stammtisch.toolkit import (
     cups_setting,
     dice_size_setting,
     pattern_setting,
+    print_dice_setting,
     setting,
 )
 
@@ -40,6 +41,7 @@ class Settings(ScrewLidSettings):
     pattern: Pattern = pattern_setting(Message("settings.pattern.of_schocken"), primary=True)
     dice: int = setting(DICE_PER_THROW, low=0, high=6)
     dice_size: float = dice_size_setting()
+    print_dice: bool = print_dice_setting(help=Message("settings.print_dice.of_schocken"))
     cups: int = cups_setting(Message("settings.cups.of_schocken"))
     house_rules: tuple[HouseRule, ...] = setting(())
 

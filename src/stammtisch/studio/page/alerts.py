@@ -5,10 +5,11 @@ from functools import partial
 
 from nicegui import ui
 
-from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.errors import Problem
 from stammtisch.studio.page.elements import Redrawn, box, button, icon_button, message, status_icon
 from stammtisch.studio.state.builder import field_of
 from stammtisch.studio.state.tab import Tab
+from stammtisch.studio.words import problems_of
 
 
 class Alerts:
@@ -22,7 +23,7 @@ class Alerts:
         tab = self._tab
         problems = list(tab.judgement.problems if tab.judgement else ())
         if trouble := tab.builder.trouble:
-            problems += trouble.problems if isinstance(trouble, InputError) else [Problem(trouble.said)]
+            problems += problems_of(trouble)
         # Which advice is still worth a button follows the settings.
         in_effect = tab.judgement.in_effect if tab.judgement else None
         self._news.show([tab.news, tab.complaints, in_effect], self._draw_news)
@@ -32,7 +33,10 @@ class Alerts:
         tab = self._tab
         if not (tab.news or tab.complaints):
             return
-        status_icon("fail") if tab.complaints else ui.icon("info").classes("status")
+        if tab.complaints:
+            status_icon("fail")
+        else:
+            ui.icon("info").classes("status")
         with box("lines"):
             for problem in tab.complaints:
                 message(tab.say.problem(problem), tab, "problem")

@@ -2,27 +2,27 @@
 
 from functools import partial
 
-from nicegui import ui
+from nicegui import events, ui
 
-from stammtisch.base.errors import InputError, StammtischError
-from stammtisch.base.numerals import as_marked
+from stammtisch.base import names
+from stammtisch.base.errors import StammtischError
+from stammtisch.games.calibration.settings import Settings
 from stammtisch.printing.models import DEFAULT_PRINTER
 from stammtisch.settings.profiles import saved_profiles
-from stammtisch.studio.page.elements import Redrawn, box, button, text
+from stammtisch.studio.page.elements import Redrawn, box, button, folded_away, segments, text
 from stammtisch.studio.page.fields import OUTLINED
 from stammtisch.studio.page.saving import save
 from stammtisch.studio.state.addresses import first_game
-from stammtisch.studio.state.calibrating import PrintedSample, samples_in
-from stammtisch.studio.state.design import CALIBRATION
+from stammtisch.studio.state.calibrating import samples_of
 from stammtisch.studio.state.downloads import KIT_ZIP
 from stammtisch.studio.state.tab import Tab
+from stammtisch.studio.words import problems_of
 
 
 class CalibrationResult:
     def __init__(self, tab: Tab) -> None:
         self._tab, say = tab, tab.say
-        self._picks: dict[str, ui.toggle] = {}
-        self._printer: str | None = None
+        self._suggested = ""
         with box("panel group", "section", data_topic="print"):
             text(say("calibration.print_heading"), tag="h2")
             text(say("calibration.print"))
@@ -30,71 +30,64 @@ class CalibrationResult:
         with box("panel group", "section", data_topic="result"):
             text(say("calibration.result_heading"), tag="h2")
             self._samples = Redrawn("samples")
-            with ui.expansion(say("calibration.unclear")).props("dense :duration=0").classes("more"):
+            with folded_away(say("calibration.unclear")):
                 for advice in ("binds", "rattles", "marked"):
                     text(say(f"calibration.advice.{advice}"))
             with box("field"):
                 text(say("calibration.name"), "title")
                 self._name = ui.input().props(f"{OUTLINED} autocomplete=off")
                 self._name.props["aria-label"] = say("calibration.name")
+                self._name.on_value_change(lambda event: self._named(event.value))
             button(say("calibration.save"), self._save, "save", "unelevated")
             self._outcome = box("outcome", role="status")
 
     def fill(self) -> None:
-        kit = self._tab.builder.shown
-        if kit and kit.request.game.name == CALIBRATION:
-            samples = samples_in(kit.snapshot.manifest)
-            self._samples.show(samples.items(), partial(self._draw_samples, samples))
-            self._suggest_a_name(kit.request.settings.printer)
+        kit, answers = self._tab.builder.shown, self._tab.design.answers
+        if kit and isinstance(settings := kit.request.settings, Settings):
+            self._samples.show([settings, id(answers)], partial(self._draw_samples, settings))
+            self._suggested = self._name_for(settings.printer)
+            self._name.value = self._suggested if answers.name is None else answers.name
 
-    def _draw_samples(self, samples: dict[str, list[PrintedSample]]) -> None:
+    def _draw_samples(self, settings: Settings) -> None:
         """An answer stays as long as its sample does."""
-        say, earlier = self._tab.say, {setting: pick.value for setting, pick in self._picks.items()}
-        for setting, row in samples.items():
-            marks = {each.clearance: as_marked(each.clearance) + "!" * each.has_a_warning for each in row}
+        say, found = self._tab.say, self._tab.design.answers.found
+        for setting, numbers in samples_of(settings).items():
+            if found.get(setting) not in numbers:
+                found.pop(setting, None)
             title = say(f"calibration.{setting}.title")
             with box("field", data_found=setting):
                 text(title, "title")
-                pick = ui.toggle(
-                    marks,
-                    value=earlier.get(setting) if earlier.get(setting) in marks else None,
-                    clearable=True,
-                )
-                pick.props("no-caps unelevated spread :ripple=false").classes("choice").props[
-                    "aria-label"
-                ] = title
+                pick = segments(numbers, title, found.get(setting)).props("clearable")
+                pick.on_value_change(partial(self._picked, setting))
                 text(say(f"calibration.{setting}.help"), "quiet")
-            self._picks[setting] = pick
 
-    def _suggest_a_name(self, printer: str) -> None:
-        if self._name.value in ("", self._name_for(self._printer)):
-            self._name.value = self._name_for(printer)
-        self._printer = printer
+    def _picked(self, setting: str, event: events.ValueChangeEventArguments[float | None]) -> None:
+        found = self._tab.design.answers.found
+        found.pop(setting, None)
+        if event.value is not None:
+            found[setting] = event.value
 
-    def _name_for(self, printer: str | None) -> str:
-        if printer is None or printer in saved_profiles():
-            return printer or ""
-        return self._tab.say(
-            "calibration.my_printer" if printer == DEFAULT_PRINTER else "calibration.my", model=printer
-        )
+    def _named(self, name: str | None) -> None:
+        self._tab.design.answers.name = None if name == self._suggested else name or ""
+
+    def _name_for(self, printer: str) -> str:
+        if printer in saved_profiles():
+            return printer
+        kind = "calibration.my_printer" if printer == DEFAULT_PRINTER else "calibration.my"
+        return self._tab.say(kind, model=printer)
 
     async def _save(self) -> None:
         tab, say = self._tab, self._tab.say
-        found = {setting: pick.value for setting, pick in self._picks.items() if pick.value is not None}
         self._outcome.clear()
         try:
-            await tab.save_printer(self._name.value or "", found)
+            await tab.save_printer(self._name.value or "")
         except StammtischError as error:
-            lines = (
-                [say.problem(each).text for each in error.problems]
-                if isinstance(error, InputError)
-                else [say.of(error.said)]
-            )
             with self._outcome:
-                text(" ".join(lines), "message problem")
+                for problem in problems_of(error):
+                    text(say.problem(problem).text, "message problem")
         else:
             with self._outcome:
-                text(say("calibration.saved", name=tab.design.given["printer"]), "message good")
+                text(say("calibration.saved", name=names.quote(tab.design.given["printer"])), "message good")
                 go_on = partial(tab.switch_game, tab.design.last_kit or first_game())
                 button(say("calibration.use"), go_on, "arrow_forward", "unelevated")
         self._outcome.client.run_javascript(f"reveal('#{self._outcome.html_id}')")

@@ -25,16 +25,23 @@ def show_checks(kit: ShownKit, say: Wording) -> None:
                 text(say.of(Message(f"{entry}.title")) if is_listed(f"{entry}.title") else row.check)
                 text(_subjects(row, kit, say), "quiet")
             with box("measured"):
-                if (
-                    is_listed(f"{entry}.zero")
-                    and row.status == "pass"
-                    and not any(each.measured for each in row.findings)
-                ):
-                    text(say.of(Message(f"{entry}.zero")), "title")
-                else:
-                    text(say.of(row.measured), "title")
-                    text(say.of(row.limit), "quiet")
+                _show_figures(row, entry, say)
     text(say("checks.not_printed"), "quiet")
+
+
+def _show_figures(row: Row, entry: str, say: Wording) -> None:
+    """Where the limit differs from part to part, they are of the part that comes nearest to its own."""
+    if (
+        row.status == "pass"
+        and is_listed(f"{entry}.zero")
+        and not any(each.measured for each in row.findings)
+    ):
+        text(say.of(Message(f"{entry}.zero")), "title")
+        return
+    if len({each.limit for each in row.findings}) > 1:
+        (row,) = grouped([min(row.findings, key=lambda each: abs(each.measured - each.limit))])
+    text(say.of(row.measured), "title")
+    text(say.of(row.limit), "quiet")
 
 
 def _subjects(row: Row, kit: ShownKit, say: Wording) -> str:

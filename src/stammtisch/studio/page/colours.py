@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from nicegui import ui
+
 from stammtisch.base.messages import look_up, named
 from stammtisch.kit.colour_names import code_of, said_colour
 from stammtisch.settings.colours import read_colours
@@ -38,6 +40,8 @@ class ColourField(FormField):
             chip.props["aria-expanded"] = as_text(slot == self._open)
             dot.style(f"background: {self._slots[slot]}")
         self._palette.show([self._open], self._draw_palette)
+        for code, pot in self._pots.items():
+            pot.props["aria-pressed"] = as_text(self._open is not None and code == self._slots[self._open])
 
     def _draw_chips(self) -> None:
         self._drawn = {}
@@ -54,11 +58,14 @@ class ColourField(FormField):
             chip.on("click", partial(self._toggle, slot), [])
 
     def _draw_palette(self) -> None:
+        self._pots: dict[str, ui.element] = {}
         if not self._open:
             return
         for name in look_up("colours", "en"):
             title = self.say.of(said_colour(code_of(name)))
-            pot = box("pot", "button", type="button", title=title, aria_label=title)
+            pot = self._pots[code_of(name)] = box(
+                "pot", "button", type="button", title=title, aria_label=title
+            )
             pot.style(f"background: {code_of(name)}").on("click", partial(self._pick, name), [])
         with box("other", "label"):
             self._other = box("", "input", type="color", value=self._slots[self._open])

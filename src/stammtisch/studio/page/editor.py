@@ -1,14 +1,17 @@
 """The form, and beside it what the form gives."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from stammtisch.studio.page.checks import show_checks
 from stammtisch.studio.page.elements import Redrawn, box, status_icon, text
 from stammtisch.studio.page.form import Form
-from stammtisch.studio.page.joint import overall_status, show_joint
+from stammtisch.studio.page.joint import notes_on, overall_status, show_joint
 from stammtisch.studio.page.parts import amount_to_print, show_parts
 from stammtisch.studio.page.viewer import Viewer
+from stammtisch.studio.state.builder import ShownKit
 from stammtisch.studio.state.tab import Tab
+from stammtisch.studio.words import Wording
 
 
 class Editor:
@@ -52,7 +55,16 @@ class Editor:
             return
         with box("badge", "button", type="button", data_testid="badge") as badge:
             status_icon(overall_status(kit))
-            if section := kit.snapshot.section:
-                text(say("badge", verdict=say(f"verdicts.{section.verdict}"), play=section.play), tag="span")
-        badge.on("click", js_handler="() => reveal('.joint')")
+            text(" · ".join(_headlines(kit, say)), tag="span")
+        badge.on("click", js_handler="() => reveal('.summary')")
         text(amount_to_print(kit.snapshot.manifest, say), "badge")
+
+
+def _headlines(kit: ShownKit, say: Wording) -> Iterator[str]:
+    section = kit.snapshot.section
+    if section:
+        yield say("badge", verdict=say(f"verdicts.{section.verdict}"), play=section.play)
+    count = len(notes_on(kit)) + sum(each.status != "pass" for each in kit.snapshot.manifest.checks)
+    # The verdict is reason enough for a warning sign.
+    if count and (section is None or section.verdict == "good"):
+        yield say("one_note" if count == 1 else "notes", count=count)

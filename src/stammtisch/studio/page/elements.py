@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
 from nicegui import ui
 
@@ -39,6 +40,19 @@ def icon_button(title: str, on_click: Callable[..., object], icon: str) -> ui.bu
     made = button("", on_click, icon).props("dense round size=sm")
     made.props.update({"aria-label": title, "title": title})
     return made
+
+
+def segments(titles: dict[Any, str], name: str, value: object = None) -> ui.toggle:
+    """A row of buttons, one of which is pressed."""
+    toggle = ui.toggle(titles, value=value).props("no-caps unelevated spread :ripple=false").classes("choice")
+    toggle.props["aria-label"] = name
+    return toggle
+
+
+def folded_away(title: str) -> ui.expansion:
+    fold = ui.expansion(title).props("dense :duration=0").classes("more")
+    fold.props["toggle-aria-label"] = title
+    return fold
 
 
 def status_icon(status: Status) -> ui.icon:

@@ -10,14 +10,14 @@ from stammtisch.base import names
 from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.values import MOST_ENTRIES
-from stammtisch.studio.page.elements import Redrawn, box, icon_button, message, text
+from stammtisch.studio.page.elements import Redrawn, box, icon_button, message, segments, text
 from stammtisch.studio.page.uploads import Uploader
 from stammtisch.studio.state.tab import TYPING_PAUSE_SECONDS, Tab
 from stammtisch.studio.state.texts import as_text
 from stammtisch.studio.words import Said
 
 OUTLINED = "outlined dense hide-bottom-space"
-_WITH_THEIR_RANGE = ("count", "number", "numbers", "bed", "lines")
+_WITH_THEIR_RANGE = ("count", "number", "numbers", "bed")
 
 
 class FormField:
@@ -64,8 +64,7 @@ class FormField:
     def _hint(self) -> str:
         hint, declared = self.say.of(self.declared.help), self.declared
         if declared.kind in _WITH_THEIR_RANGE:
-            allowed = self.say.of(declared.allowed)
-            hint += f" {allowed[0].upper()}{allowed[1:]}."
+            hint += " " + self.say("allowed", values=declared.allowed)
         return hint
 
 
@@ -119,7 +118,7 @@ class SwitchField(FormField):
 class ChoiceField(FormField):
     def lay_out(self) -> None:
         titles = {choice: self.say.of(self.declared.title_of(choice)) for choice in self.declared.choices}
-        self._toggle = ui.toggle(titles).props("no-caps unelevated spread :ripple=false").classes("choice")
+        self._toggle = segments(titles, self.title)
         self.watch(self._toggle)
 
     def show(self, typed: str | None, in_effect: object) -> None:
@@ -183,6 +182,8 @@ class ListField(FormField):
             row.props["aria-label"] = f"{self.title} {index + 1}"
             with row.add_slot("append"):
                 remove = icon_button(self.say("remove"), lambda: self._edited(without=index), "close")
+                remove.props("tabindex=-1")  # Tab leads to the next row. Emptying one removes its name too.
+        row.on("keydown.enter", js_handler="(event) => focusNextRow(event.target)")
         row.on_value_change(lambda: self._edited())
         self._rows.append((row, remove))
 

@@ -13,7 +13,7 @@ from stammtisch.settings.declarations import Declaration, Kind, Topic
 from stammtisch.studio.page import fields
 from stammtisch.studio.page.calibration import CalibrationResult
 from stammtisch.studio.page.colours import ColourField
-from stammtisch.studio.page.elements import box, button, text
+from stammtisch.studio.page.elements import box, button, folded_away, segments, text
 from stammtisch.studio.page.printers import PrinterField
 from stammtisch.studio.state.builder import field_of
 from stammtisch.studio.state.design import CALIBRATION
@@ -51,8 +51,16 @@ class Form:
         tab = self._tab
         typed, given, judgement = tab.design.typed, tab.design.given, tab.judgement
         problems = judgement.problems if judgement else ()
+        # A refused form has no automatic values, so those of the kit in the view stay.
+        kit = tab.builder.shown
+        last_chosen = (
+            kit.request.settings.chosen_for_the_user()
+            if problems and kit and kit.request.game.name == self.game
+            else {}
+        )
         for name, field in self._fields.items():
             in_effect = judgement.in_effect[name] if judgement else field.declared.default
+            in_effect = last_chosen.get(name) if in_effect is None else in_effect
             field.fill(
                 typed.get(name),
                 in_effect,
@@ -75,12 +83,9 @@ class Form:
         return declared.primary and (declared.topic in _OF_THE_PRINT or not self._is_calibration)
 
     def _lay_out_group(self, topic: Topic, declared: list[Declaration]) -> None:
-        say = self._tab.say
+        say, is_of_samples = self._tab.say, self._is_calibration and topic == "fit"
         with box("panel group", "section", data_topic=topic):
-            text(
-                say("topics.samples" if self._is_calibration and topic == "fit" else f"topics.{topic}"),
-                tag="h2",
-            )
+            text(say("topics.samples" if is_of_samples else f"topics.{topic}"), tag="h2")
             if topic == "game":
                 self._lay_out_games()
             for each in filter(self._is_unfolded, declared):
@@ -90,7 +95,7 @@ class Form:
                     say("calibration.start"), partial(self._tab.switch_game, CALIBRATION), "tune", "outline"
                 )
             if folded := [each for each in declared if not self._is_unfolded(each)]:
-                with ui.expansion(say(f"more.{topic}")).props("dense :duration=0").classes("more") as fold:
+                with folded_away(say("more.samples" if is_of_samples else f"more.{topic}")) as fold:
                     for each in folded:
                         self._add_field(each)
                 self._folds.append((fold, [each.name for each in folded]))
@@ -101,12 +106,7 @@ class Form:
         order = sorted(games, key=lambda name: (name == CALIBRATION, not games[name].settings.standard_kits))
         titles = {name: say.of(named("studio.games", name)) for name in order}
         with box("field", data_setting="game"):
-            toggle = (
-                ui.toggle(titles, value=self.game)
-                .props("no-caps unelevated :ripple=false")
-                .classes("choice games")
-            )
-            toggle.props["aria-label"] = say("topics.game")
+            toggle = segments(titles, say("topics.game"), self.game).props(remove="spread").classes("games")
             toggle.on_value_change(lambda event: self._tab.switch_game(event.value))
             about = named("studio.about", self.game)
             text(games[self.game].summary if about == self.game else say.of(about), "quiet")

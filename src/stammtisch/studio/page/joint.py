@@ -33,7 +33,7 @@ def show_joint(kit: ShownKit, tab: Tab) -> None:
     say, checks, notes = tab.say, kit.snapshot.manifest.checks, notes_on(kit)
     with box("summary", data_testid="summary"):
         status_icon(overall_status(kit))
-        counted = say("one_note" if len(notes) == 1 else "notes", count=len(notes)) if notes else ""
+        counted = say("one_note" if len(notes) == 1 else "notes", count=len(notes)) + "." if notes else ""
         text(f"{say.of(tally(checks))} {counted}")
     for finding in (each for each in checks if each.message):
         message(say.said(finding.said), tab, "problem" if finding.status == "fail" else "caution")

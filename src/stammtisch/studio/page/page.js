@@ -30,6 +30,10 @@ function reveal(selector, control = "input:not([type=file]), textarea, button") 
   }, 50);
 }
 
+function focusNextRow(input) {
+  input.closest(".q-field").nextElementSibling?.querySelector("input")?.focus();
+}
+
 function remember(name, value) {
   document.cookie = `${name}=${encodeURIComponent(value)}; path=/; max-age=31536000; samesite=strict`;
 }

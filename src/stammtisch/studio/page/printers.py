@@ -7,6 +7,7 @@ from stammtisch.printing.models import DEFAULT_PRINTER, find_model, known_models
 from stammtisch.settings.profiles import saved_profiles
 from stammtisch.studio.page.elements import text
 from stammtisch.studio.page.fields import OUTLINED, FormField
+from stammtisch.studio.words import printer_title
 
 # No printer can have this name.
 _OF_THE_RECIPE = "*"
@@ -24,10 +25,8 @@ class PrinterField(FormField):
         asked = typed or (_OF_THE_RECIPE if stored else DEFAULT_PRINTER)
         model = find_model(asked)
         chosen = names.find(asked, titles) or (model.id if model else asked)
-        titles.setdefault(
-            chosen,
-            self.say("printer_of_the_recipe", name=stored["printer"]) if not typed and stored else chosen,
-        )
+        if chosen not in titles:
+            titles[chosen] = typed or self.say("printer_of_the_recipe", name=stored["printer"])
         if titles != self._select.options:
             self._select.set_options(titles, value=chosen)
         self._select.value = chosen
@@ -42,7 +41,4 @@ class PrinterField(FormField):
     def _titles(self) -> dict[str, str]:
         """Saved ones come first, and hide a model of their name."""
         titles = {name: self.say("saved_printer", name=name) for name in saved_profiles()}
-        for model in known_models().values():
-            is_generic = model.id == DEFAULT_PRINTER
-            titles.setdefault(model.id, self.say("generic") if is_generic else f"{model.maker} {model.name}")
-        return titles
+        return titles | {id: self.say.of(printer_title(id)) for id in known_models() if id not in titles}

@@ -3,8 +3,9 @@
 import { OrbitControls, STLLoader, THREE } from "nicegui-scene";
 
 const FIELD_OF_VIEW = 26;
-const MARGIN = 1.14;
-const FRAMING_STEP = 0.04;
+const MARGIN = 1.18;
+const FRAMED_STRETCH = 0.2;
+const FRAMING_STEP = 0.02;
 // Even black filament gives back some light, or it would show no shape.
 const SHEEN = 0.025;
 const LAMPS = [[1.7, -2, -3, 4], [0.8, 4, -1, 1], [0.6, 0, 4, 2]];
@@ -28,6 +29,9 @@ export class Showcase {
     this.controls = new OrbitControls(this.camera, canvas);
     canvas.style.touchAction = "pan-y"; // A finger that moves up or down scrolls the page.
     this.controls.addEventListener("change", () => this.moved());
+    // The browser takes a swipe for scrolling only after its first pixels have turned the kit.
+    canvas.addEventListener("pointerdown", () => this.controls.saveState());
+    canvas.addEventListener("pointercancel", () => this.controls.reset());
     canvas.addEventListener("webglcontextrestored", () => this.redraw());
     this.observer = new ResizeObserver(() => this.resize());
     this.observer.observe(canvas.parentElement);
@@ -114,13 +118,16 @@ export class Showcase {
     }
   }
 
-  // Of all that has been seen on the slider's way so far, so that the camera only ever draws back.
+  // With those of the slider's last stretch, so that the camera does not shake as a lid turns.
   corners() {
     const corners = [];
-    for (let at = 0; at < this.fraction + FRAMING_STEP; at += FRAMING_STEP) {
-      this.pose(Math.min(at, this.fraction));
+    const start = Math.max(0, this.fraction - FRAMED_STRETCH);
+    const steps = [];
+    for (let at = Math.ceil(start / FRAMING_STEP) * FRAMING_STEP; at < this.fraction; at += FRAMING_STEP) steps.push(at);
+    for (const at of [start, ...steps, this.fraction]) {
+      this.pose(at);
       this.cast.updateMatrixWorld();
-      for (const actor of this.cast.children.filter((each) => at === 0 || each.userData.stops.length > 1)) {
+      for (const actor of this.cast.children.filter((each) => at === start || each.userData.stops.length > 1)) {
         corners.push(...actor.children.flatMap(cornersOf));
       }
     }
@@ -150,6 +157,15 @@ export class Showcase {
     this.camera.lookAt(0, 0, 0);
     this.framesItself = true;
     this.work(this.fraction);
+  }
+
+  turn(round, up) {
+    const offset = this.camera.position.clone().sub(this.controls.target);
+    const right = new THREE.Vector3(1, 0, 0).applyQuaternion(this.camera.quaternion);
+    const fromAbove = offset.angleTo(this.camera.up) - up;
+    if (0 < fromAbove && fromAbove < Math.PI) offset.applyAxisAngle(right, -up);
+    this.camera.position.copy(offset.applyAxisAngle(this.camera.up, round).add(this.controls.target));
+    this.controls.update();
   }
 
   zoom(factor) {

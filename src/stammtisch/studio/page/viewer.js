@@ -2,6 +2,7 @@
 import { Showcase } from "showcase";
 
 const KEY_STEPS = { ArrowRight: 0.05, ArrowUp: 0.05, ArrowLeft: -0.05, ArrowDown: -0.05 };
+const TURNS = { ArrowRight: [-0.26, 0], ArrowLeft: [0.26, 0], ArrowUp: [0, -0.17], ArrowDown: [0, 0.17] };
 const ZOOM_STEP = 1.35;
 const HINT_MS = 1500;
 
@@ -9,7 +10,7 @@ export default {
   template: `
     <div class="viewer">
       <div class="picture" @wheel.capture.passive="onWheel">
-        <canvas ref="canvas" role="img" :aria-label="words.picture"></canvas>
+        <canvas ref="canvas" role="img" tabindex="0" :aria-label="words.picture" @keydown="onTurnKey"></canvas>
         <div v-if="isBlind" class="hint">{{ words.no_webgl }}</div>
         <div v-else-if="showsHint" class="hint">{{ words.how_to_zoom }}</div>
         <div class="tools">
@@ -82,6 +83,11 @@ export default {
       if (!(event.key in KEY_STEPS)) return;
       event.preventDefault();
       this.fraction = Math.min(1, Math.max(0, this.fraction + KEY_STEPS[event.key]));
+    },
+    onTurnKey(event) {
+      if (!(event.key in TURNS)) return;
+      event.preventDefault();
+      this.showcase?.turn(...TURNS[event.key]);
     },
     // The wheel belongs to the page. A pinch on a touchpad arrives as the wheel with Ctrl.
     onWheel(event) {

@@ -36,6 +36,7 @@ class StudioPage:
         self._tab, self._client = tab, ui.context.client
         self._last_printer = unquote(cookies.get(_PRINTER_COOKIE, ""))
         self._address: str | None = None
+        self._game = tab.design.game
         ui.colors(primary=GREEN)
         ui.add_css(Path(__file__).with_name("studio.css"))
         ui.add_head_html(f"<script>{Path(__file__).with_name('page.js').read_text('utf-8')}</script>")
@@ -61,7 +62,9 @@ class StudioPage:
         if tab.language != self._language:
             self._call("remember", _LANGUAGE_COOKIE, tab.language)
             self._call("document.documentElement.setAttribute", "lang", tab.language)
-        if self._was_at_the_start and not tab.is_at_the_start:
+        # The browser's Back leads to the game before, or to the start page.
+        if not tab.is_at_the_start and (self._was_at_the_start or tab.design.game != self._game):
+            self._game = tab.design.game
             self._call("history.pushState", None, "", address_of(tab.design))
         if (self._language, self._was_at_the_start) != (tab.language, tab.is_at_the_start):
             self._lay_out()

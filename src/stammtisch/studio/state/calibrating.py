@@ -1,35 +1,24 @@
 """From the samples that fitted to a saved printer."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
-from stammtisch.kit.joints import Fit
-from stammtisch.kit.manifest import Manifest
+from stammtisch.games.calibration.plan import flap_trials, keeper_trials, nut_trials
+from stammtisch.games.calibration.settings import Settings
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import Profile, find_printer, save_profile, saved_profiles
 
-# The setting that each kind of sample finds.
-SETTING_OF = {"screw": "clearance", "hinge": "hinge_clearance", "slide": "slide_clearance"}
+_TRIALS = {"clearance": nut_trials, "hinge_clearance": flap_trials, "slide_clearance": keeper_trials}
 
 
-class PrintedSample(NamedTuple):
-    clearance: float
-    has_a_warning: bool
-
-
-def samples_in(manifest: Manifest) -> dict[str, list[PrintedSample]]:
-    """By the setting that they find."""
-    doubtful = {finding.subject for finding in manifest.checks if finding.status != "pass"}
-    joints = [joint for joint in manifest.joints if isinstance(joint, Fit) and joint.sample]
+def samples_of(settings: Settings) -> dict[str, dict[float, str]]:
+    """By the setting that they find: each clearance, with the number as its sample carries it."""
     return {
-        setting: [
-            PrintedSample(each.clearance, each.moving in doubtful) for each in joints if each.kind == kind
-        ]
-        for kind, setting in SETTING_OF.items()
+        setting: {trial.sample.clearance: trial.sample.text for trial in trials(settings)}
+        for setting, trials in _TRIALS.items()
     }
 
 

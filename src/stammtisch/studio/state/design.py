@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 from typing import Any
 
@@ -60,6 +60,14 @@ class Entries:
         )
 
 
+@dataclass
+class Answers:
+    """What the user has said of the calibration print. The `name` is None until they have typed one."""
+
+    found: dict[str, float] = field(default_factory=dict)
+    name: str | None = None
+
+
 class Design:
     """`stored_printer` is a loaded recipe's printer, where no name on this computer stands for it.
 
@@ -73,6 +81,7 @@ class Design:
         self.stored_printer: Mapping[str, object] = {}
         self.uploads: dict[str, Attachment] = {}
         self.shipped_with: dict[str, str] = {}
+        self.answers = Answers()
         self._texts: dict[tuple[str, str], str] = {}
         self._loaded_clearances: set[tuple[str, str]] = set()
 
@@ -112,6 +121,21 @@ class Design:
     def fill_in(self, typed: Mapping[str, str]) -> None:
         self._texts |= {self._key(name): text for name, text in typed.items()}
 
+    def carry_on_from(self, earlier: "Design") -> None:
+        """Take what an address does not hold: the other games' settings, the uploads, and the answers."""
+        of_this_game = {self._key(name)[0] for name in self.declarations}
+        self._texts |= {key: text for key, text in earlier._texts.items() if key[0] not in of_this_game}
+        self.last_kit = earlier.last_kit if earlier.game == CALIBRATION else earlier.game
+        self.answers = earlier.answers
+        named = {(name, text) for (_, name), text in self._texts.items()}
+        for name, file in earlier.uploads.items():
+            if name in self.uploads or (name, file.name) not in named:
+                continue
+            if name not in earlier.shipped_with:
+                self.uploads[name] = file
+            elif name not in self.given:  # Or the address would have named the recipe too.
+                self.uploads[name], self.shipped_with[name] = file, earlier.shipped_with[name]
+
     def switch_to(self, game: str) -> None:
         if self.game != CALIBRATION:
             self.last_kit = self.game
@@ -141,7 +165,7 @@ class Design:
         self.change("printer", printer)
         self.chosen_printer = printer
         lost = {name: text for name, text in lost.items() if text != as_text(own.get(name), "bed")}
-        kept = {name: text for name, text in self.given.items() if name in _PROFILE_SETTINGS}
+        kept = {name: text for (_, name), text in self._texts.items() if text and name in _PROFILE_SETTINGS}
         told = {"studio.printer_replaces": lost, "studio.printer_keeps": kept}
         return [
             Message(id, entries=[assignment(*each) for each in texts.items()])

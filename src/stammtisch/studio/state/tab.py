@@ -11,13 +11,14 @@ from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.errors import InputError, Problem, StammtischError
 from stammtisch.base.messages import Language, Message, Words
 from stammtisch.games import all_games
+from stammtisch.settings.values import assignment
 from stammtisch.studio.state.addresses import first_game, read_address
 from stammtisch.studio.state.builder import Builder, Judgement
 from stammtisch.studio.state.calibrating import save_calibration
 from stammtisch.studio.state.design import Design
 from stammtisch.studio.state.downloads import Downloads
 from stammtisch.studio.state.loading import Loaded, load
-from stammtisch.studio.words import Wording
+from stammtisch.studio.words import Wording, printer_title, problems_of
 from stammtisch.studio.work.jobs import Download
 from stammtisch.studio.work.worker import Worker
 
@@ -74,8 +75,7 @@ class Tab:
             except InputError as error:
                 self.complain(error)
                 return
-            loaded.put_into(self.design)
-            self.news = (self._told_of(recipe, loaded), *loaded.notices)
+            self._put_in(loaded, recipe)
         self._begin()
         for setting, file in by_setting.items():
             self.upload(str(setting), file)
@@ -103,6 +103,10 @@ class Tab:
         )
 
     def take_advice(self, texts: Mapping[str, str]) -> None:
+        """News that named these very values are no longer true."""
+        self.news = [
+            each for each in self.news if texts not in dict(self.say.said(each).suggestions).values()
+        ]
         for setting, text in texts.items():
             self.change(setting, text)
 
@@ -119,14 +123,16 @@ class Tab:
             self.change("language", "" if language == "en" else language)
         self.on_change()
 
-    def take_uploads_of(self, earlier: "Tab") -> None:
-        """After a reload of the same browser tab."""
-        design = self.design
-        named = {
-            key: file for key, file in earlier.design.uploads.items() if design.given.get(key) == file.name
-        }
-        for setting in named.keys() - design.uploads.keys() - earlier.design.shipped_with.keys():
-            self.change(setting, named[setting])
+    def carry_on_from(self, earlier: Design) -> None:
+        """After the same browser tab has been reloaded, or has come back."""
+        if self.is_at_the_start:
+            self.design = earlier
+            return
+        entries = self.design.entries
+        self.design.carry_on_from(earlier)
+        if self.design.entries != entries:
+            self._follow()
+        self.on_change()
 
     async def prepare(self, path: str) -> Download | None:
         """What a click is to save. A second click on the same gets nothing, and neither does a refusal."""
@@ -148,15 +154,16 @@ class Tab:
         self._last_sent = download, time.monotonic()
         return download
 
-    async def save_printer(self, name: str, found: Mapping[str, float]) -> None:
+    async def save_printer(self, name: str) -> None:
         """It is then the chosen one. Raises StammtischError."""
         kit = await self.builder.settled()
         if kit is None:
             raise InputError(Message("studio.calibration.refused"))
-        self.change("printer", save_calibration(name, kit.request.settings, found))
+        self.change("printer", save_calibration(name, kit.request.settings, self.design.answers.found))
 
     def complain(self, error: StammtischError) -> None:
-        self.complaints = error.problems if isinstance(error, InputError) else [Problem(error.said)]
+        self.news = ()
+        self.complaints = problems_of(error)
         self.on_change()
 
     def dismiss(self) -> None:
@@ -177,8 +184,16 @@ class Tab:
         self.complaints = ()
         self.builder.follow(self.design.entries, pause)
 
-    def _told_of(self, file: Attachment, loaded: Loaded) -> Message:
-        name = names.quote(file.name)
+    def _put_in(self, loaded: Loaded, file: Attachment) -> None:
+        design, name = self.design, names.quote(file.name)
+        printer = design.given.get("printer") or design.stored_printer.get("printer")
+        loaded.put_into(design)
         if loaded.printer is None:
-            return Message("studio.loaded", file=name)
-        return Message("studio.loaded_with_printer", file=name, printer=names.quote(loaded.printer))
+            told = [Message("studio.loaded", file=name)]
+        else:
+            told = [Message("studio.loaded_with_printer", file=name, printer=printer_title(loaded.printer))]
+            if printer and printer != loaded.printer:
+                told.append(Message("studio.printer_before", printer=printer_title(str(printer))))
+        if (language := design.given.get("language", self.language)) != self.language:
+            told.append(Message("studio.loaded_with_language", entry=assignment("language", language)))
+        self.news = (*told, *loaded.notices)

@@ -21,12 +21,12 @@ from stammtisch.kit.joints import Fit, HingeJoint
 from stammtisch.studio.work.motions import Track, track_of, tracks_in
 
 # The ids of views. A pose that has a view of its own gives it its id.
-ASSEMBLED, PLATES = "assembled", "plates"
+ASSEMBLED, TRIED, PLATES = "assembled", "tried", "plates"
 
 _FROM_THE_SEAT = Camera(azimuth=26, elevation=33)
 # Steep, so that no plate hides the one behind it.
 _FROM_ABOVE = Camera(azimuth=0, elevation=72)
-_ONTO_THE_SAMPLES = Camera(azimuth=0, elevation=45)
+_ONTO_THE_SAMPLES = Camera(azimuth=0, elevation=50)
 # In widths of a bed.
 _PLATE_NUMBER_HEIGHT = 0.14
 _BETWEEN_SAMPLES = 8.0
@@ -77,7 +77,7 @@ def views_of(stage: Stage) -> Views:
 
     views = {}
     if samples := [joint for joint in manifest.joints if isinstance(joint, Fit) and joint.sample]:
-        views[ASSEMBLED] = view(*_on_trial(stage, samples), _ONTO_THE_SAMPLES)
+        views[TRIED] = view(*_on_trial(stage, samples), _ONTO_THE_SAMPLES)
     else:
         for pose in dict.fromkeys([None, *(joint.pose for joint in manifest.joints)]):
             views[pose or ASSEMBLED] = view(stage.posed(pose), tracks_in(manifest, pose), _FROM_THE_SEAT)
@@ -101,7 +101,8 @@ def _on_trial(stage: Stage, samples: Sequence[Fit]) -> tuple[dict[str, list[Body
             np.minimum(start.min(axis=0), end.min(axis=0)),
             np.maximum(start.max(axis=0), end.max(axis=0)),
         )
-        width, depth, _ = high - low + _BETWEEN_SAMPLES
+        width, depth, height = high - low + _BETWEEN_SAMPLES
+        back -= height / 2  # It is not to hide the row behind.
         for column, (joint, trial) in enumerate(zip(row, trials, strict=True)):
             place = frames.move((column - len(row) / 2) * width - low[0], back - high[1])
             for name, each in trial.items():
