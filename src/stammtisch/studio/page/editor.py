@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from stammtisch.export.findings import tally
 from stammtisch.studio.page.checks import show_checks
 from stammtisch.studio.page.elements import Redrawn, box, status_icon, text
 from stammtisch.studio.page.form import Form
@@ -21,11 +22,13 @@ class Editor:
         with box("editor", "main"):
             self._form_area = box("form")
             with box("results") as self._results:
-                with box("panel stage"), Viewer(tab) as self._viewer:
-                    self._badges = Redrawn("badges", role="status")
-                self._joint = Redrawn("panel joint", "section")
-                self._parts = Redrawn("panel parts", "section")
-                self._checks = Redrawn("panel checks", "section")
+                with box("stack"):
+                    with box("panel stage"), Viewer(tab) as self._viewer:
+                        self._badges = Redrawn("badges", role="status")
+                    self._parts = Redrawn("panel parts", "section")
+                with box("stack"):
+                    self._joint = Redrawn("panel joint", "section")
+                    self._checks = Redrawn("panel checks", "section")
 
     def fill(self) -> None:
         tab, builder = self._tab, self._tab.builder
@@ -64,6 +67,8 @@ def _headlines(kit: ShownKit, say: Wording) -> Iterator[str]:
     section = kit.snapshot.section
     if section:
         yield say("badge", verdict=say(f"verdicts.{section.verdict}"), play=section.play)
+    else:
+        yield say.of(tally(kit.snapshot.manifest.checks))
     count = len(notes_on(kit)) + sum(each.status != "pass" for each in kit.snapshot.manifest.checks)
     # The verdict is reason enough for a warning sign.
     if count and (section is None or section.verdict == "good"):
