@@ -320,6 +320,7 @@ def test_a_crash_is_reported_and_the_studio_lives_on(open_tab, studio):
     (worker,) = (pid for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text())
     os.kill(worker, signal.SIGSTOP)
     field(page, "clearance").locator("input").fill("0.4")
+    expect(page).to_have_url(re.compile("clearance=0.4"))  # The build starts as the address changes.
     expect(page.get_by_text("Building")).to_be_visible()
     assert status(studio[0], "/favicon.ico") == 200, "the server answers while a build hangs"
     os.kill(worker, signal.SIGKILL)
