@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from stammtisch import StammtischError
+from stammtisch.base.attachments import Attachment
 from stammtisch.studio.state.downloads import KIT_ZIP, SHARED_ZIP
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.work import jobs
@@ -115,6 +116,14 @@ async def test_of_the_changes_during_a_build_only_the_last_is_built():
 async def test_a_refused_address_shows_a_kit_that_cannot_be_downloaded():
     tab, _ = await built_tab("酒")
     assert (tab.builder.shown.request.settings.label, tab.builder.current) == ("", None)
+
+
+@in_a_loop
+async def test_of_two_recipes_that_are_dropped_together_neither_is_opened():
+    tab, _ = await built_tab()
+    tab.open_files([Attachment(name, b"game = 'five-dice'") for name in ("a.toml", "b.toml")])
+    assert tab.design.game == "schocken"
+    assert "one recipe" in str(tab.complaints[0])
 
 
 @in_a_loop

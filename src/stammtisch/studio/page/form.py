@@ -51,21 +51,10 @@ class Form:
         tab = self._tab
         typed, given, judgement = tab.design.typed, tab.design.given, tab.judgement
         problems = judgement.problems if judgement else ()
-        # A refused form has no automatic values, so those of the kit in the view stay.
-        kit = tab.builder.shown
-        last_chosen = (
-            kit.request.settings.chosen_for_the_user()
-            if problems and kit and kit.request.game.name == self.game
-            else {}
-        )
+        in_effect = self._in_effect()
         for name, field in self._fields.items():
-            in_effect = judgement.in_effect[name] if judgement else field.declared.default
-            in_effect = last_chosen.get(name) if in_effect is None else in_effect
-            field.fill(
-                typed.get(name),
-                in_effect,
-                [tab.say.problem(each) for each in problems if field_of(each) == name],
-            )
+            of_the_field = [tab.say.problem(each) for each in problems if field_of(each) == name]
+            field.fill(typed.get(name), in_effect[name], of_the_field)
         for fold, folded in self._folds:
             caption = ", ".join(self._fields[name].title for name in folded if name in given)
             if fold.props.get("caption") != caption:
@@ -74,6 +63,18 @@ class Form:
                 fold.open()
         if self._result:
             self._result.fill()
+
+    def _in_effect(self) -> Mapping[str, object]:
+        """A refused form has no automatic values, so those of the kit in the view stay."""
+        judgement, kit = self._tab.judgement, self._tab.builder.shown
+        if judgement is None:
+            return {name: field.declared.default for name, field in self._fields.items()}
+        if judgement.problems and kit and kit.request.game.name == self.game:
+            chosen = kit.request.settings.chosen_for_the_user()
+            return {
+                name: chosen.get(name) if each is None else each for name, each in judgement.in_effect.items()
+            }
+        return judgement.in_effect
 
     def _topic_of(self, declared: Declaration) -> Topic:
         """Few will want a crest on a calibration print."""

@@ -185,9 +185,7 @@ class Design:
     def _colour_each_player(self) -> None:
         """The form has a colour for each player, so the list follows their number."""
         settings = all_games()[self.game].settings
-        sound: dict[str, Any] = settings.read(
-            {key: self.given.get(key, "") for key in ("players", "colour")}
-        )[0]
+        sound, _ = settings.read({key: self.given.get(key, "") for key in ("players", "colour")})
         colours = sound.get("colour", {})
         if len(listed := one_or_more(colours.get(BY_PLAYER))) > 1:
             seats = settings.model_construct(**sound).seats

@@ -132,12 +132,11 @@ def _as_in_the_form(recipe: Recipe) -> Loaded:
     refuse(problem for problem in resolution.problems if not _is_mended_by_choosing(problem, keyed))
 
     stored = {key: value for key, value in resolution.resolved.items() if key in OF_A_PRINTER}
-    typed = {
-        name: as_text(value, declared.kind)
-        for name, declared in game.settings.declarations().items()
-        for value in [getattr(resolution.settings, name)]
-        if name not in stored and (name in keyed or value != declared.default)
-    }
+    typed = {}
+    for name, declared in game.settings.declarations().items():
+        value = getattr(resolution.settings, name)
+        if name not in stored and (name in keyed or value != declared.default):
+            typed[name] = as_text(value, declared.kind)
     if recipe.was_built:  # Its guide would follow the page.
         typed["language"] = resolution.settings.language
     typed |= {name: path.name for name, path in _named_files(recipe).items()}

@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
 
 from stammtisch.base import names
@@ -66,9 +66,12 @@ class Tab:
         self.design, self.news = read_address(query)
         self._begin()
 
-    def open_files(self, files: Iterable[Attachment]) -> None:
+    def open_files(self, files: Sequence[Attachment]) -> None:
         """A recipe or a kit's ZIP, and then a logo and a font."""
         by_setting = {_SETTING_BY_SUFFIX.get(PurePath(file.name).suffix.lower()): file for file in files}
+        if len(by_setting) < len(files):
+            self.complain(InputError(Message("studio.one_of_each")))
+            return
         if recipe := by_setting.pop(None, None):
             try:
                 loaded = load(recipe)
