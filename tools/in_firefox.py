@@ -39,7 +39,7 @@ def main_path(firefox: Marionette, address: str, downloads: Path) -> None:
     firefox.navigate(address)
     assert find("h1").text == "Was drucken wir?", "the page follows the browser's language"
     find("[data-model=schocken]").click()
-    assert find("[data-testid=verdict]").text == "Gut"
+    assert find("[data-testid=verdict]").text == "GUT"
     wait.until(shows_a_kit)
 
     find("[data-setting=logo] input[type=file]").send_keys(str(CREST))
