@@ -221,7 +221,7 @@ def test_an_edited_kit_is_refused_and_the_advice_works(copy_of, tmp_path, monkey
     assert not list(tmp_path.glob("*.zip"))
     recipe = re.search(r"stammtisch build (\S+),", result.stderr)[1]
     assert run_here("build", recipe, "--format", "stl").returncode == 0
-    monkeypatch.setattr("stammtisch.pipeline.sharing.members_of", lambda *_: {})
+    monkeypatch.setattr("stammtisch.pipeline.sharing.publication.members_of", lambda *_: {})
     assert run_here("share", kit.folder).returncode == 0
 
 
@@ -268,7 +268,9 @@ def test_an_existing_zip_is_replaced_whole_or_not_at_all(copy_of, tmp_path, monk
     kit, archive, other_name = copy_of("spindle"), tmp_path / "schocken.zip", tmp_path / "linked"
     archive.write_bytes(b"the earlier one")
     os.link(archive, other_name)
-    monkeypatch.setattr("stammtisch.pipeline.sharing.members_of", lambda *_: {"listing.md": b"new"})
+    monkeypatch.setattr(
+        "stammtisch.pipeline.sharing.publication.members_of", lambda *_: {"listing.md": b"new"}
+    )
 
     def full_disk(_):
         raise OSError(28, "No space left on device")
