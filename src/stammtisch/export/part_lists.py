@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -25,11 +25,16 @@ class PartRow(NamedTuple):
     grams: str
 
 
-def part_rows(manifest: Manifest, guide: Guide, phrases: Phrases) -> Iterator[PartRow]:
+def by_kind(parts: Iterable[PartEntry]) -> dict[str, list[PartEntry]]:
+    """Those of a series are listed together."""
     series: dict[str, list[PartEntry]] = defaultdict(list)
-    for part in manifest.printed_parts:
+    for part in parts:
         series[part.kind].append(part)
-    for kind, parts in series.items():
+    return series
+
+
+def part_rows(manifest: Manifest, guide: Guide, phrases: Phrases) -> Iterator[PartRow]:
+    for kind, parts in by_kind(manifest.printed_parts).items():
         count = parts[0].quantity
         yield PartRow(
             parts,

@@ -27,7 +27,7 @@ from stammtisch.kit.volumes import inside_any, local_mesh
 
 _PREVIEW_PANEL = (800, 720)
 _BOUGHT_COLOURS = {"felt": GREEN, "die": WHITE}
-_OTHER_BOUGHT = "#8d9299"
+OTHER_BOUGHT = "#8d9299"
 _PIP_SHARE = 0.19
 # As a share of the letters' depth.
 _BELOW_THE_SURFACE = 0.58
@@ -60,7 +60,7 @@ class Stage:
             for copy in self.manifest.assembly
         }
         for item in self.manifest.bought:
-            colour = _BOUGHT_COLOURS.get(item.item, _OTHER_BOUGHT)
+            colour = _BOUGHT_COLOURS.get(item.item, OTHER_BOUGHT)
             bodies[item.id] = [Body(local_mesh(item), matrices[item.id], colour)]
             if item.item == "die":
                 bodies[item.id] += _painted_pips(item.size[0], matrices[item.id])

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from stammtisch.base.errors import BadValueError, InputError, Problem, StammtischError
 from stammtisch.base.messages import Language, Message, Words, filled, is_listed, look_up, templates_of
-from stammtisch.printing.models import DEFAULT_PRINTER, known_models
+from stammtisch.printing.models import DEFAULT_PRINTER, Model, known_models
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.profiles import saved_profiles
 from stammtisch.studio.state.texts import as_text
@@ -41,10 +41,12 @@ def problems_of(error: StammtischError) -> tuple[Problem, ...]:
 
 def printer_title(name: str) -> Words:
     """As the form's list has it. A saved printer hides a model of its name."""
-    if name in saved_profiles() or name not in known_models():
-        return name
-    model = known_models()[name]
-    return Message("studio.generic") if name == DEFAULT_PRINTER else f"{model.maker} {model.name}"
+    is_a_model = name in known_models() and name not in saved_profiles()
+    return model_title(known_models()[name]) if is_a_model else name
+
+
+def model_title(model: Model) -> Words:
+    return Message("studio.generic") if model.id == DEFAULT_PRINTER else f"{model.maker} {model.name}"
 
 
 class Suggestion(NamedTuple):

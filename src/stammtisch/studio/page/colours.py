@@ -7,7 +7,7 @@ from nicegui import ui
 from stammtisch.base.messages import look_up, named
 from stammtisch.kit.colour_names import code_of, said_colour
 from stammtisch.settings.colours import read_colours
-from stammtisch.studio.page.elements import Redrawn, box, button, swatch, text
+from stammtisch.studio.page.elements import Redrawn, box, button, set_prop, swatch, text
 from stammtisch.studio.page.fields import FormField
 from stammtisch.studio.state.colouring import ColourSlot, colour_slots, with_colour
 from stammtisch.studio.state.texts import as_text
@@ -24,10 +24,8 @@ class ColourField(FormField):
         self._reset.classes("aside")
 
     def show(self, typed: str | None, in_effect: object) -> None:
-        kit = self.tab.builder.shown
-        is_of_this_game = kit is not None and kit.request.game.name == self.tab.design.game
         self._named = read_colours(typed or "")
-        self._slots = colour_slots(self._named, kit.request if kit and is_of_this_game else None)
+        self._slots = colour_slots(self._named, self.tab.builder.shown_of(self.tab.design.game))
         if self._open not in self._slots:
             self._open = None
         self._reset.visible = bool(self._named)
@@ -37,11 +35,12 @@ class ColourField(FormField):
     def _draw(self) -> None:
         self._chips.show(self._slots, self._draw_chips)
         for slot, (chip, dot) in self._drawn.items():
-            chip.props["aria-expanded"] = as_text(slot == self._open)
+            set_prop(chip, "aria-expanded", as_text(slot == self._open))
             dot.style(f"background: {self._slots[slot]}")
         self._palette.show([self._open], self._draw_palette)
         for code, pot in self._pots.items():
-            pot.props["aria-pressed"] = as_text(self._open is not None and code == self._slots[self._open])
+            is_picked = self._open is not None and code == self._slots[self._open]
+            set_prop(pot, "aria-pressed", as_text(is_picked))
 
     def _draw_chips(self) -> None:
         self._drawn = {}

@@ -5,7 +5,7 @@ from functools import partial
 
 from stammtisch.export.findings import tally
 from stammtisch.studio.page.checks import show_checks
-from stammtisch.studio.page.elements import Redrawn, box, status_icon, text
+from stammtisch.studio.page.elements import Redrawn, box, set_prop, status_icon, text
 from stammtisch.studio.page.form import Form
 from stammtisch.studio.page.joint import notes_on, overall_status, show_joint
 from stammtisch.studio.page.parts import amount_to_print, show_parts
@@ -39,8 +39,7 @@ class Editor:
                 self._form = Form(tab)
         self._form.fill()
         state = "building" if builder.is_busy else "current" if builder.current else "outdated"
-        if self._results.props.get("data-state") != state:
-            self._results.props["data-state"] = state
+        set_prop(self._results, "data-state", state)
         kit = builder.shown
         self._badges.show([state, kit], partial(self._draw_badges, state))
         if kit:

@@ -27,6 +27,12 @@ def text(words: str, classes: str = "", tag: str = "div", **attributes: object) 
     return label
 
 
+def set_prop(element: ui.element, name: str, value: str) -> None:
+    """The page is filled after every key, and only what has changed is to travel."""
+    if element.props.get(name) != value:
+        element.props[name] = value
+
+
 def button(
     title: str, on_click: Callable[..., object] | None, icon: str | None = None, look: str = "flat"
 ) -> ui.button:

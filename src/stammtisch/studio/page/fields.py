@@ -10,7 +10,7 @@ from stammtisch.base import names
 from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.values import MOST_ENTRIES
-from stammtisch.studio.page.elements import Redrawn, box, icon_button, message, segments, text
+from stammtisch.studio.page.elements import Redrawn, box, icon_button, message, segments, set_prop, text
 from stammtisch.studio.page.uploads import Uploader
 from stammtisch.studio.state.tab import TYPING_PAUSE_SECONDS, Tab
 from stammtisch.studio.state.texts import as_text
@@ -80,8 +80,7 @@ class TextField(FormField):
         applies, is_automatic = self.say.value(self.declared, in_effect), self.declared.default is None
         if not typed:  # An update while the user types could swallow a key.
             placeholder = self.say("automatic", value=applies) if is_automatic and applies else applies
-            if self.input.props.get("placeholder") != placeholder:
-                self.input.props["placeholder"] = placeholder
+            set_prop(self.input, "placeholder", placeholder)
         self.input.value = typed if typed is not None else "" if is_automatic else applies
 
 

@@ -13,7 +13,7 @@ from stammtisch.settings.declarations import Declaration, Kind, Topic
 from stammtisch.studio.page import fields
 from stammtisch.studio.page.calibration import CalibrationResult
 from stammtisch.studio.page.colours import ColourField
-from stammtisch.studio.page.elements import box, button, folded_away, segments, text
+from stammtisch.studio.page.elements import box, button, folded_away, segments, set_prop, text
 from stammtisch.studio.page.printers import PrinterField
 from stammtisch.studio.state.builder import field_of
 from stammtisch.studio.state.design import CALIBRATION
@@ -56,9 +56,7 @@ class Form:
             of_the_field = [tab.say.problem(each) for each in problems if field_of(each) == name]
             field.fill(typed.get(name), in_effect[name], of_the_field)
         for fold, folded in self._folds:
-            caption = ", ".join(self._fields[name].title for name in folded if name in given)
-            if fold.props.get("caption") != caption:
-                fold.props["caption"] = caption
+            set_prop(fold, "caption", ", ".join(self._fields[name].title for name in folded if name in given))
             if any(field_of(each) in folded for each in problems):
                 fold.open()
         if self._result:
@@ -66,11 +64,11 @@ class Form:
 
     def _in_effect(self) -> Mapping[str, object]:
         """A refused form has no automatic values, so those of the kit in the view stay."""
-        judgement, kit = self._tab.judgement, self._tab.builder.shown
+        judgement, kit = self._tab.judgement, self._tab.builder.shown_of(self.game)
         if judgement is None:
             return {name: field.declared.default for name, field in self._fields.items()}
-        if judgement.problems and kit and kit.request.game.name == self.game:
-            chosen = kit.request.settings.chosen_for_the_user()
+        if judgement.problems and kit:
+            chosen = kit.settings.chosen_for_the_user()
             return {
                 name: chosen.get(name) if each is None else each for name, each in judgement.in_effect.items()
             }

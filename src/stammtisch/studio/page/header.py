@@ -3,7 +3,7 @@
 from functools import partial
 
 from stammtisch.games import all_games
-from stammtisch.studio.page.elements import box, button, text
+from stammtisch.studio.page.elements import box, button, set_prop, text
 from stammtisch.studio.page.saving import save
 from stammtisch.studio.page.share import ShareDialogue
 from stammtisch.studio.page.uploads import Uploader
@@ -42,7 +42,6 @@ class HeaderBar:
             builder.current and builder.current.snapshot.manifest.passed
         )
         for each in (self._share, self._download):
-            if each.props.get("aria-disabled") != as_text(is_refused):
-                each.props["aria-disabled"] = as_text(is_refused)
+            set_prop(each, "aria-disabled", as_text(is_refused))
         self._share.visible = all_games()[tab.design.game].settings.can_be_shared
         self._download.text = tab.say("packing" if tab.awaited else "download")

@@ -1,9 +1,9 @@
 """What to print and what to buy."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import prod
 
+from stammtisch.export.part_lists import by_kind
 from stammtisch.export.plates import closing_lines, plate_advice, plate_line
 from stammtisch.kit.colour_names import said_colour
 from stammtisch.kit.manifest import Manifest, PartEntry
@@ -23,10 +23,7 @@ def amount_to_print(manifest: Manifest, say: Wording) -> str:
 def show_parts(kit: ShownKit, tab: Tab) -> None:
     say, manifest = tab.say, kit.snapshot.manifest
     text(say("parts.heading", amount=amount_to_print(manifest, say)), tag="h2")
-    series: dict[str, list[PartEntry]] = defaultdict(list)
-    for part in manifest.parts:
-        series[part.kind].append(part)
-    for parts in series.values():
+    for parts in by_kind(manifest.parts).values():
         _show_row(parts, kit.snapshot.titles[say.language], manifest, tab)
     _show_plates(manifest, tab)
     if kit.snapshot.shopping:

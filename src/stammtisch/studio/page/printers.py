@@ -7,7 +7,7 @@ from stammtisch.printing.models import DEFAULT_PRINTER, find_model, known_models
 from stammtisch.settings.profiles import saved_profiles
 from stammtisch.studio.page.elements import text
 from stammtisch.studio.page.fields import OUTLINED, FormField
-from stammtisch.studio.words import printer_title
+from stammtisch.studio.words import model_title
 
 # No printer can have this name.
 _OF_THE_RECIPE = "*"
@@ -41,4 +41,6 @@ class PrinterField(FormField):
     def _titles(self) -> dict[str, str]:
         """Saved ones come first, and hide a model of their name."""
         titles = {name: self.say("saved_printer", name=name) for name in saved_profiles()}
-        return titles | {id: self.say.of(printer_title(id)) for id in known_models() if id not in titles}
+        for model in known_models().values():
+            titles.setdefault(model.id, self.say.of(model_title(model)))
+        return titles

@@ -51,6 +51,10 @@ class Builder:
         is_settled = not (self.is_busy or self.trouble)
         return self.shown if is_settled and self.shown and self.shown.request == wanted else None
 
+    def shown_of(self, game: str) -> Request | None:
+        """What is shown, unless it is still of another game."""
+        return self.shown.request if self.shown and self.shown.request.game.name == game else None
+
     def follow(self, entries: Entries, pause: float = 0) -> None:
         """Whatever was under way for earlier entries is given up."""
         self.stop()
@@ -85,12 +89,10 @@ class Builder:
 
     async def _stand_in(self, entries: Entries, judgement: Judgement) -> Request | None:
         """Where there is nothing of this game to look at yet: the kit without what was refused."""
-        if not (self.shown and self.shown.request.game.name == entries.game):
-            blamed = {
-                name for problem in judgement.problems for name in (*problem.depends_on, field_of(problem))
-            }
-            return (await self._worker.in_thread(partial(_judged, entries.without(blamed)))).request
-        return None
+        if self.shown_of(entries.game):
+            return None
+        blamed = {name for problem in judgement.problems for name in (*problem.depends_on, field_of(problem))}
+        return (await self._worker.in_thread(partial(_judged, entries.without(blamed)))).request
 
 
 def _judged(entries: Entries) -> Judgement:

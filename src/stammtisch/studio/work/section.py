@@ -7,6 +7,7 @@ from typing import Literal
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
 from stammtisch.export.beads import BeadSection, bead_section, hole_section, shown_joint
+from stammtisch.export.pictures import OTHER_BOUGHT
 from stammtisch.kit.colours import AMBER, GREEN, INK
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint, ScrewJoint
@@ -18,7 +19,6 @@ Verdict = Literal["binds", "good", "loose"]
 _LINE_SHARE = 0.003
 # The kit's own colours may be one and the same, or as white as the gap.
 _MOVING_AND_FIXED = (AMBER, GREEN)
-_AXLE_COLOUR = "#8d9299"
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None
     elif joint:
         play = manifest.finding(joint.moving, "printed play", "axle hole")
         gap = manifest.finding(joint.moving, "hinge", "axle play")
-        axle = f'<circle r="{joint.axle / 2}" fill="{_AXLE_COLOUR}"/>'
+        axle = f'<circle r="{joint.axle / 2}" fill="{OTHER_BOUGHT}"/>'
         svg, best = _drawn(hole_section(manifest, meshes, joint), axle), swinging_clearance(layer)
     if not (joint and play and gap):
         return None
