@@ -1,15 +1,16 @@
 """Lettering is outlines on a face."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from stammtisch.artwork import layout
 from stammtisch.artwork.faces import Face, FlatFace
 from stammtisch.artwork.layout import Patch
-from stammtisch.artwork.outlines import Extent, Outline
+from stammtisch.artwork.outlines import Extent, Outline, rounded_bar
 from stammtisch.artwork.typesetting import Paragraph, set_line
 from stammtisch.base import frames
+from stammtisch.base.frames import Array
 from stammtisch.base.sizes import exact
 from stammtisch.printing.process import Process
 
@@ -25,6 +26,17 @@ class Lettering:
         line = set_line(text)
         condensed = min(1, face.length / (line.extent.width * face.tallest))
         return cls(face, (Patch(line.outlines(face.tallest, condensed), frames.move()),))
+
+    def underlined(self, gap: float, thickness: float) -> Self:
+        """With a round-ended bar, as long as the text, so far below its baseline."""
+        bar = rounded_bar(self.extent.width, thickness).shifted(0, -gap - thickness / 2)
+        return replace(self, patches=(*self.patches, Patch((bar,), frames.move())))
+
+    def repeated(self, motion: Array) -> Self:
+        """With a copy, which a motion in the part's coordinates takes to another place on the face."""
+        on_the_face = frames.inverse(self.face.matrix) @ motion @ self.face.matrix
+        copies = (Patch(outlines, on_the_face @ matrix) for outlines, matrix in self.patches)
+        return replace(self, patches=(*self.patches, *copies))
 
     @cached_property
     def ink(self) -> Outline:

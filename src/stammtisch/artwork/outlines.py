@@ -19,6 +19,8 @@ Segment = tuple[Point, ...]
 Contour = tuple[Segment, ...]
 
 _CURVE_STEPS = 6
+# In radii: the tangents with which a cubic curve follows a quarter circle.
+_QUARTER_CIRCLE_HANDLE = 0.5523
 
 
 class Extent(NamedTuple):
@@ -111,6 +113,19 @@ class Outline:
     def polygons(self, steps: int = _CURVE_STEPS) -> list[list[Point]]:
         """With so many straight steps for each curve."""
         return [[point for each in contour for point in _flattened(each, steps)] for contour in self.contours]
+
+
+def rounded_bar(length: float, thickness: float) -> Outline:
+    """It lies along x, round the origin."""
+    radius, tip = thickness / 2, length / 2
+    end, handle = tip - radius, _QUARTER_CIRCLE_HANDLE * radius
+    half: Contour = (
+        ((-end, -radius), (end, -radius)),
+        ((end, -radius), (end + handle, -radius), (tip, -handle), (tip, 0)),
+        ((tip, 0), (tip, handle), (end + handle, radius), (end, radius)),
+    )
+    (other_half,) = Outline((half,)).scaled(-1, -1).contours
+    return Outline((half + other_half,))
 
 
 def reversed_contour(contour: Contour) -> Contour:

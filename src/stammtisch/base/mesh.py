@@ -77,6 +77,14 @@ class Mesh:
         return np.array(list(product(*self.bounds.T)))
 
     @cached_property
+    def is_closed(self) -> bool:
+        """Has each edge two triangles, which run along it in opposite ways?"""
+        starts, ends = self.faces.ravel(), np.roll(self.faces, -1, axis=1).ravel()
+        forwards = np.sort(starts * len(self.vertices) + ends)
+        backwards = np.sort(ends * len(self.vertices) + starts)
+        return bool(np.array_equal(forwards, backwards) and np.diff(forwards).all())
+
+    @cached_property
     def digest(self) -> bytes:
         return hashlib.sha256(self.vertices.tobytes() + self.faces.tobytes()).digest()
 

@@ -17,16 +17,17 @@ from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.lettering import Lettering
 from stammtisch.artwork.outlines import Contour, Extent, Outline, reversed_contour
 from stammtisch.artwork.regions import extent_of, region_of
-from stammtisch.base.errors import GeometryError
+from stammtisch.base import frames
 from stammtisch.base.sizes import exact
 from stammtisch.cad.grounds import Ground, ground_of
-from stammtisch.cad.kernel import OCP, cq, func
+from stammtisch.cad.kernel import OCP, cq
 from stammtisch.cad.plaque import with_plaque, wrapped_zones
 from stammtisch.cad.relief import Relief, sunk_zone
-from stammtisch.cad.shapes import SEWING_TOLERANCE, sewn
+from stammtisch.cad.shapes import face_at, flat_face_at, sewn, solid_of
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.placements import Zone
 from stammtisch.kit.records import MAX_LENGTH
+from stammtisch.printing.process import Process
 
 # In an upright face, letters are sunk at a slant. Each layer of their ceilings steps out by so many nozzles.
 _CEILING_STEP = 5 / 6
@@ -44,20 +45,20 @@ class _Hollow(NamedTuple):
 
     @property
     def filling(self) -> cq.Shape:
-        builder, shell, solid = OCP.BRep.BRep_Builder(), OCP.TopoDS.TopoDS_Shell(), OCP.TopoDS.TopoDS_Solid()
-        builder.MakeShell(shell)
-        for face in (self.opening.wrapped, *(each.wrapped.Reversed() for each in self.floor_and_sides)):
-            builder.Add(shell, face)
-        builder.MakeSolid(solid)
-        builder.Add(solid, shell)
-        return cq.Solid(solid)
+        return solid_of([self.opening, *(cq.Face(each.wrapped.Reversed()) for each in self.floor_and_sides)])
 
 
 def inscribed(body: cq.Shape, inscription: Inscription) -> Workpiece:
     """Its face must lie within one face of the body. A wrapped one gets a plaque."""
     if inscription.is_blank:
         return Workpiece(body)
-    face, lettering, process = inscription.face, inscription.lettering, inscription.process
+    return lettered(body, inscription.lettering, inscription.process)
+
+
+def lettered(body: cq.Shape, lettering: Lettering, process: Process) -> Workpiece:
+    """The same for a part's own signs."""
+    face = lettering.face
+    is_wrapped = isinstance(face, WrappedFace)
     if isinstance(face, WrappedFace):
         body = with_plaque(body, face, lettering.extent)
     depth = process.letter_depth
@@ -66,28 +67,22 @@ def inscribed(body: cq.Shape, inscription: Inscription) -> Workpiece:
 
     rims = {contour: top.wire(contour) for contour in ink.contours}
     hollows = [_hollow([outer, *holes], rims, top, floor) for outer, holes in ink.pieces()]
-    host = _face_at(body, top.in_space(np.array(ink.contours[0][0][0])).tolist())
-    faces = [each for each in body.Faces() if not each.isSame(host)]
+    faces = body.Faces()
+    on_the_face = frames.triple(top.in_space(np.array(ink.contours[0][0][0])))
+    host = face_at(faces, on_the_face) if is_wrapped else flat_face_at(faces, on_the_face)
+    faces.remove(host)
     faces += _left_standing(host, rims, top)
     faces += [each for hollow in hollows for each in hollow.floor_and_sides]
     fillings = tuple(hollow.filling for hollow in hollows)
-    return Workpiece(sewn(faces), Relief(fillings, tuple(_zones(lettering, depth, slant))))
+    # A plaque's border is drawn anew, so it must be sewn to its neighbours.
+    solid = sewn(faces) if is_wrapped else solid_of(faces)
+    return Workpiece(solid, Relief(fillings, tuple(_zones(lettering, depth, slant))))
 
 
 def _hollow(contours: list[Contour], rims: Mapping[Contour, Any], top: Ground, floor: Ground) -> _Hollow:
     upper, lower = [rims[each] for each in contours], list(map(floor.wire, contours))
     sides = (cq.Shell(OCP.BRepFill.BRepFill.Shell_s(*pair)) for pair in zip(upper, lower, strict=True))
     return _Hollow(top.face(upper), [floor.face(lower), *(face for each in sides for face in each.Faces())])
-
-
-def _face_at(body: cq.Shape, point: list[float]) -> cq.Face:
-    nearest = OCP.BRepExtrema.BRepExtrema_DistShapeShape(
-        cq.Vertex.makeVertex(*point).wrapped, func.compound(*body.Faces()).wrapped
-    )
-    found = cq.Shape.cast(nearest.SupportOnShape2(1))
-    if nearest.Value() > SEWING_TOLERANCE or not isinstance(found, cq.Face):
-        raise GeometryError("lettering lies off its face")
-    return found
 
 
 def _left_standing(host: cq.Face, rims: Mapping[Contour, Any], top: Ground) -> Iterator[cq.Face]:

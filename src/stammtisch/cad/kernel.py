@@ -23,7 +23,9 @@ class _LoadedOnUse:
     def __getattr__(self, name: str) -> Any:
         if not is_loaded():
             load_kernel()
-        return getattr(importlib.import_module(self._module), name)
+        found = getattr(importlib.import_module(self._module), name)
+        setattr(self, name, found)  # The next use finds it at once.
+        return found
 
 
 if TYPE_CHECKING:

@@ -11,11 +11,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from stammtisch.base.frames import ORIGIN, Z
 from stammtisch.base.sizes import Size
 from stammtisch.cad.cup_sizes import Finish, RoundWall
 from stammtisch.cad.kernel import cq, func
-from stammtisch.cad.shapes import polar, sewn
+from stammtisch.cad.shapes import flat_face, polar, ring_between, sewn
 
 # Crests stay below the bands, which take the knocks.
 _CREST = RoundWall.FULL - 0.1
@@ -91,9 +90,7 @@ def _point(wall: RoundWall, thickness: float, degrees: float, height: float) -> 
 
 def _ring(wall: RoundWall, *ends: tuple[float, float]) -> cq.Face:
     """The smooth face between two ends, each of which is a thickness and a height."""
-    lower, upper = (_point(wall, thickness, 0, height) for thickness, height in ends)
-    (face,) = func.revolve(cq.Edge.makeLine(lower, upper), ORIGIN, Z).Faces()
-    return face
+    return ring_between(*((wall.inner_radius(height) + thickness, height) for thickness, height in ends))
 
 
 def _slope(wall: RoundWall, edges: Sequence[cq.Edge], band: float) -> Iterator[cq.Face]:
@@ -103,10 +100,6 @@ def _slope(wall: RoundWall, edges: Sequence[cq.Edge], band: float) -> Iterator[c
         sweep = (end - start) % 360
         arc = [_point(wall, wall.FULL, start + share * sweep, band) for share in (0, 0.5, 1)]
         yield cq.Face.makeRuledSurface(edge, cq.Edge.makeThreePointArc(*arc))
-
-
-def _facet(*corners: Size) -> cq.Face:
-    return cq.Face.makeFromWires(cq.Wire.makePolygon(corners, close=True))
 
 
 def _lines(corners: Sequence[Size]) -> list[cq.Edge]:
@@ -141,7 +134,7 @@ def _flutes(wall: RoundWall, least_wall: float) -> _Panel:
     )
     for foot, head in zip(lower_lands, upper_lands, strict=True):
         corners = (foot.startPoint(), foot.endPoint(), head.endPoint(), head.startPoint())
-        faces.append(_facet(*(corner.toTuple() for corner in corners)))
+        faces.append(flat_face([corner.toTuple() for corner in corners]))
     return _Panel(faces, lower + lower_lands, upper + upper_lands)
 
 
@@ -164,7 +157,7 @@ def _staves(wall: RoundWall, least_wall: float) -> _Panel:
         return [(x, y, height) for x, y in corners]
 
     lower, upper = course(wall.bottom), course(wall.top)
-    faces = [_facet(lower[i - 1], lower[i], upper[i], upper[i - 1]) for i in range(len(lower))]
+    faces = [flat_face([lower[i - 1], lower[i], upper[i], upper[i - 1]]) for i in range(len(lower))]
     return _Panel(faces, _lines(lower), _lines(upper))
 
 
@@ -186,5 +179,5 @@ def _lozenges(wall: RoundWall, least_wall: float) -> _Panel:
         for left, right in pairwise([*range(columns), 0]):
             foot, head = (right, left) if (row + left) % 2 else (left, right)
             groove = lower[foot], upper[head]
-            faces += [_facet(*groove, lower[head]), _facet(*groove, upper[foot])]
+            faces += [flat_face([*groove, lower[head]]), flat_face([*groove, upper[foot]])]
     return _Panel(faces, _lines(courses[0]), _lines(courses[-1]))

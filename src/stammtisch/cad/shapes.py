@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import ORIGIN, Array, Z
@@ -23,7 +23,7 @@ SEWING_TOLERANCE = 1e-3
 _SAME_PLACE = 1e-5
 
 
-def enclosed(waypoints: Sequence[Waypoint], plane: str = "xy", offset: float = 0) -> cq.Face:
+def enclosed(waypoints: Sequence[Waypoint], plane: str, offset: float = 0) -> cq.Face:
     """A closed face in the plane xy, xz or yz, `offset` along the third axis."""
 
     def lift(point: Point) -> tuple[float, float, float]:
@@ -135,6 +135,13 @@ def revolved(waypoints: Sequence[Waypoint]) -> cq.Shape:
     return func.revolve(enclosed(waypoints, "xz"), ORIGIN, Z)
 
 
+def ring_between(start: Point, end: Point) -> cq.Face:
+    """The face that a line of (radius, height) sweeps about z."""
+    line = cq.Edge.makeLine(*((radius, 0, height) for radius, height in (start, end)))
+    (face,) = func.revolve(line, ORIGIN, Z).Faces()
+    return face
+
+
 def flat_face(corners: Sequence[Size]) -> cq.Face:
     return cq.Face.makeFromWires(cq.Wire.makePolygon(corners, close=True))
 
@@ -142,6 +149,47 @@ def flat_face(corners: Sequence[Size]) -> cq.Face:
 def sewn(faces: Sequence[cq.Shape]) -> cq.Shape:
     """The solid that these faces enclose."""
     return func.solid(func.shell(*faces, tol=SEWING_TOLERANCE))
+
+
+def solid_of(faces: Iterable[cq.Face]) -> cq.Shape:
+    """Of faces that share their edges already, and look outwards. Unlike sewing, this changes none."""
+    builder, shell, solid = OCP.BRep.BRep_Builder(), OCP.TopoDS.TopoDS_Shell(), OCP.TopoDS.TopoDS_Solid()
+    builder.MakeShell(shell)
+    for face in faces:
+        builder.Add(shell, face.wrapped)
+    shell.Closed(True)
+    builder.MakeSolid(solid)
+    builder.Add(solid, shell)
+    return cq.Solid(solid)
+
+
+def face_at(faces: Iterable[cq.Face], point: Size) -> cq.Face:
+    """The one that the point lies within."""
+    nearest = OCP.BRepExtrema.BRepExtrema_DistShapeShape(
+        cq.Vertex.makeVertex(*point).wrapped, cq.Compound.makeCompound(faces).wrapped
+    )
+    found = cq.Shape.cast(nearest.SupportOnShape2(1)) if nearest.IsDone() else None
+    if not isinstance(found, cq.Face) or nearest.Value() > SEWING_TOLERANCE:
+        raise GeometryError("a hollow lies off the face that it is meant for")
+    return found
+
+
+def flat_face_at(faces: Iterable[cq.Face], point: Size) -> cq.Face:
+    """As `face_at`, but much faster among the hundreds of faces that lettering has."""
+
+    def is_in_its_plane(face: cq.Face) -> bool:
+        surface = OCP.BRepAdaptor.BRepAdaptor_Surface(face.wrapped, False)
+        is_flat = surface.GetType() == OCP.GeomAbs.GeomAbs_Plane
+        return is_flat and surface.Plane().Distance(OCP.gp.gp_Pnt(*point)) < SEWING_TOLERANCE
+
+    def lies_in(face: cq.Face) -> bool:
+        place = OCP.BRepClass.BRepClass_FaceClassifier(face.wrapped, OCP.gp.gp_Pnt(*point), _SAME_PLACE)
+        return bool(place.State() == OCP.TopAbs.TopAbs_IN)
+
+    for face in faces:
+        if is_in_its_plane(face) and lies_in(face):
+            return face
+    raise GeometryError("a hollow lies off the face that it is meant for")
 
 
 def chamfer_ends(solid: cq.Shape, bottom: float = BED_CHAMFER, top: float = EASED_EDGE) -> cq.Shape:

@@ -7,13 +7,18 @@ ruled faces between helices, half a turn each, and the root is what is left of t
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Point
+from stammtisch.cad.bores import bored
 from stammtisch.cad.kernel import OCP, cq
-from stammtisch.cad.shapes import SEWING_TOLERANCE, polar, sewn
+from stammtisch.cad.shapes import SEWING_TOLERANCE, polar, ring_between, sewn
 from stammtisch.cad.sizes import ThreadSize
 from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.placements import Zone
@@ -25,6 +30,7 @@ _POST_CREST = 1 / 8
 _POST_ROOT = 1 / 4
 
 _SPLINE_SPANS = 16
+_SPLINE_TOLERANCE = 1e-6
 _ZONE_MARGIN = 0.5
 
 
@@ -56,16 +62,25 @@ class Screw:
         """Thread a body that has a cylinder of the minor radius from `post_start` to `end`."""
         size = self.size
         ridge = _Ridge(size.minor_radius, size.major_radius, _POST_CREST, _POST_ROOT, size.pitch)
-        return ridge.sew_into(
-            blank, self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out
-        )
+        run = _Run(self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out)
+        return ridge.sew_into(blank, run)
 
     def thread_nut(self, blank: cq.Shape) -> cq.Shape:
         """Thread a body that has a bore of `bore_radius` from `start` to `end`."""
-        size = self.size
-        ridge = _Ridge(self.bore_radius, self.bore_radius - size.depth, _POST_ROOT, _POST_CREST, size.pitch)
-        # Starting half a turn round puts the nut's ridge into the middle of the post's groove.
-        return ridge.sew_into(blank, self._ridge_start(self.start), 1, self._half_turns)
+        return self._nut_ridge.sew_into(blank, self._nut_run)
+
+    def bore_nut(self, body: cq.Shape, profile: Sequence[Point], matrix: Array) -> cq.Shape:
+        """Give a body that has no hole yet a threaded one, which `matrix` takes to its place.
+
+        The hole's profile has one upright stretch at `bore_radius`. It ends in flat faces, or on the axis.
+        """
+        walls = []
+        for start, end in pairwise(profile):
+            if start[0] == end[0] == self.bore_radius:
+                walls += self._nut_ridge.faces(self._nut_run, *sorted((start[1], end[1])))
+            else:
+                walls.append(ring_between(start, end))
+        return bored(body, walls, matrix)
 
     def zone(self) -> Zone:
         """Where either half's thread lies."""
@@ -93,11 +108,29 @@ class Screw:
         )
 
     @property
+    def _nut_ridge(self) -> _Ridge:
+        size = self.size
+        return _Ridge(self.bore_radius, self.bore_radius - size.depth, _POST_ROOT, _POST_CREST, size.pitch)
+
+    @property
+    def _nut_run(self) -> _Run:
+        """Starting half a turn round puts the nut's ridge into the middle of the post's groove."""
+        return _Run(self._ridge_start(self.start), 1, self._half_turns)
+
+    @property
     def _half_turns(self) -> int:
         return round(2 * self.size.turns)
 
     def _ridge_start(self, thread_start: float) -> float:
         return thread_start + self.size.END_LAND + self.size.pitch / 2
+
+
+class _Run(NamedTuple):
+    """`height` is that of a ridge's middle where it starts, `first_half_turn` × 180° round."""
+
+    height: float
+    first_half_turn: int
+    half_turns: int
 
 
 @dataclass(frozen=True)
@@ -110,15 +143,14 @@ class _Ridge:
     root_width: float
     pitch: float
 
-    def sew_into(self, blank: cq.Shape, height: float, first_half_turn: int, half_turns: int) -> cq.Shape:
-        """`height` is that of the ridge's middle where it starts, `first_half_turn` × 180° round."""
-        middle = height + half_turns * self.pitch / 4
+    def sew_into(self, blank: cq.Shape, run: _Run) -> cq.Shape:
+        middle = run.height + run.half_turns * self.pitch / 4
         faces = blank.Faces()
         cylinder = next((face for face in faces if self._is_blank(face, middle)), None)
         if cylinder is None:
             raise GeometryError(f"the body has no cylinder of radius {self.root_radius:.3f} for its thread")
         span = cylinder.BoundingBox()
-        thread = self._faces(height, first_half_turn, half_turns, span.zmin, span.zmax)
+        thread = self.faces(run, span.zmin, span.zmax)
         kept = [face for face in faces if not face.isSame(cylinder)]
         return sewn([*kept, *thread])
 
@@ -130,7 +162,9 @@ class _Ridge:
         is_round = all(abs(extreme - self.root_radius) < SEWING_TOLERANCE for extreme in extremes)
         return is_round and box.zmin < height < box.zmax
 
-    def _faces(self, height: float, first: int, count: int, bottom: float, top: float) -> list[cq.Face]:
+    def faces(self, run: _Run, bottom: float, top: float) -> list[cq.Face]:
+        """Its own, and what is left of the cylinder between these heights."""
+        height, first, count = run
         half_base = (1 - self.root_width) * self.pitch / 2
         half_crest = self.crest_width * self.pitch / 2
 
@@ -180,12 +214,19 @@ class _Ridge:
 def _half_helix(
     half_turn: int, begin_radius: float, end_radius: float, height: float, rise: float
 ) -> cq.Edge:
-    fractions = [span / _SPLINE_SPANS for span in range(_SPLINE_SPANS + 1)]
     growth = end_radius - begin_radius
-    points, tangents = [], []
-    for fraction in fractions:
+    points = OCP.TColgp.TColgp_HArray1OfPnt(1, _SPLINE_SPANS + 1)
+    fractions = OCP.TColStd.TColStd_HArray1OfReal(1, _SPLINE_SPANS + 1)
+    point, tangents = OCP.gp.gp_Pnt, []
+    for span in range(_SPLINE_SPANS + 1):
+        fraction = span / _SPLINE_SPANS
         radius = begin_radius + growth * fraction
         x, y = polar(1, 180 * (half_turn + fraction))
-        points.append(cq.Vector(radius * x, radius * y, height + rise * fraction))
-        tangents.append(cq.Vector(growth * x - math.pi * radius * y, growth * y + math.pi * radius * x, rise))
-    return cq.Edge.makeSpline(points, [tangents[0], tangents[-1]], parameters=fractions, scale=False)
+        points.SetValue(span + 1, point(radius * x, radius * y, height + rise * fraction))
+        fractions.SetValue(span + 1, fraction)
+        tangents.append((growth * x - math.pi * radius * y, growth * y + math.pi * radius * x, rise))
+    # CadQuery's makeSpline does the same, but wraps every point, which takes most of its time.
+    spline = OCP.GeomAPI.GeomAPI_Interpolate(points, fractions, False, _SPLINE_TOLERANCE)
+    spline.Load(OCP.gp.gp_Vec(*tangents[0]), OCP.gp.gp_Vec(*tangents[-1]), False)
+    spline.Perform()
+    return cq.Edge(OCP.BRepBuilderAPI.BRepBuilderAPI_MakeEdge(spline.Curve()).Edge())

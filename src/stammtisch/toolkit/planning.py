@@ -3,7 +3,6 @@
 from stammtisch.artwork.faces import Face, FlatFace, RingFace, RoundFace, WallFace
 from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.lettering import Lettering, Mark
-from stammtisch.artwork.outlines import Extent
 from stammtisch.artwork.typesetting import set_line
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -13,11 +12,10 @@ from stammtisch.cad.cup import cup_body
 from stammtisch.cad.die import bought_die
 from stammtisch.cad.flap import flap_blank, flap_hinge, flap_standing, flap_stop, trough_front
 from stammtisch.cad.hinge import Hinge
-from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.inscribing import inscribed, lettered
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.pattern import patterned
 from stammtisch.cad.plaque import plaque_proud, wrapped_face
-from stammtisch.cad.relief import Relief, sunk, sunk_zone
 from stammtisch.cad.samples import THIN_PLATE, Sample, sunk_mark, tag, tag_thickness
 from stammtisch.cad.seam import SEAM_TRAVEL, SeamEdge
 from stammtisch.cad.shapes import (

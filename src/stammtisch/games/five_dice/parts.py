@@ -120,18 +120,17 @@ def number_face(size: TravelCupSize, pad: float, process: Process) -> RoundFace:
     )
 
 
-def lid(
-    size: TravelCupSize, clearance: float, least_wall: float, inscription: Inscription, pad: float = 0
-) -> Workpiece:
-    """It is drawn as it sits on the cup, and then turned over."""
+def lid_blank(size: TravelCupSize, least_wall: float, inscription: Inscription) -> Workpiece:
+    """All that a new clearance leaves as it is. It is drawn as it sits on the cup, and then turned over."""
+    outline = fluted_circle(size.lid_radius, RoundWall.FULL - least_wall, _FLUTES)
+    grip = chamfer_ends(prism(outline, "xy", size.lid_bottom, size.lid_top))
+    return inscribed(placed(grip, upside_down(size)), inscription)
+
+
+def lid(size: TravelCupSize, clearance: float, blank: Workpiece, pad: float = 0) -> Workpiece:
     joint, turn_over = screw(size, clearance), upside_down(size)
     bore, bottom, rim = joint.bore_radius, size.lid_bottom, size.height
-    outline = fluted_circle(size.lid_radius, RoundWall.FULL - least_wall, _FLUTES)
-    grip = prism(outline, "xy", bottom, size.lid_top)
     ceiling = [(_PAD_RADIUS + pad, rim), (_PAD_RADIUS, rim - pad), (0, rim - pad)] if pad else [(0, rim)]
-    hollow = revolved(
-        [(0, bottom), (bore + BED_CHAMFER, bottom), (bore, bottom + BED_CHAMFER), (bore, rim), *ceiling]
-    )
-    closed = joint.thread_nut(subtract(chamfer_ends(grip), hollow))
-    lettered = inscribed(placed(closed, turn_over), inscription)
-    return Workpiece(lettered.solid, lettered.relief, (joint.zone().moved(turn_over),))
+    hollow = [(bore + BED_CHAMFER, bottom), (bore, bottom + BED_CHAMFER), (bore, rim), *ceiling]
+    solid = joint.bore_nut(blank.solid, hollow, turn_over)
+    return Workpiece(solid, blank.relief, (joint.zone().moved(turn_over),))

@@ -65,10 +65,11 @@ def plan(settings: Settings) -> Plan:
         Box.round_a_cylinder(size.thread.major_radius, size.height),
         on_the_wall,
     )
+    blank = Spec(parts.lid_blank, size, finish.least_wall, on_the_lid)
     lid = Part(
         "lid",
         Role.LID,
-        Spec(parts.lid, size, settings.lid_clearance, finish.least_wall, on_the_lid),
+        Spec(parts.lid, size, settings.lid_clearance, blank),
         Box.round_a_cylinder(size.lid_radius, size.lid_top - size.lid_bottom),
         on_the_lid,
     )
@@ -76,6 +77,6 @@ def plan(settings: Settings) -> Plan:
     return with_spare_lids(
         Plan((cup, lid), layout, Dice(DICE, edge, printed=True)),
         settings,
-        lambda clearance: Spec(parts.lid, size, clearance, finish.least_wall, on_the_lid, pad),
+        lambda clearance: Spec(parts.lid, size, clearance, blank, pad),
         parts.number_face(size, pad, settings.process),
     )

@@ -64,18 +64,20 @@ def wall_face(size: BaseSize, process: Process) -> Face:
 
 
 def box(size: BaseSize, bore: PostBore, finish: Finish, inscription: Inscription) -> Workpiece:
-    body = patterned(_turned(size, bore, _wall_profile(size)), size.wall, finish)
+    body = patterned(_revolved_body(size, bore, _wall_profile(size)), size.wall, finish)
     past_the_fillet = POST_RADIUS + POST_FILLET + OVERSHOOT
     ribs = _ribs(size, past_the_fillet, size.inner_radius + finish.least_wall / 2, lead_in=0)
-    lettered = inscribed(unite(subtract(body, *_finger_slots(size)), *ribs), inscription)
-    return replace(_threaded(size, lettered.solid), relief=lettered.relief)
+    marked = inscribed(unite(subtract(body, *_finger_slots(size)), *ribs), inscription)
+    return replace(_threaded(size, marked.solid), relief=marked.relief)
 
 
 def spindle(size: BaseSize, bore: PostBore) -> Workpiece:
     """The post's fillet lies in a moat, so that the lowest disc lies flat."""
     moat = POST_RADIUS + POST_FILLET + _SPINDLE_MOAT
     foot = eased_side(size.outer_radius, size.deck, 2 * EASED_EDGE)
-    return _threaded(size, _turned(size, bore, [*foot, (moat + size.deck - FLOOR, size.deck), (moat, FLOOR)]))
+    return _threaded(
+        size, _revolved_body(size, bore, [*foot, (moat + size.deck - FLOOR, size.deck), (moat, FLOOR)])
+    )
 
 
 def foot(size: BaseSize, bore: PostBore) -> Workpiece:
@@ -89,7 +91,7 @@ def foot(size: BaseSize, bore: PostBore) -> Workpiece:
     return _threaded(size, subtract(body, revolved([(0, 0), *_bore_profile(size, bore)])))
 
 
-def _turned(size: BaseSize, bore: PostBore, outside: list[Point]) -> cq.Shape:
+def _revolved_body(size: BaseSize, bore: PostBore, outside: list[Point]) -> cq.Shape:
     return revolved([*outside, *_post_profile(size), *_bore_profile(size, bore)])
 
 

@@ -24,11 +24,11 @@ from stammtisch.toolkit import (
     frames,
     func,
     inscribed,
+    lettered,
     prism,
     rectangle,
     revolved,
     subtract,
-    sunk,
 )
 
 _RIM = 2.4
@@ -96,13 +96,14 @@ def marked_disc(size: DiscSize, recess: float, sign: Inscription) -> Workpiece:
     process = sign.process
     outline = fluted_circle(size.radius, _MARKED_FLUTE_DEPTH, _MARKED_FLUTES)
     body = chamfer_ends(prism(outline, "xy", 0, size.thickness), bottom=EASED_EDGE)
-    half = sunk(sign.lettering, process)
-    marks = half + half.moved(frames.turn(180))
     hole = revolved([(0, size.thickness), *_hole(size), (0, 0)])
     sign_width = sign.lettering.extent.width if sign.text else 0
     half_bar = sign_width / 2 + max(_BAR_MARGIN, process.min_wall)
     recesses = [_beside_the_bar(size, recess, half_bar)] if recess else []
-    return Workpiece(subtract(body, hole, *recesses, *marks.solids), marks)
+    unmarked = subtract(body, hole, *recesses)
+    if not sign.text:
+        return Workpiece(unmarked)
+    return lettered(unmarked, sign.lettering.repeated(frames.turn(180)), process)
 
 
 def _beside_the_bar(size: DiscSize, depth: float, half_bar: float) -> cq.Shape:

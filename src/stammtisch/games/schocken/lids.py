@@ -8,7 +8,6 @@ from stammtisch.games.schocken.dimensions import POST_RADIUS, BaseSize, CupLidSi
 from stammtisch.toolkit import (
     BED_CHAMFER,
     M12,
-    OVERSHOOT,
     Array,
     Finish,
     Inscription,
@@ -24,10 +23,8 @@ from stammtisch.toolkit import (
     frames,
     inscribed,
     number_height,
-    placed,
     prism,
     revolved,
-    subtract,
     unite,
 )
 
@@ -86,17 +83,13 @@ def plate_blank(size: LidSize, inscription: Inscription) -> Workpiece:
 def plate_lid(size: LidSize, clearance: float, blank: Workpiece) -> Workpiece:
     joint = Screw(M12, size.thread_start, clearance)
     bore, lead_in = joint.bore_radius, size.LEAD_IN
-    hole = revolved(
-        [
-            (0, 0),
-            (bore + BED_CHAMFER, 0),
-            (bore, BED_CHAMFER),
-            (bore, size.height - lead_in),
-            (bore + lead_in, size.height),
-            (0, size.height),
-        ]
-    )
-    return Workpiece(joint.thread_nut(subtract(blank.solid, hole)), blank.relief, (joint.zone(),))
+    hole = [
+        (bore + BED_CHAMFER, 0),
+        (bore, BED_CHAMFER),
+        (bore, size.height - lead_in),
+        (bore + lead_in, size.height),
+    ]
+    return Workpiece(joint.bore_nut(blank.solid, hole, frames.move()), blank.relief, (joint.zone(),))
 
 
 def floor_face(size: CupLidSize) -> RoundFace:
@@ -117,15 +110,7 @@ def cup_blank(size: CupLidSize, finish: Finish, inscription: Inscription) -> Wor
 def cup_lid(size: CupLidSize, clearance: float, blank: Workpiece) -> Workpiece:
     """The nut is sunk into a thick floor, so nothing stands in the cup that a die could wedge against."""
     joint, turn_over = Screw(M12, size.thread_start, clearance), upside_down(size)
-    bore, mouth = joint.bore_radius, joint.bore_radius + size.FUNNEL + OVERSHOOT
-    hole = revolved(
-        [
-            (0, -OVERSHOOT),
-            (mouth, -OVERSHOOT),
-            (bore, size.FUNNEL),
-            (bore, size.nut_depth),
-            (0, size.nut_depth),
-        ]
-    )
-    closed = joint.thread_nut(subtract(placed(blank.solid, turn_over), hole))
-    return Workpiece(placed(closed, turn_over), blank.relief, (joint.zone().moved(turn_over),))
+    bore = joint.bore_radius
+    hole = [(bore + size.FUNNEL, 0), (bore, size.FUNNEL), (bore, size.nut_depth), (0, size.nut_depth)]
+    solid = joint.bore_nut(blank.solid, hole, turn_over)
+    return Workpiece(solid, blank.relief, (joint.zone().moved(turn_over),))

@@ -2,22 +2,7 @@
 
 from __future__ import annotations
 
-from stammtisch.toolkit import (
-    BED_CHAMFER,
-    Extent,
-    FlapSize,
-    FlatFace,
-    Lettering,
-    Process,
-    Relief,
-    Workpiece,
-    cq,
-    prism,
-    rounded_rectangle,
-    set_line,
-    sunk,
-    sunk_zone,
-)
+from stammtisch.toolkit import BED_CHAMFER, FlapSize, FlatFace, Lettering, Process, Workpiece, cq, lettered
 
 _NUMERAL_HEIGHTS = (7.2, 14.0)
 _NUMERAL_PER_WIDTH = 0.62
@@ -38,14 +23,7 @@ def numeral_face(size: FlapSize, process: Process) -> FlatFace:
 
 
 def numbered(face: FlatFace, number: int, unnumbered: cq.Shape, process: Process) -> Workpiece:
-    numeral = sunk(Lettering.on_baseline(str(number), face), process)
+    numeral = Lettering.on_baseline(str(number), face)
     if number in _UNDERLINED:
-        width = min(set_line(str(number)).extent.width * face.tallest, face.length)
-        numeral += _underline(width, process.letter_depth).moved(face.matrix)
-    return Workpiece.engraved(unnumbered, numeral)
-
-
-def _underline(width: float, depth: float) -> Relief:
-    extent = Extent(-width / 2, -_UNDERLINE_GAP - _UNDERLINE, width / 2, -_UNDERLINE_GAP)
-    bar = rounded_rectangle((extent.left, extent.bottom), (extent.right, extent.top), _UNDERLINE / 2)
-    return Relief((prism(bar, "xy", -depth, 0),), (sunk_zone(extent, depth),))
+        numeral = numeral.underlined(_UNDERLINE_GAP, _UNDERLINE)
+    return lettered(unnumbered, numeral, process)

@@ -1,14 +1,18 @@
 """From a spec to a solid and its mesh. This runs in whichever process has the CAD kernel."""
 
+from __future__ import annotations
+
 import pickle
+from collections import ChainMap
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from stammtisch.base.errors import GeometryError
+from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
-from stammtisch.cad.kernel import func
-from stammtisch.cad.meshing import mesh_of
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.meshing import mesh_of, triangles_by_face, welded
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.placements import Zone
 from stammtisch.kit.plan import Spec
@@ -25,20 +29,58 @@ class StoredPart:
     zones: tuple[Zone, ...]
 
 
+class _Blank(NamedTuple):
+    """`meshed` has the faces of the first valid part that was made from it. Later ones share most of them."""
+
+    value: Any
+    meshed: dict[cq.Face, Array]
+    inlays: dict[tuple[cq.Shape, ...], Mesh]
+
+
 def make_part(name: str, spec: Spec, with_inlay: bool) -> StoredPart:
     workpiece: Workpiece = _evaluate(spec)
     solid, relief = workpiece.solid, workpiece.relief
-    if len(solid.Solids()) != 1 or not solid.isValid():
-        raise GeometryError(f"{name} did not come out as one valid solid")
-    meshes = [mesh_of(solid)]
+    blank = next((_blank(each) for each in spec.arguments if isinstance(each, Spec)), _Blank(None, {}, {}))
+    meshes = [_mesh_from_known_faces(solid, blank.meshed) or _mesh_anew(name, solid, blank.meshed)]
     if with_inlay and relief.solids:
-        meshes.append(mesh_of(func.compound(*relief.solids)))
+        meshes.append(_inlay(relief.solids, blank.inlays))
     return StoredPart(pickle.dumps(solid), tuple(meshes), (*relief.zones, *workpiece.zones))
 
 
+def _mesh_anew(name: str, solid: cq.Shape, meshed: dict[cq.Face, Array]) -> Mesh:
+    if len(solid.Solids()) != 1 or not solid.isValid():
+        raise GeometryError(f"{name} did not come out as one valid solid")
+    triangles = triangles_by_face(solid.Faces())
+    meshed.clear()
+    meshed.update(triangles)
+    return welded(triangles.values())
+
+
+def _mesh_from_known_faces(solid: cq.Shape, meshed: dict[cq.Face, Array]) -> Mesh | None:
+    """Only the new faces are tested and meshed. If all close up, the mesh is the same as one made anew."""
+    faces = solid.Faces() if meshed else []
+    new = [face for face in faces if face not in meshed]
+    if len(new) == len(faces) or len(solid.Solids()) != 1 or not cq.Compound.makeCompound(new).isValid():
+        return None
+    triangles = ChainMap(triangles_by_face(new), meshed)
+    mesh = welded(triangles[face] for face in faces)
+    return mesh if mesh.is_closed else None
+
+
+def _inlay(fillings: tuple[cq.Shape, ...], latest: dict[tuple[cq.Shape, ...], Mesh]) -> Mesh:
+    if fillings not in latest:
+        latest.clear()
+        latest[fillings] = mesh_of(func.compound(*fillings))
+    return latest[fillings]
+
+
 def _evaluate(spec: Spec) -> Any:
-    return spec.function(*(_blank(each) if isinstance(each, Spec) else each for each in spec.arguments))
+    return spec.function(*(_blank(each).value if isinstance(each, Spec) else each for each in spec.arguments))
 
 
-_blank = lru_cache(maxsize=_BLANKS_KEPT)(_evaluate)
+@lru_cache(maxsize=_BLANKS_KEPT)
+def _blank(spec: Spec) -> _Blank:
+    return _Blank(_evaluate(spec), {}, {})
+
+
 forget_blanks = _blank.cache_clear

@@ -1,0 +1,60 @@
+"""A round hole that is set into a body without a boolean.
+
+All faces of the body but those at the hole's ends stay the very same, so they need not be meshed again.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from stammtisch.base.errors import GeometryError
+from stammtisch.base.frames import Array
+from stammtisch.cad.kernel import OCP, cq, func
+from stammtisch.cad.shapes import SEWING_TOLERANCE, flat_face_at, placed, solid_of
+
+
+def bored(body: cq.Shape, walls: Sequence[cq.Face], matrix: Array) -> cq.Shape:
+    """`walls` join round the z axis, until `matrix` moves them. Each open end is a circle in a flat face."""
+    tube = func.shell(*walls, tol=SEWING_TOLERANCE)
+    if not _looks_at_the_axis(tube):
+        tube = cq.Shape.cast(tube.wrapped.Reversed())
+    tube = placed(tube, matrix)
+    faces = body.Faces()
+    for mouth in _open_edges(tube):
+        host = flat_face_at(faces, mouth.startPoint().toTuple())
+        faces[faces.index(host)] = _with_a_hole(host, mouth)
+    return solid_of([*faces, *tube.Faces()])
+
+
+def _looks_at_the_axis(tube: cq.Shape) -> bool:
+    cylinder = next(face for face in tube.Faces() if face.geomType() == "CYLINDER")
+    corner = cylinder.Vertices()[0].Center()
+    normal = cylinder.normalAt(corner)
+    return normal.x * corner.x + normal.y * corner.y < 0
+
+
+def _open_edges(shell: cq.Shape) -> list[cq.Edge]:
+    uses = Counter(_edges_as_used(shell))
+    edges = [edge for edge, count in uses.items() if count == 1]
+    if not all(edge.IsClosed() for edge in edges):
+        raise GeometryError("the walls of a hole did not join")
+    return edges
+
+
+def _edges_as_used(shape: cq.Shape) -> Iterator[cq.Edge]:
+    """Unlike `Edges`, this gives an edge once for each side that has a face."""
+    explorer = OCP.TopExp.TopExp_Explorer(shape.wrapped, OCP.TopAbs.TopAbs_EDGE)
+    while explorer.More():
+        yield cq.Edge(explorer.Current())
+        explorer.Next()
+
+
+def _with_a_hole(face: cq.Face, mouth: cq.Edge) -> cq.Face:
+    builder, hole, holed = OCP.BRep.BRep_Builder(), OCP.TopoDS.TopoDS_Wire(), face.wrapped.EmptyCopied()
+    builder.MakeWire(hole)
+    builder.Add(hole, mouth.wrapped.Reversed())  # Two faces run along their edge in opposite ways.
+    hole.Closed(True)
+    for wire in (*(each.wrapped for each in face.Wires()), hole):
+        builder.Add(holed, wire)
+    return cq.Face(holed)
