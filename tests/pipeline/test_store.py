@@ -37,7 +37,7 @@ print(len(children_of(os.getpid())), "helpers;", "CadQuery here:", "cadquery" in
 
 MISHAPS = """
 from functools import partial
-from stammtisch.pipeline.store.parts import STORE
+from stammtisch.pipeline.store.pool import POOL
 
 def when_a_helper_runs(then):
     def watch():
@@ -58,18 +58,18 @@ except KeyboardInterrupt:
     print("after Ctrl-C:", children_of(os.getpid()), build(0.3))
 
 try:
-    STORE.pool.wait_for(STORE.pool.submit(os.abort))
+    POOL.wait_for(POOL.submit(os.abort))
 except stammtisch.StammtischError as error:
     print(error)
 print("after a crash:", build(0.2))
 
 try:
-    STORE.pool.wait_for(STORE.pool.submit(partial(divmod, 1, 0)))
+    POOL.wait_for(POOL.submit(partial(divmod, 1, 0)))
 except ZeroDivisionError:
     print("a bug is itself", flush=True)
 
 if os.fork() == 0:
-    print("in a fork:", STORE.pool.wait_for(STORE.pool.submit(os.getppid)) == os.getpid())
+    print("in a fork:", POOL.wait_for(POOL.submit(os.getppid)) == os.getpid())
     sys.exit()
 os.wait()
 print("after the fork:", len(children_of(os.getpid())), build(0.25))

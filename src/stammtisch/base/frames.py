@@ -29,7 +29,8 @@ def move(x: float = 0, y: float = 0, z: float = 0) -> Array:
 
 def turn(degrees: float, axis: Vector = Z, origin: Vector = ORIGIN) -> Array:
     """A right-handed rotation about the line through `origin`."""
-    cross = np.cross(np.eye(3), unit(axis))
+    x, y, z = unit(axis).tolist()
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     angle = math.radians(degrees)
     matrix = np.eye(4)
     matrix[:3, :3] += math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross

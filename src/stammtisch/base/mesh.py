@@ -40,6 +40,10 @@ class Mesh:
         faces = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
         return cls(corners[order[is_new]].astype(np.float64), faces[np.lexsort(faces.T)])
 
+    def __reduce__(self) -> tuple[type[Self], tuple[Array, NDArray[np.int64]]]:
+        """What was worked out from it stays behind."""
+        return type(self), (self.vertices, self.faces)
+
     @classmethod
     def from_solid(cls, solid: Manifold) -> Self:
         mesh = solid.to_mesh64()

@@ -52,15 +52,15 @@ def inscribed(body: cq.Shape, inscription: Inscription) -> Workpiece:
     """Its face must lie within one face of the body. A wrapped one gets a plaque."""
     if inscription.is_blank:
         return Workpiece(body)
+    if isinstance(inscription.face, WrappedFace):
+        body = with_plaque(body, inscription.face, inscription.lettering.extent)
     return lettered(body, inscription.lettering, inscription.process)
 
 
 def lettered(body: cq.Shape, lettering: Lettering, process: Process) -> Workpiece:
-    """The same for a part's own signs."""
+    """Its face must be there already, and hold all of the lettering."""
     face = lettering.face
     is_wrapped = isinstance(face, WrappedFace)
-    if isinstance(face, WrappedFace):
-        body = with_plaque(body, face, lettering.extent)
     depth = process.letter_depth
     slant = exact(depth / process.run_per_rise(_CEILING_STEP)) if face.is_upright else 0
     top, floor, ink = ground_of(face), ground_of(face, depth, slant), lettering.ink

@@ -12,8 +12,8 @@ from stammtisch.base.messages import Message
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import progress, say, tell
 from stammtisch.games import all_games
-from stammtisch.pipeline.making import make, start_parts
 from stammtisch.pipeline.request import Request, is_for_other_games, request_for
+from stammtisch.pipeline.store.pool import POOL
 from stammtisch.pipeline.targets import standard_set, stray_words
 
 # While one kit is checked and written, the parts of so many more are made.
@@ -28,11 +28,10 @@ def build_all(
     force: bool,
     outcome: Outcome,
 ) -> None:
+    POOL.warm_up()
     requests = _distinct(_requests(targets, flags, outcome), output, outcome)
     for index, request in enumerate(requests):
-        for coming in requests[index : index + 1 + _KITS_AHEAD]:
-            with contextlib.suppress(Exception):  # It fails again in its own turn.
-                start_parts(coming)
+        _start(requests[index : index + 1 + _KITS_AHEAD])
         if index and not outcome.as_json:
             say("")
         try:
@@ -82,10 +81,19 @@ def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome
     return [rivals[0] for rivals in by_folder.values() if len(rivals) == 1]
 
 
+def _start(requests: Sequence[Request]) -> None:
+    from stammtisch.pipeline.making import start_parts  # It loads numpy, which a refusal should not wait for.
+
+    for request in requests:
+        with contextlib.suppress(Exception):  # It fails again in its own turn.
+            start_parts(request)
+
+
 def _build(request: Request, output: Path | None, formats: set[str], force: bool, outcome: Outcome) -> None:
     # These libraries load while the helpers load CadQuery.
     from stammtisch.cli.summary import show_kit, show_written
     from stammtisch.pipeline.exporting import write
+    from stammtisch.pipeline.making import make
 
     for notice in request.notices:
         tell("warning", f"{request.name}: {notice}")

@@ -76,7 +76,7 @@ def _run(
     verbose: bool,
     **values: Any,
 ) -> int:
-    from stammtisch.cli.batch import build_all  # It loads numpy, which `--help` should not wait for.
+    from stammtisch.cli.batch import build_all  # `--help` should not wait for it.
 
     outcome = Outcome(as_json, verbose)
     try:

@@ -3,11 +3,12 @@
 import io
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from manifold3d import CrossSection
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 from stammtisch.artwork.regions import region_of
 from stammtisch.artwork.typesetting import set_line
@@ -84,6 +85,16 @@ class Stage:
     ) -> Image.Image:
         return render([body for bodies in self.posed(pose, only).values() for body in bodies], size, camera)
 
+    @cached_property
+    def assembled(self) -> Image.Image:
+        """The preview and the guide both show this photo."""
+        return self.photo(_PREVIEW_PANEL)
+
+    def portrait(self, size: tuple[int, int]) -> Image.Image:
+        """The assembled kit without its white margin, as large as fits."""
+        shown = ImageOps.invert(self.assembled).getbbox()
+        return ImageOps.pad(self.assembled.crop(shown), size, color="white")
+
     def photo(self, size: tuple[int, int], pose: str | None = None) -> Image.Image:
         return photograph([body for bodies in self.posed(pose).values() for body in bodies], size)
 
@@ -129,4 +140,4 @@ def png(picture: Image.Image) -> bytes:
 def preview(stage: Stage) -> Image.Image:
     """The kit assembled, and beside it taken apart or, failing that, in its first other pose."""
     other = APART if APART in stage.manifest.poses else next(iter(stage.manifest.poses), None)
-    return side_by_side([stage.photo(_PREVIEW_PANEL, pose) for pose in dict.fromkeys((None, other))])
+    return side_by_side([stage.assembled, stage.photo(_PREVIEW_PANEL, other)]) if other else stage.assembled

@@ -22,17 +22,21 @@ def local_mesh(volume: Volume) -> Mesh:
     return Mesh.from_solid(Manifold.cylinder(height, diameter / 2, diameter / 2, _CYLINDER_SIDES, True))
 
 
-def _inside(zone: Zone, points: Array) -> NDArray[np.bool_]:
-    local = frames.apply(frames.inverse(zone.matrix), points)
-    within = np.asarray((np.abs(local) <= np.divide(zone.size, 2)).all(axis=-1))
+def _inside(zone: Zone, columns: Array) -> NDArray[np.bool_]:
+    x, y, z = np.abs(frames.inverse(zone.matrix)[:3] @ columns)
+    length, width, height = zone.size
+    within = np.asarray((x <= length / 2) & (y <= width / 2) & (z <= height / 2))
     if zone.shape == "cylinder":
-        diameter = 2 * np.hypot(local[..., 0], local[..., 1])
-        within &= (zone.bore <= diameter) & (diameter <= zone.size[0])
+        diameter = 2 * np.sqrt(x * x + y * y)
+        within &= (zone.bore <= diameter) & (diameter <= length)
     return within
 
 
 def inside_any(zones: Iterable[Zone], points: Array) -> NDArray[np.bool_]:
-    within = np.zeros(points.shape[:-1], dtype=bool)
+    # numpy is several times faster on rows of x, y, z and 1 than on a row for each point.
+    columns = np.ones((4, points.size // 3))
+    columns[:3] = points.reshape(-1, 3).T
+    within = np.zeros(columns.shape[1], dtype=bool)
     for zone in zones:
-        within |= _inside(zone, points)
-    return within
+        within |= _inside(zone, columns)
+    return within.reshape(points.shape[:-1])

@@ -25,11 +25,10 @@ from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.accessories import guide_with_accessories
 from stammtisch.pipeline.making import BuiltKit, Progress, quietly
-from stammtisch.pipeline.store.parts import STORE
-from stammtisch.pipeline.store.pool import Job
+from stammtisch.pipeline.store.pool import POOL, Job
 
 
-@STORE.pool.stopped_by_ctrl_c()
+@POOL.stopped_by_ctrl_c()
 def write(
     kit: BuiltKit, parent: Path | None, formats: set[str], force: bool, progress: Progress = quietly
 ) -> Written:
@@ -50,12 +49,13 @@ def files_of(
     files |= stl_files(kit.manifest, kit.meshes)
     # STEP needs the kernel, so helpers write it while this process draws.
     step_jobs = start_step(kit) if "step" in formats else []
+    stage = Stage(kit.manifest, kit.meshes)
     for name, writer in {"3mf": _plates, "png": _preview, "pdf": _guide}.items():
         if name in formats:
             progress(Message("progress.writing", format=name.upper()))
-            files |= writer(kit)
+            files |= writer(kit, stage)
     for job in step_jobs:
-        files |= STORE.pool.wait_for(job)
+        files |= POOL.wait_for(job)
     return files | {MANIFEST_FILE: kit.manifest.with_files(files, inputs).to_bytes()}
 
 
@@ -74,19 +74,18 @@ def title_of(kit: BuiltKit) -> str:
 def start_step(kit: BuiltKit) -> list[Job[dict[str, bytes]]]:
     parts = partial(part_steps, kit.solids)
     assembly = partial(assembly_step, kit.solids, kit.manifest.assembly, title_of(kit))
-    return [STORE.pool.submit(work, urgent=True) for work in (parts, assembly)]
+    return [POOL.submit(work, urgent=True) for work in (parts, assembly)]
 
 
-def _plates(kit: BuiltKit) -> dict[str, bytes]:
+def _plates(kit: BuiltKit, stage: Stage) -> dict[str, bytes]:
     files = {}
     for family, layout in PLATE_LAYOUTS.items():
         for number, plate in enumerate(kit.manifest.plates, start=1):
-            files[plate_file(family, number)] = layout(kit.manifest, plate, kit.meshes, title_of(kit))
+            files[plate_file(family, number)] = layout(stage.manifest, plate, stage.meshes, title_of(kit))
     return files
 
 
-def _preview(kit: BuiltKit) -> dict[str, bytes]:
-    stage = Stage(kit.manifest, kit.meshes)
+def _preview(kit: BuiltKit, stage: Stage) -> dict[str, bytes]:
     return {PREVIEW_FILE: png(with_close_ups(preview(stage), stage, kit.request.plan.parts))}
 
 
@@ -95,6 +94,6 @@ def guide_of(kit: BuiltKit) -> Guide:
     return guide_with_accessories(kit.request.game.guide(settings), settings)
 
 
-def _guide(kit: BuiltKit) -> dict[str, bytes]:
-    request, stage = kit.request, Stage(kit.manifest, kit.meshes)
+def _guide(kit: BuiltKit, stage: Stage) -> dict[str, bytes]:
+    request = kit.request
     return {GUIDE_FILE: guide_pdf(stage, request.settings, request.plan.dice, guide_of(kit), Edition())}

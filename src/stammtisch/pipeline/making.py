@@ -17,6 +17,7 @@ from stammtisch.pipeline.filaments import colour_notices, pictured_colours
 from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.request import Request
 from stammtisch.pipeline.store.parts import STORE
+from stammtisch.pipeline.store.pool import POOL
 from stammtisch.pipeline.store.solids import StoredPart
 from stammtisch.pipeline.weights import grams
 from stammtisch.printing.models import DETAILS
@@ -61,17 +62,18 @@ def start_parts(request: Request) -> None:
     STORE.start(parts, request.settings.inlay)
 
 
-@STORE.pool.stopped_by_ctrl_c()
+@POOL.stopped_by_ctrl_c()
 def make(request: Request, progress: Progress = quietly) -> BuiltKit:
     progress(Message("progress.making"))
     start_parts(request)
     # These libraries load while the helpers load CadQuery.
     from stammtisch.checks.suite import run_checks
+    from stammtisch.pipeline.store.screws import start_screw_check
 
     parts = STORE.fetch(request.plan.parts, request.settings.inlay)
     manifest = _manifest(request, parts)
     progress(Message("progress.checking"))
-    findings = run_checks(manifest, {name: part.meshes for name, part in parts.items()})
+    findings = run_checks(manifest, {name: part.meshes for name, part in parts.items()}, start_screw_check)
     return BuiltKit(request, parts, manifest.changed(checks=findings))
 
 

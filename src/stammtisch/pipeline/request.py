@@ -1,9 +1,10 @@
 """From a game's name or a recipe, and the flags, to a kit that may be built."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, refuse
@@ -11,21 +12,16 @@ from stammtisch.base.messages import Message
 from stammtisch.base.reading import read_limited
 from stammtisch.games import Game, all_games
 from stammtisch.kit.folder.files import RECIPE_FILE, digest, is_kit_folder
-from stammtisch.kit.manifest import Inventory
-from stammtisch.kit.plan import Plan
-from stammtisch.pipeline.artwork_notices import artwork_notices
-from stammtisch.pipeline.refusals.bed import bed_problems
-from stammtisch.pipeline.refusals.draft import Draft
-from stammtisch.pipeline.refusals.label import label_problems
-from stammtisch.pipeline.refusals.logo import file_problems, logo_problems
-from stammtisch.pipeline.refusals.marks import mark_problems
-from stammtisch.pipeline.store.parts import STORE
 from stammtisch.pipeline.targets import find_game, stray_words
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import with_paths
 from stammtisch.settings.precedence import resolve_settings
 from stammtisch.settings.recipes import Recipe, parse_recipe, without_its_printer, write_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
+
+if TYPE_CHECKING:
+    from stammtisch.kit.manifest import Inventory
+    from stammtisch.kit.plan import Plan
 
 DEFAULT_OUTPUT = Path("output")
 
@@ -48,7 +44,7 @@ class Request:
     name: str
     game: Game
     settings: GameSettings
-    plan: Plan = field(compare=False)
+    plan: "Plan" = field(compare=False)
     recipe_text: str
     notices: tuple[Message, ...]
     recipe: RecipeFile | None = None
@@ -67,7 +63,7 @@ class Request:
             read[RECIPE_FILE] = self.recipe.place.resolve(), self.recipe.digest
         return {name: each for name, (origin, each) in read.items() if origin == (folder / name).resolve()}
 
-    def other_design(self, earlier: Inventory) -> str | None:
+    def other_design(self, earlier: "Inventory") -> str | None:
         """The line of a recipe that gives parts for an earlier kit, where this one's do not fit it."""
         name = self.settings.design_setting
         if name is None or earlier.game != self.game.name:
@@ -95,7 +91,7 @@ def request_for(
                     Message("recipe.fixed_by_kit", given=given, kit=target, fixed=fixed, game=game.name)
                 )
         unflagged = {key: value for key, value in implied.items() if not names.find(key, flags)}
-        return _resolve_to_build(Recipe(game.name), {**unflagged, **flags}, lenient)
+        return resolve(Recipe(game.name), {**unflagged, **flags}, lenient)
     path = Path(target)
     refuse(stray_words([target]))
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
@@ -108,19 +104,13 @@ def request_for(
     replaced = [name for name in _FILE_SETTINGS if names.find(name, flags)]
     choices = {key: value for key, value in recipe.choices.items() if not names.find(key, replaced)}
     recipe = replace(recipe, choices=with_paths(choices, _FILE_SETTINGS, path.parent))
-    request = _resolve_to_build(recipe, flags, lenient)
+    request = resolve(recipe, flags, lenient)
     request = replace(request, recipe=RecipeFile(path, path.absolute(), digest(data)))
     if path.name == RECIPE_FILE and is_kit_folder(path.parent):
         return replace(request, name=path.parent.resolve().name, in_place=True)
     if not path.stem.strip(". "):
         raise InputError(Message("recipe.no_name", path=path))
     return replace(request, name=path.stem)
-
-
-def _resolve_to_build(recipe: Recipe, flags: Mapping[str, object], lenient: bool) -> Request:
-    if names.find("logo", [*recipe.choices, *flags]):
-        STORE.pool.warm_up()  # Tracing takes a while.
-    return resolve(recipe, flags, lenient)
 
 
 def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) -> Request:
@@ -130,9 +120,15 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
         flags = {key: value for key, value in flags.items() if not is_for_other_games(game, key, value)}
     resolution = resolve_settings(game.settings, recipe, flags)
     settings = resolution.settings
-    bad_files = list(file_problems(settings))
-    draft = Draft(game, settings).with_defaults(problem.key for problem in bad_files)
-    clashes = [*bad_files, *_clashes(draft, [*resolution.problems, *bad_files])]
+    # Nothing is left that could clash, so the refusal need not wait for a plan and its libraries.
+    if resolution.problems and _is_a_stock_kit(settings):
+        refuse(resolution.problems)
+    from stammtisch.pipeline.artwork_notices import artwork_notices
+    from stammtisch.pipeline.refusals.clashes import clashes_in
+    from stammtisch.pipeline.refusals.draft import Draft
+
+    draft = Draft(game, settings)
+    clashes = clashes_in(draft, resolution.problems)
     refuse([*resolution.problems, *(clash.found_in(recipe.source) for clash in clashes)])
     kept_files = {name: file.path_in_kit for name, file in settings.files().items()}
     text = write_recipe(
@@ -142,6 +138,12 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
     if settings.print_dice and not draft.plan.dice:
         notices.append(Message("notice.no_dice_to_print"))
     return Request(game.name + settings.name_suffix, game, settings, draft.plan, text, tuple(notices))
+
+
+def _is_a_stock_kit(settings: GameSettings) -> bool:
+    """Is it the game's default, or one of the standard set?"""
+    stock = (resolve_settings(type(settings), Recipe(""), each) for each in ({}, *settings.standard_kits))
+    return any(dict(each.settings) == dict(settings) for each in stock)
 
 
 def is_for_other_games(game: Game, key: str, value: object) -> bool:
@@ -155,21 +157,6 @@ def is_for_other_games(game: Game, key: str, value: object) -> bool:
         return declared is not None and names.find(str(value), declared.choices) is not None
 
     return not has_the_choice(game) and any(map(has_the_choice, all_games().values()))
-
-
-def _clashes(draft: Draft, problems: Iterable[Problem]) -> list[Problem]:
-    """What does not go together. A default that only stands in for a refused value is not blamed."""
-    conflicts = draft.conflicts
-    in_conflict = {name for conflict in conflicts for name in conflict.depends_on}
-    planned = draft.with_defaults(in_conflict) if conflicts else draft
-    of_the_artwork = [*label_problems(planned), *logo_problems(planned)]
-    of_the_parts = conflicts or list(bed_problems(draft)) or mark_problems(draft)
-    clashes = [*of_the_parts, *_independent_of(in_conflict, of_the_artwork)]
-    return _independent_of({problem.key for problem in problems}, clashes)
-
-
-def _independent_of(settings: set[str], problems: Iterable[Problem]) -> list[Problem]:
-    return [problem for problem in problems if settings.isdisjoint(problem.depends_on)]
 
 
 def game_of(recipe: Recipe) -> Game:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +27,9 @@ _LEAST_BALL_CELLS = 3
 def _samples(mesh: Mesh, cell: float) -> NDArray[np.float32]:
     """Points on the surface, as columns of x, y, z and 1."""
     points, _ = surface_samples(mesh.triangles, cell / _SAMPLES_PER_CELL)
-    return np.vstack([points.T, np.ones(len(points))]).astype(np.float32, order="C")
+    columns = np.ones((4, len(points)), dtype=np.float32)
+    columns[:3] = points.T
+    return columns
 
 
 class WayOut(NamedTuple):
@@ -70,34 +71,41 @@ def widest_way_out(
     is_start = np.zeros_like(is_free)
     for start in np.rint((starts - low) / cell).astype(int):
         is_start[tuple(slice(max(index - reach, 0), index + reach + 1) for index in start)] = True
+    outside, at_the_start = np.flatnonzero(is_outside), np.flatnonzero(is_start)
 
-    def exits(has_room: NDArray[np.bool_]) -> NDArray[np.intp]:
-        """Where a ball gets out whose centre has room in these cells."""
-        regions, _ = ndimage.label(has_room)
-        reached = np.isin(regions[is_outside], regions[is_start & (regions > 0)])
-        return np.argwhere(is_outside)[reached]
+    def exits(diameter: int) -> NDArray[np.intp]:
+        """The numbers of the cells at which a ball gets out that is so many cells wide."""
+        regions, count = ndimage.label(squared_room >= math.ceil(diameter**2 / 4))
+        is_reached = np.zeros(count + 1, dtype=bool)
+        is_reached[regions.take(at_the_start)] = True
+        is_reached[0] = False
+        return outside[is_reached[regions.take(outside)]]
 
-    if not len(exits(_room_for_the_least_ball(is_free))):
-        return WayOut(0)
-    width = 2 * ndimage.distance_transform_edt(is_free)
     passes, sticks = _LEAST_BALL_CELLS, round(ball / cell) + 1
+    squared_room = _squared_distances(is_free, furthest=math.ceil(max(passes, sticks) / 2))
+    found = exits(passes)
+    if not len(found):
+        return WayOut(0)
     while sticks - passes > 1:
         middle = (passes + sticks) // 2
-        passes, sticks = (middle, sticks) if len(exits(width >= middle)) else (passes, middle)
-    found = exits(width >= passes)
-    nearest = found[np.linalg.norm(low + cell * found - starts.mean(axis=0), axis=1).argmin()]
+        if len(ways := exits(middle)):
+            passes, found = middle, ways
+        else:
+            sticks = middle
+    cells = np.column_stack(np.unravel_index(found, is_free.shape))
+    nearest = cells[np.linalg.norm(low + cell * cells - starts.mean(axis=0), axis=1).argmin()]
     direction = {0: "where.downwards", shape[2] - 1: "where.upwards"}.get(nearest[2], "where.sideways")
     return WayOut(passes * cell, Message(direction), low + cell * nearest)
 
 
-def _room_for_the_least_ball(is_free: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """It takes up a cell and those that share a face or an edge with it. Most kits need no finer measure."""
-    padded = np.pad(is_free, 1, constant_values=True)
-    has_room = is_free.copy()
-    for offset in product(range(_LEAST_BALL_CELLS), repeat=3):
-        is_corner = 1 not in offset
-        if not is_corner:
-            has_room &= padded[
-                tuple(slice(start, start + side) for start, side in zip(offset, is_free.shape, strict=True))
-            ]
-    return has_room
+def _squared_distances(is_free: NDArray[np.bool_], furthest: int) -> NDArray[np.int16]:
+    """From each cell to the nearest wall, in cells. It is exact up to `furthest`, which makes it quick."""
+    squared = is_free * np.int16(furthest**2)
+    for axis in range(3):
+        before = np.moveaxis(squared.copy(), axis, 0)
+        after = np.moveaxis(squared, axis, 0)
+        for step in range(1, furthest):
+            from_there = before + step**2
+            np.minimum(after[step:], from_there[:-step], out=after[step:])
+            np.minimum(after[:-step], from_there[step:], out=after[:-step])
+    return squared

@@ -159,5 +159,10 @@ def surface_samples(triangles: Array, spacing: float) -> tuple[Array, Integers]:
     effort.spend(points=3 * counts.sum())
     owner = np.repeat(np.arange(len(triangles)), counts)
     row, column = np.divmod(places_in_runs(counts), across[owner])
-    u, v = ((column + 0.5) / across[owner])[:, None], ((row + 0.5) / along[owner])[:, None]
-    return (a[owner] * (1 - u) + b[owner] * u) * (1 - v) + tip[owner] * v, owner
+    u, v = (column + 0.5) / across[owner], (row + 0.5) / along[owner]
+    # An axis at a time, which is several times faster than a point at a time.
+    axes = [
+        (start.take(owner) * (1 - u) + end.take(owner) * u) * (1 - v) + top.take(owner) * v
+        for start, end, top in zip(a.T, b.T, tip.T, strict=True)
+    ]
+    return np.array(axes).T, owner

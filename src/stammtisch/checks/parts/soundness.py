@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import trimesh
 
 from stammtisch.base.frames import Array
 from stammtisch.base.measurements import kept_with_mesh
@@ -26,11 +25,22 @@ class _Facts(NamedTuple):
 @kept_with_mesh
 def _facts(mesh: Mesh) -> _Facts:
     effort.spend(rays=len(mesh.faces) / 2)
+    if not mesh.is_closed:
+        return _what_is_wrong(mesh)
+    # Each triangle spans a tetrahedron with the origin.
+    first, second, third = mesh.triangles.transpose(1, 0, 2)
+    volumes = (first * np.cross(second, third)).sum(axis=1) / 6
+    with np.errstate(invalid="ignore", divide="ignore"):
+        centre = volumes @ (first + second + third) / 4 / volumes.sum()
+    return _Facts(0, np.zeros(3), not volumes.sum() > 0, len(mesh.solid.decompose()), centre)
+
+
+def _what_is_wrong(mesh: Mesh) -> _Facts:
+    import trimesh  # It takes longer to load than most kits take to check.
+
     body = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
-    if body.is_watertight:
-        with np.errstate(invalid="ignore", divide="ignore"):
-            inside_out = not (body.is_winding_consistent and body.volume > 0)
-            return _Facts(0, np.zeros(3), inside_out, body.body_count, body.center_mass)
+    if body.is_watertight:  # Then some triangles face the wrong way.
+        return _Facts(0, np.zeros(3), True, body.body_count, np.zeros(3))
     edges, uses = np.unique(body.edges_sorted, axis=0, return_counts=True)
     faulty = edges[uses != 2]
     return _Facts(len(faulty), mesh.vertices[faulty[0, 0]], False, body.body_count, np.zeros(3))

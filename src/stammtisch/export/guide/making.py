@@ -45,7 +45,7 @@ def printing_page(
     manifest = stage.manifest
     page = [
         *style.title(guide.title, settings.title),
-        Picture(stage.photo(pixels(width * 0.7, _COVER_HEIGHT))),
+        Picture(stage.portrait(pixels(width * 0.7, _COVER_HEIGHT))),
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),
         text(phrases("print.total", grams=round(manifest.grams), material=manifest.process.material.upper())),

@@ -26,10 +26,9 @@ class SampleCanvas:
     """`shown` numbers each sample's triangle, and `covered` says whether it has one."""
 
     def __init__(self, background: Image.Image, shown: NDArray[np.int32], covered: NDArray[np.bool_]) -> None:
-        self._size = background.size
-        height, width = shown.shape
         # A fourth byte lets a sample be copied as one integer.
-        self._samples = np.array(background.convert("RGBX").resize((width, height), Image.Resampling.NEAREST))
+        pixels = np.asarray(background.convert("RGBX")).view(np.uint32)
+        self._samples = pixels.repeat(SUPERSAMPLING, axis=1).repeat(SUPERSAMPLING, axis=0).view(np.uint8)
         self._repeats = np.zeros_like(covered)
         for other in _OTHERS:
             self._repeats[other] = covered[other] & (shown[other] == shown[_FIRST])
@@ -49,4 +48,4 @@ class SampleCanvas:
             np.copyto(packed[other], packed[_FIRST], where=self._repeats[other])
         height, width = packed.shape
         large = Image.frombuffer("RGBX", (width, height), self._samples)
-        return large.resize(self._size, Image.Resampling.BICUBIC).convert("RGB")
+        return large.reduce(SUPERSAMPLING).convert("RGB")

@@ -14,7 +14,7 @@ from stammtisch.pipeline.making import Progress, quietly, start_parts
 from stammtisch.pipeline.sharing.public import for_everybody
 from stammtisch.pipeline.sharing.publication import publish
 from stammtisch.pipeline.sharing.source import read_source
-from stammtisch.pipeline.store.parts import STORE
+from stammtisch.pipeline.store.pool import POOL
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Shared:
     notices: tuple[Message, ...]
 
 
-@STORE.pool.stopped_by_ctrl_c()
+@POOL.stopped_by_ctrl_c()
 def share(
     target: str | Path,
     parent: Path | None,

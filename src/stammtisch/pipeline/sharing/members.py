@@ -20,7 +20,7 @@ from stammtisch.pipeline.exporting import guide_of, start_step, stl_files, title
 from stammtisch.pipeline.making import BuiltKit
 from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.sharing.public import PublicKit
-from stammtisch.pipeline.store.parts import STORE
+from stammtisch.pipeline.store.pool import POOL
 
 
 def members_of(
@@ -34,7 +34,7 @@ def members_of(
         test = Stage(
             file_names.renamed(thread_test.manifest, f"{file_names.THREAD_TEST}_"), thread_test.meshes
         )
-        step_jobs.append((test, STORE.pool.submit(partial(part_steps, thread_test.solids), urgent=True)))
+        step_jobs.append((test, POOL.submit(partial(part_steps, thread_test.solids), urgent=True)))
 
     listing = Listing(stage, settings, dice, guide, test, licence, public.has_font)
     members = {
@@ -57,7 +57,7 @@ def members_of(
             members |= _in_each_layout(stem, plate, test, title)
     for owner, job in step_jobs:
         published = {step_file(part.name): part.step for part in owner.manifest.parts}
-        for path, data in STORE.pool.wait_for(job).items():
+        for path, data in POOL.wait_for(job).items():
             members[published.get(path) or file_names.ASSEMBLY_FILE] = data
     return dict(sorted(members.items()))
 

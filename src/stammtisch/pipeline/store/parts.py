@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from stammtisch.kit.plan import Part, Spec
-from stammtisch.pipeline.store.pool import HelperPool, Job
+from stammtisch.pipeline.store.pool import POOL, Job
 from stammtisch.pipeline.store.solids import StoredPart, forget_blanks, make_part
 
 # About ten Schocken kits. Measurements take far more memory than the meshes, and grow with them.
@@ -15,7 +15,6 @@ _Key = tuple[Spec, bool]
 
 class PartStore:
     def __init__(self) -> None:
-        self.pool = HelperPool()
         self._started: dict[_Key, Job[StoredPart]] = {}
         self._kept: dict[_Key, StoredPart] = {}
 
@@ -23,9 +22,9 @@ class PartStore:
         """Start on those that are not in store, and return at once."""
         for part in parts:
             key = part.spec, with_inlay
-            is_coming = key in self._started and self.pool.owns(self._started[key])
+            is_coming = key in self._started and POOL.owns(self._started[key])
             if key not in self._kept and not is_coming:
-                self._started[key] = self.pool.submit(partial(make_part, part.name, part.spec, with_inlay))
+                self._started[key] = POOL.submit(partial(make_part, part.name, part.spec, with_inlay))
 
     def fetch(self, parts: Sequence[Part], with_inlay: bool) -> dict[str, StoredPart]:
         """The parts by name, once all are made."""
@@ -40,14 +39,14 @@ class PartStore:
 
     def clear(self) -> None:
         """Forget every part, and end the helpers."""
-        self.pool.stop()
+        POOL.stop()
         self._started.clear()
         self._kept.clear()
         forget_blanks()
 
     def _take(self, key: _Key) -> StoredPart:
         """What was taken last is kept longest."""
-        part = self._kept.pop(key, None) or self.pool.wait_for(self._started.pop(key))
+        part = self._kept.pop(key, None) or POOL.wait_for(self._started.pop(key))
         self._kept[key] = part
         return part
 

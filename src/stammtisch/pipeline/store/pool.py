@@ -60,6 +60,12 @@ class HelperPool:
         dispatcher.add(job, urgent)
         return job
 
+    def offer(self, work: Callable[[], Result], here: Callable[[], Result]) -> Callable[[], Result]:
+        """Give `work` to a helper that is idle, and a function that waits for it. If none is, give `here`."""
+        dispatcher = self._current_dispatcher()
+        job = Job(work, dispatcher)
+        return partial(dispatcher.wait_for, job) if dispatcher.add_if_idle(job) else here
+
     def warm_up(self) -> None:
         """Have a helper load the kernel, while the caller still works out what to make."""
         if not is_loaded():
@@ -101,6 +107,7 @@ class _Dispatcher:
         self._changed = threading.Condition()
         self._queue: deque[Job[Any]] = deque()
         self._helpers: dict[Helper, threading.Thread] = {}
+        self._helpers_at_rest: set[Helper] = set()
         self._can_start = usable_cores() > 1 and can_start_python()
         self._is_over = False
 
@@ -109,6 +116,13 @@ class _Dispatcher:
             self._queue.insert(0 if urgent else len(self._queue), job)
             self._start_helpers()
             self._changed.notify_all()
+
+    def add_if_idle(self, job: Job[Any]) -> bool:
+        with self._changed:
+            is_idle = len(self._helpers_at_rest) > len(self._queue)
+            if is_idle:
+                self.add(job, urgent=True)
+            return is_idle
 
     def wait_for(self, job: Job[Result]) -> Result:
         while job.outcome is None:
@@ -172,8 +186,6 @@ class _Dispatcher:
                 # The kernel's own threads repay their cost only on cores that would be idle.
                 threads = max(1, usable_cores() // (len(self._helpers) + self._caller_works()))
                 job.outcome = _outcome_in(helper, job.work, threads)
-                with self._changed:
-                    self._changed.notify_all()
         finally:
             helper.close()
             with self._changed:
@@ -183,7 +195,10 @@ class _Dispatcher:
     def _take_for(self, helper: Helper) -> Job[Any] | None:
         """None, if the helper is no longer needed."""
         with self._changed:
+            self._helpers_at_rest.add(helper)
+            self._changed.notify_all()  # Of its last job. So whoever waits for that finds the helper free.
             self._changed.wait_for(lambda: self._queue or self._is_over, _IDLE_SECONDS)
+            self._helpers_at_rest.remove(helper)
             return self._queue.popleft() if self._queue and not self._is_over and helper.is_alive() else None
 
 
@@ -211,3 +226,6 @@ def _itself(result: Result) -> Result:
 
 def _crashed() -> Any:
     raise GeometryError("the process of the CAD kernel crashed, hung or was killed")
+
+
+POOL = HelperPool()
