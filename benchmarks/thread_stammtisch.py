@@ -21,7 +21,7 @@ def write_both(folder: Path) -> None:
         ("lid", screw.thread_nut, screw.bore_radius, job.LID_RADIUS),
     ):
         blank = revolved([(inner, 0), (outer, 0), (outer, job.LENGTH), (inner, job.LENGTH)])
-        (folder / f"{name}.stl").write_bytes(mesh_of(thread(blank)).stl)
+        (folder / f"{name}.stl").write_bytes(mesh_of(thread(Workpiece(blank)).solid).stl)
 
 
 job.report(write_both)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -17,6 +17,8 @@ from stammtisch.printing.rules import MESH_TOLERANCE
 _MAX_FACET_RADIANS = 0.5
 # Faces give their shared points with differences in the last digits.
 _WELD_DECIMALS = 6
+_CORNER_DECIMALS = 3
+_CORNERS_OF_A_REPEAT = 4
 
 
 def mesh_of(shape: cq.Shape) -> Mesh:
@@ -27,7 +29,41 @@ def welded(triangles_of_faces: Iterable[Array]) -> Mesh:
     return Mesh.from_triangles(np.concatenate(list(triangles_of_faces)).round(_WELD_DECIMALS))
 
 
-def triangles_by_face(faces: Sequence[cq.Face]) -> dict[cq.Face, Array]:
+def triangles_by_face(faces: Sequence[cq.Face], repeat: Array | None = None) -> dict[cq.Face, Array]:
+    """A face onto which the motion `repeat` takes another gets that one's triangles."""
+    if repeat is None:
+        return _meshed(faces)
+    originals = _originals(faces, repeat)
+    triangles = _meshed(
+        [*(face for face in faces if face not in originals), *_beside_cylinders(faces, originals)]
+    )
+
+    def triangles_of(face: cq.Face) -> Array:
+        return frames.apply(repeat, triangles_of(originals[face])) if face in originals else triangles[face]
+
+    return {face: triangles_of(face) for face in faces}
+
+
+def _beside_cylinders(faces: Sequence[cq.Face], copies: Collection[cq.Face]) -> list[cq.Face]:
+    """A flank decides how finely its edge with a cylinder is divided, so it must be meshed with that."""
+    cylinders = (face for face in faces if face not in copies and face.geomType() == "CYLINDER")
+    edges = {edge for face in cylinders for edge in face.Edges()}
+    return [face for face in copies if face.geomType() != "CYLINDER" and not edges.isdisjoint(face.Edges())]
+
+
+def _originals(faces: Sequence[cq.Face], repeat: Array) -> dict[cq.Face, cq.Face]:
+    """Faces are compared by their corners. Whoever declares a repeat knows that these decide the rest."""
+
+    def place_of(corners: Array) -> frozenset[tuple[float, ...]]:
+        return frozenset(map(tuple, corners.round(_CORNER_DECIMALS).tolist()))
+
+    corners = {face: np.array([corner.toTuple() for corner in face.Vertices()]) for face in faces}
+    corners = {face: points for face, points in corners.items() if len(points) == _CORNERS_OF_A_REPEAT}
+    moved = {place_of(frames.apply(repeat, points)): face for face, points in corners.items()}
+    return {face: moved[place] for face, points in corners.items() if (place := place_of(points)) in moved}
+
+
+def _meshed(faces: Sequence[cq.Face]) -> dict[cq.Face, Array]:
     """Within the absolute tolerance. A copy is meshed, so that no earlier triangulation is reused."""
     copy = cq.Compound.makeCompound(faces).copy(mesh=False)
     parameters = OCP.IMeshTools.IMeshTools_Parameters()

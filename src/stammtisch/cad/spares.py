@@ -43,4 +43,4 @@ def with_spare_lids(
 def numbered(lid: Workpiece, number: Inscription) -> Workpiece:
     """The number stays out of the relief, or it would be inlaid and cost a second filament."""
     marked = inscribed(lid.solid, number)
-    return Workpiece(marked.solid, lid.relief, (*lid.zones, *marked.relief.zones))
+    return replace(lid, solid=marked.solid, zones=(*lid.zones, *marked.relief.zones))

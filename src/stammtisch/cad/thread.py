@@ -20,6 +20,7 @@ from stammtisch.cad.bores import bored
 from stammtisch.cad.kernel import OCP, cq
 from stammtisch.cad.shapes import SEWING_TOLERANCE, polar, ring_between, sewn
 from stammtisch.cad.sizes import ThreadSize
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.placements import Zone
 
@@ -58,18 +59,18 @@ class Screw:
     def bore_radius(self) -> float:
         return self.size.major_radius + self.clearance
 
-    def thread_post(self, blank: cq.Shape) -> cq.Shape:
+    def thread_post(self, blank: Workpiece) -> Workpiece:
         """Thread a body that has a cylinder of the minor radius from `post_start` to `end`."""
         size = self.size
         ridge = _Ridge(size.minor_radius, size.major_radius, _POST_CREST, _POST_ROOT, size.pitch)
         run = _Run(self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out)
-        return ridge.sew_into(blank, run)
+        return self._threaded(blank, ridge.sew_into(blank.solid, run), frames.move())
 
-    def thread_nut(self, blank: cq.Shape) -> cq.Shape:
+    def thread_nut(self, blank: Workpiece) -> Workpiece:
         """Thread a body that has a bore of `bore_radius` from `start` to `end`."""
-        return self._nut_ridge.sew_into(blank, self._nut_run)
+        return self._threaded(blank, self._nut_ridge.sew_into(blank.solid, self._nut_run), frames.move())
 
-    def bore_nut(self, body: cq.Shape, profile: Sequence[Point], matrix: Array) -> cq.Shape:
+    def bore_nut(self, blank: Workpiece, profile: Sequence[Point], matrix: Array) -> Workpiece:
         """Give a body that has no hole yet a threaded one, which `matrix` takes to its place.
 
         The hole's profile has one upright stretch at `bore_radius`. It ends in flat faces, or on the axis.
@@ -80,9 +81,14 @@ class Screw:
                 walls += self._nut_ridge.faces(self._nut_run, *sorted((start[1], end[1])))
             else:
                 walls.append(ring_between(start, end))
-        return bored(body, walls, matrix)
+        return self._threaded(blank, bored(blank.solid, walls, matrix), matrix)
 
-    def zone(self) -> Zone:
+    def _threaded(self, blank: Workpiece, solid: cq.Shape, matrix: Array) -> Workpiece:
+        half_turn = frames.move(z=self.size.pitch / 2) @ frames.turn(180)
+        zones = (*blank.zones, self._zone().moved(matrix))
+        return Workpiece(solid, blank.relief, zones, matrix @ half_turn @ frames.inverse(matrix))
+
+    def _zone(self) -> Zone:
         """Where either half's thread lies."""
         diameter = 2 * (self.bore_radius + _ZONE_MARGIN)
         return Zone(

@@ -80,7 +80,7 @@ def post(size: TrialScrew, wall: float) -> Workpiece:
     )
     below, above = -OVERSHOOT, top + OVERSHOOT
     bore = revolved([(0, below), (core - wall, below), (core - wall, above), (0, above)])
-    return Workpiece(screw.thread_post(subtract(unite(foot, stem), bore)), zones=(screw.zone(),))
+    return screw.thread_post(Workpiece(subtract(unite(foot, stem), bore)))
 
 
 def nut(size: TrialScrew, sample: Sample) -> Workpiece:
@@ -96,4 +96,4 @@ def nut(size: TrialScrew, sample: Sample) -> Workpiece:
     wing = tag((outer - size.nut_wall / 2, -half_width), (outer + length, half_width), process)
     on_the_wing = frames.move(outer + length / 2, 0, tag_thickness(process))
     relief = sunk_mark(sample.mark(length), process).moved(on_the_wing)
-    return Workpiece(screw.thread_nut(relief.cut_from(unite(ring, wing))), relief, (screw.zone(),))
+    return screw.thread_nut(Workpiece.engraved(unite(ring, wing), relief))

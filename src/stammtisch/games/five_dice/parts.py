@@ -54,12 +54,10 @@ def upside_down(size: TravelCupSize) -> Array:
 
 def cup(size: TravelCupSize, finish: Finish, inscription: Inscription) -> Workpiece:
     """Ribs turn the dice as it is shaken, and a ridge trips them as they leave."""
-    joint = screw(size)
     body = patterned(revolved(_cup_profile(size)), size.wall, finish)
     rib, step = _rib(size), 360 / _RIBS
     ribs = (placed(rib, frames.turn(step * (index + 0.5))) for index in range(_RIBS))
-    blank = inscribed(unite(body, *ribs), inscription)
-    return Workpiece(joint.thread_post(blank.solid), blank.relief, (joint.zone(),))
+    return screw(size).thread_post(inscribed(unite(body, *ribs), inscription))
 
 
 def _cup_profile(size: TravelCupSize) -> list[Point]:
@@ -128,9 +126,8 @@ def lid_blank(size: TravelCupSize, least_wall: float, inscription: Inscription) 
 
 
 def lid(size: TravelCupSize, clearance: float, blank: Workpiece, pad: float = 0) -> Workpiece:
-    joint, turn_over = screw(size, clearance), upside_down(size)
+    joint = screw(size, clearance)
     bore, bottom, rim = joint.bore_radius, size.lid_bottom, size.height
     ceiling = [(_PAD_RADIUS + pad, rim), (_PAD_RADIUS, rim - pad), (0, rim - pad)] if pad else [(0, rim)]
     hollow = [(bore + BED_CHAMFER, bottom), (bore, bottom + BED_CHAMFER), (bore, rim), *ceiling]
-    solid = joint.bore_nut(blank.solid, hollow, turn_over)
-    return Workpiece(solid, blank.relief, (joint.zone().moved(turn_over),))
+    return joint.bore_nut(blank, hollow, upside_down(size))

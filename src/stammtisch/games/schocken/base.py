@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 
 from stammtisch.games.schocken.dimensions import (
     FLOOR,
@@ -67,17 +66,16 @@ def box(size: BaseSize, bore: PostBore, finish: Finish, inscription: Inscription
     body = patterned(_revolved_body(size, bore, _wall_profile(size)), size.wall, finish)
     past_the_fillet = POST_RADIUS + POST_FILLET + OVERSHOOT
     ribs = _ribs(size, past_the_fillet, size.inner_radius + finish.least_wall / 2, lead_in=0)
-    marked = inscribed(unite(subtract(body, *_finger_slots(size)), *ribs), inscription)
-    return replace(_threaded(size, marked.solid), relief=marked.relief)
+    body = unite(subtract(body, *_finger_slots(size)), *ribs)
+    return screw(size).thread_post(inscribed(body, inscription))
 
 
 def spindle(size: BaseSize, bore: PostBore) -> Workpiece:
     """The post's fillet lies in a moat, so that the lowest disc lies flat."""
     moat = POST_RADIUS + POST_FILLET + _SPINDLE_MOAT
     foot = eased_side(size.outer_radius, size.deck, 2 * EASED_EDGE)
-    return _threaded(
-        size, _revolved_body(size, bore, [*foot, (moat + size.deck - FLOOR, size.deck), (moat, FLOOR)])
-    )
+    deck = [(moat + size.deck - FLOOR, size.deck), (moat, FLOOR)]
+    return screw(size).thread_post(Workpiece(_revolved_body(size, bore, [*foot, *deck])))
 
 
 def foot(size: BaseSize, bore: PostBore) -> Workpiece:
@@ -88,16 +86,12 @@ def foot(size: BaseSize, bore: PostBore) -> Workpiece:
     post = revolved([(0, size.floor / 2), (rooted, size.floor / 2), *_post_profile(size)])
     # With no wall to brace them, the ribs grow out of the post.
     body = unite(plate, post, *_ribs(size, POST_RADIUS - OVERSHOOT, size.inner_radius, _RIB_LEAD_IN))
-    return _threaded(size, subtract(body, revolved([(0, 0), *_bore_profile(size, bore)])))
+    hollow = revolved([(0, 0), *_bore_profile(size, bore)])
+    return screw(size).thread_post(Workpiece(subtract(body, hollow)))
 
 
 def _revolved_body(size: BaseSize, bore: PostBore, outside: list[Point]) -> cq.Shape:
     return revolved([*outside, *_post_profile(size), *_bore_profile(size, bore)])
-
-
-def _threaded(size: BaseSize, body: cq.Shape) -> Workpiece:
-    joint = screw(size)
-    return Workpiece(joint.thread_post(body), zones=(joint.zone(),))
 
 
 def _wall_profile(size: BaseSize) -> list[Point]:

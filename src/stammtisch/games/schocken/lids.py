@@ -89,7 +89,7 @@ def plate_lid(size: LidSize, clearance: float, blank: Workpiece) -> Workpiece:
         (bore, size.height - lead_in),
         (bore + lead_in, size.height),
     ]
-    return Workpiece(joint.bore_nut(blank.solid, hole, frames.move()), blank.relief, (joint.zone(),))
+    return joint.bore_nut(blank, hole, frames.move())
 
 
 def floor_face(size: CupLidSize) -> RoundFace:
@@ -109,8 +109,7 @@ def cup_blank(size: CupLidSize, finish: Finish, inscription: Inscription) -> Wor
 
 def cup_lid(size: CupLidSize, clearance: float, blank: Workpiece) -> Workpiece:
     """The nut is sunk into a thick floor, so nothing stands in the cup that a die could wedge against."""
-    joint, turn_over = Screw(M12, size.thread_start, clearance), upside_down(size)
+    joint = Screw(M12, size.thread_start, clearance)
     bore = joint.bore_radius
     hole = [(bore + size.FUNNEL, 0), (bore, size.FUNNEL), (bore, size.nut_depth), (0, size.nut_depth)]
-    solid = joint.bore_nut(blank.solid, hole, turn_over)
-    return Workpiece(solid, blank.relief, (joint.zone().moved(turn_over),))
+    return joint.bore_nut(blank, hole, upside_down(size))

@@ -41,28 +41,32 @@ def make_part(name: str, spec: Spec, with_inlay: bool) -> StoredPart:
     workpiece: Workpiece = _evaluate(spec)
     solid, relief = workpiece.solid, workpiece.relief
     blank = next((_blank(each) for each in spec.arguments if isinstance(each, Spec)), _Blank(None, {}, {}))
-    meshes = [_mesh_from_known_faces(solid, blank.meshed) or _mesh_anew(name, solid, blank.meshed)]
+    meshes = [_mesh_from_known_faces(workpiece, blank.meshed) or _mesh_anew(name, workpiece, blank.meshed)]
     if with_inlay and relief.solids:
         meshes.append(_inlay(relief.solids, blank.inlays))
     return StoredPart(pickle.dumps(solid), tuple(meshes), (*relief.zones, *workpiece.zones))
 
 
-def _mesh_anew(name: str, solid: cq.Shape, meshed: dict[cq.Face, Array]) -> Mesh:
+def _mesh_anew(name: str, workpiece: Workpiece, meshed: dict[cq.Face, Array]) -> Mesh:
+    solid = workpiece.solid
     if len(solid.Solids()) != 1 or not solid.isValid():
         raise GeometryError(f"{name} did not come out as one valid solid")
-    triangles = triangles_by_face(solid.Faces())
+    triangles = triangles_by_face(solid.Faces(), workpiece.repeat)
+    mesh = welded(triangles.values())
+    if not mesh.is_closed:  # Faces that repeat may still divide a shared edge differently.
+        return mesh_of(solid)
     meshed.clear()
     meshed.update(triangles)
-    return welded(triangles.values())
+    return mesh
 
 
-def _mesh_from_known_faces(solid: cq.Shape, meshed: dict[cq.Face, Array]) -> Mesh | None:
+def _mesh_from_known_faces(workpiece: Workpiece, meshed: dict[cq.Face, Array]) -> Mesh | None:
     """Only the new faces are tested and meshed. If all close up, the mesh is the same as one made anew."""
-    faces = solid.Faces() if meshed else []
+    faces = workpiece.solid.Faces() if meshed else []
     new = [face for face in faces if face not in meshed]
-    if len(new) == len(faces) or len(solid.Solids()) != 1 or not cq.Compound.makeCompound(new).isValid():
+    if len(new) == len(faces) or len(workpiece.solid.Solids()) != 1 or not func.compound(*new).isValid():
         return None
-    triangles = ChainMap(triangles_by_face(new), meshed)
+    triangles = ChainMap(triangles_by_face(new, workpiece.repeat), meshed)
     mesh = welded(triangles[face] for face in faces)
     return mesh if mesh.is_closed else None
 
