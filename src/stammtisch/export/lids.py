@@ -6,6 +6,7 @@ from typing import NamedTuple
 from stammtisch.base.numerals import as_marked
 from stammtisch.base.phrases import Phrases
 from stammtisch.base.sizes import rounded_down
+from stammtisch.kit.fits import measured_fit
 from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.printing.play import thickest_layer_for
@@ -48,14 +49,13 @@ def lid_choices(manifest: Manifest) -> list[LidChoice]:
 
 def _choice(kit: Manifest, screw: ScrewJoint) -> LidChoice:
     (part,) = kit.parts_of([screw.moving])
-    play = kit.finding(screw.moving, "printed play", "thread")
-    retention = (each for each in kit.checks if (each.subject, each.name) == (screw.moving, "retention"))
+    fit = measured_fit(kit, screw)
     return LidChoice(
         kit.part(part),
         screw.clearance,
         thickest_layer_for(screw.clearance, kit.process),
-        play.measured if play else 0,
-        any(each.status != "pass" for each in retention),
+        fit.play.measured if fit.play else 0,
+        fit.may_skip,
     )
 
 

@@ -11,6 +11,7 @@ from stammtisch.export.guide import style
 from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, STRONG, grid, text
 from stammtisch.export.pictures import Stage
+from stammtisch.kit.fits import measured_fit
 
 _WIDTH = 54 * mm
 _GUTTER = 6 * mm
@@ -20,7 +21,7 @@ _BEAD_LINE, _IDEAL_LINE = 0.25, 0.5
 def why_layers_matter(stage: Stage, edition: Edition, phrases: Phrases, width: float) -> list[Flowable]:
     manifest = stage.manifest
     screw = shown_screw(manifest)
-    play = screw and manifest.finding(screw.moving, "printed play", "thread")
+    play = screw and measured_fit(manifest, screw).play
     if not (screw and play):
         return []
     caption = phrases(

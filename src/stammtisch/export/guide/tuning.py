@@ -9,6 +9,7 @@ from stammtisch.base.sizes import exact, rounded_down
 from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, grid, text
 from stammtisch.export.lids import LidChoice, called, first_to_try, next_to_try, own_lid
+from stammtisch.kit.fits import measured_fit
 from stammtisch.kit.joints import Fit, HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.printing.play import CLEARANCE_STEP, MIN_PRINTED_PLAY
@@ -49,7 +50,7 @@ def _kind(joint: Fit) -> str:
 def _figures(joint: Fit, manifest: Manifest) -> dict[str, object]:
     figures: dict[str, object] = {"setting": joint.clearance_setting, "clearance": joint.clearance}
     if isinstance(joint, ScrewJoint):
-        gap = manifest.finding(joint.moving, "thread gap", "flanks")
+        gap = measured_fit(manifest, joint).gap
         figures["gap"] = round(gap.measured, 2) if gap else 0
     if isinstance(joint, HingeJoint):
         figures["hole"] = joint.axle + 2 * joint.clearance
@@ -95,7 +96,7 @@ def _by_building_again(joint: Fit, manifest: Manifest, phrases: Phrases) -> Iter
 def _least_clearance(joint: Fit, manifest: Manifest) -> float:
     if not isinstance(joint, ScrewJoint):
         return MIN_HINGE_CLEARANCE if isinstance(joint, HingeJoint) else MIN_SLIDE_CLEARANCE
-    play = manifest.finding(joint.moving, "printed play", "thread")
+    play = measured_fit(manifest, joint).play
     to_spare = rounded_down(play.measured - MIN_PRINTED_PLAY, CLEARANCE_STEP) if play else 0
     # Whoever has asked for a thread that binds means to re-cut it.
     return exact(joint.clearance - to_spare) if to_spare > 0 else 0

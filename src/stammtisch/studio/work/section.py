@@ -10,6 +10,7 @@ from stammtisch.export.beads import BeadSection, bead_section, hole_section, sho
 from stammtisch.export.pictures import OTHER_BOUGHT
 from stammtisch.kit.colours import AMBER, GREEN, INK
 from stammtisch.kit.findings import Finding
+from stammtisch.kit.fits import measured_fit
 from stammtisch.kit.joints import HingeJoint, ScrewJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.printing.play import loosest_good, swinging_clearance, turning_clearance
@@ -34,27 +35,25 @@ class Section:
 
 def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None:
     joint, layer = shown_joint(manifest), manifest.process.layer_height
+    if joint is None:
+        return None
+    play, gap, may_skip = measured_fit(manifest, joint)
+    if not (play and gap):
+        return None
     if isinstance(joint, ScrewJoint):
-        play = manifest.finding(joint.moving, "printed play", "thread")
-        gap = manifest.finding(joint.moving, "thread gap", "flanks")
         svg, best = _drawn(bead_section(manifest, meshes, joint)), turning_clearance(layer)
-    elif joint:
-        play = manifest.finding(joint.moving, "printed play", "axle hole")
-        gap = manifest.finding(joint.moving, "hinge", "axle play")
+    else:
         axle = f'<circle r="{joint.axle / 2}" fill="{OTHER_BOUGHT}"/>'
         svg, best = _drawn(hole_section(manifest, meshes, joint), axle), swinging_clearance(layer)
-    if not (joint and play and gap):
-        return None
-    return Section(joint, svg, play.measured, gap.measured, _verdict(manifest, joint, play, best))
+    is_loose = may_skip or joint.clearance > loosest_good(best)
+    return Section(joint, svg, play.measured, gap.measured, _verdict(play, is_loose))
 
 
-def _verdict(manifest: Manifest, joint: ScrewJoint | HingeJoint, play: Finding, best: float) -> Verdict:
+def _verdict(play: Finding, is_loose: bool) -> Verdict:
     """It agrees with the warnings and the notices that a build gives."""
     if play.status != "pass":
         return "binds"
-    holding = [each for each in manifest.checks if (each.name, each.subject) == ("retention", joint.moving)]
-    may_slip = any(each.status != "pass" for each in holding)
-    return "loose" if may_slip or joint.clearance > loosest_good(best) else "good"
+    return "loose" if is_loose else "good"
 
 
 def _drawn(section: BeadSection, besides: str = "") -> str:
