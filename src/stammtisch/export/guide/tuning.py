@@ -12,12 +12,13 @@ from stammtisch.export.lids import LidChoice, called, first_to_try, next_to_try,
 from stammtisch.kit.fits import measured_fit
 from stammtisch.kit.joints import Fit, HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
-from stammtisch.printing.play import CLEARANCE_STEP, MIN_PRINTED_PLAY
+from stammtisch.printing.play import CLEARANCE_STEP, MIN_PRINTED_PLAY, holding_clearance
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE, MIN_SLIDE_CLEARANCE
 from stammtisch.settings.declarations import as_flag
 
 _TUNING_STEP = 0.1
+_LEAST_CLEARANCES = {"screw": 0, "hinge": MIN_HINGE_CLEARANCE, "slide": MIN_SLIDE_CLEARANCE}
 
 
 def tight_or_loose(manifest: Manifest, edition: Edition, phrases: Phrases, width: float) -> list[Flowable]:
@@ -75,15 +76,12 @@ def _with_the_files_alone(joint: Fit, manifest: Manifest, phrases: Phrases) -> I
 
 
 def _by_building_again(joint: Fit, manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
-    """Each remedy has the command for the next clearance to try, where the setting's range has one."""
+    """Each remedy has the command for the next clearance to try, where there is one."""
     lids = _other_lids(manifest, own_lid, phrases) if isinstance(joint, ScrewJoint) else {}
-    next_tries = {
-        "tight": min(joint.clearance + _TUNING_STEP, MAX_CLEARANCE),
-        "loose": max(joint.clearance - _TUNING_STEP, _least_clearance(joint, manifest)),
-    }
-    for trouble, value in next_tries.items():
+    play = measured_fit(manifest, joint).play if isinstance(joint, ScrewJoint | HingeJoint) else None
+    for trouble, value in next_clearances(joint, play.measured if play else None).items():
         symptom, *remedy = phrases.each(f"fit.{_kind(joint)}.{trouble}", **_figures(joint, manifest))
-        if value == joint.clearance:
+        if value is None:
             remedy.append(phrases("fit.at_the_limit"))
         else:
             flag = f"{as_flag(joint.clearance_setting)} {round(value, 3):g}"
@@ -93,13 +91,27 @@ def _by_building_again(joint: Fit, manifest: Manifest, phrases: Phrases) -> Iter
         yield symptom, " ".join(remedy)
 
 
-def _least_clearance(joint: Fit, manifest: Manifest) -> float:
-    if not isinstance(joint, ScrewJoint):
-        return MIN_HINGE_CLEARANCE if isinstance(joint, HingeJoint) else MIN_SLIDE_CLEARANCE
-    play = measured_fit(manifest, joint).play
-    to_spare = rounded_down(play.measured - MIN_PRINTED_PLAY, CLEARANCE_STEP) if play else 0
-    # Whoever has asked for a thread that binds means to re-cut it.
-    return exact(joint.clearance - to_spare) if to_spare > 0 else 0
+def next_clearances(joint: Fit, printed_play: float | None) -> dict[str, float | None]:
+    """By trouble: the one to try next, unless the joint would then bind or no longer hold."""
+    present = exact(joint.clearance)
+    more = exact(min(present + _TUNING_STEP, _most_clearance(joint)))
+    less = exact(max(present - _TUNING_STEP, _least_clearance(joint, printed_play)))
+    return {"tight": more if more > present else None, "loose": less if less < present else None}
+
+
+def _most_clearance(joint: Fit) -> float:
+    if isinstance(joint, ScrewJoint):
+        return min(holding_clearance(joint.pitch), MAX_CLEARANCE)
+    return MAX_CLEARANCE
+
+
+def _least_clearance(joint: Fit, printed_play: float | None) -> float:
+    least = _LEAST_CLEARANCES[joint.kind]
+    # Whoever has asked for a joint that binds means to re-cut it.
+    if printed_play is None or printed_play < MIN_PRINTED_PLAY:
+        return least
+    to_spare = rounded_down(printed_play - MIN_PRINTED_PLAY, CLEARANCE_STEP)
+    return max(joint.clearance - to_spare, least)
 
 
 def _caveat(manifest: Manifest, phrases: Phrases) -> str:
