@@ -116,6 +116,23 @@ def test_a_bitmap_loses_its_notes_and_keeps_its_pixels_and_its_way_up(kind):
     assert without_traces(cleaned) == cleaned
 
 
+@pytest.mark.parametrize("place", ["second picture", "after the end", "between scans", "maker's segment"])
+def test_a_jpeg_loses_its_notes_wherever_they_are(place):
+    picture, exif = f_picture("RGB", "white", "navy"), Image.Exif()
+    exif[ARTIST] = "anna"
+    plain = saved(picture, "JPEG", progressive=True, icc_profile=b"\xff\xd9", restart_marker_rows=1)
+    last_scan = plain.rindex(b"\xff\xda")
+    data = {
+        "second picture": saved(picture, "MPO", save_all=True, append_images=[picture.copy()], exif=exif),
+        "after the end": plain + b"anna",
+        "between scans": plain[:last_scan] + b"\xff\xfe\0\6anna" + plain[last_scan:],
+        "maker's segment": plain[:2] + b"\xff\xeb\0\6anna" + plain[2:],
+    }[place]
+    cleaned = without_traces(Attachment("logo", data)).data
+    assert b"anna" in data
+    assert cleaned == (saved(picture, "JPEG") if place == "second picture" else plain)
+
+
 @pytest.mark.parametrize(
     "trace",
     [

@@ -16,7 +16,12 @@ _PNG_SIGNATURE_BYTES = 8
 _PNG_NOTES = (b"tEXt", b"zTXt", b"iTXt", b"eXIf")
 _HARMLESS_NOTES = (b"Software\0", b"Copyright\0", b"date:")
 
-_JPEG_EXIF, _JPEG_PHOTOSHOP, _JPEG_COMMENT, _JPEG_SCAN = b"\xff\xe1", b"\xff\xed", b"\xff\xfe", b"\xff\xda"
+_JPEG_EXIF, _JPEG_COMMENT, _JPEG_SCAN, _JPEG_END = b"\xff\xe1", b"\xff\xfe", b"\xff\xda", b"\xff\xd9"
+# It passes over padding, and over the escapes and restarts within a scan.
+_JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
+_JPEG_APPLICATION = re.compile(rb"\xff[\xe0-\xef]")
+# Of the applications' segments, only these say how the pixels are to be read.
+_JPEG_COLOUR_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
 
 _UTF_16 = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 _EDITORS_PATH = re.compile(r""":(?:export-filename|docbase|absref)\s{0,9}=\s{0,9}["']""")
@@ -62,17 +67,26 @@ def _png_without_notes(data: bytes, exif: bytes) -> bytes:
 
 
 def _jpeg_without_notes(data: bytes, exif: bytes) -> bytes:
-    """Up to the scan, a segment is a marker and a length that counts itself."""
-    kept, start = [data[:2]], 2
+    """A segment is a marker and a length that counts itself. Cameras append further pictures to the file."""
+    kept, start, has_scan = [data[:2]], 2, False
     if exif:
         kept.append(_JPEG_EXIF + (len(exif) + 2).to_bytes(2) + exif)
-    while start < len(data) and (marker := data[start : start + 2]) != _JPEG_SCAN:
-        is_padding = marker[0] != 0xFF or marker == b"\xff\xff"
-        end = start + 1 if is_padding else start + 2 + int.from_bytes(data[start + 2 : start + 4])
-        if marker not in (_JPEG_EXIF, _JPEG_PHOTOSHOP, _JPEG_COMMENT):
-            kept.append(data[start:end])
-        start = end
+    while found := _JPEG_MARKER.search(data, start):
+        marker, rest = found[0], found.end()
+        kept.append(data[start : found.start()])
+        if marker == _JPEG_END and has_scan:
+            return b"".join([*kept, marker])
+        has_scan |= marker == _JPEG_SCAN
+        start = rest if marker == _JPEG_END else rest + int.from_bytes(data[rest : rest + 2])
+        if not _is_a_jpeg_note(marker, data[rest + 2 : start]):
+            kept.append(data[found.start() : start])
     return b"".join([*kept, data[start:]])
+
+
+def _is_a_jpeg_note(marker: bytes, content: bytes) -> bool:
+    if _JPEG_APPLICATION.match(marker):
+        return not content.startswith(_JPEG_COLOUR_SEGMENTS)
+    return marker == _JPEG_COMMENT
 
 
 def _svg_without_paths(data: bytes) -> bytes:
