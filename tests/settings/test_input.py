@@ -6,9 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from pydantic import create_model
 
 from stammtisch import InputError
 from stammtisch.pipeline.request import request_for
+from stammtisch.settings.declarations import Declared, setting
 
 RECIPE = 'game = "schocken"\nclearance = 0.25\nlabel = "Zum Löwen"\n'
 
@@ -246,3 +248,17 @@ def test_a_mistake_in_one_setting_hides_no_clash_of_others(read):
         ("marked", "discs"),
         ("label", "font"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("annotation", "declared"),
+    [
+        (float, setting(95.0)),
+        (int, setting(2, low=1)),
+        (tuple[float, ...], setting((), high=1, kind="numbers")),
+    ],
+)
+def test_a_number_must_be_declared_with_both_bounds(annotation, declared):
+    settings = create_model("Coaster", __base__=Declared, width=(annotation, declared))
+    with pytest.raises(TypeError, match="width needs both low and high"):
+        settings.declarations()

@@ -100,6 +100,10 @@ class Declaration:
     primary: bool
     offered: bool
 
+    def __post_init__(self) -> None:
+        if (self.is_numeric or self.kind == "numbers") and None in (self.low, self.high):
+            raise TypeError(f"The setting {self.name} needs both low and high, as every number does.")
+
     @property
     def flag(self) -> str:
         return as_flag(self.name)
