@@ -9,7 +9,8 @@ import trimesh
 
 import stammtisch
 from stammtisch.checks.measuring import effort
-from support import contents, remarks, run
+from stammtisch.kit.findings import Finding
+from support import contents, remarks, run, run_here
 
 ALWAYS_FAIL = "import stammtisch.checks.joints.retention as retention; retention.MIN_HOLD = 5"
 
@@ -25,6 +26,15 @@ def test_check_needs_no_cadquery_and_prints_json(shipped):
     assert (result.returncode, result.stderr, report["passed"]) == (0, "", True)
     names = {"screw path", "thread gap", "retention", "contents", "printability"}
     assert names <= {each["name"] for each in report["checks"]}
+
+
+def test_kits_of_one_name_go_by_their_paths(monkeypatch):
+    finding = Finding(name="mesh", subject="lid", status="pass", measured=0, limit=0, unit="")
+    monkeypatch.setattr("stammtisch.checks.disk.folder.check_folder", lambda _: [finding])
+    first, second, other = (os.path.normpath(each) for each in ("a/schocken", "b/schocken", "b/five-dice"))
+    report = json.loads(run_here("check", "--json", first, second, other).stdout)
+    assert report["folders"] == {first: first, second: second, "five-dice": other}
+    assert [each["kit"] for each in report["checks"]] == [first, second, "five-dice"]
 
 
 def test_stored_verdicts_and_settings_count_for_nothing(copy_of):

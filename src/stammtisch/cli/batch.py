@@ -9,7 +9,7 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, refuse
 from stammtisch.base.host import start_afresh
 from stammtisch.base.messages import Message
-from stammtisch.cli.outcome import Outcome
+from stammtisch.cli.outcome import Outcome, told_apart
 from stammtisch.cli.terminal import progress, say, tell
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import Request, is_for_other_games, request_for
@@ -30,12 +30,13 @@ def build_all(
 ) -> None:
     POOL.warm_up()
     requests = _distinct(_requests(targets, flags, outcome), output, outcome)
+    kits = told_apart({request.folder(output): request.name for request in requests})
     for index, request in enumerate(requests):
         _start(requests[index : index + 1 + _KITS_AHEAD])
         if index and not outcome.as_json:
             say("")
         try:
-            _build(request, output, formats, force, outcome)
+            _build(request, kits[request.folder(output)], output, formats, force, outcome)
         except Exception as error:
             outcome.add_error(error, Message("command.not_made", kit=request.name))
         start_afresh()
@@ -89,7 +90,9 @@ def _start(requests: Sequence[Request]) -> None:
             start_parts(request)
 
 
-def _build(request: Request, output: Path | None, formats: set[str], force: bool, outcome: Outcome) -> None:
+def _build(
+    request: Request, name: str, output: Path | None, formats: set[str], force: bool, outcome: Outcome
+) -> None:
     # These libraries load while the helpers load CadQuery.
     from stammtisch.cli.summary import show_kit, show_written
     from stammtisch.pipeline.exporting import write
@@ -103,10 +106,10 @@ def _build(request: Request, output: Path | None, formats: set[str], force: bool
         show_kit(kit, outcome.verbose)
     for notice in kit.plate_notices:
         tell("warning", f"{request.name}: {notice}")
-    outcome.add_findings(request.name, kit.manifest.checks)
+    outcome.add_findings(name, kit.manifest.checks)
     with progress(request.name, outcome.verbose) as step:
         written = write(kit, output, formats, force, step)
-    outcome.add_folder(request.name, written.folder)
+    outcome.add_folder(name, written.folder)
     for notice in written.notices():
         tell("note", notice)
     if not outcome.as_json:

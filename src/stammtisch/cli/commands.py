@@ -1,5 +1,6 @@
 """`check`, `list`, `printer` and `studio`."""
 
+import os
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import printable
 from stammtisch.cli.flags import forgiving, given, option_for
-from stammtisch.cli.outcome import Outcome
+from stammtisch.cli.outcome import Outcome, told_apart
 from stammtisch.cli.parsing import Command, path
 from stammtisch.cli.tables import show, table
 from stammtisch.cli.terminal import say, tell
@@ -39,17 +40,18 @@ def check(folders: tuple[Path, ...], as_json: bool, verbose: bool) -> int:
     from stammtisch.checks.disk.folder import check_folder
 
     outcome = Outcome(as_json, verbose)
+    # Path.resolve would raise on a loop of links, which is refused in its folder's turn.
+    kits = told_apart({folder: Path(os.path.realpath(folder)).name for folder in folders})
     for folder in folders:
         try:
             findings = check_folder(folder)
         except Exception as error:
             outcome.add_error(error, Message("command.not_checked", folder=folder))
         else:
-            name = folder.resolve().name
             if not as_json:
                 say(str(folder), "bold")
-            outcome.add_folder(name, folder)
-            outcome.add_findings(name, findings)
+            outcome.add_folder(kits[folder], folder)
+            outcome.add_findings(kits[folder], findings)
     return outcome.finish()
 
 

@@ -1,7 +1,8 @@
 """What a command has found so far: shown as it comes, or as JSON at the end."""
 
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,12 @@ if TYPE_CHECKING:
 
 
 _STYLES = {"pass": "green", "warn": "bold yellow", "fail": "bold red"}
+
+
+def told_apart(kits: Mapping[Path, str]) -> dict[Path, str]:
+    """By folder: its kit's name, or its path where several kits have that name."""
+    counts = Counter(kits.values())
+    return {folder: name if counts[name] == 1 else str(folder) for folder, name in kits.items()}
 
 
 class Outcome:
