@@ -37,8 +37,9 @@ _STANDS_FOR = {
     "files": "its files",
     "play": "that play",
     "clearance": "a larger one",
-    "layer": "a thinner one",
-    "thickness": "whole layers",
+    "more_clearance": "a larger clearance",
+    "thinner_layers": "a thinner layer_height",
+    "whole_layers": "a disc_thickness of whole layers",
     "drill": "fitting",
 }
 

@@ -12,7 +12,7 @@ import stammtisch
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder, save_profile
-from support import Shipped, long, run, run_here
+from support import CREST, Shipped, long, run, run_here
 
 ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?|false)')
 ADVICE = re.compile(r"(?:It would fit with|Try|as in) (.*)")
@@ -78,6 +78,8 @@ def ways_out(message):
         ("schocken", {"nozzle": 0.6, "dice_size": 10, "cups": 1}),
         ("calibration", {"slide_from": 0.3, "slide_to": 0.2}),
         ("schocken", {"dice": 6, "dice_size": 20}),
+        ("schocken", {"logo": CREST, "logo_on": "disc", "discs": 1, "marked": 0, "dice": 0}),
+        ("calibration", {"logo": CREST, "logo_on": "post"}),
         *((game, {"label": label}) for game in ("schocken", "calibration") for label in LABELS[:1]),
         *((game, {"label": label}) for game in all_games() for label in LABELS[-2:]),
     ],

@@ -6,6 +6,8 @@ import pytest
 
 from stammtisch import InputError
 from stammtisch.base.messages import Message, catalogue, is_listed, templates_of
+from stammtisch.base.terms import Change, PartName
+from stammtisch.checks.report import Report, fails, warns
 from stammtisch.export.part_lists import counted
 from stammtisch.games import all_games
 from stammtisch.kit.colours import Role
@@ -81,19 +83,50 @@ def test_a_refusal_calls_settings_as_their_fields_do():
         {"game": "calibration", "hinge_from": "0,55"},
         {"game": "shut-the-box", "style": "case", "bed": "120x120x90"},
         {"mark": "Anna, Ben"},
+        {"discs": "2", "marked": "3"},
+        {"nozzle": "0.8", "layer_height": "0.4", "disc_diameter": "36", "dice": "0"},
         {"inlay": "true", "filaments": "1"},
         {"game": "shut-the-box", "players": "2", "style": "case"},
         {"game": "shut-the-box", "flap_width": "30", "lid": "true"},
     ],
 )
 def test_each_piece_of_advice_works_as_a_button(query):
-    design, _, said = refusal("de", **query)
-    as_it_is = design.given.items()
-    advice = [texts for _, texts in said.suggestions if not texts.items() <= as_it_is]
-    assert advice
-    for texts in advice:
+    _, _, said = refusal("de", **query)
+    assert said.suggestions
+    for _, texts in said.suggestions:
         design, _ = read_address(query | texts)
         assert design.entries.request()
+
+
+def test_changes_that_go_together_share_a_button():
+    _, _, said = refusal("de", nozzle="0.8", layer_height="0.4", disc_diameter="36", dice="0")
+    assert said.text.endswith("oder Düse = 0,4, Schichthöhe = 0,2.")
+    assert said.suggestions[-1].texts == {"nozzle": "0,4", "layer_height": "0,2"}
+
+
+def test_a_button_gives_a_text_as_it_is_typed():
+    _, problem, said = refusal(
+        "en", label='"Zum Löwen" Stammtisch der alten Herren von Oberammergau und Umgebung'
+    )
+    assert r'as in label = "\"Zum Löwen\" Stammtisch"' in problem.message
+    assert said.suggestions[0].texts == {"label": '"Zum Löwen" Stammtisch'}
+
+
+def test_a_finding_calls_parts_and_settings_as_the_page_does():
+    wording = Wording("de", all_games()["shut-the-box"].settings.declarations())
+    change = Change("hinge_clearance", 0.25)
+    binds = Report("printed play", "flap-3-player-2").fault(
+        "axle hole", warns("wider_hole", play=0, more_clearance=change)
+    )
+    said = wording.said(binds.said)
+    assert "Loch in Klappe 3 von Spieler 2 " in said.text
+    assert said.suggestions == [("Scharnierspiel = 0,25", {"hinge_clearance": "0,25"})]
+    apart = fails(
+        "comes_apart", pieces=["board-1", "board-2"], direction=(0, 0, 1), setting="slide_clearance"
+    )
+    text = wording.of(Report("seam", "board-1").fault("held", apart).said)
+    assert "board" not in text
+    assert "slide_clearance" not in text
 
 
 def test_advice_on_one_name_of_a_list_is_no_button():
@@ -101,7 +134,8 @@ def test_advice_on_one_name_of_a_list_is_no_button():
 
 
 def test_a_plate_names_its_parts_in_the_pages_language():
-    parts = ["base", counted("die", 6), Message("listing.range", first="flap-1", last="flap-9"), "coaster"]
+    flaps = Message("listing.range", first=PartName("flap-1"), last=PartName("flap-9"))
+    parts = [PartName("base"), counted(PartName("die"), 6), flaps, PartName("coaster")]
     line = Wording("de").of(Message("plates.line", number=1, parts=parts, filaments=[]))
     assert line.startswith("Platte 1: Unterteil, 6 × Würfel, Klappe 1 bis Klappe 9, coaster.")
 

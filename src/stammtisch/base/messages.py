@@ -17,7 +17,10 @@ _DECIMALS_IN_A_LIST = 2
 
 @dataclass(frozen=True, init=False)
 class Message:
-    """`id` is a dotted key of the catalogues. An argument is text, a number, a message, or a list of them."""
+    """`id` is a dotted key of the catalogues.
+
+    An argument is text, a number, a message, one of `terms`, or a list of them.
+    """
 
     id: str
     arguments: tuple[tuple[str, object], ...]

@@ -7,9 +7,15 @@ from typing import NamedTuple
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
 from stammtisch.base.messages import Message
+from stammtisch.base.terms import PartName, SettingName
 from stammtisch.kit.findings import Bound, Finding, Status
 
 _DECIMALS = 3
+# What a remark's arguments of these names stand for.
+_TERMS: Mapping[str, type[str]] = {
+    **dict.fromkeys(("fixed", "moving", "obstacle", "neighbours", "pieces", "parts"), PartName),
+    **dict.fromkeys(("setting", "settings"), SettingName),
+}
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,14 @@ class Report:
         if remark is None:
             return finding
         entry = f"checks.{self.name}.{aspect}.{remark.status}.{remark.cause}"
-        return finding.saying(Message(entry, subject=self.subject, **remark.arguments))
+        arguments = {name: _as_terms(name, value) for name, value in remark.arguments.items()}
+        return finding.saying(Message(entry, subject=PartName(self.subject), **arguments))
+
+
+def _as_terms(name: str, value: object) -> object:
+    if name not in _TERMS:
+        return value
+    return list(map(_TERMS[name], value)) if isinstance(value, list | tuple) else _TERMS[name](value)
 
 
 def nearer_limit(measured: float, expected: float, tolerance: float, least: float = 0) -> Limit:

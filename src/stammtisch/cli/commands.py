@@ -17,7 +17,6 @@ from stammtisch.cli.tables import show, table
 from stammtisch.cli.terminal import say, tell
 from stammtisch.games import all_games
 from stammtisch.printing.models import DETAILS, known_models
-from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
 from stammtisch.settings.profiles import (
     Profile,
@@ -65,7 +64,7 @@ def list_all() -> None:
     printers = table(Message("command.printer_columns"))
     for maker, models in groupby(known_models().values(), key=lambda model: model.maker):
         for index, model in enumerate(models):
-            printers.add_row("" if index else maker, model.name, model.id, _bed_of(model.printer))
+            printers.add_row("" if index else maker, model.name, model.id, str(model.printer.said_sides))
     show(printers)
     if saved_profiles():
         _show_profiles()
@@ -83,12 +82,8 @@ def _show_profiles() -> None:
         process = Process(**{key: values.pop(key) for key in Process.model_fields if key in values})
         notes = [str(process.said)] if process != Process() else []
         notes += [f"{key} {value:g}" for key, value in values.items()]
-        profiles.add_row(printable(name), _bed_of(profile.machine(name)), "; ".join(notes))
+        profiles.add_row(printable(name), str(profile.machine(name).said_sides), "; ".join(notes))
     show(profiles)
-
-
-def _bed_of(machine: Printer) -> str:
-    return str(machine.said_bed).removesuffix(" mm")
 
 
 @click.group()

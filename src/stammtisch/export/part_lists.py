@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from stammtisch.base.messages import Message, Words
 from stammtisch.base.phrases import Phrases
+from stammtisch.base.terms import PartName
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plates import Plate
@@ -66,7 +67,7 @@ def parts_on(plate: Plate, manifest: Manifest) -> list[Words]:
     counts = Counter(spot.part for spot in plate.spots)
     entries: list[Words] = []
     for (_, count), run in groupby(manifest.parts, key=lambda part: (part.kind, counts[part.name])):
-        files = [part.name for part in run]
+        files = [PartName(part.name) for part in run]
         if count == 1 and len(files) >= _SHORTEST_RANGE:
             entries.append(Message("listing.range", first=files[0], last=files[-1]))
         elif count:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from stammtisch.base.messages import Message, Words
+from stammtisch.base.terms import Change, PartName
 from stammtisch.export.part_lists import parts_on
 from stammtisch.kit.colour_names import said_colour
 from stammtisch.kit.manifest import Manifest
@@ -36,7 +37,8 @@ def closing_lines(manifest: Manifest, is_shared: bool = False) -> Iterator[Messa
     if len(filaments) > 1 and len(manifest.plates) > 1:
         yield Message("plates.totals", filaments=filaments)
     if not manifest.is_plated_as_pictured:
-        yield Message("plates.by_colour_from_stl" if is_shared else "plates.by_colour")
+        key = "plates.by_colour_from_stl" if is_shared else "plates.by_colour"
+        yield Message(key, change=Change("plates", "by-colour"))
     if any(part.balanced for part in manifest.parts):
         yield Message("plates.solid_dice")
 
@@ -90,5 +92,5 @@ def caution_notices(manifest: Manifest) -> Iterator[Message]:
     for number, plate in enumerate(manifest.plates, start=1):
         if plate.cautions:
             yield Message(
-                "plates.caution", number=number, part=plate.spots[0].part, advice=cautions_of(plate)
+                "plates.caution", number=number, part=PartName(plate.spots[0].part), advice=cautions_of(plate)
             )

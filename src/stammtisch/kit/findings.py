@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import PrivateAttr
 
 from stammtisch.base.messages import Message, Words
+from stammtisch.base.terms import PartName
 from stammtisch.kit.records import Record
 
 Status = Literal["pass", "warn", "fail"]
@@ -40,7 +41,7 @@ class Finding(Record):
         finding = self.changed(subject=spare)
         if not self.message:
             return finding
-        return finding.saying(Message("summary.with_spare", spare=spare, finding=self.said))
+        return finding.saying(Message("summary.with_spare", spare=PartName(spare), finding=self.said))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Finding) and dict(self) == dict(other)

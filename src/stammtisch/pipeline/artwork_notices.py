@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from stammtisch.base.messages import Message
 from stammtisch.base.names import find, quote
+from stammtisch.base.terms import Change, PartName, SettingName
 from stammtisch.kit.plan import Plan
 from stammtisch.printing.rules import MAX_BRIDGE
 from stammtisch.settings.common import GameSettings
@@ -33,24 +34,28 @@ def _of_the_logo(settings: GameSettings, plan: Plan) -> Iterator[Message]:
         if printed.thickened + printed.dropped >= _WORTH_SAYING:
             yield Message(
                 "notice.fine_detail",
-                part=name,
+                part=PartName(name),
                 size=round(inscription.layout.logo_size),
                 stroke=settings.process.min_stroke,
                 thickened=round(100 * printed.thickened),
                 dropped=round(100 * printed.dropped),
             )
         if printed.is_hatched:
-            yield Message("notice.hatched", part=name, bridge=MAX_BRIDGE)
+            yield Message(
+                "notice.hatched", part=PartName(name), bridge=MAX_BRIDGE, change=Change("inlay", True)
+            )
 
 
 def _of_the_words(settings: GameSettings, plan: Plan) -> Iterator[Message]:
     lettered = [part.inscription for part in plan.parts if part.inscription and part.inscription.text]
     for setting in (name for name in settings.own_texts() if name not in {each.setting for each in lettered}):
-        yield Message("notice.no_part_for_text", setting=setting)
+        yield Message("notice.no_part_for_text", setting=SettingName(setting))
     if len(settings.names) == 1 and "," in settings.names[0]:
         yield Message("notice.one_name", name=quote(settings.names[0]))
     if settings.font and not settings.own_texts():
         yield Message("notice.no_text_for_font")
     if thickened := list(dict.fromkeys(each.setting for each in lettered if each.is_thickened)):
         font, stroke = quote(str(settings.font)), settings.process.min_stroke
-        yield Message("notice.thickened_font", font=font, stroke=stroke, settings=thickened)
+        yield Message(
+            "notice.thickened_font", font=font, stroke=stroke, settings=list(map(SettingName, thickened))
+        )

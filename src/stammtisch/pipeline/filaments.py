@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from stammtisch.base.messages import Message
+from stammtisch.base.terms import Change, PartName
 from stammtisch.kit.colour_names import code_of
 from stammtisch.kit.colours import Palette, Role
 from stammtisch.kit.manifest import Manifest, PartEntry
@@ -11,7 +12,6 @@ from stammtisch.kit.plan import Plan
 from stammtisch.kit.plates import Plate
 from stammtisch.settings.colours import one_or_more
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.values import assignment
 
 # By copy: the colour of its body, followed by that of its inlay if it has one.
 Filaments = Mapping[str, tuple[str, ...]]
@@ -82,11 +82,12 @@ def colour_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Messa
     if lacking := [role for role in settings.colour if role not in (*roles, Role.LETTERING)]:
         yield Message("notice.no_such_role", lacking=lacking, roles=list(roles))
     if Role.LETTERING in settings.colour and not settings.inlay:
-        yield Message("notice.lettering_needs_inlay")
+        yield Message("notice.lettering_needs_inlay", change=Change("inlay", True))
     pictured = _pictured(manifest.assembly, manifest.parts)
     hidden = manifest.parts_of(name for name, (body, *inlay) in pictured.items() if inlay == [body])
     if hidden:
-        yield Message("notice.hidden_lettering", parts=hidden)
+        yield Message("notice.hidden_lettering", parts=list(map(PartName, hidden)))
     if not manifest.is_plated_as_pictured and (settings.colour or (settings.filaments or 1) > 1):
         count = _count(pictured)
-        yield Message("notice.merged_colours", count=count, more=assignment("filaments", count))
+        ways = [Change("plates", "by-colour"), Change("filaments", count)]
+        yield Message("notice.merged_colours", count=count, ways=ways)

@@ -66,6 +66,11 @@ class Printer(BaseModel):
 
     @property
     def said_bed(self) -> Message:
+        return Message("bed.in_mm", sides=self.said_sides)
+
+    @property
+    def said_sides(self) -> Message:
+        """Of its bed, without their unit."""
         return Message(f"bed.{self.shape}", size=self.bed[1:] if self.is_round else self.bed)
 
     def room(self, margin: float, start_line_gap: float | None) -> Room:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact
+from stammtisch.base.terms import Change, Stated, Together
 from stammtisch.printing.play import HOLE_LOSS_PER_LAYER, THREAD_LOSS_PER_LAYER
 from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.process import ProcessSettings
-from stammtisch.settings.values import assignment
 
 CALIBRATED_AT = "calibrated_at"
 # A slide's guides are upright, so layers take nothing from it.
@@ -38,10 +38,10 @@ def other_process(found_at: Mapping[str, Process], settings: GameSettings) -> li
             notices.append(
                 Message(
                     _kind_of_notice(corrected, settings),
-                    found=[assignment(name, getattr(settings, name)) for name in names],
+                    found=[Stated(name, getattr(settings, name)) for name in names],
                     then=process.said,
                     now=settings.process.said,
-                    changes=[assignment(name, value) for name, value in corrected.items()],
+                    changes=Together(Change(name, value) for name, value in corrected.items()),
                 )
             )
     return notices

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Language, Message, Words
+from stammtisch.base.terms import Change, Stated
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.printing.printers import Bed, Origin, Printer, Rectangles
 from stammtisch.settings.colours import BY_PLAYER, Colours, one_or_more
@@ -32,6 +33,8 @@ class GameSettings(ProcessSettings):
     format_1_values: ClassVar[tuple[tuple[str, str], ...]] = (("pattern", "plain"),)
     # Kits that differ in this setting have parts of the same names that do not go together.
     design_setting: ClassVar[str | None] = None
+    # The game's own switches and choices that decide which parts have a face for a logo.
+    logo_settings: ClassVar[tuple[str, ...]] = ()
     # Is the kit of use to someone who has its files, but not Stammtisch?
     can_be_shared: ClassVar[bool] = True
 
@@ -129,7 +132,9 @@ class GameSettings(ProcessSettings):
     def common_conflicts(self) -> Iterator[Problem]:
         yield from self.process_conflicts()
         if self.inlay and self.filaments == 1:
-            yield Problem(Message("process.inlay_needs_two"), "filaments", depends_on=("inlay",))
+            ways = [Change("filaments", 2), Change("inlay", False)]
+            message = Message("process.inlay_needs_two", filaments=Stated("filaments", 1), ways=ways)
+            yield Problem(message, "filaments", depends_on=("inlay",))
         given = one_or_more(self.colour.get(BY_PLAYER))
         if len(given) not in (1, self.seats):
             cause = "colour.not_one_each" if self.seats > 1 else "colour.one_player"

@@ -12,6 +12,7 @@ from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.base.errors import BadValueError, Problem
 from stammtisch.base.messages import Message, Words, is_listed
 from stammtisch.base.numerals import read_count, read_number
+from stammtisch.base.terms import Quoted
 from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
 from stammtisch.settings.colours import Colours, read_colours
@@ -219,7 +220,7 @@ class Declared(BaseModel):
         seen = set()
         for key, value in typed.items():
             name = names.find(key, declared)
-            entry = f"{name or names.printable(key)} = {names.quote(value)}"
+            entry = Quoted(name or names.printable(key), names.quote(value))
             if name is None:
                 message = Message("setting.unknown", entry=entry, suggestion=names.suggestion(key, declared))
             elif name in seen:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
+from stammtisch.base.terms import Change, SettingName
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, FIRST_MODELS, find_model, printer_suggestion
 from stammtisch.printing.process import Process
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, other_process, read_calibrated_at
@@ -75,10 +76,12 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
     if "printer" in flagged:
         flagged["printer"] = printer.name
         winning_keys = _differing(keyed, profile, besides=flagged)
-        notices += [Message("printer.key_wins", key=key, printer=printer.name) for key in winning_keys]
+        notices += [
+            Message("printer.key_wins", key=SettingName(key), printer=printer.name) for key in winning_keys
+        ]
     if names.fold(stored.get("printer", printer.name)) == names.fold(printer.name):
         for key in _differing(stored, profile, besides={*chosen, *DETAILS}):
-            before, now = f"{key} = {names.quote(stored[key])}", names.quote(profile[key])
+            before, now = Change(key, stored[key]), names.quote(profile[key])
             notices.append(Message("printer.profile_wins", stored=before, value=now, printer=printer.name))
     else:
         stored.pop("filaments", None)  # They were those of another printer.

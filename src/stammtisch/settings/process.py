@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import rounded_up
+from stammtisch.base.terms import Change, Stated
 from stammtisch.printing.process import (
     COARSEST_NOZZLE,
     FINEST_NOZZLE,
@@ -15,7 +16,6 @@ from stammtisch.printing.process import (
     Process,
 )
 from stammtisch.settings.declarations import Declared, setting
-from stammtisch.settings.values import assignment
 
 _NOZZLE_STEP = 0.05
 _SOLD_NOZZLE_STEP = 0.1
@@ -48,9 +48,9 @@ class ProcessSettings(Declared):
             wider = rounded_up(self.layer_height / MAX_LAYER_PER_NOZZLE, _SOLD_NOZZLE_STEP)
             message = Message(
                 "process.layer_too_thick",
-                layer=assignment("layer_height", self.layer_height),
+                layer=Stated("layer_height", self.layer_height),
                 nozzle=self.nozzle,
                 thickest=process.thickest_layer,
-                ways=[assignment("layer_height", best), assignment("nozzle", wider)],
+                ways=[Change("layer_height", best), Change("nozzle", wider)],
             )
             yield Problem(message, "layer_height", depends_on=("nozzle",))

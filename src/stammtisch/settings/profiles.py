@@ -17,6 +17,7 @@ from stammtisch.base.messages import Message
 from stammtisch.base.numerals import format_objection
 from stammtisch.base.reading import decode, read_limited
 from stammtisch.base.sizes import show_size
+from stammtisch.base.terms import Quoted
 from stammtisch.printing.models import (
     DEFAULT_PRINTER,
     DETAILS,
@@ -104,7 +105,8 @@ def find_printer(name: str) -> tuple[str, Profile] | None:
 def doubts_of_the_bed(bed: Bed | None) -> list[Message]:
     """Printers with a round bed are higher than wide, so two other lengths may be a width and a depth."""
     if bed and len(bed) == 2 and bed[1] <= bed[0]:
-        return [Message("notice.round_bed", diameter=bed[0], height=bed[1])]
+        entry = Quoted("bed", show_size(bed, "x"))
+        return [Message("notice.round_bed", entry=entry, diameter=bed[0], height=bed[1])]
     return []
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from stammtisch.base.messages import Message
+from stammtisch.base.terms import Change
 from stammtisch.printing.play import (
     automatic_clearance,
     holding_clearance,
@@ -15,7 +16,6 @@ from stammtisch.printing.rules import MAX_CLEARANCE
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import setting
 from stammtisch.settings.shared import clearance_setting
-from stammtisch.settings.values import assignment
 
 
 class ScrewLidSettings(GameSettings):
@@ -42,7 +42,7 @@ class ScrewLidSettings(GameSettings):
                 layer=self.layer_height,
                 clearance=holding,
                 play=thread_play(holding, self.process),
-                change=assignment("layer_height", better),
+                change=Change("layer_height", better),
             )
         loose = loosest_good(turning)
         if self.lid_clearance > loose:

@@ -134,8 +134,3 @@ def read_bed(value: object) -> Bed:
     if not all(math.isfinite(side) and shortest <= side <= longest for side in lengths):
         raise BadValueError(Message("value.out_of_range"))
     return cast(Bed, tuple(lengths))
-
-
-def assignment(name: str, value: object) -> str:
-    """A line that advice tells the user to type. It is the same in every language."""
-    return f"{name} = {value:g}" if isinstance(value, float) else f"{name} = {quote(value)}"

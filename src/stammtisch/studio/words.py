@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 
 from stammtisch.base.errors import BadValueError, InputError, Problem, StammtischError
 from stammtisch.base.messages import Language, Message, Words, filled, is_listed, look_up, templates_of
+from stammtisch.base.terms import Change, PartName, Quoted, SettingName, Stated, Together
 from stammtisch.printing.models import DEFAULT_PRINTER, Model, known_models
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.profiles import saved_profiles
@@ -16,17 +17,8 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 # The catalogues have other words here for messages that speak of flags and files.
 _INSTEAD = "studio.instead"
-# A message's arguments go by these names where they hold such things.
-_SETTINGS = ("setting", "settings", "sizes", "key", "larger")
-_PARTS = ("part", "parts", "subject", "fixed", "moving", "spare", "obstacle", "neighbours", "pieces")
-_PARTS_OF_A_LISTING = ("name", "first", "last")
-_VALUES_AS_THEY_ARE = ("entry", "first", "last", "step")
-_VALUES_TO_SET_TOGETHER = "changes"
-
-_ASSIGNMENT = re.compile(r"(\w+) = (.*)", re.DOTALL)
-_IN_A_TEMPLATE = re.compile(r'(?P<key>\{setting\}|\b\w+) = (?P<value>\{[^}]*\}|"[^"]*"|\w+)|\{[^}]*\}|\w+')
-_NUMBERED_PART = re.compile(r"([a-z-]+?)(?:-([\d.]+))?")
-_CUT_SHORT = '..."'
+_PLACEHOLDER_OR_WORD = re.compile(r"\{[^}]*\}|\w+")
+_PART_NAME = re.compile(r"(?P<kind>[a-z-]+?)(?:-(?P<number>[\d.]+))?(?:-player-(?P<player>\d+))?")
 
 
 def preferred_language(accept_language: str) -> Language:
@@ -94,65 +86,58 @@ class Wording:
 
     def _text(self, message: Message, advised: list[Suggestion]) -> str:
         id = f"{_INSTEAD}.{message.id}" if is_listed(f"{_INSTEAD}.{message.id}") else message.id
-        given = dict(message.arguments)
-        arguments = {name: self._argument(id, name, value, advised) for name, value in given.items()}
-        templates = (self._template(each, given, advised) for each in templates_of(id, self.language))
+        arguments = {name: self._argument(value, advised) for name, value in message.arguments}
+        templates = (_PLACEHOLDER_OR_WORD.sub(self._word, each) for each in templates_of(id, self.language))
         return " ".join(filter(None, (filled(each, arguments, self.language) for each in templates)))
 
-    def _argument(self, id: str, name: str, value: object, advised: list[Suggestion]) -> object:
-        """A user's own text comes in quotes, so it is never taken for a setting."""
-        if isinstance(value, Message):
-            return self._text(value, advised)
-        if isinstance(value, tuple):
-            found: list[Suggestion] = []
-            items = tuple(self._argument(id, name, each, found) for each in value)
-            advised += [_together(found)] if found and name == _VALUES_TO_SET_TOGETHER else found
-            return items
-        if not isinstance(value, str):
-            return value
-        if name in _SETTINGS and value in self._declarations:
-            return self._field(value)
-        if name in (_PARTS_OF_A_LISTING if id.startswith("listing.") else _PARTS):
-            return self._part(value)
-        if (match := _ASSIGNMENT.fullmatch(value)) and match[1] in self._declarations:
-            return self._assignment(match[1], match[2], [] if name in _VALUES_AS_THEY_ARE else advised)
+    def _argument(self, value: object, advised: list[Suggestion]) -> object:
+        match value:
+            case Message():
+                return self._text(value, advised)
+            case tuple():
+                found: list[Suggestion] = []
+                items = tuple(self._argument(each, found) for each in value)
+                advised += [_together(found)] if found and isinstance(value, Together) else found
+                return items
+            case PartName():
+                return self._part(value)
+            case SettingName() if value in self._declarations:
+                return self._field(value)
+            case Quoted() if value.setting in self._declarations:
+                return f"{self._title(value.setting)} = {value.written}"
+            case Stated() if value.setting in self._declarations:
+                return self._stated(value, advised)
         return value
 
-    def _template(self, template: str, arguments: Mapping[str, object], advised: list[Suggestion]) -> str:
-        def reworded(match: re.Match[str]) -> str:
-            if match["key"]:
-                key, value = (filled(match[part], arguments, "en") for part in ("key", "value"))
-                if key in self._declarations:
-                    return self._assignment(key, value, advised).replace("{", "{{").replace("}", "}}")
-            # In English, a name of one word is a plain word too.
-            elif match[0] in self._declarations and ("_" in match[0] or self.language != "en"):
-                return self._field(match[0])
-            return match[0]
+    def _word(self, match: re.Match[str]) -> str:
+        """A catalogue's own text may name a setting. In English, a name of one word is a plain word too."""
+        word = match[0]
+        is_a_setting = word in self._declarations and ("_" in word or self.language != "en")
+        return self._field(word) if is_a_setting else word
 
-        return _IN_A_TEMPLATE.sub(reworded, template)
+    def _title(self, setting: str) -> str:
+        return Wording(self.language).of(self._declarations[setting].title)
 
     def _field(self, setting: str) -> str:
-        return Message("studio.field", title=self._declarations[setting].title).words(self.language)
+        return Message("studio.field", title=self._title(setting)).words(self.language)
 
-    def _part(self, name: str) -> str:
-        match = _NUMBERED_PART.fullmatch(name)
-        if match and is_listed(f"studio.part_names.{match[1]}"):
-            return f"{self(f'part_names.{match[1]}')} {match[2] or ''}".rstrip()
-        return name
+    def _part(self, name: PartName) -> str:
+        match = _PART_NAME.fullmatch(name)
+        if not (match and is_listed(key := f"studio.part_names.{match['kind']}")):
+            return name
+        title = f"{Message(key).words(self.language)} {match['number'] or ''}".rstrip()
+        return self("part_of_player", part=title, player=match["player"]) if match["player"] else title
 
-    def _assignment(self, setting: str, written: str, advised: list[Suggestion]) -> str:
-        declared, title = (
-            self._declarations[setting],
-            Wording(self.language).of(self._declarations[setting].title),
-        )
+    def _stated(self, stated: Stated, advised: list[Suggestion]) -> str:
+        declared, title = self._declarations[stated.setting], self._title(stated.setting)
         try:
-            value = declared.read(written.removeprefix('"').removesuffix('"'))
+            value = declared.read(stated.value)
         except BadValueError:
-            return f"{title} = {written}"
-        phrase = f"{title} = {self._shown(declared, value) or written}"
+            return f"{title} = {stated.written}"
+        phrase = f"{title} = {self._shown(declared, value) or stated.written}"
         # Advice on a list of texts is on one of its entries.
-        if declared.kind != "texts" and not written.endswith(_CUT_SHORT):
-            advised.append(Suggestion(phrase, {setting: self.value(declared, value)}))
+        if isinstance(stated, Change) and declared.kind != "texts":
+            advised.append(Suggestion(phrase, {stated.setting: self.value(declared, value)}))
         return phrase
 
     def _shown(self, declared: Declaration, value: object) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import Box, Point, Size, exact, rounded_down, rounded_up
+from stammtisch.base.terms import Change, SettingName, Stated, Together
 from stammtisch.cad.cup_sizes import CupSize, Finish, RoundWall
 from stammtisch.cad.seam_sizes import HalfSeam, OuterWall, turned
 from stammtisch.cad.sizes import (
@@ -52,7 +53,6 @@ from stammtisch.settings.shared import (
     print_dice_setting,
     slide_clearance_setting,
 )
-from stammtisch.settings.values import assignment
 
 if TYPE_CHECKING:
     from stammtisch.toolkit.planning import *  # noqa: F403

@@ -12,6 +12,7 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact
+from stammtisch.base.terms import SettingName
 from stammtisch.checks.joints.axles import by_axle, check_hole, check_way_out
 from stammtisch.checks.joints.swing import (
     STOP_SEARCH_DEGREES,
@@ -133,7 +134,7 @@ def _everywhere(scene: Scene, other: HingeJoint, seen_from: HingeJoint) -> Manif
 
 def _sizes(joint: HingeJoint) -> Message:
     return (
-        Message("same.named", settings=joint.size_settings)
+        Message("same.named", settings=list(map(SettingName, joint.size_settings)))
         if joint.size_settings
         else Message("same.unnamed")
     )

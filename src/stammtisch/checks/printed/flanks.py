@@ -6,6 +6,7 @@ import numpy as np
 
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
+from stammtisch.base.terms import Change
 from stammtisch.checks.report import Report, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.placements import Zone
@@ -21,7 +22,7 @@ def check_flanks(name: str, mesh: Mesh, threads: Sequence[Zone], process: Proces
     slope = _run_per_rise(mesh, threads)
     better = next((each for each in process.usual_layers if slope * each <= process.nozzle), THINNEST_LAYER)
     step = slope * process.layer_height
-    droops = warns("droops", step=step, nozzle=process.nozzle, layer=better)
+    droops = warns("droops", step=step, nozzle=process.nozzle, thinner_layers=Change("layer_height", better))
     return Report("printability", name).at_most("thread step", step, process.nozzle, "mm", droops)
 
 

@@ -7,6 +7,7 @@ from stammtisch.base import frames
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.base.sizes import Size, rounded_up
+from stammtisch.base.terms import Change
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.scene import Scene
 from stammtisch.checks.report import Remark, Report, warns
@@ -58,4 +59,4 @@ def _remedy(joint: HingeJoint, half: str, play: float) -> Remark:
     clearance = rounded_up(joint.clearance + GOOD_PRINTED_PLAY - play, CLEARANCE_STEP)
     if joint.has_a_fixed_hole(half) or clearance > MAX_CLEARANCE:
         return warns("drill", play=play, drill=round(joint.axle + 2 * joint.clearance_in(half), 1))
-    return warns("wider_hole", play=play, setting=joint.clearance_setting, clearance=clearance)
+    return warns("wider_hole", play=play, more_clearance=Change(joint.clearance_setting, clearance))

@@ -4,6 +4,7 @@ import math
 
 from stammtisch.base.messages import named
 from stammtisch.base.sizes import rounded_down, rounded_up
+from stammtisch.base.terms import Change
 from stammtisch.checks.measuring.scene import Scene
 from stammtisch.checks.report import Report, warns
 from stammtisch.kit.assembly import Contents
@@ -35,7 +36,6 @@ def check_stack(scene: Scene, contents: Contents, headroom: float) -> Finding:
         layer=layer_height,
         printed=printed(thickness),
         excess=-room,
-        setting=contents.settings[0],
-        thickness=whole,
+        whole_layers=Change(contents.settings[0], whole),
     )
     return Report("contents", contents.name).at_least("printed stack", room, 0, "mm", too_tall)

@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from stammtisch.base.frames import Array
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.sizes import rounded_up
+from stammtisch.base.terms import Change
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.scene import Placed, Scene
 from stammtisch.checks.report import Remark, Report, warns
@@ -119,6 +120,6 @@ def _remedy(joint: ScrewJoint, play: float, process: Process, is_spare: bool) ->
         play=play,
         present=process.layer_height,
         setting=joint.clearance_setting,
-        clearance=clearance,
-        layer=layer,
+        more_clearance=Change(joint.clearance_setting, clearance),
+        thinner_layers=Change("layer_height", layer),
     )

@@ -10,10 +10,13 @@ from stammtisch.toolkit import (
     MIN_HINGE_CLEARANCE,
     MIN_SLIDE_CLEARANCE,
     MOVING_GAP,
+    Change,
     GameSettings,
     Message,
     Problem,
-    assignment,
+    SettingName,
+    Stated,
+    Together,
     automatic_clearance,
     axle_setting,
     exact,
@@ -94,20 +97,20 @@ class Settings(GameSettings):
                 kind, blamed = "calibration.uneven", step_key
             else:
                 continue
-            stated = [f"{key} = {value}" for key, value in zip(keys, typed, strict=True)]
+            stated = [Stated(key, value) for key, value in zip(keys, typed, strict=True)]
             message = Message(
                 kind,
                 first=stated[0],
                 last=stated[1],
                 step=stated[2],
-                larger=last_key,
+                larger=SettingName(last_key),
                 fewest=min(_SAMPLES),
                 most=max(_SAMPLES),
-                changes=list(self._mended_range(name)),
+                changes=Together(self._mended_range(name)),
             )
             yield Problem(message, blamed, depends_on=keys)
 
-    def _mended_range(self, name: str) -> Iterator[str]:
+    def _mended_range(self, name: str) -> Iterator[Change]:
         """The changes that give the nearest range that divides evenly."""
         typed = self._range(name)
         first, last = sorted(end.quantize(_FINEST) for end in typed[:2])
@@ -119,7 +122,7 @@ class Settings(GameSettings):
         mended = first, last, typed[2] if typed[2] in even else even[0]
         for end, before, after in zip(_ENDS, typed, mended, strict=True):
             if after != before:
-                yield assignment(f"{name}_{end}", float(after))
+                yield Change(f"{name}_{end}", float(after))
 
     def _range(self, name: str) -> tuple[Decimal, Decimal, Decimal]:
         values = self.automatic_values()

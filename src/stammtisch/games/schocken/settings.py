@@ -7,11 +7,12 @@ from typing import Literal
 from stammtisch.games.schocken.dimensions import BaseSize, DiscSize, Style
 from stammtisch.toolkit import (
     M12,
+    Change,
     Message,
     Pattern,
     Problem,
     ScrewLidSettings,
-    assignment,
+    Stated,
     cups_setting,
     dice_size_setting,
     pattern_setting,
@@ -29,6 +30,7 @@ class Settings(ScrewLidSettings):
     """A box for Schocken: base, screw lid and penalty discs."""
 
     standard_kits = ({},)
+    logo_settings = ("style",)
     pitch = M12.pitch
 
     discs: int = setting(14, low=1, high=30, primary=True)
@@ -64,29 +66,34 @@ class Settings(ScrewLidSettings):
 
     def conflicts(self) -> Iterator[Problem]:
         if self.marked > self.discs:
-            message = Message("schocken.too_many_marked", marked=self.marked, discs=self.discs)
+            message = Message(
+                "schocken.too_many_marked",
+                marked=Stated("marked", self.marked),
+                discs=Stated("discs", self.discs),
+                ways=[Change("marked", self.discs), Change("discs", self.marked)],
+            )
             yield Problem(message, "marked", depends_on=("discs",))
         if not self.base.keeps_dice_in:
             message = Message(
                 "schocken.dice_uncovered",
-                dice=assignment("dice", self.dice),
-                size=assignment("dice_size", self.dice_size),
+                dice=Stated("dice", self.dice),
+                size=Stated("dice_size", self.dice_size),
                 diameter=self.disc_diameter,
                 ways=list(self._ways_to_cover_the_dice()),
             )
             sizes = ("dice_size", "disc_diameter", "disc_thickness", "discs", "style")
             yield Problem(message, "dice", depends_on=sizes)
 
-    def _ways_to_cover_the_dice(self) -> Iterator[str]:
+    def _ways_to_cover_the_dice(self) -> Iterator[Change]:
         widest = int(self.declarations()["disc_diameter"].high)
         for diameter in range(int(self.disc_diameter), widest + 1):
             if replace(self.base, disc=DiscSize(diameter, self.disc_thickness)).keeps_dice_in:
-                yield assignment("disc_diameter", diameter)
+                yield Change("disc_diameter", diameter)
                 break
         fewer = (dice for dice in reversed(range(self.dice)) if replace(self.base, dice=dice).keeps_dice_in)
-        yield assignment("dice", next(fewer))
+        yield Change("dice", next(fewer))
 
     def notices(self) -> Iterator[Message]:
         yield from super().notices()
         if self.style == "spindle" and self.dice not in (0, DICE_PER_THROW):
-            yield Message("schocken.no_bay", dice=self.dice)
+            yield Message("schocken.no_bay", dice=Stated("dice", self.dice), change=Change("style", "box"))

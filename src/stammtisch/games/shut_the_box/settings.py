@@ -7,11 +7,13 @@ from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, Wishes
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import Splittable, overall_size
 from stammtisch.toolkit import (
+    Change,
     GameSettings,
     HingeSize,
     Message,
     Problem,
-    assignment,
+    Stated,
+    Together,
     axle_setting,
     dice_size_setting,
     hinge_clearance_setting,
@@ -28,6 +30,7 @@ class Settings(GameSettings):
     standard_kits = ({"flaps": 9}, {"flaps": 10}, {"flaps": 12})
     format_1_values = (*GameSettings.format_1_values, ("style", "case"))
     design_setting = "style"
+    logo_settings = ("lid", "style")
 
     flaps: int = setting(9, low=6, high=12, primary=True)
     players: Literal[1, 2, 4] = setting(1, primary=True)
@@ -96,13 +99,17 @@ class Settings(GameSettings):
         # A board for several needs what a board in pieces needs. One answer covers it all.
         if changes := self._changes_for_pieces:
             first, *_ = changes
-            lines = [assignment(*change) for change in changes.items()]
-            message = Message(f"shut-the-box.no_{first}_for_several", players=self.players, changes=lines)
+            message = Message(
+                f"shut-the-box.no_{first}_for_several",
+                players=Stated("players", self.players),
+                changes=Together(Change(*change) for change in changes.items()),
+                alone=Change("players", 1),
+            )
             yield Problem(message, first, depends_on=("players", *changes))
         if self.well_depth and (least := self._wishes.least_well_depth(self.players)) > self.well_depth:
-            way = assignment("well_depth", least)
+            depth, way = Stated("well_depth", self.well_depth), Change("well_depth", least)
             message = Message(
-                "shut-the-box.small_well", depth=self.well_depth, least=least, players=self.players, way=way
+                "shut-the-box.small_well", depth=depth, least=least, players=self.players, way=way
             )
             sizes = ("players", "flaps", "flap_width", "flap_height", "axle", "dice_size", "printer", "bed")
             yield Problem(message, "well_depth", depends_on=sizes)
@@ -114,7 +121,7 @@ class Settings(GameSettings):
         size, bed = tuple(map(round, overall_size(board))), self.machine.said_bed
         notice = Message("shut-the-box.in_pieces", size=size, bed=bed, count=board.piece_count)
         if width := self._wishes.width_for_one_piece(self.players):
-            notice = Message("shut-the-box.whole_with", notice=notice, way=assignment("flap_width", width))
+            notice = Message("shut-the-box.whole_with", notice=notice, way=Change("flap_width", width))
         yield notice
 
     @property

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.messages import Message, Words
+from stammtisch.base.messages import Message
+from stammtisch.base.terms import Change, PartName, SettingName, Together
 from stammtisch.pipeline.refusals.draft import Draft
-from stammtisch.pipeline.refusals.remedies import other_designs, single_changes, works
+from stammtisch.pipeline.refusals.remedies import Way, other_designs, single_changes, works
 from stammtisch.printing.areas import Area
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.rules import BED_MARGIN
-from stammtisch.settings.values import assignment
 
 
 def bed_problems(draft: Draft) -> Iterator[Problem]:
@@ -19,19 +19,19 @@ def bed_problems(draft: Draft) -> Iterator[Problem]:
     machine = draft.settings.machine
     part = max(draft.plan.parts, key=draft.excess)
     remedies = single_changes(draft, Draft.fits_the_bed)
-    ways: list[Words] = [assignment(name, value) for name, value in remedies.items()]
+    ways: list[Way] = [Change(name, value) for name, value in remedies.items()]
     left_open = [] if remedies else _to_leave_open(draft)
     if left_open:
-        ways.append(Message("bed.left_out", settings=left_open))
+        ways.append(Message("bed.left_out", settings=list(map(SettingName, left_open))))
     designs = other_designs(draft, Draft.fits_the_bed)
     ways += designs
     why_whole, to_split = _split(draft)
     if to_split and to_split != designs:
-        ways.append(Message("bed.all_of", changes=to_split))
+        ways.append(Message("bed.all_of", changes=Together(to_split)))
     ways.append(Message("bed.larger", bed=_smallest_printer(draft).said_bed))
     message = Message(
         "bed.too_small",
-        part=part.name,
+        part=PartName(part.name),
         size=part.bounds.size,
         excess=float(draft.excess(part)),
         bed=machine.said_bed,
@@ -45,12 +45,12 @@ def bed_problems(draft: Draft) -> Iterator[Problem]:
     yield Problem(message, blamed, depends_on=("printer", "bed", *remedies, *left_open))
 
 
-def _split(draft: Draft) -> tuple[Message | None, list[str]]:
-    """Why it is not made in pieces, and the lines of a recipe with which it is, if that helps."""
+def _split(draft: Draft) -> tuple[Message | None, list[Change]]:
+    """Why it is not made in pieces, and the changes with which it is, if that helps."""
     if found := draft.settings.in_pieces():
         cause, changes = found
         if not changes or works(draft.changed(**changes), draft, Draft.fits_the_bed):
-            return cause, [assignment(*change) for change in changes.items()]
+            return cause, [Change(*change) for change in changes.items()]
     return None, []
 
 

@@ -5,19 +5,18 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-import tomlkit
-
 from stammtisch.artwork.font import font_in
 from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.typesetting import unletterable
 from stammtisch.base.errors import Problem
-from stammtisch.base.messages import Message, Words
+from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
+from stammtisch.base.terms import Change, Stated
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.remedies import other_designs, single_changes
 from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.values import MOST_LINES, assignment
+from stammtisch.settings.values import MOST_LINES
 
 _Fits = Callable[[str], bool]
 
@@ -33,7 +32,7 @@ def label_problems(draft: Draft) -> Iterator[Problem]:
 
 
 def _wherever_it_stands(setting: str, text: str, settings: GameSettings) -> Iterator[Message]:
-    entry = f"{setting} = {quote(text)}"
+    entry = Stated(setting, text)
     if text.isspace():
         yield Message("label.blank", entry=entry)
         return
@@ -54,7 +53,7 @@ def _wherever_it_stands(setting: str, text: str, settings: GameSettings) -> Iter
 
 def _for_their_faces(draft: Draft, setting: str) -> Iterator[Problem]:
     if setting == "label" and not draft.inscriptions(setting):
-        yield Problem(Message("label.no_face", entry=f"label = {quote(draft.settings.label)}"), setting)
+        yield Problem(Message("label.no_face", entry=Stated(setting, draft.settings.label)), setting)
     # A logo that has no room even by itself is refused already.
     cramped = [each for each in draft.inscriptions(setting) if not each.has_room and each.logo_has_room]
     if not cramped:
@@ -66,16 +65,16 @@ def _for_their_faces(draft: Draft, setting: str) -> Iterator[Problem]:
         return bool(carried) and all(each.has_room for each in carried)
 
     remedies = single_changes(draft, goal)
-    ways: list[Words] = [*other_designs(draft, goal)[:1]]
+    ways = other_designs(draft, goal)[:1]
     if remedies and not ways:
         # A larger part is an easier way out than another nozzle.
-        ways.append(assignment(*min(remedies.items(), key=lambda remedy: remedy[0] in Process.model_fields)))
+        ways.append(Change(*min(remedies.items(), key=lambda remedy: remedy[0] in Process.model_fields)))
     if ways := [*_other_breaks(draft, setting, goal), *ways]:
         refusal = Message("label.or_larger", refusal=refusal, ways=ways)
     yield Problem(refusal, setting, depends_on=(*remedies, "font"))
 
 
-def _other_breaks(draft: Draft, setting: str, goal: Callable[[Draft], bool]) -> list[str]:
+def _other_breaks(draft: Draft, setting: str, goal: Callable[[Draft], bool]) -> list[Change]:
     """The same words in the fewest lines that fit, each as short as can be."""
     if setting != "label":
         return []
@@ -85,13 +84,13 @@ def _other_breaks(draft: Draft, setting: str, goal: Callable[[Draft], bool]) -> 
         lines = textwrap.wrap(words, width, break_long_words=False)
         by_count.setdefault(len(lines), lines)
     texts = ("\n".join(by_count[count]) for count in sorted(by_count) if count <= MOST_LINES)
-    return [f"label = {_as_toml(text)}" for text in texts if goal(draft.changed(label=text))][:1]
+    return [Change(setting, text) for text in texts if goal(draft.changed(label=text))][:1]
 
 
 def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
     """Whether the text is too crowded, too long or too high, and the nearest one that fits."""
     text, height = inscription.text, inscription.least_height
-    entry = f"{inscription.setting} = {quote(text)}"
+    entry = Stated(inscription.setting, text)
     needs = {"entry": entry, "height": height, "stroke": inscription.process.min_stroke}
 
     def fits(other: str) -> bool:
@@ -103,7 +102,7 @@ def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
     def advising(other: str, otherwise: Message) -> Message:
         if not other:
             return otherwise
-        return Message("label.try_plainer", instead=_entry_with(other, inscription, settings))
+        return Message("label.try_plainer", instead=_change_to(other, inscription, settings))
 
     if "\n" in text or inscription.logo:
         advice = advising(_shortened(text, fits), Message("label.leave_out"))
@@ -113,7 +112,7 @@ def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
     if is_low_enough(text) and (shorter := _shortened(text, fits)):
         length = inscription.paragraph.width * height
         room = inscription.paragraph.width * inscription.layout.height
-        instead = _entry_with(shorter, inscription, settings)
+        instead = _change_to(shorter, inscription, settings)
         return Message(
             "label.too_long", length=length, room=room, count=len(shorter), instead=instead, **needs
         )
@@ -123,13 +122,12 @@ def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
     return Message("label.too_high", room=inscription.layout.height, advice=advice, **needs)
 
 
-def _entry_with(other: str, inscription: Inscription, settings: GameSettings) -> str:
-    """The recipe's line, with another text in place of the inscription's."""
+def _change_to(other: str, inscription: Inscription, settings: GameSettings) -> Change:
+    """Another text in place of the inscription's, which may be one of a list."""
     value = getattr(settings, inscription.setting)
     if not isinstance(value, tuple):
-        return f"{inscription.setting} = {_as_toml(other)}"
-    texts = (other if each == inscription.text else each for each in value)
-    return f"{inscription.setting} = [{', '.join(map(_as_toml, texts))}]"
+        return Change(inscription.setting, other)
+    return Change(inscription.setting, tuple(other if each == inscription.text else each for each in value))
 
 
 def _shortened(text: str, fits: _Fits) -> str:
@@ -165,8 +163,3 @@ def _plainer(text: str, fits: _Fits) -> str:
 
 def _without_accents(char: str) -> str:
     return unicodedata.normalize("NFD", char)[0]
-
-
-def _as_toml(text: str) -> str:
-    """Whole, unlike a quotation, so that it can be copied."""
-    return tomlkit.string(text).as_string()

@@ -1,17 +1,17 @@
 """Refuse a logo or a font that cannot be read, and a logo that has no place or would not print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from stammtisch.artwork.font import font_in
 from stammtisch.artwork.logo.limits import MOST_DROPPED
 from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError, Problem
-from stammtisch.base.messages import Message, Words
+from stammtisch.base.messages import Message
+from stammtisch.base.terms import Change, PartName, Quoted, Together
 from stammtisch.pipeline.refusals.draft import Draft
-from stammtisch.pipeline.refusals.remedies import single_changes
+from stammtisch.pipeline.refusals.remedies import Way, single_changes, works
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.values import assignment
 
 
 def file_problems(settings: GameSettings) -> Iterator[Problem]:
@@ -19,7 +19,7 @@ def file_problems(settings: GameSettings) -> Iterator[Problem]:
         try:
             _ = Logo(file, settings.logo_invert).motif if name == "logo" else font_in(file)
         except BadValueError as error:
-            entry = f"{name} = {names.quote(file.name)}"
+            entry = Quoted(name, names.quote(file.name))
             yield Problem(Message("setting.bad_file", entry=entry, objection=error.said), name)
 
 
@@ -27,29 +27,53 @@ def logo_problems(draft: Draft) -> Iterator[Problem]:
     settings = draft.settings
     if settings.logo is None or draft.conflicts:
         return
-    entry = f"logo = {names.quote(settings.logo.name)}"
+    entry = Quoted("logo", names.quote(settings.logo.name))
     carriers = draft.plan.logo_carriers
     unknown = [names.quote(part) for part in settings.logo_parts if not names.find(part, carriers)]
+    causes = ("cups", "names", *settings.logo_settings)
     if not carriers or not settings.logo_parts:
-        ways = [*_other_styles(draft), assignment("cups", 1)]
-        yield Problem(
-            Message("logo.no_face", entry=entry, ways=ways), "logo", depends_on=("style", "cups", "names")
-        )
+        ways = _tried(draft, [*_other_styles(draft), Change("cups", 1)]) or _on_a_cup(draft)
+        message = Message("logo.no_face" if ways else "logo.nowhere", entry=entry, ways=ways)
+        yield Problem(message, "logo", depends_on=causes)
     elif unknown:
-        ways = [*(f"logo_on = {names.quote(each)}" for each in carriers), *_other_styles(draft)]
-        message = Message("logo.not_a_carrier", parts=unknown, ways=ways)
-        yield Problem(message, "logo_on", depends_on=("style", "cups", "names", "lid"))
+        ways = _tried(draft, [*_other_parts(draft), *_other_styles(draft)]) or _on_a_cup(draft)
+        message = Message(
+            "logo.not_a_carrier" if ways else "logo.nowhere", entry=entry, parts=unknown, ways=ways
+        )
+        yield Problem(message, "logo_on", depends_on=causes)
     else:
         yield from _too_small(draft, entry)
 
 
-def _other_styles(draft: Draft) -> list[str]:
-    """Another style, or a cover, with which the logo has its place."""
-    declared = draft.settings.declarations()
-    changes: list[tuple[str, object]] = [("lid", True)] if "lid" in declared else []
-    changes += [("style", each) for each in declared["style"].choices] if "style" in declared else []
-    trials = {f"{name} = {names.quote(value)}": draft.changed(**{name: value}) for name, value in changes}
-    return [way for way, trial in trials.items() if not trial.conflicts and _has_a_place(trial)]
+def _other_parts(draft: Draft) -> list[Change]:
+    return [Change("logo_on", each) for each in draft.plan.logo_carriers]
+
+
+def _other_styles(draft: Draft) -> Iterator[Change]:
+    for name in draft.settings.logo_settings:
+        declared = draft.settings.declarations()[name]
+        values = (True, False) if declared.kind == "switch" else map(declared.read, declared.choices)
+        yield from (Change(name, value) for value in values)
+
+
+def _tried(draft: Draft, changes: Iterable[Change]) -> list[Way]:
+    """Those that each give the logo a place."""
+    return [change for change in changes if _helps(draft, [change])]
+
+
+def _on_a_cup(draft: Draft) -> list[Way]:
+    """Where no single change helps: every game can have a cup."""
+    changes = Together([Change("cups", 1), Change("logo_on", "cup")])
+    return [Message("bed.all_of", changes=changes)] if _helps(draft, changes) else []
+
+
+def _helps(draft: Draft, changes: Iterable[Change]) -> bool:
+    values, _ = draft.settings.read({change.setting: change.value for change in changes})
+    trial = draft.changed(**values)
+    if draft.fits_the_bed():
+        return works(trial, draft, _has_a_place)
+    # A bed that is too small already has advice of its own.
+    return not trial.conflicts and _has_a_place(trial)
 
 
 def _has_a_place(draft: Draft) -> bool:
@@ -58,17 +82,24 @@ def _has_a_place(draft: Draft) -> bool:
     return is_carried and all(each.logo_has_room for each in draft.inscriptions())
 
 
-def _too_small(draft: Draft, entry: str) -> Iterator[Problem]:
+def _too_small(draft: Draft, entry: Quoted) -> Iterator[Problem]:
     for part in draft.plan.parts:
         inscription = part.inscription
         if inscription is None or inscription.logo is None:
             continue
         if not inscription.logo_has_room:
             remedies = single_changes(draft, _has_a_place)
-            ways: list[Words] = [*(assignment(*each) for each in remedies.items()), *_other_styles(draft)]
-            ways.append(Message("logo.other_part"))
+            ways: list[Way] = [Change(*each) for each in remedies.items()]
+            ways += _tried(draft, _other_styles(draft))
+            if _tried(draft, _other_parts(draft)):
+                ways.append(Message("logo.other_part"))
+            ways = ways or _on_a_cup(draft)
             message = Message(
-                "logo.no_room", entry=entry, part=part.name, least=inscription.least_logo_size, ways=ways
+                "logo.no_room" if ways else "logo.nowhere",
+                entry=entry,
+                part=PartName(part.name),
+                least=inscription.least_logo_size,
+                ways=ways,
             )
             yield Problem(message, "logo", depends_on=("logo_on", *remedies))
             return
@@ -77,7 +108,7 @@ def _too_small(draft: Draft, entry: str) -> Iterator[Problem]:
             message = Message(
                 "logo.too_fine",
                 entry=entry,
-                part=part.name,
+                part=PartName(part.name),
                 size=inscription.layout.logo_size,
                 stroke=inscription.process.min_stroke,
                 dropped=100 * printed.dropped,

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
+from stammtisch.base.terms import Change, PartName, Together
 from stammtisch.pipeline.refusals.draft import Draft
-from stammtisch.pipeline.refusals.remedies import Goal, single_changes
-from stammtisch.settings.values import assignment
+from stammtisch.pipeline.refusals.remedies import Goal, Way, single_changes, works
 
 
 def mark_problems(draft: Draft) -> Iterator[Problem]:
@@ -16,7 +16,7 @@ def mark_problems(draft: Draft) -> Iterator[Problem]:
         text, stroke = marks[part].text, marks[part].finest_stroke
         ways, causes = _ways_out(draft, lambda trial: not trial.illegible_parts())
         message = Message(
-            "process.mark_too_fine", text=text, part=part, stroke=stroke, nozzle=nozzle, ways=ways
+            "process.mark_too_fine", text=text, part=PartName(part), stroke=stroke, nozzle=nozzle, ways=ways
         )
         yield Problem(message, "nozzle", depends_on=causes)
     if draft.plan.dice and not draft.pips_fit():
@@ -25,16 +25,12 @@ def mark_problems(draft: Draft) -> Iterator[Problem]:
         yield Problem(message, "nozzle", depends_on=causes)
 
 
-def _ways_out(draft: Draft, goal: Goal) -> tuple[list[str], tuple[str, ...]]:
+def _ways_out(draft: Draft, goal: Goal) -> tuple[list[Way], tuple[str, ...]]:
     """And the settings that they change."""
     remedies = single_changes(draft, goal)
-    ways = [assignment(name, value) for name, value in remedies.items()]
-    if "nozzle" not in remedies:
-        ways.append(_usual_process(draft))
+    ways: list[Way] = [Change(name, value) for name, value in remedies.items()]
+    # The usual process draws every mark, where a finer nozzle alone could not lay the layers.
+    usual = {name: draft.settings.declarations()[name].default for name in ("nozzle", "layer_height")}
+    if "nozzle" not in remedies and (not ways or works(draft.changed(**usual), draft, goal)):
+        ways.append(Message("process.both", changes=Together(Change(*each) for each in usual.items())))
     return ways, tuple(remedies)
-
-
-def _usual_process(draft: Draft) -> str:
-    """It draws every mark, where a finer nozzle alone could not lay the layers."""
-    declared = draft.settings.declarations()
-    return ", ".join(assignment(name, declared[name].default) for name in ("nozzle", "layer_height"))

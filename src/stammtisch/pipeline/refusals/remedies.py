@@ -3,12 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
+from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact
+from stammtisch.base.terms import Change
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.settings.declarations import Declaration
-from stammtisch.settings.values import assignment
 
 Goal = Callable[[Draft], bool]
+# A way out is one change, or a message with several or with none.
+Way = Change | Message
 
 
 def single_changes(draft: Draft, goal: Goal) -> dict[str, float]:
@@ -29,15 +32,15 @@ def single_changes(draft: Draft, goal: Goal) -> dict[str, float]:
     return changes
 
 
-def other_designs(draft: Draft, goal: Goal) -> list[str]:
-    """The lines of a recipe that reach the goal with another design, and spoil nothing else."""
+def other_designs(draft: Draft, goal: Goal) -> list[Change]:
+    """The other designs that reach the goal, and spoil nothing else."""
     name = draft.settings.design_setting
     if name is None:
         return []
     trials = {
         choice: draft.changed(**{name: choice}) for choice in draft.settings.declarations()[name].choices
     }
-    return [assignment(name, choice) for choice, trial in trials.items() if works(trial, draft, goal)]
+    return [Change(name, choice) for choice, trial in trials.items() if works(trial, draft, goal)]
 
 
 def works(trial: Draft, draft: Draft, goal: Goal) -> bool:

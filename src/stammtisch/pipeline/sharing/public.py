@@ -10,6 +10,7 @@ from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import MARKED_DECIMALS
+from stammtisch.base.terms import Change, Stated
 from stammtisch.pipeline.request import Request, resolve
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, known_models
 from stammtisch.printing.printers import Printer
@@ -19,7 +20,6 @@ from stammtisch.settings.calibrated import LOSS_PER_LAYER
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.recipes import Recipe, parse_recipe, with_key_as_comment
 from stammtisch.settings.screw_lid import ScrewLidSettings
-from stammtisch.settings.values import assignment
 
 _SPARE_STEPS = (-0.05, 0.1)
 _COMMON_MODELS = (DEFAULT_PRINTER, "prusa-mk4", "bambu-p1s")
@@ -134,8 +134,10 @@ def _differences(notice: str, special: GameSettings, usual: GameSettings) -> lis
     """The notice, if their clearances differ."""
     found, expected = _clearances(special), _clearances(usual)
     differing = [name for name in found if found[name] != expected[name]]
-    lines = [[assignment(name, values[name]) for name in differing] for values in (found, expected)]
-    return [Message(notice, found=lines[0], usual=lines[1])] if differing else []
+    if not differing:
+        return []
+    stated = [Stated(name, found[name]) for name in differing]
+    return [Message(notice, found=stated, usual=[Change(name, expected[name]) for name in differing])]
 
 
 def _printer_notices(settings: GameSettings) -> Iterator[Message]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from stammtisch.base.messages import Message
+from stammtisch.base.terms import PartName
 from stammtisch.export.archive import zipped
 from stammtisch.export.publication.licences import Licence
 from stammtisch.kit.findings import Finding
@@ -45,4 +46,4 @@ def publish(
 
 def _doubt_of_a_spare(finding: Finding) -> Message:
     means = Message(f"checks.{finding.name}.{finding.aspect}.means")
-    return Message("share.doubtful_spare", spare=finding.subject, means=means)
+    return Message("share.doubtful_spare", spare=PartName(finding.subject), means=means)

@@ -9,6 +9,7 @@ from stammtisch.base import names
 from stammtisch.base.errors import CheckError, InputError
 from stammtisch.base.messages import Message
 from stammtisch.base.reading import read_limited
+from stammtisch.base.terms import PartName
 from stammtisch.checks.disk.folder import check_folder
 from stammtisch.checks.disk.meshes import MAX_STL_BYTES
 from stammtisch.kit.findings import Finding
@@ -61,7 +62,7 @@ class Source:
             digests = {part.name: stored.files.get(part.stl) for part in stored.parts}
             made = {name: digest(meshes[0].stl) for name, meshes in kit.meshes.items() if name in digests}
             if improved := [name for name in made if made[name] != digests[name]]:
-                yield Message("share.improved", parts=improved, folder=self.folder)
+                yield Message("share.improved", parts=list(map(PartName, improved)), folder=self.folder)
 
 
 def read_source(target: str | Path) -> Source:

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
+from stammtisch.base.terms import Quoted
 from stammtisch.games import all_games
 from stammtisch.pipeline.targets import find_game, standard_set
 from stammtisch.studio.state.design import OF_A_PRINTER, Design
@@ -71,7 +72,7 @@ def _objection(design: Design, name: str | None, key: str, text: str) -> Message
         try:
             declared.read(text)
         except BadValueError as error:
-            entry = f"{name} = {names.quote(text)}"
+            entry = Quoted(name, names.quote(text))
             return Message("studio.refused_in_address", entry=entry, objection=error.said)
     return None
 

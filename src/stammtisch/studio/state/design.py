@@ -9,6 +9,7 @@ from typing import Any
 from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
+from stammtisch.base.terms import Change
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import Request, resolve
 from stammtisch.printing.models import DETAILS
@@ -19,7 +20,6 @@ from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.precedence import Resolution, resolve_settings
 from stammtisch.settings.profiles import Profile, find_printer
 from stammtisch.settings.recipes import FROM_PROFILE, Recipe
-from stammtisch.settings.values import assignment
 from stammtisch.studio.state.texts import as_text
 
 CALIBRATION = "calibration"
@@ -168,7 +168,7 @@ class Design:
         kept = {name: text for (_, name), text in self._texts.items() if text and name in _PROFILE_SETTINGS}
         told = {"studio.printer_replaces": lost, "studio.printer_keeps": kept}
         return [
-            Message(id, entries=[assignment(*each) for each in texts.items()])
+            Message(id, entries=[Change(*each) for each in texts.items()])
             for id, texts in told.items()
             if texts
         ]

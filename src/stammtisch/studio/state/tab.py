@@ -10,8 +10,8 @@ from stammtisch.base import names
 from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.errors import InputError, Problem, StammtischError
 from stammtisch.base.messages import Language, Message, Words
+from stammtisch.base.terms import Stated
 from stammtisch.games import all_games
-from stammtisch.settings.values import assignment
 from stammtisch.studio.state.addresses import first_game, read_address
 from stammtisch.studio.state.builder import Builder, Judgement
 from stammtisch.studio.state.calibrating import save_calibration
@@ -198,5 +198,5 @@ class Tab:
             if printer and printer != loaded.printer:
                 told.append(Message("studio.printer_before", printer=printer_title(str(printer))))
         if (language := design.given.get("language", self.language)) != self.language:
-            told.append(Message("studio.loaded_with_language", entry=assignment("language", language)))
+            told.append(Message("studio.loaded_with_language", entry=Stated("language", language)))
         self.news = (*told, *loaded.notices)

@@ -1,0 +1,59 @@
+"""Arguments of a message that speak of a setting or a part.
+
+Each reads as it would be typed, in every language. The studio tells them by their types, calls them as its
+page does, and makes a button of each change.
+"""
+
+import json
+from dataclasses import dataclass
+
+from stammtisch.base.names import quote
+
+
+class SettingName(str):
+    pass
+
+
+class PartName(str):
+    """Of a part, or of one of its copies."""
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """A setting with its value as it is `written`, which need not be valid."""
+
+    setting: str
+    written: str
+
+    def __str__(self) -> str:
+        return f"{self.setting} = {self.written}"
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A setting with the value that it has."""
+
+    setting: str
+    value: object
+
+    @property
+    def written(self) -> str:
+        return f"{self.value:g}" if isinstance(self.value, float) else quote(self.value)
+
+    def __str__(self) -> str:
+        return f"{self.setting} = {self.written}"
+
+
+class Change(Stated):
+    """A value that advice tells the user to set."""
+
+    @property
+    def written(self) -> str:
+        """A text is whole and escaped, unlike a quotation, so that it can be copied into a recipe."""
+        if isinstance(self.value, str | tuple):
+            return json.dumps(self.value, ensure_ascii=False)
+        return super().written
+
+
+class Together(tuple[Change, ...]):
+    """Changes that help only if all are made."""
