@@ -30,16 +30,16 @@ and [Checks](checks.md) the methods and limits. A real message names what is in 
 _STANDS_FOR = {
     "subject": "the part",
     "fixed": "the other part",
-    "setting": "the clearance",
+    "setting": "clearance",
     "settings": "its size",
     "sizes": "sizes",
     "file": "its STL",
     "files": "its files",
-    "play": "that play",
+    "play": "that gap",
     "clearance": "a larger one",
     "more_clearance": "a larger clearance",
-    "thinner_layers": "a thinner layer_height",
-    "whole_layers": "a disc_thickness of whole layers",
+    "thinner_layers": "a lower `layer_height`",
+    "whole_layers": "a `disc_thickness` that is a whole number of layers",
     "drill": "fitting",
 }
 
@@ -72,8 +72,8 @@ def settings_page() -> str:
 
 def _remedies(causes: Mapping[str, list[str]]) -> str:
     """With a word in italics wherever a real message has a name or a figure."""
-    distinct = dict.fromkeys(remedy for _, remedy in causes.values())
-    remedies = "<br>".join(remedy or "None is needed." for remedy in distinct)
+    distinct = dict.fromkeys(remedy for _, remedy in causes.values() if remedy)
+    remedies = "<br>".join(distinct)
     return re.sub(r"{(\w+)[^}]*}", lambda match: f"*{_STANDS_FOR.get(match[1], match[1])}*", remedies)
 
 

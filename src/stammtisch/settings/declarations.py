@@ -69,14 +69,15 @@ def setting(
     primary: bool = False,
     offered: bool = True,
     kind: Kind | None = None,
+    one_line: bool = False,
 ) -> Any:
     """Declare a field. A default of None is chosen automatically; `step` only paces sliders and searches.
 
     Without a `help`, the catalogues have it under the setting's name. The form folds away all that is not
     `primary`. One that is not `offered` is still accepted, but no help, form or manual shows it. Its `kind`
-    follows from its type, unless several kinds have that.
+    follows from its type, unless several kinds have that. A text is `one_line` if its face holds no more.
     """
-    extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step}
+    extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step, "one_line": one_line}
     extra |= {"help": help, "topic": topic, "primary": primary, "offered": offered, "kind": kind}
     bounds: dict[str, Any] = {} if kind == "numbers" else {"ge": low, "le": high}
     return Field(default, json_schema_extra=extra, **bounds)
@@ -100,6 +101,7 @@ class Declaration:
     step: float
     primary: bool
     offered: bool
+    one_line: bool
 
     def __post_init__(self) -> None:
         if (self.is_numeric or self.kind == "numbers") and None in (self.low, self.high):
@@ -128,6 +130,8 @@ class Declaration:
     @property
     def allowed(self) -> Message:
         """The values that are accepted."""
+        if self.one_line:
+            return Message("allowed.line")
         low, high = values.BED_SIDE_RANGE if self.kind == "bed" else (self.low, self.high)
         kind = "count" if self.is_numeric and not self.unit else self.kind
         limits = {

@@ -36,7 +36,7 @@ class Settings(ScrewLidSettings):
     discs: int = setting(14, low=1, high=30, primary=True)
     marked: int = setting(1, low=0, high=4)
     mark: str = setting(HALF, topic="words", kind="lines")
-    disc_label: str = setting("", topic="words", kind="lines")
+    disc_label: str = setting("", topic="words", kind="lines", one_line=True)
     disc_diameter: float = setting(50.0, low=36, high=80, unit="mm", step=0.5)
     disc_thickness: float = setting(3.0, low=2, high=6, unit="mm", step=0.2)
     style: Style = setting("box", Message("settings.style.of_schocken"), topic="look", primary=True)
