@@ -17,7 +17,7 @@ from stammtisch.kit.plates import Plate
 from stammtisch.kit.records import MAX_ENTRIES, MAX_LENGTH, Position, Record
 from stammtisch.printing.footprints import Footprint
 from stammtisch.printing.printers import Printer
-from stammtisch.printing.process import Process
+from stammtisch.printing.process import REFERENCE_PROCESS, Process
 
 KIT_FORMAT = 1
 _LEAST_SIDE = 0.01
@@ -101,7 +101,7 @@ class Inventory(Record):
 
 class Manifest(Inventory, Assembly):
     printer: Printer
-    process: Process = Process()
+    process: Process = REFERENCE_PROCESS
     parts: Annotated[tuple[PartEntry, ...], Field(min_length=1, max_length=MAX_ENTRIES)]
     plates: tuple[Plate, ...] = ()
     checks: tuple[Finding, ...] = ()

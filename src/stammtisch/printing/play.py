@@ -3,7 +3,7 @@
 import math
 
 from stammtisch.base.sizes import exact, rounded_down
-from stammtisch.printing.process import Process
+from stammtisch.printing.process import REFERENCE_PROCESS, Process
 
 MIN_PRINTED_PLAY = 0.03
 GOOD_PRINTED_PLAY = 0.08
@@ -53,7 +53,7 @@ def loosest_good(clearance: float) -> float:
 
 
 def _making_up_for(loss_per_layer: float, layer_height: float) -> float:
-    thicker = layer_height - Process().layer_height
+    thicker = layer_height - REFERENCE_PROCESS.layer_height
     return round(_USUAL_CLEARANCE + loss_per_layer * thicker, _DECIMALS)
 
 

@@ -123,3 +123,8 @@ class Process(BaseModel):
     def run_per_rise(self, share_of_nozzle: float) -> float:
         """The slope of a ceiling whose every layer steps out by this share of the nozzle's width."""
         return exact(share_of_nozzle * self.nozzle / self.layer_height)
+
+
+# What the sizes and the limits were designed for, and what a kit or a calibration that names no process was
+# made with. It stays, whatever becomes of the defaults. Validating it would slow every start.
+REFERENCE_PROCESS = Process.model_construct(nozzle=0.4, layer_height=0.2, material="pla")

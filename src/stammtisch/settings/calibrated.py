@@ -7,7 +7,7 @@ from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact
 from stammtisch.base.terms import Change, Stated, Together
 from stammtisch.printing.play import HOLE_LOSS_PER_LAYER, THREAD_LOSS_PER_LAYER
-from stammtisch.printing.process import Process
+from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.process import ProcessSettings
 
@@ -23,9 +23,11 @@ _DECIMALS = 2
 
 def read_calibrated_at(table: object, source: str) -> tuple[Process, list[Problem]]:
     if not isinstance(table, Mapping):
-        return Process(), [Problem(Message("printer.calibrated_at_is_no_table"), CALIBRATED_AT, source)]
+        return REFERENCE_PROCESS, [
+            Problem(Message("printer.calibrated_at_is_no_table"), CALIBRATED_AT, source)
+        ]
     values, problems = ProcessSettings.read(table, f"{source} [{CALIBRATED_AT}]")
-    return Process(**values), problems
+    return Process(**dict(REFERENCE_PROCESS) | values), problems
 
 
 def other_process(found_at: Mapping[str, Process], settings: GameSettings) -> list[Message]:

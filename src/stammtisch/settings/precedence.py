@@ -11,7 +11,7 @@ from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.terms import Change, SettingName
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, FIRST_MODELS, find_model, printer_suggestion
-from stammtisch.printing.process import Process
+from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, other_process, read_calibrated_at
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import (
@@ -55,7 +55,7 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
     flagged, flag_problems = declared.read(flags)
     keyed, key_problems = declared.read(recipe.choices, recipe.source)
     stored, stored_problems = _read_resolved(declared, recipe)
-    stored_at = stored.pop(CALIBRATED_AT, Process())
+    stored_at = stored.pop(CALIBRATED_AT, REFERENCE_PROCESS)
     was_a_profile = stored.pop(FROM_PROFILE, False) and flagged.get("printer") is None
     problems = [*recipe.problems, *flag_problems, *key_problems, *stored_problems]
     if flagged.get("colour"):
@@ -101,7 +101,7 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
 
     found_at = _calibrations(settings, not_chosen, printer, stored_at)
     notices += other_process(found_at, settings)
-    if (process := next(iter(found_at.values()), Process())) != Process():
+    if (process := next(iter(found_at.values()), REFERENCE_PROCESS)) != REFERENCE_PROCESS:
         resolved[CALIBRATED_AT] = process.model_dump()
     return Resolution(settings, tuple(problems), tuple(notices), flagged, resolved)
 
@@ -113,7 +113,7 @@ def _calibrations(
     found_at = {}
     for name in (name for name in LOSS_PER_LAYER if name in not_chosen):
         if name in printer.values:
-            found_at[name] = printer.calibrated_at or Process()
+            found_at[name] = printer.calibrated_at or REFERENCE_PROCESS
         elif not_chosen[name] != settings.declarations()[name].default:
             found_at[name] = stored_at
     return found_at

@@ -17,6 +17,7 @@ from stammtisch.printing.process import (
 )
 from stammtisch.settings.declarations import Declared, setting
 
+_DEFAULTS = {name: field.default for name, field in Process.model_fields.items()}
 _NOZZLE_STEP = 0.05
 _SOLD_NOZZLE_STEP = 0.1
 _BEST_LAYER_PER_NOZZLE = 0.5
@@ -24,7 +25,7 @@ _BEST_LAYER_PER_NOZZLE = 0.5
 
 class ProcessSettings(Declared):
     nozzle: float = setting(
-        0.4,
+        _DEFAULTS["nozzle"],
         topic="printer",
         low=FINEST_NOZZLE,
         high=COARSEST_NOZZLE,
@@ -33,9 +34,15 @@ class ProcessSettings(Declared):
         primary=True,
     )
     layer_height: float = setting(
-        0.2, topic="printer", low=THINNEST_LAYER, high=THICKEST_LAYER, unit="mm", step=0.01, primary=True
+        _DEFAULTS["layer_height"],
+        topic="printer",
+        low=THINNEST_LAYER,
+        high=THICKEST_LAYER,
+        unit="mm",
+        step=0.01,
+        primary=True,
     )
-    material: Material = setting("pla", topic="printer", primary=True)
+    material: Material = setting(_DEFAULTS["material"], topic="printer", primary=True)
 
     @property
     def process(self) -> Process:

@@ -8,7 +8,6 @@ from typing import Any
 
 import platformdirs
 import tomlkit
-from pydantic import Field
 
 from stammtisch.base import names
 from stammtisch.base.atomic import locked, write_atomically
@@ -27,7 +26,7 @@ from stammtisch.printing.models import (
     printer_suggestion,
 )
 from stammtisch.printing.printers import Bed, Printer
-from stammtisch.printing.process import Process
+from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, read_calibrated_at
 from stammtisch.settings.declarations import setting
 from stammtisch.settings.process import ProcessSettings
@@ -50,7 +49,7 @@ class Profile(ProcessSettings):
     clearance: float | None = clearance_setting("The number on the nut that turned best.")
     hinge_clearance: float | None = hinge_clearance_setting(None, "The number on the flap that fell best.")
     slide_clearance: float | None = slide_clearance_setting(None, "The number on the keeper that slid best.")
-    calibrated_at: Process = Field(default_factory=Process)
+    calibrated_at: Process = REFERENCE_PROCESS
 
     def values(self) -> dict[str, Any]:
         """The settings that this printer stands for."""
