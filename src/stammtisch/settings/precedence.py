@@ -1,6 +1,6 @@
 """Which value wins: flag, then the recipe's key, the printer's profile, [resolved], and the default."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,8 +10,9 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.terms import Change, SettingName
-from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, FIRST_MODELS, find_model, printer_suggestion
+from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, find_model, printer_suggestion
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
+from stammtisch.settings import format_1
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, other_process, read_calibrated_at
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import (
@@ -24,12 +25,8 @@ from stammtisch.settings.profiles import (
 from stammtisch.settings.recipes import FROM_PROFILE, Recipe
 
 _STORED_IF_SET = ("colour", "spare_lids", "origin", "start_lines")
-_FORMAT_1_CLEARANCE = 0.3
-_FORMAT_1_RANGES = {
-    f"{joint}_{end}": value
-    for joint in ("clearance", "hinge")
-    for end, value in (("from", 0.1), ("to", 0.5), ("step", 0.1))
-}
+
+_Values = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -45,18 +42,25 @@ class Resolution:
 
 class _PrinterChoice(NamedTuple):
     name: str
-    values: Mapping[str, Any]
+    values: _Values
     notices: tuple[Message, ...] = ()
     calibrated_at: Process | None = None
     is_listed: bool = False
 
 
+class _Stored(NamedTuple):
+    """A recipe's [resolved] table."""
+
+    values: dict[str, Any]
+    was_a_profile: bool
+    calibrated_at: Process
+    problems: list[Problem]
+
+
 def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mapping[str, object]) -> Resolution:
     flagged, flag_problems = declared.read(flags)
     keyed, key_problems = declared.read(recipe.choices, recipe.source)
-    stored, stored_problems = _read_resolved(declared, recipe)
-    stored_at = stored.pop(CALIBRATED_AT, REFERENCE_PROCESS)
-    was_a_profile = stored.pop(FROM_PROFILE, False) and flagged.get("printer") is None
+    stored, was_a_profile, stored_at, stored_problems = _read_resolved(declared, recipe)
     problems = [*recipe.problems, *flag_problems, *key_problems, *stored_problems]
     if flagged.get("colour"):
         # A flag names one role, and must not lose the recipe's others.
@@ -64,50 +68,66 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
     chosen = {key: value for key, value in (keyed | flagged).items() if value is not None}
 
     try:
-        printer = _choose_printer(chosen, stored, was_a_profile)
+        printer = _choose_printer(chosen, stored, was_a_profile and flagged.get("printer") is None)
     except InputError as error:
         source = "" if "printer" in flagged else recipe.source
         problems += [problem.found_in(source) for problem in error.problems]
         printer = _PrinterChoice(DEFAULT_PRINTER, {})
     profile = {key: value for key, value in printer.values.items() if key in declared.model_fields}
 
-    notices = list(printer.notices)
-    notices += doubts_of_the_bed(chosen.get("bed"))
+    notices = [*printer.notices, *doubts_of_the_bed(chosen.get("bed"))]
     if "printer" in flagged:
         flagged["printer"] = printer.name
-        winning_keys = _differing(keyed, profile, besides=flagged)
-        notices += [
-            Message("printer.key_wins", key=SettingName(key), printer=printer.name) for key in winning_keys
-        ]
+        notices += _where_keys_win(keyed, profile, flagged, printer.name)
     if names.fold(stored.get("printer", printer.name)) == names.fold(printer.name):
-        for key in _differing(stored, profile, besides={*chosen, *DETAILS}):
-            before, now = Change(key, stored[key]), names.quote(profile[key])
-            notices.append(Message("printer.profile_wins", stored=before, value=now, printer=printer.name))
+        notices += _where_the_profile_wins(stored, profile, chosen, printer.name)
     else:
         stored.pop("filaments", None)  # They were those of another printer.
 
     settings = declared.model_validate(stored | profile | chosen | {"printer": printer.name})
     not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
+    found_at = _calibrations(settings, not_chosen, printer, stored_at)
+    notices += other_process(found_at, settings)
+    resolved = _table_to_store(declared, not_chosen, printer, found_at)
+    return Resolution(settings, tuple(problems), tuple(notices), flagged, resolved)
+
+
+def _where_keys_win(keyed: _Values, profile: _Values, flagged: _Values, printer: str) -> Iterator[Message]:
+    for key in _differing(keyed, profile, besides=flagged):
+        yield Message("printer.key_wins", key=SettingName(key), printer=printer)
+
+
+def _where_the_profile_wins(
+    stored: _Values, profile: _Values, chosen: _Values, printer: str
+) -> Iterator[Message]:
+    for key in _differing(stored, profile, besides={*chosen, *DETAILS}):
+        before, now = Change(key, stored[key]), names.quote(profile[key])
+        yield Message("printer.profile_wins", stored=before, value=now, printer=printer)
+
+
+def _table_to_store(
+    declared: type[GameSettings],
+    not_chosen: _Values,
+    printer: _PrinterChoice,
+    found_at: Mapping[str, Process],
+) -> dict[str, object]:
     idle = {name for name, each in declared.declarations().items() if not each.offered}
     idle |= {
         name
-        for name, value in settings
+        for name, value in not_chosen.items()
         if name in _STORED_IF_SET and value == declared.model_fields[name].default
     }
     resolved: dict[str, object] = {"printer": printer.name}
     resolved |= {key: value for key, value in not_chosen.items() if key not in idle}
     if find_model(printer.name) and not printer.is_listed:
         resolved[FROM_PROFILE] = True
-
-    found_at = _calibrations(settings, not_chosen, printer, stored_at)
-    notices += other_process(found_at, settings)
     if (process := next(iter(found_at.values()), REFERENCE_PROCESS)) != REFERENCE_PROCESS:
         resolved[CALIBRATED_AT] = process.model_dump()
-    return Resolution(settings, tuple(problems), tuple(notices), flagged, resolved)
+    return resolved
 
 
 def _calibrations(
-    settings: GameSettings, not_chosen: Mapping[str, Any], printer: _PrinterChoice, stored_at: Process
+    settings: GameSettings, not_chosen: _Values, printer: _PrinterChoice, stored_at: Process
 ) -> dict[str, Process]:
     """The clearances that came from a profile, now or for an earlier build, each with its process."""
     found_at = {}
@@ -119,45 +139,31 @@ def _calibrations(
     return found_at
 
 
-def _differing(given: Mapping[str, Any], profile: Mapping[str, Any], besides: Container[str]) -> list[str]:
+def _differing(given: _Values, profile: _Values, besides: Container[str]) -> list[str]:
     return [key for key, value in profile.items() if key not in besides and given.get(key, value) != value]
 
 
-def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> tuple[dict[str, Any], list[Problem]]:
+def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> _Stored:
     source = f"{recipe.source} [resolved]"
     entries = dict(recipe.resolved)
     details = {name: entries.pop(name) for name in DETAILS if name in entries}
     was_a_profile = entries.pop(FROM_PROFILE, False) is True
-    calibrated_at = entries.pop(CALIBRATED_AT, None)
+    table = entries.pop(CALIBRATED_AT, None)
+    calibrated_at, faults = read_calibrated_at({} if table is None else table, source)
     sound, problems = declared.read(entries, source)
+    problems += faults
     if recipe.format == 1 and recipe.was_built:
-        was_a_profile = not names.find(sound.get("printer", DEFAULT_PRINTER), FIRST_MODELS)
-        sound = dict(declared.format_1_values) | _without_old_defaults(sound, was_a_profile)
-    if was_a_profile:
-        sound[FROM_PROFILE] = True
-    if calibrated_at is not None:
-        sound[CALIBRATED_AT], faults = read_calibrated_at(calibrated_at, source)
-        problems += faults
+        was_a_profile, sound = format_1.names_a_profile(sound), format_1.upgraded(sound, declared)
     for name, value in details.items():
         try:
             sound[name] = getattr(declared.model_validate({name: value}), name)
         except ValidationError:
             kind = "recipe.bad_origin" if name == "origin" else "recipe.bad_rectangles"
             problems.append(Problem(Message(kind, name=name, value=names.quote(value)), name, source))
-    return sound, problems
+    return _Stored(sound, was_a_profile, calibrated_at, problems)
 
 
-def _without_old_defaults(stored: Mapping[str, Any], was_a_profile: bool) -> dict[str, Any]:
-    """Format 1 stored defaults that follow the layers now. A profile's 0.3 was a calibration, and stays."""
-    defaults = dict(_FORMAT_1_RANGES)
-    if not was_a_profile:
-        defaults["clearance"] = _FORMAT_1_CLEARANCE
-    return {key: value for key, value in stored.items() if defaults.get(key) != value}
-
-
-def _choose_printer(
-    chosen: Mapping[str, Any], stored: Mapping[str, Any], was_a_profile: bool
-) -> _PrinterChoice:
+def _choose_printer(chosen: _Values, stored: _Values, was_a_profile: bool) -> _PrinterChoice:
     typed = chosen.get("printer", stored.get("printer", DEFAULT_PRINTER))
     bed = chosen.get("bed", stored.get("bed"))
     is_stored = stored and bed and names.fold(typed) == names.fold(stored.get("printer", typed))

@@ -16,6 +16,25 @@ from stammtisch.kit.records import Record
 # A file's name in the kit, and the digest of its contents.
 Version = tuple[str, str]
 
+# Those of the kit.json that release 0.1.0 wrote.
+_UNSEALED_KEYS = {
+    "format",
+    "generator",
+    "game",
+    "settings",
+    "printer",
+    "parts",
+    "assembly",
+    "bought",
+    "poses",
+    "joints",
+    "contents",
+    "files",
+    "plates",
+    "checks",
+    "inputs",
+}
+
 
 @dataclass(frozen=True)
 class PreviousBuild:
@@ -75,5 +94,4 @@ def parse_journal(data: bytes) -> Journal | None:
 def may_be_untouched(manifest: bytes) -> bool:
     """Release 0.1.0 set no seal. An edit of its kit.json shows only in the layout or the keys."""
     stored = json.loads(manifest)
-    has_known_keys = set(stored) == set(Manifest.model_fields) - {"process", "spares"}
-    return has_known_keys and manifest_bytes(stored) == manifest
+    return set(stored) == _UNSEALED_KEYS and manifest_bytes(stored) == manifest
