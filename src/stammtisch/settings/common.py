@@ -33,6 +33,8 @@ class GameSettings(ProcessSettings):
     format_1_values: ClassVar[tuple[tuple[str, str], ...]] = (("pattern", "plain"),)
     # Kits that differ in this setting have parts of the same names that do not go together.
     design_setting: ClassVar[str | None] = None
+    # It counts the players who have parts of their own.
+    seat_setting: ClassVar[str | None] = None
     # The game's own switches and choices that decide which parts have a face for a logo.
     logo_settings: ClassVar[tuple[str, ...]] = ()
     # Is the kit of use to someone who has its files, but not Stammtisch?
@@ -76,7 +78,7 @@ class GameSettings(ProcessSettings):
     @property
     def seats(self) -> int:
         """How many players have parts of their own."""
-        return 1
+        return getattr(self, self.seat_setting) if self.seat_setting else 1
 
     @property
     def title(self) -> str:
@@ -139,7 +141,7 @@ class GameSettings(ProcessSettings):
         if len(given) not in (1, self.seats):
             cause = "colour.not_one_each" if self.seats > 1 else "colour.one_player"
             message = Message(cause, count=len(given), players=self.seats, first=given[0])
-            yield Problem(message, "colour", depends_on=("players",))
+            yield Problem(message, "colour", depends_on=[self.seat_setting] if self.seat_setting else [])
 
     def conflicts(self) -> Iterator[Problem]:
         """Values that are each in range but do not work together."""

@@ -30,6 +30,7 @@ class Settings(GameSettings):
     standard_kits = ({"flaps": 9}, {"flaps": 10}, {"flaps": 12})
     format_1_values = (*GameSettings.format_1_values, ("style", "case"))
     design_setting = "style"
+    seat_setting = "players"
     logo_settings = ("lid", "style")
 
     flaps: int = setting(9, low=6, high=12, primary=True)
@@ -68,10 +69,6 @@ class Settings(GameSettings):
         whole = wishes.in_one_piece(TraySize if self.style == "tray" else CaseSize)
         may_be_split = self.style == "tray" and wishes.has_sizes and not self.lid
         return wishes.in_fewest_pieces(1) if may_be_split and not wishes.fits(whole.bounds.size) else whole
-
-    @property
-    def seats(self) -> int:
-        return self.players
 
     @property
     def best_for_a_logo(self) -> str:

@@ -115,8 +115,8 @@ class Design:
         self.uploads.pop(name, None)
         if isinstance(value, Attachment):
             self.uploads[name] = value
-        if name == "players":
-            self._colour_each_player()
+        if name == all_games()[self.game].settings.seat_setting:
+            self._colour_each_player(name)
 
     def fill_in(self, typed: Mapping[str, str]) -> None:
         self._texts |= {self._key(name): text for name, text in typed.items()}
@@ -182,10 +182,10 @@ class Design:
             if value not in (None, declared[name].default) and name not in self.given
         }
 
-    def _colour_each_player(self) -> None:
+    def _colour_each_player(self, seat_setting: str) -> None:
         """The form has a colour for each player, so the list follows their number."""
         settings = all_games()[self.game].settings
-        sound, _ = settings.read({key: self.given.get(key, "") for key in ("players", "colour")})
+        sound, _ = settings.read({key: self.given.get(key, "") for key in (seat_setting, "colour")})
         colours = sound.get("colour", {})
         if len(listed := one_or_more(colours.get(BY_PLAYER))) > 1:
             seats = settings.model_construct(**sound).seats
