@@ -34,7 +34,7 @@ def slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
         "slicer.settings",
         nozzle=manifest.process.nozzle,
         layer=manifest.process.layer_height,
-        material=manifest.process.material.upper(),
+        material=manifest.process.material_name,
         perimeters=PERIMETERS,
         skins=SKIN_LAYERS,
         infill=INFILL_PERCENT,

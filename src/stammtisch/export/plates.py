@@ -31,16 +31,27 @@ def filaments_on(plate: Plate, manifest: Manifest) -> list[Message]:
     ]
 
 
+def plate_notes(plate: Plate, manifest: Manifest) -> list[Message]:
+    """Its filaments, and what to see to."""
+    filaments = Message("plates.filaments", filaments=filaments_on(plate, manifest))
+    return [filaments, *plate_advice(plate, manifest), *cautions_of(plate)]
+
+
 def closing_lines(manifest: Manifest, is_shared: bool = False) -> Iterator[Message]:
-    """What holds for all plates. Totals are left out where the plates' own figures say as much."""
+    """What holds for all plates."""
+    yield from colour_lines(manifest, is_shared)
+    if any(part.balanced for part in manifest.parts):
+        yield Message("plates.solid_dice")
+
+
+def colour_lines(manifest: Manifest, is_shared: bool) -> Iterator[Message]:
+    """Totals are left out where the plates' own figures say as much."""
     filaments = _filaments(manifest.plates, manifest)
     if len(filaments) > 1 and len(manifest.plates) > 1:
         yield Message("plates.totals", filaments=filaments)
     if not manifest.is_plated_as_pictured:
         key = "plates.by_colour_from_stl" if is_shared else "plates.by_colour"
         yield Message(key, change=Change("plates", "by-colour"))
-    if any(part.balanced for part in manifest.parts):
-        yield Message("plates.solid_dice")
 
 
 def _filaments(plates: Iterable[Plate], manifest: Manifest) -> list[Message]:

@@ -81,8 +81,18 @@ def contrast(first: str, second: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+def blended(code: str, other: str, share: float) -> str:
+    """With this share of the other colour in it."""
+    pairs = zip(_channels(code), _channels(other), strict=True)
+    return "#" + bytes(round(own + share * (added - own)) for own, added in pairs).hex()
+
+
+def _channels(code: str) -> bytes:
+    return bytes.fromhex(code.removeprefix("#"))
+
+
 def _luminance(code: str) -> float:
-    channels = (each / 255 for each in bytes.fromhex(code.removeprefix("#")))
+    channels = (each / 255 for each in _channels(code))
     red, green, blue = (
         each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in channels
     )

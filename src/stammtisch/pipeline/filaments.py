@@ -4,13 +4,12 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 
 from stammtisch.base.messages import Message
 from stammtisch.base.terms import Change, PartName
-from stammtisch.kit.colour_names import code_of
-from stammtisch.kit.colours import Palette, Role
+from stammtisch.kit.colours import Role
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import Plan
 from stammtisch.kit.plates import Plate
-from stammtisch.settings.colours import one_or_more
+from stammtisch.settings.colours import palette_of
 from stammtisch.settings.common import GameSettings
 
 # By copy: the colour of its body, followed by that of its inlay if it has one.
@@ -18,8 +17,8 @@ Filaments = Mapping[str, tuple[str, ...]]
 
 
 def pictured_colours(settings: GameSettings, plan: Plan, inlaid_parts: Container[str]) -> Filaments:
-    named = {role: [code_of(each) for each in one_or_more(typed)] for role, typed in settings.colour.items()}
-    palette, roles = Palette(named, plan.parts[0].role), {part.name: part.role for part in plan.parts}
+    palette = palette_of(settings.colour, plan.parts[0].role)
+    roles = {part.name: part.role for part in plan.parts}
     copies = plan.layout.assembly
     bodies = {copy.id: palette.of(roles[copy.part], plan.owners.get(copy.id, 1)) for copy in copies}
     inlaid = {copy.id: bodies[copy.id] for copy in copies if copy.part in inlaid_parts}

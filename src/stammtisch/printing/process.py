@@ -46,9 +46,13 @@ class Process(BaseModel):
     material: Material = "pla"
 
     @property
+    def material_name(self) -> str:
+        return self.material.upper()
+
+    @property
     def said(self) -> Message:
         return Message(
-            "process.said", material=self.material.upper(), nozzle=self.nozzle, layer=self.layer_height
+            "process.said", material=self.material_name, nozzle=self.nozzle, layer=self.layer_height
         )
 
     @property

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence, Set
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
-from stammtisch.kit.colour_names import colour_spellings, find_colour
-from stammtisch.kit.colours import Role
-from stammtisch.settings.values import NONE
+from stammtisch.kit.colour_names import code_of, colour_spellings, find_colour
+from stammtisch.kit.colours import Palette, Role
+from stammtisch.settings.values import says_none
 
 ROLES = tuple(role.value for role in Role)
 # What is left of a recipe's table when it is typed as text.
@@ -39,13 +39,16 @@ def one_or_more(colours: object) -> Sequence[str]:
     return colours if isinstance(colours, list | tuple) else [str(colours)]
 
 
+def palette_of(named: Colours, main: Role) -> Palette:
+    codes = {role: [code_of(each) for each in one_or_more(typed)] for role, typed in named.items()}
+    return Palette(codes, main)
+
+
 def _entries(value: object) -> dict[str, list[str]]:
     """Each role that is named, with the colours that follow it."""
     texts = value if isinstance(value, list | tuple | Set) else [value]
     words = [word.strip(_TABLE_MARKS) for text in texts for word in re.split(_BETWEEN, str(text))]
-    if NONE in map(names.fold, words):
-        if len(words) > 1:
-            raise BadValueError(Message("value.none_and_more"))
+    if says_none(words):
         return {}
     entries: dict[str, list[str]] = {}
     role = None

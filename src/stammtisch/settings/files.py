@@ -22,19 +22,23 @@ def with_paths(typed: Mapping[str, object], file_settings: Iterable[str], folder
     """With the names of files as paths that count from a folder, and so may be read."""
     located = dict(typed)
     for key, value in typed.items():
-        if names.find(key, file_settings) and isinstance(value, str | os.PathLike) and not _names_none(value):
+        if (
+            names.find(key, file_settings)
+            and isinstance(value, str | os.PathLike)
+            and not names_no_file(value)
+        ):
             located[key] = folder / os.path.expanduser(value)  # noqa: PTH111 (Path's raises on an unknown user.)
     return located
 
 
-def _names_none(value: object) -> bool:
+def names_no_file(value: object) -> bool:
     return value is None or (isinstance(value, str) and names.fold(value) in ("", NONE))
 
 
 def read_file(value: object) -> Attachment | None:
     if isinstance(value, Attachment):
         return value
-    if _names_none(value):
+    if names_no_file(value):
         return None
     if not isinstance(value, Path):
         raise BadValueError(Message("value.not_uploaded" if isinstance(value, str) else "value.not_a_path"))

@@ -79,13 +79,19 @@ def read_parts(value: object) -> tuple[str, ...] | None:
     return tuple(dict.fromkeys(filter(None, words))) or None
 
 
+def says_none(words: Sequence[str]) -> bool:
+    """The word for an empty list must stand alone."""
+    has_none = NONE in map(fold, words)
+    if has_none and len(words) > 1:
+        raise BadValueError(Message("value.none_and_more"))
+    return has_none
+
+
 def read_choices(value: object, choices: Sequence[str]) -> tuple[str, ...]:
     """A list, or one text with commas. Each choice counts once, in the order of `choices`."""
     entries = value if isinstance(value, list | tuple | Set) else [value]
     words = [word.strip() for entry in entries for word in str(entry).split(",")]
-    if NONE in map(fold, words):
-        if len(words) > 1:
-            raise BadValueError(Message("value.none_and_more"))
+    if says_none(words):
         return ()
     found = {word: find(word, choices) for word in words if word}
     if unknown := [quote(word) for word, choice in found.items() if choice is None]:
@@ -98,9 +104,7 @@ def read_numbers(value: object, unit: str) -> tuple[float, ...]:
     is_a_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
     entries = cast(Iterable[object], value) if is_a_list else [value]
     words = [word for entry in entries for word in _number_words(as_typed(entry))]
-    if NONE in words:
-        if len(words) > 1:
-            raise BadValueError(Message("value.none_and_more"))
+    if says_none(words):
         return ()
     try:
         numbers = sorted({read_number(word, unit) for word in words})

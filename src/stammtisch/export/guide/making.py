@@ -48,7 +48,7 @@ def printing_page(
         Picture(stage.portrait(pixels(width * 0.7, _COVER_HEIGHT))),
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),
-        text(phrases("print.total", grams=round(manifest.grams), material=manifest.process.material.upper())),
+        text(phrases("print.total", grams=round(manifest.grams), material=manifest.process.material_name)),
         *(text(phrases(note)) for note in _notes_on_the_parts(manifest, edition)),
         text(phrases("slicer.heading"), HEADING),
         *map(text, slicer_advice(manifest, phrases)),

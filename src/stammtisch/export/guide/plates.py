@@ -7,13 +7,12 @@ from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
-from stammtisch.base.messages import Message
 from stammtisch.base.phrases import Phrases
 from stammtisch.export.guide import style
 from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, STRONG, grid, text
 from stammtisch.export.part_lists import counted, part_title
-from stammtisch.export.plates import cautions_of, closing_lines, filaments_on, plate_advice
+from stammtisch.export.plates import closing_lines, plate_notes
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plates import Plate, Spot
@@ -47,11 +46,9 @@ def _description(
 ) -> list[Flowable]:
     counts = Counter(part_title(manifest.part(spot.part), guide, phrases) for spot in plate.spots)
     parts = [counted(title, count) for title, count in counts.items()]
-    filaments = Message("plates.filaments", filaments=filaments_on(plate, manifest))
-    lines = [filaments, *plate_advice(plate, manifest), *cautions_of(plate)]
     return [
         text(phrases("plates.plate", number=number, parts=parts), STRONG),
-        *(text(line.words(phrases.language), CELL) for line in lines),
+        *(text(line.words(phrases.language), CELL) for line in plate_notes(plate, manifest)),
     ]
 
 

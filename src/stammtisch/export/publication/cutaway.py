@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from manifold3d import CrossSection, Manifold
-from PIL import Image, ImageColor
+from PIL import Image
 
 from stammtisch.artwork.regions import grown
 from stammtisch.base import frames
@@ -13,7 +13,7 @@ from stammtisch.base.mesh import Mesh
 from stammtisch.export.beads import flank_frame
 from stammtisch.export.pictures import Stage, side_by_side
 from stammtisch.export.raster import Body, Camera, render
-from stammtisch.kit.colours import INK
+from stammtisch.kit.colours import INK, blended
 from stammtisch.kit.joints import HingeJoint, ScrewJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.records import MAX_LENGTH
@@ -81,10 +81,9 @@ def _with_cut_faces(solid: Manifold, colour: str, tint: float) -> Iterator[Body]
         return
     mesh = Mesh.from_solid(solid)
     is_cut = mesh.triangles[:, :, 1].max(axis=1) < _SLICE
-    paler = bytes(round(channel + tint * (255 - channel)) for channel in ImageColor.getrgb(colour))
     yield Body(Mesh(mesh.vertices, mesh.faces[~is_cut]), frames.move(), colour)
     if is_cut.any():
-        yield Body(Mesh(mesh.vertices, mesh.faces[is_cut]), frames.move(), f"#{paler.hex()}")
+        yield Body(Mesh(mesh.vertices, mesh.faces[is_cut]), frames.move(), blended(colour, "#ffffff", tint))
 
 
 def _frame(cut: _Cut) -> Body:

@@ -14,7 +14,10 @@ from stammtisch.export.advice import shopping_list, slicer_advice
 from stammtisch.export.lids import lid_advice, lid_table, table_notes
 from stammtisch.export.part_lists import PartRow, part_rows, said_size
 from stammtisch.export.pictures import Stage
-from stammtisch.export.plates import cautions_of, closing_lines, filaments_on, plate_advice
+from stammtisch.export.plates import (
+    colour_lines,
+    plate_notes,
+)
 from stammtisch.export.publication.file_names import plate_stem
 from stammtisch.export.publication.licences import Licence
 from stammtisch.export.publication.markdown import bullets, code, heading, plain, table
@@ -65,7 +68,7 @@ class Listing:
         if self.guide.summary:
             yield plain(self.guide.summary)
         size = said_size(_assembled_size(self.stage), say)
-        material = manifest.process.material.upper()
+        material = manifest.process.material_name
         facts = say("facts", size=size, grams=round(manifest.grams), material=material)
         yield plain(f"{facts} {say('see_the_guide')}" if self.guide.steps else facts)
         has_inlays = any(part.inlay for part in manifest.parts)
@@ -99,13 +102,10 @@ class Listing:
         )
         lines = []
         for number, plate in enumerate(manifest.plates, start=1):
-            filaments = Message("plates.filaments", filaments=filaments_on(plate, manifest))
-            said = map(self._words, (filaments, *plate_advice(plate, manifest), *cautions_of(plate)))
+            said = map(self._words, plate_notes(plate, manifest))
             lines.append(f"{code(plate_stem(number, plate, manifest))}: {plain(' '.join(said))}")
         yield bullets(lines)
-        # The slicer's settings have spoken of the dice already.
-        closing = (line for line in closing_lines(manifest, is_shared=True) if line.id != "plates.solid_dice")
-        notes = list(map(self._words, closing))
+        notes = list(map(self._words, colour_lines(manifest, is_shared=True)))
         if manifest.spares:
             notes.append(self._say("spare_plates"))
         if (most := max(len(plate.filaments) for plate in manifest.plates)) > 1:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stammtisch.kit.colour_names import code_of, name_of
 from stammtisch.kit.colours import Palette, Role
 from stammtisch.pipeline.request import Request
-from stammtisch.settings.colours import BY_PLAYER, Colours, one_or_more
+from stammtisch.settings.colours import BY_PLAYER, Colours, palette_of
 
 
 class ColourSlot(NamedTuple):
@@ -20,11 +20,10 @@ def colour_slots(named: Colours, kit: Request | None) -> dict[ColourSlot, str]:
     """With their codes: for what the kit has, and for what is named besides."""
     roles = [part.role for part in kit.plan.parts] if kit else []
     lettering = [Role.LETTERING] if kit and kit.settings.inlay else []
-    codes = {role: [code_of(each) for each in one_or_more(typed)] for role, typed in named.items()}
-    palette, slots = Palette(codes, roles[0] if roles else Role.BASE), {}
+    palette, slots = palette_of(named, roles[0] if roles else Role.BASE), {}
     for role in dict.fromkeys([*roles, *map(Role, named), *lettering]):
         seats = kit.settings.seats if kit and role == BY_PLAYER else 1
-        given = codes.get(role) or [_unnamed(role, palette)]
+        given = palette.named.get(role) or [_unnamed(role, palette)]
         for index in range(seats):
             slots[ColourSlot(role, index + 1 if seats > 1 else None)] = given[index % len(given)]
     return slots

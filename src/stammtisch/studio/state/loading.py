@@ -14,10 +14,10 @@ from stammtisch.base.messages import Message
 from stammtisch.kit.folder.files import RECIPE_FILE
 from stammtisch.pipeline.request import game_of
 from stammtisch.settings.common import GameSettings
+from stammtisch.settings.files import names_no_file
 from stammtisch.settings.precedence import Resolution, resolve_settings
 from stammtisch.settings.recipes import Recipe, parse_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
-from stammtisch.settings.values import NONE
 from stammtisch.studio.state.design import OF_A_PRINTER, Design, Entries
 from stammtisch.studio.state.ready_made import shipped_file, shipped_recipe
 from stammtisch.studio.state.texts import as_text
@@ -116,11 +116,7 @@ def _unpacked(archive: zipfile.ZipFile, path: PurePosixPath, limit: int) -> byte
 def _named_files(recipe: Recipe) -> dict[str, PureWindowsPath]:
     """A path of Windows takes either kind of slash."""
     named = {names.find(key, _FILE_SETTINGS): str(value) for key, value in recipe.choices.items()}
-    return {
-        name: PureWindowsPath(path)
-        for name, path in named.items()
-        if name and names.fold(path) not in ("", NONE)
-    }
+    return {name: PureWindowsPath(path) for name, path in named.items() if name and not names_no_file(path)}
 
 
 def _as_in_the_form(recipe: Recipe) -> Loaded:

@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ImageColor
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -16,6 +15,7 @@ from stammtisch.export.beds import on_beds
 from stammtisch.export.pictures import Stage
 from stammtisch.export.raster import RECESS_SHADE, Body, Camera
 from stammtisch.kit.assembly import APART
+from stammtisch.kit.colours import blended
 from stammtisch.kit.folder.files import digest
 from stammtisch.kit.joints import Fit, HingeJoint
 from stammtisch.studio.work.motions import Track, track_of, tracks_in
@@ -139,7 +139,7 @@ def _coloured(body: Body) -> Iterator[tuple[bytes, str, str]]:
     if body.recessed is None or not body.recessed.any():
         yield *_stl(body.mesh, b""), body.colour
         return
-    shaded = "#" + bytes(round(channel * RECESS_SHADE) for channel in ImageColor.getrgb(body.colour)).hex()
+    shaded = blended("#000000", body.colour, RECESS_SHADE)
     yield *_stl(body.mesh, (~body.recessed).tobytes()), body.colour
     yield *_stl(body.mesh, body.recessed.tobytes()), shaded
 
