@@ -18,6 +18,7 @@ import trimesh
 from manifold3d import Manifold, Mesh64
 
 import stammtisch
+from stammtisch.artwork.font import shipped_font
 from stammtisch.artwork.typesetting import unletterable
 from stammtisch.cli import main
 
@@ -240,7 +241,7 @@ def remarks(kit):
 
 def letters():
     """Every character that a label may have."""
-    return [char for char in map(chr, range(0x20, 0x3000)) if not unletterable(char)]
+    return [char for char in map(chr, range(0x20, 0x3000)) if not unletterable(char, shipped_font())]
 
 
 def output_of(script, folder, *arguments):

@@ -10,6 +10,7 @@ from stammtisch.base.frames import Array
 _MITRE = 4.0
 ROUND_SIDES = 32
 _CURVE_STEPS = 16
+_LEAST_POINTS = 3
 
 
 def region_of(outline: Outline) -> CrossSection:
@@ -56,7 +57,7 @@ def along_the_edge(region: CrossSection, spacing: float) -> tuple[Array, Array]:
         sides = np.roll(polygon, -1, axis=0) - polygon
         lengths = np.linalg.norm(sides, axis=1)
         ends = lengths.cumsum()
-        count = max(len(polygon[:3]), round(ends[-1] / spacing))
+        count = max(_LEAST_POINTS, round(ends[-1] / spacing))
         distances = (np.arange(count) + 0.5) * ends[-1] / count
         side = np.searchsorted(ends, distances)
         ahead = sides[side] / lengths[side, None]

@@ -91,9 +91,8 @@ def set_line(text: str, font: Font | None = None) -> Line:
     return Line(tuple(glyphs), tuple(x - middle for x in offsets), extent, stroke)
 
 
-def unletterable(char: str, font: Font | None = None) -> Message | None:
+def unletterable(char: str, font: Font) -> Message | None:
     """Why the character cannot be lettered, or None if it can."""
-    font = font or shipped_font()
     category = unicodedata.category(char)
     glyph = font.glyph(char)
     if glyph is None or category in ("Zl", "Zp") or category.startswith("C"):

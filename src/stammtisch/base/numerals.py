@@ -6,7 +6,7 @@ import re
 
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
-from stammtisch.base.names import as_seen, quote
+from stammtisch.base.names import as_seen
 
 MARKED_DECIMALS = 3
 
@@ -47,15 +47,3 @@ def read_count(value: object) -> int:
 def as_marked(clearance: float) -> str:
     """As a part carries it in every language: with two decimals, or three where it takes them."""
     return f"{clearance:.{MARKED_DECIMALS}f}".removesuffix("0")
-
-
-def format_objection(key: str, version: object, known: int) -> Message | None:
-    """Why a file cannot be read that states this format. `key` is what stands before the number."""
-    try:
-        number = read_count(version)
-    except BadValueError:
-        number = 0
-    stated = f"{key} {quote(version)}"
-    if number > known:
-        return Message("format.later", stated=stated, known=known)
-    return None if number > 0 else Message("format.invalid", stated=stated, known=known)

@@ -1,11 +1,13 @@
-"""Read files of a bounded size, and text as any editor saves it."""
+"""Read files of a bounded size and a known format, and text as any editor saves it."""
 
 import codecs
 import re
 from pathlib import Path
 
-from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.errors import BadValueError, InputError, Problem
 from stammtisch.base.messages import Message
+from stammtisch.base.names import quote
+from stammtisch.base.numerals import read_count
 
 
 def read_limited(path: Path, limit: int) -> bytes:
@@ -41,3 +43,15 @@ def decode(data: bytes, source: str) -> str:
         if "\0" not in text:
             return re.sub(r"\r\n?", "\n", text)
     raise InputError(Problem(Message("file.not_text"), source=source))
+
+
+def format_objection(key: str, version: object, known: int) -> Message | None:
+    """Why a file cannot be read that states this format. `key` is what stands before the number."""
+    try:
+        number = read_count(version)
+    except BadValueError:
+        number = 0
+    stated = f"{key} {quote(version)}"
+    if number > known:
+        return Message("format.later", stated=stated, known=known)
+    return None if number > 0 else Message("format.invalid", stated=stated, known=known)

@@ -54,7 +54,10 @@ def arrange(
     ]
     allowances = _allowances(settings.machine)
     # Colours that share a plate waste filament at every layer, so by colour they share only to save a plate.
-    sharing = [True] if settings.plate_rule == "fewest" else [False, True][: settings.filament_count]
+    if settings.plate_rule == "fewest":
+        sharing = [True]
+    else:
+        sharing = [False, True] if settings.filament_count > 1 else [False]
     plates = min((_Arranger(settings, allowances, shares).plates(copies) for shares in sharing), key=len)
     plates = with_steady_extruders(plates, settings.filament_count)
     return with_filament_changes(plates, parts, settings.process)

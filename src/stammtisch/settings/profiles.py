@@ -13,8 +13,7 @@ from stammtisch.base import names
 from stammtisch.base.atomic import locked, write_atomically
 from stammtisch.base.errors import InputError, Problem, WriteError, refuse
 from stammtisch.base.messages import Message
-from stammtisch.base.numerals import format_objection
-from stammtisch.base.reading import decode, read_limited
+from stammtisch.base.reading import decode, format_objection, read_limited
 from stammtisch.base.sizes import show_size
 from stammtisch.base.terms import Quoted
 from stammtisch.printing.models import (

@@ -9,8 +9,8 @@ import tomlkit
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
-from stammtisch.base.numerals import format_objection, read_count
-from stammtisch.base.reading import decode
+from stammtisch.base.numerals import read_count
+from stammtisch.base.reading import decode, format_objection
 from stammtisch.settings.tomlfile import parse_toml
 
 RECIPE_FORMAT = 2

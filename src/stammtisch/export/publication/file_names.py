@@ -35,5 +35,5 @@ def plate_stem(number: int, plate: Plate, manifest: Manifest) -> str:
     return "_".join([f"plate-{number}-of-{len(manifest.plates)}", *kinds])
 
 
-def plate_file(family: str, stem: str) -> str:
+def published_plate_file(family: str, stem: str) -> str:
     return f"3mf/{family}/{stem}_{family}.3mf"

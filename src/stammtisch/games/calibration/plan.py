@@ -107,7 +107,7 @@ def keeper_trials(settings: Settings) -> list[Trial]:
 
 
 def _holder_size(settings: Settings) -> flaps.HolderSize:
-    """Stored labels count on a strip that is as long as the flaps' numbers in a row."""
+    """Its strip is as long as the flaps' numbers in a row. A shorter one would refuse stored labels."""
     tag_lengths = [Sample(each, settings.process).tag_length for each in settings.series("hinge")]
     label_length = max(tag_lengths) * len(tag_lengths)
     return flaps.HolderSize(

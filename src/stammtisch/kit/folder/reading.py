@@ -8,8 +8,7 @@ from pydantic import ValidationError
 from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
-from stammtisch.base.numerals import format_objection
-from stammtisch.base.reading import decode, read_limited
+from stammtisch.base.reading import decode, format_objection, read_limited
 from stammtisch.kit.folder.files import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES
 from stammtisch.kit.manifest import KIT_FORMAT, Manifest
 

@@ -82,6 +82,6 @@ def _test_plates(test: Stage) -> Iterator[tuple[str, Plate]]:
 
 def _in_each_layout(stem: str, plate: Plate, stage: Stage, title: str) -> dict[str, bytes]:
     return {
-        file_names.plate_file(family, stem): layout(stage.manifest, plate, stage.meshes, title)
+        file_names.published_plate_file(family, stem): layout(stage.manifest, plate, stage.meshes, title)
         for family, layout in PLATE_LAYOUTS.items()
     }

@@ -55,7 +55,7 @@ class Builder:
         """What is shown, unless it is still of another game."""
         return self.shown.request if self.shown and self.shown.request.game.name == game else None
 
-    def follow(self, entries: Entries, pause: float = 0) -> None:
+    def follow(self, entries: Entries, pause: float) -> None:
         """Whatever was under way for earlier entries is given up."""
         self.stop()
         self.is_busy = self.is_judging = True

@@ -36,12 +36,12 @@ class Downloads:
                 raise StammtischError(Message("studio.failed_no_download"))
             if path not in (KIT_ZIP, SHARED_ZIP):
                 return _part_of(kit, path)
-            order = self._order(path, kit)
-            if self._packed and self._packed[0] == order:
+            key = self._cache_key(path, kit)
+            if self._packed and self._packed[0] == key:
                 return self._packed[1]
-            self._packed = order, await self._worker.run(self._job(path, kit))
+            self._packed = key, await self._worker.run(self._job(path, kit))
 
-    def _order(self, path: str, kit: ShownKit) -> tuple[object, ...]:
+    def _cache_key(self, path: str, kit: ShownKit) -> tuple[object, ...]:
         return path, kit.request, self.share_options.licence, self.share_options.with_font
 
     def _job(self, path: str, kit: ShownKit) -> Callable[[], Download]:
