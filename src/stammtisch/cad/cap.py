@@ -27,7 +27,7 @@ from stammtisch.cad.sizes import CapSize
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.placements import Zone
-from stammtisch.printing.process import Process
+from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE, MESH_TOLERANCE
 
 # From a spring's root to its bump, in PLA.
@@ -102,7 +102,7 @@ class Cap:
     @property
     def _spring_root(self) -> float:
         """A softer plastic gets a shorter spring."""
-        tougher = self.process.allowed_strain_percent / Process().allowed_strain_percent
+        tougher = self.process.allowed_strain_percent / REFERENCE_PROCESS.allowed_strain_percent
         return exact(_BUMP_Y - _SPRING_ARM / math.sqrt(tougher))
 
     @property

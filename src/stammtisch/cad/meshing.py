@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -34,9 +34,8 @@ def triangles_by_face(faces: Sequence[cq.Face], repeat: Array | None = None) -> 
     if repeat is None:
         return _meshed(faces)
     originals = _originals(faces, repeat)
-    triangles = _meshed(
-        [*(face for face in faces if face not in originals), *_beside_cylinders(faces, originals)]
-    )
+    unique = [face for face in faces if face not in originals]
+    triangles = _meshed([*unique, *_beside_cylinders(unique, originals)])
 
     def triangles_of(face: cq.Face) -> Array:
         return frames.apply(repeat, triangles_of(originals[face])) if face in originals else triangles[face]
@@ -44,9 +43,9 @@ def triangles_by_face(faces: Sequence[cq.Face], repeat: Array | None = None) -> 
     return {face: triangles_of(face) for face in faces}
 
 
-def _beside_cylinders(faces: Sequence[cq.Face], copies: Collection[cq.Face]) -> list[cq.Face]:
+def _beside_cylinders(faces: Sequence[cq.Face], copies: Iterable[cq.Face]) -> list[cq.Face]:
     """A flank decides how finely its edge with a cylinder is divided, so it must be meshed with that."""
-    cylinders = (face for face in faces if face not in copies and face.geomType() == "CYLINDER")
+    cylinders = (face for face in faces if face.geomType() == "CYLINDER")
     edges = {edge for face in cylinders for edge in face.Edges()}
     return [face for face in copies if face.geomType() != "CYLINDER" and not edges.isdisjoint(face.Edges())]
 

@@ -18,7 +18,7 @@ from stammtisch.cad.sizes import SlideSize
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.placements import Zone
-from stammtisch.printing.process import Process
+from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 
 # From a spring's root to its bump, in PLA and at its least width.
@@ -142,7 +142,7 @@ class Slide:
         """Strain goes with thickness over length squared. A softer plastic gets a shorter spring."""
         edge, _ = max(self._edge(self.clearance))
         thicker = (edge - self._spring_inside) / (self.size.reach + _SPRING_TOP_WIDTH)
-        tougher = self.process.allowed_strain_percent / Process().allowed_strain_percent
+        tougher = self.process.allowed_strain_percent / REFERENCE_PROCESS.allowed_strain_percent
         return exact(self.size.length - _BUMP_FROM_END - _SPRING_ARM * math.sqrt(thicker / tougher))
 
     def _bumps(self, section: list[Point]) -> list[cq.Shape]:

@@ -65,9 +65,8 @@ def each_finding(
         of_the_kit.append(finding)
         yield finding
     for name, variant in variants.items():
-        yield from _check_spare(
-            name, _check_together(Scene(variant, meshes), edited, start_screw), of_the_kit
-        )
+        with_the_spare = _check_together(Scene(variant, meshes), edited, start_screw)
+        yield from _check_spare(name, with_the_spare, of_the_kit)
 
 
 def _check_together(scene: Scene, edited: Set[str], start_screw: StartScrewCheck) -> Iterator[Finding]:

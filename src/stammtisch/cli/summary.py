@@ -23,7 +23,7 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
         Message(
             "summary.print",
             grams=manifest.grams,
-            material=process.material.upper(),
+            material=process.material_name,
             nozzle=process.nozzle,
             layer=process.layer_height,
             printer=printer.name,

@@ -64,7 +64,7 @@ def check_springs(
             strains.append(_strain_percent(spring, yielding, bend))
     loose = fails("no_detent", fixed=joint.fixed)
     yield report.at_least("detent", float(np.mean(bends or [0])), MIN_DETENT, "mm", loose)
-    cracks = warns("may_crack", strain=max(strains), material=process.material.upper())
+    cracks = warns("may_crack", strain=max(strains), material=process.material_name)
     yield report.at_most("strain", max(strains), process.allowed_strain_percent, "%", cracks)
 
 

@@ -15,7 +15,7 @@ from stammtisch.checks.measuring.scene import Scene
 from stammtisch.checks.report import Report, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import ScrewJoint
-from stammtisch.printing.process import Process
+from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.printing.rules import MESH_TOLERANCE, SKIN_LAYERS
 
 MIN_SECTION = 25.0
@@ -42,7 +42,7 @@ def check_load_path(scene: Scene, joint: ScrewJoint) -> Finding:
     near = x, y, _NEAR_IN_DIAMETERS * joint.diameter
     section, height = _narrowest(scene.mesh(joint.fixed), pulled_at, near, process)
     # A fine nozzle lays thinner walls than any shape can make up for.
-    limit = MIN_SECTION * min(1, process.nozzle / Process().nozzle)
+    limit = MIN_SECTION * min(1, process.nozzle / REFERENCE_PROCESS.nozzle)
     tears = warns("narrow" if section else "broken", moving=joint.moving, section=section, height=height)
     return Report("load path", joint.fixed).at_least("section", section, limit, "mm²", tears)
 
