@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from threadpoolctl import threadpool_limits
+
 from stammtisch.base.host import as_a_guest
 from stammtisch.export.step import cadquery_assembly
 from stammtisch.kit.findings import Finding
@@ -22,7 +24,8 @@ __all__ = ["Build", "Finding", "build", "check", "share"]
 def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build":
     """Make and check a kit in memory. Raises InputError, before any geometry, if a setting is refused."""
     target = game_or_recipe if isinstance(game_or_recipe, str) else Path(game_or_recipe)
-    with as_a_guest():
+    # Our matrices are small, and idle BLAS threads would spin on the core that a helper needs.
+    with as_a_guest(), threadpool_limits(1, "blas"):
         return Build(make(request_for(target, settings)))
 
 

@@ -11,29 +11,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from stammtisch.base.errors import SetupError
+from stammtisch.base.late import LoadedOnUse
 from stammtisch.base.messages import Message
 
 __all__ = ["OCP", "cq", "func", "is_loaded", "limit_threads", "load_kernel", "messenger_restored"]
-
-
-class _LoadedOnUse:
-    def __init__(self, module: str) -> None:
-        self._module = module
-
-    def __getattr__(self, name: str) -> Any:
-        if not is_loaded():
-            load_kernel()
-        found = getattr(importlib.import_module(self._module), name)
-        setattr(self, name, found)  # The next use finds it at once.
-        return found
-
-
-if TYPE_CHECKING:
-    import cadquery as cq
-    import OCP
-    from cadquery import func
-else:
-    cq, func, OCP = map(_LoadedOnUse, ("cadquery", "cadquery.func", "OCP"))
 
 
 def is_loaded() -> bool:
@@ -52,6 +33,8 @@ def messenger_restored() -> Iterator[Sequence[Any]]:
 
 
 def load_kernel() -> None:
+    if is_loaded():
+        return
     try:
         # CadQuery's import mutes the kernel, which a host that has loaded it already did not ask for.
         with messenger_restored() if "OCP" in sys.modules else contextlib.nullcontext():
@@ -65,3 +48,11 @@ def load_kernel() -> None:
 def limit_threads(count: int) -> None:
     """This holds for the whole process, so it is only for one of our own."""
     OCP.OSD.OSD_ThreadPool.DefaultPool_s().SetNbDefaultThreadsToLaunch(count)
+
+
+if TYPE_CHECKING:
+    import cadquery as cq
+    import OCP
+    from cadquery import func
+else:
+    cq, func, OCP = (LoadedOnUse(name, load_kernel) for name in ("cadquery", "cadquery.func", "OCP"))

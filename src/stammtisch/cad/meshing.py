@@ -89,4 +89,5 @@ def _triangles(face: cq.Face) -> Array:
     triangles = map(facets.Triangle, range(1, facets.NbTriangles() + 1))
     numbers = np.fromiter(chain.from_iterable(map(OCP.Poly.Poly_Triangle.Get, triangles)), int)
     corners = numbers.reshape(-1, 3) - 1
-    return points[corners[:, ::-1] if face.wrapped.Orientation() == OCP.TopAbs.TopAbs_REVERSED else corners]
+    is_reversed = face.wrapped.Orientation() == OCP.TopAbs.TopAbs_REVERSED
+    return points.take(corners[:, ::-1] if is_reversed else corners, axis=0)

@@ -180,7 +180,7 @@ def flat_face_at(faces: Iterable[cq.Face], point: Size) -> cq.Face:
     def is_in_its_plane(face: cq.Face) -> bool:
         surface = OCP.BRepAdaptor.BRepAdaptor_Surface(face.wrapped, False)
         is_flat = surface.GetType() == OCP.GeomAbs.GeomAbs_Plane
-        return is_flat and surface.Plane().Distance(OCP.gp.gp_Pnt(*point)) < SEWING_TOLERANCE
+        return bool(is_flat and surface.Plane().Distance(OCP.gp.gp_Pnt(*point)) < SEWING_TOLERANCE)
 
     def lies_in(face: cq.Face) -> bool:
         place = OCP.BRepClass.BRepClass_FaceClassifier(face.wrapped, OCP.gp.gp_Pnt(*point), _SAME_PLACE)

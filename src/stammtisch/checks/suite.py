@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
-from itertools import chain
 
 from stammtisch.base.mesh import Bodies, Mesh, without_inlays
 from stammtisch.checks.contents.containers import check_contents
-from stammtisch.checks.joints.hinge import check_hinges
-from stammtisch.checks.joints.screw import check_screw
 from stammtisch.checks.joints.seams import check_seams
 from stammtisch.checks.joints.slide import check_slide
+from stammtisch.checks.joints.turning import check_turning_joints
 from stammtisch.checks.measuring.scene import Scene
 from stammtisch.checks.overlap import check_overlap
 from stammtisch.checks.parts.dice import check_die
@@ -20,21 +18,21 @@ from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
 
-# It starts a screw's check, perhaps in another process, and returns a function that gives the findings.
-StartScrewCheck = Callable[[Scene, ScrewJoint], Callable[[], Iterable[Finding]]]
+# It starts the checks of hinges and screws, perhaps in another process. What it returns gives their findings.
+StartTurning = Callable[[Scene], Callable[[], Iterable[Finding]]]
 
 
-def _when_asked(scene: Scene, joint: ScrewJoint) -> Callable[[], Iterable[Finding]]:
-    return partial(check_screw, scene, joint)
+def _when_asked(scene: Scene) -> Callable[[], Iterable[Finding]]:
+    return partial(check_turning_joints, scene)
 
 
 def run_checks(
-    manifest: Manifest, bodies: Bodies, start_screw: StartScrewCheck = _when_asked
+    manifest: Manifest, bodies: Bodies, start_turning: StartTurning = _when_asked
 ) -> tuple[Finding, ...]:
     """Every check of a kit whose parts have these meshes, by name."""
     meshes = without_inlays(bodies)
     inlays = {name: inlay for name, (_, *inlays) in bodies.items() for inlay in inlays}
-    return tuple(each_finding(manifest, manifest.variants(), meshes, inlays, frozenset(), start_screw))
+    return tuple(each_finding(manifest, manifest.variants(), meshes, inlays, frozenset(), start_turning))
 
 
 def each_finding(
@@ -43,7 +41,7 @@ def each_finding(
     meshes: Mapping[str, Mesh],
     inlays: Mapping[str, Mesh],
     edited: Set[str],
-    start_screw: StartScrewCheck = _when_asked,
+    start_turning: StartTurning = _when_asked,
 ) -> Iterator[Finding]:
     """`variants` has the kit with each spare in its place, by the spare's name.
 
@@ -54,7 +52,7 @@ def each_finding(
     # Booleans mean nothing on a mesh with holes, and the kit has failed already.
     if not all(map(is_solid, meshes.values())):
         return
-    together = _check_together(Scene(manifest, meshes), edited, start_screw)
+    together = _check_together(Scene(manifest, meshes), edited, start_turning)
     for part in manifest.parts:
         mesh = meshes[part.name]
         yield from check_printability(part, mesh, inlays.get(part.name), manifest, part.name in edited)
@@ -65,29 +63,27 @@ def each_finding(
         of_the_kit.append(finding)
         yield finding
     for name, variant in variants.items():
-        with_the_spare = _check_together(Scene(variant, meshes), edited, start_screw)
+        with_the_spare = _check_together(Scene(variant, meshes), edited, start_turning)
         yield from _check_spare(name, with_the_spare, of_the_kit)
 
 
-def _check_together(scene: Scene, edited: Set[str], start_screw: StartScrewCheck) -> Iterator[Finding]:
-    """Screws are started at once, and listed last."""
-    screws = [start_screw(scene, joint) for joint in scene.manifest.joints if isinstance(joint, ScrewJoint)]
-    of_the_screws = (finding for findings_of in screws for finding in findings_of())
-    return chain(_check_all_but_screws(scene, edited), of_the_screws)
+def _check_together(scene: Scene, edited: Set[str], start_turning: StartTurning) -> Iterator[Finding]:
+    """Hinges and screws are started at once, and listed last."""
+    of_turning_joints = start_turning(scene)
 
+    def findings() -> Iterator[Finding]:
+        yield from check_overlap(scene, edited)
+        for joint in scene.manifest.joints:
+            if isinstance(joint, SlideJoint) and not joint.seam:
+                yield from check_slide(scene, joint)
+            elif not isinstance(joint, HingeJoint | ScrewJoint | SlideJoint):
+                unknown = warns("unknown_joint", kind=repr(joint.kind))
+                yield Report("joint", joint.moving).at_most("unchecked", 1, 0, "joints", unknown)
+        yield from check_seams(scene)
+        yield from check_contents(scene)
+        yield from of_turning_joints()
 
-def _check_all_but_screws(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
-    joints = scene.manifest.joints
-    yield from check_overlap(scene, edited)
-    for joint in joints:
-        if isinstance(joint, SlideJoint) and not joint.seam:
-            yield from check_slide(scene, joint)
-        elif not isinstance(joint, HingeJoint | ScrewJoint | SlideJoint):
-            unknown = warns("unknown_joint", kind=repr(joint.kind))
-            yield Report("joint", joint.moving).at_most("unchecked", 1, 0, "joints", unknown)
-    yield from check_seams(scene)
-    yield from check_hinges(scene, [joint for joint in joints if isinstance(joint, HingeJoint)])
-    yield from check_contents(scene)
+    return findings()
 
 
 def _check_spare(name: str, findings: Iterable[Finding], of_the_kit: Sequence[Finding]) -> Iterator[Finding]:

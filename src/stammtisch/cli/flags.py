@@ -34,10 +34,9 @@ def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
 
 def forgiving(options: Iterable[click.Parameter]) -> dict[str, Any]:
     """Context settings with which flags match whatever their case, dashes and underscores."""
-    known = [
-        flag[2:] for option in options for flag in (*option.opts, *option.secondary_opts) if flag[:2] == "--"
-    ]
-    return {"token_normalize_func": lambda token: names.find(token, known) or token}
+    flags = (flag for option in options for flag in (*option.opts, *option.secondary_opts))
+    known = {names.fold(flag[2:]): flag[2:] for flag in flags if flag.startswith("--")}
+    return {"token_normalize_func": lambda token: known.get(names.fold(token), token)}
 
 
 def given(values: Mapping[str, Any], lists: Container[str] = ()) -> dict[str, object]:

@@ -68,12 +68,12 @@ def make(request: Request, progress: Progress = quietly) -> BuiltKit:
     start_parts(request)
     # These libraries load while the helpers load CadQuery.
     from stammtisch.checks.suite import run_checks
-    from stammtisch.pipeline.store.screws import start_screw_check
+    from stammtisch.pipeline.store.joints import start_turning_checks
 
     parts = STORE.fetch(request.plan.parts, request.settings.inlay)
     manifest = _manifest(request, parts)
     progress(Message("progress.checking"))
-    findings = run_checks(manifest, {name: part.meshes for name, part in parts.items()}, start_screw_check)
+    findings = run_checks(manifest, {name: part.meshes for name, part in parts.items()}, start_turning_checks)
     return BuiltKit(request, parts, manifest.changed(checks=findings))
 
 

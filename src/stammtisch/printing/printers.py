@@ -21,7 +21,7 @@ Origin = Literal["corner", "centre"]
 class Printer(BaseModel):
     """Its rectangles count from the bed's front left corner, wherever its own `origin` is."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
     name: str
     bed: Size

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-import tomlkit
 
 from stammtisch.base import names
 from stammtisch.base.atomic import locked, write_atomically
@@ -35,7 +34,7 @@ from stammtisch.settings.shared import (
     hinge_clearance_setting,
     slide_clearance_setting,
 )
-from stammtisch.settings.tomlfile import MAX_TOML_BYTES, parse_toml
+from stammtisch.settings.tomlfile import MAX_TOML_BYTES, parse_toml, tomlkit
 
 PROFILE_FORMAT = 1
 _NAME = re.compile(r"\w[\w .+-]{0,59}")
@@ -149,7 +148,7 @@ def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
     return tomlkit.dumps(document).encode()
 
 
-def _open(path: Path) -> tomlkit.TOMLDocument:
+def _open(path: Path) -> "tomlkit.TOMLDocument":
     document, problems = parse_toml(decode(read_limited(path, MAX_TOML_BYTES), str(path)), str(path))
     refuse(problems)
     version = document.get(names.find("format", document) or "format", PROFILE_FORMAT)

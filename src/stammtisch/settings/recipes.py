@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import tomlkit
-
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import read_count
 from stammtisch.base.reading import decode, format_objection
-from stammtisch.settings.tomlfile import parse_toml
+from stammtisch.settings.tomlfile import parse_toml, tomlkit
 
 RECIPE_FORMAT = 2
 # A key of [resolved]: its printer is a profile, although a listed model goes by that name too.

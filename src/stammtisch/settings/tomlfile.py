@@ -1,18 +1,25 @@
 """Small TOML files as people and their editors save them."""
 
-import re
+from __future__ import annotations
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
+import re
+from typing import TYPE_CHECKING
 
 from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.late import LoadedOnUse
 from stammtisch.base.messages import Message
 from stammtisch.base.names import as_seen, printable, quote
 from stammtisch.settings.values import LONGEST_TEXT
 
+__all__ = ["MAX_TOML_BYTES", "parse_toml", "tomlkit"]
+
+if TYPE_CHECKING:
+    import tomlkit
+else:
+    tomlkit = LoadedOnUse("tomlkit")
+
 MAX_TOML_BYTES = 64 * 1024
 _MOST_MISTAKES = 30
-_UNREADABLE = (TOMLKitError, ValueError, RecursionError)
 _QUOTES = "\"'“”„‘’"
 _BLANKS = " \t"
 # A comment, unless it lies before a closing quote.
@@ -26,12 +33,18 @@ def parse_toml(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Probl
     """The document. A parser stops at the first mistake, so a faulty file is read again line by line."""
     try:
         return tomlkit.parse(text), []
-    except _UNREADABLE as error:
+    except _unreadable() as error:
         first_error = Message("toml.invalid", cause=str(error))
     if as_seen(text) != text:
         return parse_toml(as_seen(text), source)
     document, problems = _line_by_line(text, source)
     return document, problems or [Problem(first_error, source=source)]
+
+
+def _unreadable() -> tuple[type[Exception], ...]:
+    from tomlkit.exceptions import TOMLKitError
+
+    return TOMLKitError, ValueError, RecursionError
 
 
 def _line_by_line(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Problem]]:
@@ -42,7 +55,7 @@ def _line_by_line(text: str, source: str) -> tuple[tomlkit.TOMLDocument, list[Pr
         mistakes = []
         try:
             entries = tomlkit.parse(line).unwrap()
-        except _UNREADABLE:
+        except _unreadable():
             mistakes.append((_diagnose(line.strip(_BLANKS)), ""))
             entries = dict([_as_meant(line)]) if _ENTRY.match(line) else {}
         for key, value in entries.items():

@@ -1,5 +1,6 @@
 """What lies above the things in a container."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -17,6 +18,7 @@ OPEN_SKY = 200.0
 
 _SHAFT_HEIGHT = 1000.0
 _OUTLINE_TOLERANCE = 0.005
+_AS_LOW = 1e-5
 
 
 def headroom(items: tuple[Placed, ...], roofs: Iterable[Placed]) -> float:
@@ -37,10 +39,19 @@ def _room_under(items: tuple[Placed, ...], roof: Placed) -> float:
     room = OPEN_SKY
     for top, outline in levels.items():
         effort.spend(rays=10 * outline.num_vert())
-        above = outline.offset(-2 * TOUCH).extrude(OPEN_SKY).translate((0, 0, top)) ^ roof.solid
-        if not above.is_empty():
-            room = min(room, probes.bounds(above)[0, 2] - top)
+        room = min(room, _lowest_above(outline.offset(-2 * TOUCH), top, roof) - top)
     return room
+
+
+def _lowest_above(outline: CrossSection, level: float, roof: Placed) -> float:
+    solid = roof.solid
+    _, _, lowest = probes.bounds(solid)[0].tolist()
+    # Most roofs are flat, and then one ray shows that their lowest point is overhead.
+    for x, y in (polygon[0].tolist() for polygon in outline.to_polygons()) if lowest > level else ():
+        if solid.ray_cast((x, y, level), (x, y, lowest + _AS_LOW)):
+            return float(lowest)
+    above = outline.extrude(OPEN_SKY).translate((0, 0, level)) ^ solid
+    return math.inf if above.is_empty() else float(probes.bounds(above)[0, 2])
 
 
 @kept_with_mesh

@@ -138,7 +138,7 @@ def _check_captive(scene: Scene, contents: Contents, report: Report, drops: Mapp
 def _check_loose(scene: Scene, contents: Contents, report: Report, drops: Mapping[str, float]) -> Finding:
     """A die holds a ball as wide as itself. If that ball cannot get out, no way of turning the die can."""
     walls = [
-        (scene.mesh(name), frames.move(z=drops.get(name, 0)) @ scene.matrix(name, contents.pose))
+        Placed.at(scene.mesh(name), frames.move(z=drops.get(name, 0)) @ scene.matrix(name, contents.pose))
         for name in (*contents.container, *contents.lids)
     ]
     return _check_way_out(scene, contents, report, walls)
@@ -154,7 +154,7 @@ def _are_dice(scene: Scene, contents: Contents) -> bool:
 
 def _check_well(scene: Scene, contents: Contents, report: Report) -> Finding:
     """Dice that are thrown into an open well must not drop through it, or roll out of it."""
-    walls = [(scene.mesh(name), scene.matrix(name, contents.pose)) for name in contents.container]
+    walls = _placed(scene, contents, contents.container)
     floor, top = scene.bounds(contents.items[0], contents.pose)[:, 2]
     return _check_way_out(scene, contents, report, walls, ceiling=floor + _HIGHEST_ROLL * (top - floor))
 
@@ -163,13 +163,13 @@ def _check_way_out(
     scene: Scene,
     contents: Contents,
     report: Report,
-    walls: list[tuple[Mesh, Array]],
+    walls: Iterable[Placed],
     ceiling: float = math.inf,
 ) -> Finding:
     ball = min(float(np.ptp(scene.mesh(name).bounds, axis=0).min()) for name in contents.items)
-    starts = np.array([scene.bounds(name, contents.pose).mean(axis=0) for name in contents.items])
+    starts = tuple(frames.triple(scene.bounds(name, contents.pose).mean(axis=0)) for name in contents.items)
     cell = ball / _CELLS_PER_ITEM
-    way = widest_way_out(walls, starts, ball, cell, ceiling)
+    way = widest_way_out(tuple(walls), starts, ball, cell, ceiling)
     remark = fails(
         "opening",
         container=contents.container[0],

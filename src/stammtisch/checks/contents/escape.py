@@ -1,7 +1,6 @@
 """The widest way out of a container, for something that tumbles."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +8,14 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from stammtisch.base import frames
-from stammtisch.base.frames import Array, Vector
+from stammtisch.base.frames import Vector
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.base.messages import Message, Words
+from stammtisch.base.sizes import Size
 from stammtisch.checks.measuring import effort
 from stammtisch.checks.measuring.probes import surface_samples
+from stammtisch.checks.measuring.scene import Placed
 
 _MOST_CELLS = 8_000_000
 _SAMPLES_PER_CELL = 1.2
@@ -38,15 +39,17 @@ class WayOut(NamedTuple):
     exit: Vector = frames.ORIGIN
 
 
+@kept_with_mesh
 def widest_way_out(
-    walls: Sequence[tuple[Mesh, Array]], starts: Array, ball: float, cell: float, ceiling: float
+    walls: tuple[Placed, ...], places: tuple[Size, ...], ball: float, cell: float, ceiling: float
 ) -> WayOut:
-    """The largest ball, up to the diameter `ball`, that can roll from one of `starts` to the outside.
+    """The largest ball, up to the diameter `ball`, that can roll from one of `places` to the outside.
 
     It stays below the height `ceiling`. Measured on a grid of cubes `cell` wide, so it can be up to two
     cells too small.
     """
-    samples = [(_samples(mesh, cell), matrix) for mesh, matrix in walls]
+    starts = np.array(places)
+    samples = [(_samples(wall.mesh, cell), wall.matrix) for wall in walls]
     effort.spend(points=sum(each.shape[1] for each, _ in samples))
     points = np.hstack([matrix[:3].astype(np.float32) @ each for each, matrix in samples])
     low, high = points.min(axis=1), points.max(axis=1)
@@ -60,7 +63,8 @@ def widest_way_out(
     shape = np.ceil((high - low) / cell).astype(int) + 2
     effort.spend(points=_PASSES_OVER_GRID * np.prod(shape, dtype=float))
     is_free = np.ones(shape, dtype=bool)
-    is_free[tuple(np.rint((points - low[:, None]) / cell).astype(np.int32))] = False
+    x, y, z = np.rint((points - low[:, None].astype(np.float32)) / np.float32(cell)).astype(np.int32)
+    is_free.ravel()[(x * is_free.shape[1] + y) * is_free.shape[2] + z] = False
     if has_ceiling:
         is_free[:, :, round((ceiling - float(low[2])) / cell) :] = False
     is_outside = np.ones_like(is_free)
@@ -79,7 +83,7 @@ def widest_way_out(
         is_reached = np.zeros(count + 1, dtype=bool)
         is_reached[regions.take(at_the_start)] = True
         is_reached[0] = False
-        return outside[is_reached[regions.take(outside)]]
+        return outside.compress(is_reached[regions.take(outside)])
 
     passes, sticks = _LEAST_BALL_CELLS, round(ball / cell) + 1
     squared_room = _squared_distances(is_free, furthest=math.ceil(max(passes, sticks) / 2))

@@ -1,7 +1,8 @@
 """Screw path and thread gap. Both are measured in the joint's frame, with z along the axis."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from manifold3d import Manifold
@@ -30,6 +31,8 @@ _LIFT_STEPS = 8
 _CORE_SIDES = 96
 _SEAT_RESOLUTION = 0.05
 _GAP_POSE_TURNS = 1.0
+# The search for the seat turns the nut on by one pitch.
+_PITCHES_IN_REACH = 2
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,6 @@ class _Pair:
     nut: Manifold
     post: Manifold
 
-    @classmethod
-    def of(cls, scene: Scene, joint: ScrewJoint) -> "_Pair":
-        nut, post = (scene.solid(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
-        return cls(joint, nut, post)
-
     def unscrewed(self, turns: float) -> Manifold:
         return probes.moved(self.nut, frames.move(z=turns * self.joint.pitch) @ frames.turn(360 * turns))
 
@@ -50,27 +48,33 @@ class _Pair:
         return probes.overlap(self.unscrewed(turns), self.post)
 
 
-def _split(scene: Scene, joint: ScrewJoint) -> tuple[_Pair, _Pair]:
-    """The threads, and all that lies further out. No screw motion mixes the two."""
+def _pairs(scene: Scene, joint: ScrewJoint) -> tuple[_Pair, _Pair, _Pair]:
+    """The two halves, their threads, and all that lies further out. No screw motion mixes these two."""
     _, radius = joint.radii_round_the_thread
-    nut_core, nut_rest = _core_and_rest(scene.placed(joint.moving, joint.pose, joint.frame), radius)
-    post_core, post_rest = _core_and_rest(scene.placed(joint.fixed, joint.pose, joint.frame), radius)
-    return _Pair(joint, nut_core, post_core), _Pair(joint, nut_rest, post_rest)
+    nut, post = (scene.placed(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
+    out_of_reach = math.floor(min(nut.bounds[0, 2], 0) - _PITCHES_IN_REACH * joint.pitch)
+    nuts, posts = _core_and_rest(nut.solid, radius), _post_in_reach(post, radius, out_of_reach)
+    whole, threads, rest = (_Pair(joint, *halves) for halves in zip(nuts, posts, strict=True))
+    return whole, threads, rest
 
 
 @kept_with_mesh
-def _core_and_rest(body: Placed, radius: float) -> tuple[Manifold, Manifold]:
-    core, rest = body.solid.split(Manifold.cylinder(4 * MAX_LENGTH, radius, radius, _CORE_SIDES, True))
-    return core, rest
+def _post_in_reach(post: Placed, radius: float, lowest: float) -> tuple[Manifold, Manifold, Manifold]:
+    """What the nut never comes near would only slow every boolean."""
+    return _core_and_rest(post.solid.trim_by_plane(frames.Z, lowest), radius)
+
+
+def _core_and_rest(whole: Manifold, radius: float) -> tuple[Manifold, Manifold, Manifold]:
+    core, rest = whole.split(Manifold.cylinder(4 * MAX_LENGTH, radius, radius, _CORE_SIDES, True))
+    return whole, core, rest
 
 
 def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
-    pair = _Pair.of(scene, joint)
-    threads, rest = _split(scene, joint)
+    pair, threads, rest = _pairs(scene, joint)
     worst, turns = _worst_on_path(pair, threads, rest)
     is_too_tight = worst.collides and _threads_cut_each_other(threads)
     yield _check_path(joint, worst, turns, is_too_tight)
-    yield _check_seat(pair, scene.manifest.process)
+    yield _check_seat(pair, rest, scene.manifest.process)
     # Beside an obstacle the gap is 0, which says nothing of the flanks.
     if is_too_tight or not worst.collides:
         yield _check_gap(threads, is_too_tight)
@@ -132,11 +136,14 @@ def _check_path(joint: ScrewJoint, worst: Overlap, turns: float, is_too_tight: b
     return Report("screw path", joint.moving).at_most("collision", worst.depth, TOUCH, "mm", jams)
 
 
-def _check_seat(pair: _Pair, process: Process) -> Finding:
+def _check_seat(pair: _Pair, rest: _Pair, process: Process) -> Finding:
     joint = pair.joint
+    # A boolean along the threads is slow, and most nuts seat beside them or on the post's end.
+    end_of_the_post = pair.post.trim_by_plane(frames.Z, (joint.turns - 1) * joint.pitch)
+    pairs = rest, replace(pair, post=end_of_the_post), pair
 
     def is_seated(past_closed: float) -> bool:
-        return pair.overlap(-past_closed / joint.pitch).collides
+        return any(probes.collides(each.unscrewed(-past_closed / joint.pitch), each.post) for each in pairs)
 
     travel = probes.free_way(is_seated, joint.pitch, _SEAT_RESOLUTION)
     no_seat = fails("no_seat", fixed=joint.fixed)

@@ -56,20 +56,21 @@ class Scene:
         bodies = len(manifest.assembly) + len(manifest.bought)
         effort.spend(rays=bodies * (1 + len(manifest.poses)) / 10, steps=len(manifest.bought))
         self.manifest = manifest
+        self.meshes = meshes
         self._parts = {copy.id: copy.part for copy in manifest.assembly}
-        self._meshes = meshes
-        self._bought = {item.id: local_mesh(item) for item in manifest.bought}
+        self._bodies = {copy.id: meshes[copy.part] for copy in manifest.assembly}
+        self._bodies |= {item.id: local_mesh(item) for item in manifest.bought}
         self._poses = {pose: manifest.matrices(pose) for pose in (None, *manifest.poses)}
 
     @property
     def ids(self) -> list[str]:
-        return [*self._parts, *self._bought]
+        return list(self._bodies)
 
     def part(self, copy_id: str) -> PartEntry:
         return self.manifest.part(self._parts[copy_id])
 
     def mesh(self, body_id: str) -> Mesh:
-        return self._meshes[self._parts[body_id]] if body_id in self._parts else self._bought[body_id]
+        return self._bodies[body_id]
 
     def matrix(self, body_id: str, pose: str | None) -> Array:
         return self._poses[pose or None][body_id]
