@@ -9,6 +9,7 @@ from stammtisch.cad.meshing import mesh_of
 from stammtisch.cad.shapes import revolved
 from stammtisch.cad.sizes import ThreadSize
 from stammtisch.cad.thread import Screw
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.printing.rules import MESH_TOLERANCE
 
 

@@ -1,7 +1,6 @@
 """Be a good guest in the program that imports Stammtisch."""
 
 import contextlib
-import gc
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -33,17 +32,6 @@ def as_a_guest() -> Iterator[None]:
             for name, module in sys.modules.copy().items():
                 if name not in loaded_by_host and name.partition(".")[0] != _PACKAGE:
                     kept[name] = module
-
-
-def start_afresh() -> None:
-    """Only for a process that is our own: free what the last job left, and collect nothing until the next.
-
-    CadQuery leaves reference cycles that hold whole solids. Among the million objects that libraries bring,
-    Python seldom looks for them, and each look is slow.
-    """
-    gc.disable()
-    gc.collect()
-    gc.freeze()
 
 
 def take_over(stop: Callable[[], None]) -> None:

@@ -90,4 +90,4 @@ def _triangles(face: cq.Face) -> Array:
     numbers = np.fromiter(chain.from_iterable(map(OCP.Poly.Poly_Triangle.Get, triangles)), int)
     corners = numbers.reshape(-1, 3) - 1
     is_reversed = face.wrapped.Orientation() == OCP.TopAbs.TopAbs_REVERSED
-    return points.take(corners[:, ::-1] if is_reversed else corners, axis=0)
+    return np.asarray(points[corners[:, ::-1] if is_reversed else corners])

@@ -233,6 +233,7 @@ def _boolean(
     operation.SetTools(tool_list)
     operation.SetNonDestructive(True)
     operation.SetRunParallel(True)
+    operation.SetUseOBB(True)  # Boxes that lie along the faces rule out more pairs.
     operation.SetToFillHistory(False)
     operation.SetCheckInverted(False)  # No solid of ours is inside out, and the test is slow.
     operation.Build()

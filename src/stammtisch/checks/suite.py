@@ -13,6 +13,7 @@ from stammtisch.checks.overlap import check_overlap
 from stammtisch.checks.parts.dice import check_die
 from stammtisch.checks.parts.printability import check_printability
 from stammtisch.checks.parts.soundness import check_soundness, is_solid
+from stammtisch.checks.printed.load_path import check_load_path
 from stammtisch.checks.report import Report, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
@@ -74,7 +75,9 @@ def _check_together(scene: Scene, edited: Set[str], start_turning: StartTurning)
     def findings() -> Iterator[Finding]:
         yield from check_overlap(scene, edited)
         for joint in scene.manifest.joints:
-            if isinstance(joint, SlideJoint) and not joint.seam:
+            if isinstance(joint, ScrewJoint) and joint.retains:
+                yield check_load_path(scene, joint)
+            elif isinstance(joint, SlideJoint) and not joint.seam:
                 yield from check_slide(scene, joint)
             elif not isinstance(joint, HingeJoint | ScrewJoint | SlideJoint):
                 unknown = warns("unknown_joint", kind=repr(joint.kind))

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, refuse
-from stammtisch.base.host import start_afresh
 from stammtisch.base.messages import Message
+from stammtisch.base.own_process import collect_and_pause_gc, keep_freed_memory
 from stammtisch.cli.outcome import Outcome, told_apart
 from stammtisch.cli.terminal import progress, say, tell
 from stammtisch.games import all_games
@@ -29,6 +29,7 @@ def build_all(
     outcome: Outcome,
 ) -> None:
     POOL.warm_up()
+    keep_freed_memory()
     requests = _distinct(_requests(targets, flags, outcome), output, outcome)
     kits = told_apart({request.folder(output): request.name for request in requests})
     for index, request in enumerate(requests):
@@ -39,7 +40,7 @@ def build_all(
             _build(request, kits[request.folder(output)], output, formats, force, outcome)
         except Exception as error:
             outcome.add_error(error, Message("command.not_made", kit=request.name))
-        start_afresh()
+        collect_and_pause_gc()
 
 
 def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Request]:
@@ -101,7 +102,7 @@ def _build(
     for notice in request.notices:
         tell("warning", f"{request.name}: {notice}")
     with progress(request.name, outcome.verbose) as step:
-        kit = make(request, step)
+        kit = make(request, step, with_step="step" in formats)
     if not outcome.as_json:
         show_kit(kit, outcome.verbose)
     for notice in kit.plate_notices:

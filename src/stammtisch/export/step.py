@@ -47,6 +47,10 @@ def cadquery_assembly(solids: Sequence[ColouredSolid], copies: Sequence[Placemen
     return assembly
 
 
+def kit_steps(solids: Sequence[ColouredSolid], copies: Sequence[Placement], title: str) -> dict[str, bytes]:
+    return part_steps(solids) | {step_file("assembly"): _assembly_step(solids, copies, title)}
+
+
 def part_steps(solids: Sequence[ColouredSolid]) -> dict[str, bytes]:
     files = {}
     for part in solids:
@@ -56,9 +60,7 @@ def part_steps(solids: Sequence[ColouredSolid]) -> dict[str, bytes]:
     return files
 
 
-def assembly_step(
-    solids: Sequence[ColouredSolid], copies: Sequence[Placement], title: str
-) -> dict[str, bytes]:
+def _assembly_step(solids: Sequence[ColouredSolid], copies: Sequence[Placement], title: str) -> bytes:
     """Each part is stored once in each of its colours, and placed as often as the kit has it."""
     document, parts = _Document(), {part.name: part for part in solids}
     variants = dict.fromkeys((copy.part, copy.colour) for copy in copies)
@@ -71,7 +73,7 @@ def assembly_step(
         label = labels[copy.part, copy.colour]
         _named(document.shapes.AddComponent(root, label, location(copy.matrix).wrapped), copy.id)
     document.shapes.UpdateAssemblies()
-    return {step_file("assembly"): document.to_step()}
+    return document.to_step()
 
 
 def _named(label: OCP.TDF.TDF_Label, name: str) -> OCP.TDF.TDF_Label:

@@ -1,17 +1,13 @@
 """From a built kit to its files, and those into its folder."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from stammtisch.base.errors import CheckError
 from stammtisch.base.mesh import Bodies
 from stammtisch.base.messages import Message
 from stammtisch.export.close_ups import with_close_ups
-from stammtisch.export.guide import guide_pdf
-from stammtisch.export.guide.edition import Edition
 from stammtisch.export.pictures import Stage, png, preview
-from stammtisch.export.step import assembly_step, part_steps
 from stammtisch.export.threemf import PLATE_LAYOUTS
 from stammtisch.kit.folder.files import (
     GUIDE_FILE,
@@ -25,7 +21,7 @@ from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.accessories import guide_with_accessories
 from stammtisch.pipeline.making import BuiltKit, Progress, quietly
-from stammtisch.pipeline.store.pool import POOL, Job
+from stammtisch.pipeline.store.pool import POOL
 
 
 @POOL.stopped_by_ctrl_c()
@@ -47,15 +43,14 @@ def files_of(
     files = {RECIPE_FILE: kit.request.recipe_text.encode()}
     files |= {file.path_in_kit: file.data for file in kit.request.settings.files().values()}
     files |= stl_files(kit.manifest, kit.meshes)
-    # STEP needs the kernel, so helpers write it while this process draws.
-    step_jobs = start_step(kit) if "step" in formats else []
+    step_job = kit.start_step() if "step" in formats else None
     stage = Stage(kit.manifest, kit.meshes)
     for name, writer in {"3mf": _plates, "png": _preview, "pdf": _guide}.items():
         if name in formats:
             progress(Message("progress.writing", format=name.upper()))
             files |= writer(kit, stage)
-    for job in step_jobs:
-        files |= POOL.wait_for(job)
+    if step_job:
+        files |= POOL.wait_for(step_job)
     return files | {MANIFEST_FILE: kit.manifest.with_files(files, inputs).to_bytes()}
 
 
@@ -67,21 +62,11 @@ def stl_files(manifest: Manifest, meshes: Bodies) -> dict[str, bytes]:
     return files
 
 
-def title_of(kit: BuiltKit) -> str:
-    return kit.request.settings.title or kit.request.game.name
-
-
-def start_step(kit: BuiltKit) -> list[Job[dict[str, bytes]]]:
-    parts = partial(part_steps, kit.solids)
-    assembly = partial(assembly_step, kit.solids, kit.manifest.assembly, title_of(kit))
-    return [POOL.submit(work, urgent=True) for work in (parts, assembly)]
-
-
 def _plates(kit: BuiltKit, stage: Stage) -> dict[str, bytes]:
     files = {}
     for family, layout in PLATE_LAYOUTS.items():
         for number, plate in enumerate(kit.manifest.plates, start=1):
-            files[plate_file(family, number)] = layout(stage.manifest, plate, stage.meshes, title_of(kit))
+            files[plate_file(family, number)] = layout(stage.manifest, plate, stage.meshes, kit.title)
     return files
 
 
@@ -95,5 +80,9 @@ def guide_of(kit: BuiltKit) -> Guide:
 
 
 def _guide(kit: BuiltKit, stage: Stage) -> dict[str, bytes]:
+    # reportlab takes a while to load, and is needed for nothing else.
+    from stammtisch.export.guide import guide_pdf
+    from stammtisch.export.guide.edition import Edition
+
     request = kit.request
     return {GUIDE_FILE: guide_pdf(stage, request.settings, request.plan.dice, guide_of(kit), Edition())}

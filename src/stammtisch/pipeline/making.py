@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from stammtisch.base import frames
 from stammtisch.base.mesh import Bodies
 from stammtisch.base.messages import Message
 from stammtisch.export.plates import caution_notices
-from stammtisch.export.step import ColouredSolid
+from stammtisch.export.step import ColouredSolid, kit_steps
 from stammtisch.kit.colours import Role
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.placements import Placement
@@ -17,7 +18,7 @@ from stammtisch.pipeline.filaments import colour_notices, pictured_colours
 from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.request import Request
 from stammtisch.pipeline.store.parts import STORE
-from stammtisch.pipeline.store.pool import POOL
+from stammtisch.pipeline.store.pool import POOL, Job
 from stammtisch.pipeline.store.solids import StoredPart
 from stammtisch.pipeline.weights import grams
 from stammtisch.printing.models import DETAILS
@@ -33,11 +34,16 @@ def quietly(_: Message) -> None:
 
 @dataclass(frozen=True, repr=False)
 class BuiltKit:
-    """A kit that has been made and checked, but not yet written."""
+    """A kit that has been made and checked, but not yet written. Its STEP files may be under way."""
 
     request: Request
     parts: Mapping[str, StoredPart]
     manifest: Manifest
+    step_job: Job[dict[str, bytes]] | None = None
+
+    @property
+    def title(self) -> str:
+        return self.request.settings.title or self.request.game.name
 
     @property
     def meshes(self) -> Bodies:
@@ -55,6 +61,12 @@ class BuiltKit:
             for entry in self.manifest.parts
         ]
 
+    def start_step(self) -> Job[dict[str, bytes]]:
+        """STEP needs the kernel, so a helper writes it while this process checks and draws."""
+        if self.step_job and POOL.owns(self.step_job):
+            return self.step_job
+        return POOL.submit(partial(kit_steps, self.solids, self.manifest.assembly, self.title), urgent=True)
+
 
 def start_parts(request: Request) -> None:
     """Have the store start on a kit for later. Parts with a logo take longest, and go first."""
@@ -63,7 +75,7 @@ def start_parts(request: Request) -> None:
 
 
 @POOL.stopped_by_ctrl_c()
-def make(request: Request, progress: Progress = quietly) -> BuiltKit:
+def make(request: Request, progress: Progress = quietly, with_step: bool = False) -> BuiltKit:
     progress(Message("progress.making"))
     start_parts(request)
     # These libraries load while the helpers load CadQuery.
@@ -71,10 +83,11 @@ def make(request: Request, progress: Progress = quietly) -> BuiltKit:
     from stammtisch.pipeline.store.joints import start_turning_checks
 
     parts = STORE.fetch(request.plan.parts, request.settings.inlay)
-    manifest = _manifest(request, parts)
+    kit = BuiltKit(request, parts, _manifest(request, parts))
+    step_job = kit.start_step() if with_step else None
     progress(Message("progress.checking"))
-    findings = run_checks(manifest, {name: part.meshes for name, part in parts.items()}, start_turning_checks)
-    return BuiltKit(request, parts, manifest.changed(checks=findings))
+    findings = run_checks(kit.manifest, kit.meshes, start_turning_checks)
+    return BuiltKit(request, parts, kit.manifest.changed(checks=findings), step_job)
 
 
 def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:

@@ -13,7 +13,6 @@ from stammtisch.checks.joints.retention import check_retention
 from stammtisch.checks.measuring import probes
 from stammtisch.checks.measuring.probes import TOUCH, Overlap
 from stammtisch.checks.measuring.scene import Placed, Scene
-from stammtisch.checks.printed.load_path import check_load_path
 from stammtisch.checks.printed.thread_play import check_thread_play
 from stammtisch.checks.report import Remark, Report, fails, nearer_limit, place, warns
 from stammtisch.kit.findings import Finding
@@ -81,7 +80,6 @@ def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
         yield check_thread_play(scene, joint)
     if joint.retains:
         yield from check_retention(joint, threads.nut, threads.post)
-        yield check_load_path(scene, joint)
 
 
 def _worst_on_path(pair: _Pair, threads: _Pair, rest: _Pair) -> tuple[Overlap, float]:

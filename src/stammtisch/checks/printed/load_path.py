@@ -102,7 +102,7 @@ class _Layers:
 
     def __init__(self, mesh: Mesh, process: Process, window: CrossSection | None) -> None:
         self._mesh, self._process, self._window = mesh, process, window
-        self._likes = _first_of_its_like(mesh, process.layer_height)
+        self._likes = _first_of_its_like(mesh, process.layer_height, window)
         self._cuts = {-1: _Cut(CrossSection(), CrossSection())}
         self._solid_parts: dict[tuple[int, ...], CrossSection] = {}
 
@@ -137,11 +137,16 @@ class _Layers:
         return self._cuts[layer]
 
 
-def _first_of_its_like(mesh: Mesh, layer_height: float) -> list[int]:
-    """For each layer, the lowest one from which only upright faces lead up to it."""
+def _first_of_its_like(mesh: Mesh, layer_height: float, window: CrossSection | None) -> list[int]:
+    """For each layer, the lowest one from which only upright faces lead up to it, within the window."""
     heights = mesh.triangles[:, :, 2] - mesh.bounds[0, 2]
     lean = np.abs(mesh.normals[:, 2])
-    heights = heights[(lean > _STEEP) | (lean * np.ptp(heights, axis=1) > _FACET_TWIST)]
+    counts = (lean > _STEEP) | (lean * np.ptp(heights, axis=1) > _FACET_TWIST)
+    if window is not None:
+        low, high = np.reshape(window.bounds(), (2, 2))
+        outlines = mesh.triangles[:, :, :2]
+        counts &= ((outlines.max(axis=1) >= low) & (outlines.min(axis=1) <= high)).all(axis=1)
+    heights = heights[counts]
     count = round(np.ptp(mesh.bounds[:, 2]) / layer_height)
     effort.spend(points=10 * count + heights.size)
     # A face that is not upright makes each layer differ from the one below, up to the first above it.

@@ -54,10 +54,10 @@ def upside_down(size: TravelCupSize) -> Array:
 
 def cup(size: TravelCupSize, finish: Finish, inscription: Inscription) -> Workpiece:
     """Ribs turn the dice as it is shaken, and a ridge trips them as they leave."""
-    body = patterned(revolved(_cup_profile(size)), size.wall, finish)
     rib, step = _rib(size), 360 / _RIBS
     ribs = (placed(rib, frames.turn(step * (index + 0.5))) for index in range(_RIBS))
-    return screw(size).thread_post(inscribed(unite(body, *ribs), inscription))
+    body = patterned(unite(revolved(_cup_profile(size)), *ribs), size.wall, finish)
+    return screw(size).thread_post(inscribed(body, inscription))
 
 
 def _cup_profile(size: TravelCupSize) -> list[Point]:

@@ -63,10 +63,11 @@ def wall_face(size: BaseSize, process: Process) -> Face:
 
 
 def box(size: BaseSize, bore: PostBore, finish: Finish, inscription: Inscription) -> Workpiece:
-    body = patterned(_revolved_body(size, bore, _wall_profile(size)), size.wall, finish)
     past_the_fillet = POST_RADIUS + POST_FILLET + OVERSHOOT
     ribs = _ribs(size, past_the_fillet, size.inner_radius + finish.least_wall / 2, lead_in=0)
-    body = unite(subtract(body, *_finger_slots(size)), *ribs)
+    # The ribs come first, as a boolean slows down with each face of the pattern.
+    smooth = unite(_revolved_body(size, bore, _wall_profile(size)), *ribs)
+    body = subtract(patterned(smooth, size.wall, finish), *_finger_slots(size))
     return screw(size).thread_post(inscribed(body, inscription))
 
 

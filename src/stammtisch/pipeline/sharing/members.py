@@ -16,7 +16,7 @@ from stammtisch.export.threemf import PLATE_LAYOUTS
 from stammtisch.kit.folder.files import GUIDE_FILE, RECIPE_FILE, step_file
 from stammtisch.kit.placements import Placement
 from stammtisch.kit.plates import Plate
-from stammtisch.pipeline.exporting import guide_of, start_step, stl_files, title_of
+from stammtisch.pipeline.exporting import guide_of, stl_files
 from stammtisch.pipeline.making import BuiltKit
 from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.sharing.public import PublicKit
@@ -26,10 +26,9 @@ from stammtisch.pipeline.store.pool import POOL
 def members_of(
     kit: BuiltKit, thread_test: BuiltKit | None, public: PublicKit, licence: Licence | None
 ) -> dict[str, bytes]:
-    settings, dice, guide, title = kit.request.settings, kit.request.plan.dice, guide_of(kit), title_of(kit)
+    settings, dice, guide, title = kit.request.settings, kit.request.plan.dice, guide_of(kit), kit.title
     stage, test = Stage(file_names.renamed(kit.manifest), kit.meshes), None
-    # STEP needs the kernel, so helpers write it while this process draws.
-    step_jobs = [(stage, job) for job in start_step(kit)]
+    step_jobs = [(stage, kit.start_step())]
     if thread_test:
         test = Stage(
             file_names.renamed(thread_test.manifest, f"{file_names.THREAD_TEST}_"), thread_test.meshes

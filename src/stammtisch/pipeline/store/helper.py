@@ -9,11 +9,12 @@ import gc
 import os
 import pickle
 import sys
-from types import ModuleType
 from typing import IO
 
 from stammtisch.base.children import start_python
+from stammtisch.base.own_process import keep_freed_memory
 from stammtisch.cad.kernel import limit_threads, load_kernel
+from stammtisch.pipeline.store.stand_ins import leave_out_unused_libraries
 
 _LONGEST_JOB_SECONDS = 300
 # Checks and pictures are left to the caller alone, so they must not wait for a core.
@@ -68,8 +69,8 @@ def serve() -> None:
     """The helper's own life. It ends with its pipes, so also when the caller is killed."""
     results = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # The kernel prints.
-    # OCP imports the whole of VTK and uses none of it, which takes a quarter of CadQuery's import.
-    sys.modules["vtk"] = ModuleType("vtk")
+    leave_out_unused_libraries()
+    keep_freed_memory()
     gc.disable()
     load_kernel()
     gc.freeze()

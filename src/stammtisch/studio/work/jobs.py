@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from stammtisch.base.host import start_afresh
 from stammtisch.base.mesh import without_inlays
 from stammtisch.base.messages import Language, Message, Words
+from stammtisch.base.own_process import collect_and_pause_gc
 from stammtisch.base.phrases import Phrases
 from stammtisch.export.advice import shopping_list
 from stammtisch.export.archive import zipped
@@ -54,7 +54,7 @@ def file_name(part: str, is_inlay: bool = False) -> str:
 
 
 def snapshot(request: Request) -> Snapshot:
-    start_afresh()
+    collect_and_pause_gc()
     built = make(request)
     manifest = built.manifest
     return Snapshot(
@@ -70,7 +70,7 @@ def snapshot(request: Request) -> Snapshot:
 
 def archive(request: Request) -> Download:
     """The files that `build` would write, in a folder of the kit's name."""
-    start_afresh()
+    collect_and_pause_gc()
     files = files_of(make(request), set(FORMATS))
     members = {f"{request.name}/{path}": data for path, data in files.items()}
     return Download(f"{request.name}.zip", zipped(members))
@@ -78,7 +78,7 @@ def archive(request: Request) -> Download:
 
 def shared_archive(request: Request, licence: str | None, with_font: bool) -> Download:
     """What `share` would write."""
-    start_afresh()
+    collect_and_pause_gc()
     public = for_everybody(shareable(request), with_font)
     publication = publish(public, request.name, read_licence(licence) if licence else None)
     notices = (*public.notices, *publication.notices)
