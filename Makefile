@@ -26,11 +26,10 @@ test-install: .venv/installed-dev
 		venv/bin/python -c "import stammtisch.studio.server; from stammtisch.studio.state import loading, ready_made; \
 			loading.ready_made_design('gift'); (ready_made.PICTURES / 'gift.jpg').stat()"
 
-# RANDOM_KITS for each game, every pair of bounds, every letter of the font, and the cases marked long.
-RANDOM_KITS ?= 100
+# Every pair of bounds, every letter of the font, and the cases marked long, among them RANDOM_KITS random kits.
 SWEEPS := tests/games/test_whole_range.py tests/artwork/test_letters.py
 test-long: .venv/installed-dev
-	RANDOM_KITS=$(RANDOM_KITS) $(PYTEST) -rP -m 'long or not long' $(SWEEPS)
+	EVERY_BOUND=1 $(PYTEST) -m 'long or not long' $(SWEEPS)
 	$(PYTEST) -m long $(addprefix --ignore ,$(SWEEPS))
 
 # The tests with each library at the least version that pyproject.toml allows.

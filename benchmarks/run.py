@@ -10,20 +10,39 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import accumulate
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 HERE = Path(__file__).parent
 STAMMTISCH = [sys.executable, "-m", "stammtisch"]
-WARM = "A new clearance, warm"
+CREST = HERE.parent.absolute() / "models" / "crest.svg"
 RELEASE = "fd472eb"
 FEW, MANY = 4, 40
+QUICK_REPEATS = 5
+# As shares of the release's time, on two cores.
+TARGETS = {
+    "`--help`": 1.1,
+    "`list`": 1.1,
+    "A refused input": 1.1,
+    "`check` of the Schocken kit": 0.85,
+    "The Schocken kit as STL and STEP": 0.85,
+    "The standard set, every format": 0.65,
+    "A new `clearance`, warm: Schocken": 0.6,
+    "A new `clearance`, warm: Schocken with a label": 0.5,
+    "A new `clearance`, warm: five dice": 0.5,
+    "A new `hinge_clearance`, warm: 12 flaps": 0.45,
+}
 
 
 class Job(NamedTuple):
     arguments: list[str]
     status: int = 0
+
+    @property
+    def is_quick(self) -> bool:
+        return self.status != 0 or self.arguments[0] != "build"
 
 
 class Run(NamedTuple):
@@ -63,34 +82,41 @@ def released_environment(scratch: Path) -> dict[str, str]:
 
 def time_jobs(scratch: Path, rounds: int) -> None:
     release = released_environment(scratch)
-    measure([*STAMMTISCH, "build", "schocken", "--format", "stl", "-o", str(scratch)], env=release)
-    jobs = {
-        "`--help`": Job([*STAMMTISCH, "--help"]),
-        "`list`": Job([*STAMMTISCH, "list"]),
-        "A refused input": Job([*STAMMTISCH, "build", "schocken", "--clearance", "9"], status=2),
-        WARM: Job([sys.executable, str(HERE / "warm.py")]),
-        "`check` of the Schocken kit": Job([*STAMMTISCH, "check", str(scratch / "schocken")]),
-        "The Schocken kit as STL and STEP": Job([*STAMMTISCH, "build", "schocken", "--format", "step"]),
-        "The 12-flap board, every format": Job([*STAMMTISCH, "build", "shut-the-box-12"]),
-        "The standard set, every format": Job([*STAMMTISCH, "build"]),
+    # Each checks the kit that it builds itself.
+    for folder, env in (("now", None), ("then", release)):
+        measure([*STAMMTISCH, "build", "schocken", "--format", "stl", "-o", str(scratch / folder)], env=env)
+    commands = {
+        "`--help`": Job(["--help"]),
+        "`list`": Job(["list"]),
+        "A refused input": Job(["build", "schocken", "--clearance", "9"], status=2),
+        "`check` of the Schocken kit": Job(["check", str(scratch / "{version}" / "schocken")]),
+        "The Schocken kit as STL and STEP": Job(["build", "schocken", "--format", "step"]),
+        "The standard set, every format": Job(["build"]),
     }
     floors, now, then = [], defaultdict(list), defaultdict(list)
     # All take turns, so that a machine that speeds up or slows down does so for all of them.
     for _ in range(rounds):
         floors.append(measure([sys.executable, "-c", "import cadquery"]).seconds)
-        for name, job in jobs.items():
-            for runs, env in ((now, None), (then, release)):
-                run = measure(job.arguments, job.status, env)
-                runs[name].append(run._replace(seconds=float(run.output)) if name == WARM else run)
+        for name, job in commands.items():
+            for _ in range(QUICK_REPEATS if job.is_quick else 1):
+                for version, runs, env in (("now", now, None), ("then", then, release)):
+                    arguments = [each.replace("{version}", version) for each in job.arguments]
+                    runs[name].append(measure([*STAMMTISCH, *arguments], job.status, env))
+        for runs, env, crest in ((now, None, [str(CREST)]), (then, release, [])):
+            warm = measure([sys.executable, str(HERE / "warm.py"), *crest], env=env)
+            for name, seconds in json.loads(warm.output).items():
+                runs[name].append(warm._replace(seconds=seconds))
     print(f"F is {median(floors):.2f} s.\n")
-    print("| Job | Seconds | Range | In F | Share of 0.1.0's time | Peak MB |\n" + "| --- " * 6 + "|")
+    print(
+        "| Job | Seconds | Range | In F | Peak MB | Share of 0.1.0's time | At most |\n" + "| --- " * 7 + "|"
+    )
     for name, runs in now.items():
         times = [run.seconds for run in runs]
         peak = max(run.megabytes for run in runs)
-        share = median(new.seconds / old.seconds for new, old in zip(runs, then[name], strict=True))
+        share = f"{median(times) / median(run.seconds for run in then[name]):.2f}" if name in then else ""
         print(
             f"| {name} | {median(times):.2f} | {min(times):.2f}–{max(times):.2f} "
-            f"| {median(times) / median(floors):.2f} | {share:.2f} | {peak:.0f} |"
+            f"| {median(times) / median(floors):.2f} | {peak:.0f} | {share} | {TARGETS.get(name, '')} |"
         )
 
 
@@ -140,7 +166,7 @@ def _detailed_crest(scratch: Path) -> Path:
     wreath = "".join(
         f'<path d="{leaf}" transform="rotate({10 * each} 100 122) translate(0 -22)"/>' for each in range(36)
     )
-    crest = (HERE.parent / "models" / "crest.svg").read_text("utf-8")
+    crest = CREST.read_text("utf-8")
     wreathed = crest.replace('viewBox="0 0 200 244">', f'viewBox="-100 -78 400 400">{wreath}')
     (scratch / "wreath.svg").write_text(wreathed, "utf-8")
     return scratch / "wreath.svg"
@@ -168,17 +194,19 @@ def time_batches(scratch: Path) -> None:
 
 
 def time_threads(scratch: Path, rival_python: Path) -> None:
-    print("\n| M12 post and lid | Seconds | Post | Lid |\n| --- | --- | --- | --- |")
-    seconds = []
+    floor = measure([sys.executable, "-c", "import cadquery"]).seconds
+    print(
+        f"\nF is {floor:.2f} s.\n\n| M12 post and lid | Seconds | In F | Post | Lid |\n" + "| --- " * 5 + "|"
+    )
     for name, python, script in (
         ("Stammtisch", sys.executable, "thread_stammtisch.py"),
         ("bd_warehouse `IsoThread`", str(rival_python.absolute()), "thread_bd_warehouse.py"),
     ):
         folder = Path(tempfile.mkdtemp(dir=scratch))
-        seconds.append(median(json.loads(measure([python, str(HERE / script), str(folder)]).output)))
+        steps = json.loads(measure([python, str(HERE / script), str(folder)]).output)
         post, lid = (soundness(folder / f"{part}.stl") for part in ("post", "lid"))
-        print(f"| {name} | {seconds[-1]:.2f} | {post} | {lid} |")
-    print(f"\nbd_warehouse takes {seconds[1] / seconds[0]:.1f} times as long.")
+        for title, seconds in zip((name, f"{name}, with every check"), accumulate(steps), strict=False):
+            print(f"| {title} | {seconds:.2f} | {seconds / floor:.2f} | {post} | {lid} |")
 
 
 def soundness(path: Path) -> str:

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
 DIAMETER, PITCH, CLEARANCE = 12, 1.75, 0.3
 LENGTH = 12.45
@@ -13,11 +14,12 @@ TOLERANCE, FACET_RADIANS = 0.01, 0.5
 _ROUNDS = 3
 
 
-def report(write_both: Callable[[Path], None]) -> None:
-    """Print the seconds of each round. Imports are not timed."""
-    times = []
-    for _ in range(_ROUNDS):
-        start = time.perf_counter()
-        write_both(Path(sys.argv[1]))
-        times.append(time.perf_counter() - start)
-    print(json.dumps(times))
+def report(*steps: Callable[[Path], None]) -> None:
+    """Print the median seconds of each step. Imports are not timed."""
+    print(json.dumps([median(_seconds(step) for _ in range(_ROUNDS)) for step in steps]))
+
+
+def _seconds(step: Callable[[Path], None]) -> float:
+    start = time.perf_counter()
+    step(Path(sys.argv[1]))
+    return time.perf_counter() - start

@@ -27,6 +27,9 @@ RELEASED = PROJECT / "tests" / "released" / "0.1.0"
 CREST = PROJECT / "models" / "crest.svg"
 # Any file counts as the user's own font, and this one has strokes that need thickening.
 FONT = PROJECT / "src" / "stammtisch" / "artwork" / "fonts" / "DejaVuSans.ttf"
+# Debian's fonts-ebgaramond and fonts-blankenburg.
+SERIF = Path("/usr/share/fonts/opentype/ebgaramond/EBGaramond12-Regular.otf")
+BLACKLETTER = Path("/usr/share/fonts/truetype/blankenburg/Blankenburg_UNZ1A.ttf")
 AWKWARD_LABEL = 'Ä & "<b>ř\\[i]'
 STANDARD = ["schocken", "shut-the-box-9", "shut-the-box-10", "shut-the-box-12"]
 HOUSE_RULES = ["jule", "schock-aus-takes-all", "last-throw-covered"]

@@ -48,7 +48,7 @@ def lettered(kind, text):
 @pytest.mark.parametrize("kind", ["flat", "wall", "wrapped"])
 def test_every_letter_of_the_font_engraves(kind):
     broken = []
-    for char in filter(str.strip, letters()[:: 1 if "RANDOM_KITS" in os.environ else 120]):
+    for char in filter(str.strip, letters()[:: 1 if "EVERY_BOUND" in os.environ else 120]):
         workpiece = lettered(kind, char)
         inlays = [mesh_of(each) for each in workpiece.relief.solids]
         is_filled = all(is_solid(each) and each.solid.volume() > 0 for each in inlays)

@@ -13,10 +13,8 @@ from pypdf import PdfReader
 
 import stammtisch
 from stammtisch.pipeline.request import request_for
-from support import FONT, Shipped, as_solid, bounds, built, long, missing, remarks
+from support import BLACKLETTER, FONT, SERIF, Shipped, as_solid, bounds, built, long, missing, remarks
 
-SERIF = Path("/usr/share/fonts/opentype/ebgaramond/EBGaramond12-Regular.otf")
-BLACKLETTER = Path("/usr/share/fonts/truetype/blankenburg/Blankenburg_UNZ1A.ttf")
 FEW_DISCS = {"style": "spindle", "discs": 2}
 LOW_CUP = {"style": "cup", "discs": 1, "dice": 0, "pattern": "plain"}
 

@@ -1,34 +1,23 @@
 """Every setting that is accepted gives a kit that passes. The values come from the settings' declarations.
 
-`make test-long` sets RANDOM_KITS, which is the number of random kits for each game, and widens the rest.
+`make test-long` sets EVERY_BOUND, which covers every pair of bounds.
 """
 
 import os
 import random
-from collections import Counter
 from itertools import combinations, islice
 
-import numpy as np
 import pytest
-from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis import strategies as st
 
-import stammtisch
+from advice import problems_of
+from sound_kits import assert_sound
 from stammtisch.games import all_games
-from stammtisch.pipeline.exporting import files_of
-from stammtisch.pipeline.making import make
-from stammtisch.pipeline.request import request_for
-from stammtisch.pipeline.store.parts import STORE
 from stammtisch.printing.models import known_models
-from stammtisch.settings.colours import ROLES
-from support import AWKWARD_LABEL, CREST, FONT, letters, long
+from support import AWKWARD_LABEL, CREST, FONT, long
 
-LONG_RUN = "RANDOM_KITS" in os.environ
-RANDOM_KITS = int(os.environ.get("RANDOM_KITS", 3))
+LONG_RUN = "EVERY_BOUND" in os.environ
 ROWS_AT_MOST = None if LONG_RUN else 1
 DRAWS_PER_SHARE = 80 if LONG_RUN else 20
-LETTERS = letters()
-COMMON = "AVWfijlrsßöÜé&'. 17"
 EXTREMES = {
     "printer": ["prusa-mini", "bambu-p1s"],
     "bed": [None, (1000, 1000, 1000)],
@@ -45,51 +34,8 @@ EXTREMES = {
 }
 
 
-def excused_warnings(manifest):
-    """Only an unusual clearance or a thick layer may bring one."""
-    layer = manifest.process.layer_height
-    for joint in (each for kit in (manifest, *manifest.variants().values()) for each in kit.joints):
-        if joint.kind == "screw" and joint.clearance < 0.8 * layer + 0.09:
-            yield from ("thread", "flanks")
-        if joint.kind == "screw" and joint.clearance > 0.42:
-            yield from ("far side", "engaged")
-        if joint.kind == "hinge" and joint.clearance < 0.3 * layer + 0.04:
-            yield "axle hole"
-    if layer > 0.575 * manifest.process.nozzle:
-        yield "thread step"
-    if layer > 0.2:
-        yield "printed stack"
-
-
-def assert_sound(game, values, formats=()):
-    built = make(request_for(game, values))
-    assert [each.message for each in built.manifest.checks if each.status == "fail"] == [], values
-    warned = {each.aspect: each.message for each in built.manifest.checks if each.status == "warn"}
-    assert {key: warned[key] for key in warned.keys() - set(excused_warnings(built.manifest))} == {}, values
-    machine = built.request.settings.machine
-    assert all(machine.excess(part.size, radius=part.radius) <= 0.001 for part in built.manifest.parts), (
-        values
-    )
-    for planned, part in zip(built.request.plan.parts, built.manifest.parts, strict=True):
-        spare = np.subtract(planned.bounds, part.bounds) * [[-1], [1]]
-        assert spare.min() > -0.011, (part.name, "reaches out of its planned bounds", values)
-        # A flute's hollow may lie where the bounds have their side.
-        assert spare.max() < 1.8, (part.name, "is far smaller than planned", values)
-    files = files_of(built, set(formats))
-    if LONG_RUN:
-        STORE.clear()
-        again = files_of(make(request_for(game, values)), set())
-        assert [part.name for part in built.manifest.parts if files[part.stl] != again[part.stl]] == [], (
-            values
-        )
-
-
 def is_accepted(game, values):
-    try:
-        request_for(game, values)
-    except stammtisch.InputError:
-        return False
-    return True
+    return not problems_of(game, values)
 
 
 def extremes(declared):
@@ -123,64 +69,7 @@ def test_bounds_and_options(game):
     rows = list(islice(covering_rows(game), ROWS_AT_MOST))
     assert rows
     for row in rows:
-        assert_sound(game, row, ["pdf"])
-
-
-def values_of(declared):
-    if declared.kind == "count":
-        return st.integers(declared.low, declared.high)
-    if declared.kind == "number":
-        steps = st.integers(0, round((declared.high - declared.low) / declared.step))
-        on_steps = steps.map(lambda step: round(declared.low + step * declared.step, 6))
-        return on_steps | st.floats(declared.low, declared.high, allow_subnormal=False)
-    return {
-        "printer": st.sampled_from(list(known_models())),
-        "colour": st.dictionaries(st.sampled_from(ROLES), st.sampled_from(["black", "ivory", "#b00020"])),
-        "bed": st.lists(st.integers(100, 500), min_size=2, max_size=3),
-        "label": st.text(COMMON + "\n", max_size=24) | st.text(LETTERS, max_size=5),
-        "logo": st.just(CREST),
-        "logo_on": st.lists(st.sampled_from(["lid", "base", "cup", "board", "named-cup"]), max_size=1),
-        "font": st.just(FONT),
-        "names": st.lists(st.text(COMMON, max_size=12), max_size=2),
-        "spare_lids": st.lists(st.integers(0, 600).map(lambda each: each / 1000), max_size=2),
-        "mark": st.text(COMMON, max_size=2),
-        "disc_label": st.text(COMMON, max_size=12),
-    }.get(declared.name, st.sampled_from(declared.choices or [False, True]))
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("game", all_games())
-def test_random_settings(game):
-    declared = all_games()[game].settings.declarations()
-    tally, broken = Counter(), []
-
-    @seed(int(os.environ.get("RANDOM_SEED", 0)))
-    @settings(
-        max_examples=RANDOM_KITS,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(st.fixed_dictionaries({}, optional={name: values_of(each) for name, each in declared.items()}))
-    def build(values):
-        if not is_accepted(game, values):
-            tally["refused"] += 1
-            return
-        try:
-            assert_sound(game, values, ["step", "3mf", "png", "pdf"])
-            tally["built"] += 1
-        except Exception as error:
-            broken.append(f"{values}: {error!r}")
-
-    build()
-    print(
-        f"\n{game}: {tally['built']} built, {tally['refused']} refused, {len(broken)} broken",
-        *broken,
-        sep="\n",
-    )
-    assert not broken
-    assert tally["built"]
+        assert_sound(game, row, ["pdf"], twice=LONG_RUN)
 
 
 @pytest.mark.parametrize("target", [*all_games(), "shut-the-box-12"])

@@ -3,48 +3,18 @@
 import random
 import re
 import shlex
-import tomllib
 
 import pytest
 from pypdf import PdfReader
 
 import stammtisch
+from advice import problems_of, ways_out
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder, save_profile
 from support import CREST, Shipped, long, run, run_here
 
-ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?|false)')
-ADVICE = re.compile(r"(?:It would fit with|Try|as in) (.*)")
 LABELS = ["ŁÓDŹ", "ÉÇ", "Façade Ÿ", "Zum goldenen Löwen seit 1987", 'Wirts"haus\\ ' * 12, "ÁÉÍÓÚ " * 9]
-
-
-def problems_of(game, settings):
-    try:
-        request_for(game, settings)
-    except stammtisch.InputError as error:
-        return error.problems
-    return ()
-
-
-def ways_out(message):
-    """Each alternative that a refusal offers, as the settings to change."""
-    advice = ADVICE.search(message)
-    assert advice, message
-    values = []
-
-    def set_aside(match):
-        values.append(tomllib.loads(match[0]))
-        return f"<{len(values) - 1}>"
-
-    for way in re.split(r",? or |\. Or ", ASSIGNMENT.sub(set_aside, advice[1])):
-        changes = {key: value for n in re.findall(r"<(\d+)>", way) for key, value in values[int(n)].items()}
-        if bed := re.search(r"a bed of (.+ mm)", way):
-            changes["bed"] = bed[1]
-        if left_out := re.fullmatch(r"(.+) left out", way):
-            changes |= dict.fromkeys(left_out[1].split(" and "))
-        if changes:
-            yield changes
 
 
 @pytest.mark.parametrize(
@@ -132,6 +102,7 @@ def test_random_refusals_end_when_their_advice_is_followed(game):
         ('label = Zum "Bär"', "label", 'Zum "Bär"'),
         ("label = Tür\\Tor", "label", "Tür\\Tor"),
         ("label = 1,2 Prost", "label", "1,2 Prost"),
+        ("label = Zum Löwen, Köln", "label", "Zum Löwen, Köln"),
     ],
 )
 def test_the_line_that_a_refusal_dictates_gives_what_was_meant(tmp_path, line, key, meant):

@@ -63,6 +63,8 @@ def quote(value: object) -> str:
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
         text = json.dumps(value, ensure_ascii=False)
+    if isinstance(value, dict):
+        text = "{ " + ", ".join(f"{key} = {quote(each)}" for key, each in value.items()) + " }"
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "..."
     return f'"{printable(text)}"' if isinstance(value, str) else printable(text)

@@ -1,6 +1,6 @@
 """A setting is declared once; flags, help, the form, the reference and the tests read that declaration."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, Self, get_args, get_origin
@@ -15,7 +15,7 @@ from stammtisch.base.numerals import read_count, read_number
 from stammtisch.base.terms import Quoted
 from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
-from stammtisch.settings.colours import Colours, read_colours
+from stammtisch.settings.colours import ROLES, Colours, read_colours
 from stammtisch.settings.files import read_file
 
 Kind = Literal[
@@ -182,6 +182,12 @@ def _said_of(name: str, key: str) -> Words:
     return Message(entry) if is_listed(entry) else ""
 
 
+def _settings_within(value: object, declared: Iterable[str]) -> list[str]:
+    """In TOML, every key that follows the header of a table belongs to that table."""
+    keys = map(str, value) if isinstance(value, Mapping) else ()
+    return [key for key in keys if names.find(key, declared) and not names.find(key, ROLES)]
+
+
 def _kind_and_choices(annotation: object) -> tuple[Kind, tuple[str, ...]]:
     if get_origin(annotation) is tuple:
         entry, _ = get_args(annotation)
@@ -229,6 +235,8 @@ class Declared(BaseModel):
                 message = Message("setting.unknown", entry=entry, suggestion=names.suggestion(key, declared))
             elif name in seen:
                 message = Message("setting.repeated", entry=entry, name=name)
+            elif strays := _settings_within(value, declared):
+                message = Message("setting.in_a_table", name=strays[0], table=name)
             else:
                 seen.add(name)
                 try:

@@ -1,8 +1,9 @@
 """Settings that name a file. Only a `Path` is read, which no recipe or address holds by itself."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
 from pydantic import InstanceOf, PlainSerializer
@@ -14,6 +15,10 @@ from stammtisch.base.messages import Message
 from stammtisch.settings.values import NONE
 
 _MOST_SUGGESTED = 3
+_ESCAPES_UNDONE = str.maketrans(
+    {"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r", "\x1b": r"\e"}
+)
+_WINDOWS_DRIVE = re.compile(r"(?<![^/\"])([A-Za-z]:|\\\\).*", re.DOTALL)
 
 File = Annotated[InstanceOf[Attachment], PlainSerializer(lambda file: file.path_in_kit)]
 
@@ -27,8 +32,25 @@ def with_paths(typed: Mapping[str, object], file_settings: Iterable[str], folder
             and isinstance(value, str | os.PathLike)
             and not names_no_file(value)
         ):
-            located[key] = folder / os.path.expanduser(value)  # noqa: PTH111 (Path's raises on an unknown user.)
+            located[key] = _located(os.fspath(value), folder)
     return located
+
+
+def _located(typed: str, folder: Path) -> Path:
+    """A file of that very name comes first."""
+    literal = folder / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises on an unknown user.)
+    from_windows = windows_path(typed)
+    if os.path.lexists(literal) or (from_windows.drive and os.name != "nt"):
+        return literal
+    return folder / os.path.expanduser(from_windows.as_posix())  # noqa: PTH111
+
+
+def windows_path(typed: str) -> PureWindowsPath:
+    r"""It takes either kind of slash, and loses the quotes that Explorer's "Copy as path" adds.
+
+    Between double quotes, TOML has read the `\n` of `art\new.svg` as a line break, which no path has.
+    """
+    return PureWindowsPath(typed.strip('"').translate(_ESCAPES_UNDONE))
 
 
 def names_no_file(value: object) -> bool:
@@ -53,6 +75,8 @@ def read_file(value: object) -> Attachment | None:
 
 
 def _missing(path: Path) -> Message:
+    if os.name != "nt" and (of_windows := _WINDOWS_DRIVE.search(str(path))):
+        return Message("value.on_windows", name=names.quote(windows_path(of_windows[0]).name))
     beside_it = (
         [each.name for each in path.parent.iterdir() if each.is_file()] if path.parent.is_dir() else []
     )

@@ -9,6 +9,7 @@ from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import read_count
 from stammtisch.base.reading import decode, format_objection
+from stammtisch.settings.common import GameSettings
 from stammtisch.settings.tomlfile import parse_toml, tomlkit
 
 RECIPE_FORMAT = 2
@@ -36,7 +37,7 @@ class Recipe:
 
 
 def parse_recipe(data: bytes, source: str) -> Recipe:
-    document, problems = parse_toml(decode(data, source), source)
+    document, problems = parse_toml(decode(data, source), source, GameSettings.of_kind("texts"))
     choices = document.unwrap()
 
     def take(name: str, default: object) -> Any:

@@ -46,8 +46,9 @@ def read_text(value: object) -> str:
 
 
 def read_lines(value: object) -> str:
-    """Parted by line breaks, or by a backslash and an n. A break at either end counts for nothing."""
-    text = read_text(value)
+    """A list, or a text with line breaks or a backslash and an n. A break at either end is dropped."""
+    is_a_list = isinstance(value, list) and all(isinstance(line, str) for line in value)
+    text = read_text("\n".join(cast(list[str], value)) if is_a_list else value)
     if not _LINE_BREAK.search(text):
         return text
     lines = "\n".join(line.strip() for line in _LINE_BREAK.split(text)).strip().split("\n")

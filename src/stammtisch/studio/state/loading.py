@@ -14,7 +14,7 @@ from stammtisch.base.messages import Message
 from stammtisch.kit.folder.files import RECIPE_FILE
 from stammtisch.pipeline.request import game_of
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.files import names_no_file
+from stammtisch.settings.files import names_no_file, windows_path
 from stammtisch.settings.precedence import Resolution, resolve_settings
 from stammtisch.settings.recipes import Recipe, parse_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
@@ -114,9 +114,8 @@ def _unpacked(archive: zipfile.ZipFile, path: PurePosixPath, limit: int) -> byte
 
 
 def _named_files(recipe: Recipe) -> dict[str, PureWindowsPath]:
-    """A path of Windows takes either kind of slash."""
     named = {names.find(key, _FILE_SETTINGS): str(value) for key, value in recipe.choices.items()}
-    return {name: PureWindowsPath(path) for name, path in named.items() if name and not names_no_file(path)}
+    return {name: windows_path(path) for name, path in named.items() if name and not names_no_file(path)}
 
 
 def _as_in_the_form(recipe: Recipe) -> Loaded:

@@ -1,0 +1,78 @@
+"""What was meant by an entry that is no TOML, and how that is written."""
+
+import json
+import re
+from collections.abc import Collection
+
+from stammtisch.base import names
+from stammtisch.settings.values import LONGEST_TEXT
+
+_QUOTES = "\"'“”„‘’"
+_DOUBLE_QUOTES = '"“”„'
+# A comment follows a value, and does not lie before a closing quote. A colour such as #b00020 is none.
+_COMMENT = re.compile(f"(?<=[^=\\s])\\s*#[^{_QUOTES}\\n]*$", re.MULTILINE)
+_QUOTED = re.compile(f"[{_DOUBLE_QUOTES}]([^{_DOUBLE_QUOTES}]*)[{_DOUBLE_QUOTES}]")
+_SEVERAL_QUOTED = re.compile(f"(?:{_QUOTED.pattern}[,;\\s]*){{2,}}")
+_NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d+)?|\.\d+)")
+_DECIMAL_COMMA = re.compile(r"([+-]?\d*),(\d+)\s*(?:mm)?")
+_PAIR = re.compile(r"(\w[\w-]*)\W*?[=:]\s*(\[[^\]]*\]|[^,;\n]*)")
+
+
+def as_meant(entry: str, lists: Collection[str]) -> tuple[str, object]:
+    """Its key and value. The keys of `lists` take several texts, even without brackets."""
+    typed_key, _, typed = entry.partition("=")
+    key = re.sub(r"[^\w.]+", "_", typed_key.strip())
+    typed = _COMMENT.sub("", typed.strip())
+    if typed.startswith("{"):
+        return key, {name: _value(each.strip()) for name, each in _PAIR.findall(typed.strip("{}"))}
+    return key, _texts(typed) if names.find(key, lists) else _value(typed)
+
+
+def has_a_decimal_comma(entry: str) -> bool:
+    return bool(_DECIMAL_COMMA.fullmatch(_COMMENT.sub("", entry.partition("=")[2].strip())))
+
+
+def _value(typed: str) -> object:
+    if typed.lower() in ("true", "false"):
+        return typed.lower() == "true"
+    if comma := _DECIMAL_COMMA.fullmatch(typed):
+        return float(f"{comma[1]}.{comma[2]}")
+    if len(numbers := _numbers(typed)) > 1:
+        return numbers
+    if typed.startswith("[") or _SEVERAL_QUOTED.fullmatch(typed):
+        return _texts(typed)
+    return _unquoted(typed)
+
+
+def _inside_brackets(typed: str) -> str:
+    return typed.strip("[]() \n") if typed.startswith(("[", "(")) else typed
+
+
+def _numbers(typed: str) -> list[float]:
+    """None, unless all are. Between semicolons, a comma is a decimal one."""
+    inside = _inside_brackets(typed)
+    words = re.findall(r"[^,;\s]+", inside.replace(",", ".") if ";" in inside else inside)
+    return list(map(float, words)) if all(map(_NUMBER.fullmatch, words)) else []
+
+
+def _texts(typed: str) -> list[str]:
+    inside = _inside_brackets(typed)
+    if _SEVERAL_QUOTED.fullmatch(inside) or _QUOTED.fullmatch(inside.rstrip(",")):
+        return list(_QUOTED.findall(inside))
+    return [_unquoted(word.strip()) for word in re.split(r"[,;\n]", inside) if word.strip()]
+
+
+def _unquoted(typed: str) -> str:
+    return (typed.strip(_QUOTES) if typed.startswith(tuple(_QUOTES)) else typed)[:LONGEST_TEXT]
+
+
+def as_toml(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {as_toml(each)}' for key, each in value.items())} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(as_toml, value))}]"
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
+        return f"'{value}'"  # Between these, a backslash stays as it is.
+    return json.dumps(value, ensure_ascii=False)
