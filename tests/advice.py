@@ -7,7 +7,7 @@ import stammtisch
 from stammtisch.pipeline.request import request_for
 
 ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?|true|false)')
-ADVICE = re.compile(r"(?:It would fit with|Try|as in) (.*)")
+ADVICE = re.compile(r"(?:It would fit with|Try|as in|keep it, with) (.*)")
 
 
 def problems_of(game, settings):

@@ -14,6 +14,12 @@ NO_GEOMETRY = "import sys; sys.modules.update(cadquery=None, trimesh=None)"
 NO_NUMPY = f"{NO_GEOMETRY}; sys.modules.update(numpy=None)"
 
 
+@pytest.mark.parametrize("kits", [["schocken"], []], ids=["one game", "the standard set"])
+def test_a_lone_bad_value_is_refused_without_a_plan(kits):
+    result = run("build", *kits, "--nozzle", "9", prelude=NO_NUMPY)
+    assert (result.returncode, "out of range" in result.stderr) == (2, True)
+
+
 @pytest.mark.parametrize("game", all_games())
 def test_help_shows_every_setting_with_its_range_and_default(game):
     text = " ".join(run("build", game, "--help", prelude=NO_NUMPY).stdout.split())

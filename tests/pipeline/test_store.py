@@ -1,6 +1,7 @@
 """The part store, and the processes that work for it."""
 
 import gc
+import pickle
 import shutil
 import signal
 import subprocess
@@ -9,12 +10,15 @@ import weakref
 from pathlib import Path
 
 import pytest
+from scipy.spatial import KDTree
 
+from stammtisch.cad import meshing
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.store import parts as store
+from stammtisch.pipeline.store import solids
 from stammtisch.pipeline.store.pool import usable_cores
-from support import PROJECT, children_of, command, contents, differences, long, output_of
+from support import CREST, PROJECT, children_of, command, contents, differences, long, output_of
 
 with_helpers = pytest.mark.skipif(
     usable_cores() < 2 or not Path("/proc/self/task").exists(),
@@ -128,6 +132,53 @@ def test_the_command_leaves_no_process_behind(tmp_path, how, status, patience):
 def test_a_new_clearance_makes_the_lid_alone_again():
     first, second = (make(request_for("schocken", {"clearance": each})).parts for each in (0.31, 0.32))
     assert [name for name in first if first[name] is not second[name]] == ["lid"]
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "settings"),
+    [
+        ("schocken", "lid", {"label": "Uwe", "inlay": True}),
+        long("five-dice", "lid", {"logo": CREST}),
+        long("schocken", "lid", {"style": "cup", "label": "Uwe"}),
+    ],
+)
+def test_a_tuned_part_meshes_few_faces_and_has_the_bytes_of_one_made_anew(monkeypatch, game, name, settings):
+    def made(clearance):
+        parts = request_for(game, settings | {"clearance": clearance}).plan.parts
+        return solids.make_part(name, next(part.spec for part in parts if part.name == name), True)
+
+    counts, mesh_these = [], meshing._meshed
+    monkeypatch.setattr(meshing, "_meshed", lambda faces: counts.append(len(faces)) or mesh_these(faces))
+    solids.forget_blanks()
+    anew = made(0.27)
+    solids.forget_blanks()
+    made(0.41)
+    counts.clear()
+    tuned = made(0.27)
+    assert [mesh.stl for mesh in tuned.meshes] == [mesh.stl for mesh in anew.meshes]
+    # The thread alone has over forty faces, and most of those repeat.
+    assert sum(counts) < 25
+    assert pickle.loads(tuned.pickled_solid).isValid()
+
+
+def test_a_thread_meshed_from_one_half_turn_is_as_true_as_one_meshed_whole():
+    lid = next(part for part in request_for("schocken", {}).plan.parts if part.name == "lid")
+    stored = solids.make_part("lid", lid.spec, False)
+    (repeated,), whole = stored.meshes, meshing.mesh_of(pickle.loads(stored.pickled_solid))
+    assert KDTree(whole.vertices).query(repeated.vertices)[0].max() < 1e-3
+    assert repeated.solid.volume() == pytest.approx(whole.solid.volume(), abs=0.05)
+
+
+@with_helpers
+def test_a_job_that_needs_a_library_which_helpers_leave_out_is_done_by_the_caller(tmp_path):
+    script = """
+from functools import partial
+from stammtisch.pipeline.store.pool import POOL
+for code in ("1", "__import__('ezdxf').new()"):
+    job = POOL.submit(partial(eval, f"({code}, __import__('os').getpid())[1]"))
+    print("here" if POOL.wait_for(job) == os.getpid() else "in a helper")
+"""
+    assert output_of(PRELUDE + script, tmp_path) == ["started", "in a helper", "here"]
 
 
 def test_the_store_lets_go_of_old_parts(monkeypatch):
