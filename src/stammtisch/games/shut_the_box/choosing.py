@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import islice, product, takewhile
 
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
-from stammtisch.games.shut_the_box.split import Splittable, has_room_for_its_seams, pieces_of
+from stammtisch.games.shut_the_box.split import has_room_for_its_seams, pieces_of
 from stammtisch.games.shut_the_box.table_size import TableSize
 from stammtisch.toolkit import FlapSize, HingeSize, Printer, Size
+
+Splittable = TraySize | TableSize
 
 # What is tried, best first.
 _FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))

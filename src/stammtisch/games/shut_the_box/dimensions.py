@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from typing import ClassVar, Self
@@ -13,11 +14,25 @@ from stammtisch.toolkit import (
     Box,
     FlapSize,
     HalfSeam,
+    OuterWall,
     Size,
 )
 
 # A board's sides, by how far each is turned from the front.
 FRONT, RIGHT, BACK, LEFT = 0, 90, 180, 270
+
+
+def opposite(side: int) -> int:
+    return (side + 180) % 360
+
+
+def to_the_right(side: int) -> int:
+    """As seen from outside."""
+    return (side + 90) % 360
+
+
+def to_the_left(side: int) -> int:
+    return opposite(to_the_right(side))
 
 
 @dataclass(frozen=True)
@@ -40,6 +55,8 @@ class BoardSize(ABC):
     TIP_OVERHANG: ClassVar[float]
     STOP_ABOVE_FLAP: ClassVar[float]
 
+    # Can a seated player read a die over its walls?
+    SHOWS_THE_DICE = True
     FELT_LEDGE = 1.6
 
     @property
@@ -71,6 +88,22 @@ class BoardSize(ABC):
     @property
     @abstractmethod
     def well_centre(self) -> float: ...
+
+    @abstractmethod
+    def wall(self, side: int) -> OuterWall: ...
+
+    @abstractmethod
+    def seams_in(self, side: int) -> tuple[float, ...]:
+        """Where they cross that wall, from left to right as seen from outside."""
+
+    @property
+    def symmetries(self) -> tuple[int, ...]:
+        """The sides from which it looks as it does from the front."""
+        return (FRONT,)
+
+    def piece_height(self, sides: Collection[int]) -> float:
+        """Of a piece that touches these sides."""
+        return self.height if sides else self.floor
 
     @property
     def piece_count(self) -> int:
@@ -104,7 +137,7 @@ class BoardSize(ABC):
 
     def needs_latches(self, side: int) -> bool:
         """Do the seams that end in this side? An axle that crosses a seam locks it."""
-        return all((row.turn - side) % BACK for row in self.rows)
+        return not any(row.turn in (side, opposite(side)) for row in self.rows)
 
     def seams_in_a_row(self, pieces: int, length: float) -> tuple[int, ...]:
         """Those that leave the longest piece of a side shortest. They mirror each other about its middle."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.joining import seam_joints
 from stammtisch.games.shut_the_box.parts import PACKED
 from stammtisch.games.shut_the_box.rows import rows_of
 from stammtisch.games.shut_the_box.settings import Settings
-from stammtisch.games.shut_the_box.solo_size import CaseSize
-from stammtisch.games.shut_the_box.split import Splittable, pieces_of
+from stammtisch.games.shut_the_box.split import pieces_of
 from stammtisch.toolkit import (
     AssemblyStep,
     Block,
@@ -40,7 +40,8 @@ def guide(settings: Settings) -> Guide:
     felt = Template(say("felt"), *size.felt[:2])
     names = dict(say.table("parts"))
     if size.piece_count > 1:
-        names |= {"board": say("pieces"), **{name: say("piece", name=name) for name in _pieces(settings)}}
+        pieces = [piece.name for piece in pieces_of(size)]
+        names |= {"board": say("pieces"), **{name: say("piece", name=name) for name in pieces}}
     steps = tuple(_steps(settings, say))
     return Guide(title, names, steps, tuple(pages), (felt,), summary=" ".join(_summary(settings, say)))
 
@@ -54,19 +55,13 @@ def _summary(settings: Settings, say: Phrases) -> Iterator[str]:
         yield say("summary.cover")
 
 
-def _pieces(settings: Settings) -> list[str]:
-    size = settings.board
-    return ["board"] if isinstance(size, CaseSize) else [piece.name for piece in pieces_of(size)]
-
-
 def _steps(settings: Settings, say: Phrases) -> Iterator[AssemblyStep]:
     size = settings.board
     rows = rows_of(size)
-    pieces = _pieces(settings)
+    pieces = [piece.name for piece in pieces_of(size)]
     hinged = (*pieces, *(row.axle.id for row in rows), *(flap.id for row in rows for flap in row.flaps))
     kept = (*hinged, *(keeper.id for row in rows for keeper in row.keepers))
-    if not isinstance(size, CaseSize):
-        yield from _joining(size, say)
+    yield from _joining(size, say)
     texts = [say("steps.rows" if len(rows) > 1 else "steps.flaps")]
     if any(row.size.seams for row in rows):
         texts.append(say("steps.axle_locks"))
@@ -80,7 +75,7 @@ def _steps(settings: Settings, say: Phrases) -> Iterator[AssemblyStep]:
         yield AssemblyStep(say(f"steps.cover_{settings.style}"), PACKED, (*kept, "lid"))
 
 
-def _joining(size: Splittable, say: Phrases) -> Iterator[AssemblyStep]:
+def _joining(size: BoardSize, say: Phrases) -> Iterator[AssemblyStep]:
     """One step for the seams that run from front to back, and one for those that run across."""
     joints = list(seam_joints(size, clearance=0))
     for kind, across in (("columns", frames.X), ("strips", frames.Y)):

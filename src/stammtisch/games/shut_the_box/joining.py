@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import count
 
-from stammtisch.games.shut_the_box.dimensions import FRONT, RIGHT
-from stammtisch.games.shut_the_box.split import BoardPiece, Splittable, floor_lines
+from stammtisch.games.shut_the_box.dimensions import FRONT, RIGHT, BoardSize
+from stammtisch.games.shut_the_box.split import BoardPiece, floor_lines
 from stammtisch.toolkit import SEAM_TRAVEL, Seam, SlideJoint, frames
 
 
-def seam_joints(size: Splittable, clearance: float) -> Iterator[SlideJoint]:
+def seam_joints(size: BoardSize, clearance: float) -> Iterator[SlideJoint]:
     """In the order of their steps. Each has its origin on the floor, halfway along what the two share."""
     steps = count(1)
     half_width, half_length = size.well_width / 2, size.well_length / 2

@@ -2,7 +2,8 @@
 
 from stammtisch.games.shut_the_box.dimensions import FRONT
 from stammtisch.games.shut_the_box.solo_size import TraySize
-from stammtisch.games.shut_the_box.split import BoardPiece, Splittable
+from stammtisch.games.shut_the_box.split import BoardPiece
+from stammtisch.games.shut_the_box.table_size import TableSize
 from stammtisch.toolkit import OVERSHOOT, HalfSeam, WallFace
 
 TALLEST_LABEL = 10.0
@@ -11,7 +12,7 @@ _MARGIN = 2.0
 _FROM_A_SEAM = HalfSeam.RIB_WIDTH + HalfSeam.CLASP_FINGER + 2 * _MARGIN
 
 
-def front_face(size: Splittable) -> tuple[BoardPiece, WallFace]:
+def front_face(size: TraySize | TableSize) -> tuple[BoardPiece, WallFace]:
     """The piece with the longest stretch of front wall, and that stretch."""
     if isinstance(size, TraySize):
         end, height = size.width / 2 - TraySize.FRONT_RADIUS - OVERSHOOT, size.rim

@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from stammtisch.games.shut_the_box import board, case, flap, table, tray
+from stammtisch.games.shut_the_box.choosing import Splittable
 from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.label import front_face
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
-from stammtisch.games.shut_the_box.split import Splittable, pieces_of
+from stammtisch.games.shut_the_box.split import pieces_of
 from stammtisch.toolkit import (
     Array,
     Cap,

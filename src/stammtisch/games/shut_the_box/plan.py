@@ -8,8 +8,7 @@ from stammtisch.games.shut_the_box.joining import seam_joints
 from stammtisch.games.shut_the_box.parts import PACKED, board_parts, cover_of, flap_parts
 from stammtisch.games.shut_the_box.rows import PlacedRow, rows_of
 from stammtisch.games.shut_the_box.settings import Settings
-from stammtisch.games.shut_the_box.solo_size import CaseSize
-from stammtisch.games.shut_the_box.split import Splittable, pieces_of
+from stammtisch.games.shut_the_box.split import pieces_of
 from stammtisch.games.shut_the_box.table_size import EYE
 from stammtisch.toolkit import (
     APART,
@@ -53,8 +52,7 @@ def plan(settings: Settings) -> Plan:
     hinges = [hinge for row in rows for hinge in row.hinges]
     placements = [*boards, *flaps, *(each for row in rows for each in row.keepers)]
     joints: list[Joint] = [*hinges, *(each for row in rows for each in row.keeper_joints(keeper))]
-    if not isinstance(size, CaseSize):
-        joints += seam_joints(size, settings.slide_clearance)
+    joints += seam_joints(size, settings.slide_clearance)
     packed = {name: matrix for row in rows for name, matrix in row.shut_flaps.items()}
     if cover:
         parts.append(cover.part)
@@ -98,11 +96,7 @@ def _contents(
     board = tuple(copy.id for copy in boards)
     flaps = tuple(flap.id for row in rows for flap in row.flaps)
     keepers = tuple(keeper.id for row in rows for keeper in row.keepers)
-    eyes = (
-        ()
-        if isinstance(size, CaseSize)
-        else tuple(frames.triple(frames.apply(row.matrix, EYE)) for row in rows)
-    )
+    eyes = tuple(frames.triple(frames.apply(row.matrix, EYE)) for row in rows)
     axles = tuple(row.axle.id for row in rows)
     return (
         Contents(name="axle", items=axles, container=(*board, *keepers), held="captive", settings=("axle",)),
@@ -123,7 +117,7 @@ def _contents(
             lids=lids,
             pose=PACKED,
             held="loose" if has_lid else "open",
-            seen_from=eyes,
+            seen_from=eyes if size.SHOWS_THE_DICE else (),
             # Each of several players looks over their own row.
             seen_in="middle" if len(rows) > 1 else "well",
             headroom=_DIE_HEADROOM if has_lid else 0,
@@ -143,7 +137,7 @@ def _contents(
 
 
 def _apart(
-    size: Splittable | CaseSize,
+    size: BoardSize,
     rows: Sequence[PlacedRow],
     boards: Sequence[Placement],
     in_the_well: Sequence[Bought],
@@ -159,7 +153,7 @@ def _apart(
         pose[row.axle.id] = off @ row.axle.matrix
         for keeper, side in zip(row.keepers, (-1, 1), strict=True):
             pose[keeper.id] = _along(row, side * _KEEPER_ASIDE, 0) @ off @ keeper.matrix
-    if not isinstance(size, CaseSize) and size.piece_count > 1:
+    if size.piece_count > 1:
         for piece, copy in zip(pieces_of(size), boards, strict=True):
             x, y = piece.column - (size.columns - 1) / 2, piece.strip - (size.strips - 1) / 2
             pose[copy.id] = frames.move(x * _APART_GAP, y * _APART_GAP) @ copy.matrix

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from stammtisch.games.shut_the_box import bank
+from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.row import RowSize
-from stammtisch.games.shut_the_box.solo_size import CaseSize
-from stammtisch.games.shut_the_box.split import Splittable, pieces_under
+from stammtisch.games.shut_the_box.split import pieces_under
 from stammtisch.toolkit import (
     Array,
     Bought,
@@ -101,13 +101,13 @@ class PlacedRow:
         return Hinge(self.size.flap.hinge, self.size.axle)
 
 
-def rows_of(size: Splittable | CaseSize) -> list[PlacedRow]:
+def rows_of(size: BoardSize) -> list[PlacedRow]:
     return [
         PlacedRow(row, player, len(size.rows) == 1, _holders(size, row))
         for player, row in enumerate(size.rows, start=1)
     ]
 
 
-def _holders(size: Splittable | CaseSize, row: RowSize) -> tuple[str, ...]:
-    names = ["board"] if isinstance(size, CaseSize) else [piece.name for piece in pieces_under(size, row)]
+def _holders(size: BoardSize, row: RowSize) -> tuple[str, ...]:
+    names = [piece.name for piece in pieces_under(size, row)]
     return tuple(names[sum(seam < number for seam in row.seams)] for number in row.numbers)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, Wishes
+from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, Splittable, Wishes
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
-from stammtisch.games.shut_the_box.split import Splittable, overall_size
+from stammtisch.games.shut_the_box.split import overall_size
 from stammtisch.toolkit import (
     Change,
     GameSettings,
@@ -113,7 +113,7 @@ class Settings(GameSettings):
 
     def notices(self) -> Iterator[Message]:
         board = self.board
-        if isinstance(board, CaseSize) or board.piece_count == 1:
+        if board.piece_count == 1:
             return
         size, bed = tuple(map(round, overall_size(board))), self.machine.said_bed
         notice = Message("shut-the-box.in_pieces", size=size, bed=bed, count=board.piece_count)

@@ -1,6 +1,7 @@
 """The sizes of the tray and the case for one player."""
 
 from abc import abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -104,6 +105,7 @@ class CaseSize(SoloSize):
     WELL_RADIUS = 3.0
     TIP_OVERHANG = 8.0
     STOP_ABOVE_FLAP = 5.6
+    SHOWS_THE_DICE = False
 
     LEAST_WALL_HEIGHT = 26.0
     WALL_ABOVE_DIE = 10.0
@@ -127,7 +129,15 @@ class CaseSize(SoloSize):
         # The lips end just inside the walls, so that no sliver of wall is left under them.
         width = self.inner_width + 2 * (reach - MOVING_GAP)
         length = self.depth - self.BORDER + self.COVER_REBATE
-        return SlideSize(round(width + MOVING_GAP, 6), round(length, 6), self.COVER_THICKNESS, self.COVER_LIP)
+        return SlideSize(exact(width + MOVING_GAP), exact(length), self.COVER_THICKNESS, self.COVER_LIP)
+
+    def wall(self, side: int) -> OuterWall:
+        outside = self.depth / 2 if side in (FRONT, BACK) else self.width / 2
+        return OuterWall(outside, outside - self.BORDER, clasp_height=0)
+
+    def seams_in(self, side: int) -> tuple[float, ...]:
+        """It is always one piece."""
+        return ()
 
 
 @dataclass(frozen=True)
@@ -172,7 +182,7 @@ class TraySize(SoloSize):
 
     @property
     def cover(self) -> CapSize:
-        headroom = round(self.height - self.rim, 6)
+        headroom = exact(self.height - self.rim)
         return CapSize(self.width, self.depth, self.FRONT_RADIUS, self.BACK_RADIUS, headroom)
 
     @property
@@ -181,20 +191,21 @@ class TraySize(SoloSize):
         width, depth, _ = self.cover.bounds(MAX_CLEARANCE).size
         return width, depth, self.height
 
-    def wall(self, turn: int) -> OuterWall:
-        """The one at the front, or that which is turned so far from there."""
-        if turn == BACK:
+    def piece_height(self, sides: Collection[int]) -> float:
+        return self.height if BACK in sides else self.rim
+
+    def wall(self, side: int) -> OuterWall:
+        if side == BACK:
             _, axle_z = self.row.axle
             return OuterWall(self.depth / 2, self.row.deck_front, clasp_height=axle_z)
-        outside = self.depth / 2 if turn == FRONT else self.width / 2
+        outside = self.depth / 2 if side == FRONT else self.width / 2
         return OuterWall(outside, outside - self.BORDER, clasp_height=self.rim - CapSize.RIM_HEIGHT)
 
-    def seams_in(self, turn: int) -> tuple[float, ...]:
-        """Where they cross that wall, from left to right as seen from outside."""
-        if turn in (FRONT, BACK):
+    def seams_in(self, side: int) -> tuple[float, ...]:
+        if side in (FRONT, BACK):
             seams = [self.row.divider_x(after) for after in self.row.seams]
         else:
             last = min(self.depth / 2 - self.depth / self.strips, self.row.deck_front - self.SEAM_FROM_DECK)
             step = (last + self.depth / 2) / max(self.strips - 1, 1)
             seams = [step * number - self.depth / 2 for number in range(1, self.strips)]
-        return tuple(seams) if turn in (FRONT, RIGHT) else tuple(-each for each in reversed(seams))
+        return tuple(seams) if side in (FRONT, RIGHT) else tuple(-each for each in reversed(seams))

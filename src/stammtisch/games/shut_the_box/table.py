@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from stammtisch.games.shut_the_box import board
-from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT
+from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, to_the_right
 from stammtisch.games.shut_the_box.row import THIN_WALL
 from stammtisch.games.shut_the_box.table_size import TableSize
 from stammtisch.toolkit import (
@@ -43,10 +43,12 @@ def _outline(size: TableSize) -> list[Point]:
     corner = exact(size.well_width / 2 + size.BORDER)
     outline = []
     for side in (FRONT, RIGHT, BACK, LEFT):
-        own, following = halves[side], halves[(side + RIGHT) % 360]
-        steps = [(own, -corner)] if own < corner else []
-        steps += [(corner, -corner)] if (own < corner) == (following < corner) else []
-        steps += [(corner, -following)] if following < corner else []
+        own, following = halves[side], halves[to_the_right(side)]
+        ends_early, next_starts_late = own < corner, following < corner
+        steps = [(own, -corner)] if ends_early else []
+        # Where only one bank reaches the corner, that lies on a straight stretch.
+        steps += [(corner, -corner)] if ends_early == next_starts_late else []
+        steps += [(corner, -following)] if next_starts_late else []
         outline += [turned(point, side) for point in ((-own, -y), (own, -y), *steps)]
     return outline
 

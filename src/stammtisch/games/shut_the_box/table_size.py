@@ -37,13 +37,18 @@ class TableSize(BoardSize):
     def has_side_rows(self) -> bool:
         return self.players > 2
 
+    @property
+    def symmetries(self) -> tuple[int, ...]:
+        is_square = self.has_side_rows and self.columns == self.strips
+        return (FRONT, BACK, RIGHT, LEFT) if is_square else (FRONT, BACK)
+
     @cached_property
     def rows(self) -> tuple[RowSize, ...]:
-        turns = (FRONT, LEFT, BACK, RIGHT) if self.has_side_rows else (FRONT, BACK)
-        return tuple(map(self._row, turns))
+        sides = (FRONT, LEFT, BACK, RIGHT) if self.has_side_rows else (FRONT, BACK)
+        return tuple(map(self._row, sides))
 
-    def _row(self, turn: int) -> RowSize:
-        pieces = self.columns if turn in (FRONT, BACK) else self.strips
+    def _row(self, side: int) -> RowSize:
+        pieces = self.columns if side in (FRONT, BACK) else self.strips
         to_the_corner = self.well_width / 2 + self.BORDER - row_length(self.flaps, self.flap, pieces - 1) / 2
         has_plain_walls = self.has_side_rows and to_the_corner > self.THICKEST_CHEEK
         return RowSize(
@@ -58,7 +63,7 @@ class TableSize(BoardSize):
             cheek=CHEEK if has_plain_walls else to_the_corner,
             front_wall=self.BORDER,
             back_recess=self.flap.open_reach - self.flap.hinge.swing_radius - THIN_WALL,
-            turn=turn,
+            turn=side,
         )
 
     @property
@@ -109,18 +114,16 @@ class TableSize(BoardSize):
     def with_the_least_well(self) -> "TableSize":
         return replace(self, well_depth=float(self.least_well_depth))
 
-    def _row_at(self, turn: int) -> RowSize | None:
-        return next((row for row in self.rows if row.turn == turn), None)
+    def _row_at(self, side: int) -> RowSize | None:
+        return next((row for row in self.rows if row.turn == side), None)
 
-    def wall(self, turn: int) -> OuterWall:
-        """The one at the front, or that which is turned so far from there."""
+    def wall(self, side: int) -> OuterWall:
         clasp_height = self.rows[0].deck - self.CLASP_BELOW_DECK
-        if self._row_at(turn):
+        if self._row_at(side):
             return OuterWall(self.depth / 2, self.well_depth / 2, clasp_height)
         return OuterWall(self.width / 2, self.well_width / 2, self.height - self.CLASP_BELOW_DECK)
 
-    def seams_in(self, turn: int) -> tuple[float, ...]:
-        """Where they cross that wall, from left to right as seen from outside."""
-        if row := self._row_at(turn):
+    def seams_in(self, side: int) -> tuple[float, ...]:
+        if row := self._row_at(side):
             return tuple(row.divider_x(after) for after in row.seams)
         return tuple((number / self.strips - 0.5) * self.depth for number in range(1, self.strips))
