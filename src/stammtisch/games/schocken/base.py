@@ -10,7 +10,10 @@ from stammtisch.games.schocken.dimensions import (
     POST_RADIUS,
     RUN_OUT,
     BaseSize,
+    BoxSize,
+    CupFootSize,
     PostBore,
+    SpindleSize,
 )
 from stammtisch.toolkit import (
     BED_CHAMFER,
@@ -49,20 +52,21 @@ _SLOT_FLARE = 2.0
 _BESIDE_THE_SLOT = 3.0
 _SPINDLE_MOAT = 0.8
 _FOOT_FLUTES = 24
+_DIAGONAL, _ALONG_Y = 45, 90
 
 
 def screw(size: BaseSize, clearance: float = 0) -> Screw:
     """The joint in the coordinates of the assembled box."""
-    return Screw(M12, size.seat + size.lid.thread_start, clearance, RUN_OUT)
+    return Screw(M12, size.seat + size.thread_start, clearance, RUN_OUT)
 
 
-def wall_face(size: BaseSize, process: Process) -> Face:
+def wall_face(size: BoxSize, process: Process) -> Face:
     """Between the two finger slots."""
     beside_a_slot = math.asin(size.slot_width / 2 / size.inner_radius) + _BESIDE_THE_SLOT / size.inner_radius
     return wrapped_face(size.wall, process, 180 - 2 * math.degrees(beside_a_slot))
 
 
-def box(size: BaseSize, bore: PostBore, finish: Finish, inscription: Inscription) -> Workpiece:
+def box(size: BoxSize, bore: PostBore, finish: Finish, inscription: Inscription) -> Workpiece:
     past_the_fillet = POST_RADIUS + POST_FILLET + OVERSHOOT
     ribs = _ribs(size, past_the_fillet, size.inner_radius + finish.least_wall / 2, lead_in=0)
     # The ribs come first, as a boolean slows down with each face of the pattern.
@@ -71,7 +75,7 @@ def box(size: BaseSize, bore: PostBore, finish: Finish, inscription: Inscription
     return screw(size).thread_post(inscribed(body, inscription))
 
 
-def spindle(size: BaseSize, bore: PostBore) -> Workpiece:
+def spindle(size: SpindleSize, bore: PostBore) -> Workpiece:
     """The post's fillet lies in a moat, so that the lowest disc lies flat."""
     moat = POST_RADIUS + POST_FILLET + _SPINDLE_MOAT
     foot = eased_side(size.outer_radius, size.deck, 2 * EASED_EDGE)
@@ -79,9 +83,9 @@ def spindle(size: BaseSize, bore: PostBore) -> Workpiece:
     return screw(size).thread_post(Workpiece(_revolved_body(size, bore, [*foot, *deck])))
 
 
-def foot(size: BaseSize, bore: PostBore) -> Workpiece:
+def foot(size: CupFootSize, bore: PostBore) -> Workpiece:
     """Its bays are open all round, and its edge is a grip to hold while the cup is turned."""
-    outline = fluted_circle(size.outer_radius, size.FOOT_FLUTE_DEPTH, _FOOT_FLUTES)
+    outline = fluted_circle(size.outer_radius, size.FLUTE_DEPTH, _FOOT_FLUTES)
     plate = chamfer_ends(prism(outline, "xy", 0, size.floor), bottom=EASED_EDGE)
     rooted = POST_RADIUS + POST_FILLET
     post = revolved([(0, size.floor / 2), (rooted, size.floor / 2), *_post_profile(size)])
@@ -95,7 +99,7 @@ def _revolved_body(size: BaseSize, bore: PostBore, outside: list[Point]) -> cq.S
     return revolved([*outside, *_post_profile(size), *_bore_profile(size, bore)])
 
 
-def _wall_profile(size: BaseSize) -> list[Point]:
+def _wall_profile(size: BoxSize) -> list[Point]:
     inner, rim = size.inner_radius, size.seat
     return [
         *eased_side(size.outer_radius, rim, BED_CHAMFER),
@@ -135,7 +139,8 @@ def _bore_profile(size: BaseSize, bore: PostBore) -> list[Point]:
 
 def rib_degrees(size: BaseSize) -> list[float]:
     """Where the ribs stand, as far as can be from the finger slots on the x axis."""
-    first = 45 if size.bays == 4 else 90
+    # With one on the y axis, four ribs would have two in the slots.
+    first = _DIAGONAL if size.bays == 4 else _ALONG_Y
     return [first + 360 * bay / size.bays for bay in range(size.bays)]
 
 
@@ -154,7 +159,7 @@ def _ribs(size: BaseSize, near: float, far: float, lead_in: float) -> list[cq.Sh
     return [placed(rib, frames.turn(degrees)) for degrees in rib_degrees(size)]
 
 
-def _finger_slots(size: BaseSize) -> list[cq.Shape]:
+def _finger_slots(size: BoxSize) -> list[cq.Shape]:
     """Two slots that end just below the stack, too high up for a die to pass beneath it.
 
     Each half is cut along a radius, because a slanting cut would leave slivers of the pattern.

@@ -1,12 +1,10 @@
 """Every size of the Schocken box, from the floor up. Heights count from the table."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Literal
 
-from stammtisch.toolkit import EASED_EDGE, M12, MOVING_GAP, CupSize, Process, RoundWall, mating_height
-
-Style = Literal["box", "spindle", "cup"]
+from stammtisch.toolkit import EASED_EDGE, M12, MOVING_GAP, CupSize, Process, RoundWall, exact, mating_height
 
 POST_RADIUS = 9.0
 POST_FILLET = 2.0
@@ -77,8 +75,8 @@ class CupLidSize:
     @property
     def cup(self) -> CupSize:
         mouth = max(self.LEAST_MOUTH, 2 * (self.least_radius + self.FLARE))
-        floor = round(self.nut_depth + self.OUTER_FLOOR, 6)
-        return CupSize(mouth, round(floor + self.depth, 6), floor, self.FLARE, nests=False)
+        floor = exact(self.nut_depth + self.OUTER_FLOOR)
+        return CupSize(mouth, exact(floor + self.depth), floor, self.FLARE, nests=False)
 
 
 @dataclass(frozen=True)
@@ -94,32 +92,37 @@ class PostBore:
 
 
 @dataclass(frozen=True)
-class BaseSize:
+class BaseSize(ABC):
+    """What every style has: a post for the stack, and a bay under the stack for each die."""
+
     disc: DiscSize
     discs: int
-    style: Style
     dice: int
     die_edge: float
 
     HEADROOM = 0.5
     HEADROOM_PER_DISC = 0.1
-    OPENING_PER_DIE = 0.75
-    LEAST_SLOT_BELOW_STACK = 1.0
     SILL = 1.0
-    SHOULDER_BELOW_RIM = 0.4
+    SHOULDER_BELOW_SEAT = 0.4
     ROOT_CONE = 0.9
-    SPINDLE_FOOT = 5.0
-    SPINDLE_BRIM = 3.0
-    NARROWEST_SLOT = 20.0
-    WIDEST_SLOT = 28.0
-    CUP_FOOT = 8.0
-    FOOT_FLUTE_DEPTH = 1.4
-    LEAST_CUP_DEPTH = 60.0
+    # Five would put a rib into a finger slot.
+    BAY_COUNTS = (3, 4, 6)
+
+    @property
+    @abstractmethod
+    def outer_radius(self) -> float: ...
+
+    @property
+    def floor(self) -> float:
+        return FLOOR
 
     @property
     def bays(self) -> int:
-        """Five would put a rib into a finger slot."""
-        return {4: 4, 5: 6, 6: 6}.get(self.dice, 3)
+        return next(count for count in self.BAY_COUNTS if count >= self.dice)
+
+    @property
+    def bay_height(self) -> float:
+        return self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + self.SILL
 
     @property
     def die_inner_radius(self) -> float:
@@ -134,40 +137,59 @@ class BaseSize:
         return round(max(self.disc.radius + WALL_GAP, far_corner + DIE_PLAY if self.dice else 0), 2)
 
     @property
-    def outer_radius(self) -> float:
-        if self.style == "cup":
-            return self.cup_lid.cup.outer_radius + self.FOOT_FLUTE_DEPTH + EASED_EDGE
-        if self.style == "spindle":
-            return self.disc.radius + self.SPINDLE_BRIM
-        return self.inner_radius + WALL
-
-    @property
-    def floor(self) -> float:
-        return self.CUP_FOOT if self.style == "cup" else FLOOR
-
-    @property
-    def wall(self) -> RoundWall:
-        return RoundWall(RoundWall.BAND, self.seat - RoundWall.BAND, self.inner_radius)
+    def keeps_dice_in(self) -> bool:
+        return True
 
     @property
     def deck(self) -> float:
-        """Where the stack rests: on ribs above the dice, or on the spindle's foot."""
-        if self.style == "spindle":
-            return self.SPINDLE_FOOT
-        bay = self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + self.SILL
-        if self.style == "cup":
-            # A low stack stands higher, so that the cup is deep enough to shake.
-            bay = max(bay, self.LEAST_CUP_DEPTH - self.discs * self.disc.thickness - self.headroom)
-        return mating_height(self.floor + bay)
+        """Where the stack rests."""
+        return mating_height(self.floor + self.bay_height)
 
     @property
     def headroom(self) -> float:
-        return round(self.HEADROOM + self.HEADROOM_PER_DISC * self.discs, 6)
+        return exact(self.HEADROOM + self.HEADROOM_PER_DISC * self.discs)
 
     @property
     def seat(self) -> float:
         """Where the lid's underside stops: on the rim, on the spindle's shoulder, or above the stack."""
         return mating_height(self.deck + self.discs * self.disc.thickness + self.headroom)
+
+    @property
+    def shoulder(self) -> float:
+        return self.seat - self.SHOULDER_BELOW_SEAT
+
+    @property
+    def thread_start(self) -> float:
+        """Of the lid's thread, above the seat."""
+        above_shoulder = self.ROOT_CONE + RUN_OUT * M12.pitch / 2
+        return exact(above_shoulder - (self.seat - self.shoulder))
+
+    @property
+    def lid(self) -> LidSize:
+        """The plate. The post ends flush with its knob, even where a cup takes its place."""
+        return LidSize(self.outer_radius, self.thread_start)
+
+    @property
+    def height(self) -> float:
+        return self.seat + self.lid.height
+
+
+@dataclass(frozen=True)
+class BoxSize(BaseSize):
+    """A wall stands round the stack, with two slots for the fingers."""
+
+    OPENING_PER_DIE = 0.75
+    LEAST_SLOT_BELOW_STACK = 1.0
+    NARROWEST_SLOT = 20.0
+    WIDEST_SLOT = 28.0
+
+    @property
+    def outer_radius(self) -> float:
+        return self.inner_radius + WALL
+
+    @property
+    def wall(self) -> RoundWall:
+        return RoundWall(RoundWall.BAND, self.seat - RoundWall.BAND, self.inner_radius)
 
     @property
     def slot_width(self) -> float:
@@ -191,27 +213,49 @@ class BaseSize:
 
     @property
     def keeps_dice_in(self) -> bool:
-        return self.style != "box" or self.slot_below_stack >= self.LEAST_SLOT_BELOW_STACK
+        return self.slot_below_stack >= self.LEAST_SLOT_BELOW_STACK
+
+
+@dataclass(frozen=True)
+class SpindleSize(BaseSize):
+    """The stack lies open on a foot, so there is no place for dice. The lid stops on the post's shoulder."""
+
+    SHOULDER_BELOW_SEAT = 0.0
+    FOOT = 5.0
+    BRIM = 3.0
 
     @property
-    def shoulder(self) -> float:
-        return self.seat if self.style == "spindle" else self.seat - self.SHOULDER_BELOW_RIM
+    def outer_radius(self) -> float:
+        return self.disc.radius + self.BRIM
 
     @property
-    def thread_start(self) -> float:
-        """Of the lid's thread, above the seat."""
-        above_shoulder = self.ROOT_CONE + RUN_OUT * M12.pitch / 2
-        return round(above_shoulder - (self.seat - self.shoulder), 6)
+    def deck(self) -> float:
+        return self.FOOT
+
+
+@dataclass(frozen=True)
+class CupFootSize(BaseSize):
+    """A dice cup is screwed down over the stack, in place of a wall and a lid."""
+
+    FOOT = 8.0
+    FLUTE_DEPTH = 1.4
+    LEAST_CUP_DEPTH = 60.0
 
     @property
-    def lid(self) -> LidSize:
-        return LidSize(self.outer_radius, self.thread_start)
+    def outer_radius(self) -> float:
+        return self.cup_lid.cup.outer_radius + self.FLUTE_DEPTH + EASED_EDGE
+
+    @property
+    def floor(self) -> float:
+        return self.FOOT
+
+    @property
+    def bay_height(self) -> float:
+        """A low stack stands higher, so that the cup is deep enough to shake."""
+        under_the_stack = self.LEAST_CUP_DEPTH - self.discs * self.disc.thickness - self.headroom
+        return max(super().bay_height, under_the_stack)
 
     @property
     def cup_lid(self) -> CupLidSize:
         """Its rim seats on the foot, and its wall is everywhere clear of the ribs."""
-        return CupLidSize(self.inner_radius + MOVING_GAP, round(self.seat - self.floor, 6), self.thread_start)
-
-    @property
-    def height(self) -> float:
-        return self.seat + self.lid.height
+        return CupLidSize(self.inner_radius + MOVING_GAP, exact(self.seat - self.floor), self.thread_start)

@@ -20,6 +20,7 @@ from stammtisch.toolkit import (
     chamfer_ends,
     cq,
     eased_side,
+    exact,
     fluted_circle,
     frames,
     func,
@@ -51,7 +52,7 @@ def recess_depth(size: DiscSize, pattern: Pattern, process: Process, is_lettered
     """With a pattern, a disc is a gaming chip. It rests on its rim and its hub, so it stacks as before."""
     least_web = process.lettered_floor if is_lettered else process.min_floor
     web = process.whole_layers(max(_THINNEST_WEB, least_web, size.thickness - _DEEPEST_RECESS))
-    depth = round(size.thickness - web, 6)
+    depth = exact(size.thickness - web)
     return 0 if pattern == "plain" or (is_lettered and depth <= BED_CHAMFER) else depth
 
 

@@ -1,5 +1,6 @@
 """Assembly and the rule card of Schocken."""
 
+from stammtisch.games.schocken.plan import disc_ids
 from stammtisch.games.schocken.settings import HouseRule, Settings
 from stammtisch.toolkit import APART, AssemblyStep, Block, Guide, Page, Passage, Phrases, Throws
 
@@ -16,14 +17,13 @@ _MARKERS_FOR_THIRDS = 4
 
 
 def guide(settings: Settings) -> Guide:
-    plain = settings.discs - settings.marked
+    plain, marked = disc_ids(settings)
     mark = settings.mark.replace("\n", " ")
-    say = Phrases("schocken", settings.language, plain=plain, cups=settings.cups_to_throw_with, mark=mark)
-    dice = tuple(f"die-{number + 1}" for number in range(settings.base.dice))
-    discs = (
-        *(f"disc-{n + 1}" for n in range(plain)),
-        *(f"disc-marked-{n + 1}" for n in range(settings.marked)),
+    say = Phrases(
+        "schocken", settings.language, plain=len(plain), cups=settings.cups_to_throw_with, mark=mark
     )
+    dice = tuple(f"die-{number + 1}" for number in range(settings.base.dice))
+    discs = (*plain, *marked)
     into_the_bays = f"steps.dice_{settings.style}"
     steps = (
         AssemblyStep(say("steps.parts"), APART, ("base", "lid", *discs, *dice)),

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import math
 
-from stammtisch.games.schocken.dimensions import POST_RADIUS, BaseSize, CupLidSize, LidSize
+from stammtisch.games.schocken.dimensions import POST_RADIUS, BaseSize, CupFootSize, CupLidSize, LidSize
 from stammtisch.toolkit import (
     BED_CHAMFER,
-    M12,
     Array,
     Finish,
     Inscription,
@@ -37,7 +36,7 @@ _NUMBER_SHARE_OF_RING = 0.65
 def number_face(size: BaseSize, process: Process) -> RoundFace:
     """Where a spare lid has its number: beside the post, on the side that faces the stack."""
     height = number_height(process)
-    if size.style == "cup":
+    if isinstance(size, CupFootSize):
         cup = size.cup_lid.cup
         level, radius = cup.floor, cup.inner_radius(cup.floor) - _NUMBER_MARGIN
         off_centre = radius / 2 + height / 2
@@ -48,7 +47,7 @@ def number_face(size: BaseSize, process: Process) -> RoundFace:
         off_centre = beside_the_post + height / 2
     return RoundFace(
         centre=(0, -off_centre, level),
-        underside=size.style != "cup",
+        underside=not isinstance(size, CupFootSize),
         radius=radius,
         off_centre=off_centre,
         length=2 * radius,
@@ -80,16 +79,15 @@ def plate_blank(size: LidSize, inscription: Inscription) -> Workpiece:
     return inscribed(body, inscription)
 
 
-def plate_lid(size: LidSize, clearance: float, blank: Workpiece) -> Workpiece:
-    joint = Screw(M12, size.thread_start, clearance)
-    bore, lead_in = joint.bore_radius, size.LEAD_IN
+def plate_lid(size: LidSize, nut: Screw, blank: Workpiece) -> Workpiece:
+    bore, lead_in = nut.bore_radius, size.LEAD_IN
     hole = [
         (bore + BED_CHAMFER, 0),
         (bore, BED_CHAMFER),
         (bore, size.height - lead_in),
         (bore + lead_in, size.height),
     ]
-    return joint.bore_nut(blank, hole, frames.move())
+    return nut.bore_nut(blank, hole, frames.move())
 
 
 def floor_face(size: CupLidSize) -> RoundFace:
@@ -107,9 +105,8 @@ def cup_blank(size: CupLidSize, finish: Finish, inscription: Inscription) -> Wor
     return inscribed(body, inscription)
 
 
-def cup_lid(size: CupLidSize, clearance: float, blank: Workpiece) -> Workpiece:
+def cup_lid(size: CupLidSize, nut: Screw, blank: Workpiece) -> Workpiece:
     """The nut is sunk into a thick floor, so nothing stands in the cup that a die could wedge against."""
-    joint = Screw(M12, size.thread_start, clearance)
-    bore = joint.bore_radius
+    bore = nut.bore_radius
     hole = [(bore + size.FUNNEL, 0), (bore, size.FUNNEL), (bore, size.nut_depth), (0, size.nut_depth)]
-    return joint.bore_nut(blank, hole, upside_down(size))
+    return nut.bore_nut(blank, hole, upside_down(size))

@@ -1,10 +1,18 @@
 """The Schocken box, put together."""
 
 from stammtisch.games.schocken import base, discs, lids
-from stammtisch.games.schocken.dimensions import DIE_PLAY, BaseSize, PostBore
+from stammtisch.games.schocken.dimensions import (
+    DIE_PLAY,
+    BaseSize,
+    BoxSize,
+    CupFootSize,
+    PostBore,
+    SpindleSize,
+)
 from stammtisch.games.schocken.settings import DICE_PER_THROW, HALF, Settings
 from stammtisch.toolkit import (
     APART,
+    M12,
     Array,
     Assembly,
     Bought,
@@ -18,6 +26,7 @@ from stammtisch.toolkit import (
     Placement,
     Plan,
     Role,
+    Screw,
     Spec,
     Volume,
     bought_die,
@@ -44,6 +53,8 @@ def plan(settings: Settings) -> Plan:
     ]
     dice = _dice(size)
     screw = base.screw(size, settings.lid_clearance).joint("lid", "base")
+    if isinstance(size, CupFootSize):
+        screw = screw.changed(nut_floor=-size.thread_start)
     layout = Assembly(
         assembly=(
             Placement(id="base", part="base", matrix=frames.move()),
@@ -52,12 +63,18 @@ def plan(settings: Settings) -> Plan:
         ),
         bought=dice,
         poses={APART: _apart(size, copies, dice)},
-        joints=(screw.changed(nut_floor=-size.thread_start) if size.style == "cup" else screw,),
+        joints=(screw,),
         contents=_contents(size, copies, dice),
     )
     kit = Plan((_base(settings), lid, *dict.fromkeys(stack.values())), layout, _played_with(settings))
     hidden_face = lids.number_face(size, settings.process)
     return with_spare_lids(kit, settings, lambda clearance: _lid(settings, clearance)[0].spec, hidden_face)
+
+
+def disc_ids(settings: Settings) -> tuple[list[str], list[str]]:
+    """Of the plain ones, and of the marked ones."""
+    plain = [f"disc-{n + 1}" for n in range(settings.discs - settings.marked)]
+    return plain, [f"disc-marked-{n + 1}" for n in range(settings.marked)]
 
 
 def _played_with(settings: Settings) -> Dice:
@@ -73,8 +90,8 @@ def _label_is_on_the_wall(settings: Settings) -> bool:
 
 def _base(settings: Settings) -> Part:
     size, bore = settings.base, PostBore.suiting(settings.process)
-    if size.style != "box":
-        spec = Spec(base.spindle if size.style == "spindle" else base.foot, size, bore)
+    if not isinstance(size, BoxSize):
+        spec = Spec(base.spindle if isinstance(size, SpindleSize) else base.foot, size, bore)
         return Part("base", Role.BASE, spec, Box.round_a_cylinder(size.outer_radius, size.height))
     label = settings.label if _label_is_on_the_wall(settings) else ""
     wall = inscription_on(base.wall_face(size, settings.process), settings, label, logo_as=("base",))
@@ -86,15 +103,17 @@ def _base(settings: Settings) -> Part:
 def _lid(settings: Settings, clearance: float) -> tuple[Part, Array]:
     """And the way from the bed to a seat at z = 0."""
     label = "" if _label_is_on_the_wall(settings) else settings.label
-    if settings.style == "cup":
-        cup = settings.base.cup_lid
+    size = settings.base
+    nut = Screw(M12, size.thread_start, clearance)
+    if isinstance(size, CupFootSize):
+        cup = size.cup_lid
         top = inscription_on(lids.floor_face(cup), settings, label, logo_as=("lid",))
         blank = Spec(lids.cup_blank, cup, Finish.suiting(settings.pattern, settings.process), top)
-        spec = Spec(lids.cup_lid, cup, clearance, blank)
+        spec = Spec(lids.cup_lid, cup, nut, blank)
         return Part("lid", Role.LID, spec, cup.cup.bounds, top), lids.upside_down(cup)
-    plate = settings.base.lid
+    plate = size.lid
     ring = inscription_on(lids.ring_face(plate), settings, label)
-    spec = Spec(lids.plate_lid, plate, clearance, Spec(lids.plate_blank, plate, ring))
+    spec = Spec(lids.plate_lid, plate, nut, Spec(lids.plate_blank, plate, ring))
     return Part("lid", Role.LID, spec, Box.round_a_cylinder(plate.radius, plate.height), ring), frames.move()
 
 
@@ -102,8 +121,8 @@ def _stack(settings: Settings) -> dict[str, Part]:
     """From the bottom up. Marked discs lie on top, where they show."""
     bounds = Box.round_a_cylinder(settings.disc.radius, settings.disc.thickness)
     plain, marked = _plain_disc(settings, bounds), _marked_disc(settings, bounds)
-    stack = {f"disc-{n + 1}": plain for n in range(settings.discs - settings.marked)}
-    return stack | {f"disc-marked-{n + 1}": marked for n in range(settings.marked)}
+    plain_ids, marked_ids = disc_ids(settings)
+    return dict.fromkeys(plain_ids, plain) | dict.fromkeys(marked_ids, marked)
 
 
 def _plain_disc(settings: Settings, bounds: Box) -> Part:
@@ -134,7 +153,7 @@ def _dice(size: BaseSize) -> tuple[Bought, ...]:
 
 
 def _contents(size: BaseSize, copies: list[Placement], dice: tuple[Bought, ...]) -> tuple[Contents, ...]:
-    disc_ids = tuple(disc.id for disc in copies)
+    stacked = tuple(disc.id for disc in copies)
     fingers = tuple(
         Volume(
             size=frames.triple((_FINGER_LENGTH, _FINGER_WIDTH, size.seat - size.deck)),
@@ -146,7 +165,7 @@ def _contents(size: BaseSize, copies: list[Placement], dice: tuple[Bought, ...])
     )
     stack = Contents(
         name="discs",
-        items=disc_ids,
+        items=stacked,
         container=("base",),
         lids=("lid",),
         held="captive",
@@ -161,11 +180,11 @@ def _contents(size: BaseSize, copies: list[Placement], dice: tuple[Bought, ...])
     bay = Contents(
         name="dice",
         items=tuple(die.id for die in dice),
-        container=("base", *disc_ids),
+        container=("base", *stacked),
         lids=("lid",),
         held="loose",
         headroom=DIE_PLAY,
-        reach=tuple(map(_way_out, dice)) if size.style == "cup" else (),
+        reach=tuple(map(_way_out, dice)) if isinstance(size, CupFootSize) else (),
         settings=("dice_size",),
     )
     return stack, bay
@@ -184,7 +203,7 @@ def _apart(size: BaseSize, copies: list[Placement], dice: tuple[Bought, ...]) ->
     pitch = size.disc.thickness + _APART_DISC_GAP
     pose = {disc.id: frames.move(step, 0, level * pitch) for level, disc in enumerate(copies)}
     # A cup would hide the rest.
-    pose["lid"] = frames.move(step / 2, step if size.style == "cup" else -step)
+    pose["lid"] = frames.move(step / 2, step if isinstance(size, CupFootSize) else -step)
     for index, die in enumerate(dice):
         row, column = divmod(index, 3)
         spacing = size.die_edge + _APART_GAP / 2

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from stammtisch.games.schocken.dimensions import BaseSize, DiscSize, Style
+from stammtisch.games.schocken.dimensions import BaseSize, BoxSize, CupFootSize, DiscSize, SpindleSize
 from stammtisch.toolkit import (
     M12,
     Change,
@@ -23,6 +23,7 @@ from stammtisch.toolkit import (
 DICE_PER_THROW = 3
 HALF = "½"
 
+Style = Literal["box", "spindle", "cup"]
 HouseRule = Literal["jule", "schock-aus-takes-all", "last-throw-covered"]
 
 
@@ -53,8 +54,10 @@ class Settings(ScrewLidSettings):
 
     @property
     def base(self) -> BaseSize:
-        dice = 0 if self.style == "spindle" else self.dice
-        return BaseSize(self.disc, self.discs, self.style, dice, self.dice_size)
+        if self.style == "spindle":
+            return SpindleSize(self.disc, self.discs, 0, self.dice_size)
+        size = BoxSize if self.style == "box" else CupFootSize
+        return size(self.disc, self.discs, self.dice, self.dice_size)
 
     @property
     def cups_to_throw_with(self) -> int:
