@@ -32,6 +32,9 @@ _SIZE_STEP = 0.25
 _HULL_POINTS = 120
 # What a logo must gain in size for each millimetre that it moves off a round face's centre.
 _GAIN_PER_SHIFT = 0.5
+# Up or down, as a share of the face's radius.
+_MOST_SHIFT = 0.25
+_SHIFTS_TRIED = 13
 
 
 class Patch(NamedTuple):
@@ -185,7 +188,8 @@ def _between_the_arcs(
     edge = (corners + steps * (np.roll(corners, -1) - corners)).ravel()
     sizes = np.arange(0, of_logo(hull, face).logo_size, _SIZE_STEP)
     found = []
-    for y in np.linspace(-face.radius / 4, face.radius / 4, 13).tolist():
+    furthest = _MOST_SHIFT * face.radius
+    for y in np.linspace(-furthest, furthest, _SHIFTS_TRIED).tolist():
         points = sizes[:, None] * edge + 1j * y
         reach = np.full(points.shape, face.radius)
         for arc, span in spans.items():

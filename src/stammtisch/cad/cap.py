@@ -43,6 +43,8 @@ _PLAY_UNDER_RIM = 0.15
 _STOP_WIDTH = 4.0
 _STOP_REACH = 2.4
 _STOP_FROM_CORNER = 6.0
+# This makes up for the facets of a mesh at the corners.
+_ROUNDER_INSIDE = 5 * MESH_TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,7 @@ class Cap:
     def workpiece(self) -> Workpiece:
         size = self.size
         outside = prism(self._outline(self.clearance + size.WALL), "xy", 0, size.height)
-        # Its corners are a little rounder inside, which makes up for the facets of a mesh.
-        hollow = self._outline(self.clearance, rounder=5 * MESH_TOLERANCE)
+        hollow = self._outline(self.clearance, rounder=_ROUNDER_INSIDE)
         shell = subtract(
             chamfer_ends(outside, EASED_EDGE, BED_CHAMFER),
             prism(hollow, "xy", size.roof, size.height + OVERSHOOT),

@@ -23,10 +23,14 @@ _LEAST_PROUD = 0.1
 # What the mesh of a lettered round wall may take off its thickness.
 _FACETS = 0.06
 
-_ROOT = Finish.UNDER_PATTERN - 0.3
+# Its back lies inside the wall, below the deepest pattern.
+_BELOW_PATTERN = 0.3
+_ROOT = Finish.UNDER_PATTERN - _BELOW_PATTERN
 _BEVEL = 2.0
 _MARGIN = 2.5
+# Tried in turn. They are uneven, so that no two meet a regular pattern alike.
 _MARGINS = (_MARGIN, 2.37, 2.21, 2.06)
+_MOST_DEGREES = 300
 _FRONT_DEGREES = -90
 _TALLEST = 10.0
 # What can be seen of a round wall at one glance.
@@ -40,7 +44,7 @@ def plaque_proud(process: Process) -> float:
     return max(_LEAST_PROUD, exact(process.min_wall + process.letter_depth + _FACETS - RoundWall.FULL))
 
 
-def wrapped_face(wall: RoundWall, process: Process, degrees: float = 300) -> WrappedFace:
+def wrapped_face(wall: RoundWall, process: Process, degrees: float = _MOST_DEGREES) -> WrappedFace:
     """At the wall's front. Its plaque takes up at most so many degrees."""
     middle = (wall.bottom + wall.top) / 2
     radius = wall.inner_radius(middle) + wall.FULL + plaque_proud(process)

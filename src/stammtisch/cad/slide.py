@@ -53,19 +53,8 @@ class Slide:
         """The moving half, with `grips` grooves for a thumb."""
         size, section = self.size, self._edge(self.clearance)
         edge, _ = max(section)
-        lengthwise = [
-            (BED_CHAMFER, 0),
-            (0, BED_CHAMFER),
-            (0, size.thickness - BED_CHAMFER),
-            (BED_CHAMFER, size.thickness),
-        ]
         far = size.length + OVERSHOOT
-        end_chamfers = [
-            prism([(end + inwards * y, z) for y, z in corner], "yz", -edge - OVERSHOOT, edge + OVERSHOOT)
-            for end, inwards in ((0, 1), (size.length, -1))
-            for corner in ([(0, 0), *lengthwise[:2]], [(0, size.thickness), *lengthwise[2:]])
-        ]
-        cutters = list(end_chamfers)
+        cutters = [*self._end_chamfers(0, inwards=1), *self._end_chamfers(size.length, inwards=-1)]
         for side in (1, -1):
             slit_low, slit_high = sorted((side * self._spring_inside, side * self._tongue_edge))
             slit = rounded_rectangle((slit_low, self._spring_root), (slit_high, far), _SLIT / 2)
@@ -144,6 +133,14 @@ class Slide:
         thicker = (edge - self._spring_inside) / (self.size.reach + _SPRING_TOP_WIDTH)
         tougher = self.process.allowed_strain_percent / REFERENCE_PROCESS.allowed_strain_percent
         return exact(self.size.length - _BUMP_FROM_END - _SPRING_ARM * math.sqrt(thicker / tougher))
+
+    def _end_chamfers(self, end: float, inwards: int) -> list[cq.Shape]:
+        """Cutters for the lower and the upper edge at y = `end`."""
+        edge, _ = max(self._edge(self.clearance))
+        top, inside = self.size.thickness, end + inwards * BED_CHAMFER
+        lower = [(end, 0), (inside, 0), (end, BED_CHAMFER)]
+        upper = [(end, top), (end, top - BED_CHAMFER), (inside, top)]
+        return [prism(corner, "yz", -edge - OVERSHOOT, edge + OVERSHOOT) for corner in (lower, upper)]
 
     def _bumps(self, section: list[Point]) -> list[cq.Shape]:
         """An edge's section, pushed out by the detent and ramped back on both sides."""

@@ -20,6 +20,8 @@ _WINDOW_IN_PITCHES = (2.7, 1.8)
 _WINDOW_IN_WIDEST_HOLES = (2.4, 1.6)
 # Just beside the axis, where no seam of the mesh lies.
 _OFF_AXIS = 0.003
+# In pitches, from the post's crest in to where the flanks meet.
+_FLANK_DEPTH = 0.2
 
 
 class Bead(NamedTuple):
@@ -62,7 +64,7 @@ def shown_joint(manifest: Manifest) -> ScrewJoint | HingeJoint | None:
 def flank_frame(screw: ScrewJoint) -> Array:
     """The joint's frame, moved to where the two threads meet, half way up."""
     return screw.frame @ frames.move(
-        screw.diameter / 2 - screw.pitch / 5, _OFF_AXIS, screw.turns * screw.pitch / 2
+        screw.diameter / 2 - _FLANK_DEPTH * screw.pitch, _OFF_AXIS, screw.turns * screw.pitch / 2
     )
 
 

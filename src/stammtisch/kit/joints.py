@@ -76,7 +76,8 @@ class ScrewJoint(Fit):
 class HingeJoint(Fit):
     """`size_settings` are those that both halves must be built with, for advice to name.
 
-    Without a `fixed_clearance`, the holes of the fixed half are those of the moving one.
+    Without a `fixed_clearance`, the holes of the fixed half are those of the moving one. `lean` is the least
+    angle past upright at which an open flap passes the check. Flaps are made to lean further.
     """
 
     kind: Literal["hinge"] = "hinge"

@@ -23,6 +23,8 @@ DETENT_STEPS = 8
 _MOST_BEND = 2.0
 _SURROUNDINGS = 3.0
 _ROOT_LENGTH = 0.5
+# The strain at a cantilever's root is this times thickness and bend, over its length squared.
+_CANTILEVER = 1.5
 
 
 def spring_zones(scene: Scene, copy_id: str, matrix: Array) -> list[Manifold]:
@@ -77,7 +79,7 @@ def _strain_percent(spring: Manifold, yielding: Array, bend: float) -> float:
     bump = (crest.min() + crest.max()) / 2
     root = max(along.min(), along.max(), key=lambda end: abs(end - bump))
     thickness = np.ptp(across[np.abs(along - root) < _ROOT_LENGTH])
-    return float(100 * 1.5 * thickness * bend / max(abs(root - bump), _ROOT_LENGTH) ** 2)
+    return float(100 * _CANTILEVER * thickness * bend / max(abs(root - bump), _ROOT_LENGTH) ** 2)
 
 
 def _bend(spring: Manifold, yielding: Array, guide: Manifold, detent: float) -> float:

@@ -34,6 +34,7 @@ from stammtisch.toolkit import (
 
 _RIM = 2.4
 _HUB = 2.0
+_HUB_RADIUS = DiscSize.HOLE_RADIUS + _HUB
 _THINNEST_WEB = 1.0
 _DEEPEST_RECESS = 2.0
 _MARKED_FLUTES = 16
@@ -72,7 +73,7 @@ def label_face(size: DiscSize, recess: float, process: Process) -> RingFace:
 
 
 def disc(size: DiscSize, recess: float, label: Inscription) -> Workpiece:
-    face = _recess(size, size.radius, recess) if recess else []
+    face = _recess(size, recess) if recess else []
     return inscribed(revolved([*eased_side(size.radius, size.thickness), *face, *_hole(size)]), label)
 
 
@@ -109,25 +110,24 @@ def marked_disc(size: DiscSize, recess: float, sign: Inscription) -> Workpiece:
 
 def _beside_the_bar(size: DiscSize, depth: float, half_bar: float) -> cq.Shape:
     """The recess of a marked disc, but for a bar across it that carries the signs."""
-    section = _recess(size, size.radius - _MARKED_FLUTE_DEPTH, depth)
-    above = [(radius, size.thickness + OVERSHOOT) for radius, _ in (section[-2], section[1])]
-    ring = revolved([*section[2:-2], *above])
+    outer = size.radius - _MARKED_FLUTE_DEPTH - _RIM
+    floor, above = size.thickness - depth, size.thickness + OVERSHOOT
+    ring = revolved([(outer, floor), (_HUB_RADIUS, floor), (_HUB_RADIUS, above), (outer, above)])
     reach = size.radius + OVERSHOOT
     bar = rectangle((-half_bar, -reach), (half_bar, reach))
     return func.cut(ring, prism(bar, "xy", -OVERSHOOT, size.thickness + 2 * OVERSHOOT))
 
 
-def _recess(size: DiscSize, radius: float, depth: float) -> list[Point]:
-    """From the rim of a disc of this radius to its hub."""
-    outer, inner = radius - _RIM, size.HOLE_RADIUS + _HUB
-    top, floor = size.thickness, size.thickness - depth
+def _recess(size: DiscSize, depth: float) -> list[Point]:
+    """From the rim to the hub."""
+    outer, top, floor = size.radius - _RIM, size.thickness, size.thickness - depth
     return [
         (outer + BED_CHAMFER, top),
         (outer, top - BED_CHAMFER),
         (outer, floor),
-        (inner, floor),
-        (inner, top - BED_CHAMFER),
-        (inner - BED_CHAMFER, top),
+        (_HUB_RADIUS, floor),
+        (_HUB_RADIUS, top - BED_CHAMFER),
+        (_HUB_RADIUS - BED_CHAMFER, top),
     ]
 
 

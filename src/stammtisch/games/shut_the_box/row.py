@@ -9,8 +9,10 @@ from stammtisch.toolkit import KEEPER, MAX_CLEARANCE, FlapSize, Point
 CHEEK = 6.6
 DIVIDER = 1.8
 THIN_WALL = 1.8
-# Each of two pieces keeps a whole divider beside the widest gap, which is that along the tongue's slopes.
-SEAM_DIVIDER = 2 * DIVIDER + 1.5 * MAX_CLEARANCE
+# Along the tongue's slopes, a seam's gap is √2 times its clearance. This is a little more.
+_WIDEST_GAP = 1.5 * MAX_CLEARANCE
+# Each of two pieces keeps a whole divider.
+SEAM_DIVIDER = 2 * DIVIDER + _WIDEST_GAP
 
 
 def row_length(flaps: int, flap: FlapSize, seams: int) -> float:
