@@ -24,10 +24,11 @@ from stammtisch.cad.shapes import (
     unite,
 )
 from stammtisch.cad.sizes import CapSize
+from stammtisch.cad.springs import spring_zone, toughness
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.placements import Zone
-from stammtisch.printing.process import REFERENCE_PROCESS, Process
+from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE, MESH_TOLERANCE
 
 # From a spring's root to its bump, in PLA.
@@ -103,8 +104,7 @@ class Cap:
     @property
     def _spring_root(self) -> float:
         """A softer plastic gets a shorter spring."""
-        tougher = self.process.allowed_strain_percent / REFERENCE_PROCESS.allowed_strain_percent
-        return exact(_BUMP_Y - _SPRING_ARM / math.sqrt(tougher))
+        return exact(_BUMP_Y - _SPRING_ARM / math.sqrt(toughness(self.process)))
 
     @property
     def _spring_end(self) -> float:
@@ -136,13 +136,7 @@ class Cap:
         return prism(outline, "xy", size.roof / 2, self._rim)
 
     def _spring(self, side: int) -> Zone:
-        inner, outer = (
-            (self._roof_edge + self.size.width / 2 - _DETENT) / 2,
-            self._inside + 2 * self.size.WALL,
-        )
+        inner = (self._roof_edge + self.size.width / 2 - _DETENT) / 2
+        outer = self._inside + 2 * self.size.WALL
         first, last = self._spring_root + _SLIT / 2, self._spring_end + _SLIT / 2
-        return Zone(
-            kind="spring",
-            size=frames.triple((outer - inner, last - first, self.size.height + 2 * OVERSHOOT)),
-            matrix=frames.move(side * (inner + outer) / 2, (first + last) / 2, self.size.height / 2),
-        )
+        return spring_zone((side * inner, first), (side * outer, last), self.size.height)

@@ -26,6 +26,7 @@ from stammtisch.cad.shapes import (
     subtract,
     unite,
 )
+from stammtisch.cad.springs import spring_zone
 from stammtisch.kit.placements import Zone
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 
@@ -90,9 +91,9 @@ class SeamEdge:
             return ()
         left, right = self._spring_back - _END_SLIT / 2, self._barb_tip + OVERSHOOT
         first, last = self._barb - _END_SLIT / 2, self.half.latch_root - _END_SLIT / 2
-        size = frames.triple((right - left, last - first, self.half.FLOOR + 2 * OVERSHOOT))
-        middle = frames.move((left + right) / 2, (first + last) / 2, self.half.FLOOR / 2)
-        return (Zone(kind="spring", size=size, matrix=frames.turn(self.half.turn) @ middle),)
+        return (
+            spring_zone((left, first), (right, last), self.half.FLOOR).moved(frames.turn(self.half.turn)),
+        )
 
     def _placed(self, shape: cq.Shape) -> cq.Shape:
         return placed(shape, frames.turn(self.half.turn))

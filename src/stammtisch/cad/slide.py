@@ -15,10 +15,11 @@ from stammtisch.base.sizes import Point, exact
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.shapes import OVERSHOOT, enclosed, prism, rounded_rectangle, subtract, unite
 from stammtisch.cad.sizes import SlideSize
+from stammtisch.cad.springs import spring_zone, toughness
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.placements import Zone
-from stammtisch.printing.process import REFERENCE_PROCESS, Process
+from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 
 # From a spring's root to its bump, in PLA and at its least width.
@@ -84,12 +85,7 @@ class Slide:
         inner, outer = self._spring_inside - _SLIT / 2, size.width / 2 + size.DETENT + OVERSHOOT
         first, last = self._spring_root + _SLIT, size.length + OVERSHOOT
         return tuple(
-            Zone(
-                kind="spring",
-                size=frames.triple((outer - inner, last - first, size.thickness + 2 * OVERSHOOT)),
-                matrix=frames.move(side * (inner + outer) / 2, (first + last) / 2, size.thickness / 2),
-            )
-            for side in (1, -1)
+            spring_zone((side * inner, first), (side * outer, last), size.thickness) for side in (1, -1)
         )
 
     def joint(self, moving: str, fixed: str, closed: Array, pose: str | None = None) -> SlideJoint:
@@ -131,8 +127,8 @@ class Slide:
         """Strain goes with thickness over length squared. A softer plastic gets a shorter spring."""
         edge, _ = max(self._edge(self.clearance))
         thicker = (edge - self._spring_inside) / (self.size.reach + _SPRING_TOP_WIDTH)
-        tougher = self.process.allowed_strain_percent / REFERENCE_PROCESS.allowed_strain_percent
-        return exact(self.size.length - _BUMP_FROM_END - _SPRING_ARM * math.sqrt(thicker / tougher))
+        arm = _SPRING_ARM * math.sqrt(thicker / toughness(self.process))
+        return exact(self.size.length - _BUMP_FROM_END - arm)
 
     def _end_chamfers(self, end: float, inwards: int) -> list[cq.Shape]:
         """Cutters for the lower and the upper edge at y = `end`."""
