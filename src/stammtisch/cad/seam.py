@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from stammtisch.base import frames
+from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Point, Size
 from stammtisch.cad.kernel import cq
 from stammtisch.cad.seam_sizes import HalfSeam
@@ -27,11 +28,12 @@ from stammtisch.cad.shapes import (
     unite,
 )
 from stammtisch.cad.springs import spring_zone
+from stammtisch.kit.joints import Seam, SeamJoint
 from stammtisch.kit.placements import Zone
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 
 # From home to where clasp and latch have let go.
-SEAM_TRAVEL = 7.0
+_TRAVEL = 7.0
 
 _BEYOND_ANY_BOARD = 600.0
 _LIP = 0.4
@@ -50,6 +52,23 @@ _BARB_LENGTH = 3.2
 _BARB_LAND = 0.8
 _END_SLIT = 1.0
 _MOST_BARB_PLAY = 0.4
+
+
+def seam_joint(
+    moving: str, fixed: str, place: Array, step: int, clearance: float, is_latched: bool
+) -> SeamJoint:
+    """At its `place`, the seam runs along y on the floor, and the moving piece lies towards +x."""
+    across, along, _, origin = map(frames.triple, place[:3].T)
+    return SeamJoint(
+        moving=moving,
+        fixed=fixed,
+        origin=origin,
+        axis=along,
+        travel=_TRAVEL,
+        detent=_TRAVEL if is_latched else 0,
+        clearance=clearance,
+        seam=Seam(step=step, across=across),
+    )
 
 
 @dataclass(frozen=True)
@@ -180,7 +199,7 @@ class SeamEdge:
         """One takes the barb as the pieces are laid side by side, and the other when they are home."""
         play = min(self.clearance, _MOST_BARB_PLAY)
         left, right = self.half.line - OVERSHOOT, self._barb_tip + max(self.clearance, MOVING_GAP)
-        starts = (self._barb, self._barb - SEAM_TRAVEL)
+        starts = (self._barb, self._barb - _TRAVEL)
         return [rectangle((left, y - play), (right, y + _BARB_LENGTH + play)) for y in starts]
 
     def _through_the_floor(self, outline: list[Point]) -> cq.Shape:

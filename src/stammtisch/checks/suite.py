@@ -16,7 +16,7 @@ from stammtisch.checks.parts.soundness import check_soundness, is_solid
 from stammtisch.checks.printed.load_path import check_load_path
 from stammtisch.checks.report import Report, warns
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
+from stammtisch.kit.joints import HingeJoint, ScrewJoint, SeamJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
 
 # It starts the checks of hinges and screws, perhaps in another process. What it returns gives their findings.
@@ -77,7 +77,7 @@ def _check_together(scene: Scene, edited: Set[str], start_turning: StartTurning)
         for joint in scene.manifest.joints:
             if isinstance(joint, ScrewJoint) and joint.retains:
                 yield check_load_path(scene, joint)
-            elif isinstance(joint, SlideJoint) and not joint.seam:
+            elif isinstance(joint, SlideJoint) and not isinstance(joint, SeamJoint):
                 yield from check_slide(scene, joint)
             elif not isinstance(joint, HingeJoint | ScrewJoint | SlideJoint):
                 unknown = warns("unknown_joint", kind=repr(joint.kind))

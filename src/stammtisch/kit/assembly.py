@@ -13,7 +13,7 @@ from pydantic import (
 
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Size
-from stammtisch.kit.joints import AnyJoint, Fit, SlideJoint
+from stammtisch.kit.joints import AnyJoint, Fit, SeamJoint
 from stammtisch.kit.placements import Bought, Placement, Volume
 from stammtisch.kit.records import MAX_ENTRIES, Ids, Length, Matrix, Play, Position, Record
 
@@ -76,7 +76,7 @@ class JoiningStep(NamedTuple):
     """One motion, which closes these `joints` between two groups of pieces."""
 
     number: int
-    joints: tuple[SlideJoint, ...]
+    joints: tuple[SeamJoint, ...]
     across: Size
     moving: tuple[str, ...]
     fixed: tuple[str, ...]
@@ -152,14 +152,14 @@ class Assembly(Record):
         return {half for joint in self.joints if not joint.pose for half in (joint.moving, joint.fixed)}
 
     @property
-    def seams(self) -> list[SlideJoint]:
-        return [joint for joint in self.joints if isinstance(joint, SlideJoint) and joint.seam]
+    def seams(self) -> list[SeamJoint]:
+        return [joint for joint in self.joints if isinstance(joint, SeamJoint)]
 
     def joined_to(self, copy_id: str, before_step: float = math.inf) -> tuple[str, ...]:
         """A copy, followed by the pieces that seams have made one board with it by then."""
         neighbours = defaultdict(list)
         for joint in self.seams:
-            if joint.seam and joint.seam.step < before_step:
+            if joint.seam.step < before_step:
                 neighbours[joint.moving].append(joint.fixed)
                 neighbours[joint.fixed].append(joint.moving)
         joined, waiting = {copy_id: None}, [copy_id]
@@ -171,9 +171,9 @@ class Assembly(Record):
 
     def joining_steps(self) -> Iterator[JoiningStep]:
         """In the order that the guide shows and the checks prove."""
-        seams = {joint.seam.step: joint.seam for joint in reversed(self.seams) if joint.seam}
+        seams = {joint.seam.step: joint.seam for joint in reversed(self.seams)}
         for number, seam in sorted(seams.items()):
-            joints = tuple(joint for joint in self.seams if joint.seam and joint.seam.step == number)
+            joints = tuple(joint for joint in self.seams if joint.seam.step == number)
             moving = {piece for joint in joints for piece in self.joined_to(joint.moving, number)}
             fixed = {piece for joint in joints for piece in self.joined_to(joint.fixed, number)}
             yield JoiningStep(number, joints, seam.across, tuple(sorted(moving)), tuple(sorted(fixed)))

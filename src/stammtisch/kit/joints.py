@@ -122,7 +122,6 @@ class SlideJoint(Fit):
     detent: Play = 5
     clearance: Play = MOVING_GAP
     clearance_setting: str = "slide_clearance"
-    seam: Seam | None = None
 
     def motion(self, fraction: float) -> Array:
         return frames.move(*np.multiply(self.axis, fraction * self.travel))
@@ -132,8 +131,17 @@ class SlideJoint(Fit):
         return self.changed(moving=self.fixed, fixed=self.moving, axis=frames.triple(np.negative(self.axis)))
 
 
+class SeamJoint(SlideJoint):
+    """Its `kind` is that of any slide. In kit.json, only its `seam` tells it apart."""
+
+    seam: Seam
+
+
 def _joint_kind(joint: object) -> str:
-    kind = joint.get("kind") if isinstance(joint, Mapping) else getattr(joint, "kind", None)
+    fields = joint if isinstance(joint, Mapping) else getattr(joint, "__dict__", {})
+    kind = fields.get("kind")
+    if kind == "slide" and fields.get("seam") is not None:
+        return "seam"
     return str(kind) if kind in ("screw", "hinge", "slide") else "other"
 
 
@@ -141,6 +149,7 @@ AnyJoint = Annotated[
     Annotated[ScrewJoint, Tag("screw")]
     | Annotated[HingeJoint, Tag("hinge")]
     | Annotated[SlideJoint, Tag("slide")]
+    | Annotated[SeamJoint, Tag("seam")]
     | Annotated[Joint, Tag("other")],
     Discriminator(_joint_kind),
 ]

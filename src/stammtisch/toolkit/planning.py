@@ -17,7 +17,7 @@ from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.pattern import patterned
 from stammtisch.cad.plaque import plaque_proud, wrapped_face
 from stammtisch.cad.samples import THIN_PLATE, Sample, sunk_mark, tag, tag_thickness
-from stammtisch.cad.seam import SEAM_TRAVEL, SeamEdge
+from stammtisch.cad.seam import SeamEdge, seam_joint
 from stammtisch.cad.shapes import (
     OVERSHOOT,
     Waypoint,
@@ -54,7 +54,7 @@ from stammtisch.kit.guide import (
     Template,
     Throws,
 )
-from stammtisch.kit.joints import HingeJoint, Joint, Seam, SlideJoint
+from stammtisch.kit.joints import HingeJoint, Joint, SeamJoint
 from stammtisch.kit.placements import Bought, Placement, Volume
 from stammtisch.kit.plan import Dice, Part, Plan, Spec
 from stammtisch.kit.table import beside

@@ -17,7 +17,7 @@ from stammtisch.checks.measuring.probes import FURTHEST_SHIFT, SHIFT_RESOLUTION
 from stammtisch.checks.measuring.scene import Scene
 from stammtisch.checks.report import Report, fails
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.joints import SlideJoint
+from stammtisch.kit.joints import SeamJoint
 
 MAX_FOLD_DEGREES = 5.0
 
@@ -54,7 +54,7 @@ class _Pin:
 def check_holding(scene: Scene) -> Iterator[Finding]:
     """Each piece is moved by itself, and so is all that lies on one side of a seam."""
     cuts = {_beyond(scene, joint): joint for joint in reversed(scene.manifest.seams)}
-    singles: dict[tuple[str, ...], SlideJoint] = {
+    singles: dict[tuple[str, ...], SeamJoint] = {
         (piece,): joint for joint in scene.manifest.seams for piece in (joint.moving, joint.fixed)
     }
     is_measured: set[frozenset[str]] = set()
@@ -68,9 +68,9 @@ def check_holding(scene: Scene) -> Iterator[Finding]:
             yield _check_fold(group, sides, joint)
 
 
-def _beyond(scene: Scene, joint: SlideJoint) -> tuple[str, ...]:
+def _beyond(scene: Scene, joint: SeamJoint) -> tuple[str, ...]:
     """The pieces on the moving side of the plane that a seam lies in."""
-    across = joint.seam.across if joint.seam else joint.axis
+    across = joint.seam.across
 
     def is_beyond(piece: str) -> bool:
         return bool((scene.stored_bounds(piece, None).mean(axis=0) - joint.origin) @ across > 0)
@@ -80,7 +80,7 @@ def _beyond(scene: Scene, joint: SlideJoint) -> tuple[str, ...]:
     )
 
 
-def _check_shift(scene: Scene, group: Sequence[str], sides: Sides, joint: SlideJoint) -> Finding:
+def _check_shift(scene: Scene, group: Sequence[str], sides: Sides, joint: SeamJoint) -> Finding:
     axles = [_Pin.of(scene.solid(item.id, None), sides) for item in scene.manifest.axles]
     pins = [axle for axle in axles if axle.passes_both]
     furthest, worst = 0.0, _DIRECTIONS[0]
@@ -96,7 +96,7 @@ def _check_shift(scene: Scene, group: Sequence[str], sides: Sides, joint: SlideJ
     return Report("seam", group[0]).at_most("held", furthest, MAX_SHIFT, "mm", loose)
 
 
-def _check_fold(group: Sequence[str], sides: Sides, joint: SlideJoint) -> Finding:
+def _check_fold(group: Sequence[str], sides: Sides, joint: SeamJoint) -> Finding:
     """The board is bent about its seam, up and down, and at whichever height that goes furthest."""
     x, y, _ = joint.origin
     bottom, top = probes.bounds(sides.moving)[:, 2] if not sides.moving.is_empty() else (0, 0)

@@ -10,7 +10,7 @@ from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, grid, text
 from stammtisch.export.lids import LidChoice, called, first_to_try, next_to_try, own_lid
 from stammtisch.kit.fits import measured_fit
-from stammtisch.kit.joints import Fit, HingeJoint, ScrewJoint, SlideJoint
+from stammtisch.kit.joints import Fit, HingeJoint, ScrewJoint, SeamJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.printing.play import CLEARANCE_STEP, MIN_PRINTED_PLAY, holding_clearance
 from stammtisch.printing.process import Process
@@ -45,7 +45,7 @@ def _one_of_each_kind(manifest: Manifest) -> list[Fit]:
 
 
 def _kind(joint: Fit) -> str:
-    return "seam" if isinstance(joint, SlideJoint) and joint.seam else joint.kind
+    return "seam" if isinstance(joint, SeamJoint) else joint.kind
 
 
 def _figures(joint: Fit, manifest: Manifest) -> dict[str, object]:

@@ -79,13 +79,13 @@ def _joining(size: BoardSize, say: Phrases) -> Iterator[AssemblyStep]:
     """One step for the seams that run from front to back, and one for those that run across."""
     joints = list(seam_joints(size, clearance=0))
     for kind, across in (("columns", frames.X), ("strips", frames.Y)):
-        alike = [joint for joint in joints if joint.seam and joint.seam.across == across]
+        alike = [joint for joint in joints if joint.seam.across == across]
         if alike:
             texts = [say("steps.lay_out")] if alike[0] is joints[0] else []
             texts += [say(f"steps.join_{kind}"), say("steps.latch" if alike[0].detent else "steps.clasp")]
             if kind == "columns" and size.strips > 1:
                 texts.append(say("steps.not_yet_across"))
-            numbers = tuple({joint.seam.step for joint in alike if joint.seam})
+            numbers = tuple({joint.seam.step for joint in alike})
             yield AssemblyStep(" ".join(texts), joining=numbers)
 
 

@@ -5,28 +5,19 @@ from itertools import count
 
 from stammtisch.games.shut_the_box.dimensions import FRONT, RIGHT, BoardSize
 from stammtisch.games.shut_the_box.split import BoardPiece, floor_lines
-from stammtisch.toolkit import SEAM_TRAVEL, Seam, SlideJoint, frames
+from stammtisch.toolkit import SeamJoint, frames, seam_joint
 
 
-def seam_joints(size: BoardSize, clearance: float) -> Iterator[SlideJoint]:
+def seam_joints(size: BoardSize, clearance: float) -> Iterator[SeamJoint]:
     """In the order of their steps. Each has its origin on the floor, halfway along what the two share."""
     steps = count(1)
     half_width, half_length = size.well_width / 2, size.well_length / 2
     xs = [-half_width, *floor_lines(size, FRONT), half_width]
     ys = [size.well_centre - half_length, *floor_lines(size, RIGHT), size.well_centre + half_length]
 
-    def joint(moving: BoardPiece, fixed: BoardPiece, side: int, x: float, y: float, step: int) -> SlideJoint:
-        across, along, _, _ = frames.turn(side)[:3].T
-        return SlideJoint(
-            moving=moving.name,
-            fixed=fixed.name,
-            origin=frames.triple((x, y, size.floor)),
-            axis=frames.triple(along),
-            travel=SEAM_TRAVEL,
-            detent=SEAM_TRAVEL if size.needs_latches(side) else 0,
-            clearance=clearance,
-            seam=Seam(step=step, across=frames.triple(across)),
-        )
+    def joint(moving: BoardPiece, fixed: BoardPiece, side: int, x: float, y: float, step: int) -> SeamJoint:
+        place = frames.move(x, y, size.floor) @ frames.turn(side)
+        return seam_joint(moving.name, fixed.name, place, step, clearance, size.needs_latches(side))
 
     for strip in range(size.strips):
         for column in range(1, size.columns):
