@@ -14,7 +14,6 @@ from stammtisch.cad.relief import Relief, sunk_zone
 from stammtisch.cad.shapes import placed, revolved
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.pips import PIP_LAYOUT, PIP_RADIUS, pip_frames
-from stammtisch.kit.placements import Bought
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER
 
@@ -41,12 +40,6 @@ def die(edge: float, process: Process) -> Workpiece:
         for place in pip_frames(number, edge):
             pips += Relief((cone,), (zone,)).moved(frames.move(z=edge / 2) @ place)
     return Workpiece.engraved(body, pips)
-
-
-def bought_die(number: int, edge: float, x: float, y: float, floor: float, degrees: float = 0) -> Bought:
-    """A die that stands on `floor` at (x, y), with all of that turned by `degrees` about z."""
-    matrix = frames.turn(degrees) @ frames.move(x, y, floor + edge / 2)
-    return Bought(id=f"die-{number}", item="die", size=(edge, edge, edge), matrix=matrix)
 
 
 def _pip(number: int, edge: float, steepness: float) -> tuple[float, float]:

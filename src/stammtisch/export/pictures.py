@@ -63,7 +63,7 @@ class Stage:
         for item in self.manifest.bought:
             colour = _BOUGHT_COLOURS.get(item.item, OTHER_BOUGHT)
             bodies[item.id] = [Body(local_mesh(item), matrices[item.id], colour)]
-            if item.item == "die":
+            if item.is_die:
                 bodies[item.id] += _painted_pips(item.size[0], matrices[item.id])
         return {name: each for name, each in bodies.items() if not only or name in only}
 

@@ -72,7 +72,7 @@ class PartEntry(Record):
 
     @property
     def lettering(self) -> tuple[Zone, ...]:
-        return tuple(zone for zone in self.zones if zone.kind == "lettering")
+        return tuple(zone for zone in self.zones if zone.is_lettering)
 
     @property
     def colours(self) -> tuple[str, ...]:

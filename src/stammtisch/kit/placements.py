@@ -2,6 +2,7 @@
 
 from typing import Literal, Self
 
+from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.kit.records import Coordinate, Length, Matrix, Record
 
@@ -36,9 +37,36 @@ class Bought(Volume):
     id: str
     item: str
 
+    @property
+    def is_die(self) -> bool:
+        return self.item == "die"
+
 
 class Zone(Volume):
     """A region of a part, in the part's coordinates, with its own rules. A cylinder may have a bore."""
 
     kind: str
     bore: Coordinate = 0
+
+    @property
+    def is_thread(self) -> bool:
+        return self.kind == "thread"
+
+    @property
+    def is_spring(self) -> bool:
+        return self.kind == "spring"
+
+    @property
+    def is_lettering(self) -> bool:
+        return self.kind == "lettering"
+
+
+def die_id(number: int) -> str:
+    """Counted from 1. A die keeps its id whether it is bought or printed."""
+    return f"die-{number}"
+
+
+def bought_die(number: int, edge: float, x: float, y: float, floor: float, degrees: float = 0) -> Bought:
+    """A die that stands on `floor` at (x, y), with all of that turned by `degrees` about z."""
+    matrix = frames.turn(degrees) @ frames.move(x, y, floor + edge / 2)
+    return Bought(id=die_id(number), item="die", size=(edge, edge, edge), matrix=matrix)

@@ -13,31 +13,31 @@ from stammtisch.cad.die import die
 from stammtisch.cad.plaque import wrapped_face
 from stammtisch.cad.sizes import FELT
 from stammtisch.kit.assembly import Assembly
+from stammtisch.kit.beside import beside, right_edge
 from stammtisch.kit.colours import Role
 from stammtisch.kit.guide import Guide, Template
-from stammtisch.kit.placements import Bought, Placement
+from stammtisch.kit.placements import Bought, Placement, die_id
 from stammtisch.kit.plan import Part, Plan, Spec
-from stammtisch.kit.table import beside, right_edge
 from stammtisch.settings.common import NAMED_CUP, GameSettings
 from stammtisch.settings.inscriptions import inscription_on
 
 
 def with_accessories(plan: Plan, settings: GameSettings) -> Plan:
-    """The plan with its bought dice turned into printed ones, and with spare dice and cups beside it."""
-    spares: list[tuple[str, Part]] = []
+    """The plan with its bought dice turned into printed ones, and with extra dice and cups beside it."""
+    extras: list[tuple[str, Part]] = []
     if (dice := plan.dice) and dice.printed:
         bounds = Box.centred(dice.edge, dice.edge, dice.edge)
         printed = Part("die", Role.DIE, Spec(die, dice.edge, settings.process), bounds)
-        present = sum(item.item == "die" for item in plan.layout.bought)
+        present = sum(item.is_die for item in plan.layout.bought)
         plan = replace(plan, parts=(*plan.parts, printed), layout=_with_printed_dice(plan.layout, printed))
-        spares += [(f"die-{number + 1}", printed) for number in range(present, dice.count)]
+        extras += [(die_id(number + 1), printed) for number in range(present, dice.count)]
     cups = _cups(settings, has_its_own=any(part.name == "cup" for part in plan.parts))
     plan = replace(plan, parts=(*plan.parts, *dict.fromkeys(cups.values())))
-    spares += cups.items()
-    if not spares:
+    extras += cups.items()
+    if not extras:
         return plan
-    copies = list(beside(spares, right_edge(plan)))
-    felts = [_felt_in(copy) for copy, (_, part) in zip(copies, spares, strict=True) if part.role == Role.CUP]
+    copies = list(beside(extras, right_edge(plan)))
+    felts = [_felt_in(copy) for copy, (_, part) in zip(copies, extras, strict=True) if part.role == Role.CUP]
     layout = plan.layout
     layout = layout.changed(assembly=(*layout.assembly, *copies), bought=(*layout.bought, *felts))
     return replace(plan, layout=layout)
@@ -82,7 +82,7 @@ def _felt_in(cup: Placement) -> Bought:
 
 
 def _with_printed_dice(layout: Assembly, printed: Part) -> Assembly:
-    dice = {item.id: item for item in layout.bought if item.item == "die"}
+    dice = {item.id: item for item in layout.bought if item.is_die}
     # A bought die is placed by its centre, and a printed one by the face that it stands on.
     centring = frames.move(z=-printed.bounds.size[2] / 2)
     copies = [

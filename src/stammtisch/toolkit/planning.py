@@ -9,7 +9,6 @@ from stammtisch.base.frames import Array
 from stammtisch.base.phrases import Phrases
 from stammtisch.cad.cap import Cap
 from stammtisch.cad.cup import cup_body
-from stammtisch.cad.die import bought_die
 from stammtisch.cad.flap import flap_blank, flap_hinge, flap_standing, flap_stop, trough_front
 from stammtisch.cad.hinge import Hinge
 from stammtisch.cad.inscribing import inscribed, lettered
@@ -36,11 +35,11 @@ from stammtisch.cad.shapes import (
     unite,
 )
 from stammtisch.cad.slide import Slide
-from stammtisch.cad.spares import number_height, with_spare_lids
 from stammtisch.cad.thread import Screw
 from stammtisch.cad.trial_screw import TrialScrew
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.assembly import APART, Assembly, Contents
+from stammtisch.kit.beside import beside
 from stammtisch.kit.colours import Role
 from stammtisch.kit.guide import (
     AssemblyStep,
@@ -55,7 +54,8 @@ from stammtisch.kit.guide import (
     Throws,
 )
 from stammtisch.kit.joints import HingeJoint, Joint, SeamJoint
-from stammtisch.kit.placements import Bought, Placement, Volume
+from stammtisch.kit.placements import Bought, Placement, Volume, bought_die, die_id
 from stammtisch.kit.plan import Dice, Part, Plan, Spec
-from stammtisch.kit.table import beside
 from stammtisch.settings.inscriptions import inscription_on
+from stammtisch.toolkit.spares import number_height, with_spare_lids
+from stammtisch.toolkit.trials import Trial, trial_plan

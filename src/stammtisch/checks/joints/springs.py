@@ -29,7 +29,7 @@ _CANTILEVER = 1.5
 
 def spring_zones(scene: Scene, copy_id: str, matrix: Array) -> list[Manifold]:
     """Where `matrix` puts the part."""
-    zones = (zone for zone in scene.part(copy_id).zones if zone.kind == "spring")
+    zones = (zone for zone in scene.part(copy_id).zones if zone.is_spring)
     return [probes.moved(local_mesh(zone).solid, matrix @ zone.matrix) for zone in zones]
 
 

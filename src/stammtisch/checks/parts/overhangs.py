@@ -70,8 +70,8 @@ def find_overhangs(
 
 def _steps_allowed(exempt: Sequence[Zone], process: Process) -> list[tuple[list[Zone], float]]:
     """How far a layer may step out in each kind of zone. A flank that steps too far has its own warning."""
-    threads = [zone for zone in exempt if zone.kind == "thread"]
-    others = [zone for zone in exempt if zone.kind != "thread"]
+    threads = [zone for zone in exempt if zone.is_thread]
+    others = [zone for zone in exempt if not zone.is_thread]
     flank_step = _STEEPEST_FLANK * process.layer_height + _FLANK_FACETS
     return [(others, process.nozzle), (threads, max(process.nozzle, flank_step))]
 

@@ -56,7 +56,7 @@ def check_printability(
         "long_bridge", length=found.longest_bridge, place=place(found.bridge_place), limit=MAX_BRIDGE
     )
     yield report.at_most("bridge", found.longest_bridge, MAX_BRIDGE, "mm", bridge)
-    if threads := tuple(zone for zone in exempt if zone.kind == "thread"):
+    if threads := tuple(zone for zone in exempt if zone.is_thread):
         yield check_flanks(part.name, mesh, threads, process)
 
 

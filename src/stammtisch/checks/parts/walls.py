@@ -26,8 +26,8 @@ _UPRIGHT = 0.1
 
 def _is_exempt(zones: Sequence[Zone], entries: Array, exits: Array, normals: Array) -> NDArray[np.bool_]:
     """A thread's ridge may be thin, but not the upright wall that carries it."""
-    lettering = [zone for zone in zones if zone.kind != "thread"]
-    threads = [zone for zone in zones if zone.kind == "thread"]
+    lettering = [zone for zone in zones if not zone.is_thread]
+    threads = [zone for zone in zones if zone.is_thread]
     in_letters, in_threads = (inside_any(each, np.stack([entries, exits])) for each in (lettering, threads))
     is_sloped = np.abs(normals[:, 2]) > _UPRIGHT
     return np.asarray(in_letters.all(axis=0) | (is_sloped & (in_letters | in_threads).all(axis=0)))

@@ -125,7 +125,7 @@ class Placer:
             seated = next((seat.at - each.at for each in levels if each.facing == seat.facing), on_the_bed)
             tally = {seated: _tally(levels, self._landmarks[2], [seated])[seated]}
         if thread and screw:
-            middles = [zone.matrix[2, 3] for zone in self._part.zones if zone.kind == "thread"]
+            middles = [zone.matrix[2, 3] for zone in self._part.zones if zone.is_thread]
             for shift in tally:
                 if any(abs(thread.middle + shift - middle) < screw.pitch / 2 for middle in middles):
                     tally[shift] += _VOTES_OF_A_THREAD

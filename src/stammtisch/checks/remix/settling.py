@@ -22,7 +22,7 @@ _ROUNDING = 0.005
 def settled(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
     remixed = manifest.copies_of(edited)
     free = {copy.id for copy in manifest.assembly}
-    free |= {item.id for item in manifest.bought if item.item == "die"}
+    free |= {item.id for item in manifest.bought if item.is_die}
     free -= {joint.moving for joint in manifest.joints if isinstance(joint, Motion)}
     for contents in manifest.contents:
         if free.issuperset(contents.items) and remixed.intersection((*contents.items, *contents.container)):
@@ -89,6 +89,6 @@ class _Pile:
         outline = scene.solid(name, pose).project().offset(-_FACETS)
         shaft = probes.shifted(outline.extrude(high - low), (shift[0], shift[1], low))
         boxes = [probes.bounds(piece) for piece in (shaft ^ scene.solid(self._floor, pose)).decompose()]
-        linings = (scene.bounds(item.id, pose) for item in scene.manifest.bought if item.item != "die")
+        linings = (scene.bounds(item.id, pose) for item in scene.manifest.bought if not item.is_die)
         boxes += [box for box in linings if self._lies_on(name, box)]
         return [box[:, 2] for box in boxes if np.isfinite(box).all()]

@@ -1,8 +1,18 @@
 """How to read the calibration print."""
 
-from stammtisch.games.calibration.plan import Trial, flap_trials, keeper_trials, nut_trials
+from stammtisch.games.calibration.plan import flap_trials, keeper_trials, nut_trials
 from stammtisch.games.calibration.settings import Settings
-from stammtisch.toolkit import M12, AssemblyStep, Guide, Page, Passage, Phrases, as_flag, holding_clearance
+from stammtisch.toolkit import (
+    M12,
+    AssemblyStep,
+    Guide,
+    Page,
+    Passage,
+    Phrases,
+    Trial,
+    as_flag,
+    holding_clearance,
+)
 
 
 def guide(settings: Settings) -> Guide:

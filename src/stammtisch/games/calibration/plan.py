@@ -1,28 +1,24 @@
 """The calibration print, laid out. Each sample has a pose in which it is tried."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 from stammtisch.games.calibration import flaps, keepers
 from stammtisch.games.calibration.settings import Settings
 from stammtisch.toolkit import (
     M12,
     MIN_PRINTED_PLAY,
-    Array,
-    Assembly,
     Hinge,
-    Joint,
-    Part,
-    Placement,
     Plan,
     Sample,
+    Trial,
     TrialScrew,
-    beside,
     flap_hinge,
     flap_standing,
     frames,
     holding_clearance,
     inscription_on,
     thread_play,
+    trial_plan,
 )
 
 # The marks are chosen before there is a mesh to measure, and so err on the safe side.
@@ -30,19 +26,6 @@ _DOUBTFUL_PLAY = MIN_PRINTED_PLAY + 0.005
 # Keepers slide out towards the front, and flaps fall towards the post.
 _CHANNEL_PLACE = frames.move(y=-25) @ frames.turn(180)
 _HOLDER_PLACE = frames.move(y=55)
-
-
-class Trial(NamedTuple):
-    """A sample, its place on the gauge, and its joint there."""
-
-    sample: Sample
-    part: Part
-    place: Array
-    joint: Joint
-
-    @property
-    def pose(self) -> str:
-        return f"{self.part.name} on the {self.joint.fixed}"
 
 
 def plan(settings: Settings) -> Plan:
@@ -54,18 +37,9 @@ def plan(settings: Settings) -> Plan:
         (keepers.channel_part(settings.process), _CHANNEL_PLACE),
     )
     trials = [*nut_trials(settings), *flap_trials(settings), *keeper_trials(settings)]
-    samples = [trial.part for trial in trials]
-    edge = max(size.axle_length / 2, *(part.bounds.high[0] for part in (holder, *samples)))
-    layout = Assembly(
-        assembly=(
-            *(Placement(id=part.name, part=part.name, matrix=place) for part, place in gauges),
-            *beside([(part.name, part) for part in samples], edge),
-        ),
-        bought=(Hinge(size.flap.hinge, size.axle).axle(size.axle_length).moved(_HOLDER_PLACE),),
-        poses={trial.pose: {trial.part.name: trial.place} for trial in trials},
-        joints=tuple(trial.joint.changed(pose=trial.pose, sample=True) for trial in trials),
-    )
-    return Plan((*(part for part, _ in gauges), *samples), layout)
+    kit = trial_plan(gauges, trials, least_edge=max(size.axle_length / 2, holder.bounds.high[0]))
+    axle = Hinge(size.flap.hinge, size.axle).axle(size.axle_length).moved(_HOLDER_PLACE)
+    return replace(kit, layout=kit.layout.changed(bought=(axle,)))
 
 
 def nut_trials(settings: Settings) -> list[Trial]:

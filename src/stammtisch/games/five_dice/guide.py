@@ -13,6 +13,7 @@ from stammtisch.toolkit import (
     Sheet,
     SheetRow,
     Throws,
+    die_id,
 )
 
 _GAMES = 6
@@ -30,7 +31,7 @@ _LOWER_BOXES = {
 
 def guide(settings: Settings) -> Guide:
     say = Phrases("five-dice", settings.language)
-    dice = tuple(f"die-{number + 1}" for number in range(DICE))
+    dice = tuple(die_id(number + 1) for number in range(DICE))
     steps = (
         AssemblyStep(say("steps.parts"), APART, ("cup", "lid", *dice)),
         AssemblyStep(say("steps.dice"), shown=("cup", *dice), from_above=True),

@@ -2,7 +2,7 @@
 
 from stammtisch.games.schocken.plan import disc_ids
 from stammtisch.games.schocken.settings import HouseRule, Settings
-from stammtisch.toolkit import APART, AssemblyStep, Block, Guide, Page, Passage, Phrases, Throws
+from stammtisch.toolkit import APART, AssemblyStep, Block, Guide, Page, Passage, Phrases, Throws, die_id
 
 _RANKING = {
     "schock_aus": (1, 1, 1),
@@ -22,7 +22,7 @@ def guide(settings: Settings) -> Guide:
     say = Phrases(
         "schocken", settings.language, plain=len(plain), cups=settings.cups_to_throw_with, mark=mark
     )
-    dice = tuple(f"die-{number + 1}" for number in range(settings.base.dice))
+    dice = tuple(die_id(number + 1) for number in range(settings.base.dice))
     discs = (*plain, *marked)
     into_the_bays = f"steps.dice_{settings.style}"
     steps = (

@@ -10,14 +10,12 @@ from stammtisch.cad.samples import Sample
 from stammtisch.cad.sizes import M12
 from stammtisch.cad.trial_screw import TrialScrew
 from stammtisch.export.lids import lid_choices
-from stammtisch.kit.assembly import Assembly
 from stammtisch.kit.joints import ScrewJoint
-from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import Plan
-from stammtisch.kit.table import beside
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MESH_TOLERANCE
+from stammtisch.toolkit.trials import Trial, trial_plan
 
 MOST_GRAMS = 7.0
 
@@ -58,18 +56,8 @@ def _ever_lighter(process: Process) -> list[TrialScrew]:
 
 
 def _plan(screw: TrialScrew, samples: list[Sample], process: Process) -> Plan:
-    """Each nut has a pose of its name, in which it is on the post."""
-    post, nuts = screw.post_part(process), [screw.nut_part(sample) for sample in samples]
-    edge = max(nut.bounds.high[0] for nut in nuts)
-    layout = Assembly(
-        assembly=(
-            Placement(id=post.name, part=post.name, matrix=frames.move()),
-            *beside([(nut.name, nut) for nut in nuts], edge),
-        ),
-        poses={nut.name: {nut.name: screw.onto_the_post} for nut in nuts},
-        joints=tuple(
-            screw.joint(nut.name, sample.clearance).changed(pose=nut.name, sample=True)
-            for nut, sample in zip(nuts, samples, strict=True)
-        ),
-    )
-    return Plan((post, *nuts), layout)
+    trials = []
+    for sample in samples:
+        nut = screw.nut_part(sample)
+        trials.append(Trial(sample, nut, screw.onto_the_post, screw.joint(nut.name, sample.clearance)))
+    return trial_plan([(screw.post_part(process), frames.move())], trials)
