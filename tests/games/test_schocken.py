@@ -7,6 +7,7 @@ import pytest
 from manifold3d import Manifold
 
 import stammtisch
+from stammtisch.pipeline.request import request_for
 from support import Shipped, bounds, box, moved, radius_at, shared_volume
 
 
@@ -88,3 +89,13 @@ def test_discs_too_small_to_cover_the_dice_are_refused_with_a_size_that_works():
 
 def test_small_dice_stay_in_under_a_tall_stack():
     assert stammtisch.build("schocken", dice_size=10, discs=30).passed
+
+
+def test_a_wall_that_is_too_low_for_its_pattern_says_what_would_do():
+    def notices(**settings):
+        low = {"discs": 1, "dice": 0, "pattern": "diamond"}
+        return list(map(str, request_for("schocken", low | settings).notices))
+
+    (notice,) = notices()
+    assert "stays smooth" in notice and "discs = 2" in notice
+    assert notices(discs=2) == notices(pattern="plain") == notices(style="cup") == []

@@ -22,10 +22,15 @@ class RoundWall:
 
     FULL = 2.4
     BAND = 4.0
+    LOWEST_PATTERN = 6.0
 
     @property
     def height(self) -> float:
         return self.top - self.bottom
+
+    @property
+    def takes_a_pattern(self) -> bool:
+        return self.height >= self.LOWEST_PATTERN
 
     def inner_radius(self, height: float) -> float:
         return self.mouth_radius - self.taper * (self.mouth - height)

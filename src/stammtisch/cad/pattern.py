@@ -20,7 +20,6 @@ from stammtisch.cad.shapes import flat_face, polar, ring_between, sewn
 _CREST = RoundWall.FULL - 0.1
 # The height of the slope from a band down into the pattern.
 _SLOPE = 1.6
-_LOWEST_PANEL = 6.0
 
 _FLUTE_WIDTH = 7.5
 _FLUTE_LAND = 0.6
@@ -42,7 +41,7 @@ class _Panel(NamedTuple):
 
 def patterned(body: cq.Shape, wall: RoundWall, finish: Finish) -> cq.Shape:
     """`body` is round, and the outside of its wall is one face. A wall that is too low stays smooth."""
-    if wall.height < _LOWEST_PANEL:
+    if not wall.takes_a_pattern:
         return body
     outside = _outside(body, wall)
     corner_heights = [vertex.Z for vertex in outside.Vertices()]
@@ -64,7 +63,7 @@ def _outside(body: cq.Shape, wall: RoundWall) -> cq.Face:
 
 def _between_hoops(wall: RoundWall) -> list[RoundWall]:
     """A low wall has only its two bands."""
-    if min(_HOOPS_AT) * wall.height - _HOOP / 2 < _LOWEST_PANEL:
+    if min(_HOOPS_AT) * wall.height - _HOOP / 2 < wall.LOWEST_PATTERN:
         return [wall]
     hoops = [wall.bottom + share * wall.height for share in _HOOPS_AT]
     bottoms = [wall.bottom, *(hoop + _HOOP / 2 for hoop in hoops)]

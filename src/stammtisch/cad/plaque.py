@@ -28,7 +28,7 @@ _BELOW_PATTERN = 0.3
 _ROOT = Finish.UNDER_PATTERN - _BELOW_PATTERN
 _BEVEL = 2.0
 _MARGIN = 2.5
-# Tried in turn. They are uneven, so that no two meet a regular pattern alike.
+# Tried in turn, until one misses the pattern's corners.
 _MARGINS = (_MARGIN, 2.37, 2.21, 2.06)
 _MOST_DEGREES = 300
 _FRONT_DEGREES = -90

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from typing import Literal
 
 from stammtisch.games.schocken.dimensions import BaseSize, BoxSize, CupFootSize, DiscSize, SpindleSize
@@ -100,3 +101,10 @@ class Settings(ScrewLidSettings):
         yield from super().notices()
         if self.style == "spindle" and self.dice not in (0, DICE_PER_THROW):
             yield Message("schocken.no_bay", dice=Stated("dice", self.dice), change=Change("style", "box"))
+        box = self.base
+        if isinstance(box, BoxSize) and self.pattern != "plain" and not box.wall.takes_a_pattern:
+            enough = next(
+                discs for discs in count(self.discs) if replace(box, discs=discs).wall.takes_a_pattern
+            )
+            pattern = Stated("pattern", self.pattern)
+            yield Message("schocken.low_wall", pattern=pattern, change=Change("discs", enough))
