@@ -1,7 +1,7 @@
 """Flat areas as polygons, in which strokes can be measured and changed."""
 
 import numpy as np
-from manifold3d import CrossSection, JoinType
+from manifold3d import CrossSection, JoinType, Manifold
 
 from stammtisch.artwork.outlines import Extent, Outline
 from stammtisch.base.frames import Array
@@ -39,10 +39,22 @@ def without_gaps(region: CrossSection, width: float) -> CrossSection:
     return grown(grown(region, width / 2), -width / 2)
 
 
+def as_slab(region: CrossSection) -> Manifold:
+    """Rays need a solid. This one has the region at z = 0."""
+    return region.extrude(2).translate((0, 0, -1))
+
+
 def signed_area(polygon: Array) -> float:
     """Negative for a hole."""
     (x, y), (next_x, next_y) = polygon.T, np.roll(polygon, -1, axis=0).T
     return float((x * next_y - next_x * y).sum() / 2)
+
+
+def first_moment(polygon: Array) -> Array:
+    """Its centroid times its signed area. Each edge makes a triangle with the origin."""
+    following = np.roll(polygon, -1, axis=0)
+    areas = (polygon[:, 0] * following[:, 1] - polygon[:, 1] * following[:, 0]) / 2
+    return np.asarray(areas @ (polygon + following) / 3)
 
 
 def without_specks(region: CrossSection, area: float) -> CrossSection:

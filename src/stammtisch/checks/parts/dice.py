@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from stammtisch.artwork.regions import first_moment, signed_area
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.parts.soundness import centre_of_mass
 from stammtisch.checks.report import Report, fails, warns
@@ -47,11 +48,9 @@ def _offset_in_layers(mesh: Mesh, layer_height: float) -> float:
     area, moment = 0.0, np.zeros(3)
     for height in heights:
         for outline in mesh.solid.slice(height).to_polygons():
-            following = np.roll(outline, -1, axis=0)
-            # Each edge makes a triangle with the origin. Those of a hole have a negative area.
-            areas = (outline[:, 0] * following[:, 1] - outline[:, 1] * following[:, 0]) / 2
-            area += areas.sum()
-            moment += (*(areas @ (outline + following) / 3), areas.sum() * height)
+            own = signed_area(outline)
+            area += own
+            moment += (*first_moment(outline), own * height)
     if area <= 0:
         return 0
     return float(np.linalg.norm(moment / area - (*mesh.bounds.mean(axis=0)[:2], heights.mean())))

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
 
-from stammtisch.artwork.regions import grown_round, without_specks
+from stammtisch.artwork.regions import as_slab, grown_round, without_specks
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
 from stammtisch.base.mesh import Mesh
@@ -36,12 +36,17 @@ _DIRECTIONS = [
 ]
 
 
-@dataclass
-class Overhangs:
+class Overhangs(NamedTuple):
     steepest: float = 0
     steepest_place: Vector = frames.ORIGIN
     longest_bridge: float = 0
     bridge_place: Vector = frames.ORIGIN
+
+
+class _Layer(NamedTuple):
+    z: float
+    region: CrossSection
+    below: CrossSection
 
 
 def find_overhangs(
@@ -61,8 +66,14 @@ def find_overhangs(
         steepest[is_within] = math.degrees(math.atan(step / layer_height))
     suspect = angles > steepest
     found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
-    for layer in _layers_reached(heights[suspect], layer_height):
-        _inspect_layer(mesh, inlay, bed + (layer + 0.5) * layer_height, exempt, process, allows_relief, found)
+    for number in _layers_reached(heights[suspect], layer_height):
+        layer = _layer_at(bed + (number + 0.5) * layer_height, mesh, inlay, layer_height)
+        effort.spend(rays=2 * (layer.region.num_vert() + layer.below.num_vert()), steps=10 + 2 * len(exempt))
+        judged = layer.region
+        if allows_relief:
+            judged = judged - room_for_ledges(mesh.solid, layer.z, bed + layer_height / 2, layer.below)
+        if loose := _loose_points(layer._replace(region=judged), exempt, process):
+            found = _with_bridges_over(loose, layer, process, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
@@ -85,61 +96,54 @@ def _layers_reached(heights: Array, layer_height: float) -> list[int]:
     return [layer for layer in np.flatnonzero(faces_in_layer).tolist() if layer > 0]
 
 
-def _inspect_layer(
-    mesh: Mesh,
-    inlay: Mesh | None,
-    z: float,
-    exempt: Sequence[Zone],
-    process: Process,
-    allows_relief: bool,
-    found: Overhangs,
-) -> None:
-    layer_height = process.layer_height
-    layer, below = mesh.solid.slice(z), mesh.solid.slice(z - layer_height)
+def _layer_at(z: float, mesh: Mesh, inlay: Mesh | None, layer_height: float) -> _Layer:
+    below = mesh.solid.slice(z - layer_height)
     if inlay:
         below += inlay.solid.slice(z - layer_height).offset(MESH_TOLERANCE, JoinType.Miter)
-    effort.spend(rays=2 * (layer.num_vert() + below.num_vert()), steps=10 + 2 * len(exempt))
-    judged = layer
-    if allows_relief:
-        judged = layer - room_for_ledges(mesh.solid, z, mesh.bounds[0, 2] + layer_height / 2, below)
-    usual_step = layer_height * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
+    return _Layer(z, mesh.solid.slice(z), below)
+
+
+def _loose_points(layer: _Layer, exempt: Sequence[Zone], process: Process) -> list[list[float]]:
+    """Samples of what steps out too far to rest on the layer below."""
+    underside = layer.z - process.layer_height / 2
+    usual_step = process.layer_height * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
     loose = []
-    for points in _points_of(judged - below.offset(usual_step, JoinType.Miter), z - layer_height / 2):
+    for points in _points_of(layer.region - layer.below.offset(usual_step, JoinType.Miter), underside):
         loose += points[~inside_any(exempt, points)].tolist()
     for zones, step in _steps_allowed(exempt, process):
         if zones:
-            beyond = without_specks(judged - grown_round(below, step), _ROUNDING_SPECK)
-            for points in _points_of(beyond, z - layer_height / 2):
+            beyond = without_specks(layer.region - grown_round(layer.below, step), _ROUNDING_SPECK)
+            for points in _points_of(beyond, underside):
                 loose += _thinned(points[inside_any(zones, points)]).tolist()
-    if not loose:
-        return
+    return loose
+
+
+def _with_bridges_over(
+    loose: list[list[float]], layer: _Layer, process: Process, found: Overhangs
+) -> Overhangs:
+    """What was found so far, with these points. The first that no bridge carries is an overhang."""
     # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.
     # The piers are widened, so that its outermost line, flush with them, still lands.
     pier_reach = process.nozzle / 2
-    deck, piers = _slab(layer.offset(process.nozzle)), _slab(below.offset(pier_reach))
-    bare_piers = _slab(below.offset(2 * MESH_TOLERANCE))
+    deck, piers = as_slab(layer.region.offset(process.nozzle)), as_slab(layer.below.offset(pier_reach))
+    bare_piers = as_slab(layer.below.offset(2 * MESH_TOLERANCE))
     for x, y, _ in loose:
         span = _shortest_span(piers, deck, x, y, pier_reach, found.longest_bridge)
         if span and span > found.longest_bridge and piers.winding_number([(x, y, 0)])[0]:
             # A point at a bridge's very end lies in the widened pier, and the rays have measured that.
             span = _shortest_span(bare_piers, deck, x, y, 2 * MESH_TOLERANCE, found.longest_bridge) or span
         if span is None:
-            found.steepest = math.degrees(math.atan2(_distance(below, x, y), layer_height))
-            found.steepest_place = x, y, z
-            return
+            degrees = math.degrees(math.atan2(_distance(layer.below, x, y), process.layer_height))
+            return found._replace(steepest=degrees, steepest_place=(x, y, layer.z))
         if span > found.longest_bridge:
-            found.longest_bridge, found.bridge_place = span, (x, y, z)
+            found = found._replace(longest_bridge=span, bridge_place=(x, y, layer.z))
+    return found
 
 
 def _thinned(points: Array) -> Array:
     """The curves of a logo have far more corners than its ceiling needs samples."""
     _, apart = np.unique(np.floor(points / _CLOSEST_SAMPLES), axis=0, return_index=True)
     return points[apart]
-
-
-def _slab(region: CrossSection) -> Manifold:
-    """Rays need a solid. This one has the region at z = 0."""
-    return region.extrude(2).translate((0, 0, -1))
 
 
 def _points_of(region: CrossSection, z: float) -> Iterator[Array]:

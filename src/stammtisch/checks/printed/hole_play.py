@@ -3,6 +3,7 @@
 import numpy as np
 from manifold3d import Manifold
 
+from stammtisch.artwork.regions import as_slab
 from stammtisch.base import frames
 from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
@@ -38,7 +39,7 @@ def _radius(mesh: Mesh, origin: Size, axis: Size, axle: float, layer_height: flo
     along_z = probes.moved(mesh.solid, frames.inverse(frames.level_frame(origin, axis)))
     low, high = probes.bounds(along_z)[:, 2]
     end_view = probes.crop(along_z, (-reach, -reach, low), (reach, reach, high)).project()
-    slab = end_view.extrude(2).translate((0, 0, -1))
+    slab = as_slab(end_view)
     heights = layer_middles(mesh.bounds[0, 2] - origin[2], -reach, reach, layer_height)
     effort.spend(rays=3 * len(heights), steps=10)
     left, right = (np.array([_open_to(slab, side * reach, z) for z in heights.tolist()]) for side in (-1, 1))

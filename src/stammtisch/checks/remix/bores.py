@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import Manifold
 
+from stammtisch.artwork.regions import signed_area
 from stammtisch.base.frames import Array, Vector
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.kit.joints import HingeJoint
@@ -47,8 +48,6 @@ def _through_holes(solid: Manifold, along: int) -> Iterator[_Hole]:
     view[:3, :3] = first, second, np.cross(first, second)
     effort.spend(triangles=_BOOLEANS_PER_SILHOUETTE * solid.num_tri())
     for outline in probes.moved(solid, view).project().to_polygons():
-        x, y = outline.T
-        runs_clockwise = x @ np.roll(y, -1) < y @ np.roll(x, -1)
-        if runs_clockwise:
-            width = float(np.ptp(x))
+        if signed_area(outline) < 0:
+            width = float(np.ptp(outline[:, 0]))
             yield _Hole(width, dict(zip(across, outline.min(axis=0) + width / 2, strict=True)))

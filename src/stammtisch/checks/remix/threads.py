@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from manifold3d import Manifold
 
+from stammtisch.artwork.regions import first_moment, signed_area
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
@@ -70,13 +71,10 @@ def _centroid_of_cut(solid: Manifold, z: float, radius: float, is_nut: bool) -> 
     outlines = solid.slice(z).to_polygons()
     effort.spend(rays=4 * len(outlines))
     for outline in outlines:
-        points = outline[:, 0] + 1j * outline[:, 1]
-        following = np.roll(points, -1)
-        doubled_areas = (points.conjugate() * following).imag
-        area = doubled_areas.sum() / 2
+        area = signed_area(outline)
         share = math.sqrt(abs(area) / math.pi) / radius
         if (area < 0) == is_nut and _RADIUS_RANGE[0] < share < _RADIUS_RANGE[1]:
-            found.append((abs(share - 1), ((points + following) @ doubled_areas) / (6 * area)))
+            found.append((abs(share - 1), complex(*first_moment(outline)) / area))
     return min(found, key=lambda each: each[0])[1]
 
 
