@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-Kept = TypeVar("Kept")
+from stammtisch.base.memo import Kept, recalled
 
 ARTWORK_FOLDER = "artwork"
 MAX_ATTACHMENT_BYTES = 32 * 1024 * 1024
@@ -34,12 +34,7 @@ class Attachment:
         return f"{ARTWORK_FOLDER}/{plain or 'file'}"
 
     def kept(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
-        """What was made of it under this key before. What has gone unused for longest makes room."""
-        result: Kept = self._kept.pop(key) if key in self._kept else work_out()
-        self._kept[key] = result
-        if len(self._kept) > _MOST_KEPT:
-            del self._kept[next(iter(self._kept))]
-        return result
+        return recalled(self._kept, key, work_out, _MOST_KEPT)
 
     @cached_property
     def _kept(self) -> dict[Hashable, Any]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,6 +65,16 @@ def inverse(matrix: Array) -> Array:
 def apply(matrix: Array, points: Vector) -> Array:
     """One point or many, moved."""
     return np.asarray(points, dtype=np.float64) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def corners_of(box: Sequence[Vector] | Array) -> Array:
+    """All eight, from the lowest and the highest."""
+    return np.array(list(product(*np.transpose(box))))
+
+
+def box_round(points: Array) -> Array:
+    """Its lowest and its highest corner."""
+    return np.array([points.min(axis=0), points.max(axis=0)])
 
 
 def triple(vector: Vector) -> tuple[float, float, float]:

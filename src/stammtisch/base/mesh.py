@@ -5,16 +5,14 @@ import weakref
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from manifold3d import Manifold, Mesh64
 from numpy.typing import NDArray
 
-from stammtisch.base.frames import Array
-
-Kept = TypeVar("Kept")
+from stammtisch.base.frames import Array, box_round, corners_of
+from stammtisch.base.memo import Kept, recalled
 
 _MOST_KEPT = 256
 STL_HEADER_BYTES = 80
@@ -68,7 +66,7 @@ class Mesh:
 
     @cached_property
     def bounds(self) -> Array:
-        return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
+        return box_round(self.vertices)
 
     @cached_property
     def radius(self) -> float:
@@ -78,7 +76,7 @@ class Mesh:
     @cached_property
     def corners(self) -> Array:
         """The eight corners of its bounding box."""
-        return np.array(list(product(*self.bounds.T)))
+        return corners_of(self.bounds)
 
     @cached_property
     def is_closed(self) -> bool:
@@ -101,12 +99,7 @@ class Mesh:
         return Manifold(Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64)))
 
     def kept(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
-        """What was worked out under this key before. What has gone unused for longest makes room."""
-        result: Kept = self._kept.pop(key) if key in self._kept else work_out()
-        self._kept[key] = result
-        if len(self._kept) > _MOST_KEPT:
-            del self._kept[next(iter(self._kept))]
-        return result
+        return recalled(self._kept, key, work_out, _MOST_KEPT)
 
     @cached_property
     def _kept(self) -> dict[Hashable, Any]:

@@ -1,9 +1,6 @@
 """Lay loose copies out on the table."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
-
-import numpy as np
 
 from stammtisch.base import frames
 from stammtisch.kit.placements import Placement
@@ -28,7 +25,7 @@ def beside(copies: Iterable[tuple[str, Part]], edge: float) -> Iterator[Placemen
 
 def right_edge(plan: Plan) -> float:
     """How far the kit reaches towards +x, in any of its poses."""
-    corners = {part.name: np.array(list(product(*zip(*part.bounds, strict=True)))) for part in plan.parts}
+    corners = {part.name: frames.corners_of(part.bounds) for part in plan.parts}
     reaches = []
     for pose in (None, *plan.layout.poses):
         matrices = plan.layout.matrices(pose)

@@ -69,7 +69,7 @@ def _swept_box(scene: Scene, joint: HingeJoint) -> Array:
     fractions = steps_of(joint.degrees) / joint.degrees
     effort.spend(steps=len(fractions))
     swung = np.concatenate([frames.apply(joint.motion(each), corners) for each in fractions])
-    return np.array([swung.min(axis=0), swung.max(axis=0)])
+    return frames.box_round(swung)
 
 
 def _check_flap(

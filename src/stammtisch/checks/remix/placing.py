@@ -174,7 +174,7 @@ class Placer:
     def _box(self, rotation: Array) -> Array:
         effort.spend(points=len(self._mesh.vertices))
         coordinates = rotation[:3, :3] @ self._mesh.vertices.T
-        return np.array([coordinates.min(axis=1), coordinates.max(axis=1)])
+        return frames.box_round(coordinates.T)
 
     def _findings(self, chosen: _Candidate) -> Iterator[Finding]:
         report, file = Report("mesh", self._part.name), self._part.stl
