@@ -97,5 +97,6 @@ def test_a_wall_that_is_too_low_for_its_pattern_says_what_would_do():
         return list(map(str, request_for("schocken", low | settings).notices))
 
     (notice,) = notices()
-    assert "stays smooth" in notice and "discs = 2" in notice
+    assert "stays smooth" in notice
+    assert "discs = 2" in notice
     assert notices(discs=2) == notices(pattern="plain") == notices(style="cup") == []

@@ -69,7 +69,7 @@ def apply(matrix: Array, points: Vector) -> Array:
 
 def corners_of(box: Sequence[Vector] | Array) -> Array:
     """All eight, from the lowest and the highest."""
-    return np.array(list(product(*np.transpose(box))))
+    return np.array(list(product(*np.asarray(box).T)))
 
 
 def box_round(points: Array) -> Array:

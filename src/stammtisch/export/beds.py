@@ -7,7 +7,7 @@ from manifold3d import Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.mesh import Mesh
-from stammtisch.export.pictures import Stage, figures
+from stammtisch.export.pictures import Stage, digit_outlines
 from stammtisch.export.raster import Body
 from stammtisch.kit.colours import INK, contrast
 from stammtisch.printing.printers import Printer
@@ -36,7 +36,7 @@ def on_beds(stage: Stage, number_height: float = _NUMBER_HEIGHT) -> list[Body]:
         for part in stage.plated(plate).values():
             bodies += [replace(body, matrix=corner @ body.matrix) for body in part]
         if len(plates) > 1:
-            digits = Mesh.from_solid(figures(str(index + 1), letters).extrude(1))
+            digits = Mesh.from_solid(digit_outlines(str(index + 1), letters).extrude(1))
             bodies.append(Body(digits, corner @ frames.move(width / 2, -letters - gap / 2), INK))
     return bodies
 

@@ -10,7 +10,7 @@ from PIL import Image
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
-from stammtisch.export.pictures import Stage, figures
+from stammtisch.export.pictures import Stage, digit_outlines
 from stammtisch.export.raster import Body, Camera, render
 from stammtisch.kit.colours import AMBER, CREAM, INK, WHITE, contrast
 
@@ -86,7 +86,7 @@ def _carried_along(stage: Stage, number: int, moving: tuple[str, ...]) -> set[st
 
 def _marks(number: str, axis: Array | None) -> CrossSection:
     """A piece's number, and the way that it slides if it does."""
-    marks = _centred(figures(number, _NUMBER_HEIGHT))
+    marks = _centred(digit_outlines(number, _NUMBER_HEIGHT))
     if axis is not None:
         heading = float(np.degrees(np.arctan2(-axis[0], axis[1])))
         arrow = CrossSection([_ARROW]).rotate(heading)

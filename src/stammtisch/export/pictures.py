@@ -115,7 +115,7 @@ def _painted_pips(edge: float, matrix: Array) -> list[Body]:
     return [Body(dot, matrix @ place, INK) for number in PIP_LAYOUT for place in pip_frames(number, edge)]
 
 
-def figures(number: str, height: float) -> CrossSection:
+def digit_outlines(number: str, height: float) -> CrossSection:
     """For a picture to number its things with."""
     return sum(map(region_of, set_line(number).outlines(height)), CrossSection())
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from stammtisch.games.shut_the_box.row import DIVIDER, SEAM_DIVIDER, RowSize
+from stammtisch.games.shut_the_box.row_size import DIVIDER, SEAM_DIVIDER, RowSize
 from stammtisch.toolkit import (
     KEEPER,
     OVERSHOOT,

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import BoardSize
-from stammtisch.games.shut_the_box.row import RowSize
+from stammtisch.games.shut_the_box.row_size import RowSize
 from stammtisch.games.shut_the_box.split import BoardPiece
 from stammtisch.toolkit import (
     FELT_PLAY,

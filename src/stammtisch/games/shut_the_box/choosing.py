@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product, takewhile
 
+from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import has_room_for_its_seams, pieces_of
-from stammtisch.games.shut_the_box.table_size import TableSize
 from stammtisch.toolkit import FlapSize, HingeSize, Printer, Size
 
-Splittable = TraySize | TableSize
+Splittable = TraySize | MultiplayerSize
 
 # What is tried, best first.
 _FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))
@@ -105,7 +105,7 @@ class Wishes:
         """The one that was set, if that will do. Where it does for any board, none need be searched for."""
         flap = FlapSize(self.flap_width or ROOMY_FLAP_WIDTH, self._heights[0], self.hinge)
         neediest = (
-            TableSize(self.flaps, flap, 0, self.die_edge, columns, 1, players)
+            MultiplayerSize(self.flaps, flap, 0, self.die_edge, columns, 1, players)
             for columns in (1, _MOST_IN_A_LINE)
         )
         if self.well_depth and all(self.well_depth >= board.least_well_depth for board in neediest):
@@ -135,7 +135,7 @@ class Wishes:
             flap, well = FlapSize(width, height, hinge), self.well_depth or TraySize.WELL_DEPTHS[0]
             board: Splittable = TraySize(self.flaps, flap, well, self.die_edge, columns, strips)
             if players > 1:
-                board = TableSize(self.flaps, flap, well, self.die_edge, columns, strips, players)
+                board = MultiplayerSize(self.flaps, flap, well, self.die_edge, columns, strips, players)
                 # A well that was set too small is refused with the least that this board needs.
                 if well < board.least_well_depth:
                     board = board.with_the_least_well()

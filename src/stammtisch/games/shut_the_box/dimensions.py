@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from typing import ClassVar, Self
 
-from stammtisch.games.shut_the_box.row import DIVIDER, RowSize
+from stammtisch.games.shut_the_box.row_size import DIVIDER, RowSize
 from stammtisch.toolkit import (
     FELT,
     FELT_PLAY,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.joining import seam_joints
 from stammtisch.games.shut_the_box.parts import PACKED
-from stammtisch.games.shut_the_box.rows import rows_of
+from stammtisch.games.shut_the_box.placed_row import rows_of
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.split import pieces_of
 from stammtisch.toolkit import (

@@ -1,9 +1,9 @@
 """Where the label of a tray goes: on its front, and there on one piece."""
 
 from stammtisch.games.shut_the_box.dimensions import FRONT
+from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
 from stammtisch.games.shut_the_box.solo_size import TraySize
 from stammtisch.games.shut_the_box.split import BoardPiece
-from stammtisch.games.shut_the_box.table_size import TableSize
 from stammtisch.toolkit import OVERSHOOT, HalfSeam, WallFace
 
 TALLEST_LABEL = 10.0
@@ -12,7 +12,7 @@ _MARGIN = 2.0
 _FROM_A_SEAM = HalfSeam.RIB_WIDTH + HalfSeam.CLASP_FINGER + 2 * _MARGIN
 
 
-def front_face(size: TraySize | TableSize) -> tuple[BoardPiece, WallFace]:
+def front_face(size: TraySize | MultiplayerSize) -> tuple[BoardPiece, WallFace]:
     """The piece with the longest stretch of front wall, and that stretch."""
     if isinstance(size, TraySize):
         end, height = size.width / 2 - TraySize.FRONT_RADIUS - OVERSHOOT, size.rim

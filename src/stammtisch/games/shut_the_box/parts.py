@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from stammtisch.games.shut_the_box import board, case, flap, table, tray
+from stammtisch.games.shut_the_box import board, case, flap, multiplayer, tray
 from stammtisch.games.shut_the_box.choosing import Splittable
 from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.label import front_face
@@ -50,7 +50,7 @@ def _pieces(size: Splittable, settings: Settings) -> list[tuple[Part, Placement]
     """Pieces that are alike have one spec, and differ in how they are turned."""
     carrier, face = front_face(size)
     front = inscription_on(face, settings, settings.label, logo_as=("board",))
-    shell = Spec(tray.shell, size, front) if isinstance(size, TraySize) else Spec(table.shell, size)
+    shell = Spec(tray.shell, size, front) if isinstance(size, TraySize) else Spec(multiplayer.shell, size)
     is_split = size.piece_count > 1
     clearance, series = (settings.slide_clearance, "board") if is_split else (0, None)
     placed = []

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.joining import seam_joints
+from stammtisch.games.shut_the_box.multiplayer_size import EYE
 from stammtisch.games.shut_the_box.parts import PACKED, board_parts, cover_of, flap_parts
-from stammtisch.games.shut_the_box.rows import PlacedRow, rows_of
+from stammtisch.games.shut_the_box.placed_row import PlacedRow, rows_of
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.split import pieces_of
-from stammtisch.games.shut_the_box.table_size import EYE
 from stammtisch.toolkit import (
     APART,
     FELT,

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, RIGHT, BoardSize
-from stammtisch.games.shut_the_box.row import CHEEK, THIN_WALL, RowSize, row_length
+from stammtisch.games.shut_the_box.row_size import CHEEK, THIN_WALL, RowSize, row_length
 from stammtisch.toolkit import (
     MAX_CLEARANCE,
     MOVING_GAP,

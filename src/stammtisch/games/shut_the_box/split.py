@@ -16,7 +16,7 @@ from stammtisch.games.shut_the_box.dimensions import (
     to_the_left,
     to_the_right,
 )
-from stammtisch.games.shut_the_box.row import RowSize
+from stammtisch.games.shut_the_box.row_size import RowSize
 from stammtisch.toolkit import Box, HalfSeam, Point, exact
 
 _SIDES = (FRONT, RIGHT, BACK, LEFT)

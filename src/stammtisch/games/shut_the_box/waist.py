@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from stammtisch.games.shut_the_box.row import DIVIDER, THIN_WALL
+from stammtisch.games.shut_the_box.row_size import DIVIDER, THIN_WALL
 from stammtisch.games.shut_the_box.solo_size import SoloSize
 from stammtisch.toolkit import (
     BED_CHAMFER,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, BoardSize
-from stammtisch.games.shut_the_box.row import CHEEK, THIN_WALL, RowSize, row_length
+from stammtisch.games.shut_the_box.row_size import CHEEK, THIN_WALL, RowSize, row_length
 from stammtisch.games.shut_the_box.solo_size import TraySize
 from stammtisch.toolkit import FELT, FlapSize, OuterWall, Size, exact, mating_height
 
@@ -14,7 +14,7 @@ EYE: Size = (0, -500, 450)
 
 
 @dataclass(frozen=True)
-class TableSize(BoardSize):
+class MultiplayerSize(BoardSize):
     """The well's walls stand under the tips of the open flaps, so `well_depth` is clear at every height."""
 
     players: int = 4
@@ -111,7 +111,7 @@ class TableSize(BoardSize):
         near_edge = self.die_edge / 2 + self.VIEW_MARGIN
         return 2 * (near_edge + (-eye_y - near_edge) * (tips - die_top) / (eye_z - die_top))
 
-    def with_the_least_well(self) -> "TableSize":
+    def with_the_least_well(self) -> "MultiplayerSize":
         return replace(self, well_depth=float(self.least_well_depth))
 
     def _row_at(self, side: int) -> RowSize | None:

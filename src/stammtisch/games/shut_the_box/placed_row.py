@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import BoardSize
-from stammtisch.games.shut_the_box.row import RowSize
+from stammtisch.games.shut_the_box.row_size import RowSize
 from stammtisch.games.shut_the_box.split import pieces_under
 from stammtisch.toolkit import (
     Array,

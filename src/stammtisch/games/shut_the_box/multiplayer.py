@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, to_the_right
-from stammtisch.games.shut_the_box.row import THIN_WALL
-from stammtisch.games.shut_the_box.table_size import TableSize
+from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
+from stammtisch.games.shut_the_box.row_size import THIN_WALL
 from stammtisch.toolkit import (
     OVERSHOOT,
     Point,
@@ -28,13 +28,13 @@ _BOWL_FLOOR = 1.2
 _BOWL_SETBACK = 1.6
 
 
-def shell(size: TableSize) -> cq.Shape:
+def shell(size: MultiplayerSize) -> cq.Shape:
     block = prism(rounded_corners(_outline(size), _EDGE_RADIUS), "xy", 0, size.height)
     body = chamfer_ends(subtract(block, board.well(size)))
     return unite(body, _bowls(size)) if size.has_side_rows else body
 
 
-def _outline(size: TableSize) -> list[Point]:
+def _outline(size: MultiplayerSize) -> list[Point]:
     """Anticlockwise, round each bank and the well's corner to its right."""
     x, y = size.width / 2, size.depth / 2
     if not size.has_side_rows:
@@ -53,7 +53,7 @@ def _outline(size: TableSize) -> list[Point]:
     return outline
 
 
-def _bowls(size: TableSize) -> cq.Shape:
+def _bowls(size: MultiplayerSize) -> cq.Shape:
     """As one shallow tray, which shows only where no bank stands."""
 
     def square(inset: float, bottom: float, top: float) -> cq.Shape:
