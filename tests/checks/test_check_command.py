@@ -12,7 +12,7 @@ from stammtisch.checks.measuring import effort
 from stammtisch.kit.findings import Finding
 from support import contents, remarks, run, run_here
 
-ALWAYS_FAIL = "import stammtisch.checks.joints.retention as retention; retention.MIN_HOLD = 5"
+ALWAYS_FAIL = "import stammtisch.checks.parts.printability as printability; printability.MIN_CONTACT = 1e6"
 
 
 def test_check_needs_no_cadquery_and_prints_json(shipped):
@@ -162,4 +162,4 @@ def test_a_failed_build_leaves_the_earlier_kit_unless_forced(copy_of):
     forced = run(*arguments, "--force", "--json", prelude=ALWAYS_FAIL)
     assert (forced.returncode, json.loads(forced.stdout)["passed"]) == (1, False)
     stored = json.loads((kit.folder / "kit.json").read_text("utf-8"))
-    assert "hold" in [each["aspect"] for each in stored["checks"] if each["status"] == "fail"]
+    assert "bed contact" in [each["aspect"] for each in stored["checks"] if each["status"] == "fail"]

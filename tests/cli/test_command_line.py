@@ -119,7 +119,9 @@ def test_a_flag_chooses_among_the_standard_boards(tmp_path):
     ],
 )
 def test_a_bug_is_called_one_and_its_traceback_is_offered(tmp_path, arguments, broken):
-    prelude = f"import stammtisch.{broken.rpartition('.')[0]}\ndef bug(*_): [][0]\nstammtisch.{broken} = bug"
+    prelude = (
+        f"import stammtisch.{broken.rpartition('.')[0]}\ndef bug(*_, **__): [][0]\nstammtisch.{broken} = bug"
+    )
     result = run(*arguments, cwd=tmp_path, prelude=prelude)
     assert result.returncode == 1
     assert "IndexError: list index out of range. This is a bug in Stammtisch" in result.stderr

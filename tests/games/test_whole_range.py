@@ -114,7 +114,7 @@ def test_awkward_labels(game, label):
             "five-dice", {"nozzle": 0.8, "layer_height": 0.4, "names": "Zoë", "logo": CREST, "logo_on": "cup"}
         ),
         long("five-dice", {"nozzle": 0.8, "layer_height": 0.08, "names": "Zoë", "pattern": "plain"}),
-        ("schocken", {"disc_diameter": 47.5, "nozzle": 0.8}),
+        ("schocken", {"disc_diameter": 50, "nozzle": 0.8}),
         ("shut-the-box", {"flaps": 6, "style": "case", "flap_width": 10, "label": "MMMMMM"}),
         long("schocken", {"disc_diameter": 43, "dice": 0, "disc_label": "Ⅷ"}),
     ],
@@ -127,7 +127,7 @@ def test_awkward_labels(game, label):
         "the wall behind deep letters on a box",
         "the wall behind deep letters on a cup",
         "a plain wall beside a plaque",
-        "the bar round the ½",
+        "the walls round the ½",
         "a label as long as the front of a case",
         "a wide letter on a narrow ring",
     ],

@@ -238,14 +238,14 @@ def test_a_recipe_that_is_no_longer_that_of_its_kit(copy_of, line, is_refused):
 
 
 def test_a_kit_that_fails_is_not_shared(tmp_path, monkeypatch):
-    monkeypatch.setattr("stammtisch.checks.joints.retention.MIN_HOLD", 5)
+    monkeypatch.setattr("stammtisch.checks.parts.printability.MIN_CONTACT", 1e6)
     settings = {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.25}
     folder = stammtisch.build("schocken", **settings).write(tmp_path, formats=["stl"], force=True)
     shutil.copy(folder / "recipe.toml", tmp_path / "mine.toml")
     for target in (folder, tmp_path / "mine.toml"):
         result = run_here("share", target, "-o", tmp_path)
         assert result.returncode == 1
-        assert "is not shared, because it fails its checks. lid comes off base" in result.stderr
+        assert "is not shared, because it fails its checks. base " in result.stderr
     assert not list(tmp_path.glob("*.zip"))
 
 

@@ -80,7 +80,9 @@ def test_the_exit_statuses_of_build(tmp_path):
     assert assert_report(run("build", "schocken", "--discs", 99, "--json", cwd=tmp_path), 2)["errors"]
     (tmp_path / "output").write_text("a file where the folder should go")
     assert_report(run("build", "schocken", "--format", "stl", "--json", cwd=tmp_path), 1)
-    interrupt = "import stammtisch.pipeline.making as p\ndef make(*_): raise KeyboardInterrupt\np.make = make"
+    interrupt = (
+        "import stammtisch.pipeline.making as p\ndef make(*_, **__): raise KeyboardInterrupt\np.make = make"
+    )
     assert run("build", cwd=tmp_path, prelude=interrupt).returncode == 130
 
 

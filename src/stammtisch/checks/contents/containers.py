@@ -148,7 +148,7 @@ def _are_dice(scene: Scene, contents: Contents) -> bool:
     manifest = scene.manifest
     printed = {part.name for part in manifest.parts if part.balanced}
     dice = manifest.copies_of(printed)
-    dice |= {item.id for item in manifest.bought if item.item == "die"}
+    dice |= {item.id for item in manifest.bought if item.is_die}
     return dice.issuperset(contents.items)
 
 

@@ -1,7 +1,6 @@
 """A kit's meshes, put where kit.json says."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -48,7 +47,7 @@ class Placed(NamedTuple):
     @property
     def bounds(self) -> Array:
         """A box that holds it. It is tight unless the mesh is tilted."""
-        return _box_around(frames.apply(self.matrix, self.mesh.corners))
+        return frames.box_round(frames.apply(self.matrix, self.mesh.corners))
 
 
 class Scene:
@@ -92,8 +91,8 @@ class Scene:
         """A box that held the body as it was built, whatever has become of its file."""
         if body_id not in self._parts:
             return self.bounds(body_id, pose, seen_from)
-        corners = np.array(list(product(*np.transpose(self.part(body_id).bounds))))
-        return _box_around(frames.apply(self.placed(body_id, pose, seen_from).matrix, corners))
+        corners = frames.corners_of(self.part(body_id).bounds)
+        return frames.box_round(frames.apply(self.placed(body_id, pose, seen_from).matrix, corners))
 
     def near_pairs(
         self, firsts: Sequence[str], seconds: Sequence[str], pose: str | None
@@ -121,10 +120,6 @@ class Scene:
             if collisions == _ENOUGH_COLLISIONS:
                 break
         return worst
-
-
-def _box_around(points: Array) -> Array:
-    return np.array([points.min(axis=0), points.max(axis=0)])
 
 
 def boxes_meet(first: Array, second: Array) -> bool:

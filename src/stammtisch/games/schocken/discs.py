@@ -9,7 +9,6 @@ from stammtisch.toolkit import (
     BED_CHAMFER,
     EASED_EDGE,
     OVERSHOOT,
-    FlatFace,
     Inscription,
     Pattern,
     Point,
@@ -77,20 +76,19 @@ def disc(size: DiscSize, recess: float, label: Inscription) -> Workpiece:
     return inscribed(revolved([*eased_side(size.radius, size.thickness), *face, *_hole(size)]), label)
 
 
-def half_face(size: DiscSize, process: Process) -> FlatFace:
-    """It grows with the nozzle, as far as the disc has room."""
+def mark_face(size: DiscSize, process: Process) -> RoundFace:
+    """It grows with the nozzle, as far as a sign's corners leave a wall to the rim."""
     inner = size.HOLE_RADIUS + max(BED_CHAMFER + _MARK_MARGIN, process.min_wall)
     outer = size.radius - _MARKED_FLUTE_DEPTH - max(EASED_EDGE + _MARK_MARGIN, process.min_wall)
-    centre = (0, -(inner + outer) / 2, size.thickness)
-    tallest = max(_USUAL_MARK, _MARK_PER_STROKE * process.min_stroke)
-    return FlatFace(centre=centre, length=size.radius, breadth=outer - inner, tallest=tallest)
-
-
-def mark_face(size: DiscSize, process: Process) -> RoundFace:
-    """The same for a sign of the user's, which may be wide enough for its corners to reach the rim."""
-    face = half_face(size, process)
-    middle = -face.centre[1]
-    return RoundFace(**vars(face), radius=middle + face.breadth / 2, off_centre=middle)
+    middle = (inner + outer) / 2
+    return RoundFace(
+        centre=(0, -middle, size.thickness),
+        radius=outer,
+        off_centre=middle,
+        length=size.radius,
+        breadth=outer - inner,
+        tallest=max(_USUAL_MARK, _MARK_PER_STROKE * process.min_stroke),
+    )
 
 
 def marked_disc(size: DiscSize, recess: float, sign: Inscription) -> Workpiece:

@@ -136,11 +136,11 @@ def _marked_disc(settings: Settings, bounds: Box) -> Part:
     """The ½ is none of the user's texts: it keeps the shipped font, and may be finer than they."""
     size, process = settings.disc, settings.process
     recess = discs.recess_depth(size, settings.pattern, process)
+    face = discs.mark_face(size, process)
     if settings.mark == HALF:
-        face = discs.half_face(size, process)
         spec = Spec(discs.marked_disc, size, recess, Inscription(face, process, HALF))
         return Part("disc-marked", Role.DISC_MARKED, spec, bounds, mark=Mark(HALF, face))
-    sign = inscription_on(discs.mark_face(size, process), settings, settings.mark, "mark")
+    sign = inscription_on(face, settings, settings.mark, "mark")
     return Part("disc-marked", Role.DISC_MARKED, Spec(discs.marked_disc, size, recess, sign), bounds, sign)
 
 
