@@ -15,7 +15,7 @@ def colour_change(zones: Iterable[Zone], process: Process) -> tuple[float, float
     """The heights at which the floors of a part's letters and its surface get different filaments."""
     ranges = set()
     for zone in zones:
-        if zone.kind != "lettering":
+        if not zone.is_lettering:
             continue
         facing, middle = zone.matrix[2, 2:].tolist()
         if not math.isclose(abs(facing), 1):
