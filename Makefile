@@ -56,9 +56,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports
 
-# The editable package gets the bytecode that pip gives every other one. Release 0.1.0 needs rectpack.
+# The editable package gets the bytecode that pip gives every other one.
 bench: .venv/installed-dev $(RIVAL)/installed
-	$(INSTALL) rectpack==0.2.2
+	$(INSTALL) --constraint requirements.txt --editable '.[bench]'
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/run.py --rival-python $(RIVAL)/python
 	$(BIN)/python benchmarks/studio.py
