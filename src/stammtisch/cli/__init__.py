@@ -1,48 +1,11 @@
-"""The `stammtisch` command."""
+"""The `stammtisch` command. It sets its process up before it loads anything else."""
 
 import gc
-import io
 import os
 import sys
 from typing import NoReturn
 
-import click
-
-from stammtisch.base.messages import Message
-from stammtisch.base.names import printable
-from stammtisch.base.version import __version__
-from stammtisch.cli import commands
-from stammtisch.cli.build import BuildDispatcher
-from stammtisch.cli.share import share
-from stammtisch.cli.terminal import INTERRUPTED, report_error
-from stammtisch.pipeline.targets import find_game
-
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-
-
-class _Group(click.Group):
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command = super().get_command(ctx, cmd_name)
-        if command is None and (find_game(cmd_name) or cmd_name.lower().endswith(".toml")):
-            ctx.fail(str(Message("command.comes_first", target=printable(cmd_name))))
-        return command
-
-
-@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="stammtisch")
-def stammtisch() -> None:
-    """Make 3D-printable kits for pub dice games, and measure their fit before you print."""
-
-
-for command in (
-    BuildDispatcher(),
-    commands.check,
-    share,
-    commands.list_all,
-    commands.printer,
-    commands.studio,
-):
-    stammtisch.add_command(command)
 
 
 def main() -> NoReturn:
@@ -52,18 +15,17 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # pydantic would search every installed package for plugins, which are not meant for our models.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="stammtisch")
-    try:
-        status = stammtisch.main(prog_name="stammtisch", standalone_mode=False)
-    except click.ClickException as error:
-        error.show()
-        status = error.exit_code
-    except click.Abort:
-        click.echo(Message("command.interrupted"), err=True)
-        status = INTERRUPTED
-    except Exception as error:
-        status = report_error(error)
+    from stammtisch.cli.group import run
+
+    status = run()
     gc.freeze()
     sys.exit(status)
+
+
+def __getattr__(name: str) -> object:
+    """The click group, for programs that mount it or test it."""
+    if name == "stammtisch":
+        from stammtisch.cli.group import stammtisch
+
+        return stammtisch
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -7,6 +7,8 @@ from collections.abc import Collection
 from stammtisch.base import names
 from stammtisch.settings.values import LONGEST_TEXT
 
+# No setting takes a longer one, and the patterns below would be slow on it.
+_LONGEST_ENTRY = 4000
 _QUOTES = "\"'“”„‘’"
 _DOUBLE_QUOTES = '"“”„'
 # A comment follows a value, and does not lie before a closing quote. A colour such as #b00020 is none.
@@ -20,16 +22,21 @@ _PAIR = re.compile(r"(\w[\w-]*)\W*?[=:]\s*(\[[^\]]*\]|[^,;\n]*)")
 
 def as_meant(entry: str, lists: Collection[str]) -> tuple[str, object]:
     """Its key and value. The keys of `lists` take several texts, even without brackets."""
-    typed_key, _, typed = entry.partition("=")
+    typed_key, typed = _key_and_value(entry)
     key = re.sub(r"[^\w.]+", "_", typed_key.strip())
-    typed = _COMMENT.sub("", typed.strip())
     if typed.startswith("{"):
         return key, {name: _value(each.strip()) for name, each in _PAIR.findall(typed.strip("{}"))}
     return key, _texts(typed) if names.find(key, lists) else _value(typed)
 
 
 def has_a_decimal_comma(entry: str) -> bool:
-    return bool(_DECIMAL_COMMA.fullmatch(_COMMENT.sub("", entry.partition("=")[2].strip())))
+    _, typed = _key_and_value(entry)
+    return bool(_DECIMAL_COMMA.fullmatch(typed))
+
+
+def _key_and_value(entry: str) -> tuple[str, str]:
+    key, _, value = entry[:_LONGEST_ENTRY].partition("=")
+    return key, _COMMENT.sub("", value.strip())
 
 
 def _value(typed: str) -> object:
