@@ -15,7 +15,6 @@ from stammtisch.cli.terminal import INTERRUPTED, report_error
 from stammtisch.pipeline.targets import find_game
 
 
-
 class _Group(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command = super().get_command(ctx, cmd_name)
