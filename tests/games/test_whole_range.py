@@ -117,6 +117,7 @@ def test_awkward_labels(game, label):
         ("schocken", {"disc_diameter": 50, "nozzle": 0.8}),
         ("shut-the-box", {"flaps": 6, "style": "case", "flap_width": 10, "label": "MMMMMM"}),
         long("schocken", {"disc_diameter": 43, "dice": 0, "disc_label": "Ⅷ"}),
+        ("schocken", {"disc_diameter": 62.9, "dice": 5, "nozzle": 0.8, "discs": 6, "pattern": "plain"}),
     ],
     ids=[
         "the back wall behind a large knuckle",
@@ -130,6 +131,7 @@ def test_awkward_labels(game, label):
         "the walls round the ½",
         "a label as long as the front of a case",
         "a wide letter on a narrow ring",
+        "the ribs beside the finger slots",
     ],
 )
 def test_places_that_are_tight_only_between_the_bounds(game, values):

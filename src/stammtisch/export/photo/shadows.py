@@ -90,7 +90,9 @@ class ShadowCaster:
 def _grains(triangles: Array, normals: Array) -> Array:
     """Points a unit apart all over the triangles: the pixels of each, seen along the axis that it faces."""
     clouds = []
-    facing, extent = np.abs(normals).argmax(axis=1), int(triangles.max()) + 1
+    extent = int(triangles.max()) + 1
+    # A triangle without area has no normal, and faces no axis.
+    facing = np.where(normals.any(axis=1), np.abs(normals).argmax(axis=1), -1)
     for axis in range(3):
         order = np.roll(np.arange(3), -axis - 1)
         turned, turned_normals = triangles[facing == axis][:, :, order], normals[facing == axis][:, order]

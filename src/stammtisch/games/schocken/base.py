@@ -69,9 +69,9 @@ def wall_face(size: BoxSize, process: Process) -> Face:
 def box(size: BoxSize, bore: PostBore, finish: Finish, inscription: Inscription) -> Workpiece:
     past_the_fillet = POST_RADIUS + POST_FILLET + OVERSHOOT
     ribs = _ribs(size, past_the_fillet, size.inner_radius + finish.least_wall / 2, lead_in=0)
-    # The ribs come first, as a boolean slows down with each face of the pattern.
-    smooth = unite(_revolved_body(size, bore, _wall_profile(size)), *ribs)
-    body = subtract(patterned(smooth, size.wall, finish), *_finger_slots(size))
+    wall = patterned(_revolved_body(size, bore, _wall_profile(size)), size.wall, finish)
+    # The ribs come last, or the slots would cut into those beside them.
+    body = unite(subtract(wall, *_finger_slots(size)), *ribs)
     return screw(size).thread_post(inscribed(body, inscription))
 
 
