@@ -4,11 +4,12 @@ import ast
 import pickle
 import re
 import string
+import tomllib
 
 import pytest
 
 import stammtisch
-from stammtisch.base.messages import catalogue
+from stammtisch.base.messages import CATALOGUES, catalogue, look_up
 from support import PROJECT
 
 SOURCES = [ast.parse(path.read_text("utf-8")) for path in (PROJECT / "src").rglob("*.py")]
@@ -89,3 +90,10 @@ def test_a_refusal_is_put_into_words_in_either_language():
 def test_braces_in_a_users_text_stay_text():
     with pytest.raises(stammtisch.InputError, match=re.escape('"{low} {0.__class__}" is not a number')):
         stammtisch.build("schocken", clearance="{low} {0.__class__}")
+
+
+def test_an_entry_that_is_looked_up_by_its_table_is_that_of_the_whole_file():
+    for language in ("en", "de"):
+        whole = dict(entries(tomllib.loads((CATALOGUES / f"{language}.toml").read_text("utf-8"))))
+        assert whole == dict(entries(catalogue(language)))
+        assert {type(look_up(id, language)) for id in whole} == {str, list}

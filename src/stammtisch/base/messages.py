@@ -1,5 +1,6 @@
 """A message is an id and its arguments. It is put into words at the edge, from the language's catalogue."""
 
+import re
 import string
 import tomllib
 from collections.abc import Mapping
@@ -11,6 +12,7 @@ from typing import Any, Literal
 Language = Literal["en", "de"]
 
 CATALOGUES = Path(__file__).with_name("catalogues")
+_LONE_KEYS = "."
 _DECIMALS = 3
 _DECIMALS_IN_A_LIST = 2
 
@@ -48,8 +50,9 @@ Words = Message | str
 
 def look_up(id: str, language: Language) -> Any:
     """The catalogue's entry as it is stored, or KeyError."""
-    entry = catalogue(language)
-    for key in id.split("."):
+    keys = id.split(".")
+    entry = _with_table(keys[0], language)
+    for key in keys:
         entry = entry[key]
     return entry
 
@@ -76,9 +79,26 @@ def named(table: str, id: str) -> Words:
     return Message(f"{table}.{id}") if "." not in id and is_listed(f"{table}.{id}") else id
 
 
-@cache
 def catalogue(language: Language) -> dict[str, Any]:
-    return tomllib.loads((CATALOGUES / f"{language}.toml").read_text("utf-8"))
+    return tomllib.loads("".join(_tables_as_text(language).values()))
+
+
+@cache
+def _with_table(name: str, language: Language) -> dict[str, Any]:
+    """The catalogue's lone keys and one table. To parse them all would slow every quick command."""
+    tables = _tables_as_text(language)
+    return tomllib.loads(tables[_LONE_KEYS] + tables.get(name, ""))
+
+
+@cache
+def _tables_as_text(language: Language) -> dict[str, str]:
+    text = (CATALOGUES / f"{language}.toml").read_text("utf-8")
+    lone_keys, *sections = re.split(r"^(?=\[)", text, flags=re.MULTILINE)
+    tables = {_LONE_KEYS: lone_keys}
+    for section in sections:
+        name = re.split(r"[.\]]", section[1:], maxsplit=1)[0]
+        tables[name] = tables.get(name, "") + section
+    return tables
 
 
 class _Filler(string.Formatter):
