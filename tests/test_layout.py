@@ -21,6 +21,7 @@ def test_only_the_store_keeps_what_was_made():
     caching = {name for name, code in MODULES.items() if re.search(r"@cache\b|lru_cache", code)}
     assert caching == {
         "pipeline/store/solids.py",
+        "settings/files.py",
         "artwork/font.py",
         "base/messages.py",
         "cli/terminal.py",

@@ -416,7 +416,7 @@ def fence_round_the_bays(base, kit):
     return base + tube(28.4, 29.6, 7, 12)
 
 
-@fault("cupped", "lid", "fail contents: widest way out")
+@fault("cupped", "lid", "fail contents: widest way out", case=long)
 def cup_cut_short_on_one_side(cup, kit):
     return cup - box((-12, -50, 58), (12, 50, 100))
 

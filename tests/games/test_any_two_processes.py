@@ -37,7 +37,7 @@ def pairs(tmp_path_factory):
     return of
 
 
-@pytest.mark.parametrize("name", ["box", long("spindle"), long("cup"), long("case"), "tray"])
+@pytest.mark.parametrize("name", ["box", long("spindle"), long("cup"), long("case"), long("tray")])
 def test_everything_has_the_same_place(pairs, name):
     for one, other in pairs(name):
         assert one.json["process"] != other.json["process"]

@@ -161,6 +161,18 @@ def test_a_tuned_part_meshes_few_faces_and_has_the_bytes_of_one_made_anew(monkey
     assert pickle.loads(tuned.pickled_solid).isValid()
 
 
+def test_a_lid_with_a_crest_is_tuned_without_tracing_or_bridging_it_again(monkeypatch):
+    def lid_findings(clearance):
+        kit = make(request_for("five-dice", {"logo": CREST, "clearance": clearance}))
+        return [each for each in kit.manifest.checks if each.aspect in ("bridge", "overhang")]
+
+    first = lid_findings(0.31)
+    monkeypatch.setattr("stammtisch.artwork.logo.motif.motif_of", None)
+    monkeypatch.setattr("stammtisch.checks.parts.overhangs._with_bridges_over", None)
+    assert lid_findings(0.32) == first
+    assert max(each.measured for each in first if each.aspect == "bridge" and each.subject == "lid") > 1
+
+
 def test_a_thread_meshed_from_one_half_turn_is_as_true_as_one_meshed_whole():
     lid = next(part for part in request_for("schocken", {}).plan.parts if part.name == "lid")
     stored = solids.make_part("lid", lid.spec, False)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from stammtisch.base.memo import Kept, recalled
+from stammtisch.base.memo import Kept, Memo, recalled
 
 ARTWORK_FOLDER = "artwork"
 MAX_ATTACHMENT_BYTES = 32 * 1024 * 1024
@@ -37,7 +37,7 @@ class Attachment:
         return recalled(self._kept, key, work_out, _MOST_KEPT)
 
     @cached_property
-    def _kept(self) -> dict[Hashable, Any]:
+    def _kept(self) -> Memo:
         return {}
 
     def __reduce__(self) -> tuple[Any, ...]:

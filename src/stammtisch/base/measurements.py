@@ -13,7 +13,10 @@ Result = TypeVar("Result")
 
 
 def kept_with_mesh(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """The largest mesh among the arguments keeps the result, which must not refer to a mesh."""
+    """The largest mesh among the arguments keeps the result, which must not refer to a mesh.
+
+    An argument that is a dict is a memo of the function's own steps, and does not decide the result.
+    """
 
     @functools.wraps(function)
     def look_up_or_work_out(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
@@ -30,6 +33,8 @@ def _as_key(value: object, meshes: list[Mesh]) -> Hashable:
     if isinstance(value, Mesh):
         meshes.append(value)
         return value.digest
+    if isinstance(value, dict):
+        return None
     if isinstance(value, tuple):
         return tuple(_as_key(each, meshes) for each in value)
     return value.model_dump_json() if isinstance(value, BaseModel) else value

@@ -12,7 +12,7 @@ from manifold3d import Manifold, Mesh64
 from numpy.typing import NDArray
 
 from stammtisch.base.frames import Array, box_round, corners_of
-from stammtisch.base.memo import Kept, recalled
+from stammtisch.base.memo import Kept, Memo, recalled
 
 _MOST_KEPT = 256
 STL_HEADER_BYTES = 80
@@ -102,8 +102,8 @@ class Mesh:
         return recalled(self._kept, key, work_out, _MOST_KEPT)
 
     @cached_property
-    def _kept(self) -> dict[Hashable, Any]:
-        kept: dict[Hashable, Any] = {}
+    def _kept(self) -> Memo:
+        kept: Memo = {}
         weakref.finalize(self, kept.clear)  # At exit too, or manifold3d reports its solids as a leak.
         return kept
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
 
+from stammtisch.base.memo import Memo
 from stammtisch.base.mesh import Bodies, Mesh, without_inlays
 from stammtisch.checks.contents.containers import check_contents
 from stammtisch.checks.joints.seams import check_seams
@@ -54,9 +55,11 @@ def each_finding(
     if not all(map(is_solid, meshes.values())):
         return
     together = _check_together(Scene(manifest, meshes), edited, start_turning)
+    # The first part is the one that no clearance changes, so it keeps what tuned parts have in common.
+    memo: Memo = meshes[manifest.parts[0].name].kept(check_printability, dict)
     for part in manifest.parts:
         mesh = meshes[part.name]
-        yield from check_printability(part, mesh, inlays.get(part.name), manifest, part.name in edited)
+        yield from check_printability(part, mesh, inlays.get(part.name), manifest, part.name in edited, memo)
         if part.balanced:
             yield from check_die(part.name, mesh, manifest.process)
     of_the_kit = []

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Vector
@@ -13,6 +12,7 @@ from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.mesh import Mesh
 from stammtisch.base.messages import Message, Words
 from stammtisch.base.sizes import Size
+from stammtisch.checks.contents.flooding import regions_of
 from stammtisch.checks.measuring import effort
 from stammtisch.checks.measuring.probes import surface_samples
 from stammtisch.checks.measuring.scene import Placed
@@ -79,8 +79,8 @@ def widest_way_out(
 
     def exits(diameter: int) -> NDArray[np.intp]:
         """The numbers of the cells at which a ball gets out that is so many cells wide."""
-        regions, count = ndimage.label(squared_room >= math.ceil(diameter**2 / 4))
-        is_reached = np.zeros(count + 1, dtype=bool)
+        regions = regions_of(squared_room >= math.ceil(diameter**2 / 4))
+        is_reached = np.zeros(regions.max() + 1, dtype=bool)
         is_reached[regions.take(at_the_start)] = True
         is_reached[0] = False
         return outside.compress(is_reached[regions.take(outside)])

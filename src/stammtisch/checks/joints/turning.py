@@ -1,4 +1,4 @@
-"""The checks of hinges and screws. They need no scipy, so another process loads them quickly."""
+"""The checks of hinges and screws. They can run beside the others, in another process."""
 
 from collections.abc import Iterator
 

@@ -1,16 +1,21 @@
 """What a part prints over thin air, found layer by layer as a slicer would."""
 
+import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
+from numpy.typing import NDArray
 
 from stammtisch.artwork.regions import as_slab, grown_round, without_specks
 from stammtisch.base import frames
-from stammtisch.base.frames import Array, Vector
+from stammtisch.base.frames import Array
+from stammtisch.base.memo import Memo, recalled
 from stammtisch.base.mesh import Mesh
+from stammtisch.base.sizes import Size
 from stammtisch.checks.measuring import effort
 from stammtisch.checks.measuring.probes import surface_samples
 from stammtisch.checks.parts.relief import room_for_ledges
@@ -27,6 +32,7 @@ _SAMPLE_SPACING = 1.0
 _CLOSEST_SAMPLES = 0.7
 # In mm². Growing a finely curved outline leaves holes below this.
 _ROUNDING_SPECK = 1e-4
+_LAYERS_KEPT = 64
 _LONGEST_SPAN = 1000.0
 # The likeliest directions of a bridge come first.
 _LIKELY_DEGREES = (0, 90, 45, 135)
@@ -38,9 +44,9 @@ _DIRECTIONS = [
 
 class Overhangs(NamedTuple):
     steepest: float = 0
-    steepest_place: Vector = frames.ORIGIN
+    steepest_place: Size = frames.ORIGIN
     longest_bridge: float = 0
-    bridge_place: Vector = frames.ORIGIN
+    bridge_place: Size = frames.ORIGIN
 
 
 class _Layer(NamedTuple):
@@ -50,7 +56,7 @@ class _Layer(NamedTuple):
 
 
 def find_overhangs(
-    mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process, allows_relief: bool
+    mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process, allows_relief: bool, memo: Memo
 ) -> Overhangs:
     """The steepest overhang in degrees from upright, and the longest bridge. It stops at the first fault."""
     layer_height, bed = process.layer_height, mesh.bounds[0, 2]
@@ -66,17 +72,45 @@ def find_overhangs(
         steepest[is_within] = math.degrees(math.atan(step / layer_height))
     suspect = angles > steepest
     found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
-    for number in _layers_reached(heights[suspect], layer_height):
-        layer = _layer_at(bed + (number + 0.5) * layer_height, mesh, inlay, layer_height)
+
+    def with_layer_at(z: float, so_far: Overhangs) -> Overhangs:
+        layer = _layer_at(z, mesh, inlay, layer_height)
         effort.spend(rays=2 * (layer.region.num_vert() + layer.below.num_vert()), steps=10 + 2 * len(exempt))
         judged = layer.region
         if allows_relief:
-            judged = judged - room_for_ledges(mesh.solid, layer.z, bed + layer_height / 2, layer.below)
-        if loose := _loose_points(layer._replace(region=judged), exempt, process):
-            found = _with_bridges_over(loose, layer, process, found)
+            judged = judged - room_for_ledges(mesh.solid, z, bed + layer_height / 2, layer.below)
+        loose = _loose_points(layer._replace(region=judged), exempt, process)
+        return _with_bridges_over(loose, layer, process, so_far) if loose else so_far
+
+    for number in _layers_reached(heights[suspect], layer_height):
+        z = bed + (number + 0.5) * layer_height
+        if allows_relief:
+            found = with_layer_at(z, found)
+        else:
+            # The ceiling of a logo on the bed is slow to measure, and the same in each tuned lid.
+            key = _all_that_decides(z, mesh, inlay, exempt, process), found
+            found = recalled(memo, key, partial(with_layer_at, z, found), _LAYERS_KEPT)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
+
+
+def _all_that_decides(
+    z: float, mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process
+) -> Hashable:
+    """The triangles and zones that reach a layer, or the one below it."""
+
+    def reaches(heights: Array) -> NDArray[np.bool_]:
+        """The corners of each thing are in a column."""
+        return np.asarray((heights <= z).any(axis=0) & (heights >= z - process.layer_height).any(axis=0))
+
+    def heights_of(zone: Zone) -> Array:
+        half = np.divide(zone.size, 2)
+        return frames.apply(zone.matrix, frames.corners_of([-half, half]))[:, 2]
+
+    triangles = hashlib.sha256(mesh.triangles[reaches(mesh.vertices[:, 2][mesh.faces.T])].tobytes()).digest()
+    zones = tuple(zone.model_dump_json() for zone in exempt if reaches(heights_of(zone)))
+    return z, triangles, inlay and inlay.digest, zones, process
 
 
 def _steps_allowed(exempt: Sequence[Zone], process: Process) -> list[tuple[list[Zone], float]]:

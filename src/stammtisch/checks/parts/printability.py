@@ -8,6 +8,7 @@ import numpy as np
 from stammtisch.base import frames
 from stammtisch.base.frames import Vector
 from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.base.memo import Memo
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.parts.overhangs import Overhangs, find_overhangs
 from stammtisch.checks.parts.soundness import is_solid
@@ -34,7 +35,7 @@ class _Shape(NamedTuple):
 
 
 def check_printability(
-    part: PartEntry, mesh: Mesh, inlay: Mesh | None, manifest: Manifest, is_edited: bool
+    part: PartEntry, mesh: Mesh, inlay: Mesh | None, manifest: Manifest, is_edited: bool, memo: Memo
 ) -> Iterator[Finding]:
     size = frames.triple(np.ptp(mesh.bounds, axis=0))
     room = -manifest.printer.excess(size, margin=0, radius=mesh.radius)
@@ -44,7 +45,7 @@ def check_printability(
         inlay is not None and abs(inlay.bounds[0, 2] - mesh.bounds[0, 2]) < MESH_TOLERANCE and is_solid(inlay)
     )
     report, process = Report("printability", part.name), manifest.process
-    shape = _measure(mesh, inlay if is_carried else None, exempt, process, allows_relief=is_edited)
+    shape = _measure(mesh, inlay if is_carried else None, exempt, process, is_edited, memo)
     found = shape.overhangs
     least_contact = max(MIN_CONTACT, MIN_CONTACT_SHARE * size[0] * size[1])
     yield report.at_least("bed contact", shape.contact, least_contact, "mm²", fails("small_foot"))
@@ -62,9 +63,16 @@ def check_printability(
 
 @kept_with_mesh
 def _measure(
-    mesh: Mesh, inlay: Mesh | None, exempt: tuple[Zone, ...], process: Process, allows_relief: bool
+    mesh: Mesh,
+    inlay: Mesh | None,
+    exempt: tuple[Zone, ...],
+    process: Process,
+    allows_relief: bool,
+    memo: Memo,
 ) -> _Shape:
     """An `inlay` that lies on the bed carries what is printed over it."""
     contact = mesh.solid.slice(mesh.bounds[0, 2] + process.layer_height / 2).area()
     wall, wall_place = thinnest_wall(mesh, exempt, process, allows_relief)
-    return _Shape(contact, wall, wall_place, find_overhangs(mesh, inlay, exempt, process, allows_relief))
+    return _Shape(
+        contact, wall, wall_place, find_overhangs(mesh, inlay, exempt, process, allows_relief, memo)
+    )

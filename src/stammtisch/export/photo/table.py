@@ -2,7 +2,6 @@
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 
 from stammtisch.export.photo.lens import Lens
 from stammtisch.export.photo.lighting import FULL
@@ -44,6 +43,8 @@ def table_picture(
 
 def _softened(shadow: Singles) -> Singles:
     """Tight where it is deep, as it is close to a part. Where it is faint, single rays would show."""
+    from scipy import ndimage  # A kit without pictures should not wait for it.
+
     tight = ndimage.gaussian_filter(shadow, _TIGHT_BLUR)
     faint = _FAINT * np.tanh(tight / _FAINT)
     return singles(tight - faint + ndimage.gaussian_filter(faint, _WIDE_BLUR)).clip(0, 1)
