@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from stammtisch.base.memo import Kept, Memo, recalled
+from stammtisch.base.memo import Kept, Memo
 
 ARTWORK_FOLDER = "artwork"
 MAX_ATTACHMENT_BYTES = 32 * 1024 * 1024
@@ -34,11 +34,11 @@ class Attachment:
         return f"{ARTWORK_FOLDER}/{plain or 'file'}"
 
     def kept(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
-        return recalled(self._kept, key, work_out, _MOST_KEPT)
+        return self._kept.recall(key, work_out)
 
     @cached_property
     def _kept(self) -> Memo:
-        return {}
+        return Memo(_MOST_KEPT)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """What is kept stays in this process."""

@@ -6,6 +6,7 @@ from typing import ParamSpec, TypeVar
 
 from pydantic import BaseModel
 
+from stammtisch.base.memo import Memo
 from stammtisch.base.mesh import Mesh
 
 Arguments = ParamSpec("Arguments")
@@ -15,7 +16,7 @@ Result = TypeVar("Result")
 def kept_with_mesh(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """The largest mesh among the arguments keeps the result, which must not refer to a mesh.
 
-    An argument that is a dict is a memo of the function's own steps, and does not decide the result.
+    A `Memo` among them only saves steps, and does not decide the result.
     """
 
     @functools.wraps(function)
@@ -33,7 +34,7 @@ def _as_key(value: object, meshes: list[Mesh]) -> Hashable:
     if isinstance(value, Mesh):
         meshes.append(value)
         return value.digest
-    if isinstance(value, dict):
+    if isinstance(value, Memo):
         return None
     if isinstance(value, tuple):
         return tuple(_as_key(each, meshes) for each in value)

@@ -4,13 +4,21 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 Kept = TypeVar("Kept")
-Memo = dict[Hashable, Any]
 
 
-def recalled(memo: Memo, key: Hashable, work_out: Callable[[], Kept], most: int) -> Kept:
-    """What was worked out under this key before. What has gone unused for longest makes room."""
-    result: Kept = memo.pop(key) if key in memo else work_out()
-    memo[key] = result
-    if len(memo) > most:
-        del memo[next(iter(memo))]
-    return result
+class Memo:
+    """It holds at `most` so many. What has gone unused for longest makes room."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._results: dict[Hashable, Any] = {}
+
+    def recall(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
+        result: Kept = self._results.pop(key) if key in self._results else work_out()
+        self._results[key] = result
+        if len(self._results) > self._most:
+            del self._results[next(iter(self._results))]
+        return result
+
+    def clear(self) -> None:
+        self._results.clear()

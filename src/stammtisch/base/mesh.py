@@ -12,7 +12,7 @@ from manifold3d import Manifold, Mesh64
 from numpy.typing import NDArray
 
 from stammtisch.base.frames import Array, box_round, corners_of
-from stammtisch.base.memo import Kept, Memo, recalled
+from stammtisch.base.memo import Kept, Memo
 
 _MOST_KEPT = 256
 STL_HEADER_BYTES = 80
@@ -99,11 +99,11 @@ class Mesh:
         return Manifold(Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64)))
 
     def kept(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
-        return recalled(self._kept, key, work_out, _MOST_KEPT)
+        return self._kept.recall(key, work_out)
 
     @cached_property
     def _kept(self) -> Memo:
-        kept: Memo = {}
+        kept = Memo(_MOST_KEPT)
         weakref.finalize(self, kept.clear)  # At exit too, or manifold3d reports its solids as a leak.
         return kept
 

@@ -51,9 +51,22 @@ class Change(Stated):
     def written(self) -> str:
         """A text is whole and escaped, unlike a quotation, so that it can be copied into a recipe."""
         if isinstance(self.value, str | tuple):
-            return json.dumps(self.value, ensure_ascii=False)
+            return as_toml(self.value)
         return super().written
 
 
 class Together(tuple[Change, ...]):
     """Changes that help only if all are made."""
+
+
+def as_toml(value: object) -> str:
+    """As it is typed into a recipe."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {as_toml(each)}' for key, each in value.items())} }}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_toml, value))}]"
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
+        return f"'{value}'"  # Between these, a backslash stays as it is.
+    return json.dumps(value, ensure_ascii=False)

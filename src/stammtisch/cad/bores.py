@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import Array
 from stammtisch.cad.kernel import OCP, cq, func
-from stammtisch.cad.shapes import SEWING_TOLERANCE, flat_face_at, placed, solid_of
+from stammtisch.cad.shapes import SEWING_TOLERANCE, face_at, placed, solid_of
 
 
 def bored(body: cq.Shape, walls: Sequence[cq.Face], matrix: Array) -> cq.Shape:
@@ -22,7 +22,7 @@ def bored(body: cq.Shape, walls: Sequence[cq.Face], matrix: Array) -> cq.Shape:
     tube = placed(tube, matrix)
     faces = body.Faces()
     for mouth in _open_edges(tube):
-        host = flat_face_at(faces, mouth.startPoint().toTuple())
+        host = face_at(faces, mouth.startPoint().toTuple())
         faces[faces.index(host)] = _with_a_hole(host, mouth)
     return solid_of([*faces, *tube.Faces()])
 

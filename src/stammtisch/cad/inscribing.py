@@ -23,7 +23,7 @@ from stammtisch.cad.grounds import Ground, ground_of
 from stammtisch.cad.kernel import OCP, cq
 from stammtisch.cad.plaque import with_plaque, wrapped_zones
 from stammtisch.cad.relief import Relief, sunk_zone
-from stammtisch.cad.shapes import face_at, flat_face_at, sewn, solid_of
+from stammtisch.cad.shapes import face_at, sewn, solid_of
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.placements import Zone
 from stammtisch.kit.records import MAX_LENGTH
@@ -69,7 +69,7 @@ def lettered(body: cq.Shape, lettering: Lettering, process: Process) -> Workpiec
     hollows = [_hollow([outer, *holes], rims, top, floor) for outer, holes in ink.pieces()]
     faces = body.Faces()
     on_the_face = frames.triple(top.in_space(np.array(ink.contours[0][0][0])))
-    host = face_at(faces, on_the_face) if is_wrapped else flat_face_at(faces, on_the_face)
+    host = face_at(faces, on_the_face)
     faces.remove(host)
     faces += _left_standing(host, rims, top)
     faces += [each for hollow in hollows for each in hollow.floor_and_sides]

@@ -164,32 +164,23 @@ def solid_of(faces: Iterable[cq.Face]) -> cq.Shape:
 
 
 def face_at(faces: Iterable[cq.Face], point: Size) -> cq.Face:
-    """The one that the point lies within."""
+    """The one that the point lies within. Flat ones come first, because they are far quicker to try."""
+    place, curved = OCP.gp.gp_Pnt(*point), []
+    for face in faces:
+        surface = OCP.BRepAdaptor.BRepAdaptor_Surface(face.wrapped, False)
+        if surface.GetType() != OCP.GeomAbs.GeomAbs_Plane:
+            curved.append(face)
+        elif surface.Plane().Distance(place) < SEWING_TOLERANCE:
+            state = OCP.BRepClass.BRepClass_FaceClassifier(face.wrapped, place, _SAME_PLACE).State()
+            if state == OCP.TopAbs.TopAbs_IN:
+                return face
     nearest = OCP.BRepExtrema.BRepExtrema_DistShapeShape(
-        cq.Vertex.makeVertex(*point).wrapped, cq.Compound.makeCompound(faces).wrapped
+        cq.Vertex.makeVertex(*point).wrapped, cq.Compound.makeCompound(curved).wrapped
     )
     found = cq.Shape.cast(nearest.SupportOnShape2(1)) if nearest.IsDone() else None
     if not isinstance(found, cq.Face) or nearest.Value() > SEWING_TOLERANCE:
         raise GeometryError("a hollow lies off the face that it is meant for")
     return found
-
-
-def flat_face_at(faces: Iterable[cq.Face], point: Size) -> cq.Face:
-    """As `face_at`, but much faster among the hundreds of faces that lettering has."""
-
-    def is_in_its_plane(face: cq.Face) -> bool:
-        surface = OCP.BRepAdaptor.BRepAdaptor_Surface(face.wrapped, False)
-        is_flat = surface.GetType() == OCP.GeomAbs.GeomAbs_Plane
-        return bool(is_flat and surface.Plane().Distance(OCP.gp.gp_Pnt(*point)) < SEWING_TOLERANCE)
-
-    def lies_in(face: cq.Face) -> bool:
-        place = OCP.BRepClass.BRepClass_FaceClassifier(face.wrapped, OCP.gp.gp_Pnt(*point), _SAME_PLACE)
-        return bool(place.State() == OCP.TopAbs.TopAbs_IN)
-
-    for face in faces:
-        if is_in_its_plane(face) and lies_in(face):
-            return face
-    raise GeometryError("a hollow lies off the face that it is meant for")
 
 
 def chamfer_ends(solid: cq.Shape, bottom: float = BED_CHAMFER, top: float = EASED_EDGE) -> cq.Shape:

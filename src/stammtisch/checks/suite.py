@@ -1,17 +1,17 @@
 """Every check, in the order in which its findings are listed."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from functools import partial
 
-from stammtisch.base.memo import Memo
 from stammtisch.base.mesh import Bodies, Mesh, without_inlays
 from stammtisch.checks.contents.containers import check_contents
+from stammtisch.checks.joints.axles import check_holes
 from stammtisch.checks.joints.seams import check_seams
 from stammtisch.checks.joints.slide import check_slide
-from stammtisch.checks.joints.turning import check_turning_joints
+from stammtisch.checks.joints.turning import check_when_asked
 from stammtisch.checks.measuring.scene import Scene
 from stammtisch.checks.overlap import check_overlap
 from stammtisch.checks.parts.dice import check_die
+from stammtisch.checks.parts.overhangs import memo_of_layers
 from stammtisch.checks.parts.printability import check_printability
 from stammtisch.checks.parts.soundness import check_soundness, is_solid
 from stammtisch.checks.printed.load_path import check_load_path
@@ -24,12 +24,8 @@ from stammtisch.kit.manifest import Manifest
 StartTurning = Callable[[Scene], Callable[[], Iterable[Finding]]]
 
 
-def _when_asked(scene: Scene) -> Callable[[], Iterable[Finding]]:
-    return partial(check_turning_joints, scene)
-
-
 def run_checks(
-    manifest: Manifest, bodies: Bodies, start_turning: StartTurning = _when_asked
+    manifest: Manifest, bodies: Bodies, start_turning: StartTurning = check_when_asked
 ) -> tuple[Finding, ...]:
     """Every check of a kit whose parts have these meshes, by name."""
     meshes = without_inlays(bodies)
@@ -43,7 +39,7 @@ def each_finding(
     meshes: Mapping[str, Mesh],
     inlays: Mapping[str, Mesh],
     edited: Set[str],
-    start_turning: StartTurning = _when_asked,
+    start_turning: StartTurning = check_when_asked,
 ) -> Iterator[Finding]:
     """`variants` has the kit with each spare in its place, by the spare's name.
 
@@ -56,7 +52,7 @@ def each_finding(
         return
     together = _check_together(Scene(manifest, meshes), edited, start_turning)
     # The first part is the one that no clearance changes, so it keeps what tuned parts have in common.
-    memo: Memo = meshes[manifest.parts[0].name].kept(check_printability, dict)
+    memo = meshes[manifest.parts[0].name].kept(check_printability, memo_of_layers)
     for part in manifest.parts:
         mesh = meshes[part.name]
         yield from check_printability(part, mesh, inlays.get(part.name), manifest, part.name in edited, memo)
@@ -87,6 +83,7 @@ def _check_together(scene: Scene, edited: Set[str], start_turning: StartTurning)
                 yield Report("joint", joint.moving).at_most("unchecked", 1, 0, "joints", unknown)
         yield from check_seams(scene)
         yield from check_contents(scene)
+        yield from check_holes(scene)
         yield from of_turning_joints()
 
     return findings()

@@ -1,6 +1,5 @@
-"""What was meant by an entry that is no TOML, and how that is written."""
+"""What was meant by an entry that is no TOML."""
 
-import json
 import re
 from collections.abc import Collection
 
@@ -71,15 +70,3 @@ def _texts(typed: str) -> list[str]:
 
 def _unquoted(typed: str) -> str:
     return (typed.strip(_QUOTES) if typed.startswith(tuple(_QUOTES)) else typed)[:LONGEST_TEXT]
-
-
-def as_toml(value: object) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {as_toml(each)}' for key, each in value.items())} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(as_toml, value))}]"
-    if isinstance(value, float):
-        return str(value).removesuffix(".0")
-    if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
-        return f"'{value}'"  # Between these, a backslash stays as it is.
-    return json.dumps(value, ensure_ascii=False)

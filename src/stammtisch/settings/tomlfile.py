@@ -10,7 +10,8 @@ from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.late import LoadedOnUse
 from stammtisch.base.messages import Message
 from stammtisch.base.names import as_seen, printable, quote
-from stammtisch.settings.mending import as_meant, as_toml, has_a_decimal_comma
+from stammtisch.base.terms import as_toml
+from stammtisch.settings.mending import as_meant, has_a_decimal_comma
 
 __all__ = ["MAX_TOML_BYTES", "parse_toml", "tomlkit"]
 

@@ -70,7 +70,19 @@ def _measure_hole(half: Placed, radius: float, clearance: float) -> _Hole:
     return _Hole(gap, frames.ORIGIN, _holds(near, radius, escape))
 
 
-def check_hole(scene: Scene, name: str, joint: HingeJoint) -> Iterator[Finding]:
+def check_holes(scene: Scene) -> Iterator[Finding]:
+    fixed_holes = set()
+    for hinges in by_axle(joint for joint in scene.manifest.joints if isinstance(joint, HingeJoint)):
+        for joint in hinges:
+            yield from _check_hole(scene, joint.moving, joint)
+            # Flaps that take turns in one place have a pose each, and one hole between them.
+            hole = (scene.placed(joint.fixed, joint.pose, hinges[0].frame), joint.fixed)
+            if hole not in fixed_holes:
+                fixed_holes.add(hole)
+                yield from _check_hole(scene, joint.fixed, joint)
+
+
+def _check_hole(scene: Scene, name: str, joint: HingeJoint) -> Iterator[Finding]:
     """The hole in either half."""
     clearance = joint.clearance_in(name)
     gap, blocked_at, holds = _measure_hole(

@@ -13,7 +13,7 @@ from stammtisch.base.frames import Array
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact
 from stammtisch.base.terms import SettingName
-from stammtisch.checks.joints.axles import by_axle, check_hole, check_way_out
+from stammtisch.checks.joints.axles import by_axle, check_way_out
 from stammtisch.checks.joints.swing import (
     STOP_SEARCH_DEGREES,
     Hit,
@@ -44,7 +44,7 @@ class _Neighbour(NamedTuple):
 
 
 def check_hinges(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding]:
-    axles, fixed_holes = by_axle(joints), set()
+    axles = by_axle(joints)
     swept = {joint: _swept_box(scene, joint) for joint in joints} if len(axles) > 1 else {}
     for hinges in axles:
         beside_it = (others for others in axles if others is not hinges and others[0].pose == hinges[0].pose)
@@ -53,12 +53,6 @@ def check_hinges(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding
         for joint in hinges:
             near = compress(elsewhere, which_boxes_meet(swept[joint], others_boxes)) if elsewhere else ()
             yield from _check_flap(scene, joint, hinges, list(near))
-            yield from check_hole(scene, joint.moving, joint)
-            # Flaps that take turns in one place have a pose each, and one hole between them.
-            hole = (scene.placed(joint.fixed, joint.pose, hinges[0].frame), joint.fixed)
-            if hole not in fixed_holes:
-                fixed_holes.add(hole)
-                yield from check_hole(scene, joint.fixed, joint)
         if elsewhere:
             yield from check_way_out(scene, hinges, elsewhere)
 

@@ -74,7 +74,9 @@ def _check_step(scene: Scene, step: JoiningStep) -> Iterator[Finding]:
 
 def _springs(scene: Scene, pieces: Sequence[str], sides: Sides) -> list[Manifold]:
     """The zones of those that lie at these seams."""
-    zones = (zone for piece in pieces for zone in spring_zones(scene, piece, scene.matrix(piece, None)))
+    zones = (
+        zone for piece in pieces for zone in spring_zones(scene.part(piece).zones, scene.matrix(piece, None))
+    )
     return [
         zone for zone in zones if probes.collides(zone, sides.moving) and probes.collides(zone, sides.fixed)
     ]

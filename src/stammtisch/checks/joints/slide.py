@@ -1,19 +1,22 @@
 """A sliding plate or a cap, in its joint's frame, where it opens along z."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from manifold3d import Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.checks.joints.springs import DETENT_STEPS, check_springs, spring_zones, swept_box
 from stammtisch.checks.measuring import probes
 from stammtisch.checks.measuring.probes import SHIFT_RESOLUTION, TOUCH
-from stammtisch.checks.measuring.scene import Scene, boxes_meet
+from stammtisch.checks.measuring.scene import Placed, Scene, boxes_meet
 from stammtisch.checks.report import Report, fails, place, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import SlideJoint
+from stammtisch.kit.placements import Zone
+from stammtisch.printing.process import Process
 
 MAX_SHIFT = 1.0
 
@@ -21,15 +24,41 @@ _TRAVEL_STEPS = 24
 
 
 def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
-    report = Report("slide", joint.moving)
-    plate = scene.solid(joint.moving, joint.pose, joint.frame)
-    to_joint = frames.inverse(joint.frame) @ scene.matrix(joint.moving, joint.pose)
-    zones = spring_zones(scene, joint.moving, to_joint)
-    rigid = plate - probes.union(zones)
-    way = swept_box(plate, joint.travel)
-    guide = probes.crop(scene.solid(joint.fixed, joint.pose, joint.frame), *way)
+    bodies = {name: scene.placed(name, joint.pose, joint.frame) for name in scene.ids}
+    plate = bodies[joint.moving]
+    way = swept_box(plate.solid, joint.travel)
+    in_the_way = (
+        name for name, body in bodies.items() if name != joint.moving and boxes_meet(body.bounds, way)
+    )
+    near = tuple((name, bodies[name]) for name in dict.fromkeys((joint.fixed, *in_the_way)))
+    yield from _check_among(joint, plate, scene.part(joint.moving).zones, near, scene.manifest.process)
 
-    yield _check_travel(scene, joint, plate, rigid, guide, way)
+
+@kept_with_mesh
+def _check_among(
+    joint: SlideJoint,
+    moving: Placed,
+    zones: tuple[Zone, ...],
+    near: tuple[tuple[str, Placed], ...],
+    process: Process,
+) -> tuple[Finding, ...]:
+    """`near` has the fixed half, and whatever else lies along the way."""
+    way = swept_box(moving.solid, joint.travel)
+    obstacles = {name: probes.crop(body.solid, *way) for name, body in near}
+    return tuple(_findings(joint, moving.solid, spring_zones(zones, moving.matrix), obstacles, process))
+
+
+def _findings(
+    joint: SlideJoint,
+    plate: Manifold,
+    zones: list[Manifold],
+    obstacles: Mapping[str, Manifold],
+    process: Process,
+) -> Iterator[Finding]:
+    report = Report("slide", joint.moving)
+    rigid, guide = plate - probes.union(zones), obstacles[joint.fixed]
+
+    yield _check_travel(joint, plate, rigid, obstacles)
     sideways = [_outwards(plate, zone) for zone in zones]
     plays = [probes.free_shift(rigid, guide, direction) for direction in sideways]
     binds = warns("binds", fixed=joint.fixed)
@@ -44,7 +73,7 @@ def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
         shifts += [probes.free_shift(half, guide, upwards), probes.free_shift(half, guide, -upwards)]
     yield report.at_most("guided", max(shifts), MAX_SHIFT, "mm", fails("unguided", fixed=joint.fixed))
     springs = [(plate ^ zone, side) for zone, side in zip(zones, sideways, strict=True)]
-    yield from check_springs(joint, springs, rigid, guide, scene.manifest.process)
+    yield from check_springs(joint, springs, rigid, guide, process)
 
 
 def _outwards(plate: Manifold, zone: Manifold) -> Array:
@@ -55,13 +84,8 @@ def _outwards(plate: Manifold, zone: Manifold) -> Array:
 
 
 def _check_travel(
-    scene: Scene, joint: SlideJoint, plate: Manifold, rigid: Manifold, guide: Manifold, way: Array
+    joint: SlideJoint, plate: Manifold, rigid: Manifold, obstacles: Mapping[str, Manifold]
 ) -> Finding:
-    obstacles = {joint.fixed: guide}
-    for name in scene.ids:
-        is_in_the_way = boxes_meet(scene.bounds(name, joint.pose, joint.frame), way)
-        if is_in_the_way and name not in (joint.moving, joint.fixed):
-            obstacles[name] = probes.crop(scene.solid(name, joint.pose, joint.frame), *way)
     offsets = [
         *np.linspace(0, joint.detent, DETENT_STEPS),
         *np.linspace(joint.detent, joint.travel, _TRAVEL_STEPS),

@@ -1,6 +1,6 @@
 """The springs of a slide, in its joint's frame, where it opens along z."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from manifold3d import Manifold
@@ -10,10 +10,10 @@ from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
 from stammtisch.checks.measuring import probes
 from stammtisch.checks.measuring.probes import SHIFT_RESOLUTION, TOUCH
-from stammtisch.checks.measuring.scene import Scene
 from stammtisch.checks.report import Limit, Report, fails, place, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import SlideJoint
+from stammtisch.kit.placements import Zone
 from stammtisch.kit.volumes import local_mesh
 from stammtisch.printing.process import Process
 
@@ -27,10 +27,9 @@ _ROOT_LENGTH = 0.5
 _CANTILEVER = 1.5
 
 
-def spring_zones(scene: Scene, copy_id: str, matrix: Array) -> list[Manifold]:
-    """Where `matrix` puts the part."""
-    zones = (zone for zone in scene.part(copy_id).zones if zone.is_spring)
-    return [probes.moved(local_mesh(zone).solid, matrix @ zone.matrix) for zone in zones]
+def spring_zones(zones: Iterable[Zone], matrix: Array) -> list[Manifold]:
+    """Of a part that has these zones, where `matrix` puts it."""
+    return [probes.moved(local_mesh(zone).solid, matrix @ zone.matrix) for zone in zones if zone.is_spring]
 
 
 def swept_box(solid: Manifold, travel: float) -> Array:

@@ -1,6 +1,7 @@
-"""The checks of hinges and screws. They can run beside the others, in another process."""
+"""How hinges and screws turn. These checks can run beside the others, in another process."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from stammtisch.checks.joints.hinge import check_hinges
 from stammtisch.checks.joints.screw import check_screw
@@ -15,3 +16,8 @@ def check_turning_joints(scene: Scene) -> Iterator[Finding]:
     for joint in joints:
         if isinstance(joint, ScrewJoint):
             yield from check_screw(scene, joint)
+
+
+def check_when_asked(scene: Scene) -> Callable[[], Iterable[Finding]]:
+    """In this process, once the function that it returns is called."""
+    return partial(check_turning_joints, scene)

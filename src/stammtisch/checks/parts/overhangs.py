@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from stammtisch.artwork.regions import as_slab, grown_round, without_specks
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.memo import Memo, recalled
+from stammtisch.base.memo import Memo
 from stammtisch.base.mesh import Mesh
 from stammtisch.base.sizes import Size
 from stammtisch.checks.measuring import effort
@@ -55,6 +55,10 @@ class _Layer(NamedTuple):
     below: CrossSection
 
 
+def memo_of_layers() -> Memo:
+    return Memo(_LAYERS_KEPT)
+
+
 def find_overhangs(
     mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process, allows_relief: bool, memo: Memo
 ) -> Overhangs:
@@ -89,7 +93,7 @@ def find_overhangs(
         else:
             # The ceiling of a logo on the bed is slow to measure, and the same in each tuned lid.
             key = _all_that_decides(z, mesh, inlay, exempt, process), found
-            found = recalled(memo, key, partial(with_layer_at, z, found), _LAYERS_KEPT)
+            found = memo.recall(key, partial(with_layer_at, z, found))
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found

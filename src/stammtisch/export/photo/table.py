@@ -1,7 +1,7 @@
 """The table: white paper, of which only the shadows show."""
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from stammtisch.export.photo.lens import Lens
 from stammtisch.export.photo.lighting import FULL
@@ -43,11 +43,15 @@ def table_picture(
 
 def _softened(shadow: Singles) -> Singles:
     """Tight where it is deep, as it is close to a part. Where it is faint, single rays would show."""
-    from scipy import ndimage  # A kit without pictures should not wait for it.
-
-    tight = ndimage.gaussian_filter(shadow, _TIGHT_BLUR)
+    tight = _blurred(shadow, _TIGHT_BLUR)
     faint = _FAINT * np.tanh(tight / _FAINT)
-    return singles(tight - faint + ndimage.gaussian_filter(faint, _WIDE_BLUR)).clip(0, 1)
+    return singles(tight - faint + _blurred(faint, _WIDE_BLUR)).clip(0, 1)
+
+
+def _blurred(shares: Singles, cells: float) -> Singles:
+    """In the picture's own steps of grey. scipy is exact, but takes as long to load as a photo to draw."""
+    grey = Image.fromarray(np.rint(FULL * shares).astype(np.uint8))
+    return singles(np.asarray(grey.filter(ImageFilter.GaussianBlur(cells)))) / np.float32(FULL)
 
 
 def _vignette(size: tuple[int, int]) -> Singles:

@@ -39,8 +39,8 @@ def with_banks(size: BoardSize, body: cq.Shape, rows: Iterable[RowSize]) -> cq.S
     width, length = (side + 2 * FELT_PLAY for side in size.felt[:2])
     outline = _round_the_wells_middle(size, width, length, _FELT_RADIUS)
     recess = prism(outline, "xy", size.floor, size.well_floor + OVERSHOOT)
-    body = subtract(body, recess, *_of_each(rows, bank.across_the_dividers))
-    return subtract(subtract(body, *_of_each(rows, bank.pockets)), *_of_each(rows, bank.grooves))
+    body = subtract(body, recess, *_of_each(rows, bank.across_the_dividers), *_of_each(rows, bank.grooves))
+    return subtract(body, *_of_each(rows, bank.pockets))  # Last, because they make most of the faces.
 
 
 def finished(body: cq.Shape, rows: Iterable[RowSize], label: Inscription | None) -> Workpiece:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from stammtisch.base.mesh import Mesh
-from stammtisch.checks.joints.turning import check_turning_joints
+from stammtisch.checks.joints.turning import check_turning_joints, check_when_asked
 from stammtisch.checks.measuring.scene import Scene
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.manifest import Manifest
@@ -15,8 +15,7 @@ _of_the_latest_kit: dict[bytes, Mesh] = {}
 
 def start_turning_checks(scene: Scene) -> Callable[[], Iterable[Finding]]:
     """Returns at once, with a function that gives the findings."""
-    here = partial(check_turning_joints, scene)
-    return POOL.offer(partial(_check_in_a_helper, scene.manifest, scene.meshes), here)
+    return POOL.offer(partial(_check_in_a_helper, scene.manifest, scene.meshes), check_when_asked(scene))
 
 
 def _check_in_a_helper(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Iterable[Finding]:
