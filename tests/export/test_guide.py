@@ -40,6 +40,12 @@ def test_german_has_decimal_commas_and_the_kits_own_lengths(shipped):
     )
 
 
+def test_only_a_kit_with_a_cover_has_a_remedy_for_one(shipped):
+    assert "Achssicherung oder Deckel klemmt" in " ".join(pages(shipped("covered").folder))
+    without = " ".join(pages(shipped("table").folder))
+    assert ("A keeper binds" in without, "cover" in without) == (True, False)
+
+
 def test_the_label_stays_text_and_printed_dice_come_with_advice(shipped):
     text = " ".join(pages(shipped("inlaid").folder))
     assert [

@@ -27,6 +27,7 @@ from stammtisch.kit.plates import Plate
 from stammtisch.kit.volumes import inside_any, local_mesh
 
 _PREVIEW_PANEL = (800, 720)
+_PORTRAIT_MARGIN = 30
 _BOUGHT_COLOURS = {"felt": GREEN, "die": WHITE}
 OTHER_BOUGHT = "#8d9299"
 _PIP_SHARE = 0.19
@@ -91,9 +92,9 @@ class Stage:
         return self.photo(_PREVIEW_PANEL)
 
     def portrait(self, size: tuple[int, int]) -> Image.Image:
-        """The assembled kit without its white margin, as large as fits."""
-        shown = ImageOps.invert(self.assembled).getbbox()
-        return ImageOps.pad(self.assembled.crop(shown), size, color="white")
+        """The assembled kit with a narrow margin, as large as fits."""
+        shown = self.assembled.crop(ImageOps.invert(self.assembled).getbbox())
+        return ImageOps.pad(ImageOps.expand(shown, _PORTRAIT_MARGIN, "white"), size, color="white")
 
     def photo(self, size: tuple[int, int], pose: str | None = None) -> Image.Image:
         return photograph([body for bodies in self.posed(pose).values() for body in bodies], size)

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator
 
 from reportlab.platypus import Flowable, Spacer
 
+from stammtisch.base.messages import Message
 from stammtisch.base.phrases import Phrases
 from stammtisch.base.sizes import exact, rounded_down
 from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, grid, text
 from stammtisch.export.lids import LidChoice, called, first_to_try, next_to_try, own_lid
+from stammtisch.kit.colours import Role
 from stammtisch.kit.fits import measured_fit
-from stammtisch.kit.joints import Fit, HingeJoint, ScrewJoint, SeamJoint
+from stammtisch.kit.joints import Fit, HingeJoint, ScrewJoint, SeamJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.printing.play import CLEARANCE_STEP, MIN_PRINTED_PLAY, holding_clearance
 from stammtisch.printing.process import Process
@@ -55,6 +57,9 @@ def _figures(joint: Fit, manifest: Manifest) -> dict[str, object]:
         figures["gap"] = round(gap.measured, 2) if gap else 0
     if isinstance(joint, HingeJoint):
         figures["hole"] = joint.axle + 2 * joint.clearance
+    if isinstance(joint, SlideJoint):
+        has_a_cover = any(part.role == Role.LID for part in manifest.parts)
+        figures["part"] = Message(f"guide.fit.slide.{'keeper_or_cover' if has_a_cover else 'keeper'}")
     return figures
 
 
