@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import trimesh
+from unit import seconds_of_f
 
 import stammtisch
 
@@ -126,7 +127,7 @@ def a_part_of_20_000_shells(_: Stored, folder: Path) -> None:
 
 
 def main(wanted: list[str]) -> None:
-    print("| Kit | Seconds | Verdict |\n| --- | --- | --- |")
+    print("\n| Kit | Seconds | In F | Verdict |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         games = {game for game, _ in CASES}
         built = {game: stammtisch.build(game).write(scratch, formats=["3mf"]) for game in games}
@@ -139,11 +140,10 @@ def main(wanted: list[str]) -> None:
             (folder / "kit.json").write_text(json.dumps(kit), "utf-8")
             start = time.perf_counter()
             failed = dict.fromkeys(each.name for each in stammtisch.check(folder) if each.status == "fail")
+            seconds = time.perf_counter() - start
             verdict = f"fails: {', '.join(failed)}" if failed else "passes"
-            print(
-                f"| {edit.__name__.replace('_', ' ')} | {time.perf_counter() - start:.1f} | {verdict} |",
-                flush=True,
-            )
+            name = edit.__name__.replace("_", " ")
+            print(f"| {name} | {seconds:.1f} | {seconds / seconds_of_f():.1f} | {verdict} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from unit import seconds_of_f
+
 HERE = Path(__file__).parent
 STAMMTISCH = [sys.executable, "-m", "stammtisch"]
 CREST = HERE.parent.absolute() / "models" / "crest.svg"
@@ -96,7 +98,7 @@ def time_jobs(scratch: Path, rounds: int) -> None:
     floors, now, then = [], defaultdict(list), defaultdict(list)
     # All take turns, so that a machine that speeds up or slows down does so for all of them.
     for _ in range(rounds):
-        floors.append(measure([sys.executable, "-c", "import cadquery"]).seconds)
+        floors.append(seconds_of_f())
         for name, job in commands.items():
             for _ in range(QUICK_REPEATS if job.is_quick else 1):
                 for version, runs, env in (("now", now, None), ("then", then, release)):
@@ -126,7 +128,7 @@ def time_tables(rounds: int) -> None:
     recipe = str(HERE.parent.absolute() / "models" / "shut-the-box-10-for-4.toml")
     floors, runs = [], defaultdict(list)
     for _ in range(rounds):
-        floors.append(measure([sys.executable, "-c", "import cadquery"]).seconds)
+        floors.append(seconds_of_f())
         for name, printer in printers.items():
             runs[name].append(measure([*STAMMTISCH, "build", recipe, "--printer", printer]))
     print(
@@ -149,7 +151,7 @@ def time_crests(scratch: Path, rounds: int, crest: Path | None) -> None:
     }
     floors, added = [], defaultdict(list)
     for _ in range(rounds):
-        floors.append(measure([sys.executable, "-c", "import cadquery"]).seconds)
+        floors.append(seconds_of_f())
         for name, kit in faces.items():
             plain, crested = (measure([*STAMMTISCH, "build", *kit, *more]).seconds for more in ([], logo))
             added[name].append(crested - plain)
@@ -182,19 +184,23 @@ def time_batches(scratch: Path) -> None:
         path.write_text(board if index % 2 else box, "utf-8")
         recipes.append(str(path))
     # The short batch runs on both sides of the long one, and its median counts.
-    runs = [measure([*STAMMTISCH, "build", *recipes[:count]]) for count in (FEW, FEW, MANY, FEW)]
+    floors, runs = [], []
+    for count in (FEW, FEW, MANY, FEW):
+        floors.append(seconds_of_f())
+        runs.append(measure([*STAMMTISCH, "build", *recipes[:count]]))
     many = runs.pop(2)
     few = sorted(runs)[1]
     print(f"\n| | {FEW} recipes | {MANY} recipes | Ratio |\n| --- | --- | --- | --- |")
     for name, small, large in (
         ("Seconds", few.seconds, many.seconds),
+        ("In F", few.seconds / median(floors), many.seconds / median(floors)),
         ("Peak MB", few.megabytes, many.megabytes),
     ):
         print(f"| {name} | {small:.1f} | {large:.1f} | {large / small:.2f} |")
 
 
 def time_threads(scratch: Path, rival_python: Path) -> None:
-    floor = measure([sys.executable, "-c", "import cadquery"]).seconds
+    floor = median(seconds_of_f() for _ in range(3))
     print(
         f"\nF is {floor:.2f} s.\n\n| M12 post and lid | Seconds | In F | Post | Lid |\n" + "| --- " * 5 + "|"
     )

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+from unit import seconds_of_f
+
 sys.path.insert(0, str(Path(__file__).parent.parent / "tools"))
 from browser import chromium, running_studio
 
@@ -51,7 +53,8 @@ def main(changes: int) -> None:
                 server, worker = megabytes(pid), sum(map(megabytes, descendants(pid)))
                 print(f"| {number} | {server:.0f} | {worker:.0f} | {len(list(Path(scratch).rglob('*')))} |")
             time.sleep(0.5)  # A person looks at the result, while the browser draws it.
-    print(f"\nFrom typing a clearance to its measured figure: {median(times):.2f} s.")
+    seconds, floor = median(times), median(seconds_of_f() for _ in range(3))
+    print(f"\nFrom typing a clearance to its measured figure: {seconds:.2f} s, or {seconds / floor:.2f} F.")
 
 
 if __name__ == "__main__":
