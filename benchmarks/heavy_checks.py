@@ -1,4 +1,7 @@
-"""How long `check` takes on kits that use the limits of docs/formats.md to the full."""
+"""How long `check` takes on kits that use the limits of docs/formats.md to the full.
+
+No two joints of a kit are alike, because those that are would be measured once.
+"""
 
 import json
 import shutil
@@ -69,12 +72,12 @@ def long_screws(kit: Stored, _: Path) -> None:
 
 @case("shut-the-box-12")
 def many_hinges(kit: Stored, _: Path) -> None:
-    kit["joints"] = [each | {"degrees": 360} for each in kit["joints"][:12]] * 41
+    kit["joints"] = [each | {"degrees": 360 - n} for each in kit["joints"][:12] for n in range(41)]
 
 
 @case("shut-the-box-12")
 def many_slides(kit: Stored, _: Path) -> None:
-    kit["joints"] = kit["joints"][-1:] * 500
+    kit["joints"] = [kit["joints"][-1] | {"travel": 26 + n / 100} for n in range(500)]
 
 
 @case("schocken")
