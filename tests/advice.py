@@ -6,7 +6,7 @@ import tomllib
 import stammtisch
 from stammtisch.pipeline.request import request_for
 
-ASSIGNMENT = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|\d+(?:\.\d+)?|true|false)')
+ASSIGNMENT = re.compile(r"""(\w+) = ("(?:[^"\\]|\\.)*"|'[^']*'|\d+(?:\.\d+)?|true|false)""")
 ADVICE = re.compile(r"(?:It would fit with|Try|as in|keep it, with) (.*)")
 
 

@@ -53,7 +53,7 @@ def covering_rows(game):
     # Some values are left out, because a bound may be accepted only beside another setting's default.
     rows = [
         {name: chance.choice(each) for name, each in levels.items() if chance.random() < share}
-        for share in (1, 0.8, 0.5, 0.3)
+        for share in (1, 0.8, 0.5, 0.3, 0.1)
         for _ in range(DRAWS_PER_SHARE)
     ]
     groups = [(row, set(combinations(row.items(), 2))) for row in rows if is_accepted(game, row)]
