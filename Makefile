@@ -27,10 +27,10 @@ test-install: .venv/installed-dev
 			loading.ready_made_design('gift'); (ready_made.PICTURES / 'gift.jpg').stat()"
 
 # Every pair of bounds, every letter of the font, and the cases marked long, among them RANDOM_KITS random kits.
-SWEEPS := tests/games/test_whole_range.py tests/artwork/test_letters.py
+BOUNDS := tests/games/test_whole_range.py
 test-long: .venv/installed-dev
-	EVERY_BOUND=1 $(PYTEST) -m 'long or not long' $(SWEEPS)
-	$(PYTEST) -m long $(addprefix --ignore ,$(SWEEPS))
+	EVERY_BOUND=1 $(PYTEST) -m 'long or not long' $(BOUNDS)
+	$(PYTEST) -m long --ignore $(BOUNDS)
 
 # The tests with each library at the least version that pyproject.toml allows.
 test-oldest:

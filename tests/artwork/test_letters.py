@@ -1,7 +1,6 @@
 """Outlines from fonts, sunk into each kind of face."""
 
 import math
-import os
 from itertools import pairwise
 
 import numpy as np
@@ -45,10 +44,11 @@ def lettered(kind, text):
     return inscribed(blank, Inscription(FACES[kind], Process(), text))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", ["flat", "wall", "wrapped"])
 def test_every_letter_of_the_font_engraves(kind):
     broken = []
-    for char in filter(str.strip, letters()[:: 1 if "EVERY_BOUND" in os.environ else 120]):
+    for char in filter(str.strip, letters()):
         workpiece = lettered(kind, char)
         inlays = [mesh_of(each) for each in workpiece.relief.solids]
         is_filled = all(is_solid(each) and each.solid.volume() > 0 for each in inlays)

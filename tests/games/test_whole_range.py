@@ -64,7 +64,7 @@ def covering_rows(game):
         yield row
 
 
-@pytest.mark.parametrize("game", [long(game) if game == "calibration" else game for game in all_games()])
+@pytest.mark.parametrize("game", [game if game == "five-dice" else long(game) for game in all_games()])
 def test_bounds_and_options(game):
     rows = list(islice(covering_rows(game), ROWS_AT_MOST))
     assert rows
