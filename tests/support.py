@@ -23,7 +23,7 @@ from stammtisch.artwork.typesetting import unletterable
 from stammtisch.cli import main
 
 PROJECT = Path(__file__).parent.parent
-RELEASED = PROJECT / "tests" / "released" / "0.1.0"
+RELEASED = PROJECT / "tests" / "released"
 CREST = PROJECT / "models" / "crest.svg"
 # Any file counts as the user's own font, and this one has strokes that need thickening.
 FONT = PROJECT / "src" / "stammtisch" / "artwork" / "fonts" / "DejaVuSans.ttf"
@@ -224,9 +224,9 @@ def measured(kit, name, subject):
     return figure
 
 
-def released(name, parent):
-    """A kit that release 0.1.0 wrote, unpacked into a new folder."""
-    with tarfile.open(RELEASED / f"{name}.tar.xz") as archive:
+def released(name, parent, release="0.1.0"):
+    """A kit that a release wrote, unpacked into a new folder."""
+    with tarfile.open(RELEASED / release / f"{name}.tar.xz") as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)  # It came with Python 3.11.4.
         archive.extractall(parent)
     return Shipped(next(Path(parent).iterdir()))

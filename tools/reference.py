@@ -17,7 +17,8 @@ _SETTINGS = """<!-- `make docs` writes this page from the settings' declarations
 Each setting is a key in a recipe (`disc_diameter = 45`), a flag (`--disc-diameter 45`), a keyword in Python
 and a field in the studio. An automatic value is the one that its row names: a size shrinks where the bed is
 too small for it, and a clearance follows the [layer height](printing.md#name-your-process). A value that
-you set is never changed. The pictures are cut from the default kits, in millimetres.
+you set is never changed, and [`auto` and `none`](formats.md#recipes) take it back.
+The pictures are cut from the default kits, in millimetres.
 """
 _WARNINGS = """<!-- `make docs` writes this page from the catalogue of messages. -->
 # Warnings and failures
@@ -46,7 +47,7 @@ _STANDS_FOR = {
 
 def _table(declarations: Iterable[Declaration]) -> Iterator[str]:
     yield "| Setting | Default | Values | Meaning |\n| --- | --- | --- | --- |"
-    for each in (each for each in declarations if each.offered):
+    for each in declarations:
         yield f"| `{each.name}` | {each.shown_default} | {each.allowed} | {each.help} |"
 
 
@@ -55,8 +56,7 @@ def settings_page() -> str:
     lines = [_SETTINGS, "## Every game\n", *_table(common.values())]
     for name, game in all_games().items():
         own = (each for each in game.settings.declarations().values() if each != common.get(each.name))
-        idle = (each.name for each in game.settings.declarations().values() if not each.offered)
-        lacks = (f" `{setting}` changes nothing here." for setting in idle)
+        lacks = (f" It has no `{each}`." for each in common if each not in game.settings.declarations())
         lines += [
             f"\n## {name}\n\n{game.summary}{''.join(lacks)}\n\n![The sizes of {name}](images/{name}.png)\n",
             *_table(own),

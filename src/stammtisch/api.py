@@ -106,7 +106,7 @@ class Build:
             from stammtisch.pipeline.exporting import write
 
             folder = None if parent is None else Path(parent)
-            written = write(self._built, folder, read_formats(formats), force)
+            _, written = write(self._built, folder, read_formats(formats), force)
         for notice in written.notices():
             warnings.warn(str(notice), stacklevel=2)
         return written.folder

@@ -46,3 +46,14 @@ def test_a_kit_is_rebuilt_in_place_after_a_change_of_directory(copy_of, tmp_path
     assert kit.write(formats=["stl"]) == folder
     assert "clearance = 0.2\n" in (folder / "recipe.toml").read_text("utf-8")
     assert sorted(path.name for path in tmp_path.rglob("recipe*")) == ["recipe.toml"]
+
+
+def test_backslashes_in_a_label_reach_the_step_file(tmp_path):
+    label = r"A\S\B \X2\ \N\ '\'."
+    kit = stammtisch.build(
+        "schocken", style="cup", pattern="plain", discs=1, dice=0, label=label.replace(" ", "\n", 1)
+    )
+    path = kit.write(tmp_path, formats=["step"]) / "step" / "assembly.step"
+    # ISO 10303-21 doubles each backslash and apostrophe.
+    assert r"'A\\S\\B · \\X2\\ \\N\\ ''\\''.'" in path.read_text("utf-8").replace("\n", "")
+    assert cq.Assembly.importStep(str(path)).name == label.replace(" ", " · ", 1)

@@ -70,7 +70,7 @@ def test_a_joint_of_an_unknown_kind_is_a_warning(copy_of):
         ("kit.json", lambda data: b'{"name": "a drum kit"}', "not written by Stammtisch"),
         ("kit.json", lambda data: b"[" * 100_000, "damaged"),
         ("kit.json", lambda data: b'{"format": ' + b"9" * 5000 + b"}", "damaged"),
-        ("kit.json", lambda data: data.replace(b'"format": 1', b'"format": 2'), "format 2"),
+        ("kit.json", lambda data: data.replace(b'"format": 2', b'"format": 3'), "format 3"),
         ("kit.json", lambda data: data.replace(b'"pitch": 1.75', b'"pitch": 0'), "pitch"),
         ("kit.json", lambda data: data.replace(b'"fixed": "base"', b'"fixed": "pot"'), "'pot'"),
     ],

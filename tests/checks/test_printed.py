@@ -57,9 +57,12 @@ def test_a_flank_may_step_out_by_a_whole_nozzle():
 
 
 def test_the_stack_is_judged_by_whole_layers():
-    # A disc of 3 mm becomes 8 layers, so 14 take 44.8 mm. The lid leaves 44 mm, which rounds down to 43.6.
-    (message,) = warnings_of("schocken", {"nozzle": 0.8, "layer_height": 0.4}, "printed stack")
-    assert "print 3.20 mm thick, so their stack is 1.2 mm too tall" in message
+    # After a first layer of 0.2 mm, layers end at 3.0 and 3.4. So 14 discs of 3.2 mm may take 47.6 mm.
+    coarse = {"nozzle": 0.8, "layer_height": 0.4}
+    assert warnings_of("schocken", coarse, "printed stack") == []
+    (message,) = warnings_of("schocken", coarse | {"disc_thickness": 3.2}, "printed stack")
+    assert "print 3.40 mm thick" in message
+    assert message.endswith("Set disc_thickness = 3.4.")
 
 
 def test_where_no_clearance_turns_and_holds_a_layer_height_is_named():

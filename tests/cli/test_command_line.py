@@ -7,7 +7,6 @@ import subprocess
 import pytest
 
 from stammtisch.games import all_games
-from stammtisch.pipeline.request import request_for
 from support import AWKWARD_LABEL, Shipped, command, run, run_here
 
 NO_GEOMETRY = "import sys; sys.modules.update(cadquery=None, trimesh=None)"
@@ -24,7 +23,7 @@ def test_a_lone_bad_value_is_refused_without_a_plan(kits):
 def test_help_shows_every_setting_with_its_range_and_default(game):
     text = " ".join(run("build", game, "--help", prelude=NO_NUMPY).stdout.split())
     for declared in all_games()[game].settings.declarations().values():
-        assert (declared.flag in text) == declared.offered
+        assert declared.flag in text
         assert not declared.is_numeric or f"[{declared.allowed}; default: {declared.shown_default}]" in text
 
 
@@ -77,13 +76,6 @@ def test_options_are_read_as_they_were_meant(tmp_path, monkeypatch, arguments, f
         monkeypatch.setenv(name, str(tmp_path / "home"))
     assert run_here("build", "schocken", *arguments, "--format=stl", cwd=tmp_path).returncode == 0
     assert Shipped(tmp_path / folder / "schocken").json["settings"]["label"] == label
-
-
-def test_five_dice_accepts_print_dice_and_offers_it_nowhere(tmp_path):
-    assert "print-dice" not in run("build", "five-dice", "--help").stdout
-    assert "print_dice" not in request_for("five-dice", {}).recipe_text
-    assert run_here("build", "five-dice", "--no-print-dice", "--format=stl", "-o", tmp_path).returncode == 0
-    assert Shipped(tmp_path / "five-dice").entry("die")["quantity"] == 5
 
 
 @pytest.mark.parametrize(("style", "styles"), [("spindle", ["spindle", "tray"]), ("case", ["box", "case"])])

@@ -1,33 +1,17 @@
 """The plates in Cura's reader and in PrusaSlicer's G-code, against what kit.json says of them."""
 
-import json
 import re
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-import stammtisch
-from support import KITS, PROJECT, STANDARD, Shipped, long, missing, program
+from slicers import gcode_of, in_cura, plated
+from support import KITS, PROJECT, STANDARD, long
 from toolpaths import read_extrusions
 
-CURA_READER = Path(__file__).parent.parent / "cura_reader.py"
 FOUR_COLOURS = {"base": "#1b5e20", "lid": "gold", "disc": "ivory", "disc-marked": "red"}
 # Small and low, so that it slices quickly.
 SMALL_SPINDLE = {"style": "spindle", "discs": 3, "disc_diameter": 40}
-
-
-def in_cura(paths):
-    if not Path("/usr/lib/cura").is_dir():
-        missing("cura")
-    result = subprocess.run(["/usr/bin/python3", CURA_READER, *paths], capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    return json.loads(result.stdout)
-
-
-def plated(game, parent, **settings):
-    return Shipped(stammtisch.build(game, **settings).write(parent, formats=["3mf"]))
 
 
 def expected_bounds(kit, spot):
@@ -59,26 +43,6 @@ def test_cura_finds_every_body_in_its_place_on_its_extruder_and_the_dice_solid(s
             assert each["settings"][0] == ({"infill_sparse_density": "100"} if spot["part"] == "die" else {})
 
 
-def gcode_of(kit, number, *options, centred=True):
-    """With PrusaSlicer's own settings. Its window centres a plate, and its command line does so if asked."""
-    (width, depth, _), process = kit.json["printer"]["bed"], kit.json["process"]
-    left, front = (-width / 2, -depth / 2) if kit.json["printer"]["origin"] == "centre" else (0, 0)
-    corners = [(left, front), (left + width, front), (left + width, front + depth), (left, front + depth)]
-    gcode = kit.folder / "plate.gcode"
-    command = [
-        *(program("prusa-slicer"), "--export-gcode", "--dont-arrange", "--output", gcode),
-        *("--use-relative-e-distances", "--layer-gcode=G92 E0", "--gcode-flavor=marlin"),
-        f"--bed-shape={','.join(f'{x}x{y}' for x, y in corners)}",
-        *(f"--{name}={process['layer_height']}" for name in ("layer-height", "first-layer-height")),
-        *([f"--center={left + width / 2},{front + depth / 2}"] if centred else []),
-        *options,
-        kit.folder / f"3mf/prusa/plate-{number}.3mf",
-    ]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    return gcode.read_text()
-
-
 @pytest.mark.long
 @pytest.mark.parametrize(
     ("settings", "pieces"),
@@ -101,29 +65,6 @@ def test_every_plate_of_a_large_board_slices_on_its_bed(tmp_path, settings, piec
         points = np.array(moves, dtype=float)
         assert len(points) > 1000
         assert (points.min() > 0, *(points.max(axis=0) < (width, depth))) == (True, True, True)
-
-
-@pytest.mark.parametrize(("layer_height", "above"), [(0.2, 3.0), long(0.12, 3.0), long(0.3, 3.0)])
-def test_the_filament_change_comes_at_the_first_layer_above_the_numerals_floor(tmp_path, layer_height, above):
-    kit = plated("shut-the-box", tmp_path, flaps=6, plates="by-colour", layer_height=layer_height)
-    changes = {plate["spots"][0]["part"]: plate.get("filament_change") for plate in kit.json["plates"]}
-    assert changes == {"board": None, "flap-1": above, "keeper": None}
-    before, _ = re.split(r"^M600", gcode_of(kit, 2), flags=re.MULTILINE)
-    assert read_extrusions(before).z.max() == pytest.approx(above)
-    flap = kit.solid("flap-4")
-    floor, face = (flap.slice(above + step * layer_height / 2) for step in (-1, 1))
-    assert face.num_contour() == floor.num_contour() + 2, "the outline of the 4 and its hole"
-
-
-@pytest.mark.long
-def test_the_filament_change_also_comes_on_a_later_extruder(tmp_path):
-    kit = plated("shut-the-box", tmp_path, colour={"flap": "white"}, filaments=2, printer="prusa-mini")
-    _, flaps = kit.json["plates"]
-    assert {extruder for spot in flaps["spots"] for extruder in spot["extruders"]} == {2}
-    two = ("--nozzle-diameter=0.4,0.4", "--filament-diameter=1.75,1.75", "--extruder-offset=0x0,0x0")
-    for options in (two, ()):
-        before, _ = re.split(r"^M600", gcode_of(kit, 2, *options), flags=re.MULTILINE)
-        assert read_extrusions(before).z.max() == pytest.approx(3.0)
 
 
 @pytest.mark.parametrize(
@@ -174,7 +115,8 @@ def test_each_colour_prints_from_its_extruder_and_the_tower_fits_its_patch(tmp_p
 def test_a_die_prints_solid_and_no_worse_balanced_than_the_check_says(tmp_path, process):
     kit = plated("schocken", tmp_path, **SMALL_SPINDLE, print_dice=True, colour={"die": "white"}, **process)
     spot, *_ = kit.json["plates"][1]["spots"]
-    printed = read_extrusions(gcode_of(kit, 2, "--fill-density=15%", "--skirts=0"))
+    even = f"--first-layer-height={kit.json['process']['layer_height']}"
+    printed = read_extrusions(gcode_of(kit, 2, "--fill-density=15%", "--skirts=0", even))
     middles = np.column_stack(
         [(printed.start + printed.end) / 2, printed.z - kit.json["process"]["layer_height"] / 2]
     )

@@ -163,14 +163,6 @@ def test_prusaslicer_prints_the_inlay_with_the_second_extruder(tmp_path):
     assert "\nT1" in gcode.read_text()
 
 
-@pytest.mark.parametrize("name", [*STANDARD, "covered", "inlaid"])
-def test_no_filament_change_is_offered_where_it_would_spoil_a_part(shipped, name):
-    kit = shipped(name)
-    for path, plate in zip(plates(kit, "prusa"), kit.json["plates"], strict=True):
-        assert "filament_change" not in plate
-        assert not [each for each in zipfile.ZipFile(path).namelist() if "custom_gcode" in each]
-
-
 def test_bambu_studio_and_orcaslicer_find_what_their_source_reads(shipped):
     """Their bbs_3mf.cpp matches objects and parts by id, and takes keys that their PrintConfig.cpp has."""
     dice = 0

@@ -28,10 +28,10 @@ def test_the_folder_holds_what_kit_json_lists(shipped, name):
     assert kit.json["files"] == {each: hashlib.sha256(files[each].read_bytes()).hexdigest() for each in files}
     assert {"preview.png", "guide.pdf", "recipe.toml", "step/assembly.step"} <= set(files)
     assert {"3mf/prusa/plate-1.3mf", "3mf/bambu/plate-1.3mf"} <= set(files)
-    assert (kit.json["format"], kit.json["generator"]) == (1, f"stammtisch {stammtisch.__version__}")
+    assert (kit.json["format"], kit.json["generator"]) == (2, f"stammtisch {stammtisch.__version__}")
     assert set(kit.json["printer"]) == {"name", "bed", "shape", "origin", "excluded", "start_lines"}
     recipe = tomllib.loads(files["recipe.toml"].read_text("utf-8"))
-    assert (recipe["recipe_format"], recipe["game"]) == (2, kit.json["game"])
+    assert (recipe["recipe_format"], recipe["game"]) == (3, kit.json["game"])
     assert (recipe["resolved"] | recipe)["bed"] == kit.json["printer"]["bed"]
 
 

@@ -103,7 +103,9 @@ def test_every_axle_hole_has_a_lead_in_at_both_ends(shipped, name):
 
 @pytest.fixture(scope="module")
 def twelve_on_a_small_bed(tmp_path_factory):
-    result = stammtisch.build("shut-the-box-12", printer="prusa-mini")
+    result = stammtisch.build(
+        "shut-the-box-12", printer="prusa-mini", colour="lettering=red", plates="fewest"
+    )
     return Shipped(result.write(tmp_path_factory.mktemp("small-bed"), formats=["stl"]))
 
 
@@ -111,7 +113,7 @@ def twelve_on_a_small_bed(tmp_path_factory):
 def test_a_flap_alone_on_its_plate_gets_no_filament_change_that_the_others_lack(twelve_on_a_small_bed):
     _, rest = twelve_on_a_small_bed.json["plates"]
     assert [spot["part"] for spot in rest["spots"]] == ["flap-12"]
-    assert "filament_change" not in rest
+    assert rest["filament_changes"] == []
 
 
 @pytest.mark.xdist_group("small bed")

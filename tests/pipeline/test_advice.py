@@ -127,7 +127,7 @@ def test_only_a_later_format_calls_for_an_update(tmp_path, version, advice):
     save_profile("mine", {}).write_text(f"format = {version}\n")
     (tmp_path / "pub.toml").write_text(f'recipe_format = {version}\ngame = "schocken"')
     assert advice.format(1) in problems_of("schocken", {"printer": "mine"})[0].message
-    assert advice.format(2) in problems_of(tmp_path / "pub.toml", {})[0].message
+    assert advice.format(3) in problems_of(tmp_path / "pub.toml", {})[0].message
 
 
 def test_the_name_that_is_offered_for_a_profile_can_be_saved():

@@ -1,25 +1,25 @@
 """What `share` makes of the sharer's settings, licence and logo, before any geometry."""
 
-import gzip
 import io
 import tomllib
-from xml.etree import ElementTree
+from base64 import b64encode
 
+import numpy as np
 import pytest
-from PIL import Image, ImageOps, PngImagePlugin
+from PIL import Image, PngImagePlugin
+from PIL.ImageFilter import GaussianBlur
 
 import stammtisch
-from logos import f_on, f_picture, saved
-from stammtisch.artwork.logo.traces import without_traces
-from stammtisch.base.attachments import Attachment
+from logos import F_POINTS, f_picture, file_of, saved, svg
+from stammtisch.artwork.logo.motif import motif_of
 from stammtisch.export.publication.licences import read_licence
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.sharing.public import for_everybody
 from stammtisch.pipeline.sharing.source import read_source
 from stammtisch.settings.profiles import save_profile
-from support import CREST, built
+from support import CREST, FONT, built
 
-ORIENTATION, ARTIST = 274, 315
+ORIENTATION, ARTIST, GPS = 274, 315, 34853
 
 
 def public(game, **flags):
@@ -99,64 +99,75 @@ def test_unknown_licences(typed):
         read_licence(typed)
 
 
-def as_seen(data):
-    return ImageOps.exif_transpose(Image.open(io.BytesIO(data))).tobytes()
-
-
-@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
-def test_a_bitmap_loses_its_notes_and_keeps_its_pixels_and_its_way_up(kind):
+def private_logos():
+    """Most hold the name of their owner where the tracer does not look."""
     exif, notes = Image.Exif(), PngImagePlugin.PngInfo()
     exif[ORIENTATION], exif[ARTIST] = 6, "anna"
-    notes.add_text("Author", "anna")
-    data = saved(f_picture("RGB", "white", "black"), kind, exif=exif, pnginfo=notes, comment="anna")
-    cleaned = without_traces(Attachment("logo", data))
-    assert data.count(b"anna") == 2
-    assert b"anna" not in cleaned.data
-    assert as_seen(cleaned.data) == as_seen(data)
-    assert without_traces(cleaned) == cleaned
+    exif.get_ifd(GPS)[1] = "N"
+    notes.add_text("Copyright", "anna")
+    notes.add(b"prVt", b"anna")
+    picture = f_picture("RGB", "white", "navy")
+    photo = saved(picture, "JPEG", exif=exif, comment="anna")
+    embedded = f'<image width="100" height="100" href="data:image/jpeg;base64,{b64encode(photo).decode()}"/>'
+    hidden = '<!-- anna --><g display="none"><text>anna</text></g><metadata>anna</metadata>'
+    root = 'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100"'
+    root += ' xmlns:sodipodi="s" sodipodi:docname="anna.svg"'
+    noise = '<filter id="n"><feTurbulence baseFrequency=".6" type="fractalNoise"/></filter>'
+    grain = f'{noise}<rect width="100" height="100" fill="white"/>'
+    grain += '<rect width="100" height="100" filter="url(#n)" opacity=".2"/>'
+    return {
+        "JPEG": photo + b"anna",
+        "PNG": saved(picture, "PNG", exif=exif, pnginfo=notes),
+        "large and soft": saved(
+            f_picture("RGBA", (97, 110, 110, 0), "#c03", 1700).filter(GaussianBlur(3)), "PNG"
+        ),
+        "JPEG in an SVG": svg(embedded),
+        "SVG": svg(f'{hidden}<polygon points="{F_POINTS}"/>', root),
+        "grainy SVG": svg(f'{grain}<polygon points="{F_POINTS}"/>'),
+        "crest": CREST.read_bytes(),
+    }
 
 
-@pytest.mark.parametrize("place", ["second picture", "after the end", "between scans", "maker's segment"])
-def test_a_jpeg_loses_its_notes_wherever_they_are(place):
-    picture, exif = f_picture("RGB", "white", "navy"), Image.Exif()
-    exif[ARTIST] = "anna"
-    plain = saved(picture, "JPEG", progressive=True, icc_profile=b"\xff\xd9", restart_marker_rows=1)
-    last_scan = plain.rindex(b"\xff\xda")
-    data = {
-        "second picture": saved(picture, "MPO", save_all=True, append_images=[picture.copy()], exif=exif),
-        "after the end": plain + b"anna",
-        "between scans": plain[:last_scan] + b"\xff\xfe\0\6anna" + plain[last_scan:],
-        "maker's segment": plain[:2] + b"\xff\xeb\0\6anna" + plain[2:],
-    }[place]
-    cleaned = without_traces(Attachment("logo", data)).data
-    assert b"anna" in data
-    assert cleaned == (saved(picture, "JPEG") if place == "second picture" else plain)
+def chunks_of(png):
+    start = 8
+    while start < len(png):
+        yield png[start + 4 : start + 8]
+        start += int.from_bytes(png[start : start + 4]) + 12
 
 
-@pytest.mark.parametrize(
-    "trace",
-    [
-        '<g xmlns:inkscape="i" inkscape:export-filename="../../anna/a b.png"/>',
-        "<!-- from C:\\Users\\anna\\Desktop\\a.ai -->",
-        "<metadata><path>/Users/anna/a.ai</path></metadata>",
-        '<desc id="file:///home/anna/a.svg"/>',
-    ],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gzip"])
-def test_an_svg_loses_its_paths_and_keeps_its_drawing(trace, encoding):
-    text = f_on("white", "black").decode().replace("</svg>", f"{trace}</svg>")
-    data = gzip.compress(text.encode()) if encoding == "gzip" else text.encode(encoding)
-    cleaned = without_traces(Attachment("logo", data)).data
-    cleaned = gzip.decompress(cleaned).decode() if encoding == "gzip" else cleaned.decode(encoding)
-    assert "anna" not in cleaned
-    assert cleaned.startswith(text.partition(trace)[0])
-    assert len(ElementTree.fromstring(cleaned)) == len(ElementTree.fromstring(text))
+@pytest.mark.parametrize("kind", private_logos())
+def test_of_a_logo_only_its_pixels_are_published_and_they_give_the_same_outlines(tmp_path, kind):
+    own = request_for("five-dice", {"logo": file_of(tmp_path, private_logos()[kind], "anna.logo")})
+    kit = for_everybody(own, with_font=False)
+    (logo,) = kit.artwork
+    assert (logo.path_in_kit, "anna" in kit.recipe_text) == ("artwork/logo.png", False)
+    notes = set(chunks_of(logo.data)) - {b"IHDR", b"IDAT", b"IEND"}
+    assert notes == ({b"tEXt"} if kind == "grainy SVG" else set())
+    assert b"anna" not in logo.data
+    pixels = np.asarray(Image.open(io.BytesIO(logo.data)))
+    assert not pixels[pixels[..., 3] == 0].any(), "nothing hides behind transparency"
+    before, after = (motif_of(each.data, is_inverted=False) for each in (own.settings.logo, logo))
+    assert [each.tolist() for each in after.polygons] == [each.tolist() for each in before.polygons]
+    assert "credit for the logo belongs in the listing" in " ".join(map(str, kit.notices))
 
 
-@pytest.mark.parametrize(
-    "data",
-    [CREST.read_bytes(), *(saved(f_picture("L", 255, 0), kind) for kind in ("PNG", "JPEG"))],
-    ids=["SVG", "PNG", "JPEG"],
-)
-def test_a_logo_without_traces_keeps_its_bytes(data):
-    assert without_traces(Attachment("logo", data)).data == data
+@pytest.mark.parametrize("with_font", [False, True])
+def test_a_font_loses_its_files_name_and_the_names_on_cups_are_announced(tmp_path, with_font):
+    font = file_of(tmp_path, FONT.read_bytes(), "annas-hand.ttf")
+    kit = for_everybody(request_for("five-dice", {"font": font, "names": ["Ben"]}), with_font)
+    assert [each.path_in_kit for each in kit.artwork] == ["artwork/font.ttf"] * with_font
+    assert "annas" not in kit.recipe_text
+    assert ('"DejaVu Sans" is not included' in kit.recipe_text) != with_font
+    assert 'The names on the cups are published: "Ben"' in " ".join(map(str, kit.notices))
+
+
+@pytest.mark.parametrize("name", ["../up", "a/b", "con", "..", "", 7])
+def test_a_shared_recipe_cannot_name_any_folder(tmp_path, name):
+    (tmp_path / "recipe.toml").write_text(f'game = "schocken"\n[resolved]\nkit_name = {name!r}')
+    with pytest.raises(stammtisch.InputError, match="cannot name a folder"):
+        request_for(tmp_path / "recipe.toml", {})
+
+
+def test_a_recipe_without_a_name_builds_that_of_its_game(tmp_path):
+    (tmp_path / "recipe.toml").write_text('game = "shut-the-box"')
+    assert request_for(tmp_path / "recipe.toml", {}).name == "shut-the-box-9"

@@ -19,6 +19,7 @@ from pypdf import PdfReader
 import stammtisch
 from logos import F_POINTS, svg
 from mating import NOTHING
+from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.sharing.source import read_source
 from support import (
     FONT,
@@ -35,7 +36,7 @@ from support import (
 )
 from toolpaths import sliced, thread_play
 
-SECRETS = ("annas-home", "annas-printer", "her-comment")
+SECRETS = ("annas-home", "annas-printer", "her-comment", "crest.svg", "DejaVuSans.ttf")
 RECIPE = """# her-comment
 game = "schocken"
 printer = "annas-printer"
@@ -48,6 +49,7 @@ logo = "{home}/crest.svg"
 font = "{font}"
 """
 COMMANDS = re.compile(r"stammtisch [a-z]|--[a-z]|\w = |_clearance|_height")
+MEMBERS = "stammtisch.pipeline.sharing.publication.members_of"
 RECOMMENDED = ("--perimeters=3", "--extrusion-width=0.45")
 
 
@@ -198,16 +200,17 @@ class TestASharedBox:
             assert ink.mean() > 0.1
             assert not any(edge.any() for edge in (ink[0], ink[-1], ink[:, 0], ink[:, -1]))
 
-    def test_the_recipe_names_the_font_and_with_it_gives_the_same_parts(self, published, tmp_path):
-        members = published.members
-        recipe = members["recipe.toml"].decode()
-        assert [name for name in members if name.startswith("artwork/")] == ["artwork/crest.svg"]
-        assert "font" not in tomllib.loads(recipe)
+    def test_the_recipe_asks_for_the_font_and_with_it_gives_the_same_kit(self, published, tmp_path):
+        members, recipe = published.members, tmp_path / "recipe.toml"
+        assert [name for name in members if name.startswith("artwork/")] == ["artwork/logo.png"]
         (tmp_path / "artwork").mkdir()
-        (tmp_path / "artwork" / "crest.svg").write_bytes(members["artwork/crest.svg"])
-        shutil.copy(FONT, tmp_path / "artwork")
-        (tmp_path / "recipe.toml").write_text(recipe.replace("# font =", "font ="), "utf-8")
-        remixed = built(tmp_path / "recipe.toml", tmp_path)
+        for name in ("artwork/logo.png", "recipe.toml"):
+            (tmp_path / name).write_bytes(members[name])
+        with pytest.raises(stammtisch.InputError, match="--font FILE, or do without: --font none"):
+            stammtisch.build(recipe)
+        assert request_for(recipe, {"font": "none"}).settings.font is None
+        remixed = built(recipe, tmp_path, font=FONT)
+        assert remixed.folder.name == "pub"
         for part, stem in {"base": "base_x1", "lid": "lid_x1", "lid-0.40": "lid-0.40_spare_looser"}.items():
             assert remixed.stl(part).read_bytes() == members[f"stl/{stem}.stl"]
 
@@ -221,7 +224,7 @@ def test_an_edited_kit_is_refused_and_the_advice_works(copy_of, tmp_path, monkey
     assert not list(tmp_path.glob("*.zip"))
     recipe = re.search(r"stammtisch build (\S+),", result.stderr)[1]
     assert run_here("build", recipe, "--format", "stl").returncode == 0
-    monkeypatch.setattr("stammtisch.pipeline.sharing.publication.members_of", lambda *_: {})
+    monkeypatch.setattr(MEMBERS, lambda *_: {})
     assert run_here("share", kit.folder).returncode == 0
 
 
@@ -266,11 +269,11 @@ def test_refusals(tmp_path, arguments, cause):
 
 def test_an_existing_zip_is_replaced_whole_or_not_at_all(copy_of, tmp_path, monkeypatch):
     kit, archive, other_name = copy_of("spindle"), tmp_path / "schocken.zip", tmp_path / "linked"
-    archive.write_bytes(b"the earlier one")
+    monkeypatch.setattr(MEMBERS, lambda *_: {"listing.md": b"old"})
+    shared(kit.folder, None)
+    earlier = archive.read_bytes()
     os.link(archive, other_name)
-    monkeypatch.setattr(
-        "stammtisch.pipeline.sharing.publication.members_of", lambda *_: {"listing.md": b"new"}
-    )
+    monkeypatch.setattr(MEMBERS, lambda *_: {"listing.md": b"new"})
 
     def full_disk(_):
         raise OSError(28, "No space left on device")
@@ -279,20 +282,41 @@ def test_an_existing_zip_is_replaced_whole_or_not_at_all(copy_of, tmp_path, monk
         patch.setattr("os.fsync", full_disk)
         with pytest.raises(stammtisch.WriteError, match="is as it was: No space left"):
             stammtisch.share(kit.folder)
-    assert archive.read_bytes() == b"the earlier one"
+    assert archive.read_bytes() == earlier
     (kit.folder / "step" / "lid.step").write_text("edited")
     members, said = shared(kit.folder, None)
     assert "You have edited step/lid.step. The ZIP holds the generated files" in said
     assert members == {"listing.md": b"new"}
     assert "No licence was chosen" in said
-    assert other_name.read_bytes() == b"the earlier one"
+    assert other_name.read_bytes() == earlier
     assert {path.name for path in tmp_path.iterdir()} == {"schocken", "schocken.zip", "linked"}
+
+
+@pytest.mark.parametrize("case", ["the user's", "no ZIP", "with a photo added", "of another kit"])
+def test_no_other_file_is_replaced(tmp_path, monkeypatch, case):
+    monkeypatch.setattr(MEMBERS, lambda *_: {"listing.md": b"new"})
+    archive = tmp_path / "gift.zip"
+    for folder in (tmp_path / "a", tmp_path / "b"):
+        folder.mkdir()
+        (folder / "gift.toml").write_text('game = "shut-the-box"\nflaps = 6')
+    if case in ("with a photo added", "of another kit"):
+        shared(tmp_path / ("b" if case == "of another kit" else "a") / "gift.toml", tmp_path)
+    if case in ("the user's", "with a photo added"):
+        with zipfile.ZipFile(archive, "a") as opened:
+            opened.writestr("photo.jpg", b"mine")
+    if case == "no ZIP":
+        archive.write_bytes(b"mine")
+    before = archive.read_bytes()
+    monkeypatch.delattr("stammtisch.pipeline.sharing.publish")  # The refusal comes before the work.
+    result = run_here("share", tmp_path / "a" / "gift.toml", "-o", tmp_path)
+    assert (result.returncode, archive.read_bytes()) == (1, before)
+    assert "gift.zip is in the way" in result.stderr
 
 
 @pytest.mark.long
 def test_the_same_kit_gives_the_same_bytes(copy_of, tmp_path):
     kit = copy_of("inlaid")
-    elsewhere = shutil.copytree(kit.folder, tmp_path / "elsewhere" / "copy")
+    elsewhere = shutil.copytree(kit.folder, tmp_path / "elsewhere" / "schocken")
     for seed, folder in enumerate((kit.folder, elsewhere)):
         assert run("share", folder, env={"PYTHONHASHSEED": str(seed)}).returncode == 0
     first, second = members_of(tmp_path / "schocken.zip"), members_of(elsewhere.with_suffix(".zip"))
@@ -354,7 +378,7 @@ def test_the_listing_starts_with_a_spare_if_the_sharers_lid_is_tight(tmp_path):
     assert "If it slips when tightened, print the one without a number" in guide_text(members)
     assert "A warning remains for lid, lid-0.15" in listing
     assert "The added lid-0.15 has a warning" in said
-    assert members["artwork/DejaVuSans.ttf"] == FONT.read_bytes()
+    assert members["artwork/font.ttf"] == FONT.read_bytes()
     assert "The font keeps its own licence" in members["LICENSE.txt"].decode()
 
 

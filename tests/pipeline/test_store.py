@@ -97,7 +97,7 @@ def test_a_script_goes_on_after_ctrl_c_a_crash_a_bug_and_a_fork(tmp_path):
     assert output_of(PRELUDE + MISHAPS, tmp_path) == [
         "started",
         "after Ctrl-C: [] True",
-        "the process of the CAD kernel crashed, hung or was killed",
+        "the process of the CAD kernel crashed",
         "after a crash: True",
         "a bug is itself",
         "in a fork: True",

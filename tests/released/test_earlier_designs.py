@@ -28,7 +28,7 @@ def test_what_a_recipe_means_stays_through_two_rebuilds(tmp_path, text, expected
         path.write_text(request.recipe_text)
     stored = tomllib.loads(path.read_text())
     stored |= stored["resolved"]
-    assert (stored["recipe_format"], stored["style"], stored["pattern"]) == (2, *expected)
+    assert (stored["recipe_format"], stored["style"], stored["pattern"]) == (3, *expected)
 
 
 @pytest.mark.parametrize(

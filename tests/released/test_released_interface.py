@@ -40,6 +40,8 @@ def assert_report(result, status):
 @pytest.mark.parametrize("game", OWN_SETTINGS)
 def test_every_flag_of_a_game(game, tmp_path):
     settings = EVERY_GAME | OWN_SETTINGS[game]
+    if game == "calibration":
+        del settings["print_dice"]  # CHANGELOG.md has the upgrade step.
     options = ("--output", tmp_path, "--format", "stl", "--format", "3mf", "--force", "--json")
     report = assert_report(run_here("build", game, *as_flags(settings), *options), 0)
     name = "shut-the-box-6" if game == "shut-the-box" else game
@@ -65,7 +67,12 @@ def test_switches_turn_off_and_kit_json_keeps_its_keys(tmp_path):
     assert run_here("build", recipe, *switches, "--format", "step", "-o", tmp_path).returncode == 0
     new = Shipped(old.folder).json
     assert [new["settings"][key] for key in ("lid", "inlay", "print_dice")] == [False] * 3
-    assert keys(old.json) - keys(new) <= {"/joints/pose", "/contents/lids", "/plates/filament_change"}
+    assert keys(old.json) - keys(new) <= {
+        "/joints/pose",
+        "/contents/lids",
+        "/contents/setting",
+        "/plates/filament_change",
+    }
 
 
 def test_the_exit_statuses_of_check(tmp_path):
@@ -80,6 +87,7 @@ def test_the_exit_statuses_of_build(tmp_path):
     assert assert_report(run("build", "schocken", "--discs", 99, "--json", cwd=tmp_path), 2)["errors"]
     (tmp_path / "output").write_text("a file where the folder should go")
     assert_report(run("build", "schocken", "--format", "stl", "--json", cwd=tmp_path), 1)
+    (tmp_path / "output").unlink()
     interrupt = (
         "import stammtisch.pipeline.making as p\ndef make(*_, **__): raise KeyboardInterrupt\np.make = make"
     )

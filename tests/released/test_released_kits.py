@@ -1,4 +1,4 @@
-"""What users stored and printed with release 0.1.0 still opens, rebuilds and fits."""
+"""What users stored and printed with a release still opens, rebuilds and fits."""
 
 import shutil
 import tomllib
@@ -10,17 +10,28 @@ import mating
 import stammtisch
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder
-from support import RELEASED, Shipped, released, remarks
+from support import RELEASED, Shipped, released, remarks, run_here
 
-NAMES = ["box", "spindle", "board", "five-dice"]
+KITS = [
+    *(f"0.1.0/{name}" for name in ("box", "spindle", "board", "five-dice")),
+    *(f"0.2.0/{name}" for name in ("box", "cup", "tray", "pieces", "five-dice")),
+]
 pytestmark = pytest.mark.xdist_group("released")
 both_ways = pytest.mark.parametrize("order", [1, -1], ids=["old in new", "new in old"])
 
 
-@pytest.fixture
-def profile():
-    profile_folder().mkdir(parents=True)
-    shutil.copy(RELEASED / "pub.toml", profile_folder())
+def kits(*names):
+    return pytest.mark.parametrize("name", [kit for kit in KITS if not names or kit.split("/")[1] in names])
+
+
+def unpacked(name, parent):
+    release, kit = name.split("/")
+    return released(kit, parent, release)
+
+
+def install_the_profile(name):
+    profile_folder().mkdir(parents=True, exist_ok=True)
+    shutil.copy(RELEASED / name.split("/")[0] / "pub.toml", profile_folder())
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +41,8 @@ def rebuilt(tmp_path_factory):
 
     def pair(name):
         if name not in pairs:
-            old, new = (released(name, tmp_path_factory.mktemp(name)) for _ in range(2))
+            install_the_profile(name)
+            old, new = (unpacked(name, tmp_path_factory.mktemp("kit")) for _ in range(2))
             with warnings.catch_warnings(action="error", category=UserWarning):
                 for _ in range(2):
                     assert stammtisch.build(new.folder / "recipe.toml").write(formats=["stl"]) == new.folder
@@ -41,77 +53,113 @@ def rebuilt(tmp_path_factory):
 
 
 def stored_values(kit):
+    """Both releases stored print_dice = false for kits whose dice they printed."""
     recipe = tomllib.loads((kit.folder / "recipe.toml").read_text("utf-8"))
-    values = recipe.pop("resolved") | recipe
-    return {key: value for key, value in values.items() if key not in ("recipe_format", "game")}
+    values = recipe.pop("resolved") | recipe | kit.json["settings"]
+    values["print_dice"] = any(part["name"] == "die" for part in kit.json["parts"])
+    return {
+        key: each for key, each in values.items() if key not in ("recipe_format", "game", "calibrated_at")
+    }
 
 
-@pytest.mark.parametrize("name", NAMES)
+@kits()
 def test_a_released_kit_passes_with_all_of_its_checks(name, tmp_path):
-    kit = released(name, tmp_path)
+    kit = unpacked(name, tmp_path)
     findings = stammtisch.check(kit.folder)
+    stands_on_infill = name in ("0.1.0/box", "0.1.0/spindle")
     remarked = {(each.status, each.name) for each in findings if each.status != "pass"}
-    assert {status for status, _ in remarked} <= {"warn"}
-    assert (("warn", "load path") in remarked) == (name in ("box", "spindle")), "its stud stands on infill"
-    binds = kit.json["settings"].get("clearance", 0.3) < 0.23
-    assert remarked - {("warn", "load path")} == ({("warn", "printed play")} if binds else set())
+    assert remarked == ({("warn", "load path")} if stands_on_infill else set())
     made_then = {(each["name"], each["aspect"], each["subject"]) for each in kit.json["checks"]}
     assert made_then <= {(each.name, each.aspect, each.subject) for each in findings}
 
 
 @pytest.mark.parametrize("has_profile", [True, False], ids=["with the profile", "without it"])
-@pytest.mark.parametrize("name", NAMES)
-def test_a_released_recipe_loads_with_every_value(name, has_profile, tmp_path, request):
+@kits()
+def test_a_released_recipe_loads_with_every_value(name, has_profile, tmp_path):
     if has_profile:
-        request.getfixturevalue("profile")
-    kit = released(name, tmp_path)
-    settings = request_for(kit.folder / "recipe.toml", {}).settings
-    loaded = settings.model_dump(mode="json") | settings.automatic_values()
-    expected = stored_values(kit) | kit.json["settings"]
+        install_the_profile(name)
+    kit = unpacked(name, tmp_path)
+    request = request_for(kit.folder / "recipe.toml", {})
+    loaded = request.settings.model_dump(mode="json") | request.settings.chosen_for_the_user()
+    expected = stored_values(kit)
     assert {key: loaded[key] for key in expected} == expected
+    assert not any("calibration" in str(each) for each in request.notices), "it keeps its process"
 
 
-def test_the_released_profile_loads_with_every_value(profile):
-    box, board = (request_for(game, {"printer": "pub"}).settings for game in ("schocken", "shut-the-box"))
-    assert (box.clearance, board.hinge_clearance, box.machine.bed) == (0.25, 0.2, (245, 205, 215))
+@pytest.mark.parametrize(
+    ("release", "more"),
+    [
+        ("0.1.0", {}),
+        ("0.2.0", {"layer_height": 0.16, "material": "petg", "filaments": 2, "slide_clearance": 0.25}),
+    ],
+)
+def test_a_released_profile_loads_with_every_value(release, more):
+    install_the_profile(release)
+    box, board = (request_for(game, {"printer": "pub"}) for game in ("schocken", "shut-the-box"))
+    loaded = dict(box.settings) | dict(board.settings)
+    expected = {"clearance": 0.25, "hinge_clearance": 0.2, "bed": (245, 205, 215), **more}
+    assert {key: loaded[key] for key in expected} == expected
+    assert box.notices == board.notices == ()
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_rebuild_in_place_keeps_the_settings_and_the_parts(name, rebuilt, profile):
+@kits()
+def test_a_rebuild_in_place_keeps_the_settings_and_the_parts(name, rebuilt):
     old, new = rebuilt(name)
-    assert {key: new.json["settings"][key] for key in old.json["settings"]} == old.json["settings"]
+    expected = {key: value for key, value in stored_values(old).items() if key in old.json["settings"]}
+    assert {key: new.json["settings"][key] for key in expected} == expected
     assert [(each["name"], each["quantity"]) for each in new.json["parts"]] == [
         (each["name"], each["quantity"]) for each in old.json["parts"]
     ]
     assert list(new.folder.rglob("*.edited*")) == []
 
 
-@both_ways
-@pytest.mark.parametrize(("name", "post"), [("box", "base"), ("spindle", "base"), ("five-dice", "cup")])
-def test_a_lid_screws_on_seats_and_holds(name, post, order, rebuilt, profile):
-    mating.assert_the_lid_screws_on(*rebuilt(name)[::order], post)
+@kits("five-dice")
+def test_a_rebuild_in_place_tells_of_no_changed_setting(name, tmp_path):
+    install_the_profile(name)
+    result = run_here("build", unpacked(name, tmp_path).folder, "--format", "stl")
+    assert (result.returncode, "Changed:" in result.stdout) == (0, False)
 
 
 @both_ways
-@pytest.mark.parametrize("name", ["box", "spindle"])
-def test_discs_go_onto_the_post_and_under_the_lid(name, order, rebuilt, profile):
+@kits("box", "spindle", "cup", "five-dice")
+def test_a_lid_screws_on_seats_and_holds(name, order, rebuilt):
+    mating.assert_the_lid_screws_on(*rebuilt(name)[::order], "cup" if "five-dice" in name else "base")
+
+
+@both_ways
+@kits("box", "spindle", "cup")
+def test_discs_go_onto_the_post_and_under_the_lid(name, order, rebuilt):
     mating.assert_the_discs_go_in(*rebuilt(name)[::order])
 
 
 @both_ways
-def test_flaps_take_the_axle_swing_and_stop(order, rebuilt):
-    mating.assert_the_flaps_swing(*rebuilt("board")[::order])
+@kits("cup", "five-dice")
+def test_printed_dice_go_into_their_places(name, order, rebuilt):
+    mating.assert_the_dice_go_in(*rebuilt(name)[::order])
 
 
 @both_ways
-@pytest.mark.parametrize("name", ["keeper-1", "keeper-2", "lid"])
-def test_keepers_and_cover_slide_home_and_click(name, order, rebuilt):
-    mating.assert_the_plate_clicks_home(*rebuilt("board")[::order], name)
+@kits("board", "tray")
+def test_flaps_swing_and_keepers_and_cover_click_home(name, order, rebuilt):
+    one, other = rebuilt(name)[::order]
+    mating.assert_the_flaps_swing(one, other)
+    for plate in ("keeper-1", "keeper-2", "lid"):
+        mating.assert_the_plate_clicks_home(one, other, plate)
 
 
 @both_ways
-@pytest.mark.parametrize("name", NAMES)
-def test_check_passes_a_kit_whose_main_part_is_of_the_other_release(name, order, rebuilt, profile, tmp_path):
+@kits("pieces")
+def test_pieces_join_and_take_their_flaps_and_keepers(name, order, rebuilt):
+    one, other = rebuilt(name)[::order]
+    mating.assert_the_pieces_join(one, other)
+    for row in ("-player-1", "-player-2"):
+        mating.assert_the_flaps_swing(one, other, row)
+        mating.assert_the_plate_clicks_home(one, other, f"keeper-1{row}")
+
+
+@both_ways
+@kits()
+def test_check_passes_a_kit_whose_main_part_is_of_the_other_release(name, order, rebuilt, tmp_path):
     one, other = rebuilt(name)[::order]
     mixed = Shipped(shutil.copytree(one.folder, tmp_path / "mixed"))
     main_part = one.json["parts"][0]["name"]
@@ -150,3 +198,13 @@ def test_a_released_calibration_recipe_keeps_its_samples_and_its_label(tmp_path)
     settings = request_for(path, {}).settings
     assert settings.series("clearance") == settings.series("hinge") == (0.1, 0.2, 0.3, 0.4, 0.5)
     assert request_for(path, {"layer_height": 0.3}).settings.series("clearance")[2] == 0.38
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["recipe_format = 1\n[resolved]\nprint_dice = false", "recipe_format = 2\nprint_dice = true\n[resolved]"],
+)
+def test_a_released_calibration_recipe_loses_print_dice(tmp_path, text):
+    path = tmp_path / "old.toml"
+    path.write_text(f'game = "calibration"\n{text}')
+    assert "print_dice" not in request_for(path, {}).recipe_text

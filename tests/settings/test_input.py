@@ -170,7 +170,7 @@ def test_encodings(read, data):
         ('bed = "235"', ["three lengths"]),
         ("discs = 13\ndiscs = 14", ["discs is given twice"]),
         ("disc_diameter = 50\ndisc-diameter = 52", ["disc_diameter is given twice"]),
-        ("recipe_format = 3", ["recipe_format = 3", "Update"]),
+        ("recipe_format = 4", ["recipe_format = 4", "Update"]),
         ('label = "   "', ["only spaces"]),
         ('label = "酒場"', ["U+9152", "font lacks"]),
         ('label = "a\\u001b[31m"', ["U+001B"]),

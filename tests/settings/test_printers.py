@@ -46,7 +46,7 @@ def test_saving_again_keeps_other_values_and_comments():
 def test_saves_at_the_same_time_lose_no_value():
     # Each dawdles between reading the profile and writing it.
     slow_disk = "import os, time; os.fsync = lambda _: time.sleep(0.5)"
-    values = {"like": "prusa-mini", "bed": "200x200x200", "clearance": 0.25, "hinge_clearance": 0.2}
+    values = {"material": "petg", "bed": "200x200x200", "clearance": 0.25, "hinge_clearance": 0.2}
     saves = [
         subprocess.Popen(command("printer", "save", name, f"--{key}", value, prelude=slow_disk))
         for name, (key, value) in zip(["mine", "Mine"] * 2, values.items(), strict=True)
@@ -209,9 +209,8 @@ def test_a_profile_that_is_named_after_a_model_has_its_bed_unless_told_otherwise
     assert bed in str(request_for("schocken", {"printer": "A1 mini"}).settings.machine.said_bed)
 
 
-def test_a_saved_bed_that_beats_a_new_model_is_pointed_out():
-    path = save_profile("kossel", {"bed": "240x300"})
+def test_a_new_model_replaces_a_saved_bed_and_says_so():
+    save_profile("kossel", {"bed": "240x300"})
     result = run_here("printer", "save", "kossel", "--like", "MK4S")
-    assert f"delete the line bed in {path}" in result.stderr
-    path.write_text(path.read_text().replace('bed = "240x300"', ""))
+    assert "The bed of 240 × 300 mm gives way to that of prusa-mk4s" in result.stderr
     assert request_for("schocken", {"printer": "kossel"}).settings.machine.bed == (250, 210, 220)

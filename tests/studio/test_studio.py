@@ -296,7 +296,9 @@ def test_lists_are_ticked_and_five_dice_has_no_idle_switch(open_tab):
     expect(page.get_by_role("link", name="lid-0.40.stl")).to_be_visible()
     expect(page.get_by_text("spare", exact=True)).to_be_visible()
     assert field(page, "print_dice").count() == 1
-    assert field(open_tab("game=five-dice&print_dice=true"), "print_dice").count() == 0
+    expect(
+        field(open_tab("game=five-dice&print_dice=auto"), "print_dice").get_by_role("switch")
+    ).to_be_checked()
 
 
 @pytest.mark.parametrize("game", ["schocken", long("shut-the-box"), long("five-dice"), long("calibration")])
@@ -314,7 +316,7 @@ def test_an_address_of_the_release_gives_its_kit(open_tab, game):
 
 
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="the worker is found through /proc")
-def test_a_crash_is_reported_and_the_studio_lives_on(open_tab, studio):
+def test_a_killed_worker_is_reported_and_the_studio_lives_on(open_tab, studio):
     page = open_tab(SMALL)
     children = children_of(studio[1])
     (worker,) = (pid for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text())
@@ -324,7 +326,7 @@ def test_a_crash_is_reported_and_the_studio_lives_on(open_tab, studio):
     expect(page.get_by_text("Building")).to_be_visible()
     assert status(studio[0], "/favicon.ico") == 200, "the server answers while a build hangs"
     os.kill(worker, signal.SIGKILL)
-    expect(page.get_by_text("The build crashed")).to_be_visible()
+    expect(page.get_by_text("The build was ended from outside")).to_be_visible()
     field(page, "clearance").locator("input").fill("0.2")
     expect(page.get_by_test_id("gap")).to_contain_text("0.09")
 

@@ -18,7 +18,7 @@ FONT_FOLDER = Path(__file__).with_name("fonts")
 BOLD_FONT = FONT_FOLDER / "DejaVuSans-Bold.ttf"
 REGULAR_FONT = FONT_FOLDER / "DejaVuSans.ttf"
 
-_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
+_SUFFIXES = {b"\0\1\0\0": ".ttf", b"true": ".ttf", b"OTTO": ".otf", b"ttcf": ".ttc"}
 _REGULAR_WEIGHT = 400
 _USUAL_CAP_HEIGHT = 0.7
 
@@ -45,10 +45,12 @@ class Font:
     def __init__(self, data: bytes, is_shipped: bool = False) -> None:
         self.is_shipped = is_shipped
         face = uharfbuzz.Face(data)
-        if not data.startswith(_SIGNATURES):
+        if data[:4] not in _SUFFIXES:
             raise BadValueError(Message("font.unknown_kind"))
+        self.suffix = _SUFFIXES[data[:4]]
         if not face.glyph_count or not face.unicodes:
             raise BadValueError(Message("font.damaged"))
+        self.family: str = face.get_name(uharfbuzz.OTNameIdPredefined.FONT_FAMILY) or ""
         self._font = uharfbuzz.Font(face)
         # Many variable fonts start from their thinnest weight.
         for axis in face.axis_infos:

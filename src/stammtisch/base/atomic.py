@@ -23,6 +23,22 @@ def scratch_name(folder: Path) -> Path:
     return folder / f"{OWN_PREFIX}{secrets.token_hex(6)}"
 
 
+def try_to_write_in(folder: Path) -> None:
+    """Raise the OSError that making this folder, or a file in it, would raise. Nothing is left behind."""
+    folder = Path(os.path.realpath(folder)) if ".." in folder.parts else folder
+    existing = next(
+        (each for each in (folder, *folder.parents) if os.path.lexists(each)), Path(folder.anchor)
+    )
+    scratch = scratch_name(existing)
+    try:
+        (scratch / folder.relative_to(existing)).mkdir(parents=True)
+    except OSError as error:
+        error.filename = str(existing)
+        raise
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
 def write_atomically(path: Path, data: bytes, keeps_hard_links: bool = True) -> None:
     """A link stays a link, and the file keeps its permissions. To keep hard links, it is written in place."""
     target = Path(os.path.realpath(path))

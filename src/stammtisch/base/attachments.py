@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from stammtisch.base.file_names import portable
 from stammtisch.base.memo import Kept, Memo
 
 ARTWORK_FOLDER = "artwork"
@@ -31,7 +32,7 @@ class Attachment:
     def path_in_kit(self) -> str:
         """Under a name that any system can store."""
         plain = re.sub(r"[^\w.-]+", "-", self.name)[-_LONGEST_NAME:].strip(".-")
-        return f"{ARTWORK_FOLDER}/{plain or 'file'}"
+        return f"{ARTWORK_FOLDER}/{portable(plain or 'file')}"
 
     def kept(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
         return self._kept.recall(key, work_out)

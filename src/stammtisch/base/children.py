@@ -1,12 +1,15 @@
 """Start one of our functions in a Python of its own, which never runs the user's script."""
 
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 _PACKAGE_FOLDER = Path(__file__).parents[1]
+# Task Manager and taskkill give the status 1, PowerShell's Stop-Process gives -1, and os.kill its signal.
+_KILLED_ON_WINDOWS = (1, 0xFFFFFFFF, signal.SIGTERM)
 
 
 def can_start_python() -> bool:
@@ -31,3 +34,10 @@ def start_python(main: Callable[[], None]) -> "subprocess.Popen[bytes]":
         process_group=0 if os.name == "posix" else None,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
+
+
+def was_killed(status: int | None) -> bool:
+    """Does this exit status show that a process was ended from outside, and did not crash?"""
+    if sys.platform == "win32":
+        return status in _KILLED_ON_WINDOWS
+    return status in (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)

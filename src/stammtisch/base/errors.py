@@ -74,6 +74,13 @@ class SetupError(StammtischError):
     """Something that Stammtisch needs is not installed."""
 
 
+class KilledError(StammtischError):
+    """The user or the system ended one of our processes."""
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args or [Message("errors.killed")])
+
+
 class GeometryError(StammtischError):
     """The CAD kernel did not give a sound solid: a fault of the generator, not of the input."""
 

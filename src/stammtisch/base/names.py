@@ -56,6 +56,11 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def as_argument(path: PurePath) -> str:
+    """Write a path so that a command with it can be pasted into a shell, on Windows too."""
+    return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
+
+
 def quote(value: object) -> str:
     """A value as a message shows it."""
     if isinstance(value, PurePath):

@@ -1,13 +1,30 @@
 """Read files of a bounded size and a known format, and text as any editor saves it."""
 
-import codecs
+import math
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from stammtisch.base.errors import BadValueError, InputError, Problem
+from stammtisch.base.late import LoadedOnUse
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
 from stammtisch.base.numerals import read_count
+
+if TYPE_CHECKING:
+    import charset_normalizer
+else:
+    charset_normalizer = LoadedOnUse("charset_normalizer")
+
+_UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
+_CODE_PAGE = "cp1252"
+
+
+class Decoded(NamedTuple):
+    """A file's text. Unless it `is_unicode`, its letters outside ASCII may be those of another code page."""
+
+    text: str
+    is_unicode: bool
 
 
 def read_limited(path: Path, limit: int) -> bytes:
@@ -27,22 +44,18 @@ def read_limited(path: Path, limit: int) -> bytes:
     raise InputError(refusal)
 
 
-def decode(data: bytes, source: str) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, with plain line ends."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return re.sub(r"\r\n?", "\n", text)
-    raise InputError(Problem(Message("file.not_text"), source=source))
+def decode(data: bytes, source: str) -> Decoded:
+    """Read UTF-8, UTF-16 or Windows-1252 as text with plain line ends."""
+    # Only UTF-16 has zero bytes, and nearly any other bytes would pass for Chinese in it.
+    encodings = _UTF_16 if b"\0" in data else ["utf_8", _CODE_PAGE]
+    # Short texts look like noise to the library, so it may reject none for that.
+    matches = charset_normalizer.from_bytes(
+        data, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda each: each.encoding == _CODE_PAGE, default=None)
+    if match is None or "\0" in str(match):
+        raise InputError(Problem(Message("file.not_text"), source=source))
+    return Decoded(re.sub(r"\r\n?", "\n", str(match)), is_unicode=match.encoding != _CODE_PAGE)
 
 
 def format_objection(key: str, version: object, known: int) -> Message | None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from stammtisch.base import names
-from stammtisch.base.errors import InputError, Problem, refuse
+from stammtisch.base.errors import InputError, Problem, WriteError, refuse
 from stammtisch.base.messages import Message
 from stammtisch.base.own_process import collect_and_pause_gc, keep_freed_memory
 from stammtisch.cli.outcome import Outcome, told_apart
@@ -31,6 +31,7 @@ def build_all(
     POOL.warm_up()
     keep_freed_memory()
     requests = _distinct(_requests(targets, flags, outcome), output, outcome)
+    requests = [request for request in requests if _is_writable(request.folder(output), outcome)]
     kits = told_apart({request.folder(output): request.name for request in requests})
     for index, request in enumerate(requests):
         _start(requests[index : index + 1 + _KITS_AHEAD])
@@ -83,6 +84,17 @@ def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome
     return [rivals[0] for rivals in by_folder.values() if len(rivals) == 1]
 
 
+def _is_writable(folder: Path, outcome: Outcome) -> bool:
+    from stammtisch.kit.folder.writing import refuse_if_unwritable  # It loads numpy too.
+
+    try:
+        refuse_if_unwritable(folder)
+    except WriteError as error:
+        outcome.add_error(error)
+        return False
+    return True
+
+
 def _start(requests: Sequence[Request]) -> None:
     from stammtisch.pipeline.making import start_parts  # It loads numpy, which a refusal should not wait for.
 
@@ -109,7 +121,7 @@ def _build(
         tell("warning", f"{request.name}: {notice}")
     outcome.add_findings(name, kit.manifest.checks)
     with progress(request.name, outcome.verbose) as step:
-        written = write(kit, output, formats, force, step)
+        kit, written = write(kit, output, formats, force, step)
     outcome.add_folder(name, written.folder)
     for notice in written.notices():
         tell("note", notice)

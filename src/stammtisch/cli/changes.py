@@ -1,13 +1,44 @@
 """What a rebuild changed, in words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from stammtisch.base.messages import Message
 from stammtisch.base.names import printable, quote
 from stammtisch.kit.folder.writing import Written
 from stammtisch.kit.manifest import Inventory, Manifest
 from stammtisch.settings.colours import show_colours
+from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import NONE
+
+_FILE_SETTINGS = GameSettings.of_kind("file")
+
+
+class Reprint(NamedTuple):
+    """The parts that differ from the earlier kit's, and how many more there are of the others."""
+
+    again: list[str]
+    more: dict[str, int]
+
+    @property
+    def parts(self) -> set[str]:
+        return {*self.again, *self.more}
+
+
+def reprint(manifest: Manifest, written: Written) -> Reprint | None:
+    """Compare a kit with the one that it replaced. Return None if there was none of the same game."""
+    earlier = written.earlier and written.earlier.manifest
+    if not earlier or earlier.game != manifest.game:
+        return None
+    had = {part.name: part.quantity for part in earlier.printed_parts}
+    again, more = [], {}
+    for part in manifest.printed_parts:
+        files = filter(None, (part.stl, part.inlay))
+        if part.name in had and any(earlier.files.get(name) != written.digests[name] for name in files):
+            again.append(part.name)
+        elif (added := part.quantity - had.get(part.name, 0)) > 0:
+            more[part.name] = added
+    return Reprint(again, more)
 
 
 def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
@@ -16,24 +47,29 @@ def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
         return
     if written.saved_manifest:
         yield Message("changes.unsealed", name=written.saved_manifest)
-    settings = _changed_settings(manifest, earlier.inventory)
+    settings = _changed_settings(manifest, earlier.inventory, written)
     if settings:
         yield Message("changes.settings", changes=list(settings.values()))
     if written.removed:
         yield Message("changes.removed", names=_removed(written))
-    if earlier.manifest:
+    if earlier.manifest and (parts := reprint(manifest, written)):
         is_the_same_kit = not (settings or written.other_design)
-        yield from _parts_to_print(manifest, earlier.manifest, written.digests, is_the_same_kit)
+        yield from _parts_to_print(manifest, earlier.manifest, parts, is_the_same_kit)
         of_seams = {seam.clearance_setting for seam in manifest.seams}
         if settings and settings.keys() == of_seams and manifest.printer == earlier.manifest.printer:
             yield Message("changes.pieces_still_fit")
 
 
-def _changed_settings(manifest: Manifest, earlier: Inventory) -> dict[str, Message]:
+def _changed_settings(manifest: Manifest, earlier: Inventory, written: Written) -> dict[str, Message]:
     changed = {}
+    # Another printer's bed goes without saying.
+    has_the_same_printer = earlier.settings.get("printer") == manifest.settings["printer"]
     for name, value in manifest.settings.items():
         before = earlier.settings.get(name, value)
-        if before != value and name != "bed":
+        if name in _FILE_SETTINGS and value and before == value:
+            if earlier.files.get(value) != written.digests[value]:
+                changed[name] = Message("changes.file", name=name, file=value)
+        elif before != value and (name != "bed" or has_the_same_printer):
             changed[name] = Message("changes.setting", name=name, before=_shown(before), after=_shown(value))
     return changed
 
@@ -50,19 +86,13 @@ def _removed(written: Written) -> list[str]:
 
 
 def _parts_to_print(
-    manifest: Manifest, earlier: Manifest, digests: Mapping[str, str], is_the_same_kit: bool
+    manifest: Manifest, earlier: Manifest, parts: Reprint, is_the_same_kit: bool
 ) -> Iterator[Message]:
     """Where a part has changed and no setting has, a later release has improved it."""
-    had = {part.name: part.quantity for part in earlier.printed_parts}
-    again, more = [], []
-    for part in manifest.printed_parts:
-        files = filter(None, (part.stl, part.inlay))
-        if part.name in had and any(earlier.files.get(name) != digests[name] for name in files):
-            again.append(part.name)
-        elif (added := part.quantity - had.get(part.name, 0)) > 0:
-            more.append(f"{added} × {part.name}")
+    had = {part.name for part in earlier.printed_parts}
+    again, more = parts.again, [f"{count} × {name}" for name, count in parts.more.items()]
     if not again:
-        is_replaced = more and not had.keys() <= {part.name for part in manifest.parts}
+        is_replaced = more and not had <= {part.name for part in manifest.parts}
         if not is_replaced:
             yield Message("changes.no_part")
     elif is_the_same_kit:

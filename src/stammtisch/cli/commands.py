@@ -1,5 +1,6 @@
 """`check`, `list`, `printer` and `studio`."""
 
+import contextlib
 import os
 from itertools import groupby
 from pathlib import Path
@@ -21,6 +22,7 @@ from stammtisch.printing.process import Process
 from stammtisch.settings.profiles import (
     Profile,
     doubts_of_the_bed,
+    find_profile,
     read_profile,
     save_profile,
     saved_profiles,
@@ -96,13 +98,16 @@ def printer() -> None:
 def save(name: str, **values: Any) -> None:
     """Store a printer as NAME, or change the given values of one that is stored."""
     typed = given(values)
+    earlier = None
+    with contextlib.suppress(InputError):  # This save may mend it.
+        earlier = find_profile(name)
     saved = save_profile(name, typed)
     profile = read_profile(saved)
     if "bed" in typed:
         for doubt in doubts_of_the_bed(profile.bed):
             tell("warning", doubt)
-    elif "like" in typed and profile.bed:
-        tell("warning", Message("command.own_bed_stays", model=profile.like, path=saved))
+    elif earlier and earlier[1].bed and not profile.bed:
+        tell("warning", Message("printer.bed_dropped", bed=earlier[1].bed, printer=profile.like))
     say(Message("command.saved", path=saved, name=saved.stem, bed=profile.machine(saved.stem).said_bed))
 
 

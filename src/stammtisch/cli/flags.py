@@ -9,6 +9,7 @@ from stammtisch.base import names
 from stammtisch.base.errors import Problem, refuse
 from stammtisch.base.messages import Message
 from stammtisch.settings.declarations import Declaration
+from stammtisch.settings.values import is_the_word_none
 
 _METAVARS = {"count": "N", "bed": "XxYxZ", "colours": "ROLE=COLOUR", "file": "FILE", "parts": "PART"}
 
@@ -51,4 +52,14 @@ def given(values: Mapping[str, Any], lists: Container[str] = ()) -> dict[str, ob
         for name, each in typed.items()
         if len(each) > 1 and name not in lists
     )
-    return {name: each if name in lists else each[0] for name, each in typed.items() if each}
+    refuse(
+        Problem(Message("command.none_and_more", name=name), name)
+        for name, each in typed.items()
+        if len(each) > 1 and any(map(is_the_word_none, each))
+    )
+    # In a list, "none" could be somebody's name. By itself it empties the list.
+    return {
+        name: each if name in lists and not is_the_word_none(each[0]) else each[0]
+        for name, each in typed.items()
+        if each
+    }

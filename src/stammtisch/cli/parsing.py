@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import click
 from stammtisch.base import names
 from stammtisch.base.messages import Message
 from stammtisch.cli import terminal
+from stammtisch.settings.values import AUTO, says_auto
 
 _LOOKS_LIKE_A_FLAG = re.compile(r"--[a-z]+([-_][a-z]+)*(=.*)?", re.IGNORECASE | re.DOTALL)
 
@@ -34,7 +36,25 @@ class Command(click.Command):
         ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, list(self._as_meant(ctx, args)))
+        words, automatic = self._without_auto(ctx, list(self._as_meant(ctx, args)))
+        rest = super().parse_args(ctx, words)
+        ctx.params |= dict.fromkeys(automatic, AUTO)
+        return rest
+
+    def _without_auto(self, ctx: click.Context, args: list[str]) -> tuple[list[str], list[str]]:
+        """Take the `auto` out of `--print-dice auto`, and name such switches. click gives them no value."""
+        options = (each for each in self.get_params(ctx) if each.secondary_opts)
+        switches = {names.fold(option.opts[0]): str(option.name) for option in options}
+        words, automatic = [], []
+        for previous, word in pairwise(["", *args]):
+            flag, equals, value = word.partition("=")
+            if not equals:
+                flag, value = previous, word
+            if flag.startswith("--") and names.fold(flag) in switches and says_auto(value):
+                automatic.append(switches[names.fold(flag)])
+            else:
+                words.append(word)
+        return words, automatic
 
     def _as_meant(self, ctx: click.Context, args: list[str]) -> Iterator[str]:
         """click reads `-o=kits` as the folder `=kits`, and takes a flag for the value of the one before."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from stammtisch.base.messages import Message, Words
 from stammtisch.base.terms import Change, PartName
@@ -21,13 +22,13 @@ def plate_line(number: int, plate: Plate, manifest: Manifest) -> Message:
 
 
 def filaments_on(plate: Plate, manifest: Manifest) -> list[Message]:
-    """In the order of their extruders."""
+    """List those on its extruders in their order, and then any that is loaded at a filament change."""
     filaments = _filaments([plate], manifest)
     if all(len(each.colours) == 1 for each in manifest.plates):
         return filaments
     return [
-        Message("plates.on_extruder", filament=each, number=number)
-        for number, each in zip(plate.filaments, filaments, strict=True)
+        Message("plates.on_extruder", filament=each, number=number) if number else each
+        for number, each in zip_longest(plate.filaments, filaments)
     ]
 
 
@@ -62,6 +63,9 @@ def _filaments(plates: Iterable[Plate], manifest: Manifest) -> list[Message]:
             part = manifest.part(spot.part)
             for colour, weight in zip(plate.colours_of(spot), (part.grams, part.inlay_grams), strict=False):
                 grams[colour] += weight or 0
+            if plate.filament_changes:
+                grams[plate.colours_of(spot)[0]] -= part.colour_change_grams or 0
+                grams[plate.filament_changes[0].colour] += part.colour_change_grams or 0
     return [
         Message("plates.filament", grams=_rounded(weight), colour=_said(colour, manifest))
         for colour, weight in grams.items()
@@ -84,14 +88,12 @@ def plate_advice(plate: Plate, manifest: Manifest) -> Iterator[Message]:
         # A slicer shows places as the printer counts them.
         x, y = manifest.printer.zero
         yield Message("plates.tower", **Area(*plate.tower).shifted(-x, -y)._asdict())
-    if height := plate.filament_change:
-        key = "plates.change_face_down" if lies_face_down(plate, manifest) else "plates.change_face_up"
-        yield Message(key, height=height)
-
-
-def lies_face_down(plate: Plate, manifest: Manifest) -> bool:
-    """Whether its filament change is for lettering that lies on the bed."""
-    return bool(plate.filament_change and plate.filament_change <= manifest.process.letter_depth)
+    if plate.filament_changes:
+        changes = [
+            Message("plates.change", height=each.height, colour=_said(each.colour, manifest))
+            for each in plate.filament_changes
+        ]
+        yield Message("plates.changes", changes=changes)
 
 
 def cautions_of(plate: Plate) -> list[Message]:

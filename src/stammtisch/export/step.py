@@ -15,6 +15,9 @@ from stammtisch.kit.folder.files import step_file
 from stammtisch.kit.placements import Placement
 
 _SURFACE_CURVES = "write.surfacecurve.mode"
+# STEP doubles a backslash, but the kernel leaves those that look like an escape, as in "A\S\B".
+# This control character, which no label can have, stands in for them.
+_BACKSLASH = "\x7f"
 
 
 @dataclass(frozen=True)
@@ -68,12 +71,12 @@ def _assembly_step(solids: Sequence[ColouredSolid], copies: Sequence[Placement],
         (name, colour): document.add(replace(parts[name], colour=colour or parts[name].colour))
         for name, colour in variants
     }
-    root = _named(document.shapes.NewShape(), title)
+    root = _named(document.shapes.NewShape(), title.replace("\\", _BACKSLASH))
     for copy in copies:
         label = labels[copy.part, copy.colour]
         _named(document.shapes.AddComponent(root, label, location(copy.matrix).wrapped), copy.id)
     document.shapes.UpdateAssemblies()
-    return document.to_step()
+    return document.to_step().replace(_BACKSLASH.encode(), rb"\\")
 
 
 def _named(label: OCP.TDF.TDF_Label, name: str) -> OCP.TDF.TDF_Label:

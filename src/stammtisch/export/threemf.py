@@ -11,8 +11,6 @@ from stammtisch.base.mesh import Bodies, Mesh
 from stammtisch.base.sizes import Point
 from stammtisch.base.version import GENERATOR
 from stammtisch.export.archive import zipped
-from stammtisch.export.plates import lies_face_down
-from stammtisch.kit.colours import INK, WHITE, contrast
 from stammtisch.kit.folder.files import PLATE_FAMILIES
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plates import Plate, Spot
@@ -39,58 +37,61 @@ _SOLID_IN_PRUSASLICER = {"fill_density": "100%", "fill_pattern": "rectilinear"}
 _SOLID_IN_BAMBU_STUDIO = {"sparse_infill_density": "100%", "sparse_infill_pattern": "zig-zag"}
 _SOLID_IN_CURA = {"infill_sparse_density": "100"}
 
+# A part's name, and the extruders of its body and its inlay.
+_Variant = tuple[str, tuple[int, ...]]
+
 
 def prusa_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
-    """One object a part, holding body and inlay as triangle ranges, with an item for each copy."""
-    extruders = {spot.part: spot.extruders for spot in plate.spots}
-    ids = {name: number for number, name in enumerate(extruders, start=1)}
+    """One object for a part in each of its colours, with body and inlay as triangle ranges."""
+    ids = {variant: number for number, variant in enumerate(_variants(plate), start=1)}
     objects, config = [], []
-    for name, object_id in ids.items():
+    for (name, extruders), object_id in ids.items():
         part = manifest.part(name)
         objects.append(_object(object_id, name, _mesh_xml(bodies[name][0], part.middle, *bodies[name][1:])))
         volumes, first = [], 0
-        for mesh, values in zip(bodies[name], _body_settings(name, extruders[name]), strict=True):
+        for mesh, values in zip(bodies[name], _body_settings(name, extruders), strict=True):
             last = first + len(mesh.faces) - 1
             settings = _settings(values, 'type="volume" ')
             volumes.append(f'<volume firstid="{first}" lastid="{last}">{settings}</volume>')
             first = last + 1
-        values = {"name": name, "extruder": str(extruders[name][0])}
+        values = {"name": name, "extruder": str(extruders[0])}
         settings = _settings(values | (_SOLID_IN_PRUSASLICER if part.balanced else {}), 'type="object" ')
         config.append(f'<object id="{object_id}">{settings}{"".join(volumes)}</object>')
-    items = [_item(ids[spot.part], spot, manifest.printer.zero) for spot in plate.spots]
+    items = [_item(ids[spot.part, spot.extruders], spot, manifest.printer.zero) for spot in plate.spots]
     model = _model(_SLIC3R, {"slic3rpe:Version3mf": "1", "Title": title}, objects, items)
     metadata = {"Slic3r_PE_model.config": f"<config>{''.join(config)}</config>"}
-    if plate.filament_change:
-        change = _filament_change(plate.filament_change, plate, manifest)
-        metadata["Prusa_Slicer_custom_gcode_per_print_z.xml"] = change
+    if plate.filament_changes:
+        changes = _filament_changes(plate, manifest.process.layer_height)
+        metadata["Prusa_Slicer_custom_gcode_per_print_z.xml"] = changes
     return _package(model, metadata)
 
 
-def _filament_change(height: float, plate: Plate, manifest: Manifest) -> str:
-    ((extruder, of_the_faces),) = plate.filaments.items()
-    of_the_letters = max(INK, WHITE, key=lambda each: contrast(each, of_the_faces))
-    above = of_the_letters if lies_face_down(plate, manifest) else of_the_faces
-    # The change comes before the layer whose top is named.
-    top = height + manifest.process.layer_height
-    code = f'<code print_z="{top:g}" type="0" extruder="{extruder}" color="{above}" extra="" gcode="M600"/>'
-    return f'<custom_gcodes_per_print_z>{code}<mode value="SingleExtruder"/></custom_gcodes_per_print_z>'
+def _filament_changes(plate: Plate, layer_height: float) -> str:
+    (extruder,) = plate.filaments
+    # A change comes before the layer whose top is named.
+    codes = "".join(
+        f'<code print_z="{each.height + layer_height:g}" type="0" extruder="{extruder}" '
+        f'color="{each.colour}" extra="" gcode="M600"/>'
+        for each in plate.filament_changes
+    )
+    return f'<custom_gcodes_per_print_z>{codes}<mode value="SingleExtruder"/></custom_gcodes_per_print_z>'
 
 
 def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
-    """One mesh a body, and for each copy a wrapper whose components they are."""
+    """One mesh for a body in each of its colours, and for each copy a wrapper whose components they are."""
     objects: list[str] = []
-    mesh_ids: dict[str, list[int]] = {}
-    for name, extruders in {spot.part: spot.extruders for spot in plate.spots}.items():
+    mesh_ids: dict[_Variant, list[int]] = {}
+    for name, extruders in _variants(plate):
         part = manifest.part(name)
         for mesh, body_name, extruder in zip(bodies[name], _body_names(name), extruders, strict=False):
-            mesh_ids.setdefault(name, []).append(len(objects) + 1)
+            mesh_ids.setdefault((name, extruders), []).append(len(objects) + 1)
             # Cura reads the settings of a mesh, and drops those of its wrapper.
             for_cura = {"extruder_nr": str(extruder - 1)} | (_SOLID_IN_CURA if part.balanced else {})
             content = _cura_settings(for_cura) + _mesh_xml(mesh, part.middle)
             objects.append(_object(len(objects) + 1, body_name, content))
     items, config = [], []
     for spot in plate.spots:
-        wrapper, ids = len(objects) + 1, mesh_ids[spot.part]
+        wrapper, ids = len(objects) + 1, mesh_ids[spot.part, spot.extruders]
         components = "".join(f'<component objectid="{mesh_id}"/>' for mesh_id in ids)
         objects.append(_object(wrapper, spot.id, f"<components>{components}</components>"))
         # Cura counts from the corner on every printer, and the others centre the plate.
@@ -107,6 +108,11 @@ def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
 
 
 PLATE_LAYOUTS = dict(zip(PLATE_FAMILIES, (prusa_plate, bambu_plate), strict=True))
+
+
+def _variants(plate: Plate) -> list[_Variant]:
+    """Slicers keep the extruder with the mesh, so only copies of the same colours can share one."""
+    return list(dict.fromkeys((spot.part, spot.extruders) for spot in plate.spots))
 
 
 def _body_names(part: str) -> tuple[str, str]:

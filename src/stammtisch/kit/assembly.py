@@ -7,8 +7,6 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import (
     Field,
-    computed_field,
-    model_validator,
 )
 
 from stammtisch.base.frames import Array
@@ -48,19 +46,6 @@ class Contents(Record):
     @property
     def ids(self) -> tuple[str, ...]:
         return *self.items, *self.container, *self.lids
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def setting(self) -> str:
-        """The same as one text, which is all that some files have."""
-        return " or ".join(self.settings)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_settings(cls, stored: object) -> object:
-        if isinstance(stored, Mapping) and "setting" in stored:
-            return {"settings": [stored["setting"]], **stored}
-        return stored
 
 
 class Spare(Record):

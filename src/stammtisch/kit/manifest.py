@@ -12,6 +12,7 @@ from stammtisch.kit.findings import Finding
 from stammtisch.kit.folder.files import digest, step_file
 from stammtisch.kit.folder.seal import sealed
 from stammtisch.kit.joints import Motion, ScrewJoint
+from stammtisch.kit.migrations import from_kit_json_1
 from stammtisch.kit.placements import Placement, Zone
 from stammtisch.kit.plates import Plate
 from stammtisch.kit.records import MAX_ENTRIES, MAX_LENGTH, Position, Record
@@ -19,7 +20,7 @@ from stammtisch.printing.footprints import Footprint
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 
-KIT_FORMAT = 1
+KIT_FORMAT = 2
 _LEAST_SIDE = 0.01
 # What a person who opens the file looks for.
 _FIRST_KEYS = ("format", "generator", "game", "settings", "printer", "process", "parts")
@@ -42,6 +43,7 @@ class PartEntry(Record):
     zones: Annotated[tuple[Zone, ...], Field(max_length=MAX_ENTRIES)] = ()
     balanced: bool = False
     colour_change: tuple[float, float] | None = None
+    colour_change_grams: float | None = None
 
     @model_validator(mode="after")
     def _has_a_size(self) -> Self:
@@ -97,6 +99,13 @@ class Inventory(Record):
     settings: Mapping[str, Any] = {}
     files: Mapping[str, str] = {}
     inputs: tuple[str, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_todays_format(cls, stored: object) -> object:
+        if isinstance(stored, dict) and stored.get("format") == 1:
+            return from_kit_json_1(stored) | {"format": KIT_FORMAT}
+        return stored
 
 
 class Manifest(Inventory, Assembly):

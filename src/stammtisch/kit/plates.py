@@ -26,13 +26,20 @@ class Spot(Record):
         return frames.move(self.x, self.y) @ frames.turn(90 if self.turned else 0) @ centring
 
 
+class FilamentChange(Record):
+    """The printer pauses after the layer that ends at `height`, and goes on in `colour`."""
+
+    height: float
+    colour: str
+
+
 class Plate(Record):
     """`colours` are the loaded filaments by extruder. `cautions` name what stock settings would get wrong."""
 
     spots: tuple[Spot, ...]
     colours: tuple[str, ...] = ()
     tower: Rectangle | None = None
-    filament_change: float | None = None
+    filament_changes: tuple[FilamentChange, ...] = ()
     cautions: tuple[str, ...] = ()
 
     @property

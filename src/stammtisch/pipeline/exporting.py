@@ -1,6 +1,8 @@
 """From a built kit to its files, and those into its folder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from stammtisch.base.errors import CheckError
@@ -16,24 +18,33 @@ from stammtisch.kit.folder.files import (
     RECIPE_FILE,
     plate_file,
 )
-from stammtisch.kit.folder.writing import Written, write_kit
+from stammtisch.kit.folder.writing import Written, refuse_if_unwritable, write_kit
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.accessories import guide_with_accessories
-from stammtisch.pipeline.making import BuiltKit, Progress, quietly
+from stammtisch.pipeline.making import BuiltKit, Progress, quietly, recorded_settings
+from stammtisch.pipeline.rebuilding import dropped_settings, files_read_from, other_design, with_artwork_for
 from stammtisch.pipeline.store.pool import POOL
 
 
 @POOL.stopped_by_ctrl_c()
 def write(
     kit: BuiltKit, parent: Path | None, formats: set[str], force: bool, progress: Progress = quietly
-) -> Written:
+) -> tuple[BuiltKit, Written]:
+    """Write a kit into its folder. It comes back with the names that its logo and its font got there."""
     folder = kit.request.folder(parent)
     if not (kit.manifest.passed or force):
         raise CheckError(Message("errors.check_failed", folder=folder))
-    replaceable = kit.request.replaceable(folder)
+    refuse_if_unwritable(folder)
+    request = with_artwork_for(folder, kit.request)
+    kit = replace(
+        kit, request=request, manifest=kit.manifest.changed(settings=recorded_settings(request.settings))
+    )
+    replaceable = files_read_from(folder, request)
     files = files_of(kit, formats, progress, inputs=list(replaceable))
-    return write_kit(folder, files, replaceable, kit.request.other_design)
+    return kit, write_kit(
+        folder, files, replaceable, partial(other_design, request), partial(dropped_settings, request)
+    )
 
 
 def files_of(

@@ -1,61 +1,86 @@
-"""At which height a change of filament makes lettering stand out."""
+"""Lettering in a colour of its own with one spool at a time: a few layers print in another filament."""
 
 import math
 from collections.abc import Iterable, Sequence
 
 from stammtisch.kit.manifest import PartEntry
 from stammtisch.kit.placements import Zone
-from stammtisch.kit.plates import Plate
+from stammtisch.kit.plates import FilamentChange, Plate
 from stammtisch.printing.process import Process
+from stammtisch.printing.rules import SLICING_DOUBT
 
-_DECIMALS = 3
+# The heights between which a part prints in the lettering's colour.
+Band = tuple[float, float]
+
+# With less, the filament behind would show through.
+_COVERING_LAYERS = 2
+_COVERING_THICKNESS = 0.4
 
 
-def colour_change(zones: Iterable[Zone], process: Process) -> tuple[float, float] | None:
-    """The heights at which the floors of a part's letters and its surface get different filaments."""
-    ranges = set()
-    for zone in zones:
-        if not zone.is_lettering:
-            continue
-        facing, middle = zone.matrix[2, 2:].tolist()
-        if not math.isclose(abs(facing), 1):
-            return None
-        low, high = middle - process.letter_depth / 2, middle + process.letter_depth / 2
-        # At least the surface's own layer must be on the other side of the change.
-        if facing > 0:
-            high -= process.layer_height
-        else:
-            low += process.layer_height
-        ranges.add((round(low, _DECIMALS), round(high, _DECIMALS)))
-    return ranges.pop() if len(ranges) == 1 else None
+def lettering_band(zones: Iterable[Zone], process: Process) -> Band | None:
+    """Return the layers that show in a part's letters, or None unless all letters lie level at one height."""
+    bands = {_band_of(zone, process) for zone in zones if zone.is_lettering}
+    return bands.pop() if len(bands) == 1 else None
+
+
+def _band_of(zone: Zone, process: Process) -> Band | None:
+    facing, middle = zone.matrix[2, 2:].tolist()
+    if not math.isclose(abs(facing), 1):
+        return None
+    depth, layer = process.letter_depth, process.layer_height
+    floor = middle - facing * depth / 2
+    behind = max(_COVERING_THICKNESS, _COVERING_LAYERS * layer)
+    # Another first layer would shift all others, so the band reaches one layer into letters that have three.
+    inside = min(layer, depth - _COVERING_LAYERS * layer)
+    low, high = sorted((floor - facing * behind, floor + facing * inside))
+    return process.printed_height(low - SLICING_DOUBT), process.printed_height(high + SLICING_DOUBT)
+
+
+def needed_band(part: PartEntry, body: str, lettering: str | None) -> Band | None:
+    """Return a part's band if it needs one, in a body of this colour, to get the lettering's colour."""
+    return None if part.inlay or lettering in (None, body) else part.colour_change
 
 
 def with_filament_changes(
-    plates: Sequence[Plate], parts: Sequence[PartEntry], process: Process
+    plates: Sequence[Plate], parts: Sequence[PartEntry], lettering: str | None, process: Process
 ) -> tuple[Plate, ...]:
-    """A change recolours its whole plate, so it must suit every part there, and its like elsewhere."""
+    """Add the changes to the colour that the user named for lettering, and back.
+
+    A change recolours its whole plate, so it must suit every part there, and the like parts on other plates.
+    """
+    if lettering is None:
+        return tuple(plates)
     by_name = {part.name: part for part in parts}
     loads = [[by_name[spot.part] for spot in plate.spots] for plate in plates]
-    heights = [
-        _height_for_all(load, process) if len(plate.filaments) == 1 else None
-        for plate, load in zip(plates, loads, strict=True)
-    ]
-    # Each plate that loses its change may take that of another with it.
+    bands = [_band_for_all(plate, load, lettering) for plate, load in zip(plates, loads, strict=True)]
+    # Each plate that loses its changes may take those of another with it.
     for _ in plates:
         plain = {
-            part.kind for load, height in zip(loads, heights, strict=True) if not height for part in load
+            part.kind
+            for plate, load, band in zip(plates, loads, bands, strict=True)
+            for spot, part in zip(plate.spots, load, strict=True)
+            if not band and plate.colours_of(spot)[0] != lettering
         }
-        heights = [
-            None if any(part.kind in plain for part in load) else height
-            for load, height in zip(loads, heights, strict=True)
+        bands = [
+            None if any(part.kind in plain for part in load) else band
+            for load, band in zip(loads, bands, strict=True)
         ]
-    return tuple(plate.changed(filament_change=height) for plate, height in zip(plates, heights, strict=True))
+    return tuple(
+        plate.changed(filament_changes=_changes(band, plate, load, lettering, process)) if band else plate
+        for plate, load, band in zip(plates, loads, bands, strict=True)
+    )
 
 
-def _height_for_all(parts: Sequence[PartEntry], process: Process) -> float | None:
-    ranges = [part.colour_change for part in parts if part.colour_change and not part.inlay]
-    if len(ranges) < len(parts):
-        return None
-    lows, highs = zip(*ranges, strict=True)
-    height = process.whole_layers(max(lows))
-    return height if height <= min(highs) else None
+def _band_for_all(plate: Plate, parts: Sequence[PartEntry], lettering: str) -> Band | None:
+    body, *others = plate.filaments.values()
+    bands = {needed_band(part, body, lettering) for part in parts}
+    return bands.pop() if len(bands) == 1 and not others else None
+
+
+def _changes(
+    band: Band, plate: Plate, parts: Sequence[PartEntry], lettering: str, process: Process
+) -> list[FilamentChange]:
+    (body,) = plate.filaments.values()
+    top = process.printed_height(max(part.size[2] for part in parts) + SLICING_DOUBT)
+    changes = zip(band, (lettering, body), strict=True)
+    return [FilamentChange(height=height, colour=colour) for height, colour in changes if height < top]

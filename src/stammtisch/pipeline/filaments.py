@@ -80,13 +80,28 @@ def colour_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Messa
     roles = dict.fromkeys(part.role for part in manifest.parts)
     if lacking := [role for role in settings.colour if role not in (*roles, Role.LETTERING)]:
         yield Message("notice.no_such_role", lacking=lacking, roles=list(roles))
-    if Role.LETTERING in settings.colour and not settings.inlay:
-        yield Message("notice.lettering_needs_inlay", change=Change("inlay", True))
-    pictured = _pictured(manifest.assembly, manifest.parts)
-    hidden = manifest.parts_of(name for name, (body, *inlay) in pictured.items() if inlay == [body])
-    if hidden:
-        yield Message("notice.hidden_lettering", parts=list(map(PartName, hidden)))
+    yield from _lettering_notices(settings, manifest)
     if not manifest.is_plated_as_pictured and (settings.colour or (settings.filaments or 1) > 1):
-        count = _count(pictured)
+        count = _count(_pictured(manifest.assembly, manifest.parts))
         ways = [Change("plates", "by-colour"), Change("filaments", count)]
         yield Message("notice.merged_colours", count=count, ways=ways)
+
+
+def _lettering_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Message]:
+    """Name the parts whose lettering will not stand out in its colour."""
+    hidden, plain = [], []
+    for plate in manifest.plates:
+        for spot in (spot for spot in plate.spots if manifest.part(spot.part).lettering):
+            body, *inlay = plate.colours_of(spot)
+            if body == (inlay[0] if inlay else settings.lettering_colour):
+                hidden.append(spot.id)
+            elif settings.lettering_colour and not (inlay or plate.filament_changes):
+                plain.append(spot.id)
+    if hidden:
+        yield Message("notice.hidden_lettering", parts=list(map(PartName, manifest.parts_of(hidden))))
+    if parts := manifest.parts_of(plain):
+        can_change = all(manifest.part(name).colour_change for name in parts)
+        ways = [Change("plates", "by-colour")] if can_change else []
+        yield Message(
+            "notice.plain_lettering", parts=list(map(PartName, parts)), ways=[*ways, Change("inlay", True)]
+        )

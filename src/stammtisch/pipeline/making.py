@@ -13,16 +13,15 @@ from stammtisch.kit.colours import Role
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import Part
-from stammtisch.pipeline.filament_changes import colour_change
+from stammtisch.pipeline.filament_changes import Band, lettering_band
 from stammtisch.pipeline.filaments import colour_notices, pictured_colours
 from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.request import Request
 from stammtisch.pipeline.store.parts import STORE
 from stammtisch.pipeline.store.pool import POOL, Job
 from stammtisch.pipeline.store.solids import StoredPart
-from stammtisch.pipeline.weights import grams
+from stammtisch.pipeline.weights import grams, grams_between
 from stammtisch.printing.models import DETAILS
-from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings
 
 Progress = Callable[[Message], None]
@@ -97,8 +96,19 @@ def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
     # A part has the colours of its first copy.
     of_parts = {copy.part: colours[copy.id] for copy in reversed(layout.assembly)}
     of_parts |= {spare.part: colours[spare.replaces] for spare in layout.spares}
+    bands = {copy.id: lettering_band(stored[copy.part].zones, settings.process) for copy in layout.assembly}
+    # The number on a spare stays plain.
+    band_of = {copy.part: bands[copy.id] for copy in layout.assembly}
+    band_of |= {spare.part: bands[spare.replaces] for spare in layout.spares}
     entries = [
-        _entry(part, stored[part.name], layout.quantity(part.name), of_parts[part.name], settings.process)
+        _entry(
+            part,
+            stored[part.name],
+            layout.quantity(part.name),
+            of_parts[part.name],
+            band_of[part.name],
+            settings,
+        )
         for part in request.plan.parts
     ]
     layout = layout.changed(
@@ -127,9 +137,15 @@ def _coloured(copy: Placement, colours: Sequence[str], of_its_part: Sequence[str
 
 
 def _entry(
-    part: Part, stored: StoredPart, quantity: int, colours: Sequence[str], process: Process
+    part: Part,
+    stored: StoredPart,
+    quantity: int,
+    colours: Sequence[str],
+    band: Band | None,
+    settings: GameSettings,
 ) -> PartEntry:
-    body, *inlays = stored.meshes
+    (body, *inlays), process = stored.meshes, settings.process
+    may_change = settings.lettering_colour and not inlays
     low, high = (frames.triple(corner) for corner in body.bounds.round(4))
     is_die = part.role == Role.DIE
     return PartEntry(
@@ -147,5 +163,6 @@ def _entry(
         inlay_grams=grams(inlays[0], process, solid=True) if inlays else None,
         zones=stored.zones,
         balanced=is_die,
-        colour_change=colour_change(stored.zones, process) if quantity else None,
+        colour_change=band,
+        colour_change_grams=grams_between(body, process, *band) if band and may_change else None,
     )

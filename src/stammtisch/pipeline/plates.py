@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stammtisch.kit.manifest import PartEntry
 from stammtisch.kit.placements import Placement
 from stammtisch.kit.plates import Plate, Spot
-from stammtisch.pipeline.filament_changes import with_filament_changes
+from stammtisch.pipeline.filament_changes import Band, needed_band, with_filament_changes
 from stammtisch.pipeline.filaments import filaments_of, with_steady_extruders
 from stammtisch.pipeline.packing import Packing, Slot, pack
 from stammtisch.printing.footprints import Footprint, Room
@@ -32,6 +32,7 @@ class _Copy(NamedTuple):
     part: PartEntry
     filaments: tuple[str, ...]
     footprint: Footprint
+    band: Band | None
 
 
 class _Load(NamedTuple):
@@ -46,11 +47,19 @@ def arrange(
     placements: Sequence[Placement], parts: Sequence[PartEntry], settings: GameSettings
 ) -> tuple[Plate, ...]:
     filaments = filaments_of(placements, parts, settings)
+    # Sorted by colour, parts whose lettering needs a filament change get plates of their own.
+    lettering = settings.lettering_colour if settings.plate_rule == "by-colour" else None
     copies = [
-        _Copy(placement.id, part, filaments[placement.id], part.footprint)
+        _Copy(
+            each.id,
+            part,
+            filaments[each.id],
+            part.footprint,
+            needed_band(part, filaments[each.id][0], lettering),
+        )
         for part in parts
-        for placement in placements
-        if placement.part == part.name
+        for each in placements
+        if each.part == part.name
     ]
     allowances = _allowances(settings.machine)
     # Colours that share a plate waste filament at every layer, so by colour they share only to save a plate.
@@ -60,7 +69,7 @@ def arrange(
         sharing = [False, True] if settings.filament_count > 1 else [False]
     plates = min((_Arranger(settings, allowances, shares).plates(copies) for shares in sharing), key=len)
     plates = with_steady_extruders(plates, settings.filament_count)
-    return with_filament_changes(plates, parts, settings.process)
+    return with_filament_changes(plates, parts, settings.lettering_colour, settings.process)
 
 
 def _allowances(printer: Printer) -> list[_Allowance]:
@@ -116,10 +125,16 @@ class _Arranger:
 
     def _mates(self, waiting: Sequence[_Copy]) -> list[_Copy]:
         """The copies that the printer can make at once with the first."""
-        loaded, mates = set(waiting[0].filaments), []
+        first = waiting[0]
+        loaded, mates = set(first.filaments), []
+        shares = self.shares and not first.band
         for copy in waiting:
             has_extruders = len(loaded | set(copy.filaments)) <= self.settings.filament_count
-            if has_extruders and (self.shares or copy.filaments[0] == waiting[0].filaments[0]):
+            if (
+                has_extruders
+                and copy.band == first.band
+                and (shares or copy.filaments[0] == first.filaments[0])
+            ):
                 loaded |= set(copy.filaments)
                 mates.append(copy)
         return mates

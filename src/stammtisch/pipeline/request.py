@@ -1,7 +1,8 @@
 """From a game's name or a recipe, and the flags, to a kit that may be built."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from stammtisch.base.messages import Message
 from stammtisch.base.reading import read_limited
 from stammtisch.games import Game, all_games
 from stammtisch.kit.folder.files import RECIPE_FILE, digest, is_kit_folder
-from stammtisch.pipeline.targets import find_game, stray_words
+from stammtisch.pipeline.targets import find_game, other_kinds_of_file, stray_words
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import with_paths
 from stammtisch.settings.precedence import resolve_settings
@@ -20,26 +21,34 @@ from stammtisch.settings.recipes import Recipe, parse_recipe, without_its_printe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 
 if TYPE_CHECKING:
-    from stammtisch.kit.manifest import Inventory
     from stammtisch.kit.plan import Plan
 
 DEFAULT_OUTPUT = Path("output")
 
 _FILE_SETTINGS = GameSettings.of_kind("file")
+# A rebuild sets a recipe aside under such a name.
+_KEPT_RECIPE = re.compile(r"recipe\.((?:earlier|edited)(?:-\d+)?)\.toml")
 
 
 @dataclass(frozen=True)
 class RecipeFile:
-    """A recipe as it was read. `place` stays true when the working directory changes, as `path` does not."""
+    """A recipe as it was read. `place` stays true when the working directory changes, as `path` does not.
+
+    If its letters `may_be_misread`, the recipe that a build writes is no substitute for it.
+    """
 
     path: Path
     place: Path
     digest: str
+    may_be_misread: bool
 
 
 @dataclass(frozen=True)
 class Request:
-    """A kit that may be built. It is `in_place` if it came from the recipe in a kit's own folder."""
+    """A kit that may be built. It is `in_place` if it came from the recipe in a kit's own folder.
+
+    `flagged` names the settings that flags or keywords gave.
+    """
 
     name: str
     game: Game
@@ -47,6 +56,7 @@ class Request:
     plan: "Plan" = field(compare=False)
     recipe_text: str
     notices: tuple[Message, ...]
+    flagged: frozenset[str]
     recipe: RecipeFile | None = None
     in_place: bool = False
 
@@ -55,21 +65,6 @@ class Request:
             path, place = self.recipe.path, self.recipe.place
             return (path if path.absolute() == place else place).parent
         return (parent or DEFAULT_OUTPUT) / self.name
-
-    def replaceable(self, folder: Path) -> dict[str, str]:
-        """The folder's own files as they were read, if this request came from them and so holds them."""
-        read = {file.path_in_kit: (file.origin, digest(file.data)) for file in self.settings.files().values()}
-        if self.recipe:
-            read[RECIPE_FILE] = self.recipe.place.resolve(), self.recipe.digest
-        return {name: each for name, (origin, each) in read.items() if origin == (folder / name).resolve()}
-
-    def other_design(self, earlier: "Inventory") -> str | None:
-        """The line of a recipe that gives parts for an earlier kit, where this one's do not fit it."""
-        name = self.settings.design_setting
-        if name is None or earlier.game != self.game.name:
-            return None
-        design = earlier.settings.get(name, dict(self.settings.format_1_values).get(name))
-        return None if design == getattr(self.settings, name) else f"{name} = {names.quote(design)}"
 
 
 def request_for(
@@ -96,6 +91,7 @@ def request_for(
     refuse(stray_words([target]))
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
         path /= RECIPE_FILE
+    refuse(other_kinds_of_file(path))
     data = read_limited(path, MAX_TOML_BYTES)
     recipe = parse_recipe(data, str(path))
     if as_stored:
@@ -105,9 +101,13 @@ def request_for(
     choices = {key: value for key, value in recipe.choices.items() if not names.find(key, replaced)}
     recipe = replace(recipe, choices=with_paths(choices, _FILE_SETTINGS, path.parent))
     request = resolve(recipe, flags, lenient)
-    request = replace(request, recipe=RecipeFile(path, path.absolute(), digest(data)))
+    request = replace(request, recipe=RecipeFile(path, path.absolute(), digest(data), bool(recipe.notices)))
     if path.name == RECIPE_FILE and is_kit_folder(path.parent):
         return replace(request, name=path.parent.resolve().name, in_place=True)
+    if path.name == RECIPE_FILE:
+        return replace(request, name=recipe.kit_name or request.name)
+    if (kept := _KEPT_RECIPE.fullmatch(path.name)) and is_kit_folder(path.parent):
+        return replace(request, name=f"{path.parent.resolve().name}-{kept[1]}")
     if not path.stem.strip(". "):
         raise InputError(Message("recipe.no_name", path=path))
     return replace(request, name=path.stem)
@@ -122,14 +122,14 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
     settings = resolution.settings
     # Nothing is left that could clash, so the refusal need not wait for a plan and its libraries.
     if resolution.problems and _is_a_stock_kit(settings):
-        refuse(resolution.problems)
+        _refuse(resolution.problems, recipe)
     from stammtisch.pipeline.artwork_notices import artwork_notices
     from stammtisch.pipeline.refusals.clashes import clashes_in
     from stammtisch.pipeline.refusals.draft import Draft
 
     draft = Draft(game, settings)
     clashes = clashes_in(draft, resolution.problems)
-    refuse([*resolution.problems, *(clash.found_in(recipe.source) for clash in clashes)])
+    _refuse([*resolution.problems, *(clash.found_in(recipe.source) for clash in clashes)], recipe)
     kept_files = {name: file.path_in_kit for name, file in settings.files().items()}
     text = write_recipe(
         replace(recipe, game=game.name), {**resolution.flagged, **kept_files}, resolution.resolved
@@ -137,7 +137,15 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
     notices = [*resolution.notices, *settings.notices(), *artwork_notices(settings, draft.plan)]
     if settings.print_dice and not draft.plan.dice:
         notices.append(Message("notice.no_dice_to_print"))
-    return Request(game.name + settings.name_suffix, game, settings, draft.plan, text, tuple(notices))
+    name = game.name + settings.name_suffix
+    return Request(name, game, settings, draft.plan, text, tuple(notices), frozenset(resolution.flagged))
+
+
+def _refuse(problems: Sequence[Problem], recipe: Recipe) -> None:
+    """A text or a path may be refused only because its letters were misread, so that doubt is told too."""
+    blamed = (recipe.choices.get(names.find(each.key, recipe.choices) or "", "") for each in problems)
+    doubts = () if all(str(value).isascii() for value in blamed) else recipe.notices
+    refuse([*problems, *map(Problem, doubts)])
 
 
 def _is_a_stock_kit(settings: GameSettings) -> bool:

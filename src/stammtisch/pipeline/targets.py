@@ -8,6 +8,10 @@ from stammtisch.base import names
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
 from stammtisch.games import Game, all_games
+from stammtisch.kit.folder.files import RECIPE_FILE, kit_that_holds
+
+_PICTURES = (".svg", ".png", ".jpg", ".jpeg")
+_OTHER_FILES = (".stl", ".3mf", ".step", ".stp", ".obj", ".gcode", ".pdf", ".json", ".ttf", ".otf")
 
 
 def standard_set() -> dict[str, tuple[Game, Mapping[str, object]]]:
@@ -42,3 +46,16 @@ def stray_words(targets: Iterable[str | Path]) -> Iterator[Problem]:
         if not (find_game(word) or os.path.lexists(word) or word.lower().endswith(".toml")):
             advice = names.suggestion(word, all_games())
             yield Problem(Message("recipe.stray_word", word=names.quote(word), suggestion=advice))
+
+
+def other_kinds_of_file(path: Path) -> Iterator[Problem]:
+    """Object to a file whose name shows that it is no recipe, such as a part or a ZIP."""
+    suffix = path.suffix.lower()
+    if suffix == ".zip":
+        yield Problem(Message("recipe.is_a_zip", path=path))
+    elif suffix in (*_PICTURES, *_OTHER_FILES):
+        if kit := kit_that_holds(path):
+            advice = Message("recipe.name_the_kits", recipe=kit / RECIPE_FILE)
+        else:
+            advice = Message("recipe.give_as_logo" if suffix in _PICTURES else "recipe.name_a_recipe")
+        yield Problem(Message("recipe.other_file", path=path, advice=advice))

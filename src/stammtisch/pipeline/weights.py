@@ -25,3 +25,14 @@ def grams(mesh: Mesh, process: Process, solid: bool) -> float:
     skin = 1 if solid else ratio / math.pow(1 + ratio**_SATURATION, 1 / _SATURATION)
     filled = skin + (1 - skin) * INFILL_PERCENT / 100
     return round(volume * filled * process.grams_per_mm3, 2)
+
+
+def grams_between(mesh: Mesh, process: Process, low: float, high: float) -> float:
+    """Estimate the weight of the few layers between two heights. Infill is what has no surface near it."""
+    layer, volume = process.layer_height, 0.0
+    skin = SKIN_LAYERS * layer
+    for middle in np.arange(low + layer / 2, high, layer).tolist():
+        below, section, above = (mesh.solid.slice(middle + step) for step in (-skin, 0, skin))
+        sparse = (below ^ section ^ above).offset(-PERIMETERS * process.bead_pitch)
+        volume += layer * (section.area() - (1 - INFILL_PERCENT / 100) * sparse.area())
+    return round(volume * process.grams_per_mm3, 2)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact, rounded_up
-from stammtisch.printing.rules import STOCK_WALLS
+from stammtisch.printing.rules import STOCK_FIRST_LAYER, STOCK_WALLS
 
 Material = Literal["pla", "petg", "abs", "asa"]
 
@@ -121,8 +121,13 @@ class Process(BaseModel):
         return _PLASTICS[self.material].allowed_strain_percent
 
     def whole_layers(self, height: float) -> float:
-        """The next height that a slicer prints without rounding."""
+        """Round a thickness up to a whole number of layers."""
         return rounded_up(height, self.layer_height)
+
+    def printed_height(self, height: float) -> float:
+        """Return the height at which a stock profile prints a level face. It cuts layers at their middle."""
+        later_layers = math.floor((height - STOCK_FIRST_LAYER) / self.layer_height + 0.5)
+        return exact(STOCK_FIRST_LAYER + max(later_layers, 0) * self.layer_height)
 
     def run_per_rise(self, share_of_nozzle: float) -> float:
         """The slope of a ceiling whose every layer steps out by this share of the nozzle's width."""

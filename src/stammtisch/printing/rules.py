@@ -16,6 +16,8 @@ SKIRT_MARGIN = 11.2
 START_LINE_GAP = 1.0
 PART_SPACING = 3.0
 MESH_TOLERANCE = 0.01
+# A face this near to a layer's middle may get that layer, or not.
+SLICING_DOUBT = 0.001
 
 # The slicer settings that the guide recommends and the weights assume.
 PERIMETERS = 3
@@ -24,3 +26,5 @@ INFILL_PERCENT = 15
 
 # What slicers come with. Strength is judged by it, because people leave it as it is.
 STOCK_WALLS = 2
+# Prusa's and Bambu Lab's profiles start with this layer, whatever the height of the others.
+STOCK_FIRST_LAYER = 0.2

@@ -7,6 +7,8 @@ from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Language, Message, Words
 from stammtisch.base.terms import Change, Stated
+from stammtisch.kit.colour_names import code_of
+from stammtisch.kit.colours import Role
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.printing.printers import Bed, Origin, Printer, Rectangles
 from stammtisch.settings.colours import BY_PLAYER, Colours, one_or_more
@@ -53,7 +55,7 @@ class GameSettings(ProcessSettings):
     colour: Colours = setting({}, topic="look", primary=True)
     plates: PlateRule | None = setting(None, topic="printer")
     filaments: int | None = filaments_setting()
-    print_dice: bool = print_dice_setting()
+    print_dice: bool | None = print_dice_setting()
     cups: int = cups_setting()
     paper: Literal["a4", "letter"] = setting("a4", topic="words")
     language: Language = setting("en", topic="words")
@@ -72,8 +74,23 @@ class GameSettings(ProcessSettings):
         return self.plates or ("by-colour" if self.colour else "fewest")
 
     @property
+    def lettering_colour(self) -> str | None:
+        """The code of the colour that the user named for lettering."""
+        named = self.colour.get(Role.LETTERING)
+        return code_of(str(named)) if named else None
+
+    @property
     def filament_count(self) -> int:
         return self.filaments or (2 if self.inlay else 1)
+
+    @property
+    def prints_dice(self) -> bool:
+        return self.usually_prints_dice if self.print_dice is None else self.print_dice
+
+    @property
+    def usually_prints_dice(self) -> bool:
+        """Are the dice printed if `print_dice` is not set?"""
+        return False
 
     @property
     def seats(self) -> int:
@@ -127,6 +144,8 @@ class GameSettings(ProcessSettings):
     def chosen_for_the_user(self) -> dict[str, object]:
         """The same of all settings."""
         chosen: dict[str, object] = {"plates": self.plate_rule, "filaments": self.filament_count}
+        if "print_dice" in self.declarations():
+            chosen["print_dice"] = self.prints_dice
         if self.logo:
             chosen["logo_on"] = list(self.logo_parts)
         return {**chosen, **self.automatic_values()}
@@ -157,6 +176,5 @@ class GameSettings(ProcessSettings):
 
 
 def own_first(declarations: Mapping[str, Declaration]) -> list[Declaration]:
-    """What is offered of a game's own settings, and then of those that every game has."""
-    offered = (each for each in declarations.values() if each.offered)
-    return sorted(offered, key=lambda each: each.name in GameSettings.declarations())
+    """Sort a game's own settings before those that every game has."""
+    return sorted(declarations.values(), key=lambda each: each.name in GameSettings.declarations())

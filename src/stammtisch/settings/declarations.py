@@ -37,6 +37,7 @@ Kind = Literal[
 Topic = Literal["game", "look", "words", "printer", "fit"]
 _KINDS: dict[object, Kind] = {
     bool: "switch",
+    bool | None: "switch",
     int: "count",
     int | None: "count",
     float: "number",
@@ -51,7 +52,6 @@ _READERS: Mapping[Kind, Callable[[object], Any]] = {
     "lines": values.read_lines,
     "texts": values.read_texts,
     "parts": values.read_parts,
-    "file": read_file,
     "bed": values.read_bed,
     "colours": read_colours,
 }
@@ -67,18 +67,17 @@ def setting(
     unit: str = "",
     step: float = 1,
     primary: bool = False,
-    offered: bool = True,
     kind: Kind | None = None,
     one_line: bool = False,
 ) -> Any:
     """Declare a field. A default of None is chosen automatically; `step` only paces sliders and searches.
 
     Without a `help`, the catalogues have it under the setting's name. The form folds away all that is not
-    `primary`. One that is not `offered` is still accepted, but no help, form or manual shows it. Its `kind`
-    follows from its type, unless several kinds have that. A text is `one_line` if its face holds no more.
+    `primary`. Its `kind` follows from its type, unless several kinds have that. A text is `one_line` if its
+    face holds no more.
     """
     extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step, "one_line": one_line}
-    extra |= {"help": help, "topic": topic, "primary": primary, "offered": offered, "kind": kind}
+    extra |= {"help": help, "topic": topic, "primary": primary, "kind": kind}
     bounds: dict[str, Any] = {} if kind == "numbers" else {"ge": low, "le": high}
     return Field(default, json_schema_extra=extra, **bounds)
 
@@ -100,7 +99,6 @@ class Declaration:
     unit: str
     step: float
     primary: bool
-    offered: bool
     one_line: bool
 
     def __post_init__(self) -> None:
@@ -121,6 +119,11 @@ class Declaration:
     @property
     def is_numeric(self) -> bool:
         return self.kind in ("count", "number")
+
+    @property
+    def is_automatic(self) -> bool:
+        """Is its value chosen for the user unless they set one?"""
+        return self.default is None and self.kind != "file"
 
     @property
     def may_repeat(self) -> bool:
@@ -145,16 +148,16 @@ class Declaration:
     @property
     def shown_default(self) -> str:
         if self.default is None:
-            return values.NONE if self.kind == "file" else "automatic"
+            return values.AUTO if self.is_automatic else values.NONE
         if self.is_numeric:
             return f"{self.default:g}"
         if self.may_repeat:
             return ", ".join(self.default) or values.NONE
-        return str(self.default).lower() or values.NONE
+        return str(self.default).lower() or "empty"
 
     def read(self, value: object) -> Any:
         """The typed value, or BadValueError."""
-        if value is None and self.default is None:
+        if (value is None and self.default is None) or (self.is_automatic and values.says_auto(value)):
             return None
         if self.is_numeric:
             is_count = self.kind == "count"
@@ -162,13 +165,21 @@ class Declaration:
         if self.kind == "numbers":
             return tuple(map(self._in_range, values.read_numbers(value, self.unit)))
         if self.kind == "choice":
-            is_count = isinstance(self.default, int)
-            if choice := names.find(str(read_count(value) if is_count else value), self.choices):
-                return int(choice) if is_count else choice
-            raise BadValueError(Message("value.not_a_choice"))
+            return self._read_choice(value)
+        if self.kind == "file":
+            return read_file(value, self.name)
         if self.kind == "choices":
             return values.read_choices(value, self.choices)
         return _READERS[self.kind](value)
+
+    def _read_choice(self, value: object) -> int | str:
+        if isinstance(self.default, int):
+            # Names are matched without their dashes, which would make 2 of -2.
+            if str(count := read_count(value)) in self.choices:
+                return count
+        elif choice := names.find(str(value), self.choices):
+            return choice
+        raise BadValueError(Message("value.not_a_choice"))
 
     def _in_range(self, number: float) -> float:
         if not self.low <= number <= self.high:

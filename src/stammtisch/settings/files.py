@@ -60,7 +60,7 @@ def names_no_file(value: object) -> bool:
     return value is None or (isinstance(value, str) and names.fold(value) in ("", NONE))
 
 
-def read_file(value: object) -> Attachment | None:
+def read_file(value: object, setting: str) -> Attachment | None:
     if isinstance(value, Attachment):
         return value
     if names_no_file(value):
@@ -69,7 +69,7 @@ def read_file(value: object) -> Attachment | None:
         raise BadValueError(Message("value.not_uploaded" if isinstance(value, str) else "value.not_a_path"))
     try:
         if not value.is_file():
-            raise BadValueError(_missing(value))
+            raise BadValueError(_missing(value, setting))
         if value.stat().st_size > MAX_ATTACHMENT_BYTES:
             raise BadValueError(Message("value.file_too_large", mib=MAX_ATTACHMENT_BYTES >> 20))
         return _attachment(value.name, value.read_bytes(), value.resolve())
@@ -83,7 +83,7 @@ def _attachment(name: str, data: bytes, origin: Path) -> Attachment:
     return Attachment(name, data, origin)
 
 
-def _missing(path: Path) -> Message:
+def _missing(path: Path, setting: str) -> Message:
     if os.name != "nt" and (of_windows := _WINDOWS_DRIVE.search(str(path))):
         return Message("value.on_windows", name=names.quote(windows_path(of_windows[0]).name))
     beside_it = (
@@ -91,6 +91,8 @@ def _missing(path: Path) -> Message:
     )
     if meant := names.nearest(path.name, beside_it):
         advice = Message("suggestion.nearest", names=list(map(names.printable, meant[:_MOST_SUGGESTED])))
+    elif path.parent.name == ARTWORK_FOLDER:
+        advice = Message("value.bring_artwork", setting=setting)
     else:
-        advice = Message("value.bring_artwork" if path.parent.name == ARTWORK_FOLDER else "value.give_a_path")
+        advice = Message("value.give_a_path")
     return Message("value.no_such_file", path=names.printable(str(path.absolute())), advice=advice)

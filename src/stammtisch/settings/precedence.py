@@ -1,6 +1,6 @@
 """Which value wins: flag, then the recipe's key, the printer's profile, [resolved], and the default."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,9 +10,9 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.terms import Change, SettingName
+from stammtisch.kit.migrations import from_recipe_1
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, find_model, printer_suggestion
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
-from stammtisch.settings import format_1
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, other_process, read_calibrated_at
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import (
@@ -66,21 +66,28 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
         # A flag names one role, and must not lose the recipe's others.
         flagged["colour"] = (stored | keyed).get("colour", {}) | flagged["colour"]
     chosen = {key: value for key, value in (keyed | flagged).items() if value is not None}
+    # A stored bed is the printer's, and all that is known of one that is not installed.
+    stored = {key: each for key, each in stored.items() if key not in flagged or key in ("printer", "bed")}
 
     try:
-        printer = _choose_printer(chosen, stored, was_a_profile and flagged.get("printer") is None)
+        printer = _choose_printer(chosen, stored, flagged, was_a_profile)
     except InputError as error:
         source = "" if "printer" in flagged else recipe.source
         problems += [problem.found_in(source) for problem in error.problems]
         printer = _PrinterChoice(DEFAULT_PRINTER, {})
     profile = {key: value for key, value in printer.values.items() if key in declared.model_fields}
 
-    notices = [*printer.notices, *doubts_of_the_bed(chosen.get("bed"))]
+    notices = [*recipe.notices, *printer.notices]
     if "printer" in flagged:
         flagged["printer"] = printer.name
+        if "bed" in profile and "bed" not in flagged:
+            flagged["bed"] = None
+            if (own_bed := chosen.pop("bed", profile["bed"])) != profile["bed"]:
+                notices.append(Message("printer.bed_dropped", bed=own_bed, printer=printer.name))
         notices += _where_keys_win(keyed, profile, flagged, printer.name)
+    notices += doubts_of_the_bed(chosen.get("bed"))
     if names.fold(stored.get("printer", printer.name)) == names.fold(printer.name):
-        notices += _where_the_profile_wins(stored, profile, chosen, printer.name)
+        notices += _where_the_profile_wins(stored, profile, {*chosen, *flagged}, printer.name)
     else:
         stored.pop("filaments", None)  # They were those of another printer.
 
@@ -98,7 +105,7 @@ def _where_keys_win(keyed: _Values, profile: _Values, flagged: _Values, printer:
 
 
 def _where_the_profile_wins(
-    stored: _Values, profile: _Values, chosen: _Values, printer: str
+    stored: _Values, profile: _Values, chosen: Iterable[str], printer: str
 ) -> Iterator[Message]:
     for key in _differing(stored, profile, besides={*chosen, *DETAILS}):
         before, now = Change(key, stored[key]), names.quote(profile[key])
@@ -111,8 +118,7 @@ def _table_to_store(
     printer: _PrinterChoice,
     found_at: Mapping[str, Process],
 ) -> dict[str, object]:
-    idle = {name for name, each in declared.declarations().items() if not each.offered}
-    idle |= {
+    idle = {
         name
         for name, value in not_chosen.items()
         if name in _STORED_IF_SET and value == declared.model_fields[name].default
@@ -140,7 +146,9 @@ def _calibrations(
 
 
 def _differing(given: _Values, profile: _Values, besides: Container[str]) -> list[str]:
-    return [key for key, value in profile.items() if key not in besides and given.get(key, value) != value]
+    return [
+        key for key, value in profile.items() if key not in besides and given.get(key) not in (None, value)
+    ]
 
 
 def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> _Stored:
@@ -153,7 +161,7 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> _Stored:
     sound, problems = declared.read(entries, source)
     problems += faults
     if recipe.format == 1 and recipe.was_built:
-        was_a_profile, sound = format_1.names_a_profile(sound), format_1.upgraded(sound, declared)
+        sound, was_a_profile = from_recipe_1(sound, declared.format_1_values)
     for name, value in details.items():
         try:
             sound[name] = getattr(declared.model_validate({name: value}), name)
@@ -163,13 +171,17 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> _Stored:
     return _Stored(sound, was_a_profile, calibrated_at, problems)
 
 
-def _choose_printer(chosen: _Values, stored: _Values, was_a_profile: bool) -> _PrinterChoice:
+def _choose_printer(
+    chosen: _Values, stored: _Values, flagged: _Values, was_a_profile: bool
+) -> _PrinterChoice:
     typed = chosen.get("printer", stored.get("printer", DEFAULT_PRINTER))
     bed = chosen.get("bed", stored.get("bed"))
     is_stored = stored and bed and names.fold(typed) == names.fold(stored.get("printer", typed))
-    if found := find_profile(typed) if is_stored and was_a_profile else find_printer(typed):
+    must_be_a_profile = is_stored and was_a_profile and "printer" not in flagged
+    if found := find_profile(typed) if must_be_a_profile else find_printer(typed):
         name, profile = found
-        keeps_stored_bed = name == DEFAULT_PRINTER and "printer" not in chosen and "bed" in stored
+        is_named_anew = "printer" in chosen or ("bed" in flagged and flagged["bed"] is None)
+        keeps_stored_bed = name == DEFAULT_PRINTER and "bed" in stored and not is_named_anew
         values = {} if keeps_stored_bed else profile.values()
         return _PrinterChoice(name, values, (), profile.calibrated_at, isinstance(profile, ListedModel))
     if is_stored:

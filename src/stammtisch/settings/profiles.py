@@ -11,6 +11,7 @@ import platformdirs
 from stammtisch.base import names
 from stammtisch.base.atomic import locked, write_atomically
 from stammtisch.base.errors import InputError, Problem, WriteError, refuse
+from stammtisch.base.file_names import is_portable
 from stammtisch.base.messages import Message
 from stammtisch.base.reading import decode, format_objection, read_limited
 from stammtisch.base.sizes import show_size
@@ -114,7 +115,11 @@ def save_profile(name: str, typed: Mapping[str, object]) -> Path:
         raise InputError(Message("printer.bad_name", name=names.quote(name)))
     if model := names.find(name, FIRST_MODELS):
         raise InputError(Message("printer.name_is_a_model", model=model))
+    if not (is_portable(f"{name}.toml") or names.find(name, saved_profiles())):
+        raise InputError(Message("printer.reserved_name", name=name))
     changes = _validate(typed, "")
+    if "like" in changes:
+        changes.setdefault("bed", None)  # A bed that was saved earlier would hide the model's.
     path = profile_folder() / f"{name}.toml"
     try:
         # Two saves at once would each write back what they read before the other's change.
@@ -133,15 +138,19 @@ def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
     else:
         document = tomlkit.parse(f"format = {PROFILE_FORMAT}\n")
         # The profile will hide a model of its name, and must not take that model's bed away.
-        if (namesake := find_model(path.stem)) and not changes.keys() & {"like", "bed"}:
+        if (namesake := find_model(path.stem)) and not (changes.get("like") or changes.get("bed")):
             changes = {"like": namesake.id, **changes}
     for key, value in changes.items():
-        document[names.find(key, document) or key] = show_size(value, "x") if key == "bed" else value
+        spelling = names.find(key, document) or key
+        if value is None:
+            document.pop(spelling, None)
+        else:
+            document[spelling] = show_size(value, "x") if key == "bed" else value
     profile = Profile(**_validate(document.unwrap(), str(path)))
     refuse(profile.process_conflicts())
     # The thread's clearance depends most on the layers, so the table stays with it.
     keeps_its_thread = profile.clearance is not None and "clearance" not in changes
-    if changes.keys() & LOSS_PER_LAYER.keys() and not keeps_its_thread:
+    if any(changes.get(name) is not None for name in LOSS_PER_LAYER) and not keeps_its_thread:
         table = document.setdefault(names.find(CALIBRATED_AT, document) or CALIBRATED_AT, tomlkit.table())
         for key, value in profile.process:
             table[names.find(key, table) or key] = value
@@ -149,7 +158,7 @@ def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
 
 
 def _open(path: Path) -> "tomlkit.TOMLDocument":
-    document, problems = parse_toml(decode(read_limited(path, MAX_TOML_BYTES), str(path)), str(path))
+    document, problems = parse_toml(decode(read_limited(path, MAX_TOML_BYTES), str(path)).text, str(path))
     refuse(problems)
     version = document.get(names.find("format", document) or "format", PROFILE_FORMAT)
     if objection := format_objection("format =", version, PROFILE_FORMAT):

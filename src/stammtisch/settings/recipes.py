@@ -1,20 +1,25 @@
 """Recipes: the TOML files that say which kit to build."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.file_names import is_portable
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import read_count
 from stammtisch.base.reading import decode, format_objection
+from stammtisch.base.terms import as_toml
+from stammtisch.kit.migrations import from_recipe_2
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.tomlfile import parse_toml, tomlkit
 
-RECIPE_FORMAT = 2
+RECIPE_FORMAT = 3
 # A key of [resolved]: its printer is a profile, although a listed model goes by that name too.
 FROM_PROFILE = "from_profile"
+# A key of [resolved] in a shared recipe: what its kit is called.
+KIT_NAME = "kit_name"
 _FIRST_FORMAT = 1
 _RESOLVED_NOTE = "From the printer's profile and the defaults. Keys above this table win."
 
@@ -34,11 +39,20 @@ class Recipe:
     problems: tuple[Problem, ...] = ()
     format: int = RECIPE_FORMAT
     was_built: bool = False
+    kit_name: str | None = None
+    notices: tuple[Message, ...] = ()
 
 
 def parse_recipe(data: bytes, source: str) -> Recipe:
-    document, problems = parse_toml(decode(data, source), source, GameSettings.of_kind("texts"))
+    decoded = decode(data, source)
+    document, problems = parse_toml(decoded.text, source, GameSettings.of_kind("texts"))
+    stated = document.get(names.find("recipe_format", document) or "recipe_format", _FIRST_FORMAT)
+    if objection := format_objection("recipe_format =", stated, RECIPE_FORMAT):
+        raise InputError(Problem(objection, "recipe_format", source))
+    if (version := read_count(stated)) <= 2:
+        from_recipe_2(document)
     choices = document.unwrap()
+    notices = () if decoded.is_unicode else _doubts_of_the_letters(choices, source)
 
     def take(name: str, default: object) -> Any:
         spellings = [key for key in choices if names.fold(key) == names.fold(name)]
@@ -46,16 +60,35 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
             problems.append(Problem(Message("recipe.repeated", name=name), name, source))
         return next(iter([choices.pop(key) for key in spellings]), default)
 
-    version = take("recipe_format", _FIRST_FORMAT)
-    if objection := format_objection("recipe_format =", version, RECIPE_FORMAT):
-        raise InputError(Problem(objection, "recipe_format", source))
+    take("recipe_format", None)
     was_built = names.find("resolved", choices) is not None
     game, resolved = take("game", ""), take("resolved", {})
     if not isinstance(resolved, dict):
         problems.append(Problem(Message("recipe.resolved_is_no_table"), source=source))
         resolved = {}
+    kit_name = resolved.pop(KIT_NAME, None)
+    # It may come from a stranger, and becomes the name of a folder.
+    if not (kit_name is None or (isinstance(kit_name, str) and is_portable(kit_name))):
+        problems.append(Problem(Message("recipe.bad_kit_name", name=names.quote(kit_name)), KIT_NAME, source))
     text = document.as_string()
-    return Recipe(str(game), choices, resolved, source, text, tuple(problems), read_count(version), was_built)
+    return Recipe(
+        str(game), choices, resolved, source, text, tuple(problems), version, was_built, kit_name, notices
+    )
+
+
+def _doubts_of_the_letters(values: Mapping[str, object], source: str) -> tuple[Message, ...]:
+    """Quote each text that another code page than Windows-1252 would have read differently."""
+    doubtful = [names.printable(as_toml(text)) for text in _texts_in(values) if not text.isascii()]
+    texts = list(dict.fromkeys(doubtful))
+    return (Message("recipe.not_unicode", source=source, texts=texts),) if texts else ()
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            yield from _texts_in(each)
 
 
 def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[str, object]) -> str:
@@ -73,9 +106,17 @@ def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[
     return tomlkit.dumps(document)
 
 
-def with_key_as_comment(text: str, name: str, note: str) -> str:
-    """For a recipe that `write_recipe` began, where each key has one line."""
-    lines = (f"# {note}\n# {line}" if line.startswith(f"{name} = ") else line for line in text.split("\n"))
+def with_values(text: str, keys: Mapping[str, object], resolved: Mapping[str, object] = {}) -> str:
+    """Set or remove values in a recipe that `write_recipe` wrote."""
+    document = tomlkit.parse(text)
+    _update(document, keys)
+    _update(document[names.find("resolved", document) or "resolved"], resolved)
+    return tomlkit.dumps(document)
+
+
+def with_note_above(text: str, name: str, note: str) -> str:
+    """Put a comment above a key of a recipe that `write_recipe` began, where each key has one line."""
+    lines = (f"# {note}\n{line}" if line.startswith(f"{name} = ") else line for line in text.split("\n"))
     return "\n".join(lines)
 
 

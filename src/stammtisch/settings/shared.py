@@ -15,8 +15,8 @@ def pattern_setting(help: Words = "", primary: bool = False) -> Any:
     return setting("fluted", help, topic="look", primary=primary)
 
 
-def print_dice_setting(offered: bool = True, help: Words = "") -> Any:
-    return setting(False, help, primary=True, offered=offered)
+def print_dice_setting(help: Words = "") -> Any:
+    return setting(None, help, primary=True)
 
 
 def clearance_setting(help: Words = "") -> Any:

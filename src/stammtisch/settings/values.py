@@ -17,6 +17,7 @@ MOST_LINES = 3
 MOST_ENTRIES = 12
 MOST_NUMBERS = 6
 NONE = "none"
+AUTO = "auto"
 
 _LINE_BREAK = re.compile(r"\r\n|[\r\n]|\\n")
 # A comma before a digit is a decimal one, unless the text has decimal points.
@@ -30,7 +31,7 @@ _SWITCHES = {
 
 def read_switch(value: object) -> bool:
     try:
-        return _SWITCHES[fold(str(value))]
+        return _SWITCHES[as_typed(value)]
     except KeyError:
         raise BadValueError(Message("value.not_a_switch")) from None
 
@@ -60,7 +61,9 @@ def read_lines(value: object) -> str:
 
 
 def read_texts(value: object) -> tuple[str, ...]:
-    """A list, or one text with an entry on each line. An entry that stands alone and is empty gives none."""
+    """A list, or one text with an entry on each line. The text "none" is empty, and ["none"] is not."""
+    if is_the_word_none(value):
+        return ()
     if isinstance(value, str):
         value = [line for line in value.splitlines() if line.strip()]
     if not isinstance(value, list | tuple):
@@ -76,13 +79,23 @@ def read_texts(value: object) -> tuple[str, ...]:
 def read_parts(value: object) -> tuple[str, ...] | None:
     """Their names, which the plan judges. Without any, they are chosen automatically."""
     entries = value if isinstance(value, list | tuple) else [value]
-    words = (word.strip() for entry in entries for word in read_text(entry).split(","))
-    return tuple(dict.fromkeys(filter(None, words))) or None
+    words = [word.strip() for entry in entries for word in read_text(entry).split(",") if word.strip()]
+    if says_none(words) or all(map(says_auto, words)):
+        return None
+    return tuple(dict.fromkeys(words))
+
+
+def says_auto(value: object) -> bool:
+    return isinstance(value, str) and fold(value) in (AUTO, "automatic")
+
+
+def is_the_word_none(value: object) -> bool:
+    return isinstance(value, str) and fold(value) == NONE
 
 
 def says_none(words: Sequence[str]) -> bool:
     """The word for an empty list must stand alone."""
-    has_none = NONE in map(fold, words)
+    has_none = any(map(is_the_word_none, words))
     if has_none and len(words) > 1:
         raise BadValueError(Message("value.none_and_more"))
     return has_none

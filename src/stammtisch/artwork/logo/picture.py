@@ -1,11 +1,13 @@
 """Any logo's file as a picture of a handy size, without its empty margin."""
 
+import io
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from stammtisch.artwork.logo import bitmaps, svg
+from stammtisch.artwork.logo.photographs import is_photograph
 from stammtisch.artwork.logo.renderer import rendered
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
@@ -18,6 +20,9 @@ _LARGEST_DRAWING = 3000
 # Of 255 levels. Less is no more than the noise of a JPEG.
 FAINTEST_CONTRAST = 10
 _MARGIN_KEPT = 0.06
+_OPAQUE = 255
+# This note keeps the PNG of a finely textured SVG from being refused as a photograph.
+_DRAWN = {"Source": "vector drawing"}
 
 _Box = tuple[int, int, int, int]
 
@@ -33,7 +38,9 @@ class Bitmap:
 
 def bitmap_of(data: bytes) -> Bitmap:
     if bitmaps.is_bitmap(data):
-        return Bitmap(_trimmed(bitmaps.decoded(data).convert("RGBa")))
+        picture = bitmaps.decoded(data)
+        is_drawn = _DRAWN.items() <= picture.info.items()
+        return Bitmap(_trimmed(picture.convert("RGBa")), may_be_a_photograph=not is_drawn)
     if not svg.is_svg(data):
         raise BadValueError(Message("logo.unknown_kind"))
     drawing = svg.inspected(data)
@@ -44,14 +51,32 @@ def bitmap_of(data: bytes) -> Bitmap:
     return Bitmap(image, drawing.has_text, drawing.has_bitmaps)
 
 
+def as_bare_png(bitmap: Bitmap) -> bytes:
+    """Write a bitmap's pixels and nothing else, so that `bitmap_of` reads exactly those back."""
+    pixels = np.array(bitmap.image, dtype=np.float64)
+    # Pillow's own division rounds down, and would not give the same colours back.
+    pixels[..., :3] *= _OPAQUE / pixels[..., 3:].clip(1)
+    notes = PngImagePlugin.PngInfo()
+    if not bitmap.may_be_a_photograph and is_photograph(bitmap.image):
+        for key, text in _DRAWN.items():
+            notes.add_text(key, text)
+    file = io.BytesIO()
+    Image.fromarray(pixels.round().clip(0, _OPAQUE).astype(np.uint8)).save(file, "PNG", pnginfo=notes)
+    return file.getvalue()
+
+
 def _drawn(drawing: svg.Drawing, side: int) -> Image.Image:
     return _trimmed(bitmaps.decoded(rendered(drawing.markup, side)).convert("RGBa"))
 
 
 def _trimmed(image: Image.Image) -> Image.Image:
-    image = image.crop(_round_the_content(image))
-    image.thumbnail((SIDE, SIDE), Image.Resampling.BILINEAR)
-    return image
+    """Crop and shrink a picture until that changes it no more, so that the result can be read again."""
+    while True:
+        trimmed = image.crop(_round_the_content(image))
+        trimmed.thumbnail((SIDE, SIDE), Image.Resampling.BILINEAR)
+        if trimmed.size == image.size:
+            return trimmed
+        image = trimmed
 
 
 def _round_the_content(image: Image.Image) -> _Box:

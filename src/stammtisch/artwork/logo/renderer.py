@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 from stammtisch.artwork.logo.limits import MAX_DRAWING_SECONDS
-from stammtisch.base.children import can_start_python, start_python
-from stammtisch.base.errors import BadValueError
+from stammtisch.base.children import can_start_python, start_python, was_killed
+from stammtisch.base.errors import BadValueError, KilledError, SetupError
 from stammtisch.base.messages import Message
 
 _FONT_FOLDER = str(Path(__file__).parents[1] / "fonts")
@@ -19,23 +19,25 @@ _CSS_DPI = 96
 
 def rendered(svg: str, side: int) -> bytes:
     """A PNG whose longer side has so many pixels."""
-    result = _in_a_process(svg, side) if can_start_python() else _png_or_cause(svg, side)
-    if isinstance(result, str):
-        raise BadValueError(Message("logo.bad_svg", cause=result))
+    result = _in_a_process(svg, side) if can_start_python() else _png_or_error(svg, side)
+    if isinstance(result, Exception):
+        raise result
     return result
 
 
-def _in_a_process(svg: str, side: int) -> bytes | str:
+def _in_a_process(svg: str, side: int) -> bytes | Exception:
     with start_python(serve) as process:
         try:
             answer, _ = process.communicate(pickle.dumps((svg, side)), MAX_DRAWING_SECONDS)
         except subprocess.TimeoutExpired:
-            answer = b""
+            raise BadValueError(Message("logo.endless", seconds=MAX_DRAWING_SECONDS)) from None
         finally:
             process.kill()
-    if not answer:
-        raise BadValueError(Message("logo.endless", seconds=MAX_DRAWING_SECONDS))
-    result: bytes | str = pickle.loads(answer)
+    if was_killed(process.returncode):
+        raise KilledError
+    if process.returncode:
+        raise BadValueError(Message("logo.crashed", status=process.returncode))
+    result: bytes | Exception = pickle.loads(answer)
     return result
 
 
@@ -44,12 +46,15 @@ def serve() -> None:
     faulthandler.dump_traceback_later(2 * MAX_DRAWING_SECONDS, exit=True)
     with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as answer:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        pickle.dump(_png_or_cause(*pickle.load(sys.stdin.buffer)), answer)
+        pickle.dump(_png_or_error(*pickle.load(sys.stdin.buffer)), answer)
 
 
-def _png_or_cause(svg: str, side: int) -> bytes | str:
+def _png_or_error(svg: str, side: int) -> bytes | Exception:
     """The computer's own fonts stay out, so that any other draws the same."""
-    import resvg_py
+    try:
+        import resvg_py
+    except ImportError as error:
+        return SetupError(Message("errors.no_renderer", cause=str(error)))
 
     families = {f"{kind}_family": "DejaVu Sans" for kind in _FAMILIES}
     try:
@@ -64,4 +69,8 @@ def _png_or_cause(svg: str, side: int) -> bytes | str:
             **families,  # type: ignore[arg-type]
         )
     except ValueError as error:
-        return str(error)
+        return BadValueError(Message("logo.bad_svg", cause=str(error)))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # A panic of Rust code is no Exception.
+        return BadValueError(Message("logo.not_drawn", cause=str(error) or type(error).__name__))

@@ -32,6 +32,12 @@ class Logo:
 
         return self.file.kept(self.is_inverted, lambda: motif_of(self.file.data, self.is_inverted))
 
+    def as_png(self) -> bytes:
+        """Return the pixels that are traced, and nothing else of the file. They give the same outlines."""
+        from stammtisch.artwork.logo.picture import as_bare_png, bitmap_of
+
+        return as_bare_png(bitmap_of(self.file.data))
+
     def printed(self, size: float, process: Process, must_bridge: bool) -> PrintedLogo:
         """With a longer side of `size`, centred on the origin."""
         key = self.is_inverted, size, process, must_bridge

@@ -41,7 +41,7 @@ def is_svg(data: bytes) -> bool:
     return data.startswith(_GZIP) or _XML_START.match(data) is not None
 
 
-def unpacked(data: bytes) -> bytes:
+def _unpacked(data: bytes) -> bytes:
     if not data.startswith(_GZIP):
         return data
     return zlib.decompressobj(_WITH_GZIP_HEADER).decompress(data, MAX_ATTACHMENT_BYTES)
@@ -66,7 +66,7 @@ def _parsed(data: bytes) -> ElementTree.Element:
     elements: list[ElementTree.Element] = []
     depth = 0
     try:
-        for chunk in _chunks(unpacked(data).lstrip()):
+        for chunk in _chunks(_unpacked(data).lstrip()):
             parser.feed(chunk)
             for event, element in parser.read_events():  # type: ignore[misc]
                 depth += 1 if event == "start" else -1

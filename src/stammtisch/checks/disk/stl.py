@@ -38,7 +38,7 @@ def _binary(data: bytes) -> Array:
 def _text(data: bytes) -> Array:
     try:
         # Some programs write numbers as the user's language does.
-        text = decode(data, "").strip().lower().replace(",", ".")
+        text = decode(data, "").text.strip().lower().replace(",", ".")
         if not text.startswith("solid") or "endsolid" not in text[-1024:]:
             return _NO_TRIANGLES
         numbers = " ".join(_VERTEX.findall(text)).split()

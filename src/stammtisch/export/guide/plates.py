@@ -56,7 +56,7 @@ def _colour_advice(manifest: Manifest, phrases: Phrases) -> Iterator[Flowable]:
     if any(len(plate.filaments) > 1 for plate in manifest.plates):
         yield text(phrases("plates.filaments_heading"), HEADING)
         yield text(phrases("plates.filaments"))
-    if any(plate.filament_change for plate in manifest.plates):
+    if any(plate.filament_changes for plate in manifest.plates):
         yield text(phrases("plates.change_heading"), HEADING)
         yield text(phrases("plates.change"))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, ClassVar
 
 from stammtisch.toolkit import (
     M12,
@@ -20,7 +20,6 @@ from stammtisch.toolkit import (
     automatic_clearance,
     axle_setting,
     exact,
-    print_dice_setting,
     rounded_down,
     setting,
     swinging_clearance,
@@ -64,8 +63,8 @@ class Settings(GameSettings):
     slide_to: float | None = _bound(low=MIN_SLIDE_CLEARANCE)
     slide_step: float | None = _bound(low=0.01)
     axle: float = axle_setting()
-    # It has no dice.
-    print_dice: bool = print_dice_setting(offered=False)
+    # It has no dice, so this is no setting here.
+    print_dice: ClassVar[None] = None  # type: ignore[misc]
 
     def series(self, name: str) -> tuple[float, ...]:
         first, last, step = self._range(name)

@@ -75,7 +75,7 @@ def plan(settings: Settings) -> Plan:
     )
     pad = parts.number_pad(size, on_the_lid)
     return with_spare_lids(
-        Plan((cup, lid), layout, Dice(DICE, edge, printed=True)),
+        Plan((cup, lid), layout, Dice(DICE, edge, settings.prints_dice)),
         settings,
         lambda clearance: Spec(parts.lid, size, clearance, blank, pad),
         parts.number_face(size, pad, settings.process),

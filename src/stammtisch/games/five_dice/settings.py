@@ -2,6 +2,7 @@
 
 from stammtisch.games.five_dice.dimensions import TravelCupSize
 from stammtisch.toolkit import (
+    Message,
     Pattern,
     ScrewLidSettings,
     dice_size_setting,
@@ -21,8 +22,11 @@ class Settings(ScrewLidSettings):
     cup_height: float = setting(90.0, low=80, high=120, unit="mm")
     dice_size: float = dice_size_setting()
     pattern: Pattern = pattern_setting(primary=True)
-    # Its dice are always printed.
-    print_dice: bool = print_dice_setting(offered=False)
+    print_dice: bool | None = print_dice_setting(Message("settings.print_dice.of_five_dice"))
+
+    @property
+    def usually_prints_dice(self) -> bool:
+        return True
 
     @property
     def best_for_a_logo(self) -> str:

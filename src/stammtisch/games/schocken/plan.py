@@ -78,9 +78,9 @@ def disc_ids(settings: Settings) -> tuple[list[str], list[str]]:
 
 
 def _played_with(settings: Settings) -> Dice:
-    """Each cup comes with a throw of printed dice."""
+    """Each cup comes with a throw of dice."""
     count = DICE_PER_THROW * max(1, settings.cups_to_throw_with)
-    return Dice(count, settings.dice_size, printed=settings.print_dice or settings.extra_cups > 0)
+    return Dice(count, settings.dice_size, settings.prints_dice)
 
 
 def _label_is_on_the_wall(settings: Settings) -> bool:

@@ -45,7 +45,7 @@ class Settings(ScrewLidSettings):
     pattern: Pattern = pattern_setting(Message("settings.pattern.of_schocken"), primary=True)
     dice: int = setting(DICE_PER_THROW, low=0, high=6)
     dice_size: float = dice_size_setting()
-    print_dice: bool = print_dice_setting(help=Message("settings.print_dice.of_schocken"))
+    print_dice: bool | None = print_dice_setting(Message("settings.print_dice.of_schocken"))
     cups: int = cups_setting(Message("settings.cups.of_schocken"))
     house_rules: tuple[HouseRule, ...] = setting(())
 
@@ -59,6 +59,10 @@ class Settings(ScrewLidSettings):
             return SpindleSize(self.disc, self.discs, 0, self.dice_size)
         size = BoxSize if self.style == "box" else CupFootSize
         return size(self.disc, self.discs, self.dice, self.dice_size)
+
+    @property
+    def usually_prints_dice(self) -> bool:
+        return self.extra_cups > 0
 
     @property
     def cups_to_throw_with(self) -> int:

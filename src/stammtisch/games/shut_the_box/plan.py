@@ -72,7 +72,7 @@ def plan(settings: Settings) -> Plan:
         contents=_contents(size, settings.lid, rows, boards, dice),
     )
     owners = {flap.id: row.player for row in rows for flap in row.flaps}
-    return Plan(tuple(parts), layout, Dice(len(dice), size.die_edge, settings.print_dice), owners)
+    return Plan(tuple(parts), layout, Dice(len(dice), size.die_edge, settings.prints_dice), owners)
 
 
 def _dice(size: BoardSize, count: int) -> tuple[Bought, ...]:

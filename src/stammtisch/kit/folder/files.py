@@ -17,10 +17,17 @@ JOURNAL_FILE = ".unfinished.json"
 MAX_MANIFEST_BYTES = 4 * 1024 * 1024
 FORMATS = ("stl", "step", "3mf", "png", "pdf")
 PLATE_FAMILIES = ("prusa", "bambu")
+# A plate lies deepest, as in 3mf/prusa/plate-1.3mf.
+_DEEPEST_FILE = 3
 
 
 def is_kit_folder(folder: Path) -> bool:
     return (folder / MANIFEST_FILE).is_file() or (folder / JOURNAL_FILE).is_file()
+
+
+def kit_that_holds(file: Path) -> Path | None:
+    """Return the folder of the kit that a file belongs to, if there is one."""
+    return next(filter(is_kit_folder, file.parents[:_DEEPEST_FILE]), None)
 
 
 def step_file(part: str) -> str:

@@ -1,6 +1,7 @@
 """Read a kit's folder without trusting it: nothing outside it, and nothing past the limits."""
 
 import json
+import os
 from pathlib import Path, PureWindowsPath
 
 from pydantic import ValidationError
@@ -8,8 +9,9 @@ from pydantic import ValidationError
 from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
+from stammtisch.base.numerals import read_count
 from stammtisch.base.reading import decode, format_objection, read_limited
-from stammtisch.kit.folder.files import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES
+from stammtisch.kit.folder.files import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, kit_that_holds
 from stammtisch.kit.manifest import KIT_FORMAT, Manifest
 
 
@@ -17,9 +19,9 @@ def read_manifest(folder: Path) -> Manifest:
     if (folder / JOURNAL_FILE).exists():
         raise InputError(Message("folder.unfinished", folder=folder))
     if not (folder / MANIFEST_FILE).exists():
-        raise InputError(Message("folder.not_a_kit", folder=folder))
+        raise InputError(why_no_kit(folder))
     path = path_inside(folder, MANIFEST_FILE)
-    text = decode(read_limited(path, MAX_MANIFEST_BYTES), str(path))
+    text = decode(read_limited(path, MAX_MANIFEST_BYTES), str(path)).text
     try:
         stored = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -30,11 +32,24 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(objection)
     try:
         # Stored verdicts are not even read.
-        return Manifest.model_validate(stored | {"format": KIT_FORMAT, "checks": []})
+        return Manifest.model_validate(stored | {"format": read_count(stored["format"]), "checks": []})
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "the kit"
         raise InputError(Message("folder.damaged", path=path, key=quote(where), cause=first["msg"])) from None
+
+
+def why_no_kit(path: Path) -> Message:
+    """Say what a path is that was given as a kit's folder."""
+    if not os.path.lexists(path):
+        return Message("folder.missing", folder=path)
+    if not path.is_file():
+        return Message("folder.not_a_kit", folder=path)
+    if path.suffix.lower() == ".zip":
+        return Message("folder.is_a_zip", path=path)
+    if kit := kit_that_holds(path):
+        return Message("folder.is_in_a_kit", path=path, folder=kit)
+    return Message("folder.is_a_file", path=path)
 
 
 def path_inside(folder: Path, name: str) -> Path:

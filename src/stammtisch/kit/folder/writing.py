@@ -10,14 +10,16 @@ import errno
 import hashlib
 import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from stammtisch.base.atomic import OWN_PREFIX, locked, scratch_name, write_durably
+from stammtisch.base.atomic import OWN_PREFIX, locked, scratch_name, try_to_write_in, write_durably
 from stammtisch.base.attachments import ARTWORK_FOLDER
 from stammtisch.base.errors import WriteError
 from stammtisch.base.messages import Message
+from stammtisch.base.names import as_argument
+from stammtisch.base.terms import Stated
 from stammtisch.kit.folder import previous
 from stammtisch.kit.folder.files import JOURNAL_FILE, MANIFEST_FILE, RECIPE_FILE, digest
 from stammtisch.kit.folder.previous import Journal, PreviousBuild, Version
@@ -37,6 +39,7 @@ class Written:
 
     `saved_manifest` is the new name of a kit.json of which nobody can tell whether it was edited.
     `other_design` says how to get parts for the earlier kit, if the new ones do not fit it.
+    `dropped` has the settings that the user gave for the earlier kit, and that this one lacks.
     """
 
     folder: Path
@@ -46,21 +49,31 @@ class Written:
     kept: tuple[tuple[str, str], ...]
     saved_manifest: str | None
     other_design: str | None = None
+    dropped: Sequence[Stated] = ()
 
     def notices(self) -> Iterator[Message]:
         if self.other_design:
             yield Message("folder.other_design", folder=self.folder, setting=self.other_design)
         for name, kept_as in self.kept:
-            is_for_its_design = self.other_design and name == RECIPE_FILE
-            yield Message(
-                "folder.kept_recipe" if is_for_its_design else "folder.kept",
-                path=self.folder / name,
-                name=kept_as,
-            )
+            if name != RECIPE_FILE:
+                yield Message("folder.kept", path=self.folder / name, name=kept_as)
+                continue
+            kept = Message("folder.kept_recipe", name=kept_as, recipe=as_argument(self.folder / kept_as))
+            yield Message("folder.dropped", settings=self.dropped, kept=kept) if self.dropped else kept
 
 
 # Given the earlier build: the setting that it had otherwise, if its parts do not go with the new ones.
 OtherDesign = Callable[[Inventory], str | None]
+# Given the earlier recipe: its settings that the new one lacks.
+Dropped = Callable[[bytes], Sequence[Stated]]
+
+
+def refuse_if_unwritable(folder: Path) -> None:
+    """Raise the WriteError that `write_kit` would, so that nobody waits for a build first."""
+    try:
+        try_to_write_in(folder)
+    except OSError as error:
+        raise WriteError(_explain(error, folder)) from None
 
 
 def write_kit(
@@ -68,11 +81,12 @@ def write_kit(
     files: Mapping[str, bytes],
     replaceable: Mapping[str, str],
     other_design: OtherDesign = lambda _: None,
+    dropped: Dropped = lambda _: (),
 ) -> Written:
     """`replaceable` has the digests of files that need no keeping: they live on in the new ones."""
     try:
         with locked(folder), _staging_folder(folder) as staging:
-            return _Swap(folder, staging).run(files, replaceable, other_design)
+            return _Swap(folder, staging).run(files, replaceable, other_design, dropped)
     except OSError as error:
         raise WriteError(_explain(error, folder)) from None
 
@@ -115,10 +129,14 @@ class _Swap:
         self._spare_paths = (staging / f"{number}{_STAGED_SUFFIX}" for number in itertools.count())
         self._kept: list[tuple[str, str]] = []
         self._saved_manifest: str | None = None
-        self._design: str | None = None
+        self._earlier_recipe: Version | None = None
 
     def run(
-        self, files: Mapping[str, bytes], replaceable: Mapping[str, str], other_design: OtherDesign
+        self,
+        files: Mapping[str, bytes],
+        replaceable: Mapping[str, str],
+        other_design: OtherDesign,
+        dropped: Dropped,
     ) -> Written:
         folder = self._folder
         old_manifest = previous.read_bytes(folder / MANIFEST_FILE)
@@ -126,18 +144,23 @@ class _Swap:
         old_journal = previous.parse_journal(previous.read_bytes(folder / JOURNAL_FILE))
         fresh = {name: digest(data) for name, data in files.items()}
 
-        ours: set[Version] = set(fresh.items()) | set(replaceable.items())
-        self._design = other_design(earlier.inventory) if earlier else None
-        if earlier:
-            # The recipe of another design is the way to spare parts for what has been printed.
-            ours |= {each for each in earlier.replaceable if not (self._design and each[0] == RECIPE_FILE)}
+        written_before = earlier.replaceable if earlier else set()
         if old_journal:
-            ours |= set(old_journal.replaceable)
+            written_before |= set(old_journal.replaceable)
             # The build that set these aside had no time to say so.
             self._kept += [pair for pair in old_journal.kept if os.path.lexists(folder / pair[1])]
-        # A logo or a font stays when it goes out of use: its original may be gone.
-        generated = {name for name, _ in ours if not name.startswith(f"{ARTWORK_FOLDER}/")}
-        obsolete = sorted(name for name in generated - set(files) if _stays_inside(folder, name))
+        # A logo or a font is never replaced or removed: its original may be gone.
+        written_before = {each for each in written_before if not each[0].startswith(f"{ARTWORK_FOLDER}/")}
+        living_on = set(fresh.items()) | set(replaceable.items())
+
+        design = other_design(earlier.inventory) if earlier else None
+        recipe = self._version_of(RECIPE_FILE)
+        lost = () if recipe in living_on else dropped(previous.read_bytes(folder / RECIPE_FILE))
+        if recipe in written_before and (design or lost):
+            # That recipe is the way to spare parts for what has been printed.
+            self._earlier_recipe = recipe
+        ours = living_on | (written_before - {self._earlier_recipe})
+        obsolete = sorted(name for name in dict(ours).keys() - set(files) if _stays_inside(folder, name))
 
         moves = self._retire_manifest(old_manifest, is_a_kits=earlier is not None)
         for name in obsolete:
@@ -157,7 +180,7 @@ class _Swap:
         finally:
             _remove_empty_folders(folder, [*obsolete, *files])
         return Written(
-            folder, fresh, earlier, tuple(obsolete), tuple(self._kept), self._saved_manifest, self._design
+            folder, fresh, earlier, tuple(obsolete), tuple(self._kept), self._saved_manifest, design, lost
         )
 
     def _retire_manifest(self, manifest: bytes, is_a_kits: bool) -> list[Move]:
@@ -174,9 +197,22 @@ class _Swap:
             return []
         if is_ours:
             return [Move(path, path, next(self._spare_paths))]
-        move = self._rename(name, "earlier" if self._design and name == RECIPE_FILE else "edited")
+        is_earlier = name == RECIPE_FILE and self._earlier_recipe
+        if is_earlier and (twin := self._twin_of_the_recipe()):
+            self._kept.append((name, twin))
+            return self._remove(name, is_ours=True)
+        move = self._rename(name, "earlier" if is_earlier else "edited")
         self._kept.append((name, move.target.relative_to(self._folder).as_posix()))
         return [move]
+
+    def _twin_of_the_recipe(self) -> str | None:
+        """Return the name under which the same recipe was kept before, if it was."""
+        recipe = previous.read_bytes(self._folder / RECIPE_FILE)
+        kept = sorted(self._folder.glob("recipe.earlier*.toml"))
+        return next(
+            (each.name for each in kept if not each.is_symlink() and previous.read_bytes(each) == recipe),
+            None,
+        )
 
     def _put(self, name: str, data: bytes, is_ours: bool) -> list[Move]:
         if is_ours:

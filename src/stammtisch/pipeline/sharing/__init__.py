@@ -4,8 +4,6 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from stammtisch.base.atomic import write_atomically
-from stammtisch.base.errors import WriteError
 from stammtisch.base.messages import Message
 from stammtisch.export.lids import lid_choices
 from stammtisch.export.publication.licences import read_licence
@@ -34,17 +32,19 @@ def share(
     with_font: bool,
     progress: Progress = quietly,
 ) -> Shared:
-    """The kit is made anew, so nothing of its folder gets into the ZIP but its artwork."""
+    """The kit is made anew, so no file of its folder gets into the ZIP, except the font on request."""
     named = None if licence is None else read_licence(licence)
     source = read_source(target)
+    archive = source.archive_in(parent)
+    archive.refuse_if_unwritable()
     public = for_everybody(source.request, with_font)
     start_parts(public.request)
     source.check()
     left_out = list(source.edits_left_out())
-    publication = publish(public, source.name, named, progress)
-    kit, path = publication.kit, source.archive_in(parent)
+    publication = publish(public, source.request.name, named, progress)
+    kit, path = publication.kit, archive.path
     replaced_one = os.path.lexists(path)
-    _write(path, publication.archive)
+    archive.write(publication.archive)
     notices = (
         *public.notices,
         *([] if public.is_recalibrated else source.improvements(kit)),
@@ -55,12 +55,3 @@ def share(
     )
     lids = tuple(lid.number for lid in lid_choices(kit.manifest))
     return Shared(path, replaced_one, lids, publication.findings, notices)
-
-
-def _write(path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, data, keeps_hard_links=False)
-    except OSError as error:
-        kind = "share.not_replaced" if os.path.isfile(path) else "share.not_written"  # noqa: PTH113
-        raise WriteError(Message(kind, path=path, cause=error.strerror or str(error))) from None

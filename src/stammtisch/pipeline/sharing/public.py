@@ -4,10 +4,12 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from stammtisch.artwork.logo.traces import without_traces
+from stammtisch.artwork.font import font_in
+from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import InputError
+from stammtisch.base.file_names import portable
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import MARKED_DECIMALS
 from stammtisch.base.terms import Change, Stated
@@ -18,7 +20,7 @@ from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_CLEARANCE
 from stammtisch.settings.calibrated import LOSS_PER_LAYER
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.recipes import Recipe, parse_recipe, with_key_as_comment
+from stammtisch.settings.recipes import KIT_NAME, Recipe, parse_recipe, with_note_above, with_values
 from stammtisch.settings.screw_lid import ScrewLidSettings
 
 _SPARE_STEPS = (-0.05, 0.1)
@@ -50,10 +52,12 @@ def for_everybody(own: Request, with_font: bool) -> PublicKit:
     spares, left_out = _usual_spares(request.settings)
     request = _on_the_smallest_bed(request, keys | spares, stored)
 
-    public, text = request.settings, request.recipe_text
+    public = request.settings
+    text = with_values(request.recipe_text, {}, {KIT_NAME: portable(own.name)})
     artwork = {name: file for name, file in public.files().items() if with_font or name != "font"}
     if public.font and not with_font:
-        text = with_key_as_comment(text, "font", Message("publication.font_comment").words(public.language))
+        note = Message("publication.font_comment", family=names.quote(font_in(public.font).family))
+        text = with_note_above(text, "font", note.words(public.language))
     dropped = _differences("share.calibration_dropped", own.settings, public)
     notices = (
         *dropped,
@@ -79,9 +83,15 @@ def _public_values(own: Request) -> tuple[dict[str, object], dict[str, object]]:
             keys[name] = value
         elif name not in _OF_A_PROFILE and value != declared.default:
             stored[name] = value
-    if own.settings.logo:
-        keys["logo"] = without_traces(own.settings.logo)
-    return keys, stored
+    return keys | _public_artwork(own.settings), stored
+
+
+def _public_artwork(own: GameSettings) -> dict[str, object]:
+    """Give the logo and the font neutral names. Of the logo, only the pixels that were traced are left."""
+    logo = Attachment("logo.png", Logo(own.logo, own.logo_invert).as_png()) if own.logo else None
+    is_used = own.font and own.own_texts()
+    font = Attachment(f"font{font_in(own.font).suffix}", own.font.data) if own.font and is_used else None
+    return {"logo": logo, "font": font}
 
 
 def _bed_of(printer: Values) -> Values:
@@ -152,9 +162,11 @@ def _printer_notices(settings: GameSettings) -> Iterator[Message]:
 
 
 def _artwork_notices(own: GameSettings, public: GameSettings, with_font: bool) -> Iterator[Message]:
-    if public.logo != own.logo:
-        yield Message("share.traces_removed", logo=names.quote(str(own.logo)))
-    if own.font and not with_font:
+    if own.logo:
+        yield Message("share.logo_redrawn", logo=names.quote(str(own.logo)))
+    if own.names:
+        yield Message("share.names_published", names=list(map(names.quote, own.names)))
+    if public.font and not with_font:
         yield Message("share.font_left_out", font=names.quote(str(own.font)))
-    if with_font and not own.font:
+    if with_font and not public.font:
         yield Message("share.no_font")

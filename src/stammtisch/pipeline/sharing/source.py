@@ -18,6 +18,7 @@ from stammtisch.kit.folder.reading import path_inside, read_manifest
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.making import BuiltKit, recorded_settings
 from stammtisch.pipeline.request import DEFAULT_OUTPUT, Request, request_for
+from stammtisch.pipeline.sharing.archive_file import ArchiveFile
 from stammtisch.pipeline.targets import find_game, stray_words
 
 _MOST_FAILURES_TOLD = 3
@@ -32,21 +33,16 @@ class Source:
     folder: Path | None = None
     manifest: Manifest | None = None
 
-    @property
-    def name(self) -> str:
-        """The recipe of an unpacked ZIP has no name of its own."""
-        request = self.request
-        is_nameless = self.folder is None and request.recipe and request.recipe.path.name == RECIPE_FILE
-        return request.game.name + request.settings.name_suffix if is_nameless else request.name
-
-    def archive_in(self, parent: Path | None) -> Path:
+    def archive_in(self, parent: Path | None) -> ArchiveFile:
+        name, recipe = self.request.name, self.request.recipe
         if parent is None and self.folder:
-            parent = self.folder.parent if self.folder.name == self.name else self.folder.resolve().parent
-        return (parent or DEFAULT_OUTPUT) / f"{self.name}.zip"
+            parent = self.folder.parent if self.folder.name == name else self.folder.resolve().parent
+        origin = str(recipe.place.resolve()) if recipe else name
+        return ArchiveFile((parent or DEFAULT_OUTPUT) / f"{name}.zip", origin)
 
     def check(self) -> None:
         if self.folder:
-            refuse_if_failed(check_folder(self.folder), self.name)
+            refuse_if_failed(check_folder(self.folder), self.request.name)
 
     def edits_left_out(self) -> Iterator[Message]:
         """Of files that a slicer or an editor may have saved again. One that was deleted is no loss."""

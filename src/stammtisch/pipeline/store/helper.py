@@ -8,10 +8,13 @@ import faulthandler
 import gc
 import os
 import pickle
+import subprocess
 import sys
+import time
 from typing import IO
 
-from stammtisch.base.children import start_python
+from stammtisch.base.children import start_python, was_killed
+from stammtisch.base.errors import GeometryError, KilledError, StammtischError
 from stammtisch.base.own_process import keep_freed_memory
 from stammtisch.cad.kernel import limit_threads, load_kernel
 from stammtisch.pipeline.store.stand_ins import leave_out_unused_libraries
@@ -19,11 +22,15 @@ from stammtisch.pipeline.store.stand_ins import leave_out_unused_libraries
 _LONGEST_JOB_SECONDS = 300
 # Checks and pictures are left to the caller alone, so they must not wait for a core.
 _BEHIND_THE_CALLER = 5
+_SECONDS_TO_EXIT = 5
 _READY = b"ready\n"
 
 
 class HelperEndedError(Exception):
-    """The process has crashed, or was killed."""
+    """The process has ended during a job. Its `cause` is the error to report."""
+
+    def __init__(self, cause: StammtischError) -> None:
+        self.cause = cause
 
 
 class Helper:
@@ -42,12 +49,21 @@ class Helper:
 
     def run(self, job: bytes, threads: int) -> bytes | None:
         """A pickled function's pickled result. None, if it raised an exception."""
+        started = time.monotonic()
         try:
             _send((job, threads), self._jobs)
             result: bytes | None = pickle.load(self._results)
         except (OSError, EOFError, pickle.UnpicklingError):
-            raise HelperEndedError from None
+            raise HelperEndedError(self._why_it_ended(time.monotonic() - started)) from None
         return result
+
+    def _why_it_ended(self, seconds: float) -> StammtischError:
+        if seconds >= _LONGEST_JOB_SECONDS:
+            return GeometryError("the process of the CAD kernel hung")
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            if was_killed(self._process.wait(_SECONDS_TO_EXIT)):
+                return KilledError()
+        return GeometryError("the process of the CAD kernel crashed")
 
     def kill(self) -> None:
         self._process.kill()

@@ -17,7 +17,6 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from stammtisch.base.children import can_start_python
-from stammtisch.base.errors import GeometryError
 from stammtisch.base.host import take_over
 from stammtisch.cad.kernel import is_loaded
 from stammtisch.pipeline.store.helper import Helper, HelperEndedError
@@ -212,9 +211,9 @@ def _outcome_here(work: Callable[[], Result]) -> Callable[[], Result]:
 def _outcome_in(helper: Helper, work: Callable[[], Result], threads: int) -> Callable[[], Result]:
     try:
         result = helper.run(pickle.dumps(work), threads)
-    except HelperEndedError:
+    except HelperEndedError as ended:
         helper.kill()
-        return _crashed
+        return partial(_raise, ended.cause)
     except Exception:
         return work  # It cannot be pickled.
     return work if result is None else partial(pickle.loads, result)
@@ -224,8 +223,8 @@ def _itself(result: Result) -> Result:
     return result
 
 
-def _crashed() -> Any:
-    raise GeometryError("the process of the CAD kernel crashed, hung or was killed")
+def _raise(error: Exception) -> Any:
+    raise error
 
 
 POOL = HelperPool()

@@ -53,6 +53,11 @@ class FormField:
         self._is_filling = False
         self._problems.show(problems, draw)
 
+    def typed_or(self, typed: str | None, in_effect: object) -> object:
+        """Read what was picked. If nothing was, or "auto", the value that applies is shown."""
+        value = self.declared.read(typed) if typed else None
+        return in_effect if value is None else value
+
     def changed(self, value: str, pause: float = 0) -> None:
         if not self._is_filling:
             self.tab.change(self.declared.name, value, pause)
@@ -111,7 +116,7 @@ class SwitchField(FormField):
         self.watch(self._switch)
 
     def show(self, typed: str | None, in_effect: object) -> None:
-        self._switch.value = self.declared.read(typed) if typed else bool(in_effect)
+        self._switch.value = bool(self.typed_or(typed, in_effect))
 
 
 class ChoiceField(FormField):
@@ -121,7 +126,7 @@ class ChoiceField(FormField):
         self.watch(self._toggle)
 
     def show(self, typed: str | None, in_effect: object) -> None:
-        self._toggle.value = as_text(self.declared.read(typed) if typed else in_effect) or None
+        self._toggle.value = as_text(self.typed_or(typed, in_effect)) or None
 
 
 class TickField(FormField):

@@ -136,9 +136,9 @@ def _as_in_the_form(recipe: Recipe) -> Loaded:
         typed["language"] = resolution.settings.language
     typed |= {name: path.name for name, path in _named_files(recipe).items()}
     if resolution.problems:
-        return Loaded(game.name, typed | {"printer": keyed["printer"]}, keyed["printer"], {}, ())
+        return Loaded(game.name, typed | {"printer": keyed["printer"]}, keyed["printer"], {}, recipe.notices)
     if "printer" not in keyed and not any(names.find(key, OF_A_PRINTER) for key in recipe.resolved):
-        return Loaded(game.name, typed, None, {}, ())
+        return Loaded(game.name, typed, None, {}, recipe.notices)
     printer = resolution.settings.printer
     if _is_the_same_by_name(game.name, typed | {"printer": printer}, resolution):
         return Loaded(game.name, typed | {"printer": printer}, printer, {}, resolution.notices)

@@ -10,8 +10,11 @@ import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
+from stammtisch.base.children import was_killed
 from stammtisch.base.errors import StammtischError, describe, is_a_bug
 from stammtisch.base.messages import Message
 
@@ -49,6 +52,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._process: BaseProcess | None = None
         self._turn = asyncio.Lock()
         self._thread = ThreadPoolExecutor(1)
 
@@ -70,8 +74,11 @@ class Worker:
                 try:
                     return await asyncio.wait_for(self._submit(job), _PATIENCE_SECONDS)
                 except (BrokenProcessPool, TimeoutError):
+                    is_killed = self._was_killed()
                     self.stop()
-                    raise StammtischError(Message("studio.crashed")) from None
+                    raise StammtischError(
+                        Message("studio.killed" if is_killed else "studio.crashed")
+                    ) from None
         finally:
             self._turn.release()
 
@@ -83,7 +90,15 @@ class Worker:
         self.stop()
         # A fork would inherit the locks of the server's threads.
         self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_parent)
-        return asyncio.wrap_future(self._pool.submit(job))
+        running = self._pool.submit(job)
+        self._process = next(iter(multiprocessing.active_children()), None)
+        return asyncio.wrap_future(running)
+
+    def _was_killed(self) -> bool:
+        if self._pool is None or self._process is None or not wait([self._process.sentinel], timeout=0):
+            return False
+        self._pool.shutdown()  # The pool's own thread collects the exit status.
+        return was_killed(self._process.exitcode)
 
     def stop(self) -> None:
         if self._pool:

@@ -1,0 +1,61 @@
+"""Bring what earlier releases stored up to today's formats. Each function reads one old format."""
+
+from collections.abc import Iterable, Mapping, MutableMapping
+from typing import Any
+
+from stammtisch.base import names
+from stammtisch.printing.models import DEFAULT_PRINTER, FIRST_MODELS
+
+_CLEARANCE = 0.3
+_RANGES = {
+    f"{joint}_{end}": value
+    for joint in ("clearance", "hinge")
+    for end, value in (("from", 0.1), ("to", 0.5), ("step", 0.1))
+}
+
+
+def from_recipe_1(
+    stored: Mapping[str, Any], later_settings: Iterable[tuple[str, str]]
+) -> tuple[dict[str, Any], bool]:
+    """Return the values of a [resolved] table, and whether its printer was a saved profile.
+
+    Format 1 stored defaults that follow the layers now. A profile's 0.3 was a calibration, and stays.
+    `later_settings` are the values that such a kit has in the settings that came after it.
+    """
+    was_a_profile = not names.find(stored.get("printer", DEFAULT_PRINTER), FIRST_MODELS)
+    old_defaults = _RANGES if was_a_profile else _RANGES | {"clearance": _CLEARANCE}
+    kept = {key: value for key, value in stored.items() if old_defaults.get(key) != value}
+    return dict(later_settings) | kept, was_a_profile
+
+
+def from_recipe_2(recipe: MutableMapping[str, Any]) -> None:
+    """Remove `print_dice` from a recipe of format 1 or 2 wherever it did not mean what it says.
+
+    The stored default, false, left the choice to the kit. The calibration accepted the key and ignored it.
+    """
+    is_a_calibration = names.fold(str(_entry(recipe, "game"))) == "calibration"
+    for table in (recipe, _entry(recipe, "resolved")):
+        if isinstance(table, MutableMapping) and (key := names.find("print_dice", table)):
+            is_the_default = table is not recipe and table[key] is False
+            if is_a_calibration or is_the_default:
+                del table[key]
+
+
+def from_kit_json_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Return a kit.json of format 1 as format 2 has it. What is damaged is left for validation to name."""
+    upgraded = dict(stored)
+    if isinstance(contents := stored.get("contents"), list):
+        # Release 0.1.0 wrote one text where there is a list now.
+        upgraded["contents"] = [
+            {"settings": [each["setting"]], **each} if isinstance(each, dict) and "setting" in each else each
+            for each in contents
+        ]
+    settings, parts = stored.get("settings"), stored.get("parts")
+    if isinstance(settings, dict) and isinstance(parts, list):
+        has_a_die = any(isinstance(part, dict) and part.get("name") == "die" for part in parts)
+        upgraded["settings"] = settings | {"print_dice": has_a_die}
+    return upgraded
+
+
+def _entry(table: Mapping[str, Any], name: str) -> Any:
+    return table.get(names.find(name, table) or name)
