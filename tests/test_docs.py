@@ -15,7 +15,7 @@ from packaging.specifiers import SpecifierSet
 from reference import generated_pages
 from support import PROJECT, long, program, run, run_here
 
-PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted(PROJECT.glob("docs/*.md"))]
 SLOW_PAGES = ("printing.md", "designs.md", "checks.md", "formats.md", "personalising.md", "sharing.md")
 
 
