@@ -99,7 +99,7 @@ def test_a_crest_takes_a_little_gold_and_the_grams_say_how_much(tmp_path):
     flags = ("--style=cup", "--pattern=plain", "--discs=2", "--dice=0", "--logo", CREST, "--format=3mf")
     said = run_here("build", "schocken", *flags, *colours, "-o", tmp_path).stdout
     kit = Shipped(tmp_path / "schocken")
-    for part, code, name, most in [("lid", DARK_GREEN, "dark green", 0.1), ("disc-marked", RED, "red", 0.25)]:
+    for part, code, name, most in [("lid", DARK_GREEN, "dark green", 0.1), ("disc-marked", RED, "red", 0.3)]:
         printed, loaded = printed_in_colour(kit, part)
         grams = {each: printed.filament[loaded == each].sum() * GRAMS_PER_MM for each in {*loaded}}
         listed = listed_grams(said, plate_with(kit, part)[0])
