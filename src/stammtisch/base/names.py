@@ -34,6 +34,11 @@ def find(name: str, known: Iterable[str]) -> str | None:
     return next((each for each in known if fold(each) == fold(name)), None)
 
 
+def spelling(name: str, known: Iterable[str]) -> str:
+    """Return a name as it is spelt among the known ones, such as a table's keys, or else unchanged."""
+    return find(name, known) or name
+
+
 def nearest(name: str, known: Iterable[str]) -> list[str]:
     """The known names that may be meant."""
     by_fold = {fold(each): each for each in known}

@@ -58,4 +58,4 @@ def from_kit_json_1(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _entry(table: Mapping[str, Any], name: str) -> Any:
-    return table.get(names.find(name, table) or name)
+    return table.get(names.spelling(name, table))

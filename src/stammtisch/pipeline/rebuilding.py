@@ -49,7 +49,7 @@ def dropped_settings(request: Request, earlier_recipe: bytes) -> list[Change]:
     settings, declared = request.settings, request.settings.declarations()
 
     def given_in(choices: Mapping[str, object]) -> dict[str, object]:
-        paths = {name: choices.get(names.find(name, choices) or name) for name in settings.of_kind("file")}
+        paths = {name: choices.get(names.spelling(name, choices)) for name in settings.of_kind("file")}
         return settings.read(choices)[0] | {name: path for name, path in paths.items() if path}
 
     given = given_in(parse_recipe(request.recipe_text.encode(), RECIPE_FILE).choices)

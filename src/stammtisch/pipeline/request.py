@@ -143,7 +143,7 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
 
 def _refuse(problems: Sequence[Problem], recipe: Recipe) -> None:
     """A text or a path may be refused only because its letters were misread, so that doubt is told too."""
-    blamed = (recipe.choices.get(names.find(each.key, recipe.choices) or "", "") for each in problems)
+    blamed = (recipe.choices.get(names.spelling(each.key, recipe.choices), "") for each in problems)
     doubts = () if all(str(value).isascii() for value in blamed) else recipe.notices
     refuse([*problems, *map(Problem, doubts)])
 

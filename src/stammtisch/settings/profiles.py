@@ -124,7 +124,7 @@ def save_profile(name: str, typed: Mapping[str, object]) -> Path:
     try:
         # Two saves at once would each write back what they read before the other's change.
         with locked(profile_folder()):
-            path = path.with_stem(names.find(name, saved_profiles()) or name)
+            path = path.with_stem(names.spelling(name, saved_profiles()))
             write_atomically(path, _with_changes(path, changes))
     except OSError as error:
         trouble = Message("printer.not_written", path=os.path.realpath(path), cause=error.strerror)
@@ -141,7 +141,7 @@ def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
         if (namesake := find_model(path.stem)) and not (changes.get("like") or changes.get("bed")):
             changes = {"like": namesake.id, **changes}
     for key, value in changes.items():
-        spelling = names.find(key, document) or key
+        spelling = names.spelling(key, document)
         if value is None:
             document.pop(spelling, None)
         else:
@@ -151,16 +151,16 @@ def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
     # The thread's clearance depends most on the layers, so the table stays with it.
     keeps_its_thread = profile.clearance is not None and "clearance" not in changes
     if any(changes.get(name) is not None for name in LOSS_PER_LAYER) and not keeps_its_thread:
-        table = document.setdefault(names.find(CALIBRATED_AT, document) or CALIBRATED_AT, tomlkit.table())
+        table = document.setdefault(names.spelling(CALIBRATED_AT, document), tomlkit.table())
         for key, value in profile.process:
-            table[names.find(key, table) or key] = value
+            table[names.spelling(key, table)] = value
     return tomlkit.dumps(document).encode()
 
 
 def _open(path: Path) -> "tomlkit.TOMLDocument":
     document, problems = parse_toml(decode(read_limited(path, MAX_TOML_BYTES), str(path)).text, str(path))
     refuse(problems)
-    version = document.get(names.find("format", document) or "format", PROFILE_FORMAT)
+    version = document.get(names.spelling("format", document), PROFILE_FORMAT)
     if objection := format_objection("format =", version, PROFILE_FORMAT):
         raise InputError(Problem(objection, "printer", str(path)))
     return document
@@ -168,7 +168,7 @@ def _open(path: Path) -> "tomlkit.TOMLDocument":
 
 def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
     entries = {key: value for key, value in typed.items() if names.fold(key) != "format"}
-    table = entries.pop(names.find(CALIBRATED_AT, entries) or CALIBRATED_AT, None)
+    table = entries.pop(names.spelling(CALIBRATED_AT, entries), None)
     values, problems = Profile.read(entries, source)
     if table is not None:
         values[CALIBRATED_AT], faults = read_calibrated_at(table, source)

@@ -46,7 +46,7 @@ class Recipe:
 def parse_recipe(data: bytes, source: str) -> Recipe:
     decoded = decode(data, source)
     document, problems = parse_toml(decoded.text, source, GameSettings.of_kind("texts"))
-    stated = document.get(names.find("recipe_format", document) or "recipe_format", _FIRST_FORMAT)
+    stated = document.get(names.spelling("recipe_format", document), _FIRST_FORMAT)
     if objection := format_objection("recipe_format =", stated, RECIPE_FORMAT):
         raise InputError(Problem(objection, "recipe_format", source))
     if (version := read_count(stated)) <= 2:
@@ -98,7 +98,7 @@ def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[
     if not names.find("game", document):
         document["game"] = recipe.game
     _update(document, flags)
-    table_name = names.find("resolved", document) or "resolved"
+    table_name = names.spelling("resolved", document)
     if table_name not in document:
         document[table_name] = tomlkit.table().add(tomlkit.comment(_RESOLVED_NOTE))
     table: Any = document[table_name]
@@ -110,7 +110,7 @@ def with_values(text: str, keys: Mapping[str, object], resolved: Mapping[str, ob
     """Set or remove values in a recipe that `write_recipe` wrote."""
     document = tomlkit.parse(text)
     _update(document, keys)
-    _update(document[names.find("resolved", document) or "resolved"], resolved)
+    _update(document[names.spelling("resolved", document)], resolved)
     return tomlkit.dumps(document)
 
 
@@ -132,7 +132,7 @@ def without_its_printer(recipe: Recipe) -> Recipe:
 def _update(table: Any, values: Mapping[str, object]) -> None:
     """Set keys under the user's own spelling. None removes one."""
     for name, value in values.items():
-        key = names.find(name, table) or name
+        key = names.spelling(name, table)
         if value is None:
             table.pop(key, None)
         elif table.get(key) != (stored := _as_toml(value)):

@@ -82,7 +82,7 @@ class TextField(FormField):
 
     def show(self, typed: str | None, in_effect: object) -> None:
         """An emptied field stays empty."""
-        applies, is_automatic = self.say.value(self.declared, in_effect), self.declared.default is None
+        applies, is_automatic = self.say.value(self.declared, in_effect), self.declared.is_automatic
         if not typed:  # An update while the user types could swallow a key.
             placeholder = self.say("automatic", value=applies) if is_automatic and applies else applies
             set_prop(self.input, "placeholder", placeholder)
