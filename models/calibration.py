@@ -2,5 +2,5 @@
 
 import stammtisch
 
-kit = stammtisch.build("calibration", clearance_from=0.1, clearance_to=0.5)
+kit = stammtisch.build("calibration", clearance_from=0.3, clearance_to=0.7)
 show_object(kit.assembly(), name=kit.name)

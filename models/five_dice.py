@@ -2,5 +2,5 @@
 
 import stammtisch
 
-kit = stammtisch.build("five-dice", clearance=0.3)
+kit = stammtisch.build("five-dice", clearance=0.5)
 show_object(kit.assembly(), name=kit.name)

@@ -2,5 +2,5 @@
 
 import stammtisch
 
-kit = stammtisch.build("schocken", clearance=0.3, discs=14, label="Zum Löwen")
+kit = stammtisch.build("schocken", clearance=0.5, discs=14, label="Zum Löwen")
 show_object(kit.assembly(), name=kit.name)

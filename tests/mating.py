@@ -52,7 +52,7 @@ def assert_the_flaps_swing(one, other, row=""):
     assert axle.min_gap(board, 1) > 0.25
     for name in (f"flap-{number + 1}{row}" for number in range(one.json["settings"]["flaps"])):
         flap, joint = one.placed(name), other.joint(name)
-        assert axle.min_gap(flap, 1) == pytest.approx(0.3, abs=0.03)
+        assert axle.min_gap(flap, 1) == pytest.approx(one.json["settings"]["hinge_clearance"], abs=0.03)
         for degrees in np.linspace(0, joint["degrees"], 5):
             assert shared_volume(turned(flap, degrees, joint), board) < NOTHING, (name, degrees)
         for degrees in (-3, joint["degrees"] + 3):

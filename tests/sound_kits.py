@@ -14,13 +14,15 @@ def excused_warnings(manifest):
     for joint in (each for kit in (manifest, *manifest.variants().values()) for each in kit.joints):
         if joint.kind == "screw" and joint.clearance < 0.8 * layer + 0.09:
             yield from ("thread", "flanks")
-        if joint.kind == "screw" and joint.clearance > 0.42:
+        if joint.kind == "screw" and not joint.automatic and joint.clearance > 0.42 + min(0.8 * layer, 0.23):
             yield from ("far side", "engaged")
         if joint.kind == "hinge" and joint.clearance < 0.3 * layer + 0.04:
             yield "axle hole"
+        if joint.kind in ("slide", "seam") and joint.clearance < 0.42 * layer + 0.1:
+            yield "guides"
     if layer > 0.575 * manifest.process.nozzle:
         yield "thread step"
-    if layer > 0.2:
+    if layer > 0.2 and manifest.settings.get("disc_thickness") != 3:
         yield "printed stack"
 
 

@@ -33,6 +33,8 @@ BLACKLETTER = Path("/usr/share/fonts/truetype/blankenburg/Blankenburg_UNZ1A.ttf"
 AWKWARD_LABEL = 'Ä & "<b>ř\\[i]'
 STANDARD = ["schocken", "shut-the-box-9", "shut-the-box-10", "shut-the-box-12"]
 HOUSE_RULES = ["jule", "schock-aus-takes-all", "last-throw-covered"]
+# The least that has a game's thread.
+SMALL = {"schocken": {"discs": 1, "marked": 0, "dice": 0}, "five-dice": {"print_dice": False}}
 # Any other name is a game's or a standard kit's own.
 KITS = {
     "covered": (
@@ -222,6 +224,16 @@ def measured(kit, name, subject):
         each["measured"] for each in kit.json["checks"] if (each["name"], each["subject"]) == (name, subject)
     )
     return figure
+
+
+def fit_window(kit, subject):
+    """Its loose and its tight end, as the build measured them."""
+    ends = {
+        each["aspect"]: each["measured"]
+        for each in kit.json["checks"]
+        if (each["name"], each["subject"]) == ("fit window", subject)
+    }
+    return ends["loose"], ends["tight"]
 
 
 def released(name, parent, release="0.1.0"):

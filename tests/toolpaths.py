@@ -8,14 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from manifold3d import CrossSection
 from PIL import Image, ImageDraw
 from scipy import ndimage
+from trimesh.transformations import translation_matrix
 
 from support import as_mesh, bounds, program
 
 OUTER = ("External perimeter", "Overhang perimeter")
 SPARSE = ("Internal infill", "Skirt/Brim", "Custom")
 BED_MIDDLE = 150.0
+# Only the outer beads of a thread count, and the rest is slow to slice.
+WALLS_ONLY = ("--fill-density=0", "--top-solid-layers=0", "--bottom-solid-layers=1")
 
 
 class Move(NamedTuple):
@@ -135,29 +139,57 @@ def bead_edges(moves, origin, directions):
     return distance - half_width, distance + half_width
 
 
-def thread_play(post, nut, post_matrix, nut_matrix, joint, angles=181):
-    """The least radial gap between the outer beads, at the nut's worst turn and its best height."""
-    step, pitch = post.layer_height, joint["pitch"]
-    low, high = joint["origin"][2], joint["origin"][2] + joint["turns"] * pitch
+def thread_band(kit, name, layer_height):
+    """Three turns of a part's thread that start at one of the whole part's layers, and their matrix."""
+    joint, matrix = kit.joint("lid"), kit.matrix(name)
+    in_assembly = joint["origin"][2] + joint["pitch"] * np.array([1.5, 4.5])
+    low, high = np.sort((in_assembly - matrix[2, 3]) / matrix[2, 2] // layer_height) * layer_height
+    radius = joint["diameter"] / 2
+    ring = CrossSection.circle(radius + 2.5, 96) - CrossSection.circle(radius - 3.5, 96)
+    band = kit.solid(name).translate((0, 0, -low)) ^ ring.extrude(high - low)
+    return band, matrix @ translation_matrix((0, 0, low))
+
+
+def sliced_thread(kit, name, *options, layer_height=None):
+    """That band's print and its matrix, in the kit's own layers unless others are given."""
+    process = kit.json["process"]
+    layer_height = layer_height or process["layer_height"]
+    band, matrix = thread_band(kit, name, layer_height)
+    return sliced(band, process["nozzle"], layer_height, *WALLS_ONLY, *options), matrix
+
+
+def thread_beads(part, matrix, joint, is_post, angles=181):
+    """The height of each layer of a thread in the assembly, and its bead's radius there at each angle."""
+    low, high = joint["origin"][2], joint["origin"][2] + joint["turns"] * joint["pitch"]
     turn = np.linspace(0, 2 * np.pi, angles, endpoint=False)
     in_assembly = np.column_stack([np.cos(turn), np.sin(turn)])
+    heights, radii = [], []
+    for layer, moves in enumerate(part.layers):
+        z = matrix[2, 3] + matrix[2, 2] * part.middle_of(layer)
+        if low < z < high:
+            near, far = bead_edges(moves, (0, 0), in_assembly @ matrix[:2, :2])
+            if is_post:
+                reach = joint["diameter"] / 2 + joint["pitch"]
+                radii.append(np.where(far < reach, far, -np.inf).max(axis=1))
+            else:
+                radii.append(np.where(near > 0, near, np.inf).min(axis=1))
+            heights.append(z)
+    return np.array(heights), np.array(radii)
 
-    def surface(part, matrix, is_post):
-        heights, radii = [], []
-        for layer, moves in enumerate(part.layers):
-            z = matrix[2, 3] + matrix[2, 2] * part.middle_of(layer)
-            if low < z < high:
-                near, far = bead_edges(moves, (0, 0), in_assembly @ matrix[:2, :2])
-                reach = joint["diameter"] / 2 + pitch
-                if is_post:
-                    radii.append(np.where(far < reach, far, -np.inf).max(axis=1))
-                else:
-                    radii.append(np.where(near > 0, near, np.inf).min(axis=1))
-                heights.append(z)
-        return np.array(heights), np.array(radii)
 
-    post_z, post_radii = surface(post, post_matrix, is_post=True)
-    nut_z, nut_radii = surface(nut, nut_matrix, is_post=False)
+def thread_overlap(post, nut, post_matrix, nut_matrix, joint):
+    """How far the beads of the two crests reach past each other, with the nut in the middle."""
+    _, of_post = thread_beads(post, post_matrix, joint, is_post=True)
+    _, of_nut = thread_beads(nut, nut_matrix, joint, is_post=False)
+    return float(np.median(of_post.max(axis=0) - of_nut.min(axis=0)))
+
+
+def thread_play(post, nut, post_matrix, nut_matrix, joint):
+    """The least radial gap between the outer beads, at the nut's worst turn and its best height."""
+    step, pitch = post.layer_height, joint["pitch"]
+    post_z, post_radii = thread_beads(post, post_matrix, joint, is_post=True)
+    nut_z, nut_radii = thread_beads(nut, nut_matrix, joint, is_post=False)
+    angles = post_radii.shape[1]
     plays = []
     for turned in range(0, angles, 2):
         rise = nut_z[:, None] + pitch * turned / angles - post_z

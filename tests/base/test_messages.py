@@ -18,7 +18,7 @@ STRINGS = {node.value for node in NODES if isinstance(node, ast.Constant) and is
 # These are read through Phrases or by a thing's own id. The tests of the guides and the studio show them.
 LOOKED_UP = (
     "guide studio advice allowed bed bound colours contents plates poses publication settings units "
-    "calibration five-dice schocken shut-the-box"
+    "windows calibration five-dice schocken shut-the-box"
 )
 
 
@@ -79,11 +79,11 @@ def test_every_entry_is_used():
 
 def test_a_refusal_is_put_into_words_in_either_language():
     with pytest.raises(stammtisch.InputError) as caught:
-        stammtisch.build("schocken", clearance=0.7)
+        stammtisch.build("schocken", clearance=0.9)
     (problem,) = pickle.loads(pickle.dumps(caught.value)).problems
-    assert problem.message == "clearance = 0.7 is out of range. Give 0 to 0.6 mm."
+    assert problem.message == "clearance = 0.9 is out of range. Give 0 to 0.8 mm."
     assert (
-        problem.said.words("de") == "clearance = 0.7 liegt außerhalb des Bereichs. Erlaubt ist: 0 bis 0,6 mm."
+        problem.said.words("de") == "clearance = 0.9 liegt außerhalb des Bereichs. Erlaubt ist: 0 bis 0,8 mm."
     )
 
 

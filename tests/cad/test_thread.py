@@ -46,28 +46,29 @@ def test_both_threads_fade_in_behind_a_lead_in(shipped):
     for degrees in range(5, 360, 30):
         assert radius_at(post, degrees, top - 0.05, 8, 0) < MINOR / 2 - 0.3
         assert radius_at(post, degrees, top - 0.55, 8, 0) < MINOR / 2 + 0.02
-        assert radius_at(lid, degrees, underside + 0.05, 0, 8) > MAJOR / 2 + 0.3 + 0.3
+        assert radius_at(lid, degrees, underside + 0.05, 0, 8) > MAJOR / 2 + 0.5 + 0.3
     highest_crest = max(radius_at(post, degrees, top - 1.5, 8, 0) for degrees in range(5, 360, 10))
     assert MINOR / 2 + 0.05 < highest_crest < MAJOR / 2 - 0.1
 
 
-@pytest.mark.parametrize(("clearance", "warns"), [(0, True), (0.25, False), (0.4, False), (0.6, True)])
+@pytest.mark.parametrize(("clearance", "warns"), [(0, True), (0.25, False), (0.6, False), (0.7, True)])
 def test_clearance_is_radial_and_changes_the_lid_alone(shipped, tmp_path, clearance, warns):
     built = stammtisch.build("schocken", clearance=clearance)
     kit, standard = Shipped(built.write(tmp_path, formats=["stl"])), shipped("schocken")
     assert any(each.status == "warn" for each in built.findings) == warns
-    assert bool(built.notices) == (clearance == 0.6)
+    assert built.notices == ()
     parts = [part["name"] for part in kit.json["parts"]]
     assert [each for each in parts if kit.stl(each).read_bytes() != standard.stl(each).read_bytes()] == [
         "lid"
     ]
     _, radii = profile(kit.placed("lid"), kit.joint("lid")["origin"][2] + 2 * PITCH, 2, outwards=True)
+    at_the_crest = clearance if clearance <= 0.3 else clearance - 0.18
     assert (radii.min(), radii.max()) == pytest.approx(
-        (MINOR / 2 + clearance, MAJOR / 2 + clearance), abs=0.012
+        (MINOR / 2 + at_the_crest, MAJOR / 2 + clearance), abs=0.012
     )
     measured = {each.aspect: each.measured for each in built.findings if each.subject == "lid"}
     assert measured["flanks"] == pytest.approx(clearance / 2, abs=0.012)
-    assert measured["far side"] == pytest.approx(max(0.947 - 2 * clearance, 0), abs=0.03)
+    assert measured["far side"] == pytest.approx(max(0.947 - 2 * at_the_crest, 0), abs=0.03)
 
 
 @pytest.mark.parametrize("name", ["schocken", "spindle", "five-dice"])

@@ -5,12 +5,11 @@ With -rP, pytest prints the rows of the tables in docs/checks.md.
 
 import numpy as np
 import pytest
-from manifold3d import CrossSection, Manifold
-from trimesh.transformations import translation_matrix
+from manifold3d import Manifold
 
 import stammtisch
 import toolpaths
-from support import bounds, box, built, long, measured, released
+from support import SMALL, bounds, box, built, long, measured, released
 
 PROCESSES = [(0.2, 0.1), (0.4, 0.12), (0.4, 0.2), (0.4, 0.28), (0.4, 0.32), (0.6, 0.3), (0.8, 0.4)]
 # The others are left to make test-long.
@@ -20,22 +19,8 @@ THREADS = [
     for game, quick in QUICK_LAYERS.items()
     for nozzle, layer_height in PROCESSES
 ]
-CLEARANCES = [0.2, 0.3, 0.4]
+CLEARANCES = [0.3, 0.4, 0.5]
 PLAY_TOLERANCE = 0.03
-# Only the outer beads count, and the rest is slow to slice.
-WALLS_ONLY = ("--fill-density=0", "--top-solid-layers=0", "--bottom-solid-layers=1")
-SMALL = {"schocken": {"discs": 1, "marked": 0, "dice": 0}, "five-dice": {"print_dice": False}}
-
-
-def sliced_thread(kit, name, joint):
-    """Three turns of a part's thread, in the layers that the whole part has there, and their matrix."""
-    nozzle, layer_height = (kit.json["process"][key] for key in ("nozzle", "layer_height"))
-    matrix, radius = kit.matrix(name), joint["diameter"] / 2
-    in_assembly = joint["origin"][2] + joint["pitch"] * np.array([1.5, 4.5])
-    low, high = np.sort((in_assembly - matrix[2, 3]) / matrix[2, 2] // layer_height) * layer_height
-    ring = CrossSection.circle(radius + 1.5, 96) - CrossSection.circle(radius - 3.5, 96)
-    band = kit.solid(name).translate((0, 0, -low)) ^ ring.extrude(high - low)
-    return toolpaths.sliced(band, nozzle, layer_height, *WALLS_ONLY), matrix @ translation_matrix((0, 0, low))
 
 
 @pytest.mark.parametrize(("game", "nozzle", "layer_height"), THREADS)
@@ -45,10 +30,10 @@ def test_a_threads_printed_play(tmp_path, game, nozzle, layer_height):
         built(game, tmp_path / str(each), clearance=each, **SMALL[game], **process) for each in CLEARANCES
     ]
     joint = kits[0].joint("lid")
-    post, post_matrix = sliced_thread(kits[0], joint["fixed"], joint)
+    post, post_matrix = toolpaths.sliced_thread(kits[0], joint["fixed"])
     pairs = []
     for kit in kits:
-        lid, lid_matrix = sliced_thread(kit, "lid", joint)
+        lid, lid_matrix = toolpaths.sliced_thread(kit, "lid")
         in_gcode = toolpaths.thread_play(post, lid, post_matrix, lid_matrix, joint)
         pairs.append((measured(kit, "printed play", "lid"), in_gcode))
     print(f"| {game} | {nozzle}, {layer_height} |", " | ".join(f"{a:.3f} / {b:.3f}" for a, b in pairs), "|")
@@ -61,8 +46,7 @@ def test_a_threads_printed_play(tmp_path, game, nozzle, layer_height):
 )
 def test_an_axle_holes_printed_play(tmp_path, nozzle, layer_height):
     holes = {"hinge_from": 0.1, "hinge_to": 0.5, "hinge_step": 0.2}
-    fewest = {"clearance_from": 0.3, "clearance_to": 0.4, "clearance_step": 0.1, "slide_step": 0.4}
-    kit = built("calibration", tmp_path, nozzle=nozzle, layer_height=layer_height, **holes, **fewest)
+    kit = built("calibration", tmp_path, nozzle=nozzle, layer_height=layer_height, joints=["hinge"], **holes)
     pairs = []
     for name in ("flap-0.10", "flap-0.30", "flap-0.50"):
         joint = kit.joint(name)

@@ -47,7 +47,7 @@ def wrong_pitch(lid, kit):
 
 @fault("schocken", "lid", "fail screw path: collision", "fail thread gap: flanks")
 def shrunken_lid(lid, kit):
-    return lid.scale((0.94, 0.94, 1))
+    return lid.scale((0.9, 0.9, 1))
 
 
 @fault("schocken", "lid", "fail screw path: collision", "fail mesh: orientation")
@@ -93,6 +93,31 @@ def lid_with_few_turns(lid, kit):
 @fault("schocken", "lid", "warn retention: far side", "warn thread gap: flanks")
 def lid_scaled_until_it_wobbles(lid, kit):
     return lid.scale((1.035, 1.035, 1))
+
+
+@fault("schocken", "lid", "warn fit window: tight")
+def lid_that_turns_only_on_a_good_printer(lid, kit):
+    return lid.scale((0.985, 0.985, 1))
+
+
+@fault("schocken", "lid", "warn fit window: loose")
+def crests_of_the_lid_cut_back(lid, kit):
+    return lid - Manifold.cylinder(30, 5.5, 5.5, 96)
+
+
+@fault("covered", "keeper", "warn fit window: tight")
+def keeper_a_little_wide(keeper, kit):
+    return keeper.scale((1.015, 1, 1))
+
+
+@fault("covered", "keeper", "warn fit window: loose")
+def bumps_filed_down(keeper, kit):
+    return keeper ^ box((-8.05, -1, 0), (8.05, 30, 3))
+
+
+@fault("covered", "keeper", "warn printed play: guides", case=long)
+def keeper_with_next_to_no_play(keeper, kit):
+    return keeper + box((-7.75, 2, 0.4), (7.75, 4, 0.8))
 
 
 @fault("schocken", "base", "fail screw path: seat")
@@ -354,7 +379,7 @@ def lip_broken_off(board, kit):
 
 @fault("schocken", "lid", "warn printed play: thread")
 def slightly_shrunken_lid(lid, kit):
-    return lid.scale((0.98, 0.98, 1))
+    return lid.scale((0.95, 0.95, 1))
 
 
 @fault("five-dice", "cup", "warn printed play: thread", case=long)

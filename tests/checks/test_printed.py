@@ -40,7 +40,13 @@ def changes_in(message):
         ("shut-the-box", {"hinge_clearance": 0.05, "flaps": 6}, "axle hole", ["hinge_clearance"]),
         ("schocken", {"layer_height": 0.24, **FEW_DISCS}, "thread step", ["layer_height"]),
         long("schocken", {"nozzle": 0.2, "layer_height": 0.16, **FEW_DISCS}, "thread step", ["layer_height"]),
-        long("schocken", {"nozzle": 0.8, "layer_height": 0.4}, "printed stack", ["disc_thickness"]),
+        ("shut-the-box", {"slide_clearance": 0.05, "flaps": 6}, "guides", ["slide_clearance"]),
+        long(
+            "schocken",
+            {"nozzle": 0.8, "layer_height": 0.4, "disc_thickness": 3.2},
+            "printed stack",
+            ["disc_thickness"],
+        ),
     ],
     ids=str,
 )
@@ -65,10 +71,18 @@ def test_the_stack_is_judged_by_whole_layers():
     assert message.endswith("Set disc_thickness = 3.4.")
 
 
-def test_where_no_clearance_turns_and_holds_a_layer_height_is_named():
-    settings = {"nozzle": 0.8, "layer_height": 0.4, **FEW_DISCS}
-    (notice,) = stammtisch.build("schocken", **settings).notices
-    (change,) = changes_in(notice)
-    better = stammtisch.build("schocken", **settings | change)
-    assert not better.notices
-    assert [each.message for each in better.findings if each.status != "pass"] == []
+def test_our_own_discs_are_never_too_thick_for_their_box():
+    # In these layers alone, 3 mm print as 3.16.
+    odd = {"nozzle": 0.8, "layer_height": 0.37}
+    assert warnings_of("schocken", odd, "printed stack") == []
+    assert (
+        "Set disc_thickness = 3.16"
+        in warnings_of("schocken", odd | {"disc_thickness": 3}, "printed stack")[0]
+    )
+
+
+@pytest.mark.parametrize("hundredths", [35, 40, *map(long, (*range(8, 35), *range(36, 40)))])
+def test_the_automatic_lid_gets_no_warning_in_any_layers(hundredths):
+    kit = stammtisch.build("schocken", nozzle=0.8, layer_height=hundredths / 100, **FEW_DISCS)
+    assert kit.notices == ()
+    assert [each.message for each in kit.findings if each.status != "pass"] == []

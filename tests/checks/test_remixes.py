@@ -284,11 +284,11 @@ def test_a_lid_that_was_turned_and_saved_as_text_still_fits(copy_of, degrees):
 def test_a_lid_scaled_by_one_percent_works_with_a_warning(copy_of):
     kit = copy_of("schocken")
     kit.replace("lid", kit.solid("lid").scale((1.01, 1.01, 1)))
-    (gap,) = [
+    gap, window = [
         each for each in stammtisch.check(kit.folder) if each.status != "pass" and each.name != "plates"
     ]
-    assert (gap.name, gap.status) == ("thread gap", "warn")
-    assert gap.measured == pytest.approx((0.3 + 0.055) / 2, abs=0.01)
+    assert (gap.name, gap.status, window.aspect, window.status) == ("thread gap", "warn", "loose", "warn")
+    assert gap.measured == pytest.approx((0.5 + 0.055) / 2, abs=0.01)
 
 
 @pytest.mark.parametrize(

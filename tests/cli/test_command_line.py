@@ -35,7 +35,7 @@ def test_list_shows_games_and_printers():
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        (["schocken", "--clearance", "0.9"], "0 to 0.6 mm"),
+        (["schocken", "--clearance", "0.9"], "0 to 0.8 mm"),
         (["schocken", "--clearence", "0.2"], "--clearance"),
         (["schocken", "--flaps", "9"], "flaps"),
         (["schocken", "--discs", "9", "--discs", "10"], "given twice"),
@@ -141,7 +141,7 @@ def test_a_rebuild_says_what_to_print_again_and_keeps_labels_as_text(copy_of):
         "only the lid needs printing again",
         AWKWARD_LABEL,
         "New to print: 2 × disc-marked.",
-        "clearance from 0.3 to 0.35",
+        "clearance from 0.5 to 0.35",
         "does not make them: 3mf, guide.pdf, preview.png, step.",
         "thread gap",
         "0.17",

@@ -26,6 +26,9 @@ def test_the_standard_set_fits_in_60_lines_and_says_what_matters(shipped, tmp_pa
     assert re.search(
         r"Plate 1: base, lid, 9 × disc. \d+ g in one colour.\nPlate 2: 4 × disc, disc-marked.", result.stdout
     )
+    assert "turns even if holes print too small and posts too large by 0.58 mm in diameter" in result.stdout
+    assert result.stdout.count("Flaps work if holes print from 0.60 mm too small to 1.00 mm too large.") == 3
+    assert result.stdout.count("Keepers work if gaps print from 0.58 mm too narrow to 0.26 mm too wide.") == 3
     assert "Plate 1: board, flap-1 to flap-12, 2 × keeper." in result.stdout
 
 
@@ -36,7 +39,9 @@ def test_every_warning_and_failure_is_said_and_counted(copy_of):
     counts = Counter(each.status for each in findings)
     result = run_here("check", kit.folder)
     tally = f"{counts['pass']} checks passed, {counts['warn']} with a warning, {counts['fail']} failed."
-    assert result.stdout.splitlines() == [str(kit.folder), tally]
+    folder, window, last = result.stdout.splitlines()
+    assert (folder, last) == (str(kit.folder), tally)
+    assert window.startswith("The lid turns only if holes print too large")
     assert [line.split(": ", 3)[3] for line in result.stderr.splitlines()] == [
         each.message for each in findings if each.status != "pass"
     ]
@@ -51,7 +56,7 @@ def test_verbose_says_whether_each_limit_is_a_least_or_a_most(shipped):
     assert [row for row in rows.values() if not re.search("at (least|most) ", row)] == []
     assert rows["printability: wall"].endswith("at least 0.89 mm pass")
     assert rows["printability: overhang"].endswith("at most 45° pass")
-    assert rows["thread gap: flanks"].endswith("at least 0.13 mm pass")
+    assert rows["thread gap: flanks"].endswith("at least 0.23 mm pass")
 
 
 def test_json_is_the_same_with_verbose(shipped):

@@ -3,7 +3,9 @@
 import pytest
 
 from stammtisch.export.guide.tuning import next_clearances
+from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
+from stammtisch.printing.process import Process
 
 HALVES = {"moving": "a", "fixed": "b", "origin": (0, 0, 0), "axis": (0, 0, 1)}
 M12 = ScrewJoint(**HALVES, clearance=0.3, pitch=1.75, turns=4, diameter=12)
@@ -20,9 +22,9 @@ SLIDE = SlideJoint(**HALVES, travel=20)
         (HINGE, 0.2, 0.105, 0.3, 0.13),
         (HINGE, 0.13, 0.035, 0.23, None),
         # Any more would hold on one side only.
-        (M12, 0.36, 0.09, 0.42, 0.3),
-        (M12, 0.42, 0.215, None, 0.32),
-        (M12, 0.5, 0.295, None, 0.4),
+        (M12, 0.55, 0.345, 0.6, 0.45),
+        (M12, 0.6, 0.395, None, 0.5),
+        (M12, 0.7, 0.495, None, 0.6),
         # It binds already, as its owner asked.
         (M12, 0.15, -0.055, 0.25, 0.05),
         (SLIDE, 0.05, None, 0.15, None),
@@ -30,4 +32,8 @@ SLIDE = SlideJoint(**HALVES, travel=20)
     ],
 )
 def test_the_next_clearance_neither_binds_nor_slips(joint, clearance, play, tight, loose):
-    assert next_clearances(joint.changed(clearance=clearance), play) == {"tight": tight, "loose": loose}
+    finding = play and Finding(
+        name="printed play", subject="a", status="pass", measured=play, limit=0.03, unit="mm"
+    )
+    tries = next_clearances(joint.changed(clearance=clearance), finding, Process())
+    assert tries == {"tight": tight, "loose": loose}

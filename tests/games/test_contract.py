@@ -15,7 +15,6 @@ from support import KITS, STANDARD, shared_volume
 
 EVERY_GAME = [name for name in all_games() if not any(kit.startswith(name) for kit in STANDARD)]
 # Layers of 0.2 mm take about 0.2 mm out of a thread's clearance.
-TOO_TIGHT = {"calibration": ["nut-0.10", "nut-0.20"]}
 pytestmark = pytest.mark.parametrize("name", [*STANDARD, *EVERY_GAME, *KITS])
 
 
@@ -68,12 +67,19 @@ def test_check_agrees_with_the_build(shipped, name):
     kit = shipped(name)
     findings = stammtisch.check(kit.folder)
     assert [finding.model_dump() for finding in findings] == kit.json["checks"]
-    remarked = [(each.status, each.name, each.subject) for each in findings if each.status != "pass"]
-    assert remarked == [("warn", "printed play", subject) for subject in TOO_TIGHT.get(name, ())]
+    assert [each.message for each in findings if each.status != "pass"] == []
     assert all(finding.unit for finding in findings)
     for each in findings:
-        holds = {"at least": each.measured >= each.limit, "at most": each.measured <= each.limit}[each.bound]
-        assert holds == (each.status == "pass")
+        holds = {
+            "at least": each.measured >= each.limit,
+            "at most": each.measured <= each.limit,
+            "none": True,
+        }
+        assert holds[each.bound], each
+    fits = {joint["moving"]: joint["automatic"] for joint in kit.json["joints"]}
+    windows = {each.subject: each.bound != "none" for each in findings if each.name == "fit window"}
+    assert windows.items() <= fits.items()
+    assert {moving.rstrip("0123456789") for moving in fits} == {each.rstrip("0123456789") for each in windows}
 
 
 def test_the_preview_shows_two_whole_views(shipped, name):

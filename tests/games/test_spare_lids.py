@@ -102,7 +102,7 @@ class TestAKitWithSpares:
         }
         assert len({tuple((each["name"], each["aspect"]) for each in found) for found in of.values()}) == 1
         gaps = [each["measured"] for each in checks if each["name"] == "thread gap"]
-        assert gaps == pytest.approx([0.15, 0.1, 0.2], abs=0.02)
+        assert gaps == pytest.approx([0.25, 0.1, 0.2], abs=0.02)
         assert [finding.model_dump() for finding in stammtisch.check(kit.folder)] == checks
         (warning,) = (each for each in checks if each["status"] != "pass")
         assert (warning["name"], warning["subject"]) == ("printed play", "lid-0.20")

@@ -77,7 +77,7 @@ def test_a_recipe_and_a_logo_outlive_their_namesakes(build, tmp_path):
     [
         (["--clearance", 0.35], ["--clearance", 0.4]),
         (["--label", "Uwe"], ["--label", "Uwe", "--marked", 0]),
-        (["--marked", 1, "--clearance", 0.3], []),
+        (["--marked", 1, "--clearance", 0.5], []),
     ],
     ids=["a number is tuned", "a setting is added", "only defaults go"],
 )

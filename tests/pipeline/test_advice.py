@@ -167,14 +167,18 @@ def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, tries):
 @pytest.mark.parametrize(
     ("game", "settings", "flags"),
     [
-        long("five-dice", {"clearance": 0.55, "language": "de"}, ["--clearance 0.6", "--clearance 0.45", ""]),
-        ("schocken", {"clearance": 0, "discs": 2}, ["--clearance 0.1", ""]),
+        long(
+            "five-dice",
+            {"clearance": 0.55, "language": "de"},
+            ["--clearance 0.65", "--clearance 0.45", "--joints thread"],
+        ),
+        ("schocken", {"clearance": 0, "discs": 2}, ["--clearance 0.1", "--joints thread"]),
         (
             "shut-the-box",
             {"hinge_clearance": 0.6, "slide_clearance": 0.05, "axle": 3, "flaps": 6, "material": "petg"},
             ["--hinge-clearance 0.5", "--slide-clearance 0.15", "--axle 3 --material petg"],
         ),
-        long("schocken", {"discs": 2}, ["--clearance 0.4", "--clearance 0.24", ""]),
+        long("schocken", {"discs": 2}, ["--clearance 0.6", "--clearance 0.4", "--joints thread"]),
     ],
 )
 def test_a_guide_advises_nothing_out_of_range(tmp_path, game, settings, flags):

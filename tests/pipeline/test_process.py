@@ -6,7 +6,7 @@ from pypdf import PdfReader
 
 import stammtisch
 from stammtisch.pipeline.request import request_for
-from support import Shipped, built, long, measured, remarks
+from support import Shipped, built, fit_window, long, measured, remarks
 
 COARSE = {"nozzle": 0.6, "layer_height": 0.32, "material": "abs"}
 
@@ -41,20 +41,21 @@ def test_the_checks_judge_by_the_process_in_kit_json(copy_of):
     kit = copy_of("schocken")
     kit.json["process"] |= {"layer_height": 0.3}
     kit.save_json()
-    assert set(remarks(kit)) == {"warn printed play: thread", "warn printability: thread step"}
+    assert set(remarks(kit)) == {"warn fit window: tight", "warn printability: thread step"}
 
 
 @pytest.mark.parametrize("layer_height", [0.08, long(0.15), 0.2, long(0.25), 0.35])
 @pytest.mark.parametrize("game", ["schocken", long("five-dice")])
 def test_the_automatic_clearance_leaves_the_same_play_in_any_layers(tmp_path, game, layer_height):
     kit = built(game, tmp_path, nozzle=0.6, layer_height=layer_height)
-    assert 0.07 < measured(kit, "printed play", "lid") < 0.125
-    assert (kit.joint("lid")["clearance"] == 0.3) == (layer_height == 0.2)
+    assert 0.25 < measured(kit, "printed play", "lid") < 0.32
+    assert fit_window(kit, "lid")[0] <= -0.1
+    assert (kit.joint("lid")["clearance"] == 0.5) == (layer_height == 0.2)
 
 
 def test_the_automatic_clearance_follows_a_later_change_and_a_given_one_stays(tmp_path):
     recipe = tmp_path / "box.toml"
-    for given, after in (({}, 0.38), ({"clearance": 0.3}, 0.3)):
+    for given, after in (({}, 0.57), ({"clearance": 0.3}, 0.3)):
         recipe.write_text(request_for("schocken", given).recipe_text)
         assert request_for(recipe, {"layer_height": 0.3}).settings.lid_clearance == after
 
@@ -68,11 +69,11 @@ def test_the_smallest_die_that_a_wide_nozzle_is_offered_has_its_wall():
 
 
 @pytest.mark.parametrize(("material", "allowed"), [("pla", 1.2), ("petg", 2.0), ("abs", 1.5)])
-def test_springs_use_two_thirds_of_their_materials_strain(tmp_path, material, allowed):
+def test_springs_leave_over_half_of_their_materials_strain_to_printer_error(tmp_path, material, allowed):
     kit = built("shut-the-box", tmp_path, flaps=6, material=material)
     strains = [each for each in kit.json["checks"] if each["aspect"] == "strain"]
     assert [each["limit"] for each in strains] == [allowed, allowed]
-    assert all(0.6 * allowed < each["measured"] < 0.7 * allowed for each in strains)
+    assert all(0.35 * allowed < each["measured"] < 0.45 * allowed for each in strains)
     kit.json["process"]["material"] = "pla"
     kit.save_json()
-    assert ("warn slide: strain" in remarks(kit)) == (material == "petg")
+    assert ("warn fit window: tight" in remarks(kit)) == (material == "petg")

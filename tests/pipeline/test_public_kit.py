@@ -30,13 +30,13 @@ def public(game, **flags):
 @pytest.mark.parametrize(
     ("flags", "spares", "notice"),
     [
-        ({}, (0.25, 0.4), ""),
-        ({"spare_lids": [0.5]}, (0.5,), ""),
-        ({"clearance": 0.3}, (0.25, 0.4), ""),
-        ({"clearance": 0.35}, (0.3, 0.45), "The recipe sets clearance = 0.35"),
-        ({"clearance": 0.55}, (0.5,), "no spare lid with a clearance of 0.65"),
-        ({"clearance": 0}, (0.1,), "no spare lid with a clearance of -0.05"),
-        ({"layer_height": 0.1}, (0.17, 0.32), "Most people print with a 0.4 mm nozzle in 0.2 mm layers"),
+        ({}, (0.35, 0.6), ""),
+        ({"spare_lids": [0.4]}, (0.4,), ""),
+        ({"clearance": 0.5}, (0.35, 0.6), ""),
+        ({"clearance": 0.35}, (0.29, 0.45), "The recipe sets clearance = 0.35"),
+        ({"clearance": 0.8}, (0.65,), "no looser spare lid"),
+        ({"clearance": 0}, (0.29,), "no tighter spare lid"),
+        ({"layer_height": 0.1}, (0.27, 0.52), "Most people print with a 0.4 mm nozzle in 0.2 mm layers"),
     ],
 )
 def test_the_spares(flags, spares, notice):
@@ -50,7 +50,7 @@ def test_a_profile_leaves_only_its_process_even_if_it_is_called_like_a_model():
     calibration = {"hinge_clearance": 0.2, "slide_clearance": 0.4, "filaments": 4, "material": "petg"}
     save_profile("MK4S", calibration)
     settings, said, recipe = public("shut-the-box", printer="MK4S")
-    assert (settings.hinge_clearance, settings.slide_clearance, settings.filament_count) == (0.3, 0.3, 1)
+    assert (settings.axle_gap, settings.slide_gap, settings.filament_count) == (0.35, 0.3, 1)
     assert settings.material == "petg"
     assert "(hinge_clearance = 0.2, slide_clearance = 0.4) is left out" in said
     assert "mk4s" not in recipe.lower()

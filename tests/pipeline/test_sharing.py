@@ -102,10 +102,10 @@ class TestASharedBox:
             "lid_x1",
             "disc_x2",
             "disc-marked_x1",
-            "lid-0.25_spare_tighter",
-            "lid-0.40_spare_looser",
+            "lid-0.35_spare_tighter",
+            "lid-0.60_spare_looser",
         }
-        stems |= {f"thread-test_{name}_x1" for name in ("post", "nut-0.25", "nut-0.30", "nut-0.40")}
+        stems |= {f"thread-test_{name}_x1" for name in ("post", "nut-0.35", "nut-0.50", "nut-0.60")}
         names = [Path(name) for name in published.members]
         assert {name.stem for name in names if name.suffix == ".stl"} == stems
         assert {name.stem for name in names if name.suffix == ".step"} == {
@@ -126,27 +126,27 @@ class TestASharedBox:
         kit, joint = published.kit, published.kit.joint("lid")
         assert published.members["stl/base_x1.stl"] == kit.stl("base").read_bytes()
         for name, clearance in {
-            "lid_x1": 0.3,
-            "lid-0.25_spare_tighter": 0.25,
-            "lid-0.40_spare_looser": 0.4,
+            "lid_x1": 0.5,
+            "lid-0.35_spare_tighter": 0.35,
+            "lid-0.60_spare_looser": 0.6,
         }.items():
             lid = solid_in(published.members, f"stl/{name}.stl").transform(kit.matrix("lid")[:3])
             one_turn_open = lid.translate((0, 0, joint["pitch"]))
-            assert one_turn_open.min_gap(kit.solid("base"), 0.3) == pytest.approx(clearance / 2, abs=0.015)
+            assert one_turn_open.min_gap(kit.solid("base"), 0.4) == pytest.approx(clearance / 2, abs=0.015)
 
     def test_the_test_piece_is_light_and_each_nut_has_its_lids_fit(self, published):
         post, grams = solid_in(published.members, "stl/thread-test_post_x1.stl"), 0
-        for clearance in (0.25, 0.3, 0.4):
+        for clearance in (0.35, 0.5, 0.6):
             nut = solid_in(published.members, f"stl/thread-test_nut-{clearance:.2f}_x1.stl")
             grams += sliced(nut, 0.4, 0.2, *RECOMMENDED).grams
             # The foot is 4 mm high, and the pitch 1.75.
             assert shared_volume(nut.translate((0, 0, 5.75)), post) < NOTHING
-            assert nut.translate((0, 0, 5.75)).min_gap(post, 0.3) == pytest.approx(clearance / 2, abs=0.015)
+            assert nut.translate((0, 0, 5.75)).min_gap(post, 0.4) == pytest.approx(clearance / 2, abs=0.015)
         assert grams + sliced(post, 0.4, 0.2, *RECOMMENDED).grams <= 7
 
     def test_guide_and_listing_need_no_command_and_name_files_that_are_there(self, published):
         guide = guide_text(published.members)
-        assert "if the lid binds, print the one marked 0.40" in guide
+        assert "if the lid binds, print the one marked 0.60" in guide
         for text in (guide, published.listing.replace("| ---", "")):
             assert COMMANDS.findall(text) == []
             files = set(re.findall(r"stl/[\w.-]+\.stl", text))
@@ -160,11 +160,11 @@ class TestASharedBox:
             "checks are geometric",
             "not on a print",
             "3 dice of 16 mm",
-            "thread are 0.15 mm apart",
+            "thread are 0.24 mm apart",
         ):
             assert words in listing
         assert "start with the one without a number" in listing
-        assert re.findall(r"\| up to ([\d.]+) mm", listing) == ["0.12", "0.2", "0.32"]
+        assert re.findall(r"\| up to ([\d.]+) mm", listing) == ["0.28", "0.32", "0.32"]
         assert "https://creativecommons.org/licenses/by-sa/4.0/" in published.members["LICENSE.txt"].decode()
 
     def test_the_listing_alone_leads_to_a_sliced_plate(self, published, tmp_path):
@@ -211,7 +211,7 @@ class TestASharedBox:
         assert request_for(recipe, {"font": "none"}).settings.font is None
         remixed = built(recipe, tmp_path, font=FONT)
         assert remixed.folder.name == "pub"
-        for part, stem in {"base": "base_x1", "lid": "lid_x1", "lid-0.40": "lid-0.40_spare_looser"}.items():
+        for part, stem in {"base": "base_x1", "lid": "lid_x1", "lid-0.60": "lid-0.60_spare_looser"}.items():
             assert remixed.stl(part).read_bytes() == members[f"stl/{stem}.stl"]
 
 

@@ -111,10 +111,10 @@ def test_the_python_names(tmp_path):
     assert errors | {"Build", "Finding", "__version__", "build", "check"} <= set(stammtisch.__all__)
     assert all(issubclass(getattr(stammtisch, name), stammtisch.StammtischError) for name in errors)
 
-    kit = stammtisch.build("schocken", discs=3, clearance=0.45)
+    kit = stammtisch.build("schocken", discs=3, clearance=0.45, style="spindle", dice=2)
     assert isinstance(kit, stammtisch.Build)
     assert (kit.name, kit.passed, kit.quantities["disc"]) == ("schocken", True, 2)
-    assert "wobble" in kit.notices[0]
+    assert "dice = 2" in kit.notices[0]
     assert isinstance(kit.shapes["lid"], cq.Shape)
     assert isinstance(kit.assembly(), cq.Assembly)
     assert {"parent", "formats", "force"} <= set(inspect.signature(kit.write).parameters)

@@ -1,5 +1,6 @@
 """What users stored and printed with a release still opens, rebuilds and fits."""
 
+import re
 import shutil
 import tomllib
 import warnings
@@ -53,9 +54,16 @@ def rebuilt(tmp_path_factory):
 
 
 def stored_values(kit):
-    """Both releases stored print_dice = false for kits whose dice they printed."""
+    """Both releases stored print_dice = false for kits whose dice they printed.
+
+    A clearance that was neither set nor calibrated takes today's default, so it is left out.
+    """
     recipe = tomllib.loads((kit.folder / "recipe.toml").read_text("utf-8"))
-    values = recipe.pop("resolved") | recipe | kit.json["settings"]
+    resolved = recipe.pop("resolved")
+    values = resolved | recipe | kit.json["settings"]
+    for name in ("clearance", "hinge_clearance"):
+        if name not in recipe and resolved.get(name, 0.3) == 0.3:
+            values.pop(name, None)
     values["print_dice"] = any(part["name"] == "die" for part in kit.json["parts"])
     return {
         key: each for key, each in values.items() if key not in ("recipe_format", "game", "calibrated_at")
@@ -114,10 +122,12 @@ def test_a_rebuild_in_place_keeps_the_settings_and_the_parts(name, rebuilt):
 
 
 @kits("five-dice")
-def test_a_rebuild_in_place_tells_of_no_changed_setting(name, tmp_path):
+def test_a_rebuild_in_place_changes_no_setting_but_an_automatic_clearance(name, tmp_path):
     install_the_profile(name)
     result = run_here("build", unpacked(name, tmp_path).folder, "--format", "stl")
-    assert (result.returncode, "Changed:" in result.stdout) == (0, False)
+    assert result.returncode == 0
+    assert re.findall("Changed: .*", result.stdout) in ([], ["Changed: clearance from 0.3 to 0.5."])
+    assert "still fit what you have printed" in result.stdout
 
 
 @both_ways
@@ -169,25 +179,44 @@ def test_check_passes_a_kit_whose_main_part_is_of_the_other_release(name, order,
 
 
 @pytest.mark.parametrize(
-    ("printer", "stored", "at_thin_layers", "is_calibrated"),
-    [("prusa-mk4", 0.3, 0.24, False), ("prusa-mk4", 0.25, 0.25, True), ("gone", 0.3, 0.3, True)],
+    ("printer", "stored", "expected"),
+    [
+        ("prusa-mk4", 0.3, [0.44, 0.56, 0.5]),
+        ("prusa-mk4", 0.25, [0.25, 0.32, 0.25]),
+        ("gone", 0.3, [0.3, 0.37, 0.3]),
+    ],
 )
 def test_a_stored_default_clearance_follows_the_layers_and_a_calibrated_one_stays(
-    tmp_path, printer, stored, at_thin_layers, is_calibrated
+    tmp_path, printer, stored, expected
 ):
     path = tmp_path / "old.toml"
     resolved = f'printer = "{printer}"\nbed = [250, 210, 220]\nclearance = {stored}'
     path.write_text(f'recipe_format = 1\ngame = "schocken"\n[resolved]\n{resolved}')
     for _ in range(3):
-        thin = request_for(path, {"layer_height": 0.12})
-        assert thin.settings.lid_clearance == at_thin_layers
-        assert any("The calibration" in str(each) for each in thin.notices) == is_calibrated
-        rebuilt = request_for(path, {})
-        assert rebuilt.settings.lid_clearance == stored
-        path.write_text(rebuilt.recipe_text)
+        requests = [
+            request_for(path, flags) for flags in ({"layer_height": 0.12}, {"layer_height": 0.28}, {})
+        ]
+        assert [each.settings.lid_clearance for each in requests] == expected
+        path.write_text(requests[-1].recipe_text)
 
 
-def test_a_released_calibration_recipe_keeps_its_samples_and_its_label(tmp_path):
+@pytest.mark.parametrize(("profile", "expected"), [("", 0.35), ("hinge_clearance = 0.3", 0.3), (None, 0.3)])
+def test_a_stored_hinge_clearance_of_the_old_default_is_automatic_unless_it_may_be_calibrated(
+    tmp_path, profile, expected
+):
+    if profile is not None:
+        profile_folder().mkdir(parents=True)
+        (profile_folder() / "mine.toml").write_text(f"format = 1\n{profile}")
+    path = tmp_path / "old.toml"
+    resolved = 'printer = "mine"\nbed = [250, 210, 220]\nhinge_clearance = 0.3'
+    path.write_text(f'recipe_format = 2\ngame = "shut-the-box"\n[resolved]\n{resolved}')
+    for _ in range(2):
+        request = request_for(path, {})
+        assert request.settings.axle_gap == expected
+        path.write_text(request.recipe_text)
+
+
+def test_a_released_calibration_recipe_follows_the_defaults_and_keeps_its_label(tmp_path):
     ranges = "".join(
         f"{name}_from = 0.1\n{name}_to = 0.5\n{name}_step = 0.1\n" for name in ("clearance", "hinge")
     )
@@ -196,8 +225,9 @@ def test_a_released_calibration_recipe_keeps_its_samples_and_its_label(tmp_path)
         f'recipe_format = 1\ngame = "calibration"\nlabel = "Mein Drucker, PLA rot"\n[resolved]\n{ranges}'
     )
     settings = request_for(path, {}).settings
-    assert settings.series("clearance") == settings.series("hinge") == (0.1, 0.2, 0.3, 0.4, 0.5)
-    assert request_for(path, {"layer_height": 0.3}).settings.series("clearance")[2] == 0.38
+    assert (settings.series("clearance")[2], settings.series("hinge")[2]) == (0.5, 0.35)
+    assert settings.label == "Mein Drucker, PLA rot"
+    assert request_for(path, {"layer_height": 0.3}).settings.series("clearance")[2] == 0.57
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_a_list_of_numbers_is_read_and_written_again(read, typed):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("[0.2, 0.7]", "is out of range"),
+        ("[0.2, 0.9]", "is out of range"),
         ("[0,2, 0,4]", "is out of range"),
         ("true", "is not a list of numbers"),
         ("[nan]", "is not a list of numbers"),
@@ -88,7 +88,7 @@ def test_a_list_of_numbers_is_read_and_written_again(read, typed):
 def test_what_is_no_list_of_clearances_is_refused(read, typed, cause):
     said = refusal(read, f"{RECIPE}spare_lids = {typed}")
     assert cause in said
-    assert "Give up to 6 numbers such as 0.25, 0.4, each 0 to 0.6 mm." in said
+    assert "Give up to 6 numbers such as 0.25, 0.4, each 0 to 0.8 mm." in said
 
 
 def test_none_beside_a_choice_is_refused(read):
@@ -154,9 +154,9 @@ def test_encodings(read, data):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("clearance = 0.7", ["clearance = 0.7", "0 to 0.6 mm"]),
-        ("clearance = nan", ["clearance = nan", "0 to 0.6 mm"]),
-        ("clearance = inf", ["clearance = inf", "0 to 0.6 mm"]),
+        ("clearance = 0.9", ["clearance = 0.9", "0 to 0.8 mm"]),
+        ("clearance = nan", ["clearance = nan", "0 to 0.8 mm"]),
+        ("clearance = inf", ["clearance = inf", "0 to 0.8 mm"]),
         ("clearance = true", ["clearance = true"]),
         ('clearance = "0.01 in"', ["not in mm"]),
         ("clearance = 0,25", ["decimal comma", "0.25"]),

@@ -158,14 +158,14 @@ def test_a_kit_outlasts_a_reload_of_the_calibration():
 
 def test_the_samples_are_offered_with_the_numbers_that_they_carry():
     nuts = samples_of(request_for("calibration", {}).settings)["clearance"]
-    assert list(nuts.values()) == ["0.10!", "0.20!", "0.30", "0.40", "0.50!"]
+    assert list(nuts.values()) == ["0.30", "0.40", "0.50", "0.60", "0.70!"]
 
 
 def test_a_friends_printer_is_whole_until_it_is_replaced_whole():
     design = reloaded(with_file(OF_A_FRIEND))
     theirs = settings_of(design)
     assert (theirs.bed, theirs.excluded) == ((300, 300, 250), ((0, 0, 18, 28),))
-    assert (theirs.hinge_clearance, theirs.layer_height) == (0.42, 0.28)
+    assert (theirs.hinge_clearance, theirs.layer_height) == (0.44, 0.28), "0.42 is raised for its layers"
 
     (told,) = design.choose_printer("bambu-a1-mini")
     assert all(each in str(told) for each in ("300x300x250", "0.42", "0.28"))

@@ -121,8 +121,12 @@ def test_from_the_start_page_to_the_files_that_build_writes(open_tab, tmp_path):
     expect(page.locator(".card img")).to_have_count(8)
     page.wait_for_function("[...document.images].every((image) => image.naturalWidth)")
     page.get_by_role("link", name="Schocken A box").click()
-    expect(page.get_by_test_id("gap")).to_contain_text("0.14")
-    expect(page.get_by_test_id("play")).to_contain_text("0.09")
+    expect(page.get_by_test_id("gap")).to_contain_text("0.24")
+    expect(page.get_by_test_id("play")).to_contain_text("0.29")
+    window = page.get_by_test_id("window")
+    expect(window).to_contain_text("turns even if holes print too small and posts too large by 0.58 mm")
+    bar, usual, mark = (window.locator(each).bounding_box() for each in (".works", ".usual", ".perfect"))
+    assert bar["x"] < usual["x"] < mark["x"] < usual["x"] + usual["width"] < bar["x"] + bar["width"]
     assert page.locator(".group h2").all_inner_texts() == [
         "Game",
         "Look",
@@ -180,7 +184,7 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
     field(page, "discs").locator("input").fill("14")
     slider = page.get_by_role("slider", name="Regler: Gewindespiel")
     slider.press("ArrowRight")
-    expect(page.get_by_test_id("badge")).to_contain_text("0,10 mm Spiel")
+    expect(page.get_by_test_id("badge")).to_contain_text("0,30 mm Spiel")
     expect(page.get_by_test_id("badge")).to_be_in_viewport(ratio=1)
     assert slider.evaluate("(slider) => getComputedStyle(slider).boxShadow") != "none", "its focus shows"
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
@@ -216,13 +220,13 @@ def test_a_calibration_is_saved_and_used_at_once(open_tab, home):
     page = open_tab("game=calibration&printer=prusa-mini&clearance_step=0.4&hinge_step=0.4&slide_step=0.4")
     press(page, "Save the printer")
     expect(page.get_by_text("Pick at least one sample")).to_be_in_viewport()
-    page.locator("[data-found=clearance]").get_by_text("0.50").click()
+    page.locator("[data-found=clearance]").get_by_text("0.30").click()
     page.locator("[data-found=slide_clearance]").get_by_text("0.10").click()
     press(page, "Save the printer")
     press(page, "Make a kit with it")
-    expect(field(page, "clearance").locator("input")).to_have_attribute("placeholder", "0.5 (auto)")
+    expect(field(page, "clearance").locator("input")).to_have_attribute("placeholder", "0.3 (auto)")
     stored = tomllib.loads((home / "stammtisch/printers/My prusa-mini.toml").read_text())
-    assert (stored["like"], stored["clearance"], stored["slide_clearance"]) == ("prusa-mini", 0.5, 0.1)
+    assert (stored["like"], stored["clearance"], stored["slide_clearance"]) == ("prusa-mini", 0.3, 0.1)
     assert "hinge_clearance" not in stored
 
     page.get_by_role("link", name="Stammtisch").click()

@@ -7,6 +7,7 @@ import pytest
 import trimesh
 
 from stammtisch.base.messages import is_listed
+from stammtisch.export.windows import joint_windows
 from stammtisch.pipeline.request import request_for
 from stammtisch.studio.work.jobs import snapshot
 from stammtisch.studio.work.views import ASSEMBLED, PLATES, TRIED
@@ -53,7 +54,7 @@ def test_the_slider_packs_a_board_and_opens_it_again(name):
 def test_the_slider_works_every_sample_of_the_calibration():
     kit = shown("calibration", clearance_step=0.4, hinge_step=0.4, slide_step=0.4)
     moving = {actor.name for actor in kit.views.by_id[TRIED].actors if len(actor.stops) > 1}
-    assert moving == {f"{kind}-{number}" for kind in ("nut", "flap", "keeper") for number in ("0.10", "0.50")}
+    assert moving == {"nut-0.30", "nut-0.70", "flap-0.15", "flap-0.55", "keeper-0.10", "keeper-0.50"}
 
 
 @pytest.mark.parametrize(
@@ -61,16 +62,35 @@ def test_the_slider_works_every_sample_of_the_calibration():
     [
         ("spindle", "clearance", 0.2, "binds"),
         ("spindle", "clearance", 0.4, "good"),
-        ("spindle", "clearance", 0.41, "loose"),
+        ("spindle", "clearance", 0.6, "good"),
+        ("spindle", "clearance", 0.65, "loose"),
+        ("schocken", "layer_height", 0.24, "doubtful"),
         ("capped", "hinge_clearance", 0.05, "binds"),
         ("capped", "hinge_clearance", 0.3, "good"),
     ],
 )
 def test_the_verdict_is_good_only_where_a_build_has_nothing_to_say(name, setting, clearance, verdict):
-    game, settings = KITS[name]
+    game, settings = KITS.get(name, (name, {}))
     request = request_for(game, settings | {setting: clearance})
     kit = snapshot(request)
     assert kit.section.verdict == verdict
     remarks = [*request.notices, *(each for each in kit.manifest.checks if each.status != "pass")]
     assert bool(remarks) == (verdict != "good")
-    assert kit.section.svg.count('height="0.200" rx="0.100"') > 30, "the beads"
+    assert kit.section.svg.count(f'height="{request.settings.layer_height:.3f}"') > 30, "the beads"
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "verdicts"),
+    [
+        ("schocken", {"nozzle": 0.8, "layer_height": 0.4, "discs": 2}, {"screw": "good"}),
+        ("schocken", {"nozzle": 0.6, "layer_height": 0.4, "discs": 2}, {"screw": "doubtful"}),
+        ("capped", {"slide_clearance": 0.05}, {"hinge": "good", "keeper": "binds", "cover": "binds"}),
+    ],
+)
+def test_each_bar_has_the_verdict_of_its_own_joints_warnings(name, changes, verdicts):
+    game, settings = KITS.get(name, (name, {}))
+    request = request_for(game, settings | changes)
+    manifest = snapshot(request).manifest
+    assert {each.kind: each.verdict for each in joint_windows(manifest)} == verdicts
+    assert request.notices == ()
+    assert all(each.status == "pass" for each in manifest.checks) == (set(verdicts.values()) == {"good"})

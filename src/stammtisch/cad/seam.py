@@ -40,8 +40,6 @@ _LIP = 0.4
 _BELOW_THE_BED = 0.2
 # Over this height the gap narrows from that of the tongue's slopes to that of upright faces.
 _NARROWING = 0.2
-# The faces that stop the slide do not rub, and their gap adds to the way back that the axle leaves.
-_STOP_GAP = 0.1
 _CLASP_ROOT = 2.2
 _CLASP_RADIUS = 1.6
 _JOG_FROM_WALL = 8.0
@@ -51,7 +49,9 @@ _BARB_BITE = 1.4
 _BARB_LENGTH = 3.2
 _BARB_LAND = 0.8
 _END_SLIT = 1.0
-_MOST_BARB_PLAY = 0.4
+_MOST_END_PLAY = 0.4
+# On a printer that runs tight, the spring bends further while its bay gets narrower.
+_SPARE_ROOM = 2 * MOVING_GAP
 
 
 def seam_joint(
@@ -157,11 +157,16 @@ class SeamEdge:
             towards_this_piece = -side * (1 if end > start else -1)
             is_a_tongue = towards_this_piece < 0
             x += tongue + towards_this_piece * (gap + (chamfer if is_a_tongue else 0))
-            stop_gap = -side * (_STOP_GAP / 2 + chamfer)
+            stop_gap = -side * (self._end_play / 2 + chamfer)
             is_first, is_last = at == 0, at == len(outline) - 4
             ring[at] = x, start + (0 if is_first else stop_gap), z
             ring[at + 1] = x, end + (0 if is_last else stop_gap), z
         return ring
+
+    @property
+    def _end_play(self) -> float:
+        """The gap along the seam: at the faces that stop the slide, and at the barb."""
+        return min(self.clearance, _MOST_END_PLAY)
 
     @property
     def _has_latch(self) -> bool:
@@ -192,12 +197,12 @@ class SeamEdge:
         ]
 
     def _bay(self) -> list[Point]:
-        behind = self._spring_back - _BARB_BITE - MOVING_GAP
+        behind = self._spring_back - _BARB_BITE - _SPARE_ROOM
         return rectangle((behind, self._barb - _END_SLIT), (self._barb_tip + OVERSHOOT, self.half.latch_root))
 
     def _notches(self) -> list[list[Point]]:
         """One takes the barb as the pieces are laid side by side, and the other when they are home."""
-        play = min(self.clearance, _MOST_BARB_PLAY)
+        play = self._end_play
         left, right = self.half.line - OVERSHOOT, self._barb_tip + max(self.clearance, MOVING_GAP)
         starts = (self._barb, self._barb - _TRAVEL)
         return [rectangle((left, y - play), (right, y + _BARB_LENGTH + play)) for y in starts]

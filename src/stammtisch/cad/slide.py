@@ -23,11 +23,17 @@ from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 
 # From a spring's root to its bump, in PLA and at its least width.
-_SPRING_ARM = 15.5
+_SPRING_ARM = 17.0
 _SPRING_TOP_WIDTH = 1.2
-_SLIT = 1.0
+# On a printer that runs tight, a spring bends further while its slit gets narrower.
+_SLIT = 1.3
 _BUMP_FROM_END = 3.5
 _BUMP_RAMP = 1.6
+# How far a spring bends as it clicks. A plate for a printer that runs loose gets more.
+_USUAL_BEND = 0.35
+_MOST_BEND = 0.5
+# A bevel loses more play than an upright edge: to its layers' steps, and to a channel that stands on end.
+_BEVEL_RELIEF = 0.12
 _LEAD_IN = 1.0
 _GRIP_WIDTH = 1.6
 _GRIP_DEPTH = 0.8
@@ -52,7 +58,7 @@ class Slide:
 
     def plate(self, grips: int) -> cq.Shape:
         """The moving half, with `grips` grooves for a thumb."""
-        size, section = self.size, self._edge(self.clearance)
+        size, section = self.size, self._plate_edge(self.clearance)
         edge, _ = max(section)
         far = size.length + OVERSHOOT
         cutters = [*self._end_chamfers(0, inwards=1), *self._end_chamfers(size.length, inwards=-1)]
@@ -63,7 +69,7 @@ class Slide:
             cutters += [
                 prism(shape, "xy", -OVERSHOOT, size.thickness + OVERSHOOT) for shape in (slit, lead_in)
             ]
-        bumps = self._bumps(self._edge(MOVING_GAP))
+        bumps = self._blunt_bumps()
         body = subtract(unite(prism(_mirrored(section), "xz", 0, size.length), *bumps), *cutters)
         # Cleaning would merge the grooves' arcs in any order, and the mesh would differ from run to run.
         return subtract(func.clean(body), *map(self._grip, range(grips)))
@@ -83,7 +89,7 @@ class Slide:
         """The free length of both springs, in the plate's coordinates."""
         size = self.size
         inner, outer = self._spring_inside - _SLIT / 2, size.width / 2 + size.DETENT + OVERSHOOT
-        first, last = self._spring_root + _SLIT, size.length + OVERSHOOT
+        first, last = self._spring_root + _SLIT / 2, size.length + OVERSHOOT
         return tuple(
             spring_zone((side * inner, first), (side * outer, last), size.thickness) for side in (1, -1)
         )
@@ -113,20 +119,24 @@ class Slide:
         top = (edge - (size.thickness - land), size.thickness)
         return [(edge - BED_CHAMFER, 0), (edge, BED_CHAMFER), (edge, land), top]
 
+    def _plate_edge(self, clearance: float) -> list[Point]:
+        *foot, (edge, land), (top_edge, top) = self._edge(clearance)
+        return [*foot, (edge, land - _BEVEL_RELIEF), (top_edge - _BEVEL_RELIEF, top)]
+
     @property
     def _spring_top_width(self) -> float:
         return max(_SPRING_TOP_WIDTH, self.process.min_wall)
 
     @property
     def _spring_inside(self) -> float:
-        top_edge, _ = self._edge(self.clearance)[-1]
+        top_edge, _ = self._plate_edge(self.clearance)[-1]
         return top_edge - self._spring_top_width
 
     @property
     def _spring_root(self) -> float:
         """Strain goes with thickness over length squared. A softer plastic gets a shorter spring."""
         edge, _ = max(self._edge(self.clearance))
-        thicker = (edge - self._spring_inside) / (self.size.reach + _SPRING_TOP_WIDTH)
+        thicker = (edge - self._spring_inside) / (self.size.reach + _BEVEL_RELIEF + _SPRING_TOP_WIDTH)
         arm = _SPRING_ARM * math.sqrt(thicker / toughness(self.process))
         return exact(self.size.length - _BUMP_FROM_END - arm)
 
@@ -137,6 +147,16 @@ class Slide:
         lower = [(end, 0), (inside, 0), (end, BED_CHAMFER)]
         upper = [(end, top), (end, top - BED_CHAMFER), (inside, top)]
         return [prism(corner, "yz", -edge - OVERSHOOT, edge + OVERSHOOT) for corner in (lower, upper)]
+
+    def _blunt_bumps(self) -> list[cq.Shape]:
+        """The ramps follow those of the channel's notches, and the tips are cut off to limit the bend."""
+        size, section = self.size, self._plate_edge(MOVING_GAP)
+        bend = min(_USUAL_BEND + max(MOVING_GAP - self.clearance, 0), _MOST_BEND)
+        bumps = self._bumps(section)
+        if bend + MOVING_GAP >= size.DETENT:
+            return bumps
+        tips = [(x + MOVING_GAP + bend, z) for x, z in section]
+        return [func.intersect(bump, prism(_mirrored(tips), "xz", 0, size.length)) for bump in bumps]
 
     def _bumps(self, section: list[Point]) -> list[cq.Shape]:
         """An edge's section, pushed out by the detent and ramped back on both sides."""

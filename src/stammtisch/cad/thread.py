@@ -23,12 +23,16 @@ from stammtisch.cad.sizes import ThreadSize
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.placements import Zone
+from stammtisch.printing.play import extra_reach
+from stammtisch.printing.process import REFERENCE_PROCESS
 
 Span = tuple[float, float]  # The heights at which half a turn begins and ends.
 
 # ISO 68-1, in pitches. The nut's ridge fills the post's groove, so its crest and root change places.
 _POST_CREST = 1 / 8
 _POST_ROOT = 1 / 4
+# For each millimetre that a ridge reaches further between its two 30° flanks, its crest is so much narrower.
+_TAPER = 2 * math.tan(math.radians(30))
 
 _SPLINE_SPANS = 16
 _SPLINE_TOLERANCE = 1e-6
@@ -40,12 +44,14 @@ class Screw:
     """Both halves of a screw joint on the z axis. The nut's thread starts at the height `start`.
 
     The post has the basic profile, whatever the clearance, and starts `run_out` half turns lower.
+    The nut's flanks stand off by `clearance`, and its crest by as much less as suits the `layer_height`.
     """
 
     size: ThreadSize
     start: float
     clearance: float = 0
     run_out: int = 0
+    layer_height: float = REFERENCE_PROCESS.layer_height
 
     @property
     def post_start(self) -> float:
@@ -115,8 +121,10 @@ class Screw:
 
     @property
     def _nut_ridge(self) -> _Ridge:
-        size = self.size
-        return _Ridge(self.bore_radius, self.bore_radius - size.depth, _POST_ROOT, _POST_CREST, size.pitch)
+        size, reach = self.size, extra_reach(self.clearance, self.layer_height)
+        crest_radius = self.bore_radius - size.depth - reach
+        crest_width = _POST_ROOT - _TAPER * reach / size.pitch
+        return _Ridge(self.bore_radius, crest_radius, crest_width, _POST_CREST, size.pitch)
 
     @property
     def _nut_run(self) -> _Run:

@@ -85,7 +85,8 @@ def post(size: TrialScrew, wall: float) -> Workpiece:
 
 def nut(size: TrialScrew, sample: Sample) -> Workpiece:
     """A ring with a wing, which carries the mark and turns the nut."""
-    screw, process = Screw(size.thread, BED_CHAMFER, sample.clearance), sample.process
+    process = sample.process
+    screw = Screw(size.thread, BED_CHAMFER, sample.clearance, layer_height=process.layer_height)
 
     def wall(radius: float, inwards: int) -> list[Point]:
         eased = radius + inwards * BED_CHAMFER

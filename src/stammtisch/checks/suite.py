@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 
 from stammtisch.base.mesh import Bodies, Mesh, without_inlays
 from stammtisch.checks.contents.containers import check_contents
-from stammtisch.checks.joints.axles import check_holes
 from stammtisch.checks.joints.seams import check_seams
 from stammtisch.checks.joints.slide import check_slide
 from stammtisch.checks.joints.turning import check_when_asked
@@ -83,7 +82,6 @@ def _check_together(scene: Scene, edited: Set[str], start_turning: StartTurning)
                 yield Report("joint", joint.moving).at_most("unchecked", 1, 0, "joints", unknown)
         yield from check_seams(scene)
         yield from check_contents(scene)
-        yield from check_holes(scene)
         yield from of_turning_joints()
 
     return findings()

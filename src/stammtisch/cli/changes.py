@@ -6,6 +6,7 @@ from typing import NamedTuple
 from stammtisch.base.messages import Message
 from stammtisch.base.names import printable, quote
 from stammtisch.kit.folder.writing import Written
+from stammtisch.kit.joints import Fit
 from stammtisch.kit.manifest import Inventory, Manifest
 from stammtisch.settings.colours import show_colours
 from stammtisch.settings.common import GameSettings
@@ -53,7 +54,8 @@ def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
     if written.removed:
         yield Message("changes.removed", names=_removed(written))
     if earlier.manifest and (parts := reprint(manifest, written)):
-        is_the_same_kit = not (settings or written.other_design)
+        automatic = {j.clearance_setting for j in manifest.joints if isinstance(j, Fit) and j.automatic}
+        is_the_same_kit = settings.keys() <= automatic and not written.other_design
         yield from _parts_to_print(manifest, earlier.manifest, parts, is_the_same_kit)
         of_seams = {seam.clearance_setting for seam in manifest.seams}
         if settings and settings.keys() == of_seams and manifest.printer == earlier.manifest.printer:
@@ -88,7 +90,7 @@ def _removed(written: Written) -> list[str]:
 def _parts_to_print(
     manifest: Manifest, earlier: Manifest, parts: Reprint, is_the_same_kit: bool
 ) -> Iterator[Message]:
-    """Where a part has changed and no setting has, a later release has improved it."""
+    """Where a part has changed and no setting but an automatic clearance has, it is an improvement."""
     had = {part.name for part in earlier.printed_parts}
     again, more = parts.again, [f"{count} × {name}" for name, count in parts.more.items()]
     if not again:

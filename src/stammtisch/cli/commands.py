@@ -39,6 +39,8 @@ _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.
 def check(folders: tuple[Path, ...], as_json: bool, verbose: bool) -> int:
     """Measure a kit's STL files again, edited or not."""
     from stammtisch.checks.disk.folder import check_folder
+    from stammtisch.cli.windows import show_windows
+    from stammtisch.kit.folder.reading import read_manifest
 
     outcome = Outcome(as_json, verbose)
     # Path.resolve would raise on a loop of links, which is refused in its folder's turn.
@@ -46,11 +48,13 @@ def check(folders: tuple[Path, ...], as_json: bool, verbose: bool) -> int:
     for folder in folders:
         try:
             findings = check_folder(folder)
+            as_measured = None if as_json else read_manifest(folder).changed(checks=findings)
         except Exception as error:
             outcome.add_error(error, Message("command.not_checked", folder=folder))
         else:
-            if not as_json:
+            if as_measured:
                 say(str(folder), "bold")
+                show_windows(as_measured)
             outcome.add_folder(kits[folder], folder)
             outcome.add_findings(kits[folder], findings)
     return outcome.finish()

@@ -8,6 +8,7 @@ from stammtisch.base.sizes import show_size
 from stammtisch.cli.changes import changes, reprint
 from stammtisch.cli.tables import show, table
 from stammtisch.cli.terminal import say
+from stammtisch.cli.windows import show_windows
 from stammtisch.export.advice import shopping_list
 from stammtisch.export.part_lists import counted
 from stammtisch.export.plates import closing_lines, plate_advice, plate_line
@@ -46,6 +47,7 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
         say(Message("summary.spares", parts=spares))
     for thing in shopping_list(manifest, kit.request.plan.dice):
         say(Message("summary.buy", thing=thing))
+    show_windows(manifest)
 
 
 def show_written(kit: BuiltKit, written: Written) -> None:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from stammtisch.base.numerals import as_marked
 from stammtisch.base.phrases import Phrases
 from stammtisch.base.sizes import rounded_down
+from stammtisch.export.windows import as_a_range
 from stammtisch.kit.fits import measured_fit
 from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.printing.play import thickest_layer_for
+from stammtisch.printing.windows import FitWindow
 
 _LAYER_STEP = 0.01
 
@@ -20,7 +22,7 @@ class LidChoice(NamedTuple):
     part: PartEntry
     clearance: float
     thickest_layer: float | None
-    printed_play: float
+    window: FitWindow | None
     may_skip: bool
 
     @property
@@ -54,7 +56,7 @@ def _choice(kit: Manifest, screw: ScrewJoint) -> LidChoice:
         kit.part(part),
         screw.clearance,
         thickest_layer_for(screw.clearance, kit.process),
-        fit.play.measured if fit.play else 0,
+        fit.window,
         fit.may_skip,
     )
 
@@ -96,7 +98,7 @@ def lid_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
 
 def lid_table(manifest: Manifest, phrases: Phrases) -> list[tuple[str, ...]]:
     """With its headings. The second column has the files."""
-    rows = [phrases.each("lids.columns", layer=manifest.process.layer_height)]
+    rows = [phrases.each("lids.columns")]
     for lid in lid_choices(manifest):
         number = lid.number if lid.is_spare else phrases("lids.no_number", number=lid.number)
         suits = (
@@ -106,15 +108,14 @@ def lid_table(manifest: Manifest, phrases: Phrases) -> list[tuple[str, ...]]:
         )
         if lid.may_skip:
             suits = phrases("lids.may_skip", suits=suits)
-        play = (
-            phrases("lids.play", play=lid.printed_play) if lid.printed_play > 0 else phrases("lids.no_play")
-        )
-        rows.append((number, lid.part.stl, suits, play))
+        holes = as_a_range(lid.window, "holes").words(phrases.language) if lid.window else ""
+        rows.append((number, lid.part.stl, suits, holes))
     return rows
 
 
 def table_notes(manifest: Manifest, phrases: Phrases) -> str:
-    notes, process = [phrases("lids.notes")], manifest.process
+    process = manifest.process
+    notes = [phrases("lids.notes", layer=process.layer_height)]
     step = manifest.finding(own_lid(manifest).part.name, "printability", "thread step")
     if step and step.measured:
         sags_above = rounded_down(process.layer_height * step.limit / step.measured, _LAYER_STEP)

@@ -116,7 +116,12 @@ class Assembly(Record):
             copy.changed(id=spare.part, part=spare.part) if copy.id == spare.replaces else copy
             for copy in self.assembly
         ]
-        fit = {"moving": spare.part, "clearance": spare.clearance, "clearance_setting": spare.setting}
+        fit = {
+            "moving": spare.part,
+            "clearance": spare.clearance,
+            "clearance_setting": spare.setting,
+            "automatic": False,
+        }
         changes = {
             "assembly": tuple(copies),
             "poses": {

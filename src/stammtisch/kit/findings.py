@@ -9,7 +9,7 @@ from stammtisch.base.terms import PartName
 from stammtisch.kit.records import Record
 
 Status = Literal["pass", "warn", "fail"]
-Bound = Literal["at least", "at most", "about"]
+Bound = Literal["at least", "at most", "about", "none"]
 
 
 class Finding(Record):

@@ -1,10 +1,15 @@
-"""What the checks have measured of a screw or a hinge."""
+"""What the checks have measured of a joint."""
 
 from typing import NamedTuple
 
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.joints import HingeJoint, ScrewJoint
+from stammtisch.kit.joints import Fit
 from stammtisch.kit.manifest import Manifest
+from stammtisch.printing.windows import FitWindow
+
+# By the joint's kind: the aspect of its printed play, and the check of its ideal gap.
+_PLAYS = {"screw": "thread", "hinge": "axle hole", "slide": "guides"}
+_GAPS = {"screw": ("thread gap", "flanks"), "hinge": ("hinge", "axle play"), "slide": ("slide", "side play")}
 
 
 class MeasuredFit(NamedTuple):
@@ -15,17 +20,17 @@ class MeasuredFit(NamedTuple):
 
     play: Finding | None
     gap: Finding | None
+    window: FitWindow | None
     may_skip: bool
 
 
-def measured_fit(manifest: Manifest, joint: ScrewJoint | HingeJoint) -> MeasuredFit:
+def measured_fit(manifest: Manifest, joint: Fit) -> MeasuredFit:
     part = joint.moving
-    if isinstance(joint, HingeJoint):
-        play = manifest.finding(part, "printed play", "axle hole")
-        return MeasuredFit(play, manifest.finding(part, "hinge", "axle play"), may_skip=False)
+    loose, tight = (manifest.finding(part, "fit window", end) for end in ("loose", "tight"))
     retention = (each for each in manifest.checks if (each.subject, each.name) == (part, "retention"))
     return MeasuredFit(
-        manifest.finding(part, "printed play", "thread"),
-        manifest.finding(part, "thread gap", "flanks"),
+        manifest.finding(part, "printed play", _PLAYS[joint.kind]),
+        manifest.finding(part, *_GAPS[joint.kind]),
+        FitWindow(loose.measured, tight.measured) if loose and tight else None,
         may_skip=any(each.status != "pass" for each in retention),
     )

@@ -41,11 +41,15 @@ class Motion(Joint):
 
 
 class Fit(Motion):
-    """A motion with play, which `clearance_setting` changes. A `sample` is one of a row of clearances."""
+    """A motion with play, which `clearance_setting` changes. A `sample` is one of a row of clearances.
+
+    An `automatic` clearance was neither set nor calibrated, so it has to suit every printer.
+    """
 
     clearance: Play
     clearance_setting: str
     sample: bool = False
+    automatic: bool = False
 
 
 class ScrewJoint(Fit):

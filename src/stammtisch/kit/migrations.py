@@ -41,6 +41,15 @@ def from_recipe_2(recipe: MutableMapping[str, Any]) -> None:
                 del table[key]
 
 
+def without_clearances_of_recipe_2(stored: Mapping[str, Any], profile: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the values of a [resolved] table of format 1 or 2, less the defaults that are automatic now.
+
+    Only the printer's `profile` tells a calibrated 0.3 from the default that those formats stored.
+    """
+    defaults = {name: _CLEARANCE for name in ("hinge_clearance", "slide_clearance") if name not in profile}
+    return {key: value for key, value in stored.items() if defaults.get(key) != value}
+
+
 def from_kit_json_1(stored: dict[str, Any]) -> dict[str, Any]:
     """Return a kit.json of format 1 as format 2 has it. What is damaged is left for validation to name."""
     upgraded = dict(stored)

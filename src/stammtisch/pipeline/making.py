@@ -10,6 +10,7 @@ from stammtisch.base.messages import Message
 from stammtisch.export.plates import caution_notices
 from stammtisch.export.step import ColouredSolid, kit_steps
 from stammtisch.kit.colours import Role
+from stammtisch.kit.joints import Fit, Joint
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import Part
@@ -112,7 +113,8 @@ def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
         for part in request.plan.parts
     ]
     layout = layout.changed(
-        assembly=tuple(_coloured(copy, colours[copy.id], of_parts[copy.part]) for copy in layout.assembly)
+        assembly=tuple(_coloured(copy, colours[copy.id], of_parts[copy.part]) for copy in layout.assembly),
+        joints=tuple(_marked_if_automatic(joint, settings) for joint in layout.joints),
     )
     return Manifest(
         **dict(layout),
@@ -128,6 +130,12 @@ def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
 def recorded_settings(settings: GameSettings) -> dict[str, object]:
     """As kit.json has them."""
     return settings.model_dump(mode="json", exclude=set(DETAILS)) | settings.chosen_for_the_user()
+
+
+def _marked_if_automatic(joint: Joint, settings: GameSettings) -> Joint:
+    if not isinstance(joint, Fit) or joint.sample:
+        return joint
+    return joint.changed(automatic=getattr(settings, joint.clearance_setting, None) is None)
 
 
 def _coloured(copy: Placement, colours: Sequence[str], of_its_part: Sequence[str]) -> Placement:

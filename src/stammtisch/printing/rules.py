@@ -6,7 +6,9 @@ MOVING_GAP = 0.3
 BED_CHAMFER = 0.4
 EASED_EDGE = 0.6
 
+# Knuckles, seams and trays have room for this, so it cannot change while printed ones are to fit.
 MAX_CLEARANCE = 0.6
+MAX_THREAD_CLEARANCE = 0.8
 MIN_HINGE_CLEARANCE = 0.05
 MIN_SLIDE_CLEARANCE = 0.05
 

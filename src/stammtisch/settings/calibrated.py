@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
-from stammtisch.base.sizes import exact
-from stammtisch.base.terms import Change, Stated, Together
-from stammtisch.printing.play import HOLE_LOSS_PER_LAYER, THREAD_LOSS_PER_LAYER
+from stammtisch.base.sizes import exact, rounded_up
+from stammtisch.base.terms import Stated
+from stammtisch.printing.play import CLEARANCE_STEP, HOLE_LOSS_PER_LAYER, THREAD_LOSS_PER_LAYER
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.process import ProcessSettings
@@ -18,7 +18,6 @@ LOSS_PER_LAYER = {
     "hinge_clearance": HOLE_LOSS_PER_LAYER,
     "slide_clearance": 0,
 }
-_DECIMALS = 2
 
 
 def read_calibrated_at(table: object, source: str) -> tuple[Process, list[Problem]]:
@@ -30,34 +29,31 @@ def read_calibrated_at(table: object, source: str) -> tuple[Process, list[Proble
     return Process(**dict(REFERENCE_PROCESS) | values), problems
 
 
-def other_process(found_at: Mapping[str, Process], settings: GameSettings) -> list[Message]:
-    """`found_at` has the calibrated clearances of these settings by name, each with its process."""
+def corrected_for_layers(found_at: Mapping[str, Process], settings: GameSettings) -> dict[str, float]:
+    """Return the calibrated clearances, raised by what thicker layers take out of them.
+
+    `found_at` has each one's process by its name. None is ever lowered: more play is the smaller risk.
+    """
+    corrected = {}
+    for name, process in found_at.items():
+        loss = LOSS_PER_LAYER[name] * max(settings.layer_height - process.layer_height, 0)
+        raised = exact(getattr(settings, name) + rounded_up(loss, CLEARANCE_STEP))
+        corrected[name] = min(raised, settings.declarations()[name].high)
+    return corrected
+
+
+def doubts_of_the_calibration(found_at: Mapping[str, Process], settings: GameSettings) -> list[Message]:
+    """Name the clearances that were calibrated with another nozzle or material, which no rule corrects."""
     notices = []
     for process in dict.fromkeys(found_at.values()):
-        if process != settings.process:
+        if (process.nozzle, process.material) != (settings.nozzle, settings.material):
             names = [name for name in found_at if found_at[name] == process]
-            corrected = {name: _corrected(name, process, settings) for name in names}
             notices.append(
                 Message(
-                    _kind_of_notice(corrected, settings),
+                    "printer.other_process",
                     found=[Stated(name, getattr(settings, name)) for name in names],
                     then=process.said,
                     now=settings.process.said,
-                    changes=Together(Change(name, value) for name, value in corrected.items()),
                 )
             )
     return notices
-
-
-def _corrected(name: str, found_at: Process, settings: GameSettings) -> float:
-    more = round(LOSS_PER_LAYER[name] * (settings.layer_height - found_at.layer_height), _DECIMALS)
-    return exact(getattr(settings, name) + more)
-
-
-def _kind_of_notice(corrected: Mapping[str, float], settings: GameSettings) -> str:
-    declared = settings.declarations()
-    if not all(declared[name].low <= value <= declared[name].high for name, value in corrected.items()):
-        return "printer.other_process_out_of_range"
-    if all(value == getattr(settings, name) for name, value in corrected.items()):
-        return "printer.other_process_same_values"
-    return "printer.other_process"

@@ -10,10 +10,16 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Message
 from stammtisch.base.terms import Change, SettingName
-from stammtisch.kit.migrations import from_recipe_1
+from stammtisch.kit.migrations import from_recipe_1, without_clearances_of_recipe_2
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, find_model, printer_suggestion
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
-from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, other_process, read_calibrated_at
+from stammtisch.settings.calibrated import (
+    CALIBRATED_AT,
+    LOSS_PER_LAYER,
+    corrected_for_layers,
+    doubts_of_the_calibration,
+    read_calibrated_at,
+)
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import (
     ListedModel,
@@ -46,6 +52,7 @@ class _PrinterChoice(NamedTuple):
     notices: tuple[Message, ...] = ()
     calibrated_at: Process | None = None
     is_listed: bool = False
+    is_missing: bool = False
 
 
 class _Stored(NamedTuple):
@@ -76,6 +83,8 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
         problems += [problem.found_in(source) for problem in error.problems]
         printer = _PrinterChoice(DEFAULT_PRINTER, {})
     profile = {key: value for key, value in printer.values.items() if key in declared.model_fields}
+    if recipe.format <= 2 and not printer.is_missing:
+        stored = without_clearances_of_recipe_2(stored, profile)
 
     notices = [*recipe.notices, *printer.notices]
     if "printer" in flagged:
@@ -93,9 +102,11 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
 
     settings = declared.model_validate(stored | profile | chosen | {"printer": printer.name})
     not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
-    found_at = _calibrations(settings, not_chosen, printer, stored_at)
-    notices += other_process(found_at, settings)
+    found_at = _calibrations(not_chosen, printer, stored_at)
+    notices += doubts_of_the_calibration(found_at, settings)
+    # The recipe stores what was calibrated, so that a rebuild does not correct it twice.
     resolved = _table_to_store(declared, not_chosen, printer, found_at)
+    settings = settings.changed(**corrected_for_layers(found_at, settings))
     return Resolution(settings, tuple(problems), tuple(notices), flagged, resolved)
 
 
@@ -132,17 +143,14 @@ def _table_to_store(
     return resolved
 
 
-def _calibrations(
-    settings: GameSettings, not_chosen: _Values, printer: _PrinterChoice, stored_at: Process
-) -> dict[str, Process]:
+def _calibrations(not_chosen: _Values, printer: _PrinterChoice, stored_at: Process) -> dict[str, Process]:
     """The clearances that came from a profile, now or for an earlier build, each with its process."""
-    found_at = {}
-    for name in (name for name in LOSS_PER_LAYER if name in not_chosen):
-        if name in printer.values:
-            found_at[name] = printer.calibrated_at or REFERENCE_PROCESS
-        elif not_chosen[name] != settings.declarations()[name].default:
-            found_at[name] = stored_at
-    return found_at
+    of_the_printer = printer.calibrated_at or REFERENCE_PROCESS
+    return {
+        name: of_the_printer if name in printer.values else stored_at
+        for name in LOSS_PER_LAYER
+        if name in not_chosen
+    }
 
 
 def _differing(given: _Values, profile: _Values, besides: Container[str]) -> list[str]:
@@ -186,7 +194,7 @@ def _choose_printer(
         return _PrinterChoice(name, values, (), profile.calibrated_at, isinstance(profile, ListedModel))
     if is_stored:
         notice = Message("printer.not_installed", name=names.quote(typed), bed=bed)
-        return _PrinterChoice(typed, {}, (notice,))
+        return _PrinterChoice(typed, {}, (notice,), is_missing=True)
     suggestion = printer_suggestion(typed, saved_profiles())
     unknown = Message("printer.unknown", name=names.quote(typed), suggestion=suggestion)
     raise InputError(Problem(unknown, "printer"))

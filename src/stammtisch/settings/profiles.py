@@ -46,8 +46,8 @@ class Profile(ProcessSettings):
     bed: Bed | None = setting(None, "Usable size, if no listed model has it.")
     filaments: int | None = filaments_setting("How many filaments it holds at once.")
     clearance: float | None = clearance_setting("The number on the nut that turned best.")
-    hinge_clearance: float | None = hinge_clearance_setting(None, "The number on the flap that fell best.")
-    slide_clearance: float | None = slide_clearance_setting(None, "The number on the keeper that slid best.")
+    hinge_clearance: float | None = hinge_clearance_setting("The number on the flap that fell best.")
+    slide_clearance: float | None = slide_clearance_setting("The number on the keeper that slid best.")
     calibrated_at: Process = REFERENCE_PROCESS
 
     def values(self) -> dict[str, Any]:

@@ -3,7 +3,12 @@
 from typing import Any, Literal
 
 from stammtisch.base.messages import Words
-from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE, MIN_SLIDE_CLEARANCE, MOVING_GAP
+from stammtisch.printing.rules import (
+    MAX_CLEARANCE,
+    MAX_THREAD_CLEARANCE,
+    MIN_HINGE_CLEARANCE,
+    MIN_SLIDE_CLEARANCE,
+)
 from stammtisch.settings.declarations import setting
 
 STANDARD_DIE = 16.0
@@ -20,21 +25,19 @@ def print_dice_setting(help: Words = "") -> Any:
 
 
 def clearance_setting(help: Words = "") -> Any:
-    return _play_setting(None, help, low=0)
+    return _play_setting(help, 0, MAX_THREAD_CLEARANCE)
 
 
-def hinge_clearance_setting(default: float | None = MOVING_GAP, help: Words = "") -> Any:
-    return _play_setting(default, help, low=MIN_HINGE_CLEARANCE)
+def hinge_clearance_setting(help: Words = "") -> Any:
+    return _play_setting(help, MIN_HINGE_CLEARANCE, MAX_CLEARANCE)
 
 
-def slide_clearance_setting(default: float | None = MOVING_GAP, help: Words = "") -> Any:
-    return _play_setting(default, help, low=MIN_SLIDE_CLEARANCE)
+def slide_clearance_setting(help: Words = "") -> Any:
+    return _play_setting(help, MIN_SLIDE_CLEARANCE, MAX_CLEARANCE)
 
 
-def _play_setting(default: float | None, help: Words, low: float) -> Any:
-    return setting(
-        default, help, topic="fit", low=low, high=MAX_CLEARANCE, unit="mm", step=0.01, primary=True
-    )
+def _play_setting(help: Words, low: float, high: float) -> Any:
+    return setting(None, help, topic="fit", low=low, high=high, unit="mm", step=0.01, primary=True)
 
 
 def axle_setting() -> Any:

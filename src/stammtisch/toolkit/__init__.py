@@ -25,10 +25,11 @@ from stammtisch.cad.sizes import (
     mating_height,
 )
 from stammtisch.printing.play import (
+    GOOD_PRINTED_PLAY,
     MIN_PRINTED_PLAY,
     automatic_clearance,
+    automatic_hinge_clearance,
     holding_clearance,
-    swinging_clearance,
     thread_play,
 )
 from stammtisch.printing.printers import Printer
@@ -37,6 +38,7 @@ from stammtisch.printing.rules import (
     BED_CHAMFER,
     EASED_EDGE,
     MAX_CLEARANCE,
+    MAX_THREAD_CLEARANCE,
     MIN_HINGE_CLEARANCE,
     MIN_SLIDE_CLEARANCE,
     MOVING_GAP,

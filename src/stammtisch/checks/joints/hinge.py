@@ -20,6 +20,7 @@ from stammtisch.checks.joints.swing import (
     Swing,
     measure_swing,
     reach_of,
+    room_to_sag,
     steps_of,
     worst_hit,
 )
@@ -27,12 +28,20 @@ from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.probes import TOUCH
 from stammtisch.checks.measuring.scene import Scene, boxes_meet, which_boxes_meet
 from stammtisch.checks.parts.soundness import centre_of_mass
+from stammtisch.checks.printed.hole_play import hole_play
+from stammtisch.checks.printed.window import check_window
 from stammtisch.checks.report import Report, fails, place, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint
 from stammtisch.printing.rules import MOVING_GAP
+from stammtisch.printing.windows import FitWindow
 
 MAX_STOP_DEGREES = 3.0
+
+# An open flap that its loose holes let slip against its stop must still lean back by this much.
+_LEAST_LEAN_DEGREES = 5.0
+# Beyond this, too little is left of a knuckle's wall to promise anything.
+_LOOSEST_ERROR = -0.5
 
 
 class _Neighbour(NamedTuple):
@@ -101,6 +110,13 @@ def _check_flap(
     yield report.at_most("open stop", swing.past_open, MAX_STOP_DEGREES, "°", no_stop)
     yield report.at_most("shut stop", swing.past_shut, MAX_STOP_DEGREES, "°", no_stop)
     yield _check_standing(scene, joint, swing)
+    # The hole in the board is the same for all of its flaps on this axle.
+    first_in_its_piece = next(each for each in on_its_axle if each.fixed == joint.fixed)
+    plays = hole_play(scene, joint.moving, joint), hole_play(scene, joint.fixed, first_in_its_piece)
+    room = room_to_sag(flap, board[joint.fixed], _lean_as_built(scene, joint) - _LEAST_LEAN_DEGREES)
+    # A printer that runs loose widens both holes, and the room only once.
+    loose = max(sum(plays) - room, _LOOSEST_ERROR)
+    yield from check_window(joint, FitWindow(loose, tight=min(*plays, swing.side_gap)))
 
 
 def _neighbours(scene: Scene, joint: HingeJoint, on_its_axle: Sequence[HingeJoint]) -> list[_Neighbour]:

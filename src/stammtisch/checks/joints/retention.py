@@ -12,7 +12,7 @@ from stammtisch.checks.measuring import probes
 from stammtisch.checks.report import Report, fails, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import ScrewJoint
-from stammtisch.printing.play import MIN_FAR_SIDE
+from stammtisch.printing.windows import MIN_OVERLAP
 
 MIN_TURNS = 4
 MIN_HOLD = 0.02
@@ -43,7 +43,7 @@ def check_retention(joint: ScrewJoint, nut: Manifold, post: Manifold) -> Iterato
         "engaged", turns, MIN_TURNS, "turns", warns("few_turns", turns=turns, setting=setting)
     )
     far_side = max(grip_when_pushed.min(), 0)
-    yield report.at_least("far side", far_side, MIN_FAR_SIDE, "mm", warns("one_sided", setting=setting))
+    yield report.at_least("far side", far_side, MIN_OVERLAP, "mm", warns("one_sided", setting=setting))
 
 
 def _widest_within_a_pitch_above(radii: Array, beyond_the_end: float) -> Array:

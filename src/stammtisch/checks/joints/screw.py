@@ -19,7 +19,7 @@ from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.records import MAX_LENGTH
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import MAX_CLEARANCE
+from stammtisch.printing.rules import MAX_THREAD_CLEARANCE
 
 GAP_TOLERANCE = 0.02
 
@@ -77,7 +77,7 @@ def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     # Beside an obstacle the gap is 0, which says nothing of the flanks.
     if is_too_tight or not worst.collides:
         yield _check_gap(threads, is_too_tight)
-        yield check_thread_play(scene, joint)
+        yield from check_thread_play(scene, joint)
     if joint.retains:
         yield from check_retention(joint, threads.nut, threads.post)
 
@@ -169,6 +169,6 @@ def _judge_gap(joint: ScrewJoint, gap: float, expected: float, is_too_tight: boo
         return warns("touches", fixed=joint.fixed, setting=setting)
     if abs(gap - expected) <= GAP_TOLERANCE:
         return None
-    if 2 * gap > MAX_CLEARANCE:
+    if 2 * gap > MAX_THREAD_CLEARANCE:
         return warns("too_wide", setting=setting)
     return warns("other_gap", setting=setting, found=2 * gap, asked=joint.clearance)

@@ -6,16 +6,20 @@ import numpy as np
 from manifold3d import Manifold
 
 from stammtisch.base import frames
+from stammtisch.base.frames import Array
 from stammtisch.checks.joints.holding import check_holding
 from stammtisch.checks.joints.sides import Sides
-from stammtisch.checks.joints.springs import check_springs, spring_zones
+from stammtisch.checks.joints.springs import Spring, check_springs, spring_zones, window_of_springs
 from stammtisch.checks.measuring import effort, probes
-from stammtisch.checks.measuring.probes import SHIFT_RESOLUTION, TOUCH
+from stammtisch.checks.measuring.probes import FINE_RESOLUTION, SHIFT_RESOLUTION, TOUCH
 from stammtisch.checks.measuring.scene import Scene
+from stammtisch.checks.printed.guides import Squeeze, check_guides
 from stammtisch.checks.report import Report, fails, place, warns
 from stammtisch.kit.assembly import JoiningStep
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import SlideJoint
+from stammtisch.printing.process import Process
+from stammtisch.printing.windows import FitWindow
 
 MAX_FLOOR_STEP = 0.1
 
@@ -59,17 +63,50 @@ def _check_step(scene: Scene, step: JoiningStep) -> Iterator[Finding]:
     )
 
     # Seen from a latch, the other side is what comes off, whichever of the two moves.
+    process, windows = scene.manifest.process, []
     latches = (
-        (moving_springs, sides.moving, rigid.moving, sides.fixed, joint),
-        (fixed_springs, sides.fixed, rigid.fixed, sides.moving, joint.reversed()),
+        (moving_springs, sides, rigid.moving, joint, -across),
+        (fixed_springs, Sides(sides.fixed, sides.moving), rigid.fixed, joint.reversed(), across),
     )
-    for zones, whole, stiff, other, motion in latches:
+    for zones, seen, stiff, motion, towards in latches:
         if zones:
-            to_joint = frames.inverse(motion.frame)
-            towards = to_joint[:3, :3] @ (-across if motion is joint else across)
-            springs = [(probes.moved(whole ^ zone, to_joint), towards) for zone in zones]
-            stiff, other = probes.moved(stiff, to_joint), probes.moved(other, to_joint)
-            yield from check_springs(motion, springs, stiff, other, scene.manifest.process)
+            springs = _latches(motion, zones, seen, stiff, towards)
+            yield from check_springs(motion, springs, process)
+            loose, tight = window_of_springs(motion, springs, _squeeze(motion, process), process)
+            windows.append(FitWindow(loose, min(tight, _latching_until(motion, seen, springs))))
+
+    to_joint = frames.inverse(joint.frame)
+    moving, fixed = probes.moved(rigid.moving, to_joint), probes.moved(rigid.fixed, to_joint)
+    sideways = [to_joint[:3, :3] @ (side * across) for side in (1, -1)]
+    yield from check_guides(joint, moving, fixed, sideways, _squeeze(joint, process), windows)
+
+
+def _latches(
+    joint: SlideJoint, zones: list[Manifold], sides: Sides, stiff: Manifold, towards: Array
+) -> list[Spring]:
+    """Measure the latches of the moving side in the joint's frame. Their barbs point `towards` the other."""
+    to_joint = frames.inverse(joint.frame)
+    stiff, other = probes.moved(stiff, to_joint), probes.moved(sides.fixed, to_joint)
+    solids = (probes.moved(sides.moving ^ zone, to_joint) for zone in zones)
+    return [Spring.measured(each, to_joint[:3, :3] @ towards, stiff, other, joint.detent) for each in solids]
+
+
+def _latching_until(joint: SlideJoint, sides: Sides, springs: Sequence[Spring]) -> float:
+    """Return the printer error at which the pieces meet their stop before a barb has reached its notch.
+
+    The error narrows two gaps, which make up for each other: that at the stop, and that behind the barb.
+    """
+    at_the_stop = probes.free_shift(sides.moving, sides.fixed, np.negative(joint.axis), FINE_RESOLUTION)
+    at_the_barb = min(
+        probes.free_shift(each.solid, each.guide, np.array(frames.Z), FINE_RESOLUTION) for each in springs
+    )
+    return (at_the_stop + at_the_barb) / 2 - TOUCH
+
+
+def _squeeze(joint: SlideJoint, process: Process) -> Squeeze:
+    """All pieces are printed as they stand on the table."""
+    to_joint = frames.inverse(joint.frame)
+    return Squeeze.between(to_joint, to_joint, process.layer_height)
 
 
 def _springs(scene: Scene, pieces: Sequence[str], sides: Sides) -> list[Manifold]:

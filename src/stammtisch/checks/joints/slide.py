@@ -8,10 +8,18 @@ from manifold3d import Manifold
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.measurements import kept_with_mesh
-from stammtisch.checks.joints.springs import DETENT_STEPS, check_springs, spring_zones, swept_box
+from stammtisch.checks.joints.springs import (
+    DETENT_STEPS,
+    Spring,
+    check_springs,
+    spring_zones,
+    swept_box,
+    window_of_springs,
+)
 from stammtisch.checks.measuring import probes
 from stammtisch.checks.measuring.probes import SHIFT_RESOLUTION, TOUCH
 from stammtisch.checks.measuring.scene import Placed, Scene, boxes_meet
+from stammtisch.checks.printed.guides import Squeeze, check_guides
 from stammtisch.checks.report import Report, fails, place, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import SlideJoint
@@ -45,7 +53,10 @@ def _check_among(
     """`near` has the fixed half, and whatever else lies along the way."""
     way = swept_box(moving.solid, joint.travel)
     obstacles = {name: probes.crop(body.solid, *way) for name, body in near}
-    return tuple(_findings(joint, moving.solid, spring_zones(zones, moving.matrix), obstacles, process))
+    squeeze = Squeeze.between(moving.matrix, dict(near)[joint.fixed].matrix, process.layer_height)
+    return tuple(
+        _findings(joint, moving.solid, spring_zones(zones, moving.matrix), obstacles, squeeze, process)
+    )
 
 
 def _findings(
@@ -53,6 +64,7 @@ def _findings(
     plate: Manifold,
     zones: list[Manifold],
     obstacles: Mapping[str, Manifold],
+    squeeze: Squeeze,
     process: Process,
 ) -> Iterator[Finding]:
     report = Report("slide", joint.moving)
@@ -72,8 +84,14 @@ def _findings(
         upwards = np.cross(side, frames.Z)
         shifts += [probes.free_shift(half, guide, upwards), probes.free_shift(half, guide, -upwards)]
     yield report.at_most("guided", max(shifts), MAX_SHIFT, "mm", fails("unguided", fixed=joint.fixed))
-    springs = [(plate ^ zone, side) for zone, side in zip(zones, sideways, strict=True)]
-    yield from check_springs(joint, springs, rigid, guide, process)
+    springs = [
+        Spring.measured(plate ^ zone, side, rigid, guide, joint.detent)
+        for zone, side in zip(zones, sideways, strict=True)
+    ]
+    yield from check_springs(joint, springs, process)
+    if sideways:
+        of_the_springs = window_of_springs(joint, springs, squeeze, process)
+        yield from check_guides(joint, rigid, guide, sideways, squeeze, [of_the_springs])
 
 
 def _outwards(plate: Manifold, zone: Manifold) -> Array:

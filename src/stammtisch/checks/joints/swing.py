@@ -19,6 +19,8 @@ STOP_SEARCH_DEGREES = 45.0
 _STEP_DEGREES = 6.0
 _STOP_RESOLUTION = 0.5
 _SURROUNDINGS = 5.0
+# So much of a flap's middle stands for its profile.
+_SLICE = 1.0
 
 
 class Hit(NamedTuple):
@@ -51,6 +53,17 @@ def reach_of(flap: Placed) -> Array:
     radius = float(np.linalg.norm(np.abs(box[:, :2]).max(axis=0))) + _SURROUNDINGS
     low, high = box[:, 2]
     return np.array([(-radius, -radius, low - _SURROUNDINGS), (radius, radius, high + _SURROUNDINGS)])
+
+
+@kept_with_mesh
+def room_to_sag(flap: Placed, board: Placed, degrees: float) -> float:
+    """Return how far a flap, turned by `degrees`, can shift across its axle before it meets the board."""
+    box = reach_of(flap)
+    box[:, 2] = box[:, 2].mean() + np.array([-_SLICE, _SLICE]) / 2
+    turned, beside_it = (
+        probes.crop(each, *box) for each in (flap.solid.rotate((0, 0, degrees)), board.solid)
+    )
+    return probes.gap(turned, beside_it, _SURROUNDINGS)
 
 
 def worst_hit(flap: Manifold, degrees: float, obstacles: Sequence[Manifold]) -> Hit:

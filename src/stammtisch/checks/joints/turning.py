@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from stammtisch.checks.joints.axles import check_holes
 from stammtisch.checks.joints.hinge import check_hinges
 from stammtisch.checks.joints.screw import check_screw
 from stammtisch.checks.measuring.scene import Scene
@@ -12,6 +13,7 @@ from stammtisch.kit.joints import HingeJoint, ScrewJoint
 
 def check_turning_joints(scene: Scene) -> Iterator[Finding]:
     joints = scene.manifest.joints
+    yield from check_holes(scene)
     yield from check_hinges(scene, [joint for joint in joints if isinstance(joint, HingeJoint)])
     for joint in joints:
         if isinstance(joint, ScrewJoint):

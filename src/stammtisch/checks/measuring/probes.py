@@ -15,6 +15,7 @@ from stammtisch.checks.measuring import effort
 # Faces that touch by design cut each other by up to the mesh tolerance.
 TOUCH = 0.012
 SHIFT_RESOLUTION = 0.04
+FINE_RESOLUTION = 0.01
 FURTHEST_SHIFT = 2.0
 _ROUNDING = 0.001
 _LEAST_VOLUME = 0.005
@@ -108,7 +109,7 @@ def union(solids: Iterable[Manifold]) -> Manifold:
 
 def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: float) -> float:
     """How far a motion goes before it is blocked, to within `resolution`, and `limit` if it never is."""
-    free, trial = 0.0, resolution
+    free, trial = 0.0, max(resolution, SHIFT_RESOLUTION)
     while not is_blocked(trial):
         if trial >= limit:
             return limit
@@ -119,9 +120,11 @@ def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: floa
     return free
 
 
-def free_shift(solid: Manifold, obstacle: Manifold, direction: Array) -> float:
+def free_shift(
+    solid: Manifold, obstacle: Manifold, direction: Array, resolution: float = SHIFT_RESOLUTION
+) -> float:
     return free_way(
-        lambda shift: collides(shifted(solid, direction * shift), obstacle), FURTHEST_SHIFT, SHIFT_RESOLUTION
+        lambda shift: collides(shifted(solid, direction * shift), obstacle), FURTHEST_SHIFT, resolution
     )
 
 

@@ -23,13 +23,17 @@ _ROUND_THE_AXLE = 2.5
 
 
 def check_hole_play(scene: Scene, half: str, joint: HingeJoint) -> Finding:
+    play = hole_play(scene, half, joint)
+    binds = _remedy(joint, half, play)
+    return Report("printed play", half).at_least("axle hole", play, MIN_PRINTED_PLAY, "mm", binds)
+
+
+def hole_play(scene: Scene, half: str, joint: HingeJoint) -> float:
     to_part = frames.inverse(scene.matrix(half, joint.pose))
     as_printed = joint.moved(to_part)
     layer_height = scene.manifest.process.layer_height
     radius = _radius(scene.mesh(half), as_printed.origin, as_printed.axis, joint.axle, layer_height)
-    play = radius - joint.axle / 2
-    binds = _remedy(joint, half, play)
-    return Report("printed play", half).at_least("axle hole", play, MIN_PRINTED_PLAY, "mm", binds)
+    return radius - joint.axle / 2
 
 
 @kept_with_mesh

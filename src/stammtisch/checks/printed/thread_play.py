@@ -1,6 +1,7 @@
-"""The printed play of a screw: the least radial gap between the outer beads of its two threads."""
+"""The printed play and the fit window of a screw, from the outer beads of its two threads."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from stammtisch.base.sizes import rounded_up
 from stammtisch.base.terms import Change
 from stammtisch.checks.measuring import effort, probes
 from stammtisch.checks.measuring.scene import Placed, Scene
+from stammtisch.checks.printed.window import check_window
 from stammtisch.checks.report import Remark, Report, warns
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import ScrewJoint
@@ -24,10 +26,11 @@ from stammtisch.printing.play import (
     holding_clearance,
 )
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import MAX_CLEARANCE
+from stammtisch.printing.windows import FitWindow, letting_go_at
 
 # A prime, so that at each of these turns the layers of the two parts lie differently against each other.
 _ANGLE_COUNT = 47
+_UPPER_QUARTILE = 75
 _ANGLES = (np.arange(_ANGLE_COUNT) + 0.5) * 2 * np.pi / _ANGLE_COUNT
 _SHIFTS = 201
 _FURTHEST_SHIFT_IN_PITCHES = 1 / 3
@@ -44,26 +47,31 @@ class _Beads(NamedTuple):
     first: float
 
 
-def check_thread_play(scene: Scene, joint: ScrewJoint) -> Finding:
+def check_thread_play(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     process = scene.manifest.process
     nut, post = (scene.placed(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
-    play = _play(nut, post, joint, process.layer_height)
+    play, overlap = _play_and_overlap(nut, post, joint, process.layer_height)
     binds = _remedy(joint, play, process, is_spare=not scene.part(joint.moving).quantity)
-    return Report("printed play", joint.moving).at_least("thread", play, MIN_PRINTED_PLAY, "mm", binds)
+    yield Report("printed play", joint.moving).at_least("thread", play, MIN_PRINTED_PLAY, "mm", binds)
+    yield from check_window(joint, FitWindow(loose=letting_go_at(play, overlap), tight=play))
 
 
 @kept_with_mesh
-def _play(nut: Placed, post: Placed, joint: ScrewJoint, layer_height: float) -> float:
-    """At the nut's worst turn, and there at its best height."""
+def _play_and_overlap(
+    nut: Placed, post: Placed, joint: ScrewJoint, layer_height: float
+) -> tuple[float, float]:
+    """Return the least radial gap at the nut's worst turn and best height, and how far the crests overlap."""
     inside, outside = joint.radii_round_the_thread
     length = joint.turns * joint.pitch
     of_post = _beads(post, length, layer_height, outside, inside)
     of_nut = _beads(nut, length, layer_height, inside, outside)
     if not (of_post.radii.size and of_nut.radii.size):
-        return outside - inside
+        return outside - inside, 0
     worst = min(_play_at(turn, of_nut, of_post, joint.pitch, layer_height) for turn in range(_ANGLE_COUNT))
     chord_sag = _SLICER_CHORD**2 / (4 * joint.diameter)
-    return min(worst, outside - inside) - chord_sag
+    # The far side of a nut is a wide arc, so an angle at which the layers miss a crest does not count.
+    overlap = np.percentile(of_post.radii.max(axis=1) - of_nut.radii.min(axis=1), _UPPER_QUARTILE)
+    return min(worst, outside - inside) - chord_sag, float(overlap)
 
 
 @kept_with_mesh
@@ -97,7 +105,7 @@ def _remedy(joint: ScrewJoint, play: float, process: Process, is_spare: bool) ->
     if joint.sample:
         return warns("sample", play=play)
     good = rounded_up(joint.clearance + GOOD_PRINTED_PLAY - play, CLEARANCE_STEP)
-    clearance = min(good, holding_clearance(joint.pitch), MAX_CLEARANCE)
+    clearance = min(good, holding_clearance(joint.pitch, process.layer_height))
     clearance_frees_it = play + clearance - joint.clearance >= _LEAST_ADVISED_PLAY
     thickest = process.layer_height - (_LEAST_ADVISED_PLAY - play) / THREAD_LOSS_PER_LAYER
     layer = next((each for each in process.usual_layers if each <= thickest), None)

@@ -13,7 +13,7 @@ from stammtisch.export.raster import Camera, render
 
 _PICTURE = (70 * mm, 52 * mm)
 _GUTTER = 5 * mm
-_COLUMN_SHARES = (0.19, 0.35, 0.25, 0.21)
+_COLUMN_SHARES = (0.14, 0.32, 0.2, 0.34)
 _ONTO_THE_NUMBER = Camera(azimuth=0, elevation=84)
 _ONTO_THE_NUTS = Camera(azimuth=0, elevation=58)
 _NUT_GAP = 4.0

@@ -10,11 +10,13 @@ from stammtisch.base.sizes import exact, rounded_down
 from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, SMALL, STRONG, grid, text
 from stammtisch.export.lids import LidChoice, called, first_to_try, next_to_try, own_lid
+from stammtisch.export.windows import joint_windows
 from stammtisch.kit.colours import Role
+from stammtisch.kit.findings import Finding
 from stammtisch.kit.fits import measured_fit
 from stammtisch.kit.joints import Fit, HingeJoint, ScrewJoint, SeamJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
-from stammtisch.printing.play import CLEARANCE_STEP, MIN_PRINTED_PLAY, holding_clearance
+from stammtisch.printing.play import CLEARANCE_STEP, holding_clearance
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_CLEARANCE, MIN_HINGE_CLEARANCE, MIN_SLIDE_CLEARANCE
 from stammtisch.settings.declarations import as_flag
@@ -34,6 +36,8 @@ def tight_or_loose(manifest: Manifest, edition: Edition, phrases: Phrases, width
         return []
     return [
         text(phrases("fit.heading"), HEADING),
+        text(" ".join(window.said.words(phrases.language) for window in joint_windows(manifest)), CELL),
+        Spacer(0, CELL.leading / 2),
         grid(rows, [width * 0.25, width * 0.75]),
         text(phrases("shared.caveat") if edition.is_shared else _caveat(manifest, phrases), SMALL),
         Spacer(0, SMALL.leading),
@@ -83,8 +87,8 @@ def _with_the_files_alone(joint: Fit, manifest: Manifest, phrases: Phrases) -> I
 def _by_building_again(joint: Fit, manifest: Manifest, phrases: Phrases) -> Iterator[tuple[str, str]]:
     """Each remedy has the command for the next clearance to try, where there is one."""
     lids = _other_lids(manifest, own_lid, phrases) if isinstance(joint, ScrewJoint) else {}
-    play = measured_fit(manifest, joint).play if isinstance(joint, ScrewJoint | HingeJoint) else None
-    for trouble, value in next_clearances(joint, play.measured if play else None).items():
+    play = measured_fit(manifest, joint).play
+    for trouble, value in next_clearances(joint, play, manifest.process).items():
         symptom, *remedy = phrases.each(f"fit.{_kind(joint)}.{trouble}", **_figures(joint, manifest))
         if value is None:
             remedy.append(phrases("fit.at_the_limit"))
@@ -96,33 +100,33 @@ def _by_building_again(joint: Fit, manifest: Manifest, phrases: Phrases) -> Iter
         yield symptom, " ".join(remedy)
 
 
-def next_clearances(joint: Fit, printed_play: float | None) -> dict[str, float | None]:
+def next_clearances(joint: Fit, printed_play: Finding | None, process: Process) -> dict[str, float | None]:
     """By trouble: the one to try next, unless the joint would then bind or no longer hold."""
     present = exact(joint.clearance)
-    more = exact(min(present + _TUNING_STEP, _most_clearance(joint)))
+    more = exact(min(present + _TUNING_STEP, _most_clearance(joint, process)))
     less = exact(max(present - _TUNING_STEP, _least_clearance(joint, printed_play)))
     return {"tight": more if more > present else None, "loose": less if less < present else None}
 
 
-def _most_clearance(joint: Fit) -> float:
+def _most_clearance(joint: Fit, process: Process) -> float:
     if isinstance(joint, ScrewJoint):
-        return min(holding_clearance(joint.pitch), MAX_CLEARANCE)
+        return holding_clearance(joint.pitch, process.layer_height)
     return MAX_CLEARANCE
 
 
-def _least_clearance(joint: Fit, printed_play: float | None) -> float:
+def _least_clearance(joint: Fit, printed_play: Finding | None) -> float:
     least = _LEAST_CLEARANCES[joint.kind]
     # Whoever has asked for a joint that binds means to re-cut it.
-    if printed_play is None or printed_play < MIN_PRINTED_PLAY:
+    if printed_play is None or printed_play.measured < printed_play.limit:
         return least
-    to_spare = rounded_down(printed_play - MIN_PRINTED_PLAY, CLEARANCE_STEP)
+    to_spare = rounded_down(printed_play.measured - printed_play.limit, CLEARANCE_STEP)
     return max(joint.clearance - to_spare, least)
 
 
 def _caveat(manifest: Manifest, phrases: Phrases) -> str:
-    """It names the calibration print that is made as this kit is."""
+    """It names the calibration print that is made as this kit is. A kit without hinges has only a thread."""
     axles = {joint.axle for joint in manifest.joints if isinstance(joint, HingeJoint)}
-    flags = [f" --axle {axle:g}" for axle in axles]
+    flags = [f" --axle {axle:g}" for axle in axles] or [" --joints thread"]
     flags += [
         f" {as_flag(name)} {value}" for name, value in manifest.process if (name, value) not in Process()
     ]

@@ -1,6 +1,6 @@
 """How to read the calibration print."""
 
-from stammtisch.games.calibration.plan import flap_trials, keeper_trials, nut_trials
+from stammtisch.games.calibration.plan import trials_by_joint
 from stammtisch.games.calibration.settings import Settings
 from stammtisch.toolkit import (
     M12,
@@ -16,25 +16,24 @@ from stammtisch.toolkit import (
 
 
 def guide(settings: Settings) -> Guide:
-    nuts, flaps, keepers = nut_trials(settings), flap_trials(settings), keeper_trials(settings)
-    holding = holding_clearance(M12.pitch)
+    rows = trials_by_joint(settings)
+    first = next(iter(rows))
+    holding = holding_clearance(M12.pitch, settings.layer_height)
     say = Phrases("calibration", settings.language, axle=settings.axle, holding=holding)
 
-    def tried(step: str, trials: list[Trial], *besides: str) -> AssemblyStep:
-        loosest = trials[-1]
-        shown = (loosest.joint.fixed, loosest.part.name, *besides)
-        return AssemblyStep(say(f"steps.{step}", loosest=loosest.sample.number), loosest.pose, shown)
+    def tried(joint: str, loosest: Trial) -> AssemblyStep:
+        shown = (loosest.joint.fixed, loosest.part.name, *(["axle"] if joint == "hinge" else []))
+        step = say(f"steps.{joint}", loosest=loosest.sample.number)
+        return AssemblyStep(say("steps.first", step=step) if joint == first else step, loosest.pose, shown)
 
-    process = " ".join(f"{as_flag(name)} {value}" for name, value in settings.process)
+    flags = [f"{as_flag(name)} {value}" for name, value in settings.process]
+    flags += [say(f"flags.{joint}") for joint in rows]
+    first_row = tuple(trial.part.name for trial in rows[first])
     steps = (
-        tried("nuts", nuts),
-        tried("flaps", flaps, "axle"),
-        tried("keepers", keepers),
-        AssemblyStep(
-            say("steps.save", process=process), shown=tuple(nut.part.name for nut in nuts), from_above=True
-        ),
+        *(tried(joint, row[-1]) for joint, row in rows.items()),
+        AssemblyStep(say("steps.save", flags=flags), shown=first_row, from_above=True),
     )
-    doubtful = [trial.part.name for trial in (*nuts, *flaps) if trial.sample.is_doubtful]
+    doubtful = [trial.part.name for row in rows.values() for trial in row if trial.sample.is_doubtful]
     advice = [
         Passage(say("advice.none_heading"), say.each("advice.none")),
         Passage(say("advice.finer_heading"), say.each("advice.finer")),

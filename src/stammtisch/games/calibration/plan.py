@@ -5,6 +5,7 @@ from dataclasses import replace
 from stammtisch.games.calibration import flaps, keepers
 from stammtisch.games.calibration.settings import Settings
 from stammtisch.toolkit import (
+    GOOD_PRINTED_PLAY,
     M12,
     MIN_PRINTED_PLAY,
     Hinge,
@@ -29,31 +30,41 @@ _HOLDER_PLACE = frames.move(y=55)
 
 
 def plan(settings: Settings) -> Plan:
-    size = _holder_size(settings)
+    process, size = settings.process, _holder_size(settings)
     holder = flaps.holder_part(size, inscription_on(size.label_face, settings, settings.label))
-    gauges = (
-        (TrialScrew.sturdy(settings.process).post_part(settings.process), frames.move()),
-        (holder, _HOLDER_PLACE),
-        (keepers.channel_part(settings.process), _CHANNEL_PLACE),
-    )
-    trials = [*nut_trials(settings), *flap_trials(settings), *keeper_trials(settings)]
-    kit = trial_plan(gauges, trials, least_edge=max(size.axle_length / 2, holder.bounds.high[0]))
+    gauges = {
+        "thread": (TrialScrew.sturdy(process).post_part(process), frames.move()),
+        "hinge": (holder, _HOLDER_PLACE),
+        "slide": (keepers.channel_part(process), _CHANNEL_PLACE),
+    }
+    rows = trials_by_joint(settings)
+    chosen, trials = [gauges[joint] for joint in rows], [trial for row in rows.values() for trial in row]
+    if "hinge" not in rows:
+        return trial_plan(chosen, trials)
+    kit = trial_plan(chosen, trials, least_edge=max(size.axle_length / 2, holder.bounds.high[0]))
     axle = Hinge(size.flap.hinge, size.axle).axle(size.axle_length).moved(_HOLDER_PLACE)
     return replace(kit, layout=kit.layout.changed(bought=(axle,)))
 
 
-def nut_trials(settings: Settings) -> list[Trial]:
+def trials_by_joint(settings: Settings) -> dict[str, list[Trial]]:
+    """Return the row of samples for each joint that is to be printed."""
+    rows = {"thread": _nut_trials, "hinge": _flap_trials, "slide": _keeper_trials}
+    return {joint: row(settings) for joint, row in rows.items() if joint in settings.joints}
+
+
+def _nut_trials(settings: Settings) -> list[Trial]:
     screw, trials = TrialScrew.sturdy(settings.process), []
     for clearance in settings.series("clearance"):
-        binds = thread_play(clearance, settings.process) < _DOUBTFUL_PLAY
-        sample = Sample(clearance, settings.process, binds or clearance > holding_clearance(M12.pitch))
+        binds = thread_play(clearance, settings.layer_height) < _DOUBTFUL_PLAY
+        may_skip = clearance > holding_clearance(M12.pitch, settings.layer_height)
+        sample = Sample(clearance, settings.process, binds or may_skip)
         part = screw.nut_part(sample)
         joint = screw.joint(part.name, clearance).changed(clearance_setting="clearance_from")
         trials.append(Trial(sample, part, screw.onto_the_post, joint))
     return trials
 
 
-def flap_trials(settings: Settings) -> list[Trial]:
+def _flap_trials(settings: Settings) -> list[Trial]:
     axle, trials = _holder_size(settings).axle, []
     for clearance in settings.series("hinge"):
         size = flaps.flap_size(settings.axle, clearance)
@@ -70,10 +81,10 @@ def flap_trials(settings: Settings) -> list[Trial]:
     return trials
 
 
-def keeper_trials(settings: Settings) -> list[Trial]:
+def _keeper_trials(settings: Settings) -> list[Trial]:
     place, trials = _CHANNEL_PLACE @ keepers.HOME, []
     for clearance in settings.series("slide"):
-        sample = Sample(clearance, settings.process)
+        sample = Sample(clearance, settings.process, clearance < GOOD_PRINTED_PLAY)
         part = keepers.keeper_part(sample)
         joint = keepers.slide(sample).joint(part.name, "slide-gauge", place)
         trials.append(Trial(sample, part, place, joint.changed(clearance_setting="slide_from")))

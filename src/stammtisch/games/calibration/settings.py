@@ -1,12 +1,13 @@
 """What can be set on the calibration print."""
 
+import math
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, get_args
 
 from stammtisch.toolkit import (
-    M12,
     MAX_CLEARANCE,
+    MAX_THREAD_CLEARANCE,
     MIN_HINGE_CLEARANCE,
     MIN_SLIDE_CLEARANCE,
     MOVING_GAP,
@@ -18,11 +19,11 @@ from stammtisch.toolkit import (
     Stated,
     Together,
     automatic_clearance,
+    automatic_hinge_clearance,
     axle_setting,
     exact,
     rounded_down,
     setting,
-    swinging_clearance,
 )
 
 # More would be slow to print, and hard to tell apart.
@@ -34,18 +35,27 @@ _USUAL_STEP = 0.1
 _ON_EACH_SIDE = 2
 _TIGHTEST_SAMPLE = 0.05
 _ENDS = ("from", "to", "step")
-_SERIES = ("clearance", "hinge", "slide")
+# What the settings of each joint's row of samples start with.
+_SERIES = {"thread": "clearance", "hinge": "hinge", "slide": "slide"}
+
+JointKind = Literal["thread", "hinge", "slide"]
 
 
-def _bound(low: float) -> Any:
-    return setting(None, topic="fit", low=low, high=MAX_CLEARANCE, unit="mm", step=0.01)
+def _bound(low: float, high: float = MAX_CLEARANCE) -> Any:
+    return setting(None, topic="fit", low=low, high=high, unit="mm", step=0.01)
 
 
-def _centred(middle: float) -> tuple[float, float, float]:
+def _centred(middle: float, most: float = MAX_CLEARANCE) -> tuple[float, float, float]:
     """The first, the last and the step of a range with this middle."""
-    room = min(middle - _TIGHTEST_SAMPLE, MAX_CLEARANCE - middle)
+    room = min(middle - _TIGHTEST_SAMPLE, most - middle)
     step = min(_USUAL_STEP, rounded_down(room / _ON_EACH_SIDE, float(_LEAST_STEP)))
     return exact(middle - _ON_EACH_SIDE * step), exact(middle + _ON_EACH_SIDE * step), step
+
+
+def _other_end(end: float, step: float, limit: float) -> float:
+    """Return where a row that is given by one `end` stops: after the usual steps, or before the `limit`."""
+    steps = min(math.floor(exact((limit - end) / step)), 2 * _ON_EACH_SIDE)
+    return exact(end + max(steps, 0) * step)
 
 
 class Settings(GameSettings):
@@ -53,9 +63,10 @@ class Settings(GameSettings):
 
     can_be_shared = False
 
-    clearance_from: float | None = _bound(low=0)
-    clearance_to: float | None = _bound(low=0)
-    clearance_step: float | None = _bound(low=0.01)
+    joints: tuple[JointKind, ...] = setting(get_args(JointKind), primary=True)
+    clearance_from: float | None = _bound(low=0, high=MAX_THREAD_CLEARANCE)
+    clearance_to: float | None = _bound(low=0, high=MAX_THREAD_CLEARANCE)
+    clearance_step: float | None = _bound(low=0.01, high=MAX_THREAD_CLEARANCE)
     hinge_from: float | None = _bound(low=MIN_HINGE_CLEARANCE)
     hinge_to: float | None = _bound(low=MIN_HINGE_CLEARANCE)
     hinge_step: float | None = _bound(low=0.01)
@@ -72,19 +83,27 @@ class Settings(GameSettings):
 
     def automatic_values(self) -> dict[str, float]:
         ranges = {
-            "clearance": _centred(automatic_clearance(M12.pitch, self.process)),
-            "hinge": _centred(swinging_clearance(self.layer_height)),
+            "clearance": _centred(automatic_clearance(self.layer_height), MAX_THREAD_CLEARANCE),
+            "hinge": _centred(automatic_hinge_clearance(self.layer_height)),
             "slide": _centred(MOVING_GAP),
         }
-        values = {}
-        for name, ends in ranges.items():
-            for end, automatic in zip(_ENDS, ends, strict=True):
-                given = getattr(self, f"{name}_{end}")
-                values[f"{name}_{end}"] = automatic if given is None else given
+        values: dict[str, float] = {}
+        for name, (first, last, step) in ranges.items():
+            given_first, given_last, given_step = (getattr(self, f"{name}_{end}") for end in _ENDS)
+            step = given_step or step
+            if given_first is not None:
+                first = given_first
+                last = _other_end(first, step, self.declarations()[f"{name}_to"].high)
+            if given_last is not None:
+                last = given_last
+                first = _other_end(last, -step, _TIGHTEST_SAMPLE) if given_first is None else first
+            values |= {f"{name}_from": first, f"{name}_to": last, f"{name}_step": step}
         return values
 
     def conflicts(self) -> Iterator[Problem]:
-        for name in _SERIES:
+        if not self.joints:
+            yield Problem(Message("calibration.no_joints", change=Change("joints", ("thread",))), "joints")
+        for name in _SERIES.values():
             keys = _, last_key, step_key = tuple(f"{name}_{end}" for end in _ENDS)
             typed = first, last, step = self._range(name)
             count = (last - first) / step + 1
@@ -109,12 +128,19 @@ class Settings(GameSettings):
             )
             yield Problem(message, blamed, depends_on=keys)
 
+    def notices(self) -> Iterator[Message]:
+        for joint, name in _SERIES.items():
+            given = [key for end in _ENDS if getattr(self, key := f"{name}_{end}") is not None]
+            if given and joint not in self.joints:
+                change = Change("joints", (*self.joints, joint))
+                yield Message("calibration.left_out", settings=list(map(SettingName, given)), change=change)
+
     def _mended_range(self, name: str) -> Iterator[Change]:
         """The changes that give the nearest range that divides evenly."""
         typed = self._range(name)
         first, last = sorted(end.quantize(_FINEST) for end in typed[:2])
         if last - first < _LEAST_STEP:
-            last = min(first + _WIDENING, Decimal(str(MAX_CLEARANCE)))
+            last = min(first + _WIDENING, Decimal(str(self.declarations()[f"{name}_to"].high)))
             first = last - _WIDENING
         steps = [(last - first) / (samples - 1) for samples in reversed(_SAMPLES)]
         even = [step for step in steps if not step % _FINEST and step >= _LEAST_STEP]

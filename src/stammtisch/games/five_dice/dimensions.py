@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.toolkit import MAX_CLEARANCE, RoundWall, ThreadSize
+from stammtisch.toolkit import MAX_THREAD_CLEARANCE, RoundWall, ThreadSize
 
 DICE = 5
 DIE_PLAY = 0.5
@@ -58,7 +58,7 @@ class TravelCupSize:
 
     @property
     def lid_radius(self) -> float:
-        return self.thread.major_radius + MAX_CLEARANCE + RoundWall.FULL
+        return self.thread.major_radius + MAX_THREAD_CLEARANCE + RoundWall.FULL
 
     def dice_spots(self, edge: float) -> list[tuple[float, float, float]]:
         """Where the packed dice stand: (x, y, floor), in layers of four if they fit and else of two."""

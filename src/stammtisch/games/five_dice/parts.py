@@ -43,10 +43,6 @@ _PAD_RADIUS = 20.0
 _NUMBER_MARGIN = 2.0
 
 
-def screw(size: TravelCupSize, clearance: float = 0) -> Screw:
-    return Screw(size.thread, size.thread_start, clearance)
-
-
 def upside_down(size: TravelCupSize) -> Array:
     """The lid prints on its top. This takes it from the bed to the cup, and back again."""
     return frames.move(z=size.lid_top) @ frames.turn(180, frames.X)
@@ -57,7 +53,7 @@ def cup(size: TravelCupSize, finish: Finish, inscription: Inscription) -> Workpi
     rib, step = _rib(size), 360 / _RIBS
     ribs = (placed(rib, frames.turn(step * (index + 0.5))) for index in range(_RIBS))
     body = patterned(unite(revolved(_cup_profile(size)), *ribs), size.wall, finish)
-    return screw(size).thread_post(inscribed(body, inscription))
+    return Screw(size.thread, size.thread_start).thread_post(inscribed(body, inscription))
 
 
 def _cup_profile(size: TravelCupSize) -> list[Point]:
@@ -125,9 +121,8 @@ def lid_blank(size: TravelCupSize, least_wall: float, inscription: Inscription) 
     return inscribed(placed(grip, upside_down(size)), inscription)
 
 
-def lid(size: TravelCupSize, clearance: float, blank: Workpiece, pad: float = 0) -> Workpiece:
-    joint = screw(size, clearance)
-    bore, bottom, rim = joint.bore_radius, size.lid_bottom, size.height
+def lid(size: TravelCupSize, nut: Screw, blank: Workpiece, pad: float = 0) -> Workpiece:
+    bore, bottom, rim = nut.bore_radius, size.lid_bottom, size.height
     ceiling = [(_PAD_RADIUS + pad, rim), (_PAD_RADIUS, rim - pad), (0, rim - pad)] if pad else [(0, rim)]
     hollow = [(bore + BED_CHAMFER, bottom), (bore, bottom + BED_CHAMFER), (bore, rim), *ceiling]
-    return joint.bore_nut(blank, hollow, upside_down(size))
+    return nut.bore_nut(blank, hollow, upside_down(size))

@@ -14,6 +14,7 @@ from stammtisch.toolkit import (
     Placement,
     Plan,
     Role,
+    Screw,
     Spec,
     bought_die,
     frames,
@@ -40,7 +41,7 @@ def plan(settings: Settings) -> Plan:
         ),
         bought=dice,
         poses={APART: apart},
-        joints=(parts.screw(size, settings.lid_clearance).joint("lid", "cup"),),
+        joints=(_screw(settings, settings.lid_clearance).joint("lid", "cup"),),
         contents=(
             Contents(
                 name="dice",
@@ -69,7 +70,7 @@ def plan(settings: Settings) -> Plan:
     lid = Part(
         "lid",
         Role.LID,
-        Spec(parts.lid, size, settings.lid_clearance, blank),
+        Spec(parts.lid, size, _screw(settings, settings.lid_clearance), blank),
         Box.round_a_cylinder(size.lid_radius, size.lid_top - size.lid_bottom),
         on_the_lid,
     )
@@ -77,6 +78,11 @@ def plan(settings: Settings) -> Plan:
     return with_spare_lids(
         Plan((cup, lid), layout, Dice(DICE, edge, settings.prints_dice)),
         settings,
-        lambda clearance: Spec(parts.lid, size, clearance, blank, pad),
+        lambda clearance: Spec(parts.lid, size, _screw(settings, clearance), blank, pad),
         parts.number_face(size, pad, settings.process),
     )
+
+
+def _screw(settings: Settings, clearance: float) -> Screw:
+    size = settings.size
+    return Screw(size.thread, size.thread_start, clearance, layer_height=settings.layer_height)

@@ -154,6 +154,11 @@ class BaseSize(ABC):
         """Where the lid's underside stops: on the rim, on the spindle's shoulder, or above the stack."""
         return mating_height(self.deck + self.discs * self.disc.thickness + self.headroom)
 
+    def printed_headroom(self, process: Process) -> float:
+        """Return what is left above the stack once deck, seat and discs are rounded to whole layers."""
+        printed = process.printed_height
+        return exact(printed(self.seat) - printed(self.deck) - self.discs * printed(self.disc.thickness))
+
     @property
     def shoulder(self) -> float:
         return self.seat - self.SHOULDER_BELOW_SEAT

@@ -104,7 +104,7 @@ def _lid(settings: Settings, clearance: float) -> tuple[Part, Array]:
     """And the way from the bed to a seat at z = 0."""
     label = "" if _label_is_on_the_wall(settings) else settings.label
     size = settings.base
-    nut = Screw(M12, size.thread_start, clearance)
+    nut = Screw(M12, size.thread_start, clearance, layer_height=settings.layer_height)
     if isinstance(size, CupFootSize):
         cup = size.cup_lid
         top = inscription_on(lids.floor_face(cup), settings, label, logo_as=("lid",))

@@ -24,6 +24,9 @@ from stammtisch.toolkit import (
 DICE_PER_THROW = 3
 HALF = "½"
 
+_USUAL_THICKNESS = 3.0
+_BASES: dict[str, type[BaseSize]] = {"box": BoxSize, "spindle": SpindleSize, "cup": CupFootSize}
+
 Style = Literal["box", "spindle", "cup"]
 HouseRule = Literal["jule", "schock-aus-takes-all", "last-throw-covered"]
 
@@ -40,7 +43,7 @@ class Settings(ScrewLidSettings):
     mark: str = setting(HALF, topic="words", kind="lines")
     disc_label: str = setting("", topic="words", kind="lines", one_line=True)
     disc_diameter: float = setting(50.0, low=36, high=80, unit="mm", step=0.5)
-    disc_thickness: float = setting(3.0, low=2, high=6, unit="mm", step=0.2)
+    disc_thickness: float | None = setting(None, low=2, high=6, unit="mm", step=0.2)
     style: Style = setting("box", Message("settings.style.of_schocken"), topic="look", primary=True)
     pattern: Pattern = pattern_setting(Message("settings.pattern.of_schocken"), primary=True)
     dice: int = setting(DICE_PER_THROW, low=0, high=6)
@@ -51,14 +54,20 @@ class Settings(ScrewLidSettings):
 
     @property
     def disc(self) -> DiscSize:
-        return DiscSize(self.disc_diameter, self.disc_thickness)
+        return self.base.disc
 
     @property
     def base(self) -> BaseSize:
-        if self.style == "spindle":
-            return SpindleSize(self.disc, self.discs, 0, self.dice_size)
-        size = BoxSize if self.style == "box" else CupFootSize
-        return size(self.disc, self.discs, self.dice, self.dice_size)
+        disc = DiscSize(self.disc_diameter, self.disc_thickness or _USUAL_THICKNESS)
+        dice = 0 if self.style == "spindle" else self.dice
+        size = _BASES[self.style](disc, self.discs, dice, self.dice_size)
+        if self.disc_thickness or size.printed_headroom(self.process) >= 0:
+            return size
+        # These layers round each disc up until the lid cannot close, so the base makes room for that.
+        return replace(size, disc=replace(disc, thickness=self.process.printed_height(disc.thickness)))
+
+    def automatic_values(self) -> dict[str, float]:
+        return super().automatic_values() | {"disc_thickness": self.disc.thickness}
 
     @property
     def usually_prints_dice(self) -> bool:
@@ -95,7 +104,7 @@ class Settings(ScrewLidSettings):
     def _ways_to_cover_the_dice(self) -> Iterator[Change]:
         widest = int(self.declarations()["disc_diameter"].high)
         for diameter in range(int(self.disc_diameter), widest + 1):
-            if replace(self.base, disc=DiscSize(diameter, self.disc_thickness)).keeps_dice_in:
+            if replace(self.base, disc=replace(self.disc, diameter=diameter)).keeps_dice_in:
                 yield Change("disc_diameter", diameter)
                 break
         fewer = (dice for dice in reversed(range(self.dice)) if replace(self.base, dice=dice).keeps_dice_in)

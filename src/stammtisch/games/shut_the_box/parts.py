@@ -52,7 +52,7 @@ def _pieces(size: Splittable, settings: Settings) -> list[tuple[Part, Placement]
     front = inscription_on(face, settings, settings.label, logo_as=("board",))
     shell = Spec(tray.shell, size, front) if isinstance(size, TraySize) else Spec(multiplayer.shell, size)
     is_split = size.piece_count > 1
-    clearance, series = (settings.slide_clearance, "board") if is_split else (0, None)
+    clearance, series = (settings.slide_gap, "board") if is_split else (0, None)
     placed = []
     for piece in pieces_of(size):
         inscription = front if piece == carrier else None
@@ -77,7 +77,7 @@ def _clicking_cover(size: TraySize, settings: Settings) -> Cover:
     shell = size.cover
     if not top.is_blank:
         shell = replace(shell, roof=max(shell.roof, settings.process.lettered_floor))
-    cap = Cap(shell, settings.slide_clearance, settings.process)
+    cap = Cap(shell, settings.slide_gap, settings.process)
     return Cover(
         Part("lid", Role.LID, Spec(tray.cover, cap, top), shell.bounds(cap.clearance), top),
         frames.move(size.width + _TABLE_GAP) @ cap.turned_over(shell.height),
@@ -88,7 +88,7 @@ def _clicking_cover(size: TraySize, settings: Settings) -> Cover:
 
 def _sliding_cover(size: CaseSize, settings: Settings) -> Cover:
     top = inscription_on(case.cover_face(size, settings.process), settings, setting="", logo_as=("lid",))
-    slide, closed = Slide(size.cover, settings.slide_clearance, settings.process), case.cover_home(size)
+    slide, closed = Slide(size.cover, settings.slide_gap, settings.process), case.cover_home(size)
     return Cover(
         Part("lid", Role.LID, Spec(case.cover, slide, top), size.cover.bounds, top),
         frames.move((size.width + size.cover.width) / 2 + _TABLE_GAP, -size.cover.length / 2),

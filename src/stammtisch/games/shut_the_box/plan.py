@@ -40,7 +40,7 @@ _APART_GAP = 18.0
 def plan(settings: Settings) -> Plan:
     size = settings.board
     rows, pieces, cover = rows_of(size), board_parts(size, settings), cover_of(size, settings)
-    keeper = Slide(KEEPER, settings.slide_clearance, settings.process)
+    keeper = Slide(KEEPER, settings.slide_gap, settings.process)
     parts = [
         *(part for part, _ in pieces),
         *flap_parts(size, settings.process),
@@ -52,7 +52,7 @@ def plan(settings: Settings) -> Plan:
     hinges = [hinge for row in rows for hinge in row.hinges]
     placements = [*boards, *flaps, *(each for row in rows for each in row.keepers)]
     joints: list[Joint] = [*hinges, *(each for row in rows for each in row.keeper_joints(keeper))]
-    joints += seam_joints(size, settings.slide_clearance)
+    joints += seam_joints(size, settings.slide_gap)
     packed = {name: matrix for row in rows for name, matrix in row.shut_flaps.items()}
     if cover:
         parts.append(cover.part)

@@ -7,6 +7,7 @@ from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, Splittable,
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import overall_size
 from stammtisch.toolkit import (
+    MOVING_GAP,
     Change,
     GameSettings,
     HingeSize,
@@ -14,6 +15,7 @@ from stammtisch.toolkit import (
     Problem,
     Stated,
     Together,
+    automatic_hinge_clearance,
     axle_setting,
     dice_size_setting,
     hinge_clearance_setting,
@@ -42,14 +44,22 @@ class Settings(GameSettings):
     flap_height: float | None = setting(None, low=26, high=50, unit="mm", step=0.5)
     well_depth: float | None = setting(None, low=80, high=410, unit="mm")
     axle: float = axle_setting()
-    hinge_clearance: float = hinge_clearance_setting()
-    slide_clearance: float = slide_clearance_setting()
+    hinge_clearance: float | None = hinge_clearance_setting()
+    slide_clearance: float | None = slide_clearance_setting()
     lid: bool = setting(False, primary=True)
     dice_size: float = dice_size_setting()
 
     @property
+    def axle_gap(self) -> float:
+        return self.hinge_clearance or automatic_hinge_clearance(self.layer_height)
+
+    @property
+    def slide_gap(self) -> float:
+        return self.slide_clearance or MOVING_GAP
+
+    @property
     def _wishes(self) -> Wishes:
-        hinge = HingeSize(self.axle, self.hinge_clearance)
+        hinge = HingeSize(self.axle, self.axle_gap)
         return Wishes(
             self.flaps,
             self.flap_width,
@@ -88,6 +98,8 @@ class Settings(GameSettings):
             "flap_width": board.flap.width,
             "flap_height": board.flap.height,
             "well_depth": board.well_depth,
+            "hinge_clearance": self.axle_gap,
+            "slide_clearance": self.slide_gap,
         }
 
     def conflicts(self) -> Iterator[Problem]:

@@ -12,18 +12,22 @@ from stammtisch.base.errors import InputError
 from stammtisch.base.file_names import portable
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import MARKED_DECIMALS
+from stammtisch.base.sizes import exact
 from stammtisch.base.terms import Change, Stated
 from stammtisch.pipeline.request import Request, resolve
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, known_models
+from stammtisch.printing.play import holding_clearance, turning_clearance
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import MAX_CLEARANCE
 from stammtisch.settings.calibrated import LOSS_PER_LAYER
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.recipes import KIT_NAME, Recipe, parse_recipe, with_note_above, with_values
 from stammtisch.settings.screw_lid import ScrewLidSettings
 
-_SPARE_STEPS = (-0.05, 0.1)
+# The default lid suits most printers, so its spares are for those beyond either end of its window.
+_TIGHTER_BY = 0.15
+_LOOSER_BY = 0.1
+_LEAST_DIFFERENCE = 0.04
 _COMMON_MODELS = (DEFAULT_PRINTER, "prusa-mk4", "bambu-p1s")
 _OF_THE_BED = ("bed", *DETAILS)
 # Unless the recipe itself sets these, they came from a profile.
@@ -120,15 +124,24 @@ def _rarity(printer: Printer) -> tuple[bool, float]:
 
 
 def _usual_spares(settings: GameSettings) -> tuple[dict[str, object], list[Message]]:
-    """As a key, and a notice for each that the setting's range has no room for."""
+    """Return them as a key, and a notice for each that would not work on a perfect printer."""
     if not isinstance(settings, ScrewLidSettings) or settings.spare_lids:
         return {}, []
-    wanted = [round(settings.lid_clearance + step, MARKED_DECIMALS) for step in _SPARE_STEPS]
-    spares = tuple(each for each in wanted if 0 <= each <= MAX_CLEARANCE)
-    lacking = (each for each in wanted if each not in spares)
-    return {"spare_lids": spares}, [
-        Message("share.no_such_spare", clearance=each, most=MAX_CLEARANCE) for each in lacking
-    ]
+    own, layer = settings.lid_clearance, settings.layer_height
+    least, most = turning_clearance(layer), holding_clearance(settings.pitch, layer)
+    tighter, looser = (
+        round(min(max(each, least), most), MARKED_DECIMALS) for each in (own - _TIGHTER_BY, own + _LOOSER_BY)
+    )
+    spares, notices = [], []
+    if exact(own - tighter) >= _LEAST_DIFFERENCE:
+        spares.append(tighter)
+    else:
+        notices.append(Message("share.no_tighter_spare"))
+    if exact(looser - own) >= _LEAST_DIFFERENCE:
+        spares.append(looser)
+    else:
+        notices.append(Message("share.no_looser_spare"))
+    return {"spare_lids": tuple(spares)}, notices
 
 
 def _clearances(settings: GameSettings) -> dict[str, float]:

@@ -51,9 +51,10 @@ class CalibrationResult:
     def _draw_samples(self, settings: Settings) -> None:
         """An answer stays as long as its sample does."""
         say, found = self._tab.say, self._tab.design.answers.found
-        for setting, numbers in samples_of(settings).items():
-            if found.get(setting) not in numbers:
-                found.pop(setting, None)
+        samples = samples_of(settings)
+        for setting in [name for name, number in found.items() if number not in samples.get(name, ())]:
+            del found[setting]
+        for setting, numbers in samples.items():
             title = say(f"calibration.{setting}.title")
             with box("field", data_found=setting):
                 text(title, "title")

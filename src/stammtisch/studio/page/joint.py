@@ -7,11 +7,13 @@ from nicegui import ui
 
 from stammtisch.base.messages import Words
 from stammtisch.export.findings import tally
+from stammtisch.export.windows import Verdict
 from stammtisch.kit.findings import Status
 from stammtisch.studio.page.elements import box, message, status_icon, text
+from stammtisch.studio.page.windows import show_windows
 from stammtisch.studio.state.builder import ShownKit
 from stammtisch.studio.state.tab import Tab
-from stammtisch.studio.work.section import Section, Verdict
+from stammtisch.studio.work.section import Section
 
 
 def notes_on(kit: ShownKit) -> Sequence[Words]:
@@ -22,8 +24,7 @@ def notes_on(kit: ShownKit) -> Sequence[Words]:
 def overall_status(kit: ShownKit) -> Status:
     """It is never green beside a caution."""
     statuses = {finding.status for finding in kit.snapshot.manifest.checks}
-    section = kit.snapshot.section
-    has_cautions = "warn" in statuses or notes_on(kit) or (section and section.verdict != "good")
+    has_cautions = "warn" in statuses or notes_on(kit)
     return "fail" if "fail" in statuses else "warn" if has_cautions else "pass"
 
 
@@ -39,6 +40,7 @@ def show_joint(kit: ShownKit, tab: Tab) -> None:
         message(say.said(finding.said), tab, "problem" if finding.status == "fail" else "caution")
     for note in notes:
         message(say.said(note), tab, "caution")
+    show_windows(kit.snapshot.manifest, tab)
 
 
 def _show_section(kit: ShownKit, section: Section, tab: Tab) -> None:

@@ -5,20 +5,20 @@ from collections.abc import Mapping
 from stammtisch.base import names
 from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
-from stammtisch.games.calibration.plan import flap_trials, keeper_trials, nut_trials
+from stammtisch.games.calibration.plan import trials_by_joint
 from stammtisch.games.calibration.settings import Settings
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import Profile, find_printer, save_profile, saved_profiles
 
-_TRIALS = {"clearance": nut_trials, "hinge_clearance": flap_trials, "slide_clearance": keeper_trials}
+_SETTINGS = {"thread": "clearance", "hinge": "hinge_clearance", "slide": "slide_clearance"}
 
 
 def samples_of(settings: Settings) -> dict[str, dict[float, str]]:
     """By the setting that they find: each clearance, with the number as its sample carries it."""
     return {
-        setting: {trial.sample.clearance: trial.sample.text for trial in trials(settings)}
-        for setting, trials in _TRIALS.items()
+        _SETTINGS[joint]: {trial.sample.clearance: trial.sample.text for trial in row}
+        for joint, row in trials_by_joint(settings).items()
     }
 
 

@@ -2,20 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 from stammtisch.base.frames import Array
 from stammtisch.base.mesh import Mesh
 from stammtisch.export.beads import BeadSection, bead_section, hole_section, shown_joint
 from stammtisch.export.pictures import OTHER_BOUGHT
+from stammtisch.export.windows import Verdict, verdict_on
 from stammtisch.kit.colours import AMBER, GREEN, INK
-from stammtisch.kit.findings import Finding
 from stammtisch.kit.fits import measured_fit
 from stammtisch.kit.joints import HingeJoint, ScrewJoint
 from stammtisch.kit.manifest import Manifest
-from stammtisch.printing.play import loosest_good, swinging_clearance, turning_clearance
-
-Verdict = Literal["binds", "good", "loose"]
 
 _LINE_SHARE = 0.003
 # The kit's own colours may be one and the same, or as white as the gap.
@@ -34,26 +30,20 @@ class Section:
 
 
 def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None:
-    joint, layer = shown_joint(manifest), manifest.process.layer_height
+    joint = shown_joint(manifest)
     if joint is None:
         return None
-    play, gap, may_skip = measured_fit(manifest, joint)
-    if not (play and gap):
+    fit = measured_fit(manifest, joint)
+    if not (fit.play and fit.gap):
         return None
     if isinstance(joint, ScrewJoint):
-        svg, best = _drawn(bead_section(manifest, meshes, joint)), turning_clearance(layer)
+        svg = _drawn(bead_section(manifest, meshes, joint))
     else:
         axle = f'<circle r="{joint.axle / 2}" fill="{OTHER_BOUGHT}"/>'
-        svg, best = _drawn(hole_section(manifest, meshes, joint), axle), swinging_clearance(layer)
-    is_loose = may_skip or joint.clearance > loosest_good(best)
-    return Section(joint, svg, play.measured, gap.measured, _verdict(play, is_loose))
-
-
-def _verdict(play: Finding, is_loose: bool) -> Verdict:
-    """It agrees with the warnings and the notices that a build gives."""
-    if play.status != "pass":
-        return "binds"
-    return "loose" if is_loose else "good"
+        svg = _drawn(hole_section(manifest, meshes, joint), axle)
+    # The other flaps of a board are like the one that is shown, and the other samples of a row are not.
+    alike = [joint] if joint.sample else [each for each in manifest.joints if isinstance(each, type(joint))]
+    return Section(joint, svg, fit.play.measured, fit.gap.measured, verdict_on(manifest, alike))
 
 
 def _drawn(section: BeadSection, besides: str = "") -> str:
