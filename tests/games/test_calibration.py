@@ -91,7 +91,6 @@ def test_the_threads_samples_alone_take_at_most_ten_grams(tmp_path):
     assert names == ["post", "nut-0.30", "nut-0.40", "nut-0.50", "nut-0.60", "nut-0.70"]
     assert kit.json["bought"] == []
     grams = sum(toolpaths.sliced(kit.solid(name), 0.4, 0.2, "--perimeters=3").grams for name in names)
-    print(grams, sum(part["grams"] for part in kit.json["parts"]))
     assert grams <= 10
 
 

@@ -195,10 +195,10 @@ def test_the_calibration_guides_command_saves_a_profile(shipped):
     assert request_for("shut-the-box", {"printer": "mine"}).settings.slide_clearance == 0.4
 
 
-def test_the_calibration_guides_further_rounds_are_accepted(shipped):
+def test_the_calibration_guides_finer_round_is_accepted(shipped):
     folder = shipped("calibration").folder
     rounds = guide_commands(folder)
-    assert len(rounds) == 2
+    assert len(rounds) == 1
     for _, recipe, *flags in rounds:
         assert (
             problems_of(

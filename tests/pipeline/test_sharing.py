@@ -160,6 +160,7 @@ class TestASharedBox:
             "checks are geometric",
             "not on a print",
             "3 dice of 16 mm",
+            "turns even if holes print too small and posts too large by 0.58 mm",
             "thread are 0.24 mm apart",
         ):
             assert words in listing

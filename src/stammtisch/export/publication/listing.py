@@ -21,6 +21,7 @@ from stammtisch.export.plates import (
 from stammtisch.export.publication.file_names import plate_stem
 from stammtisch.export.publication.licences import Licence
 from stammtisch.export.publication.markdown import bullets, code, heading, plain, table
+from stammtisch.export.windows import joint_windows
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.joints import ScrewJoint
@@ -155,6 +156,7 @@ class Listing:
             if is_listed(f"publication.{key}"):
                 layer = manifest.process.layer_height
                 yield self._say(key, least=min(figures), most=max(figures), layer=layer, exempt=exempt)
+        yield from (each.said.words(self.settings.language) for each in joint_windows(manifest))
 
     def _rights(self) -> Iterator[str]:
         say = self._say
