@@ -9,7 +9,7 @@ from manifold3d import Manifold
 
 import stammtisch
 from stammtisch.pipeline.request import request_for
-from support import bounds, box, built, long, moved, run_here, shared_volume, turned
+from support import bounds, box, built, fit_window, long, moved, run_here, shared_volume, turned
 
 KITS = ["table", "latched"]
 PIECES = ["board-1", "board-2", "board-3", "board-4"]
@@ -191,3 +191,9 @@ def test_the_seam_follows_slide_clearance_and_pieces_of_any_go_together(tmp_path
         assert left.min_gap(usual.placed("board-2") ^ window, 1) == pytest.approx(
             (clearance + 0.3) / 2, abs=0.005
         )
+
+
+def test_an_inner_piece_without_a_clasp_has_the_fit_window_of_the_others(tmp_path):
+    kit = built("shut-the-box", tmp_path, players=4, flaps=6, flap_width=10, bed="90x90x100")
+    assert len([part for part in kit.json["parts"] if part["name"].startswith("board-")]) == 9
+    assert fit_window(kit, "board-5") == pytest.approx(fit_window(kit, "board-2"), abs=0.02)

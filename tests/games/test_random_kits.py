@@ -55,6 +55,8 @@ def own_settings(declarations, chance):
             start, step = chance.randint(5, 30) / 100, chance.randint(2, 7) / 100
             end = round(start + chance.randint(1, 4) * step, 2)
             values |= {f"{joint}_from": start, f"{joint}_to": end, f"{joint}_step": step}
+    if values.get("joints") == [] or chance.random() < 0.5:
+        values.pop("joints", None)
     if str(values.get("players", 1)) != "1":
         values.pop("style", None)
         values.pop("lid", None)

@@ -67,7 +67,9 @@ def check_guides(
     others: Sequence[FitWindow],
 ) -> Iterator[Finding]:
     """`others` are the windows of the joint's springs and latches, which may be narrower than the guides'."""
-    play = float(np.mean([_printed_play(rigid, guide, side, squeeze) for side in sideways]))
+    plays = [_printed_play(rigid, guide, side, squeeze) for side in sideways]
+    # An inner piece of a board has no clasp. Its other seams hold it, with the same play.
+    play = float(np.mean([each for each in plays if each < FURTHEST_SHIFT] or plays))
     binds = _remedy(joint, play)
     yield Report("printed play", joint.moving).at_least("guides", play, GOOD_PRINTED_PLAY, "mm", binds)
     # A cap is held by its springs alone.
