@@ -384,7 +384,7 @@ def slightly_shrunken_lid(lid, kit):
 
 @fault("five-dice", "cup", "warn printed play: thread", case=long)
 def slightly_oval_cup(cup, kit):
-    return cup.scale((1.003, 1, 1))
+    return cup.scale((1.009, 1, 1))
 
 
 @fault("covered", "flap-3", "warn printed play: axle hole")

@@ -91,6 +91,7 @@ def test_awkward_labels(game, label):
     [
         ("shut-the-box", {"flaps": 6, "axle": 3, "nozzle": 0.8}),
         ("shut-the-box", {"flaps": 6, "layer_height": 0.16}),
+        ("shut-the-box", {"flaps": 6, "nozzle": 0.8, "slide_clearance": 0.6}),
         long(
             "shut-the-box",
             {"players": 2, "flaps": 6, "printer": "voron-0", "nozzle": 0.8, "slide_clearance": 0.6},
@@ -122,6 +123,7 @@ def test_awkward_labels(game, label):
     ids=[
         "the back wall behind a large knuckle",
         "the ends of the dividers' bridges",
+        "the grips between a narrow keeper's thick springs",
         "a divider beside the widest seam",
         "the middle piece between the widest seams",
         "the keepers of short flaps, taken apart",

@@ -150,7 +150,13 @@ def guide_commands(folder):
         # Below 0.24, the layers would leave the thread no play.
         ("spindle", [("clearance", 0.35), ("clearance", 0.24)]),
         long(
-            "covered", [(f"{joint}_clearance", value) for joint in ("hinge", "slide") for value in (0.4, 0.2)]
+            "covered",
+            [
+                ("hinge_clearance", 0.45),
+                ("hinge_clearance", 0.25),
+                ("slide_clearance", 0.4),
+                ("slide_clearance", 0.2),
+            ],
         ),
     ],
 )

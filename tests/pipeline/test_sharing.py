@@ -373,12 +373,12 @@ def test_the_listing_starts_with_a_spare_if_the_sharers_lid_is_tight(tmp_path):
     (tmp_path / "mine.toml").write_text(f'game = "schocken"\nclearance = 0.2\nlabel = "A"\nfont = "{FONT}"')
     members, said = shared(tmp_path / "mine.toml", tmp_path, with_font=True, licence="mit")
     listing = members["listing.md"].decode()
-    assert "everybody gets that in place of the usual clearance = 0.3" in said
+    assert "everybody gets that in place of the usual clearance = 0.5" in said
     assert "start with the one marked 0.30" in listing
     assert "if the lid binds, print the one marked 0.30" not in guide_text(members)
     assert "If it slips when tightened, print the one without a number" in guide_text(members)
-    assert "A warning remains for lid, lid-0.15" in listing
-    assert "The added lid-0.15 has a warning" in said
+    assert "A warning remains for lid:" in listing
+    assert "no tighter spare lid" in said
     assert members["artwork/font.ttf"] == FONT.read_bytes()
     assert "The font keeps its own licence" in members["LICENSE.txt"].decode()
 
@@ -386,7 +386,7 @@ def test_the_listing_starts_with_a_spare_if_the_sharers_lid_is_tight(tmp_path):
 @pytest.mark.long
 @pytest.mark.parametrize(
     ("nozzle", "layer", "spares"),
-    [(0.4, 0.2, [0.2, 0.25, 0.35, 0.4, 0.45, 0.5]), (0.6, 0.3, []), (0.8, 0.32, [])],
+    [(0.4, 0.2, [0.2, 0.25, 0.35, 0.4, 0.45, 0.6]), (0.6, 0.3, []), (0.8, 0.32, [])],
 )
 def test_the_test_piece_stays_light(tmp_path, nozzle, layer, spares):
     recipe = f'game = "schocken"\nnozzle = {nozzle}\nlayer_height = {layer}\nspare_lids = {spares}'

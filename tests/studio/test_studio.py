@@ -310,6 +310,8 @@ def test_an_address_of_the_release_gives_its_kit(open_tab, game):
     settings = EVERY_GAME | OWN_SETTINGS[game] | {"bed": "300x310x320"}
     typed = {key: "true" if value is True else str(value) for key, value in settings.items()}
     page = open_tab(urlencode({"game": game} | typed))
+    if game == "calibration":
+        del typed["print_dice"]  # It has no dice.
     assert dict(parse_qsl(urlsplit(page.url).query)) == {"game": game} | typed
     for name in OWN_SETTINGS[game].keys() - {"style", "lid"}:
         expect(field(page, name).locator("input")).to_have_value(typed[name])

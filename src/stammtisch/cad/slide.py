@@ -179,5 +179,6 @@ class Slide:
     def _grip(self, index: int) -> cq.Shape:
         half_length = min(_LONGEST_GRIP / 2, self._tongue_edge - max(_GRIP_MARGIN, self.process.min_wall))
         y = self.size.length - _GRIP_SPACING * (index + 1)
-        groove = rounded_rectangle((-half_length, y - _GRIP_WIDTH), (half_length, y), _GRIP_WIDTH / 2)
+        width = min(_GRIP_WIDTH, half_length)
+        groove = rounded_rectangle((-half_length, y - width), (half_length, y), width / 2)
         return prism(groove, "xy", self.size.thickness - _GRIP_DEPTH, self.size.thickness + OVERSHOOT)
