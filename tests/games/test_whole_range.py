@@ -27,7 +27,7 @@ EXTREMES = {
     "logo_on": [None, ("cup",)],
     "font": [None, FONT if LONG_RUN else None],
     "names": [(), ("Zoë",)],
-    "spare_lids": [(), (0, 0.6) if LONG_RUN else ()],
+    "spare_lids": [(), (0, 0.8) if LONG_RUN else ()],
     "mark": ["½", "♥"],
     "disc_label": ["", "Öl"],
     "colour": ["none", "lid=ivory, flap=black, disc=#b00020"],

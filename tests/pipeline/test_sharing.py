@@ -241,6 +241,16 @@ def test_a_recipe_that_is_no_longer_that_of_its_kit(copy_of, line, is_refused):
         assert read_source(kit.folder).request.settings.discs == 5
 
 
+def test_a_new_default_clearance_is_no_change_of_a_released_recipe(tmp_path):
+    recipe = released("five-dice", tmp_path, "0.2.0").folder / "recipe.toml"
+    text = recipe.read_text("utf-8")
+    recipe.write_text(f"# a note\n{text}", "utf-8")
+    assert read_source(recipe).request.settings.lid_clearance == 0.5
+    recipe.write_text(f"clearance = 0.4\n{text}", "utf-8")
+    with pytest.raises(stammtisch.InputError, match="clearance changed after the build"):
+        read_source(recipe)
+
+
 def test_a_kit_that_fails_is_not_shared(tmp_path, monkeypatch):
     monkeypatch.setattr("stammtisch.checks.parts.printability.MIN_CONTACT", 1e6)
     settings = {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.25}

@@ -40,6 +40,7 @@ class RecipeFile:
     path: Path
     place: Path
     digest: str
+    format: int
     may_be_misread: bool
 
 
@@ -101,7 +102,8 @@ def request_for(
     choices = {key: value for key, value in recipe.choices.items() if not names.find(key, replaced)}
     recipe = replace(recipe, choices=with_paths(choices, _FILE_SETTINGS, path.parent))
     request = resolve(recipe, flags, lenient)
-    request = replace(request, recipe=RecipeFile(path, path.absolute(), digest(data), bool(recipe.notices)))
+    as_read = RecipeFile(path, path.absolute(), digest(data), recipe.format, bool(recipe.notices))
+    request = replace(request, recipe=as_read)
     if path.name == RECIPE_FILE and is_kit_folder(path.parent):
         return replace(request, name=path.parent.resolve().name, in_place=True)
     if path.name == RECIPE_FILE:

@@ -20,6 +20,7 @@ from stammtisch.pipeline.making import BuiltKit, recorded_settings
 from stammtisch.pipeline.request import DEFAULT_OUTPUT, Request, request_for
 from stammtisch.pipeline.sharing.archive_file import ArchiveFile
 from stammtisch.pipeline.targets import find_game, stray_words
+from stammtisch.settings.recipes import RECIPE_FORMAT
 
 _MOST_FAILURES_TOLD = 3
 _MADE_ANEW = (".step", ".3mf", ".pdf")
@@ -122,8 +123,14 @@ def _changed_since(manifest: Manifest, request: Request) -> list[str]:
         each.path_in_kit for each in files if digest(each.data) != manifest.files.get(each.path_in_kit)
     ]
     if request.recipe and request.recipe.digest != manifest.files.get(RECIPE_FILE):
-        now = recorded_settings(request.settings)
+        settings, ignored = request.settings, ["printer"]
+        if request.recipe.format < RECIPE_FORMAT:
+            # The release that built it may have chosen other automatic values.
+            ignored += [name for name in settings.automatic_values() if getattr(settings, name) is None]
+        now = recorded_settings(settings)
         changed += [
-            name for name in now if name != "printer" and manifest.settings.get(name, now[name]) != now[name]
+            name
+            for name in now
+            if name not in ignored and manifest.settings.get(name, now[name]) != now[name]
         ]
     return changed
