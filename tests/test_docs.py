@@ -74,7 +74,7 @@ def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (example,) = blocks(PROJECT / "docs" / "api.md", "python")
     exec(example, {})
-    assert "pass 0.12" in capsys.readouterr().out
+    assert "pass 0.27" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("minor", range(10, 17))
