@@ -1,0 +1,20 @@
+"""Read the examples out of a page of the manual."""
+
+import re
+import shlex
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return [code for language, code in found if language in languages]
+
+
+def shell_lines(page):
+    # As in a shell, and unlike in shlex, the # of base=#1b5e20 starts no comment.
+    return [shlex.split(line.split(" # ")[0]) for code in blocks(page, "sh") for line in code.splitlines()]
+
+
+def stammtisch_commands(page):
+    """The arguments of each, but for the studio, which does not end."""
+    commands = (line[line.index("stammtisch") + 1 :] for line in shell_lines(page) if "stammtisch" in line)
+    return [arguments for arguments in commands if arguments[0] != "studio"]
