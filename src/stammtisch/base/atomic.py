@@ -9,6 +9,8 @@ from pathlib import Path
 
 # Whatever is needed only while writing has a name that starts so, and no other name is ever cleared away.
 OWN_PREFIX = ".stammtisch-"
+_SECONDS_TO_WAIT_FOR_A_FILE = 2.0
+_SECONDS_BETWEEN_TRIES = 0.05
 
 
 def write_durably(path: Path, data: bytes) -> None:
@@ -17,6 +19,19 @@ def write_durably(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def rename(source: Path, target: Path) -> None:
+    """Rename a file, over any other. On Windows, a virus scanner may block that for a moment."""
+    import tenacity  # It is slow to load, and `list` only reads.
+
+    patiently = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(PermissionError),
+        stop=tenacity.stop_after_delay(_SECONDS_TO_WAIT_FOR_A_FILE),
+        wait=tenacity.wait_fixed(_SECONDS_BETWEEN_TRIES),
+        reraise=True,
+    )
+    patiently(source.replace, target)
 
 
 def scratch_name(folder: Path) -> Path:
@@ -51,7 +66,7 @@ def write_atomically(path: Path, data: bytes, keeps_hard_links: bool = True) -> 
                 write_durably(target, data)
                 return
             shutil.copymode(target, draft)
-        draft.replace(target)
+        rename(draft, target)
     finally:
         draft.unlink(missing_ok=True)
 

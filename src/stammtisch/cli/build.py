@@ -82,9 +82,8 @@ def _run(
     try:
         wanted = read_formats(formats or FORMATS)
         flags = given(values, [name for name, each in _every_setting().items() if each.may_repeat])
-        build_all(
-            list(dict.fromkeys(targets)) or standard_targets(flags), flags, output, wanted, force, outcome
-        )
+        named = list(dict.fromkeys(parsing.matching(targets)))
+        build_all(named or standard_targets(flags), flags, output, wanted, force, outcome)
     except InputError as error:
         outcome.add_error(error)
     return outcome.finish()

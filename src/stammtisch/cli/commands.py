@@ -13,7 +13,7 @@ from stammtisch.base.messages import Message
 from stammtisch.base.names import printable
 from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome, told_apart
-from stammtisch.cli.parsing import Command, path
+from stammtisch.cli.parsing import Command, matching
 from stammtisch.cli.tables import show, table
 from stammtisch.cli.terminal import say, tell
 from stammtisch.games import all_games
@@ -33,16 +33,16 @@ _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.
 
 
 @click.command(cls=Command)
-@click.argument("folders", nargs=-1, required=True, type=path, metavar="DIR...")
+@click.argument("words", nargs=-1, required=True, metavar="DIR...")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 @click.option("--verbose", is_flag=True, help="Show every check.")
-def check(folders: tuple[Path, ...], as_json: bool, verbose: bool) -> int:
+def check(words: tuple[str, ...], as_json: bool, verbose: bool) -> int:
     """Measure a kit's STL files again, edited or not."""
     from stammtisch.checks.disk.folder import check_folder
     from stammtisch.cli.windows import show_windows
     from stammtisch.kit.folder.reading import read_manifest
 
-    outcome = Outcome(as_json, verbose)
+    outcome, folders = Outcome(as_json, verbose), [Path(each) for each in matching(words)]
     # Path.resolve would raise on a loop of links, which is refused in its folder's turn.
     kits = told_apart({folder: Path(os.path.realpath(folder)).name for folder in folders})
     for folder in folders:

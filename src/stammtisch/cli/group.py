@@ -46,7 +46,8 @@ def run() -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="stammtisch")
     try:
-        status = stammtisch.main(prog_name="stammtisch", standalone_mode=False)
+        # On Windows, click would turn the * of `--mark "*"` into file names.
+        status = stammtisch.main(prog_name="stammtisch", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
         error.show()
         status = error.exit_code

@@ -1,7 +1,9 @@
 """What every command shares: slips in typing its options, and `--traceback`."""
 
+import glob
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -17,8 +19,21 @@ _LOOKS_LIKE_A_FLAG = re.compile(r"--[a-z]+([-_][a-z]+)*(=.*)?", re.IGNORECASE | 
 
 
 def path(typed: str) -> Path:
-    """No shell expands the tilde of `--output=~/kits`."""
-    return Path(typed).expanduser() if re.match(r"~([/\\]|$)", typed) else Path(typed)
+    return Path(with_home(typed))
+
+
+def with_home(typed: str) -> str:
+    """Expand a leading tilde. No shell does that in `--output=~/kits`, and Windows does it nowhere."""
+    return str(Path(typed).expanduser()) if re.match(r"~([/\\]|$)", typed) else typed
+
+
+def matching(words: Iterable[str]) -> list[str]:
+    """Expand the wildcards in names of files, which Windows leaves to a program. Other words stay."""
+    found = []
+    for word in map(with_home, words):
+        matches = [] if os.path.lexists(word) else glob.glob(word)  # noqa: PTH207 (It may be absolute.)
+        found += sorted(matches) or [word]
+    return found
 
 
 class Command(click.Command):

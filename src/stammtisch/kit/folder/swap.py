@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from stammtisch.base.atomic import rename
+
 
 @dataclass(frozen=True)
 class Move:
@@ -22,7 +24,7 @@ class Move:
             if self.backup:
                 # A copy, so that the target is never missing.
                 shutil.copyfile(self.target, self.backup)
-            self.source.replace(self.target)
+            rename(self.source, self.target)
         except OSError as error:
             error.filename = str(self.subject)
             raise
@@ -31,9 +33,9 @@ class Move:
         if os.path.lexists(self.source):
             return  # It was never made.
         if self.backup:
-            self.backup.replace(self.target)
+            rename(self.backup, self.target)
         else:
-            self.target.replace(self.source)
+            rename(self.target, self.source)
 
 
 def make_all(moves: Sequence[Move]) -> None:
