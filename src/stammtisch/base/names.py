@@ -39,14 +39,15 @@ def spelling(name: str, known: Iterable[str]) -> str:
     return find(name, known) or name
 
 
-def nearest(name: str, known: Iterable[str]) -> list[str]:
-    """The known names that may be meant."""
+def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> list[str]:
+    """Return the known names that may be meant. `likeness` is the least share of letters that match."""
     by_fold = {fold(each): each for each in known}
     # A family's name, such as a maker's, fits all of its members equally.
     family = [each for folded, each in by_fold.items() if folded.startswith(fold(name))]
     if 1 < len(family) < len(by_fold):
         return family
-    return [by_fold[each] for each in difflib.get_close_matches(fold(name)[:_LONGEST_QUOTE], by_fold, n=1)]
+    matches = difflib.get_close_matches(fold(name)[:_LONGEST_QUOTE], by_fold, n=1, cutoff=likeness)
+    return [by_fold[each] for each in matches]
 
 
 def suggestion(name: str, known: Collection[str]) -> Message:

@@ -1,5 +1,6 @@
 """The listed printers, and the names by which people know them."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ FIRST_MODELS = (
 )
 # What describes a printer besides its bed, and what that is where a model does not say.
 DETAILS: Mapping[str, Any] = {"origin": "corner", "excluded": (), "start_lines": ()}
+_LIKENESS_OF_A_TYPO = 0.85
 
 
 @dataclass(frozen=True)
@@ -68,12 +70,18 @@ def _frozen(value: Any) -> Any:
 
 
 def find_model(typed: str) -> Model | None:
-    return next((each for each in known_models().values() if names.find(typed, each.spellings)), None)
+    name = names.fold(typed).removesuffix("combo")  # A Combo is the same printer with a filament changer.
+    return next((each for each in known_models().values() if names.find(name, each.spellings)), None)
 
 
 def printer_suggestion(typed: str, profiles: Iterable[str] = ()) -> Message:
-    """The ids and profiles that may be meant."""
+    """Name the ids and profiles that may be meant. A model that only sounds alike would have another bed."""
     meanings = {spelling: each.id for each in known_models().values() for spelling in each.spellings}
     meanings |= {name: name for name in profiles}
-    meant = dict.fromkeys(meanings[spelling] for spelling in names.nearest(typed, meanings))
+    near = names.nearest(typed, meanings, _LIKENESS_OF_A_TYPO)
+    meant = dict.fromkeys(meanings[each] for each in near if _digits(each).startswith(_digits(typed)))
     return Message("suggestion.nearest", names=list(meant)) if meant else Message("printer.see_list")
+
+
+def _digits(name: str) -> str:
+    return re.sub(r"\D", "", name)
