@@ -1,4 +1,4 @@
-"""A die that prints without supports and is balanced as a solid."""
+"""A die that prints without supports, and comes out balanced with a slicer's stock settings."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ from functools import partial
 
 from stammtisch.artwork.outlines import Extent
 from stammtisch.base import frames
+from stammtisch.cad.die_slits import Pip, slits, vent
 from stammtisch.cad.kernel import func
 from stammtisch.cad.relief import Relief, sunk_zone
-from stammtisch.cad.shapes import placed, revolved
+from stammtisch.cad.shapes import placed, subtract
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.pips import PIP_LAYOUT, PIP_RADIUS, pip_frames
 from stammtisch.printing.process import Process
@@ -28,18 +29,24 @@ _CEILING_STEP = 0.9
 
 
 def die(edge: float, process: Process) -> Workpiece:
-    cube = func.box(edge, edge, edge)
-    ball = placed(func.sphere(_SPHERE_DIAMETER * edge), frames.move(z=edge / 2))
+    cube, to_the_centre = func.box(edge, edge, edge), frames.move(z=edge / 2)
+    ball = placed(func.sphere(_SPHERE_DIAMETER * edge), to_the_centre)
     body = func.intersect(func.chamfer(cube, cube.edges(), BED_CHAMFER), ball)
     steepness = process.run_per_rise(_CEILING_STEP)
-    pips = Relief()
-    for number in PIP_LAYOUT:
-        radius, depth = _pip(number, edge, steepness)
-        cone = revolved([(0, 0), (radius, 0), (radius - depth / steepness, -depth), (0, -depth)])
-        zone = sunk_zone(Extent(-radius, -radius, radius, radius), max(depth, process.letter_depth))
+    sizes = {number: _pip(number, edge, steepness) for number in PIP_LAYOUT}
+    pips = {
+        number: Pip(radius, radius - depth / steepness, depth) for number, (radius, depth) in sizes.items()
+    }
+    relief = Relief()
+    for number, pip in pips.items():
+        cone, extent = pip.solid(), Extent(-pip.radius, -pip.radius, pip.radius, pip.radius)
+        zone = sunk_zone(extent, max(pip.depth, process.letter_depth))
         for place in pip_frames(number, edge):
-            pips += Relief((cone,), (zone,)).moved(frames.move(z=edge / 2) @ place)
-    return Workpiece.engraved(body, pips)
+            relief += Relief((cone,), (zone,)).moved(to_the_centre @ place)
+    hollows = (slits(edge, _SPHERE_DIAMETER * edge / 2, pips, process), vent(edge))
+    return Workpiece(
+        subtract(body, *relief.solids, *(placed(each, to_the_centre) for each in hollows)), relief
+    )
 
 
 def _pip(number: int, edge: float, steepness: float) -> tuple[float, float]:

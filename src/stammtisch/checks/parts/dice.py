@@ -14,8 +14,9 @@ from stammtisch.printing.rules import MESH_TOLERANCE
 
 MAX_IMBALANCE = 0.01
 MAX_PRINTED_IMBALANCE = 0.1
-# A slicer's bridges and gap fill move the centre of mass by up to this, even at 100 % infill.
+# A slicer's bridges and gap fill move the centre of mass by up to the larger of these.
 SLICER_IMBALANCE = 0.05
+SLICER_IMBALANCE_PER_EDGE = 0.0025
 MAX_SIDE_DIFFERENCE = 0.05
 MAX_FACE_DIFFERENCE_PERCENT = 3.0
 
@@ -26,12 +27,13 @@ def check_die(name: str, mesh: Mesh, process: Process) -> Iterator[Finding]:
     loaded = fails("loaded", offset=offset)
     yield report.at_most("centre of mass", offset, MAX_IMBALANCE, "mm", loaded)
 
-    printed = _offset_in_layers(mesh, process.layer_height) + SLICER_IMBALANCE
+    sides = np.ptp(mesh.bounds, axis=0)
+    by_the_slicer = max(SLICER_IMBALANCE, SLICER_IMBALANCE_PER_EDGE * float(sides.max()))
+    printed = _offset_in_layers(mesh, process.layer_height) + by_the_slicer
     yield report.at_most(
         "if printed solid", printed, MAX_PRINTED_IMBALANCE, "mm", warns("uneven", offset=printed)
     )
 
-    sides = np.ptp(mesh.bounds, axis=0)
     no_cube = fails("no_cube", size=tuple(sides))
     yield report.at_most("sides", float(np.ptp(sides)), MAX_SIDE_DIFFERENCE, "mm", no_cube)
 
