@@ -6,14 +6,14 @@ import click
 
 from stammtisch.base.messages import Message
 from stammtisch.cli.outcome import Outcome
-from stammtisch.cli.parsing import Command, path
+from stammtisch.cli.parsing import Command, path, with_home
 from stammtisch.cli.terminal import progress, say, tell
 
 _MEGABYTE = 1_000_000
 
 
 @click.command(cls=Command, short_help="Pack a kit into one ZIP for a model site.")
-@click.argument("target", metavar="DIR|RECIPE.toml")
+@click.argument("target", type=with_home, metavar="DIR|RECIPE.toml")
 @click.option(
     "-o",
     "--output",
@@ -54,5 +54,6 @@ def share(target: str, output: Path | None, licence: str | None, with_font: bool
             megabytes=megabytes,
         )
     )
+    say(Message("share.photo"))
     say(Message("share.next"), "bold")
     return outcome.finish()

@@ -11,7 +11,7 @@ from stammtisch.cli.terminal import say
 from stammtisch.cli.windows import show_windows
 from stammtisch.export.advice import shopping_list
 from stammtisch.export.part_lists import counted
-from stammtisch.export.plates import closing_lines, plate_advice, plate_line
+from stammtisch.export.plates import colour_lines, plate_advice, plate_line
 from stammtisch.kit.folder.files import GUIDE_FILE, PLATE_FAMILIES, plate_file
 from stammtisch.kit.folder.writing import Written
 from stammtisch.kit.manifest import Manifest
@@ -41,7 +41,7 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
         say(plate_line(number, plate, manifest))
         for advice in plate_advice(plate, manifest):
             say(advice)
-    for line in closing_lines(manifest):
+    for line in colour_lines(manifest):
         say(line)
     if spares := [spare.part for spare in manifest.spares]:
         say(Message("summary.spares", parts=spares))
@@ -68,7 +68,7 @@ def _next_step(manifest: Manifest, written: Written) -> Message:
 def _files_to_reprint(
     names: Set[str], added: Mapping[str, int], manifest: Manifest, written: Written
 ) -> Message:
-    """Point to plates that hold nothing else, or that carry what an STL cannot: colours and solid infill."""
+    """Point to plates that hold nothing else, or that carry the colours that an STL cannot."""
     parts = [part for part in manifest.parts if part.name in names]
     plates = {
         file: plate
@@ -80,7 +80,7 @@ def _files_to_reprint(
     counts = {part.name: added.get(part.name, part.quantity) for part in parts}
     if Counter(spot.part for plate in plates.values() for spot in plate.spots) == counts:
         return Message("summary.next", paths=paths)
-    needs_its_plate = any(part.inlay or part.balanced for part in parts)
+    needs_its_plate = any(part.inlay for part in parts)
     if plates and (needs_its_plate or any(plate.filament_changes for plate in plates.values())):
         return Message("summary.next_in_part", paths=paths, parts=[counted(*each) for each in counts.items()])
     files = [file for part in parts for file in (part.stl, part.inlay) if file]

@@ -8,7 +8,7 @@ from stammtisch.base.phrases import Phrases
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.placements import Bought
 from stammtisch.kit.plan import Dice
-from stammtisch.printing.rules import INFILL_PERCENT, PERIMETERS, SKIN_LAYERS
+from stammtisch.printing.rules import INFILL_PERCENT, STOCK_WALLS
 
 
 def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
@@ -35,8 +35,7 @@ def slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
         nozzle=manifest.process.nozzle,
         layer=manifest.process.layer_height,
         material=manifest.process.material_name,
-        perimeters=PERIMETERS,
-        skins=SKIN_LAYERS,
+        walls=STOCK_WALLS,
         infill=INFILL_PERCENT,
     )
     if any(part.balanced for part in manifest.parts):

@@ -38,14 +38,7 @@ def plate_notes(plate: Plate, manifest: Manifest) -> list[Message]:
     return [filaments, *plate_advice(plate, manifest), *cautions_of(plate)]
 
 
-def closing_lines(manifest: Manifest, is_shared: bool = False) -> Iterator[Message]:
-    """What holds for all plates."""
-    yield from colour_lines(manifest, is_shared)
-    if any(part.balanced for part in manifest.parts):
-        yield Message("plates.solid_dice")
-
-
-def colour_lines(manifest: Manifest, is_shared: bool) -> Iterator[Message]:
+def colour_lines(manifest: Manifest, is_shared: bool = False) -> Iterator[Message]:
     """Totals are left out where the plates' own figures say as much."""
     filaments = _filaments(manifest.plates, manifest)
     if len(filaments) > 1 and len(manifest.plates) > 1:

@@ -14,6 +14,8 @@ from stammtisch.export.archive import zipped
 from stammtisch.kit.folder.files import PLATE_FAMILIES
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plates import Plate, Spot
+from stammtisch.printing.areas import Area
+from stammtisch.printing.towers import tower_corner
 
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _CONTENT_TYPES = (
@@ -31,11 +33,8 @@ _RELATIONSHIPS = (
 _CORE = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
 _SLIC3R = 'xmlns:slic3rpe="http://schemas.slic3r.org/3mf/2017/06"'
 _CURA = 'xmlns:cura="http://software.ultimaker.com/xml/cura/3mf/2015/10"'
-
-# The stock patterns do not work at 100 %.
-_SOLID_IN_PRUSASLICER = {"fill_density": "100%", "fill_pattern": "rectilinear"}
-_SOLID_IN_BAMBU_STUDIO = {"sparse_infill_density": "100%", "sparse_infill_pattern": "zig-zag"}
-_SOLID_IN_CURA = {"infill_sparse_density": "100"}
+# Bambu Studio and OrcaSlicer look for this very prefix.
+_MATERIALS = 'xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/2015/02"'
 
 # A part's name, and the extruders of its body and its inlay.
 _Variant = tuple[str, tuple[int, ...]]
@@ -54,8 +53,7 @@ def prusa_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
             settings = _settings(values, 'type="volume" ')
             volumes.append(f'<volume firstid="{first}" lastid="{last}">{settings}</volume>')
             first = last + 1
-        values = {"name": name, "extruder": str(extruders[0])}
-        settings = _settings(values | (_SOLID_IN_PRUSASLICER if part.balanced else {}), 'type="object" ')
+        settings = _settings({"name": name, "extruder": str(extruders[0])}, 'type="object" ')
         config.append(f'<object id="{object_id}">{settings}{"".join(volumes)}</object>')
     items = [_item(ids[spot.part, spot.extruders], spot, manifest.printer.zero) for spot in plate.spots]
     model = _model(_SLIC3R, {"slic3rpe:Version3mf": "1", "Title": title}, objects, items)
@@ -63,7 +61,14 @@ def prusa_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
     if plate.filament_changes:
         changes = _filament_changes(plate, manifest.process.layer_height)
         metadata["Prusa_Slicer_custom_gcode_per_print_z.xml"] = changes
+    if plate.tower:
+        metadata["Prusa_Slicer_wipe_tower_information.xml"] = _tower(Area(*plate.tower), plate, manifest)
     return _package(model, metadata)
+
+
+def _tower(patch: Area, plate: Plate, manifest: Manifest) -> str:
+    x, y = np.subtract(tower_corner(patch, len(plate.filaments), manifest.process), manifest.printer.zero)
+    return f'<wipe_tower_information bed_idx="0" position_x="{x:g}" position_y="{y:g}" rotation_deg="0"/>'
 
 
 def _filament_changes(plate: Plate, layer_height: float) -> str:
@@ -79,35 +84,45 @@ def _filament_changes(plate: Plate, layer_height: float) -> str:
 
 def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
     """One mesh for a body in each of its colours, and for each copy a wrapper whose components they are."""
-    objects: list[str] = []
+    colours = _colours_to_show(manifest, plate)
+    # OrcaSlicer reads one colour from each group.
+    group_ids = {extruder: number for number, extruder in enumerate(colours, start=1)}
+    resources = [
+        f'<m:colorgroup id="{group_ids[extruder]}"><m:color color="{colour.upper()}"/></m:colorgroup>'
+        for extruder, colour in colours.items()
+    ]
     mesh_ids: dict[_Variant, list[int]] = {}
     for name, extruders in _variants(plate):
         part = manifest.part(name)
         for mesh, body_name, extruder in zip(bodies[name], _body_names(name), extruders, strict=False):
-            mesh_ids.setdefault((name, extruders), []).append(len(objects) + 1)
+            mesh_ids.setdefault((name, extruders), []).append(len(resources) + 1)
             # Cura reads the settings of a mesh, and drops those of its wrapper.
-            for_cura = {"extruder_nr": str(extruder - 1)} | (_SOLID_IN_CURA if part.balanced else {})
-            content = _cura_settings(for_cura) + _mesh_xml(mesh, part.middle)
-            objects.append(_object(len(objects) + 1, body_name, content))
+            content = _cura_extruder(extruder) + _mesh_xml(mesh, part.middle)
+            colour = f' pid="{group_ids[extruder]}" pindex="0"' if colours else ""
+            resources.append(_object(len(resources) + 1, body_name, content, colour))
     items, config = [], []
     for spot in plate.spots:
-        wrapper, ids = len(objects) + 1, mesh_ids[spot.part, spot.extruders]
+        wrapper, ids = len(resources) + 1, mesh_ids[spot.part, spot.extruders]
         components = "".join(f'<component objectid="{mesh_id}"/>' for mesh_id in ids)
-        objects.append(_object(wrapper, spot.id, f"<components>{components}</components>"))
+        resources.append(_object(wrapper, spot.id, f"<components>{components}</components>"))
         # Cura counts from the corner on every printer, and the others centre the plate.
         items.append(_item(wrapper, spot, zero=(0, 0)))
         parts = "".join(
             f'<part id="{mesh_id}" subtype="normal_part">{_settings(values)}</part>'
             for mesh_id, values in zip(ids, _body_settings(spot.part, spot.extruders), strict=True)
         )
-        values = {"name": spot.id, "extruder": str(spot.extruders[0])}
-        settings = _settings(values | (_SOLID_IN_BAMBU_STUDIO if manifest.part(spot.part).balanced else {}))
+        settings = _settings({"name": spot.id, "extruder": str(spot.extruders[0])})
         config.append(f'<object id="{wrapper}">{settings}{parts}</object>')
-    model = _model(_CURA, {"Title": title}, objects, items)
+    model = _model(f"{_CURA} {_MATERIALS}", {"Title": title}, resources, items)
     return _package(model, {"model_settings.config": f"<config>{''.join(config)}</config>"})
 
 
 PLATE_LAYOUTS = dict(zip(PLATE_FAMILIES, (prusa_plate, bambu_plate), strict=True))
+
+
+def _colours_to_show(manifest: Manifest, plate: Plate) -> dict[int, str]:
+    """Return them by extruder. A plate for any one spool has none, which spares Bambu Studio's question."""
+    return plate.filaments if manifest.is_plated_as_pictured or len(plate.filaments) > 1 else {}
 
 
 def _variants(plate: Plate) -> list[_Variant]:
@@ -134,9 +149,8 @@ def _settings(values: Mapping[str, str], attributes: str = "") -> str:
     )
 
 
-def _cura_settings(values: Mapping[str, str]) -> str:
-    entries = "".join(f'<metadata name="cura:{key}">{value}</metadata>' for key, value in values.items())
-    return f"<metadatagroup>{entries}</metadatagroup>"
+def _cura_extruder(extruder: int) -> str:
+    return f'<metadatagroup><metadata name="cura:extruder_nr">{extruder - 1}</metadata></metadatagroup>'
 
 
 @kept_with_mesh
@@ -151,8 +165,8 @@ def _mesh_xml(mesh: Mesh, middle: Point, *others: Mesh) -> str:
     return f"<mesh><vertices>{vertex_xml}</vertices><triangles>{face_xml}</triangles></mesh>"
 
 
-def _object(object_id: int, name: str, content: str) -> str:
-    return f'<object id="{object_id}" name={quoteattr(name)} type="model">{content}</object>'
+def _object(object_id: int, name: str, content: str, attributes: str = "") -> str:
+    return f'<object id="{object_id}" name={quoteattr(name)} type="model"{attributes}>{content}</object>'
 
 
 def _item(object_id: int, spot: Spot, zero: Point) -> str:
@@ -161,12 +175,14 @@ def _item(object_id: int, spot: Spot, zero: Point) -> str:
     return f'<item objectid="{object_id}" transform="{transform}"/>'
 
 
-def _model(namespace: str, metadata: Mapping[str, str], objects: Sequence[str], items: Sequence[str]) -> str:
+def _model(
+    namespace: str, metadata: Mapping[str, str], resources: Sequence[str], items: Sequence[str]
+) -> str:
     entries = {**metadata, "Application": GENERATOR}
     head = "".join(f'<metadata name="{name}">{escape(text)}</metadata>' for name, text in entries.items())
     return (
         f'<model unit="millimeter" xml:lang="en-US" xmlns="{_CORE}" {namespace}>{head}'
-        f"<resources>{''.join(objects)}</resources><build>{''.join(items)}</build></model>"
+        f"<resources>{''.join(resources)}</resources><build>{''.join(items)}</build></model>"
     )
 
 

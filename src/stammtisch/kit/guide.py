@@ -84,7 +84,7 @@ class Template:
 class Guide:
     """`part_names` goes by a part's series, or else by its name. Pieces of a board have both.
 
-    `summary` tells a stranger what the kit is.
+    `summary` tells a stranger what the kit is, and `short_summary` does so in at most 120 characters.
     """
 
     title: str
@@ -94,3 +94,4 @@ class Guide:
     templates: tuple[Template, ...] = ()
     steps_heading: str = ""
     summary: str = ""
+    short_summary: str = ""

@@ -1,4 +1,4 @@
-"""Grams of filament at the recommended settings."""
+"""Grams of filament with a slicer's stock profile."""
 
 import math
 
@@ -6,10 +6,10 @@ import numpy as np
 
 from stammtisch.base.mesh import Mesh
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import INFILL_PERCENT, PERIMETERS, SKIN_LAYERS
+from stammtisch.printing.rules import INFILL_PERCENT, SKIN_LAYERS
 
 # Skins meet at edges and inside thin walls. This says how gradually a part turns solid as it gets thinner.
-_SATURATION = 4
+_SATURATION = 8
 
 
 def grams(mesh: Mesh, process: Process, solid: bool) -> float:
@@ -19,7 +19,7 @@ def grams(mesh: Mesh, process: Process, solid: bool) -> float:
         return 0
     levelness = np.abs(mesh.normals[:, 2]).clip(0, 1)
     uprightness = np.sqrt(1 - levelness**2)
-    walls, skins = PERIMETERS * process.bead_pitch, SKIN_LAYERS * process.layer_height
+    walls, skins = process.stock_shell, SKIN_LAYERS * process.layer_height
     thickness = np.maximum(walls * uprightness, skins * levelness)
     ratio = float(mesh.areas @ thickness) / volume
     skin = 1 if solid else ratio / math.pow(1 + ratio**_SATURATION, 1 / _SATURATION)
@@ -33,6 +33,6 @@ def grams_between(mesh: Mesh, process: Process, low: float, high: float) -> floa
     skin = SKIN_LAYERS * layer
     for middle in np.arange(low + layer / 2, high, layer).tolist():
         below, section, above = (mesh.solid.slice(middle + step) for step in (-skin, 0, skin))
-        sparse = (below ^ section ^ above).offset(-PERIMETERS * process.bead_pitch)
+        sparse = (below ^ section ^ above).offset(-process.stock_shell)
         volume += layer * (section.area() - (1 - INFILL_PERCENT / 100) * sparse.area())
     return round(volume * process.grams_per_mm3, 2)

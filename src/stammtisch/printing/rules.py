@@ -21,12 +21,10 @@ MESH_TOLERANCE = 0.01
 # A face this near to a layer's middle may get that layer, or not.
 SLICING_DOUBT = 0.001
 
-# The slicer settings that the guide recommends and the weights assume.
-PERIMETERS = 3
+# What slicers come with. Strength and weight are judged by it, because people leave it as it is.
+STOCK_WALLS = 2
+# The mean of top and bottom layers: Prusa's and Bambu Lab's profiles have 5 and 3, and Cura's 4 and 4.
 SKIN_LAYERS = 4
 INFILL_PERCENT = 15
-
-# What slicers come with. Strength is judged by it, because people leave it as it is.
-STOCK_WALLS = 2
 # Prusa's and Bambu Lab's profiles start with this layer, whatever the height of the others.
 STOCK_FIRST_LAYER = 0.2

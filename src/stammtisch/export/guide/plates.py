@@ -12,7 +12,7 @@ from stammtisch.export.guide import style
 from stammtisch.export.guide.edition import Edition
 from stammtisch.export.guide.style import CELL, HEADING, STRONG, grid, text
 from stammtisch.export.part_lists import counted, part_title
-from stammtisch.export.plates import closing_lines, plate_notes
+from stammtisch.export.plates import colour_lines, plate_notes
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plates import Plate, Spot
@@ -36,7 +36,7 @@ def plates_page(
             phrases("shared.plates" if edition.is_shared else "plates.folders", bed=manifest.printer.said_bed)
         ),
         grid(rows, [map_width, width - map_width]),
-        *(text(line.words(phrases.language)) for line in closing_lines(manifest, edition.is_shared)),
+        *(text(line.words(phrases.language)) for line in colour_lines(manifest, edition.is_shared)),
         *_colour_advice(manifest, phrases),
     ]
 

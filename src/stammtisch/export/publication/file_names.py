@@ -3,7 +3,9 @@
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plates import Plate
 
-LISTING_FILE = "listing.md"
+MARKDOWN_LISTING_FILE = "listing.md"
+HTML_LISTING_FILE = "listing.html"
+SUMMARY_FILE = "summary.txt"
 LICENCE_FILE = "LICENSE.txt"
 ASSEMBLY_FILE = "step/assembly_not-for-printing.step"
 THREAD_TEST = "thread-test"

@@ -1,6 +1,7 @@
 """The text for a model site's page. Every figure in it is read from the kit."""
 
 import math
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from stammtisch.export.plates import (
 )
 from stammtisch.export.publication.file_names import plate_stem
 from stammtisch.export.publication.licences import Licence
-from stammtisch.export.publication.markdown import bullets, code, heading, plain, table
+from stammtisch.export.publication.markdown import as_web_page, bullets, code, heading, plain, table
 from stammtisch.export.windows import joint_windows
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.guide import Guide
@@ -29,6 +30,9 @@ from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plan import Dice
 from stammtisch.printing.rules import BED_MARGIN
 from stammtisch.settings.common import GameSettings
+
+# Printables takes no more characters.
+_LONGEST_SUMMARY = 120
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,23 @@ class Listing:
     licence: Licence | None
     with_font: bool
 
-    def text(self) -> str:
+    def markdown(self) -> str:
         sections = (self._what_it_is, self._parts, self._lids, self._slicing, self._shopping, self._measured)
         blocks = [block for section in (*sections, self._rights) for block in section()]
         return "\n\n".join(blocks) + "\n"
+
+    def web_page(self) -> str:
+        """Return it as HTML. What is copied from a browser keeps its formatting in a rich-text editor."""
+        return as_web_page(self.markdown(), self._title, self.settings.language)
+
+    def short_summary(self) -> str:
+        """Return one line for a site's summary field."""
+        line = self.guide.short_summary or self.guide.summary or self.guide.title
+        return textwrap.shorten(line, _LONGEST_SUMMARY, placeholder=" …")
+
+    @property
+    def _title(self) -> str:
+        return ": ".join(filter(None, (self.guide.title, self.settings.title)))
 
     @property
     def _manifest(self) -> Manifest:
@@ -65,7 +82,7 @@ class Listing:
 
     def _what_it_is(self) -> Iterator[str]:
         say, manifest = self._say, self._manifest
-        yield heading(": ".join(filter(None, (self.guide.title, self.settings.title))), level=1)
+        yield heading(self._title, level=1)
         if self.guide.summary:
             yield plain(self.guide.summary)
         size = said_size(_assembled_size(self.stage), say)

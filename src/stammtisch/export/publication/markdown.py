@@ -1,7 +1,10 @@
 """Markdown in which words stay words. Each function gives one block, or a piece of a line."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
+
+from markdown_it import MarkdownIt
 
 _MARKUP = re.compile(r"[\\`*_\[\]|#~$@]|:(?=\S)|(?<=www)\.")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -27,3 +30,11 @@ def bullets(items: Iterable[str]) -> str:
 def table(rows: Sequence[Sequence[str]]) -> str:
     headings, *others = rows
     return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *others))
+
+
+def as_web_page(markdown: str, title: str, language: str) -> str:
+    """Render a whole HTML page. It has no style, which would be pasted along with the text."""
+    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
+    head = f'<meta charset="utf-8">\n<title>{html.escape(title)}</title>'
+    page = f"<head>\n{head}\n</head>\n<body>\n{body}</body>"
+    return f'<!DOCTYPE html>\n<html lang="{language}">\n{page}\n</html>\n'

@@ -49,7 +49,14 @@ def guide(settings: Settings) -> Guide:
         Page(say("rules.title"), card),
         Page(say("sheet.title"), (Blank(say("sheet.name")), _sheet(say))),
     )
-    return Guide(say("title"), say.table("parts"), steps, pages, summary=say("summary"))
+    return Guide(
+        say("title"),
+        say.table("parts"),
+        steps,
+        pages,
+        summary=say("summary"),
+        short_summary=say("short_summary"),
+    )
 
 
 def _sheet(say: Phrases) -> Sheet:

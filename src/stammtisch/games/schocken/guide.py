@@ -48,7 +48,14 @@ def guide(settings: Settings) -> Guide:
         names["disc-marked"] = say("disc_with_mark")
     summary = [say("summary.game"), say(f"summary.{settings.style}", discs=settings.discs)]
     summary += [say("summary.dice")] if dice else []
-    return Guide("Schocken", names, steps, (Page(say("rules.title"), card),), summary=" ".join(summary))
+    return Guide(
+        "Schocken",
+        names,
+        steps,
+        (Page(say("rules.title"), card),),
+        summary=" ".join(summary),
+        short_summary=say("summary.short"),
+    )
 
 
 def _ranking(say: Phrases, house_rules: tuple[HouseRule, ...]) -> Throws:

@@ -43,7 +43,9 @@ def guide(settings: Settings) -> Guide:
         pieces = [piece.name for piece in pieces_of(size)]
         names |= {"board": say("pieces"), **{name: say("piece", name=name) for name in pieces}}
     steps = tuple(_steps(settings, say))
-    return Guide(title, names, steps, tuple(pages), (felt,), summary=" ".join(_summary(settings, say)))
+    summary = " ".join(_summary(settings, say))
+    short = say("summary.short_for_several" if settings.players > 1 else "summary.short")
+    return Guide(title, names, steps, tuple(pages), (felt,), summary=summary, short_summary=short)
 
 
 def _summary(settings: Settings, say: Phrases) -> Iterator[str]:

@@ -10,6 +10,8 @@ from stammtisch.base.messages import Message
 
 MANIFEST_FILE = "kit.json"
 RECIPE_FILE = "recipe.toml"
+# A shared kit has its recipe and artwork in this, because model sites accept no TOML file.
+RECIPE_ZIP = "recipe.zip"
 GUIDE_FILE = "guide.pdf"
 PREVIEW_FILE = "preview.png"
 # Present only while a kit's files are being swapped, or after that was cut short.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from stammtisch.base import frames
+from stammtisch.export.archive import zipped
 from stammtisch.export.guide import guide_pdf
 from stammtisch.export.guide.edition import Edition
 from stammtisch.export.pictures import Stage
@@ -13,7 +14,7 @@ from stammtisch.export.publication.listing import Listing
 from stammtisch.export.publication.pictures import published_pictures
 from stammtisch.export.step import part_steps
 from stammtisch.export.threemf import PLATE_LAYOUTS
-from stammtisch.kit.folder.files import GUIDE_FILE, RECIPE_FILE, step_file
+from stammtisch.kit.folder.files import GUIDE_FILE, RECIPE_FILE, RECIPE_ZIP, step_file
 from stammtisch.kit.placements import Placement
 from stammtisch.kit.plates import Plate
 from stammtisch.pipeline.exporting import guide_of, stl_files
@@ -36,11 +37,13 @@ def members_of(
         step_jobs.append((test, POOL.submit(partial(part_steps, thread_test.solids), urgent=True)))
 
     listing = Listing(stage, settings, dice, guide, test, licence, public.has_font)
+    artwork = {file.path_in_kit: file.data for file in public.artwork}
     members = {
-        file_names.LISTING_FILE: listing.text().encode(),
+        file_names.MARKDOWN_LISTING_FILE: listing.markdown().encode(),
+        file_names.HTML_LISTING_FILE: listing.web_page().encode(),
+        file_names.SUMMARY_FILE: listing.short_summary().encode(),
         GUIDE_FILE: guide_pdf(stage, settings, dice, guide, Edition(is_shared=True, thread_test=test)),
-        RECIPE_FILE: public.recipe_text.encode(),
-        **{file.path_in_kit: file.data for file in public.artwork},
+        RECIPE_ZIP: zipped({RECIPE_FILE: public.recipe_text.encode(), **artwork}),
         **published_pictures(stage),
         **stl_files(stage.manifest, stage.meshes),
     }

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import prod
 
 from stammtisch.export.part_lists import by_kind
-from stammtisch.export.plates import closing_lines, plate_advice, plate_line
+from stammtisch.export.plates import colour_lines, plate_advice, plate_line
 from stammtisch.kit.colour_names import said_colour
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.studio.page.elements import box, message, swatch, text
@@ -89,5 +89,5 @@ def _show_plates(manifest: Manifest, tab: Tab) -> None:
                 text(say.of(plate_line(number, plate, manifest)))
                 for advice in plate_advice(plate, manifest):
                     text(say.of(advice), "quiet")
-    for line in closing_lines(manifest):
+    for line in colour_lines(manifest):
         message(say.said(line), tab, "")

@@ -2,6 +2,7 @@
 
 from nicegui import ui
 
+from stammtisch.base.messages import Message
 from stammtisch.export.publication.licences import CREATIVE_COMMONS, Licence
 from stammtisch.studio.page.elements import box, button, text
 from stammtisch.studio.page.fields import OUTLINED
@@ -55,6 +56,8 @@ class ShareDialogue:
         with self._outcome.clear():
             if download:
                 text(say("share.done", name=download.name), "message good")
+                for advice in (Message("share.next"), Message("share.photo")):
+                    text(say.of(advice))
                 for notice in download.notices:
                     text(say.of(notice), "message caution")
         if not download and tab.complaints:

@@ -11,7 +11,7 @@ from stammtisch.base import names
 from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.errors import InputError, Problem, refuse
 from stammtisch.base.messages import Message
-from stammtisch.kit.folder.files import RECIPE_FILE
+from stammtisch.kit.folder.files import RECIPE_FILE, RECIPE_ZIP
 from stammtisch.pipeline.request import game_of
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import names_no_file, windows_path
@@ -79,7 +79,7 @@ def _load_toml(file: Attachment) -> Loaded:
 
 def _load_zip(file: Attachment) -> Loaded:
     try:
-        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        with zipfile.ZipFile(io.BytesIO(file.data)) as outer, _with_the_recipe(outer) as archive:
             path = _recipe_in(archive)
             recipe = parse_recipe(_unpacked(archive, path, MAX_TOML_BYTES), names.printable(file.name))
             members = {name: path.parent / each.as_posix() for name, each in _named_files(recipe).items()}
@@ -93,6 +93,13 @@ def _load_zip(file: Attachment) -> Loaded:
     except _DAMAGED:
         raise InputError(Message("studio.damaged_zip", recipe=RECIPE_FILE)) from None
     return replace(_as_in_the_form(recipe), files=files)
+
+
+def _with_the_recipe(archive: zipfile.ZipFile) -> zipfile.ZipFile:
+    """Return the inner ZIP of a shared kit, or else the archive itself."""
+    if RECIPE_ZIP not in archive.namelist():
+        return archive
+    return zipfile.ZipFile(io.BytesIO(_unpacked(archive, PurePosixPath(RECIPE_ZIP), MAX_ZIP_BYTES)))
 
 
 def _recipe_in(archive: zipfile.ZipFile) -> PurePosixPath:
