@@ -1,25 +1,42 @@
 """Kits that are built once and shared, and a configuration folder that is never the user's."""
 
+import functools
 import gc
 import os
 import shutil
+import sys
+
+# Idle BLAS threads would spin on another worker's core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Many tests start a process, which would otherwise compile every library anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 import pytest
 from filelock import FileLock
 
 import stammtisch
 from stammtisch.cad.kernel import load_kernel
+from stammtisch.checks.disk import meshes
+from stammtisch.pipeline.store import parts, pool
 from support import KITS, Shipped
 
 pytest.register_assert_rewrite("mating")
+parse_once = functools.lru_cache(maxsize=80)(meshes.parse_stl)
 
 
-def pytest_configure():
+def pytest_configure(config):
+    if config.getoption("numprocesses") and "PYTEST_XDIST_WORKER" not in os.environ:
+        return  # This process only hands the tests out.
     try:
         load_kernel()
     except stammtisch.StammtischError as error:
         raise pytest.UsageError(str(error)) from None
     gc.freeze()  # Or every full collection walks CadQuery's million objects.
+    # The workers fill the cores already. Tests of the helpers start a Python of their own.
+    pool.usable_cores = lambda: 1
+    # Tests ask for the same parts again and again.
+    parts.MOST_TRIANGLES = 1_000_000
 
 
 @pytest.fixture(autouse=True)
@@ -30,19 +47,27 @@ def own_configuration(tmp_path_factory, monkeypatch):
     monkeypatch.setattr("platformdirs.user_config_path", lambda name, **_: home / name)
 
 
+@pytest.fixture
+def measure_only_the_edits(monkeypatch):
+    """`check` keeps what it measures with a mesh, so it need not measure a file again that it has seen."""
+    monkeypatch.setattr(meshes, "parse_stl", parse_once)
+
+
 @pytest.fixture(scope="session")
 def shipped(tmp_path_factory):
-    """A kit of support.KITS on disk, by name. Parallel workers share one copy."""
+    """A kit of support.KITS on disk, as STL and in the named formats. Parallel workers share one copy."""
     root = tmp_path_factory.getbasetemp()
     root = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / "kits"
     root.mkdir(exist_ok=True)
 
-    def kit(name):
-        with FileLock(root / f"{name}.lock"):
-            if not (root / name).exists():
+    def kit(name, *formats):
+        formats = sorted({"stl", *formats})
+        parent = root / "+".join([name, *formats])
+        with FileLock(f"{parent}.lock"):
+            if not parent.exists():
                 game, settings = KITS.get(name, (name, {}))
-                stammtisch.build(game, **settings).write(root / name)
-        return Shipped(next((root / name).iterdir()))
+                stammtisch.build(game, **settings).write(parent, formats=formats)
+        return Shipped(next(parent.iterdir()))
 
     return kit
 
@@ -51,8 +76,8 @@ def shipped(tmp_path_factory):
 def copy_of(shipped, tmp_path):
     """The same, as a copy that a test may spoil."""
 
-    def copy(name):
-        folder = shipped(name).folder
+    def copy(name, *formats):
+        folder = shipped(name, *formats).folder
         return Shipped(shutil.copytree(folder, tmp_path / folder.name))
 
     return copy

@@ -32,10 +32,10 @@ def declared(tree):
         yield from declared(entry.get("children", {}))
 
 
-def definition(name):
+def definition(resources, name):
     """Each setting's entry, with what it inherits."""
-    own = json.loads((RESOURCES / "definitions" / f"{name}.def.json").read_text("utf-8"))
-    entries = definition(own["inherits"]) if "inherits" in own else {}
+    own = json.loads((resources / "definitions" / f"{name}.def.json").read_text("utf-8"))
+    entries = definition(resources, own["inherits"]) if "inherits" in own else {}
     for key, entry in (*declared(own.get("settings", {})), *own.get("overrides", {}).items()):
         entries[key] = entries.get(key, {}) | entry
     return entries
@@ -49,7 +49,6 @@ class Evaluated(dict):
             extruderValues=lambda name: [self[name]],
             resolveOrValue=self.__getitem__,
             defaultExtruderPosition=lambda: "0",
-            **OWN,
         )
         self.entries = entries
 
@@ -61,22 +60,26 @@ class Evaluated(dict):
 
 
 @functools.cache
-def stock_settings():
-    if not RESOURCES.is_dir():
+def stock_settings(resources):
+    if not resources.is_dir():
         missing("cura")
-    entries = definition("fdmextruder") | definition("creality_ender3")
+    entries = definition(resources, "fdmextruder") | definition(resources, "creality_ender3")
     for name in OVERRIDES:
         profile = configparser.ConfigParser(interpolation=None)
-        profile.read_string((RESOURCES / f"{name}.inst.cfg").read_text("utf-8"))
+        profile.read_string((resources / f"{name}.inst.cfg").read_text("utf-8"))
         for key, text in profile["values"].items():
             entries[key] = {"value": text.removeprefix("=")}
     values = Evaluated(entries)
     return {name: values[name] for name, entry in entries.items() if entry.get("type") != "category"}
 
 
+def as_options(settings):
+    return [word for name, value in settings.items() for word in ("-s", f"{name}={value}")]
+
+
 def sliced(solid):
-    settings = stock_settings()
-    options = [word for name, value in settings.items() for word in ("-s", f"{name}={value}")]
+    settings = stock_settings(RESOURCES) | OWN
+    options = as_options(settings)
     with tempfile.TemporaryDirectory() as folder:
         stl, gcode = Path(folder, "part.stl"), Path(folder, "part.gcode")
         as_mesh(solid).export(stl)

@@ -39,10 +39,9 @@ def objects_of(path):
     for node in MeshFileHandler.readerRead(None, reader, path):
         node.setParent(SceneNode())
         bodies = [each for each in (node, *node.getChildren()) if each.getMeshData()]
-        settings = [{key: entry.value for key, entry in body.metadata.items()} for body in bodies]
         boxes = [body.getBoundingBox() for body in bodies]
         corners = [[[box.left, -box.front, box.bottom], [box.right, -box.back, box.top]] for box in boxes]
-        objects.append({"bodies": corners, "settings": settings})
+        objects.append({"bodies": corners})
     return {"objects": objects, "extruders": [call.args[0] for call in asked_for_extruder.call_args_list]}
 
 

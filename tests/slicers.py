@@ -1,4 +1,4 @@
-"""Open a kit's plates in Cura's reader and in PrusaSlicer."""
+"""Open a kit's plates in lib3mf, in Cura's reader and in PrusaSlicer."""
 
 import json
 import subprocess
@@ -6,12 +6,34 @@ from pathlib import Path
 
 import stammtisch
 from support import Shipped, missing, program
+from toolpaths import ROUGHLY
 
 CURA_READER = Path(__file__).with_name("cura_reader.py")
+# As Prusa's and Bambu Lab's profiles have them.
+STOCK_WALLS_AND_INFILL = (
+    "--perimeters=2",
+    "--top-solid-layers=5",
+    "--bottom-solid-layers=3",
+    "--fill-density=15%",
+)
 
 
 def plated(game, parent, **settings):
     return Shipped(stammtisch.build(game, **settings).write(parent, formats=["3mf"]))
+
+
+def read_model(path):
+    """With lib3mf, in its strict mode."""
+    try:
+        import lib3mf
+    except ImportError:
+        missing("lib3mf")
+    model = lib3mf.get_wrapper().CreateModel()
+    reader = model.QueryReader("3mf")
+    reader.SetStrictModeActive(True)
+    reader.ReadFromFile(str(path))
+    assert reader.GetWarningCount() == 0
+    return model
 
 
 def in_cura(paths):
@@ -22,7 +44,7 @@ def in_cura(paths):
     return json.loads(result.stdout)
 
 
-def gcode_of(kit, number, *options, centred=True):
+def gcode_of(kit, number, *options, centred=True, roughly=True):
     """Slice a plate with PrusaSlicer's own settings and a stock profile's first layer.
 
     Its window centres a plate, and its command line does so if asked.
@@ -37,6 +59,7 @@ def gcode_of(kit, number, *options, centred=True):
         f"--bed-shape={','.join(f'{x}x{y}' for x, y in corners)}",
         *(f"--layer-height={process['layer_height']}", "--first-layer-height=0.2"),
         *([f"--center={left + width / 2},{front + depth / 2}"] if centred else []),
+        *(ROUGHLY if roughly else ()),
         *options,
         kit.folder / f"3mf/prusa/plate-{number}.3mf",
     ]

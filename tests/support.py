@@ -21,6 +21,8 @@ import stammtisch
 from stammtisch.artwork.font import shipped_font
 from stammtisch.artwork.typesetting import unletterable
 from stammtisch.cli import main
+from stammtisch.pipeline.request import request_for
+from stammtisch.pipeline.store.parts import STORE
 
 PROJECT = Path(__file__).parent.parent
 RELEASED = PROJECT / "tests" / "released"
@@ -30,11 +32,15 @@ FONT = PROJECT / "src" / "stammtisch" / "artwork" / "fonts" / "DejaVuSans.ttf"
 # Debian's fonts-ebgaramond and fonts-blankenburg.
 SERIF = Path("/usr/share/fonts/opentype/ebgaramond/EBGaramond12-Regular.otf")
 BLACKLETTER = Path("/usr/share/fonts/truetype/blankenburg/Blankenburg_UNZ1A.ttf")
+EVERY_FORMAT = ("step", "3mf", "png", "pdf")
 AWKWARD_LABEL = 'Ä & "<b>ř\\[i]'
 STANDARD = ["schocken", "shut-the-box-9", "shut-the-box-10", "shut-the-box-12"]
 HOUSE_RULES = ["jule", "schock-aus-takes-all", "last-throw-covered"]
 # The least that has a game's thread.
-SMALL = {"schocken": {"discs": 1, "marked": 0, "dice": 0}, "five-dice": {"print_dice": False}}
+SMALL = {
+    "schocken": {"discs": 1, "marked": 0, "dice": 0, "pattern": "plain"},
+    "five-dice": {"print_dice": False, "pattern": "plain"},
+}
 # Any other name is a game's or a standard kit's own.
 KITS = {
     "covered": (
@@ -59,10 +65,24 @@ KITS = {
     "spindle": ("schocken", {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.25}),
 }
 
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it looks into /proc")
+not_on_windows = pytest.mark.skipif(
+    sys.platform == "win32", reason="it needs the signals, links, permissions or file names of POSIX"
+)
+
 
 def long(*values, **options):
-    """A case of a parametrized test that is left to `make test-long`."""
+    """A case of a parametrized test that is left to `make test-long`, which CI runs too."""
     return pytest.param(*values, marks=pytest.mark.long, **options)
+
+
+quick = pytest.param
+
+
+def long_but(cases, *kept):
+    """The cases of a parametrized test, of which `make test` runs only those that are `kept`."""
+    assert set(kept) <= set(cases)
+    return [case if case in kept else long(case) for case in cases]
 
 
 def command(*arguments, prelude=""):
@@ -217,6 +237,13 @@ class Shipped:
 
 def built(game, parent, **settings):
     return Shipped(stammtisch.build(game, **settings).write(parent, formats=["stl"]))
+
+
+def one_part(game, name, **settings):
+    """A part's STL, without the rest of its kit and without the checks."""
+    parts = [part for part in request_for(game, settings).plan.parts if part.name == name]
+    (mesh,) = STORE.fetch(parts, with_inlay=False)[name].meshes
+    return trimesh.load_mesh(io.BytesIO(mesh.stl), "stl")
 
 
 def measured(kit, name, subject):

@@ -16,22 +16,6 @@ def test_a_class_name_has_one_meaning():
     assert [name for name, count in names.items() if count > 1] == ["Settings"], "each game has its own"
 
 
-def test_only_the_store_keeps_what_was_made():
-    """The others keep what ships with the package, and the terminal."""
-    caching = {name for name, code in MODULES.items() if re.search(r"@cache\b|lru_cache", code)}
-    assert caching == {
-        "pipeline/store/solids.py",
-        "settings/files.py",
-        "artwork/font.py",
-        "base/messages.py",
-        "cli/terminal.py",
-        "export/guide/style.py",
-        "games/__init__.py",
-        "printing/models.py",
-        "settings/declarations.py",
-    }
-
-
 def test_the_manual_names_every_folder():
     manual = (PROJECT / "docs" / "architecture.md").read_text("utf-8")
     folders = {name.partition("/")[0] for name in MODULES if "/" in name}

@@ -4,6 +4,7 @@ import re
 import subprocess
 import tempfile
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ SPARSE = ("Internal infill", "Skirt/Brim", "Custom")
 BED_MIDDLE = 150.0
 # Only the outer beads of a thread count, and the rest is slow to slice.
 WALLS_ONLY = ("--fill-density=0", "--top-solid-layers=0", "--bottom-solid-layers=1")
+# This takes a third of the time, and changes a weight by about 1 %.
+ROUGHLY = ("--perimeter-generator=classic", "--resolution=0.05", "--gcode-resolution=0.05", "--no-cooling")
 
 
 class Move(NamedTuple):
@@ -107,20 +110,49 @@ class Extrusions(NamedTuple):
 
 
 def read_extrusions(text):
-    """From G-code with relative extrusion."""
-    rows, at, tool, kind = [], {"X": 0.0, "Y": 0.0, "Z": 0.0}, 0, "Custom"
+    """From PrusaSlicer's G-code or CuraEngine's. An arc becomes a few straight moves."""
+    rows, at, tool, kind = [], {"X": 0.0, "Y": 0.0, "Z": 0.0, "E": 0.0}, 0, "Custom"
+    is_relative = False
     for line in text.splitlines():
         if line.startswith(";TYPE:"):
             kind = line[6:]
+        elif line.startswith(("M82", "M83")):
+            is_relative = line.startswith("M83")
         elif change := re.match(r"T(\d+)", line):
             tool = int(change[1])
-        elif line.startswith("G1 "):
-            words = {word[0]: float(word[1:]) for word in line.partition(";")[0].split()[1:]}
-            start = (at["X"], at["Y"])
+        elif line.startswith(("G0 ", "G1 ", "G2 ", "G3 ", "G92 ")):
+            code, *words = line.partition(";")[0].split()
+            words = {word[0]: float(word[1:]) for word in words}
+            start, extruded = (at["X"], at["Y"]), 0 if is_relative else at["E"]
             at |= words
-            if words.get("E", 0) > 0 and start != (at["X"], at["Y"]):
-                rows.append((start, (at["X"], at["Y"]), at["Z"], words["E"], tool, kind))
+            end, filament = (at["X"], at["Y"]), words.get("E", extruded) - extruded
+            if filament > 0 and start != end:
+                points = arc(start, end, words, code == "G3") if code in ("G2", "G3") else [start, end]
+                rows += [
+                    (*ends, at["Z"], filament / (len(points) - 1), tool, kind) for ends in pairwise(points)
+                ]
     return Extrusions(*map(np.array, zip(*rows, strict=True)))
+
+
+def arc(start, end, words, is_anticlockwise):
+    """Points along it. I and J lead from its start to its centre."""
+    centre = complex(*start) + complex(words.get("I", 0), words.get("J", 0))
+    first, last = complex(*start) - centre, complex(*end) - centre
+    angle = np.angle(last / first) % (2 * np.pi if is_anticlockwise else -2 * np.pi)
+    points = centre + first * np.exp(1j * np.linspace(0, angle, 9))
+    return list(zip(points.real, points.imag, strict=True))
+
+
+def balance_of_a_die(printed, edge, middle):
+    """The volume of the die that stands at `middle`, and the way from its middle to its centre of mass."""
+    places = (printed.start + printed.end) / 2
+    of_the_die = (np.abs(places - middle).max(axis=1) < edge / 2) & (printed.kind != "Custom")
+    tops = printed.z[of_the_die]
+    levels = np.unique(tops)
+    heights = tops - np.diff(levels, prepend=0)[np.searchsorted(levels, tops)] / 2
+    volumes = printed.filament[of_the_die] * np.pi * 1.75**2 / 4
+    centre = volumes @ np.column_stack([places[of_the_die], heights]) / volumes.sum()
+    return volumes.sum(), centre - (*middle, levels[-1] / 2)
 
 
 def bead_edges(moves, origin, directions):

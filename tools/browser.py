@@ -28,15 +28,15 @@ def running_studio(env: Mapping[str, str] | None = None) -> Iterator[tuple[int, 
             assert process.stderr
             if "The studio is at" not in (said := process.stderr.readline()):
                 raise RuntimeError(said + process.stderr.read())
-            _wait_for(port)
+            wait_for_port(port)
             yield port, process.pid
         finally:
             process.terminate()
             print(process.communicate()[1], file=sys.stderr, end="")
 
 
-def _wait_for(port: int) -> None:
-    for _ in range(100):
+def wait_for_port(port: int, seconds: int = 10) -> None:
+    for _ in range(10 * seconds):
         with contextlib.suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
             return
         time.sleep(0.1)

@@ -20,8 +20,9 @@ def test_every_public_name_exists():
     assert all(getattr(stammtisch, name) for name in stammtisch.__all__)
 
 
+@pytest.mark.long
 def test_the_step_assembly_has_names_colours_and_places(shipped):
-    kit = shipped("inlaid")
+    kit = shipped("inlaid", "step")
     assembly = cq.Assembly.importStep(str(kit.folder / "step" / "assembly.step"))
     children = {child.name: child for child in assembly.children}
     assert assembly.name == AWKWARD_LABEL == kit.json["settings"]["label"]
@@ -48,6 +49,7 @@ def test_a_kit_is_rebuilt_in_place_after_a_change_of_directory(copy_of, tmp_path
     assert sorted(path.name for path in tmp_path.rglob("recipe*")) == ["recipe.toml"]
 
 
+@pytest.mark.long
 def test_backslashes_in_a_label_reach_the_step_file(tmp_path):
     label = r"A\S\B \X2\ \N\ '\'."
     kit = stammtisch.build(

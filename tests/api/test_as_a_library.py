@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support import PROJECT, output_of
+from support import PROJECT, linux_only, output_of
 
 THREADS = """
 import threading
@@ -92,6 +92,7 @@ def test_four_threads_build_first_thing(tmp_path):
 
 
 @pytest.mark.long
+@linux_only
 def test_the_scripts_render_again_and_again_in_cq_editor(tmp_path):
     scripts = [PROJECT / "models" / f"{name}.py" for name in ("calibration", "five_dice", "shut_the_box")]
     scripts.append(PROJECT / "models" / "schocken.py")
@@ -101,7 +102,7 @@ def test_the_scripts_render_again_and_again_in_cq_editor(tmp_path):
 
 @pytest.mark.long
 def test_the_hosts_settings_stay_and_do_not_change_the_guide(tmp_path, shipped):
-    kit = shipped("spindle")
+    kit = shipped("spindle", "pdf")
     shutil.copy(kit.folder / "recipe.toml", tmp_path / "spindle.toml")
     assert output_of(HOST, tmp_path) == ["[]"]
     guides = (folder / "guide.pdf" for folder in (tmp_path / "output" / "spindle", kit.folder))

@@ -9,7 +9,7 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 
 from stammtisch.artwork.faces import FlatFace, RingFace, WallFace
-from stammtisch.artwork.font import Font
+from stammtisch.artwork.font import Font, shipped_font
 from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.layout import Patch
 from stammtisch.artwork.lettering import Lettering
@@ -44,11 +44,26 @@ def lettered(kind, text):
     return inscribed(blank, Inscription(FACES[kind], Process(), text))
 
 
+def letters_of_every_shape():
+    """A letter is left out if earlier ones have all of its contours, as most with an accent do."""
+    seen = set()
+    for char in filter(str.strip, letters()):
+        contours = (np.concatenate(each) for each in shipped_font().glyph(char).outline.contours)
+        shapes = {(points - points[0]).round(4).tobytes() for points in contours}
+        if not shapes <= seen:
+            yield char
+        seen |= shapes
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("kind", ["flat", "wall", "wrapped"])
 def test_every_letter_of_the_font_engraves(kind):
+    """Each goes onto one kind of face, and those of Western Europe onto all."""
+    turn = ["flat", "wall", "wrapped"].index(kind)
+    chosen = [char for at, char in enumerate(letters_of_every_shape()) if at % 3 == turn or char <= "ÿ"]
+    assert len(chosen) > 300
     broken = []
-    for char in filter(str.strip, letters()):
+    for char in chosen:
         workpiece = lettered(kind, char)
         inlays = [mesh_of(each) for each in workpiece.relief.solids]
         is_filled = all(is_solid(each) and each.solid.volume() > 0 for each in inlays)

@@ -11,7 +11,7 @@ from PIL import Image
 import stammtisch
 from logos import f_on, file_of, likeness_to_an_f, svg
 from stammtisch.pipeline.request import request_for
-from support import CREST, PROJECT, Shipped, as_solid, bounds, built, long, moved, remarks
+from support import CREST, PROJECT, Shipped, as_solid, bounds, built, moved, remarks
 from toolpaths import sliced
 
 SMALL_BOARD = {"flaps": 6, "lid": True}
@@ -38,14 +38,15 @@ def as_the_player_sees_it(kit, copy, pose):
     return inlay.warp(unrolled).project()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "settings", "copies"),
     [
         ("five-dice", {"pattern": "plain"}, ["lid", "cup"]),
         ("shut-the-box", SMALL_BOARD, ["lid", "board"]),
-        long("shut-the-box", SMALL_BOARD | {"style": "case", "layer_height": 0.28}, ["lid", "board"]),
-        long("schocken", {"pattern": "staves"}, ["base"]),
-        long("schocken", LOW_CUP | {"cups": 1}, ["lid", "cup-1"]),
+        ("shut-the-box", SMALL_BOARD | {"style": "case", "layer_height": 0.28}, ["lid", "board"]),
+        ("schocken", {"pattern": "staves"}, ["base"]),
+        ("schocken", LOW_CUP | {"cups": 1}, ["lid", "cup-1"]),
     ],
     ids=["five dice", "tray", "case", "box", "cup"],
 )
@@ -123,6 +124,7 @@ def test_an_inlay_carries_a_wide_area_and_check_knows_when_it_is_gone(tmp_path):
     assert "fail printability: bridge" in remarks(kit)
 
 
+@pytest.mark.long
 def test_fine_lines_are_thickened_and_the_notice_says_how_many(tmp_path):
     lines = "".join(f'<rect x="{x}" y="10" width="0.4" height="80"/>' for x in (10, 30, 50))
     logo = file_of(tmp_path, svg(lines + '<rect x="70" y="10" width="6" height="80"/>'))

@@ -15,6 +15,7 @@ import stammtisch
 from logos import F_POINTS, f_on, f_picture, file_of, likeness_to_an_f, saved, svg
 from stammtisch.artwork.logo.motif import motif_of
 from stammtisch.pipeline.request import request_for
+from support import long_but
 
 BLACK_F = f'<polygon points="{F_POINTS}"/>'
 XLINK = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 100 100"'
@@ -92,7 +93,7 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", long_but(FILES, *list(FILES)[::3]))
 def test_the_motif_is_found(name):
     assert likeness_to_an_f(motif_of(FILES[name](), is_inverted=False).region(1)) > 0.95
 
@@ -210,6 +211,7 @@ def test_a_refusal_names_the_file_and_the_cause(tmp_path, name):
     assert cause in message
 
 
+@pytest.mark.long
 def test_a_drawing_that_takes_for_ever_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr("stammtisch.artwork.logo.renderer.MAX_DRAWING_SECONDS", 1)
     noise = '<filter id="n"><feTurbulence baseFrequency=".1" numOctaves="9"/></filter>'

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 
 import stammtisch
 from stammtisch.pipeline.request import request_for
-from support import BLACKLETTER, FONT, SERIF, Shipped, as_solid, bounds, built, long, missing, remarks
+from support import BLACKLETTER, FONT, SERIF, Shipped, as_solid, bounds, built, missing, remarks
 
 FEW_DISCS = {"style": "spindle", "discs": 2}
 LOW_CUP = {"style": "cup", "discs": 1, "dice": 0, "pattern": "plain"}
@@ -84,6 +84,7 @@ def test_a_setting_that_does_not_do_as_hoped_gets_a_notice(settings, said):
     assert said in str(notice)
 
 
+@pytest.mark.long
 def test_each_name_has_a_cup_with_dice_and_the_discs_carry_their_texts(tmp_path):
     own = {"names": ["I", "<b>"], "disc_label": "III", "mark": "O", "cups": 1, "language": "de"}
     build = stammtisch.build("schocken", **FEW_DISCS, **own, inlay=True)
@@ -137,6 +138,7 @@ def bars(tmp_path):
     return tmp_path / "bars.ttf"
 
 
+@pytest.mark.long
 def test_a_variable_font_is_set_in_its_regular_weight_with_its_kerning(tmp_path, bars):
     kit = built("schocken", tmp_path, **LOW_CUP, label="HIH", font=bars, inlay=True)
     boxes = np.array(sorted(each.bounds() for each in on_the_lid(kit).decompose()))
@@ -157,7 +159,8 @@ def test_a_damaged_font_is_refused(tmp_path):
     assert '"half.ttf" is damaged' in refusal("five-dice", font=tmp_path / "half.ttf")
 
 
-@pytest.mark.parametrize("font", [SERIF, long(BLACKLETTER)], ids=["serif", "blackletter"])
+@pytest.mark.long
+@pytest.mark.parametrize("font", [SERIF, BLACKLETTER], ids=["serif", "blackletter"])
 def test_fine_strokes_are_thickened(tmp_path, font):
     if not font.exists():
         missing(font.name)

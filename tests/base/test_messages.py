@@ -1,25 +1,24 @@
 """The catalogues, against each other and against the code that names their entries."""
 
 import ast
+import functools
 import pickle
 import re
 import string
 import tomllib
 
 import pytest
+from PIL import ImageColor
 
 import stammtisch
 from stammtisch.base.messages import CATALOGUES, catalogue, look_up
+from stammtisch.export.publication.licences import CREATIVE_COMMONS
+from stammtisch.games import all_games
 from support import PROJECT
 
 SOURCES = [ast.parse(path.read_text("utf-8")) for path in (PROJECT / "src").rglob("*.py")]
 NODES = [node for tree in SOURCES for node in ast.walk(tree)]
 STRINGS = {node.value for node in NODES if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-# These are read through Phrases or by a thing's own id. The tests of the guides and the studio show them.
-LOOKED_UP = (
-    "guide studio advice allowed bed bound colours contents plates poses publication settings units "
-    "windows calibration five-dice schocken shut-the-box"
-)
 
 
 def entries(table, prefix=""):
@@ -65,16 +64,54 @@ def test_every_message_in_the_code_has_an_entry_and_its_arguments():
             assert None in arguments or placeholders(ENGLISH[key]) <= arguments | {"subject"}, key
 
 
-def test_every_entry_is_used():
-    def is_used(key):
-        table, *_, last = key.split(".") * 2
-        return (
-            key in STRINGS
-            or table in LOOKED_UP.split()
-            or (table == "checks" and last in {*STRINGS, "means", "title", "zero"})
+def words_of_the_code():
+    """What an id can be put together from: strings, names of fields, and ids that are data."""
+    fields = (node.target for node in NODES if isinstance(node, ast.AnnAssign))
+    return {
+        *(string.strip(".") for string in STRINGS),
+        *(field.id for field in fields if isinstance(field, ast.Name)),
+        *all_games(),
+        *(recipe.stem for recipe in PROJECT.glob("models/*.toml")),
+        *(term for licence in CREATIVE_COMMONS for term in licence.split("-")),
+        *ImageColor.colormap,
+    }
+
+
+def unused(keys):
+    """The keys that the code cannot spell. A field of an f-string stands for one word or number."""
+    words = words_of_the_code()
+    spelt = (node.values for node in NODES if isinstance(node, ast.JoinedStr))
+    patterns = {
+        "".join(re.escape(each.value) if isinstance(each, ast.Constant) else r"(\w+)" for each in parts)
+        for parts in spelt
+        if any(isinstance(each, ast.Constant) and re.search("[a-z]_|_[a-z]", each.value) for each in parts)
+    }
+
+    def is_a_word(text):
+        matches = (re.fullmatch(pattern, text) for pattern in patterns)
+        return text in words or any(
+            all(each in words or each.isdigit() for each in match.groups()) for match in matches if match
         )
 
-    assert [key for key in ENGLISH if not is_used(key)] == []
+    @functools.cache
+    def can_be_spelt(key):
+        dots = (dot.start() for dot in re.finditer(r"\.", key))
+        return (
+            key in words
+            or any(can_be_spelt(key[:at]) and can_be_spelt(key[at + 1 :]) for at in dots)
+            or is_a_word(key)
+        )
+
+    return [key for key in keys if not can_be_spelt(key)]
+
+
+def test_every_entry_is_used():
+    assert unused(ENGLISH) == []
+
+
+def test_an_unused_entry_would_be_seen_in_every_table():
+    planted = sorted({f"{key.rpartition('.')[0]}.left_over" for key in ENGLISH if "." in key})
+    assert unused(planted) == planted
 
 
 def test_a_refusal_is_put_into_words_in_either_language():

@@ -27,7 +27,13 @@ def one_pitch(kit, name):
 
 @pytest.mark.parametrize(
     ("clearance", "crest_gap", "crest_width"),
-    [(0, 0, 0.4375), (0.3, 0.3, 0.4375), (0.4, 0.3, 0.322), (0.5, 0.32, 0.23), (0.8, 0.62, 0.23)],
+    [
+        long(0, 0, 0.4375),
+        long(0.3, 0.3, 0.4375),
+        long(0.4, 0.3, 0.322),
+        (0.5, 0.32, 0.23),
+        long(0.8, 0.62, 0.23),
+    ],
 )
 def test_the_flanks_stand_off_by_the_clearance_and_the_crest_by_less(
     tmp_path, clearance, crest_gap, crest_width
@@ -40,7 +46,8 @@ def test_the_flanks_stand_off_by_the_clearance_and_the_crest_by_less(
     assert (radii < 10.863 / 2 + clearance).mean() == pytest.approx(1 / 2, abs=0.015)
 
 
-@pytest.mark.parametrize("layer_height", [long(0.1), 0.12, 0.2, long(0.28), long(0.4)])
+@pytest.mark.long
+@pytest.mark.parametrize("layer_height", [0.1, 0.12, 0.2, 0.28, 0.4])
 def test_play_grows_with_the_clearance_and_is_no_less_than_it_was(tmp_path, layer_height):
     clearances = [0.3, 0.35, 0.4, 0.5, 0.6, 0.8]
     process = {"nozzle": 0.6, "layer_height": layer_height}
@@ -50,6 +57,7 @@ def test_play_grows_with_the_clearance_and_is_no_less_than_it_was(tmp_path, laye
     assert (plays - np.subtract(clearances, 0.4)).min() >= RELEASED_PLAY[layer_height] - 0.03
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("layer_height", [0.2, 0.28])
 def test_the_neck_tears_before_a_tooth_strips(tmp_path, layer_height):
     kit = built("schocken", tmp_path, layer_height=layer_height, **SMALL["schocken"])

@@ -31,6 +31,7 @@ def thickness(solid, degrees, heights):
     )
 
 
+@pytest.mark.long
 @every_pattern
 @pytest.mark.parametrize(("part", "heights"), [("base", (22, 57)), ("cup", (50, 78))])
 def test_a_wall_is_plain_and_1_8_or_patterned_and_never_under_1_2(kits, pattern, part, heights):
@@ -42,6 +43,7 @@ def test_a_wall_is_plain_and_1_8_or_patterned_and_never_under_1_2(kits, pattern,
         assert wall.max() > 2.1
 
 
+@pytest.mark.long
 def test_each_pattern_is_what_it_is_called(kits):
     walls = {
         pattern: thickness(kits[pattern].solid("base"), np.arange(40, 140, 0.9), np.arange(22, 57, 0.7))
@@ -54,14 +56,16 @@ def test_each_pattern_is_what_it_is_called(kits):
     assert 0 < is_hoop.sum() < 8
 
 
-@every_pattern
-def test_rim_and_thread_are_the_same_in_every_pattern(kits, pattern):
+@pytest.mark.long
+@pytest.mark.parametrize("pattern", PATTERNS[1:])
+def test_rim_and_thread_are_those_of_the_plain_kit(kits, pattern):
     one, plain = kits[pattern], kits["plain"]
     assert one.stl("lid").read_bytes() == plain.stl("lid").read_bytes()
     rim = one.matrix("lid")[2, 3] - 1
     assert one.solid("base").slice(rim).area() == pytest.approx(plain.solid("base").slice(rim).area(), abs=1)
 
 
+@pytest.mark.long
 @every_pattern
 @pytest.mark.parametrize("name", ["disc", "disc-marked"])
 def test_discs_are_chips_unless_plain_and_any_lies_flat_on_any(kits, pattern, name):
@@ -77,6 +81,7 @@ def test_discs_are_chips_unless_plain_and_any_lies_flat_on_any(kits, pattern, na
         assert np.abs(contact).min() > 21, "it is carried all round"
 
 
+@pytest.mark.long
 def test_the_marked_chip_alone_has_a_fluted_edge(kits):
     edges = [
         np.ptp([radius_at(kits["fluted"].solid(name), degrees, 1.5, 30, 0) for degrees in range(90)])
@@ -86,6 +91,7 @@ def test_the_marked_chip_alone_has_a_fluted_edge(kits):
     assert edges[1] > 1
 
 
+@pytest.mark.long
 @every_pattern
 def test_cups_nest_on_their_ridge_with_play_all_round(kits, pattern):
     lower, upper = kits[pattern].solid("cup"), kits["plain" if pattern == "fluted" else pattern].solid("cup")

@@ -51,6 +51,7 @@ def test_both_threads_fade_in_behind_a_lead_in(shipped):
     assert MINOR / 2 + 0.05 < highest_crest < MAJOR / 2 - 0.1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("clearance", "warns"), [(0, True), (0.25, False), (0.6, False), (0.7, True)])
 def test_clearance_is_radial_and_changes_the_lid_alone(shipped, tmp_path, clearance, warns):
     built = stammtisch.build("schocken", clearance=clearance)

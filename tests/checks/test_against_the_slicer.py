@@ -9,14 +9,12 @@ from manifold3d import Manifold
 
 import stammtisch
 import toolpaths
-from support import SMALL, bounds, box, built, long, measured, released
+from support import SMALL, bounds, box, built, long, measured, quick, released
 
 PROCESSES = [(0.2, 0.1), (0.4, 0.12), (0.4, 0.2), (0.4, 0.28), (0.4, 0.32), (0.6, 0.3), (0.8, 0.4)]
-# The others are left to make test-long.
-QUICK_LAYERS = {"schocken": (0.2, 0.4), "five-dice": ()}
 THREADS = [
-    (pytest.param if layer_height in quick else long)(game, nozzle, layer_height)
-    for game, quick in QUICK_LAYERS.items()
+    (quick if (game, layer_height) == ("schocken", 0.2) else long)(game, nozzle, layer_height)
+    for game in SMALL
     for nozzle, layer_height in PROCESSES
 ]
 CLEARANCES = [0.3, 0.4, 0.5]
@@ -41,8 +39,9 @@ def test_a_threads_printed_play(tmp_path, game, nozzle, layer_height):
     assert models == pytest.approx(sliced, abs=PLAY_TOLERANCE)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
-    ("nozzle", "layer_height"), [long(0.4, 0.12), (0.4, 0.2), long(0.4, 0.28), long(0.6, 0.3), long(0.8, 0.4)]
+    ("nozzle", "layer_height"), [(0.4, 0.12), (0.4, 0.2), (0.4, 0.28), (0.6, 0.3), (0.8, 0.4)]
 )
 def test_an_axle_holes_printed_play(tmp_path, nozzle, layer_height):
     holes = {"hinge_from": 0.1, "hinge_to": 0.5, "hinge_step": 0.2}
@@ -64,15 +63,18 @@ def assert_load_path_agrees(kit, title):
     reach = joint["diameter"] / 2 + 5.5
     solid = kit.solid(joint["fixed"])
     near = solid ^ box((-reach, -reach, 0), (reach, reach, bounds(solid)[1, 2]))
-    post = toolpaths.sliced(near, process["nozzle"], process["layer_height"])
-    in_gcode = toolpaths.load_path(post, joint["origin"][2] + 1.5 * joint["pitch"], reach)
+    # A cup is wide, and takes long to slice and to draw in fine detail.
+    pixel, options = (0.05, ()) if reach < 20 else (0.12, toolpaths.ROUGHLY)
+    post = toolpaths.sliced(near, process["nozzle"], process["layer_height"], *options)
+    in_gcode = toolpaths.load_path(post, joint["origin"][2] + 1.5 * joint["pitch"], reach, pixel)
     (model,) = (each.measured for each in stammtisch.check(kit.folder) if each.name == "load path")
     print(f"| {title} | {process['nozzle']}, {process['layer_height']} | {model:.1f} | {in_gcode:.1f} |")
     assert model == pytest.approx(in_gcode, rel=0.25, abs=3)
     return in_gcode
 
 
-@pytest.mark.parametrize("name", [long("box"), "spindle"])
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["box", "spindle"])
 def test_the_released_stud_stands_on_infill(tmp_path, name):
     assert assert_load_path_agrees(released(name, tmp_path), f"{name} of 0.1.0") < 1
 
@@ -85,18 +87,19 @@ def test_a_bore_up_the_released_post_is_not_enough(tmp_path):
     assert 10 < assert_load_path_agrees(kit, "box of 0.1.0 with a 6 mm bore") < 25
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("style", "nozzle", "layer_height", "least"),
     [
         ("box", 0.4, 0.2, 25),
-        long("spindle", 0.4, 0.12, 25),
-        long("spindle", 0.4, 0.2, 25),
-        long("box", 0.6, 0.3, 25),
-        long("box", 0.6, 0.2, 25),
-        long("spindle", 0.25, 0.12, 15.6),
-        long("box", 0.4, 0.32, 25),
-        long("box", 0.4, 0.08, 25),
-        long("spindle", 0.8, 0.4, 25),
+        ("spindle", 0.4, 0.12, 25),
+        ("spindle", 0.4, 0.2, 25),
+        ("box", 0.6, 0.3, 25),
+        ("box", 0.6, 0.2, 25),
+        ("spindle", 0.25, 0.12, 15.6),
+        ("box", 0.4, 0.32, 25),
+        ("box", 0.4, 0.08, 25),
+        ("spindle", 0.8, 0.4, 25),
     ],
 )
 def test_walls_tie_the_stud_to_the_bed(tmp_path, style, nozzle, layer_height, least):

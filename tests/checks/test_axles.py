@@ -13,6 +13,8 @@ from trimesh.transformations import rotation_matrix, translation_matrix
 import stammtisch
 from support import bounds, box, moved, turned
 
+pytestmark = pytest.mark.usefixtures("measure_only_the_edits")
+
 
 def turn(degrees, centre=(0, 0, 0)):
     return rotation_matrix(math.radians(degrees), (0, 0, 1), centre)
@@ -64,6 +66,7 @@ def add_row(kit, degrees):
     return board + moved(board, matrix)
 
 
+@pytest.mark.long
 def test_a_kit_that_is_turned_on_the_table_measures_the_same(row):
     before = of_hinges(row)
     for copy in row.json["assembly"]:
@@ -76,6 +79,7 @@ def test_a_kit_that_is_turned_on_the_table_measures_the_same(row):
     assert [each.measured for each in after] == pytest.approx([each.measured for each in before], abs=0.005)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("degrees", [90, 180])
 def test_each_of_two_axles_is_checked_by_itself(row, degrees):
     board = add_row(row, degrees)
@@ -92,6 +96,7 @@ def test_each_of_two_axles_is_checked_by_itself(row, degrees):
     assert blocked.message.startswith("The axle cannot pass through board")
 
 
+@pytest.mark.long
 def test_flaps_of_two_axles_that_meet_only_when_both_are_shut(row):
     joint = row.joint("flap-3")
     (_, tip, _), _ = bounds(turned(row.placed("flap-3"), joint["degrees"], joint))
@@ -101,6 +106,7 @@ def test_flaps_of_two_axles_that_meet_only_when_both_are_shut(row):
     assert swings["flap-2"] == swings["flap-4"] == ""
 
 
+@pytest.mark.long
 def test_advice_names_the_settings_that_the_joint_declares(row):
     for joint in row.json["joints"]:
         joint |= {"clearance_setting": "pin_play", "size_settings": ["door_width"]}

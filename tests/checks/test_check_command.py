@@ -10,7 +10,7 @@ import trimesh
 import stammtisch
 from stammtisch.checks.measuring import effort
 from stammtisch.kit.findings import Finding
-from support import contents, remarks, run, run_here
+from support import contents, long, not_on_windows, remarks, run, run_here
 
 ALWAYS_FAIL = "import stammtisch.checks.parts.printability as printability; printability.MIN_CONTACT = 1e6"
 
@@ -37,6 +37,7 @@ def test_kits_of_one_name_go_by_their_paths(monkeypatch):
     assert [each["kit"] for each in report["checks"]] == [first, second, "five-dice"]
 
 
+@pytest.mark.long
 def test_stored_verdicts_and_settings_count_for_nothing(copy_of):
     kit = copy_of("schocken")
     kit.json["settings"] = {"clearance": "nonsense"}
@@ -89,12 +90,14 @@ def as_text(kit):
 @pytest.mark.parametrize(
     "rewrite",
     [
-        lambda kit, data: data[:80] + bytes(4) + data[84:],
-        lambda kit, data: b"solid lid".ljust(80) + bytes(4) + data[84:],
-        lambda kit, data: data + b"\r\n",
+        long(lambda kit, data: data[:80] + bytes(4) + data[84:]),
+        long(lambda kit, data: b"solid lid".ljust(80) + bytes(4) + data[84:]),
+        long(lambda kit, data: data + b"\r\n"),
         lambda kit, data: as_text(kit).replace(".", ",").encode(),
-        lambda kit, data: as_text(kit).upper().replace("\n", "\r").encode("utf-8-sig"),
-        lambda kit, data: as_text(kit).replace("solid", "solid Löwe, vertex colours", 1).encode("utf-16"),
+        long(lambda kit, data: as_text(kit).upper().replace("\n", "\r").encode("utf-8-sig")),
+        long(
+            lambda kit, data: as_text(kit).replace("solid", "solid Löwe, vertex colours", 1).encode("utf-16")
+        ),
     ],
     ids=["counts 0", "counts 0 and says solid", "a line end", "decimal commas", "capitals", "UTF-16"],
 )
@@ -123,6 +126,7 @@ def translation(*offset):
     return trimesh.transformations.translation_matrix(offset).tolist()
 
 
+@pytest.mark.long
 def test_a_kit_that_asks_for_endless_work_is_stopped_and_does_not_pass(copy_of, monkeypatch):
     kit = copy_of("spindle")
     monkeypatch.setattr(effort, "MAX_EFFORT", effort.MAX_EFFORT // 10)
@@ -140,7 +144,7 @@ def test_a_huge_file_is_refused(copy_of, path):
         stammtisch.check(kit.folder)
 
 
-@pytest.mark.parametrize("way", ["relative", "absolute", "link"])
+@pytest.mark.parametrize("way", ["relative", "absolute", pytest.param("link", marks=not_on_windows)])
 def test_nothing_outside_the_folder_is_read(copy_of, tmp_path, way):
     kit = copy_of("spindle")
     outside = kit.stl("lid").rename(tmp_path / "lid.stl")
@@ -153,6 +157,7 @@ def test_nothing_outside_the_folder_is_read(copy_of, tmp_path, way):
         stammtisch.check(kit.folder)
 
 
+@pytest.mark.long
 def test_a_failed_build_leaves_the_earlier_kit_unless_forced(copy_of):
     kit = copy_of("spindle")
     before = contents(kit.folder)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import stammtisch
-from support import long
+from support import long_but
 
 FEW_DISCS = {"discs": 2, "marked": 0}
 
@@ -20,18 +20,19 @@ def changes_in(message):
     return [{name: float(value)} for name, value in re.findall(r"(\w+) = (\d+(?:\.\d+)?)", message)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "settings", "aspect", "remedies"),
     [
-        long("schocken", {"clearance": 0, **FEW_DISCS}, "thread", ["clearance"]),
+        ("schocken", {"clearance": 0, **FEW_DISCS}, "thread", ["clearance"]),
         ("schocken", {"clearance": 0.2, **FEW_DISCS}, "thread", ["clearance", "layer_height"]),
-        long(
+        (
             "schocken",
             {"clearance": 0.3, "nozzle": 0.6, "layer_height": 0.3, **FEW_DISCS},
             "thread",
             ["clearance", "layer_height"],
         ),
-        long(
+        (
             "five-dice",
             {"clearance": 0.3, "nozzle": 0.8, "layer_height": 0.4},
             "thread",
@@ -39,9 +40,9 @@ def changes_in(message):
         ),
         ("shut-the-box", {"hinge_clearance": 0.05, "flaps": 6}, "axle hole", ["hinge_clearance"]),
         ("schocken", {"layer_height": 0.24, **FEW_DISCS}, "thread step", ["layer_height"]),
-        long("schocken", {"nozzle": 0.2, "layer_height": 0.16, **FEW_DISCS}, "thread step", ["layer_height"]),
+        ("schocken", {"nozzle": 0.2, "layer_height": 0.16, **FEW_DISCS}, "thread step", ["layer_height"]),
         ("shut-the-box", {"slide_clearance": 0.05, "flaps": 6}, "guides", ["slide_clearance"]),
-        long(
+        (
             "schocken",
             {"nozzle": 0.8, "layer_height": 0.4, "disc_thickness": 3.2},
             "printed stack",
@@ -57,11 +58,13 @@ def test_each_remedy_ends_its_warning(game, settings, aspect, remedies):
         assert warnings_of(game, settings | change, aspect) == []
 
 
+@pytest.mark.long
 def test_a_flank_may_step_out_by_a_whole_nozzle():
     # 0.23 × tan 60° = 0.398
     assert warnings_of("schocken", {"layer_height": 0.23, **FEW_DISCS}, "thread step") == []
 
 
+@pytest.mark.long
 def test_the_stack_is_judged_by_whole_layers():
     # After a first layer of 0.2 mm, layers end at 3.0 and 3.4. So 14 discs of 3.2 mm may take 47.6 mm.
     coarse = {"nozzle": 0.8, "layer_height": 0.4}
@@ -71,6 +74,7 @@ def test_the_stack_is_judged_by_whole_layers():
     assert message.endswith("Set disc_thickness = 3.4.")
 
 
+@pytest.mark.long
 def test_our_own_discs_are_never_too_thick_for_their_box():
     # In these layers alone, 3 mm print as 3.16.
     odd = {"nozzle": 0.8, "layer_height": 0.37}
@@ -81,8 +85,10 @@ def test_our_own_discs_are_never_too_thick_for_their_box():
     )
 
 
-@pytest.mark.parametrize("hundredths", [35, 40, *map(long, (*range(8, 35), *range(36, 40)))])
+@pytest.mark.parametrize("hundredths", long_but(range(8, 41), 40))
 def test_the_automatic_lid_gets_no_warning_in_any_layers(hundredths):
-    kit = stammtisch.build("schocken", nozzle=0.8, layer_height=hundredths / 100, **FEW_DISCS)
+    kit = stammtisch.build(
+        "schocken", nozzle=0.8, layer_height=hundredths / 100, style="spindle", **FEW_DISCS
+    )
     assert kit.notices == ()
     assert [each.message for each in kit.findings if each.status != "pass"] == []

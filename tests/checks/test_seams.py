@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from manifold3d import Manifold
 
-from support import bounds, box, long, moved, remarks
+from support import bounds, box, long, moved, quick, remarks
+
+pytestmark = pytest.mark.usefixtures("measure_only_the_edits")
 
 
 def spoil(kit, piece, added=None, removed=None):
@@ -97,26 +99,18 @@ def wall_raised_before_one_seat(kit):
     spoil(kit, "board-4", added=box((0.5, wall, 20), (30, wall + 1.8, 80)))
 
 
-# What must be said of each. The faults of one group do not hide each other.
-GROUPS = [
-    {
-        peg_in_the_way_of_the_slide: ("fail seam: way in", "In step 1 of joining, board-2"),
-        floor_raised: ("fail seam: flush", "differ by 0.4 mm"),
-        axle_hole_out_of_line: ("fail hinge: axle play", "cannot pass through board-2"),
-        axle_too_long_for_its_corner: ("fail hinge: axle way", "axle-player-1 meets axle-player-2"),
-        wall_raised_before_one_seat: ("warn dice in view: top face", "can be seen"),
-    },
-    {
-        clasps_cut_down_to_the_floor: ("fail seam: fold", "board-2 and board-4"),
-        neighbour_reaches_over_a_pocket: ("fail hinge: swing", "flap-4-player-1 hits board-1"),
-    },
-    {
-        halves_before_the_pairs: ("fail seam: way in", "In step 3 of joining, board-4"),
-        axle_holes_widened_at_the_seams: ("fail seam: held", "board-2 and board-4"),
-        tongue_too_fat: ("warn seam: side play", "board-2 and board-1"),
-    },
-]
-FURTHER = {
+# What must be said of each.
+FAULTS = {
+    peg_in_the_way_of_the_slide: ("fail seam: way in", "In step 1 of joining, board-2"),
+    floor_raised: ("fail seam: flush", "differ by 0.4 mm"),
+    axle_hole_out_of_line: ("fail hinge: axle play", "cannot pass through board-2"),
+    axle_too_long_for_its_corner: ("fail hinge: axle way", "axle-player-1 meets axle-player-2"),
+    wall_raised_before_one_seat: ("warn dice in view: top face", "can be seen"),
+    clasps_cut_down_to_the_floor: ("fail seam: fold", "board-2 and board-4"),
+    neighbour_reaches_over_a_pocket: ("fail hinge: swing", "flap-4-player-1 hits board-1"),
+    halves_before_the_pairs: ("fail seam: way in", "In step 3 of joining, board-4"),
+    axle_holes_widened_at_the_seams: ("fail seam: held", "board-2 and board-4"),
+    tongue_too_fat: ("warn seam: side play", "board-2 and board-1"),
     clasps_cut_off: ("fail seam: held", "board-2 and board-4"),
     row_moved_into_the_next: ("fail hinge: swing", "flap-6-player-2 hits flap-1-player-1"),
 }
@@ -126,24 +120,19 @@ OF_LATCHES = {
 }
 
 
-def one_by_one(name, *groups):
-    return [long(name, {plant: said}, id=plant.__name__) for each in groups for plant, said in each.items()]
-
-
 @pytest.mark.parametrize(
-    ("name", "faults"),
+    ("name", "plant", "remark", "said"),
     [
-        *(("table", group) for group in GROUPS),
-        *one_by_one("table", *GROUPS, FURTHER),
-        *one_by_one("latched", OF_LATCHES),
+        (quick if plant is peg_in_the_way_of_the_slide else long)(name, plant, *expected, id=plant.__name__)
+        for name, faults in (("table", FAULTS), ("latched", OF_LATCHES))
+        for plant, expected in faults.items()
     ],
 )
-def test_the_right_check_names_each_fault(copy_of, name, faults):
+def test_the_right_check_names_each_fault(copy_of, name, plant, remark, said):
     kit = copy_of(name)
-    for plant in faults:
-        plant(kit)
+    plant(kit)
     found = remarks(kit)
-    assert [remark for remark, said in faults.values() if said not in found.get(remark, "")] == [], found
+    assert said in found.get(remark, ""), found
 
 
 @pytest.mark.long
@@ -153,4 +142,4 @@ def test_a_piece_that_an_editor_has_moved_and_engraved_still_passes(copy_of, nam
     piece = kit.solid("board-3")
     x, y, _ = bounds(piece).mean(axis=0)
     kit.replace("board-3", (piece - box((x + 15, y + 25, 2.8), (x + 20, y + 30, 4))).translate((-x, -y, 0)))
-    assert list(remarks(kit)) == ["warn plates: up to date"]
+    assert list(remarks(kit)) == []

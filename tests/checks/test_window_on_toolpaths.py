@@ -8,7 +8,7 @@ import pytest
 
 import cura_engine
 import toolpaths
-from support import SMALL, built, fit_window, long
+from support import SMALL, built, fit_window
 
 TOLERANCE = 0.04
 # The first and the last lie outside the window.
@@ -29,6 +29,7 @@ def with_error(kit, error, **options):
     return play_and_grip(kit, lambda name: toolpaths.sliced_thread(kit, name, compensation, **options))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("layer_height", [0.12, 0.2, 0.28])
 @pytest.mark.parametrize("game", ERRORS)
 def test_both_ends_of_a_threads_window(tmp_path, game, layer_height):
@@ -44,8 +45,9 @@ def test_both_ends_of_a_threads_window(tmp_path, game, layer_height):
     assert tight >= 0.25
 
 
-@pytest.mark.parametrize("layer_height", [0.12, long(0.16), long(0.24), 0.28])
-@pytest.mark.parametrize("game", ["schocken", long("five-dice")])
+@pytest.mark.long
+@pytest.mark.parametrize("layer_height", [0.12, 0.16, 0.24, 0.28])
+@pytest.mark.parametrize("game", ["schocken", "five-dice"])
 def test_the_usual_lid_keeps_its_play_in_other_layers(shipped, game, layer_height):
     play, grip = with_error(shipped(game), 0, layer_height=layer_height)
     print(f"| {game} | {layer_height} | {play:.3f} |")
@@ -66,6 +68,7 @@ def test_a_flap_swings_at_the_tight_end(shipped):
     assert flap_play(kit, flap) > 0.02
 
 
+@pytest.mark.long
 def test_the_thread_in_curas_wider_lines(shipped):
     kit = shipped("schocken")
 

@@ -1,13 +1,15 @@
 """The command as a user meets it."""
 
 import json
+import os
 import re
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
 from stammtisch.games import all_games
-from support import AWKWARD_LABEL, Shipped, command, run, run_here
+from support import AWKWARD_LABEL, EVERY_FORMAT, Shipped, command, long, run, run_here
 
 NO_GEOMETRY = "import sys; sys.modules.update(cadquery=None, trimesh=None)"
 NO_NUMPY = f"{NO_GEOMETRY}; sys.modules.update(numpy=None)"
@@ -47,7 +49,7 @@ def test_list_shows_games_and_printers():
         (["schocken", "--label", "-o", "kits"], "--label needs a value"),
         (["schocken", "-o", "--format=stl"], "-o needs a value"),
         (["shut", "the", "box"], "Write shut-the-box."),
-        (["schocken", "--printer", "prusa"], "prusa-mini or prusa-mk3s or prusa-mk4"),
+        (["schocken", "--printer", "prusa"], "prusa-mini or prusa-mk3s or "),
         (
             ["schocken", "--house-rules", "jule", "--house-rules", "julia"],
             '["jule", "julia"] has the unknown "julia"',
@@ -58,12 +60,14 @@ def test_list_shows_games_and_printers():
         (["missing.toml"], "missing.toml is missing"),
     ],
 )
-def test_bad_input_is_refused_before_any_geometry(tmp_path, arguments, said):
-    result = run("build", *arguments, cwd=tmp_path, prelude=NO_GEOMETRY)
+def test_bad_input_is_refused_before_any_geometry(tmp_path, monkeypatch, arguments, said):
+    monkeypatch.delattr("stammtisch.pipeline.making.STORE")
+    result = run_here("build", *arguments, cwd=tmp_path)
     assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
     assert said in result.stderr
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("arguments", "folder", "label"),
     [
@@ -78,6 +82,7 @@ def test_options_are_read_as_they_were_meant(tmp_path, monkeypatch, arguments, f
     assert Shipped(tmp_path / folder / "schocken").json["settings"]["label"] == label
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("style", "styles"), [("spindle", ["spindle", "tray"]), ("case", ["box", "case"])])
 def test_in_a_batch_a_choice_goes_to_the_games_that_have_it(tmp_path, style, styles):
     flags = ("--style", style, "--flaps", 6, "--house-rules", "Jule", "--house-rules", "last throw covered")
@@ -89,10 +94,33 @@ def test_in_a_batch_a_choice_goes_to_the_games_that_have_it(tmp_path, style, sty
     assert box["house_rules"] == ["jule", "last-throw-covered"]
 
 
+def test_wildcards_are_expanded_in_names_of_files_and_nowhere_else(tmp_path, monkeypatch):
+    # click expands every argument if it finds itself on Windows.
+    monkeypatch.setattr("click.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setenv("PUB", "expanded")
+    for name in ("a", "b"):
+        (tmp_path / f"{name}.toml").write_text('game = "schocken"\nstyle = "spindle"\ndiscs = 2')
+    flags = ("--mark", "*", "--label", "$PUB", "--format=stl")
+    assert run_here("build", "*.toml", *flags, cwd=tmp_path).returncode == 0
+    settings = Shipped(tmp_path / "output" / "b").json["settings"]
+    assert (settings["mark"], settings["label"]) == ("*", "$PUB")
+    assert list(json.loads(run_here("check", "output/*", "--json", cwd=tmp_path).stdout)["folders"]) == [
+        "a",
+        "b",
+    ]
+
+
+def test_a_folder_whose_name_looks_like_a_pattern_is_taken_as_it_is(copy_of, tmp_path):
+    copy_of("spindle").folder.rename(tmp_path / "kit[1]")
+    (tmp_path / "kit1").mkdir()
+    assert run_here("check", "kit[1]", cwd=tmp_path).returncode == 0
+
+
 def test_a_game_without_the_command_is_shown_with_it():
     assert "Write stammtisch build schocken" in run("schocken").stderr
 
 
+@pytest.mark.long
 def test_a_flag_chooses_among_the_standard_boards(tmp_path):
     result = run_here("build", "--flaps", 12, "--format", "stl", "--json", cwd=tmp_path)
     assert (result.returncode, list(json.loads(result.stdout)["folders"])) == (
@@ -105,9 +133,9 @@ def test_a_flag_chooses_among_the_standard_boards(tmp_path):
     ("arguments", "broken"),
     [
         (["build", "schocken"], "pipeline.making.make"),
-        (["build", "schocken"], "pipeline.request.resolve"),
-        (["check", "."], "checks.disk.folder.check_folder"),
-        (["list"], "cli.commands.table"),
+        long(["build", "schocken"], "pipeline.request.resolve"),
+        long(["check", "."], "checks.disk.folder.check_folder"),
+        long(["list"], "cli.commands.table"),
     ],
 )
 def test_a_bug_is_called_one_and_its_traceback_is_offered(tmp_path, arguments, broken):
@@ -131,8 +159,9 @@ def test_a_missing_system_library_is_named_with_its_install_line(tmp_path):
     assert "apt-get install libgl1 libx11-6" in result.stderr
 
 
+@pytest.mark.long
 def test_a_rebuild_says_what_to_print_again_and_keeps_labels_as_text(copy_of):
-    folder = copy_of("inlaid").folder
+    folder = copy_of("inlaid", *EVERY_FORMAT).folder
     result = run_here(
         "build", folder / "recipe.toml", "--Clearance", "0,35", "--marked", 3, "--format", "stl", "--verbose"
     )
@@ -149,6 +178,7 @@ def test_a_rebuild_says_what_to_print_again_and_keeps_labels_as_text(copy_of):
         assert said in result.stdout
 
 
+@pytest.mark.long
 def test_one_bad_recipe_does_not_stop_the_batch(tmp_path):
     (tmp_path / "bad.toml").write_text('game = "schocken"\ndiscs = 0')
     (tmp_path / "gut ü.toml").write_text('game = "schocken"\ndiscs = 2')
@@ -169,6 +199,7 @@ def test_two_recipes_with_one_name_are_refused(tmp_path):
     assert "same folder" in result.stderr
 
 
+@pytest.mark.long
 def test_output_survives_an_ascii_terminal(tmp_path):
     arguments = ("build", "schocken", "--label", "Dvořák", "--discs", 2, "--format", "stl")
     result = run(*arguments, cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"})
@@ -176,6 +207,7 @@ def test_output_survives_an_ascii_terminal(tmp_path):
     assert "220 x 220 x 250" in result.stdout
 
 
+@pytest.mark.long
 def test_a_closed_pipe_does_not_cost_the_kit(tmp_path):
     arguments = command("build", "schocken", "--discs", 2, "--format", "stl")
     with subprocess.Popen(

@@ -6,14 +6,17 @@ import re
 import shutil
 from collections import Counter
 
+import pytest
+
 import stammtisch
-from support import STANDARD, Shipped, run_here
+from support import EVERY_FORMAT, STANDARD, Shipped, run_here
 
 
+@pytest.mark.long
 def test_the_standard_set_fits_in_60_lines_and_says_what_matters(shipped, tmp_path):
     # A rebuild says most.
     for name in STANDARD:
-        shutil.copytree(shipped(name).folder, tmp_path / "output" / name)
+        shutil.copytree(shipped(name, *EVERY_FORMAT).folder, tmp_path / "output" / name)
     result = run_here("build", "--format", "3mf", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
     assert sum(math.ceil(len(line) / 80) or 1 for line in result.stdout.splitlines()) <= 60
@@ -59,6 +62,7 @@ def test_verbose_says_whether_each_limit_is_a_least_or_a_most(shipped):
     assert rows["thread gap: flanks"].endswith("at least 0.23 mm pass")
 
 
+@pytest.mark.long
 def test_json_is_the_same_with_verbose(shipped):
     plain, verbose = (
         run_here("check", shipped("spindle").folder, "--json", *more) for more in ([], ["--verbose"])

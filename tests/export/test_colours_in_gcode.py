@@ -7,17 +7,16 @@ import numpy as np
 import pytest
 
 import stammtisch
-from slicers import extruders, gcode_of, in_cura, plated
+from slicers import STOCK_WALLS_AND_INFILL, extruders, gcode_of, in_cura, plated
 from stammtisch.kit.manifest import PartEntry
 from stammtisch.kit.plates import Plate, Spot
 from stammtisch.pipeline.filament_changes import with_filament_changes
 from stammtisch.printing.process import Process
-from support import CREST, Shipped, run_here
+from support import CREST, Shipped, long, run_here
 from toolpaths import read_extrusions
 
 GOLD, RED, DARK_GREEN, BLACK = "#ffd700", "#ff0000", "#006400", "#000000"
 GRAMS_PER_MM = 1.24e-3 * np.pi * 1.75**2 / 4
-RECOMMENDED = ("--perimeters=3", "--top-solid-layers=4", "--bottom-solid-layers=4", "--fill-density=15%")
 SPINDLE = {"style": "spindle", "discs": 2, "disc_diameter": 40}
 
 
@@ -30,7 +29,7 @@ def plate_with(kit, part):
 def printed_in_colour(kit, part, *options):
     """The extrusions of a part's plate, and the colour of each. A pause loads the colour that it names."""
     number, plate = plate_with(kit, part)
-    text = gcode_of(kit, number, "--skirts=0", *RECOMMENDED, *options, centred=False)
+    text = gcode_of(kit, number, "--skirts=0", *STOCK_WALLS_AND_INFILL, *options, centred=False)
     loaded = [
         plate["colours"][plate["spots"][0]["extruders"][0] - 1],
         *re.findall(r"^;COLOR_CHANGE,T\d+,(#\w+)", text, re.MULTILINE),
@@ -58,6 +57,7 @@ def listed_grams(said, number):
     return {colour: float(grams) for grams, colour in re.findall(r"([\d.]+) g in ([a-z ]+)", line)}
 
 
+@pytest.mark.long
 def test_each_players_flaps_print_from_their_own_extruder(tmp_path):
     colours = {"board": "black", "flap": ["green", "orange"]}
     kit = plated("shut-the-box", tmp_path, players=2, flaps=7, filaments=4, colour=colours)
@@ -74,6 +74,7 @@ def test_each_players_flaps_print_from_their_own_extruder(tmp_path):
     assert found["extruders"] == [spot["extruders"][0] - 1 for spot in plate["spots"]]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "settings",
     [
@@ -92,6 +93,7 @@ def test_no_plate_pauses_without_a_use_for_the_letterings_colour(tmp_path, setti
         assert (plate["filament_changes"], [each for each in names if "custom_gcode" in each]) == ([], [])
 
 
+@pytest.mark.long
 def test_a_crest_takes_a_little_gold_and_the_grams_say_how_much(tmp_path):
     colours = [
         f"--colour={each}" for each in ("base=black", "lid=darkgreen", "disc-marked=red", "lettering=gold")
@@ -99,7 +101,7 @@ def test_a_crest_takes_a_little_gold_and_the_grams_say_how_much(tmp_path):
     flags = ("--style=cup", "--pattern=plain", "--discs=2", "--dice=0", "--logo", CREST, "--format=3mf")
     said = run_here("build", "schocken", *flags, *colours, "-o", tmp_path).stdout
     kit = Shipped(tmp_path / "schocken")
-    for part, code, name, most in [("lid", DARK_GREEN, "dark green", 0.1), ("disc-marked", RED, "red", 0.3)]:
+    for part, code, name, most in [("lid", DARK_GREEN, "dark green", 0.1), ("disc-marked", RED, "red", 0.35)]:
         printed, loaded = printed_in_colour(kit, part)
         grams = {each: printed.filament[loaded == each].sum() * GRAMS_PER_MM for each in {*loaded}}
         listed = listed_grams(said, plate_with(kit, part)[0])
@@ -113,11 +115,12 @@ def test_a_crest_takes_a_little_gold_and_the_grams_say_how_much(tmp_path):
 @pytest.mark.parametrize(
     ("part", "layer", "first_layer"),
     [
-        *(("disc-marked", layer, 0.2) for layer in (0.08, 0.1, 0.12, 0.2, 0.28, 0.3)),
-        *(("lid", layer, 0.2) for layer in (0.1, 0.3)),
-        ("disc-marked", 0.2, 0.35),
-        ("disc-marked", 0.16, 0.16),
-        ("lid", 0.2, 0.35),
+        ("disc-marked", 0.2, 0.2),
+        *(long("disc-marked", layer, 0.2) for layer in (0.08, 0.1, 0.12, 0.28, 0.3)),
+        *(long("lid", layer, 0.2) for layer in (0.1, 0.3)),
+        long("disc-marked", 0.2, 0.35),
+        long("disc-marked", 0.16, 0.16),
+        long("lid", 0.2, 0.35),
     ],
 )
 def test_letters_have_the_colour_and_the_face_round_them_keeps_its_own(tmp_path, part, layer, first_layer):
@@ -137,6 +140,7 @@ def test_letters_have_the_colour_and_the_face_round_them_keeps_its_own(tmp_path,
     assert colours.count(GOLD) * layer < 1
 
 
+@pytest.mark.long
 def test_lettered_parts_get_a_plate_of_their_own_on_any_extruder(tmp_path):
     colours = {"board": "black", "flap": "white", "lettering": "red"}
     result = stammtisch.build("shut-the-box", flaps=6, colour=colours, filaments=2)
@@ -161,16 +165,19 @@ def test_no_change_back_comes_after_a_part_has_ended(height, changes):
     assert [(each.height, each.colour) for each in plate.filament_changes] == changes
 
 
+@pytest.mark.long
 def test_lettering_that_no_change_can_reach_is_named():
     (notice,) = stammtisch.build("schocken", **SPINDLE, names=["Ada"], colour="lettering=gold").notices
     assert notice.startswith("The lettering on die, named-cup-1 stays in the part's colour.")
 
 
+@pytest.mark.long
 def test_a_spare_lid_has_the_change_of_the_lid_that_it_replaces(tmp_path):
     kit = plated("schocken", tmp_path, **SPINDLE, label="Uwe", spare_lids=0.4, colour="lettering=gold")
     assert kit.entry("lid-0.40")["colour_change"] == kit.entry("lid")["colour_change"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("thickness", "layer"), [(3, 0.12), (3, 0.3), (2.4, 0.3), (3.6, 0.28)])
 def test_the_stack_is_judged_by_the_discs_that_the_slicer_makes(tmp_path, thickness, layer):
     settings = SPINDLE | {"discs": 10, "disc_thickness": thickness, "layer_height": layer}

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 import stammtisch
 from stammtisch.games import Game
 from stammtisch.kit.guide import Guide, Page, Passage, Sheet, SheetRow
-from support import AWKWARD_LABEL, HOUSE_RULES, KITS, STANDARD, long
+from support import AWKWARD_LABEL, HOUSE_RULES, KITS, STANDARD, long_but
 
 POINTS_PER_MM = 72 / 25.4
 
@@ -20,13 +20,13 @@ def pages(folder):
 
 @pytest.mark.parametrize(("name", "size"), [("schocken", (210, 297)), ("covered", (215.9, 279.4))])
 def test_paper_and_embedded_fonts(shipped, name, size):
-    for page in PdfReader(shipped(name).folder / "guide.pdf").pages:
+    for page in PdfReader(shipped(name, "pdf").folder / "guide.pdf").pages:
         assert [float(side) / POINTS_PER_MM for side in page.mediabox[2:]] == pytest.approx(size, abs=0.1)
         assert all("/FontFile2" in font["/FontDescriptor"] for font in page["/Resources"]["/Font"].values())
 
 
 def test_the_figures_follow_the_settings(shipped):
-    printing, _, assembly, card = pages(shipped("spindle").folder)
+    printing, _, assembly, card = pages(shipped("spindle", "pdf").folder)
     assert "3 dice of 16 mm" in printing
     assert "now 0.25 mm" in assembly
     assert "shoulder" in assembly
@@ -34,27 +34,32 @@ def test_the_figures_follow_the_settings(shipped):
 
 
 def test_german_has_decimal_commas_and_the_kits_own_lengths(shipped):
-    kit = shipped("covered")
+    kit = shipped("covered", "pdf")
     assert (
         f"Filament mit 1,75 mm Durchmesser, {kit.bought('axle')['size'][2]:g} mm lang" in pages(kit.folder)[0]
     )
 
 
+@pytest.mark.long
 def test_only_a_kit_with_a_cover_has_a_remedy_for_one(shipped):
-    assert "Achssicherung oder Deckel klemmt" in " ".join(pages(shipped("covered").folder))
-    without = " ".join(pages(shipped("table").folder))
+    assert "Achssicherung oder Deckel klemmt" in " ".join(pages(shipped("covered", "pdf").folder))
+    without = " ".join(pages(shipped("table", "pdf").folder))
     assert ("A keeper binds" in without, "cover" in without) == (True, False)
 
 
+@pytest.mark.long
 def test_the_label_stays_text_and_printed_dice_come_with_advice(shipped):
-    text = " ".join(pages(shipped("inlaid").folder))
+    text = " ".join(pages(shipped("inlaid", "pdf").folder))
     assert [
-        each for each in (AWKWARD_LABEL, "100 % infill", "not casino dice", "Blind") if each not in text
+        each
+        for each in (AWKWARD_LABEL, "need no setting of their own", "not casino dice", "Blind")
+        if each not in text
     ] == []
 
 
+@pytest.mark.long
 def test_the_felt_template_and_its_ruler_are_true_to_size(shipped):
-    kit = shipped("shut-the-box-12")
+    kit = shipped("shut-the-box-12", "pdf")
     operations = PdfReader(kit.folder / "guide.pdf").pages[-1].get_contents().operations
     (outline,) = (
         [float(side) / POINTS_PER_MM for side in values[2:]] for values, name in operations if name == b"re"
@@ -67,8 +72,9 @@ def test_the_felt_template_and_its_ruler_are_true_to_size(shipped):
     )
 
 
+@pytest.mark.long
 def test_the_cups_felt_has_a_round_template_of_its_size(shipped):
-    kit = shipped("inlaid")
+    kit = shipped("inlaid", "pdf")
     diameter = kit.bought("felt-cup-1")["size"][0]
     *_, page = extract_pages(kit.folder / "guide.pdf")
     (circle,) = (each for each in drawn(page) if type(each) is LTCurve)
@@ -76,8 +82,9 @@ def test_the_cups_felt_has_a_round_template_of_its_size(shipped):
     assert f"1 × felt disc, 1 mm thick and self-adhesive, {diameter:g} mm across" in pages(kit.folder)[0]
 
 
+@pytest.mark.long
 def test_the_schocken_card_has_the_whole_game_and_only_the_house_rules_that_were_chosen(shipped):
-    usual, at_this_house = (pages(shipped(name).folder)[3] for name in ("schocken", "cupped"))
+    usual, at_this_house = (pages(shipped(name, "pdf").folder)[3] for name in ("schocken", "cupped"))
     for rule in ("those two play a final", "General", "As long as you have a throw left"):
         assert rule in usual
         assert rule in at_this_house
@@ -88,8 +95,9 @@ def test_the_schocken_card_has_the_whole_game_and_only_the_house_rules_that_were
     assert ranks == sorted(ranks)
 
 
+@pytest.mark.long
 def test_the_score_sheet_is_whole(shipped):
-    sheet = pages(shipped("five-dice").folder)[-1]
+    sheet = pages(shipped("five-dice", "pdf").folder)[-1]
     upper = ["Ones", "Twos", "Threes", "Fours", "Fives", "Sixes", "Pace", "35 points for 63"]
     lower = [
         "Three of a kind",
@@ -103,8 +111,9 @@ def test_the_score_sheet_is_whole(shipped):
     assert [each for each in upper + lower + rest if each not in sheet] == []
 
 
+@pytest.mark.long
 def test_the_tables_guide_joins_the_pieces_in_order_and_has_both_games_and_a_sheet(shipped):
-    text = " ".join(pages(shipped("table").folder))
+    text = " ".join(pages(shipped("table", "pdf").folder))
     wanted = [
         "4 axles",
         "Piece board-3",
@@ -116,7 +125,7 @@ def test_the_tables_guide_joins_the_pieces_in_order_and_has_both_games_and_a_she
     wanted += ["A seam binds", "The game in turn", "The race", "Player 1 Player 2 Player 3 Player 4", "Total"]
     places = [text.find(each) for each in wanted]
     assert (min(places) >= 0, places) == (True, sorted(places))
-    german = " ".join(pages(shipped("latched").folder))
+    german = " ".join(pages(shipped("latched", "pdf").folder))
     assert ("Rasten im Boden" in german, "Reihe 2" in german, "Reihe 3" in german) == (True, True, False)
 
 
@@ -158,18 +167,19 @@ def overflows(pdf):
     return sorted(found)
 
 
-@pytest.mark.parametrize("name", [*STANDARD, "five-dice", "calibration", *KITS])
+@pytest.mark.parametrize("name", long_but([*STANDARD, "five-dice", "calibration", *KITS], "covered"))
 def test_all_text_stays_in_its_box(shipped, name):
-    assert overflows(shipped(name).folder / "guide.pdf") == []
+    assert overflows(shipped(name, "pdf").folder / "guide.pdf") == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "settings", "count"),
     [
         ("schocken", {"marked": 4, "style": "cup", "house_rules": HOUSE_RULES}, 6),
-        long("five-dice", {}, 6),
-        long("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 6),
-        long("calibration", {}, 5),
+        ("five-dice", {}, 6),
+        ("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 6),
+        ("calibration", {}, 5),
     ],
 )
 def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, game, settings, count):
@@ -178,6 +188,7 @@ def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, gam
     assert (len(pages(folder)), overflows(folder / "guide.pdf")) == (count, [])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("block", "expected"),
     [
@@ -185,7 +196,7 @@ def test_the_longest_guides_stay_in_their_boxes_and_on_their_pages(tmp_path, gam
             Sheet("", "", ("1",), (SheetRow("Ones", "a hint that runs on " * 9), SheetRow("Twos"))),
             "crosses a rule",
         ),
-        long(Passage("", ("a paragraph that runs on " * 600,)), "is too small"),
+        (Passage("", ("a paragraph that runs on " * 600,)), "is too small"),
     ],
 )
 def test_text_that_overflows_is_seen(tmp_path, monkeypatch, block, expected):

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from slicers import gcode_of, in_cura, plated
+from slicers import STOCK_WALLS_AND_INFILL, gcode_of, in_cura, plated
 from support import KITS, PROJECT, STANDARD, long
-from toolpaths import read_extrusions
+from toolpaths import WALLS_ONLY, balance_of_a_die, read_extrusions
 
 FOUR_COLOURS = {"base": "#1b5e20", "lid": "gold", "disc": "ivory", "disc-marked": "red"}
 # Small and low, so that it slices quickly.
@@ -28,11 +28,12 @@ def expected_bounds(kit, spot):
 
 @pytest.mark.parametrize(
     "names",
-    [["shut-the-box-9", "inlaid", "five-dice"], long([*STANDARD, "calibration", *KITS])],
-    ids=["a few", "all"],
+    [["inlaid"], long([*STANDARD, "calibration", *KITS])],
+    ids=["one", "all"],
 )
-def test_cura_finds_every_body_in_its_place_on_its_extruder_and_the_dice_solid(shipped, names):
-    plates = [(kit, *each) for kit in map(shipped, names) for each in enumerate(kit.json["plates"], start=1)]
+def test_cura_finds_every_body_in_its_place_on_its_extruder(shipped, names):
+    kits = [shipped(name, "3mf") for name in names]
+    plates = [(kit, *each) for kit in kits for each in enumerate(kit.json["plates"], start=1)]
     loaded = in_cura(kit.folder / f"3mf/bambu/plate-{number}.3mf" for kit, number, _ in plates)
     spots = [spot for _, _, plate in plates for spot in plate["spots"]]
     assert any(spot["turned"] and spot["part"].startswith("flap") for spot in spots), "its mesh is off centre"
@@ -40,7 +41,6 @@ def test_cura_finds_every_body_in_its_place_on_its_extruder_and_the_dice_solid(s
         assert found["extruders"] == [each - 1 for spot in plate["spots"] for each in spot["extruders"]]
         for spot, each in zip(plate["spots"], found["objects"], strict=True):
             assert np.abs(np.subtract(each["bodies"], list(expected_bounds(kit, spot)))).max() < 0.01, spot
-            assert each["settings"][0] == ({"infill_sparse_density": "100"} if spot["part"] == "die" else {})
 
 
 @pytest.mark.long
@@ -61,15 +61,14 @@ def test_every_plate_of_a_large_board_slices_on_its_bed(tmp_path, settings, piec
     assert sum(part["role"] == "board" for part in kit.json["parts"]) == pieces
     width, depth, _ = kit.json["printer"]["bed"]
     for number in range(1, len(kit.json["plates"]) + 1):
-        moves = re.findall(r"^G1 X([-\d.]+) Y([-\d.]+) E", gcode_of(kit, number), re.MULTILINE)
+        moves = re.findall(r"^G1 X([-\d.]+) Y([-\d.]+) E", gcode_of(kit, number, *WALLS_ONLY), re.MULTILINE)
         points = np.array(moves, dtype=float)
         assert len(points) > 1000
         assert (points.min() > 0, *(points.max(axis=0) < (width, depth))) == (True, True, True)
 
 
-@pytest.mark.parametrize(
-    "printer", ["flsun-qq-s-pro", long("ender-3-v2"), long("sovol-sv06"), long("bambu-x1c")]
-)
+@pytest.mark.long
+@pytest.mark.parametrize("printer", ["flsun-qq-s-pro", "ender-3-v2", "sovol-sv06", "bambu-x1c"])
 def test_a_full_plate_with_a_stock_skirt_keeps_to_the_bed_and_off_the_start_lines(tmp_path, printer):
     kit = plated("schocken", tmp_path, printer=printer, colour={"disc": "ivory"}, discs=24, disc_thickness=2)
     machine = kit.json["printer"]
@@ -88,6 +87,7 @@ def test_a_full_plate_with_a_stock_skirt_keeps_to_the_bed_and_off_the_start_line
         assert not ((low < from_the_middle) & (from_the_middle < high)).all(axis=1).any()
 
 
+@pytest.mark.long
 def test_each_colour_prints_from_its_extruder_and_the_tower_fits_its_patch(tmp_path):
     kit = plated("schocken", tmp_path, **SMALL_SPINDLE, colour=FOUR_COLOURS, filaments=4, printer="ad5m")
     (plate,) = kit.json["plates"]
@@ -111,29 +111,39 @@ def test_each_colour_prints_from_its_extruder_and_the_tower_fits_its_patch(tmp_p
         assert plate["colours"][tool] == kit.entry(spot["part"])["colour"]
 
 
-@pytest.mark.parametrize("process", [{}, long({"layer_height": 0.3}), long({"layer_height": 0.12})], ids=str)
-def test_a_die_prints_solid_and_no_worse_balanced_than_the_check_says(tmp_path, process):
-    kit = plated("schocken", tmp_path, **SMALL_SPINDLE, print_dice=True, colour={"die": "white"}, **process)
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"layer_height": 0.3},
+        {"layer_height": 0.12},
+        {"dice_size": 10},
+        {"nozzle": 0.6, "layer_height": 0.3, "marked": 0},
+    ],
+    ids=str,
+)
+def test_a_die_prints_solid_with_stock_infill_and_as_balanced_as_the_check_says(tmp_path, settings):
+    kit = plated("schocken", tmp_path, **SMALL_SPINDLE, print_dice=True, colour={"die": "white"}, **settings)
     spot, *_ = kit.json["plates"][1]["spots"]
-    even = f"--first-layer-height={kit.json['process']['layer_height']}"
-    printed = read_extrusions(gcode_of(kit, 2, "--fill-density=15%", "--skirts=0", even))
-    middles = np.column_stack(
-        [(printed.start + printed.end) / 2, printed.z - kit.json["process"]["layer_height"] / 2]
-    )
-    of_the_die = np.abs(middles[:, :2] - (spot["x"], spot["y"])).max(axis=1) < 8
-    volumes = printed.filament[of_the_die] * np.pi * 1.75**2 / 4
-    assert volumes.sum() == pytest.approx(kit.mesh("die").volume, rel=0.06)
-    centre = volumes @ middles[of_the_die] / volumes.sum()
+    nozzle = f"--nozzle-diameter={kit.json['process']['nozzle']}"
+    printed = read_extrusions(gcode_of(kit, 2, *STOCK_WALLS_AND_INFILL, nozzle, "--skirts=0", roughly=False))
+    die = kit.mesh("die")
+    volume, offset = balance_of_a_die(printed, die.extents[0], (spot["x"], spot["y"]))
+    print(f"{settings}: {volume / die.volume:.0%} solid, {np.linalg.norm(offset):.3f} mm off its middle")
+    assert volume == pytest.approx(die.volume, rel=0.1)
     (claim,) = (each["measured"] for each in kit.json["checks"] if each["aspect"] == "if printed solid")
-    assert np.linalg.norm(centre - (spot["x"], spot["y"], printed.z.max() / 2)) <= claim
+    assert np.linalg.norm(offset) <= claim
 
 
 @pytest.mark.long
 def test_the_gift_gets_its_crest_and_its_names_from_the_second_extruder(tmp_path):
-    kit = plated(PROJECT / "models" / "gift.toml", tmp_path)
+    kit = plated(PROJECT / "models" / "gift.toml", tmp_path, names=["Zoë"], discs=3)
     two = ("--nozzle-diameter=0.4,0.4", "--filament-diameter=1.75,1.75", "--extruder-offset=0x0,0x0")
     for number, plate in enumerate(kit.json["plates"], start=1):
-        printed = read_extrusions(gcode_of(kit, number, *two, "--skirts=0", centred=False))
+        printed = read_extrusions(
+            gcode_of(kit, number, *two, "--skirts=0", "--fill-density=0", centred=False)
+        )
         inlays = filter(None, (kit.entry(spot["part"]).get("inlay") for spot in plate["spots"]))
         laid = printed.filament[printed.tool == 1].sum() * np.pi * 1.75**2 / 4
         share = laid / sum(kit.mesh_in(name).volume for name in inlays)

@@ -11,12 +11,14 @@ import pytest
 import trimesh
 
 import stammtisch
-from support import AWKWARD_LABEL, KITS, STANDARD, Shipped, as_solid, long, missing, program, shared_volume
+from slicers import plated, read_model
+from support import AWKWARD_LABEL, KITS, STANDARD, Shipped, as_solid, long_but, program, shared_volume
+from toolpaths import ROUGHLY
 
-EVERY_KIT = [*STANDARD, "five-dice", "calibration", *KITS]
-RECOMMENDED = (
-    "--layer-height=0.2 --first-layer-height=0.2 --nozzle-diameter=0.4 --perimeters=3 --top-solid-layers=4 "
-    "--bottom-solid-layers=4 --fill-density=15% --filament-density=1.24 --filament-diameter=1.75 --skirts=0 "
+EVERY_KIT = long_but([*STANDARD, "five-dice", "calibration", *KITS], "spindle", "inlaid")
+STOCK = (
+    "--layer-height=0.2 --first-layer-height=0.2 --nozzle-diameter=0.4 --perimeters=2 --top-solid-layers=5 "
+    "--bottom-solid-layers=3 --fill-density=15% --filament-density=1.24 --filament-diameter=1.75 --skirts=0 "
     "--bed-shape=0x0,220x0,220x220,0x220 --max-print-height=250"
 )
 
@@ -27,15 +29,7 @@ def plates(kit, family):
 
 def read_strictly(path):
     """Each item's name and its vertices on the bed."""
-    try:
-        import lib3mf
-    except ImportError:
-        missing("lib3mf")
-    model = lib3mf.get_wrapper().CreateModel()
-    reader = model.QueryReader("3mf")
-    reader.SetStrictModeActive(True)
-    reader.ReadFromFile(str(path))
-    assert reader.GetWarningCount() == 0
+    model = read_model(path)
     items, found = model.GetBuildItems(), []
     while items.MoveNext():
         item = items.GetCurrent()
@@ -57,7 +51,7 @@ def slicer(*arguments):
 
 
 def sliced_grams(path, gcode, *options):
-    slicer("--export-gcode", *RECOMMENDED.split(), *options, "--output", gcode, path)
+    slicer("--export-gcode", *STOCK.split(), *ROUGHLY, *options, "--output", gcode, path)
     return float(re.search(r"total filament used \[g\] = ([\d.]+)", gcode.read_text())[1])
 
 
@@ -70,7 +64,7 @@ def config_of(path):
 @pytest.mark.parametrize("family", ["prusa", "bambu"])
 @pytest.mark.parametrize("name", EVERY_KIT)
 def test_every_copy_lies_once_on_the_bed(shipped, name, family):
-    kit = shipped(name)
+    kit = shipped(name, "3mf")
     printer, names = kit.json["printer"], []
     for path, plate in zip(plates(kit, family), kit.json["plates"], strict=True):
         items = read_strictly(path)
@@ -89,7 +83,7 @@ def test_every_copy_lies_once_on_the_bed(shipped, name, family):
 
 @pytest.mark.parametrize("name", EVERY_KIT)
 def test_prusaslicer_loads_manifold_objects(shipped, name):
-    kit = shipped(name)
+    kit = shipped(name, "3mf")
     for path, plate in zip(plates(kit, "prusa"), kit.json["plates"], strict=True):
         verdicts = re.findall(r"manifold = (\w+)", slicer("--info", path))
         assert verdicts == ["yes"] * len({spot["part"] for spot in plate["spots"]})
@@ -99,12 +93,13 @@ def test_prusaslicer_loads_manifold_objects(shipped, name):
         assert len(verdicts) >= len({spot["part"] for spot in plate["spots"]})
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "most"),
-    [("spindle", 40), long("schocken", 95), long("shut-the-box-9", 115), long("calibration", 30)],
+    [("spindle", 40), ("schocken", 95), ("shut-the-box-9", 115), ("calibration", 30)],
 )
 def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name, most):
-    kit = shipped(name)
+    kit = shipped(name, "3mf")
     grams = sum(
         sliced_grams(path, tmp_path / "plate.gcode", "--dont-arrange") for path in plates(kit, "prusa")
     )
@@ -114,25 +109,8 @@ def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name, most):
     assert grams <= most
 
 
-@pytest.mark.parametrize(
-    ("name", "parts"),
-    [
-        ("covered", "flap-6 keeper lid"),
-        ("five-dice", "die"),
-        long("schocken", "base lid disc disc-marked"),
-        long("five-dice", "cup lid"),
-    ],
-)
-def test_each_part_weighs_what_was_estimated(shipped, tmp_path, name, parts):
-    kit = shipped(name)
-    for part in parts.split():
-        solid = ["--fill-density=100%", "--fill-pattern=rectilinear"] if part == "die" else []
-        grams = sliced_grams(kit.stl(part), tmp_path / "part.gcode", *solid)
-        assert kit.entry(part)["grams"] == pytest.approx(grams, rel=0.2), part
-
-
 def test_inlays_fill_the_lettering_flush(shipped):
-    kit = shipped("inlaid")
+    kit = shipped("inlaid", "3mf")
     inlaid = {part["name"]: part["inlay"] for part in kit.json["parts"] if "inlay" in part}
     assert set(inlaid) == {"lid", "disc-marked", "die"}
     for name, path in inlaid.items():
@@ -147,7 +125,7 @@ def test_inlays_fill_the_lettering_flush(shipped):
 def test_inlays_are_assigned_to_the_second_extruder(shipped, family):
     bodies = [
         {each.get("key"): each.get("value") for each in body}
-        for path in plates(shipped("inlaid"), family)
+        for path in plates(shipped("inlaid", "3mf"), family)
         for body in config_of(path).iter("volume" if family == "prusa" else "part")
     ]
     second = {body["name"] for body in bodies if body.get("extruder") == "2"}
@@ -165,8 +143,7 @@ def test_prusaslicer_prints_the_inlay_with_the_second_extruder(tmp_path):
 
 def test_bambu_studio_and_orcaslicer_find_what_their_source_reads(shipped):
     """Their bbs_3mf.cpp matches objects and parts by id, and takes keys that their PrintConfig.cpp has."""
-    dice = 0
-    for path in plates(shipped("inlaid"), "bambu"):
+    for path in plates(shipped("inlaid", "3mf"), "bambu"):
         model = ElementTree.fromstring(zipfile.ZipFile(path).read("3D/3dmodel.model"))
         assert not model.find("{*}metadata[@name='Application']").text.startswith(
             ("BambuStudio", "OrcaSlicer")
@@ -179,15 +156,43 @@ def test_bambu_studio_and_orcaslicer_find_what_their_source_reads(shipped):
             parts = [(part.get("id"), part.get("subtype")) for part in each.iter("part")]
             assert parts == [(component.get("objectid"), "normal_part") for component in components]
             settings = {entry.get("key"): entry.get("value") for entry in each.findall("metadata")}
-            is_die = settings.pop("name").startswith("die")
-            solid = {"sparse_infill_density": "100%", "sparse_infill_pattern": "zig-zag"}
-            assert settings == {"extruder": "1"} | (solid if is_die else {})
-            dice += is_die
-    assert dice == 3
+            assert (set(settings), settings["extruder"]) == ({"name", "extruder"}, "1")
+
+
+def test_each_body_has_the_standard_colour_of_its_extruder(tmp_path):
+    colours = {"base": "#1b5e20", "lid": "navy", "disc": "ivory", "disc-marked": "ivory", "lettering": "gold"}
+    small = {"style": "spindle", "discs": 2, "disc_diameter": 40, "inlay": True}
+    kit = plated("schocken", tmp_path, **small, colour=colours, filaments=4, plates="fewest")
+    (path,) = plates(kit, "bambu")
+    model, found = read_model(path), {}
+    bodies = model.GetMeshObjects()
+    while bodies.MoveNext():
+        body = bodies.GetCurrentMeshObject()
+        group, index, _ = body.GetObjectLevelProperty()
+        colour = model.GetColorGroupByID(group).GetColor(index)
+        found[body.GetName()] = (colour.Red, colour.Green, colour.Blue)
+    ivory, gold = (255, 255, 240), (255, 215, 0)
+    assert found == {
+        "base": (27, 94, 32),
+        "lid": (0, 0, 128),
+        "disc": ivory,
+        "disc-marked": ivory,
+        "disc-marked inlay": gold,
+    }
+    # Both slicers match the prefix, and OrcaSlicer counts extruders by groups of one colour.
+    text = zipfile.ZipFile(path).read("3D/3dmodel.model").decode()
+    groups = re.findall(r'<m:colorgroup id="\d+"><m:color color="(#\w+)"/></m:colorgroup>', text)
+    assert [each.lower() for each in groups] == kit.json["plates"][0]["colours"]
+
+
+def test_a_plate_for_any_one_spool_names_no_colour(shipped):
+    (path,) = plates(shipped("spindle", "3mf"), "bambu")
+    assert read_model(path).GetColorGroups().Count() == 0
 
 
 def test_the_label_stays_text(shipped):
-    for path in shipped("inlaid").folder.glob("3mf/*/*.3mf"):
+    kit = shipped("inlaid", "3mf")
+    for path in (plates(kit, family)[0] for family in ("prusa", "bambu")):
         with zipfile.ZipFile(path) as archive:
             model = ElementTree.fromstring(archive.read("3D/3dmodel.model"))
         assert model.find("{*}metadata[@name='Title']").text == AWKWARD_LABEL

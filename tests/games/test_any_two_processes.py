@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import mating
-from support import built, long
+from support import built
 
 pytestmark = pytest.mark.xdist_group("processes")
 PROCESSES = {
@@ -37,7 +37,8 @@ def pairs(tmp_path_factory):
     return of
 
 
-@pytest.mark.parametrize("name", ["box", long("spindle"), long("cup"), long("case"), long("tray")])
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["box", "spindle", "cup", "case", "tray"])
 def test_everything_has_the_same_place(pairs, name):
     for one, other in pairs(name):
         assert one.json["process"] != other.json["process"]
@@ -48,7 +49,8 @@ def test_everything_has_the_same_place(pairs, name):
         ]
 
 
-@pytest.mark.parametrize(("name", "post"), [("box", "base"), long("spindle", "base"), long("cup", "cup")])
+@pytest.mark.long
+@pytest.mark.parametrize(("name", "post"), [("box", "base"), ("spindle", "base"), ("cup", "cup")])
 def test_any_lid_screws_onto_any_post(pairs, name, post):
     for one, other in pairs(name):
         mating.assert_the_lid_screws_on(one, other, post)
@@ -56,7 +58,8 @@ def test_any_lid_screws_onto_any_post(pairs, name, post):
             mating.assert_the_discs_go_in(one, other)
 
 
-@pytest.mark.parametrize("style", [long("case"), "tray"])
+@pytest.mark.long
+@pytest.mark.parametrize("style", ["case", "tray"])
 def test_any_flap_keeper_and_cover_fit_any_board(pairs, style):
     for one, other in pairs(style):
         mating.assert_the_flaps_swing(one, other)

@@ -34,6 +34,7 @@ def test_each_flap_has_the_knuckle_and_the_moment_of_a_real_one(shipped):
     assert (sample - original).volume() + (original - sample).volume() < 0.1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("clearance", FLAPS)
 def test_each_flap_swings_in_the_holder_on_an_axle_that_can_be_held(shipped, clearance):
     kit = shipped("calibration")
@@ -85,6 +86,7 @@ def test_a_row_that_is_given_by_one_end_finds_its_other(given, name, row):
     assert request_for("calibration", given).settings.series(name) == row
 
 
+@pytest.mark.long
 def test_the_threads_samples_alone_take_at_most_ten_grams(tmp_path):
     kit = built("calibration", tmp_path, joints="thread")
     names = [part["name"] for part in kit.json["parts"]]

@@ -11,15 +11,14 @@ from PIL import Image
 
 import stammtisch
 from stammtisch.games import all_games
-from support import KITS, STANDARD, shared_volume
+from support import EVERY_FORMAT, KITS, STANDARD, long_but, shared_volume
 
 EVERY_GAME = [name for name in all_games() if not any(kit.startswith(name) for kit in STANDARD)]
-# Layers of 0.2 mm take about 0.2 mm out of a thread's clearance.
-pytestmark = pytest.mark.parametrize("name", [*STANDARD, *EVERY_GAME, *KITS])
+pytestmark = pytest.mark.parametrize("name", long_but([*STANDARD, *EVERY_GAME, *KITS], "spindle", "covered"))
 
 
 def test_the_folder_holds_what_kit_json_lists(shipped, name):
-    kit = shipped(name)
+    kit = shipped(name, *EVERY_FORMAT)
     files = {
         path.relative_to(kit.folder).as_posix(): path for path in kit.folder.rglob("*") if path.is_file()
     }
@@ -47,7 +46,7 @@ def test_each_part_is_one_closed_body_on_the_bed(shipped, name):
 
 
 def test_step_holds_the_same_solids(shipped, name):
-    kit = shipped(name)
+    kit = shipped(name, *EVERY_FORMAT)
     for part in kit.json["parts"]:
         (solid,) = cq.importers.importStep(str(kit.folder / part["step"])).solids().vals()
         mesh = kit.mesh(part["name"])
@@ -64,7 +63,7 @@ def test_nothing_overlaps(shipped, name):
 
 
 def test_check_agrees_with_the_build(shipped, name):
-    kit = shipped(name)
+    kit = shipped(name, *EVERY_FORMAT)
     findings = stammtisch.check(kit.folder)
     assert [finding.model_dump() for finding in findings] == kit.json["checks"]
     assert [each.message for each in findings if each.status != "pass"] == []
@@ -83,7 +82,7 @@ def test_check_agrees_with_the_build(shipped, name):
 
 
 def test_the_preview_shows_two_whole_views(shipped, name):
-    ink = np.array(Image.open(shipped(name).folder / "preview.png").convert("L")) < 250
+    ink = np.array(Image.open(shipped(name, *EVERY_FORMAT).folder / "preview.png").convert("L")) < 250
     left, right = np.hsplit(ink, 2)
     assert (left != right).any()
     for panel in (left, right):

@@ -9,9 +9,9 @@ from manifold3d import Manifold
 
 import stammtisch
 from stammtisch.pipeline.request import request_for
-from support import bounds, box, built, fit_window, long, moved, run_here, shared_volume, turned
+from support import bounds, box, built, fit_window, long_but, moved, run_here, shared_volume, turned
 
-KITS = ["table", "latched"]
+KITS = long_but(["table", "latched"], "table")
 PIECES = ["board-1", "board-2", "board-3", "board-4"]
 FLOOR = 3.2
 
@@ -143,6 +143,7 @@ def test_the_pairs_slide_together_and_then_the_halves(shipped, name):
             assert shared_volume(coming.translate(tuple(np.multiply(joint["axis"], way))), standing) == 0
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", KITS)
 def test_with_the_axles_in_nothing_moves_by_a_millimetre_even_if_they_go_along_halfway(shipped, name):
     kit = shipped(name)
@@ -170,6 +171,7 @@ def test_lifted_by_one_edge_it_bends_by_less_than_three_degrees(shipped, name):
         )
 
 
+@pytest.mark.long
 def test_only_a_seam_that_no_axle_crosses_has_latches(shipped):
     assert springs(shipped("table")).is_empty()
     kit = shipped("latched")
@@ -179,7 +181,8 @@ def test_only_a_seam_that_no_axle_crosses_has_latches(shipped):
     assert shared_volume(back.translate((-7, 0, 0)), front) == 0, "they rest as the halves are laid together"
 
 
-@pytest.mark.parametrize("clearance", [0.15, long(0.5)])
+@pytest.mark.long
+@pytest.mark.parametrize("clearance", [0.15, 0.5])
 def test_the_seam_follows_slide_clearance_and_pieces_of_any_go_together(tmp_path, shipped, clearance):
     usual = shipped("table")
     kit = built("shut-the-box", tmp_path, players=4, flaps=6, bed="150x150x100", slide_clearance=clearance)
@@ -193,6 +196,7 @@ def test_the_seam_follows_slide_clearance_and_pieces_of_any_go_together(tmp_path
         )
 
 
+@pytest.mark.long
 def test_an_inner_piece_without_a_clasp_has_the_fit_window_of_the_others(tmp_path):
     kit = built("shut-the-box", tmp_path, players=4, flaps=6, flap_width=10, bed="90x90x100")
     assert len([part for part in kit.json["parts"] if part["name"].startswith("board-")]) == 9

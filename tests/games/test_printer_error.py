@@ -7,7 +7,7 @@ import pytest
 from manifold3d import JoinType, Manifold, OpType
 
 from mating import NOTHING
-from support import bounds, box, moved, shared_volume, turned
+from support import bounds, box, long, moved, shared_volume, turned
 
 LOOSE, TIGHT = -0.10, 0.25
 PLATES = [("covered", "keeper-1"), ("covered", "lid"), ("capped", "lid")]
@@ -71,6 +71,7 @@ class Plate:
         pytest.fail("No bend lets it pass.")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("name", "moving"), PLATES)
 def test_a_plate_slides_and_its_spring_lasts_on_a_tight_printer(shipped, name, moving):
     plate = Plate(shipped(name), moving, TIGHT)
@@ -87,7 +88,7 @@ def test_a_plate_slides_and_its_spring_lasts_on_a_tight_printer(shipped, name, m
     assert shared_volume(bent, plate.rigid) < NOTHING, "its slit has room for the bend"
 
 
-@pytest.mark.parametrize(("name", "moving"), PLATES)
+@pytest.mark.parametrize(("name", "moving"), [PLATES[0], *(long(*each) for each in PLATES[1:])])
 def test_a_plate_clicks_and_stays_in_on_a_loose_printer(shipped, name, moving):
     plate = Plate(shipped(name), moving, LOOSE)
     assert plate.bend()[0] >= 0.2
@@ -96,6 +97,7 @@ def test_a_plate_clicks_and_stays_in_on_a_loose_printer(shipped, name, moving):
         assert plate.meets_the_board(lifted, 0)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("error", [LOOSE, TIGHT])
 def test_the_pieces_join_and_hold(shipped, error):
     kit = shipped("latched")
@@ -142,6 +144,7 @@ def test_a_flap_still_leans_back_when_it_sags_on_a_loose_printer(shipped):
     assert shared_volume(turned(misprinted(kit, "flap-2", LOOSE / 2), -8, joint), stop) > 1
 
 
+@pytest.mark.long
 def test_discs_go_over_the_post_on_a_tight_printer(shipped):
     kit = shipped("schocken")
     disc = misprinted(kit, "disc-1", TIGHT / 2, step=0.2)

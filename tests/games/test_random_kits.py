@@ -119,7 +119,7 @@ def after_following_the_advice(game, values, chance):
     return values, trail
 
 
-@pytest.mark.long
+@pytest.mark.sweep
 @pytest.mark.parametrize("number", range(KITS))
 def test_a_random_kit_passes_or_its_refusal_leads_to_one_that_does(number, tmp_path):
     game, drawn = drawn_settings(number, tmp_path)

@@ -35,6 +35,7 @@ def test_discs_slide_freely_and_the_marked_one_stacks_flat(shipped):
     assert np.ptp([radius_at(marked, degrees, 1.5, 30, 0) for degrees in range(90)]) > 1, "its rim is fluted"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("discs", "marked", "thickness"), [(14, 1, 3), (30, 4, 3), (1, 0, 2.3)])
 def test_the_closed_box_has_room_for_discs_that_print_thick(tmp_path, discs, marked, thickness):
     built = stammtisch.build("schocken", discs=discs, marked=marked, disc_thickness=thickness)
@@ -69,6 +70,7 @@ def test_three_dice_fit_the_bay(shipped):
         assert shared_volume(cube, kit.solid("base") + kit.placed("disc-1")) < 0.001
 
 
+@pytest.mark.long
 def test_without_dice_the_box_is_lower(shipped):
     without = stammtisch.build("schocken", dice=0).shapes["base"].BoundingBox().zlen
     assert without < bounds(shipped("schocken").solid("base"))[1, 2] - 10
@@ -81,6 +83,7 @@ def test_the_spindle_has_no_wall(shipped):
     assert kit.json["bought"] == []
 
 
+@pytest.mark.long
 def test_discs_too_small_to_cover_the_dice_are_refused_with_a_size_that_works():
     with pytest.raises(stammtisch.InputError, match="finger slot") as refusal:
         stammtisch.build("schocken", dice=6, dice_size=20)
@@ -88,6 +91,7 @@ def test_discs_too_small_to_cover_the_dice_are_refused_with_a_size_that_works():
     assert stammtisch.build("schocken", dice=6, dice_size=20, disc_diameter=diameter).passed
 
 
+@pytest.mark.long
 def test_small_dice_stay_in_under_a_tall_stack():
     assert stammtisch.build("schocken", dice_size=10, discs=30).passed
 

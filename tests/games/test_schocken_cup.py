@@ -50,6 +50,7 @@ def test_the_dice_slide_out_from_under_the_stack(shipped):
         assert shared_volume(swept, kit.placed("lid")) > 100, "but not while the cup is on"
 
 
+@pytest.mark.long
 def test_a_low_stack_still_has_a_cup_to_shake(tmp_path):
     kit = built("schocken", tmp_path, style="cup", discs=1, dice=0)
     cup = kit.solid("lid")

@@ -8,9 +8,11 @@ import trimesh
 from manifold3d import Manifold
 
 import stammtisch
-from support import Shipped, bounds, box, built, moved, remarks, shared_volume, turned
+from support import Shipped, bounds, box, built, long_but, moved, remarks, shared_volume, turned
 
-BOARDS = ["shut-the-box-9", "shut-the-box-10", "shut-the-box-12", "covered", "capped"]
+BOARDS = long_but(
+    ["shut-the-box-9", "shut-the-box-10", "shut-the-box-12", "covered", "capped"], "covered", "capped"
+)
 
 
 def hinges(kit):
@@ -109,6 +111,7 @@ def twelve_on_a_small_bed(tmp_path_factory):
     return Shipped(result.write(tmp_path_factory.mktemp("small-bed"), formats=["stl"]))
 
 
+@pytest.mark.long
 @pytest.mark.xdist_group("small bed")
 def test_a_flap_alone_on_its_plate_gets_no_filament_change_that_the_others_lack(twelve_on_a_small_bed):
     _, rest = twelve_on_a_small_bed.json["plates"]
@@ -116,6 +119,7 @@ def test_a_flap_alone_on_its_plate_gets_no_filament_change_that_the_others_lack(
     assert rest["filament_changes"] == []
 
 
+@pytest.mark.long
 @pytest.mark.xdist_group("small bed")
 def test_numerals_are_large_and_six_is_no_nine(twelve_on_a_small_bed):
     kit = twelve_on_a_small_bed
@@ -141,16 +145,18 @@ def test_the_cover_slides_on_over_shut_flaps_and_clicks(shipped):
     assert shared_volume(cover.translate((0, 0, 1)), board) > 50, "the lips hold it down"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("name", "style"), [("covered", "case"), ("capped", "tray")])
 def test_the_board_is_the_same_with_and_without_a_cover(shipped, tmp_path, name, style):
     plain = built("shut-the-box", tmp_path, flaps=6, style=style, label="Zum Löwen")
     assert plain.stl("board").read_bytes() == shipped(name).stl("board").read_bytes()
 
 
+@pytest.mark.long
 def test_flaps_of_a_new_clearance_fit_the_board_that_was_printed(copy_of, tmp_path):
     kit = copy_of("covered")
     looser = stammtisch.build(kit.folder / "recipe.toml", hinge_clearance=0.6)
     again = Shipped(looser.write(tmp_path / "again", formats=["stl"]))
     assert again.stl("lid").read_bytes() == kit.stl("lid").read_bytes()
     kit.stl("flap-2").write_bytes(again.stl("flap-2").read_bytes())
-    assert list(remarks(kit)) == ["warn hinge: axle play", "warn plates: up to date"]
+    assert list(remarks(kit)) == ["warn hinge: axle play"]

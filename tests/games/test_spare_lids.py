@@ -37,6 +37,7 @@ def likeness(region, text):
     return (first ^ second).area() / (first + second).area()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("game", "settings"), KINDS)
 def test_a_spare_is_the_lid_of_its_clearance_with_a_hidden_number(tmp_path, game, settings):
     kit = built(game, tmp_path / "spares", spare_lids=[0.4], **settings)
@@ -119,6 +120,7 @@ class TestAKitWithSpares:
         assert "0.40 stl/lid-0.40.stl up to 0.32 mm" in pages[1]
         assert "Or print the one marked 0.40." in pages[3]
 
+    @pytest.mark.long
     def test_a_fault_of_a_spare_is_laid_at_its_door(self, spoilable):
         """The peg presses on the stack."""
         peg = Manifold.cylinder(4, 1.5).translate((0, 22, -2))
@@ -129,6 +131,7 @@ class TestAKitWithSpares:
             each.name == "contents" and each.message.startswith("With lid-0.40: ") for each in failures
         )
 
+    @pytest.mark.long
     def test_a_spare_that_an_editor_has_moved_is_found_again(self, spoilable):
         before = remarks(spoilable)
         for name in ("stl/lid-0.40.stl", "inlay/lid-0.40.stl"):
@@ -144,6 +147,7 @@ class TestAKitWithSpares:
         with pytest.raises(stammtisch.InputError, match="is damaged"):
             stammtisch.check(spoilable.folder)
 
+    @pytest.mark.long
     def test_a_rebuild_never_asks_to_print_one(self, spoilable):
         result = run_here(
             "build", spoilable.folder, "--spare-lids", "0,4", "--label", "Ute", "--format", "stl"

@@ -10,7 +10,7 @@ from manifold3d import Manifold
 
 import stammtisch
 from stammtisch.pipeline.request import request_for
-from support import bounds, built, measured, moved, shared_volume, turned
+from support import bounds, built, long_but, measured, moved, shared_volume, turned
 
 # Clockwise from the front, as seen from above.
 SEATS = {"table": [(0, -1, 0), (-1, 0, 0), (0, 1, 0), (1, 0, 0)], "latched": [(0, -1, 0), (0, 1, 0)]}
@@ -29,7 +29,7 @@ def middle(solid):
     return bounds(solid).mean(axis=0)
 
 
-@pytest.mark.parametrize("name", SEATS)
+@pytest.mark.parametrize("name", long_but(SEATS, "table"))
 def test_a_row_shows_its_numerals_to_its_seat_and_falls_towards_it(shipped, name):
     kit = shipped(name)
     for player, seat in enumerate(SEATS[name], start=1):
@@ -54,7 +54,7 @@ def test_no_flap_comes_near_another_rows_on_any_part_of_its_way(shipped):
     assert min(first.min_gap(second, 20) for first, second in combinations(rows, 2)) > 5
 
 
-@pytest.mark.parametrize("name", SEATS)
+@pytest.mark.parametrize("name", long_but(SEATS, "table"))
 def test_well_depth_is_clear_between_the_walls_and_between_the_open_flaps(shipped, name):
     kit, opposite = shipped(name), len(SEATS[name]) // 2 + 1
     depth, board = kit.json["settings"]["well_depth"], board_of(kit)
@@ -79,7 +79,7 @@ def seen_from_each_seat(kit, seats, edge):
     return [100 * np.mean([not scene.ray_cast(point, eye) for point in points]) for eye in eyes]
 
 
-@pytest.mark.parametrize("name", SEATS)
+@pytest.mark.parametrize("name", long_but(SEATS, "table"))
 def test_a_die_in_the_middle_is_in_view_from_every_seat(shipped, name):
     kit = shipped(name)
     assert seen_from_each_seat(kit, SEATS[name], 16) == [100] * len(SEATS[name])
@@ -112,8 +112,9 @@ def test_each_axle_passes_from_outside_through_its_row_and_meets_nothing(shipped
             assert shared_volume(rod(axle, axle["size"][2] + 4), kit.placed(keeper)) > 0.5
 
 
+@pytest.mark.long
 def test_each_players_flaps_have_their_colour_in_the_assembly_and_on_the_plates(shipped):
-    kit = shipped("table")
+    kit = shipped("table", "step")
     asked = ["#ff0000", "#000080", "#ffd700", "#ffffff"]
     wanted = {flap: colour for player, colour in enumerate(asked, start=1) for flap in flaps_of(kit, player)}
     copies = [copy for copy in kit.json["assembly"] if copy["id"] in wanted]

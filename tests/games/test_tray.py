@@ -7,7 +7,7 @@ import pytest
 from manifold3d import Manifold
 
 import stammtisch
-from support import bounds, box, built, long, measured, moved, shared_volume
+from support import bounds, box, built, measured, moved, shared_volume
 
 EYE = (0, -500, 450)
 
@@ -40,6 +40,7 @@ def least_in_view(kit, edge=16):
     return 100 * min(shares)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "settings",
     [{}, {"dice_size": 10, "flaps": 6}, {"dice_size": 25, "flaps": 6, "flap_height": 50, "well_depth": 110}],
@@ -108,6 +109,7 @@ def test_the_covers_springs_stand_on_the_bed_and_are_free_from_there_up(shipped)
         assert free_length.min_gap(cover - spring, 2) > 0.9
 
 
+@pytest.mark.long
 def test_no_die_gets_out_of_the_covered_tray(tmp_path):
     kit = built("shut-the-box", tmp_path, flaps=6, dice_size=10, lid=True, axle=3, hinge_clearance=0.6)
     closed = sum((kit.placed(each["id"], "packed") for each in kit.json["assembly"]), Manifold())
@@ -117,13 +119,15 @@ def test_no_die_gets_out_of_the_covered_tray(tmp_path):
         assert (shadow.hull() - shadow).offset(-2.5).is_empty()
 
 
-@pytest.mark.parametrize("printer", [long("generic"), "prusa-mini", long("bambu-p1s")])
+@pytest.mark.long
+@pytest.mark.parametrize("printer", ["generic", "prusa-mini", "bambu-p1s"])
 def test_automatic_sizes_leave_room_for_the_cover_and_do_not_follow_it(tmp_path, printer):
     bare = built("shut-the-box-12", tmp_path / "bare", printer=printer)
     covered = built("shut-the-box-12", tmp_path / "covered", printer=printer, lid=True, slide_clearance=0.6)
     assert bare.stl("board").read_bytes() == covered.stl("board").read_bytes()
 
 
+@pytest.mark.long
 def test_released_flaps_and_keepers_suit_a_tray_of_their_size():
     shapes = {
         style: stammtisch.build("shut-the-box", style=style, flap_width=18).shapes

@@ -32,6 +32,7 @@ def kit(tmp_path):
     return tmp_path / "output" / "pub"
 
 
+@pytest.mark.long
 def test_a_friend_gets_the_same_bytes_once_the_originals_are_gone(kit, tmp_path):
     files = contents(kit)
     recipe = tomllib.loads(files["recipe.toml"].decode())
@@ -50,6 +51,7 @@ def test_a_friend_gets_the_same_bytes_once_the_originals_are_gone(kit, tmp_path)
     assert differences(files, contents(tmp_path / "friend" / "posted")) == []
 
 
+@pytest.mark.long
 def test_the_only_copy_of_a_logo_is_never_lost(kit, tmp_path):
     (path,) = (kit / "artwork").glob("*.svg")
     edited = f_on("none", "red")

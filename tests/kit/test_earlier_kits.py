@@ -32,7 +32,7 @@ def parts_in(folder):
 
 
 def advised_recipe(said):
-    return shlex.split(re.search(r"run: stammtisch build (.*)", said)[1])
+    return shlex.split(re.search(r"run: stammtisch build (.*)", said)[1].replace("\\", "/"))
 
 
 def test_dropped_flags_live_on_in_a_recipe_that_gives_the_same_parts(build, folder):
@@ -45,6 +45,7 @@ def test_dropped_flags_live_on_in_a_recipe_that_gives_the_same_parts(build, fold
     assert Shipped(folder).json["settings"]["clearance"] == 0.4
 
 
+@pytest.mark.long
 def test_a_recipe_and_a_logo_outlive_their_namesakes(build, tmp_path):
     for name, logo in {"a": CREST.read_bytes(), "b": f_on("white", "black")}.items():
         (tmp_path / name).mkdir()
@@ -72,6 +73,7 @@ def test_a_recipe_and_a_logo_outlive_their_namesakes(build, tmp_path):
     assert "still fit" not in said
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("first", "second"),
     [
@@ -87,6 +89,7 @@ def test_no_recipe_is_kept_where_nothing_is_lost(build, folder, first, second):
     assert [each.name for each in folder.glob("*.toml")] == ["recipe.toml"]
 
 
+@pytest.mark.long
 def test_each_recipe_is_kept_once(build, folder):
     for label in ("Anna", "Ben", "Anna", "Ben", "Cem"):
         build(*SMALL, "--label", label)
@@ -94,6 +97,7 @@ def test_each_recipe_is_kept_once(build, folder):
     assert labels == {"recipe.earlier.toml": "Anna", "recipe.earlier-2.toml": "Ben", "recipe.toml": "Cem"}
 
 
+@pytest.mark.long
 def test_a_recipe_whose_letters_may_be_misread_is_not_overwritten(build, folder):
     build(*SMALL)
     typed = ('label = "Plzeň"\n' + (folder / "recipe.toml").read_text("utf-8").replace("½", "1")).encode(
@@ -104,6 +108,7 @@ def test_a_recipe_whose_letters_may_be_misread_is_not_overwritten(build, folder)
     assert (folder / "recipe.edited.toml").read_bytes() == typed
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("first", "change", "step"),
     [

@@ -12,7 +12,7 @@ from test_nothing_lost import sha256, small_kit
 
 import stammtisch
 from stammtisch.kit.folder.writing import write_kit
-from support import contents, run
+from support import contents, long, long_but, not_on_windows, run
 
 MY_RECIPE = b"# fits the blue PETG"
 MY_FILES = {"notes.txt": b"my notes", "stl/b.stl": b"my edited part", "stl/gone.stl": b"my other part"}
@@ -77,7 +77,7 @@ def visible(folder):
     return {name: data for name, data in contents(folder).items() if not name.startswith(".stammtisch-")}
 
 
-@pytest.fixture(params=["edited", "edited and built"])
+@pytest.fixture(params=[long("edited"), "edited and built"])
 def start(request, tmp_path):
     """A kit with a recipe, a kit.json and parts that its owner has edited."""
     folder = tmp_path / "kit"
@@ -91,7 +91,8 @@ def start(request, tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("first", BUILDS)
+@pytest.mark.parametrize("first", long_but(BUILDS, in_place))
+@not_on_windows
 def test_no_build_after_a_kill_loses_anything(start, first, tmp_path):
     before, marked = contents(start), 0
     mine = [*MY_FILES.values(), before["kit.json"]]
@@ -123,7 +124,8 @@ def test_no_build_after_a_kill_loses_anything(start, first, tmp_path):
     assert marked > 20
 
 
-@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("build", long_but(BUILDS, standard))
+@not_on_windows
 def test_ctrl_c_leaves_the_earlier_kit_or_the_new_one(start, build, tmp_path):
     before = contents(start)
     states = [visible(folder) for folder in interrupted(start, build, signal.SIGINT)]
@@ -143,6 +145,7 @@ def test_a_journal_of_the_release_does_not_cost_the_recipe(tmp_path):
 
 
 @pytest.mark.long
+@not_on_windows
 def test_the_standard_build_keeps_a_recipe_whose_rebuild_was_killed(copy_of):
     folder = copy_of("schocken").folder
     recipe = folder / "recipe.toml"

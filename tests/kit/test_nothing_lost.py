@@ -15,7 +15,8 @@ import pytest
 import stammtisch
 from stammtisch.kit.folder.seal import sealed
 from stammtisch.kit.folder.writing import write_kit
-from support import Shipped, command, contents, differences, long, released, run
+from stammtisch.settings.profiles import save_profile
+from support import EVERY_FORMAT, Shipped, command, contents, differences, not_on_windows, released, run
 
 
 def small_kit(recipe=None, inputs=(), **parts):
@@ -32,6 +33,7 @@ def sha256(data):
 OLD, NEW = small_kit(a=b"old", b=b"old", gone=b"old"), small_kit(a=b"new", b=b"new", added=b"new")
 
 
+@pytest.mark.long
 def test_a_rebuild_removes_only_its_own_files_and_keeps_edited_ones(copy_of):
     folder = copy_of("shut-the-box-12").folder
     (folder / "stl" / "my-flap.stl").write_text("mine")
@@ -99,6 +101,7 @@ def test_an_edited_kit_json_is_kept_and_named(copy_of, edit):
     assert kept.name in " ".join(map(str, written.notices())) or kept.name == written.saved_manifest
 
 
+@pytest.mark.long
 def test_a_released_kit_json_is_kept_since_it_has_no_seal(tmp_path):
     folder = released("spindle", tmp_path).folder
     edited = (folder / "kit.json").read_bytes().replace(b'"quantity": 13', b'"quantity": 12')
@@ -136,10 +139,11 @@ def test_a_file_of_the_users_with_the_journals_name_is_kept(tmp_path):
 def test_a_file_that_is_open_on_windows_is_named_and_the_kit_stays_whole(
     copy_of, monkeypatch, name, is_edited
 ):
-    folder = copy_of("spindle").folder
+    folder = copy_of("spindle", *EVERY_FORMAT).folder
     for edited in ["stl/base.stl", *([name] if is_edited else [])]:
         (folder / edited).write_bytes(b"edited")
     before = contents(folder)
+    monkeypatch.setattr("stammtisch.base.atomic._SECONDS_TO_WAIT_FOR_A_FILE", 0.1)
 
     def as_on_windows(change):
         def guarded(*paths, **options):
@@ -161,6 +165,21 @@ def test_a_file_that_is_open_on_windows_is_named_and_the_kit_stays_whole(
     assert not (folder / "new").exists()
 
 
+def test_a_rename_that_a_virus_scanner_blocks_for_a_moment_is_tried_again(tmp_path, monkeypatch):
+    write_kit(tmp_path, OLD, {})
+    tries, replace = itertools.count(1), os.replace
+
+    def at_every_third_try(source, target):
+        if next(tries) % 3:
+            raise PermissionError(errno.EACCES, "Access is denied", source)
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", at_every_third_try)
+    write_kit(tmp_path, NEW, {})
+    assert contents(tmp_path) == NEW
+    assert "clearance = 0.4" in save_profile("mine", {"clearance": 0.4}).read_text()
+
+
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
 def test_a_disk_that_takes_no_more_leaves_the_earlier_kit(tmp_path, monkeypatch, code):
     write_kit(tmp_path, OLD, {})
@@ -176,6 +195,8 @@ def test_a_disk_that_takes_no_more_leaves_the_earlier_kit(tmp_path, monkeypatch,
     assert contents(tmp_path) == OLD
 
 
+@pytest.mark.long
+@not_on_windows
 def test_a_write_that_the_system_cuts_short_leaves_the_earlier_kit(copy_of):
     folder = copy_of("spindle").folder
     before = contents(folder)
@@ -186,6 +207,7 @@ def test_a_write_that_the_system_cuts_short_leaves_the_earlier_kit(copy_of):
     assert contents(folder) == before
 
 
+@not_on_windows
 def test_a_read_only_folder_is_reported(tmp_path):
     write_kit(tmp_path, OLD, {})
     tmp_path.chmod(0o555)
@@ -202,6 +224,7 @@ def test_a_read_only_folder_is_reported(tmp_path):
     assert contents(tmp_path) == OLD
 
 
+@pytest.mark.long
 def test_ctrl_c_while_writing_leaves_the_earlier_kit(copy_of):
     folder = copy_of("spindle").folder
     before = contents(folder)
@@ -214,6 +237,7 @@ def test_ctrl_c_while_writing_leaves_the_earlier_kit(copy_of):
     assert contents(folder) == before
 
 
+@pytest.mark.long
 def test_writers_that_race_leave_one_whole_kit(tmp_path):
     script = (
         "import sys, pathlib; from stammtisch.kit.folder.writing import write_kit\n"
@@ -226,22 +250,26 @@ def test_writers_that_race_leave_one_whole_kit(tmp_path):
     assert contents(tmp_path) in (OLD, NEW)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "names",
-    [["capped", "cupped"], long(["covered", "inlaid", "calibration"]), long(["table", "latched"])],
+    [["capped", "cupped"], ["covered", "inlaid", "calibration"], ["table", "latched"]],
     ids=str,
 )
 def test_the_same_recipe_gives_the_same_bytes_in_another_process_and_order(shipped, tmp_path, names):
-    recipes = [shutil.copy(shipped(name).folder / "recipe.toml", tmp_path / f"{name}.toml") for name in names]
+    recipes = [
+        shutil.copy(shipped(name, *EVERY_FORMAT).folder / "recipe.toml", tmp_path / f"{name}.toml")
+        for name in names
+    ]
     arguments = command("build", *recipes, "-o", tmp_path)
     subprocess.run(arguments, check=True, capture_output=True, env=os.environ | {"PYTHONHASHSEED": "7"})
     for name in names:
-        first, second = contents(shipped(name).folder), contents(tmp_path / name)
+        first, second = contents(shipped(name, *EVERY_FORMAT).folder), contents(tmp_path / name)
         assert differences(first, second) == []
 
 
 def test_the_comparison_of_two_builds_sees_any_change_of_kit_json(shipped):
-    files = contents(shipped("spindle").folder)
+    files = contents(shipped("spindle", *EVERY_FORMAT).folder)
     lid, step = (sha256(files[name]).encode() for name in ("stl/lid.stl", "step/lid.step"))
     for old, new in [(b'"turns": 7.0', b'"turns": 7.1'), (lid, step), (b"\n ", b"\n")]:
         assert differences(files, files | {"kit.json": files["kit.json"].replace(old, new)}) == ["kit.json"]

@@ -12,7 +12,7 @@ from advice import problems_of, ways_out
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder, save_profile
-from support import CREST, Shipped, long, run, run_here
+from support import CREST, Shipped, run, run_here
 
 LABELS = ["ŁÓDŹ", "ÉÇ", "Façade Ÿ", "Zum goldenen Löwen seit 1987", 'Wirts"haus\\ ' * 12, "ÁÉÍÓÚ " * 9]
 
@@ -62,13 +62,15 @@ def test_every_way_out_of_a_refusal_is_accepted(game, settings):
     assert [way for way in ways if problems_of(game, settings | way)] == [], problem.message
 
 
+@pytest.mark.long
 def test_a_name_keeps_its_accents_where_small_letters_can():
     (problem,) = problems_of("schocken", {"label": "ŁÓDŹ"})
     assert list(ways_out(problem.message)) == [{"label": "Łódź"}, {"nozzle": 0.3}]
     assert stammtisch.build("schocken", label="Łódź", discs=2).passed
 
 
-@pytest.mark.parametrize("game", [game if game == "schocken" else long(game) for game in all_games()])
+@pytest.mark.long
+@pytest.mark.parametrize("game", all_games())
 def test_random_refusals_end_when_their_advice_is_followed(game):
     chance, followed = random.Random(0), 0
     numeric = [each for each in all_games()[game].settings.declarations().values() if each.is_numeric]
@@ -144,12 +146,13 @@ def guide_commands(folder):
     return [shlex.split(each) for each in re.findall(r"[“„]stammtisch ([^”“]+)[”“]", guide_text(folder))]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "tries"),
     [
         # Below 0.24, the layers would leave the thread no play.
         ("spindle", [("clearance", 0.35), ("clearance", 0.24)]),
-        long(
+        (
             "covered",
             [
                 ("hinge_clearance", 0.45),
@@ -161,7 +164,7 @@ def guide_commands(folder):
     ],
 )
 def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, tries):
-    folder = copy_of(name).folder
+    folder = copy_of(name, "pdf").folder
     *rebuilds, calibration = guide_commands(folder)
     for arguments, (key, value) in zip(rebuilds, tries, strict=True):
         before = Shipped(folder).json["settings"]
@@ -170,10 +173,11 @@ def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, tries):
     assert run_here(*calibration, "--format", "stl", cwd=folder).returncode == 0
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "settings", "flags"),
     [
-        long(
+        (
             "five-dice",
             {"clearance": 0.55, "language": "de"},
             ["--clearance 0.65", "--clearance 0.45", "--joints thread"],
@@ -184,7 +188,7 @@ def test_the_guides_commands_run_and_change_the_clearance(copy_of, name, tries):
             {"hinge_clearance": 0.6, "slide_clearance": 0.05, "axle": 3, "flaps": 6, "material": "petg"},
             ["--hinge-clearance 0.5", "--slide-clearance 0.15", "--axle 3 --material petg"],
         ),
-        long("schocken", {"discs": 2}, ["--clearance 0.6", "--clearance 0.4", "--joints thread"]),
+        ("schocken", {"discs": 2}, ["--clearance 0.6", "--clearance 0.4", "--joints thread"]),
     ],
 )
 def test_a_guide_advises_nothing_out_of_range(tmp_path, game, settings, flags):
@@ -192,8 +196,11 @@ def test_a_guide_advises_nothing_out_of_range(tmp_path, game, settings, flags):
     assert [" ".join(arguments[2:]) for arguments in guide_commands(folder)] == flags
 
 
+@pytest.mark.long
 def test_the_calibration_guides_command_saves_a_profile(shipped):
-    typed = re.search(r"stammtisch (printer save .*? KEEPER)", guide_text(shipped("calibration").folder))[1]
+    typed = re.search(
+        r"stammtisch (printer save .*? KEEPER)", guide_text(shipped("calibration", "pdf").folder)
+    )[1]
     filled_in = {"NAME": "mine", "MODEL": "prusa-mini", "NUT": "0.20", "FLAP": "0.30", "KEEPER": "0.40"}
     assert run(*(filled_in.get(word, word) for word in typed.split())).returncode == 0
     assert (profile_folder() / "mine.toml").exists()
@@ -201,8 +208,9 @@ def test_the_calibration_guides_command_saves_a_profile(shipped):
     assert request_for("shut-the-box", {"printer": "mine"}).settings.slide_clearance == 0.4
 
 
+@pytest.mark.long
 def test_the_calibration_guides_finer_round_is_accepted(shipped):
-    folder = shipped("calibration").folder
+    folder = shipped("calibration", "pdf").folder
     rounds = guide_commands(folder)
     assert len(rounds) == 1
     for _, recipe, *flags in rounds:

@@ -122,6 +122,7 @@ def test_a_tray_that_sizes_itself_leaves_room_for_a_skirt_wherever_its_smallest_
     assert cramped == {("bambu-a1-mini", 12), ("prusa-mini", 12)}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("settings", "cautions", "advice"),
     [

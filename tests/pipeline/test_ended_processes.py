@@ -1,6 +1,5 @@
 """A process that crashes, and one that is killed from outside, are each called what they are."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -12,9 +11,9 @@ import pytest
 from logos import f_on, file_of
 from stammtisch.base.errors import is_a_bug
 from stammtisch.pipeline.store.helper import Helper, HelperEndedError
-from support import run_here
+from support import not_on_windows, run_here
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="they are ended by signals")
+pytestmark = not_on_windows
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.sharing.public import for_everybody
 from stammtisch.pipeline.sharing.source import read_source
 from stammtisch.settings.profiles import save_profile
-from support import CREST, FONT, built
+from support import CREST, FONT, built, long_but
 
 ORIENTATION, ARTIST, GPS = 274, 315, 34853
 
@@ -56,6 +56,7 @@ def test_a_profile_leaves_only_its_process_even_if_it_is_called_like_a_model():
     assert "mk4s" not in recipe.lower()
 
 
+@pytest.mark.long
 def test_a_kit_is_shared_as_it_was_built_whatever_became_of_its_profile(tmp_path):
     save_profile("mine", {"material": "petg"})
     kit = built("schocken", tmp_path, printer="mine", style="spindle", discs=5, marked=2, clearance=0.25)
@@ -135,7 +136,7 @@ def chunks_of(png):
         start += int.from_bytes(png[start : start + 4]) + 12
 
 
-@pytest.mark.parametrize("kind", private_logos())
+@pytest.mark.parametrize("kind", long_but(private_logos(), next(iter(private_logos()))))
 def test_of_a_logo_only_its_pixels_are_published_and_they_give_the_same_outlines(tmp_path, kind):
     own = request_for("five-dice", {"logo": file_of(tmp_path, private_logos()[kind], "anna.logo")})
     kit = for_everybody(own, with_font=False)

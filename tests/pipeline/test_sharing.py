@@ -9,6 +9,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -19,22 +20,24 @@ from pypdf import PdfReader
 import stammtisch
 from logos import F_POINTS, svg
 from mating import NOTHING
+from stammtisch.base.attachments import Attachment
+from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.sharing.source import read_source
+from stammtisch.studio.state.loading import load
 from support import (
     FONT,
     PROJECT,
     as_solid,
     built,
     contents,
-    long,
     program,
     released,
     run,
     run_here,
     shared_volume,
 )
-from toolpaths import sliced, thread_play
+from toolpaths import ROUGHLY, sliced, thread_play
 
 SECRETS = ("annas-home", "annas-printer", "her-comment", "crest.svg", "DejaVuSans.ttf")
 RECIPE = """# her-comment
@@ -50,7 +53,7 @@ font = "{font}"
 """
 COMMANDS = re.compile(r"stammtisch [a-z]|--[a-z]|\w = |_clearance|_height")
 MEMBERS = "stammtisch.pipeline.sharing.publication.members_of"
-RECOMMENDED = ("--perimeters=3", "--extrusion-width=0.45")
+STOCK_LINES = "--extrusion-width=0.45"
 
 
 def members_of(path):
@@ -73,6 +76,12 @@ def shared(target, folder, **options):
     return members_of(path), " ".join(str(each.message) for each in caught)
 
 
+@pytest.fixture(autouse=True)
+def small_pictures(monkeypatch):
+    """They take most of the time. `published` and the command in a process of its own have the real ones."""
+    monkeypatch.setattr("stammtisch.export.publication.pictures._SIZE", (320, 240))
+
+
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):
     """A kit for a calibrated printer, shared with the command."""
@@ -90,7 +99,12 @@ def published(tmp_path_factory):
     assert result.returncode == 0, result.stderr
     members = members_of(home / "pub.zip")
     return SimpleNamespace(
-        kit=kit, said=result.stderr, members=members, listing=members["listing.md"].decode()
+        kit=kit,
+        path=home / "pub.zip",
+        said=result.stderr,
+        told=result.stdout,
+        members=members,
+        listing=members["listing.md"].decode(),
     )
 
 
@@ -114,9 +128,35 @@ class TestASharedBox:
         }
         assert len({name.name for name in names}) == len(names)
 
+    def test_the_sites_accept_each_file_that_is_not_pasted(self, published):
+        uploads = published.members.keys() - {"listing.md", "listing.html", "summary.txt"}
+        assert {Path(name).suffix for name in uploads} == {
+            ".stl",
+            ".step",
+            ".3mf",
+            ".png",
+            ".pdf",
+            ".zip",
+            ".txt",
+        }
+        assert "MakerWorld also wants a photo of a real print" in published.told
+
+    def test_the_web_page_is_the_listing_with_its_formatting_and_the_label_as_text(self, published):
+        page = published.members["listing.html"].decode()
+        assert '<meta charset="utf-8">' in page
+        body = ElementTree.fromstring(page[page.index("<body>") : page.index("</html>")])
+        assert body.find("h1").text == "Schocken: *Uwe* <b>"
+        assert len(body.findall("h2")) == published.listing.count("\n## ")
+        assert "stl/disc_x2.stl" in [cell.text for cell in body.iterfind("table/tbody/tr/td/code")]
+        assert re.findall(r"[\\`|#]|\*\*", "".join(body.itertext())) == []
+
+    def test_the_studio_opens_the_whole_zip_with_its_logo(self, published):
+        loaded = load(Attachment("pub.zip", published.path.read_bytes()))
+        assert (loaded.typed["discs"], loaded.files["logo"].name) == ("3", "logo.png")
+
     def test_nothing_private_leaves(self, published):
         files = dict(published.members, text=guide_text(published.members).encode())
-        for name in [name for name in files if name.endswith(".3mf")]:
+        for name in [name for name in files if name.endswith((".3mf", ".zip"))]:
             files |= {f"{name}/{inner}": data for inner, data in members_of(io.BytesIO(files[name])).items()}
         words = [*SECRETS, str(PROJECT), "prusa-xl"]
         assert [(name, word) for name, data in files.items() for word in words if word.encode() in data] == []
@@ -134,15 +174,16 @@ class TestASharedBox:
             one_turn_open = lid.translate((0, 0, joint["pitch"]))
             assert one_turn_open.min_gap(kit.solid("base"), 0.4) == pytest.approx(clearance / 2, abs=0.015)
 
+    @pytest.mark.long
     def test_the_test_piece_is_light_and_each_nut_has_its_lids_fit(self, published):
         post, grams = solid_in(published.members, "stl/thread-test_post_x1.stl"), 0
         for clearance in (0.35, 0.5, 0.6):
             nut = solid_in(published.members, f"stl/thread-test_nut-{clearance:.2f}_x1.stl")
-            grams += sliced(nut, 0.4, 0.2, *RECOMMENDED).grams
+            grams += sliced(nut, 0.4, 0.2, STOCK_LINES).grams
             # The foot is 4 mm high, and the pitch 1.75.
             assert shared_volume(nut.translate((0, 0, 5.75)), post) < NOTHING
             assert nut.translate((0, 0, 5.75)).min_gap(post, 0.4) == pytest.approx(clearance / 2, abs=0.015)
-        assert grams + sliced(post, 0.4, 0.2, *RECOMMENDED).grams <= 7
+        assert grams + sliced(post, 0.4, 0.2, STOCK_LINES).grams <= 7
 
     def test_guide_and_listing_need_no_command_and_name_files_that_are_there(self, published):
         guide = guide_text(published.members)
@@ -165,27 +206,29 @@ class TestASharedBox:
         ):
             assert words in listing
         assert "start with the one without a number" in listing
+        assert published.members["summary.txt"].decode().startswith("A set for the German pub dice game")
         assert re.findall(r"\| up to ([\d.]+) mm", listing) == ["0.28", "0.32", "0.32"]
         assert "https://creativecommons.org/licenses/by-sa/4.0/" in published.members["LICENSE.txt"].decode()
 
+    @pytest.mark.long
     def test_the_listing_alone_leads_to_a_sliced_plate(self, published, tmp_path):
         listing = published.listing
-        pattern = (
-            r"([\d.]+) mm nozzle, ([\d.]+) mm layers, (\d) perimeters, (\d) top and bottom layers, (\d+) %"
-        )
-        nozzle, layer, perimeters, skins, infill = re.search(pattern, listing).groups()
+        pattern = r"([\d.]+) mm nozzle and ([\d.]+) mm layers.* (\d) walls and (\d+) %"
+        nozzle, layer, perimeters, infill = re.search(pattern, listing).groups()
         width, depth = re.search(r"a bed of (\d+) × (\d+)", listing).groups()
         stem, grams = re.search(r"`(plate-1[^`]+)`: (\d+) g", listing).groups()
         plate, gcode = tmp_path / "plate.3mf", tmp_path / "plate.gcode"
         plate.write_bytes(published.members[f"3mf/prusa/{stem}_prusa.3mf"])
         options = (
             f"--nozzle-diameter={nozzle} --layer-height={layer} --perimeters={perimeters} "
-            f"--top-solid-layers={skins} --bottom-solid-layers={skins} --fill-density={infill}% "
+            f"--top-solid-layers=5 --bottom-solid-layers=3 --fill-density={infill}% "
             "--filament-density=1.24 --dont-arrange "
             f"--bed-shape=0x0,{width}x0,{width}x{depth},0x{depth} --export-gcode --output"
         )
         subprocess.run(
-            [program("prusa-slicer"), *options.split(), gcode, plate], check=True, capture_output=True
+            [program("prusa-slicer"), *ROUGHLY, *options.split(), gcode, plate],
+            check=True,
+            capture_output=True,
         )
         used = float(re.search(r"total filament used \[g\] = ([\d.]+)", gcode.read_text())[1])
         assert (width, depth) == ("220", "220")
@@ -203,10 +246,9 @@ class TestASharedBox:
 
     def test_the_recipe_asks_for_the_font_and_with_it_gives_the_same_kit(self, published, tmp_path):
         members, recipe = published.members, tmp_path / "recipe.toml"
-        assert [name for name in members if name.startswith("artwork/")] == ["artwork/logo.png"]
-        (tmp_path / "artwork").mkdir()
-        for name in ("artwork/logo.png", "recipe.toml"):
-            (tmp_path / name).write_bytes(members[name])
+        with zipfile.ZipFile(io.BytesIO(members["recipe.zip"])) as inner:
+            assert inner.namelist() == ["recipe.toml", "artwork/logo.png"]
+            inner.extractall(tmp_path)
         with pytest.raises(stammtisch.InputError, match="--font FILE, or do without: --font none"):
             stammtisch.build(recipe)
         assert request_for(recipe, {"font": "none"}).settings.font is None
@@ -216,6 +258,23 @@ class TestASharedBox:
             assert remixed.stl(part).read_bytes() == members[f"stl/{stem}.stl"]
 
 
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize(
+    ("game", "settings"),
+    [
+        ("schocken", {}),
+        ("five-dice", {}),
+        ("shut-the-box", {}),
+        ("shut-the-box", {"players": 4, "flaps": 10}),
+    ],
+    ids=str,
+)
+def test_the_short_summary_fits_printables_uncut(game, settings, language):
+    guide = all_games()[game].guide(request_for(game, settings | {"language": language}).settings)
+    assert 60 < len(guide.short_summary) <= 120
+
+
+@pytest.mark.long
 def test_an_edited_kit_is_refused_and_the_advice_works(copy_of, tmp_path, monkeypatch):
     kit = copy_of("spindle")
     kit.replace("disc", kit.solid("disc").translate((1, 0, 0)))
@@ -251,6 +310,7 @@ def test_a_new_default_clearance_is_no_change_of_a_released_recipe(tmp_path):
         read_source(recipe)
 
 
+@pytest.mark.long
 def test_a_kit_that_fails_is_not_shared(tmp_path, monkeypatch):
     monkeypatch.setattr("stammtisch.checks.parts.printability.MIN_CONTACT", 1e6)
     settings = {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.25}
@@ -278,8 +338,9 @@ def test_refusals(tmp_path, arguments, cause):
     assert cause in result.stderr
 
 
+@pytest.mark.long
 def test_an_existing_zip_is_replaced_whole_or_not_at_all(copy_of, tmp_path, monkeypatch):
-    kit, archive, other_name = copy_of("spindle"), tmp_path / "schocken.zip", tmp_path / "linked"
+    kit, archive, other_name = copy_of("spindle", "step"), tmp_path / "schocken.zip", tmp_path / "linked"
     monkeypatch.setattr(MEMBERS, lambda *_: {"listing.md": b"old"})
     shared(kit.folder, None)
     earlier = archive.read_bytes()
@@ -303,6 +364,7 @@ def test_an_existing_zip_is_replaced_whole_or_not_at_all(copy_of, tmp_path, monk
     assert {path.name for path in tmp_path.iterdir()} == {"schocken", "schocken.zip", "linked"}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("case", ["the user's", "no ZIP", "with a photo added", "of another kit"])
 def test_no_other_file_is_replaced(tmp_path, monkeypatch, case):
     monkeypatch.setattr(MEMBERS, lambda *_: {"listing.md": b"new"})
@@ -343,9 +405,8 @@ def test_the_same_kit_gives_the_same_bytes(copy_of, tmp_path):
         assert reader.GetWarningCount() == 0
 
 
-@pytest.mark.parametrize(
-    "name", ["covered", long("latched"), long("table"), long("five-dice"), long("cupped")]
-)
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["covered", "latched", "table", "five-dice", "cupped"])
 def test_other_kits_need_no_command_either(shipped, tmp_path, name):
     kit = shipped(name)
     members, _ = shared(kit.folder, tmp_path)
@@ -362,7 +423,7 @@ def test_other_kits_need_no_command_either(shipped, tmp_path, name):
 @pytest.mark.parametrize("name", ["box", "board", "five-dice", "spindle"])
 def test_a_kit_of_the_first_release(tmp_path, name):
     members, _ = shared(released(name, tmp_path / "kits").folder, tmp_path)
-    recipe = tomllib.loads(members["recipe.toml"].decode())
+    recipe = tomllib.loads(members_of(io.BytesIO(members["recipe.zip"]))["recipe.toml"].decode())
     values = recipe["resolved"] | recipe
     assert values["pattern"] == "plain"
     assert name != "board" or values["style"] == "case"
@@ -389,7 +450,7 @@ def test_the_listing_starts_with_a_spare_if_the_sharers_lid_is_tight(tmp_path):
     assert "If it slips when tightened, print the one without a number" in guide_text(members)
     assert "A warning remains for lid:" in listing
     assert "no tighter spare lid" in said
-    assert members["artwork/font.ttf"] == FONT.read_bytes()
+    assert members_of(io.BytesIO(members["recipe.zip"]))["artwork/font.ttf"] == FONT.read_bytes()
     assert "The font keeps its own licence" in members["LICENSE.txt"].decode()
 
 
@@ -403,7 +464,7 @@ def test_the_test_piece_stays_light(tmp_path, nozzle, layer, spares):
     (tmp_path / "mine.toml").write_text(recipe)
     members, _ = shared(tmp_path / "mine.toml", tmp_path)
     pieces = [solid_in(members, name) for name in members if name.startswith("stl/thread-test")]
-    grams = sum(sliced(piece, nozzle, layer, "--perimeters=3").grams for piece in pieces)
+    grams = sum(sliced(piece, nozzle, layer, *ROUGHLY).grams for piece in pieces)
     print(nozzle, len(pieces), grams)
     assert len(pieces) == 2 + (len(spares) or 2)
     assert grams <= 7

@@ -1,27 +1,32 @@
 """The part store, and the processes that work for it."""
 
 import gc
+import os
 import pickle
 import shutil
 import signal
 import subprocess
+import sys
 import time
 import weakref
 from pathlib import Path
 
 import pytest
+from pyparsing import ParserElement
 from scipy.spatial import KDTree
 
+from stammtisch.base.memo import Memo
+from stammtisch.base.mesh import Mesh
 from stammtisch.cad import meshing
+from stammtisch.pipeline.exporting import files_of
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.store import parts as store
 from stammtisch.pipeline.store import solids
-from stammtisch.pipeline.store.pool import usable_cores
-from support import CREST, PROJECT, children_of, command, contents, differences, long, output_of
+from support import CREST, EVERY_FORMAT, PROJECT, children_of, command, contents, differences, long, output_of
 
 with_helpers = pytest.mark.skipif(
-    usable_cores() < 2 or not Path("/proc/self/task").exists(),
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2,
     reason="needs two cores, and /proc to find helpers",
 )
 
@@ -80,12 +85,13 @@ print("after the fork:", len(children_of(os.getpid())), build(0.25))
 """
 
 
+@pytest.mark.long
 @with_helpers
 @pytest.mark.parametrize(
-    ("cores", "said"), [long(1, "0 helpers; CadQuery here: True"), (2, "2 helpers; CadQuery here: False")]
+    ("cores", "said"), [(1, "0 helpers; CadQuery here: True"), (2, "2 helpers; CadQuery here: False")]
 )
 def test_a_script_without_a_guard_gives_the_same_bytes_on_one_core_and_on_two(shipped, tmp_path, cores, said):
-    built = shipped("covered").folder
+    built = shipped("covered", *EVERY_FORMAT).folder
     recipe = shutil.copy(built / "recipe.toml", tmp_path / "covered.toml")
     assert output_of(PRELUDE + BUILD, tmp_path, str(cores), recipe) == ["started", said]
     assert differences(contents(built), contents(tmp_path / "covered")) == []
@@ -112,16 +118,15 @@ def is_running(pid):
         return False
 
 
+@pytest.mark.long
 @with_helpers
-@pytest.mark.parametrize(
-    ("how", "status", "patience"), [(signal.SIGINT, 130, 0), long(signal.SIGKILL, -9, 60)]
-)
+@pytest.mark.parametrize(("how", "status", "patience"), [("SIGINT", 130, 0), ("SIGKILL", -9, 60)])
 def test_the_command_leaves_no_process_behind(tmp_path, how, status, patience):
     prelude = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     with subprocess.Popen(command("build", prelude=prelude), cwd=tmp_path, stdout=subprocess.PIPE) as process:
         process.stdout.readline()  # The first kit is made, and the helpers are busy with the next.
         helpers = children_of(process.pid)
-        process.send_signal(how)
+        process.send_signal(getattr(signal, how))
     assert (process.returncode, len(helpers) > 1) == (status, True)
     deadline = time.monotonic() + patience
     while any(map(is_running, helpers)):
@@ -161,6 +166,7 @@ def test_a_tuned_part_meshes_few_faces_and_has_the_bytes_of_one_made_anew(monkey
     assert pickle.loads(tuned.pickled_solid).isValid()
 
 
+@pytest.mark.long
 def test_a_lid_with_a_crest_is_tuned_without_tracing_or_bridging_it_again(monkeypatch):
     def lid_findings(clearance):
         kit = make(request_for("five-dice", {"logo": CREST, "clearance": clearance}))
@@ -181,6 +187,7 @@ def test_a_thread_meshed_from_one_half_turn_is_as_true_as_one_meshed_whole():
     assert repeated.solid.volume() == pytest.approx(whole.solid.volume(), abs=0.05)
 
 
+@pytest.mark.long
 @with_helpers
 def test_a_job_that_needs_a_library_which_helpers_leave_out_is_done_by_the_caller(tmp_path):
     script = """
@@ -193,7 +200,34 @@ for code in ("1", "__import__('ezdxf').new()"):
     assert output_of(PRELUDE + script, tmp_path) == ["started", "in a helper", "here"]
 
 
+def collect_garbage():
+    # Once matplotlib is loaded, pyparsing keeps the stack of CadQuery's last selector, and with it a kit.
+    ParserElement.reset_cache()
+    gc.collect()
+
+
+@pytest.mark.long
+def test_nothing_but_the_store_keeps_a_mesh_or_what_was_measured_on_it(monkeypatch):
+    """Whatever form a cache has, it would keep one of these alive."""
+
+    def alive():
+        collect_garbage()
+        return {id(each): each for each in gc.get_objects() if isinstance(each, Mesh | Memo)}
+
+    monkeypatch.setattr("stammtisch.pipeline.making.STORE", own_store := store.PartStore())
+    before = alive()
+    for game, settings in [("schocken", {"discs": 2}), ("shut-the-box", {"flaps": 6})]:
+        files_of(make(request_for(game, settings)), set(EVERY_FORMAT))
+    assert len(alive()) > len(before) + 20
+    own_store.clear()
+    alive()  # A mesh's finalizer lets go of its measurements only now.
+    assert [each for key, each in alive().items() if key not in before] == []
+
+
+@pytest.mark.long
 def test_the_store_lets_go_of_old_parts(monkeypatch):
+    monkeypatch.setattr("stammtisch.pipeline.making.STORE", store.PartStore())
+
     def lid_of(clearance):
         kit = make(request_for("schocken", {"discs": 2, "clearance": clearance}))
         monkeypatch.setattr(
@@ -202,5 +236,5 @@ def test_the_store_lets_go_of_old_parts(monkeypatch):
         return weakref.ref(kit.meshes["lid"][0])
 
     lids = [lid_of(clearance) for clearance in (0.21, 0.22, 0.23, 0.24)]
-    gc.collect()
+    collect_garbage()
     assert (lids[0](), lids[-1]() is not None) == (None, True)

@@ -31,6 +31,7 @@ def recipe_with(folder, bed, excluded):
     return path
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "excluded", [[[100, 100, 120, 120]], [[200, 0, 220, 40], [0, 210, 220, 220], [0, 90, 9, 99]]]
 )

@@ -40,6 +40,7 @@ def test_a_case_has_the_automatic_sizes_of_the_release(flaps, printer, sizes):
     assert tuple(settings.automatic_values().values())[:3] == sizes
 
 
+@pytest.mark.long
 def test_flags_that_replace_a_released_board_keep_its_recipe_and_say_so(tmp_path):
     old = released("board", tmp_path)
     recipe = (old.folder / "recipe.toml").read_bytes()
@@ -55,6 +56,7 @@ def test_flags_that_replace_a_released_board_keep_its_recipe_and_say_so(tmp_path
     assert request_for(kept, {}).settings.style == "case"
 
 
+@pytest.mark.long
 def test_a_released_recipe_is_not_told_to_print_all_again(tmp_path):
     kit = released("board", tmp_path)
     said = " ".join(run_here("build", kit.folder, "--format", "stl").stdout.split())
@@ -62,6 +64,7 @@ def test_a_released_recipe_is_not_told_to_print_all_again(tmp_path):
     assert "needs printing again" not in said
 
 
+@pytest.mark.long
 def test_python_warns_of_it_too(tmp_path):
     stammtisch.build("shut-the-box", flaps=6).write(tmp_path, formats=["stl"])
     with pytest.warns(UserWarning, match="earlier") as warned:
@@ -69,6 +72,7 @@ def test_python_warns_of_it_too(tmp_path):
     assert 'style = "tray" gives parts' in str(warned[0].message)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "settings",
     [{"flaps": 10, "flap_width": 17.2, "lid": True}, {"dice_size": 10, "label": "CAFÉ"}],

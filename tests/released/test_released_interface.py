@@ -37,6 +37,7 @@ def assert_report(result, status):
     return report
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", OWN_SETTINGS)
 def test_every_flag_of_a_game(game, tmp_path):
     settings = EVERY_GAME | OWN_SETTINGS[game]
@@ -52,6 +53,7 @@ def test_every_flag_of_a_game(game, tmp_path):
     assert {"3mf/prusa/plate-1.3mf", "3mf/bambu/plate-1.3mf"} <= set(kit.json["files"])
 
 
+@pytest.mark.long
 def test_switches_turn_off_and_kit_json_keeps_its_keys(tmp_path):
     def keys(value, path=""):
         if isinstance(value, list):
@@ -75,6 +77,7 @@ def test_switches_turn_off_and_kit_json_keeps_its_keys(tmp_path):
     }
 
 
+@pytest.mark.long
 def test_the_exit_statuses_of_check(tmp_path):
     kit = released("spindle", tmp_path)
     assert assert_report(run("check", kit.folder, "--json"), 0)["folders"] == {"schocken": str(kit.folder)}
@@ -83,6 +86,7 @@ def test_the_exit_statuses_of_check(tmp_path):
     assert assert_report(run("check", tmp_path / "nowhere", "--json"), 2)["errors"]
 
 
+@pytest.mark.long
 def test_the_exit_statuses_of_build(tmp_path):
     assert assert_report(run("build", "schocken", "--discs", 99, "--json", cwd=tmp_path), 2)["errors"]
     (tmp_path / "output").write_text("a file where the folder should go")
@@ -106,6 +110,7 @@ def test_the_small_commands():
     assert stored.items() >= ({"format": 1} | values).items()
 
 
+@pytest.mark.long
 def test_the_python_names(tmp_path):
     errors = {"CheckError", "InputError", "StammtischError", "WriteError"}
     assert errors | {"Build", "Finding", "__version__", "build", "check"} <= set(stammtisch.__all__)

@@ -11,13 +11,13 @@ import mating
 import stammtisch
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder
-from support import RELEASED, Shipped, released, remarks, run_here
+from support import RELEASED, Shipped, long_but, released, remarks, run_here
 
 KITS = [
     *(f"0.1.0/{name}" for name in ("box", "spindle", "board", "five-dice")),
     *(f"0.2.0/{name}" for name in ("box", "cup", "tray", "pieces", "five-dice")),
 ]
-pytestmark = pytest.mark.xdist_group("released")
+pytestmark = [pytest.mark.xdist_group("released"), pytest.mark.usefixtures("measure_only_the_edits")]
 both_ways = pytest.mark.parametrize("order", [1, -1], ids=["old in new", "new in old"])
 
 
@@ -70,7 +70,7 @@ def stored_values(kit):
     }
 
 
-@kits()
+@pytest.mark.parametrize("name", long_but(KITS, "0.1.0/spindle", "0.2.0/tray"))
 def test_a_released_kit_passes_with_all_of_its_checks(name, tmp_path):
     kit = unpacked(name, tmp_path)
     findings = stammtisch.check(kit.folder)
@@ -110,6 +110,7 @@ def test_a_released_profile_loads_with_every_value(release, more):
     assert box.notices == board.notices == ()
 
 
+@pytest.mark.long
 @kits()
 def test_a_rebuild_in_place_keeps_the_settings_and_the_parts(name, rebuilt):
     old, new = rebuilt(name)
@@ -121,6 +122,7 @@ def test_a_rebuild_in_place_keeps_the_settings_and_the_parts(name, rebuilt):
     assert list(new.folder.rglob("*.edited*")) == []
 
 
+@pytest.mark.long
 @kits("five-dice")
 def test_a_rebuild_in_place_changes_no_setting_but_an_automatic_clearance(name, tmp_path):
     install_the_profile(name)
@@ -130,24 +132,28 @@ def test_a_rebuild_in_place_changes_no_setting_but_an_automatic_clearance(name, 
     assert "still fit what you have printed" in result.stdout
 
 
+@pytest.mark.long
 @both_ways
 @kits("box", "spindle", "cup", "five-dice")
 def test_a_lid_screws_on_seats_and_holds(name, order, rebuilt):
     mating.assert_the_lid_screws_on(*rebuilt(name)[::order], "cup" if "five-dice" in name else "base")
 
 
+@pytest.mark.long
 @both_ways
 @kits("box", "spindle", "cup")
 def test_discs_go_onto_the_post_and_under_the_lid(name, order, rebuilt):
     mating.assert_the_discs_go_in(*rebuilt(name)[::order])
 
 
+@pytest.mark.long
 @both_ways
 @kits("cup", "five-dice")
 def test_printed_dice_go_into_their_places(name, order, rebuilt):
     mating.assert_the_dice_go_in(*rebuilt(name)[::order])
 
 
+@pytest.mark.long
 @both_ways
 @kits("board", "tray")
 def test_flaps_swing_and_keepers_and_cover_click_home(name, order, rebuilt):
@@ -157,6 +163,7 @@ def test_flaps_swing_and_keepers_and_cover_click_home(name, order, rebuilt):
         mating.assert_the_plate_clicks_home(one, other, plate)
 
 
+@pytest.mark.long
 @both_ways
 @kits("pieces")
 def test_pieces_join_and_take_their_flaps_and_keepers(name, order, rebuilt):
@@ -167,6 +174,7 @@ def test_pieces_join_and_take_their_flaps_and_keepers(name, order, rebuilt):
         mating.assert_the_plate_clicks_home(one, other, f"keeper-1{row}")
 
 
+@pytest.mark.long
 @both_ways
 @kits()
 def test_check_passes_a_kit_whose_main_part_is_of_the_other_release(name, order, rebuilt, tmp_path):

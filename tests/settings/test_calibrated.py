@@ -43,6 +43,7 @@ def test_the_calibration_keeps_its_process_when_the_profile_gets_another():
     assert stored()["calibrated_at"] == COARSE | {"layer_height": 0.2}
 
 
+@pytest.mark.long
 def test_a_calibration_in_thin_layers_gives_a_lid_that_turns_in_thick_ones(tmp_path):
     save_profile("mine", {"nozzle": 0.6, "layer_height": 0.12, "clearance": 0.24})
     then, now = (

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 import stammtisch
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import save_profile
-from support import KITS, Shipped, built, run_here
+from support import KITS, Shipped, built, long, run_here
 
 GREEN, GOLD, IVORY, RED = "#1b5e20", "#ffd700", "#fffff0", "#ff0000"
 FOUR = {"base": GREEN, "lid": "gold", "disc": "ivory", "disc-marked": "red"}
@@ -83,6 +83,7 @@ def colours_of(kit):
     return {part["name"]: (part["colour"], part.get("inlay_colour")) for part in kit.json["parts"]}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("marked", "on_the_lid", "on_the_marked"),
     [(IVORY, IVORY, GREEN), ("#000080", "#f4f2ec", "#f4f2ec")],
@@ -101,6 +102,7 @@ def test_other_roles_follow_the_main_part_and_lettering_stands_out(
     }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("filaments", [3, 4])
 def test_a_filament_stays_on_its_extruder_from_plate_to_plate(tmp_path, filaments):
     result = stammtisch.build("schocken", colour=FOUR, filaments=filaments, printer="X1 Carbon")
@@ -133,13 +135,13 @@ def extruders_in(path):
     ("settings", "count"),
     [
         ({}, 4),
-        ({"filaments": 2}, 2),
-        ({"filaments": 3}, 2),
-        ({"filaments": 4}, 1),
-        ({"filaments": 4, "plates": "fewest"}, 1),
-        ({"inlay": True}, 3),
-        ({"inlay": True, "filaments": 4}, 2),
-        ({"inlay": True, "filaments": 5}, 1),
+        long({"filaments": 2}, 2),
+        long({"filaments": 3}, 2),
+        long({"filaments": 4}, 1),
+        long({"filaments": 4, "plates": "fewest"}, 1),
+        long({"inlay": True}, 3),
+        long({"inlay": True, "filaments": 4}, 2),
+        long({"inlay": True, "filaments": 5}, 1),
     ],
     ids=str,
 )
@@ -174,6 +176,7 @@ def test_a_colour_that_will_not_show_gets_a_notice(settings, notice):
     assert notice in said
 
 
+@pytest.mark.long
 def test_terminal_guide_preview_and_step_show_the_colours_and_agree_on_the_grams(tmp_path):
     flags = [f"--{key}={value}" for key, value in SPINDLE.items()]
     colours = ["--colour", "base=navy", "--color", "disc=ivory,disc-marked=#b00020"]
@@ -181,13 +184,11 @@ def test_terminal_guide_preview_and_step_show_the_colours_and_agree_on_the_grams
     kit = Shipped(tmp_path / "output" / "schocken")
     base, lid, disc, marked = (part["grams"] * part["quantity"] for part in kit.json["parts"])
     assert f"Plate 1: base, lid. {base + lid:.0f} g in navy.\n" in said
-    assert (
-        f"Filament in all: {base + lid:.0f} g in navy, {disc:.1f} g in ivory, {marked:.1f} g in #b00020."
-        in said
-    )
+    of_the_discs = f"{round(disc, 1):g} g in ivory, {round(marked, 1):g} g in #b00020"
+    assert f"Filament in all: {base + lid:.0f} g in navy, {of_the_discs}." in said
     guide = " ".join(PdfReader(kit.folder / "guide.pdf").pages[1].extract_text().split())
     assert f"Platte 1: Unterteil, Schraubdeckel. {base + lid:.0f} g in Marineblau." in guide
-    assert f"{disc:.1f} g in Elfenbein".replace(".", ",") in guide
+    assert f"{round(disc, 1):g} g in Elfenbein".replace(".", ",") in guide
 
     red, green, blue = np.asarray(Image.open(kit.folder / "preview.png").convert("RGB"), float).T
     assert (blue > 2 * np.maximum(red, green) + 20).mean() > 0.03

@@ -11,7 +11,7 @@ from stammtisch.base.reading import decode
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder, save_profile
-from support import CREST, FONT, Shipped, run_here
+from support import CREST, FONT, Shipped, not_on_windows, run_here
 
 
 @pytest.fixture
@@ -49,6 +49,7 @@ def test_auto_clears_the_stored_bed_of_a_shared_recipe(requested, tmp_path):
     assert requested(recipe, "--printer", "prusa-mini", "--bed", "99x99x99").settings.bed == (99, 99, 99)
 
 
+@pytest.mark.long
 def test_auto_resets_every_automatic_setting(requested, tmp_path):
     examples = {"switch": "false", "bed": '"300x300x300"', "parts": '"lid"', "choice": '"by-colour"'}
     for name, game in all_games().items():
@@ -96,6 +97,7 @@ def test_a_profile_forgets_what_is_auto_and_the_bed_that_a_model_replaces():
     assert (settings.bed, settings.clearance, settings.filaments) == ((180, 180, 180), None, 4)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("arguments", "count"),
     [(["five-dice"], 5), (["schocken", "--names", "Anna"], 3), (["schocken", "--cups", 2], 6)],
@@ -124,10 +126,15 @@ def test_what_means_nothing_is_refused(game, settings, said):
 
 
 @pytest.mark.parametrize("name", ["con", "NUL", "com1", "aux.2"])
-def test_no_file_gets_a_name_that_windows_reserves(tmp_path, name):
+def test_no_profile_gets_a_name_that_windows_reserves(name):
     result = run_here("printer", "save", name)
     assert (result.returncode, "Windows reserves" in result.stderr) == (2, True)
     assert not profile_folder().exists()
+
+
+@not_on_windows
+@pytest.mark.parametrize("name", ["con", "NUL", "com1", "aux.2"])
+def test_no_font_keeps_such_a_name(tmp_path, name):
     (tmp_path / f"{name}.ttf").write_bytes(FONT.read_bytes())
     stored = tomllib.loads(request_for("schocken", {"font": tmp_path / f"{name}.ttf"}).recipe_text)["font"]
     assert stored.removeprefix("artwork/").partition(".")[0] == name.partition(".")[0] + "_"
@@ -146,11 +153,11 @@ def test_no_file_gets_a_name_that_windows_reserves(tmp_path, name):
     ],
 )
 def test_the_wrong_kind_of_file_is_called_what_it_is(copy_of, tmp_path, command, name, said):
-    copy_of("spindle")
+    copy_of("spindle", "3mf")
     for other in ("kit.zip", "crest.svg"):
         (tmp_path / other).write_bytes(bytes(100_000))
     result = run_here(command, name, cwd=tmp_path)
-    assert (result.returncode, said in result.stderr) == (2, True), result.stderr
+    assert (result.returncode, said in result.stderr.replace("\\", "/")) == (2, True), result.stderr
 
 
 @pytest.mark.parametrize("command", ["build", "share"])

@@ -9,7 +9,7 @@ from stammtisch import InputError, WriteError
 from stammtisch.pipeline.request import request_for
 from stammtisch.printing.models import find_model, known_models
 from stammtisch.settings.profiles import profile_folder, save_profile
-from support import command, run, run_here
+from support import command, not_on_windows, run, run_here
 
 
 @pytest.fixture
@@ -43,6 +43,7 @@ def test_saving_again_keeps_other_values_and_comments():
     assert request_for("schocken", {"printer": "mine"}).settings.machine.bed == (235, 235, 250)
 
 
+@pytest.mark.long
 def test_saves_at_the_same_time_lose_no_value():
     # Each dawdles between reading the profile and writing it.
     slow_disk = "import os, time; os.fsync = lambda _: time.sleep(0.5)"
@@ -57,6 +58,7 @@ def test_saves_at_the_same_time_lose_no_value():
 
 
 @pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+@not_on_windows
 def test_a_profile_that_is_a_link_stays_one(tmp_path, link):
     shared = tmp_path / "dotfiles.toml"
     shared.write_text("format = 1\nclearance = 0.25\n")
@@ -68,6 +70,7 @@ def test_a_profile_that_is_a_link_stays_one(tmp_path, link):
     assert shared.stat().st_mode & 0o777 == 0o600
 
 
+@not_on_windows
 def test_a_link_that_leads_nowhere_is_named_and_stays(tmp_path):
     profile_folder().mkdir(parents=True)
     (profile_folder() / "mine.toml").symlink_to(tmp_path / "unplugged" / "mine.toml")
@@ -132,6 +135,10 @@ def test_automatic_sizes_are_not_stored(tmp_path):
         ("X1 Carbon", "bambu-x1c", (256, 256, 250)),
         ("Bambu Lab A1 mini", "bambu-a1-mini", (180, 180, 180)),
         ("v400", "flsun-v400", (300, 300, 410)),
+        ("K2 Pro", "creality-k2-pro", (300, 300, 300)),
+        ("Prusa CORE One L", "prusa-core-one-l", (300, 300, 330)),
+        ("Snapmaker U1", "snapmaker-u1", (270, 270, 270)),
+        ("Bambu Lab A1 Combo", "bambu-a1", (256, 256, 256)),
     ],
 )
 def test_a_model_is_found_by_the_name_that_people_type(typed, model, bed):
@@ -144,10 +151,25 @@ def test_no_name_means_two_models():
         assert {find_model(each).id for each in model.spellings} == {model.id}
 
 
-@pytest.mark.parametrize(("typed", "said"), [("Neptune", "elegoo-neptune-4 or"), ("§", "stammtisch list")])
-def test_an_unknown_model_gets_a_suggestion(typed, said):
+@pytest.mark.parametrize(
+    ("typed", "said"), [("Neptune", "elegoo-neptune-4 or"), ("Prussa MK4", "prusa-mk4\\?")]
+)
+def test_a_family_or_a_typo_gets_a_suggestion(typed, said):
     with pytest.raises(InputError, match=said):
         request_for("schocken", {"printer": typed})
+
+
+@pytest.mark.parametrize(
+    "typed", ["K3 Pro", "Kobra 4", "Ender 7", "Mega Pro", "Elegoo Giga", "Prusa MK5", "§"]
+)
+def test_an_unknown_model_is_offered_no_other_but_the_flag_for_its_bed(typed):
+    for refused in (
+        lambda: request_for("schocken", {"printer": typed}),
+        lambda: save_profile("x", {"like": typed}),
+    ):
+        with pytest.raises(InputError, match="--bed 220x220x250") as caught:
+            refused()
+        assert "Did you mean" not in str(caught.value)
 
 
 def test_the_list_names_each_maker_once_and_then_its_models():

@@ -7,7 +7,7 @@ import pytest
 
 from advice import problems_of
 from stammtisch.pipeline.request import request_for
-from support import CREST
+from support import CREST, not_on_windows
 
 ANNA_AND_BERND = {"names": ("Anna", "Bernd")}
 RED_AND_NAVY = {"colour": {"lid": "red", "base": "navy"}}
@@ -100,8 +100,10 @@ def test_an_entry_of_several_lines_is_not_blamed_for_a_mistake_below_it(save, so
 @pytest.mark.parametrize(
     ("lines", "advice"),
     [
-        (r"logo = 'C:\Users\Anna\Pictures\wappen.svg'", 'give its name alone: "wappen.svg"'),
-        (r"logo = '\\nas\fotos\wappen.svg'", 'give its name alone: "wappen.svg"'),
+        *(
+            pytest.param(f"logo = '{path}'", 'give its name alone: "wappen.svg"', marks=not_on_windows)
+            for path in (r"C:\Users\Anna\Pictures\wappen.svg", r"\\nas\fotos\wappen.svg")
+        ),
         (r"logo = 'bilder\wapen.svg'", "Did you mean wappen.svg?"),
         ('[colour]\nlid = "red"\nclearance = 0.35', "clearance stands below [colour]"),
         ('[colour]\nlid = "red"\n[colour]\nbase = "navy"', "[colour] is given twice"),

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from browser import chromium, running_studio
 from released.manual import EVERY_GAME, OWN_SETTINGS, PARTS
-from support import CREST, FONT, children_of, contents, differences, long, program, run, run_here
+from support import CREST, FONT, children_of, contents, differences, linux_only, program, run, run_here
 
 # One server and one browser serve them all.
 pytestmark = pytest.mark.xdist_group("studio")
@@ -115,6 +115,7 @@ def status(port, path="/", method="GET", **headers):
     return connection.getresponse().status
 
 
+@pytest.mark.long
 def test_from_the_start_page_to_the_files_that_build_writes(open_tab, tmp_path):
     page, names = open_tab(), []
     page.on("download", lambda download: names.append(download.suggested_filename))
@@ -175,6 +176,7 @@ def test_a_refusal_is_in_sight_serves_nothing_and_its_advice_can_be_clicked(open
     expect(page.get_by_test_id("verdict")).to_have_text("Good")
 
 
+@pytest.mark.long
 def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
     page = open_tab(SMALL, locale="de-DE", viewport=PHONE)
     expect(page.get_by_test_id("verdict")).to_have_text("Gut")
@@ -216,6 +218,7 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
     expect(page).to_have_url(re.compile(r"^(?!.*logo).*names=A%2C\+B&"))
 
 
+@pytest.mark.long
 def test_a_calibration_is_saved_and_used_at_once(open_tab, home):
     page = open_tab("game=calibration&printer=prusa-mini&clearance_step=0.4&hinge_step=0.4&slide_step=0.4")
     press(page, "Save the printer")
@@ -235,6 +238,7 @@ def test_a_calibration_is_saved_and_used_at_once(open_tab, home):
     )
 
 
+@pytest.mark.long
 def test_the_view_moves_keeps_the_kit_in_its_frame_and_leaves_the_wheel_to_the_page(open_tab):
     page = open_tab(SMALL, viewport=TABLET, device_scale_factor=2)
     canvas, slider = page.locator("canvas"), page.get_by_role("slider", name="Move the parts")
@@ -305,7 +309,8 @@ def test_lists_are_ticked_and_five_dice_has_no_idle_switch(open_tab):
     ).to_be_checked()
 
 
-@pytest.mark.parametrize("game", ["schocken", long("shut-the-box"), long("five-dice"), long("calibration")])
+@pytest.mark.long
+@pytest.mark.parametrize("game", ["schocken", "shut-the-box", "five-dice", "calibration"])
 def test_an_address_of_the_release_gives_its_kit(open_tab, game):
     settings = EVERY_GAME | OWN_SETTINGS[game] | {"bed": "300x310x320"}
     typed = {key: "true" if value is True else str(value) for key, value in settings.items()}
@@ -321,7 +326,8 @@ def test_an_address_of_the_release_gives_its_kit(open_tab, game):
         assert page.request.get(urljoin(page.url, address)).body().startswith(b"Stammtisch")
 
 
-@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="the worker is found through /proc")
+@pytest.mark.long
+@linux_only
 def test_a_killed_worker_is_reported_and_the_studio_lives_on(open_tab, studio):
     page = open_tab(SMALL)
     children = children_of(studio[1])
@@ -360,13 +366,14 @@ def test_only_its_own_page_and_files_are_served(studio):
     assert status(port, path, Origin="http://pub.example", **upgrade) == 403
 
 
-@pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="sockets are listed through /proc")
+@linux_only
 def test_it_listens_on_loopback_alone(studio):
     sockets = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
     listening = [each[1] for each in sockets if each[3] == "0A" and each[1].endswith(f":{studio[0]:04X}")]
     assert [address.partition(":")[0] for address in listening] == ["0100007F"]
 
 
+@pytest.mark.long
 def test_a_port_in_use_is_named(studio):
     result = run("studio", "--port", studio[0], "--no-browser")
     assert result.returncode == 2

@@ -11,7 +11,7 @@ from stammtisch.export.windows import joint_windows
 from stammtisch.pipeline.request import request_for
 from stammtisch.studio.work.jobs import snapshot
 from stammtisch.studio.work.views import ASSEMBLED, PLATES, TRIED
-from support import KITS
+from support import KITS, long
 
 
 def shown(game, **settings):
@@ -36,6 +36,7 @@ def test_the_parts_lie_in_their_colours_on_numbered_beds_of_the_printers_shape(b
     assert colours.count("#26221e") == len(kit.manifest.plates) == 2, "each has its number"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["capped", "covered"])
 def test_the_slider_packs_a_board_and_opens_it_again(name):
     game, settings = KITS[name]
@@ -51,6 +52,7 @@ def test_the_slider_packs_a_board_and_opens_it_again(name):
     assert all(is_listed(f"checks.{each.name}.{each.aspect}.title") for each in kit.manifest.checks)
 
 
+@pytest.mark.long
 def test_the_slider_works_every_sample_of_the_calibration():
     kit = shown("calibration", clearance_step=0.4, hinge_step=0.4, slide_step=0.4)
     moving = {actor.name for actor in kit.views.by_id[TRIED].actors if len(actor.stops) > 1}
@@ -61,12 +63,12 @@ def test_the_slider_works_every_sample_of_the_calibration():
     ("name", "setting", "clearance", "verdict"),
     [
         ("spindle", "clearance", 0.2, "binds"),
-        ("spindle", "clearance", 0.4, "good"),
-        ("spindle", "clearance", 0.6, "good"),
-        ("spindle", "clearance", 0.65, "loose"),
-        ("schocken", "layer_height", 0.24, "doubtful"),
-        ("capped", "hinge_clearance", 0.05, "binds"),
-        ("capped", "hinge_clearance", 0.3, "good"),
+        long("spindle", "clearance", 0.4, "good"),
+        long("spindle", "clearance", 0.6, "good"),
+        long("spindle", "clearance", 0.65, "loose"),
+        long("schocken", "layer_height", 0.24, "doubtful"),
+        long("capped", "hinge_clearance", 0.05, "binds"),
+        long("capped", "hinge_clearance", 0.3, "good"),
     ],
 )
 def test_the_verdict_is_good_only_where_a_build_has_nothing_to_say(name, setting, clearance, verdict):
@@ -79,6 +81,7 @@ def test_the_verdict_is_good_only_where_a_build_has_nothing_to_say(name, setting
     assert kit.section.svg.count(f'height="{request.settings.layer_height:.3f}"') > 30, "the beads"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "changes", "verdicts"),
     [
