@@ -39,6 +39,14 @@ def pytest_configure(config):
     parts.MOST_TRIANGLES = 1_000_000
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep a file's quick tests in one worker, or the other would wait while their kit is built."""
+    for item in items:
+        if not any(map(item.get_closest_marker, ("xdist_group", "long", "sweep", "platforms"))):
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
 @pytest.fixture(autouse=True)
 def own_configuration(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")

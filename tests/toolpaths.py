@@ -173,7 +173,7 @@ def bead_edges(moves, origin, directions):
 
 def thread_band(kit, name, layer_height):
     """Three turns of a part's thread that start at one of the whole part's layers, and their matrix."""
-    joint, matrix = kit.joint("lid"), kit.matrix(name)
+    joint, matrix = kit.joint("lid"), kit.matrix(name.partition("-")[0])  # A spare has its lid's place.
     in_assembly = joint["origin"][2] + joint["pitch"] * np.array([1.5, 4.5])
     low, high = np.sort((in_assembly - matrix[2, 3]) / matrix[2, 2] // layer_height) * layer_height
     radius = joint["diameter"] / 2

@@ -1,7 +1,7 @@
 """Outlines from fonts, sunk into each kind of face."""
 
 import math
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import numpy as np
 import pytest
@@ -59,9 +59,9 @@ def letters_of_every_shape():
 @pytest.mark.parametrize("kind", ["flat", "wall", "wrapped"])
 def test_every_letter_of_the_font_engraves(kind):
     """Each goes onto one kind of face, and those of Western Europe onto all."""
-    turn = ["flat", "wall", "wrapped"].index(kind)
-    chosen = [char for at, char in enumerate(letters_of_every_shape()) if at % 3 == turn or char <= "ÿ"]
-    assert len(chosen) > 300
+    turns = cycle(["flat", "wall"] * 3 + ["wrapped"])  # A wrapped letter takes three times as long.
+    chosen = [char for char in letters_of_every_shape() if next(turns) == kind or char <= "ÿ"]
+    assert len(chosen) > 200
     broken = []
     for char in chosen:
         workpiece = lettered(kind, char)

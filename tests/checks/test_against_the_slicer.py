@@ -24,16 +24,14 @@ PLAY_TOLERANCE = 0.03
 @pytest.mark.parametrize(("game", "nozzle", "layer_height"), THREADS)
 def test_a_threads_printed_play(tmp_path, game, nozzle, layer_height):
     process = {"nozzle": nozzle, "layer_height": layer_height}
-    kits = [
-        built(game, tmp_path / str(each), clearance=each, **SMALL[game], **process) for each in CLEARANCES
-    ]
-    joint = kits[0].joint("lid")
-    post, post_matrix = toolpaths.sliced_thread(kits[0], joint["fixed"])
+    kit = built(game, tmp_path, clearance=CLEARANCES[0], spare_lids=CLEARANCES[1:], **SMALL[game], **process)
+    joint = kit.joint("lid")
+    post, post_matrix = toolpaths.sliced_thread(kit, joint["fixed"])
     pairs = []
-    for kit in kits:
-        lid, lid_matrix = toolpaths.sliced_thread(kit, "lid")
+    for name in ("lid", *(f"lid-{each:.2f}" for each in CLEARANCES[1:])):
+        lid, lid_matrix = toolpaths.sliced_thread(kit, name)
         in_gcode = toolpaths.thread_play(post, lid, post_matrix, lid_matrix, joint)
-        pairs.append((measured(kit, "printed play", "lid"), in_gcode))
+        pairs.append((measured(kit, "printed play", name), in_gcode))
     print(f"| {game} | {nozzle}, {layer_height} |", " | ".join(f"{a:.3f} / {b:.3f}" for a, b in pairs), "|")
     models, sliced = zip(*pairs, strict=True)
     assert models == pytest.approx(sliced, abs=PLAY_TOLERANCE)

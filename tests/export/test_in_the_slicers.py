@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from slicers import STOCK_WALLS_AND_INFILL, gcode_of, in_cura, plated
-from support import KITS, PROJECT, STANDARD, long
+from support import KITS, PROJECT, STANDARD
 from toolpaths import WALLS_ONLY, balance_of_a_die, read_extrusions
 
 FOUR_COLOURS = {"base": "#1b5e20", "lid": "gold", "disc": "ivory", "disc-marked": "red"}
@@ -26,13 +26,9 @@ def expected_bounds(kit, spot):
         yield [points.min(axis=0), points.max(axis=0)]
 
 
-@pytest.mark.parametrize(
-    "names",
-    [["inlaid"], long([*STANDARD, "calibration", *KITS])],
-    ids=["one", "all"],
-)
-def test_cura_finds_every_body_in_its_place_on_its_extruder(shipped, names):
-    kits = [shipped(name, "3mf") for name in names]
+@pytest.mark.long
+def test_cura_finds_every_body_in_its_place_on_its_extruder(shipped):
+    kits = [shipped(name, "3mf") for name in (*STANDARD, "five-dice", "calibration", *KITS)]
     plates = [(kit, *each) for kit in kits for each in enumerate(kit.json["plates"], start=1)]
     loaded = in_cura(kit.folder / f"3mf/bambu/plate-{number}.3mf" for kit, number, _ in plates)
     spots = [spot for _, _, plate in plates for spot in plate["spots"]]
@@ -60,7 +56,14 @@ def test_every_plate_of_a_large_board_slices_on_its_bed(tmp_path, settings, piec
     assert {each["status"] for each in kit.json["checks"]} == {"pass"}
     assert sum(part["role"] == "board" for part in kit.json["parts"]) == pieces
     width, depth, _ = kit.json["printer"]["bed"]
-    for number in range(1, len(kit.json["plates"]) + 1):
+    # Pieces that are alike lie alike, so one of their plates will do.
+    layouts = {
+        tuple(
+            (kit.json["files"][f"stl/{spot['part']}.stl"], spot["x"], spot["y"]) for spot in plate["spots"]
+        ): number
+        for number, plate in enumerate(kit.json["plates"], start=1)
+    }
+    for number in layouts.values():
         moves = re.findall(r"^G1 X([-\d.]+) Y([-\d.]+) E", gcode_of(kit, number, *WALLS_ONLY), re.MULTILINE)
         points = np.array(moves, dtype=float)
         assert len(points) > 1000

@@ -7,7 +7,7 @@ import pytest
 from manifold3d import Manifold
 
 import stammtisch
-from support import bounds, box, built, measured, moved, shared_volume
+from support import bounds, box, built, long, measured, moved, shared_volume
 
 EYE = (0, -500, 450)
 
@@ -59,7 +59,7 @@ def test_a_case_is_not_judged_by_its_view(shipped):
     assert "dice in view" not in {each["name"] for each in kit.json["checks"]}
 
 
-@pytest.mark.parametrize("name", ["shut-the-box-9", "capped"])
+@pytest.mark.parametrize("name", [long("shut-the-box-9"), "capped"])
 def test_its_walls_are_low_but_keep_a_die_in_and_are_sturdy(shipped, name):
     kit = shipped(name)
     board, felt, (left, front, right, back) = kit.solid("board"), felt_top(kit), well(kit)

@@ -6,7 +6,7 @@ import numpy as np
 
 from stammtisch.base.mesh import Mesh
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import INFILL_PERCENT, SKIN_LAYERS
+from stammtisch.printing.rules import INFILL_PERCENT, SKIN_LAYERS, TOP_LAYERS
 
 # Skins meet at edges and inside thin walls. This says how gradually a part turns solid as it gets thinner.
 _SATURATION = 8
@@ -30,9 +30,9 @@ def grams(mesh: Mesh, process: Process, solid: bool) -> float:
 def grams_between(mesh: Mesh, process: Process, low: float, high: float) -> float:
     """Estimate the weight of the few layers between two heights. Infill is what has no surface near it."""
     layer, volume = process.layer_height, 0.0
-    skin = SKIN_LAYERS * layer
+    steps = (-SKIN_LAYERS * layer, 0, TOP_LAYERS * layer)
     for middle in np.arange(low + layer / 2, high, layer).tolist():
-        below, section, above = (mesh.solid.slice(middle + step) for step in (-skin, 0, skin))
+        below, section, above = (mesh.solid.slice(middle + step) for step in steps)
         sparse = (below ^ section ^ above).offset(-process.stock_shell)
         volume += layer * (section.area() - (1 - INFILL_PERCENT / 100) * sparse.area())
     return round(volume * process.grams_per_mm3, 2)

@@ -25,6 +25,7 @@ SLICING_DOUBT = 0.001
 STOCK_WALLS = 2
 # The mean of top and bottom layers: Prusa's and Bambu Lab's profiles have 5 and 3, and Cura's 4 and 4.
 SKIN_LAYERS = 4
+TOP_LAYERS = 5
 INFILL_PERCENT = 15
 # Prusa's and Bambu Lab's profiles start with this layer, whatever the height of the others.
 STOCK_FIRST_LAYER = 0.2

@@ -33,8 +33,9 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def as_web_page(markdown: str, title: str, language: str) -> str:
-    """Render a whole HTML page. It has no style, which would be pasted along with the text."""
+    """Render a whole HTML page. It sets no fonts or colours, which would be pasted along with the text."""
     body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
+    body = body.replace("<table>", '<table border="1" cellpadding="4">')
     head = f'<meta charset="utf-8">\n<title>{html.escape(title)}</title>'
     page = f"<head>\n{head}\n</head>\n<body>\n{body}</body>"
     return f'<!DOCTYPE html>\n<html lang="{language}">\n{page}\n</html>\n'
