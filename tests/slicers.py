@@ -23,7 +23,7 @@ def plated(game, parent, **settings):
 
 
 def read_model(path):
-    """With lib3mf, in its strict mode."""
+    """Read a plate with lib3mf in its strict mode, and fail on any warning."""
     try:
         import lib3mf
     except ImportError:

@@ -20,8 +20,7 @@ _FLAGS = [
 @contextlib.contextmanager
 def running_studio(env: Mapping[str, str] | None = None) -> Iterator[tuple[int, int]]:
     """Its port and its process id."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "-m", "stammtisch", "studio", "--port", str(port), "--no-browser"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
         try:
@@ -33,6 +32,11 @@ def running_studio(env: Mapping[str, str] | None = None) -> Iterator[tuple[int, 
         finally:
             process.terminate()
             print(process.communicate()[1], file=sys.stderr, end="")
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 def wait_for_port(port: int, seconds: int = 10) -> None:

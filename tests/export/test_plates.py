@@ -11,14 +11,14 @@ import pytest
 import trimesh
 
 import stammtisch
-from slicers import plated, read_model
+from slicers import STOCK_WALLS_AND_INFILL, plated, read_model
 from support import AWKWARD_LABEL, KITS, STANDARD, Shipped, as_solid, long_but, program, shared_volume
 from toolpaths import ROUGHLY
 
 EVERY_KIT = long_but([*STANDARD, "five-dice", "calibration", *KITS], "spindle", "inlaid")
-STOCK = (
-    "--layer-height=0.2 --first-layer-height=0.2 --nozzle-diameter=0.4 --perimeters=2 --top-solid-layers=5 "
-    "--bottom-solid-layers=3 --fill-density=15% --filament-density=1.24 --filament-diameter=1.75 --skirts=0 "
+PRINTER_AND_FILAMENT = (
+    "--layer-height=0.2 --first-layer-height=0.2 --nozzle-diameter=0.4 "
+    "--filament-density=1.24 --filament-diameter=1.75 --skirts=0 "
     "--bed-shape=0x0,220x0,220x220,0x220 --max-print-height=250"
 )
 
@@ -51,7 +51,16 @@ def slicer(*arguments):
 
 
 def sliced_grams(path, gcode, *options):
-    slicer("--export-gcode", *STOCK.split(), *ROUGHLY, *options, "--output", gcode, path)
+    slicer(
+        "--export-gcode",
+        *PRINTER_AND_FILAMENT.split(),
+        *STOCK_WALLS_AND_INFILL,
+        *ROUGHLY,
+        *options,
+        "--output",
+        gcode,
+        path,
+    )
     return float(re.search(r"total filament used \[g\] = ([\d.]+)", gcode.read_text())[1])
 
 

@@ -20,6 +20,7 @@ from pypdf import PdfReader
 import stammtisch
 from logos import F_POINTS, svg
 from mating import NOTHING
+from slicers import read_model
 from stammtisch.base.attachments import Attachment
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
@@ -399,10 +400,7 @@ def test_the_same_kit_gives_the_same_bytes(copy_of, tmp_path):
     assert "Licence" not in first["listing.md"].decode()
     for name in (name for name in first if name.endswith(".3mf")):
         (tmp_path / "plate.3mf").write_bytes(first[name])
-        reader = pytest.importorskip("lib3mf").get_wrapper().CreateModel().QueryReader("3mf")
-        reader.SetStrictModeActive(True)
-        reader.ReadFromFile(str(tmp_path / "plate.3mf"))
-        assert reader.GetWarningCount() == 0
+        read_model(tmp_path / "plate.3mf")
 
 
 @pytest.mark.long

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import socket
 import subprocess
 import zipfile
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import pytest
 from debian_folder import PLATFORMS, in_debian, output_in_debian
 
-from browser import chromium, wait_for_port
+from browser import chromium, free_port, wait_for_port
 from manual_pages import blocks, shell_lines, stammtisch_commands
 from support import PROJECT, Shipped, contents, differences, program
 
@@ -105,8 +104,7 @@ def test_the_example_of_the_api(project):
 
 def test_a_download_from_the_studio_is_what_build_writes(project, tmp_path):
     stammtisch("build", "five-dice", "--label", "Uwe", "-o", "as-built", cwd=project)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = ("wine", "uv", "run", "stammtisch", "studio", "--port", port, "--no-browser")
     with (tmp_path / "studio.log").open("wb") as log:
         studio = in_debian(*command, cwd=project, env=WINE, stdout=log, stderr=subprocess.STDOUT)
