@@ -7,9 +7,9 @@ from pathlib import Path
 import thread_job as job
 
 from stammtisch import toolkit as tk
-from stammtisch.base.mesh import Mesh
 from stammtisch.cad.kernel import load_kernel
 from stammtisch.checks.suite import run_checks
+from stammtisch.measuring.meshes import Mesh
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.store.solids import make_part

@@ -17,12 +17,12 @@ from filelock import FileLock
 
 import stammtisch
 from stammtisch.cad.kernel import load_kernel
-from stammtisch.checks.disk import meshes
+from stammtisch.folder import reading
 from stammtisch.pipeline.store import parts, pool
 from support import KITS, Shipped
 
 pytest.register_assert_rewrite("mating")
-parse_once = functools.lru_cache(maxsize=80)(meshes.parse_stl)
+parse_once = functools.lru_cache(maxsize=80)(reading.parse_stl)
 
 
 def pytest_configure(config):
@@ -58,7 +58,7 @@ def own_configuration(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def measure_only_the_edits(monkeypatch):
     """`check` keeps what it measures with a mesh, so it need not measure a file again that it has seen."""
-    monkeypatch.setattr(meshes, "parse_stl", parse_once)
+    monkeypatch.setattr(reading, "parse_stl", parse_once)
 
 
 @pytest.fixture(scope="session")

@@ -7,9 +7,9 @@ from matplotlib.path import Path
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.mesh import without_inlays
-from stammtisch.checks.measuring.scene import Scene
 from stammtisch.kit.colours import INK
+from stammtisch.kit.scene import Scene
+from stammtisch.measuring.meshes import without_inlays
 from stammtisch.pipeline.making import BuiltKit
 
 Point = tuple[float, float]

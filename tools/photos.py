@@ -11,17 +11,16 @@ from stammtisch.artwork.logo.picture import bitmap_of
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Point, Size
-from stammtisch.cad.sizes import FELT
-from stammtisch.export.close_ups import close_up
-from stammtisch.export.photo import photograph
-from stammtisch.export.pictures import Stage, side_by_side
-from stammtisch.export.publication.pictures import on_the_cover
-from stammtisch.export.raster import Body, Camera
+from stammtisch.cad.cup_sizes import Pattern
+from stammtisch.drawing.line_drawing import Body, Camera
+from stammtisch.drawing.photo.rendering import photograph
+from stammtisch.drawing.stage import Stage, side_by_side
+from stammtisch.formats.png import close_up, on_the_cover
 from stammtisch.kit.pips import pip_frames
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
-from stammtisch.settings.shared import Pattern
-from stammtisch.studio.state.ready_made import MODELS, PICTURES, ready_made
+from stammtisch.printing.rules import FELT
+from stammtisch.studio.state.loading import MODELS, PICTURES, ready_made
 
 # So that a finger slot shows the stack.
 _SLOT_FORWARD = frames.turn(-50)

@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from drawing import FROM_THE_FRONT, FROM_THE_RIGHT, Drawing
-from stammtisch.export.pictures import Stage, side_by_side
-from stammtisch.export.publication.pictures import published_pictures
-from stammtisch.export.raster import Camera, render
+from stammtisch.drawing.line_drawing import Camera, render
+from stammtisch.drawing.stage import Stage, side_by_side
+from stammtisch.formats.png import published_pictures
 from stammtisch.games import all_games
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.pipeline.request import request_for

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from threadpoolctl import threadpool_limits
 
 from stammtisch.base.host import as_a_guest
-from stammtisch.export.step import cadquery_assembly
+from stammtisch.formats.step import cadquery_assembly
+from stammtisch.kit.files import FORMATS, read_formats
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.folder.files import FORMATS, read_formats
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.pipeline.request import request_for
 
@@ -32,7 +32,7 @@ def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build"
 def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
     """Measure a kit's STL files again. Raises InputError if they cannot be read."""
     with as_a_guest():
-        from stammtisch.checks.disk.folder import check_folder  # A build loads this while it waits.
+        from stammtisch.checks.folder import check_folder  # A build loads this while it waits.
 
         return check_folder(Path(folder))
 

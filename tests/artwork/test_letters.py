@@ -17,9 +17,9 @@ from stammtisch.cad.cup_sizes import RoundWall
 from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.meshing import mesh_of
 from stammtisch.cad.plaque import wrapped_face
-from stammtisch.cad.relief import sunk
 from stammtisch.cad.shapes import prism, revolved
-from stammtisch.checks.parts.soundness import is_solid
+from stammtisch.cad.workpiece import sunk
+from stammtisch.checks.mesh import is_solid
 from stammtisch.printing.process import Process
 from support import letters
 

@@ -6,7 +6,7 @@ import pytest
 from manifold3d import Manifold
 
 from stammtisch.base.measurements import kept_with_mesh
-from stammtisch.base.mesh import Mesh
+from stammtisch.measuring.meshes import Mesh
 
 
 def test_a_measurement_is_made_once_and_holds_no_mesh():

@@ -12,7 +12,7 @@ from PIL import ImageColor
 
 import stammtisch
 from stammtisch.base.messages import CATALOGUES, catalogue, look_up
-from stammtisch.export.publication.licences import CREATIVE_COMMONS
+from stammtisch.formats.listing.licences import CREATIVE_COMMONS
 from stammtisch.games import all_games
 from support import PROJECT
 

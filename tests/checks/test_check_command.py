@@ -8,11 +8,11 @@ import pytest
 import trimesh
 
 import stammtisch
-from stammtisch.checks.measuring import effort
 from stammtisch.kit.findings import Finding
+from stammtisch.measuring import budget
 from support import contents, long, not_on_windows, remarks, run, run_here
 
-ALWAYS_FAIL = "import stammtisch.checks.parts.printability as printability; printability.MIN_CONTACT = 1e6"
+ALWAYS_FAIL = "import stammtisch.checks.printability as printability; printability.MIN_CONTACT = 1e6"
 
 
 def test_check_needs_no_cadquery_and_prints_json(shipped):
@@ -30,7 +30,7 @@ def test_check_needs_no_cadquery_and_prints_json(shipped):
 
 def test_kits_of_one_name_go_by_their_paths(monkeypatch):
     finding = Finding(name="mesh", subject="lid", status="pass", measured=0, limit=0, unit="")
-    monkeypatch.setattr("stammtisch.checks.disk.folder.check_folder", lambda _: [finding])
+    monkeypatch.setattr("stammtisch.checks.folder.check_folder", lambda _: [finding])
     first, second, other = (os.path.normpath(each) for each in ("a/schocken", "b/schocken", "b/five-dice"))
     report = json.loads(run_here("check", "--json", first, second, other).stdout)
     assert report["folders"] == {first: first, second: second, "five-dice": other}
@@ -114,7 +114,7 @@ def test_an_stl_is_read_as_real_programs_write_it(copy_of, rewrite):
 @pytest.mark.long
 def test_a_pile_of_discs_fails_for_its_overlap_well_within_the_limit(copy_of, monkeypatch):
     kit = copy_of("schocken")
-    monkeypatch.setattr(effort, "MAX_EFFORT", effort.MAX_EFFORT * 3 // 4)
+    monkeypatch.setattr(budget, "MAX_EFFORT", budget.MAX_EFFORT * 3 // 4)
     pile = [{"id": f"more-{n}", "part": "disc", "matrix": translation(n / 1000, 0, 20)} for n in range(480)]
     kit.json["assembly"] += pile
     kit.save_json()
@@ -129,7 +129,7 @@ def translation(*offset):
 @pytest.mark.long
 def test_a_kit_that_asks_for_endless_work_is_stopped_and_does_not_pass(copy_of, monkeypatch):
     kit = copy_of("spindle")
-    monkeypatch.setattr(effort, "MAX_EFFORT", effort.MAX_EFFORT // 10)
+    monkeypatch.setattr(budget, "MAX_EFFORT", budget.MAX_EFFORT // 10)
     assert remarks(kit) == {}
     kit.json["joints"] *= 500
     kit.save_json()

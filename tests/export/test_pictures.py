@@ -6,10 +6,10 @@ from manifold3d import Manifold
 from scipy import ndimage
 
 from stammtisch.base import frames
-from stammtisch.base.mesh import Mesh
-from stammtisch.export.photo import photograph
-from stammtisch.export.photo.smoothing import corner_normals
-from stammtisch.export.raster import Body, Camera, render
+from stammtisch.drawing.line_drawing import Body, Camera, render
+from stammtisch.drawing.photo.rendering import photograph
+from stammtisch.drawing.photo.surfaces import corner_normals
+from stammtisch.measuring.meshes import Mesh
 
 SIZE = (400, 360)
 RED, BLUE = "#c03020", "#2030c0"

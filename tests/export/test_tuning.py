@@ -2,7 +2,7 @@
 
 import pytest
 
-from stammtisch.export.guide.tuning import next_clearances
+from stammtisch.formats.guide.fit_advice import next_clearances
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.printing.process import Process

@@ -11,7 +11,7 @@ import pytest
 from test_nothing_lost import sha256, small_kit
 
 import stammtisch
-from stammtisch.kit.folder.writing import write_kit
+from stammtisch.folder.writing import write_kit
 from support import contents, long, long_but, not_on_windows, run
 
 MY_RECIPE = b"# fits the blue PETG"
@@ -21,7 +21,7 @@ MY_FILES = {"notes.txt": b"my notes", "stl/b.stl": b"my edited part", "stl/gone.
 INTERRUPTER = """
 import itertools, os, shutil, signal, sys
 from pathlib import Path
-from stammtisch.kit.folder.writing import write_kit
+from stammtisch.folder.writing import write_kit
 
 start, (files, replaceable), how = Path(sys.argv[1]), eval(sys.argv[2]), getattr(signal, sys.argv[3])
 signal.signal(signal.SIGINT, signal.default_int_handler)

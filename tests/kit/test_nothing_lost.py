@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import stammtisch
-from stammtisch.kit.folder.seal import sealed
-from stammtisch.kit.folder.writing import write_kit
+from stammtisch.folder.writing import write_kit
+from stammtisch.kit.files import sealed
 from stammtisch.settings.profiles import save_profile
 from support import EVERY_FORMAT, Shipped, command, contents, differences, not_on_windows, released, run
 
@@ -143,7 +143,7 @@ def test_a_file_that_is_open_on_windows_is_named_and_the_kit_stays_whole(
     for edited in ["stl/base.stl", *([name] if is_edited else [])]:
         (folder / edited).write_bytes(b"edited")
     before = contents(folder)
-    monkeypatch.setattr("stammtisch.base.atomic._SECONDS_TO_WAIT_FOR_A_FILE", 0.1)
+    monkeypatch.setattr("stammtisch.base.safe_writing._SECONDS_TO_WAIT_FOR_A_FILE", 0.1)
 
     def as_on_windows(change):
         def guarded(*paths, **options):
@@ -213,7 +213,7 @@ def test_a_read_only_folder_is_reported(tmp_path):
     tmp_path.chmod(0o555)
     # Root may write anywhere, so the writer becomes somebody else, who may be unable to read the package.
     script = (
-        "import filelock, os, pathlib; from stammtisch.kit.folder.writing import write_kit\n"
+        "import filelock, os, pathlib; from stammtisch.folder.writing import write_kit\n"
         "from stammtisch.base.messages import catalogue; catalogue('en')\n"
         "if os.geteuid() == 0: os.setuid(65534)\n"
         f"write_kit(pathlib.Path('.'), {NEW!r}, {{}})"
@@ -240,7 +240,7 @@ def test_ctrl_c_while_writing_leaves_the_earlier_kit(copy_of):
 @pytest.mark.long
 def test_writers_that_race_leave_one_whole_kit(tmp_path):
     script = (
-        "import sys, pathlib; from stammtisch.kit.folder.writing import write_kit\n"
+        "import sys, pathlib; from stammtisch.folder.writing import write_kit\n"
         "for _ in range(60): write_kit(pathlib.Path('.'), eval(sys.argv[1]), {})"
     )
     writers = [

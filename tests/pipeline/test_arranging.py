@@ -9,8 +9,8 @@ from manifold3d import CrossSection, JoinType
 
 import stammtisch
 from stammtisch.kit.manifest import Manifest
-from stammtisch.pipeline.plates import arrange
 from stammtisch.pipeline.request import request_for
+from stammtisch.plates.arranging import arrange
 from stammtisch.printing.models import known_models
 from support import Shipped, long
 

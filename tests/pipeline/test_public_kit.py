@@ -12,7 +12,7 @@ from PIL.ImageFilter import GaussianBlur
 import stammtisch
 from logos import F_POINTS, f_picture, file_of, saved, svg
 from stammtisch.artwork.logo.motif import motif_of
-from stammtisch.export.publication.licences import read_licence
+from stammtisch.formats.listing.licences import read_licence
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.sharing.public import for_everybody
 from stammtisch.pipeline.sharing.source import read_source

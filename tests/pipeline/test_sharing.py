@@ -21,7 +21,7 @@ import stammtisch
 from logos import F_POINTS, svg
 from mating import NOTHING
 from slicers import read_model
-from stammtisch.base.attachments import Attachment
+from stammtisch.base.files import Attachment
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.sharing.source import read_source
@@ -80,7 +80,7 @@ def shared(target, folder, **options):
 @pytest.fixture(autouse=True)
 def small_pictures(monkeypatch):
     """They take most of the time. `published` and the command in a process of its own have the real ones."""
-    monkeypatch.setattr("stammtisch.export.publication.pictures._SIZE", (320, 240))
+    monkeypatch.setattr("stammtisch.formats.png._SIZE", (320, 240))
 
 
 @pytest.fixture(scope="module")
@@ -313,7 +313,7 @@ def test_a_new_default_clearance_is_no_change_of_a_released_recipe(tmp_path):
 
 @pytest.mark.long
 def test_a_kit_that_fails_is_not_shared(tmp_path, monkeypatch):
-    monkeypatch.setattr("stammtisch.checks.parts.printability.MIN_CONTACT", 1e6)
+    monkeypatch.setattr("stammtisch.checks.printability.MIN_CONTACT", 1e6)
     settings = {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.25}
     folder = stammtisch.build("schocken", **settings).write(tmp_path, formats=["stl"], force=True)
     shutil.copy(folder / "recipe.toml", tmp_path / "mine.toml")

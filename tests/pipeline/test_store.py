@@ -16,8 +16,8 @@ from pyparsing import ParserElement
 from scipy.spatial import KDTree
 
 from stammtisch.base.memo import Memo
-from stammtisch.base.mesh import Mesh
 from stammtisch.cad import meshing
+from stammtisch.measuring.meshes import Mesh
 from stammtisch.pipeline.exporting import files_of
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
@@ -174,7 +174,7 @@ def test_a_lid_with_a_crest_is_tuned_without_tracing_or_bridging_it_again(monkey
 
     first = lid_findings(0.31)
     monkeypatch.setattr("stammtisch.artwork.logo.motif.motif_of", None)
-    monkeypatch.setattr("stammtisch.checks.parts.overhangs._with_bridges_over", None)
+    monkeypatch.setattr("stammtisch.checks.overhangs._with_bridges_over", None)
     assert lid_findings(0.32) == first
     assert max(each.measured for each in first if each.aspect == "bridge" and each.subject == "lid") > 1
 

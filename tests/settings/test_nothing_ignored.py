@@ -7,7 +7,7 @@ import pytest
 
 import stammtisch
 from advice import problems_of
-from stammtisch.base.reading import decode
+from stammtisch.base.files import decode
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder, save_profile

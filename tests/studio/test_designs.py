@@ -8,15 +8,14 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from stammtisch import InputError
-from stammtisch.base.attachments import Attachment
+from stammtisch.base.files import Attachment
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import profile_folder, read_profile, save_profile
 from stammtisch.studio.state.addresses import address_of, read_address
 from stammtisch.studio.state.calibrating import samples_of, save_calibration
 from stammtisch.studio.state.colouring import ColourSlot, colour_slots, with_colour
-from stammtisch.studio.state.loading import load, ready_made_design
-from stammtisch.studio.state.ready_made import MODELS, PICTURES, ready_made
+from stammtisch.studio.state.loading import MODELS, PICTURES, load, ready_made, ready_made_design
 from support import CREST, FONT, released
 
 # As `build` writes it for a P1S whose owner has calibrated it.

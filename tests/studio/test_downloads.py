@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from stammtisch import StammtischError
-from stammtisch.base.attachments import Attachment
+from stammtisch.base.files import Attachment
 from stammtisch.studio.state.downloads import KIT_ZIP, SHARED_ZIP
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.work import jobs

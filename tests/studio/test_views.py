@@ -7,7 +7,7 @@ import pytest
 import trimesh
 
 from stammtisch.base.messages import is_listed
-from stammtisch.export.windows import joint_windows
+from stammtisch.joints.fit_window import joint_windows
 from stammtisch.pipeline.request import request_for
 from stammtisch.studio.work.jobs import snapshot
 from stammtisch.studio.work.views import ASSEMBLED, PLATES, TRIED

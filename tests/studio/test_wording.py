@@ -5,12 +5,12 @@ import re
 import pytest
 
 from stammtisch import InputError
+from stammtisch.base.message_arguments import Change, PartName
 from stammtisch.base.messages import Message, catalogue, is_listed, templates_of
-from stammtisch.base.terms import Change, PartName
-from stammtisch.checks.report import Report, fails, warns
-from stammtisch.export.part_lists import counted
 from stammtisch.games import all_games
 from stammtisch.kit.colours import Role
+from stammtisch.kit.findings import Report, fails, warns
+from stammtisch.plates.descriptions import counted
 from stammtisch.settings.profiles import profile_folder
 from stammtisch.studio.state.addresses import read_address
 from stammtisch.studio.state.builder import field_of

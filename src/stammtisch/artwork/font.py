@@ -5,13 +5,14 @@ from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
 import pathops
 import uharfbuzz
+from manifold3d import CrossSection, JoinType
 
 from stammtisch.artwork.outlines import Outline
-from stammtisch.artwork.strokes import finest_stroke
-from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import BadValueError
+from stammtisch.base.files import Attachment
 from stammtisch.base.messages import Message
 
 FONT_FOLDER = Path(__file__).with_name("fonts")
@@ -21,6 +22,12 @@ REGULAR_FONT = FONT_FOLDER / "DejaVuSans.ttf"
 _SUFFIXES = {b"\0\1\0\0": ".ttf", b"true": ".ttf", b"OTTO": ".otf", b"ttcf": ".ttc"}
 _REGULAR_WEIGHT = 400
 _USUAL_CAP_HEIGHT = 0.7
+
+
+# In capital heights, widest first.
+_PENS = tuple(hundredths / 100 for hundredths in range(18, 3, -1))
+_INK_KEPT = 0.9
+_PINCH = 0.002
 
 
 @dataclass(frozen=True)
@@ -118,3 +125,18 @@ def shipped_font() -> Font:
 def font_in(file: Attachment | None) -> Font:
     """Raises BadValueError, with the cause."""
     return file.kept(Font, lambda: Font(file.data)) if file else shipped_font()
+
+
+def finest_stroke(outline: Outline) -> float:
+    """The widest pen that still draws every piece; 0 if none does."""
+    ink = CrossSection.non_zero([np.array(polygon) for polygon in outline.polygons()])
+    # Contours that touch in a point give no solid. Growing or shrinking them changes their number.
+    if any(ink.offset(delta).num_contour() != len(outline.contours) for delta in (-_PINCH, _PINCH)):
+        return 0
+    pieces = ink.decompose()
+    return next((pen for pen in _PENS if all(_draws(pen, piece) for piece in pieces)), 0)
+
+
+def _draws(pen: float, piece: CrossSection) -> bool:
+    drawn = piece.offset(-pen / 2).offset(pen / 2, JoinType.Miter)
+    return bool(drawn.area() >= _INK_KEPT * piece.area())

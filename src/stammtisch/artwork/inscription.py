@@ -15,7 +15,7 @@ from stammtisch.artwork.outlines import Outline
 from stammtisch.artwork.regions import region_of
 from stammtisch.artwork.typesetting import Paragraph, set_paragraph, unletterable
 from stammtisch.base import frames
-from stammtisch.base.attachments import Attachment
+from stammtisch.base.files import Attachment
 from stammtisch.base.sizes import exact
 from stammtisch.printing.process import Process
 

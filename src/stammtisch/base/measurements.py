@@ -7,7 +7,7 @@ from typing import ParamSpec, TypeVar
 from pydantic import BaseModel
 
 from stammtisch.base.memo import Memo
-from stammtisch.base.mesh import Mesh
+from stammtisch.measuring.meshes import Mesh
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -9,9 +9,8 @@ from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.kernel import cq
 from stammtisch.cad.pattern import patterned
 from stammtisch.cad.shapes import revolved
-from stammtisch.cad.sizes import FELT, FELT_PLAY
 from stammtisch.cad.workpiece import Workpiece
-from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
+from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE, FELT, FELT_PLAY
 
 _RIDGE_CREST = 1.2
 

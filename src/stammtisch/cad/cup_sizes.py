@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 from stammtisch.base.sizes import Box, exact
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MESH_TOLERANCE
-from stammtisch.settings.shared import Pattern
+
+Pattern = Literal["plain", "fluted", "diamond", "staves"]
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,8 @@ from stammtisch.artwork.outlines import Extent
 from stammtisch.base import frames
 from stammtisch.cad.die_slits import Pip, slits, vent
 from stammtisch.cad.kernel import func
-from stammtisch.cad.relief import Relief, sunk_zone
 from stammtisch.cad.shapes import placed, subtract
-from stammtisch.cad.workpiece import Workpiece
+from stammtisch.cad.workpiece import Relief, Workpiece, sunk_zone
 from stammtisch.kit.pips import PIP_LAYOUT, PIP_RADIUS, pip_frames
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER

@@ -19,14 +19,12 @@ from stammtisch.artwork.outlines import Contour, Extent, Outline, reversed_conto
 from stammtisch.artwork.regions import extent_of, region_of
 from stammtisch.base import frames
 from stammtisch.base.sizes import exact
-from stammtisch.cad.grounds import Ground, ground_of
 from stammtisch.cad.kernel import OCP, cq
 from stammtisch.cad.plaque import with_plaque, wrapped_zones
-from stammtisch.cad.relief import Relief, sunk_zone
 from stammtisch.cad.shapes import face_at, sewn, solid_of
-from stammtisch.cad.workpiece import Workpiece
-from stammtisch.kit.placements import Zone
-from stammtisch.kit.records import MAX_LENGTH
+from stammtisch.cad.surfaces import Ground, ground_of
+from stammtisch.cad.workpiece import Relief, Workpiece, sunk_zone
+from stammtisch.kit.records import MAX_LENGTH, Zone
 from stammtisch.printing.process import Process
 
 # In an upright face, letters are sunk at a slant. Each layer of their ceilings steps out by so many nozzles.

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from stammtisch.base.errors import SetupError
-from stammtisch.base.late import LoadedOnUse
+from stammtisch.base.lazy_import import LoadedOnUse
 from stammtisch.base.messages import Message
 
 __all__ = ["OCP", "cq", "func", "is_loaded", "limit_threads", "load_kernel", "messenger_restored"]

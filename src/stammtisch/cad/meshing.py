@@ -10,8 +10,8 @@ import numpy as np
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import Array
-from stammtisch.base.mesh import Mesh
 from stammtisch.cad.kernel import OCP, cq
+from stammtisch.measuring.meshes import Mesh
 from stammtisch.printing.rules import MESH_TOLERANCE
 
 _MAX_FACET_RADIANS = 0.5

@@ -13,9 +13,9 @@ from stammtisch.base.errors import GeometryError
 from stammtisch.base.sizes import Point, exact
 from stammtisch.cad.cup_sizes import Finish, RoundWall
 from stammtisch.cad.kernel import cq, func
-from stammtisch.cad.relief import sunk_zone
 from stammtisch.cad.shapes import enclosed, placed, unite
-from stammtisch.kit.placements import Zone
+from stammtisch.cad.workpiece import sunk_zone
+from stammtisch.kit.records import Zone
 from stammtisch.printing.process import Process
 
 # It stands a little above the wall's bands, so that no boolean meets coinciding faces.

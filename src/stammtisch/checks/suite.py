@@ -2,25 +2,32 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 
-from stammtisch.base.mesh import Bodies, Mesh, without_inlays
+import numpy as np
+
+from stammtisch.base.messages import named
 from stammtisch.checks.contents.containers import check_contents
-from stammtisch.checks.joints.seams import check_seams
-from stammtisch.checks.joints.slide import check_slide
+from stammtisch.checks.dice import check_die
 from stammtisch.checks.joints.turning import check_when_asked
-from stammtisch.checks.measuring.scene import Scene
-from stammtisch.checks.overlap import check_overlap
-from stammtisch.checks.parts.dice import check_die
-from stammtisch.checks.parts.overhangs import memo_of_layers
-from stammtisch.checks.parts.printability import check_printability
-from stammtisch.checks.parts.soundness import check_soundness, is_solid
-from stammtisch.checks.printed.load_path import check_load_path
-from stammtisch.checks.report import Report, warns
-from stammtisch.kit.findings import Finding
+from stammtisch.checks.mesh import check_soundness, is_solid
+from stammtisch.checks.overhangs import memo_of_layers
+from stammtisch.checks.printability import check_printability
+from stammtisch.joints.screw.load_path import check_load_path
+from stammtisch.joints.seam.checks import check_seams
+from stammtisch.joints.slide.checks import check_slide
+from stammtisch.kit.assembly import APART
+from stammtisch.kit.findings import Finding, Report, fails, place, warns
 from stammtisch.kit.joints import HingeJoint, ScrewJoint, SeamJoint, SlideJoint
 from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.scene import Scene, boxes_meet
+from stammtisch.measuring.meshes import Bodies, Mesh, without_inlays
+from stammtisch.measuring.queries import TOUCH
 
 # It starts the checks of hinges and screws, perhaps in another process. What it returns gives their findings.
 StartTurning = Callable[[Scene], Callable[[], Iterable[Finding]]]
+
+
+# Parts that were built further apart than this only lie beside each other on the table.
+_TOGETHER = 3.0
 
 
 def run_checks(
@@ -95,3 +102,25 @@ def _check_spare(name: str, findings: Iterable[Finding], of_the_kit: Sequence[Fi
             yield finding
         elif (finding.name, finding.aspect, finding.subject, finding.status) not in verdicts:
             yield finding.about(name)
+
+
+def check_overlap(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
+    remixed = scene.manifest.copies_of(edited)
+    for pose in (None, *scene.manifest.poses):
+        pairs = (
+            pair
+            for pair in scene.near_pairs(scene.ids, scene.ids, pose)
+            if remixed.isdisjoint(pair) or _belong_together(scene, pair, pose)
+        )
+        found, first, second = scene.worst_overlap(pairs, pose)
+        cause = "overlap_in_pose" if pose else "overlap"
+        remark = fails(
+            cause, first=first, second=second, pose=named("poses", pose or ""), place=place(found.centre)
+        )
+        yield Report("overlap", pose or "assembly").at_most("between parts", found.depth, TOUCH, "mm", remark)
+
+
+def _belong_together(scene: Scene, pair: tuple[str, str], pose: str | None) -> bool:
+    """A part that has grown may reach whatever was laid beside it for a picture. That is no fault."""
+    first, second = (scene.stored_bounds(name, pose) for name in pair)
+    return pose != APART and boxes_meet(first + np.array([[-_TOGETHER], [_TOGETHER]]), second)

@@ -85,7 +85,7 @@ def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome
 
 
 def _is_writable(folder: Path, outcome: Outcome) -> bool:
-    from stammtisch.kit.folder.writing import refuse_if_unwritable  # It loads numpy too.
+    from stammtisch.folder.writing import refuse_if_unwritable  # It loads numpy too.
 
     try:
         refuse_if_unwritable(folder)

@@ -8,10 +8,10 @@ import click
 
 from stammtisch.base.errors import InputError
 from stammtisch.cli import parsing
-from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome
+from stammtisch.cli.parsing import forgiving, given, option_for
 from stammtisch.games import Game, all_games
-from stammtisch.kit.folder.files import FORMATS, read_formats
+from stammtisch.kit.files import FORMATS, read_formats
 from stammtisch.pipeline.targets import find_game, standard_targets
 from stammtisch.settings.common import GameSettings, own_first
 from stammtisch.settings.declarations import Declaration

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stammtisch.base.messages import Message
 from stammtisch.base.names import printable, quote
-from stammtisch.kit.folder.writing import Written
+from stammtisch.folder.writing import Written
 from stammtisch.kit.joints import Fit
 from stammtisch.kit.manifest import Inventory, Manifest
 from stammtisch.settings.colours import show_colours

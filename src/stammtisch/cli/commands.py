@@ -11,11 +11,9 @@ import click
 from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import printable
-from stammtisch.cli.flags import forgiving, given, option_for
 from stammtisch.cli.outcome import Outcome, told_apart
-from stammtisch.cli.parsing import Command, matching
-from stammtisch.cli.tables import show, table
-from stammtisch.cli.terminal import say, tell
+from stammtisch.cli.parsing import Command, forgiving, given, matching, option_for
+from stammtisch.cli.terminal import say, show, table, tell
 from stammtisch.games import all_games
 from stammtisch.printing.models import DETAILS, known_models
 from stammtisch.printing.process import Process
@@ -38,9 +36,9 @@ _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.
 @click.option("--verbose", is_flag=True, help="Show every check.")
 def check(words: tuple[str, ...], as_json: bool, verbose: bool) -> int:
     """Measure a kit's STL files again, edited or not."""
-    from stammtisch.checks.disk.folder import check_folder
-    from stammtisch.cli.windows import show_windows
-    from stammtisch.kit.folder.reading import read_manifest
+    from stammtisch.checks.folder import check_folder
+    from stammtisch.cli.summary import show_windows
+    from stammtisch.folder.reading import read_manifest
 
     outcome, folders = Outcome(as_json, verbose), [Path(each) for each in matching(words)]
     # Path.resolve would raise on a loop of links, which is refused in its folder's turn.

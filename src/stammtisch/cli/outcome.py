@@ -10,9 +10,8 @@ from rich.text import Text
 
 from stammtisch.base.messages import Message, Words
 from stammtisch.base.names import printable
-from stammtisch.cli.tables import show, table
-from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, say, tell
-from stammtisch.export.findings import grouped, tally
+from stammtisch.checks.summary import grouped, tally
+from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, say, show, table, tell
 
 if TYPE_CHECKING:
     from stammtisch.kit.findings import Finding

@@ -6,16 +6,14 @@ from collections.abc import Mapping, Set
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import show_size
 from stammtisch.cli.changes import changes, reprint
-from stammtisch.cli.tables import show, table
-from stammtisch.cli.terminal import say
-from stammtisch.cli.windows import show_windows
-from stammtisch.export.advice import shopping_list
-from stammtisch.export.part_lists import counted
-from stammtisch.export.plates import colour_lines, plate_advice, plate_line
-from stammtisch.kit.folder.files import GUIDE_FILE, PLATE_FAMILIES, plate_file
-from stammtisch.kit.folder.writing import Written
+from stammtisch.cli.terminal import say, show, table
+from stammtisch.folder.writing import Written
+from stammtisch.formats.part_lists import shopping_list
+from stammtisch.joints.fit_window import joint_windows
+from stammtisch.kit.files import GUIDE_FILE, PLATE_FAMILIES, plate_file
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.making import BuiltKit
+from stammtisch.plates.descriptions import colour_lines, counted, plate_advice, plate_line
 
 _MOST_FILES_NAMED = 3
 
@@ -96,3 +94,8 @@ def _show_parts(manifest: Manifest) -> None:
             part.name, str(part.quantity), show_size(part.size, decimals=1), f"{part.total_grams:.1f}"
         )
     show(rows)
+
+
+def show_windows(manifest: Manifest) -> None:
+    for window in joint_windows(manifest):
+        say(window.said)

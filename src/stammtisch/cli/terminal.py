@@ -5,10 +5,12 @@ import contextlib
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 
+from rich import box
 from rich.console import Console
+from rich.table import Column, Table
 from rich.text import Text
 
 from stammtisch.base.errors import InputError, describe, is_a_bug
@@ -94,3 +96,17 @@ def progress(name: str, verbose: bool) -> Iterator[Callable[[Message], None]]:
         yield lambda step: errors.print(printable(f"{name}: {step}"), soft_wrap=True)
     else:
         yield lambda _: None
+
+
+def table(headers: Message, figures: Container[int] = ()) -> Table:
+    """`figures` are the columns that are aligned to the right."""
+    columns = (
+        Column(header, justify="right" if index in figures else "left", overflow="fold")
+        for index, header in enumerate(headers.sentences("en"))
+    )
+    return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1))
+
+
+def show(rows: Table) -> None:
+    console().print(rows)
+    console().print()

@@ -12,8 +12,18 @@ from pydantic import (
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Size
 from stammtisch.kit.joints import AnyJoint, Fit, SeamJoint
-from stammtisch.kit.placements import Bought, Placement, Volume
-from stammtisch.kit.records import MAX_ENTRIES, Ids, Length, Matrix, Play, Position, Record
+from stammtisch.kit.records import (
+    MAX_ENTRIES,
+    Bought,
+    Ids,
+    Length,
+    Matrix,
+    Placement,
+    Play,
+    Position,
+    Record,
+    Volume,
+)
 
 APART = "apart"  # The pose that pictures show as "taken apart".
 

@@ -1,15 +1,27 @@
-"""What a check says of a kit."""
+"""The result of a check, and the builder that makes one from a measurement and its limit."""
 
-from typing import Literal, Self
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
 
 from pydantic import PrivateAttr
 
+from stammtisch.base import frames
+from stammtisch.base.frames import Array, Vector
+from stammtisch.base.message_arguments import PartName, SettingName
 from stammtisch.base.messages import Message, Words
-from stammtisch.base.terms import PartName
 from stammtisch.kit.records import Record
 
 Status = Literal["pass", "warn", "fail"]
 Bound = Literal["at least", "at most", "about", "none"]
+
+
+_DECIMALS = 3
+# What a remark's arguments of these names stand for.
+_TERMS: Mapping[str, type[str]] = {
+    **dict.fromkeys(("fixed", "moving", "obstacle", "neighbours", "pieces", "parts"), PartName),
+    **dict.fromkeys(("setting", "settings"), SettingName),
+}
 
 
 class Finding(Record):
@@ -48,3 +60,87 @@ class Finding(Record):
 
     def __hash__(self) -> int:
         return hash(tuple(self))
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What is said if a check does not pass: the catalogues have it at checks.NAME.ASPECT.STATUS.CAUSE."""
+
+    status: Status
+    cause: str
+    arguments: Mapping[str, object]
+
+
+def fails(cause: str, /, **arguments: object) -> Remark:
+    return Remark("fail", cause, arguments)
+
+
+def warns(cause: str, /, **arguments: object) -> Remark:
+    return Remark("warn", cause, arguments)
+
+
+class Limit(NamedTuple):
+    bound: Bound
+    value: float
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    subject: str
+
+    def at_least(self, aspect: str, measured: float, limit: float, unit: str, otherwise: Remark) -> Finding:
+        holds = _rounded(measured) >= _rounded(limit)
+        return self.finding(aspect, measured, Limit("at least", limit), unit, None if holds else otherwise)
+
+    def at_most(self, aspect: str, measured: float, limit: float, unit: str, otherwise: Remark) -> Finding:
+        holds = _rounded(measured) <= _rounded(limit)
+        return self.finding(aspect, measured, Limit("at most", limit), unit, None if holds else otherwise)
+
+    def fault(self, aspect: str, remark: Remark) -> Finding:
+        """Something that is so or not, and has no figure."""
+        return self.at_most(aspect, 1, 0, "faults", remark)
+
+    def finding(
+        self, aspect: str, measured: float, limit: Limit, unit: str, remark: Remark | None
+    ) -> Finding:
+        """Without a remark, it passes."""
+        finding = Finding(
+            name=self.name,
+            aspect=aspect,
+            subject=self.subject,
+            status=remark.status if remark else "pass",
+            measured=_rounded(measured),
+            limit=_rounded(limit.value),
+            bound=limit.bound,
+            unit=unit,
+        )
+        if remark is None:
+            return finding
+        entry = f"checks.{self.name}.{aspect}.{remark.status}.{remark.cause}"
+        arguments = {name: _as_terms(name, value) for name, value in remark.arguments.items()}
+        return finding.saying(Message(entry, subject=PartName(self.subject), **arguments))
+
+
+def _as_terms(name: str, value: object) -> object:
+    if name not in _TERMS:
+        return value
+    return list(map(_TERMS[name], value)) if isinstance(value, list | tuple) else _TERMS[name](value)
+
+
+def nearer_limit(measured: float, expected: float, tolerance: float, least: float = 0) -> Limit:
+    """The limit of a figure that should be as expected: the lower one, unless it is past the upper."""
+    if measured > expected + tolerance:
+        return Limit("at most", expected + tolerance)
+    return Limit("at least", max(expected - tolerance, least))
+
+
+def _rounded(figure: float) -> float:
+    return round(float(figure), _DECIMALS) + 0.0
+
+
+def place(point: Vector, frame: Array | None = None) -> Message:
+    """A point that is given in a joint's `frame` is named in the assembly's coordinates."""
+    point = point if frame is None else frames.apply(frame, point)
+    x, y, z = (round(float(each), 1) + 0.0 for each in point)
+    return Message("where.point", x=x, y=y, z=z)

@@ -8,15 +8,13 @@ from pydantic import Field, model_validator
 from stammtisch.base.sizes import Point, exact
 from stammtisch.base.version import GENERATOR
 from stammtisch.kit.assembly import Assembly, Spare
+from stammtisch.kit.files import digest, sealed, step_file
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.folder.files import digest, step_file
-from stammtisch.kit.folder.seal import sealed
 from stammtisch.kit.joints import Motion, ScrewJoint
 from stammtisch.kit.migrations import from_kit_json_1
-from stammtisch.kit.placements import Placement, Zone
 from stammtisch.kit.plates import Plate
-from stammtisch.kit.records import MAX_ENTRIES, MAX_LENGTH, Position, Record
-from stammtisch.printing.footprints import Footprint
+from stammtisch.kit.records import MAX_ENTRIES, MAX_LENGTH, Placement, Position, Record, Zone
+from stammtisch.printing.beds import Footprint
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 

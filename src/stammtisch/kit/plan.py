@@ -10,7 +10,7 @@ from stammtisch.base import frames
 from stammtisch.base.sizes import Box
 from stammtisch.kit.assembly import Assembly
 from stammtisch.kit.colours import Role
-from stammtisch.kit.placements import Placement
+from stammtisch.kit.records import Placement
 
 
 @dataclass(frozen=True, init=False)

@@ -4,7 +4,7 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Point
 from stammtisch.kit.records import Record
-from stammtisch.printing.areas import Rectangle
+from stammtisch.printing.beds import Rectangle
 
 
 class Spot(Record):

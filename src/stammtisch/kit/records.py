@@ -1,6 +1,6 @@
-"""What all entries of kit.json are made of."""
+"""The basic entries of kit.json: printed copies, bought items, and special zones of a part."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
@@ -11,6 +11,10 @@ from stammtisch.base.frames import Array
 # Far above any real kit. They keep a damaged kit.json from asking for endless work.
 MAX_LENGTH = 10_000
 MAX_ENTRIES = 500
+
+
+# A lettering zone reaches so far beyond its letters on every side.
+ZONE_MARGIN = 0.2
 
 
 def _rigid(rows: object) -> Array:
@@ -53,3 +57,65 @@ class Record(BaseModel):
     def changed(self, **changes: object) -> Self:
         """A validated copy with other values."""
         return self.model_validate(dict(self) | changes)
+
+
+class Placement(Record):
+    """One printed copy of a part. It may have colours of its own in place of the part's."""
+
+    id: str
+    part: str
+    matrix: Matrix
+    colour: str | None = None
+    inlay_colour: str | None = None
+
+
+class Volume(Record):
+    """A box, or a cylinder along z, centred on its matrix's origin."""
+
+    shape: Literal["box", "cylinder"] = "box"
+    size: tuple[Length, Length, Length]
+    matrix: Matrix
+
+    def moved(self, matrix: Array) -> Self:
+        return self.changed(matrix=matrix @ self.matrix)
+
+
+class Bought(Volume):
+    """Something that is not printed. `item` says what it is: die, felt, filament or rod."""
+
+    id: str
+    item: str
+
+    @property
+    def is_die(self) -> bool:
+        return self.item == "die"
+
+
+class Zone(Volume):
+    """A region of a part, in the part's coordinates, with its own rules. A cylinder may have a bore."""
+
+    kind: str
+    bore: Coordinate = 0
+
+    @property
+    def is_thread(self) -> bool:
+        return self.kind == "thread"
+
+    @property
+    def is_spring(self) -> bool:
+        return self.kind == "spring"
+
+    @property
+    def is_lettering(self) -> bool:
+        return self.kind == "lettering"
+
+
+def die_id(number: int) -> str:
+    """Counted from 1. A die keeps its id whether it is bought or printed."""
+    return f"die-{number}"
+
+
+def bought_die(number: int, edge: float, x: float, y: float, floor: float, degrees: float = 0) -> Bought:
+    """A die that stands on `floor` at (x, y), with all of that turned by `degrees` about z."""
+    matrix = frames.turn(degrees) @ frames.move(x, y, floor + edge / 2)
+    return Bought(id=die_id(number), item="die", size=(edge, edge, edge), matrix=matrix)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.mesh import Mesh
-from stammtisch.kit.placements import Volume, Zone
+from stammtisch.kit.records import Volume, Zone
+from stammtisch.measuring.meshes import Mesh
 
 _CYLINDER_SIDES = 48
 

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.phrases import Phrases
+from stammtisch.base.messages import Phrases
 from stammtisch.base.sizes import Box
 from stammtisch.cad.cup import dice_cup, lettered_cup
 from stammtisch.cad.cup_sizes import DICE_CUP, Finish
 from stammtisch.cad.die import die
 from stammtisch.cad.plaque import wrapped_face
-from stammtisch.cad.sizes import FELT
 from stammtisch.kit.assembly import Assembly
-from stammtisch.kit.beside import beside, right_edge
 from stammtisch.kit.colours import Role
 from stammtisch.kit.guide import Guide, Template
-from stammtisch.kit.placements import Bought, Placement, die_id
 from stammtisch.kit.plan import Part, Plan, Spec
+from stammtisch.kit.records import Bought, Placement, die_id
+from stammtisch.kit.table_layout import beside, right_edge
+from stammtisch.printing.rules import FELT
 from stammtisch.settings.common import NAMED_CUP, GameSettings
 from stammtisch.settings.inscriptions import inscription_on
 

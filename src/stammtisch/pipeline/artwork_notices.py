@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from stammtisch.base.message_arguments import Change, PartName, SettingName
 from stammtisch.base.messages import Message
 from stammtisch.base.names import find, quote
-from stammtisch.base.terms import Change, PartName, SettingName
 from stammtisch.kit.plan import Plan
 from stammtisch.printing.rules import MAX_BRIDGE
 from stammtisch.settings.common import GameSettings

@@ -6,21 +6,21 @@ from functools import partial
 from pathlib import Path
 
 from stammtisch.base.errors import CheckError
-from stammtisch.base.mesh import Bodies
 from stammtisch.base.messages import Message
-from stammtisch.export.close_ups import with_close_ups
-from stammtisch.export.pictures import Stage, png, preview
-from stammtisch.export.threemf import PLATE_LAYOUTS
-from stammtisch.kit.folder.files import (
+from stammtisch.drawing.stage import Stage
+from stammtisch.folder.writing import Written, refuse_if_unwritable, write_kit
+from stammtisch.formats.png import png, preview, with_close_ups
+from stammtisch.formats.threemf import PLATE_LAYOUTS
+from stammtisch.kit.files import (
     GUIDE_FILE,
     MANIFEST_FILE,
     PREVIEW_FILE,
     RECIPE_FILE,
     plate_file,
 )
-from stammtisch.kit.folder.writing import Written, refuse_if_unwritable, write_kit
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
+from stammtisch.measuring.meshes import Bodies
 from stammtisch.pipeline.accessories import guide_with_accessories
 from stammtisch.pipeline.making import BuiltKit, Progress, quietly, recorded_settings
 from stammtisch.pipeline.rebuilding import dropped_settings, files_read_from, other_design, with_artwork_for
@@ -92,8 +92,8 @@ def guide_of(kit: BuiltKit) -> Guide:
 
 def _guide(kit: BuiltKit, stage: Stage) -> dict[str, bytes]:
     # reportlab takes a while to load, and is needed for nothing else.
-    from stammtisch.export.guide import guide_pdf
-    from stammtisch.export.guide.edition import Edition
+    from stammtisch.formats.guide.document import guide_pdf
+    from stammtisch.formats.guide.edition import Edition
 
     request = kit.request
     return {GUIDE_FILE: guide_pdf(stage, request.settings, request.plan.dice, guide_of(kit), Edition())}

@@ -5,23 +5,23 @@ from dataclasses import dataclass
 from functools import partial
 
 from stammtisch.base import frames
-from stammtisch.base.mesh import Bodies
 from stammtisch.base.messages import Message
-from stammtisch.export.plates import caution_notices
-from stammtisch.export.step import ColouredSolid, kit_steps
+from stammtisch.formats.step import ColouredSolid, kit_steps
 from stammtisch.kit.colours import Role
 from stammtisch.kit.joints import Fit, Joint
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.kit.placements import Placement
 from stammtisch.kit.plan import Part
-from stammtisch.pipeline.filament_changes import Band, lettering_band
-from stammtisch.pipeline.filaments import colour_notices, pictured_colours
-from stammtisch.pipeline.plates import arrange
+from stammtisch.kit.records import Placement
+from stammtisch.measuring.meshes import Bodies
 from stammtisch.pipeline.request import Request
 from stammtisch.pipeline.store.parts import STORE
 from stammtisch.pipeline.store.pool import POOL, Job
 from stammtisch.pipeline.store.solids import StoredPart
-from stammtisch.pipeline.weights import grams, grams_between
+from stammtisch.plates.arranging import arrange
+from stammtisch.plates.descriptions import caution_notices
+from stammtisch.plates.filament_changes import Band, lettering_band
+from stammtisch.plates.filaments import colour_notices, pictured_colours
+from stammtisch.plates.weights import grams, grams_between
 from stammtisch.printing.models import DETAILS
 from stammtisch.settings.common import GameSettings
 

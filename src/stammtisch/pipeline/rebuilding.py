@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from stammtisch.base import names
-from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import InputError
-from stammtisch.base.terms import Change
-from stammtisch.kit.folder.files import RECIPE_FILE, digest
+from stammtisch.base.files import Attachment
+from stammtisch.base.message_arguments import Change
+from stammtisch.kit.files import RECIPE_FILE, digest
 from stammtisch.kit.manifest import Inventory
 from stammtisch.pipeline.request import Request
 from stammtisch.settings.recipes import parse_recipe, with_values

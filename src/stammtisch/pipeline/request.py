@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, refuse
+from stammtisch.base.files import read_limited
 from stammtisch.base.messages import Message
-from stammtisch.base.reading import read_limited
 from stammtisch.games import Game, all_games
-from stammtisch.kit.folder.files import RECIPE_FILE, digest, is_kit_folder
+from stammtisch.kit.files import RECIPE_FILE, digest, is_kit_folder
 from stammtisch.pipeline.targets import find_game, other_kinds_of_file, stray_words
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import with_paths

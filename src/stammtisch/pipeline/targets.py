@@ -8,7 +8,7 @@ from stammtisch.base import names
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
 from stammtisch.games import Game, all_games
-from stammtisch.kit.folder.files import RECIPE_FILE, kit_that_holds
+from stammtisch.kit.files import RECIPE_FILE, kit_that_holds
 
 _PICTURES = (".svg", ".png", ".jpg", ".jpeg")
 _OTHER_FILES = (".stl", ".3mf", ".step", ".stp", ".obj", ".gcode", ".pdf", ".json", ".ttf", ".otf")

@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import Point, Size, exact
-from stammtisch.printing.areas import Area, Rectangle
-from stammtisch.printing.footprints import Footprint, Room
+from stammtisch.printing.beds import Area, Footprint, Rectangle, Room
 from stammtisch.printing.rules import BED_MARGIN, SKIRT_MARGIN
 
 _MOST_AREAS = 20

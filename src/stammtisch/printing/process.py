@@ -137,3 +137,8 @@ class Process(BaseModel):
 # What the sizes and the limits were designed for, and what a kit or a calibration that names no process was
 # made with. It stays, whatever becomes of the defaults. Validating it would slow every start.
 REFERENCE_PROCESS = Process.model_construct(nozzle=0.4, layer_height=0.2, material="pla")
+
+
+def clearance_for_layers(usual: float, loss_per_layer: float, layer_height: float) -> float:
+    """Return the clearance that leaves the play in these layers that `usual` leaves in the reference ones."""
+    return round(usual + loss_per_layer * (layer_height - REFERENCE_PROCESS.layer_height), 2)

@@ -1,5 +1,10 @@
 """Rules of printing that hold for every process. docs/checks.md gives their sources."""
 
+from collections.abc import Collection
+from typing import NamedTuple
+
+from stammtisch.base.sizes import rounded_up
+
 MAX_OVERHANG_DEGREES = 45.0
 MAX_BRIDGE = 10.0
 MOVING_GAP = 0.3
@@ -8,9 +13,6 @@ EASED_EDGE = 0.6
 
 # Knuckles, seams and trays have room for this, so it cannot change while printed ones are to fit.
 MAX_CLEARANCE = 0.6
-MAX_THREAD_CLEARANCE = 0.8
-MIN_HINGE_CLEARANCE = 0.05
-MIN_SLIDE_CLEARANCE = 0.05
 
 BED_MARGIN = 5.0
 # The widest stock skirt is Cura's for the Ender-3: three lines, 10 mm from the parts.
@@ -29,3 +31,47 @@ TOP_LAYERS = 5
 INFILL_PERCENT = 15
 # Prusa's and Bambu Lab's profiles start with this layer, whatever the height of the others.
 STOCK_FIRST_LAYER = 0.2
+
+
+# Heights at which two parts meet lie on this grid, whatever the process, so that any two prints fit.
+_MATING_GRID = 0.2
+FELT = 1.0
+FELT_PLAY = 0.5
+
+
+MIN_PRINTED_PLAY = 0.03
+GOOD_PRINTED_PLAY = 0.08
+CLEARANCE_STEP = 0.01
+
+
+# Two parts hold each other while their beads overlap by this much.
+MIN_OVERLAP = 0.1
+
+
+def mating_height(least: float) -> float:
+    return rounded_up(least, _MATING_GRID)
+
+
+class FitWindow(NamedTuple):
+    """The printer errors between which a joint both moves and holds.
+
+    Printer error is how much narrower than drawn a gap prints in x and y, counting both of its sides.
+    """
+
+    loose: float
+    tight: float
+
+    @staticmethod
+    def common_to(windows: "Collection[FitWindow]") -> "FitWindow":
+        return FitWindow(max(each.loose for each in windows), min(each.tight for each in windows))
+
+
+DESIGN_WINDOW = FitWindow(loose=-0.10, tight=0.25)
+
+
+def letting_go_at(play: float, overlap: float) -> float:
+    """Return the printer error at which a part that is pushed to one side loses its hold on the other.
+
+    The error counts twice: it widens the play, and it narrows the overlap.
+    """
+    return (MIN_OVERLAP + play - overlap) / 2

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 
 from stammtisch.base.errors import Problem
+from stammtisch.base.message_arguments import Stated
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact, rounded_up
-from stammtisch.base.terms import Stated
-from stammtisch.printing.play import CLEARANCE_STEP, HOLE_LOSS_PER_LAYER, THREAD_LOSS_PER_LAYER
+from stammtisch.joints.hinge.sizes import HOLE_LOSS_PER_LAYER
+from stammtisch.joints.screw.sizes import THREAD_LOSS_PER_LAYER
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
+from stammtisch.printing.rules import CLEARANCE_STEP
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.process import ProcessSettings
+from stammtisch.settings.shared import ProcessSettings
 
 CALIBRATED_AT = "calibrated_at"
 # A slide's guides are upright, so layers take nothing from it.

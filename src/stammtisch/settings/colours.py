@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence, Set
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
-from stammtisch.kit.colour_names import code_of, colour_spellings, find_colour
-from stammtisch.kit.colours import Palette, Role
+from stammtisch.kit.colours import Palette, Role, code_of, colour_spellings, find_colour
 from stammtisch.settings.values import says_none
 
 ROLES = tuple(role.value for role in Role)

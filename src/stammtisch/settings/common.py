@@ -3,19 +3,25 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Literal
 
-from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import Problem
+from stammtisch.base.files import Attachment
+from stammtisch.base.message_arguments import Change, Stated
 from stammtisch.base.messages import Language, Message, Words
-from stammtisch.base.terms import Change, Stated
-from stammtisch.kit.colour_names import code_of
-from stammtisch.kit.colours import Role
+from stammtisch.cad.cup_sizes import Pattern
+from stammtisch.joints.screw.sizes import MAX_THREAD_CLEARANCE, automatic_clearance
+from stammtisch.kit.colours import Role, code_of
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.printing.printers import Bed, Origin, Printer, Rectangles
 from stammtisch.settings.colours import BY_PLAYER, Colours, one_or_more
 from stammtisch.settings.declarations import Declaration, setting
 from stammtisch.settings.files import File
-from stammtisch.settings.process import ProcessSettings
-from stammtisch.settings.shared import Pattern, filaments_setting, pattern_setting, print_dice_setting
+from stammtisch.settings.shared import (
+    ProcessSettings,
+    clearance_setting,
+    filaments_setting,
+    pattern_setting,
+    print_dice_setting,
+)
 
 NAMED_CUP = "named-cup"
 
@@ -178,3 +184,23 @@ class GameSettings(ProcessSettings):
 def own_first(declarations: Mapping[str, Declaration]) -> list[Declaration]:
     """Sort a game's own settings before those that every game has."""
     return sorted(declarations.values(), key=lambda each: each.name in GameSettings.declarations())
+
+
+class ScrewLidSettings(GameSettings):
+    pitch: ClassVar[float]
+
+    clearance: float | None = clearance_setting()
+    spare_lids: tuple[float, ...] = setting(
+        (), topic="fit", low=0, high=MAX_THREAD_CLEARANCE, unit="mm", kind="numbers"
+    )
+
+    @property
+    def lid_clearance(self) -> float:
+        return automatic_clearance(self.layer_height) if self.clearance is None else self.clearance
+
+    def automatic_values(self) -> dict[str, float]:
+        return {"clearance": self.lid_clearance}
+
+    def notices(self) -> Iterator[Message]:
+        if self.lid_clearance in self.spare_lids:
+            yield Message("notice.spare_is_the_lid", clearance=self.lid_clearance)

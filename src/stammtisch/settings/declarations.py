@@ -8,11 +8,11 @@ from typing import Any, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field
 
 from stammtisch.base import names
-from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.base.errors import BadValueError, Problem
+from stammtisch.base.files import MAX_ATTACHMENT_BYTES
+from stammtisch.base.message_arguments import Quoted
 from stammtisch.base.messages import Message, Words, is_listed
 from stammtisch.base.numerals import read_count, read_number
-from stammtisch.base.terms import Quoted
 from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
 from stammtisch.settings.colours import ROLES, Colours, read_colours

@@ -10,8 +10,8 @@ from typing import Annotated
 from pydantic import InstanceOf, PlainSerializer
 
 from stammtisch.base import names
-from stammtisch.base.attachments import ARTWORK_FOLDER, MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.errors import BadValueError
+from stammtisch.base.files import ARTWORK_FOLDER, MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.messages import Message
 from stammtisch.settings.values import NONE
 

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
+from stammtisch.base.message_arguments import Change, SettingName
 from stammtisch.base.messages import Message
-from stammtisch.base.terms import Change, SettingName
 from stammtisch.kit.migrations import from_recipe_1, without_clearances_of_recipe_2
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, find_model, printer_suggestion
 from stammtisch.printing.process import REFERENCE_PROCESS, Process

@@ -9,13 +9,12 @@ from typing import Any
 import platformdirs
 
 from stammtisch.base import names
-from stammtisch.base.atomic import locked, write_atomically
 from stammtisch.base.errors import InputError, Problem, WriteError, refuse
-from stammtisch.base.file_names import is_portable
+from stammtisch.base.files import decode, format_objection, is_portable, read_limited
+from stammtisch.base.message_arguments import Quoted
 from stammtisch.base.messages import Message
-from stammtisch.base.reading import decode, format_objection, read_limited
+from stammtisch.base.safe_writing import locked, write_atomically
 from stammtisch.base.sizes import show_size
-from stammtisch.base.terms import Quoted
 from stammtisch.printing.models import (
     DEFAULT_PRINTER,
     DETAILS,
@@ -28,8 +27,8 @@ from stammtisch.printing.printers import Bed, Printer
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, read_calibrated_at
 from stammtisch.settings.declarations import setting
-from stammtisch.settings.process import ProcessSettings
 from stammtisch.settings.shared import (
+    ProcessSettings,
     clearance_setting,
     filaments_setting,
     hinge_clearance_setting,

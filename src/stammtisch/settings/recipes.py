@@ -6,11 +6,10 @@ from typing import Any
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
-from stammtisch.base.file_names import is_portable
+from stammtisch.base.files import decode, format_objection, is_portable
+from stammtisch.base.message_arguments import as_toml
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import read_count
-from stammtisch.base.reading import decode, format_objection
-from stammtisch.base.terms import as_toml
 from stammtisch.kit.migrations import from_recipe_2
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.tomlfile import parse_toml, tomlkit

@@ -1,19 +1,34 @@
-"""Settings that several games declare alike."""
+"""The settings that several games, and printer profiles, declare alike."""
 
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Any
 
-from stammtisch.base.messages import Words
-from stammtisch.printing.rules import (
-    MAX_CLEARANCE,
-    MAX_THREAD_CLEARANCE,
-    MIN_HINGE_CLEARANCE,
-    MIN_SLIDE_CLEARANCE,
+from stammtisch.base.errors import Problem
+from stammtisch.base.message_arguments import Change, Stated
+from stammtisch.base.messages import Message, Words
+from stammtisch.base.sizes import rounded_up
+from stammtisch.joints.hinge.sizes import MIN_HINGE_CLEARANCE
+from stammtisch.joints.screw.sizes import MAX_THREAD_CLEARANCE
+from stammtisch.joints.slide.sizes import MIN_SLIDE_CLEARANCE
+from stammtisch.printing.process import (
+    COARSEST_NOZZLE,
+    FINEST_NOZZLE,
+    MAX_LAYER_PER_NOZZLE,
+    THICKEST_LAYER,
+    THINNEST_LAYER,
+    Material,
+    Process,
 )
-from stammtisch.settings.declarations import setting
+from stammtisch.printing.rules import MAX_CLEARANCE
+from stammtisch.settings.declarations import Declared, setting
 
 STANDARD_DIE = 16.0
 
-Pattern = Literal["plain", "fluted", "diamond", "staves"]
+
+_DEFAULTS = {name: field.default for name, field in Process.model_fields.items()}
+_NOZZLE_STEP = 0.05
+_SOLD_NOZZLE_STEP = 0.1
+_BEST_LAYER_PER_NOZZLE = 0.5
 
 
 def pattern_setting(help: Words = "", primary: bool = False) -> Any:
@@ -50,3 +65,43 @@ def dice_size_setting() -> Any:
 
 def filaments_setting(help: Words = "") -> Any:
     return setting(None, help, topic="printer", low=1, high=16)
+
+
+class ProcessSettings(Declared):
+    nozzle: float = setting(
+        _DEFAULTS["nozzle"],
+        topic="printer",
+        low=FINEST_NOZZLE,
+        high=COARSEST_NOZZLE,
+        unit="mm",
+        step=_NOZZLE_STEP,
+        primary=True,
+    )
+    layer_height: float = setting(
+        _DEFAULTS["layer_height"],
+        topic="printer",
+        low=THINNEST_LAYER,
+        high=THICKEST_LAYER,
+        unit="mm",
+        step=0.01,
+        primary=True,
+    )
+    material: Material = setting(_DEFAULTS["material"], topic="printer", primary=True)
+
+    @property
+    def process(self) -> Process:
+        return Process(nozzle=self.nozzle, layer_height=self.layer_height, material=self.material)
+
+    def process_conflicts(self) -> Iterator[Problem]:
+        process = self.process
+        if self.layer_height > process.thickest_layer:
+            best = next(each for each in process.usual_layers if each <= _BEST_LAYER_PER_NOZZLE * self.nozzle)
+            wider = rounded_up(self.layer_height / MAX_LAYER_PER_NOZZLE, _SOLD_NOZZLE_STEP)
+            message = Message(
+                "process.layer_too_thick",
+                layer=Stated("layer_height", self.layer_height),
+                nozzle=self.nozzle,
+                thickest=process.thickest_layer,
+                ways=[Change("layer_height", best), Change("nozzle", wider)],
+            )
+            yield Problem(message, "layer_height", depends_on=("nozzle",))

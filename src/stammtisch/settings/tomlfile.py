@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 
 from stammtisch.base.errors import InputError, Problem
-from stammtisch.base.late import LoadedOnUse
+from stammtisch.base.lazy_import import LoadedOnUse
+from stammtisch.base.message_arguments import as_toml
 from stammtisch.base.messages import Message
 from stammtisch.base.names import as_seen, printable, quote
-from stammtisch.base.terms import as_toml
 from stammtisch.settings.mending import as_meant, has_a_decimal_comma
 
 __all__ = ["MAX_TOML_BYTES", "parse_toml", "tomlkit"]

@@ -12,7 +12,7 @@ from stammtisch.base.messages import Language
 from stammtisch.studio.page.viewer import SHAPES
 from stammtisch.studio.page.whole import StudioPage, language_of
 from stammtisch.studio.state.design import Design
-from stammtisch.studio.state.ready_made import PICTURES, ready_made
+from stammtisch.studio.state.loading import PICTURES, ready_made
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import Wording
 from stammtisch.studio.work.worker import Worker

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
 from stammtisch.base.errors import BadValueError, InputError, Problem, StammtischError
+from stammtisch.base.message_arguments import Change, PartName, Quoted, SettingName, Stated, Together
 from stammtisch.base.messages import Language, Message, Words, filled, is_listed, look_up, templates_of
-from stammtisch.base.terms import Change, PartName, Quoted, SettingName, Stated, Together
 from stammtisch.printing.models import DEFAULT_PRINTER, Model, known_models
-from stammtisch.settings.declarations import Declaration
+from stammtisch.settings.colours import show_colours
+from stammtisch.settings.declarations import Declaration, Kind
 from stammtisch.settings.profiles import saved_profiles
-from stammtisch.studio.state.texts import as_text
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
@@ -152,3 +152,18 @@ class Wording:
 def _together(suggestions: list[Suggestion]) -> Suggestion:
     texts = {setting: text for each in suggestions for setting, text in each.texts.items()}
     return Suggestion("; ".join(each.title for each in suggestions), texts)
+
+
+def as_text(value: object, kind: Kind | None = None) -> str:
+    """The setting's reader makes the same value of it again."""
+    if isinstance(value, list | tuple):
+        if kind == "texts":
+            return "\n".join(each.replace("\n", "\\n") for each in value)
+        return {"numbers": ", ", "bed": "x"}.get(kind or "", ",").join(map(as_text, value))
+    if isinstance(value, dict):
+        return show_colours(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(value)

@@ -7,9 +7,9 @@ from contourpy import LineType, contour_generator
 from manifold3d import CrossSection
 from scipy import ndimage
 
+from stammtisch.artwork.logo.bitmaps import is_photograph
 from stammtisch.artwork.logo.ink import ink_of
 from stammtisch.artwork.logo.limits import MAX_OUTLINES
-from stammtisch.artwork.logo.photographs import is_photograph
 from stammtisch.artwork.logo.picture import SIDE, bitmap_of
 from stammtisch.artwork.logo.tints import Mask, tinted
 from stammtisch.artwork.regions import extent_of, grown_round, signed_area, without_specks

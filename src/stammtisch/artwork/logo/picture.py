@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, PngImagePlugin
 
 from stammtisch.artwork.logo import bitmaps, svg
-from stammtisch.artwork.logo.photographs import is_photograph
+from stammtisch.artwork.logo.bitmaps import is_photograph
 from stammtisch.artwork.logo.renderer import rendered
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message

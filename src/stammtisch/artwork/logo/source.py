@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from stammtisch.artwork.outlines import Outline
-from stammtisch.base.attachments import Attachment
+from stammtisch.base.files import Attachment
 from stammtisch.printing.process import Process
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ class Logo:
         return self.file.kept(key, lambda: self._printed(size, process, must_bridge))
 
     def _printed(self, size: float, process: Process, must_bridge: bool) -> PrintedLogo:
-        from stammtisch.artwork.logo.detail import printable
-        from stammtisch.artwork.logo.hatching import hatched
+        from stammtisch.artwork.logo.printable import hatched, printable
         from stammtisch.artwork.smoothing import smooth_outline
 
         region, thickened, dropped = printable(self.motif.region(size), process)

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 from stammtisch.artwork.logo import bitmaps
 from stammtisch.artwork.logo.limits import MAX_SVG_ELEMENTS
-from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
 from stammtisch.base.errors import BadValueError
+from stammtisch.base.files import MAX_ATTACHMENT_BYTES
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
 

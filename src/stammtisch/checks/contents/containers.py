@@ -9,20 +9,20 @@ import numpy as np
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
 from stammtisch.base.measurements import kept_with_mesh
-from stammtisch.base.mesh import Mesh
+from stammtisch.base.message_arguments import Change
 from stammtisch.base.messages import Message, named
-from stammtisch.checks.contents.above import OPEN_SKY, headroom, lift_obstacle
+from stammtisch.base.sizes import exact
 from stammtisch.checks.contents.escape import widest_way_out
+from stammtisch.checks.contents.headroom import OPEN_SKY, headroom, lift_obstacle
 from stammtisch.checks.contents.view import check_view
-from stammtisch.checks.measuring import effort, probes
-from stammtisch.checks.measuring.probes import TOUCH
-from stammtisch.checks.measuring.scene import Placed, Scene
-from stammtisch.checks.printed.stack import check_stack
-from stammtisch.checks.report import Report, fails, place
 from stammtisch.kit.assembly import Contents
-from stammtisch.kit.findings import Finding
+from stammtisch.kit.findings import Finding, Report, fails, place, warns
+from stammtisch.kit.scene import Placed, Scene
 from stammtisch.kit.volumes import local_mesh
-from stammtisch.printing.rules import MESH_TOLERANCE, MOVING_GAP
+from stammtisch.measuring import budget, queries
+from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.queries import TOUCH
+from stammtisch.printing.rules import MESH_TOLERANCE, MOVING_GAP, SLICING_DOUBT
 
 _CELLS_PER_ITEM = 16
 _GRID_ERROR_CELLS = 2
@@ -39,6 +39,9 @@ _WAYS_OUT: list[tuple[Vector, Message]] = [
         for degrees in range(0, 360, 45)
     ),
 ]
+
+
+_STL_DECIMALS = 4
 
 
 def check_contents(scene: Scene) -> Iterator[Finding]:
@@ -98,7 +101,7 @@ def _check_lift(scene: Scene, contents: Contents, report: Report) -> Finding:
 def _check_reach(scene: Scene, contents: Contents, report: Report) -> Finding:
     fingers = [Placed.at(local_mesh(volume), volume.matrix) for volume in contents.reach]
     walls = _placed(scene, contents, contents.container)
-    found = max(probes.overlap(finger.solid, wall.solid) for finger, wall in product(fingers, walls))
+    found = max(queries.overlap(finger.solid, wall.solid) for finger, wall in product(fingers, walls))
     remark = fails("out_of_reach", place=place(found.centre), **_about(contents))
     return report.at_most("finger room", found.depth, TOUCH, "mm", remark)
 
@@ -106,7 +109,7 @@ def _check_reach(scene: Scene, contents: Contents, report: Report) -> Finding:
 @kept_with_mesh
 def _inner_points(mesh: Mesh) -> Array:
     """A spread of points just inside the surface."""
-    points, normals = probes.spread_over(mesh, _RAYS_PER_ITEM)
+    points, normals = queries.spread_over(mesh, _RAYS_PER_ITEM)
     return np.unique(points - _JUST_INSIDE * normals, axis=0)
 
 
@@ -115,10 +118,10 @@ def _check_captive(scene: Scene, contents: Contents, report: Report, drops: Mapp
     walls = [scene.solid(name, contents.pose) for name in (*contents.lids, *contents.container)]
 
     def is_held(points: Array, direction: Vector) -> bool:
-        effort.spend()
+        budget.spend()
         rays = zip(points.tolist(), (points + np.multiply(direction, _FAR)).tolist(), strict=True)
         for start, end in rays:
-            effort.spend(rays=len(walls), steps=0)
+            budget.spend(rays=len(walls), steps=0)
             if any(wall.ray_cast(start, end) for wall in walls):
                 return True
         return False
@@ -179,3 +182,29 @@ def _check_way_out(
         **_about(contents),
     )
     return report.at_most("widest way out", way.width, ball - (_GRID_ERROR_CELLS + 1) * cell, "mm", remark)
+
+
+def check_stack(scene: Scene, contents: Contents, headroom: float) -> Finding:
+    """`headroom` is what the meshes leave above the stack."""
+    process = scene.manifest.process
+    spans = [scene.bounds(item, contents.pose)[:, 2] for item in contents.items]
+    bed = scene.bounds(contents.container[0], contents.pose)[0, 2]
+
+    def printed(height: float, doubt: float = SLICING_DOUBT) -> float:
+        return process.printed_height(height + doubt)
+
+    deck, roof = min(low for low, _ in spans) - bed, max(high for _, high in spans) + headroom - bed
+    room = printed(roof, -SLICING_DOUBT) - printed(deck) - sum(printed(high - low) for low, high in spans)
+    thickness = round(float(spans[0][1] - spans[0][0]), _STL_DECIMALS)
+    whole = printed(thickness)
+    if contents.thickest and whole > contents.thickest:
+        whole = exact(whole - process.layer_height)
+    too_tall = warns(
+        "too_tall",
+        things=named("contents", contents.name),
+        layer=process.layer_height,
+        printed=printed(thickness),
+        excess=-room,
+        whole_layers=Change(contents.settings[0], whole),
+    )
+    return Report("contents", contents.name).at_least("printed stack", room, 0, "mm", too_tall)

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from stammtisch.base import frames
 from stammtisch.base.frames import Vector
 from stammtisch.base.measurements import kept_with_mesh
-from stammtisch.base.mesh import Mesh
 from stammtisch.base.messages import Message, Words
 from stammtisch.base.sizes import Size
 from stammtisch.checks.contents.flooding import regions_of
-from stammtisch.checks.measuring import effort
-from stammtisch.checks.measuring.probes import surface_samples
-from stammtisch.checks.measuring.scene import Placed
+from stammtisch.kit.scene import Placed
+from stammtisch.measuring import budget
+from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.queries import surface_samples
 
 _MOST_CELLS = 8_000_000
 _SAMPLES_PER_CELL = 1.2
@@ -50,7 +50,7 @@ def widest_way_out(
     """
     starts = np.array(places)
     samples = [(_samples(wall.mesh, cell), wall.matrix) for wall in walls]
-    effort.spend(points=sum(each.shape[1] for each, _ in samples))
+    budget.spend(points=sum(each.shape[1] for each, _ in samples))
     points = np.hstack([matrix[:3].astype(np.float32) @ each for each, matrix in samples])
     low, high = points.min(axis=1), points.max(axis=1)
     has_ceiling = math.isfinite(ceiling)
@@ -61,7 +61,7 @@ def widest_way_out(
     cell = max(cell, float(np.cbrt(np.prod(high - low + cell) / _MOST_CELLS)))
     low = low - cell
     shape = np.ceil((high - low) / cell).astype(int) + 2
-    effort.spend(points=_PASSES_OVER_GRID * np.prod(shape, dtype=float))
+    budget.spend(points=_PASSES_OVER_GRID * np.prod(shape, dtype=float))
     is_free = np.ones(shape, dtype=bool)
     x, y, z = np.rint((points - low[:, None].astype(np.float32)) / np.float32(cell)).astype(np.int32)
     is_free.ravel()[(x * is_free.shape[1] + y) * is_free.shape[2] + z] = False

@@ -7,16 +7,15 @@ from manifold3d import CrossSection, JoinType, Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.mesh import Mesh
 from stammtisch.base.sizes import Size
-from stammtisch.checks.measuring import effort, probes
-from stammtisch.checks.measuring.probes import TOUCH
-from stammtisch.checks.measuring.scene import Placed, Scene, boxes_meet
-from stammtisch.checks.report import Report, place, warns
 from stammtisch.kit.assembly import Contents
-from stammtisch.kit.findings import Finding
+from stammtisch.kit.findings import Finding, Report, place, warns
 from stammtisch.kit.joints import HingeJoint
 from stammtisch.kit.records import MAX_LENGTH
+from stammtisch.kit.scene import Placed, Scene, boxes_meet
+from stammtisch.measuring import budget, queries
+from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.queries import TOUCH
 
 MIN_PERCENT = 75.0
 
@@ -33,11 +32,11 @@ def check_view(scene: Scene, contents: Contents) -> Finding:
     (_, _, floor), (_, _, top) = die
     edge = float(top - floor)
     pieces = scene.manifest.joined_to(contents.container[0])
-    walls = probes.union(scene.solid(piece, contents.pose) for piece in pieces)
+    walls = queries.union(scene.solid(piece, contents.pose) for piece in pieces)
     obstacles = [walls, *_flaps_at_both_ends(scene, pieces)]
     face = CrossSection.square((edge, edge), True)
     if contents.seen_in == "middle":
-        places = [list(probes.centre(walls)[:2])]
+        places = [list(queries.centre(walls)[:2])]
         ground = face.translate(places[0])
     else:
         ground = _well(walls, floor, top, die.mean(axis=0))
@@ -47,7 +46,7 @@ def check_view(scene: Scene, contents: Contents) -> Finding:
     for eye in contents.seen_from:
         hidden = _shadow(_between(obstacles, eye, ground), np.array(eye), top) ^ ground
         for x, y in places:
-            effort.spend(rays=hidden.num_vert() / 10)
+            budget.spend(rays=hidden.num_vert() / 10)
             percent = 100 * (1 - (face.translate((x, y)) ^ hidden).area() / face.area())
             if percent < least:
                 least, worst_place = percent, (x, y, top)
@@ -57,8 +56,8 @@ def check_view(scene: Scene, contents: Contents) -> Finding:
 
 def _well(walls: Manifold, floor: float, top: float, inside: Array) -> CrossSection:
     """The ground that is free up to a die's top, round the point `inside`."""
-    (left, front, _), (right, back, _) = probes.bounds(walls)
-    in_the_way = probes.crop(walls, (left, front, floor + TOUCH), (right, back, top)).project()
+    (left, front, _), (right, back, _) = queries.bounds(walls)
+    in_the_way = queries.crop(walls, (left, front, floor + TOUCH), (right, back, top)).project()
     in_the_way = in_the_way.offset(_WIDEST_SEAM, JoinType.Miter).offset(-_WIDEST_SEAM, JoinType.Miter)
     ground = CrossSection.square((right - left, back - front)).translate((left, front))
     spot = CrossSection.square((TOUCH, TOUCH), True).translate((inside[0], inside[1]))
@@ -79,18 +78,18 @@ def _between(obstacles: Iterable[Manifold], eye: Size, ground: CrossSection) -> 
     corners = np.array([*np.reshape(ground.bounds(), (2, 2)), eye[:2]])
     low, high = (*corners.min(axis=0), -MAX_LENGTH), (*corners.max(axis=0), MAX_LENGTH)
     for obstacle in obstacles if not ground.is_empty() else ():
-        if boxes_meet(probes.bounds(obstacle), np.array([low, high])):
-            yield probes.crop(obstacle, low, high)
+        if boxes_meet(queries.bounds(obstacle), np.array([low, high])):
+            yield queries.crop(obstacle, low, high)
 
 
 def _shadow(obstacles: Iterable[Manifold], eye: Array, level: float) -> CrossSection:
     """What the obstacles hide of a level plane: all of them that is above it, projected from the eye."""
     shadow, height = CrossSection(), eye[2] - level
     for obstacle in obstacles:
-        (left, front, _), (right, back, _) = probes.bounds(obstacle)
-        above = probes.crop(obstacle, (left, front, level), (right, back, level + _HIGHEST_SHARE * height))
+        (left, front, _), (right, back, _) = queries.bounds(obstacle)
+        above = queries.crop(obstacle, (left, front, level), (right, back, level + _HIGHEST_SHARE * height))
         if not above.is_empty():
-            effort.spend(rays=above.num_tri())
+            budget.spend(rays=above.num_tri())
             mesh = Mesh.from_solid(above)
             points = mesh.vertices.copy()
             points[:, :2] = eye[:2] + (points[:, :2] - eye[:2]) * height / (eye[2] - points[:, 2:])
@@ -106,7 +105,7 @@ def _places(centres: CrossSection, spacing: float) -> list[list[float]]:
         for polygon in ring.to_polygons():
             for start, end in zip(polygon, np.roll(polygon, -1, axis=0), strict=True):
                 count = int(np.ceil(np.linalg.norm(end - start) / spacing))
-                effort.spend(steps=count)
+                budget.spend(steps=count)
                 places += np.linspace(start, end, count, endpoint=False).tolist()
         ring = ring.offset(-spacing, JoinType.Miter)
     return places

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from stammtisch.checks.joints.axles import check_holes
-from stammtisch.checks.joints.hinge import check_hinges
-from stammtisch.checks.joints.screw import check_screw
-from stammtisch.checks.measuring.scene import Scene
+from stammtisch.joints.hinge.axle_checks import check_holes
+from stammtisch.joints.hinge.checks import check_hinges
+from stammtisch.joints.screw.checks import check_screw
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joints import HingeJoint, ScrewJoint
+from stammtisch.kit.scene import Scene
 
 
 def check_turning_joints(scene: Scene) -> Iterator[Finding]:

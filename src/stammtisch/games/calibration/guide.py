@@ -1,18 +1,12 @@
 """How to read the calibration print."""
 
+from stammtisch.base.messages import Phrases
 from stammtisch.games.calibration.plan import trials_by_joint
 from stammtisch.games.calibration.settings import Settings
-from stammtisch.toolkit import (
-    M12,
-    AssemblyStep,
-    Guide,
-    Page,
-    Passage,
-    Phrases,
-    Trial,
-    as_flag,
-    holding_clearance,
-)
+from stammtisch.joints.samples import Trial
+from stammtisch.joints.screw.sizes import M12, holding_clearance
+from stammtisch.kit.guide import AssemblyStep, Guide, Page, Passage
+from stammtisch.settings.declarations import as_flag
 
 
 def guide(settings: Settings) -> Guide:

@@ -2,25 +2,17 @@
 
 from dataclasses import replace
 
-from stammtisch.games.calibration import flaps, keepers
+from stammtisch.base import frames
 from stammtisch.games.calibration.settings import Settings
-from stammtisch.toolkit import (
-    GOOD_PRINTED_PLAY,
-    M12,
-    MIN_PRINTED_PLAY,
-    Hinge,
-    Plan,
-    Sample,
-    Trial,
-    TrialScrew,
-    flap_hinge,
-    flap_standing,
-    frames,
-    holding_clearance,
-    inscription_on,
-    thread_play,
-    trial_plan,
-)
+from stammtisch.joints.hinge import samples
+from stammtisch.joints.hinge.solids import Hinge, flap_hinge, flap_standing
+from stammtisch.joints.samples import Sample, Trial, trial_plan
+from stammtisch.joints.screw.samples import TrialScrew
+from stammtisch.joints.screw.sizes import M12, holding_clearance, thread_play
+from stammtisch.joints.slide.samples import HOME, channel_part, keeper_part, slide
+from stammtisch.kit.plan import Plan
+from stammtisch.printing.rules import GOOD_PRINTED_PLAY, MIN_PRINTED_PLAY
+from stammtisch.settings.inscriptions import inscription_on
 
 # The marks are chosen before there is a mesh to measure, and so err on the safe side.
 _DOUBTFUL_PLAY = MIN_PRINTED_PLAY + 0.005
@@ -31,11 +23,11 @@ _HOLDER_PLACE = frames.move(y=55)
 
 def plan(settings: Settings) -> Plan:
     process, size = settings.process, _holder_size(settings)
-    holder = flaps.holder_part(size, inscription_on(size.label_face, settings, settings.label))
+    holder = samples.holder_part(size, inscription_on(size.label_face, settings, settings.label))
     gauges = {
         "thread": (TrialScrew.sturdy(process).post_part(process), frames.move()),
         "hinge": (holder, _HOLDER_PLACE),
-        "slide": (keepers.channel_part(process), _CHANNEL_PLACE),
+        "slide": (channel_part(process), _CHANNEL_PLACE),
     }
     rows = trials_by_joint(settings)
     chosen, trials = [gauges[joint] for joint in rows], [trial for row in rows.values() for trial in row]
@@ -67,12 +59,12 @@ def _nut_trials(settings: Settings) -> list[Trial]:
 def _flap_trials(settings: Settings) -> list[Trial]:
     axle, trials = _holder_size(settings).axle, []
     for clearance in settings.series("hinge"):
-        size = flaps.flap_size(settings.axle, clearance)
+        size = samples.flap_size(settings.axle, clearance)
         # A hole loses at most half a layer.
         may_bind = clearance - settings.layer_height / 2 < _DOUBTFUL_PLAY
         binds = may_bind and flap_hinge(size).printed_play(settings.process) < _DOUBTFUL_PLAY
         sample = Sample(clearance, settings.process, binds)
-        part = flaps.flap_part(sample, settings.axle)
+        part = samples.flap_part(sample, settings.axle)
         joint = (
             Hinge(size.hinge, axle).joint(part.name, "axle-gauge", 0, size.SWING_DEGREES).moved(_HOLDER_PLACE)
         )
@@ -82,19 +74,19 @@ def _flap_trials(settings: Settings) -> list[Trial]:
 
 
 def _keeper_trials(settings: Settings) -> list[Trial]:
-    place, trials = _CHANNEL_PLACE @ keepers.HOME, []
+    place, trials = _CHANNEL_PLACE @ HOME, []
     for clearance in settings.series("slide"):
         sample = Sample(clearance, settings.process, clearance < GOOD_PRINTED_PLAY)
-        part = keepers.keeper_part(sample)
-        joint = keepers.slide(sample).joint(part.name, "slide-gauge", place)
+        part = keeper_part(sample)
+        joint = slide(sample).joint(part.name, "slide-gauge", place)
         trials.append(Trial(sample, part, place, joint.changed(clearance_setting="slide_from")))
     return trials
 
 
-def _holder_size(settings: Settings) -> flaps.HolderSize:
+def _holder_size(settings: Settings) -> samples.HolderSize:
     """Its strip is as long as the flaps' numbers in a row. A shorter one would refuse stored labels."""
     tag_lengths = [Sample(each, settings.process).tag_length for each in settings.series("hinge")]
     label_length = max(tag_lengths) * len(tag_lengths)
-    return flaps.HolderSize(
-        flaps.flap_size(settings.axle), settings.process, label_length, bool(settings.label)
+    return samples.HolderSize(
+        samples.flap_size(settings.axle), settings.process, label_length, bool(settings.label)
     )

@@ -5,26 +5,17 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, ClassVar, Literal, get_args
 
-from stammtisch.toolkit import (
-    MAX_CLEARANCE,
-    MAX_THREAD_CLEARANCE,
-    MIN_HINGE_CLEARANCE,
-    MIN_SLIDE_CLEARANCE,
-    MOVING_GAP,
-    Change,
-    GameSettings,
-    Message,
-    Problem,
-    SettingName,
-    Stated,
-    Together,
-    automatic_clearance,
-    automatic_hinge_clearance,
-    axle_setting,
-    exact,
-    rounded_down,
-    setting,
-)
+from stammtisch.base.errors import Problem
+from stammtisch.base.message_arguments import Change, SettingName, Stated, Together
+from stammtisch.base.messages import Message
+from stammtisch.base.sizes import exact, rounded_down
+from stammtisch.joints.hinge.sizes import MIN_HINGE_CLEARANCE, automatic_hinge_clearance
+from stammtisch.joints.screw.sizes import MAX_THREAD_CLEARANCE, automatic_clearance
+from stammtisch.joints.slide.sizes import MIN_SLIDE_CLEARANCE
+from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.declarations import setting
+from stammtisch.settings.shared import axle_setting
 
 # More would be slow to print, and hard to tell apart.
 _SAMPLES = range(2, 7)

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.toolkit import MAX_THREAD_CLEARANCE, RoundWall, ThreadSize
+from stammtisch.cad.cup_sizes import RoundWall
+from stammtisch.joints.screw.sizes import MAX_THREAD_CLEARANCE, ThreadSize
 
 DICE = 5
 DIE_PLAY = 0.5

@@ -1,20 +1,11 @@
 """Packing, the rule card and the score sheet of five dice."""
 
+from stammtisch.base.messages import Phrases
 from stammtisch.games.five_dice.dimensions import DICE
 from stammtisch.games.five_dice.settings import Settings
-from stammtisch.toolkit import (
-    APART,
-    AssemblyStep,
-    Blank,
-    Guide,
-    Page,
-    Passage,
-    Phrases,
-    Sheet,
-    SheetRow,
-    Throws,
-    die_id,
-)
+from stammtisch.kit.assembly import APART
+from stammtisch.kit.guide import AssemblyStep, Blank, Guide, Page, Passage, Sheet, SheetRow, Throws
+from stammtisch.kit.records import die_id
 
 _GAMES = 6
 _PACE_DICE = 3

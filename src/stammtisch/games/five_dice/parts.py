@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
+from stammtisch.artwork.faces import RoundFace
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Point, exact
+from stammtisch.cad.cup_sizes import Finish, RoundWall
+from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.kernel import cq
+from stammtisch.cad.pattern import patterned
+from stammtisch.cad.shapes import chamfer_ends, fluted_circle, placed, prism, revolved, subtract, unite
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.five_dice.dimensions import TravelCupSize
-from stammtisch.toolkit import (
-    BED_CHAMFER,
-    Array,
-    Finish,
-    Inscription,
-    Point,
-    Process,
-    RoundFace,
-    RoundWall,
-    Screw,
-    Workpiece,
-    chamfer_ends,
-    cq,
-    exact,
-    fluted_circle,
-    frames,
-    inscribed,
-    number_height,
-    patterned,
-    placed,
-    prism,
-    revolved,
-    subtract,
-    unite,
-)
+from stammtisch.joints.screw.solids import Screw
+from stammtisch.joints.screw.spare_lids import number_height
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import BED_CHAMFER
 
 _FLUTES = 24
 _FOOT_CHAMFER = 1.2

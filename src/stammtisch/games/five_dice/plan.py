@@ -1,27 +1,19 @@
 """The travel cup, its lid, and the dice inside."""
 
+from stammtisch.base import frames
+from stammtisch.base.sizes import Box
+from stammtisch.cad.cup_sizes import Finish
+from stammtisch.cad.plaque import wrapped_face
 from stammtisch.games.five_dice import parts
 from stammtisch.games.five_dice.dimensions import DICE, DIE_PLAY
 from stammtisch.games.five_dice.settings import Settings
-from stammtisch.toolkit import (
-    APART,
-    Assembly,
-    Box,
-    Contents,
-    Dice,
-    Finish,
-    Part,
-    Placement,
-    Plan,
-    Role,
-    Screw,
-    Spec,
-    bought_die,
-    frames,
-    inscription_on,
-    with_spare_lids,
-    wrapped_face,
-)
+from stammtisch.joints.screw.solids import Screw
+from stammtisch.joints.screw.spare_lids import with_spare_lids
+from stammtisch.kit.assembly import APART, Assembly, Contents
+from stammtisch.kit.colours import Role
+from stammtisch.kit.plan import Dice, Part, Plan, Spec
+from stammtisch.kit.records import Placement, bought_die
+from stammtisch.settings.inscriptions import inscription_on
 
 _APART_GAP = 10.0
 

@@ -1,15 +1,11 @@
 """What can be set on the five-dice kit."""
 
+from stammtisch.base.messages import Message
+from stammtisch.cad.cup_sizes import Pattern
 from stammtisch.games.five_dice.dimensions import TravelCupSize
-from stammtisch.toolkit import (
-    Message,
-    Pattern,
-    ScrewLidSettings,
-    dice_size_setting,
-    pattern_setting,
-    print_dice_setting,
-    setting,
-)
+from stammtisch.settings.common import ScrewLidSettings
+from stammtisch.settings.declarations import setting
+from stammtisch.settings.shared import dice_size_setting, pattern_setting, print_dice_setting
 
 
 class Settings(ScrewLidSettings):

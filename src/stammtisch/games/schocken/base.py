@@ -4,6 +4,29 @@ from __future__ import annotations
 
 import math
 
+from stammtisch.artwork.faces import Face
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.base import frames
+from stammtisch.base.sizes import Point
+from stammtisch.cad.cup_sizes import Finish, RoundWall
+from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.kernel import cq
+from stammtisch.cad.pattern import patterned
+from stammtisch.cad.plaque import wrapped_face
+from stammtisch.cad.shapes import (
+    OVERSHOOT,
+    Waypoint,
+    chamfer_ends,
+    eased_side,
+    fluted_circle,
+    placed,
+    prism,
+    quarter_arc,
+    revolved,
+    subtract,
+    unite,
+)
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.schocken.dimensions import (
     FLOOR,
     POST_FILLET,
@@ -15,35 +38,10 @@ from stammtisch.games.schocken.dimensions import (
     PostBore,
     SpindleSize,
 )
-from stammtisch.toolkit import (
-    BED_CHAMFER,
-    EASED_EDGE,
-    M12,
-    OVERSHOOT,
-    Face,
-    Finish,
-    Inscription,
-    Point,
-    Process,
-    RoundWall,
-    Screw,
-    Waypoint,
-    Workpiece,
-    chamfer_ends,
-    cq,
-    eased_side,
-    fluted_circle,
-    frames,
-    inscribed,
-    patterned,
-    placed,
-    prism,
-    quarter_arc,
-    revolved,
-    subtract,
-    unite,
-    wrapped_face,
-)
+from stammtisch.joints.screw.sizes import M12
+from stammtisch.joints.screw.solids import Screw
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
 
 _RIB = 1.8
 _RIB_LEAD_IN = 3.0

@@ -4,7 +4,11 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from stammtisch.toolkit import EASED_EDGE, M12, MOVING_GAP, CupSize, Process, RoundWall, exact, mating_height
+from stammtisch.base.sizes import exact
+from stammtisch.cad.cup_sizes import CupSize, RoundWall
+from stammtisch.joints.screw.sizes import M12
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import EASED_EDGE, MOVING_GAP, mating_height
 
 POST_RADIUS = 9.0
 POST_FILLET = 2.0

@@ -4,32 +4,27 @@ from __future__ import annotations
 
 import math
 
-from stammtisch.games.schocken.dimensions import DiscSize
-from stammtisch.toolkit import (
-    BED_CHAMFER,
-    EASED_EDGE,
+from stammtisch.artwork.faces import RingFace, RoundFace
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.base import frames
+from stammtisch.base.sizes import Point, exact
+from stammtisch.cad.cup_sizes import Pattern
+from stammtisch.cad.inscribing import inscribed, lettered
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.shapes import (
     OVERSHOOT,
-    Inscription,
-    Pattern,
-    Point,
-    Process,
-    RingFace,
-    RoundFace,
-    Workpiece,
     chamfer_ends,
-    cq,
     eased_side,
-    exact,
     fluted_circle,
-    frames,
-    func,
-    inscribed,
-    lettered,
     prism,
     rectangle,
     revolved,
     subtract,
 )
+from stammtisch.cad.workpiece import Workpiece
+from stammtisch.games.schocken.dimensions import DiscSize
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
 
 _RIM = 2.4
 _HUB = 2.0

@@ -1,8 +1,11 @@
 """Assembly and the rule card of Schocken."""
 
+from stammtisch.base.messages import Phrases
 from stammtisch.games.schocken.plan import disc_ids
 from stammtisch.games.schocken.settings import HouseRule, Settings
-from stammtisch.toolkit import APART, AssemblyStep, Block, Guide, Page, Passage, Phrases, Throws, die_id
+from stammtisch.kit.assembly import APART
+from stammtisch.kit.guide import AssemblyStep, Block, Guide, Page, Passage, Throws
+from stammtisch.kit.records import die_id
 
 _RANKING = {
     "schock_aus": (1, 1, 1),

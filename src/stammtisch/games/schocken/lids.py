@@ -4,28 +4,20 @@ from __future__ import annotations
 
 import math
 
+from stammtisch.artwork.faces import RingFace, RoundFace
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.cad.cup import cup_body
+from stammtisch.cad.cup_sizes import Finish
+from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.shapes import chamfer_ends, eased_side, fluted_circle, prism, revolved, unite
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.schocken.dimensions import POST_RADIUS, BaseSize, CupFootSize, CupLidSize, LidSize
-from stammtisch.toolkit import (
-    BED_CHAMFER,
-    Array,
-    Finish,
-    Inscription,
-    Process,
-    RingFace,
-    RoundFace,
-    Screw,
-    Workpiece,
-    chamfer_ends,
-    cup_body,
-    eased_side,
-    fluted_circle,
-    frames,
-    inscribed,
-    number_height,
-    prism,
-    revolved,
-    unite,
-)
+from stammtisch.joints.screw.solids import Screw
+from stammtisch.joints.screw.spare_lids import number_height
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import BED_CHAMFER
 
 _KNOB_FLUTES = 6
 _KNOB_FLUTE_DEPTH = 2.4

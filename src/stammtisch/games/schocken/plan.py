@@ -1,5 +1,12 @@
 """The Schocken box, put together."""
 
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.artwork.lettering import Mark
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Box
+from stammtisch.cad.cup_sizes import Finish
+from stammtisch.cad.plaque import plaque_proud
 from stammtisch.games.schocken import base, discs, lids
 from stammtisch.games.schocken.dimensions import (
     DIE_PLAY,
@@ -10,31 +17,14 @@ from stammtisch.games.schocken.dimensions import (
     SpindleSize,
 )
 from stammtisch.games.schocken.settings import DICE_PER_THROW, HALF, Settings
-from stammtisch.toolkit import (
-    APART,
-    M12,
-    Array,
-    Assembly,
-    Bought,
-    Box,
-    Contents,
-    Dice,
-    Finish,
-    Inscription,
-    Mark,
-    Part,
-    Placement,
-    Plan,
-    Role,
-    Screw,
-    Spec,
-    Volume,
-    bought_die,
-    frames,
-    inscription_on,
-    plaque_proud,
-    with_spare_lids,
-)
+from stammtisch.joints.screw.sizes import M12
+from stammtisch.joints.screw.solids import Screw
+from stammtisch.joints.screw.spare_lids import with_spare_lids
+from stammtisch.kit.assembly import APART, Assembly, Contents
+from stammtisch.kit.colours import Role
+from stammtisch.kit.plan import Dice, Part, Plan, Spec
+from stammtisch.kit.records import Bought, Placement, Volume, bought_die
+from stammtisch.settings.inscriptions import inscription_on
 
 _FINGER_WIDTH = 16.0
 _FINGER_LENGTH = 20.0

@@ -5,21 +5,15 @@ from dataclasses import replace
 from itertools import count
 from typing import Literal
 
+from stammtisch.base.errors import Problem
+from stammtisch.base.message_arguments import Change, Stated
+from stammtisch.base.messages import Message
+from stammtisch.cad.cup_sizes import Pattern
 from stammtisch.games.schocken.dimensions import BaseSize, BoxSize, CupFootSize, DiscSize, SpindleSize
-from stammtisch.toolkit import (
-    M12,
-    Change,
-    Message,
-    Pattern,
-    Problem,
-    ScrewLidSettings,
-    Stated,
-    cups_setting,
-    dice_size_setting,
-    pattern_setting,
-    print_dice_setting,
-    setting,
-)
+from stammtisch.joints.screw.sizes import M12
+from stammtisch.settings.common import ScrewLidSettings, cups_setting
+from stammtisch.settings.declarations import setting
+from stammtisch.settings.shared import dice_size_setting, pattern_setting, print_dice_setting
 
 DICE_PER_THROW = 3
 HALF = "½"

@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Point
+from stammtisch.cad.kernel import cq
+from stammtisch.cad.shapes import OVERSHOOT, placed, prism, unite
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box.row_size import DIVIDER, SEAM_DIVIDER, RowSize
-from stammtisch.toolkit import (
-    KEEPER,
-    OVERSHOOT,
-    Array,
-    Hinge,
-    Point,
-    Slide,
-    Workpiece,
-    cq,
-    flap_stop,
-    frames,
-    placed,
-    prism,
-    trough_front,
-    unite,
-)
+from stammtisch.joints.hinge.solids import Hinge, flap_stop, trough_front
+from stammtisch.joints.slide.sizes import KEEPER
+from stammtisch.joints.slide.solids import Slide
 
 _KEEPER_GRIPS = 2
 _DIVIDER_NOSE = 1.0

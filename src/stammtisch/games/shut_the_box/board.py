@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import count
 
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.base import frames
+from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.shapes import OVERSHOOT, Waypoint, placed, prism, rounded_rectangle, subtract
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import bank
-from stammtisch.games.shut_the_box.dimensions import BoardSize
+from stammtisch.games.shut_the_box.dimensions import FRONT, RIGHT, BoardSize
 from stammtisch.games.shut_the_box.row_size import RowSize
-from stammtisch.games.shut_the_box.split import BoardPiece
-from stammtisch.toolkit import (
-    FELT_PLAY,
-    OVERSHOOT,
-    Inscription,
-    SeamEdge,
-    Waypoint,
-    Workpiece,
-    cq,
-    frames,
-    func,
-    inscribed,
-    placed,
-    prism,
-    rounded_rectangle,
-    subtract,
-)
+from stammtisch.games.shut_the_box.split import BoardPiece, floor_lines
+from stammtisch.joints.seam.solids import SeamEdge, seam_joint
+from stammtisch.kit.joints import SeamJoint
+from stammtisch.printing.rules import FELT_PLAY
 
 _FELT_RADIUS = 1.0
 
@@ -67,3 +61,24 @@ def _round_the_wells_middle(size: BoardSize, width: float, length: float, radius
 
 def _of_each(rows: Iterable[RowSize], cutters: Callable[[RowSize], list[cq.Shape]]) -> list[cq.Shape]:
     return [placed(cutter, frames.turn(row.turn)) for row in rows for cutter in cutters(row)]
+
+
+def seam_joints(size: BoardSize, clearance: float) -> Iterator[SeamJoint]:
+    """In the order of their steps. Each has its origin on the floor, halfway along what the two share."""
+    steps = count(1)
+    half_width, half_length = size.well_width / 2, size.well_length / 2
+    xs = [-half_width, *floor_lines(size, FRONT), half_width]
+    ys = [size.well_centre - half_length, *floor_lines(size, RIGHT), size.well_centre + half_length]
+
+    def joint(moving: BoardPiece, fixed: BoardPiece, side: int, x: float, y: float, step: int) -> SeamJoint:
+        place = frames.move(x, y, size.floor) @ frames.turn(side)
+        return seam_joint(moving.name, fixed.name, place, step, clearance, size.needs_latches(side))
+
+    for strip in range(size.strips):
+        for column in range(1, size.columns):
+            right, left = BoardPiece(size, strip, column), BoardPiece(size, strip, column - 1)
+            yield joint(right, left, FRONT, xs[column], (ys[strip] + ys[strip + 1]) / 2, next(steps))
+    for strip, step in zip(range(1, size.strips), steps, strict=False):
+        for column in range(size.columns):
+            behind, before = BoardPiece(size, strip, column), BoardPiece(size, strip - 1, column)
+            yield joint(behind, before, RIGHT, (xs[column] + xs[column + 1]) / 2, ys[strip], step)

@@ -4,29 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from stammtisch.artwork.faces import FlatFace, WallFace
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.kernel import cq
+from stammtisch.cad.shapes import OVERSHOOT, chamfer_ends, placed, prism, rounded_rectangle, subtract
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.solo_size import CaseSize
-from stammtisch.games.shut_the_box.waist import waist
-from stammtisch.toolkit import (
-    EASED_EDGE,
-    MOVING_GAP,
-    OVERSHOOT,
-    Array,
-    FlatFace,
-    Inscription,
-    Process,
-    Slide,
-    WallFace,
-    Workpiece,
-    chamfer_ends,
-    cq,
-    frames,
-    inscribed,
-    placed,
-    prism,
-    rounded_rectangle,
-    subtract,
-)
+from stammtisch.games.shut_the_box.wall_thinning import waist
+from stammtisch.joints.slide.solids import Slide
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import EASED_EDGE, MOVING_GAP
 
 _CORNER_RADIUS = 4.0
 _WAIST_BELOW_COVER = 2.0

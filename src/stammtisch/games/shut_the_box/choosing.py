@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product, takewhile
 
+from stammtisch.base.sizes import Size
 from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import has_room_for_its_seams, pieces_of
-from stammtisch.toolkit import FlapSize, HingeSize, Printer, Size
+from stammtisch.joints.hinge.sizes import FlapSize, HingeSize
+from stammtisch.printing.printers import Printer
 
 Splittable = TraySize | MultiplayerSize
 

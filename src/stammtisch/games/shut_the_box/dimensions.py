@@ -7,16 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from typing import ClassVar, Self
 
+from stammtisch.base.sizes import Box, Size
 from stammtisch.games.shut_the_box.row_size import DIVIDER, RowSize
-from stammtisch.toolkit import (
-    FELT,
-    FELT_PLAY,
-    Box,
-    FlapSize,
-    HalfSeam,
-    OuterWall,
-    Size,
-)
+from stammtisch.joints.hinge.sizes import FlapSize
+from stammtisch.joints.seam.sizes import HalfSeam, OuterWall
+from stammtisch.printing.rules import FELT, FELT_PLAY
 
 # A board's sides, by how far each is turned from the front.
 FRONT, RIGHT, BACK, LEFT = 0, 90, 180, 270

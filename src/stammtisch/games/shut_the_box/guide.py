@@ -2,25 +2,15 @@
 
 from collections.abc import Iterator
 
+from stammtisch.base import frames
+from stammtisch.base.messages import Phrases
+from stammtisch.games.shut_the_box.board import seam_joints
 from stammtisch.games.shut_the_box.dimensions import BoardSize
-from stammtisch.games.shut_the_box.joining import seam_joints
 from stammtisch.games.shut_the_box.parts import PACKED
 from stammtisch.games.shut_the_box.placed_row import rows_of
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.split import pieces_of
-from stammtisch.toolkit import (
-    AssemblyStep,
-    Block,
-    Guide,
-    Page,
-    Passage,
-    Phrases,
-    Sheet,
-    SheetRow,
-    Template,
-    Throws,
-    frames,
-)
+from stammtisch.kit.guide import AssemblyStep, Block, Guide, Page, Passage, Sheet, SheetRow, Template, Throws
 
 _PIPS = 6
 _EXAMPLES = {2: ((2, 1), (3, 2), (5, 3)), 3: ((1, 1, 1), (2, 2, 1), (4, 3, 1))}

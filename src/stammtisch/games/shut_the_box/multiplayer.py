@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from stammtisch.games.shut_the_box import board
-from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, to_the_right
-from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
-from stammtisch.games.shut_the_box.row_size import THIN_WALL
-from stammtisch.toolkit import (
+from stammtisch.base.sizes import Point, exact
+from stammtisch.cad.kernel import cq
+from stammtisch.cad.shapes import (
     OVERSHOOT,
-    Point,
     chamfer_ends,
-    cq,
-    exact,
     prism,
     rounded_corners,
     rounded_rectangle,
     subtract,
-    turned,
     unite,
 )
+from stammtisch.games.shut_the_box import board
+from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, to_the_right
+from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
+from stammtisch.games.shut_the_box.row_size import THIN_WALL
+from stammtisch.joints.seam.sizes import turned
 
 _EDGE_RADIUS = 3.0
 # Between four banks, each corner is a bowl. It is low, so that the axles pass over it.

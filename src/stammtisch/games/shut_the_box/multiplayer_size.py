@@ -4,10 +4,13 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from stammtisch.base.sizes import Size, exact
 from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, BoardSize
 from stammtisch.games.shut_the_box.row_size import CHEEK, THIN_WALL, RowSize, row_length
 from stammtisch.games.shut_the_box.solo_size import TraySize
-from stammtisch.toolkit import FELT, FlapSize, OuterWall, Size, exact, mating_height
+from stammtisch.joints.hinge.sizes import FlapSize
+from stammtisch.joints.seam.sizes import OuterWall
+from stammtisch.printing.rules import FELT, mating_height
 
 # Where the player at the front has their eyes.
 EYE: Size = (0, -500, 450)

@@ -3,32 +3,37 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from stammtisch.games.shut_the_box import board, case, flap, multiplayer, tray
+from stammtisch.artwork.faces import WallFace
+from stammtisch.artwork.lettering import Mark
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.cad.shapes import OVERSHOOT
+from stammtisch.games.shut_the_box import board, case, multiplayer, numerals, tray
 from stammtisch.games.shut_the_box.choosing import Splittable
-from stammtisch.games.shut_the_box.dimensions import BoardSize
-from stammtisch.games.shut_the_box.label import front_face
+from stammtisch.games.shut_the_box.dimensions import FRONT, BoardSize
+from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
-from stammtisch.games.shut_the_box.split import pieces_of
-from stammtisch.toolkit import (
-    Array,
-    Cap,
-    Joint,
-    Mark,
-    Part,
-    Placement,
-    Process,
-    Role,
-    Slide,
-    Spec,
-    flap_blank,
-    frames,
-    inscription_on,
-)
+from stammtisch.games.shut_the_box.split import BoardPiece, pieces_of
+from stammtisch.games.shut_the_box.tray import TALLEST_LABEL
+from stammtisch.joints.hinge.solids import flap_blank
+from stammtisch.joints.seam.sizes import HalfSeam
+from stammtisch.joints.slide.cap import Cap
+from stammtisch.joints.slide.solids import Slide
+from stammtisch.kit.colours import Role
+from stammtisch.kit.joints import Joint
+from stammtisch.kit.plan import Part, Spec
+from stammtisch.kit.records import Placement
+from stammtisch.printing.process import Process
+from stammtisch.settings.inscriptions import inscription_on
 
 PACKED = "packed"
 
 _TABLE_GAP = 12.0
+
+
+_MARGIN = 2.0
+_FROM_A_SEAM = HalfSeam.RIB_WIDTH + HalfSeam.CLASP_FINGER + 2 * _MARGIN
 
 
 class Cover(NamedTuple):
@@ -98,10 +103,30 @@ def _sliding_cover(size: CaseSize, settings: Settings) -> Cover:
 
 
 def flap_parts(size: BoardSize, process: Process) -> list[Part]:
-    blank, face = Spec(flap_blank, size.flap), flap.numeral_face(size.flap, process)
+    blank, face = Spec(flap_blank, size.flap), numerals.numeral_face(size.flap, process)
     flaps = []
     for number in range(1, size.flaps + 1):
-        spec = Spec(flap.numbered, face, number, blank, process)
+        spec = Spec(numerals.numbered, face, number, blank, process)
         mark = Mark(str(number), face, is_condensed=True)
         flaps.append(Part(f"flap-{number}", Role.FLAP, spec, size.flap.bounds, series="flap", mark=mark))
     return flaps
+
+
+def front_face(size: TraySize | MultiplayerSize) -> tuple[BoardPiece, WallFace]:
+    """The piece with the longest stretch of front wall, and that stretch."""
+    if isinstance(size, TraySize):
+        end, height = size.width / 2 - TraySize.FRONT_RADIUS - OVERSHOOT, size.rim
+    else:
+        end, height = size.rows[0].inner_width / 2, size.rows[0].deck
+    seams = size.seams_in(FRONT)
+    lefts = [-end, *(seam + _FROM_A_SEAM for seam in seams)]
+    rights = [*(seam - _FROM_A_SEAM for seam in seams), end]
+    column = max(range(size.columns), key=lambda each: round(rights[each] - lefts[each]))
+    left, right = lefts[column], rights[column]
+    face = WallFace(
+        centre=((left + right) / 2, -size.depth / 2, height / 2),
+        length=right - left,
+        breadth=height - 2 * _MARGIN,
+        tallest=TALLEST_LABEL,
+    )
+    return BoardPiece(size, 0, column), face

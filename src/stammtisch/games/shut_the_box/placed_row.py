@@ -2,22 +2,16 @@
 
 from dataclasses import dataclass
 
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
 from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.row_size import RowSize
 from stammtisch.games.shut_the_box.split import pieces_under
-from stammtisch.toolkit import (
-    Array,
-    Bought,
-    Hinge,
-    HingeJoint,
-    Joint,
-    Placement,
-    Slide,
-    Volume,
-    flap_standing,
-    frames,
-)
+from stammtisch.joints.hinge.solids import Hinge, flap_standing
+from stammtisch.joints.slide.solids import Slide
+from stammtisch.kit.joints import HingeJoint, Joint
+from stammtisch.kit.records import Bought, Placement, Volume
 
 _UNDER_TIP = 5.0
 _FINGER_REACH = 4.0

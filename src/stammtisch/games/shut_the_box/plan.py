@@ -2,33 +2,24 @@
 
 from collections.abc import Sequence
 
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
 from stammtisch.games.shut_the_box import bank
+from stammtisch.games.shut_the_box.board import seam_joints
 from stammtisch.games.shut_the_box.dimensions import BoardSize
-from stammtisch.games.shut_the_box.joining import seam_joints
 from stammtisch.games.shut_the_box.multiplayer_size import EYE
 from stammtisch.games.shut_the_box.parts import PACKED, board_parts, cover_of, flap_parts
 from stammtisch.games.shut_the_box.placed_row import PlacedRow, rows_of
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.split import pieces_of
-from stammtisch.toolkit import (
-    APART,
-    FELT,
-    KEEPER,
-    Array,
-    Assembly,
-    Bought,
-    Contents,
-    Dice,
-    Joint,
-    Part,
-    Placement,
-    Plan,
-    Role,
-    Slide,
-    Spec,
-    bought_die,
-    frames,
-)
+from stammtisch.joints.slide.sizes import KEEPER
+from stammtisch.joints.slide.solids import Slide
+from stammtisch.kit.assembly import APART, Assembly, Contents
+from stammtisch.kit.colours import Role
+from stammtisch.kit.joints import Joint
+from stammtisch.kit.plan import Dice, Part, Plan, Spec
+from stammtisch.kit.records import Bought, Placement, bought_die
+from stammtisch.printing.rules import FELT
 
 _DIE_HEADROOM = 1.0
 _DIE_SPACING = 4.0

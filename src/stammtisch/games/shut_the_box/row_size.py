@@ -3,7 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from stammtisch.toolkit import KEEPER, MAX_CLEARANCE, FlapSize, Point
+from stammtisch.base.sizes import Point
+from stammtisch.joints.hinge.sizes import FlapSize
+from stammtisch.joints.slide.sizes import KEEPER
+from stammtisch.printing.rules import MAX_CLEARANCE
 
 # The walls beside the flaps: thick enough for a keeper's groove outside, and for the axle to bear in.
 CHEEK = 6.6

@@ -3,23 +3,20 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from stammtisch.base.errors import Problem
+from stammtisch.base.message_arguments import Change, Stated, Together
+from stammtisch.base.messages import Message
 from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, Splittable, Wishes
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import overall_size
-from stammtisch.toolkit import (
-    MOVING_GAP,
-    Change,
-    GameSettings,
-    HingeSize,
-    Message,
-    Problem,
-    Stated,
-    Together,
-    automatic_hinge_clearance,
+from stammtisch.joints.hinge.sizes import HingeSize, automatic_hinge_clearance
+from stammtisch.printing.rules import MOVING_GAP
+from stammtisch.settings.common import GameSettings
+from stammtisch.settings.declarations import setting
+from stammtisch.settings.shared import (
     axle_setting,
     dice_size_setting,
     hinge_clearance_setting,
-    setting,
     slide_clearance_setting,
 )
 

@@ -6,19 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+from stammtisch.base.sizes import Size, exact, rounded_up
 from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, RIGHT, BoardSize
 from stammtisch.games.shut_the_box.row_size import CHEEK, THIN_WALL, RowSize, row_length
-from stammtisch.toolkit import (
-    MAX_CLEARANCE,
-    MOVING_GAP,
-    CapSize,
-    OuterWall,
-    Size,
-    SlideSize,
-    exact,
-    mating_height,
-    rounded_up,
-)
+from stammtisch.joints.seam.sizes import OuterWall
+from stammtisch.joints.slide.sizes import CapSize, SlideSize
+from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP, mating_height
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
+from stammtisch.base.sizes import Box, Point, exact
 from stammtisch.games.shut_the_box.dimensions import (
     BACK,
     FRONT,
@@ -17,7 +18,7 @@ from stammtisch.games.shut_the_box.dimensions import (
     to_the_right,
 )
 from stammtisch.games.shut_the_box.row_size import RowSize
-from stammtisch.toolkit import Box, HalfSeam, Point, exact
+from stammtisch.joints.seam.sizes import HalfSeam
 
 _SIDES = (FRONT, RIGHT, BACK, LEFT)
 # Of floor beside a seam, and past the root of a latch.

@@ -5,31 +5,24 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
+from stammtisch.artwork.faces import FlatFace
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.shapes import OVERSHOOT, Waypoint, chamfer_ends, polar, prism, rounded_rectangle, subtract
+from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import board
-from stammtisch.games.shut_the_box.label import TALLEST_LABEL
 from stammtisch.games.shut_the_box.solo_size import TraySize
-from stammtisch.games.shut_the_box.waist import waist
-from stammtisch.toolkit import (
-    EASED_EDGE,
-    OVERSHOOT,
-    Cap,
-    CapSize,
-    FlatFace,
-    Inscription,
-    Waypoint,
-    Workpiece,
-    chamfer_ends,
-    cq,
-    func,
-    inscribed,
-    polar,
-    prism,
-    rounded_rectangle,
-    subtract,
-)
+from stammtisch.games.shut_the_box.wall_thinning import waist
+from stammtisch.joints.slide.cap import Cap
+from stammtisch.joints.slide.sizes import CapSize
+from stammtisch.printing.rules import EASED_EDGE
 
 _SWEEP_LENGTH = 18.0
 _FACING_UP = 0.1
+
+
+TALLEST_LABEL = 10.0
 
 
 def shell(size: TraySize, label: Inscription) -> cq.Shape:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from stammtisch.base.errors import Problem
-from stammtisch.pipeline.refusals.bed import bed_problems
 from stammtisch.pipeline.refusals.draft import Draft
 from stammtisch.pipeline.refusals.label import label_problems
 from stammtisch.pipeline.refusals.logo import file_problems, logo_problems
-from stammtisch.pipeline.refusals.marks import mark_problems
+from stammtisch.pipeline.refusals.printer import bed_problems, mark_problems
 
 
 def clashes_in(draft: Draft, refused: Sequence[Problem]) -> list[Problem]:

@@ -9,11 +9,10 @@ from stammtisch.artwork.font import font_in
 from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.typesetting import unletterable
 from stammtisch.base.errors import Problem
+from stammtisch.base.message_arguments import Change, Stated
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
-from stammtisch.base.terms import Change, Stated
-from stammtisch.pipeline.refusals.draft import Draft
-from stammtisch.pipeline.refusals.remedies import other_designs, single_changes
+from stammtisch.pipeline.refusals.draft import Draft, other_designs, single_changes
 from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import MOST_LINES

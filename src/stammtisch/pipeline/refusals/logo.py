@@ -7,10 +7,9 @@ from stammtisch.artwork.logo.limits import MOST_DROPPED
 from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError, Problem
+from stammtisch.base.message_arguments import Change, PartName, Quoted, Together
 from stammtisch.base.messages import Message
-from stammtisch.base.terms import Change, PartName, Quoted, Together
-from stammtisch.pipeline.refusals.draft import Draft
-from stammtisch.pipeline.refusals.remedies import Way, single_changes, works
+from stammtisch.pipeline.refusals.draft import Draft, Way, single_changes, works
 from stammtisch.settings.common import GameSettings
 
 

@@ -6,10 +6,10 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from stammtisch.base.atomic import try_to_write_in, write_atomically
 from stammtisch.base.errors import WriteError
 from stammtisch.base.messages import Message
-from stammtisch.kit.folder.files import digest
+from stammtisch.base.safe_writing import try_to_write_in, write_atomically
+from stammtisch.kit.files import digest
 
 # Enough to tell a user's kits apart, and too few to confirm a guess at the path of one.
 _ORIGIN_DIGITS = 4

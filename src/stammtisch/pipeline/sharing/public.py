@@ -7,22 +7,20 @@ from dataclasses import dataclass
 from stammtisch.artwork.font import font_in
 from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
-from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import InputError
-from stammtisch.base.file_names import portable
+from stammtisch.base.files import Attachment, portable
+from stammtisch.base.message_arguments import Change, Stated
 from stammtisch.base.messages import Message
 from stammtisch.base.numerals import MARKED_DECIMALS
 from stammtisch.base.sizes import exact
-from stammtisch.base.terms import Change, Stated
+from stammtisch.joints.screw.sizes import holding_clearance, turning_clearance
 from stammtisch.pipeline.request import Request, resolve
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, known_models
-from stammtisch.printing.play import holding_clearance, turning_clearance
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
 from stammtisch.settings.calibrated import LOSS_PER_LAYER
-from stammtisch.settings.common import GameSettings
+from stammtisch.settings.common import GameSettings, ScrewLidSettings
 from stammtisch.settings.recipes import KIT_NAME, Recipe, parse_recipe, with_note_above, with_values
-from stammtisch.settings.screw_lid import ScrewLidSettings
 
 # The default lid suits most printers, so its spares are for those beyond either end of its window.
 _TIGHTER_BY = 0.15

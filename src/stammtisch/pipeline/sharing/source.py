@@ -7,14 +7,13 @@ from pathlib import Path
 
 from stammtisch.base import names
 from stammtisch.base.errors import CheckError, InputError
+from stammtisch.base.files import read_limited
+from stammtisch.base.message_arguments import PartName
 from stammtisch.base.messages import Message
-from stammtisch.base.reading import read_limited
-from stammtisch.base.terms import PartName
-from stammtisch.checks.disk.folder import check_folder
-from stammtisch.checks.disk.meshes import MAX_STL_BYTES
+from stammtisch.checks.folder import check_folder
+from stammtisch.folder.reading import MAX_STL_BYTES, path_inside, read_manifest
+from stammtisch.kit.files import MANIFEST_FILE, RECIPE_FILE, digest, is_kit_folder
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.folder.files import MANIFEST_FILE, RECIPE_FILE, digest, is_kit_folder
-from stammtisch.kit.folder.reading import path_inside, read_manifest
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.making import BuiltKit, recorded_settings
 from stammtisch.pipeline.request import DEFAULT_OUTPUT, Request, request_for

@@ -6,16 +6,15 @@ from dataclasses import replace
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.messages import Message
-from stammtisch.cad.samples import Sample
-from stammtisch.cad.sizes import M12
-from stammtisch.cad.trial_screw import TrialScrew
-from stammtisch.export.lids import lid_choices
+from stammtisch.joints.samples import Sample, Trial, trial_plan
+from stammtisch.joints.screw.samples import TrialScrew
+from stammtisch.joints.screw.sizes import M12
+from stammtisch.joints.screw.spare_lids import lid_choices
 from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.plan import Plan
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MESH_TOLERANCE
-from stammtisch.toolkit.trials import Trial, trial_plan
 
 MOST_GRAMS = 7.0
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
-from stammtisch.base.mesh import Mesh
 from stammtisch.checks.joints.turning import check_turning_joints, check_when_asked
-from stammtisch.checks.measuring.scene import Scene
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.scene import Scene
+from stammtisch.measuring.meshes import Mesh
 from stammtisch.pipeline.store.pool import POOL
 
 _of_the_latest_kit: dict[bytes, Mesh] = {}

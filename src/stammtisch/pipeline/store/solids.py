@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import Array
-from stammtisch.base.mesh import Mesh
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.meshing import mesh_of, triangles_by_face, welded
 from stammtisch.cad.workpiece import Workpiece
-from stammtisch.kit.placements import Zone
 from stammtisch.kit.plan import Spec
+from stammtisch.kit.records import Zone
+from stammtisch.measuring.meshes import Mesh
 
 _BLANKS_KEPT = 4
 

@@ -11,7 +11,7 @@ from stammtisch.printing.models import DEFAULT_PRINTER
 from stammtisch.settings.profiles import saved_profiles
 from stammtisch.studio.page.elements import Redrawn, box, button, folded_away, segments, text
 from stammtisch.studio.page.fields import OUTLINED
-from stammtisch.studio.page.saving import save
+from stammtisch.studio.page.files import save
 from stammtisch.studio.state.addresses import first_game
 from stammtisch.studio.state.calibrating import samples_of
 from stammtisch.studio.state.downloads import KIT_ZIP

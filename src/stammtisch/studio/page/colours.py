@@ -5,12 +5,12 @@ from functools import partial
 from nicegui import ui
 
 from stammtisch.base.messages import look_up, named
-from stammtisch.kit.colour_names import code_of, said_colour
+from stammtisch.kit.colours import code_of, said_colour
 from stammtisch.settings.colours import read_colours
 from stammtisch.studio.page.elements import Redrawn, box, button, set_prop, swatch, text
 from stammtisch.studio.page.fields import FormField
 from stammtisch.studio.state.colouring import ColourSlot, colour_slots, with_colour
-from stammtisch.studio.state.texts import as_text
+from stammtisch.studio.words import as_text
 
 
 class ColourField(FormField):

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from stammtisch.export.findings import tally
-from stammtisch.studio.page.checks import show_checks
+from stammtisch.checks.summary import tally
 from stammtisch.studio.page.elements import Redrawn, box, set_prop, status_icon, text
 from stammtisch.studio.page.form import Form
-from stammtisch.studio.page.joint import notes_on, overall_status, show_joint
 from stammtisch.studio.page.parts import amount_to_print, show_parts
+from stammtisch.studio.page.results import notes_on, overall_status, show_checks, show_joint
 from stammtisch.studio.page.viewer import Viewer
 from stammtisch.studio.state.builder import ShownKit
 from stammtisch.studio.state.tab import Tab

@@ -7,14 +7,13 @@ from nicegui import ui
 from nicegui.elements.mixins.value_element import ValueElement
 
 from stammtisch.base import names
-from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES
+from stammtisch.base.files import MAX_ATTACHMENT_BYTES
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.values import MOST_ENTRIES
 from stammtisch.studio.page.elements import Redrawn, box, icon_button, message, segments, set_prop, text
-from stammtisch.studio.page.uploads import Uploader
+from stammtisch.studio.page.files import Uploader
 from stammtisch.studio.state.tab import TYPING_PAUSE_SECONDS, Tab
-from stammtisch.studio.state.texts import as_text
-from stammtisch.studio.words import Said
+from stammtisch.studio.words import Said, as_text
 
 OUTLINED = "outlined dense hide-bottom-space"
 _WITH_THEIR_RANGE = ("count", "number", "numbers", "bed")

@@ -4,13 +4,11 @@ from functools import partial
 
 from stammtisch.games import all_games
 from stammtisch.studio.page.elements import box, button, set_prop, text
-from stammtisch.studio.page.saving import save
+from stammtisch.studio.page.files import Uploader, save
 from stammtisch.studio.page.share import ShareDialogue
-from stammtisch.studio.page.uploads import Uploader
 from stammtisch.studio.state.downloads import KIT_ZIP
 from stammtisch.studio.state.tab import Tab
-from stammtisch.studio.state.texts import as_text
-from stammtisch.studio.words import LANGUAGES, Wording
+from stammtisch.studio.words import LANGUAGES, Wording, as_text
 
 
 class HeaderBar:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from math import prod
 
-from stammtisch.export.part_lists import by_kind
-from stammtisch.export.plates import colour_lines, plate_advice, plate_line
-from stammtisch.kit.colour_names import said_colour
+from stammtisch.formats.part_lists import by_kind
+from stammtisch.kit.colours import said_colour
 from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.plates.descriptions import colour_lines, plate_advice, plate_line
 from stammtisch.studio.page.elements import box, message, swatch, text
-from stammtisch.studio.page.saving import file_link
+from stammtisch.studio.page.files import file_link
 from stammtisch.studio.state.builder import ShownKit
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import Wording

@@ -3,10 +3,10 @@
 from nicegui import ui
 
 from stammtisch.base.messages import Message
-from stammtisch.export.publication.licences import CREATIVE_COMMONS, Licence
+from stammtisch.formats.listing.licences import CREATIVE_COMMONS, Licence
 from stammtisch.studio.page.elements import box, button, text
 from stammtisch.studio.page.fields import OUTLINED
-from stammtisch.studio.page.saving import save
+from stammtisch.studio.page.files import save
 from stammtisch.studio.state.downloads import SHARED_ZIP
 from stammtisch.studio.state.tab import Tab
 

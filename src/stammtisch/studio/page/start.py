@@ -3,10 +3,9 @@
 from stammtisch.base import names
 from stammtisch.settings.profiles import printer_names
 from stammtisch.studio.page.elements import box, button, text
-from stammtisch.studio.page.uploads import Uploader
+from stammtisch.studio.page.files import Uploader
 from stammtisch.studio.state.addresses import address_of
-from stammtisch.studio.state.loading import ready_made_design
-from stammtisch.studio.state.ready_made import ready_made
+from stammtisch.studio.state.loading import ready_made, ready_made_design
 from stammtisch.studio.words import Wording
 
 

@@ -7,7 +7,7 @@ from nicegui import ui
 
 from stammtisch.base.frames import Array
 from stammtisch.base.messages import named
-from stammtisch.studio.page.saving import address_in
+from stammtisch.studio.page.files import address_in
 from stammtisch.studio.state.builder import ShownKit
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.work.views import Actor, View

@@ -12,9 +12,9 @@ from stammtisch.kit.colours import GREEN
 from stammtisch.studio.page.alerts import Alerts
 from stammtisch.studio.page.editor import Editor
 from stammtisch.studio.page.elements import box
+from stammtisch.studio.page.files import Uploader
 from stammtisch.studio.page.header import HeaderBar
 from stammtisch.studio.page.start import show_start
-from stammtisch.studio.page.uploads import Uploader
 from stammtisch.studio.state.addresses import address_of
 from stammtisch.studio.state.loading import MAX_ZIP_BYTES
 from stammtisch.studio.state.tab import Tab

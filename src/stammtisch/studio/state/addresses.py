@@ -6,13 +6,13 @@ from urllib.parse import urlencode
 
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError
+from stammtisch.base.message_arguments import Quoted
 from stammtisch.base.messages import Message
-from stammtisch.base.terms import Quoted
 from stammtisch.games import all_games
 from stammtisch.pipeline.targets import find_game, standard_set
 from stammtisch.studio.state.design import OF_A_PRINTER, Design
-from stammtisch.studio.state.ready_made import shipped_file
-from stammtisch.studio.state.texts import as_text
+from stammtisch.studio.state.loading import shipped_file
+from stammtisch.studio.words import as_text
 
 _GAME, _STORED_PRINTER = "game", "stored_printer"
 # After a file's setting: the ready-made recipe that the file ships with.

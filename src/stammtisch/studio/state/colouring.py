@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from stammtisch.kit.colour_names import code_of, name_of
-from stammtisch.kit.colours import Palette, Role
+from stammtisch.kit.colours import Palette, Role, code_of, name_of
 from stammtisch.pipeline.request import Request
 from stammtisch.settings.colours import BY_PLAYER, Colours, palette_of
 

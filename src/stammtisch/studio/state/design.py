@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 from typing import Any
 
-from stammtisch.base.attachments import Attachment
 from stammtisch.base.errors import InputError
+from stammtisch.base.files import Attachment
+from stammtisch.base.message_arguments import Change
 from stammtisch.base.messages import Message
-from stammtisch.base.terms import Change
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import Request, resolve
 from stammtisch.printing.models import DETAILS
@@ -20,7 +20,7 @@ from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.precedence import Resolution, resolve_settings
 from stammtisch.settings.profiles import Profile, find_printer
 from stammtisch.settings.recipes import FROM_PROFILE, Recipe
-from stammtisch.studio.state.texts import as_text
+from stammtisch.studio.words import as_text
 
 CALIBRATION = "calibration"
 _PROFILE_SETTINGS = tuple(name for name in Profile.declarations() if name != "like")

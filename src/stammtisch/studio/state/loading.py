@@ -5,13 +5,13 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from stammtisch.base import names
-from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.errors import InputError, Problem, refuse
-from stammtisch.base.messages import Message
-from stammtisch.kit.folder.files import RECIPE_FILE, RECIPE_ZIP
+from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
+from stammtisch.base.messages import Message, look_up
+from stammtisch.kit.files import RECIPE_FILE, RECIPE_ZIP
 from stammtisch.pipeline.request import game_of
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import names_no_file, windows_path
@@ -19,8 +19,7 @@ from stammtisch.settings.precedence import Resolution, resolve_settings
 from stammtisch.settings.recipes import Recipe, parse_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 from stammtisch.studio.state.design import OF_A_PRINTER, Design, Entries
-from stammtisch.studio.state.ready_made import shipped_file, shipped_recipe
-from stammtisch.studio.state.texts import as_text
+from stammtisch.studio.words import as_text
 
 # Room for a logo and a font of the largest size, and for the parts.
 MAX_ZIP_BYTES = 80 * 1024 * 1024
@@ -31,6 +30,12 @@ _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Val
 # The others unpack without a bound on their memory.
 _SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _MAC_METADATA = "__MACOSX"
+
+
+_PACKAGE = Path(__file__).parents[2]
+# A wheel has them inside the package, and a checkout beside src/.
+MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parents[1] / "models"
+PICTURES = MODELS / "pictures"
 
 
 @dataclass(frozen=True)
@@ -159,3 +164,20 @@ def _is_mended_by_choosing(problem: Problem, keyed: Mapping[str, object]) -> boo
 def _is_the_same_by_name(game: str, typed: Mapping[str, str], resolution: Resolution) -> bool:
     by_name = Entries(game, typed, {}).without(_FILE_SETTINGS).resolution()
     return not by_name.problems and by_name.settings == resolution.settings
+
+
+def ready_made() -> list[str]:
+    """By name, in the order of the catalogues."""
+    return list(look_up("studio.models", "en"))
+
+
+def shipped_recipe(name: str) -> Recipe:
+    path = MODELS / f"{name}.toml"
+    return parse_recipe(path.read_bytes(), path.name)
+
+
+def shipped_file(recipe: str, setting: str) -> Attachment | None:
+    """Its path comes from our own recipe, and never from the caller."""
+    if recipe in ready_made() and (name := shipped_recipe(recipe).choices.get(setting)):
+        return Attachment(str(name), (MODELS / str(name)).read_bytes())
+    return None

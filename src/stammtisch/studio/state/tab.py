@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
 
 from stammtisch.base import names
-from stammtisch.base.attachments import MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.errors import InputError, Problem, StammtischError
+from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
+from stammtisch.base.message_arguments import Stated
 from stammtisch.base.messages import Language, Message, Words
-from stammtisch.base.terms import Stated
 from stammtisch.games import all_games
 from stammtisch.studio.state.addresses import first_game, read_address
 from stammtisch.studio.state.builder import Builder, Judgement

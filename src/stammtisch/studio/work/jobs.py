@@ -3,17 +3,15 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from stammtisch.base.mesh import without_inlays
-from stammtisch.base.messages import Language, Message, Words
+from stammtisch.base.messages import Language, Message, Phrases, Words
 from stammtisch.base.own_process import collect_and_pause_gc
-from stammtisch.base.phrases import Phrases
-from stammtisch.export.advice import shopping_list
-from stammtisch.export.archive import zipped
-from stammtisch.export.part_lists import part_title, title_of_kind
-from stammtisch.export.pictures import Stage
-from stammtisch.export.publication.licences import read_licence
-from stammtisch.kit.folder.files import FORMATS
+from stammtisch.base.safe_writing import zipped
+from stammtisch.drawing.stage import Stage
+from stammtisch.formats.listing.licences import read_licence
+from stammtisch.formats.part_lists import part_title, shopping_list, title_of_kind
+from stammtisch.kit.files import FORMATS
 from stammtisch.kit.manifest import Manifest
+from stammtisch.measuring.meshes import without_inlays
 from stammtisch.pipeline.exporting import files_of, guide_of
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.pipeline.request import Request

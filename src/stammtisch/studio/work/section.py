@@ -4,14 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from stammtisch.base.frames import Array
-from stammtisch.base.mesh import Mesh
-from stammtisch.export.beads import BeadSection, bead_section, hole_section, shown_joint
-from stammtisch.export.pictures import OTHER_BOUGHT
-from stammtisch.export.windows import Verdict, verdict_on
+from stammtisch.drawing.stage import OTHER_BOUGHT
+from stammtisch.joints.fit_window import Verdict, measured_fit, verdict_on
+from stammtisch.joints.section import BeadSection, bead_section, hole_section, shown_joint
 from stammtisch.kit.colours import AMBER, GREEN, INK
-from stammtisch.kit.fits import measured_fit
 from stammtisch.kit.joints import HingeJoint, ScrewJoint
 from stammtisch.kit.manifest import Manifest
+from stammtisch.measuring.meshes import Mesh
 
 _LINE_SHARE = 0.003
 # The kit's own colours may be one and the same, or as white as the gap.

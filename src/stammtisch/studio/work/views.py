@@ -10,14 +10,14 @@ import numpy as np
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.measurements import kept_with_mesh
-from stammtisch.base.mesh import Mesh
-from stammtisch.export.beds import on_beds
-from stammtisch.export.pictures import Stage
-from stammtisch.export.raster import RECESS_SHADE, Body, Camera
+from stammtisch.drawing.line_drawing import RECESS_SHADE, Body, Camera
+from stammtisch.drawing.stage import Stage
 from stammtisch.kit.assembly import APART
 from stammtisch.kit.colours import blended
-from stammtisch.kit.folder.files import digest
+from stammtisch.kit.files import digest
 from stammtisch.kit.joints import Fit, HingeJoint
+from stammtisch.measuring.meshes import Mesh
+from stammtisch.plates.picture import on_beds
 from stammtisch.studio.work.motions import Track, track_of, tracks_in
 
 # The ids of views. A pose that has a view of its own gives it its id.

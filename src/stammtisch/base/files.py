@@ -1,0 +1,124 @@
+"""Read the user's files within limits, decode their text, and give files names that any system accepts."""
+
+import math
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from stammtisch.base.errors import BadValueError, InputError, Problem
+from stammtisch.base.lazy_import import LoadedOnUse
+from stammtisch.base.memo import Kept, Memo
+from stammtisch.base.messages import Message
+from stammtisch.base.names import quote
+from stammtisch.base.numerals import read_count
+
+if TYPE_CHECKING:
+    import charset_normalizer
+else:
+    charset_normalizer = LoadedOnUse("charset_normalizer")
+
+if TYPE_CHECKING:
+    import pathvalidate
+else:
+    pathvalidate = LoadedOnUse("pathvalidate")
+
+_UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
+_CODE_PAGE = "cp1252"
+
+
+ARTWORK_FOLDER = "artwork"
+MAX_ATTACHMENT_BYTES = 32 * 1024 * 1024
+
+_MOST_KEPT = 16
+_LONGEST_NAME = 60
+
+
+class Decoded(NamedTuple):
+    """A file's text. Unless it `is_unicode`, its letters outside ASCII may be those of another code page."""
+
+    text: str
+    is_unicode: bool
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    """A regular file's bytes, refused without reading it whole if it is too large."""
+    try:
+        if not path.exists():
+            refusal = Message("file.missing", path=path)
+        elif not path.is_file():
+            refusal = Message("file.not_a_file", path=path)
+        elif path.stat().st_size > limit:
+            refusal = Message("file.too_large", path=path, kib=limit // 1024)
+        else:
+            with path.open("rb") as file:
+                return file.read(limit)
+    except (OSError, ValueError) as error:
+        refusal = Message("file.unreadable", path=path, cause=str(error))
+    raise InputError(refusal)
+
+
+def decode(data: bytes, source: str) -> Decoded:
+    """Read UTF-8, UTF-16 or Windows-1252 as text with plain line ends."""
+    # Only UTF-16 has zero bytes, and nearly any other bytes would pass for Chinese in it.
+    encodings = _UTF_16 if b"\0" in data else ["utf_8", _CODE_PAGE]
+    # Short texts look like noise to the library, so it may reject none for that.
+    matches = charset_normalizer.from_bytes(
+        data, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda each: each.encoding == _CODE_PAGE, default=None)
+    if match is None or "\0" in str(match):
+        raise InputError(Problem(Message("file.not_text"), source=source))
+    return Decoded(re.sub(r"\r\n?", "\n", str(match)), is_unicode=match.encoding != _CODE_PAGE)
+
+
+def format_objection(key: str, version: object, known: int) -> Message | None:
+    """Why a file cannot be read that states this format. `key` is what stands before the number."""
+    try:
+        number = read_count(version)
+    except BadValueError:
+        number = 0
+    stated = f"{key} {quote(version)}"
+    if number > known:
+        return Message("format.later", stated=stated, known=known)
+    return None if number > 0 else Message("format.invalid", stated=stated, known=known)
+
+
+def is_portable(name: str) -> bool:
+    return name == portable(name)
+
+
+def portable(name: str) -> str:
+    """Return the name itself if every system can store it, and otherwise a similar one."""
+    return str(pathvalidate.sanitize_filename(name, "_", platform="universal")).strip(". ") or "_"
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """`origin` is where it was read, unless it was uploaded."""
+
+    name: str
+    data: bytes = field(repr=False)
+    origin: Path | None = field(default=None, compare=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def path_in_kit(self) -> str:
+        """Under a name that any system can store."""
+        plain = re.sub(r"[^\w.-]+", "-", self.name)[-_LONGEST_NAME:].strip(".-")
+        return f"{ARTWORK_FOLDER}/{portable(plain or 'file')}"
+
+    def kept(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
+        return self._kept.recall(key, work_out)
+
+    @cached_property
+    def _kept(self) -> Memo:
+        return Memo(_MOST_KEPT)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What is kept stays in this process."""
+        return Attachment, (self.name, self.data, self.origin)

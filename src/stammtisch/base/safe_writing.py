@@ -1,0 +1,103 @@
+"""Write a file whole or not at all, and one writer at a time."""
+
+import contextlib
+import io
+import os
+import secrets
+import shutil
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+# Whatever is needed only while writing has a name that starts so, and no other name is ever cleared away.
+OWN_PREFIX = ".stammtisch-"
+_SECONDS_TO_WAIT_FOR_A_FILE = 2.0
+_SECONDS_BETWEEN_TRIES = 0.05
+
+
+_FAST_COMPRESSION = 1
+_READABLE_FILE = 0o100644 << 16
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    """Write and flush to the disk, where a full one makes itself known."""
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def rename(source: Path, target: Path) -> None:
+    """Rename a file, over any other. On Windows, a virus scanner may block that for a moment."""
+    import tenacity  # It is slow to load, and `list` only reads.
+
+    patiently = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(PermissionError),
+        stop=tenacity.stop_after_delay(_SECONDS_TO_WAIT_FOR_A_FILE),
+        wait=tenacity.wait_fixed(_SECONDS_BETWEEN_TRIES),
+        reraise=True,
+    )
+    patiently(source.replace, target)
+
+
+def scratch_name(folder: Path) -> Path:
+    return folder / f"{OWN_PREFIX}{secrets.token_hex(6)}"
+
+
+def try_to_write_in(folder: Path) -> None:
+    """Raise the OSError that making this folder, or a file in it, would raise. Nothing is left behind."""
+    folder = Path(os.path.realpath(folder)) if ".." in folder.parts else folder
+    existing = next(
+        (each for each in (folder, *folder.parents) if os.path.lexists(each)), Path(folder.anchor)
+    )
+    scratch = scratch_name(existing)
+    try:
+        (scratch / folder.relative_to(existing)).mkdir(parents=True)
+    except OSError as error:
+        error.filename = str(existing)
+        raise
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_atomically(path: Path, data: bytes, keeps_hard_links: bool = True) -> None:
+    """A link stays a link, and the file keeps its permissions. To keep hard links, it is written in place."""
+    target = Path(os.path.realpath(path))
+    draft = scratch_name(target.parent)
+    try:
+        write_durably(draft, data)
+        if target.exists():
+            if keeps_hard_links and target.stat().st_nlink > 1:
+                # A rename would part it from its other names. The draft has shown that there is room.
+                write_durably(target, data)
+                return
+            shutil.copymode(target, draft)
+        rename(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """A second writer waits here. The system frees the lock of a process that is killed."""
+    from filelock import FileLock  # It is slow to load, and `list` only reads.
+
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = folder / f"{OWN_PREFIX}lock"
+    with FileLock(lock):
+        try:
+            yield
+        finally:
+            # Safe while it is held: a waiting process notices, and makes a new one.
+            with contextlib.suppress(OSError):
+                lock.unlink()
+
+
+def zipped(members: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in members.items():
+            entry = zipfile.ZipInfo(name)  # It is dated 1980, not now.
+            entry.external_attr = _READABLE_FILE
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, _FAST_COMPRESSION)
+    return buffer.getvalue()

@@ -1,1 +1,0 @@
-"""`check`: the files of a kit's folder, read without trusting them."""

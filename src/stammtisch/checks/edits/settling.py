@@ -1,0 +1,94 @@
+"""Discs and dice lie where gravity puts them, not where they lay before a floor or a disc was edited."""
+
+from collections.abc import Mapping, Set
+
+import numpy as np
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.kit.assembly import Contents
+from stammtisch.kit.joints import Motion
+from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.scene import Scene, boxes_meet
+from stammtisch.measuring import budget, queries
+from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.queries import TOUCH
+
+# A mesh's round faces stray from their place by less than this.
+_FACETS = 0.05
+_ROUNDING = 0.005
+
+
+def settled(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
+    remixed = manifest.copies_of(edited)
+    free = {copy.id for copy in manifest.assembly}
+    free |= {item.id for item in manifest.bought if item.is_die}
+    free -= {joint.moving for joint in manifest.joints if isinstance(joint, Motion)}
+    for contents in manifest.contents:
+        if free.issuperset(contents.items) and remixed.intersection((*contents.items, *contents.container)):
+            manifest = manifest.moved(_Pile(Scene(manifest, meshes), contents).matrices(), contents.pose)
+    return manifest
+
+
+class _Pile:
+    def __init__(self, scene: Scene, contents: Contents) -> None:
+        self._scene, self._pose, self._items = scene, contents.pose, contents.items
+        self._floor = contents.container[0]
+        self._stored = {name: scene.stored_bounds(name, contents.pose) for name in contents.items}
+        self._boxes = {name: scene.bounds(name, contents.pose) for name in contents.items}
+
+    def matrices(self) -> dict[str, Array]:
+        shifts = self._spread()
+        tops: dict[str, float] = {}
+        for name in sorted(self._items, key=lambda each: self._stored[each][0, 2]):
+            budget.spend(rays=2 * len(tops))
+            beneath = [top for other, top in tops.items() if self._lies_on(name, self._stored[other])]
+            bottom, top = self._boxes[name][:, 2]
+            shifts[name][2] = (max(beneath) if beneath else self._resting_height(name, shifts[name])) - bottom
+            built = np.ptp(self._stored[name][:, 2])
+            # An export's rounding would add up over a stack.
+            height = built if abs(top - bottom - built) < _ROUNDING else top - bottom
+            tops[name] = bottom + shifts[name][2] + height
+        return {
+            name: frames.move(*shift) @ self._scene.matrix(name, self._pose) for name, shift in shifts.items()
+        }
+
+    def _lies_on(self, name: str, box: Array) -> bool:
+        """Did it rest on this box as it was built?"""
+        lowered = self._stored[name] - (0, 0, _FACETS)
+        return bool(lowered[0, 2] > box[0, 2]) and boxes_meet(lowered, box)
+
+    def _spread(self) -> dict[str, Array]:
+        """Things that stood side by side and have grown into each other move apart by as much."""
+        lowest = min(box[0, 2] for box in self._stored.values())
+        first, *others = (name for name in self._items if self._stored[name][0, 2] < lowest + _FACETS)
+        growth = 0.0
+        if any(boxes_meet(self._boxes[first], self._boxes[other]) for other in others):
+            growth = max(0, np.ptp(self._boxes[first][:, 0]) / np.ptp(self._stored[first][:, 0]) - 1)
+        middle = np.mean([self._stored[name] for name in (first, *others)], axis=(0, 1))
+        return {name: growth * (box.mean(axis=0) - middle) for name, box in self._stored.items()}
+
+    def _resting_height(self, name: str, shift: Array) -> float:
+        """The floor under it that is nearest to where it lay. Without one it stays, and the checks tell."""
+        bottom, top = self._boxes[name][:, 2]
+        halfway_up = self._scene.bounds(self._floor, self._pose)[:, 2].mean()
+        spans = self._spans_in_shaft(name, shift)
+        budget.spend(rays=len(spans) ** 2)
+
+        def has_room_on(floor: float) -> bool:
+            return not any(start < floor + top - bottom and end > floor + TOUCH for start, end in spans)
+
+        floors = [float(end) for _, end in spans if end < halfway_up and has_room_on(end)]
+        return min(floors, key=lambda floor: abs(floor - bottom), default=float(bottom))
+
+    def _spans_in_shaft(self, name: str, shift: Array) -> list[Array]:
+        """From where to where the container, or a lining such as felt, is solid above and below it."""
+        scene, pose = self._scene, self._pose
+        low, high = scene.bounds(self._floor, pose)[:, 2]
+        budget.spend(rays=len(scene.mesh(name).faces))
+        outline = scene.solid(name, pose).project().offset(-_FACETS)
+        shaft = queries.shifted(outline.extrude(high - low), (shift[0], shift[1], low))
+        boxes = [queries.bounds(piece) for piece in (shaft ^ scene.solid(self._floor, pose)).decompose()]
+        linings = (scene.bounds(item.id, pose) for item in scene.manifest.bought if not item.is_die)
+        boxes += [box for box in linings if self._lies_on(name, box)]
+        return [box[:, 2] for box in boxes if np.isfinite(box).all()]

@@ -1,1 +1,0 @@
-"""Each kind of joint, worked in its own frame."""

@@ -1,1 +1,0 @@
-"""What the checks measure with."""

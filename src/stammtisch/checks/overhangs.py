@@ -1,0 +1,222 @@
+"""What a part prints over thin air, found layer by layer as a slicer would."""
+
+import hashlib
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from manifold3d import CrossSection, JoinType, Manifold
+from numpy.typing import NDArray
+
+from stammtisch.artwork.regions import as_slab, grown_round, without_specks
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.memo import Memo
+from stammtisch.base.sizes import Size
+from stammtisch.checks.added_lettering import room_for_ledges
+from stammtisch.kit.records import Zone
+from stammtisch.kit.volumes import inside_any
+from stammtisch.measuring import budget
+from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.queries import surface_samples
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE
+
+_ANGLE_TOLERANCE = 0.49
+# Run per rise of a 30° flank, and what the mesh's facets may add to a layer's step.
+_STEEPEST_FLANK = math.sqrt(3)
+_FLANK_FACETS = 5 * MESH_TOLERANCE
+_SAMPLE_SPACING = 1.0
+_CLOSEST_SAMPLES = 0.7
+# In mm². Growing a finely curved outline leaves holes below this.
+_ROUNDING_SPECK = 1e-4
+_LAYERS_KEPT = 64
+_LONGEST_SPAN = 1000.0
+# The likeliest directions of a bridge come first.
+_LIKELY_DEGREES = (0, 90, 45, 135)
+_DIRECTIONS = [
+    (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+    for degrees in dict.fromkeys([*_LIKELY_DEGREES, *range(0, 180, 5)])
+]
+
+
+class Overhangs(NamedTuple):
+    steepest: float = 0
+    steepest_place: Size = frames.ORIGIN
+    longest_bridge: float = 0
+    bridge_place: Size = frames.ORIGIN
+
+
+class _Layer(NamedTuple):
+    z: float
+    region: CrossSection
+    below: CrossSection
+
+
+def memo_of_layers() -> Memo:
+    return Memo(_LAYERS_KEPT)
+
+
+def find_overhangs(
+    mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process, allows_relief: bool, memo: Memo
+) -> Overhangs:
+    """The steepest overhang in degrees from upright, and the longest bridge. It stops at the first fault."""
+    layer_height, bed = process.layer_height, mesh.bounds[0, 2]
+    angles = np.degrees(np.arcsin((-mesh.normals[:, 2]).clip(-1, 1)))
+    heights = mesh.triangles[:, :, 2] - bed
+    overhanging = np.flatnonzero((angles > 0) & (heights.max(axis=1) > layer_height / 2))
+    angles, heights = angles[overhanging], heights[overhanging]
+    budget.spend(points=3 * len(overhanging) * len(exempt), steps=len(exempt))
+    in_zone = inside_any(exempt, mesh.triangles[overhanging]).all(axis=1)
+    steepest = np.full(len(angles), MAX_OVERHANG_DEGREES + _ANGLE_TOLERANCE)
+    for zones, step in _steps_allowed(exempt, process):
+        is_within = inside_any(zones, mesh.triangles[overhanging]).all(axis=1)
+        steepest[is_within] = math.degrees(math.atan(step / layer_height))
+    suspect = angles > steepest
+    found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
+
+    def with_layer_at(z: float, so_far: Overhangs) -> Overhangs:
+        layer = _layer_at(z, mesh, inlay, layer_height)
+        budget.spend(rays=2 * (layer.region.num_vert() + layer.below.num_vert()), steps=10 + 2 * len(exempt))
+        judged = layer.region
+        if allows_relief:
+            judged = judged - room_for_ledges(mesh.solid, z, bed + layer_height / 2, layer.below)
+        loose = _loose_points(layer._replace(region=judged), exempt, process)
+        return _with_bridges_over(loose, layer, process, so_far) if loose else so_far
+
+    for number in _layers_reached(heights[suspect], layer_height):
+        z = bed + (number + 0.5) * layer_height
+        if allows_relief:
+            found = with_layer_at(z, found)
+        else:
+            # The ceiling of a logo on the bed is slow to measure, and the same in each tuned lid.
+            key = _all_that_decides(z, mesh, inlay, exempt, process), found
+            found = memo.recall(key, partial(with_layer_at, z, found))
+        if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
+            break
+    return found
+
+
+def _all_that_decides(
+    z: float, mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process
+) -> Hashable:
+    """The triangles and zones that reach a layer, or the one below it."""
+
+    def reaches(heights: Array) -> NDArray[np.bool_]:
+        """The corners of each thing are in a column."""
+        return np.asarray((heights <= z).any(axis=0) & (heights >= z - process.layer_height).any(axis=0))
+
+    def heights_of(zone: Zone) -> Array:
+        half = np.divide(zone.size, 2)
+        return frames.apply(zone.matrix, frames.corners_of([-half, half]))[:, 2]
+
+    triangles = hashlib.sha256(mesh.triangles[reaches(mesh.vertices[:, 2][mesh.faces.T])].tobytes()).digest()
+    zones = tuple(zone.model_dump_json() for zone in exempt if reaches(heights_of(zone)))
+    return z, triangles, inlay and inlay.digest, zones, process
+
+
+def _steps_allowed(exempt: Sequence[Zone], process: Process) -> list[tuple[list[Zone], float]]:
+    """How far a layer may step out in each kind of zone. A flank that steps too far has its own warning."""
+    threads = [zone for zone in exempt if zone.is_thread]
+    others = [zone for zone in exempt if not zone.is_thread]
+    flank_step = _STEEPEST_FLANK * process.layer_height + _FLANK_FACETS
+    return [(others, process.nozzle), (threads, max(process.nozzle, flank_step))]
+
+
+def _layers_reached(heights: Array, layer_height: float) -> list[int]:
+    """The layers above the first that faces with these corner heights reach. Layer n is cut at n + ½."""
+    spans = np.column_stack([heights.min(axis=1), heights.max(axis=1)])
+    first, last = np.ceil(spans / layer_height - 0.5).astype(int).T
+    count = last.max(initial=0) + 2
+    faces_in_layer = (np.bincount(first, minlength=count) - np.bincount(last + 1, minlength=count)).cumsum()
+    return [layer for layer in np.flatnonzero(faces_in_layer).tolist() if layer > 0]
+
+
+def _layer_at(z: float, mesh: Mesh, inlay: Mesh | None, layer_height: float) -> _Layer:
+    below = mesh.solid.slice(z - layer_height)
+    if inlay:
+        below += inlay.solid.slice(z - layer_height).offset(MESH_TOLERANCE, JoinType.Miter)
+    return _Layer(z, mesh.solid.slice(z), below)
+
+
+def _loose_points(layer: _Layer, exempt: Sequence[Zone], process: Process) -> list[list[float]]:
+    """Samples of what steps out too far to rest on the layer below."""
+    underside = layer.z - process.layer_height / 2
+    usual_step = process.layer_height * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
+    loose = []
+    for points in _points_of(layer.region - layer.below.offset(usual_step, JoinType.Miter), underside):
+        loose += points[~inside_any(exempt, points)].tolist()
+    for zones, step in _steps_allowed(exempt, process):
+        if zones:
+            beyond = without_specks(layer.region - grown_round(layer.below, step), _ROUNDING_SPECK)
+            for points in _points_of(beyond, underside):
+                loose += _thinned(points[inside_any(zones, points)]).tolist()
+    return loose
+
+
+def _with_bridges_over(
+    loose: list[list[float]], layer: _Layer, process: Process, found: Overhangs
+) -> Overhangs:
+    """What was found so far, with these points. The first that no bridge carries is an overhang."""
+    # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.
+    # The piers are widened, so that its outermost line, flush with them, still lands.
+    pier_reach = process.nozzle / 2
+    deck, piers = as_slab(layer.region.offset(process.nozzle)), as_slab(layer.below.offset(pier_reach))
+    bare_piers = as_slab(layer.below.offset(2 * MESH_TOLERANCE))
+    for x, y, _ in loose:
+        span = _shortest_span(piers, deck, x, y, pier_reach, found.longest_bridge)
+        if span and span > found.longest_bridge and piers.winding_number([(x, y, 0)])[0]:
+            # A point at a bridge's very end lies in the widened pier, and the rays have measured that.
+            span = _shortest_span(bare_piers, deck, x, y, 2 * MESH_TOLERANCE, found.longest_bridge) or span
+        if span is None:
+            degrees = math.degrees(math.atan2(_distance(layer.below, x, y), process.layer_height))
+            return found._replace(steepest=degrees, steepest_place=(x, y, layer.z))
+        if span > found.longest_bridge:
+            found = found._replace(longest_bridge=span, bridge_place=(x, y, layer.z))
+    return found
+
+
+def _thinned(points: Array) -> Array:
+    """The curves of a logo have far more corners than its ceiling needs samples."""
+    _, apart = np.unique(np.floor(points / _CLOSEST_SAMPLES), axis=0, return_index=True)
+    return points[apart]
+
+
+def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
+    if not region.is_empty():
+        slab = Mesh.from_solid(region.extrude(1))
+        floor = slab.triangles[(slab.triangles[:, :, 2] == 0).all(axis=1)]
+        if len(floor):
+            points = np.concatenate([surface_samples(floor, _SAMPLE_SPACING)[0], floor.reshape(-1, 3)])
+            yield np.unique(points.round(2), axis=0) + np.multiply(frames.Z, z)
+
+
+def _shortest_span(
+    piers: Manifold, deck: Manifold, x: float, y: float, pier_reach: float, harmless: float
+) -> float | None:
+    """The search ends at one that is `harmless`, as it is no longer than a bridge found before."""
+    shortest = None
+    for tried, (dx, dy) in enumerate(_DIRECTIONS):
+        if shortest and shortest <= (harmless if tried < len(_LIKELY_DEGREES) else MAX_BRIDGE):
+            break
+        budget.spend(rays=3, steps=0)
+        reach = shortest or _LONGEST_SPAN
+        ahead = piers.ray_cast((x, y, 0), (x + reach * dx, y + reach * dy, 0))
+        behind = ahead and piers.ray_cast((x, y, 0), (x - reach * dx, y - reach * dy, 0))
+        if behind:
+            start, end = ahead[0].position, behind[0].position
+            span = math.dist(start, end) + 2 * pier_reach
+            if span < reach and not deck.ray_cast(start, end):
+                shortest = span
+    return shortest
+
+
+def _distance(region: CrossSection, x: float, y: float) -> float:
+    nearest = _LONGEST_SPAN
+    for polygon in region.to_polygons():
+        sides, offsets = np.roll(polygon, -1, axis=0) - polygon, (x, y) - polygon
+        along = ((offsets * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-12)).clip(0, 1)
+        nearest = min(nearest, float(np.linalg.norm(offsets - along[:, None] * sides, axis=1).min()))
+    return nearest

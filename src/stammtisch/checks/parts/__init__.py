@@ -1,1 +1,0 @@
-"""What is asked of each part by itself."""

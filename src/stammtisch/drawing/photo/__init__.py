@@ -1,0 +1,1 @@
+"""Render meshes like a product photo: in perspective, smooth, and with soft shadows on white."""

@@ -1,0 +1,117 @@
+"""The lights of a photo, the look of plastic under them, and the ambient occlusion in grooves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from stammtisch.base import frames
+from stammtisch.base.arrays import Integers
+from stammtisch.base.frames import Array
+from stammtisch.drawing.photo.vectors import Singles, dot, normalised, singles, sunflower
+
+FULL = 255
+_GAMMA = 2.2
+
+# Degrees round from the camera, and up from the table. The key light rakes the walls, to show their relief.
+_KEY_PLACE = (-64, 43)
+_FILL_PLACE = (70, 15)
+_KEY_RADIUS = np.tan(np.radians(15))
+_LOWEST_SKY = np.radians(25)
+_KEY_RAYS, _SKY_RAYS = 28, 36
+
+_KEY, _FILL = 0.86, 0.12
+# Light from all round: what an upright wall gets, and how much more a level face does.
+_AMBIENT, _AMBIENT_FROM_ABOVE = 0.27, 0.15
+# The share of it that reaches even a closed corner, from the walls around.
+_BOUNCED = 0.25
+_SHEEN, _SHEEN_FOCUS = 0.24, 40
+# What any surface mirrors at a grazing angle.
+_RIM, _RIM_FOCUS = 0.10, 4
+# Brighter light is compressed from here on, so that a white part stays darker than the paper.
+_SHOULDER, _BRIGHTEST = 0.7, 0.92
+
+
+_PAIRS = 14
+# In millimetres: how far around a spot counts, and how far it must lie behind that for half of the shade.
+_RADIUS, _DEEP = 1.8, 0.4
+# What is this far in front shades half as much, or every part would have a halo.
+_DETACHED = 8
+_DARKEST = 0.65
+
+
+@dataclass(frozen=True)
+class Lamps:
+    """They go round the table with the camera. Directions point towards the light."""
+
+    azimuth: float
+
+    @property
+    def key(self) -> Array:
+        return self._direction(*_KEY_PLACE)
+
+    @property
+    def key_rays(self) -> Array:
+        """To spots all over the key light, which is a disc."""
+        across, along = sunflower(_KEY_RAYS) * _KEY_RADIUS
+        rays = frames.level_frame(frames.ORIGIN, self.key)[:3, :3] @ [across, along, np.ones(_KEY_RAYS)]
+        return np.asarray(rays / np.linalg.norm(rays, axis=0)).T
+
+    @property
+    def sky_rays(self) -> Array:
+        x, y = sunflower(_SKY_RAYS) * np.cos(_LOWEST_SKY)
+        return np.column_stack([x, y, np.sqrt(1 - x**2 - y**2)])
+
+    def shade(self, colours: Singles, normals: Singles, to_eye: Singles, reach: Singles) -> Singles:
+        """The light that goes to the eye. `reach` is the share of the key light, and of the sky, in view."""
+        key_reach, sky_reach = reach
+        key, fill = singles(self.key), singles(self._direction(*_FILL_PLACE))
+        openness = _BOUNCED + (1 - _BOUNCED) * sky_reach
+        ambient = _AMBIENT + _AMBIENT_FROM_ABOVE * normals[2] + _FILL * dot(normals, fill).clip(0)
+        matt = _KEY * key_reach * dot(normals, key).clip(0) + openness * ambient
+
+        # Seen from above, a wall cannot mirror the lamp, but it does mirror the lamp's glare on the table.
+        glare = key * singles((1, 1, -1))
+        sheen = _SHEEN * key_reach * (_highlight(normals, to_eye, key) + _highlight(normals, to_eye, glare))
+        rim = _RIM * sky_reach * (1 - dot(normals, to_eye).clip(0, 1)) ** _RIM_FOCUS
+        # Pure white highlights would look chalky, so they take on some of the colour.
+        return _compressed(colours * matt + (sheen + rim) * np.sqrt(colours))
+
+    def _direction(self, azimuth: float, elevation: float) -> Array:
+        turned = frames.turn(self.azimuth + azimuth) @ frames.turn(-elevation, frames.X)
+        return -turned[:3, 1]
+
+
+def to_light(levels: ArrayLike) -> Singles:
+    return singles(np.divide(levels, FULL) ** _GAMMA)
+
+
+def to_levels(light: Singles) -> NDArray[np.uint8]:
+    return np.asarray(np.rint(FULL * light ** (1 / _GAMMA)), dtype=np.uint8)
+
+
+def _highlight(normals: Singles, to_eye: Singles, to_light: Singles) -> Singles:
+    halfway = normalised(to_eye + to_light[:, None])
+    return singles(np.exp(_SHEEN_FOCUS * (dot(normals, halfway) - 1)))
+
+
+def _compressed(light: Singles) -> Singles:
+    room = _BRIGHTEST - _SHOULDER
+    excess = (light - _SHOULDER).clip(0)
+    return singles(light - excess + room * np.tanh(excess / room))
+
+
+def hollow_shade(nearness: Singles, samples_per_mm: float, rows: Integers, columns: Integers) -> Singles:
+    """The share of its light that each of these samples keeps. The background's nearness is 0."""
+    width = nearness.shape[1]
+    places = rows * width + columns
+    own = nearness.take(places)
+    millimetres_per_nearness = 1 / np.square(own)
+    shade = np.zeros_like(own)
+    for right, down in np.rint(_RADIUS * samples_per_mm * sunflower(_PAIRS)).astype(int).T:
+        # On a plane of any slope, the mean of two opposite neighbours is the spot itself.
+        step = down * width + right
+        around = (nearness.take(places + step, mode="clip") + nearness.take(places - step, mode="clip")) / 2
+        behind = np.maximum(around - own, 0) * millimetres_per_nearness
+        shade += behind / (behind + _DEEP) / (1 + behind / _DETACHED)
+    return singles(1 - _DARKEST * shade / _PAIRS)

@@ -1,0 +1,164 @@
+"""How much of each lamp is in view, from the table and from spots on the parts.
+
+A soft shadow is the mean of dozens of hard ones. Drawing every triangle that often would take seconds, so
+the parts cast their shadows as a cloud of grains, which takes a millisecond for each direction.
+"""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Self
+
+import numpy as np
+
+from stammtisch.base.arrays import Integers, places_in_runs
+from stammtisch.base.frames import Array
+from stammtisch.drawing.photo.camera import Sight, Spots
+from stammtisch.drawing.photo.surfaces import Surfaces
+from stammtisch.drawing.photo.vectors import Singles, dot, singles
+from stammtisch.drawing.zbuffer import scan
+
+_GRAINS = 130_000
+# This bounds the grid for slender or scattered parts.
+_MOST_GRAINS_ACROSS = 500
+# These are in the grains' spacing. A cell is wider than that, so that no light falls between them.
+_CELL = 1.4
+# Grains lie under the surface and probes hover over it, so that it never shades itself.
+_SINK, _HOVER = 0.6, 1.3
+# In a groove the normal leads into the other wall, but the way to the eye is always free.
+_OUT_OF_GROOVES = 1.2
+# Lets a spot that faces away from all rays count as lit: its own slope darkens it.
+_LEAST_WEIGHT = 1e-3
+
+
+# Samples from one probe to the next.
+_STRIDE = 4
+_BLUR_RADIUS = 3
+# In cells: probes that are closer than this count about the same.
+_NEAR = 1.5
+# In millimetres: where a probe that shows the background is put, so that it does not count.
+_FAR_AWAY = 1e4
+
+
+@dataclass(frozen=True)
+class ShadowCaster:
+    """Points are followed along a ray to the table, which has a grid of cells from `corner` on."""
+
+    grains: Singles
+    spacing: float
+    corner: Array
+    cells: tuple[int, int]
+
+    @classmethod
+    def of(cls, surfaces: Surfaces, rays: Array) -> Self:
+        """The grid holds the shadows along all of these rays."""
+        bounds = surfaces.bounds
+        finest = np.ptp(bounds, axis=0).max() / _MOST_GRAINS_ACROSS
+        spacing = float(max(np.sqrt(surfaces.areas.sum() / _GRAINS), finest))
+        low, high = bounds + np.array([[-1], [1]]) * (_HOVER + _OUT_OF_GROOVES + _CELL) * spacing
+        longest_shadow = (high - low)[2] * np.abs(rays[:, :2] / rays[:, 2:]).max(axis=0)
+        columns, rows = np.ceil(((high - low)[:2] + 2 * longest_shadow) / (_CELL * spacing)).astype(int)
+        corner = np.append(low[:2] - longest_shadow, bounds[0, 2])
+        triangles = ((surfaces.vertices - low) / spacing).take(surfaces.faces, axis=0)
+        grains = _grains(triangles, surfaces.normals) * spacing + low[:, None]
+        return cls(singles(grains), spacing, corner, (int(columns), int(rows)))
+
+    @property
+    def cell(self) -> float:
+        return _CELL * self.spacing
+
+    def probes(self, spots: Spots) -> Singles:
+        """Where the light is measured for these spots on the parts."""
+        away = _HOVER * spots.normals + _OUT_OF_GROOVES * spots.to_eye
+        return singles(spots.points + away * self.spacing)
+
+    def reach(self, rays: Array, probes: Singles, normals: Singles) -> tuple[Singles, Singles]:
+        """The share of the rays' light that gets to each probe, and to each cell of the table."""
+        grains, probes = self._in_cells(self.grains), self._in_cells(probes)
+        columns, rows = self.cells
+        lit, possible = np.full((2, probes.shape[1]), _LEAST_WEIGHT, dtype=np.float32)
+        lit_table = np.zeros(rows * columns, dtype=np.uint8)
+        for ray in singles(rays):
+            highest = np.full(rows * columns, -np.inf, dtype=np.float32)
+            np.maximum.at(highest, self._cell_behind(grains, ray), grains[2])
+            lit_table += highest < 0
+            weights = np.maximum(dot(normals, ray), 0)
+            lit += weights * (highest.take(self._cell_behind(probes, ray), mode="clip") <= probes[2])
+            possible += weights
+        return lit / possible, singles(lit_table).reshape(rows, columns) / np.float32(len(rays))
+
+    def _in_cells(self, points: Singles) -> Singles:
+        return singles((points - self.corner[:, None]) / self.cell)
+
+    def _cell_behind(self, points: Singles, ray: Singles) -> Integers:
+        x, y, z = points
+        x_per_z, y_per_z = ray[:2] / ray[2]
+        columns = (x - z * x_per_z).astype(np.int32)
+        rows = (y - z * y_per_z).astype(np.int32)
+        return np.asarray(rows * self.cells[0] + columns, dtype=np.int64)
+
+
+def _grains(triangles: Array, normals: Array) -> Array:
+    """Points a unit apart all over the triangles: the pixels of each, seen along the axis that it faces."""
+    clouds = []
+    extent = int(triangles.max()) + 1
+    # A triangle without area has no normal, and faces no axis.
+    facing = np.where(normals.any(axis=1), np.abs(normals).argmax(axis=1), -1)
+    for axis in range(3):
+        order = np.roll(np.arange(3), -axis - 1)
+        turned, turned_normals = triangles[facing == axis][:, :, order], normals[facing == axis][:, order]
+        for spans in scan(turned, turned_normals * (1, -1, 1), extent, extent):
+            span = np.repeat(np.arange(len(spans.lengths)), spans.lengths)
+            places = places_in_runs(spans.lengths)
+            depths = spans.depths[span] + spans.depth_steps[span] * places
+            centres = np.array([spans.columns[span] + places + 0.5, spans.rows[span] + 0.5, depths])
+            sunk = centres - _SINK * turned_normals[spans.triangles[span]].T
+            clouds.append(sunk[order.argsort()])
+    return np.hstack(clouds)
+
+
+class ProbeGrid:
+    """Probes hover over the surface, so those round a crease are far apart, as are those of two parts."""
+
+    def __init__(self, sight: Sight, caster: ShadowCaster) -> None:
+        covered = sight.covered[::_STRIDE, ::_STRIDE]
+        rows, columns = np.nonzero(covered)
+        spots = sight.spots(rows * _STRIDE, columns * _STRIDE)
+        self.points, self.normals = caster.probes(spots), spots.normals
+        self._caster = caster
+        self._width = covered.shape[1] + 2 * _BLUR_RADIUS
+        self._size = self._width * (covered.shape[0] + 2 * _BLUR_RADIUS)
+        self._places = self._place(rows, columns)
+        self._points = self._on_grid(self.points, _FAR_AWAY)
+
+    def blurred(self, values: Singles) -> Singles:
+        """The probes' values as a grid, without the steps that single rays leave."""
+        for step in (1, self._width):
+            offsets = [step * count for count in range(-_BLUR_RADIUS, _BLUR_RADIUS + 1)]
+            values = self._mean(self._on_grid(values, 1), self.points, self._places, offsets)
+        return self._on_grid(values, 1)
+
+    def spread(self, grid: Singles, spots: Spots) -> Singles:
+        """For each spot, the mean of the four probes around it."""
+        places = self._place(spots.rows // _STRIDE, spots.columns // _STRIDE)
+        offsets = [down + right for down, right in product((0, self._width), (0, 1))]
+        return self._mean(grid, self._caster.probes(spots), places, offsets)
+
+    def _mean(self, grid: Singles, points: Singles, places: Integers, offsets: list[int]) -> Singles:
+        sums = np.zeros((len(grid), len(places)), dtype=np.float32)
+        total = np.zeros(len(places), dtype=np.float32)
+        for offset in offsets:
+            others = places + offset
+            apart = self._points.take(others, axis=1) - points
+            weights = 1 / np.square((_NEAR * self._caster.cell) ** 2 + dot(apart, apart))
+            sums += weights * grid.take(others, axis=1)
+            total += weights
+        return sums / total
+
+    def _place(self, rows: Integers, columns: Integers) -> Integers:
+        """The grid is flat, and has a border for the blur."""
+        return np.asarray((rows + _BLUR_RADIUS) * self._width + columns + _BLUR_RADIUS)
+
+    def _on_grid(self, values: Singles, elsewhere: float) -> Singles:
+        grid = singles(np.full((len(values), self._size), elsewhere))
+        grid[:, self._places] = values
+        return grid

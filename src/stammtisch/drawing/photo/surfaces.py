@@ -1,0 +1,121 @@
+"""The bodies' triangles in their places, with colours and smoothed normals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ImageColor
+
+from stammtisch.base import frames
+from stammtisch.base.arrays import Integers
+from stammtisch.base.frames import Array
+from stammtisch.drawing.line_drawing import Body
+from stammtisch.drawing.photo.lighting import to_light
+from stammtisch.drawing.photo.vectors import Singles, dot, normalised, singles
+from stammtisch.measuring.meshes import Mesh
+from stammtisch.printing.rules import MESH_TOLERANCE
+
+# Darker than in a drawing, where an outline helps.
+_RECESS_LIGHT = 0.11
+
+
+# Even the tightest curve is meshed in smaller steps than this.
+_CREASE = np.cos(np.radians(30))
+# On a circle of any size, a chord ends eight chord errors off the line of the one before. The rest is room
+# for uneven meshes. A designed facet, 3 mm wide and tilted by 10°, ends 0.5 mm off.
+_MOST_DEPARTURE = 20 * MESH_TOLERANCE
+
+
+@dataclass(frozen=True)
+class Surfaces:
+    """All bodies as one mesh. Colours are by triangle, and proportional to light."""
+
+    vertices: Array
+    faces: Integers
+    normals: Array
+    areas: Array
+    corner_normals: Singles
+    colours: Singles
+
+    @classmethod
+    def of(cls, bodies: Sequence[Body]) -> Self:
+        vertices, faces, normals, areas, smoothed, colours = [], [], [], [], [], []
+        first_vertex = 0
+        for body in bodies:
+            mesh, turn = body.mesh, body.matrix[:3, :3].T
+            vertices.append(frames.apply(body.matrix, mesh.vertices))
+            faces.append(mesh.faces + first_vertex)
+            normals.append(mesh.normals @ turn)
+            areas.append(mesh.areas)
+            smoothed.append((corner_normals(mesh).reshape(-1, 3) @ singles(turn)).reshape(-1, 3, 3))
+            colours.append(_colours(body))
+            first_vertex += len(mesh.vertices)
+        return cls(
+            vertices=np.concatenate(vertices),
+            faces=np.concatenate(faces),
+            normals=np.concatenate(normals),
+            areas=np.concatenate(areas),
+            corner_normals=np.concatenate(smoothed),
+            colours=np.concatenate(colours),
+        )
+
+    @cached_property
+    def bounds(self) -> Array:
+        return np.array([[axis.min(), axis.max()] for axis in self.vertices.T]).T
+
+
+def _colours(body: Body) -> Singles:
+    colour = to_light(ImageColor.getrgb(body.colour))
+    colours = np.tile(colour, (len(body.mesh.faces), 1))
+    if body.recessed is not None:
+        colours[body.recessed] *= _RECESS_LIGHT
+    return colours
+
+
+def corner_normals(mesh: Mesh) -> Singles:
+    """By triangle, corner and axis."""
+    return mesh.kept(corner_normals, lambda: _averaged(mesh))
+
+
+def _averaged(mesh: Mesh) -> Singles:
+    """Corners are numbered three to a triangle. Each one's edge leads to the next corner."""
+    normals = singles(mesh.normals.T).repeat(3, axis=1)
+    points = singles(mesh.vertices.T).take(mesh.faces.ravel(), axis=1)
+    corners = np.arange(mesh.faces.size)
+    following, preceding = (np.roll(corners.reshape(-1, 3), step, axis=1).ravel() for step in (-1, 1))
+    ahead, behind = (points.take(other, axis=1) - points for other in (following, preceding))
+
+    twins, has_twin = _twin_edges(mesh)
+    neighbours = normals.take(twins, axis=1)
+    is_close = np.abs(dot(behind, neighbours)) < _MOST_DEPARTURE
+    # Both sides must agree, so that a wide face stays flat beside a fillet.
+    is_smooth = has_twin & is_close & is_close[twins] & (dot(normals, neighbours) > _CREASE)
+    most_at_a_vertex = int(np.bincount(mesh.faces.ravel()).max())
+    fans = _fans(np.where(is_smooth, following[twins], corners), most_at_a_vertex)
+
+    # Weighed by its angle, a face counts the same however it was cut into triangles.
+    angles = np.arccos(dot(normalised(ahead), normalised(behind)).clip(-1, 1))
+    sums = singles([np.bincount(fans, axis * angles)[fans] for axis in normals])
+    return singles(normalised(sums).T.reshape(-1, 3, 3))
+
+
+def _twin_edges(mesh: Mesh) -> tuple[Integers, NDArray[np.bool_]]:
+    """For each edge, the one that runs the other way, and whether there is one."""
+    starts, ends = mesh.faces.ravel(), np.roll(mesh.faces, -1, axis=1).ravel()
+    forwards, backwards = starts * len(mesh.vertices) + ends, ends * len(mesh.vertices) + starts
+    order = forwards.argsort(kind="stable")
+    twins = order.take(np.searchsorted(forwards[order], backwards), mode="clip")
+    return twins, forwards[twins] == backwards
+
+
+def _fans(onward: Integers, longest: int) -> Integers:
+    """One number for all corners that lead to each other round a vertex. At a crease, one leads to itself."""
+    lowest = np.arange(len(onward))
+    # Each round looks twice as far, until every corner has reached a crease or seen its whole ring.
+    for _ in range(longest.bit_length()):
+        lowest = np.minimum(lowest, lowest[onward])
+        onward = onward[onward]
+    return lowest[onward]

@@ -1,0 +1,129 @@
+"""Pictures of a kit, drawn from the meshes that ship."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from manifold3d import CrossSection
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from stammtisch.artwork.regions import region_of
+from stammtisch.artwork.typesetting import set_line
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.drawing.line_drawing import Body, Camera, render
+from stammtisch.drawing.photo.rendering import photograph
+from stammtisch.kit.colours import GREEN, INK, WHITE
+from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.pips import PIP_LAYOUT, pip_frames
+from stammtisch.kit.plates import Plate
+from stammtisch.kit.records import Volume, Zone
+from stammtisch.kit.volumes import inside_any, local_mesh
+from stammtisch.measuring.meshes import Bodies, Mesh
+
+PREVIEW_PANEL = (800, 720)
+_PORTRAIT_MARGIN = 30
+_BOUGHT_COLOURS = {"felt": GREEN, "die": WHITE}
+OTHER_BOUGHT = "#8d9299"
+_PIP_SHARE = 0.19
+# As a share of the letters' depth.
+_BELOW_THE_SURFACE = 0.58
+_PAINT = 0.1
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A kit's bodies, ready to be drawn."""
+
+    manifest: Manifest
+    meshes: Bodies
+
+    def part(self, name: str, matrix: Array, colours: Sequence[str] = ()) -> list[Body]:
+        """In its own colours, unless others are given."""
+        entry, (mesh, *inlays) = self.manifest.part(name), self.meshes[name]
+        colour, *of_inlays = colours or entry.colours
+        recessed = _recessed(mesh, entry.lettering, self.manifest.process.letter_depth)
+        return [
+            Body(mesh, matrix, colour, recessed),
+            *(Body(inlay, matrix, each) for inlay, each in zip(inlays, of_inlays, strict=True)),
+        ]
+
+    def posed(self, pose: str | None = None, only: Collection[str] = ()) -> dict[str, list[Body]]:
+        """The bodies of everything in a pose, by id."""
+        matrices = self.manifest.matrices(pose)
+        bodies = {
+            copy.id: self.part(copy.part, matrices[copy.id], self.manifest.part(copy.part).colours_of(copy))
+            for copy in self.manifest.assembly
+        }
+        for item in self.manifest.bought:
+            colour = _BOUGHT_COLOURS.get(item.item, OTHER_BOUGHT)
+            bodies[item.id] = [Body(local_mesh(item), matrices[item.id], colour)]
+            if item.is_die:
+                bodies[item.id] += _painted_pips(item.size[0], matrices[item.id])
+        return {name: each for name, each in bodies.items() if not only or name in only}
+
+    def plated(self, plate: Plate) -> dict[str, list[Body]]:
+        """In the colours in which it prints."""
+        return {
+            spot.id: self.part(
+                spot.part, spot.matrix(self.manifest.part(spot.part).middle), plate.colours_of(spot)
+            )
+            for spot in plate.spots
+        }
+
+    def picture(
+        self,
+        size: tuple[int, int],
+        pose: str | None = None,
+        only: Collection[str] = (),
+        camera: Camera | None = None,
+    ) -> Image.Image:
+        return render([body for bodies in self.posed(pose, only).values() for body in bodies], size, camera)
+
+    @cached_property
+    def assembled(self) -> Image.Image:
+        """The preview and the guide both show this photo."""
+        return self.photo(PREVIEW_PANEL)
+
+    def portrait(self, size: tuple[int, int]) -> Image.Image:
+        """The assembled kit with a narrow margin, as large as fits."""
+        shown = self.assembled.crop(ImageOps.invert(self.assembled).getbbox())
+        return ImageOps.pad(ImageOps.expand(shown, _PORTRAIT_MARGIN, "white"), size, color="white")
+
+    def photo(self, size: tuple[int, int], pose: str | None = None) -> Image.Image:
+        return photograph([body for bodies in self.posed(pose).values() for body in bodies], size)
+
+
+@kept_with_mesh
+def _recessed(mesh: Mesh, letters: tuple[Zone, ...], depth: float) -> NDArray[np.bool_]:
+    """The zones are lowered until the surface that the letters are sunk into lies above them."""
+    lowered = [
+        zone.changed(matrix=zone.matrix @ frames.move(z=-_BELOW_THE_SURFACE * depth)) for zone in letters
+    ]
+    return inside_any(lowered, mesh.triangles.mean(axis=1))
+
+
+def _painted_pips(edge: float, matrix: Array) -> list[Body]:
+    dot = local_mesh(
+        Volume(shape="cylinder", size=(_PIP_SHARE * edge, _PIP_SHARE * edge, _PAINT), matrix=frames.move())
+    )
+    return [Body(dot, matrix @ place, INK) for number in PIP_LAYOUT for place in pip_frames(number, edge)]
+
+
+def digit_outlines(number: str, height: float) -> CrossSection:
+    """For a picture to number its things with."""
+    return sum(map(region_of, set_line(number).outlines(height)), CrossSection())
+
+
+def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
+    sheet = Image.new(
+        "RGB", (sum(each.width for each in pictures), max(each.height for each in pictures)), "white"
+    )
+    left = 0
+    for picture in pictures:
+        sheet.paste(picture, (left, 0))
+        left += picture.width
+    return sheet

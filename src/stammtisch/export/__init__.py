@@ -1,1 +1,0 @@
-"""From meshes and kit.json's records to files. Nothing here names a game."""

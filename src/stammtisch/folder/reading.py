@@ -1,0 +1,107 @@
+"""Read a kit's folder without trusting it: nothing outside it, and nothing past the limits."""
+
+import json
+import os
+from pathlib import Path, PureWindowsPath
+
+from pydantic import ValidationError
+
+from stammtisch.base.errors import InputError, Problem, refuse
+from stammtisch.base.files import decode, format_objection, read_limited
+from stammtisch.base.messages import Message
+from stammtisch.base.names import quote
+from stammtisch.base.numerals import read_count
+from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, digest, kit_that_holds
+from stammtisch.kit.manifest import KIT_FORMAT, Manifest
+from stammtisch.kit.records import MAX_LENGTH
+from stammtisch.measuring import budget
+from stammtisch.measuring.mesh_files import parse_stl
+from stammtisch.measuring.meshes import Mesh
+
+MAX_STL_BYTES = 50 * 1024 * 1024
+MAX_KIT_BYTES = 4 * MAX_STL_BYTES
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if (folder / JOURNAL_FILE).exists():
+        raise InputError(Message("folder.unfinished", folder=folder))
+    if not (folder / MANIFEST_FILE).exists():
+        raise InputError(why_no_kit(folder))
+    path = path_inside(folder, MANIFEST_FILE)
+    text = decode(read_limited(path, MAX_MANIFEST_BYTES), str(path)).text
+    try:
+        stored = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(Message("folder.not_json", path=path, cause=str(error))) from None
+    if not isinstance(stored, dict) or "format" not in stored:
+        raise InputError(Message("folder.foreign", path=path))
+    if objection := format_objection(f"{path}: format", stored["format"], KIT_FORMAT):
+        raise InputError(objection)
+    try:
+        # Stored verdicts are not even read.
+        return Manifest.model_validate(stored | {"format": read_count(stored["format"]), "checks": []})
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the kit"
+        raise InputError(Message("folder.damaged", path=path, key=quote(where), cause=first["msg"])) from None
+
+
+def why_no_kit(path: Path) -> Message:
+    """Say what a path is that was given as a kit's folder."""
+    if not os.path.lexists(path):
+        return Message("folder.missing", folder=path)
+    if not path.is_file():
+        return Message("folder.not_a_kit", folder=path)
+    if path.suffix.lower() == ".zip":
+        return Message("folder.is_a_zip", path=path)
+    if kit := kit_that_holds(path):
+        return Message("folder.is_in_a_kit", path=path, folder=kit)
+    return Message("folder.is_a_file", path=path)
+
+
+def path_inside(folder: Path, name: str) -> Path:
+    """The file's path, unless its name or a link leads out of the folder."""
+    try:
+        is_absolute = PureWindowsPath(name).anchor
+        stays = not is_absolute and (folder / name).resolve().is_relative_to(folder.resolve())
+    except (OSError, ValueError, RuntimeError):
+        stays = False
+    if not stays:
+        raise InputError(Message("folder.outside", name=quote(name), folder=folder))
+    return folder / name
+
+
+def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], frozenset[str]]:
+    """Each part's mesh as it is on disk, and which were edited. All faulty files are reported at once."""
+    files: dict[str, bytes] = {}
+    problems: list[Problem] = []
+    for part in manifest.parts:
+        try:
+            files[part.name] = read_limited(path_inside(folder, part.stl), MAX_STL_BYTES)
+        except InputError as error:
+            problems += error.problems
+        if sum(map(len, files.values())) > MAX_KIT_BYTES:
+            raise InputError(Message("folder.meshes_too_large", folder=folder, mib=MAX_KIT_BYTES >> 20))
+    budget.allow_for(sum(map(len, set(files.values()))))
+    budget.spend(points=sum(map(len, files.values())))
+    meshes, edited = {}, set()
+    for name, data in files.items():
+        file = manifest.part(name).stl
+        if mesh := parse_stl(data):
+            meshes[name] = mesh
+        else:
+            problems.append(Problem(Message("folder.not_an_stl", path=folder / file, length=MAX_LENGTH)))
+        if digest(data) != manifest.files.get(file):
+            edited.add(name)
+    refuse(problems)
+    return meshes, frozenset(edited)
+
+
+def read_optional(folder: Path, name: str) -> bytes | None:
+    """A file that a kit can do without."""
+    path = path_inside(folder, name)
+    if not os.path.lexists(path):
+        return None
+    data = read_limited(path, MAX_STL_BYTES)
+    budget.spend(points=len(data))
+    return data

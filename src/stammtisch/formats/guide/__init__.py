@@ -1,0 +1,1 @@
+"""The printed guide, guide.pdf."""

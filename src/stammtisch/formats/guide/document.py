@@ -1,0 +1,75 @@
+"""guide.pdf: what to print, how to put it together, and the game's own pages."""
+
+import io
+
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepInFrame, PageBreak, PageTemplate
+
+from stammtisch.base.messages import Phrases
+from stammtisch.base.version import GENERATOR
+from stammtisch.drawing.stage import Stage
+from stammtisch.formats.guide import style
+from stammtisch.formats.guide.edition import Edition
+from stammtisch.formats.guide.game_pages import game_page
+from stammtisch.formats.guide.lid_page import lids_page
+from stammtisch.formats.guide.plate_page import plates_page
+from stammtisch.formats.guide.printing_pages import assembly_pages, printing_page
+from stammtisch.formats.guide.template_pages import template_pages
+from stammtisch.kit.guide import Guide
+from stammtisch.kit.plan import Dice
+from stammtisch.settings.common import GameSettings
+
+_MARGIN = 15 * mm
+_FOOTER_HEIGHT = 9 * mm
+
+
+@style.applied()
+def guide_pdf(
+    stage: Stage, settings: GameSettings, dice: Dice | None, guide: Guide, edition: Edition
+) -> bytes:
+    phrases = Phrases("guide", settings.language)
+    buffer = io.BytesIO()
+    document = BaseDocTemplate(
+        buffer,
+        pagesize={"a4": A4, "letter": LETTER}[settings.paper],
+        **dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN),
+        title=settings.title or guide.title,
+        author=GENERATOR,
+        creator=GENERATOR,
+        subject=guide.title,
+        lang=settings.language,
+        initialFontName=style.REGULAR,
+        printScaling="None",
+        invariant=1,
+    )
+
+    def footer(canvas: Canvas, _: BaseDocTemplate) -> None:
+        canvas.setFont(style.REGULAR, style.SMALL.fontSize)
+        canvas.setFillColor(style.GREY)
+        canvas.drawString(_MARGIN, _FOOTER_HEIGHT, f"{guide.title} · Stammtisch")
+        canvas.drawRightString(_MARGIN + document.width, _FOOTER_HEIGHT, str(canvas.getPageNumber()))
+
+    width, height = document.width, document.height
+    document.addPageTemplates(
+        PageTemplate(frames=[Frame(_MARGIN, _MARGIN, width, height, 0, 0, 0, 0)], onPage=footer)
+    )
+
+    def fitted(*pages: list[Flowable]) -> list[list[Flowable]]:
+        """A page that runs long is set a little smaller. A template never is."""
+        return [[KeepInFrame(width, height, page, mode="shrink")] for page in pages if page]
+
+    pages = [
+        *fitted(printing_page(stage, settings, dice, guide, edition, phrases, width)),
+        *fitted(lids_page(stage, edition, phrases, width)),
+        # A kit may have many plates, so their list runs on.
+        plates_page(stage.manifest, guide, edition, phrases, width),
+        *fitted(*assembly_pages(stage, guide, edition, phrases, width)),
+        *fitted(*(game_page(page, settings.title, width) for page in guide.pages)),
+    ]
+    pages += [
+        page for template in guide.templates for page in template_pages(template, phrases, width, height)
+    ]
+    document.build([flowable for page in pages for flowable in (PageBreak(), *page)][1:])
+    return buffer.getvalue()

@@ -1,0 +1,134 @@
+"""The pages on printing and assembly. Every figure on them is read from the kit."""
+
+from collections.abc import Iterator, Sequence
+
+from PIL import Image
+from reportlab.lib.units import mm
+from reportlab.platypus import Flowable
+
+from stammtisch.base import frames
+from stammtisch.base.messages import Phrases
+from stammtisch.base.sizes import Point
+from stammtisch.drawing.line_drawing import Camera, render
+from stammtisch.drawing.stage import Stage
+from stammtisch.formats.guide import style
+from stammtisch.formats.guide.edition import Edition
+from stammtisch.formats.guide.fit_advice import tight_or_loose, why_layers_matter
+from stammtisch.formats.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
+from stammtisch.formats.part_lists import part_rows, shopping_list, slicer_advice
+from stammtisch.joints.seam.pictures import joining_picture, seam_close_up
+from stammtisch.kit.guide import AssemblyStep, Guide
+from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.kit.plan import Dice
+from stammtisch.settings.common import GameSettings
+
+_THUMBNAIL = (30 * mm, 16 * mm)
+_COVER_HEIGHT = 52 * mm
+_STEP_PICTURE = (66 * mm, 40 * mm)
+_JOINING_PICTURE = (104 * mm, 90 * mm)
+_SEAM_PICTURE = (113 * mm, 60 * mm)
+_SERIES_GAP = 3.0
+_FROM_ABOVE = Camera(azimuth=12, elevation=78)
+
+
+def printing_page(
+    stage: Stage,
+    settings: GameSettings,
+    dice: Dice | None,
+    guide: Guide,
+    edition: Edition,
+    phrases: Phrases,
+    width: float,
+) -> list[Flowable]:
+    manifest = stage.manifest
+    page = [
+        *style.title(guide.title, settings.title),
+        Picture(stage.portrait(pixels(width * 0.7, _COVER_HEIGHT))),
+        text(phrases("print.heading"), HEADING),
+        _parts_table(stage, guide, phrases, width),
+        text(phrases("print.total", grams=round(manifest.grams), material=manifest.process.material_name)),
+        *(text(phrases(note)) for note in _notes_on_the_parts(manifest, edition)),
+        text(phrases("slicer.heading"), HEADING),
+        *map(text, slicer_advice(manifest, phrases)),
+    ]
+    if shopping := [line.words(settings.language) for line in shopping_list(manifest, dice)]:
+        page += [text(phrases("buy.heading"), HEADING), *map(text, shopping)]
+    return page
+
+
+def _notes_on_the_parts(manifest: Manifest, edition: Edition) -> Iterator[str]:
+    if manifest.spares:
+        yield "lids.see_next_page"
+    if edition.is_shared and any(part.inlay for part in manifest.parts):
+        yield "shared.inlays"
+
+
+def assembly_pages(
+    stage: Stage, guide: Guide, edition: Edition, phrases: Phrases, width: float
+) -> list[list[Flowable]]:
+    """Joining a board's pieces takes larger pictures, and a page of its own."""
+    numbered = list(enumerate(guide.steps, start=1))
+    joining = [(number, step) for number, step in numbered if step.joining]
+    others = [(number, step) for number, step in numbered if not step.joining]
+    fits = [
+        *tight_or_loose(stage.manifest, edition, phrases, width),
+        *why_layers_matter(stage, edition, phrases, width),
+    ]
+    joining_page = _steps(stage, joining, phrases("joining"), _JOINING_PICTURE, width)
+    if joining_page:
+        close_up = Picture(seam_close_up(stage, pixels(*_SEAM_PICTURE)))
+        joining_page.insert(
+            1, grid([[close_up, text(phrases("seam"))]], [_SEAM_PICTURE[0], width - _SEAM_PICTURE[0]])
+        )
+    return [
+        joining_page,
+        [*_steps(stage, others, guide.steps_heading or phrases("assembly"), _STEP_PICTURE, width), *fits],
+    ]
+
+
+def _steps(
+    stage: Stage, steps: Sequence[tuple[int, AssemblyStep]], heading: str, picture: Point, width: float
+) -> list[Flowable]:
+    rows = [
+        [
+            text(str(number), style.TITLE),
+            Picture(_step_picture(stage, step, pixels(*picture))),
+            text(step.text),
+        ]
+        for number, step in steps
+    ]
+    widths = [9 * mm, picture[0] + 4 * mm]
+    return [text(heading, style.TITLE), grid(rows, [*widths, width - sum(widths)])] if rows else []
+
+
+def _step_picture(stage: Stage, step: AssemblyStep, size: tuple[int, int]) -> Image.Image:
+    if step.joining:
+        return joining_picture(stage, step.joining, size)
+    return stage.picture(size, step.pose, step.shown, _FROM_ABOVE if step.from_above else None)
+
+
+def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> Flowable:
+    rows = [["", *(text(heading, STRONG) for heading in phrases.each("print.columns"))]]
+    for row in part_rows(stage.manifest, guide, phrases):
+        first, last = row.parts[0], row.parts[-1]
+        files = first.stl if first is last else phrases("print.series", first=first.stl, last=last.name)
+        figures = (text(figure, CELL) for figure in (row.quantity, row.size, row.grams))
+        rows.append([_thumbnail(stage, row.parts), [text(row.title, STRONG), text(files, SMALL)], *figures])
+    widths = [_THUMBNAIL[0] + 4 * mm, 0, 20 * mm, 42 * mm, 24 * mm]
+    widths[1] = width - sum(widths)
+    return grid(
+        rows,
+        widths,
+        ("TOPPADDING", (0, 1), (-1, -1), 1),
+        ("BOTTOMPADDING", (0, 1), (-1, -1), 1),
+        repeatRows=1,
+    )
+
+
+def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
+    """A part as it lies on the bed, or the first few of a series."""
+    bodies, left = [], 0.0
+    for part in parts[:3]:
+        bodies += stage.part(part.name, frames.move(left - part.bounds[0][0], -part.middle[1]))
+        left += part.size[0] + _SERIES_GAP
+    return Picture(render(bodies, pixels(*_THUMBNAIL), _FROM_ABOVE if len(parts) > 1 else None))

@@ -1,0 +1,206 @@
+"""The text for a model site's page. Every figure in it is read from the kit."""
+
+import math
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from stammtisch.base import frames
+from stammtisch.base.messages import Message, Phrases, is_listed
+from stammtisch.drawing.stage import Stage
+from stammtisch.formats.listing.file_names import plate_stem
+from stammtisch.formats.listing.licences import Licence
+from stammtisch.formats.listing.markdown import as_web_page, bullets, code, heading, plain, table
+from stammtisch.formats.part_lists import PartRow, part_rows, said_size, shopping_list, slicer_advice
+from stammtisch.joints.fit_window import joint_windows
+from stammtisch.joints.screw.spare_lids import lid_advice, lid_table, table_notes
+from stammtisch.kit.findings import Finding
+from stammtisch.kit.guide import Guide
+from stammtisch.kit.joints import ScrewJoint
+from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.plan import Dice
+from stammtisch.plates.descriptions import (
+    colour_lines,
+    plate_notes,
+)
+from stammtisch.printing.rules import BED_MARGIN
+from stammtisch.settings.common import GameSettings
+
+# Printables takes no more characters.
+_LONGEST_SUMMARY = 120
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The stages have their parts under the published names."""
+
+    stage: Stage
+    settings: GameSettings
+    dice: Dice | None
+    guide: Guide
+    thread_test: Stage | None
+    licence: Licence | None
+    with_font: bool
+
+    def markdown(self) -> str:
+        sections = (self._what_it_is, self._parts, self._lids, self._slicing, self._shopping, self._measured)
+        blocks = [block for section in (*sections, self._rights) for block in section()]
+        return "\n\n".join(blocks) + "\n"
+
+    def web_page(self) -> str:
+        """Return it as HTML. What is copied from a browser keeps its formatting in a rich-text editor."""
+        return as_web_page(self.markdown(), self._title, self.settings.language)
+
+    def short_summary(self) -> str:
+        """Return one line for a site's summary field."""
+        line = self.guide.short_summary or self.guide.summary or self.guide.title
+        return textwrap.shorten(line, _LONGEST_SUMMARY, placeholder=" …")
+
+    @property
+    def _title(self) -> str:
+        return ": ".join(filter(None, (self.guide.title, self.settings.title)))
+
+    @property
+    def _manifest(self) -> Manifest:
+        return self.stage.manifest
+
+    @property
+    def _say(self) -> Phrases:
+        return Phrases("publication", self.settings.language)
+
+    @property
+    def _as_the_guide(self) -> Phrases:
+        return Phrases("guide", self.settings.language)
+
+    def _words(self, message: Message) -> str:
+        return message.words(self.settings.language)
+
+    def _what_it_is(self) -> Iterator[str]:
+        say, manifest = self._say, self._manifest
+        yield heading(self._title, level=1)
+        if self.guide.summary:
+            yield plain(self.guide.summary)
+        size = said_size(_assembled_size(self.stage), say)
+        material = manifest.process.material_name
+        facts = say("facts", size=size, grams=round(manifest.grams), material=material)
+        yield plain(f"{facts} {say('see_the_guide')}" if self.guide.steps else facts)
+        has_inlays = any(part.inlay for part in manifest.parts)
+        yield f"**{plain(say('not_printed'))}** {plain(say('rendered' if has_inlays else 'rendered_darker'))}"
+
+    def _parts(self) -> Iterator[str]:
+        phrases = self._as_the_guide
+        part, *figures = phrases.each("print.columns")
+        rows = [[part, self._say("file"), *figures]]
+        for row in part_rows(self._manifest, self.guide, phrases):
+            rows.append([plain(row.title), self._files(row), row.quantity, row.size, row.grams])
+        yield heading(phrases("print.heading"))
+        yield table(rows)
+        if any(part.inlay for part in self._manifest.parts):
+            yield plain(phrases("shared.inlays"))
+
+    def _files(self, row: PartRow) -> str:
+        first, last = row.parts[0], row.parts[-1]
+        if first is last:
+            return ", ".join(map(code, filter(None, (first.stl, first.inlay))))
+        return self._as_the_guide("print.series", first=code(first.stl), last=code(last.stl))
+
+    def _slicing(self) -> Iterator[str]:
+        manifest, phrases = self._manifest, self._as_the_guide
+        yield heading(phrases("slicer.heading"))
+        yield from map(plain, slicer_advice(manifest, phrases))
+        yield heading(phrases("plates.heading"))
+        on_the_plates = phrases("shared.plates", bed=manifest.printer.said_bed)
+        yield plain(
+            f"{on_the_plates} {self._say('least_bed', size=said_size(_least_bed(manifest), phrases))}"
+        )
+        lines = []
+        for number, plate in enumerate(manifest.plates, start=1):
+            said = map(self._words, plate_notes(plate, manifest))
+            lines.append(f"{code(plate_stem(number, plate, manifest))}: {plain(' '.join(said))}")
+        yield bullets(lines)
+        notes = list(map(self._words, colour_lines(manifest, is_shared=True)))
+        if manifest.spares:
+            notes.append(self._say("spare_plates"))
+        if (most := max(len(plate.filaments) for plate in manifest.plates)) > 1:
+            notes.append(self._say("several_filaments", count=most))
+        if notes:
+            yield plain(" ".join(notes))
+
+    def _lids(self) -> Iterator[str]:
+        manifest, phrases = self._manifest, self._as_the_guide
+        if not manifest.spares:
+            return
+        yield heading(phrases("lids.heading"))
+        yield from map(plain, lid_advice(manifest, phrases))
+        headings, *lids = lid_table(manifest, phrases)
+        yield table([headings, *([number, code(file), *cells] for number, file, *cells in lids)])
+        yield plain(f"{table_notes(manifest, phrases)} {phrases('lids.telling')}")
+        if self.thread_test:
+            yield heading(phrases("lids.test_heading"), level=3)
+            yield plain(phrases("lids.test", grams=self.thread_test.manifest.grams))
+
+    def _shopping(self) -> Iterator[str]:
+        things = [plain(self._words(line)) for line in shopping_list(self._manifest, self.dice)]
+        yield heading(self._as_the_guide("buy.heading"))
+        yield bullets(things) if things else plain(self._say("nothing_to_buy"))
+
+    def _measured(self) -> Iterator[str]:
+        checks = self._manifest.checks
+        doubts = [each for each in checks if each.status != "pass"]
+        warnings = []
+        for (name, aspect), findings in _by_check(doubts).items():
+            means = Message(f"checks.{name}.{aspect}.means")
+            warnings.append(self._say("warning", parts=[each.subject for each in findings], means=means))
+        yield heading(self._say("measured_heading"))
+        yield plain(self._say("geometric", passed=len(checks) - len(doubts), count=len(checks)))
+        yield bullets(map(plain, [*self._figures(), *warnings]))
+
+    def _figures(self) -> Iterator[str]:
+        """Of the kit as it is plated. The table of lids speaks for the spares."""
+        manifest = self._manifest
+        spares = {spare.part for spare in manifest.spares}
+        has_a_thread = any(isinstance(joint, ScrewJoint) for joint in manifest.joints)
+        exempt = Message("publication.lettering_and_threads" if has_a_thread else "publication.lettering")
+        for check, findings in _by_check(
+            each for each in manifest.checks if each.subject not in spares
+        ).items():
+            key, figures = "measured." + ".".join(check), [each.measured for each in findings]
+            if is_listed(f"publication.{key}"):
+                layer = manifest.process.layer_height
+                yield self._say(key, least=min(figures), most=max(figures), layer=layer, exempt=exempt)
+        yield from (each.said.words(self.settings.language) for each in joint_windows(manifest))
+
+    def _rights(self) -> Iterator[str]:
+        say = self._say
+        yield heading(say("remix_heading"))
+        lacks_its_font = self.settings.font and not self.with_font
+        yield plain(" ".join([say("remix"), *([say("font_left_out")] if lacks_its_font else [])]))
+        if self.licence:
+            yield heading(say("licence.heading"))
+            yield self.licence.statement(self.settings.language, self.with_font)
+
+
+def _by_check(findings: Iterable[Finding]) -> dict[tuple[str, str], list[Finding]]:
+    grouped = defaultdict(list)
+    for finding in findings:
+        grouped[finding.name, finding.aspect].append(finding)
+    return grouped
+
+
+def _least_bed(manifest: Manifest) -> list[float]:
+    """With each part's long side along its width, and no room for a skirt."""
+    sizes = [(max(x, y), min(x, y), z) for x, y, z in (part.size for part in manifest.parts)]
+    width, depth, height = map(max, zip(*sizes, strict=True))
+    return [math.ceil(side) for side in (width + 2 * BED_MARGIN, depth + 2 * BED_MARGIN, height)]
+
+
+def _assembled_size(stage: Stage) -> list[float]:
+    """Of what the joints hold together, without the cups, dice or cover that lie beside it."""
+    manifest, bodies = stage.manifest, stage.posed()
+    wanted = manifest.jointed or {manifest.assembly[0].id}
+    points = [frames.apply(body.matrix, body.mesh.vertices) for name in wanted for body in bodies[name]]
+    size: list[float] = np.ptp(np.concatenate(points), axis=0).tolist()
+    return size

@@ -1,0 +1,86 @@
+"""What to print, how to slice it and what to buy, as the terminal, the guide and the studio list it."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from stammtisch.base.messages import Message, Phrases, is_listed
+from stammtisch.kit.guide import Guide
+from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.kit.plan import Dice
+from stammtisch.kit.records import Bought
+from stammtisch.printing.rules import INFILL_PERCENT, STOCK_WALLS
+
+
+class PartRow(NamedTuple):
+    """A part, or a series with the size of its largest."""
+
+    parts: Sequence[PartEntry]
+    title: str
+    quantity: str
+    size: str
+    grams: str
+
+
+def by_kind(parts: Iterable[PartEntry]) -> dict[str, list[PartEntry]]:
+    """Those of a series are listed together."""
+    series: dict[str, list[PartEntry]] = defaultdict(list)
+    for part in parts:
+        series[part.kind].append(part)
+    return series
+
+
+def part_rows(manifest: Manifest, guide: Guide, phrases: Phrases) -> Iterator[PartRow]:
+    for kind, parts in by_kind(manifest.printed_parts).items():
+        count = parts[0].quantity
+        yield PartRow(
+            parts,
+            title_of_kind(kind, guide, phrases),
+            phrases("print.one_each", count=count) if parts[1:] else str(count),
+            said_size(max((part.size for part in reversed(parts)), key=math.prod), phrases),
+            phrases.number(round(sum(part.total_grams * part.quantity for part in parts), 1)),
+        )
+
+
+def said_size(size: Sequence[float], phrases: Phrases) -> str:
+    return " × ".join(phrases.number(round(side, 1)) for side in size)
+
+
+def part_title(part: PartEntry, guide: Guide, phrases: Phrases) -> str:
+    return guide.part_names.get(part.name) or title_of_kind(part.kind, guide, phrases)
+
+
+def title_of_kind(kind: str, guide: Guide, phrases: Phrases) -> str:
+    return guide.part_names.get(kind) or str(phrases.table("parts").get(kind, kind))
+
+
+def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
+    counts = Counter((_kind(item), item.size) for item in manifest.bought)
+    if dice and not dice.printed:
+        # The game needs its dice even where the kit has no place for them.
+        die = ("die", (dice.edge, dice.edge, dice.edge))
+        counts[die] = max(counts[die], dice.count)
+    lines = []
+    for (item, (x, y, z)), count in counts.items():
+        kinds = (f"several_{item}", item) if count > 1 else (item,)
+        kind = next((each for each in kinds if is_listed(f"advice.buy.{each}")), "other")
+        lines.append(Message(f"advice.buy.{kind}", count=count, item=item, x=x, y=y, z=z))
+    return lines
+
+
+def _kind(bought: Bought) -> str:
+    return "felt_disc" if (bought.item, bought.shape) == ("felt", "cylinder") else bought.item
+
+
+def slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
+    yield phrases(
+        "slicer.settings",
+        nozzle=manifest.process.nozzle,
+        layer=manifest.process.layer_height,
+        material=manifest.process.material_name,
+        walls=STOCK_WALLS,
+        infill=INFILL_PERCENT,
+    )
+    if any(part.balanced for part in manifest.parts):
+        yield phrases("slicer.dice")

@@ -1,0 +1,116 @@
+"""The PNG pictures: a kit's preview with close-ups of its lettering, and those for a model site."""
+
+import io
+import math
+from collections.abc import Mapping, Sequence
+
+from manifold3d import Manifold
+from PIL import Image
+
+from stammtisch.artwork.lettering import Lettering
+from stammtisch.base import frames
+from stammtisch.drawing.line_drawing import Body, Camera, render
+from stammtisch.drawing.photo.rendering import photograph
+from stammtisch.drawing.stage import PREVIEW_PANEL, Stage, side_by_side
+from stammtisch.formats.cutaway import cutaway
+from stammtisch.joints.section import shown_joint
+from stammtisch.kit.assembly import APART, Contents
+from stammtisch.kit.joints import ScrewJoint
+from stammtisch.kit.plan import Part
+from stammtisch.kit.records import MAX_LENGTH
+from stammtisch.measuring.meshes import Mesh
+from stammtisch.plates.picture import on_beds
+
+_STRAIGHT_ON = Camera(azimuth=0, elevation=90)
+_MOST_IN_A_ROW = 4
+_ROW_HEIGHT = 440
+# So much of the part is shown round its lettering. One that is no larger than a cup is shown whole.
+_SURROUNDINGS = 8.0
+_SHOWN_WHOLE = 100.0
+
+
+_SIZE = (1600, 1200)
+_ONTO_THE_BEDS = Camera(azimuth=0, elevation=58)
+
+
+def with_close_ups(picture: Image.Image, stage: Stage, parts: Sequence[Part]) -> Image.Image:
+    """In rows below the picture. A label in the shipped font needs none by itself."""
+    carried = {part.name: each for part in parts if (each := part.inscription) and not each.is_blank}
+    if not any(each.logo or each.font or each.setting != "label" for each in carried.values()):
+        return picture
+    lettered = {name: each.lettering for name, each in carried.items()}
+    rows = math.ceil(len(lettered) / _MOST_IN_A_ROW)
+    columns = math.ceil(len(lettered) / rows)
+    width = picture.width // columns
+    sheet = Image.new("RGB", (picture.width, picture.height + rows * _ROW_HEIGHT), "white")
+    sheet.paste(picture)
+    for index, (name, lettering) in enumerate(lettered.items()):
+        row, column = divmod(index, columns)
+        corner = column * width, picture.height + row * _ROW_HEIGHT
+        sheet.paste(close_up(stage, name, lettering, (width, _ROW_HEIGHT)), corner)
+    return sheet
+
+
+def close_up(stage: Stage, part: str, lettering: Lettering, size: tuple[int, int]) -> Image.Image:
+    onto_the_face = lettering.face.matrix
+    if max(stage.manifest.part(part).size) > _SHOWN_WHOLE:
+        extent = lettering.extent
+        window = Manifold.cube(
+            (extent.width + 2 * _SURROUNDINGS, extent.height + 2 * _SURROUNDINGS, MAX_LENGTH), True
+        )
+        window = window.transform((onto_the_face @ frames.move(*extent.middle))[:3])
+        stage = Stage(
+            stage.manifest, {part: [Mesh.from_solid(mesh.solid ^ window) for mesh in stage.meshes[part]]}
+        )
+    return render(stage.part(part, frames.inverse(onto_the_face)), size, _STRAIGHT_ON)
+
+
+def published_pictures(stage: Stage) -> dict[str, bytes]:
+    pictures = {"cover": photograph(on_the_cover(stage), _SIZE)}
+    if APART in stage.manifest.poses:
+        pictures["taken-apart"] = stage.photo(_SIZE, APART)
+    pictures["on-the-plates"] = render(on_beds(stage), _SIZE, _ONTO_THE_BEDS)
+    if joint := shown_joint(stage.manifest):
+        name = "cut-through-the-thread" if isinstance(joint, ScrewJoint) else "cut-through-the-hinge"
+        pictures[name] = cutaway(stage, joint, _SIZE)
+    return {f"pictures/{name}.png": png(picture) for name, picture in pictures.items()}
+
+
+def on_the_cover(stage: Stage) -> list[Body]:
+    """What a closed box would hide lies beside it, and a board's cover is left out unless it is lettered."""
+    manifest, assembled = stage.manifest, stage.posed()
+    shown = dict(assembled)
+    for contents in (each for each in manifest.contents if each.lids):
+        is_lettered = any(manifest.part(name).lettering for name in manifest.parts_of(contents.lids))
+        if contents.pose and not is_lettered:
+            shown = {name: bodies for name, bodies in shown.items() if name not in contents.lids}
+        elif not contents.pose and _is_walled_in(contents, assembled):
+            shown |= stage.posed(APART, contents.items)
+    return [body for bodies in shown.values() for body in bodies]
+
+
+def _is_walled_in(contents: Contents, assembled: Mapping[str, list[Body]]) -> bool:
+    """At the height of its middle item, does the container or its lid reach further back than that?"""
+
+    def solid(name: str) -> Manifold:
+        body = assembled[name][0]
+        return body.mesh.solid.transform(body.matrix[:3])
+
+    _, _, bottom, _, back, top = solid(contents.items[len(contents.items) // 2]).bounding_box()
+    cuts = (solid(name).slice((bottom + top) / 2) for name in (*contents.container, *contents.lids))
+    return any(cut.bounds()[3] > back for cut in cuts if not cut.is_empty())
+
+
+def preview(stage: Stage) -> Image.Image:
+    """The kit assembled, and beside it taken apart or, failing that, in its first other pose."""
+    other = APART if APART in stage.manifest.poses else next(iter(stage.manifest.poses), None)
+    return side_by_side([stage.assembled, stage.photo(PREVIEW_PANEL, other)]) if other else stage.assembled
+
+
+def png(picture: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    picture.save(buffer, "PNG", compress_level=_FAST_COMPRESSION)
+    return buffer.getvalue()
+
+
+_FAST_COMPRESSION = 3

@@ -1,0 +1,196 @@
+"""Plates as 3MF, in the two layouts that slicers understand. docs/formats.md says why there are two."""
+
+from collections.abc import Mapping, Sequence
+from xml.sax.saxutils import escape, quoteattr
+
+import numpy as np
+
+from stammtisch.base import frames
+from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.base.safe_writing import zipped
+from stammtisch.base.sizes import Point
+from stammtisch.base.version import GENERATOR
+from stammtisch.kit.files import PLATE_FAMILIES
+from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.plates import Plate, Spot
+from stammtisch.measuring.meshes import Bodies, Mesh
+from stammtisch.plates.prime_tower import tower_corner
+from stammtisch.printing.beds import Area
+
+_XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_CONTENT_TYPES = (
+    '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    '<Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/>'
+    '<Default Extension="config" ContentType="application/xml"/>'
+    '<Default Extension="xml" ContentType="application/xml"/></Types>'
+)
+_RELATIONSHIPS = (
+    '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
+    '<Relationship Id="rel0" Target="/3D/3dmodel.model" '
+    'Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>'
+)
+_CORE = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
+_SLIC3R = 'xmlns:slic3rpe="http://schemas.slic3r.org/3mf/2017/06"'
+_CURA = 'xmlns:cura="http://software.ultimaker.com/xml/cura/3mf/2015/10"'
+# Bambu Studio and OrcaSlicer look for this very prefix.
+_MATERIALS = 'xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/2015/02"'
+
+# A part's name, and the extruders of its body and its inlay.
+_Variant = tuple[str, tuple[int, ...]]
+
+
+def prusa_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
+    """One object for a part in each of its colours, with body and inlay as triangle ranges."""
+    ids = {variant: number for number, variant in enumerate(_variants(plate), start=1)}
+    objects, config = [], []
+    for (name, extruders), object_id in ids.items():
+        part = manifest.part(name)
+        objects.append(_object(object_id, name, _mesh_xml(bodies[name][0], part.middle, *bodies[name][1:])))
+        volumes, first = [], 0
+        for mesh, values in zip(bodies[name], _body_settings(name, extruders), strict=True):
+            last = first + len(mesh.faces) - 1
+            settings = _settings(values, 'type="volume" ')
+            volumes.append(f'<volume firstid="{first}" lastid="{last}">{settings}</volume>')
+            first = last + 1
+        settings = _settings({"name": name, "extruder": str(extruders[0])}, 'type="object" ')
+        config.append(f'<object id="{object_id}">{settings}{"".join(volumes)}</object>')
+    items = [_item(ids[spot.part, spot.extruders], spot, manifest.printer.zero) for spot in plate.spots]
+    model = _model(_SLIC3R, {"slic3rpe:Version3mf": "1", "Title": title}, objects, items)
+    metadata = {"Slic3r_PE_model.config": f"<config>{''.join(config)}</config>"}
+    if plate.filament_changes:
+        changes = _filament_changes(plate, manifest.process.layer_height)
+        metadata["Prusa_Slicer_custom_gcode_per_print_z.xml"] = changes
+    if plate.tower:
+        metadata["Prusa_Slicer_wipe_tower_information.xml"] = _tower(Area(*plate.tower), plate, manifest)
+    return _package(model, metadata)
+
+
+def _tower(patch: Area, plate: Plate, manifest: Manifest) -> str:
+    x, y = np.subtract(tower_corner(patch, len(plate.filaments), manifest.process), manifest.printer.zero)
+    return f'<wipe_tower_information bed_idx="0" position_x="{x:g}" position_y="{y:g}" rotation_deg="0"/>'
+
+
+def _filament_changes(plate: Plate, layer_height: float) -> str:
+    (extruder,) = plate.filaments
+    # A change comes before the layer whose top is named.
+    codes = "".join(
+        f'<code print_z="{each.height + layer_height:g}" type="0" extruder="{extruder}" '
+        f'color="{each.colour}" extra="" gcode="M600"/>'
+        for each in plate.filament_changes
+    )
+    return f'<custom_gcodes_per_print_z>{codes}<mode value="SingleExtruder"/></custom_gcodes_per_print_z>'
+
+
+def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
+    """One mesh for a body in each of its colours, and for each copy a wrapper whose components they are."""
+    colours = _colours_to_show(manifest, plate)
+    # OrcaSlicer reads one colour from each group.
+    group_ids = {extruder: number for number, extruder in enumerate(colours, start=1)}
+    resources = [
+        f'<m:colorgroup id="{group_ids[extruder]}"><m:color color="{colour.upper()}"/></m:colorgroup>'
+        for extruder, colour in colours.items()
+    ]
+    mesh_ids: dict[_Variant, list[int]] = {}
+    for name, extruders in _variants(plate):
+        part = manifest.part(name)
+        for mesh, body_name, extruder in zip(bodies[name], _body_names(name), extruders, strict=False):
+            mesh_ids.setdefault((name, extruders), []).append(len(resources) + 1)
+            # Cura reads the settings of a mesh, and drops those of its wrapper.
+            content = _cura_extruder(extruder) + _mesh_xml(mesh, part.middle)
+            colour = f' pid="{group_ids[extruder]}" pindex="0"' if colours else ""
+            resources.append(_object(len(resources) + 1, body_name, content, colour))
+    items, config = [], []
+    for spot in plate.spots:
+        wrapper, ids = len(resources) + 1, mesh_ids[spot.part, spot.extruders]
+        components = "".join(f'<component objectid="{mesh_id}"/>' for mesh_id in ids)
+        resources.append(_object(wrapper, spot.id, f"<components>{components}</components>"))
+        # Cura counts from the corner on every printer, and the others centre the plate.
+        items.append(_item(wrapper, spot, zero=(0, 0)))
+        parts = "".join(
+            f'<part id="{mesh_id}" subtype="normal_part">{_settings(values)}</part>'
+            for mesh_id, values in zip(ids, _body_settings(spot.part, spot.extruders), strict=True)
+        )
+        settings = _settings({"name": spot.id, "extruder": str(spot.extruders[0])})
+        config.append(f'<object id="{wrapper}">{settings}{parts}</object>')
+    model = _model(f"{_CURA} {_MATERIALS}", {"Title": title}, resources, items)
+    return _package(model, {"model_settings.config": f"<config>{''.join(config)}</config>"})
+
+
+PLATE_LAYOUTS = dict(zip(PLATE_FAMILIES, (prusa_plate, bambu_plate), strict=True))
+
+
+def _colours_to_show(manifest: Manifest, plate: Plate) -> dict[int, str]:
+    """Return them by extruder. A plate for any one spool has none, which spares Bambu Studio's question."""
+    return plate.filaments if manifest.is_plated_as_pictured or len(plate.filaments) > 1 else {}
+
+
+def _variants(plate: Plate) -> list[_Variant]:
+    """Slicers keep the extruder with the mesh, so only copies of the same colours can share one."""
+    return list(dict.fromkeys((spot.part, spot.extruders) for spot in plate.spots))
+
+
+def _body_names(part: str) -> tuple[str, str]:
+    return part, f"{part} inlay"
+
+
+def _body_settings(part: str, extruders: Sequence[int]) -> list[dict[str, str]]:
+    """A lone body names no extruder, so that it follows that of its object."""
+    if len(extruders) == 1:
+        return [{"name": part}]
+    return [
+        {"name": name, "extruder": str(each)} for name, each in zip(_body_names(part), extruders, strict=True)
+    ]
+
+
+def _settings(values: Mapping[str, str], attributes: str = "") -> str:
+    return "".join(
+        f'<metadata {attributes}key="{key}" value={quoteattr(value)}/>' for key, value in values.items()
+    )
+
+
+def _cura_extruder(extruder: int) -> str:
+    return f'<metadatagroup><metadata name="cura:extruder_nr">{extruder - 1}</metadata></metadatagroup>'
+
+
+@kept_with_mesh
+def _mesh_xml(mesh: Mesh, middle: Point, *others: Mesh) -> str:
+    """As one mesh, not welded. `middle` moves to the origin, or Cura misplaces a part that is turned."""
+    meshes = (mesh, *others)
+    offsets = np.cumsum([0, *(len(each.vertices) for each in meshes[:-1])])
+    vertices = np.concatenate([each.vertices for each in meshes]) - (*middle, 0)
+    faces = np.concatenate([each.faces + offset for each, offset in zip(meshes, offsets, strict=True)])
+    vertex_xml = '<vertex x="%.9g" y="%.9g" z="%.9g"/>' * len(vertices) % tuple(vertices.ravel().tolist())
+    face_xml = '<triangle v1="%d" v2="%d" v3="%d"/>' * len(faces) % tuple(faces.ravel().tolist())
+    return f"<mesh><vertices>{vertex_xml}</vertices><triangles>{face_xml}</triangles></mesh>"
+
+
+def _object(object_id: int, name: str, content: str, attributes: str = "") -> str:
+    return f'<object id="{object_id}" name={quoteattr(name)} type="model"{attributes}>{content}</object>'
+
+
+def _item(object_id: int, spot: Spot, zero: Point) -> str:
+    columns = (frames.move(-zero[0], -zero[1]) @ spot.matrix())[:3].T.ravel()
+    transform = " ".join(f"{round(value, 4) + 0.0:.9g}" for value in columns)
+    return f'<item objectid="{object_id}" transform="{transform}"/>'
+
+
+def _model(
+    namespace: str, metadata: Mapping[str, str], resources: Sequence[str], items: Sequence[str]
+) -> str:
+    entries = {**metadata, "Application": GENERATOR}
+    head = "".join(f'<metadata name="{name}">{escape(text)}</metadata>' for name, text in entries.items())
+    return (
+        f'<model unit="millimeter" xml:lang="en-US" xmlns="{_CORE}" {namespace}>{head}'
+        f"<resources>{''.join(resources)}</resources><build>{''.join(items)}</build></model>"
+    )
+
+
+def _package(model: str, metadata: Mapping[str, str]) -> bytes:
+    members = {
+        "[Content_Types].xml": _CONTENT_TYPES,
+        "_rels/.rels": _RELATIONSHIPS,
+        "3D/3dmodel.model": model,
+        **{f"Metadata/{name}": text for name, text in metadata.items()},
+    }
+    return zipped({name: (_XML + text).encode() for name, text in members.items()})

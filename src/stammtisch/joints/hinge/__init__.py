@@ -1,0 +1,1 @@
+"""A flap that swings on a bought axle."""

@@ -1,0 +1,155 @@
+"""Whole flaps, and one pocket of a board in which they are tried. The axle lies along x, at y = 0."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from stammtisch.artwork.faces import FlatFace
+from stammtisch.artwork.inscription import Inscription
+from stammtisch.artwork.lettering import Mark
+from stammtisch.base import frames
+from stammtisch.base.sizes import Box, Point
+from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.kernel import cq, func
+from stammtisch.cad.shapes import OVERSHOOT, chamfer_ends, prism, rounded_rectangle, subtract, unite
+from stammtisch.cad.workpiece import Workpiece
+from stammtisch.joints.hinge.sizes import FlapSize, HingeSize
+from stammtisch.joints.hinge.solids import Hinge, flap_blank, flap_stop, trough_front
+from stammtisch.joints.samples import THIN_PLATE, Sample, sunk_mark, tag, tag_thickness
+from stammtisch.kit.colours import Role
+from stammtisch.kit.plan import Part, Spec
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import mating_height
+
+_FLAP_WIDTH = 18.0
+_FLAP_HEIGHT = 34.0
+
+
+def flap_size(axle: float, clearance: float = HingeSize.fixed_clearance) -> FlapSize:
+    return FlapSize(_FLAP_WIDTH, _FLAP_HEIGHT, HingeSize(axle, clearance))
+
+
+@dataclass(frozen=True)
+class HolderSize:
+    """With a label, a strip of `label_length` lies behind it."""
+
+    flap: FlapSize
+    process: Process
+    label_length: float
+    is_labelled: bool
+
+    DECK_LENGTH = 6.0
+    STOP_ABOVE_AXLE = 7.0
+    CORNER = 1.0
+    LEAST_LABEL_HEIGHT = 5.0
+    LABEL_PER_STROKE = 8.0
+    LABEL_BREADTH_PER_HEIGHT = 1.3
+    LEAST_LABEL_MARGIN = 1.0
+    # The axle sticks out, to be held: a tight flap would else turn it in the wide holes, and fall too.
+    AXLE_GRIP = 20.0
+
+    @property
+    def axle(self) -> Point:
+        return 0, mating_height(THIN_PLATE + self.flap.hinge.swing_radius)
+
+    @property
+    def half_width(self) -> float:
+        return self.flap.pocket_width / 2 + self.process.handled_wall
+
+    @property
+    def axle_length(self) -> int:
+        return round(2 * (self.half_width + self.AXLE_GRIP))
+
+    @property
+    def height(self) -> float:
+        return self.axle[1] + self.STOP_ABOVE_AXLE
+
+    @property
+    def front(self) -> float:
+        return -trough_front(self.flap) - self.DECK_LENGTH
+
+    @property
+    def back(self) -> float:
+        _, (stop_y, _) = flap_stop(self.flap, self.axle, self.height)
+        return stop_y + self.process.handled_wall
+
+    @property
+    def label_margin(self) -> float:
+        return max(self.LEAST_LABEL_MARGIN, self.process.min_wall)
+
+    @property
+    def label_face(self) -> FlatFace:
+        tallest = max(self.LEAST_LABEL_HEIGHT, self.LABEL_PER_STROKE * self.process.min_stroke)
+        breadth = self.LABEL_BREADTH_PER_HEIGHT * tallest
+        centre = (0, self.strip_front + self.label_margin + breadth / 2, tag_thickness(self.process))
+        length = self.label_length - 2 * self.label_margin
+        return FlatFace(centre=centre, length=length, breadth=breadth, tallest=tallest)
+
+    @property
+    def strip_front(self) -> float:
+        return self.back - self.label_margin / 2
+
+    @property
+    def strip_back(self) -> float:
+        return self.strip_front + self.label_face.breadth + 2 * self.label_margin
+
+    @property
+    def bounds(self) -> Box:
+        half_width = max(self.half_width, self.label_length / 2 if self.is_labelled else 0)
+        back = self.strip_back if self.is_labelled else self.back
+        return Box((-half_width, self.front, 0), (half_width, back, self.height))
+
+
+def holder_part(size: HolderSize, label: Inscription) -> Part:
+    return Part("axle-gauge", Role.BOARD, Spec(holder, size, label), size.bounds, label)
+
+
+def flap_part(sample: Sample, axle: float) -> Part:
+    size = flap_size(axle, sample.clearance)
+    heel, tip = _blade(size)
+    mark = sample.mark(tip - heel - 2 * sample.margin)
+    spec = Spec(flap, size, mark, Spec(flap_blank, size), sample.process)
+    return Part(f"flap-{sample.number}", Role.FLAP, spec, size.bounds, series="flap", mark=mark)
+
+
+def flap(size: FlapSize, mark: Mark, blank: cq.Shape, process: Process) -> Workpiece:
+    along_the_blade = frames.move(0, sum(_blade(size)) / 2, size.BLADE) @ frames.turn(90)
+    return Workpiece.engraved(blank, sunk_mark(mark, process).moved(along_the_blade))
+
+
+def holder(size: HolderSize, label: Inscription) -> Workpiece:
+    half_width, half_pocket = size.half_width, size.flap.pocket_width / 2
+    footprint = rounded_rectangle((-half_width, size.front), (half_width, size.back), size.CORNER)
+    body = subtract(
+        chamfer_ends(prism(footprint, "xy", 0, size.height), top=0),
+        prism(_pocket(size), "yz", -half_pocket, half_pocket),
+        prism(_above_the_cheeks(size), "yz", -half_width - OVERSHOOT, half_width + OVERSHOOT),
+    )
+    if size.is_labelled:
+        low, high = (-size.label_length / 2, size.strip_front), (size.label_length / 2, size.strip_back)
+        body = unite(body, tag(low, high, size.process))
+    fixed = Hinge(size.flap.hinge.fixed, size.axle)
+    holes = fixed.hole(-half_width, -half_pocket), fixed.hole(half_pocket, half_width)
+    return inscribed(subtract(func.clean(body), *holes), label)
+
+
+def _blade(size: FlapSize) -> tuple[float, float]:
+    """Where its flat face begins and ends."""
+    return trough_front(size), size.reach
+
+
+def _pocket(size: HolderSize) -> list[Point]:
+    _, axle_z = size.axle
+    hinge, start, top = size.flap.hinge, size.front - OVERSHOOT, size.height + OVERSHOOT
+    deck, floor = axle_z + hinge.knuckle_radius - size.flap.BLADE, axle_z - hinge.swing_radius
+    deck_end = -trough_front(size.flap)
+    trough = [(deck_end, deck), (deck_end, floor), (hinge.swing_radius, floor)]
+    return [(start, deck), *trough, *flap_stop(size.flap, size.axle, top), (start, top)]
+
+
+def _above_the_cheeks(size: HolderSize) -> list[Point]:
+    """They end a wall above the hole, and rise to the stop behind it."""
+    cheek = size.axle[1] + size.flap.hinge.fixed.roof_height + size.process.min_wall
+    start, top = size.front - OVERSHOOT, size.height + OVERSHOOT
+    stop_y = size.flap.hinge.swing_radius
+    return [(start, cheek), (stop_y - (top - cheek), cheek), (stop_y, top), (start, top)]

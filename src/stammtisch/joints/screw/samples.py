@@ -1,0 +1,100 @@
+"""A short M12 post, and the numbered nuts that are tried on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Box, Point
+from stammtisch.cad.shapes import OVERSHOOT, chamfer_ends, fluted_circle, prism, revolved, subtract, unite
+from stammtisch.cad.workpiece import Workpiece
+from stammtisch.joints.samples import THIN_PLATE, Sample, sunk_mark, tag, tag_thickness
+from stammtisch.joints.screw.sizes import M12, ThreadSize
+from stammtisch.joints.screw.solids import Screw
+from stammtisch.kit.colours import Role
+from stammtisch.kit.joints import ScrewJoint
+from stammtisch.kit.plan import Part, Spec
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import BED_CHAMFER
+
+_POST = "post"
+_FULL_TURNS = 3.5
+_FOOT_RADIUS = 10.5
+_FOOT_HEIGHT = 4.0
+_FOOT_FLUTES = 6
+_FOOT_FLUTE_DEPTH = 1.8
+
+
+@dataclass(frozen=True)
+class TrialScrew:
+    full_turns: float
+    nut_wall: float
+
+    @classmethod
+    def sturdy(cls, process: Process) -> Self:
+        return cls(_FULL_TURNS, process.handled_wall)
+
+    @property
+    def thread(self) -> ThreadSize:
+        return replace(M12, full_turns=self.full_turns)
+
+    @property
+    def nut_height(self) -> float:
+        return self.thread.length + 2 * BED_CHAMFER
+
+    @property
+    def onto_the_post(self) -> Array:
+        """Where a nut goes from the bed."""
+        return frames.move(z=_FOOT_HEIGHT)
+
+    def assembled(self, clearance: float = 0) -> Screw:
+        return Screw(self.thread, _FOOT_HEIGHT + BED_CHAMFER, clearance)
+
+    def nut_radius(self, sample: Sample) -> float:
+        return self.assembled(sample.clearance).bore_radius + self.nut_wall
+
+    def post_part(self, process: Process) -> Part:
+        bounds = Box.round_a_cylinder(_FOOT_RADIUS, _FOOT_HEIGHT + self.nut_height)
+        return Part(_POST, Role.BASE, Spec(post, self, process.solid_wall), bounds)
+
+    def nut_part(self, sample: Sample) -> Part:
+        radius = self.nut_radius(sample)
+        bounds = Box((-radius, -radius, 0), (radius + sample.tag_length, radius, self.nut_height))
+        return Part(f"nut-{sample.number}", Role.LID, Spec(nut, self, sample), bounds, series="nut")
+
+    def joint(self, nut_id: str, clearance: float) -> ScrewJoint:
+        return self.assembled(clearance).joint(nut_id, _POST, retains=False)
+
+
+def post(size: TrialScrew, wall: float) -> Workpiece:
+    """It is hollow like the box's, so that its walls run down to the bed."""
+    screw = size.assembled()
+    core, top = size.thread.minor_radius, _FOOT_HEIGHT + size.nut_height
+    foot = chamfer_ends(
+        prism(fluted_circle(_FOOT_RADIUS, _FOOT_FLUTE_DEPTH, _FOOT_FLUTES), "xy", 0, _FOOT_HEIGHT)
+    )
+    stem = revolved(
+        [(0, THIN_PLATE), (core, THIN_PLATE), (core, screw.end), (core - BED_CHAMFER, top), (0, top)]
+    )
+    below, above = -OVERSHOOT, top + OVERSHOOT
+    bore = revolved([(0, below), (core - wall, below), (core - wall, above), (0, above)])
+    return screw.thread_post(Workpiece(subtract(unite(foot, stem), bore)))
+
+
+def nut(size: TrialScrew, sample: Sample) -> Workpiece:
+    """A ring with a wing, which carries the mark and turns the nut."""
+    process = sample.process
+    screw = Screw(size.thread, BED_CHAMFER, sample.clearance, layer_height=process.layer_height)
+
+    def wall(radius: float, inwards: int) -> list[Point]:
+        eased = radius + inwards * BED_CHAMFER
+        return [(eased, 0), (radius, BED_CHAMFER), (radius, screw.end), (eased, size.nut_height)]
+
+    outer, length, half_width = size.nut_radius(sample), sample.tag_length, sample.tag_width / 2
+    ring = revolved([*wall(outer, -1), *reversed(wall(screw.bore_radius, 1))])
+    wing = tag((outer - size.nut_wall / 2, -half_width), (outer + length, half_width), process)
+    on_the_wing = frames.move(outer + length / 2, 0, tag_thickness(process))
+    relief = sunk_mark(sample.mark(length), process).moved(on_the_wing)
+    return screw.thread_nut(Workpiece.engraved(unite(ring, wing), relief))

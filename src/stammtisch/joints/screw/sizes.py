@@ -1,0 +1,110 @@
+"""The sizes of a thread, and the rules of thumb by which its clearance is chosen."""
+
+import math
+from dataclasses import dataclass
+
+from stammtisch.base.sizes import exact, rounded_down, rounded_up
+from stammtisch.printing.process import Process, clearance_for_layers
+from stammtisch.printing.rules import (
+    CLEARANCE_STEP,
+    GOOD_PRINTED_PLAY,
+    MIN_OVERLAP,
+)
+
+THREAD_DEPTH_PER_PITCH = 5 * math.sqrt(3) / 16
+# Of each layer's height, this share is lost from the play between 30° flanks.
+THREAD_LOSS_PER_LAYER = 0.8
+# In the usual layers, this leaves about 0.29 mm of printed play.
+_THREAD_CLEARANCE = 0.5
+# The mesh's facets and the slicer's chords take this much at any layer height.
+_FLANK_CHORD_LOSS = 0.045
+_CREST_CHORD_LOSS = 0.025
+# Up to this clearance, a nut has the whole ISO profile.
+_FULL_TOOTH_UP_TO = 0.3
+# With more, the tip of an M12 nut's tooth would be under 0.15 mm high.
+_MOST_EXTRA_REACH = 0.25
+_EXTRA_REACH_IN_ANY_LAYERS = 0.02
+# In thicker layers the crest can reach no further, so more clearance costs grip and grows more slowly.
+_CREST_FOLLOWS_UP_TO = 0.28
+_MADE_UP_BEYOND = 0.5
+
+
+MAX_THREAD_CLEARANCE = 0.8
+
+
+@dataclass(frozen=True)
+class ThreadSize:
+    """A right-hand thread with the ISO 68-1 basic profile."""
+
+    diameter: float
+    pitch: float
+    full_turns: float = 5
+
+    DEPTH_PER_PITCH = THREAD_DEPTH_PER_PITCH
+    END_LAND = 0.1
+
+    @property
+    def depth(self) -> float:
+        return self.DEPTH_PER_PITCH * self.pitch
+
+    @property
+    def major_radius(self) -> float:
+        return self.diameter / 2
+
+    @property
+    def minor_radius(self) -> float:
+        return self.major_radius - self.depth
+
+    @property
+    def turns(self) -> float:
+        """The nut's ridge, with half a turn at each end in which it fades."""
+        return self.full_turns + 1
+
+    @property
+    def length(self) -> float:
+        return (self.turns + 1) * self.pitch + 2 * self.END_LAND
+
+
+M12 = ThreadSize(diameter=12, pitch=1.75)
+
+
+def extra_reach(clearance: float, layer_height: float) -> float:
+    """Return how much less than its flanks a nut's crest stands off the post.
+
+    Layers take play from the sloping flanks alone, so the crest can reach further in by what those lose.
+    """
+    lost = min(THREAD_LOSS_PER_LAYER * layer_height + _EXTRA_REACH_IN_ANY_LAYERS, _MOST_EXTRA_REACH)
+    return exact(min(lost, max(clearance - _FULL_TOOTH_UP_TO, 0)))
+
+
+def thread_play(clearance: float, layer_height: float) -> float:
+    at_the_flanks = clearance - _FLANK_CHORD_LOSS - THREAD_LOSS_PER_LAYER * layer_height
+    at_the_crest = clearance - extra_reach(clearance, layer_height) - _CREST_CHORD_LOSS
+    return exact(min(at_the_flanks, at_the_crest))
+
+
+def thickest_layer_for(clearance: float, process: Process) -> float | None:
+    """Of the usual layers and the process's own: the thickest that leaves a thread good play."""
+    layers = sorted({process.layer_height, *process.usual_layers}, reverse=True)
+    suited = (layer for layer in layers if thread_play(clearance, layer) >= GOOD_PRINTED_PLAY)
+    return next(suited, None)
+
+
+def automatic_clearance(layer_height: float) -> float:
+    """Return a thread's default. In very thick layers, it gives up some play to keep its hold."""
+    followed = min(layer_height, _CREST_FOLLOWS_UP_TO)
+    clearance = clearance_for_layers(_THREAD_CLEARANCE, THREAD_LOSS_PER_LAYER, followed)
+    return rounded_down(clearance + _MADE_UP_BEYOND * (layer_height - followed), CLEARANCE_STEP)
+
+
+def turning_clearance(layer_height: float) -> float:
+    """Return the least that leaves a thread good play on a perfect printer."""
+    least = GOOD_PRINTED_PLAY + _FLANK_CHORD_LOSS + THREAD_LOSS_PER_LAYER * layer_height
+    return rounded_up(least, CLEARANCE_STEP)
+
+
+def holding_clearance(pitch: float, layer_height: float) -> float:
+    """Return the most at which a perfect printer's nut, pushed off centre, is still held on its far side."""
+    crest_gap = (THREAD_DEPTH_PER_PITCH * pitch - MIN_OVERLAP) / 2
+    most = crest_gap + extra_reach(MAX_THREAD_CLEARANCE, layer_height)
+    return min(rounded_down(most, CLEARANCE_STEP), MAX_THREAD_CLEARANCE)

@@ -1,0 +1,1 @@
+"""Two pieces of one board that slide together along their edges."""

@@ -1,0 +1,253 @@
+"""Check that the pieces of a board go together step by step, lie flush, and then hold together."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Self
+
+import numpy as np
+from manifold3d import Manifold
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array, Vector
+from stammtisch.joints.slide.checks import MAX_SHIFT
+from stammtisch.joints.slide.printed_checks import Squeeze, check_guides
+from stammtisch.joints.slide.spring_checks import Spring, check_springs, spring_zones, window_of_springs
+from stammtisch.kit.assembly import JoiningStep
+from stammtisch.kit.findings import Finding, Report, fails, place, warns
+from stammtisch.kit.joints import SeamJoint, SlideJoint
+from stammtisch.kit.scene import Scene, boxes_meet
+from stammtisch.measuring import budget, queries
+from stammtisch.measuring.queries import FINE_RESOLUTION, FURTHEST_SHIFT, SHIFT_RESOLUTION, TOUCH
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import FitWindow
+
+MAX_FLOOR_STEP = 0.1
+
+_TRAVEL_STEPS = 8
+# From the side, so far out and in these steps: past the depth of a tongue, and then of a clasp.
+_APPROACH = (0.5, 1.0, 2.0, 4.0, 6.0, 8.0)
+# The floor is felt for so far from the seam, which is past a latch, and so far above and below it.
+_BESIDE_THE_SEAM = 6.0
+_FLOOR_SEARCH = 3.0
+
+
+MAX_FOLD_DEGREES = 5.0
+
+# Towards the faces, edges and corners of a cube.
+_DIRECTIONS = [frames.unit(way) for way in product((0, 1, -1), repeat=3) if any(way)]
+_FOLD_RESOLUTION = 0.2
+_PIVOTS = 6
+# Enough for a divider on either side of a seam.
+_REACH = 3.0
+
+
+@dataclass(frozen=True)
+class Sides:
+    """In the assembly's coordinates."""
+
+    moving: Manifold
+    fixed: Manifold
+
+    @classmethod
+    def of(cls, scene: Scene, moving: Iterable[str], fixed: Iterable[str], reach: float) -> Self:
+        moving, fixed = list(moving), list(fixed)
+        return cls(_near(scene, moving, fixed, reach), _near(scene, fixed, moving, reach))
+
+    def meet_after(self, shift: Vector) -> bool:
+        return queries.collides(queries.shifted(self.moving, shift), self.fixed)
+
+
+def _near(scene: Scene, pieces: list[str], others: list[str], reach: float) -> Manifold:
+    margin = np.array([[-reach], [reach]])
+    boxes: list[Array] = [scene.bounds(other, None) + margin for other in others]
+    crops = []
+    for piece in pieces:
+        if met := [box for box in boxes if boxes_meet(box, scene.bounds(piece, None))]:
+            crops.append(queries.crop_to_any(scene.solid(piece, None), met))
+    return queries.union(crops)
+
+
+def check_seams(scene: Scene) -> Iterator[Finding]:
+    for step in scene.manifest.joining_steps():
+        yield from _check_step(scene, step)
+        yield from (_check_floor(scene, joint, step.across) for joint in step.joints)
+    yield from check_holding(scene)
+
+
+def _check_step(scene: Scene, step: JoiningStep) -> Iterator[Finding]:
+    joint = step.joints[0]
+    report, across = Report("seam", joint.moving), np.array(step.across)
+    sides = Sides.of(scene, step.moving, step.fixed, reach=joint.travel + 1)
+    moving_springs, fixed_springs = _springs(scene, step.moving, sides), _springs(scene, step.fixed, sides)
+    rigid = Sides(sides.moving - queries.union(moving_springs), sides.fixed - queries.union(fixed_springs))
+
+    along = [np.multiply(joint.axis, way) for way in np.linspace(0, joint.travel, _TRAVEL_STEPS)]
+    overlaps = []
+    for shift in (*along, *(along[-1] + way * across for way in _APPROACH)):
+        springs_yield = 0 < np.linalg.norm(shift) < joint.detent - TOUCH
+        solids = rigid if springs_yield else sides
+        found = queries.overlap(queries.shifted(solids.moving, shift), solids.fixed)
+        overlaps.append((found, float(np.linalg.norm(shift))))
+    worst, way = max(overlaps)
+    about = {"moving": step.moving, "fixed": step.fixed, "setting": joint.clearance_setting}
+    jams = fails("jams", step=step.number, way=way, place=place(worst.centre), **about)
+    yield report.at_most("way in", worst.depth, TOUCH, "mm", jams)
+
+    play = sum(queries.free_shift(rigid.moving, rigid.fixed, side * across) for side in (1, -1)) / 2
+    yield report.at_least(
+        "side play", play, joint.clearance - SHIFT_RESOLUTION, "mm", warns("tight_seam", **about)
+    )
+
+    # Seen from a latch, the other side is what comes off, whichever of the two moves.
+    process, windows = scene.manifest.process, []
+    latches = (
+        (moving_springs, sides, rigid.moving, joint, -across),
+        (fixed_springs, Sides(sides.fixed, sides.moving), rigid.fixed, joint.reversed(), across),
+    )
+    for zones, seen, stiff, motion, towards in latches:
+        if zones:
+            springs = _latches(motion, zones, seen, stiff, towards)
+            yield from check_springs(motion, springs, process)
+            loose, tight = window_of_springs(motion, springs, _squeeze(motion, process), process)
+            windows.append(FitWindow(loose, min(tight, _latching_until(motion, seen, springs))))
+
+    to_joint = frames.inverse(joint.frame)
+    moving, fixed = queries.moved(rigid.moving, to_joint), queries.moved(rigid.fixed, to_joint)
+    sideways = [to_joint[:3, :3] @ (side * across) for side in (1, -1)]
+    yield from check_guides(joint, moving, fixed, sideways, _squeeze(joint, process), windows)
+
+
+def _latches(
+    joint: SlideJoint, zones: list[Manifold], sides: Sides, stiff: Manifold, towards: Array
+) -> list[Spring]:
+    """Measure the latches of the moving side in the joint's frame. Their barbs point `towards` the other."""
+    to_joint = frames.inverse(joint.frame)
+    stiff, other = queries.moved(stiff, to_joint), queries.moved(sides.fixed, to_joint)
+    solids = (queries.moved(sides.moving ^ zone, to_joint) for zone in zones)
+    return [Spring.measured(each, to_joint[:3, :3] @ towards, stiff, other, joint.detent) for each in solids]
+
+
+def _latching_until(joint: SlideJoint, sides: Sides, springs: Sequence[Spring]) -> float:
+    """Return the printer error at which the pieces meet their stop before a barb has reached its notch.
+
+    The error narrows two gaps, which make up for each other: that at the stop, and that behind the barb.
+    """
+    at_the_stop = queries.free_shift(sides.moving, sides.fixed, np.negative(joint.axis), FINE_RESOLUTION)
+    at_the_barb = min(
+        queries.free_shift(each.solid, each.guide, np.array(frames.Z), FINE_RESOLUTION) for each in springs
+    )
+    return (at_the_stop + at_the_barb) / 2 - TOUCH
+
+
+def _squeeze(joint: SlideJoint, process: Process) -> Squeeze:
+    """All pieces are printed as they stand on the table."""
+    to_joint = frames.inverse(joint.frame)
+    return Squeeze.between(to_joint, to_joint, process.layer_height)
+
+
+def _springs(scene: Scene, pieces: Sequence[str], sides: Sides) -> list[Manifold]:
+    """The zones of those that lie at these seams."""
+    zones = (
+        zone for piece in pieces for zone in spring_zones(scene.part(piece).zones, scene.matrix(piece, None))
+    )
+    return [
+        zone for zone in zones if queries.collides(zone, sides.moving) and queries.collides(zone, sides.fixed)
+    ]
+
+
+def _check_floor(scene: Scene, joint: SlideJoint, across: tuple[float, float, float]) -> Finding:
+    def floor_of(piece: str, side: int) -> float:
+        """Where it has none, that is as far down as is searched."""
+        budget.spend(rays=1)
+        x, y, z = np.add(joint.origin, np.multiply(across, side * _BESIDE_THE_SEAM)).tolist()
+        solid = scene.solid(piece, None)
+        hits = solid.ray_cast((x, y, queries.bounds(solid)[1, 2] + 1), (x, y, z - _FLOOR_SEARCH))
+        return float(hits[0].position[2] if hits else z - _FLOOR_SEARCH)
+
+    step = abs(floor_of(joint.moving, 1) - floor_of(joint.fixed, -1))
+    uneven = fails("floor_step", fixed=joint.fixed, step=step, place=place(joint.origin))
+    return Report("seam", joint.moving).at_most("flush", step, MAX_FLOOR_STEP, "mm", uneven)
+
+
+@dataclass(frozen=True)
+class _Pin:
+    """An axle, with what each side has round it."""
+
+    axle: Manifold
+    holes: Sides
+
+    @classmethod
+    def of(cls, axle: Manifold, sides: Sides) -> Self:
+        around = queries.bounds(axle) + np.array([[-FURTHEST_SHIFT], [FURTHEST_SHIFT]])
+        return cls(axle, Sides(queries.crop(sides.moving, *around), queries.crop(sides.fixed, *around)))
+
+    @property
+    def passes_both(self) -> bool:
+        return not (self.holes.moving.is_empty() or self.holes.fixed.is_empty())
+
+    def way(self, direction: Array) -> float:
+        """How far it lets the moving side go. It lies loose in the holes of both, so their plays add up."""
+        until_it_is_taken_along = queries.free_shift(self.axle, self.holes.moving, -direction)
+        return until_it_is_taken_along + queries.free_shift(self.axle, self.holes.fixed, direction)
+
+
+def check_holding(scene: Scene) -> Iterator[Finding]:
+    """Each piece is moved by itself, and so is all that lies on one side of a seam."""
+    cuts = {_beyond(scene, joint): joint for joint in reversed(scene.manifest.seams)}
+    singles: dict[tuple[str, ...], SeamJoint] = {
+        (piece,): joint for joint in scene.manifest.seams for piece in (joint.moving, joint.fixed)
+    }
+    is_measured: set[frozenset[str]] = set()
+    for group, joint in {**singles, **cuts}.items():
+        rest = [piece for piece in scene.manifest.joined_to(joint.fixed) if piece not in group]
+        sides = Sides.of(scene, group, rest, _REACH)
+        if frozenset(rest) not in is_measured:
+            is_measured.add(frozenset(group))
+            yield _check_shift(scene, group, sides, joint)
+        if group in cuts:
+            yield _check_fold(group, sides, joint)
+
+
+def _beyond(scene: Scene, joint: SeamJoint) -> tuple[str, ...]:
+    """The pieces on the moving side of the plane that a seam lies in."""
+    across = joint.seam.across
+
+    def is_beyond(piece: str) -> bool:
+        return bool((scene.stored_bounds(piece, None).mean(axis=0) - joint.origin) @ across > 0)
+
+    return tuple(
+        sorted({joint.moving, *filter(is_beyond, scene.manifest.joined_to(joint.moving))} - {joint.fixed})
+    )
+
+
+def _check_shift(scene: Scene, group: Sequence[str], sides: Sides, joint: SeamJoint) -> Finding:
+    axles = [_Pin.of(scene.solid(item.id, None), sides) for item in scene.manifest.axles]
+    pins = [axle for axle in axles if axle.passes_both]
+    furthest, worst = 0.0, _DIRECTIONS[0]
+    for direction in _DIRECTIONS:
+        if not sides.meet_after(direction * (furthest + SHIFT_RESOLUTION)):
+            way = queries.free_shift(sides.moving, sides.fixed, direction)
+            for pin in pins:
+                way = min(way, pin.way(direction)) if way > furthest else way
+            if way > furthest:
+                furthest, worst = way, direction
+    towards = tuple(np.sign(worst).astype(int).tolist())
+    loose = fails("comes_apart", pieces=group, direction=towards, setting=joint.clearance_setting)
+    return Report("seam", group[0]).at_most("held", furthest, MAX_SHIFT, "mm", loose)
+
+
+def _check_fold(group: Sequence[str], sides: Sides, joint: SeamJoint) -> Finding:
+    """The board is bent about its seam, up and down, and at whichever height that goes furthest."""
+    x, y, _ = joint.origin
+    bottom, top = queries.bounds(sides.moving)[:, 2] if not sides.moving.is_empty() else (0, 0)
+    most = 0.0
+    for height, sense in product(np.linspace(bottom, top, _PIVOTS + 2)[1:-1].tolist(), (1, -1)):
+
+        def is_blocked(degrees: float, pivot: float = height, sense: int = sense) -> bool:
+            bent = queries.moved(sides.moving, frames.turn(sense * degrees, joint.axis, (x, y, pivot)))
+            return queries.collides(bent, sides.fixed)
+
+        if not is_blocked(most + _FOLD_RESOLUTION):
+            most = max(most, queries.free_way(is_blocked, 2 * MAX_FOLD_DEGREES, _FOLD_RESOLUTION))
+    return Report("seam", group[0]).at_most("fold", most, MAX_FOLD_DEGREES, "°", fails("folds", pieces=group))

@@ -1,0 +1,1 @@
+"""A keeper or a cover that slides into place and clicks."""

@@ -1,0 +1,109 @@
+"""The printed play and the fit window of what slides: a keeper, a cover, or a piece of a board.
+
+Everything is in the joint's frame, where the moving part opens along z.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from manifold3d import JoinType, Manifold
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.message_arguments import Change
+from stammtisch.base.sizes import rounded_up
+from stammtisch.joints.fit_window import check_window
+from stammtisch.kit.findings import Finding, Remark, Report, warns
+from stammtisch.kit.joints import SlideJoint
+from stammtisch.measuring import budget, queries
+from stammtisch.measuring.queries import FINE_RESOLUTION, FURTHEST_SHIFT, TOUCH
+from stammtisch.printing.rules import (
+    CLEARANCE_STEP,
+    GOOD_PRINTED_PLAY,
+    MAX_CLEARANCE,
+    FitWindow,
+    letting_go_at,
+)
+
+# The round beads of a 45° slope stand out as if it were higher by this share of a layer.
+_BEAD_RISE = (math.sqrt(2) - 1) / 2
+# In a channel that is printed on end, printer error also thickens the floor and lowers the lips.
+_RISE_PER_ERROR_ON_END = math.sqrt(2) / 2
+_ALIGNED = 0.5
+
+
+@dataclass(frozen=True)
+class Squeeze:
+    """What layers and printer error do to one edge of a sliding part, as a shift of that edge.
+
+    The edge's 45° bevel faces `up`. A cap is pressed on along its own height, and has no bevel.
+    """
+
+    up: Array | None
+    rise: float
+    rise_per_error: float
+
+    @classmethod
+    def between(cls, moving: Array, fixed: Array, layer_height: float) -> Self:
+        """Make it for two parts that these matrices take from the bed into the joint's frame."""
+        up = moving[:3, 2]
+        if abs(up @ frames.Z) > _ALIGNED:
+            return cls(None, 0, 0)
+        if abs(up @ fixed[:3, 2]) > _ALIGNED:
+            return cls(up, 2 * _BEAD_RISE * layer_height, 0)
+        return cls(up, _BEAD_RISE * layer_height, _RISE_PER_ERROR_ON_END)
+
+    def shift(self, outwards: Array, error: float) -> Array:
+        lift = 0 if self.up is None else self.up * (self.rise + self.rise_per_error * error)
+        return outwards * error + lift
+
+
+def check_guides(
+    joint: SlideJoint,
+    rigid: Manifold,
+    guide: Manifold,
+    sideways: Sequence[Array],
+    squeeze: Squeeze,
+    others: Sequence[FitWindow],
+) -> Iterator[Finding]:
+    """`others` are the windows of the joint's springs and latches, which may be narrower than the guides'."""
+    plays = [_printed_play(rigid, guide, side, squeeze) for side in sideways]
+    # An inner piece of a board has no clasp. Its other seams hold it, with the same play.
+    play = float(np.mean([each for each in plays if each < FURTHEST_SHIFT] or plays))
+    binds = _remedy(joint, play)
+    yield Report("printed play", joint.moving).at_least("guides", play, GOOD_PRINTED_PLAY, "mm", binds)
+    # A cap is held by its springs alone.
+    loose = -FURTHEST_SHIFT if squeeze.up is None else letting_go_at(play, _overlap(rigid, guide, squeeze.up))
+    yield from check_window(joint, FitWindow.common_to([FitWindow(loose, tight=play), *others]))
+
+
+def _printed_play(rigid: Manifold, guide: Manifold, outwards: Array, squeeze: Squeeze) -> float:
+    def binds(error: float) -> bool:
+        return queries.collides(queries.shifted(rigid, squeeze.shift(outwards, error + TOUCH)), guide)
+
+    return queries.free_way(binds, FURTHEST_SHIFT, FINE_RESOLUTION)
+
+
+def _overlap(rigid: Manifold, guide: Manifold, up: Array) -> float:
+    """Return how far the lips or the groove reach over the sliding part, seen from above."""
+    upright = frames.inverse(frames.frame(frames.ORIGIN, up))
+    rigid, guide = queries.moved(rigid, upright), queries.moved(guide, upright)
+    budget.spend(triangles=4 * (rigid.num_tri() + guide.num_tri()))
+    above_the_floor = guide.trim_by_plane(frames.Z, queries.bounds(rigid)[0, 2] + TOUCH)
+    covered = rigid.project() ^ above_the_floor.project()
+
+    def is_wider_than_all(width: float) -> bool:
+        return bool(covered.offset(-width / 2, JoinType.Miter).is_empty())
+
+    return queries.free_way(is_wider_than_all, FURTHEST_SHIFT, FINE_RESOLUTION)
+
+
+def _remedy(joint: SlideJoint, play: float) -> Remark:
+    if joint.sample:
+        return warns("sample", play=play)
+    clearance = rounded_up(joint.clearance + GOOD_PRINTED_PLAY + FINE_RESOLUTION - play, CLEARANCE_STEP)
+    more_clearance = Change(joint.clearance_setting, min(clearance, MAX_CLEARANCE))
+    return warns("wider_gap", play=play, fixed=joint.fixed, more_clearance=more_clearance)

@@ -1,0 +1,150 @@
+"""The springs of a slide, in its joint's frame, where it opens along z."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from manifold3d import Manifold
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.joints.slide.printed_checks import Squeeze
+from stammtisch.kit.findings import Finding, Limit, Report, fails, place, warns
+from stammtisch.kit.joints import SlideJoint
+from stammtisch.kit.records import Zone
+from stammtisch.kit.volumes import local_mesh
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.queries import FINE_RESOLUTION, TOUCH
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import FitWindow
+
+MIN_DETENT = 0.2
+DETENT_STEPS = 8
+
+_MOST_BEND = 2.0
+# No guide has more play than this, so a spring that bears more does not narrow the window.
+_MOST_ERROR = 0.64
+_SURROUNDINGS = 3.0
+_ROOT_LENGTH = 0.5
+# The strain at a cantilever's root is this times thickness and bend, over its length squared.
+_CANTILEVER = 1.5
+
+
+def spring_zones(zones: Iterable[Zone], matrix: Array) -> list[Manifold]:
+    """Of a part that has these zones, where `matrix` puts it."""
+    return [queries.moved(local_mesh(zone).solid, matrix @ zone.matrix) for zone in zones if zone.is_spring]
+
+
+def swept_box(solid: Manifold, travel: float) -> Array:
+    """All that a solid comes near while it travels."""
+    margins = np.array([[-_SURROUNDINGS] * 3, [_SURROUNDINGS, _SURROUNDINGS, travel]])
+    return np.asarray(queries.bounds(solid) + margins)
+
+
+@dataclass(frozen=True)
+class Spring:
+    """A cantilever that must `bend` towards `yielding` for its bump to pass the `guide`.
+
+    `room` is the width of the slit that frees it, and `arm` its length from the root to the bump.
+    """
+
+    solid: Manifold
+    guide: Manifold
+    yielding: Array
+    bend: float
+    room: float
+    arm: float
+    thickness: float
+
+    @classmethod
+    def measured(
+        cls, solid: Manifold, outwards: Array, rigid: Manifold, guide: Manifold, detent: float
+    ) -> Self:
+        if solid.is_empty():
+            return cls(solid, guide, -outwards, bend=0, room=0, arm=_ROOT_LENGTH, thickness=0)
+        near = queries.crop(guide, *swept_box(solid, detent))
+        # A plate's springs give way inwards, and a cap's outwards.
+        yielding = -outwards
+        bend = _bend(solid, yielding, near, detent)
+        if bend >= _MOST_BEND and (other_bend := _bend(solid, outwards, near, detent)) < bend:
+            yielding, bend = outwards, other_bend
+        # Whichever way it yields, the slit that frees it lies on its inner side.
+        beside_it = queries.crop(rigid, *swept_box(solid, _SURROUNDINGS))
+        room = queries.free_shift(solid, beside_it, -outwards, FINE_RESOLUTION)
+        is_free_to_bend = yielding @ outwards > 0 and bend <= room
+        return cls(
+            solid,
+            near,
+            yielding,
+            bend,
+            math.inf if is_free_to_bend else room,
+            *_arm_and_thickness(solid, yielding),
+        )
+
+    def strain_percent(self, bend: float, error: float = 0) -> float:
+        """Return the strain at its root. Printer error makes it thicker."""
+        return 100 * _CANTILEVER * (self.thickness + error) * bend / self.arm**2
+
+    def tight_end(self, detent: float, squeeze: Squeeze, process: Process) -> float:
+        """Return the printer error at which it strains its material, or has no room to bend."""
+
+        def is_overtaxed(error: float) -> bool:
+            bend = min(process.allowed_strain_percent / self.strain_percent(1, error), self.room - error)
+            shift = squeeze.shift(-self.yielding, error + TOUCH) + self.yielding * bend
+            return not _passes(queries.shifted(self.solid, shift), self.guide, detent)
+
+        return queries.free_way(is_overtaxed, _MOST_ERROR, FINE_RESOLUTION) if self.bend else _MOST_ERROR
+
+
+def check_springs(joint: SlideJoint, springs: Sequence[Spring], process: Process) -> Iterator[Finding]:
+    """Check how far the springs must bend to let go, whether they have room to, and whether they last."""
+    report = Report("slide", joint.moving)
+    for spring in springs:
+        if spring.bend > spring.room:
+            stuck = fails("stiff_spring", place=place(queries.centre(spring.solid), joint.frame))
+            yield report.finding("detent", spring.bend, Limit("at most", spring.room), "mm", stuck)
+            return
+    yield report.at_least("detent", _click(springs), MIN_DETENT, "mm", fails("no_detent", fixed=joint.fixed))
+    strain = max((spring.strain_percent(spring.bend) for spring in springs), default=0)
+    cracks = warns("may_crack", strain=strain, material=process.material_name)
+    yield report.at_most("strain", strain, process.allowed_strain_percent, "%", cracks)
+
+
+def window_of_springs(
+    joint: SlideJoint, springs: Sequence[Spring], squeeze: Squeeze, process: Process
+) -> FitWindow:
+    """Return the printer errors between which these springs still click, and last."""
+    tight_ends = (spring.tight_end(joint.detent, squeeze, process) for spring in springs)
+    return FitWindow(loose=MIN_DETENT - _click(springs), tight=min(tight_ends, default=_MOST_ERROR))
+
+
+def _click(springs: Sequence[Spring]) -> float:
+    """A plate that shifts bends one spring less and the other more, so their mean counts."""
+    return float(np.mean([spring.bend for spring in springs] or [0]))
+
+
+def _arm_and_thickness(spring: Manifold, yielding: Array) -> tuple[float, float]:
+    """The root is the end that lies far from the bump."""
+    points = Mesh.from_solid(spring).vertices
+    along = max((points @ way for way in (frames.Z, np.cross(yielding, frames.Z))), key=np.ptp)
+    across = points @ -yielding
+    crest = along[across > across.max() - TOUCH]
+    bump = (crest.min() + crest.max()) / 2
+    root = max(along.min(), along.max(), key=lambda end: abs(end - bump))
+    thickness = np.ptp(across[np.abs(along - root) < _ROOT_LENGTH])
+    return float(max(abs(root - bump), _ROOT_LENGTH)), float(max(thickness, TOUCH))
+
+
+def _bend(spring: Manifold, yielding: Array, guide: Manifold, detent: float) -> float:
+    def passes(bend: float) -> bool:
+        return _passes(queries.shifted(spring, yielding * bend), guide, detent)
+
+    return queries.free_way(passes, _MOST_BEND, FINE_RESOLUTION)
+
+
+def _passes(bent: Manifold, guide: Manifold, detent: float) -> bool:
+    offsets = np.linspace(detent, 0, DETENT_STEPS)
+    return not any(queries.collides(queries.shifted(bent, (0, 0, offset)), guide) for offset in offsets)

@@ -1,1 +1,0 @@
-"""A kit on disk: its files, how they are read, and how they are replaced without loss."""

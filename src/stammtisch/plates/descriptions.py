@@ -1,0 +1,121 @@
+"""What the terminal, the guide and the studio all say of the plates: filaments, grams, and what to see to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby, zip_longest
+
+from stammtisch.base.message_arguments import Change, PartName
+from stammtisch.base.messages import Message, Words
+from stammtisch.kit.colours import said_colour
+from stammtisch.kit.manifest import Manifest
+from stammtisch.kit.plates import Plate
+from stammtisch.printing.beds import Area
+
+# A weight below this is given to a tenth of a gram.
+_LIGHT = 10
+
+
+_SHORTEST_RANGE = 3
+
+
+def plate_line(number: int, plate: Plate, manifest: Manifest) -> Message:
+    parts, filaments = parts_on(plate, manifest), filaments_on(plate, manifest)
+    return Message("plates.line", number=number, parts=parts, filaments=filaments)
+
+
+def filaments_on(plate: Plate, manifest: Manifest) -> list[Message]:
+    """List those on its extruders in their order, and then any that is loaded at a filament change."""
+    filaments = _filaments([plate], manifest)
+    if all(len(each.colours) == 1 for each in manifest.plates):
+        return filaments
+    return [
+        Message("plates.on_extruder", filament=each, number=number) if number else each
+        for number, each in zip_longest(plate.filaments, filaments)
+    ]
+
+
+def plate_notes(plate: Plate, manifest: Manifest) -> list[Message]:
+    """Its filaments, and what to see to."""
+    filaments = Message("plates.filaments", filaments=filaments_on(plate, manifest))
+    return [filaments, *plate_advice(plate, manifest), *cautions_of(plate)]
+
+
+def colour_lines(manifest: Manifest, is_shared: bool = False) -> Iterator[Message]:
+    """Totals are left out where the plates' own figures say as much."""
+    filaments = _filaments(manifest.plates, manifest)
+    if len(filaments) > 1 and len(manifest.plates) > 1:
+        yield Message("plates.totals", filaments=filaments)
+    if not manifest.is_plated_as_pictured:
+        key = "plates.by_colour_from_stl" if is_shared else "plates.by_colour"
+        yield Message(key, change=Change("plates", "by-colour"))
+
+
+def _filaments(plates: Iterable[Plate], manifest: Manifest) -> list[Message]:
+    grams: dict[str, float] = defaultdict(float)
+    for plate in plates:
+        grams |= {colour: grams[colour] for colour in plate.filaments.values()}
+        for spot in plate.spots:
+            part = manifest.part(spot.part)
+            for colour, weight in zip(plate.colours_of(spot), (part.grams, part.inlay_grams), strict=False):
+                grams[colour] += weight or 0
+            if plate.filament_changes:
+                grams[plate.colours_of(spot)[0]] -= part.colour_change_grams or 0
+                grams[plate.filament_changes[0].colour] += part.colour_change_grams or 0
+    return [
+        Message("plates.filament", grams=_rounded(weight), colour=_said(colour, manifest))
+        for colour, weight in grams.items()
+    ]
+
+
+def _rounded(grams: float) -> float:
+    return max(0.1, round(grams, 1 if grams < _LIGHT else 0))
+
+
+def _said(colour: str, manifest: Manifest) -> Words:
+    """A kit that is not printed as pictured takes whatever is on the spool."""
+    if manifest.is_plated_as_pictured:
+        return said_colour(colour)
+    return Message("plates.one_colour" if colour == manifest.parts[0].colour else "plates.second_colour")
+
+
+def plate_advice(plate: Plate, manifest: Manifest) -> Iterator[Message]:
+    if plate.tower:
+        # A slicer shows places as the printer counts them.
+        x, y = manifest.printer.zero
+        yield Message("plates.tower", **Area(*plate.tower).shifted(-x, -y)._asdict())
+    if plate.filament_changes:
+        changes = [
+            Message("plates.change", height=each.height, colour=_said(each.colour, manifest))
+            for each in plate.filament_changes
+        ]
+        yield Message("plates.changes", changes=changes)
+
+
+def cautions_of(plate: Plate) -> list[Message]:
+    return [Message(f"plates.cautions.{caution}") for caution in plate.cautions]
+
+
+def caution_notices(manifest: Manifest) -> Iterator[Message]:
+    """A plate's first part is the one that needs the room."""
+    for number, plate in enumerate(manifest.plates, start=1):
+        if plate.cautions:
+            yield Message(
+                "plates.caution", number=number, part=PartName(plate.spots[0].part), advice=cautions_of(plate)
+            )
+
+
+def counted(name: Words, count: int) -> Words:
+    return Message("listing.several", count=count, name=name) if count > 1 else name
+
+
+def parts_on(plate: Plate, manifest: Manifest) -> list[Words]:
+    """By their files' names. Single copies that follow each other in a series are given as a range."""
+    counts = Counter(spot.part for spot in plate.spots)
+    entries: list[Words] = []
+    for (_, count), run in groupby(manifest.parts, key=lambda part: (part.kind, counts[part.name])):
+        files = [PartName(part.name) for part in run]
+        if count == 1 and len(files) >= _SHORTEST_RANGE:
+            entries.append(Message("listing.range", first=files[0], last=files[-1]))
+        elif count:
+            entries += [counted(name, count) for name in files]
+    return entries

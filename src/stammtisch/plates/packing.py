@@ -1,0 +1,169 @@
+"""Pack circles and rectangles onto one bed, so that they still fit when a slicer centres them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from stammtisch.base.frames import Array
+from stammtisch.base.sizes import exact
+from stammtisch.printing.beds import Area, Footprint, Room
+from stammtisch.printing.rules import PART_SPACING
+
+# Places are tried on a grid of so many lines each way. An odd number has one through the middle.
+_GRID_LINES, _GRID_LINES_FOR_A_TOWER = 121, 61
+
+# How badly places suit a footprint. They count from the bed's middle.
+Score = Callable[[Footprint, Array, Array], Array]
+_TIE_BREAK = 1e-4
+
+
+def _in_rows(footprint: Footprint, x: Array, y: Array) -> Array:
+    return y + footprint.depth / 2 + _TIE_BREAK * x
+
+
+def _in_columns(footprint: Footprint, x: Array, y: Array) -> Array:
+    return x + footprint.width / 2 + _TIE_BREAK * y
+
+
+def _from_the_middle(_: Footprint, x: Array, y: Array) -> Array:
+    return x**2 + y**2
+
+
+def _from_the_rim(_: Footprint, x: Array, y: Array) -> Array:
+    return -(x**2) - y**2
+
+
+def _from_two_corners(_: Footprint, x: Array, y: Array) -> Array:
+    return -abs(x + y)
+
+
+_FOR_RECTANGLES: Sequence[Score] = (_in_rows, _in_columns, _from_the_rim, _from_two_corners)
+_FOR_ROUND_BEDS: Sequence[Score] = (_from_the_middle, _from_the_rim, _in_rows)
+
+
+class Slot(NamedTuple):
+    """`footprint` is as it lies there."""
+
+    footprint: Footprint
+    x: float
+    y: float
+    turned: bool = False
+
+    @property
+    def bounds(self) -> Area:
+        return self.footprint.at(self.x, self.y)
+
+
+@dataclass(frozen=True)
+class Packing:
+    """The slots of the footprints that found room, by their index."""
+
+    slots: dict[int, Slot]
+    tower: Area | None = None
+
+    @property
+    def area(self) -> float:
+        return round(sum(slot.footprint.area for slot in self.slots.values()), 3)
+
+
+class _Packer:
+    """The `areas` of a room, as they fill up."""
+
+    def __init__(self, room: Room, areas: Sequence[Area], grid_lines: int = _GRID_LINES) -> None:
+        self._room, self._areas, self._grid_lines = room, areas, grid_lines
+        self.taken: list[Slot] = []
+        # By footprint: the places that were free, and how many slots were taken by then.
+        self._known: dict[Footprint, tuple[Array, Array, int]] = {}
+
+    def add(self, footprint: Footprint, score: Score, may_turn: bool = True) -> Slot | None:
+        middle_x, middle_y = self._room.bed.middle
+        ways = [footprint, footprint.turned] if may_turn and not footprint.radius else [footprint]
+        choices = []
+        for way in dict.fromkeys(ways):
+            x, y = self._free_places(way)
+            if len(x):
+                scores = score(way, x - middle_x, y - middle_y)
+                best = scores.argmin()
+                choices.append((scores[best], Slot(way, float(x[best]), float(y[best]), way != footprint)))
+        if not choices:
+            return None
+        _, slot = min(choices, key=lambda choice: choice[0])
+        self.taken.append(slot)
+        return slot
+
+    def _free_places(self, footprint: Footprint) -> tuple[Array, Array]:
+        x, y, seen = self._known.get(footprint) or (*self._grid(footprint), 0)
+        for slot in self.taken[seen:]:
+            is_free = footprint.keeps_off(slot.footprint, x - slot.x, y - slot.y, PART_SPACING)
+            x, y = x[is_free], y[is_free]
+        self._known[footprint] = x, y, len(self.taken)
+        return x, y
+
+    def _grid(self, footprint: Footprint) -> tuple[Array, Array]:
+        places = [np.empty((2, 0))]
+        steps = np.linspace(-0.5, 0.5, self._grid_lines)
+        for area in filter(footprint.fits_into, self._areas):
+            across, along = steps * (area.width - footprint.width), steps * (area.depth - footprint.depth)
+            places.append(np.reshape(np.meshgrid(area.middle[0] + across, area.middle[1] + along), (2, -1)))
+        x, y = np.concatenate(places, axis=1)
+        if not self._room.is_round:
+            return x, y
+        is_on_the_bed = self._room.is_within_the_rim(footprint, x, y)
+        return x[is_on_the_bed], y[is_on_the_bed]
+
+
+def pack(footprints: Sequence[Footprint], room: Room, tower: Footprint | None, centred: bool) -> Packing:
+    """The first footprint and as much of the others as will go, or nothing. Several ways are tried."""
+    best = Packing({})
+    for areas, slots in _attempts(footprints, room, tower, centred):
+        # The last to come are left out, until the rest survives centring and leaves room for the tower.
+        while 0 in slots and Packing(slots).area > best.area:
+            placed = _centred(slots, room) if centred else slots
+            if placed and (packing := _with_tower(placed, room, areas, tower)):
+                best = packing
+            slots = dict(list(slots.items())[:-1])
+        if len(best.slots) == len(footprints):
+            break
+    return best
+
+
+def _attempts(
+    footprints: Sequence[Footprint], room: Room, tower: Footprint | None, centred: bool
+) -> Iterator[tuple[Sequence[Area], dict[int, Slot]]]:
+    scores = _FOR_ROUND_BEDS if room.is_round else _FOR_RECTANGLES
+    choices = [[area] for area in room.centred_areas()] if centred else [room.free_areas()]
+    # A slicer centres the parts without the tower. A patch in their midst moves with them, and stays free.
+    for reserved_after in (None, 0, 1) if tower else (None,):
+        for score in scores:
+            for areas in choices:
+                packer, slots = _Packer(room, areas), {}
+                for index, footprint in enumerate(footprints):
+                    if slot := packer.add(footprint, score):
+                        slots[index] = slot
+                    if tower and index == reserved_after:
+                        packer.add(tower, score, may_turn=False)
+                yield areas, slots
+
+
+def _centred(slots: dict[int, Slot], room: Room) -> dict[int, Slot] | None:
+    """With their bounds round the bed's middle, unless that pushes one over the rim."""
+    lefts, fronts, rights, backs = zip(*(slot.bounds for slot in slots.values()), strict=True)
+    everything = Area(min(lefts), min(fronts), max(rights), max(backs))
+    x, y = np.subtract(room.bed.middle, everything.middle).tolist()
+    moved = {index: slot._replace(x=slot.x + x, y=slot.y + y) for index, slot in slots.items()}
+    fits = all(room.is_within_the_rim(slot.footprint, slot.x, slot.y) for slot in moved.values())
+    return moved if fits else None
+
+
+def _with_tower(
+    slots: dict[int, Slot], room: Room, areas: Sequence[Area], tower: Footprint | None
+) -> Packing | None:
+    if tower is None:
+        return Packing(slots)
+    packer = _Packer(room, areas, _GRID_LINES_FOR_A_TOWER)
+    packer.taken += slots.values()
+    # Slicers put it to the back right, so it has the least way to go from there.
+    patch = packer.add(tower, lambda _, x, y: -x - y, may_turn=False)
+    return Packing(slots, Area(*map(exact, patch.bounds))) if patch else None
