@@ -36,8 +36,8 @@ test-install: $(OWN_UV)
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && $(UV) venv --quiet "$$scratch/venv" && \
 		$(UV) pip install --quiet --python "$$scratch/venv" --constraints requirements.txt $(FROM) && cd "$$scratch" && \
 		venv/bin/stammtisch build >/dev/null && venv/bin/stammtisch check output/* >/dev/null && \
-		venv/bin/python -c "import stammtisch.studio.server; from stammtisch.studio.state import loading, ready_made; \
-			loading.ready_made_design('gift'); (ready_made.PICTURES / 'gift.jpg').stat()"
+		venv/bin/python -c "import stammtisch.studio.server; from stammtisch.studio.state import loading; \
+			loading.ready_made_design('gift'); (loading.PICTURES / 'gift.jpg').stat()"
 
 # The tests with each library at the least version that pyproject.toml allows.
 test-oldest: $(OWN_UV)

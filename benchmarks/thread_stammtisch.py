@@ -8,11 +8,12 @@ import thread_job as job
 
 from stammtisch import toolkit as tk
 from stammtisch.cad.kernel import load_kernel
+from stammtisch.cad.parts import make_part
 from stammtisch.checks.suite import run_checks
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.mesh_files import stl_bytes
+from stammtisch.measuring.meshes import make_mesh
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
-from stammtisch.pipeline.store.solids import make_part
 from stammtisch.printing.rules import MESH_TOLERANCE
 
 SCREW = tk.Screw(tk.ThreadSize(job.DIAMETER, job.PITCH), 0, job.CLEARANCE)
@@ -43,12 +44,12 @@ def plan() -> tk.Plan:
 def write_both(folder: Path) -> None:
     for part in plan().parts:
         (mesh,) = make_part(part.name, part.spec, with_inlay=False).meshes
-        (folder / f"{part.name}.stl").write_bytes(mesh.stl)
+        (folder / f"{part.name}.stl").write_bytes(stl_bytes(mesh))
 
 
 def check_both(_: Path) -> None:
     """On new meshes, which have no measurements yet. A bare pair has no seat, and that is all that fails."""
-    meshes = {name: [Mesh(mesh.vertices, mesh.faces)] for name, (mesh,) in kit.meshes.items()}
+    meshes = {name: [make_mesh(mesh.vertices, mesh.faces)] for name, (mesh,) in kit.meshes.items()}
     assert [each.aspect for each in run_checks(kit.manifest, meshes) if each.status == "fail"] == ["seat"]
 
 

@@ -17,8 +17,8 @@ from filelock import FileLock
 
 import stammtisch
 from stammtisch.cad.kernel import load_kernel
+from stammtisch.engine import cache
 from stammtisch.folder import reading
-from stammtisch.pipeline.store import parts, pool
 from support import KITS, Shipped
 
 pytest.register_assert_rewrite("mating")
@@ -33,10 +33,8 @@ def pytest_configure(config):
     except stammtisch.StammtischError as error:
         raise pytest.UsageError(str(error)) from None
     gc.freeze()  # Or every full collection walks CadQuery's million objects.
-    # The workers fill the cores already. Tests of the helpers start a Python of their own.
-    pool.usable_cores = lambda: 1
     # Tests ask for the same parts again and again.
-    parts.MOST_TRIANGLES = 1_000_000
+    cache.MAX_BYTES *= 5
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -57,7 +55,7 @@ def own_configuration(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def measure_only_the_edits(monkeypatch):
-    """`check` keeps what it measures with a mesh, so it need not measure a file again that it has seen."""
+    """`check` caches what it measures on a mesh, so it need not measure a file again that it has seen."""
     monkeypatch.setattr(reading, "parse_stl", parse_once)
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from stammtisch.engine.cache import CACHE
 from stammtisch.pipeline.exporting import files_of
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
-from stammtisch.pipeline.store.parts import STORE
 
 
 def excused_warnings(manifest):
@@ -42,7 +42,7 @@ def assert_sound(game, values, formats=(), twice=False):
         assert spare.max() < 1.8, (part.name, "is far smaller than planned", values)
     files = files_of(built, set(formats))
     if twice:
-        STORE.clear()
+        CACHE.clear()
         again = files_of(make(request_for(game, values)), set())
         assert [part.name for part in built.manifest.parts if files[part.stl] != again[part.stl]] == [], (
             values

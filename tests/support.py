@@ -21,8 +21,9 @@ import stammtisch
 from stammtisch.artwork.font import shipped_font
 from stammtisch.artwork.typesetting import unletterable
 from stammtisch.cli import main
+from stammtisch.measuring.mesh_files import stl_bytes
+from stammtisch.pipeline.parts import get_parts
 from stammtisch.pipeline.request import request_for
-from stammtisch.pipeline.store.parts import STORE
 
 PROJECT = Path(__file__).parent.parent
 RELEASED = PROJECT / "tests" / "released"
@@ -107,7 +108,7 @@ def run_here(*arguments, cwd="."):
     out, err = io.StringIO(), io.StringIO()
     with (
         mock.patch("sys.argv", ["stammtisch", *map(str, arguments)]),
-        mock.patch.multiple("gc", disable=mock.DEFAULT, freeze=mock.DEFAULT, set_threshold=mock.DEFAULT),
+        mock.patch.multiple("gc", freeze=mock.DEFAULT, set_threshold=mock.DEFAULT),
         contextlib.chdir(cwd),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
@@ -242,8 +243,8 @@ def built(game, parent, **settings):
 def one_part(game, name, **settings):
     """A part's STL, without the rest of its kit and without the checks."""
     parts = [part for part in request_for(game, settings).plan.parts if part.name == name]
-    (mesh,) = STORE.fetch(parts, with_inlay=False)[name].meshes
-    return trimesh.load_mesh(io.BytesIO(mesh.stl), "stl")
+    (mesh,) = get_parts(parts, with_inlay=False)[name].meshes
+    return trimesh.load_mesh(io.BytesIO(stl_bytes(mesh)), "stl")
 
 
 def measured(kit, name, subject):
@@ -300,3 +301,8 @@ def children_of(pid):
     """Through Linux's /proc."""
     lists = Path(f"/proc/{pid}/task").glob("*/children")
     return [int(child) for each in lists for child in each.read_text().split()]
+
+
+def workers_of(pid):
+    """Its children, without the two processes in which loky tracks its semaphores."""
+    return [each for each in children_of(pid) if b"popen_loky" in Path(f"/proc/{each}/cmdline").read_bytes()]

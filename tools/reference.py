@@ -66,7 +66,7 @@ def settings_page() -> str:
         excluded = model.settings["excluded"]
         areas = "; ".join(f"x {x0:g} to {x1:g}, y {y0:g} to {y1:g}" for x0, y0, x1, y1 in excluded)
         name = model.maker if model.id == DEFAULT_PRINTER else f"{model.maker} {model.name}"
-        lines.append(f"| `{model.id}` | {name} | {model.printer.said_bed} | {areas} |")
+        lines.append(f"| `{model.id}` | {name} | {model.printer.bed_description} | {areas} |")
     return "\n".join(lines) + "\n"
 
 

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from stammtisch.base.errors import CheckError, InputError, StammtischError, WriteError
-from stammtisch.base.host import as_a_guest as _as_a_guest
 from stammtisch.base.version import __version__
+from stammtisch.engine.embedding import public_call as _public_call
 
 if TYPE_CHECKING:
     from stammtisch.api import Build, build, check, share
@@ -28,6 +28,6 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # The pipeline loads numpy, which `--help` should not wait for.
     if name in __all__:
-        with _as_a_guest():
+        with _public_call():
             return getattr(import_module("stammtisch.api"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
-from stammtisch.base.host import as_a_guest
+from stammtisch.checks.folder import check_folder
+from stammtisch.engine.embedding import public_call
 from stammtisch.formats.step import cadquery_assembly
-from stammtisch.kit.files import FORMATS, read_formats
+from stammtisch.formats.table import FORMATS, read_formats
 from stammtisch.kit.findings import Finding
+from stammtisch.pipeline.exporting import write
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.pipeline.request import request_for
+from stammtisch.pipeline.sharing.share import share_kit
 
 if TYPE_CHECKING:
     import cadquery
@@ -24,16 +27,14 @@ __all__ = ["Build", "Finding", "build", "check", "share"]
 def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build":
     """Make and check a kit in memory. Raises InputError, before any geometry, if a setting is refused."""
     target = game_or_recipe if isinstance(game_or_recipe, str) else Path(game_or_recipe)
-    # Our matrices are small, and idle BLAS threads would spin on the core that a helper needs.
-    with as_a_guest(), threadpool_limits(1, "blas"):
+    # Our matrices are small, and idle BLAS threads would spin on the core that a worker needs.
+    with public_call(), threadpool_limits(1, "blas"):
         return Build(make(request_for(target, settings)))
 
 
 def check(folder: str | PathLike[str], /) -> tuple[Finding, ...]:
     """Measure a kit's STL files again. Raises InputError if they cannot be read."""
-    with as_a_guest():
-        from stammtisch.checks.folder import check_folder  # A build loads this while it waits.
-
+    with public_call():
         return check_folder(Path(folder))
 
 
@@ -47,11 +48,9 @@ def share(
 ) -> Path:
     """Write one ZIP for a model site into `parent`, and return its path. Notices come as warnings."""
     target = kit_or_recipe if isinstance(kit_or_recipe, str) else Path(kit_or_recipe)
-    with as_a_guest():
-        from stammtisch.pipeline import sharing
-
-        shared = sharing.share(target, None if parent is None else Path(parent), licence, with_font)
-    for notice in (*shared.notices, *(each.said for each in shared.findings if each.message)):
+    with public_call():
+        shared = share_kit(target, None if parent is None else Path(parent), licence, with_font)
+    for notice in (*shared.notices, *(each.detail for each in shared.findings if each.message)):
         warnings.warn(str(notice), stacklevel=2)
     return shared.path
 
@@ -86,12 +85,12 @@ class Build:
     @property
     def shapes(self) -> "dict[str, cadquery.Shape]":
         """A copy of each part's solid, lying as it prints."""
-        with as_a_guest():
+        with public_call():
             return {part.name: part.shape() for part in self._built.solids}
 
     def assembly(self) -> "cadquery.Assembly":
         """Every printed copy in its place, named and coloured."""
-        with as_a_guest():
+        with public_call():
             return cadquery_assembly(self._built.solids, self._built.manifest.assembly, self.name)
 
     def write(
@@ -102,9 +101,7 @@ class Build:
         force: bool = False,
     ) -> Path:
         """Write the kit into a folder of its name under `parent`, and return that folder."""
-        with as_a_guest():
-            from stammtisch.pipeline.exporting import write
-
+        with public_call():
             folder = None if parent is None else Path(parent)
             _, written = write(self._built, folder, read_formats(formats), force)
         for notice in written.notices():

@@ -49,7 +49,7 @@ print(*map(render, scripts))
 for _ in range(2):
     render(scripts[-1] + "stammtisch.check(kit.write())")
 children = " ".join(each.read_text() for each in Path("/proc/self/task").glob("*/children"))
-print(len(children.split()), "helpers left")
+print(len(children.split()), "workers left")
 """
 
 HOST = """
@@ -97,7 +97,7 @@ def test_the_scripts_render_again_and_again_in_cq_editor(tmp_path):
     scripts = [PROJECT / "models" / f"{name}.py" for name in ("calibration", "five_dice", "shut_the_box")]
     scripts.append(PROJECT / "models" / "schocken.py")
     assert set(scripts) == set(PROJECT.glob("models/*.py"))
-    assert output_of(CQ_EDITOR, tmp_path, *scripts) == ["refused", "18 7 13 16", "0 helpers left"]
+    assert output_of(CQ_EDITOR, tmp_path, *scripts) == ["refused", "18 7 13 16", "0 workers left"]
 
 
 @pytest.mark.long

@@ -10,16 +10,14 @@ from fontTools.pens.t2CharStringPen import T2CharStringPen
 
 from stammtisch.artwork.faces import FlatFace, RingFace, WallFace
 from stammtisch.artwork.font import Font, shipped_font
-from stammtisch.artwork.inscription import Inscription
+from stammtisch.artwork.inscription import Inscription, Lettering
 from stammtisch.artwork.layout import Patch
-from stammtisch.artwork.lettering import Lettering
 from stammtisch.cad.cup_sizes import RoundWall
-from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.inscribing import inscribed, wrapped_face
 from stammtisch.cad.meshing import mesh_of
-from stammtisch.cad.plaque import wrapped_face
 from stammtisch.cad.shapes import prism, revolved
 from stammtisch.cad.workpiece import sunk
-from stammtisch.checks.mesh import is_solid
+from stammtisch.measuring.meshes import is_solid, make_mesh
 from stammtisch.printing.process import Process
 from support import letters
 
@@ -65,9 +63,14 @@ def test_every_letter_of_the_font_engraves(kind):
     broken = []
     for char in chosen:
         workpiece = lettered(kind, char)
-        inlays = [mesh_of(each) for each in workpiece.relief.solids]
-        is_filled = all(is_solid(each) and each.solid.volume() > 0 for each in inlays)
-        if not (workpiece.solid.isValid() and is_solid(mesh_of(workpiece.solid)) and inlays and is_filled):
+        inlays = [make_mesh(*mesh_of(each)) for each in workpiece.relief.solids]
+        is_filled = all(is_solid(each) and each.volume > 0 for each in inlays)
+        if not (
+            workpiece.solid.isValid()
+            and is_solid(make_mesh(*mesh_of(workpiece.solid)))
+            and inlays
+            and is_filled
+        ):
             broken.append(char)
     assert broken == []
 
@@ -116,6 +119,6 @@ def test_a_font_of_cubic_curves_gives_a_true_solid(tmp_path):
     ring = Patch((glyph.outline.scaled(10, 10),), np.eye(4))
     engraved = sunk(Lettering(FACES["flat"], (ring,)), Process()).cut_from(block())
     assert engraved.isValid()
-    assert 80 * 80 * 40 - mesh_of(engraved).solid.volume() == pytest.approx(
+    assert 80 * 80 * 40 - make_mesh(*mesh_of(engraved)).volume == pytest.approx(
         math.pi * (100 - 36) * 0.6, rel=0.005
     )

@@ -213,7 +213,7 @@ def test_a_refusal_names_the_file_and_the_cause(tmp_path, name):
 
 @pytest.mark.long
 def test_a_drawing_that_takes_for_ever_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr("stammtisch.artwork.logo.renderer.MAX_DRAWING_SECONDS", 1)
+    monkeypatch.setattr("stammtisch.artwork.logo.renderer.RENDERER.seconds", 1)
     noise = '<filter id="n"><feTurbulence baseFrequency=".1" numOctaves="9"/></filter>'
     endless = svg(noise + '<rect width="100" height="100" filter="url(#n)"/>' * 2000)
     assert "could not be drawn within 1 seconds" in refusal(file_of(tmp_path, endless))

@@ -120,7 +120,8 @@ def test_a_refusal_is_put_into_words_in_either_language():
     (problem,) = pickle.loads(pickle.dumps(caught.value)).problems
     assert problem.message == "clearance = 0.9 is out of range. Give 0 to 0.8 mm."
     assert (
-        problem.said.words("de") == "clearance = 0.9 liegt außerhalb des Bereichs. Erlaubt ist: 0 bis 0,8 mm."
+        problem.detail.translate("de")
+        == "clearance = 0.9 liegt außerhalb des Bereichs. Erlaubt ist: 0 bis 0,8 mm."
     )
 
 

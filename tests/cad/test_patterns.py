@@ -5,8 +5,8 @@ import pytest
 
 from stammtisch.artwork.outlines import Extent
 from stammtisch.cad.cup_sizes import Finish, RoundWall
+from stammtisch.cad.inscribing import with_plaque, wrapped_face
 from stammtisch.cad.pattern import patterned
-from stammtisch.cad.plaque import with_plaque, wrapped_face
 from stammtisch.cad.shapes import revolved
 from stammtisch.printing.process import Process
 from support import bounds, built, radius_at, shared_volume

@@ -450,7 +450,7 @@ def test_the_right_check_names_the_fault(copy_of, name, part, edit, expected):
     kit.replace(part, edit(kit.solid(part), kit))
     remarks = [finding for finding in stammtisch.check(kit.folder) if finding.status != "pass"]
     assert set(expected) <= {f"{each.status} {each.name}: {each.aspect}" for each in remarks}
-    assert all(each.said.words("de") != each.message for each in remarks)
+    assert all(each.detail.translate("de") != each.message for each in remarks)
     assert all(each.message and math.isfinite(each.measured) for each in remarks)
     if all(each.startswith("warn") for each in expected):
         assert [each.message for each in remarks if each.status == "fail"] == []

@@ -16,8 +16,8 @@ NO_NUMPY = f"{NO_GEOMETRY}; sys.modules.update(numpy=None)"
 
 
 @pytest.mark.parametrize("kits", [["schocken"], []], ids=["one game", "the standard set"])
-def test_a_lone_bad_value_is_refused_without_a_plan(kits):
-    result = run("build", *kits, "--nozzle", "9", prelude=NO_NUMPY)
+def test_a_lone_bad_value_is_refused_without_cad_or_trimesh(kits):
+    result = run("build", *kits, "--nozzle", "9", prelude=NO_GEOMETRY)
     assert (result.returncode, "out of range" in result.stderr) == (2, True)
 
 
@@ -61,7 +61,7 @@ def test_list_shows_games_and_printers():
     ],
 )
 def test_bad_input_is_refused_before_any_geometry(tmp_path, monkeypatch, arguments, said):
-    monkeypatch.delattr("stammtisch.pipeline.making.STORE")
+    monkeypatch.delattr("stammtisch.pipeline.making.get_parts")
     result = run_here("build", *arguments, cwd=tmp_path)
     assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
     assert said in result.stderr

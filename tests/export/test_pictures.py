@@ -9,7 +9,7 @@ from stammtisch.base import frames
 from stammtisch.drawing.line_drawing import Body, Camera, render
 from stammtisch.drawing.photo.rendering import photograph
 from stammtisch.drawing.photo.surfaces import corner_normals
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.meshes import as_mesh, make_mesh
 
 SIZE = (400, 360)
 RED, BLUE = "#c03020", "#2030c0"
@@ -17,7 +17,7 @@ STRAIGHT_ON = Camera(azimuth=0, elevation=40)
 
 
 def body(solid, colour=RED, **place):
-    return Body(Mesh.from_solid(solid), frames.move(**place), colour)
+    return Body(as_mesh(solid), frames.move(**place), colour)
 
 
 def pixels(bodies, camera=STRAIGHT_ON, draw=photograph):
@@ -45,15 +45,15 @@ def test_a_cylinder_has_no_bands():
 
 def test_wide_facets_stay_flat_at_the_same_angle():
     # These turn by 7.5° as well, but are 4 mm wide.
-    prism = Mesh.from_solid(Manifold.cylinder(12, 30, 30, 48))
-    assert np.abs(corner_normals(prism) - prism.normals[:, None]).max() < 1e-5
+    prism = as_mesh(Manifold.cylinder(12, 30, 30, 48))
+    assert np.abs(corner_normals(prism) - prism.face_normals[:, None]).max() < 1e-5
 
 
 def test_a_fillet_is_round_and_the_faces_beside_it_are_flat():
     posts = [Manifold.cylinder(10, 2, 2, 32).translate((x, y, 0)) for x in (-15, 15) for y in (-15, 15)]
-    block = Mesh.from_solid(Manifold.batch_hull(posts))
-    normals, is_flat = corner_normals(block), np.abs(block.normals).max(axis=1) > 0.9999
-    assert np.abs(normals - block.normals[:, None])[is_flat].max() < 1e-5
+    block = as_mesh(Manifold.batch_hull(posts))
+    normals, is_flat = corner_normals(block), np.abs(block.face_normals).max(axis=1) > 0.9999
+    assert np.abs(normals - block.face_normals[:, None])[is_flat].max() < 1e-5
 
     corners = block.triangles[~is_flat][..., :2]
     outwards = (corners - corners.clip(-15, 15)) / 2
@@ -104,9 +104,9 @@ def test_nearer_things_are_larger():
 
 
 def test_lettering_is_dark():
-    cube = Mesh.from_solid(Manifold.cube((30, 30, 30)))
+    cube = as_mesh(Manifold.cube((30, 30, 30)))
     plain, sunk = (
-        pixels([Body(cube, frames.move(), RED, recessed)]) for recessed in (None, cube.normals[:, 2] > 0)
+        pixels([Body(cube, frames.move(), RED, recessed)]) for recessed in (None, cube.face_normals[:, 2] > 0)
     )
     on_top = SIZE[1] // 4, SIZE[0] // 2, 0
     assert sunk[on_top] < plain[on_top] / 2
@@ -114,9 +114,9 @@ def test_lettering_is_dark():
 
 def test_a_mesh_with_a_hole_gives_the_same_photo_twice():
     """A kit that fails its checks can be written by force."""
-    ball = Mesh.from_solid(Manifold.sphere(10, 32))
+    ball = as_mesh(Manifold.sphere(10, 32))
     first, second = (
-        pixels([Body(Mesh(ball.vertices, ball.faces[5:]), frames.move(), RED)]) for _ in range(2)
+        pixels([Body(make_mesh(ball.vertices, ball.faces[5:]), frames.move(), RED)]) for _ in range(2)
     )
     assert is_red(first).any()
     assert (first == second).all()

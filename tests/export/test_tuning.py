@@ -3,8 +3,10 @@
 import pytest
 
 from stammtisch.formats.guide.fit_advice import next_clearances
+from stammtisch.joints.hinge.joint import HingeJoint
+from stammtisch.joints.screw.joint import ScrewJoint
+from stammtisch.joints.slide.joint import SlideJoint
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.joints import HingeJoint, ScrewJoint, SlideJoint
 from stammtisch.printing.process import Process
 
 HALVES = {"moving": "a", "fixed": "b", "origin": (0, 0, 0), "axis": (0, 0, 1)}

@@ -12,8 +12,8 @@ import pytest
 import logos
 from advice import problems_of, ways_out
 from sound_kits import assert_sound
+from stammtisch.formats.table import FORMATS
 from stammtisch.games import all_games
-from stammtisch.kit.files import FORMATS
 from stammtisch.printing.models import known_models
 from support import BLACKLETTER, CREST, FONT, SERIF
 

@@ -7,8 +7,9 @@ import pytest
 from manifold3d import Manifold
 
 import stammtisch
+from stammtisch.cad.parts import make_part
+from stammtisch.measuring.meshes import as_solid, make_mesh
 from stammtisch.pipeline.request import request_for
-from stammtisch.pipeline.store.solids import make_part
 from support import Shipped, bounds, box, moved, radius_at, shared_volume
 
 
@@ -111,6 +112,6 @@ def test_a_wall_that_is_too_low_for_its_pattern_says_what_would_do():
 def test_the_corners_of_the_half_leave_two_beads_to_the_flutes_of_the_rim(nozzle, diameter):
     marked = request_for("schocken", {"nozzle": nozzle, "disc_diameter": diameter, "dice": 0}).plan.parts[-1]
     disc, signs = make_part(marked.name, marked.spec, with_inlay=True).meshes
-    radii = (np.hypot(*outline.T) for outline in disc.solid.slice(1).to_polygons())
+    radii = (np.hypot(*outline.T) for outline in as_solid(make_mesh(*disc)).slice(1).to_polygons())
     root_of_the_flutes = max(each.min() for each in radii)
     assert root_of_the_flutes - np.hypot(*signs.vertices[:, :2].T).max() > 2.25 * nozzle - 0.02

@@ -14,7 +14,7 @@ import pytest
 
 import stammtisch
 from stammtisch.folder.writing import write_kit
-from stammtisch.kit.files import sealed
+from stammtisch.kit.files import with_checksum
 from stammtisch.settings.profiles import save_profile
 from support import EVERY_FORMAT, Shipped, command, contents, differences, not_on_windows, released, run
 
@@ -23,7 +23,9 @@ def small_kit(recipe=None, inputs=(), **parts):
     files = {f"stl/{name}.stl": data for name, data in parts.items()}
     files |= {"recipe.toml": recipe} if recipe else {}
     listed = {name: sha256(data) for name, data in files.items()}
-    return files | {"kit.json": sealed({"generator": "stammtisch", "files": listed, "inputs": list(inputs)})}
+    return files | {
+        "kit.json": with_checksum({"generator": "stammtisch", "files": listed, "inputs": list(inputs)})
+    }
 
 
 def sha256(data):

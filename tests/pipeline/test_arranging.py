@@ -8,6 +8,7 @@ import pytest
 from manifold3d import CrossSection, JoinType
 
 import stammtisch
+from stammtisch.joints.kinds import joint_kinds
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.request import request_for
 from stammtisch.plates.arranging import arrange
@@ -79,7 +80,7 @@ def faults_of(plate, printer, outlines, margin=SKIRT):
 )
 def test_a_plate_suits_stock_settings(shipped, name, settings, printers):
     kit = shipped(name)
-    manifest, outlines, faults = Manifest.model_validate(kit.json), outlines_of(kit), {}
+    manifest, outlines, faults = Manifest.from_json(kit.json, joint_kinds()), outlines_of(kit), {}
     for printer in printers:
         chosen = request_for("schocken", {"printer": printer, **settings}).settings
         plates = [plate.model_dump() for plate in arrange(manifest.assembly, manifest.parts, chosen)]
@@ -98,7 +99,7 @@ def test_the_schocken_box_takes_no_more_plates_than_in_the_first_release(shipped
         "bambu-a1 prusa-xl",
         "generic bambu-a1-mini bambu-p1s bambu-x1c prusa-core-one prusa-mini prusa-mk4 sovol-sv06",
     )
-    manifest = Manifest.model_validate(shipped("schocken").json)
+    manifest = Manifest.from_json(shipped("schocken").json, joint_kinds())
     for count, printers in enumerate((on_one, on_two), start=1):
         for printer in printers.split():
             settings = request_for("schocken", {"printer": printer}).settings

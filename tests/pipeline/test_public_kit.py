@@ -14,7 +14,7 @@ from logos import F_POINTS, f_picture, file_of, saved, svg
 from stammtisch.artwork.logo.motif import motif_of
 from stammtisch.formats.listing.licences import read_licence
 from stammtisch.pipeline.request import request_for
-from stammtisch.pipeline.sharing.public import for_everybody
+from stammtisch.pipeline.sharing.public import make_public
 from stammtisch.pipeline.sharing.source import read_source
 from stammtisch.settings.profiles import save_profile
 from support import CREST, FONT, built, long_but
@@ -23,7 +23,7 @@ ORIENTATION, ARTIST, GPS = 274, 315, 34853
 
 
 def public(game, **flags):
-    kit = for_everybody(request_for(game, flags), with_font=False)
+    kit = make_public(request_for(game, flags), with_font=False)
     return kit.request.settings, " ".join(map(str, kit.notices)), kit.recipe_text
 
 
@@ -139,7 +139,7 @@ def chunks_of(png):
 @pytest.mark.parametrize("kind", long_but(private_logos(), next(iter(private_logos()))))
 def test_of_a_logo_only_its_pixels_are_published_and_they_give_the_same_outlines(tmp_path, kind):
     own = request_for("five-dice", {"logo": file_of(tmp_path, private_logos()[kind], "anna.logo")})
-    kit = for_everybody(own, with_font=False)
+    kit = make_public(own, with_font=False)
     (logo,) = kit.artwork
     assert (logo.path_in_kit, "anna" in kit.recipe_text) == ("artwork/logo.png", False)
     notes = set(chunks_of(logo.data)) - {b"IHDR", b"IDAT", b"IEND"}
@@ -155,7 +155,7 @@ def test_of_a_logo_only_its_pixels_are_published_and_they_give_the_same_outlines
 @pytest.mark.parametrize("with_font", [False, True])
 def test_a_font_loses_its_files_name_and_the_names_on_cups_are_announced(tmp_path, with_font):
     font = file_of(tmp_path, FONT.read_bytes(), "annas-hand.ttf")
-    kit = for_everybody(request_for("five-dice", {"font": font, "names": ["Ben"]}), with_font)
+    kit = make_public(request_for("five-dice", {"font": font, "names": ["Ben"]}), with_font)
     assert [each.path_in_kit for each in kit.artwork] == ["artwork/font.ttf"] * with_font
     assert "annas" not in kit.recipe_text
     assert ('"DejaVu Sans" is not included' in kit.recipe_text) != with_font

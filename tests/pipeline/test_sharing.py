@@ -53,7 +53,7 @@ logo = "{home}/crest.svg"
 font = "{font}"
 """
 COMMANDS = re.compile(r"stammtisch [a-z]|--[a-z]|\w = |_clearance|_height")
-MEMBERS = "stammtisch.pipeline.sharing.publication.members_of"
+MEMBERS = "stammtisch.pipeline.sharing.share.members_of"
 STOCK_LINES = "--extrusion-width=0.45"
 
 
@@ -163,7 +163,7 @@ class TestASharedBox:
         assert [(name, word) for name, data in files.items() for word in words if word.encode() in data] == []
 
     def test_strangers_get_the_usual_fit_and_the_sharer_is_told(self, published):
-        assert "calibration (clearance = 0.22) is left out" in published.said
+        assert "calibration (clearance = 0.22) is left out" in published.detail
         kit, joint = published.kit, published.kit.joint("lid")
         assert published.members["stl/base_x1.stl"] == kit.stl("base").read_bytes()
         for name, clearance in {
@@ -381,7 +381,7 @@ def test_no_other_file_is_replaced(tmp_path, monkeypatch, case):
     if case == "no ZIP":
         archive.write_bytes(b"mine")
     before = archive.read_bytes()
-    monkeypatch.delattr("stammtisch.pipeline.sharing.publish")  # The refusal comes before the work.
+    monkeypatch.delattr("stammtisch.pipeline.sharing.share.publish")  # The refusal comes before the work.
     result = run_here("share", tmp_path / "a" / "gift.toml", "-o", tmp_path)
     assert (result.returncode, archive.read_bytes()) == (1, before)
     assert "gift.zip is in the way" in result.stderr

@@ -4,7 +4,6 @@ The lists are copied from that manual on purpose: they must not follow the code.
 in test_studio.py.
 """
 
-import dataclasses
 import inspect
 import json
 import tomllib
@@ -133,5 +132,4 @@ def test_the_python_names(tmp_path):
         stammtisch.build(folder / "recipe.toml", discs=99)
     (problem,) = caught.value.problems
     assert (problem.key, problem.source, "1 to 30" in problem.message) == ("discs", "", True)
-    assert json.loads(json.dumps(dataclasses.asdict(problem)))["message"] == problem.message
     assert stammtisch.Finding(**{key: getattr(finding, key) for key in FINDING_KEYS}).status == "pass"

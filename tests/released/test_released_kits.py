@@ -88,7 +88,7 @@ def test_a_released_recipe_loads_with_every_value(name, has_profile, tmp_path):
         install_the_profile(name)
     kit = unpacked(name, tmp_path)
     request = request_for(kit.folder / "recipe.toml", {})
-    loaded = request.settings.model_dump(mode="json") | request.settings.chosen_for_the_user()
+    loaded = request.settings.model_dump(mode="json") | request.settings.automatic_settings()
     expected = stored_values(kit)
     assert {key: loaded[key] for key in expected} == expected
     assert not any("calibration" in str(each) for each in request.notices), "it keeps its process"

@@ -202,9 +202,9 @@ def test_a_refused_value_is_not_blamed_on_the_default_that_stands_in_for_it(read
     assert len(message.splitlines()) == 1
 
 
-def test_an_unquoted_word_is_shown_mended_and_hides_no_other_mistake(read):
+def test_an_unquoted_word_is_explained_and_hides_no_other_mistake(read):
     first, second = refusal(read, "game = schocken\ndisks = 12").splitlines()
-    assert first.endswith('Write game = "schocken".')
+    assert "Put text between straight quotes" in first
     assert second.endswith("Did you mean discs?")
 
 

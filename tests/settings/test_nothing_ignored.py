@@ -164,7 +164,7 @@ def test_the_wrong_kind_of_file_is_called_what_it_is(copy_of, tmp_path, command,
 @pytest.mark.parametrize("output", ["file/kits", "new/" + "x" * 300], ids=["in a file", "too long"])
 def test_a_folder_that_cannot_be_made_is_refused_before_any_part(tmp_path, monkeypatch, command, output):
     (tmp_path / "file").touch()
-    monkeypatch.delattr("stammtisch.pipeline.making.STORE")
+    monkeypatch.delattr("stammtisch.pipeline.making.get_parts")
     result = run_here(command, "schocken", "-o", output, cwd=tmp_path)
     assert (result.returncode, "could not be written" in result.stderr) == (1, True)
     assert [each.name for each in tmp_path.iterdir()] == ["file"]

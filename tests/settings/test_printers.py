@@ -228,7 +228,7 @@ def test_so_does_the_stored_bed_of_a_recipe_from_before_that_model(tmp_path, nam
 def test_a_profile_that_is_named_after_a_model_has_its_bed_unless_told_otherwise(flags, bed):
     said = run_here("printer", "save", "A1 mini", "--clearance", 0.25, *flags).stdout
     assert f"with a bed of {bed} mm" in said
-    assert bed in str(request_for("schocken", {"printer": "A1 mini"}).settings.machine.said_bed)
+    assert bed in str(request_for("schocken", {"printer": "A1 mini"}).settings.machine.bed_description)
 
 
 def test_a_new_model_replaces_a_saved_bed_and_says_so():

@@ -9,7 +9,6 @@ from advice import problems_of
 from stammtisch.pipeline.request import request_for
 from support import CREST, not_on_windows
 
-ANNA_AND_BERND = {"names": ("Anna", "Bernd")}
 RED_AND_NAVY = {"colour": {"lid": "red", "base": "navy"}}
 
 
@@ -62,26 +61,37 @@ def test_what_is_toml_is_read_as_it_was_meant(save, lines, meant):
         (r"logo = bilder\neu.svg", {"logo": "neu.svg"}),
         (r'logo = ""bilder\wappen.svg""', {"logo": "wappen.svg"}),
         (r'label = "AC\DC"', {"label": "AC\\DC"}),
-        ("names = Anna, Bernd", ANNA_AND_BERND),
-        ("names = [Anna, Bernd]  # twins", ANNA_AND_BERND),
-        ('names = "Anna", "Bernd"', ANNA_AND_BERND),
-        ("names = [„Anna“; „Bernd“]", ANNA_AND_BERND),
-        ('names = [\n  "Anna"\n  "Bernd"\n]', ANNA_AND_BERND),
-        ('names = ["Anna", "Bernd"', ANNA_AND_BERND),
-        ("names = O'Neill", {"names": ("O'Neill",)}),
-        ("names = [1984, Anna]", {"names": ("1984", "Anna")}),
-        ("names = 1984, 2024", {"names": ("1984", "2024")}),
-        ("spare_lids = 0,25; 0,4", {"spare_lids": (0.25, 0.4)}),
-        ("spare_lids = [0.2 0.25 0.35 0.4]", {"spare_lids": (0.2, 0.25, 0.35, 0.4)}),
-        ("colour = {lid = red, base = navy}", RED_AND_NAVY),
-        ('colour = {"lid": "red", "base": "navy"}', RED_AND_NAVY),
-        ("colour.base = #b00020", {"colour": {"base": "#b00020"}}),
     ],
 )
-def test_what_is_not_is_refused_once_with_the_line_that_was_meant(save, lines, meant):
+def test_a_stray_backslash_is_refused_once_with_the_line_that_was_meant(save, lines, meant):
     (problem,) = problems_of(save(lines), {})
     mended = re.search(r"Write (.*)\.$", problem.message)[1]
     assert read(save(mended), meant) == meant
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "names = Anna, Bernd",
+        "names = [Anna, Bernd]  # twins",
+        'names = "Anna", "Bernd"',
+        "names = [„Anna“; „Bernd“]",
+        'names = [\n  "Anna"\n  "Bernd"\n]',
+        'names = ["Anna", "Bernd"',
+        "names = O'Neill",
+        "names = [1984, Anna]",
+        "names = 1984, 2024",
+        "spare_lids = 0,25; 0,4",
+        "spare_lids = [0.2 0.25 0.35 0.4]",
+        "colour = {lid = red, base = navy}",
+        'colour = {"lid": "red", "base": "navy"}',
+        "colour.base = #b00020",
+    ],
+)
+def test_any_other_entry_that_is_no_toml_is_refused_once_with_its_line_and_a_sound_example(save, lines):
+    (problem,) = problems_of(save(f"{lines}\ndiscs = 12"), {})
+    assert problem.message.startswith("line 2: ")
+    assert 'names = ["Anna", "Bernd"]' in problem.message
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 from functools import partial, wraps
 from types import SimpleNamespace
 
@@ -23,16 +24,17 @@ class SlowWorker(Worker):
 
     def __init__(self):
         super().__init__()
-        self.started = asyncio.Queue()
+        self.started, self._loop = asyncio.Queue(), asyncio.get_running_loop()
 
-    def _submit(self, job):
+    def _run_in_process(self, job):
         label = job.args[0].settings.label
         result = jobs.Download("file", label.encode())
         if job.func is jobs.snapshot:
             result = SimpleNamespace(manifest=SimpleNamespace(passed=label != "Fails"), parts={LID: result})
-        future = asyncio.get_running_loop().create_future()
-        self.started.put_nowait((job.func, label, partial(future.set_result, result)))
-        return future
+        finished = threading.Event()
+        self._loop.call_soon_threadsafe(self.started.put_nowait, (job.func, label, finished.set))
+        finished.wait(10)
+        return result
 
     async def until(self, task):
         """Lets all jobs finish until the task has, and gives the labels that were built."""
@@ -106,7 +108,7 @@ async def test_of_the_changes_during_a_build_only_the_last_is_built():
     _, _, finish = await worker.started.get()
     for label in "BCD":
         tab.change("label", label)
-        while tab.builder.is_judging:
+        while tab.builder.is_validating:
             await asyncio.sleep(0.001)
     finish()
     assert await worker.until(asyncio.create_task(tab.builder.settled())) == ["D"]

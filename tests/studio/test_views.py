@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import trimesh
 
-from stammtisch.base.messages import is_listed
+from stammtisch.base.messages import is_in_catalogue
 from stammtisch.joints.fit_window import joint_windows
 from stammtisch.pipeline.request import request_for
 from stammtisch.studio.work.jobs import snapshot
@@ -49,7 +49,7 @@ def test_the_slider_packs_a_board_and_opens_it_again(name):
         assert end.bounds == pytest.approx(mesh_of(kit, packed[part], packed[part].pieces[0]).bounds, abs=0.5)
     shut, opened = (mesh_of(kit, packed["lid"], packed["lid"].pieces[0], stop) for stop in (0, -1))
     assert np.linalg.norm(opened.centroid - shut.centroid) > 30
-    assert all(is_listed(f"checks.{each.name}.{each.aspect}.title") for each in kit.manifest.checks)
+    assert all(is_in_catalogue(f"checks.{each.name}.{each.aspect}.title") for each in kit.manifest.checks)
 
 
 @pytest.mark.long

@@ -6,7 +6,7 @@ import pytest
 
 from stammtisch import InputError
 from stammtisch.base.message_arguments import Change, PartName
-from stammtisch.base.messages import Message, catalogue, is_listed, templates_of
+from stammtisch.base.messages import Message, catalogue, is_in_catalogue, templates_for
 from stammtisch.games import all_games
 from stammtisch.kit.colours import Role
 from stammtisch.kit.findings import Report, fails, warns
@@ -49,21 +49,21 @@ def test_every_setting_has_its_words_in_the_catalogues(game):
         assert all(isinstance(each, Message) for each in (declared.title, declared.help, *choices)), (
             declared.name
         )
-    assert is_listed(f"studio.games.{game}")
-    assert is_listed(f"studio.about.{game}")
+    assert is_in_catalogue(f"studio.games.{game}")
+    assert is_in_catalogue(f"studio.about.{game}")
 
 
 def test_every_phrase_that_the_page_asks_for_is_listed():
     keys = re.findall(r'\bsay\(\s*"([\w.-]+)"', STUDIO)
     assert len(keys) > 50
     assert [
-        key for key in (*keys, *(f"roles.{role}" for role in Role)) if not is_listed(f"studio.{key}")
+        key for key in (*keys, *(f"roles.{role}" for role in Role)) if not is_in_catalogue(f"studio.{key}")
     ] == []
 
 
 def test_what_is_said_instead_replaces_a_message_and_needs_no_more_than_it():
     def placeholders(id):
-        return set(re.findall(r"{(\w+)", " ".join(templates_of(id, "en"))))
+        return set(re.findall(r"{(\w+)", " ".join(templates_for(id, "en"))))
 
     for table, entries in catalogue("en")["studio"]["instead"].items():
         for id in (f"{table}.{key}" for key in entries):
@@ -118,13 +118,13 @@ def test_a_finding_calls_parts_and_settings_as_the_page_does():
     binds = Report("printed play", "flap-3-player-2").fault(
         "axle hole", warns("wider_hole", play=0, more_clearance=change)
     )
-    said = wording.said(binds.said)
+    said = wording.detail(binds.detail)
     assert "Loch in Klappe 3 von Spieler 2 " in said.text
     assert said.suggestions == [("Scharnierspiel = 0,25", {"hinge_clearance": "0,25"})]
     apart = fails(
         "comes_apart", pieces=["board-1", "board-2"], direction=(0, 0, 1), setting="slide_clearance"
     )
-    text = wording.of(Report("seam", "board-1").fault("held", apart).said)
+    text = wording.of(Report("seam", "board-1").fault("held", apart).detail)
     assert "board" not in text
     assert "slide_clearance" not in text
 

@@ -12,8 +12,9 @@ from manifold3d import CrossSection, JoinType
 
 from stammtisch.artwork.outlines import Outline
 from stammtisch.base.errors import BadValueError
-from stammtisch.base.files import Attachment
+from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.messages import Message
+from stammtisch.engine.cache import cached
 
 FONT_FOLDER = Path(__file__).with_name("fonts")
 BOLD_FONT = FONT_FOLDER / "DejaVuSans-Bold.ttf"
@@ -123,8 +124,13 @@ def shipped_font() -> Font:
 
 
 def font_in(file: Attachment | None) -> Font:
-    """Raises BadValueError, with the cause."""
-    return file.kept(Font, lambda: Font(file.data)) if file else shipped_font()
+    """Return the font of the user's file, or else the shipped one. Raises BadValueError, with the cause."""
+    return _parsed(file.data) if file else shipped_font()
+
+
+@cached(size=lambda _: MAX_ATTACHMENT_BYTES)
+def _parsed(data: bytes) -> Font:
+    return Font(data)
 
 
 def finest_stroke(outline: Outline) -> float:

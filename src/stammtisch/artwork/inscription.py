@@ -1,26 +1,88 @@
-"""What the user has put on one face: words, a logo, both or nothing."""
+"""The words and the logo on one face of a part, and the outlines that they become."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 from manifold3d import CrossSection, OpType
 
 from stammtisch.artwork import layout
-from stammtisch.artwork.faces import Face
+from stammtisch.artwork.faces import Face, FlatFace
 from stammtisch.artwork.font import font_in
 from stammtisch.artwork.layout import Layout, Patch
-from stammtisch.artwork.lettering import Lettering
 from stammtisch.artwork.logo.source import Logo, PrintedLogo
-from stammtisch.artwork.outlines import Outline
+from stammtisch.artwork.outlines import Extent, Outline, rounded_bar
 from stammtisch.artwork.regions import region_of
-from stammtisch.artwork.typesetting import Paragraph, set_paragraph, unletterable
+from stammtisch.artwork.typesetting import Paragraph, set_line, set_paragraph, unletterable
 from stammtisch.base import frames
 from stammtisch.base.files import Attachment
+from stammtisch.base.frames import Array
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.sizes import exact
 from stammtisch.printing.process import Process
 
+if TYPE_CHECKING:
+    from stammtisch.artwork import smoothing, thickening
+else:
+    smoothing = LazyModule("stammtisch.artwork.smoothing")
+    thickening = LazyModule("stammtisch.artwork.thickening")
+
 # In the finest strokes that print.
 _SMALLEST_LOGO = 14
+
+
+@dataclass(frozen=True)
+class Lettering:
+    face: Face
+    patches: tuple[Patch, ...]
+
+    @classmethod
+    def on_baseline(cls, text: str, face: FlatFace) -> Self:
+        """Figures of the face's full height that stand on its centre, condensed if it is too short."""
+        line = set_line(text)
+        condensed = min(1, face.length / (line.extent.width * face.tallest))
+        return cls(face, (Patch(line.outlines(face.tallest, condensed), frames.move()),))
+
+    def underlined(self, gap: float, thickness: float) -> Self:
+        """With a round-ended bar, as long as the text, so far below its baseline."""
+        bar = rounded_bar(self.extent.width, thickness).shifted(0, -gap - thickness / 2)
+        return replace(self, patches=(*self.patches, Patch((bar,), frames.move())))
+
+    def repeated(self, motion: Array) -> Self:
+        """With a copy, which a motion in the part's coordinates takes to another place on the face."""
+        on_the_face = frames.inverse(self.face.matrix) @ motion @ self.face.matrix
+        copies = (Patch(outlines, on_the_face @ matrix) for outlines, matrix in self.patches)
+        return replace(self, patches=(*self.patches, *copies))
+
+    @cached_property
+    def ink(self) -> Outline:
+        """All of it, in its place on the face."""
+        outlines = (outline for patch in self.patches for outline in patch.placed)
+        return Outline(tuple(contour for outline in outlines for contour in outline.contours))
+
+    @property
+    def extent(self) -> Extent:
+        return self.ink.bounds
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Text that belongs to a part, such as a numeral. To fit its face, it is condensed or shrunk."""
+
+    text: str
+    face: FlatFace
+    is_condensed: bool = False
+
+    @property
+    def finest_stroke(self) -> float:
+        line = set_line(self.text)
+        if self.is_condensed:
+            return line.stroke * min(self.face.tallest, self.face.length / line.extent.width)
+        return line.stroke * layout.of_text(Paragraph((line,)), self.face).height
+
+    def is_legible(self, process: Process) -> bool:
+        """Its few plain signs can be read with finer strokes than a label needs."""
+        return exact(self.finest_stroke) >= process.nozzle
 
 
 @dataclass(frozen=True)
@@ -114,13 +176,9 @@ class Inscription:
 
 def _thickened(patches: list[Patch], process: Process) -> tuple[tuple[Patch, ...], bool]:
     """The letters of the user's font may overlap, so they are joined first."""
-    # These load scipy, which the shipped font does without.
-    from stammtisch.artwork.smoothing import smooth_outline
-    from stammtisch.artwork.thickening import drawn, fine_strokes
-
     letters = [region_of(outline) for patch in patches for outline in patch.placed]
     ink = CrossSection.batch_boolean(letters, OpType.Add)
-    too_fine = fine_strokes(ink, process.min_stroke)
-    outline = smooth_outline(ink + drawn(too_fine, process.min_stroke))
+    too_fine = thickening.fine_strokes(ink, process.min_stroke)
+    outline = smoothing.smooth_outline(ink + thickening.drawn(too_fine, process.min_stroke))
     pieces = (Outline((outer, *holes)) for outer, holes in outline.pieces())
     return tuple(Patch((piece,), frames.move()) for piece in pieces), len(too_fine) > 0

@@ -1,46 +1,43 @@
 """The errors that reach users. Each names its cause and a way out."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from stammtisch.base.messages import Message, Words
+from stammtisch.base.messages import Message, Translatable
 
 
 class StammtischError(Exception):
-    """Base of every error that Stammtisch raises on purpose. `said` is its message as data."""
+    """Base of every error that Stammtisch raises on purpose. `detail` is its message as data."""
 
     def __init__(self, *args: object) -> None:
         super().__init__(*(str(each) if isinstance(each, Message) else each for each in args))
-        self.said: Words = args[0] if args and isinstance(args[0], Message) else super().__str__()
+        self.detail: Translatable = args[0] if args and isinstance(args[0], Message) else super().__str__()
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class Problem:
     """One mistake in the input: what is wrong, with which key, in which file.
 
-    `depends_on` lists the settings whose values decide whether it is a problem at all.
+    `depends_on` lists the settings whose values decide whether it is a problem at all, the key's first.
     """
 
-    message: str
-    key: str
-    source: str
-    depends_on: tuple[str, ...]
+    detail: Translatable
+    key: str = ""
+    source: str = ""
+    depends_on: Sequence[str] = ()
 
-    def __init__(
-        self, message: Words, key: str = "", source: str = "", depends_on: Iterable[str] = ()
-    ) -> None:
-        settings = tuple(dict.fromkeys(filter(None, (key, *depends_on))))
-        vars(self).update(message=str(message), key=key, source=source, depends_on=settings, said=message)
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "depends_on", tuple(dict.fromkeys(filter(None, (self.key, *self.depends_on))))
+        )
 
     @property
-    def said(self) -> Words:
-        """The message as data."""
-        said: Words = vars(self)["said"]
-        return said
+    def message(self) -> str:
+        return str(self.detail)
 
     def found_in(self, source: str) -> "Problem":
-        """With this source, unless it has one of its own."""
-        return Problem(self.said, self.key, self.source or source, self.depends_on)
+        """Return the problem with this source, unless it has one of its own."""
+        return replace(self, source=self.source or source)
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}" if self.source else self.message
@@ -49,10 +46,10 @@ class Problem:
 class InputError(StammtischError, ValueError):
     """The input was refused before anything was made. `problems` holds every mistake."""
 
-    def __init__(self, *problems: Problem | Words) -> None:
+    def __init__(self, *problems: Problem | Translatable) -> None:
         self.problems = tuple(each if isinstance(each, Problem) else Problem(each) for each in problems)
         super().__init__(*self.problems)
-        self.said = Message("errors.problems", problems=[each.said for each in self.problems])
+        self.detail = Message("errors.problems", problems=[each.detail for each in self.problems])
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
@@ -81,20 +78,34 @@ class KilledError(StammtischError):
         super().__init__(*args or [Message("errors.killed")])
 
 
+class CrashError(StammtischError):
+    """A worker process crashed, and left this exit status."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__(f"a worker process crashed with status {status}")
+        self.status = status
+
+
+class HangError(StammtischError):
+    """A worker process was stopped, because its job took too long."""
+
+
 class GeometryError(StammtischError):
     """The CAD kernel did not give a sound solid: a fault of the generator, not of the input."""
 
 
-def is_a_bug(error: Exception) -> bool:
-    return isinstance(error, GeometryError) or not isinstance(error, StammtischError | MemoryError)
+def is_bug(error: Exception) -> bool:
+    return isinstance(error, GeometryError | CrashError | HangError) or not isinstance(
+        error, StammtischError | MemoryError
+    )
 
 
-def describe(error: Exception) -> Words:
+def describe(error: Exception) -> Translatable:
     """Only a failure that we expect becomes advice. Any other is called what it is."""
     if isinstance(error, MemoryError):
         return Message("errors.out_of_memory")
-    if isinstance(error, StammtischError) and not is_a_bug(error):
-        return error.said
+    if isinstance(error, StammtischError) and not is_bug(error):
+        return error.detail
     return Message("errors.bug", kind=type(error).__name__, cause=str(error))
 
 

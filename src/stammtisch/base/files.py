@@ -2,28 +2,24 @@
 
 import math
 import re
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stammtisch.base.errors import BadValueError, InputError, Problem
-from stammtisch.base.lazy_import import LoadedOnUse
-from stammtisch.base.memo import Kept, Memo
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.messages import Message
-from stammtisch.base.names import quote
-from stammtisch.base.numerals import read_count
+from stammtisch.base.names import quote, read_count
 
 if TYPE_CHECKING:
     import charset_normalizer
 else:
-    charset_normalizer = LoadedOnUse("charset_normalizer")
+    charset_normalizer = LazyModule("charset_normalizer")
 
 if TYPE_CHECKING:
     import pathvalidate
 else:
-    pathvalidate = LoadedOnUse("pathvalidate")
+    pathvalidate = LazyModule("pathvalidate")
 
 _UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
 _CODE_PAGE = "cp1252"
@@ -32,7 +28,6 @@ _CODE_PAGE = "cp1252"
 ARTWORK_FOLDER = "artwork"
 MAX_ATTACHMENT_BYTES = 32 * 1024 * 1024
 
-_MOST_KEPT = 16
 _LONGEST_NAME = 60
 
 
@@ -111,14 +106,3 @@ class Attachment:
         """Under a name that any system can store."""
         plain = re.sub(r"[^\w.-]+", "-", self.name)[-_LONGEST_NAME:].strip(".-")
         return f"{ARTWORK_FOLDER}/{portable(plain or 'file')}"
-
-    def kept(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
-        return self._kept.recall(key, work_out)
-
-    @cached_property
-    def _kept(self) -> Memo:
-        return Memo(_MOST_KEPT)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """What is kept stays in this process."""
-        return Attachment, (self.name, self.data, self.origin)

@@ -45,17 +45,23 @@ def frame(origin: Vector, axis: Vector) -> Array:
     hint = np.eye(3)[np.argmin(np.abs(z))]
     x = unit(hint - z * (hint @ z))
     matrix = move(*origin)
-    matrix[:3, :3] = np.column_stack([x, np.cross(z, x), z])
+    matrix[:3, :3] = np.column_stack([x, _cross(z, x), z])
     return matrix
 
 
 def level_frame(origin: Vector, axis: Vector) -> Array:
     """Like `frame`, with x level and y pointing up, unless the axis itself stands upright."""
     matrix = frame(origin, axis)
-    if np.linalg.norm(sideways := np.cross(Z, axis)) > _UPRIGHT:
+    if np.linalg.norm(sideways := _cross(Z, axis)) > _UPRIGHT:
         across = unit(sideways)
-        matrix[:3, :3] = np.column_stack([across, np.cross(axis, across), axis])
+        matrix[:3, :3] = np.column_stack([across, _cross(axis, across), axis])
     return matrix
+
+
+def _cross(first: Vector, second: Vector) -> Array:
+    """Return the cross product of two single vectors. numpy's takes twenty times as long for that."""
+    (a, b, c), (x, y, z) = first, second
+    return np.array([b * z - c * y, c * x - a * z, a * y - b * x])
 
 
 def inverse(matrix: Array) -> Array:

@@ -19,7 +19,7 @@ class PartName(str):
 
 
 @dataclass(frozen=True)
-class Quoted:
+class TypedValue:
     """A setting with its value as it is `written`, which need not be valid."""
 
     setting: str
@@ -30,7 +30,7 @@ class Quoted:
 
 
 @dataclass(frozen=True)
-class Stated:
+class SettingValue:
     """A setting with the value that it has."""
 
     setting: str
@@ -44,7 +44,7 @@ class Stated:
         return f"{self.setting} = {self.written}"
 
 
-class Change(Stated):
+class Change(SettingValue):
     """A value that advice tells the user to set."""
 
     @property
@@ -55,7 +55,7 @@ class Change(Stated):
         return super().written
 
 
-class Together(tuple[Change, ...]):
+class CombinedChanges(tuple[Change, ...]):
     """Changes that help only if all are made."""
 
 

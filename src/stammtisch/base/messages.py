@@ -1,6 +1,5 @@
 """A message is an id and its arguments. It is put into words at the edge, from the language's catalogue."""
 
-import re
 import string
 import tomllib
 from collections.abc import Mapping
@@ -12,7 +11,6 @@ from typing import Any, Literal
 Language = Literal["en", "de"]
 
 CATALOGUES = Path(__file__).with_name("catalogues")
-_LONE_KEYS = "."
 _DECIMALS = 3
 _DECIMALS_IN_A_LIST = 2
 
@@ -34,39 +32,38 @@ class Message:
 
     def sentences(self, language: Language) -> tuple[str, ...]:
         """The items of an entry that is a list, each by itself."""
-        templates = templates_of(self.id, language)
-        return tuple(filled(each, dict(self.arguments), language) for each in templates)
+        templates = templates_for(self.id, language)
+        return tuple(fill_template(each, dict(self.arguments), language) for each in templates)
 
-    def words(self, language: Language = "en") -> str:
+    def translate(self, language: Language = "en") -> str:
         return " ".join(filter(None, self.sentences(language)))
 
     def __str__(self) -> str:
-        return self.words()
+        return self.translate()
 
 
 # Plain text stands for itself in every language: a name, a path, or what the user typed.
-Words = Message | str
+Translatable = Message | str
 
 
 def look_up(id: str, language: Language) -> Any:
     """The catalogue's entry as it is stored, or KeyError."""
-    keys = id.split(".")
-    entry = _with_table(keys[0], language)
-    for key in keys:
+    entry: Any = catalogue(language)
+    for key in id.split("."):
         entry = entry[key]
     return entry
 
 
-def templates_of(id: str, language: Language) -> list[str]:
+def templates_for(id: str, language: Language) -> list[str]:
     entry = look_up(id, language)
     return [entry] if isinstance(entry, str) else entry
 
 
-def filled(template: str, arguments: Mapping[str, object], language: Language) -> str:
+def fill_template(template: str, arguments: Mapping[str, object], language: Language) -> str:
     return _Filler(language).vformat(template, (), arguments)
 
 
-def is_listed(id: str) -> bool:
+def is_in_catalogue(id: str) -> bool:
     try:
         look_up(id, "en")
     except KeyError:
@@ -74,31 +71,14 @@ def is_listed(id: str) -> bool:
     return True
 
 
-def named(table: str, id: str) -> Words:
+def named(table: str, id: str) -> Translatable:
     """What an id is called. One that the table lacks, as from a new game, is shown as it is."""
-    return Message(f"{table}.{id}") if "." not in id and is_listed(f"{table}.{id}") else id
+    return Message(f"{table}.{id}") if "." not in id and is_in_catalogue(f"{table}.{id}") else id
 
 
+@cache
 def catalogue(language: Language) -> dict[str, Any]:
-    return tomllib.loads("".join(_tables_as_text(language).values()))
-
-
-@cache
-def _with_table(name: str, language: Language) -> dict[str, Any]:
-    """The catalogue's lone keys and one table. To parse them all would slow every quick command."""
-    tables = _tables_as_text(language)
-    return tomllib.loads(tables[_LONE_KEYS] + tables.get(name, ""))
-
-
-@cache
-def _tables_as_text(language: Language) -> dict[str, str]:
-    text = (CATALOGUES / f"{language}.toml").read_text("utf-8")
-    lone_keys, *sections = re.split(r"^(?=\[)", text, flags=re.MULTILINE)
-    tables = {_LONE_KEYS: lone_keys}
-    for section in sections:
-        name = re.split(r"[.\]]", section[1:], maxsplit=1)[0]
-        tables[name] = tables.get(name, "") + section
-    return tables
+    return tomllib.loads((CATALOGUES / f"{language}.toml").read_text("utf-8"))
 
 
 class _Filler(string.Formatter):
@@ -109,7 +89,7 @@ class _Filler(string.Formatter):
 
     def format_field(self, value: object, format_spec: str) -> str:
         if isinstance(value, Message):
-            return value.words(self._language)
+            return value.translate(self._language)
         if isinstance(value, tuple):
             items = (round(each, _DECIMALS_IN_A_LIST) if isinstance(each, float) else each for each in value)
             return format_spec.join(self.format_field(each, "") for each in items)
@@ -119,7 +99,7 @@ class _Filler(string.Formatter):
         return format(value, format_spec)
 
 
-class Phrases:
+class Phrasebook:
     """`figures` are arguments of every phrase."""
 
     def __init__(self, table: str, language: Language, **figures: object) -> None:
@@ -128,7 +108,7 @@ class Phrases:
         self._figures = figures
 
     def __call__(self, key: str, **figures: object) -> str:
-        return self._message(key, figures).words(self.language)
+        return self._message(key, figures).translate(self.language)
 
     def each(self, key: str, **figures: object) -> tuple[str, ...]:
         return self._message(key, figures).sentences(self.language)
@@ -137,7 +117,7 @@ class Phrases:
         return look_up(f"{self._table}.{key}", self.language)
 
     def number(self, value: float) -> str:
-        return Message("number", value=value).words(self.language)
+        return Message("number", value=value).translate(self.language)
 
     def _message(self, key: str, figures: dict[str, object]) -> Message:
         return Message(f"{self._table}.{key}", **self._figures | figures)

@@ -1,15 +1,26 @@
-"""Names as people type them."""
+"""Read names and numbers as people type them, and quote values in messages."""
 
 import difflib
 import json
+import math
+import numbers
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import PurePath
 
+from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 
 _LONGEST_QUOTE = 60
+
+
+MARKED_DECIMALS = 3
+
+_MEANT_DECIMALS = 4
+_NOISE = 1e-7
+_NUMBER = re.compile(r"([+-]?(?:\d{1,12}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*([a-z]*)", re.ASCII)
+_COUNT = re.compile(r"([+-]?\d{1,12})(?:[.,]0{1,2})?", re.ASCII)
 
 
 def _only_formats(char: str) -> bool:
@@ -17,21 +28,21 @@ def _only_formats(char: str) -> bool:
     return unicodedata.category(char) == "Cf" or "VARIATION SELECTOR" in name or "GRAPHEME JOINER" in name
 
 
-def as_seen(text: str) -> str:
+def without_invisible_characters(text: str) -> str:
     """The text without soft hyphens, zero-width spaces and the like, which come along when it is pasted."""
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", "".join(char for char in text if not _only_formats(char)))
 
 
-def fold(name: str) -> str:
+def normalise_name(name: str) -> str:
     """What is left of a name without case, dashes, underscores and spaces. "color" is "colour"."""
-    return re.sub(r"[-_\s]", "", as_seen(name)).casefold().replace("color", "colour")
+    return re.sub(r"[-_\s]", "", without_invisible_characters(name)).casefold().replace("color", "colour")
 
 
 def find(name: str, known: Iterable[str]) -> str | None:
     """The known name that is meant, if there is one."""
-    return next((each for each in known if fold(each) == fold(name)), None)
+    return next((each for each in known if normalise_name(each) == normalise_name(name)), None)
 
 
 def spelling(name: str, known: Iterable[str]) -> str:
@@ -41,12 +52,12 @@ def spelling(name: str, known: Iterable[str]) -> str:
 
 def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> list[str]:
     """Return the known names that may be meant. `likeness` is the least share of letters that match."""
-    by_fold = {fold(each): each for each in known}
+    by_fold = {normalise_name(each): each for each in known}
     # A family's name, such as a maker's, fits all of its members equally.
-    family = [each for folded, each in by_fold.items() if folded.startswith(fold(name))]
+    family = [each for folded, each in by_fold.items() if folded.startswith(normalise_name(name))]
     if 1 < len(family) < len(by_fold):
         return family
-    matches = difflib.get_close_matches(fold(name)[:_LONGEST_QUOTE], by_fold, n=1, cutoff=likeness)
+    matches = difflib.get_close_matches(normalise_name(name)[:_LONGEST_QUOTE], by_fold, n=1, cutoff=likeness)
     return [by_fold[each] for each in matches]
 
 
@@ -79,3 +90,36 @@ def quote(value: object) -> str:
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "..."
     return f'"{printable(text)}"' if isinstance(value, str) else printable(text)
+
+
+def as_typed(value: object) -> str:
+    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
+        value = _without_noise(float(value))
+    return without_invisible_characters(str(value)).replace("\u00a0", " ").replace("−", "-").strip().lower()
+
+
+def _without_noise(number: float) -> float:
+    """0.1 * 3 means 0.3, and so does a single-precision 0.3."""
+    rounded = round(number, _MEANT_DECIMALS)
+    return rounded if math.isclose(number, rounded, rel_tol=_NOISE, abs_tol=_NOISE**2) else number
+
+
+def read_number(value: object, unit: str = "") -> float:
+    match = _NUMBER.fullmatch(as_typed(value))
+    if not match:
+        raise BadValueError(Message("value.not_a_number"))
+    if match[2] not in ("", unit):
+        raise BadValueError(Message("value.other_unit", unit=unit) if unit else Message("value.no_unit"))
+    return _without_noise(float(match[1].replace(",", "."))) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+
+def read_count(value: object) -> int:
+    match = _COUNT.fullmatch(as_typed(value))
+    if not match:
+        raise BadValueError(Message("value.not_whole"))
+    return int(match[1])
+
+
+def as_marked(clearance: float) -> str:
+    """As a part carries it in every language: with two decimals, or three where it takes them."""
+    return f"{clearance:.{MARKED_DECIMALS}f}".removesuffix("0")

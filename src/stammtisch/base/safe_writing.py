@@ -8,6 +8,16 @@ import shutil
 import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stammtisch.base.lazy_import import LazyModule
+
+if TYPE_CHECKING:
+    import filelock
+    import tenacity
+else:
+    filelock, tenacity = LazyModule("filelock"), LazyModule("tenacity")
+
 
 # Whatever is needed only while writing has a name that starts so, and no other name is ever cleared away.
 OWN_PREFIX = ".stammtisch-"
@@ -29,8 +39,6 @@ def write_durably(path: Path, data: bytes) -> None:
 
 def rename(source: Path, target: Path) -> None:
     """Rename a file, over any other. On Windows, a virus scanner may block that for a moment."""
-    import tenacity  # It is slow to load, and `list` only reads.
-
     patiently = tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(PermissionError),
         stop=tenacity.stop_after_delay(_SECONDS_TO_WAIT_FOR_A_FILE),
@@ -80,11 +88,9 @@ def write_atomically(path: Path, data: bytes, keeps_hard_links: bool = True) -> 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """A second writer waits here. The system frees the lock of a process that is killed."""
-    from filelock import FileLock  # It is slow to load, and `list` only reads.
-
     folder.mkdir(parents=True, exist_ok=True)
     lock = folder / f"{OWN_PREFIX}lock"
-    with FileLock(lock):
+    with filelock.FileLock(lock):
         try:
             yield
         finally:

@@ -7,6 +7,10 @@ Point = tuple[float, float]
 Size = tuple[float, float, float]
 
 
+# Far above any real kit. It keeps a damaged file from asking for endless work.
+MAX_LENGTH = 10_000
+
+
 def show_size(size: tuple[float, ...], separator: str = " × ", decimals: int = 2) -> str:
     return separator.join(f"{round(side, decimals):g}" for side in size)
 

@@ -6,6 +6,8 @@ hundreds of curves takes many times as long, and on a round wall it may fail.
 
 from __future__ import annotations
 
+import contextlib
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -13,18 +15,18 @@ import numpy as np
 from manifold3d import CrossSection, OpType
 
 from stammtisch.artwork.faces import RoundFace, WrappedFace
-from stammtisch.artwork.inscription import Inscription
-from stammtisch.artwork.lettering import Lettering
+from stammtisch.artwork.inscription import Inscription, Lettering
 from stammtisch.artwork.outlines import Contour, Extent, Outline, reversed_contour
 from stammtisch.artwork.regions import extent_of, region_of
 from stammtisch.base import frames
-from stammtisch.base.sizes import exact
-from stammtisch.cad.kernel import OCP, cq
-from stammtisch.cad.plaque import with_plaque, wrapped_zones
-from stammtisch.cad.shapes import face_at, sewn, solid_of
-from stammtisch.cad.surfaces import Ground, ground_of
+from stammtisch.base.errors import GeometryError
+from stammtisch.base.sizes import MAX_LENGTH, Point, exact
+from stammtisch.cad.cup_sizes import Finish, RoundWall
+from stammtisch.cad.kernel import OCP, cq, func
+from stammtisch.cad.shapes import enclosed, face_at, placed, sewn, solid_of, unite
+from stammtisch.cad.surfaces import Surface, surface_of
 from stammtisch.cad.workpiece import Relief, Workpiece, sunk_zone
-from stammtisch.kit.records import MAX_LENGTH, Zone
+from stammtisch.kit.records import Zone
 from stammtisch.printing.process import Process
 
 # In an upright face, letters are sunk at a slant. Each layer of their ceilings steps out by so many nozzles.
@@ -33,6 +35,27 @@ _TALLEST_BOX = 14.0
 _BAND = 3.0
 _FAR_CORNERS = [(x * MAX_LENGTH, y * MAX_LENGTH) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
 _ALL_ROUND: Contour = tuple(zip(_FAR_CORNERS, [*_FAR_CORNERS[1:], _FAR_CORNERS[0]], strict=True))
+
+
+# It stands a little above the wall's bands, so that no boolean meets coinciding faces.
+_LEAST_PROUD = 0.1
+# What the mesh of a lettered round wall may take off its thickness.
+_FACETS = 0.06
+
+# Its back lies inside the wall, below the deepest pattern.
+_BELOW_PATTERN = 0.3
+_ROOT = Finish.UNDER_PATTERN - _BELOW_PATTERN
+_BEVEL = 2.0
+_MARGIN = 2.5
+# Tried in turn, until one misses the pattern's corners.
+_MARGINS = (_MARGIN, 2.37, 2.21, 2.06)
+_MOST_DEGREES = 300
+_FRONT_DEGREES = -90
+_TALLEST = 10.0
+# What can be seen of a round wall at one glance.
+_LOGO_DEGREES = 85
+# A flat zone follows the wall within this.
+_ZONE_SAG = 0.05
 
 
 class _Hollow(NamedTuple):
@@ -61,7 +84,7 @@ def lettered(body: cq.Shape, lettering: Lettering, process: Process) -> Workpiec
     is_wrapped = isinstance(face, WrappedFace)
     depth = process.letter_depth
     slant = exact(depth / process.run_per_rise(_CEILING_STEP)) if face.is_upright else 0
-    top, floor, ink = ground_of(face), ground_of(face, depth, slant), lettering.ink
+    top, floor, ink = surface_of(face), surface_of(face, depth, slant), lettering.ink
 
     rims = {contour: top.wire(contour) for contour in ink.contours}
     hollows = [_hollow([outer, *holes], rims, top, floor) for outer, holes in ink.pieces()]
@@ -77,13 +100,13 @@ def lettered(body: cq.Shape, lettering: Lettering, process: Process) -> Workpiec
     return Workpiece(solid, Relief(fillings, tuple(_zones(lettering, depth, slant))))
 
 
-def _hollow(contours: list[Contour], rims: Mapping[Contour, Any], top: Ground, floor: Ground) -> _Hollow:
+def _hollow(contours: list[Contour], rims: Mapping[Contour, Any], top: Surface, floor: Surface) -> _Hollow:
     upper, lower = [rims[each] for each in contours], list(map(floor.wire, contours))
     sides = (cq.Shell(OCP.BRepFill.BRepFill.Shell_s(*pair)) for pair in zip(upper, lower, strict=True))
     return _Hollow(top.face(upper), [floor.face(lower), *(face for each in sides for face in each.Faces())])
 
 
-def _left_standing(host: cq.Face, rims: Mapping[Contour, Any], top: Ground) -> Iterator[cq.Face]:
+def _left_standing(host: cq.Face, rims: Mapping[Contour, Any], top: Surface) -> Iterator[cq.Face]:
     """The body's face with its holes, and the islands in them."""
     wires = {reversed_contour(contour): [wire.Reversed()] for contour, wire in rims.items()}
     wires[_ALL_ROUND] = top.border_of(host)
@@ -115,3 +138,62 @@ def _bands(outlines: tuple[Outline, ...]) -> Iterator[Extent]:
         band = ink ^ CrossSection.square((extent.width, _BAND)).translate((extent.left, bottom))
         if not band.is_empty():
             yield extent_of(band)
+
+
+def plaque_proud(process: Process) -> float:
+    """Further out where deep letters would leave a wide nozzle less than its two beads."""
+    return max(_LEAST_PROUD, exact(process.min_wall + process.letter_depth + _FACETS - RoundWall.FULL))
+
+
+def wrapped_face(wall: RoundWall, process: Process, degrees: float = _MOST_DEGREES) -> WrappedFace:
+    """At the wall's front. Its plaque takes up at most so many degrees."""
+    middle = (wall.bottom + wall.top) / 2
+    radius = wall.inner_radius(middle) + wall.FULL + plaque_proud(process)
+    return WrappedFace(
+        centre=(0, -radius, middle),
+        length=max(math.radians(degrees) * radius - 2 * _MARGIN, 0),
+        breadth=max(wall.height - 2 * (_BEVEL + _MARGIN), 0),
+        tallest=_TALLEST,
+        largest_logo=math.radians(_LOGO_DEGREES) * radius,
+        taper=wall.taper,
+    )
+
+
+def with_plaque(body: cq.Shape, face: WrappedFace, lettered: Extent) -> cq.Shape:
+    """Where it grazes a corner of the pattern, the union may fail silently. A smaller one misses it."""
+    for margin in _MARGINS:
+        with contextlib.suppress(GeometryError):
+            united = unite(body, _plaque(face, lettered, margin))
+            front = (0, -face.radius - face.taper * lettered.middle[1], face.centre[2] + lettered.middle[1])
+            if (
+                cq.Vertex.makeVertex(*front).distance(united.Shells()[0]) < _LEAST_PROUD / 2
+                and united.isValid()
+            ):
+                return united
+    raise GeometryError("no plaque could be joined to the wall")
+
+
+def _plaque(face: WrappedFace, lettered: Extent, margin: float) -> cq.Shape:
+    """It has a margin round the lettering, and its upper and lower edges slope into the wall."""
+    lean, depth = math.atan(face.taper), RoundWall.FULL + _LEAST_PROUD - _ROOT
+
+    def corner(up: float, deeper: float) -> Point:
+        return face.radius + up * math.sin(lean) - deeper, face.centre[2] + up * math.cos(lean)
+
+    bottom, top = lettered.bottom - margin, lettered.top + margin
+    section = [corner(bottom - _BEVEL, depth), corner(bottom, 0), corner(top, 0), corner(top + _BEVEL, depth)]
+    half = math.degrees((max(-lettered.left, lettered.right) + margin) / face.radius)
+    sector = func.revolve(enclosed(section, "xz"), frames.ORIGIN, frames.Z, 2 * half)
+    return placed(sector, frames.turn(_FRONT_DEGREES - half))
+
+
+def wrapped_zones(face: WrappedFace, extent: Extent, depth: float) -> Iterator[Zone]:
+    """Narrow upright strips, each of which lies flat against the wall."""
+    count = math.ceil(extent.width / math.sqrt(8 * face.radius * _ZONE_SAG))
+    width = extent.width / count
+    widest = width * (1 + face.taper * max(extent.top, 0) / face.radius)
+    strip = sunk_zone(Extent(-widest / 2, extent.bottom, widest / 2, extent.top), depth)
+    leaning = face.matrix @ frames.turn(math.degrees(math.atan(face.taper)), frames.X)
+    for index in range(count):
+        along = extent.left + (index + 0.5) * width
+        yield strip.moved(frames.turn(math.degrees(along / face.radius)) @ leaning)

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from stammtisch.base.errors import SetupError
-from stammtisch.base.lazy_import import LoadedOnUse
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.messages import Message
 
-__all__ = ["OCP", "cq", "func", "is_loaded", "limit_threads", "load_kernel", "messenger_restored"]
+__all__ = ["OCP", "cq", "func", "is_loaded", "load_kernel", "messenger_restored"]
 
 
 def is_loaded() -> bool:
@@ -45,14 +45,9 @@ def load_kernel() -> None:
         raise SetupError(Message("errors.no_cadquery", cause=str(error))) from None
 
 
-def limit_threads(count: int) -> None:
-    """This holds for the whole process, so it is only for one of our own."""
-    OCP.OSD.OSD_ThreadPool.DefaultPool_s().SetNbDefaultThreadsToLaunch(count)
-
-
 if TYPE_CHECKING:
     import cadquery as cq
     import OCP
     from cadquery import func
 else:
-    cq, func, OCP = (LoadedOnUse(name, load_kernel) for name in ("cadquery", "cadquery.func", "OCP"))
+    cq, func, OCP = (LazyModule(name, load_kernel) for name in ("cadquery", "cadquery.func", "OCP"))

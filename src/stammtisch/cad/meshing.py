@@ -11,7 +11,7 @@ from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import Array
 from stammtisch.cad.kernel import OCP, cq
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.meshes import MeshArrays, weld
 from stammtisch.printing.rules import MESH_TOLERANCE
 
 _MAX_FACET_RADIANS = 0.5
@@ -21,12 +21,12 @@ _CORNER_DECIMALS = 3
 _CORNERS_OF_A_REPEAT = 4
 
 
-def mesh_of(shape: cq.Shape) -> Mesh:
+def mesh_of(shape: cq.Shape) -> MeshArrays:
     return welded(triangles_by_face(shape.Faces()).values())
 
 
-def welded(triangles_of_faces: Iterable[Array]) -> Mesh:
-    return Mesh.from_triangles(np.concatenate(list(triangles_of_faces)).round(_WELD_DECIMALS))
+def welded(triangles_of_faces: Iterable[Array]) -> MeshArrays:
+    return weld(np.concatenate(list(triangles_of_faces)).round(_WELD_DECIMALS))
 
 
 def triangles_by_face(faces: Sequence[cq.Face], repeat: Array | None = None) -> dict[cq.Face, Array]:

@@ -28,7 +28,7 @@ _SMOOTH_DEGREES = 3
 _LONGEST_RUN = 4
 
 
-class Ground(ABC):
+class Surface(ABC):
     """A face's surface, or one that lies so much deeper and lower."""
 
     _surface: Any
@@ -63,13 +63,13 @@ class Ground(ABC):
     def _edge(self, run: Sequence[Segment], start: Any, end: Any) -> Any: ...
 
 
-def ground_of(face: Face, deeper: float = 0, lower: float = 0) -> Ground:
+def surface_of(face: Face, deeper: float = 0, lower: float = 0) -> Surface:
     if isinstance(face, WrappedFace):
         return _Wrapped(face, deeper, lower)
     return _Flat(face.matrix @ frames.move(0, -lower, -deeper))
 
 
-class _Flat(Ground):
+class _Flat(Surface):
     def __init__(self, matrix: Array) -> None:
         self._matrix = matrix
         x, _, z, origin = matrix[:3].T.tolist()
@@ -89,7 +89,7 @@ class _Flat(Ground):
         return OCP.BRepBuilderAPI.BRepBuilderAPI_MakeEdge(curve, start, end, 0, len(run)).Edge()
 
 
-class _Wrapped(Ground):
+class _Wrapped(Surface):
     """At any depth, outlines keep their angles round the axis. The seam is at the back."""
 
     def __init__(self, face: WrappedFace, deeper: float, lower: float) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from stammtisch.artwork.lettering import Lettering
+from stammtisch.artwork.inscription import Lettering
 from stammtisch.artwork.outlines import Extent
 from stammtisch.base import frames
 from stammtisch.base.frames import Array

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from stammtisch.artwork.regions import first_moment, signed_area
-from stammtisch.checks.mesh import centre_of_mass
+from stammtisch.engine.cache import cached
 from stammtisch.kit.findings import Finding, Report, fails, warns
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Mesh, as_mesh, as_solid
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MESH_TOLERANCE
 
@@ -22,7 +23,7 @@ MAX_FACE_DIFFERENCE_PERCENT = 3.0
 
 def check_die(name: str, mesh: Mesh, process: Process) -> Iterator[Finding]:
     report = Report("balance", name)
-    offset = float(np.linalg.norm(centre_of_mass(mesh) - mesh.bounds.mean(axis=0)))
+    offset = float(np.linalg.norm(mesh.center_mass - mesh.bounds.mean(axis=0)))
     loaded = fails("loaded", offset=offset)
     yield report.at_most("centre of mass", offset, MAX_IMBALANCE, "mm", loaded)
 
@@ -42,13 +43,14 @@ def check_die(name: str, mesh: Mesh, process: Process) -> Iterator[Finding]:
     yield report.at_most("faces", difference, MAX_FACE_DIFFERENCE_PERCENT, "%", unlike)
 
 
+@cached()
 def _offset_in_layers(mesh: Mesh, layer_height: float) -> float:
     """From the middle of the printed stack to its centre of mass. Each layer is cut at its own middle."""
     bottom, top = mesh.bounds[:, 2]
     heights = np.arange(bottom + layer_height / 2, top, layer_height)
     area, moment = 0.0, np.zeros(3)
     for height in heights:
-        for outline in mesh.solid.slice(height).to_polygons():
+        for outline in queries.section(as_solid(mesh), height).to_polygons():
             own = signed_area(outline)
             area += own
             moment += (*first_moment(outline), own * height)
@@ -57,12 +59,13 @@ def _offset_in_layers(mesh: Mesh, layer_height: float) -> float:
     return float(np.linalg.norm(moment / area - (*mesh.bounds.mean(axis=0)[:2], heights.mean())))
 
 
-def _landing_areas(mesh: Mesh) -> list[float]:
+@cached()
+def _landing_areas(mesh: Mesh) -> tuple[float, ...]:
     """What each side of the bounding box touches of the die, with its pips filled."""
-    hull = Mesh.from_solid(mesh.solid.hull())
+    hull = as_mesh(as_solid(mesh).hull())
     areas = []
     for axis in range(3):
         for level in mesh.bounds[:, axis]:
             is_on_the_side = np.abs(hull.triangles[:, :, axis] - level) < MESH_TOLERANCE
-            areas.append(float(hull.areas[is_on_the_side.all(axis=1)].sum()))
-    return areas
+            areas.append(float(hull.area_faces[is_on_the_side.all(axis=1)].sum()))
+    return tuple(areas)

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from stammtisch.checks.edits.restoring import Remix
-from stammtisch.checks.related_files import Companions
+from stammtisch.checks.edits.restoring import EditedKit
+from stammtisch.checks.related_files import RelatedFiles
 from stammtisch.checks.suite import each_finding
+from stammtisch.engine.cache import CACHE
 from stammtisch.folder.reading import read_manifest, read_meshes
 from stammtisch.kit.findings import Finding, Report, fails
 from stammtisch.measuring import budget
 
 
+@CACHE.pinned()
 def check_folder(folder: Path) -> tuple[Finding, ...]:
     findings: list[Finding] = []
     try:
@@ -26,10 +28,10 @@ def check_folder(folder: Path) -> tuple[Finding, ...]:
 def _findings(folder: Path) -> Iterator[Finding]:
     manifest = read_manifest(folder)
     saved, edited = read_meshes(folder, manifest)
-    remix = Remix(manifest, dict(saved), edited)
-    yield from remix.put_right()
+    remix = EditedKit(manifest, dict(saved), edited)
+    yield from remix.restore()
     has_failed = False
-    companions = Companions(folder, manifest, saved, remix.meshes, edited)
+    companions = RelatedFiles(folder, manifest, saved, remix.meshes, edited)
     of_the_companions = list(companions.check())
     for finding in each_finding(remix.manifest, remix.variants, remix.meshes, companions.inlays, edited):
         if finding.status == "fail" and not has_failed:

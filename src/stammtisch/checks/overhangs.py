@@ -1,26 +1,22 @@
 """What a part prints over thin air, found layer by layer as a slicer would."""
 
-import hashlib
 import math
-from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
-from numpy.typing import NDArray
 
 from stammtisch.artwork.regions import as_slab, grown_round, without_specks
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.memo import Memo
 from stammtisch.base.sizes import Size
-from stammtisch.checks.added_lettering import room_for_ledges
+from stammtisch.checks.walls import room_for_ledges
 from stammtisch.kit.records import Zone
-from stammtisch.kit.volumes import inside_any
-from stammtisch.measuring import budget
-from stammtisch.measuring.meshes import Mesh
-from stammtisch.measuring.queries import surface_samples
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Mesh, as_mesh, as_solid
+from stammtisch.measuring.rays import contains, first_hit
+from stammtisch.measuring.sampling import inside_any, surface_samples
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE
 
@@ -32,7 +28,6 @@ _SAMPLE_SPACING = 1.0
 _CLOSEST_SAMPLES = 0.7
 # In mm². Growing a finely curved outline leaves holes below this.
 _ROUNDING_SPECK = 1e-4
-_LAYERS_KEPT = 64
 _LONGEST_SPAN = 1000.0
 # The likeliest directions of a bridge come first.
 _LIKELY_DEGREES = (0, 90, 45, 135)
@@ -55,20 +50,15 @@ class _Layer(NamedTuple):
     below: CrossSection
 
 
-def memo_of_layers() -> Memo:
-    return Memo(_LAYERS_KEPT)
-
-
 def find_overhangs(
-    mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process, allows_relief: bool, memo: Memo
+    mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process, allows_relief: bool
 ) -> Overhangs:
     """The steepest overhang in degrees from upright, and the longest bridge. It stops at the first fault."""
     layer_height, bed = process.layer_height, mesh.bounds[0, 2]
-    angles = np.degrees(np.arcsin((-mesh.normals[:, 2]).clip(-1, 1)))
+    angles = np.degrees(np.arcsin((-mesh.face_normals[:, 2]).clip(-1, 1)))
     heights = mesh.triangles[:, :, 2] - bed
     overhanging = np.flatnonzero((angles > 0) & (heights.max(axis=1) > layer_height / 2))
     angles, heights = angles[overhanging], heights[overhanging]
-    budget.spend(points=3 * len(overhanging) * len(exempt), steps=len(exempt))
     in_zone = inside_any(exempt, mesh.triangles[overhanging]).all(axis=1)
     steepest = np.full(len(angles), MAX_OVERHANG_DEGREES + _ANGLE_TOLERANCE)
     for zones, step in _steps_allowed(exempt, process):
@@ -77,44 +67,16 @@ def find_overhangs(
     suspect = angles > steepest
     found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
 
-    def with_layer_at(z: float, so_far: Overhangs) -> Overhangs:
-        layer = _layer_at(z, mesh, inlay, layer_height)
-        budget.spend(rays=2 * (layer.region.num_vert() + layer.below.num_vert()), steps=10 + 2 * len(exempt))
+    for number in _layers_reached(heights[suspect], layer_height):
+        layer = _layer_at(bed + (number + 0.5) * layer_height, mesh, inlay, layer_height)
         judged = layer.region
         if allows_relief:
-            judged = judged - room_for_ledges(mesh.solid, z, bed + layer_height / 2, layer.below)
-        loose = _loose_points(layer._replace(region=judged), exempt, process)
-        return _with_bridges_over(loose, layer, process, so_far) if loose else so_far
-
-    for number in _layers_reached(heights[suspect], layer_height):
-        z = bed + (number + 0.5) * layer_height
-        if allows_relief:
-            found = with_layer_at(z, found)
-        else:
-            # The ceiling of a logo on the bed is slow to measure, and the same in each tuned lid.
-            key = _all_that_decides(z, mesh, inlay, exempt, process), found
-            found = memo.recall(key, partial(with_layer_at, z, found))
+            judged = judged - room_for_ledges(as_solid(mesh), layer.z, bed + layer_height / 2, layer.below)
+        if loose := _loose_points(layer._replace(region=judged), exempt, process):
+            found = _with_bridges_over(loose, layer, process, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
-
-
-def _all_that_decides(
-    z: float, mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process
-) -> Hashable:
-    """The triangles and zones that reach a layer, or the one below it."""
-
-    def reaches(heights: Array) -> NDArray[np.bool_]:
-        """The corners of each thing are in a column."""
-        return np.asarray((heights <= z).any(axis=0) & (heights >= z - process.layer_height).any(axis=0))
-
-    def heights_of(zone: Zone) -> Array:
-        half = np.divide(zone.size, 2)
-        return frames.apply(zone.matrix, frames.corners_of([-half, half]))[:, 2]
-
-    triangles = hashlib.sha256(mesh.triangles[reaches(mesh.vertices[:, 2][mesh.faces.T])].tobytes()).digest()
-    zones = tuple(zone.model_dump_json() for zone in exempt if reaches(heights_of(zone)))
-    return z, triangles, inlay and inlay.digest, zones, process
 
 
 def _steps_allowed(exempt: Sequence[Zone], process: Process) -> list[tuple[list[Zone], float]]:
@@ -135,10 +97,10 @@ def _layers_reached(heights: Array, layer_height: float) -> list[int]:
 
 
 def _layer_at(z: float, mesh: Mesh, inlay: Mesh | None, layer_height: float) -> _Layer:
-    below = mesh.solid.slice(z - layer_height)
-    if inlay:
-        below += inlay.solid.slice(z - layer_height).offset(MESH_TOLERANCE, JoinType.Miter)
-    return _Layer(z, mesh.solid.slice(z), below)
+    below = queries.section(as_solid(mesh), z - layer_height)
+    if inlay is not None:
+        below += queries.section(as_solid(inlay), z - layer_height).offset(MESH_TOLERANCE, JoinType.Miter)
+    return _Layer(z, queries.section(as_solid(mesh), z), below)
 
 
 def _loose_points(layer: _Layer, exempt: Sequence[Zone], process: Process) -> list[list[float]]:
@@ -146,7 +108,9 @@ def _loose_points(layer: _Layer, exempt: Sequence[Zone], process: Process) -> li
     underside = layer.z - process.layer_height / 2
     usual_step = process.layer_height * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
     loose = []
-    for points in _points_of(layer.region - layer.below.offset(usual_step, JoinType.Miter), underside):
+    for points in _points_of(
+        layer.region - queries.offset(layer.below, usual_step, JoinType.Miter), underside
+    ):
         loose += points[~inside_any(exempt, points)].tolist()
     for zones, step in _steps_allowed(exempt, process):
         if zones:
@@ -167,7 +131,7 @@ def _with_bridges_over(
     bare_piers = as_slab(layer.below.offset(2 * MESH_TOLERANCE))
     for x, y, _ in loose:
         span = _shortest_span(piers, deck, x, y, pier_reach, found.longest_bridge)
-        if span and span > found.longest_bridge and piers.winding_number([(x, y, 0)])[0]:
+        if span and span > found.longest_bridge and contains(piers, [(x, y, 0)])[0]:
             # A point at a bridge's very end lies in the widened pier, and the rays have measured that.
             span = _shortest_span(bare_piers, deck, x, y, 2 * MESH_TOLERANCE, found.longest_bridge) or span
         if span is None:
@@ -186,11 +150,13 @@ def _thinned(points: Array) -> Array:
 
 def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
     if not region.is_empty():
-        slab = Mesh.from_solid(region.extrude(1))
+        slab = as_mesh(region.extrude(1))
         floor = slab.triangles[(slab.triangles[:, :, 2] == 0).all(axis=1)]
         if len(floor):
             points = np.concatenate([surface_samples(floor, _SAMPLE_SPACING)[0], floor.reshape(-1, 3)])
-            yield np.unique(points.round(2), axis=0) + np.multiply(frames.Z, z)
+            # As complex numbers, points sort many times faster than as rows.
+            distinct = np.unique(points[:, :2].round(2) @ np.array([1, 1j]))
+            yield np.column_stack([distinct.real, distinct.imag, np.full(len(distinct), z)])
 
 
 def _shortest_span(
@@ -201,14 +167,12 @@ def _shortest_span(
     for tried, (dx, dy) in enumerate(_DIRECTIONS):
         if shortest and shortest <= (harmless if tried < len(_LIKELY_DEGREES) else MAX_BRIDGE):
             break
-        budget.spend(rays=3, steps=0)
         reach = shortest or _LONGEST_SPAN
-        ahead = piers.ray_cast((x, y, 0), (x + reach * dx, y + reach * dy, 0))
-        behind = ahead and piers.ray_cast((x, y, 0), (x - reach * dx, y - reach * dy, 0))
-        if behind:
-            start, end = ahead[0].position, behind[0].position
-            span = math.dist(start, end) + 2 * pier_reach
-            if span < reach and not deck.ray_cast(start, end):
+        ahead = first_hit(piers, (x, y, 0), (x + reach * dx, y + reach * dy, 0))
+        behind = ahead and first_hit(piers, (x, y, 0), (x - reach * dx, y - reach * dy, 0))
+        if ahead and behind:
+            span = math.dist(ahead, behind) + 2 * pier_reach
+            if span < reach and not first_hit(deck, ahead, behind):
                 shortest = span
     return shortest
 

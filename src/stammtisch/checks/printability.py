@@ -1,4 +1,4 @@
-"""Will a part print as it lies?"""
+"""Check that a part's mesh is one closed body, and that it prints as it lies."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from stammtisch.base import frames
+from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Vector
-from stammtisch.base.measurements import kept_with_mesh
-from stammtisch.base.memo import Memo
-from stammtisch.checks.mesh import is_solid
 from stammtisch.checks.overhangs import Overhangs, find_overhangs
 from stammtisch.checks.walls import thinnest_wall
+from stammtisch.engine.cache import cached
 from stammtisch.joints.screw.printed_checks import check_flanks
 from stammtisch.kit.findings import Finding, Report, fails, place
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.records import Zone
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Mesh, as_solid, count_shells, is_solid, radius_from_above
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE
 
@@ -34,17 +34,17 @@ class _Shape(NamedTuple):
 
 
 def check_printability(
-    part: PartEntry, mesh: Mesh, inlay: Mesh | None, manifest: Manifest, is_edited: bool, memo: Memo
+    part: PartEntry, mesh: Mesh, inlay: Mesh | None, manifest: Manifest, is_edited: bool
 ) -> Iterator[Finding]:
     size = frames.triple(np.ptp(mesh.bounds, axis=0))
-    room = -manifest.printer.excess(size, margin=0, radius=mesh.radius)
+    room = -manifest.printer.excess(size, margin=0, radius=radius_from_above(mesh))
     yield Report("printability", part.name).at_least("bed room", room, 0, "mm", fails("too_large", size=size))
     exempt = tuple(zone for zone in part.zones if zone.kind in _EXEMPT_KINDS)
     is_carried = (
         inlay is not None and abs(inlay.bounds[0, 2] - mesh.bounds[0, 2]) < MESH_TOLERANCE and is_solid(inlay)
     )
     report, process = Report("printability", part.name), manifest.process
-    shape = _measure(mesh, inlay if is_carried else None, exempt, process, is_edited, memo)
+    shape = _measure(mesh, inlay if is_carried else None, exempt, process, is_edited)
     found = shape.overhangs
     least_contact = max(MIN_CONTACT, MIN_CONTACT_SHARE * size[0] * size[1])
     yield report.at_least("bed contact", shape.contact, least_contact, "mm²", fails("small_foot"))
@@ -60,18 +60,40 @@ def check_printability(
         yield check_flanks(part.name, mesh, threads, process)
 
 
-@kept_with_mesh
+@cached()
 def _measure(
     mesh: Mesh,
     inlay: Mesh | None,
     exempt: tuple[Zone, ...],
     process: Process,
     allows_relief: bool,
-    memo: Memo,
 ) -> _Shape:
     """An `inlay` that lies on the bed carries what is printed over it."""
-    contact = mesh.solid.slice(mesh.bounds[0, 2] + process.layer_height / 2).area()
+    contact = queries.section(as_solid(mesh), mesh.bounds[0, 2] + process.layer_height / 2).area()
     wall, wall_place = thinnest_wall(mesh, exempt, process, allows_relief)
-    return _Shape(
-        contact, wall, wall_place, find_overhangs(mesh, inlay, exempt, process, allows_relief, memo)
-    )
+    return _Shape(contact, wall, wall_place, find_overhangs(mesh, inlay, exempt, process, allows_relief))
+
+
+def check_soundness(name: str, mesh: Mesh, is_edited: bool) -> Iterator[Finding]:
+    report, open_edges = Report("mesh", name), _open_edges(mesh)
+    leak = fails("leaks", place=place(mesh.vertices[open_edges[0, 0]] if len(open_edges) else frames.ORIGIN))
+    yield report.at_most("watertight", len(open_edges), 0, "open edges", leak)
+    if mesh.is_watertight:
+        yield report.at_most("winding", not is_solid(mesh), 0, "faults", fails("inside_out"))
+    bodies = count_shells(mesh)
+    if is_edited and bodies > 1 and is_solid(mesh):
+        # A closed pocket, as for a magnet, is a shell but no piece.
+        bodies = sum(shell.volume() > 0 for shell in as_solid(mesh).decompose())
+    yield report.at_most("one body", bodies, 1, "count", fails("in_pieces"))
+    if is_edited:
+        return  # Editors leave a part at any height, and every slicer lowers it onto the bed.
+    lowest = mesh.bounds[0, 2]
+    yield report.at_most("on the bed", abs(lowest), MESH_TOLERANCE, "mm", fails("floats", height=lowest))
+
+
+def _open_edges(mesh: Mesh) -> Integers:
+    """Return the edges that do not have exactly two triangles, as pairs of vertex indices."""
+    if mesh.is_watertight:
+        return np.empty((0, 2), dtype=np.int64)
+    edges, uses = np.unique(mesh.edges_sorted, axis=0, return_counts=True)
+    return np.asarray(edges[uses != 2])

@@ -7,16 +7,14 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 
-import numpy as np
-
-from stammtisch.checks.mesh import is_solid
-from stammtisch.folder.reading import MAX_STL_BYTES, read_optional
+from stammtisch.folder.reading import read_optional
 from stammtisch.kit.files import PLATE_FAMILIES, digest, plate_file
 from stammtisch.kit.findings import Finding, Report, fails, warns
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.mesh_files import Fingerprint, fingerprints_in, parse_stl
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.mesh_files import MAX_STL_BYTES, Fingerprint, fingerprints_in, parse_stl
+from stammtisch.measuring.meshes import Mesh, as_solid, is_solid
+from stammtisch.measuring.rays import contains
+from stammtisch.measuring.sampling import spread_over
 
 # Lettering that is sunk touches its part with half of its surface. Lettering on top of it does with less.
 MIN_INLAY_CONTACT_PERCENT = 15.0
@@ -27,7 +25,7 @@ _SAMPLES = 2000
 _BESIDE_SURFACE = 0.05
 
 
-class Companions:
+class RelatedFiles:
     """`saved` has the parts as their files hold them, and `measured` has them in millimetres.
 
     After `check`, `inlays` has those that are sound.
@@ -133,10 +131,8 @@ class Companions:
 
 def _contact(inlay: Mesh, part: Mesh) -> tuple[float, float]:
     """The percentages of the inlay's surface that lie against the part, and inside it."""
-    budget.spend(rays=2 * _SAMPLES, triangles=len(part.faces))
-    points, normals = queries.spread_over(inlay, _SAMPLES)
+    points, normals = spread_over(inlay, _SAMPLES)
     outside, inside = (
-        np.array(part.solid.winding_number(points + side * _BESIDE_SURFACE * normals)) != 0
-        for side in (1, -1)
+        contains(as_solid(part), points + side * _BESIDE_SURFACE * normals) for side in (1, -1)
     )
     return 100 * float((outside & ~inside).mean()), 100 * float(inside.mean())

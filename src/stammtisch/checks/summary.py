@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stammtisch.base.messages import Message, Words, is_listed
+from stammtisch.base.messages import Message, Translatable, is_in_catalogue
 
 if TYPE_CHECKING:
     from stammtisch.kit.findings import Finding, Status
@@ -20,8 +20,8 @@ class Row:
     findings: tuple[Finding, ...]
     name: str
     aspect: str
-    subject: Words
-    measured: Words
+    subject: Translatable
+    measured: Translatable
     limit: Message
     status: Status
 
@@ -66,7 +66,7 @@ def _row(group: Sequence[Finding]) -> Row:
 
 def _span(figures: Sequence[float], unit: str) -> Message:
     least, most = (_figure(each) for each in (min(figures), max(figures)))
-    if is_listed(f"units.{unit}"):
+    if is_in_catalogue(f"units.{unit}"):
         with_unit = Message(f"units.{unit}", figure=most)
     else:
         with_unit = Message("units.other", figure=most, unit=unit)

@@ -1,18 +1,19 @@
-"""The thinnest wall of a part."""
+"""Find a part's thinnest wall. Shallow lettering that somebody added in an editor counts as none."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
+from manifold3d import CrossSection, Manifold
 from numpy.typing import NDArray
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
-from stammtisch.checks.added_lettering import is_relief
 from stammtisch.kit.records import Zone
-from stammtisch.kit.volumes import inside_any
-from stammtisch.measuring import budget
-from stammtisch.measuring.meshes import Mesh
-from stammtisch.measuring.queries import surface_samples
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Mesh, as_solid
+from stammtisch.measuring.rays import first_hit, first_hits
+from stammtisch.measuring.sampling import inside_any, surface_samples
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MESH_TOLERANCE
 
@@ -22,6 +23,15 @@ _LEAST_AREA = 1e-4
 # Two faces make a wall if they oppose each other within 37°. Anything blunter is an edge.
 _OPPOSED = -0.8
 _UPRIGHT = 0.1
+
+
+MAX_RELIEF_HEIGHT = 2.0
+MAX_RELIEF_LEDGE = 1.2
+
+_DIRECTIONS = 8
+# Rays miss the direction in which a letter stands by up to half of their step.
+_RAY_LENGTH = MAX_RELIEF_HEIGHT / math.cos(math.pi / _DIRECTIONS)
+_BESIDE = 0.05
 
 
 def _is_exempt(zones: Sequence[Zone], entries: Array, exits: Array, normals: Array) -> NDArray[np.bool_]:
@@ -37,21 +47,13 @@ def thinnest_wall(
     mesh: Mesh, exempt: Sequence[Zone], process: Process, allows_relief: bool
 ) -> tuple[float, Vector]:
     """Its thickness, up to that of a handled wall, and its place. Rays are sent inwards from the surface."""
-    faces = np.flatnonzero(mesh.areas > _LEAST_AREA)
+    faces = np.flatnonzero(mesh.area_faces > _LEAST_AREA)
     points, owners = surface_samples(mesh.triangles[faces], _SAMPLE_SPACING)
-    normals = mesh.normals[faces[owners]]
-    budget.spend(rays=len(points), points=2 * len(points) * len(exempt), steps=2 * len(exempt))
+    normals = mesh.face_normals[faces[owners]]
     counted = ~_is_exempt(exempt, points, points - process.min_wall * normals, normals)
     points, normals = points[counted], normals[counted]
     starts, ends = points - _RAY_START * normals, points - process.handled_wall * normals
-    # Zipped columns, not a list of rows: so many live lists would set off the garbage collector.
-    rays = map(mesh.solid.ray_cast, zip(*starts.T.tolist(), strict=True), zip(*ends.T.tolist(), strict=True))
-    hits = np.array(
-        [(index, *found[0].position, *found[0].normal) for index, found in enumerate(rays) if found]
-    )
-    if not len(hits):
-        return process.handled_wall, frames.ORIGIN
-    indices, exits, exit_normals = hits[:, 0].astype(int), hits[:, 1:4], hits[:, 4:]
+    indices, exits, exit_normals = first_hits(mesh, starts, ends)
     is_wall = (normals[indices] * exit_normals).sum(axis=1) < _OPPOSED
     is_wall &= ~_is_exempt(exempt, points[indices], exits, normals[indices])
     thickness = np.where(is_wall, np.linalg.norm(exits - points[indices], axis=1), process.handled_wall)
@@ -61,6 +63,33 @@ def thinnest_wall(
     thickness[is_sheet] = process.handled_wall
     for hit in thickness.argsort(kind="stable"):
         is_thin = thickness[hit] < process.min_wall
-        if not (allows_relief and is_thin and is_relief(mesh.solid, points[indices[hit]], exits[hit])):
+        if not (allows_relief and is_thin and is_relief(as_solid(mesh), points[indices[hit]], exits[hit])):
             return float(thickness[hit]), exits[hit]
     return process.handled_wall, frames.ORIGIN
+
+
+def is_relief(solid: Manifold, entry: Array, exit_: Array) -> bool:
+    """Is the thin wall between two points only a low ridge, with ground on both of its sides?"""
+    across = frames.unit(exit_ - entry)
+    middle, sides = (entry + exit_) / 2, (entry - _BESIDE * across, exit_ + _BESIDE * across)
+    first, second = frames.frame(frames.ORIGIN, across)[:3, :2].T
+    for angle in np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False):
+        upwards = math.cos(angle) * first + math.sin(angle) * second
+        to_top = _distance(solid, middle, upwards)
+        # Beside the foot of a slanting ridge, a point may lie in the ground, so it is lifted a little.
+        to_ground = (_distance(solid, side + _BESIDE * upwards, -upwards) - _BESIDE for side in sides)
+        if to_top < _RAY_LENGTH and all(to_top + each <= _RAY_LENGTH for each in to_ground):
+            return True
+    return False
+
+
+def _distance(solid: Manifold, start: Array, direction: Array) -> float:
+    origin = start.tolist()
+    hit = first_hit(solid, origin, (start + _RAY_LENGTH * direction).tolist())
+    return math.dist(origin, hit) if hit else math.inf
+
+
+def room_for_ledges(solid: Manifold, z: float, first_layer: float, below: CrossSection) -> CrossSection:
+    """Where a layer may jut out of a wall. The wall must reach down, or a flat slope would pass as ledges."""
+    further_down = queries.section(solid, max(z - MAX_RELIEF_HEIGHT, first_layer))
+    return queries.offset(below ^ further_down, MAX_RELIEF_LEDGE)

@@ -4,20 +4,30 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, WriteError, refuse
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.messages import Message
-from stammtisch.base.own_process import collect_and_pause_gc, keep_freed_memory
-from stammtisch.cli.outcome import Outcome, told_apart
+from stammtisch.cli.outcome import Outcome, distinct_kit_names
 from stammtisch.cli.terminal import progress, say, tell
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import Request, is_for_other_games, request_for
-from stammtisch.pipeline.store.pool import POOL
-from stammtisch.pipeline.targets import standard_set, stray_words
+from stammtisch.pipeline.targets import standard_set, unknown_targets
 
-# While one kit is checked and written, the parts of so many more are made.
-_KITS_AHEAD = 3
+if TYPE_CHECKING:
+    from stammtisch.cli import summary
+    from stammtisch.engine import workers
+    from stammtisch.folder import writing
+    from stammtisch.pipeline import exporting, making, parts
+else:
+    summary = LazyModule("stammtisch.cli.summary")
+    workers = LazyModule("stammtisch.engine.workers")
+    writing = LazyModule("stammtisch.folder.writing")
+    exporting = LazyModule("stammtisch.pipeline.exporting")
+    making = LazyModule("stammtisch.pipeline.making")
+    parts = LazyModule("stammtisch.pipeline.parts")
 
 
 def build_all(
@@ -28,24 +38,25 @@ def build_all(
     force: bool,
     outcome: Outcome,
 ) -> None:
-    POOL.warm_up()
-    keep_freed_memory()
     requests = _distinct(_requests(targets, flags, outcome), output, outcome)
     requests = [request for request in requests if _is_writable(request.folder(output), outcome)]
-    kits = told_apart({request.folder(output): request.name for request in requests})
+    kits = distinct_kit_names({request.folder(output): request.name for request in requests})
     for index, request in enumerate(requests):
-        _start(requests[index : index + 1 + _KITS_AHEAD])
         if index and not outcome.as_json:
             say("")
         try:
-            _build(request, kits[request.folder(output)], output, formats, force, outcome)
+            with workers.stopping_workers_on_ctrl_c():
+                # While one kit is checked and written, the parts of the next are made.
+                _start(requests[index : index + 2])
+                _build(request, kits[request.folder(output)], output, formats, force, outcome)
         except Exception as error:
             outcome.add_error(error, Message("command.not_made", kit=request.name))
-        collect_and_pause_gc()
+    if requests:
+        workers.stop_workers()  # Or Python would wait for them to unload CadQuery.
 
 
 def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Request]:
-    if stray := list(stray_words(targets)):
+    if stray := list(unknown_targets(targets)):
         if game := names.find("".join(targets), [*all_games(), *standard_set()]):
             raise InputError(Message("command.one_word", game=game))
         # It may be the rest of a flag's value, and then every kit of this command would be wrong.
@@ -85,10 +96,8 @@ def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome
 
 
 def _is_writable(folder: Path, outcome: Outcome) -> bool:
-    from stammtisch.folder.writing import refuse_if_unwritable  # It loads numpy too.
-
     try:
-        refuse_if_unwritable(folder)
+        writing.refuse_if_unwritable(folder)
     except WriteError as error:
         outcome.add_error(error)
         return False
@@ -96,34 +105,27 @@ def _is_writable(folder: Path, outcome: Outcome) -> bool:
 
 
 def _start(requests: Sequence[Request]) -> None:
-    from stammtisch.pipeline.making import start_parts  # It loads numpy, which a refusal should not wait for.
-
     for request in requests:
         with contextlib.suppress(Exception):  # It fails again in its own turn.
-            start_parts(request)
+            parts.start_parts(request.plan.parts, request.settings.inlay)
 
 
 def _build(
     request: Request, name: str, output: Path | None, formats: set[str], force: bool, outcome: Outcome
 ) -> None:
-    # These libraries load while the helpers load CadQuery.
-    from stammtisch.cli.summary import show_kit, show_written
-    from stammtisch.pipeline.exporting import write
-    from stammtisch.pipeline.making import make
-
     for notice in request.notices:
         tell("warning", f"{request.name}: {notice}")
     with progress(request.name, outcome.verbose) as step:
-        kit = make(request, step, with_step="step" in formats)
+        kit = making.make(request, step, with_step="step" in formats)
     if not outcome.as_json:
-        show_kit(kit, outcome.verbose)
+        summary.show_kit(kit, outcome.verbose)
     for notice in kit.plate_notices:
         tell("warning", f"{request.name}: {notice}")
     outcome.add_findings(name, kit.manifest.checks)
     with progress(request.name, outcome.verbose) as step:
-        kit, written = write(kit, output, formats, force, step)
+        kit, written = exporting.write(kit, output, formats, force, step)
     outcome.add_folder(name, written.folder)
     for notice in written.notices():
         tell("note", notice)
     if not outcome.as_json:
-        show_written(kit, written)
+        summary.show_written(kit, written)

@@ -2,19 +2,25 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from stammtisch.base.errors import InputError
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.cli import parsing
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.parsing import forgiving, given, option_for
+from stammtisch.formats.table import FORMATS, read_formats
 from stammtisch.games import Game, all_games
-from stammtisch.kit.files import FORMATS, read_formats
 from stammtisch.pipeline.targets import find_game, standard_targets
 from stammtisch.settings.common import GameSettings, own_first
 from stammtisch.settings.declarations import Declaration
+
+if TYPE_CHECKING:
+    from stammtisch.cli import batch
+else:
+    batch = LazyModule("stammtisch.cli.batch")
 
 _SHORT_HELP = "Build the standard set, a game, or recipe files."
 
@@ -76,14 +82,12 @@ def _run(
     verbose: bool,
     **values: Any,
 ) -> int:
-    from stammtisch.cli.batch import build_all  # `--help` should not wait for it.
-
     outcome = Outcome(as_json, verbose)
     try:
         wanted = read_formats(formats or FORMATS)
         flags = given(values, [name for name, each in _every_setting().items() if each.may_repeat])
         named = list(dict.fromkeys(parsing.matching(targets)))
-        build_all(named or standard_targets(flags), flags, output, wanted, force, outcome)
+        batch.build_all(named or standard_targets(flags), flags, output, wanted, force, outcome)
     except InputError as error:
         outcome.add_error(error)
     return outcome.finish()

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from stammtisch.base.messages import Message
 from stammtisch.base.names import printable, quote
 from stammtisch.folder.writing import Written
-from stammtisch.kit.joints import Fit
 from stammtisch.kit.manifest import Inventory, Manifest
 from stammtisch.settings.colours import show_colours
 from stammtisch.settings.common import GameSettings
@@ -54,10 +53,10 @@ def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
     if written.removed:
         yield Message("changes.removed", names=_removed(written))
     if earlier.manifest and (parts := reprint(manifest, written)):
-        automatic = {j.clearance_setting for j in manifest.joints if isinstance(j, Fit) and j.automatic}
+        automatic = {j.clearance_setting for j in manifest.joints if j.automatic}
         is_the_same_kit = settings.keys() <= automatic and not written.other_design
         yield from _parts_to_print(manifest, earlier.manifest, parts, is_the_same_kit)
-        of_seams = {seam.clearance_setting for seam in manifest.seams}
+        of_seams = {joint.clearance_setting for joint in manifest.joints if joint.joining_step}
         if settings and settings.keys() == of_seams and manifest.printer == earlier.manifest.printer:
             yield Message("changes.pieces_still_fit")
 

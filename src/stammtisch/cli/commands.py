@@ -1,33 +1,57 @@
-"""`check`, `list`, `printer` and `studio`."""
+"""The subcommands `check`, `share`, `list`, `printer` and `studio`, and the group that runs them all."""
 
 import contextlib
+import io
 import os
+import sys
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from stammtisch.base.errors import InputError
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.messages import Message
 from stammtisch.base.names import printable
-from stammtisch.cli.outcome import Outcome, told_apart
-from stammtisch.cli.parsing import Command, forgiving, given, matching, option_for
-from stammtisch.cli.terminal import say, show, table, tell
+from stammtisch.base.version import __version__
+from stammtisch.cli import commands
+from stammtisch.cli.build import BuildDispatcher
+from stammtisch.cli.outcome import Outcome, distinct_kit_names
+from stammtisch.cli.parsing import Command, forgiving, given, matching, option_for, path, with_home
+from stammtisch.cli.terminal import INTERRUPTED, progress, report_error, say, show, table, tell
 from stammtisch.games import all_games
+from stammtisch.pipeline.targets import find_game
 from stammtisch.printing.models import DETAILS, known_models
 from stammtisch.printing.process import Process
 from stammtisch.settings.profiles import (
     Profile,
-    doubts_of_the_bed,
+    bed_warnings,
     find_profile,
     read_profile,
     save_profile,
     saved_profiles,
 )
 
+if TYPE_CHECKING:
+    from stammtisch.checks import folder as checking
+    from stammtisch.cli import summary
+    from stammtisch.folder import reading
+    from stammtisch.pipeline.sharing import share as sharing
+    from stammtisch.studio import server
+else:
+    checking = LazyModule("stammtisch.checks.folder")
+    summary = LazyModule("stammtisch.cli.summary")
+    reading = LazyModule("stammtisch.folder.reading")
+    sharing = LazyModule("stammtisch.pipeline.sharing.share")
+    server = LazyModule("stammtisch.studio.server")
+
+
 _DEFAULT_PORT = 8765
 _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.declarations().values()]
+
+
+_MEGABYTE = 1_000_000
 
 
 @click.command(cls=Command)
@@ -36,23 +60,19 @@ _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.
 @click.option("--verbose", is_flag=True, help="Show every check.")
 def check(words: tuple[str, ...], as_json: bool, verbose: bool) -> int:
     """Measure a kit's STL files again, edited or not."""
-    from stammtisch.checks.folder import check_folder
-    from stammtisch.cli.summary import show_windows
-    from stammtisch.folder.reading import read_manifest
-
     outcome, folders = Outcome(as_json, verbose), [Path(each) for each in matching(words)]
     # Path.resolve would raise on a loop of links, which is refused in its folder's turn.
-    kits = told_apart({folder: Path(os.path.realpath(folder)).name for folder in folders})
+    kits = distinct_kit_names({folder: Path(os.path.realpath(folder)).name for folder in folders})
     for folder in folders:
         try:
-            findings = check_folder(folder)
-            as_measured = None if as_json else read_manifest(folder).changed(checks=findings)
+            findings = checking.check_folder(folder)
+            as_measured = None if as_json else reading.read_manifest(folder).changed(checks=findings)
         except Exception as error:
             outcome.add_error(error, Message("command.not_checked", folder=folder))
         else:
             if as_measured:
                 say(str(folder), "bold")
-                show_windows(as_measured)
+                summary.show_windows(as_measured)
             outcome.add_folder(kits[folder], folder)
             outcome.add_findings(kits[folder], findings)
     return outcome.finish()
@@ -68,7 +88,7 @@ def list_all() -> None:
     printers = table(Message("command.printer_columns"))
     for maker, models in groupby(known_models().values(), key=lambda model: model.maker):
         for index, model in enumerate(models):
-            printers.add_row("" if index else maker, model.name, model.id, str(model.printer.said_sides))
+            printers.add_row("" if index else maker, model.name, model.id, str(model.printer.bed_sides))
     show(printers)
     if saved_profiles():
         _show_profiles()
@@ -84,9 +104,9 @@ def _show_profiles() -> None:
             continue
         values = {key: value for key, value in profile.values().items() if key not in ("bed", *DETAILS)}
         process = Process(**{key: values.pop(key) for key in Process.model_fields if key in values})
-        notes = [str(process.said)] if process != Process() else []
+        notes = [str(process.description)] if process != Process() else []
         notes += [f"{key} {value:g}" for key, value in values.items()]
-        profiles.add_row(printable(name), str(profile.machine(name).said_sides), "; ".join(notes))
+        profiles.add_row(printable(name), str(profile.machine(name).bed_sides), "; ".join(notes))
     show(profiles)
 
 
@@ -106,11 +126,13 @@ def save(name: str, **values: Any) -> None:
     saved = save_profile(name, typed)
     profile = read_profile(saved)
     if "bed" in typed:
-        for doubt in doubts_of_the_bed(profile.bed):
+        for doubt in bed_warnings(profile.bed):
             tell("warning", doubt)
     elif earlier and earlier[1].bed and not profile.bed:
         tell("warning", Message("printer.bed_dropped", bed=earlier[1].bed, printer=profile.like))
-    say(Message("command.saved", path=saved, name=saved.stem, bed=profile.machine(saved.stem).said_bed))
+    say(
+        Message("command.saved", path=saved, name=saved.stem, bed=profile.machine(saved.stem).bed_description)
+    )
 
 
 @click.command(cls=Command)
@@ -118,6 +140,93 @@ def save(name: str, **values: Any) -> None:
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 def studio(port: int, no_browser: bool) -> None:
     """Design a kit in the browser."""
-    from stammtisch.studio.server import serve
+    server.serve(port, open_browser=not no_browser)
 
-    serve(port, open_browser=not no_browser)
+
+@click.command(cls=Command, short_help="Pack a kit into one ZIP for a model site.")
+@click.argument("target", type=with_home, metavar="DIR|RECIPE.toml")
+@click.option(
+    "-o",
+    "--output",
+    type=path,
+    metavar="DIR",
+    help="Folder for the ZIP. [default: beside the kit's folder, or output]",
+)
+@click.option(
+    "--licence", "--license", "licence", metavar="ID", help="Such as CC-BY-4.0 or CC0. [default: none]"
+)
+@click.option("--with-font", is_flag=True, help="Include your font file. Check that its licence allows it.")
+def share(target: str, output: Path | None, licence: str | None, with_font: bool) -> int:
+    """Pack a kit's folder or a recipe into one ZIP for Printables, MakerWorld or Thingiverse.
+
+    It holds the models, spare lids, pictures, a listing text, and a guide that needs no Stammtisch.
+    """
+    outcome = Outcome(as_json=False, verbose=False)
+    try:
+        with progress(target, verbose=False) as step:
+            shared = sharing.share_kit(target, output, licence, with_font, step)
+    except Exception as error:
+        outcome.add_error(error, Message("command.not_shared", kit=target))
+        return outcome.finish()
+    name = shared.path.stem
+    say(name, "bold")
+    if shared.lids:
+        say(Message("share.lids", numbers=shared.lids))
+    outcome.add_findings(name, shared.findings)
+    for notice in shared.notices:
+        tell("note", notice)
+    megabytes = shared.path.stat().st_size / _MEGABYTE
+    say(
+        Message(
+            "share.replaced" if shared.replaced_one else "share.written",
+            path=shared.path,
+            megabytes=megabytes,
+        )
+    )
+    say(Message("share.photo"))
+    say(Message("share.next"), "bold")
+    return outcome.finish()
+
+
+class _Group(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command = super().get_command(ctx, cmd_name)
+        if command is None and (find_game(cmd_name) or cmd_name.lower().endswith(".toml")):
+            ctx.fail(str(Message("command.comes_first", target=printable(cmd_name))))
+        return command
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="stammtisch")
+def stammtisch() -> None:
+    """Make 3D-printable kits for pub dice games, and measure their fit before you print."""
+
+
+for command in (
+    BuildDispatcher(),
+    commands.check,
+    share,
+    commands.list_all,
+    commands.printer,
+    commands.studio,
+):
+    stammtisch.add_command(command)
+
+
+def run() -> int:
+    """The exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="stammtisch")
+    try:
+        # On Windows, click would turn the * of `--mark "*"` into file names.
+        status = stammtisch.main(prog_name="stammtisch", standalone_mode=False, windows_expand_args=False)
+    except click.ClickException as error:
+        error.show()
+        status = error.exit_code
+    except click.Abort:
+        click.echo(Message("command.interrupted"), err=True)
+        status = INTERRUPTED
+    except Exception as error:
+        status = report_error(error)
+    return int(status or 0)

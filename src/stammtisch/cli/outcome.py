@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from stammtisch.base.messages import Message, Words
+from stammtisch.base.messages import Message, Translatable
 from stammtisch.base.names import printable
 from stammtisch.checks.summary import grouped, tally
 from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, say, show, table, tell
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _STYLES = {"pass": "green", "warn": "bold yellow", "fail": "bold red"}
 
 
-def told_apart(kits: Mapping[Path, str]) -> dict[Path, str]:
+def distinct_kit_names(kits: Mapping[Path, str]) -> dict[Path, str]:
     """By folder: its kit's name, or its path where several kits have that name."""
     counts = Counter(kits.values())
     return {folder: name if counts[name] == 1 else str(folder) for folder, name in kits.items()}
@@ -34,7 +34,7 @@ class Outcome:
         self._checks: list[dict[str, object]] = []
         self._errors: list[str] = []
 
-    def add_error(self, error: Exception, task: Words = "") -> None:
+    def add_error(self, error: Exception, task: Translatable = "") -> None:
         messages = messages_of(error, task)
         # A bad flag is the same mistake for every kit of a batch.
         if not set(messages) <= set(self._errors):
@@ -51,7 +51,7 @@ class Outcome:
             self._checks.append({"kit": kit, **finding.model_dump()})
             if finding.status != "pass":
                 kind = "error" if finding.status == "fail" else "warning"
-                tell(kind, f"{kit}: {finding.name}: {finding.said}")
+                tell(kind, f"{kit}: {finding.name}: {finding.detail}")
             if finding.status == "fail":
                 self._status = max(self._status, FAILED)
         if not self.as_json:

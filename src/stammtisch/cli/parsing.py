@@ -64,14 +64,14 @@ class Command(click.Command):
     def _without_auto(self, ctx: click.Context, args: list[str]) -> tuple[list[str], list[str]]:
         """Take the `auto` out of `--print-dice auto`, and name such switches. click gives them no value."""
         options = (each for each in self.get_params(ctx) if each.secondary_opts)
-        switches = {names.fold(option.opts[0]): str(option.name) for option in options}
+        switches = {names.normalise_name(option.opts[0]): str(option.name) for option in options}
         words, automatic = [], []
         for previous, word in pairwise(["", *args]):
             flag, equals, value = word.partition("=")
             if not equals:
                 flag, value = previous, word
-            if flag.startswith("--") and names.fold(flag) in switches and says_auto(value):
-                automatic.append(switches[names.fold(flag)])
+            if flag.startswith("--") and names.normalise_name(flag) in switches and says_auto(value):
+                automatic.append(switches[names.normalise_name(flag)])
             else:
                 words.append(word)
         return words, automatic
@@ -80,13 +80,15 @@ class Command(click.Command):
         """click reads `-o=kits` as the folder `=kits`, and takes a flag for the value of the one before."""
         options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
         flags = {flag for option in options for flag in option.opts}
-        with_value = {names.fold(flag) for option in options if not option.is_flag for flag in option.opts}
+        with_value = {
+            names.normalise_name(flag) for option in options if not option.is_flag for flag in option.opts
+        }
         words = iter(args)
         for word in words:
             flag, equals, value = word.partition("=")
             if word == "--":
                 yield from (word, *words)
-            elif not (flag.startswith("-") and names.fold(flag) in with_value):
+            elif not (flag.startswith("-") and names.normalise_name(flag) in with_value):
                 yield word
             elif equals:
                 yield from (flag, value)
@@ -121,8 +123,8 @@ def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
 def forgiving(options: Iterable[click.Parameter]) -> dict[str, Any]:
     """Context settings with which flags match whatever their case, dashes and underscores."""
     flags = (flag for option in options for flag in (*option.opts, *option.secondary_opts))
-    known = {names.fold(flag[2:]): flag[2:] for flag in flags if flag.startswith("--")}
-    return {"token_normalize_func": lambda token: known.get(names.fold(token), token)}
+    known = {names.normalise_name(flag[2:]): flag[2:] for flag in flags if flag.startswith("--")}
+    return {"token_normalize_func": lambda token: known.get(names.normalise_name(token), token)}
 
 
 def given(values: Mapping[str, Any], lists: Container[str] = ()) -> dict[str, object]:

@@ -13,7 +13,7 @@ from stammtisch.joints.fit_window import joint_windows
 from stammtisch.kit.files import GUIDE_FILE, PLATE_FAMILIES, plate_file
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.making import BuiltKit
-from stammtisch.plates.descriptions import colour_lines, counted, plate_advice, plate_line
+from stammtisch.plates.descriptions import colour_notes, counted, plate_advice, plate_line
 
 _MOST_FILES_NAMED = 3
 
@@ -32,14 +32,14 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
             nozzle=process.nozzle,
             layer=process.layer_height,
             printer=printer.name,
-            bed=printer.said_bed,
+            bed=printer.bed_description,
         )
     )
     for number, plate in enumerate(manifest.plates, start=1):
         say(plate_line(number, plate, manifest))
         for advice in plate_advice(plate, manifest):
             say(advice)
-    for line in colour_lines(manifest):
+    for line in colour_notes(manifest):
         say(line)
     if spares := [spare.part for spare in manifest.spares]:
         say(Message("summary.spares", parts=spares))
@@ -98,4 +98,4 @@ def _show_parts(manifest: Manifest) -> None:
 
 def show_windows(manifest: Manifest) -> None:
     for window in joint_windows(manifest):
-        say(window.said)
+        say(window.description)

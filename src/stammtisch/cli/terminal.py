@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from stammtisch.base.errors import InputError, describe, is_a_bug
-from stammtisch.base.messages import Message, Words
+from stammtisch.base.errors import InputError, describe, is_bug
+from stammtisch.base.messages import Message, Translatable
 from stammtisch.base.names import printable
 
 FAILED = 1
@@ -50,11 +50,11 @@ def console(stderr: bool = False) -> Console:
     return _Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 
-def say(text: Words, style: str = "") -> None:
+def say(text: Translatable, style: str = "") -> None:
     console().print(Text(printable(str(text)), style), soft_wrap=True)
 
 
-def tell(kind: str, message: Words) -> None:
+def tell(kind: str, message: Translatable) -> None:
     """A message on standard error. `kind` is "error", "warning" or "note"."""
     style = {"error": "bold red", "warning": "bold yellow"}.get(kind, "bold")
     console(stderr=True).print(Text.assemble((f"{kind}: ", style), printable(str(message))), soft_wrap=True)
@@ -65,19 +65,19 @@ def show_tracebacks(wanted: bool) -> None:
     _shows_tracebacks = wanted
 
 
-def messages_of(error: Exception, task: Words = "") -> list[str]:
+def messages_of(error: Exception, task: Translatable = "") -> list[str]:
     """`task` says what a bug has stopped."""
     if isinstance(error, InputError):
         return [str(problem) for problem in error.problems]
-    if not is_a_bug(error):
+    if not is_bug(error):
         return [str(describe(error))]
     kind = "command.report_traceback" if _shows_tracebacks else "command.report_bug"
     return [str(Message(kind, task=task or Message("command.stopped"), bug=describe(error)))]
 
 
-def report_error(error: Exception, task: Words = "") -> int:
+def report_error(error: Exception, task: Translatable = "") -> int:
     """Tell the user, and return the exit status."""
-    if _shows_tracebacks and is_a_bug(error):
+    if _shows_tracebacks and is_bug(error):
         for line in "".join(traceback.format_exception(error)).splitlines():
             console(stderr=True).print(printable(line), soft_wrap=True)
     for message in messages_of(error, task):

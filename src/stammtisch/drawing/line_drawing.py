@@ -68,7 +68,7 @@ def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, A
     corners, normals, colours, owners = [], [], [], []
     for index, body in enumerate(bodies):
         matrix = camera @ body.matrix
-        turned = body.mesh.normals @ matrix[:3, :3].T
+        turned = body.mesh.face_normals @ matrix[:3, :3].T
         facing = turned[:, 2] > _EDGE_ON
         shade = (
             np.ones(facing.sum())

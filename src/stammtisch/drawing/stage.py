@@ -13,16 +13,16 @@ from stammtisch.artwork.regions import region_of
 from stammtisch.artwork.typesetting import set_line
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.drawing.line_drawing import Body, Camera, render
 from stammtisch.drawing.photo.rendering import photograph
+from stammtisch.engine.cache import cached
 from stammtisch.kit.colours import GREEN, INK, WHITE
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.pips import PIP_LAYOUT, pip_frames
-from stammtisch.kit.plates import Plate
-from stammtisch.kit.records import Volume, Zone
-from stammtisch.kit.volumes import inside_any, local_mesh
+from stammtisch.kit.records import Plate, Volume, Zone
+from stammtisch.kit.scene import local_mesh
 from stammtisch.measuring.meshes import Bodies, Mesh
+from stammtisch.measuring.sampling import inside_any
 
 PREVIEW_PANEL = (800, 720)
 _PORTRAIT_MARGIN = 30
@@ -97,13 +97,13 @@ class Stage:
         return photograph([body for bodies in self.posed(pose).values() for body in bodies], size)
 
 
-@kept_with_mesh
+@cached(size=lambda mask: mask.nbytes)
 def _recessed(mesh: Mesh, letters: tuple[Zone, ...], depth: float) -> NDArray[np.bool_]:
     """The zones are lowered until the surface that the letters are sunk into lies above them."""
     lowered = [
         zone.changed(matrix=zone.matrix @ frames.move(z=-_BELOW_THE_SURFACE * depth)) for zone in letters
     ]
-    return inside_any(lowered, mesh.triangles.mean(axis=1))
+    return inside_any(lowered, mesh.triangles_center)
 
 
 def _painted_pips(edge: float, matrix: Array) -> list[Body]:

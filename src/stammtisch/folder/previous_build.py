@@ -8,31 +8,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from stammtisch.base.errors import InputError
 from stammtisch.base.files import read_limited
-from stammtisch.kit.files import MAX_MANIFEST_BYTES, RECIPE_FILE, manifest_bytes
+from stammtisch.joints.kinds import joint_kinds
+from stammtisch.kit.files import MAX_MANIFEST_BYTES
 from stammtisch.kit.manifest import Inventory, Manifest
+from stammtisch.kit.migrations import from_journal_1
 from stammtisch.kit.records import Record
 
 # A file's name in the kit, and the digest of its contents.
 Version = tuple[str, str]
-
-# Those of the kit.json that release 0.1.0 wrote.
-_UNSEALED_KEYS = {
-    "format",
-    "generator",
-    "game",
-    "settings",
-    "printer",
-    "parts",
-    "assembly",
-    "bought",
-    "poses",
-    "joints",
-    "contents",
-    "files",
-    "plates",
-    "checks",
-    "inputs",
-}
 
 
 @dataclass(frozen=True)
@@ -74,7 +57,7 @@ def parse_previous_build(data: bytes) -> PreviousBuild | None:
     if not {"generator", "files"} <= inventory.model_fields_set:
         return None
     try:
-        return PreviousBuild(inventory, Manifest.model_validate(stored))
+        return PreviousBuild(inventory, Manifest.from_json(stored, joint_kinds()))
     except ValidationError:
         return PreviousBuild(inventory, None)
 
@@ -84,13 +67,4 @@ def parse_journal(data: bytes) -> Journal | None:
         stored: Journal | list[Version] = TypeAdapter(Journal | list[Version]).validate_json(data)
     except ValidationError:
         return None
-    if isinstance(stored, Journal):
-        return stored
-    # Release 0.1.0 wrote a bare list, in which the user's recipe looks like a generated one.
-    return Journal(replaceable=tuple(version for version in stored if version[0] != RECIPE_FILE))
-
-
-def may_be_untouched(manifest: bytes) -> bool:
-    """Release 0.1.0 set no seal. An edit of its kit.json shows only in the layout or the keys."""
-    stored = json.loads(manifest)
-    return set(stored) == _UNSEALED_KEYS and manifest_bytes(stored) == manifest
+    return stored if isinstance(stored, Journal) else Journal(**from_journal_1(stored))

@@ -9,16 +9,15 @@ from pydantic import ValidationError
 from stammtisch.base.errors import InputError, Problem, refuse
 from stammtisch.base.files import decode, format_objection, read_limited
 from stammtisch.base.messages import Message
-from stammtisch.base.names import quote
-from stammtisch.base.numerals import read_count
+from stammtisch.base.names import quote, read_count
+from stammtisch.base.sizes import MAX_LENGTH
+from stammtisch.joints.kinds import joint_kinds
 from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, digest, kit_that_holds
 from stammtisch.kit.manifest import KIT_FORMAT, Manifest
-from stammtisch.kit.records import MAX_LENGTH
 from stammtisch.measuring import budget
-from stammtisch.measuring.mesh_files import parse_stl
+from stammtisch.measuring.mesh_files import MAX_STL_BYTES, parse_stl
 from stammtisch.measuring.meshes import Mesh
 
-MAX_STL_BYTES = 50 * 1024 * 1024
 MAX_KIT_BYTES = 4 * MAX_STL_BYTES
 
 
@@ -39,7 +38,9 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(objection)
     try:
         # Stored verdicts are not even read.
-        return Manifest.model_validate(stored | {"format": read_count(stored["format"]), "checks": []})
+        return Manifest.from_json(
+            stored | {"format": read_count(stored["format"]), "checks": []}, joint_kinds()
+        )
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "the kit"
@@ -83,11 +84,12 @@ def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], froz
         if sum(map(len, files.values())) > MAX_KIT_BYTES:
             raise InputError(Message("folder.meshes_too_large", folder=folder, mib=MAX_KIT_BYTES >> 20))
     budget.allow_for(sum(map(len, set(files.values()))))
-    budget.spend(points=sum(map(len, files.values())))
+    # Pieces of a board may be alike, and are then measured once.
+    parsed = {data: parse_stl(data) for data in set(files.values())}
     meshes, edited = {}, set()
     for name, data in files.items():
         file = manifest.part(name).stl
-        if mesh := parse_stl(data):
+        if (mesh := parsed[data]) is not None:
             meshes[name] = mesh
         else:
             problems.append(Problem(Message("folder.not_an_stl", path=folder / file, length=MAX_LENGTH)))
@@ -103,5 +105,5 @@ def read_optional(folder: Path, name: str) -> bytes | None:
     if not os.path.lexists(path):
         return None
     data = read_limited(path, MAX_STL_BYTES)
-    budget.spend(points=len(data))
+    budget.spend(points=len(data))  # kit.json may name one large file many times.
     return data

@@ -16,15 +16,16 @@ from pathlib import Path
 
 from stammtisch.base.errors import WriteError
 from stammtisch.base.files import ARTWORK_FOLDER
-from stammtisch.base.message_arguments import Stated
+from stammtisch.base.message_arguments import SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.base.names import as_argument
 from stammtisch.base.safe_writing import OWN_PREFIX, locked, scratch_name, try_to_write_in, write_durably
 from stammtisch.folder import previous_build
 from stammtisch.folder.moves import Move, make_all
 from stammtisch.folder.previous_build import Journal, PreviousBuild, Version
-from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, RECIPE_FILE, digest, has_its_seal
+from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, RECIPE_FILE, digest, has_valid_checksum
 from stammtisch.kit.manifest import Inventory
+from stammtisch.kit.migrations import is_untouched_kit_json_of_0_1
 
 _STAGED_SUFFIX = ".part"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -48,7 +49,7 @@ class Written:
     kept: tuple[tuple[str, str], ...]
     saved_manifest: str | None
     other_design: str | None = None
-    dropped: Sequence[Stated] = ()
+    dropped: Sequence[SettingValue] = ()
 
     def notices(self) -> Iterator[Message]:
         if self.other_design:
@@ -64,7 +65,7 @@ class Written:
 # Given the earlier build: the setting that it had otherwise, if its parts do not go with the new ones.
 OtherDesign = Callable[[Inventory], str | None]
 # Given the earlier recipe: its settings that the new one lacks.
-Dropped = Callable[[bytes], Sequence[Stated]]
+Dropped = Callable[[bytes], Sequence[SettingValue]]
 
 
 def refuse_if_unwritable(folder: Path) -> None:
@@ -183,8 +184,8 @@ class _Swap:
         )
 
     def _retire_manifest(self, manifest: bytes, is_a_kits: bool) -> list[Move]:
-        is_untouched = has_its_seal(manifest) and not (self._folder / MANIFEST_FILE).is_symlink()
-        if is_a_kits and not is_untouched and previous_build.may_be_untouched(manifest):
+        is_untouched = has_valid_checksum(manifest) and not (self._folder / MANIFEST_FILE).is_symlink()
+        if is_a_kits and not is_untouched and is_untouched_kit_json_of_0_1(manifest):
             move = self._rename(MANIFEST_FILE, "earlier")
             self._saved_manifest = move.target.name
             return [move]

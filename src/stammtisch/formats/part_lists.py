@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from stammtisch.base.messages import Message, Phrases, is_listed
+from stammtisch.base.messages import Message, Phrasebook, is_in_catalogue
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Dice
@@ -31,27 +31,27 @@ def by_kind(parts: Iterable[PartEntry]) -> dict[str, list[PartEntry]]:
     return series
 
 
-def part_rows(manifest: Manifest, guide: Guide, phrases: Phrases) -> Iterator[PartRow]:
+def part_rows(manifest: Manifest, guide: Guide, phrases: Phrasebook) -> Iterator[PartRow]:
     for kind, parts in by_kind(manifest.printed_parts).items():
         count = parts[0].quantity
         yield PartRow(
             parts,
             title_of_kind(kind, guide, phrases),
             phrases("print.one_each", count=count) if parts[1:] else str(count),
-            said_size(max((part.size for part in reversed(parts)), key=math.prod), phrases),
+            format_size(max((part.size for part in reversed(parts)), key=math.prod), phrases),
             phrases.number(round(sum(part.total_grams * part.quantity for part in parts), 1)),
         )
 
 
-def said_size(size: Sequence[float], phrases: Phrases) -> str:
+def format_size(size: Sequence[float], phrases: Phrasebook) -> str:
     return " × ".join(phrases.number(round(side, 1)) for side in size)
 
 
-def part_title(part: PartEntry, guide: Guide, phrases: Phrases) -> str:
+def part_title(part: PartEntry, guide: Guide, phrases: Phrasebook) -> str:
     return guide.part_names.get(part.name) or title_of_kind(part.kind, guide, phrases)
 
 
-def title_of_kind(kind: str, guide: Guide, phrases: Phrases) -> str:
+def title_of_kind(kind: str, guide: Guide, phrases: Phrasebook) -> str:
     return guide.part_names.get(kind) or str(phrases.table("parts").get(kind, kind))
 
 
@@ -64,7 +64,7 @@ def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
     lines = []
     for (item, (x, y, z)), count in counts.items():
         kinds = (f"several_{item}", item) if count > 1 else (item,)
-        kind = next((each for each in kinds if is_listed(f"advice.buy.{each}")), "other")
+        kind = next((each for each in kinds if is_in_catalogue(f"advice.buy.{each}")), "other")
         lines.append(Message(f"advice.buy.{kind}", count=count, item=item, x=x, y=y, z=z))
     return lines
 
@@ -73,7 +73,7 @@ def _kind(bought: Bought) -> str:
     return "felt_disc" if (bought.item, bought.shape) == ("felt", "cylinder") else bought.item
 
 
-def slicer_advice(manifest: Manifest, phrases: Phrases) -> Iterator[str]:
+def slicer_advice(manifest: Manifest, phrases: Phrasebook) -> Iterator[str]:
     yield phrases(
         "slicer.settings",
         nozzle=manifest.process.nozzle,

@@ -7,18 +7,19 @@ from collections.abc import Mapping, Sequence
 from manifold3d import Manifold
 from PIL import Image
 
-from stammtisch.artwork.lettering import Lettering
+from stammtisch.artwork.inscription import Lettering
 from stammtisch.base import frames
+from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.drawing.line_drawing import Body, Camera, render
 from stammtisch.drawing.photo.rendering import photograph
+from stammtisch.drawing.section import shown_joint
 from stammtisch.drawing.stage import PREVIEW_PANEL, Stage, side_by_side
 from stammtisch.formats.cutaway import cutaway
-from stammtisch.joints.section import shown_joint
+from stammtisch.formats.export import Export
 from stammtisch.kit.assembly import APART, Contents
-from stammtisch.kit.joints import ScrewJoint
+from stammtisch.kit.files import PREVIEW_FILE
 from stammtisch.kit.plan import Part
-from stammtisch.kit.records import MAX_LENGTH
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.meshes import as_mesh, as_solid
 from stammtisch.plates.picture import on_beds
 
 _STRAIGHT_ON = Camera(azimuth=0, elevation=90)
@@ -31,6 +32,10 @@ _SHOWN_WHOLE = 100.0
 
 _SIZE = (1600, 1200)
 _ONTO_THE_BEDS = Camera(azimuth=0, elevation=58)
+
+
+def kit_files(export: Export) -> dict[str, bytes]:
+    return {PREVIEW_FILE: png(with_close_ups(preview(export.stage), export.stage, export.plan.parts))}
 
 
 def with_close_ups(picture: Image.Image, stage: Stage, parts: Sequence[Part]) -> Image.Image:
@@ -60,19 +65,21 @@ def close_up(stage: Stage, part: str, lettering: Lettering, size: tuple[int, int
         )
         window = window.transform((onto_the_face @ frames.move(*extent.middle))[:3])
         stage = Stage(
-            stage.manifest, {part: [Mesh.from_solid(mesh.solid ^ window) for mesh in stage.meshes[part]]}
+            stage.manifest, {part: [as_mesh(as_solid(mesh) ^ window) for mesh in stage.meshes[part]]}
         )
     return render(stage.part(part, frames.inverse(onto_the_face)), size, _STRAIGHT_ON)
 
 
-def published_pictures(stage: Stage) -> dict[str, bytes]:
+def shared_files(export: Export) -> dict[str, bytes]:
+    """Draw the pictures for a model site. All are 4:3, which is how the sites crop them."""
+    stage = export.stage
     pictures = {"cover": photograph(on_the_cover(stage), _SIZE)}
     if APART in stage.manifest.poses:
         pictures["taken-apart"] = stage.photo(_SIZE, APART)
     pictures["on-the-plates"] = render(on_beds(stage), _SIZE, _ONTO_THE_BEDS)
-    if joint := shown_joint(stage.manifest):
-        name = "cut-through-the-thread" if isinstance(joint, ScrewJoint) else "cut-through-the-hinge"
-        pictures[name] = cutaway(stage, joint, _SIZE)
+    if shown := shown_joint(stage.manifest):
+        joint, view = shown
+        pictures[f"cut-through-the-{view.name}"] = cutaway(stage, joint, view.cutaway, _SIZE)
     return {f"pictures/{name}.png": png(picture) for name, picture in pictures.items()}
 
 
@@ -94,7 +101,7 @@ def _is_walled_in(contents: Contents, assembled: Mapping[str, list[Body]]) -> bo
 
     def solid(name: str) -> Manifold:
         body = assembled[name][0]
-        return body.mesh.solid.transform(body.matrix[:3])
+        return as_solid(body.mesh).transform(body.matrix[:3])
 
     _, _, bottom, _, back, top = solid(contents.items[len(contents.items) // 2]).bounding_box()
     cuts = (solid(name).slice((bottom + top) / 2) for name in (*contents.container, *contents.lids))

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import io
-import pickle
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 from stammtisch.base.errors import GeometryError
-from stammtisch.cad.kernel import OCP, cq, load_kernel, messenger_restored
+from stammtisch.cad.jobs import start_cad_job
+from stammtisch.cad.kernel import OCP, cq, messenger_restored
 from stammtisch.cad.shapes import location
+from stammtisch.engine.workers import Job
+from stammtisch.formats.export import ColouredSolid, Export
+from stammtisch.formats.listing import file_names
+from stammtisch.formats.table import Files
 from stammtisch.kit.files import step_file
 from stammtisch.kit.records import Placement
 
@@ -18,21 +23,6 @@ _SURFACE_CURVES = "write.surfacecurve.mode"
 # STEP doubles a backslash, but the kernel leaves those that look like an escape, as in "A\S\B".
 # This control character, which no label can have, stands in for them.
 _BACKSLASH = "\x7f"
-
-
-@dataclass(frozen=True)
-class ColouredSolid:
-    """A part as the store keeps it, which any process can read."""
-
-    name: str
-    colour: str
-    pickled: bytes
-
-    def shape(self) -> cq.Shape:
-        """A new copy."""
-        load_kernel()
-        shape: cq.Shape = pickle.loads(self.pickled)
-        return shape
 
 
 def _colour(code: str) -> cq.Color:
@@ -50,17 +40,38 @@ def cadquery_assembly(solids: Sequence[ColouredSolid], copies: Sequence[Placemen
     return assembly
 
 
-def kit_steps(solids: Sequence[ColouredSolid], copies: Sequence[Placement], title: str) -> dict[str, bytes]:
-    return part_steps(solids) | {step_file("assembly"): _assembly_step(solids, copies, title)}
+def kit_files(export: Export) -> Files:
+    return (export.step_job or start_step_files(export.solids, export.manifest.assembly, export.title)).result
 
 
-def part_steps(solids: Sequence[ColouredSolid]) -> dict[str, bytes]:
+def shared_files(export: Export) -> Files:
+    parts = {
+        str(each.manifest.part(solid.name).step): solid
+        for each in filter(None, (export, export.thread_test))
+        for solid in each.solids
+    }
+    assembly = partial(_assembly_step, export.solids, export.manifest.assembly, export.title)
+    return start_cad_job(partial(_step_files, parts, file_names.ASSEMBLY_FILE, assembly)).result
+
+
+def start_step_files(
+    solids: Sequence[ColouredSolid], copies: Sequence[Placement], title: str
+) -> Job[dict[str, bytes]]:
+    """Have a worker write the STEP files of a kit's folder, since that needs the CAD kernel."""
+    parts = {step_file(solid.name): solid for solid in solids}
+    assembly = partial(_assembly_step, solids, copies, title)
+    return start_cad_job(partial(_step_files, parts, step_file("assembly"), assembly))
+
+
+def _step_files(
+    parts: Mapping[str, ColouredSolid], assembly_path: str, write_assembly: Callable[[], bytes]
+) -> dict[str, bytes]:
     files = {}
-    for part in solids:
+    for path, part in parts.items():
         document = _Document()
         document.add(part)
-        files[step_file(part.name)] = document.to_step()
-    return files
+        files[path] = document.to_step()
+    return files | {assembly_path: write_assembly()}
 
 
 def _assembly_step(solids: Sequence[ColouredSolid], copies: Sequence[Placement], title: str) -> bytes:

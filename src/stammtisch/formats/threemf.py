@@ -1,21 +1,24 @@
 """Plates as 3MF, in the two layouts that slicers understand. docs/formats.md says why there are two."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
 from stammtisch.base import frames
-from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.safe_writing import zipped
 from stammtisch.base.sizes import Point
 from stammtisch.base.version import GENERATOR
-from stammtisch.kit.files import PLATE_FAMILIES
+from stammtisch.formats.export import Export
+from stammtisch.formats.listing import file_names
+from stammtisch.kit.files import PLATE_FAMILIES, plate_file
 from stammtisch.kit.manifest import Manifest
-from stammtisch.kit.plates import Plate, Spot
+from stammtisch.kit.records import Placement, Plate, Spot
 from stammtisch.measuring.meshes import Bodies, Mesh
+from stammtisch.plates.arranging import arrange
 from stammtisch.plates.prime_tower import tower_corner
 from stammtisch.printing.beds import Area
+from stammtisch.settings.common import GameSettings
 
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _CONTENT_TYPES = (
@@ -38,6 +41,43 @@ _MATERIALS = 'xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/201
 
 # A part's name, and the extruders of its body and its inlay.
 _Variant = tuple[str, tuple[int, ...]]
+
+
+def kit_files(export: Export) -> dict[str, bytes]:
+    return {
+        plate_file(family, number): layout(export.manifest, plate, export.stage.meshes, export.title)
+        for family, layout in PLATE_LAYOUTS.items()
+        for number, plate in enumerate(export.manifest.plates, start=1)
+    }
+
+
+def shared_files(export: Export) -> dict[str, bytes]:
+    plates = [(export, *each) for each in _shared_plates(export.manifest, export.settings)]
+    if test := export.thread_test:
+        plates += [(test, *each) for each in _test_plates(test.manifest.plates)]
+    return {
+        file_names.published_plate_file(family, stem): layout(
+            owner.manifest, plate, owner.stage.meshes, export.title
+        )
+        for family, layout in PLATE_LAYOUTS.items()
+        for owner, stem, plate in plates
+    }
+
+
+def _shared_plates(manifest: Manifest, settings: GameSettings) -> Iterator[tuple[str, Plate]]:
+    """Yield each plate with the stem of its file. A spare gets its own, which keeps it with its inlay."""
+    for number, plate in enumerate(manifest.plates, start=1):
+        yield file_names.plate_stem(number, plate, manifest), plate
+    for part in (manifest.part(spare.part) for spare in manifest.spares):
+        copy = Placement(id=part.name, part=part.name, matrix=frames.move())
+        (plate,) = arrange([copy], [part], settings)
+        yield file_names.stem_of(part, manifest), plate
+
+
+def _test_plates(plates: Sequence[Plate]) -> Iterator[tuple[str, Plate]]:
+    """Yield each plate of the thread test with the stem of its file. Only the smallest beds need several."""
+    for number, plate in enumerate(plates, start=1):
+        yield file_names.THREAD_TEST + (f"-{number}-of-{len(plates)}" if plates[1:] else ""), plate
 
 
 def prusa_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
@@ -153,7 +193,6 @@ def _cura_extruder(extruder: int) -> str:
     return f'<metadatagroup><metadata name="cura:extruder_nr">{extruder - 1}</metadata></metadatagroup>'
 
 
-@kept_with_mesh
 def _mesh_xml(mesh: Mesh, middle: Point, *others: Mesh) -> str:
     """As one mesh, not welded. `middle` moves to the origin, or Cura misplaces a part that is turned."""
     meshes = (mesh, *others)

@@ -4,6 +4,8 @@ A game has a class `Settings`, a function `plan(settings)` and optionally `guide
 they are in `settings.py`, `plan.py` and `guide.py`. The first line of the class's docstring describes it.
 """
 
+from __future__ import annotations
+
 import importlib
 import importlib.util
 import pkgutil
@@ -34,17 +36,13 @@ class Game:
     def summary(self) -> str:
         return (self.settings.__doc__ or "").partition("\n")[0]
 
-    def plan(self, settings: GameSettings) -> "Plan":
+    def plan(self, settings: GameSettings) -> Plan:
         plan: Plan = self._member("plan")(settings)
         return plan
 
-    def guide(self, settings: GameSettings) -> "Guide":
-        from stammtisch.kit.guide import Guide
-
+    def guide(self, settings: GameSettings) -> Guide | None:
         write = self._member("guide")
-        if write is None:
-            return Guide(title=self.name.replace("-", " ").capitalize(), summary=self.summary)
-        guide: Guide = write(settings)
+        guide: Guide | None = write(settings) if write else None
         return guide
 
     def _member(self, name: str) -> Any:

@@ -7,19 +7,20 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stammtisch.artwork.faces import FlatFace
-from stammtisch.artwork.lettering import Lettering, Mark
+from stammtisch.artwork.inscription import Lettering, Mark
 from stammtisch.base.frames import Array
-from stammtisch.base.numerals import as_marked
+from stammtisch.base.names import as_marked
 from stammtisch.base.sizes import Point
 from stammtisch.cad.kernel import cq
 from stammtisch.cad.shapes import chamfer_ends, prism, rounded_rectangle
 from stammtisch.cad.workpiece import Relief, sunk
 from stammtisch.kit.assembly import Assembly
-from stammtisch.kit.joints import Joint
+from stammtisch.kit.joint import Joint
 from stammtisch.kit.plan import Part, Plan
 from stammtisch.kit.records import Placement
 from stammtisch.kit.table_layout import beside
 from stammtisch.printing.process import Process
+from stammtisch.printing.rules import MIN_PRINTED_PLAY
 
 THIN_PLATE = 1.6
 
@@ -32,6 +33,10 @@ _ROUND_DIGITS_OVERSHOOT = 0.1
 _FINEST_STROKE = 0.145
 _DIGIT_WIDTH = 0.96
 _SIGN_WIDTHS = {".": 0.5, _WARNING: 0.6}
+
+
+# The marks are chosen before there is a mesh to measure, and so err on the safe side.
+DOUBTFUL_PLAY = MIN_PRINTED_PLAY + 0.005
 
 
 @dataclass(frozen=True)

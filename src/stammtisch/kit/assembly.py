@@ -2,16 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping
-from typing import Annotated, Literal, NamedTuple, Self
+from collections.abc import Container, Mapping
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     Field,
 )
 
 from stammtisch.base.frames import Array
-from stammtisch.base.sizes import Size
-from stammtisch.kit.joints import AnyJoint, Fit, SeamJoint
+from stammtisch.kit.joint import AnyJoint
 from stammtisch.kit.records import (
     MAX_ENTRIES,
     Bought,
@@ -67,16 +66,6 @@ class Spare(Record):
     setting: str
 
 
-class JoiningStep(NamedTuple):
-    """One motion, which closes these `joints` between two groups of pieces."""
-
-    number: int
-    joints: tuple[SeamJoint, ...]
-    across: Size
-    moving: tuple[str, ...]
-    fixed: tuple[str, ...]
-
-
 class Assembly(Record):
     """A kit without its shapes."""
 
@@ -110,9 +99,7 @@ class Assembly(Record):
         return self.model_copy(update=changes)
 
     def clearance_of(self, moving: str) -> float:
-        return next(
-            joint.clearance for joint in self.joints if isinstance(joint, Fit) and joint.moving == moving
-        )
+        return next(joint.clearance for joint in self.joints if joint.moving == moving)
 
     def variants(self) -> dict[str, Self]:
         """The kit with each spare in its place, by the spare's name, which is also the id of its copy."""
@@ -151,15 +138,11 @@ class Assembly(Record):
         """The ids of what joints hold together as the kit is assembled."""
         return {half for joint in self.joints if not joint.pose for half in (joint.moving, joint.fixed)}
 
-    @property
-    def seams(self) -> list[SeamJoint]:
-        return [joint for joint in self.joints if isinstance(joint, SeamJoint)]
-
     def joined_to(self, copy_id: str, before_step: float = math.inf) -> tuple[str, ...]:
         """A copy, followed by the pieces that seams have made one board with it by then."""
         neighbours = defaultdict(list)
-        for joint in self.seams:
-            if joint.seam.step < before_step:
+        for joint in self.joints:
+            if joint.joining_step and joint.joining_step < before_step:
                 neighbours[joint.moving].append(joint.fixed)
                 neighbours[joint.fixed].append(joint.moving)
         joined, waiting = {copy_id: None}, [copy_id]
@@ -168,15 +151,6 @@ class Assembly(Record):
             joined |= dict.fromkeys(found)
             waiting += found
         return tuple(joined)
-
-    def joining_steps(self) -> Iterator[JoiningStep]:
-        """In the order that the guide shows and the checks prove."""
-        seams = {joint.seam.step: joint.seam for joint in reversed(self.seams)}
-        for number, seam in sorted(seams.items()):
-            joints = tuple(joint for joint in self.seams if joint.seam.step == number)
-            moving = {piece for joint in joints for piece in self.joined_to(joint.moving, number)}
-            fixed = {piece for joint in joints for piece in self.joined_to(joint.fixed, number)}
-            yield JoiningStep(number, joints, seam.across, tuple(sorted(moving)), tuple(sorted(fixed)))
 
     @property
     def axles(self) -> list[Bought]:

@@ -4,10 +4,16 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from stammtisch.base import names
-from stammtisch.base.messages import Language, Words, look_up, named
+from stammtisch.base.lazy_import import LazyModule
+from stammtisch.base.messages import Language, Translatable, look_up, named
+
+if TYPE_CHECKING:
+    from PIL import ImageColor
+else:
+    ImageColor = LazyModule("PIL.ImageColor")
 
 GREEN = "#3f7d5c"
 AMBER = "#d9a441"
@@ -118,8 +124,6 @@ def _luminance(code: str) -> float:
 
 def _codes() -> Mapping[str, str]:
     """Our own names and those of CSS. Where several mean one colour, a translated one comes first."""
-    from PIL import ImageColor  # `--help` should not wait for it.
-
     of_css = {name: "#" + bytes(ImageColor.getrgb(name)).hex() for name in list(ImageColor.colormap)}
     codes = _OWN | of_css
     return {name: codes[name] for name in (*look_up("colours", "en"), *codes)}
@@ -151,5 +155,5 @@ def name_of(code: str) -> str:
     return next((name for name, each in _codes().items() if each == code), code)
 
 
-def said_colour(code: str) -> Words:
+def colour_name(code: str) -> Translatable:
     return named("colours", name_of(code))

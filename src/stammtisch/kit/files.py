@@ -3,12 +3,8 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-
-from stammtisch.base import names
-from stammtisch.base.errors import Problem, refuse
-from stammtisch.base.messages import Message
 
 MANIFEST_FILE = "kit.json"
 RECIPE_FILE = "recipe.toml"
@@ -19,7 +15,6 @@ PREVIEW_FILE = "preview.png"
 # Present only while a kit's files are being swapped, or after that was cut short.
 JOURNAL_FILE = ".unfinished.json"
 MAX_MANIFEST_BYTES = 4 * 1024 * 1024
-FORMATS = ("stl", "step", "3mf", "png", "pdf")
 PLATE_FAMILIES = ("prusa", "bambu")
 # A plate lies deepest, as in 3mf/prusa/plate-1.3mf.
 _DEEPEST_FILE = 3
@@ -51,25 +46,18 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def read_formats(formats: Iterable[str]) -> set[str]:
-    typed = [formats] if isinstance(formats, str) else list(formats)
-    unknown = [names.quote(name) for name in typed if not names.find(name, FORMATS)]
-    refuse(Problem(Message("format.not_an_output", name=name, formats=FORMATS)) for name in unknown)
-    return set(map(names.fold, typed))
-
-
 def manifest_bytes(stored: Mapping[str, object]) -> bytes:
     return (json.dumps(stored, ensure_ascii=False, indent=1) + "\n").encode(errors="backslashreplace")
 
 
-def seal_of(manifest: bytes) -> str:
+def checksum_of(manifest: bytes) -> str:
     return digest(_UNSEALED.sub(rb"\1", manifest))
 
 
-def sealed(stored: Mapping[str, object]) -> bytes:
-    seal = seal_of(manifest_bytes({**stored, SEAL_KEY: ""}))
+def with_checksum(stored: Mapping[str, object]) -> bytes:
+    seal = checksum_of(manifest_bytes({**stored, SEAL_KEY: ""}))
     return manifest_bytes({**stored, SEAL_KEY: seal})
 
 
-def has_its_seal(manifest: bytes) -> bool:
-    return f'"{SEAL_KEY}": "{seal_of(manifest)}"'.encode() in manifest
+def has_valid_checksum(manifest: bytes) -> bool:
+    return f'"{SEAL_KEY}": "{checksum_of(manifest)}"'.encode() in manifest

@@ -9,7 +9,7 @@ from pydantic import PrivateAttr
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
 from stammtisch.base.message_arguments import PartName, SettingName
-from stammtisch.base.messages import Message, Words
+from stammtisch.base.messages import Message, Translatable
 from stammtisch.kit.records import Record
 
 Status = Literal["pass", "warn", "fail"]
@@ -36,16 +36,16 @@ class Finding(Record):
     bound: Bound = "about"
     unit: str
     message: str = ""
-    _said: Message | None = PrivateAttr(None)
+    _detail: Message | None = PrivateAttr(None)
 
     @property
-    def said(self) -> Words:
+    def detail(self) -> Translatable:
         """The message as data. A file keeps only its English words."""
-        return self._said or self.message
+        return self._detail or self.message
 
-    def saying(self, message: Message) -> Self:
+    def with_message(self, message: Message) -> Self:
         finding = self.changed(message=str(message))
-        finding._said = message
+        finding._detail = message
         return finding
 
     def about(self, spare: str) -> Self:
@@ -53,7 +53,7 @@ class Finding(Record):
         finding = self.changed(subject=spare)
         if not self.message:
             return finding
-        return finding.saying(Message("summary.with_spare", spare=PartName(spare), finding=self.said))
+        return finding.with_message(Message("summary.with_spare", spare=PartName(spare), finding=self.detail))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Finding) and dict(self) == dict(other)
@@ -69,10 +69,16 @@ class Remark:
     status: Status
     cause: str
     arguments: Mapping[str, object]
+    text: str = ""
 
 
 def fails(cause: str, /, **arguments: object) -> Remark:
     return Remark("fail", cause, arguments)
+
+
+def fails_with(text: str) -> Remark:
+    """Fail with plain text, for a check that has no entry in the catalogues."""
+    return Remark("fail", "", {}, text)
 
 
 def warns(cause: str, /, **arguments: object) -> Remark:
@@ -117,9 +123,11 @@ class Report:
         )
         if remark is None:
             return finding
+        if remark.text:
+            return finding.changed(message=remark.text)
         entry = f"checks.{self.name}.{aspect}.{remark.status}.{remark.cause}"
         arguments = {name: _as_terms(name, value) for name, value in remark.arguments.items()}
-        return finding.saying(Message(entry, subject=PartName(self.subject), **arguments))
+        return finding.with_message(Message(entry, subject=PartName(self.subject), **arguments))
 
 
 def _as_terms(name: str, value: object) -> object:

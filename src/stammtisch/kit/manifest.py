@@ -1,19 +1,19 @@
 """kit.json, whole: the one definition by which it is written, checked and replaced."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import filterfalse
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from stammtisch.base.sizes import Point, exact
+from stammtisch.base.sizes import MAX_LENGTH, Point, exact
 from stammtisch.base.version import GENERATOR
 from stammtisch.kit.assembly import Assembly, Spare
-from stammtisch.kit.files import digest, sealed, step_file
+from stammtisch.kit.files import digest, step_file, with_checksum
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.joints import Motion, ScrewJoint
+from stammtisch.kit.joint import Joint, UnknownJoint
 from stammtisch.kit.migrations import from_kit_json_1
-from stammtisch.kit.plates import Plate
-from stammtisch.kit.records import MAX_ENTRIES, MAX_LENGTH, Placement, Position, Record, Zone
+from stammtisch.kit.records import MAX_ENTRIES, Placement, Plate, Position, Record, Zone
 from stammtisch.printing.beds import Footprint
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
@@ -107,11 +107,26 @@ class Inventory(Record):
 
 
 class Manifest(Inventory, Assembly):
+    """All that kit.json says of a kit."""
+
     printer: Printer
     process: Process = REFERENCE_PROCESS
     parts: Annotated[tuple[PartEntry, ...], Field(min_length=1, max_length=MAX_ENTRIES)]
     plates: tuple[Plate, ...] = ()
     checks: tuple[Finding, ...] = ()
+    unknown_joints: Annotated[tuple[UnknownJoint, ...], Field(max_length=MAX_ENTRIES, exclude=True)] = ()
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any], kinds: Sequence[type[Joint]]) -> Self:
+        """Validate the contents of a kit.json. A joint of none of these kinds is set aside as unknown."""
+
+        def is_unknown(entry: object) -> bool:
+            return isinstance(entry, Mapping) and not any(kind.reads(entry) for kind in kinds)
+
+        if isinstance(joints := stored.get("joints"), list):
+            known, unknown = list(filterfalse(is_unknown, joints)), list(filter(is_unknown, joints))
+            stored = {**stored, "joints": known, "unknown_joints": unknown}
+        return cls.model_validate(stored, context=kinds)
 
     @property
     def passed(self) -> bool:
@@ -159,7 +174,7 @@ class Manifest(Inventory, Assembly):
         return self.changed(parts=parts, files=digests, inputs=tuple(inputs))
 
     def to_bytes(self) -> bytes:
-        return sealed(dict.fromkeys(_FIRST_KEYS) | self.model_dump(mode="json", exclude_none=True))
+        return with_checksum(dict.fromkeys(_FIRST_KEYS) | self.model_dump(mode="json", exclude_none=True))
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
@@ -168,12 +183,11 @@ class Manifest(Inventory, Assembly):
         ids = printed | {item.id for item in self.bought}
         if len(parts) < len(self.parts) or len(ids) < len(self.assembly) + len(self.bought):
             raise ValueError("a part or an id is listed twice")
-        motions = [joint for joint in self.joints if isinstance(joint, Motion)]
         unknown = {placement.part for placement in self.assembly} - parts
-        unknown |= {name for joint in motions for name in (joint.moving, joint.fixed)} - printed
+        unknown |= {name for joint in self.joints for name in (joint.moving, joint.fixed)} - printed
         unknown |= {name for pose in self.poses.values() for name in pose} - ids
         unknown |= {name for each in self.contents for name in each.ids} - ids
-        poses = [joint.pose for joint in motions] + [each.pose for each in self.contents]
+        poses = [joint.pose for joint in self.joints] + [each.pose for each in self.contents]
         unknown |= set(filter(None, poses)) - set(self.poses)
         unknown |= {spare.part for spare in self.spares} - parts
         if unknown:
@@ -185,7 +199,7 @@ class Manifest(Inventory, Assembly):
     def _can_take(self, spare: Spare) -> bool:
         """What it replaces must be the nut of one screw, and have no other part in a joint or a container."""
         joints = [joint for joint in self.joints if spare.replaces in (joint.moving, joint.fixed)]
-        if len(joints) != 1 or not isinstance(joints[0], ScrewJoint) or joints[0].fixed == spare.replaces:
+        if len(joints) != 1 or not joints[0].takes_spares or joints[0].fixed == spare.replaces:
             return False
         is_held = any(spare.replaces in (*each.items, *each.container) for each in self.contents)
         return not is_held and spare.part not in self.matrices()

@@ -4,8 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from stammtisch.artwork.inscription import Inscription
-from stammtisch.artwork.lettering import Mark
+from stammtisch.artwork.inscription import Inscription, Mark
 from stammtisch.base import frames
 from stammtisch.base.sizes import Box
 from stammtisch.kit.assembly import Assembly

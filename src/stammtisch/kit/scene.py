@@ -1,65 +1,34 @@
 """A kit's meshes, put where kit.json says."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, Self
 
 import numpy as np
 from manifold3d import Manifold
-from numpy.typing import NDArray
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.base.sizes import Size
+from stammtisch.engine.cache import cached
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.kit.volumes import local_mesh
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.meshes import Mesh
-from stammtisch.measuring.queries import TOUCH, Overlap
+from stammtisch.kit.records import Volume
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Mesh, Placed, as_mesh, as_solid
+from stammtisch.measuring.queries import Overlap, which_boxes_meet
 
 _ENOUGH_COLLISIONS = 20
 
 
-class Placed(NamedTuple):
-    """A mesh in a place. It can be a cache's key, so a rebuild measures only what changed."""
-
-    mesh: Mesh
-    rows: tuple[tuple[float, ...], ...]
-
-    @classmethod
-    def at(cls, mesh: Mesh, matrix: Array) -> Self:
-        budget.spend()
-        return cls(mesh, tuple(map(tuple, matrix.round(9).tolist())))
-
-    @property
-    def matrix(self) -> Array:
-        return np.array(self.rows)
-
-    @property
-    def bed_height(self) -> float:
-        """The z of the face that it was printed on."""
-        return float(frames.apply(self.matrix, (0, 0, self.mesh.bounds[0, 2]))[2])
-
-    @property
-    def solid(self) -> Manifold:
-        budget.spend(triangles=len(self.mesh.faces))
-        return queries.moved(self.mesh.solid, self.matrix)
-
-    @property
-    def bounds(self) -> Array:
-        """A box that holds it. It is tight unless the mesh is tilted."""
-        return frames.box_round(frames.apply(self.matrix, self.mesh.corners))
+_CYLINDER_SIDES = 48
 
 
 class Scene:
     def __init__(self, manifest: Manifest, meshes: Mapping[str, Mesh]) -> None:
-        bodies = len(manifest.assembly) + len(manifest.bought)
-        budget.spend(rays=bodies * (1 + len(manifest.poses)) / 10, steps=len(manifest.bought))
         self.manifest = manifest
         self.meshes = meshes
         self._parts = {copy.id: copy.part for copy in manifest.assembly}
         self._bodies = {copy.id: meshes[copy.part] for copy in manifest.assembly}
         self._bodies |= {item.id: local_mesh(item) for item in manifest.bought}
-        self._poses = {pose: manifest.matrices(pose) for pose in (None, *manifest.poses)}
+        self._matrices = manifest.matrices()
 
     @property
     def ids(self) -> list[str]:
@@ -72,7 +41,7 @@ class Scene:
         return self._bodies[body_id]
 
     def matrix(self, body_id: str, pose: str | None) -> Array:
-        return self._poses[pose or None][body_id]
+        return self.manifest.poses.get(pose or "", {}).get(body_id, self._matrices[body_id])
 
     def placed(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Placed:
         """The body in the assembly's coordinates, or in those of the frame `seen_from`."""
@@ -103,7 +72,6 @@ class Scene:
         for first in firsts:
             done.add(first)
             is_near = which_boxes_meet(self.bounds(first, pose), boxes)
-            budget.spend(points=len(seconds))
             for second in (seconds[index] for index in np.flatnonzero(is_near).tolist()):
                 if second != first and not (second in done and first in seconds):
                     yield first, second
@@ -122,16 +90,20 @@ class Scene:
         return worst
 
 
-def boxes_meet(first: Array, second: Array) -> bool:
-    return bool(which_boxes_meet(first, second))
-
-
-def which_boxes_meet(box: Array, others: Array) -> NDArray[np.bool_]:
-    shared_sides = np.minimum(box[1], others[..., 1, :]) - np.maximum(box[0], others[..., 0, :])
-    return np.asarray(shared_sides.min(axis=-1) > TOUCH / 2)
-
-
-@kept_with_mesh
+@cached()
 def _overlap(first: Mesh, second: Placed) -> Overlap:
     """Poses, checks and rebuilds ask about the same pair again and again."""
-    return queries.overlap(first.solid, second.solid)
+    return queries.overlap(as_solid(first), second.solid)
+
+
+def local_mesh(volume: Volume) -> Mesh:
+    """Return the mesh of a box or a cylinder, before its matrix is applied."""
+    return _mesh_of_shape(volume.shape, volume.size)
+
+
+@cached()
+def _mesh_of_shape(shape: str, size: Size) -> Mesh:
+    if shape == "box":
+        return as_mesh(Manifold.cube(size, True))
+    diameter, _, height = size
+    return as_mesh(Manifold.cylinder(height, diameter / 2, diameter / 2, _CYLINDER_SIDES, True))

@@ -1,4 +1,4 @@
-"""STL files as real programs write them."""
+"""Read and write STL files, and find out which shapes a 3MF file holds."""
 
 import io
 import math
@@ -7,24 +7,21 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Self
 from xml.etree import ElementTree
 
 import numpy as np
+import trimesh
 
 from stammtisch.base.errors import InputError
 from stammtisch.base.files import decode
-from stammtisch.base.frames import Array
-from stammtisch.folder.reading import MAX_STL_BYTES
-from stammtisch.kit.records import MAX_LENGTH
+from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.measuring import budget
-from stammtisch.measuring.meshes import STL_HEADER_BYTES, STL_TRIANGLE, Mesh
+from stammtisch.measuring.meshes import Mesh, make_mesh, weld
 
-_FIRST_TRIANGLE = STL_HEADER_BYTES + 4
-_VERTEX = re.compile(r"vertex((?:\s+[-+.\d]\S*){3})")
-_NO_TRIANGLES = np.empty((0, 3, 3))
-
-
+_TITLE_BYTES, _HEADER_BYTES, _TRIANGLE_BYTES = 80, 84, 50
+_TITLE = b"Stammtisch, millimetres".ljust(_TITLE_BYTES)
 # Far finer than any edit, and coarser than what saving as text does to a mesh.
 _SAME_AREA = 1e-4
 _SAME_SURFACE = 0.0002
@@ -33,36 +30,54 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, OSE
 _NONSENSE = (LookupError, ValueError, OverflowError)
 
 
+MAX_STL_BYTES = 50 * 1024 * 1024
+
+
+def stl_bytes(mesh: Mesh) -> bytes:
+    """Write a binary STL. Its bytes stay the same from release to release, so a rebuild can compare them."""
+    # trimesh takes the cross product of two other sides, which gives some zeros the other sign.
+    a, b, c = mesh.triangles.transpose(1, 0, 2)
+    crossed = np.cross(b - a, c - a)
+    normals = crossed / np.linalg.norm(crossed, axis=1, keepdims=True).clip(1e-30)
+    with_normals = SimpleNamespace(faces=mesh.faces, triangles=mesh.triangles, face_normals=normals)
+    return _TITLE + bytes(trimesh.exchange.stl.export_stl(with_normals))[_TITLE_BYTES:]
+
+
 def parse_stl(data: bytes) -> Mesh | None:
-    """None, if it is cut short, empty or no STL."""
-    triangles = _binary(data)
-    if not len(triangles):
-        triangles = _text(data)
-    if not len(triangles) or not (np.abs(triangles) <= MAX_LENGTH).all():
+    """Read a binary or a text STL. Return None if it is cut short, empty or no STL."""
+    budget.spend(points=1.5 * len(data))
+    try:
+        loaded = trimesh.exchange.stl.load_stl(io.BytesIO(_tidied_binary(data) or _tidied_text(data)))
+    except (InputError, ValueError):
         return None
-    mesh = Mesh.from_triangles(triangles)
-    return mesh if len(mesh.faces) else None
+    corners = [each["vertices"] for each in loaded.get("geometry", {"": loaded}).values()]
+    if not corners or any(len(each) % 3 or not (np.abs(each) <= MAX_LENGTH).all() for each in corners):
+        return None
+    vertices, faces = weld(np.concatenate(corners))
+    return make_mesh(vertices, faces) if len(faces) else None
 
 
-def _binary(data: bytes) -> Array:
-    counted = int.from_bytes(data[STL_HEADER_BYTES:_FIRST_TRIANGLE], "little")
-    present, spare_bytes = divmod(len(data) - _FIRST_TRIANGLE, STL_TRIANGLE.itemsize)
+def _tidied_binary(data: bytes) -> bytes | None:
+    """Return a binary STL with its true count of triangles and nothing after them, or None if it is not one."""
+    counted = int.from_bytes(data[_TITLE_BYTES:_HEADER_BYTES], "little")
+    present, spare_bytes = divmod(len(data) - _HEADER_BYTES, _TRIANGLE_BYTES)
     # A program that streams its triangles may never come back to count them.
     if present > 0 and (counted == present or (counted == 0 and not spare_bytes)):
-        return np.frombuffer(data, STL_TRIANGLE, present, _FIRST_TRIANGLE)["corners"]
-    return _NO_TRIANGLES
+        return _TITLE + present.to_bytes(4, "little") + data[_HEADER_BYTES : len(data) - spare_bytes]
+    return None
 
 
-def _text(data: bytes) -> Array:
-    try:
-        # Some programs write numbers as the user's language does.
-        text = decode(data, "").text.strip().lower().replace(",", ".")
-        if not text.startswith("solid") or "endsolid" not in text[-1024:]:
-            return _NO_TRIANGLES
-        numbers = " ".join(_VERTEX.findall(text)).split()
-        return np.array(numbers, dtype=np.float64).reshape(text.count("endloop"), 3, 3)
-    except (InputError, ValueError):
-        return _NO_TRIANGLES
+def _tidied_text(data: bytes) -> bytes:
+    """Return a text STL as one solid in ASCII, with decimal points and a line for each corner."""
+    text = decode(data, "").text.strip().lower().replace(",", ".")
+    corners = re.findall(r"vertex(?:\s+[-+.\d]\S*){3}", text)
+    if (
+        not text.startswith("solid")
+        or "endsolid" not in text[-1024:]
+        or len(corners) != 3 * text.count("endloop")
+    ):
+        raise ValueError("it is no whole STL")
+    return "\n".join(["solid", *(each.replace("\n", " ") for each in corners), "endsolid"]).encode("ascii")
 
 
 @dataclass(frozen=True)
@@ -74,9 +89,8 @@ class Fingerprint:
 
     @classmethod
     def of(cls, mesh: Mesh) -> Self:
-        budget.spend(points=len(mesh.faces))
-        heights = ((mesh.triangles[:, 0] - mesh.vertices.mean(axis=0)) * mesh.normals).sum(axis=1)
-        return cls(float(heights @ mesh.areas) / 3, float(mesh.areas.sum()))
+        budget.spend(points=5 * len(mesh.faces))
+        return cls(float(mesh.volume), float(mesh.area))
 
     def __add__(self, other: "Fingerprint") -> "Fingerprint":
         return Fingerprint(self.volume + other.volume, self.area + other.area)
@@ -91,6 +105,7 @@ class Fingerprint:
 
 def fingerprints_in(data: bytes) -> list[Fingerprint]:
     """Nothing, if it is no 3MF file or unpacks past the limit."""
+    budget.spend(points=len(data))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             models = [entry for entry in archive.infolist() if entry.filename.lower().endswith(".model")]
@@ -110,4 +125,6 @@ def _mesh(element: ElementTree.Element) -> Mesh:
     budget.spend()
     vertices = [each.attrib[key] for each in element.iterfind("{*}vertices/*") for key in "xyz"]
     corners = [each.attrib[key] for each in element.iterfind("{*}triangles/*") for key in ("v1", "v2", "v3")]
-    return Mesh(np.array(vertices, np.float64).reshape(-1, 3), np.array(corners, np.int64).reshape(-1, 3))
+    return make_mesh(
+        np.array(vertices, np.float64).reshape(-1, 3), np.array(corners, np.int64).reshape(-1, 3)
+    )

@@ -1,124 +1,151 @@
-"""A triangle mesh exactly as its STL file holds it."""
+"""Triangle meshes. A mesh is a read-only `trimesh.Trimesh`, and manifold3d makes a solid of it for booleans."""
 
-import hashlib
-import weakref
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from manifold3d import Manifold, Mesh64
+from manifold3d import Error, Manifold, Mesh64, OpType
 from numpy.typing import NDArray
 
-from stammtisch.base.frames import Array, box_round, corners_of
-from stammtisch.base.memo import Kept, Memo
+from stammtisch.base import frames
+from stammtisch.base.arrays import Integers
+from stammtisch.base.frames import Array
+from stammtisch.base.lazy_import import LazyModule
+from stammtisch.engine.cache import cached
+from stammtisch.measuring import budget
 
-_MOST_KEPT = 256
-STL_HEADER_BYTES = 80
-STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
+if TYPE_CHECKING:
+    import trimesh
 
-
-@dataclass(frozen=True, eq=False)
-class Mesh:
-    vertices: Array
-    faces: NDArray[np.int64]
-
-    @classmethod
-    def from_triangles(cls, triangles: NDArray[Any]) -> Self:
-        """Weld at the STL's precision, and sort, so that the same shape always gives the same bytes."""
-        corners = triangles.reshape(-1, 3).astype(np.float32) + np.float32(0)
-        order = np.lexsort(corners.T)
-        is_new = np.ones(len(corners), dtype=bool)
-        is_new[1:] = (corners[order[1:]] != corners[order[:-1]]).any(axis=1)
-        indices = np.empty(len(corners), dtype=np.int64)
-        indices[order] = np.cumsum(is_new) - 1
-        faces = indices.reshape(-1, 3)
-        faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
-        faces = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
-        return cls(corners[order[is_new]].astype(np.float64), faces[np.lexsort(faces.T)])
-
-    def __reduce__(self) -> tuple[type[Self], tuple[Array, NDArray[np.int64]]]:
-        """What was worked out from it stays behind."""
-        return type(self), (self.vertices, self.faces)
-
-    @classmethod
-    def from_solid(cls, solid: Manifold) -> Self:
-        mesh = solid.to_mesh64()
-        return cls(np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64))
-
-    @cached_property
-    def triangles(self) -> Array:
-        return self.vertices[self.faces]
-
-    @cached_property
-    def _doubled_areas(self) -> Array:
-        a, b, c = self.triangles.transpose(1, 0, 2)
-        return np.cross(b - a, c - a)
-
-    @cached_property
-    def areas(self) -> Array:
-        return np.asarray(np.linalg.norm(self._doubled_areas, axis=1) / 2)
-
-    @cached_property
-    def normals(self) -> Array:
-        return self._doubled_areas / np.maximum(2 * self.areas, 1e-30)[:, None]
-
-    @cached_property
-    def bounds(self) -> Array:
-        return box_round(self.vertices)
-
-    @cached_property
-    def radius(self) -> float:
-        """How far it reaches from the middle of its bounds, seen from above."""
-        return float(np.linalg.norm(self.vertices[:, :2] - self.bounds.mean(axis=0)[:2], axis=1).max())
-
-    @cached_property
-    def corners(self) -> Array:
-        """The eight corners of its bounding box."""
-        return corners_of(self.bounds)
-
-    @cached_property
-    def is_closed(self) -> bool:
-        """Has each edge two triangles, which run along it in opposite ways?"""
-        starts, ends = self.faces.ravel(), np.roll(self.faces, -1, axis=1).ravel()
-        forwards = np.sort(starts * len(self.vertices) + ends)
-        backwards = np.sort(ends * len(self.vertices) + starts)
-        return bool(np.array_equal(forwards, backwards) and np.diff(forwards).all())
-
-    @cached_property
-    def digest(self) -> bytes:
-        return hashlib.sha256(self.vertices.tobytes() + self.faces.tobytes()).digest()
-
-    @property
-    def solid(self) -> Manifold:
-        """The mesh for booleans. It must be watertight."""
-        return self.kept(Manifold, self._as_solid)
-
-    def _as_solid(self) -> Manifold:
-        return Manifold(Mesh64(np.ascontiguousarray(self.vertices), self.faces.astype(np.uint64)))
-
-    def kept(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
-        return self._kept.recall(key, work_out)
-
-    @cached_property
-    def _kept(self) -> Memo:
-        kept = Memo(_MOST_KEPT)
-        weakref.finalize(self, kept.clear)  # At exit too, or manifold3d reports its solids as a leak.
-        return kept
-
-    @cached_property
-    def stl(self) -> bytes:
-        records = np.zeros(len(self.faces), dtype=STL_TRIANGLE)
-        records["normal"] = self.normals
-        records["corners"] = self.triangles
-        header = b"Stammtisch, millimetres".ljust(STL_HEADER_BYTES)
-        return header + len(records).to_bytes(4, "little") + records.tobytes()
-
+    Mesh = trimesh.Trimesh
+else:
+    # Plans name the type in annotations, and must not wait for trimesh to load.
+    trimesh, Mesh = LazyModule("trimesh"), Any
 
 # By part: its mesh, followed by its inlay's if it has one. Each prints with the next extruder.
 Bodies = Mapping[str, Sequence[Mesh]]
 
+# For the cache: about what a solid takes up, and a mesh with all that trimesh derives from it.
+BYTES_PER_TRIANGLE = 600
+_BOOLEANS_TO_UNITE_SHELLS = 8
+_STEPS_PER_SHELL = 10
+
+
+class MeshArrays(NamedTuple):
+    """A mesh as bare arrays, so that a worker can make and send one without loading trimesh."""
+
+    vertices: Array
+    faces: Integers
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(_manifold(self.vertices, self.faces).status() == Error.NoError)
+
+
+def weld(triangles: NDArray[Any]) -> MeshArrays:
+    """Join triangles at the STL's precision, and sort them, so that one shape always gives the same bytes."""
+    corners = triangles.reshape(-1, 3).astype(np.float32) + np.float32(0)
+    order = np.lexsort(corners.T)
+    is_new = np.ones(len(corners), dtype=bool)
+    is_new[1:] = (corners[order[1:]] != corners[order[:-1]]).any(axis=1)
+    indices = np.empty(len(corners), dtype=np.int64)
+    indices[order] = np.cumsum(is_new) - 1
+    faces = indices.reshape(-1, 3)
+    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+    faces = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
+    return MeshArrays(corners[order[is_new]].astype(np.float64), faces[np.lexsort(faces.T)])
+
+
+def make_mesh(vertices: NDArray[Any], faces: NDArray[Any]) -> Mesh:
+    """Return a mesh of exactly these triangles. It is read-only, because measurements of it are cached."""
+    mesh = trimesh.Trimesh(np.array(vertices), np.array(faces), process=False)
+    mesh.mutable = False
+    return mesh
+
+
+def as_mesh(solid: Manifold) -> Mesh:
+    arrays = solid.to_mesh64()
+    return make_mesh(arrays.vert_properties[:, :3], arrays.tri_verts)
+
+
+@cached(size=lambda solid: BYTES_PER_TRIANGLE * solid.num_tri())
+def as_solid(mesh: Mesh) -> Manifold:
+    """Return a mesh as a solid for booleans. It must be watertight."""
+    return _manifold(mesh.vertices, mesh.faces)
+
+
+def _manifold(vertices: Array, faces: Integers) -> Manifold:
+    return Manifold(Mesh64(np.array(vertices, order="C"), np.array(faces, dtype=np.uint64, order="C")))
+
 
 def without_inlays(meshes: Bodies) -> dict[str, Mesh]:
     return {name: bodies[0] for name, bodies in meshes.items()}
+
+
+def radius_from_above(mesh: Mesh) -> float:
+    """Return how far a mesh reaches from the middle of its bounds, seen from above."""
+    return float(np.linalg.norm(mesh.vertices[:, :2] - mesh.bounds.mean(axis=0)[:2], axis=1).max())
+
+
+def is_solid(mesh: Mesh) -> bool:
+    """Say whether a mesh is watertight, with all of its triangles facing outwards."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return bool(mesh.is_volume)
+
+
+@cached()
+def count_shells(mesh: Mesh) -> int:
+    """Count a mesh's separate surfaces. Two closed ones that touch in a point count as two."""
+    if not mesh.is_watertight:
+        return int(mesh.body_count)
+    labels = trimesh.graph.connected_component_labels(mesh.face_adjacency, len(mesh.faces))  # type: ignore[no-untyped-call]
+    return int(labels.max()) + 1
+
+
+def unite_shells(mesh: Mesh) -> Mesh:
+    """Unite a mesh's shells, as a slicer does. Some editors export added text as shells inside the part."""
+    if not is_solid(mesh) or count_shells(mesh) == 1:
+        return mesh
+    triangles = _BOOLEANS_TO_UNITE_SHELLS * len(mesh.faces)
+    budget.spend(triangles=triangles, steps=_STEPS_PER_SHELL * count_shells(mesh))
+    shells = as_solid(mesh).decompose()
+    body = Manifold.batch_boolean([shell for shell in shells if shell.volume() > 0], OpType.Add)
+    for cavity in (as_mesh(shell) for shell in shells if shell.volume() < 0):
+        body -= _manifold(cavity.vertices, cavity.faces[:, ::-1])
+    return mesh if body.is_empty() else as_mesh(body)
+
+
+class Placed(NamedTuple):
+    """A mesh in a place. It can be a cache's key, so a rebuild measures only what changed."""
+
+    mesh: Mesh
+    rows: tuple[tuple[float, ...], ...]
+
+    @classmethod
+    def at(cls, mesh: Mesh, matrix: Array) -> Self:
+        budget.spend()
+        return cls(mesh, tuple(map(tuple, matrix.round(9).tolist())))
+
+    @property
+    def matrix(self) -> Array:
+        return np.array(self.rows)
+
+    @property
+    def bed_height(self) -> float:
+        """The z of the face that it was printed on."""
+        return float(frames.apply(self.matrix, (0, 0, self.mesh.bounds[0, 2]))[2])
+
+    @property
+    def solid(self) -> Manifold:
+        budget.spend(triangles=len(self.mesh.faces))
+        return as_solid(self.mesh).transform(self.matrix[:3])
+
+    @property
+    def bounds(self) -> Array:
+        """A box that holds it. It is tight unless the mesh is tilted."""
+        return frames.box_round(frames.apply(self.matrix, _corners(self.mesh)))
+
+
+@cached()
+def _corners(mesh: Mesh) -> Array:
+    return frames.corners_of(mesh.bounds)

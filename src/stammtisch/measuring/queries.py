@@ -1,16 +1,19 @@
-"""Measurements on solids that several checks share."""
+"""Booleans, distances and sections of solids, and offsets of flat regions.
 
-from collections.abc import Callable, Iterable
+Each query charges its work to the budget, so a check that uses them needs no accounting of its own.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from manifold3d import Manifold
+from manifold3d import CrossSection, JoinType, Manifold, OpType
+from numpy.typing import NDArray
 
 from stammtisch.base import frames
-from stammtisch.base.arrays import Integers, places_in_runs
 from stammtisch.base.frames import Array, Vector
 from stammtisch.measuring import budget
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.meshes import Mesh, as_mesh
 
 # Faces that touch by design cut each other by up to the mesh tolerance.
 TOUCH = 0.012
@@ -19,9 +22,14 @@ FINE_RESOLUTION = 0.01
 FURTHEST_SHIFT = 2.0
 _ROUNDING = 0.001
 _LEAST_VOLUME = 0.005
-_MOST_SAMPLES = 2_000_000
 # A triangle that a boolean makes takes so many times as long as one that it passes over.
 _COST_OF_A_CUT = 20
+_COST_OF_A_UNION = 5
+_SHARE_IN_A_SECTION = 0.05
+
+
+_SAME_LINE = 0.05
+_LINE_LENGTH = 100.0
 
 
 class Overlap(NamedTuple):
@@ -42,7 +50,7 @@ def overlap(first: Manifold, second: Manifold) -> Overlap:
     if depth <= TOUCH:
         return Overlap(max(depth, 0))
     # The middle of a ring is not on the ring.
-    middle, points = centre(piece), Mesh.from_solid(piece).vertices
+    middle, points = centre(piece), as_mesh(piece).vertices
     is_inside = piece.winding_number([middle])[0]
     return Overlap(
         depth,
@@ -72,8 +80,13 @@ def _thickest_piece(shared: Manifold) -> tuple[float, Manifold]:
     return max(depths, key=lambda each: each[0], default=(0, shared))
 
 
-def gap(first: Manifold, second: Manifold, most: float) -> float:
-    """The least distance between two solids, up to `most`."""
+def gap(first: Manifold, second: Manifold, most: float, likely: float | None = None) -> float:
+    """Return the least distance between two solids, up to `most`.
+
+    A search is slower the further it reaches, so it first goes only as far as is `likely`.
+    """
+    if likely is not None and (near := gap(first, second, likely)) < likely:
+        return near
     budget.spend(triangles=_COST_OF_A_CUT * (first.num_tri() + second.num_tri()))
     return float(first.min_gap(second, most))
 
@@ -104,10 +117,56 @@ def crop_to_any(solid: Manifold, boxes: Iterable[Array]) -> Manifold:
 
 
 def union(solids: Iterable[Manifold]) -> Manifold:
-    return sum(solids, Manifold())
+    whole = Manifold()
+    for solid in solids:
+        budget.spend(triangles=_COST_OF_A_UNION * solid.num_tri())
+        whole += solid
+    return whole
 
 
-def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: float) -> float:
+def section(solid: Manifold, z: float) -> CrossSection:
+    """Return the level cut through a solid at this height."""
+    region = solid.slice(z)
+    budget.spend(triangles=_SHARE_IN_A_SECTION * solid.num_tri(), rays=region.num_vert() / 2, steps=3)
+    return region
+
+
+def silhouette(solid: Manifold) -> CrossSection:
+    """Return what a solid covers, seen from above."""
+    budget.spend(rays=solid.num_tri())
+    return solid.project()
+
+
+def offset(region: CrossSection, distance: float, join: JoinType = JoinType.Round) -> CrossSection:
+    """Grow a flat region, or shrink it by a negative distance."""
+    budget.spend(rays=2 * region.num_vert(), steps=2)
+    return region.offset(distance, join)
+
+
+def union_of_regions(regions: Sequence[CrossSection]) -> CrossSection:
+    budget.spend(rays=2 * sum(region.num_vert() for region in regions))
+    return CrossSection.batch_boolean(list(regions), OpType.Add)
+
+
+def shared_area(first: CrossSection, second: CrossSection) -> float:
+    budget.spend(rays=(first.num_vert() + second.num_vert()) / 10)
+    return float((first ^ second).area())
+
+
+def on_one_line(origin: Vector, axis: Vector, other_origin: Vector, other_axis: Vector) -> bool:
+    """Say whether two axes lie on the same line, whichever way they point."""
+    budget.spend()
+    on_the_other = np.add(other_origin, np.outer([0, _LINE_LENGTH], other_axis))
+    return bool(np.linalg.norm(np.cross(on_the_other - origin, axis), axis=1).max() < _SAME_LINE)
+
+
+def bounds_after(mesh: Mesh, rotation: Array) -> Array:
+    """Return the lowest and the highest corner of a mesh that is turned."""
+    budget.spend(points=len(mesh.vertices))
+    return frames.box_round((rotation[:3, :3] @ mesh.vertices.T).T)
+
+
+def distance_until_blocked(is_blocked: Callable[[float], bool], limit: float, resolution: float) -> float:
     """How far a motion goes before it is blocked, to within `resolution`, and `limit` if it never is."""
     free, trial = 0.0, max(resolution, SHIFT_RESOLUTION)
     while not is_blocked(trial):
@@ -120,52 +179,19 @@ def free_way(is_blocked: Callable[[float], bool], limit: float, resolution: floa
     return free
 
 
-def free_shift(
+def shift_until_collision(
     solid: Manifold, obstacle: Manifold, direction: Array, resolution: float = SHIFT_RESOLUTION
 ) -> float:
-    return free_way(
+    return distance_until_blocked(
         lambda shift: collides(shifted(solid, direction * shift), obstacle), FURTHEST_SHIFT, resolution
     )
 
 
-def traced(solid: Manifold, angles: Array, heights: Array, start: float, end: float) -> Array:
-    """For each angle and height, the radius at which a ray from the radius `start` first meets the solid."""
-    budget.spend(rays=len(angles) * len(heights))
-    radii = np.full((len(angles), len(heights)), float(end))
-    levels = heights.tolist()
-    for row, (x, y) in enumerate(zip(np.cos(angles).tolist(), np.sin(angles).tolist(), strict=True)):
-        for column, z in enumerate(levels):
-            if hits := solid.ray_cast((start * x, start * y, z), (end * x, end * y, z)):
-                hit_x, hit_y, _ = hits[0].position
-                radii[row, column] = hit_x * x + hit_y * y
-    return radii
+def boxes_meet(first: Array, second: Array) -> bool:
+    return bool(which_boxes_meet(first, second))
 
 
-def spread_over(mesh: Mesh, count: int) -> tuple[Array, Array]:
-    """The middles and normals of triangles, each as often as its share of the surface calls for."""
-    chosen = np.searchsorted(mesh.areas.cumsum(), np.linspace(0, mesh.areas.sum(), count, endpoint=False))
-    return mesh.triangles[chosen].mean(axis=1), mesh.normals[chosen]
-
-
-def surface_samples(triangles: Array, spacing: float) -> tuple[Array, Integers]:
-    """Points about `spacing` apart, at least one a triangle, with the index of each one's triangle."""
-    edges = np.linalg.norm(np.roll(triangles, -1, axis=1) - triangles, axis=2)
-    # Rows run from the shortest side to the opposite corner, so that a sliver takes a single one.
-    order = (edges.argmin(axis=1)[:, None] + np.arange(3)) % 3
-    a, b, tip = np.take_along_axis(triangles, order[:, :, None], axis=1).transpose(1, 0, 2)
-    shortest, longest = edges.min(axis=1), edges.max(axis=1)
-    spacing = max(
-        spacing, float(np.sqrt((shortest * longest).sum() / _MOST_SAMPLES)), longest.sum() / _MOST_SAMPLES
-    )
-    across, along = (np.ceil(side / spacing).astype(np.int64).clip(1) for side in (shortest, longest))
-    counts = across * along
-    budget.spend(points=3 * counts.sum())
-    owner = np.repeat(np.arange(len(triangles)), counts)
-    row, column = np.divmod(places_in_runs(counts), across[owner])
-    u, v = (column + 0.5) / across[owner], (row + 0.5) / along[owner]
-    # An axis at a time, which is several times faster than a point at a time.
-    axes = [
-        (start.take(owner) * (1 - u) + end.take(owner) * u) * (1 - v) + top.take(owner) * v
-        for start, end, top in zip(a.T, b.T, tip.T, strict=True)
-    ]
-    return np.array(axes).T, owner
+def which_boxes_meet(box: Array, others: Array) -> NDArray[np.bool_]:
+    budget.spend(points=others.size / 6, steps=0.1)
+    shared_sides = np.minimum(box[1], others[..., 1, :]) - np.maximum(box[0], others[..., 0, :])
+    return np.asarray(shared_sides.min(axis=-1) > TOUCH / 2)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
 from stammtisch.base.sizes import Box
 from stammtisch.cad.cup import dice_cup, lettered_cup
 from stammtisch.cad.cup_sizes import DICE_CUP, Finish
 from stammtisch.cad.die import die
-from stammtisch.cad.plaque import wrapped_face
+from stammtisch.cad.inscribing import wrapped_face
 from stammtisch.kit.assembly import Assembly
 from stammtisch.kit.colours import Role
 from stammtisch.kit.guide import Guide, Template
@@ -46,7 +46,7 @@ def with_accessories(plan: Plan, settings: GameSettings) -> Plan:
 def guide_with_accessories(guide: Guide, settings: GameSettings) -> Guide:
     if not settings.extra_cups:
         return guide
-    say, diameter = Phrases("guide", settings.language), DICE_CUP.felt_diameter
+    say, diameter = Phrasebook("guide", settings.language), DICE_CUP.felt_diameter
     felt = Template(say("template.cup_felt"), diameter, diameter, is_round=True)
     named = say("named_cups", names=[name.replace("\n", " ") for name in settings.names])
     return replace(

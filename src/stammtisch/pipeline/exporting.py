@@ -1,33 +1,34 @@
-"""From a built kit to its files, and those into its folder."""
+"""Write a built kit into its folder, with care for an earlier kit that lies there."""
 
-from collections.abc import Sequence
+import itertools
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from stammtisch.base.errors import CheckError
+from stammtisch.base import names
+from stammtisch.base.errors import CheckError, InputError
+from stammtisch.base.files import Attachment
+from stammtisch.base.message_arguments import Change
 from stammtisch.base.messages import Message
-from stammtisch.drawing.stage import Stage
+from stammtisch.engine.cache import CACHE
+from stammtisch.engine.workers import stopping_workers_on_ctrl_c
 from stammtisch.folder.writing import Written, refuse_if_unwritable, write_kit
-from stammtisch.formats.png import png, preview, with_close_ups
-from stammtisch.formats.threemf import PLATE_LAYOUTS
+from stammtisch.formats.table import FORMATS, REQUIRED_FORMAT, Files, collect_files
 from stammtisch.kit.files import (
-    GUIDE_FILE,
     MANIFEST_FILE,
-    PREVIEW_FILE,
     RECIPE_FILE,
-    plate_file,
+    digest,
 )
-from stammtisch.kit.guide import Guide
-from stammtisch.kit.manifest import Manifest
-from stammtisch.measuring.meshes import Bodies
-from stammtisch.pipeline.accessories import guide_with_accessories
+from stammtisch.kit.manifest import Inventory
+from stammtisch.kit.migrations import settings_of_format_1
 from stammtisch.pipeline.making import BuiltKit, Progress, quietly, recorded_settings
-from stammtisch.pipeline.rebuilding import dropped_settings, files_read_from, other_design, with_artwork_for
-from stammtisch.pipeline.store.pool import POOL
+from stammtisch.pipeline.request import Request
+from stammtisch.settings.recipes import parse_recipe, with_values
 
 
-@POOL.stopped_by_ctrl_c()
+@stopping_workers_on_ctrl_c()
 def write(
     kit: BuiltKit, parent: Path | None, formats: set[str], force: bool, progress: Progress = quietly
 ) -> tuple[BuiltKit, Written]:
@@ -47,53 +48,87 @@ def write(
     )
 
 
+@CACHE.pinned()
 def files_of(
     kit: BuiltKit, formats: set[str], progress: Progress = quietly, inputs: Sequence[str] = ()
 ) -> dict[str, bytes]:
-    """Every file, by its path in the kit's folder. `inputs` are those that it was built from."""
+    """Return every file by its path in the kit's folder. `inputs` are those that it was built from."""
+    export = kit.for_export()
+
+    def write_format(name: str) -> Files:
+        progress(Message("progress.writing", format=name.upper()))
+        return FORMATS[name].kit_files(export)
+
     files = {RECIPE_FILE: kit.request.recipe_text.encode()}
     files |= {file.path_in_kit: file.data for file in kit.request.settings.files().values()}
-    files |= stl_files(kit.manifest, kit.meshes)
-    step_job = kit.start_step() if "step" in formats else None
-    stage = Stage(kit.manifest, kit.meshes)
-    for name, writer in {"3mf": _plates, "png": _preview, "pdf": _guide}.items():
-        if name in formats:
-            progress(Message("progress.writing", format=name.upper()))
-            files |= writer(kit, stage)
-    if step_job:
-        files |= POOL.wait_for(step_job)
+    files |= collect_files(write_format(name) for name in FORMATS if name in (REQUIRED_FORMAT, *formats))
     return files | {MANIFEST_FILE: kit.manifest.with_files(files, inputs).to_bytes()}
 
 
-def stl_files(manifest: Manifest, meshes: Bodies) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
-    for part in manifest.parts:
-        paths = filter(None, (part.stl, part.inlay))
-        files |= {path: mesh.stl for path, mesh in zip(paths, meshes[part.name], strict=True)}
-    return files
+def files_read_from(folder: Path, request: Request) -> dict[str, str]:
+    """Return the digests of the folder's files that the request came from, and so holds."""
+    files = request.settings.files().values()
+    read = {file.path_in_kit: (file.origin, digest(file.data)) for file in files}
+    if request.recipe and not request.recipe.may_be_misread:
+        read[RECIPE_FILE] = request.recipe.place.resolve(), request.recipe.digest
+    return {name: each for name, (origin, each) in read.items() if origin == (folder / name).resolve()}
 
 
-def _plates(kit: BuiltKit, stage: Stage) -> dict[str, bytes]:
-    files = {}
-    for family, layout in PLATE_LAYOUTS.items():
-        for number, plate in enumerate(kit.manifest.plates, start=1):
-            files[plate_file(family, number)] = layout(stage.manifest, plate, stage.meshes, kit.title)
-    return files
+def other_design(request: Request, earlier: Inventory) -> str | None:
+    """Return the line of a recipe that gives parts for the earlier kit, if the new parts do not fit it."""
+    settings = request.settings
+    name = settings.design_setting
+    if name is None or earlier.game != request.game.name:
+        return None
+    design = earlier.settings.get(name, settings_of_format_1(earlier.game).get(name))
+    return None if design == getattr(settings, name) else f"{name} = {names.quote(design)}"
 
 
-def _preview(kit: BuiltKit, stage: Stage) -> dict[str, bytes]:
-    return {PREVIEW_FILE: png(with_close_ups(preview(stage), stage, kit.request.plan.parts))}
+def dropped_settings(request: Request, earlier_recipe: bytes) -> list[Change]:
+    """List what the user set in the earlier recipe and the new kit no longer has.
+
+    A number that a flag sets anew is being tuned, and does not count.
+    """
+    try:
+        earlier = parse_recipe(earlier_recipe, RECIPE_FILE)
+    except InputError:
+        return []  # No build wrote it, so it is kept in any case.
+    if not names.find(earlier.game, [request.game.name]):
+        return [Change("game", earlier.game)] if earlier.game else []
+    settings, declared = request.settings, request.settings.declarations()
+
+    def given_in(choices: Mapping[str, object]) -> dict[str, object]:
+        paths = {name: choices.get(names.spelling(name, choices)) for name in settings.of_kind("file")}
+        return settings.read(choices)[0] | {name: path for name, path in paths.items() if path}
+
+    given = given_in(parse_recipe(request.recipe_text.encode(), RECIPE_FILE).choices)
+    in_effect = dict(settings) | settings.automatic_settings()
+    return [
+        Change(name, value)
+        for name, value in given_in(earlier.choices).items()
+        if value not in (None, given.get(name), in_effect[name])
+        and not (declared[name].is_numeric and name in request.flagged)
+    ]
 
 
-def guide_of(kit: BuiltKit) -> Guide:
-    settings = kit.request.settings
-    return guide_with_accessories(kit.request.game.guide(settings), settings)
+def with_artwork_for(folder: Path, request: Request) -> Request:
+    """Rename the request's logo and font where the folder holds another file of that name."""
+    files = {name: _under_a_free_name(file, folder) for name, file in request.settings.files().items()}
+    if files == request.settings.files():
+        return request
+    text = with_values(request.recipe_text, {name: file.path_in_kit for name, file in files.items()})
+    return replace(request, settings=request.settings.changed(**files), recipe_text=text)
 
 
-def _guide(kit: BuiltKit, stage: Stage) -> dict[str, bytes]:
-    # reportlab takes a while to load, and is needed for nothing else.
-    from stammtisch.formats.guide.document import guide_pdf
-    from stammtisch.formats.guide.edition import Edition
+def _under_a_free_name(file: Attachment, folder: Path) -> Attachment:
+    path = PurePosixPath(file.path_in_kit)
+    numbered = (replace(file, name=f"{path.stem}-{number}{path.suffix}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([file], numbered) if _may_lie_in(folder, each))
 
-    request = kit.request
-    return {GUIDE_FILE: guide_pdf(stage, request.settings, request.plan.dice, guide_of(kit), Edition())}
+
+def _may_lie_in(folder: Path, file: Attachment) -> bool:
+    path = folder / file.path_in_kit
+    try:
+        return path.stat().st_size == len(file.data) and path.read_bytes() == file.data
+    except OSError:
+        return not os.path.lexists(path)

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from stammtisch.base import frames
 from stammtisch.base.messages import Message
-from stammtisch.formats.step import ColouredSolid, kit_steps
+from stammtisch.checks.suite import run_checks
+from stammtisch.drawing.stage import Stage
+from stammtisch.engine.cache import CACHE
+from stammtisch.engine.workers import Job, stopping_workers_on_ctrl_c
+from stammtisch.formats.export import ColouredSolid, Export
+from stammtisch.formats.step import start_step_files
 from stammtisch.kit.colours import Role
-from stammtisch.kit.joints import Fit, Joint
+from stammtisch.kit.guide import Guide
+from stammtisch.kit.joint import Joint
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Part
 from stammtisch.kit.records import Placement
-from stammtisch.measuring.meshes import Bodies
+from stammtisch.measuring.meshes import Bodies, radius_from_above
+from stammtisch.pipeline.accessories import guide_with_accessories
+from stammtisch.pipeline.parts import MadePart, get_parts
 from stammtisch.pipeline.request import Request
-from stammtisch.pipeline.store.parts import STORE
-from stammtisch.pipeline.store.pool import POOL, Job
-from stammtisch.pipeline.store.solids import StoredPart
 from stammtisch.plates.arranging import arrange
 from stammtisch.plates.descriptions import caution_notices
 from stammtisch.plates.filament_changes import Band, lettering_band
@@ -37,7 +41,7 @@ class BuiltKit:
     """A kit that has been made and checked, but not yet written. Its STEP files may be under way."""
 
     request: Request
-    parts: Mapping[str, StoredPart]
+    parts: Mapping[str, MadePart]
     manifest: Manifest
     step_job: Job[dict[str, bytes]] | None = None
 
@@ -61,36 +65,31 @@ class BuiltKit:
             for entry in self.manifest.parts
         ]
 
-    def start_step(self) -> Job[dict[str, bytes]]:
-        """STEP needs the kernel, so a helper writes it while this process checks and draws."""
-        if self.step_job and POOL.owns(self.step_job):
-            return self.step_job
-        return POOL.submit(partial(kit_steps, self.solids, self.manifest.assembly, self.title), urgent=True)
+    @property
+    def guide(self) -> Guide:
+        game, settings = self.request.game, self.request.settings
+        plain = Guide(title=game.name.replace("-", " ").capitalize(), summary=game.summary)
+        return guide_with_accessories(game.guide(settings) or plain, settings)
+
+    def for_export(self) -> Export:
+        settings, plan, stage = self.request.settings, self.request.plan, Stage(self.manifest, self.meshes)
+        return Export(self.title, settings, plan, self.guide, stage, self.solids, self.step_job)
 
 
-def start_parts(request: Request) -> None:
-    """Have the store start on a kit for later. Parts with a logo take longest, and go first."""
-    parts = sorted(request.plan.parts, key=lambda part: not (part.inscription and part.inscription.logo))
-    STORE.start(parts, request.settings.inlay)
-
-
-@POOL.stopped_by_ctrl_c()
+@stopping_workers_on_ctrl_c()
+@CACHE.pinned()
 def make(request: Request, progress: Progress = quietly, with_step: bool = False) -> BuiltKit:
+    """Make and check a kit. `with_step` has a worker write its STEP files meanwhile."""
     progress(Message("progress.making"))
-    start_parts(request)
-    # These libraries load while the helpers load CadQuery.
-    from stammtisch.checks.suite import run_checks
-    from stammtisch.pipeline.store.joints import start_turning_checks
-
-    parts = STORE.fetch(request.plan.parts, request.settings.inlay)
+    parts = get_parts(request.plan.parts, request.settings.inlay)
     kit = BuiltKit(request, parts, _manifest(request, parts))
-    step_job = kit.start_step() if with_step else None
+    step_job = start_step_files(kit.solids, kit.manifest.assembly, kit.title) if with_step else None
     progress(Message("progress.checking"))
-    findings = run_checks(kit.manifest, kit.meshes, start_turning_checks)
+    findings = run_checks(kit.manifest, kit.meshes)
     return BuiltKit(request, parts, kit.manifest.changed(checks=findings), step_job)
 
 
-def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
+def _manifest(request: Request, stored: Mapping[str, MadePart]) -> Manifest:
     settings, layout = request.settings, request.plan.layout
     inlaid = {name for name, part in stored.items() if part.meshes[1:]}
     colours = pictured_colours(settings, request.plan, inlaid)
@@ -129,11 +128,11 @@ def _manifest(request: Request, stored: Mapping[str, StoredPart]) -> Manifest:
 
 def recorded_settings(settings: GameSettings) -> dict[str, object]:
     """As kit.json has them."""
-    return settings.model_dump(mode="json", exclude=set(DETAILS)) | settings.chosen_for_the_user()
+    return settings.model_dump(mode="json", exclude=set(DETAILS)) | settings.automatic_settings()
 
 
 def _marked_if_automatic(joint: Joint, settings: GameSettings) -> Joint:
-    if not isinstance(joint, Fit) or joint.sample:
+    if joint.sample:
         return joint
     return joint.changed(automatic=getattr(settings, joint.clearance_setting, None) is None)
 
@@ -146,7 +145,7 @@ def _coloured(copy: Placement, colours: Sequence[str], of_its_part: Sequence[str
 
 def _entry(
     part: Part,
-    stored: StoredPart,
+    stored: MadePart,
     quantity: int,
     colours: Sequence[str],
     band: Band | None,
@@ -164,7 +163,7 @@ def _entry(
         stl=f"stl/{part.name}.stl",
         inlay=f"inlay/{part.name}.stl" if inlays else None,
         bounds=(low, high),
-        radius=round(body.radius, 4),
+        radius=round(radius_from_above(body), 4),
         colour=colours[0],
         inlay_colour=colours[1] if inlays else None,
         grams=grams(body, process, solid=is_die),

@@ -2,10 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, refuse
@@ -13,15 +12,18 @@ from stammtisch.base.files import read_limited
 from stammtisch.base.messages import Message
 from stammtisch.games import Game, all_games
 from stammtisch.kit.files import RECIPE_FILE, digest, is_kit_folder
-from stammtisch.pipeline.targets import find_game, other_kinds_of_file, stray_words
+from stammtisch.kit.plan import Plan
+from stammtisch.pipeline.artwork_notices import artwork_notices
+from stammtisch.pipeline.refusals.candidates import Candidate
+from stammtisch.pipeline.refusals.label import label_problems
+from stammtisch.pipeline.refusals.logo import file_problems, logo_problems
+from stammtisch.pipeline.refusals.printer import bed_problems, mark_problems
+from stammtisch.pipeline.targets import find_game, other_kinds_of_file, unknown_targets
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import with_paths
 from stammtisch.settings.precedence import resolve_settings
 from stammtisch.settings.recipes import Recipe, parse_recipe, without_its_printer, write_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
-
-if TYPE_CHECKING:
-    from stammtisch.kit.plan import Plan
 
 DEFAULT_OUTPUT = Path("output")
 
@@ -54,7 +56,7 @@ class Request:
     name: str
     game: Game
     settings: GameSettings
-    plan: "Plan" = field(compare=False)
+    plan: Plan = field(compare=False)
     recipe_text: str
     notices: tuple[Message, ...]
     flagged: frozenset[str]
@@ -89,7 +91,7 @@ def request_for(
         unflagged = {key: value for key, value in implied.items() if not names.find(key, flags)}
         return resolve(Recipe(game.name), {**unflagged, **flags}, lenient)
     path = Path(target)
-    refuse(stray_words([target]))
+    refuse(unknown_targets([target]))
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
         path /= RECIPE_FILE
     refuse(other_kinds_of_file(path))
@@ -122,25 +124,18 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
         flags = {key: value for key, value in flags.items() if not is_for_other_games(game, key, value)}
     resolution = resolve_settings(game.settings, recipe, flags)
     settings = resolution.settings
-    # Nothing is left that could clash, so the refusal need not wait for a plan and its libraries.
-    if resolution.problems and _is_a_stock_kit(settings):
-        _refuse(resolution.problems, recipe)
-    from stammtisch.pipeline.artwork_notices import artwork_notices
-    from stammtisch.pipeline.refusals.clashes import clashes_in
-    from stammtisch.pipeline.refusals.draft import Draft
-
-    draft = Draft(game, settings)
-    clashes = clashes_in(draft, resolution.problems)
+    candidate = Candidate(game, settings)
+    clashes = clashes_in(candidate, resolution.problems)
     _refuse([*resolution.problems, *(clash.found_in(recipe.source) for clash in clashes)], recipe)
     kept_files = {name: file.path_in_kit for name, file in settings.files().items()}
     text = write_recipe(
         replace(recipe, game=game.name), {**resolution.flagged, **kept_files}, resolution.resolved
     )
-    notices = [*resolution.notices, *settings.notices(), *artwork_notices(settings, draft.plan)]
-    if settings.print_dice and not draft.plan.dice:
+    notices = [*resolution.notices, *settings.notices(), *artwork_notices(settings, candidate.plan)]
+    if settings.print_dice and not candidate.plan.dice:
         notices.append(Message("notice.no_dice_to_print"))
     name = game.name + settings.name_suffix
-    return Request(name, game, settings, draft.plan, text, tuple(notices), frozenset(resolution.flagged))
+    return Request(name, game, settings, candidate.plan, text, tuple(notices), frozenset(resolution.flagged))
 
 
 def _refuse(problems: Sequence[Problem], recipe: Recipe) -> None:
@@ -148,12 +143,6 @@ def _refuse(problems: Sequence[Problem], recipe: Recipe) -> None:
     blamed = (recipe.choices.get(names.spelling(each.key, recipe.choices), "") for each in problems)
     doubts = () if all(str(value).isascii() for value in blamed) else recipe.notices
     refuse([*problems, *map(Problem, doubts)])
-
-
-def _is_a_stock_kit(settings: GameSettings) -> bool:
-    """Is it the game's default, or one of the standard set?"""
-    stock = (resolve_settings(type(settings), Recipe(""), each) for each in ({}, *settings.standard_kits))
-    return any(dict(each.settings) == dict(settings) for each in stock)
 
 
 def is_for_other_games(game: Game, key: str, value: object) -> bool:
@@ -178,4 +167,23 @@ def game_of(recipe: Recipe) -> Game:
     problem = Problem(message, "game", recipe.source)
     # The other keys are judged by the game that they suit best, so that all mistakes show at once.
     others = min((game.settings.read(recipe.choices, recipe.source)[1] for game in games.values()), key=len)
-    raise InputError(*recipe.problems, problem, *others)
+    is_told = any(names.find(each.key, ["game"]) for each in recipe.problems)
+    raise InputError(*recipe.problems, *([] if is_told else [problem]), *others)
+
+
+def clashes_in(candidate: Candidate, refused: Sequence[Problem]) -> list[Problem]:
+    """A default that only stands in for a refused value is not blamed."""
+    bad_files = list(file_problems(candidate.settings))
+    if bad_files:
+        candidate = candidate.with_defaults(problem.key for problem in bad_files)
+    conflicts = candidate.conflicts
+    in_conflict = {name for conflict in conflicts for name in conflict.depends_on}
+    planned = candidate.with_defaults(in_conflict) if conflicts else candidate
+    of_the_artwork = [*label_problems(planned), *logo_problems(planned)]
+    of_the_parts = conflicts or list(bed_problems(candidate)) or mark_problems(candidate)
+    clashes = [*of_the_parts, *_independent_of(in_conflict, of_the_artwork)]
+    return [*bad_files, *_independent_of({problem.key for problem in (*refused, *bad_files)}, clashes)]
+
+
+def _independent_of(settings: set[str], problems: Iterable[Problem]) -> list[Problem]:
+    return [problem for problem in problems if settings.isdisjoint(problem.depends_on)]

@@ -40,7 +40,7 @@ def find_game(target: str) -> tuple[Game, Mapping[str, object]] | None:
     return kits.get(names.find(target, kits) or "")
 
 
-def stray_words(targets: Iterable[str | Path]) -> Iterator[Problem]:
+def unknown_targets(targets: Iterable[str | Path]) -> Iterator[Problem]:
     """Targets that name no game and no file, nor even look like a recipe."""
     for word in map(str, targets):
         if not (find_game(word) or os.path.lexists(word) or word.lower().endswith(".toml")):

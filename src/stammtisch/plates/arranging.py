@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stammtisch.kit.manifest import PartEntry
-from stammtisch.kit.plates import Plate, Spot
-from stammtisch.kit.records import Placement
+from stammtisch.kit.records import Placement, Plate, Spot
 from stammtisch.plates.filament_changes import Band, needed_band, with_filament_changes
-from stammtisch.plates.filaments import filaments_of, with_steady_extruders
+from stammtisch.plates.filaments import filaments_of, with_fixed_extruders
 from stammtisch.plates.packing import Packing, Slot, pack
 from stammtisch.plates.prime_tower import tower_patches
 from stammtisch.printing.beds import Footprint, Room
@@ -68,7 +67,7 @@ def arrange(
     else:
         sharing = [False, True] if settings.filament_count > 1 else [False]
     plates = min((_Arranger(settings, allowances, shares).plates(copies) for shares in sharing), key=len)
-    plates = with_steady_extruders(plates, settings.filament_count)
+    plates = with_fixed_extruders(plates, settings.filament_count)
     return with_filament_changes(plates, parts, settings.lettering_colour, settings.process)
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, zip_longest
 
 from stammtisch.base.message_arguments import Change, PartName
-from stammtisch.base.messages import Message, Words
-from stammtisch.kit.colours import said_colour
+from stammtisch.base.messages import Message, Translatable
+from stammtisch.kit.colours import colour_name
 from stammtisch.kit.manifest import Manifest
-from stammtisch.kit.plates import Plate
+from stammtisch.kit.records import Plate
 from stammtisch.printing.beds import Area
 
 # A weight below this is given to a tenth of a gram.
@@ -40,7 +40,7 @@ def plate_notes(plate: Plate, manifest: Manifest) -> list[Message]:
     return [filaments, *plate_advice(plate, manifest), *cautions_of(plate)]
 
 
-def colour_lines(manifest: Manifest, is_shared: bool = False) -> Iterator[Message]:
+def colour_notes(manifest: Manifest, is_shared: bool = False) -> Iterator[Message]:
     """Totals are left out where the plates' own figures say as much."""
     filaments = _filaments(manifest.plates, manifest)
     if len(filaments) > 1 and len(manifest.plates) > 1:
@@ -71,10 +71,10 @@ def _rounded(grams: float) -> float:
     return max(0.1, round(grams, 1 if grams < _LIGHT else 0))
 
 
-def _said(colour: str, manifest: Manifest) -> Words:
+def _said(colour: str, manifest: Manifest) -> Translatable:
     """A kit that is not printed as pictured takes whatever is on the spool."""
     if manifest.is_plated_as_pictured:
-        return said_colour(colour)
+        return colour_name(colour)
     return Message("plates.one_colour" if colour == manifest.parts[0].colour else "plates.second_colour")
 
 
@@ -104,14 +104,14 @@ def caution_notices(manifest: Manifest) -> Iterator[Message]:
             )
 
 
-def counted(name: Words, count: int) -> Words:
+def counted(name: Translatable, count: int) -> Translatable:
     return Message("listing.several", count=count, name=name) if count > 1 else name
 
 
-def parts_on(plate: Plate, manifest: Manifest) -> list[Words]:
+def parts_on(plate: Plate, manifest: Manifest) -> list[Translatable]:
     """By their files' names. Single copies that follow each other in a series are given as a range."""
     counts = Counter(spot.part for spot in plate.spots)
-    entries: list[Words] = []
+    entries: list[Translatable] = []
     for (_, count), run in groupby(manifest.parts, key=lambda part: (part.kind, counts[part.name])):
         files = [PartName(part.name) for part in run]
         if count == 1 and len(files) >= _SHORTEST_RANGE:

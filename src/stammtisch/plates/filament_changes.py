@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from stammtisch.kit.manifest import PartEntry
-from stammtisch.kit.plates import FilamentChange, Plate
-from stammtisch.kit.records import Zone
+from stammtisch.kit.records import FilamentChange, Plate, Zone
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import SLICING_DOUBT
 

@@ -7,8 +7,7 @@ from stammtisch.base.messages import Message
 from stammtisch.kit.colours import Role
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Plan
-from stammtisch.kit.plates import Plate
-from stammtisch.kit.records import Placement
+from stammtisch.kit.records import Placement, Plate
 from stammtisch.settings.colours import palette_of
 from stammtisch.settings.common import GameSettings
 
@@ -49,7 +48,7 @@ def _count(filaments: Filaments) -> int:
     return len({colour for colours in filaments.values() for colour in colours})
 
 
-def with_steady_extruders(plates: Sequence[Plate], capacity: int) -> tuple[Plate, ...]:
+def with_fixed_extruders(plates: Sequence[Plate], capacity: int) -> tuple[Plate, ...]:
     """A filament stays on its extruder from plate to plate, until a full printer needs the place."""
     loaded: list[str] = []
     steady = []

@@ -9,7 +9,7 @@ from stammtisch.base import frames
 from stammtisch.drawing.line_drawing import Body
 from stammtisch.drawing.stage import Stage, digit_outlines
 from stammtisch.kit.colours import INK, contrast
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.meshes import Mesh, as_mesh
 from stammtisch.printing.printers import Printer
 
 _DARK_BED, _LIGHT_BED = "#55595f", "#d5d2cb"
@@ -36,7 +36,7 @@ def on_beds(stage: Stage, number_height: float = _NUMBER_HEIGHT) -> list[Body]:
         for part in stage.plated(plate).values():
             bodies += [replace(body, matrix=corner @ body.matrix) for body in part]
         if len(plates) > 1:
-            digits = Mesh.from_solid(digit_outlines(str(index + 1), letters).extrude(1))
+            digits = as_mesh(digit_outlines(str(index + 1), letters).extrude(1))
             bodies.append(Body(digits, corner @ frames.move(width / 2, -letters - gap / 2), INK))
     return bodies
 
@@ -44,6 +44,6 @@ def on_beds(stage: Stage, number_height: float = _NUMBER_HEIGHT) -> list[Body]:
 def _bed(printer: Printer) -> Mesh:
     width, depth, _ = printer.bed
     if not printer.is_round:
-        return Mesh.from_solid(Manifold.cube((width, depth, _BED_THICKNESS)))
+        return as_mesh(Manifold.cube((width, depth, _BED_THICKNESS)))
     slab = Manifold.cylinder(_BED_THICKNESS, width / 2, width / 2, _BED_SIDES)
-    return Mesh.from_solid(slab.translate((width / 2, depth / 2, 0)))
+    return as_mesh(slab.translate((width / 2, depth / 2, 0)))

@@ -13,21 +13,6 @@ from stammtisch.base.messages import Message
 from stammtisch.printing.printers import Printer
 
 DEFAULT_PRINTER = "generic"
-# Release 0.1.0 listed these alone. Users may have given any other name to a profile of their own.
-FIRST_MODELS = (
-    DEFAULT_PRINTER,
-    "bambu-a1",
-    "bambu-a1-mini",
-    "bambu-p1s",
-    "bambu-x1c",
-    "creality-k1",
-    "ender-3-v3",
-    "prusa-core-one",
-    "prusa-mini",
-    "prusa-mk4",
-    "prusa-xl",
-    "sovol-sv06",
-)
 # What describes a printer besides its bed, and what that is where a model does not say.
 DETAILS: Mapping[str, Any] = {"origin": "corner", "excluded": (), "start_lines": ()}
 _LIKENESS_OF_A_TYPO = 0.85
@@ -70,7 +55,9 @@ def _frozen(value: Any) -> Any:
 
 
 def find_model(typed: str) -> Model | None:
-    name = names.fold(typed).removesuffix("combo")  # A Combo is the same printer with a filament changer.
+    name = names.normalise_name(typed).removesuffix(
+        "combo"
+    )  # A Combo is the same printer with a filament changer.
     return next((each for each in known_models().values() if names.find(name, each.spellings)), None)
 
 

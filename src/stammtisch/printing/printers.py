@@ -64,11 +64,11 @@ class Printer(BaseModel):
         return self.area.middle if self.origin == "centre" else (0, 0)
 
     @property
-    def said_bed(self) -> Message:
-        return Message("bed.in_mm", sides=self.said_sides)
+    def bed_description(self) -> Message:
+        return Message("bed.in_mm", sides=self.bed_sides)
 
     @property
-    def said_sides(self) -> Message:
+    def bed_sides(self) -> Message:
         """Of its bed, without their unit."""
         return Message(f"bed.{self.shape}", size=self.bed[1:] if self.is_round else self.bed)
 

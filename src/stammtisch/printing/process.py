@@ -50,7 +50,7 @@ class Process(BaseModel):
         return self.material.upper()
 
     @property
-    def said(self) -> Message:
+    def description(self) -> Message:
         return Message(
             "process.said", material=self.material_name, nozzle=self.nozzle, layer=self.layer_height
         )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.message_arguments import Stated
+from stammtisch.base.message_arguments import SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact, rounded_up
 from stammtisch.joints.hinge.sizes import HOLE_LOSS_PER_LAYER
@@ -44,7 +44,7 @@ def corrected_for_layers(found_at: Mapping[str, Process], settings: GameSettings
     return corrected
 
 
-def doubts_of_the_calibration(found_at: Mapping[str, Process], settings: GameSettings) -> list[Message]:
+def calibration_warnings(found_at: Mapping[str, Process], settings: GameSettings) -> list[Message]:
     """Name the clearances that were calibrated with another nozzle or material, which no rule corrects."""
     notices = []
     for process in dict.fromkeys(found_at.values()):
@@ -53,9 +53,9 @@ def doubts_of_the_calibration(found_at: Mapping[str, Process], settings: GameSet
             notices.append(
                 Message(
                     "printer.other_process",
-                    found=[Stated(name, getattr(settings, name)) for name in names],
-                    then=process.said,
-                    now=settings.process.said,
+                    found=[SettingValue(name, getattr(settings, name)) for name in names],
+                    then=process.description,
+                    now=settings.process.description,
                 )
             )
     return notices

@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Literal
 
 from stammtisch.base.errors import Problem
 from stammtisch.base.files import Attachment
-from stammtisch.base.message_arguments import Change, Stated
-from stammtisch.base.messages import Language, Message, Words
+from stammtisch.base.message_arguments import Change, SettingValue
+from stammtisch.base.messages import Language, Message, Translatable
 from stammtisch.cad.cup_sizes import Pattern
 from stammtisch.joints.screw.sizes import MAX_THREAD_CLEARANCE, automatic_clearance
 from stammtisch.kit.colours import Role, code_of
@@ -28,7 +28,7 @@ NAMED_CUP = "named-cup"
 PlateRule = Literal["fewest", "by-colour"]
 
 
-def cups_setting(help: Words = "") -> Any:
+def cups_setting(help: Translatable = "") -> Any:
     return setting(0, help, low=0, high=8)
 
 
@@ -37,8 +37,6 @@ class GameSettings(ProcessSettings):
 
     # One entry for each kit that the game adds to the standard set.
     standard_kits: ClassVar[tuple[Mapping[str, object], ...]] = ()
-    # What a kit of recipe format 1 was, in the settings that came later and have another default.
-    format_1_values: ClassVar[tuple[tuple[str, str], ...]] = (("pattern", "plain"),)
     # Kits that differ in this setting have parts of the same names that do not go together.
     design_setting: ClassVar[str | None] = None
     # It counts the players who have parts of their own.
@@ -147,7 +145,7 @@ class GameSettings(ProcessSettings):
         """What was chosen for the game's own settings that may be left open."""
         return {}
 
-    def chosen_for_the_user(self) -> dict[str, object]:
+    def automatic_settings(self) -> dict[str, object]:
         """The same of all settings."""
         chosen: dict[str, object] = {"plates": self.plate_rule, "filaments": self.filament_count}
         if "print_dice" in self.declarations():
@@ -160,7 +158,7 @@ class GameSettings(ProcessSettings):
         yield from self.process_conflicts()
         if self.inlay and self.filaments == 1:
             ways = [Change("filaments", 2), Change("inlay", False)]
-            message = Message("process.inlay_needs_two", filaments=Stated("filaments", 1), ways=ways)
+            message = Message("process.inlay_needs_two", filaments=SettingValue("filaments", 1), ways=ways)
             yield Problem(message, "filaments", depends_on=("inlay",))
         given = one_or_more(self.colour.get(BY_PLAYER))
         if len(given) not in (1, self.seats):

@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError, Problem
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES
-from stammtisch.base.message_arguments import Quoted
-from stammtisch.base.messages import Message, Words, is_listed
-from stammtisch.base.numerals import read_count, read_number
+from stammtisch.base.message_arguments import TypedValue
+from stammtisch.base.messages import Message, Translatable, is_in_catalogue
+from stammtisch.base.names import read_count, read_number
 from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
 from stammtisch.settings.colours import ROLES, Colours, read_colours
@@ -59,7 +59,7 @@ _READERS: Mapping[Kind, Callable[[object], Any]] = {
 
 def setting(
     default: object,
-    help: Words = "",
+    help: Translatable = "",
     *,
     topic: Topic = "game",
     low: float | None = None,
@@ -91,7 +91,7 @@ class Declaration:
     name: str
     kind: Kind
     default: Any
-    help: Words
+    help: Translatable
     topic: Topic
     choices: tuple[str, ...]
     low: float
@@ -110,10 +110,10 @@ class Declaration:
         return as_flag(self.name)
 
     @property
-    def title(self) -> Words:
+    def title(self) -> Translatable:
         return _said_of(self.name, "title") or self.name.replace("_", " ").capitalize()
 
-    def title_of(self, choice: str) -> Words:
+    def title_of(self, choice: str) -> Translatable:
         return _said_of(self.name, f"choices.{choice}") or choice
 
     @property
@@ -187,10 +187,10 @@ class Declaration:
         return number
 
 
-def _said_of(name: str, key: str) -> Words:
+def _said_of(name: str, key: str) -> Translatable:
     """A new game's own settings need not be in the catalogues."""
     entry = f"settings.{name}.{key}"
-    return Message(entry) if is_listed(entry) else ""
+    return Message(entry) if is_in_catalogue(entry) else ""
 
 
 def _settings_within(value: object, declared: Iterable[str]) -> list[str]:
@@ -241,7 +241,7 @@ class Declared(BaseModel):
         seen = set()
         for key, value in typed.items():
             name = names.find(key, declared)
-            entry = Quoted(name or names.printable(key), names.quote(value))
+            entry = TypedValue(name or names.printable(key), names.quote(value))
             if name is None:
                 message = Message("setting.unknown", entry=entry, suggestion=names.suggestion(key, declared))
             elif name in seen:
@@ -257,7 +257,7 @@ class Declared(BaseModel):
                     allowed = declared[name].allowed
                     # What is wrong with a file comes with its own way out.
                     kind = "setting.bad_file" if declared[name].kind == "file" else "setting.refused"
-                    message = Message(kind, entry=entry, objection=error.said, allowed=allowed)
+                    message = Message(kind, entry=entry, objection=error.detail, allowed=allowed)
             problems.append(Problem(message, name or key, source))
         return sound, problems
 

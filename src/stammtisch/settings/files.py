@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
@@ -16,8 +15,6 @@ from stammtisch.base.messages import Message
 from stammtisch.settings.values import NONE
 
 _MOST_SUGGESTED = 3
-# A logo and a font.
-_FILES_KEPT = 2
 _ESCAPES_UNDONE = str.maketrans(
     {"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r", "\x1b": r"\e"}
 )
@@ -57,7 +54,7 @@ def windows_path(typed: str) -> PureWindowsPath:
 
 
 def names_no_file(value: object) -> bool:
-    return value is None or (isinstance(value, str) and names.fold(value) in ("", NONE))
+    return value is None or (isinstance(value, str) and names.normalise_name(value) in ("", NONE))
 
 
 def read_file(value: object, setting: str) -> Attachment | None:
@@ -72,15 +69,9 @@ def read_file(value: object, setting: str) -> Attachment | None:
             raise BadValueError(_missing(value, setting))
         if value.stat().st_size > MAX_ATTACHMENT_BYTES:
             raise BadValueError(Message("value.file_too_large", mib=MAX_ATTACHMENT_BYTES >> 20))
-        return _attachment(value.name, value.read_bytes(), value.resolve())
+        return Attachment(value.name, value.read_bytes(), value.resolve())
     except OSError as error:
         raise BadValueError(Message("value.unreadable", cause=error.strerror)) from None
-
-
-@lru_cache(maxsize=_FILES_KEPT)
-def _attachment(name: str, data: bytes, origin: Path) -> Attachment:
-    """A file that is read again unchanged is the same attachment, so a logo is traced once."""
-    return Attachment(name, data, origin)
 
 
 def _missing(path: Path, setting: str) -> Message:

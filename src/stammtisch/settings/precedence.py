@@ -16,14 +16,14 @@ from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.settings.calibrated import (
     CALIBRATED_AT,
     LOSS_PER_LAYER,
+    calibration_warnings,
     corrected_for_layers,
-    doubts_of_the_calibration,
     read_calibrated_at,
 )
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import (
     ListedModel,
-    doubts_of_the_bed,
+    bed_warnings,
     find_printer,
     find_profile,
     saved_profiles,
@@ -94,8 +94,8 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
             if (own_bed := chosen.pop("bed", profile["bed"])) != profile["bed"]:
                 notices.append(Message("printer.bed_dropped", bed=own_bed, printer=printer.name))
         notices += _where_keys_win(keyed, profile, flagged, printer.name)
-    notices += doubts_of_the_bed(chosen.get("bed"))
-    if names.fold(stored.get("printer", printer.name)) == names.fold(printer.name):
+    notices += bed_warnings(chosen.get("bed"))
+    if names.normalise_name(stored.get("printer", printer.name)) == names.normalise_name(printer.name):
         notices += _where_the_profile_wins(stored, profile, {*chosen, *flagged}, printer.name)
     else:
         stored.pop("filaments", None)  # They were those of another printer.
@@ -103,7 +103,7 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
     settings = declared.model_validate(stored | profile | chosen | {"printer": printer.name})
     not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
     found_at = _calibrations(not_chosen, printer, stored_at)
-    notices += doubts_of_the_calibration(found_at, settings)
+    notices += calibration_warnings(found_at, settings)
     # The recipe stores what was calibrated, so that a rebuild does not correct it twice.
     resolved = _table_to_store(declared, not_chosen, printer, found_at)
     settings = settings.changed(**corrected_for_layers(found_at, settings))
@@ -169,7 +169,7 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> _Stored:
     sound, problems = declared.read(entries, source)
     problems += faults
     if recipe.format == 1 and recipe.was_built:
-        sound, was_a_profile = from_recipe_1(sound, declared.format_1_values)
+        sound, was_a_profile = from_recipe_1(sound, recipe.game)
     for name, value in details.items():
         try:
             sound[name] = getattr(declared.model_validate({name: value}), name)
@@ -184,7 +184,9 @@ def _choose_printer(
 ) -> _PrinterChoice:
     typed = chosen.get("printer", stored.get("printer", DEFAULT_PRINTER))
     bed = chosen.get("bed", stored.get("bed"))
-    is_stored = stored and bed and names.fold(typed) == names.fold(stored.get("printer", typed))
+    is_stored = (
+        stored and bed and names.normalise_name(typed) == names.normalise_name(stored.get("printer", typed))
+    )
     must_be_a_profile = is_stored and was_a_profile and "printer" not in flagged
     if found := find_profile(typed) if must_be_a_profile else find_printer(typed):
         name, profile = found

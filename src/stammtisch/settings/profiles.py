@@ -4,25 +4,20 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import platformdirs
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, WriteError, refuse
 from stammtisch.base.files import decode, format_objection, is_portable, read_limited
-from stammtisch.base.message_arguments import Quoted
+from stammtisch.base.lazy_import import LazyModule
+from stammtisch.base.message_arguments import TypedValue
 from stammtisch.base.messages import Message
 from stammtisch.base.safe_writing import locked, write_atomically
 from stammtisch.base.sizes import show_size
-from stammtisch.printing.models import (
-    DEFAULT_PRINTER,
-    DETAILS,
-    FIRST_MODELS,
-    find_model,
-    known_models,
-    printer_suggestion,
-)
+from stammtisch.kit.migrations import FIRST_MODELS
+from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, find_model, known_models, printer_suggestion
 from stammtisch.printing.printers import Bed, Printer
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, read_calibrated_at
@@ -34,7 +29,12 @@ from stammtisch.settings.shared import (
     hinge_clearance_setting,
     slide_clearance_setting,
 )
-from stammtisch.settings.tomlfile import MAX_TOML_BYTES, parse_toml, tomlkit
+from stammtisch.settings.tomlfile import MAX_TOML_BYTES, parse_toml
+
+if TYPE_CHECKING:
+    import tomlkit
+else:
+    tomlkit = LazyModule("tomlkit")
 
 PROFILE_FORMAT = 1
 _NAME = re.compile(r"\w[\w .+-]{0,59}")
@@ -99,17 +99,17 @@ def find_printer(name: str) -> tuple[str, Profile] | None:
     return None
 
 
-def doubts_of_the_bed(bed: Bed | None) -> list[Message]:
+def bed_warnings(bed: Bed | None) -> list[Message]:
     """Printers with a round bed are higher than wide, so two other lengths may be a width and a depth."""
     if bed and len(bed) == 2 and bed[1] <= bed[0]:
-        entry = Quoted("bed", show_size(bed, "x"))
+        entry = TypedValue("bed", show_size(bed, "x"))
         return [Message("notice.round_bed", entry=entry, diameter=bed[0], height=bed[1])]
     return []
 
 
 def save_profile(name: str, typed: Mapping[str, object]) -> Path:
     """Store a profile. Values and comments that it already has stay, unless `typed` replaces them."""
-    name = names.as_seen(name)
+    name = names.without_invisible_characters(name)
     if not _NAME.fullmatch(name):
         raise InputError(Message("printer.bad_name", name=names.quote(name)))
     if model := names.find(name, FIRST_MODELS):
@@ -166,7 +166,7 @@ def _open(path: Path) -> "tomlkit.TOMLDocument":
 
 
 def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
-    entries = {key: value for key, value in typed.items() if names.fold(key) != "format"}
+    entries = {key: value for key, value in typed.items() if names.normalise_name(key) != "format"}
     table = entries.pop(names.spelling(CALIBRATED_AT, entries), None)
     values, problems = Profile.read(entries, source)
     if table is not None:

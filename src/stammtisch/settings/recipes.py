@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.files import decode, format_objection, is_portable
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.message_arguments import as_toml
 from stammtisch.base.messages import Message
-from stammtisch.base.numerals import read_count
+from stammtisch.base.names import read_count
 from stammtisch.kit.migrations import from_recipe_2
-from stammtisch.settings.common import GameSettings
-from stammtisch.settings.tomlfile import parse_toml, tomlkit
+from stammtisch.settings.tomlfile import parse_toml
+
+if TYPE_CHECKING:
+    import tomlkit
+else:
+    tomlkit = LazyModule("tomlkit")
 
 RECIPE_FORMAT = 3
 # A key of [resolved]: its printer is a profile, although a listed model goes by that name too.
@@ -44,7 +49,7 @@ class Recipe:
 
 def parse_recipe(data: bytes, source: str) -> Recipe:
     decoded = decode(data, source)
-    document, problems = parse_toml(decoded.text, source, GameSettings.of_kind("texts"))
+    document, problems = parse_toml(decoded.text, source)
     stated = document.get(names.spelling("recipe_format", document), _FIRST_FORMAT)
     if objection := format_objection("recipe_format =", stated, RECIPE_FORMAT):
         raise InputError(Problem(objection, "recipe_format", source))
@@ -54,7 +59,7 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
     notices = () if decoded.is_unicode else _doubts_of_the_letters(choices, source)
 
     def take(name: str, default: object) -> Any:
-        spellings = [key for key in choices if names.fold(key) == names.fold(name)]
+        spellings = [key for key in choices if names.normalise_name(key) == names.normalise_name(name)]
         if len(spellings) > 1:
             problems.append(Problem(Message("recipe.repeated", name=name), name, source))
         return next(iter([choices.pop(key) for key in spellings]), default)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.message_arguments import Change, Stated
-from stammtisch.base.messages import Message, Words
+from stammtisch.base.message_arguments import Change, SettingValue
+from stammtisch.base.messages import Message, Translatable
 from stammtisch.base.sizes import rounded_up
 from stammtisch.joints.hinge.sizes import MIN_HINGE_CLEARANCE
 from stammtisch.joints.screw.sizes import MAX_THREAD_CLEARANCE
@@ -31,27 +31,27 @@ _SOLD_NOZZLE_STEP = 0.1
 _BEST_LAYER_PER_NOZZLE = 0.5
 
 
-def pattern_setting(help: Words = "", primary: bool = False) -> Any:
+def pattern_setting(help: Translatable = "", primary: bool = False) -> Any:
     return setting("fluted", help, topic="look", primary=primary)
 
 
-def print_dice_setting(help: Words = "") -> Any:
+def print_dice_setting(help: Translatable = "") -> Any:
     return setting(None, help, primary=True)
 
 
-def clearance_setting(help: Words = "") -> Any:
+def clearance_setting(help: Translatable = "") -> Any:
     return _play_setting(help, 0, MAX_THREAD_CLEARANCE)
 
 
-def hinge_clearance_setting(help: Words = "") -> Any:
+def hinge_clearance_setting(help: Translatable = "") -> Any:
     return _play_setting(help, MIN_HINGE_CLEARANCE, MAX_CLEARANCE)
 
 
-def slide_clearance_setting(help: Words = "") -> Any:
+def slide_clearance_setting(help: Translatable = "") -> Any:
     return _play_setting(help, MIN_SLIDE_CLEARANCE, MAX_CLEARANCE)
 
 
-def _play_setting(help: Words, low: float, high: float) -> Any:
+def _play_setting(help: Translatable, low: float, high: float) -> Any:
     return setting(None, help, topic="fit", low=low, high=high, unit="mm", step=0.01, primary=True)
 
 
@@ -63,7 +63,7 @@ def dice_size_setting() -> Any:
     return setting(STANDARD_DIE, low=10, high=25, unit="mm", step=0.5)
 
 
-def filaments_setting(help: Words = "") -> Any:
+def filaments_setting(help: Translatable = "") -> Any:
     return setting(None, help, topic="printer", low=1, high=16)
 
 
@@ -99,7 +99,7 @@ class ProcessSettings(Declared):
             wider = rounded_up(self.layer_height / MAX_LAYER_PER_NOZZLE, _SOLD_NOZZLE_STEP)
             message = Message(
                 "process.layer_too_thick",
-                layer=Stated("layer_height", self.layer_height),
+                layer=SettingValue("layer_height", self.layer_height),
                 nozzle=self.nozzle,
                 thickest=process.thickest_layer,
                 ways=[Change("layer_height", best), Change("nozzle", wider)],

@@ -1,133 +1,79 @@
-"""Small TOML files as people and their editors save them."""
-
-from __future__ import annotations
+"""Parse a small TOML file, and explain each line that cannot be read."""
 
 import re
-from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, Any
+import tomllib
+from typing import TYPE_CHECKING
 
 from stammtisch.base.errors import InputError, Problem
-from stammtisch.base.lazy_import import LoadedOnUse
-from stammtisch.base.message_arguments import as_toml
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.messages import Message
-from stammtisch.base.names import as_seen, printable, quote
-from stammtisch.settings.mending import as_meant, has_a_decimal_comma
-
-__all__ = ["MAX_TOML_BYTES", "parse_toml", "tomlkit"]
+from stammtisch.base.names import printable, quote, without_invisible_characters
 
 if TYPE_CHECKING:
     import tomlkit
 else:
-    tomlkit = LoadedOnUse("tomlkit")
-
-_Table = dict[str, Any]
+    tomlkit = LazyModule("tomlkit")
 
 MAX_TOML_BYTES = 64 * 1024
 _MOST_MISTAKES = 30
 _MOST_LINES_IN_AN_ENTRY = 30
-_BLANKS = " \t"
-_ENTRY = re.compile(r"\s*\w[^=]*=")
-_CLOSING = {"[": "]", "{": "}", '"""': '"""', "'''": "'''"}
+_ENTRY = re.compile(r"\s*([\w.-]+)\s*=\s*(.*)")
+_DECIMAL_COMMA = re.compile(r"([+-]?\d*),(\d+)\s*(?:mm)?\s*(?:#.*)?")
+_WITH_A_BACKSLASH = re.compile(r"""\"*([^"'#\[{\\]*\\[^"'#]*)"*(?:\s+#.*)?""")
 
 
-def parse_toml(
-    text: str, source: str, lists: Collection[str] = ()
-) -> tuple[tomlkit.TOMLDocument, list[Problem]]:
-    """The document. A parser stops at the first mistake, so a faulty file is read again entry by entry.
+def parse_toml(text: str, source: str) -> tuple["tomlkit.TOMLDocument", list[Problem]]:
+    """Return the document without its faulty entries, and a problem for each of those.
 
-    A faulty entry counts as if it were mended. `lists` are the keys that take several texts.
+    A parser stops at the first mistake, so each faulty entry is blanked and the rest parsed again.
     """
-    try:
-        return tomlkit.parse(text), []
-    except _unreadable() as error:
-        first_error = Message("toml.invalid", cause=str(error))
-    if as_seen(text) != text:
-        return parse_toml(as_seen(text), source, lists)
-    values, problems = _entry_by_entry(text, source, lists)
-    document = tomlkit.document()
-    document.update(values)
-    return document, problems or [Problem(first_error, source=source)]
-
-
-def _unreadable() -> tuple[type[Exception], ...]:
-    from tomlkit.exceptions import TOMLKitError
-
-    return TOMLKitError, ValueError, RecursionError
-
-
-def _entry_by_entry(text: str, source: str, lists: Collection[str]) -> tuple[_Table, list[Problem]]:
-    top: _Table = {}
-    table, problems = top, []
-    for number, entry in _entries(text.split("\n")):
-        mistakes = []
+    lines: list[str] = text.split("\n")
+    problems: list[Problem] = []
+    while len(problems) < _MOST_MISTAKES:
+        text = "\n".join(lines)
         try:
-            values = tomlkit.parse(entry).unwrap()
-        except _unreadable():
-            mistakes.append((_diagnose(entry.strip(_BLANKS), lists), ""))
-            values = _nested(*as_meant(entry, lists)) if _ENTRY.match(entry) else {}
-        for key, value in values.items():
-            if entry.lstrip().startswith("[") and isinstance(value, dict):
-                if key in top and not value:
-                    mistakes.append((Message("recipe.repeated", name=f"[{printable(key)}]"), key))
-                _merge(top, key, value)
-                table = _innermost(top, key, value)
-            elif not _merge(table, key, value):
-                kind = "toml.repeated_in_table" if table is top.get("resolved") else "setting.repeated"
-                mistakes.append((Message(kind, entry=f"{key} = {quote(value)}", name=key), key))
-        for mistake, key in mistakes:
-            problems.append(Problem(Message("toml.in_line", number=number, mistake=mistake), key, source))
-        if len(problems) >= _MOST_MISTAKES:
-            raise InputError(*problems, Problem(Message("toml.too_many_mistakes"), source=source))
-    return top, problems
+            return tomlkit.parse(text), problems
+        except (tomlkit.exceptions.TOMLKitError, ValueError, RecursionError) as error:
+            cause = str(error)
+        if without_invisible_characters(text) != text:
+            lines = without_invisible_characters(text).split("\n")
+            continue
+        if not (found := _first_mistake(text)):
+            raise InputError(*problems, Problem(Message("toml.invalid", cause=cause), source=source))
+        last, is_repeated = found
+        # A list or a text that is left open fails on a later line than the one that it starts on.
+        earlier = range(last, max(last - _MOST_LINES_IN_AN_ENTRY, 0), -1)
+        number = next((each for each in earlier if not _first_mistake("\n".join(lines[: each - 1]))), last)
+        line, lines[number - 1] = lines[number - 1], ""
+        entry = _ENTRY.fullmatch(line.rstrip())
+        mistake = Message("toml.in_line", number=number, mistake=_explain(line, is_repeated))
+        problems.append(Problem(mistake, entry[1] if entry else "", source))
+        if number < last or not entry or entry[2].endswith(("[", '"""')):
+            raise InputError(*problems)  # The lines that follow may belong to it.
+    raise InputError(*problems, Problem(Message("toml.too_many_mistakes"), source=source))
 
 
-def _entries(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Each with the number of its first line. A list, a table or a long text goes on until it is closed."""
-    start = 0
-    while start < len(lines):
-        value = lines[start].partition("=")[2].strip() if _ENTRY.match(lines[start]) else ""
-        opening = next((each for each in _CLOSING if value.startswith(each)), None)
-        end = start + 1
-        if opening and _CLOSING[opening] not in value.removeprefix(opening):
-            for index, line in enumerate(lines[end : start + _MOST_LINES_IN_AN_ENTRY], end):
-                if opening == "[" and (_ENTRY.match(line) or line.startswith("[")):
-                    break
-                if opening == "[" or _CLOSING[opening] in line:
-                    end = index + 1
-                if _CLOSING[opening] in line:
-                    break
-        yield start + 1, "\n".join(lines[start:end]).rstrip("\n")
-        start = end
+def _first_mistake(text: str) -> tuple[int, bool] | None:
+    """Return the number of the first faulty line, and whether it repeats a key. tomlkit does not always tell."""
+    try:
+        tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        is_repeated = str(error).startswith(("Cannot overwrite", "Cannot declare"))
+        if line := re.search(r"\(at line (\d+),", str(error)):
+            return int(line[1]), is_repeated
+        if str(error).endswith("(at end of document)"):
+            return text.rstrip().count("\n") + 1, is_repeated
+    return None
 
 
-def _nested(dotted_key: str, value: object) -> _Table:
-    key, _, inner = dotted_key.partition(".")
-    return {key: {inner: value} if inner else value}
-
-
-def _merge(table: _Table, key: str, value: object) -> bool:
-    """False, if the table has a value there already, which then stays."""
-    present = table.get(key)
-    if isinstance(present, dict) and isinstance(value, dict):
-        merged = [_merge(present, *each) for each in value.items()]
-        return all(merged)
-    table.setdefault(key, value)
-    return present is None
-
-
-def _innermost(table: _Table, key: str, header: _Table) -> _Table:
-    """The table that the entries under a header such as [a.b] go into."""
-    inner = table[key] if isinstance(table[key], dict) else {}
-    return next((_innermost(inner, *each) for each in header.items() if each[0] in inner), inner)
-
-
-def _diagnose(entry: str, lists: Collection[str]) -> Message:
-    line = quote(re.sub(r"\s*\n\s*", " ", entry))
-    before_quotes = entry.partition('"')[0].replace("\n", "")
-    if unseen := [char for char in before_quotes if char not in _BLANKS and not char.isprintable()]:
-        return Message("toml.invisible", line=line, code=ord(unseen[0]))
-    if not _ENTRY.match(entry):
-        return Message("toml.not_a_setting", line=line)
-    key, value = as_meant(entry, lists)
-    kind = "toml.decimal_comma" if has_a_decimal_comma(entry) else "toml.unreadable"
-    return Message(kind, line=line, mended=f"{key} = {printable(as_toml(value))}")
+def _explain(line: str, is_repeated: bool) -> Message:
+    shown, entry = quote(line.strip(" \t")), _ENTRY.fullmatch(line.rstrip())
+    if unseen := [char for char in line.partition('"')[0] if char not in " \t" and not char.isprintable()]:
+        return Message("toml.invisible", line=shown, code=ord(unseen[0]))
+    if is_repeated:
+        return Message("toml.repeated", name=printable(entry[1] if entry else line.strip()))
+    if entry and (comma := _DECIMAL_COMMA.fullmatch(entry[2])):
+        return Message("toml.decimal_comma", line=shown, fixed=f"{entry[1]} = {comma[1] or 0}.{comma[2]}")
+    if entry and (path := _WITH_A_BACKSLASH.fullmatch(entry[2])):
+        return Message("toml.backslash", line=shown, fixed=f"{entry[1]} = '{printable(path[1])}'")
+    return Message("toml.unreadable", line=shown)

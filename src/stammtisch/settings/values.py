@@ -7,8 +7,15 @@ from typing import cast
 
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
-from stammtisch.base.names import as_seen, find, fold, quote
-from stammtisch.base.numerals import MARKED_DECIMALS, as_typed, read_number
+from stammtisch.base.names import (
+    MARKED_DECIMALS,
+    as_typed,
+    find,
+    normalise_name,
+    quote,
+    read_number,
+    without_invisible_characters,
+)
 from stammtisch.printing.printers import Bed
 
 BED_SIDE_RANGE = (50, 1000)
@@ -41,9 +48,9 @@ def read_text(value: object) -> str:
         raise BadValueError(Message("value.not_quoted"))
     if len(value) > LONGEST_TEXT:
         raise BadValueError(Message("value.too_long", length=len(value)))
-    if value and not as_seen(value):
+    if value and not without_invisible_characters(value):
         raise BadValueError(Message("value.invisible"))
-    return as_seen(str(value))
+    return without_invisible_characters(str(value))
 
 
 def read_lines(value: object) -> str:
@@ -86,11 +93,11 @@ def read_parts(value: object) -> tuple[str, ...] | None:
 
 
 def says_auto(value: object) -> bool:
-    return isinstance(value, str) and fold(value) in (AUTO, "automatic")
+    return isinstance(value, str) and normalise_name(value) in (AUTO, "automatic")
 
 
 def is_the_word_none(value: object) -> bool:
-    return isinstance(value, str) and fold(value) == NONE
+    return isinstance(value, str) and normalise_name(value) == NONE
 
 
 def says_none(words: Sequence[str]) -> bool:

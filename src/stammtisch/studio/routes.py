@@ -9,8 +9,8 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 
 from stammtisch.base.errors import StammtischError
 from stammtisch.base.messages import Language
+from stammtisch.studio.page.layout import StudioPage, language_of
 from stammtisch.studio.page.viewer import SHAPES
-from stammtisch.studio.page.whole import StudioPage, language_of
 from stammtisch.studio.state.design import Design
 from stammtisch.studio.state.loading import PICTURES, ready_made
 from stammtisch.studio.state.tab import Tab
@@ -52,7 +52,7 @@ class Routes:
             try:
                 download = await tab.downloads.fetch(path)
             except StammtischError as error:
-                return PlainTextResponse(say.of(error.said), 404, _NOT_KEPT)
+                return PlainTextResponse(say.of(error.detail), 404, _NOT_KEPT)
             named = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(download.name)}"}
             return Response(download.data, media_type=_BINARY, headers=_NOT_KEPT | named)
         if tab and tab.builder.shown and (shape := tab.builder.shown.snapshot.views.shapes.get(name)):

@@ -89,7 +89,7 @@ class LocalOnly:
     def _refusal(self, headers: Headers) -> PlainTextResponse | None:
         def refusal(message: Message, status: int) -> PlainTextResponse:
             language = preferred_language(headers.get("accept-language", ""))
-            return PlainTextResponse(message.words(language), status)
+            return PlainTextResponse(message.translate(language), status)
 
         host = headers.get("host", "").lower()
         if host not in self._hosts or headers.get("origin", f"http://{host}") != f"http://{host}":

@@ -6,8 +6,23 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
 from stammtisch.base.errors import BadValueError, InputError, Problem, StammtischError
-from stammtisch.base.message_arguments import Change, PartName, Quoted, SettingName, Stated, Together
-from stammtisch.base.messages import Language, Message, Words, filled, is_listed, look_up, templates_of
+from stammtisch.base.message_arguments import (
+    Change,
+    CombinedChanges,
+    PartName,
+    SettingName,
+    SettingValue,
+    TypedValue,
+)
+from stammtisch.base.messages import (
+    Language,
+    Message,
+    Translatable,
+    fill_template,
+    is_in_catalogue,
+    look_up,
+    templates_for,
+)
 from stammtisch.printing.models import DEFAULT_PRINTER, Model, known_models
 from stammtisch.settings.colours import show_colours
 from stammtisch.settings.declarations import Declaration, Kind
@@ -28,16 +43,16 @@ def preferred_language(accept_language: str) -> Language:
 
 
 def problems_of(error: StammtischError) -> tuple[Problem, ...]:
-    return error.problems if isinstance(error, InputError) else (Problem(error.said),)
+    return error.problems if isinstance(error, InputError) else (Problem(error.detail),)
 
 
-def printer_title(name: str) -> Words:
+def printer_title(name: str) -> Translatable:
     """As the form's list has it. A saved printer hides a model of its name."""
     is_a_model = name in known_models() and name not in saved_profiles()
     return model_title(known_models()[name]) if is_a_model else name
 
 
-def model_title(model: Model) -> Words:
+def model_title(model: Model) -> Translatable:
     return Message("studio.generic") if model.id == DEFAULT_PRINTER else f"{model.maker} {model.name}"
 
 
@@ -49,7 +64,7 @@ class Suggestion(NamedTuple):
 
 
 @dataclass
-class Said:
+class RenderedText:
     text: str = ""
     suggestions: list[Suggestion] = field(default_factory=list)
 
@@ -65,19 +80,19 @@ class Wording:
         """One of the studio's own phrases."""
         return self.of(Message(f"studio.{key}", **arguments))
 
-    def of(self, words: Words) -> str:
-        return self.said(words).text
+    def of(self, words: Translatable) -> str:
+        return self.render(words).text
 
-    def said(self, words: Words) -> Said:
-        said = Said()
+    def render(self, words: Translatable) -> RenderedText:
+        said = RenderedText()
         said.text = self._text(words, said.suggestions) if isinstance(words, Message) else words
         return said
 
-    def problem(self, problem: Problem) -> Said:
+    def problem(self, problem: Problem) -> RenderedText:
         """One that lies in a file names it, and its keys stay as they stand there."""
         if source := problem.source.strip():
-            return Said(f"{source}: {Wording(self.language).of(problem.said)}")
-        return self.said(problem.said)
+            return RenderedText(f"{source}: {Wording(self.language).of(problem.detail)}")
+        return self.render(problem.detail)
 
     def value(self, declared: Declaration, value: object) -> str:
         """As its field shows it."""
@@ -85,10 +100,10 @@ class Wording:
         return text.replace(".", look_up("decimal_mark", self.language)) if declared.is_numeric else text
 
     def _text(self, message: Message, advised: list[Suggestion]) -> str:
-        id = f"{_INSTEAD}.{message.id}" if is_listed(f"{_INSTEAD}.{message.id}") else message.id
+        id = f"{_INSTEAD}.{message.id}" if is_in_catalogue(f"{_INSTEAD}.{message.id}") else message.id
         arguments = {name: self._argument(value, advised) for name, value in message.arguments}
-        templates = (_PLACEHOLDER_OR_WORD.sub(self._word, each) for each in templates_of(id, self.language))
-        return " ".join(filter(None, (filled(each, arguments, self.language) for each in templates)))
+        templates = (_PLACEHOLDER_OR_WORD.sub(self._word, each) for each in templates_for(id, self.language))
+        return " ".join(filter(None, (fill_template(each, arguments, self.language) for each in templates)))
 
     def _argument(self, value: object, advised: list[Suggestion]) -> object:
         match value:
@@ -97,15 +112,15 @@ class Wording:
             case tuple():
                 found: list[Suggestion] = []
                 items = tuple(self._argument(each, found) for each in value)
-                advised += [_together(found)] if found and isinstance(value, Together) else found
+                advised += [_together(found)] if found and isinstance(value, CombinedChanges) else found
                 return items
             case PartName():
                 return self._part(value)
             case SettingName() if value in self._declarations:
                 return self._field(value)
-            case Quoted() if value.setting in self._declarations:
+            case TypedValue() if value.setting in self._declarations:
                 return f"{self._title(value.setting)} = {value.written}"
-            case Stated() if value.setting in self._declarations:
+            case SettingValue() if value.setting in self._declarations:
                 return self._stated(value, advised)
         return value
 
@@ -119,16 +134,16 @@ class Wording:
         return Wording(self.language).of(self._declarations[setting].title)
 
     def _field(self, setting: str) -> str:
-        return Message("studio.field", title=self._title(setting)).words(self.language)
+        return Message("studio.field", title=self._title(setting)).translate(self.language)
 
     def _part(self, name: PartName) -> str:
         match = _PART_NAME.fullmatch(name)
-        if not (match and is_listed(key := f"studio.part_names.{match['kind']}")):
+        if not (match and is_in_catalogue(key := f"studio.part_names.{match['kind']}")):
             return name
-        title = f"{Message(key).words(self.language)} {match['number'] or ''}".rstrip()
+        title = f"{Message(key).translate(self.language)} {match['number'] or ''}".rstrip()
         return self("part_of_player", part=title, player=match["player"]) if match["player"] else title
 
-    def _stated(self, stated: Stated, advised: list[Suggestion]) -> str:
+    def _stated(self, stated: SettingValue, advised: list[Suggestion]) -> str:
         declared, title = self._declarations[stated.setting], self._title(stated.setting)
         try:
             value = declared.read(stated.value)

@@ -11,7 +11,7 @@ import numpy as np
 from manifold3d import CrossSection
 from scipy import ndimage
 
-from stammtisch.artwork.logo.tints import Labels, Mask, Tinted
+from stammtisch.artwork.logo.tints import LabelledImage, Labels, Mask
 from stammtisch.base.frames import Array
 
 # As shares of a picture's or a field's longer side.
@@ -34,12 +34,12 @@ _LEAST_CLEAR = 0.005
 _PAPER = 0.9
 
 
-def ink_of(picture: Tinted) -> Mask:
+def ink_of(picture: LabelledImage) -> Mask:
     ground = _outer_ground(picture)
     ink = ~picture.where(ground)
     outlines = np.zeros_like(ink)
     for box, body in _pieces(ndimage.binary_fill_holes(ink), _SMALLEST_FIELD):
-        local = Tinted(picture.labels[box], picture.colours)
+        local = LabelledImage(picture.labels[box], picture.colours)
         shares = _shares(local, body)
         inks = [tint for tint, share in enumerate(shares) if share >= _LEAST_MOTIF and tint not in ground]
         if len(inks) > 1 and _is_a_field(body):
@@ -55,7 +55,7 @@ def ink_of(picture: Tinted) -> Mask:
             ink[box] &= ~(body & local.where(paper))
     for tint in np.unique(picture.labels[ink]).tolist():
         for box, area in _pieces(ink & (picture.labels == tint), _SMALLEST_FIELD / 2):
-            _set_off_its_contents(Tinted(picture.labels[box], picture.colours), tint, area, ink[box])
+            _set_off_its_contents(LabelledImage(picture.labels[box], picture.colours), tint, area, ink[box])
     return (ink & ~_partings(picture.labels, ink)) | outlines
 
 
@@ -68,7 +68,7 @@ def _pieces(mask: Mask, smallest: float) -> Iterator[tuple[tuple[slice, ...], Ma
             yield box, numbers[box] == number
 
 
-def _set_off_its_contents(picture: Tinted, tint: int, area: Mask, ink: Mask) -> None:
+def _set_off_its_contents(picture: LabelledImage, tint: int, area: Mask, ink: Mask) -> None:
     """In `ink`, a light field such as a banner gives way to what is on it. Else that is cut out of it."""
     filled = ndimage.binary_fill_holes(area)
     contents = filled & ink & (picture.labels != tint)
@@ -87,7 +87,7 @@ def _set_off_its_contents(picture: Tinted, tint: int, area: Mask, ink: Mask) -> 
         ink &= ~ndimage.binary_propagation(cores, mask=contents)
 
 
-def _shares(picture: Tinted, area: Mask) -> Array:
+def _shares(picture: LabelledImage, area: Mask) -> Array:
     return np.bincount(picture.labels[area], minlength=len(picture.colours)) / max(area.sum(), 1)
 
 
@@ -95,7 +95,7 @@ def _depth(body: Mask) -> Array:
     return np.asarray(ndimage.distance_transform_edt(np.pad(body, 1))[1:-1, 1:-1])
 
 
-def _outer_ground(picture: Tinted) -> list[int]:
+def _outer_ground(picture: LabelledImage) -> list[int]:
     """It is looked for a little inside the edge, where a frame may run."""
     whole = np.ones(picture.labels.shape, dtype=bool)
     if picture.clear and _shares(picture, whole)[picture.clear].sum() > _LEAST_CLEAR:
@@ -107,7 +107,7 @@ def _outer_ground(picture: Tinted) -> list[int]:
     return [*picture.clear, *_ground_at(picture, rim, whole, picture.clear)]
 
 
-def _ground_at(picture: Tinted, rim: Mask, area: Mask, known: list[int]) -> list[int]:
+def _ground_at(picture: LabelledImage, rim: Mask, area: Mask, known: list[int]) -> list[int]:
     """The tints that fill a rim, as far as they leave a motif. In doubt, the lighter one is the ground."""
     on_the_rim, overall = _shares(picture, rim), _shares(picture, area)
     tints = sorted(range(len(overall)), key=lambda tint: -on_the_rim[tint] * (1 + picture.lightness(tint)))

@@ -8,7 +8,7 @@ from PIL import Image, PngImagePlugin
 
 from stammtisch.artwork.logo import bitmaps, svg
 from stammtisch.artwork.logo.bitmaps import is_photograph
-from stammtisch.artwork.logo.renderer import rendered
+from stammtisch.artwork.logo.renderer import render_svg
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 
@@ -66,7 +66,7 @@ def as_bare_png(bitmap: Bitmap) -> bytes:
 
 
 def _drawn(drawing: svg.Drawing, side: int) -> Image.Image:
-    return _trimmed(bitmaps.decoded(rendered(drawing.markup, side)).convert("RGBa"))
+    return _trimmed(bitmaps.decoded(render_svg(drawing.markup, side)).convert("RGBa"))
 
 
 def _trimmed(image: Image.Image) -> Image.Image:

@@ -4,11 +4,20 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from stammtisch.artwork.outlines import Outline
-from stammtisch.base.files import Attachment
+from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
+from stammtisch.base.lazy_import import LazyModule
+from stammtisch.engine.cache import MEGABYTE, cached
 from stammtisch.printing.process import Process
 
 if TYPE_CHECKING:
+    from stammtisch.artwork import smoothing
+    from stammtisch.artwork.logo import motif, picture, printable
     from stammtisch.artwork.logo.motif import Motif
+else:
+    smoothing = LazyModule("stammtisch.artwork.smoothing")
+    motif = LazyModule("stammtisch.artwork.logo.motif")
+    picture = LazyModule("stammtisch.artwork.logo.picture")
+    printable = LazyModule("stammtisch.artwork.logo.printable")
 
 
 class PrintedLogo(NamedTuple):
@@ -27,27 +36,22 @@ class Logo:
 
     @property
     def motif(self) -> "Motif":
-        """Raises BadValueError, with the cause."""
-        from stammtisch.artwork.logo.motif import motif_of
-
-        return self.file.kept(self.is_inverted, lambda: motif_of(self.file.data, self.is_inverted))
+        """The traced drawing. Raises BadValueError, with the cause."""
+        return _traced(self.file.data, self.is_inverted)
 
     def as_png(self) -> bytes:
         """Return the pixels that are traced, and nothing else of the file. They give the same outlines."""
-        from stammtisch.artwork.logo.picture import as_bare_png, bitmap_of
+        return picture.as_bare_png(picture.bitmap_of(self.file.data))
 
-        return as_bare_png(bitmap_of(self.file.data))
-
+    @cached(size=lambda _: MEGABYTE)
     def printed(self, size: float, process: Process, must_bridge: bool) -> PrintedLogo:
-        """With a longer side of `size`, centred on the origin."""
-        key = self.is_inverted, size, process, must_bridge
-        return self.file.kept(key, lambda: self._printed(size, process, must_bridge))
-
-    def _printed(self, size: float, process: Process, must_bridge: bool) -> PrintedLogo:
-        from stammtisch.artwork.logo.printable import hatched, printable
-        from stammtisch.artwork.smoothing import smooth_outline
-
-        region, thickened, dropped = printable(self.motif.region(size), process)
-        ribbed = hatched(region, process) if must_bridge else None
-        outline = smooth_outline(region if ribbed is None else ribbed)
+        """Return its outline as it can be printed, centred on the origin, with a longer side of `size`."""
+        region, thickened, dropped = printable.printable(self.motif.region(size), process)
+        ribbed = printable.hatched(region, process) if must_bridge else None
+        outline = smoothing.smooth_outline(region if ribbed is None else ribbed)
         return PrintedLogo(outline, thickened, dropped, ribbed is not None)
+
+
+@cached(size=lambda _: MAX_ATTACHMENT_BYTES)
+def _traced(data: bytes, is_inverted: bool) -> "Motif":
+    return motif.motif_of(data, is_inverted)

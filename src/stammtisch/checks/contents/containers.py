@@ -8,20 +8,21 @@ import numpy as np
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
-from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.message_arguments import Change
 from stammtisch.base.messages import Message, named
 from stammtisch.base.sizes import exact
-from stammtisch.checks.contents.escape import widest_way_out
 from stammtisch.checks.contents.headroom import OPEN_SKY, headroom, lift_obstacle
 from stammtisch.checks.contents.view import check_view
+from stammtisch.engine.cache import cached
 from stammtisch.kit.assembly import Contents
 from stammtisch.kit.findings import Finding, Report, fails, place, warns
-from stammtisch.kit.scene import Placed, Scene
-from stammtisch.kit.volumes import local_mesh
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.kit.scene import Scene, local_mesh
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Mesh, Placed
 from stammtisch.measuring.queries import TOUCH
+from stammtisch.measuring.rays import first_hit
+from stammtisch.measuring.sampling import spread_over
+from stammtisch.measuring.way_out import widest_way_out
 from stammtisch.printing.rules import MESH_TOLERANCE, MOVING_GAP, SLICING_DOUBT
 
 _CELLS_PER_ITEM = 16
@@ -106,10 +107,10 @@ def _check_reach(scene: Scene, contents: Contents, report: Report) -> Finding:
     return report.at_most("finger room", found.depth, TOUCH, "mm", remark)
 
 
-@kept_with_mesh
+@cached()
 def _inner_points(mesh: Mesh) -> Array:
     """A spread of points just inside the surface."""
-    points, normals = queries.spread_over(mesh, _RAYS_PER_ITEM)
+    points, normals = spread_over(mesh, _RAYS_PER_ITEM)
     return np.unique(points - _JUST_INSIDE * normals, axis=0)
 
 
@@ -118,13 +119,8 @@ def _check_captive(scene: Scene, contents: Contents, report: Report, drops: Mapp
     walls = [scene.solid(name, contents.pose) for name in (*contents.lids, *contents.container)]
 
     def is_held(points: Array, direction: Vector) -> bool:
-        budget.spend()
         rays = zip(points.tolist(), (points + np.multiply(direction, _FAR)).tolist(), strict=True)
-        for start, end in rays:
-            budget.spend(rays=len(walls), steps=0)
-            if any(wall.ray_cast(start, end) for wall in walls):
-                return True
-        return False
+        return any(first_hit(wall, start, end) for start, end in rays for wall in walls)
 
     escapes = []
     for name in contents.items:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from manifold3d import CrossSection
 
-from stammtisch.base.frames import Array
-from stammtisch.base.measurements import kept_with_mesh
-from stammtisch.kit.scene import Placed
-from stammtisch.measuring import budget, queries
+from stammtisch.engine.cache import cached
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Placed
 from stammtisch.measuring.queries import TOUCH, Overlap
+from stammtisch.measuring.rays import first_hit
 from stammtisch.printing.rules import MOVING_GAP
 
 # The headroom of things that have nothing above them.
@@ -30,16 +30,15 @@ def headroom(items: tuple[Placed, ...], roofs: Iterable[Placed]) -> float:
     return room
 
 
-@kept_with_mesh
+@cached()
 def _room_under(items: tuple[Placed, ...], roof: Placed) -> float:
-    levels: dict[float, CrossSection] = defaultdict(CrossSection)
+    outlines_by_top = defaultdict(list)
     for outline, _, top in _stacks(items):
-        budget.spend(rays=levels[round(top, 6)].num_vert())
-        levels[round(top, 6)] += outline
+        outlines_by_top[round(top, 6)].append(outline)
     room = OPEN_SKY
-    for top, outline in levels.items():
-        budget.spend(rays=10 * outline.num_vert())
-        room = min(room, _lowest_above(outline.offset(-2 * TOUCH), top, roof) - top)
+    for top, outlines in outlines_by_top.items():
+        covered = queries.offset(queries.union_of_regions(outlines), -2 * TOUCH)
+        room = min(room, _lowest_above(covered, top, roof) - top)
     return room
 
 
@@ -48,17 +47,17 @@ def _lowest_above(outline: CrossSection, level: float, roof: Placed) -> float:
     _, _, lowest = queries.bounds(solid)[0].tolist()
     # Most roofs are flat, and then one ray shows that their lowest point is overhead.
     for x, y in (polygon[0].tolist() for polygon in outline.to_polygons()) if lowest > level else ():
-        if solid.ray_cast((x, y, level), (x, y, lowest + _AS_LOW)):
+        if first_hit(solid, (x, y, level), (x, y, lowest + _AS_LOW)):
             return float(lowest)
     above = outline.extrude(OPEN_SKY).translate((0, 0, level)) ^ solid
     return math.inf if above.is_empty() else float(queries.bounds(above)[0, 2])
 
 
-@kept_with_mesh
+@cached()
 def lift_obstacle(items: tuple[Placed, ...], wall: Placed) -> Overlap:
     """Where the wall reaches furthest into the shaft that the items need to come out."""
     shafts = (
-        outline.offset(MOVING_GAP).extrude(_SHAFT_HEIGHT).translate((0, 0, bottom + 2 * TOUCH))
+        queries.offset(outline, MOVING_GAP).extrude(_SHAFT_HEIGHT).translate((0, 0, bottom + 2 * TOUCH))
         for outline, bottom, _ in _stacks(items)
     )
     return max(queries.overlap(shaft, wall.solid) for shaft in shafts)
@@ -72,10 +71,9 @@ def _stacks(items: Iterable[Placed]) -> Iterator[tuple[CrossSection, float, floa
         lowered[2, 3] = 0
         heights[Placed.at(item.mesh, lowered)].extend(item.bounds[:, 2])
     for item, spans in heights.items():
-        yield CrossSection.non_zero(_shadow(item)), min(spans), max(spans)
+        yield _shadow(item), min(spans), max(spans)
 
 
-@kept_with_mesh
-def _shadow(item: Placed) -> list[Array]:
-    budget.spend(rays=len(item.mesh.faces))
-    return list(item.solid.project().simplify(_OUTLINE_TOLERANCE).to_polygons())
+@cached()
+def _shadow(item: Placed) -> CrossSection:
+    return queries.silhouette(item.solid).simplify(_OUTLINE_TOLERANCE)

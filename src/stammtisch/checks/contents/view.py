@@ -7,15 +7,14 @@ from manifold3d import CrossSection, JoinType, Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.sizes import Size
+from stammtisch.base.sizes import MAX_LENGTH, Size
 from stammtisch.kit.assembly import Contents
 from stammtisch.kit.findings import Finding, Report, place, warns
-from stammtisch.kit.joints import HingeJoint
-from stammtisch.kit.records import MAX_LENGTH
-from stammtisch.kit.scene import Placed, Scene, boxes_meet
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.meshes import Mesh
-from stammtisch.measuring.queries import TOUCH
+from stammtisch.kit.scene import Scene
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Placed
+from stammtisch.measuring.queries import TOUCH, boxes_meet
+from stammtisch.measuring.sampling import spread_within
 
 MIN_PERCENT = 75.0
 
@@ -33,21 +32,20 @@ def check_view(scene: Scene, contents: Contents) -> Finding:
     edge = float(top - floor)
     pieces = scene.manifest.joined_to(contents.container[0])
     walls = queries.union(scene.solid(piece, contents.pose) for piece in pieces)
-    obstacles = [walls, *_flaps_at_both_ends(scene, pieces)]
+    obstacles = [walls, *_moving_parts_at_rest(scene, pieces)]
     face = CrossSection.square((edge, edge), True)
     if contents.seen_in == "middle":
         places = [list(queries.centre(walls)[:2])]
         ground = face.translate(places[0])
     else:
         ground = _well(walls, floor, top, die.mean(axis=0))
-        places = _places(ground.offset(-edge / 2, JoinType.Miter), edge / _PLACES_PER_EDGE)
+        places = spread_within(ground.offset(-edge / 2, JoinType.Miter), edge / _PLACES_PER_EDGE)
 
     least, worst_place = 100.0, frames.triple(die.mean(axis=0))
     for eye in contents.seen_from:
         hidden = _shadow(_between(obstacles, eye, ground), np.array(eye), top) ^ ground
         for x, y in places:
-            budget.spend(rays=hidden.num_vert() / 10)
-            percent = 100 * (1 - (face.translate((x, y)) ^ hidden).area() / face.area())
+            percent = 100 * (1 - queries.shared_area(face.translate((x, y)), hidden) / face.area())
             if percent < least:
                 least, worst_place = percent, (x, y, top)
     remark = warns("hidden", share=least, place=place(worst_place))
@@ -57,7 +55,7 @@ def check_view(scene: Scene, contents: Contents) -> Finding:
 def _well(walls: Manifold, floor: float, top: float, inside: Array) -> CrossSection:
     """The ground that is free up to a die's top, round the point `inside`."""
     (left, front, _), (right, back, _) = queries.bounds(walls)
-    in_the_way = queries.crop(walls, (left, front, floor + TOUCH), (right, back, top)).project()
+    in_the_way = queries.silhouette(queries.crop(walls, (left, front, floor + TOUCH), (right, back, top)))
     in_the_way = in_the_way.offset(_WIDEST_SEAM, JoinType.Miter).offset(-_WIDEST_SEAM, JoinType.Miter)
     ground = CrossSection.square((right - left, back - front)).translate((left, front))
     spot = CrossSection.square((TOUCH, TOUCH), True).translate((inside[0], inside[1]))
@@ -65,11 +63,11 @@ def _well(walls: Manifold, floor: float, top: float, inside: Array) -> CrossSect
     return next((piece for piece in pieces if not (piece ^ spot).is_empty()), CrossSection())
 
 
-def _flaps_at_both_ends(scene: Scene, pieces: Container[str]) -> Iterator[Manifold]:
+def _moving_parts_at_rest(scene: Scene, pieces: Container[str]) -> Iterator[Manifold]:
     for joint in scene.manifest.joints:
-        if isinstance(joint, HingeJoint) and joint.fixed in pieces:
+        if joint.fixed in pieces:
             standing = scene.matrix(joint.moving, joint.pose)
-            for end in (0, 1):
+            for end in joint.resting_places:
                 yield Placed.at(scene.mesh(joint.moving), joint.motion(end) @ standing).solid
 
 
@@ -85,27 +83,14 @@ def _between(obstacles: Iterable[Manifold], eye: Size, ground: CrossSection) -> 
 def _shadow(obstacles: Iterable[Manifold], eye: Array, level: float) -> CrossSection:
     """What the obstacles hide of a level plane: all of them that is above it, projected from the eye."""
     shadow, height = CrossSection(), eye[2] - level
+
+    def projected(points: Array) -> Array:
+        on_the_plane = eye[:2] + (points[:, :2] - eye[:2]) * height / (eye[2] - points[:, 2:])
+        return np.column_stack([on_the_plane, points[:, 2]])
+
     for obstacle in obstacles:
         (left, front, _), (right, back, _) = queries.bounds(obstacle)
         above = queries.crop(obstacle, (left, front, level), (right, back, level + _HIGHEST_SHARE * height))
         if not above.is_empty():
-            budget.spend(rays=above.num_tri())
-            mesh = Mesh.from_solid(above)
-            points = mesh.vertices.copy()
-            points[:, :2] = eye[:2] + (points[:, :2] - eye[:2]) * height / (eye[2] - points[:, 2:])
-            shadow += Mesh(points, mesh.faces).solid.project().simplify(_OUTLINE_TOLERANCE)
+            shadow += queries.silhouette(above.warp_batch(projected)).simplify(_OUTLINE_TOLERANCE)
     return shadow
-
-
-def _places(centres: CrossSection, spacing: float) -> list[list[float]]:
-    """Along the border of the region that a die's centre can reach, and along rings inside it."""
-    places: list[list[float]] = []
-    ring = centres
-    while not ring.is_empty():
-        for polygon in ring.to_polygons():
-            for start, end in zip(polygon, np.roll(polygon, -1, axis=0), strict=True):
-                count = int(np.ceil(np.linalg.norm(end - start) / spacing))
-                budget.spend(steps=count)
-                places += np.linspace(start, end, count, endpoint=False).tolist()
-        ring = ring.offset(-spacing, JoinType.Miter)
-    return places

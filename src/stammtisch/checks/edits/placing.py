@@ -8,6 +8,7 @@ room wins, and the part as it was saved comes first.
 import math
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, product
 
 import numpy as np
@@ -16,22 +17,33 @@ from manifold3d import Manifold
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.messages import Message
-from stammtisch.checks.edits.mates import Mates
-from stammtisch.joints.screw.locating import Thread, find_thread
 from stammtisch.kit.findings import Finding, Report, fails, warns
+from stammtisch.kit.locator import UprightAxis
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.kit.scene import Placed
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.flat_faces import SAME_LEVEL, Level, levels_along, ways_round, ways_up
-from stammtisch.measuring.holes import Shifts, onto_axle, onto_post
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.kit.records import ZONE_MARGIN
+from stammtisch.kit.scene import Scene, local_mesh
+from stammtisch.measuring import queries
+from stammtisch.measuring.features import (
+    SAME_LEVEL,
+    Level,
+    Shifts,
+    levels_along,
+    through_holes,
+    vote_on_shifts,
+    ways_round,
+    ways_up,
+)
+from stammtisch.measuring.meshes import Mesh, Placed, make_mesh
+from stammtisch.measuring.queries import boxes_meet
 
-_VOTES_OF_A_THREAD = 3
 _CLEAR_LEAD = 2
 _MOST_TRIALS = 48
 _SAME_SIZE_MM = 1
 _SAME_DEGREES = 0.05
 _FAR_BETTER_FOOTING = 2
+
+
+_ALONG = 0.999
 
 
 @dataclass(frozen=True)
@@ -41,7 +53,7 @@ class _Candidate:
     rotation: Array
     votes: int
     shifts: tuple[list[float], list[float], list[float]]
-    thread: Thread | None
+    axis: UprightAxis | None
 
 
 class Placer:
@@ -49,7 +61,8 @@ class Placer:
         self, manifest: Manifest, meshes: Mapping[str, Mesh], part: PartEntry, unplaced: Set[str]
     ) -> None:
         self._part, self._mesh = part, meshes[part.name]
-        self._mates = Mates(manifest, meshes, part, unplaced)
+        self._mates = Neighbours(manifest, meshes, part, unplaced)
+        self._locator = self._mates.locator
         self._layer_height = manifest.process.layer_height
         self._stored = np.array(part.bounds)
         self._landmarks = [self._mates.landmarks(axis) for axis in range(3)]
@@ -65,11 +78,11 @@ class Placer:
             if self._mates.leave_room_for(Placed.at(self._mesh, trial)):
                 chosen, matrix = candidate, trial
                 break
-        mesh = Mesh(frames.apply(matrix, self._mesh.vertices), self._mesh.faces)
+        mesh = make_mesh(frames.apply(matrix, self._mesh.vertices), self._mesh.faces)
         return mesh, list(self._findings(chosen))
 
     def _best_of(self, as_saved: _Candidate, turned: list[_Candidate]) -> list[_Candidate]:
-        if not as_saved.thread:
+        if not as_saved.axis:
             # A turn that takes a part further from its built size is no way back.
             worst = self._size_mismatch(as_saved) + _SAME_SIZE_MM
             turned = [each for each in turned if self._size_mismatch(each) <= worst]
@@ -80,54 +93,43 @@ class Placer:
 
     def _trials(self, candidates: list[_Candidate]) -> Iterator[tuple[_Candidate, Array]]:
         for candidate in candidates:
-            # Without its axle hole, a part would find room only by dodging the axle.
-            if not self._mates.hinge or self._onto_bore(candidate):
+            # Without the hole for its axle, a part would find room only by dodging the axle.
+            if self._onto_the_joints_hole(candidate) != {}:
                 yield from ((candidate, matrix) for matrix in self._placements(candidate))
 
     def _candidates(self) -> Iterator[_Candidate]:
-        threaded = self._with_threads()
-        for way_up, thread in threaded or [(way_up, None) for way_up in ways_up(self._mesh)]:
-            is_nut = self._mates.screw and self._mates.moves_in(self._mates.screw)
-            # A nut has no way round: it is turned into its thread later.
-            for rotation in [way_up] if is_nut else ways_round(self._mesh, way_up):
-                yield self._candidate(rotation, way_up, thread)
+        turns_freely = self._locator and self._locator.turns_freely
+        for way_up, axis in self._with_upright_axes() or [(way_up, None) for way_up in ways_up(self._mesh)]:
+            for rotation in [way_up] if turns_freely else ways_round(self._mesh, way_up):
+                yield self._candidate(rotation, way_up, axis)
 
-    def _with_threads(self) -> list[tuple[Array, Thread | None]]:
-        """The two ways up in which its thread stands upright."""
-        found: list[tuple[Array, Thread | None]] = []
-        if screw := self._mates.screw:
-            for way_up in ways_up(self._mesh):
-                if thread := find_thread(self._turned(way_up), screw, self._mates.moves_in(screw)):
-                    found.append((way_up, thread))
-                if len(found) == 2:
-                    break
-        return found
+    def _with_upright_axes(self) -> list[tuple[Array, UprightAxis | None]]:
+        """Return the two ways up in which the joint's feature, such as a thread, stands upright."""
+        if not (locator := self._locator):
+            return []
+        tried = ((way_up, locator.find_upright_axis(self._turned(way_up))) for way_up in ways_up(self._mesh))
+        return list(islice(((way_up, axis) for way_up, axis in tried if axis), 2))
 
-    def _candidate(self, rotation: Array, way_up: Array, thread: Thread | None) -> _Candidate:
+    def _candidate(self, rotation: Array, way_up: Array, upright: UprightAxis | None) -> _Candidate:
         levels = [levels_along(self._mesh, rotation[axis, :3]) for axis in range(3)]
-        box = self._box(rotation)
-        votes, heights = self._heights(levels[2], box[:, 2], thread)
-        if thread and (screw := self._mates.screw):
-            centre = frames.apply(rotation @ way_up.T, (thread.centre.real, thread.centre.imag, 0))
-            x, y, _ = self._mates.frame_of(screw)[:3, 3] - centre
-            return _Candidate(rotation, votes, ([x], [y], heights), thread)
+        box = queries.bounds_after(self._mesh, rotation)
+        votes, heights = self._heights(levels[2], box[:, 2], upright)
+        if upright and self._locator:
+            x, y, _ = self._locator.frame[:3, 3] - frames.apply(rotation @ way_up.T, upright.middle)
+            return _Candidate(rotation, votes, ([x], [y], heights), upright)
         (x_votes, xs), (y_votes, ys) = (self._sideways(axis, levels[axis], box[:, axis]) for axis in (0, 1))
         return _Candidate(rotation, votes + x_votes + y_votes, (xs, ys, heights), None)
 
-    def _heights(self, levels: list[Level], span: Array, thread: Thread | None) -> tuple[int, list[float]]:
-        on_the_bed = float(self._stored[0, 2] - span[0])
-        tally = _tally(levels, self._landmarks[2], [on_the_bed])
-        screw = self._mates.screw
-        if screw and self._mates.moves_in(screw):
-            # However thick it has become, a nut goes down until its largest face meets the seat.
-            seat = self._mates.seat(screw)
+    def _heights(self, levels: list[Level], span: Array, axis: UprightAxis | None) -> tuple[int, list[float]]:
+        """Return the most votes that any shift in z gets, and the shifts that get them."""
+        on_the_bed, locator = float(self._stored[0, 2] - span[0]), self._locator
+        tally = vote_on_shifts(levels, self._landmarks[2], [on_the_bed])
+        if locator and locator.rests_on_its_seat and (seat := locator.seat):
+            # However thick it has become, the part goes down until its largest face meets the seat.
             seated = next((seat.at - each.at for each in levels if each.facing == seat.facing), on_the_bed)
-            tally = {seated: _tally(levels, self._landmarks[2], [seated])[seated]}
-        if thread and screw:
-            middles = [zone.matrix[2, 3] for zone in self._part.zones if zone.is_thread]
-            for shift in tally:
-                if any(abs(thread.middle + shift - middle) < screw.pitch / 2 for middle in middles):
-                    tally[shift] += _VOTES_OF_A_THREAD
+            tally = {seated: vote_on_shifts(levels, self._landmarks[2], [seated])[seated]}
+        if locator and axis:
+            tally = {lift: votes + locator.votes_for_height(axis, lift) for lift, votes in tally.items()}
         votes = max(tally.values())
         return votes, [shift for shift in tally if tally[shift] == votes]
 
@@ -137,7 +139,7 @@ class Placer:
         centred = (low_side + high_side) / 2
         was_not_moved = min(abs(low_side), abs(high_side)) < SAME_LEVEL
         guesses = [*([0.0] if was_not_moved else []), centred, low_side, high_side]
-        tally = _tally(levels, self._landmarks[axis], guesses)
+        tally = vote_on_shifts(levels, self._landmarks[axis], guesses)
         if both_sides := [shift for shift, votes in tally.items() if votes > 1]:
             return 2, both_sides
         return 0, list(islice(tally, len(guesses) + 1))
@@ -150,12 +152,15 @@ class Placer:
             yield frames.move(x, y, z) @ candidate.rotation
 
     def _onto_bore(self, candidate: _Candidate) -> Shifts:
+        """Return the shifts that put a flap's hole on its axle, or a disc's on its post."""
         mates = self._mates
-        if mates.hinge:
-            return onto_axle(self._turned(candidate.rotation), mates.hinge, mates.frame_of(mates.hinge))
         if mates.joints or mates.is_alone or self._part.balanced:
-            return {}
-        return onto_post(self._turned(candidate.rotation), self._stored.mean(axis=0))
+            return self._onto_the_joints_hole(candidate) or {}
+        holes = list(through_holes(self._turned(candidate.rotation), along=2))
+        return max(holes, key=lambda hole: hole.width).shifts_to(self._stored.mean(axis=0)) if holes else {}
+
+    def _onto_the_joints_hole(self, candidate: _Candidate) -> Shifts | None:
+        return self._locator.shifts_onto_hole(self._turned(candidate.rotation)) if self._locator else None
 
     def _well_footed(self, candidates: list[_Candidate]) -> list[_Candidate]:
         """A part without mates shows which way is up only by what it can stand on."""
@@ -165,15 +170,12 @@ class Placer:
         return [each for each, area in zip(candidates, areas, strict=True) if area >= enough]
 
     def _size_mismatch(self, candidate: _Candidate) -> int:
-        return round(math.dist(np.ptp(self._box(candidate.rotation), axis=0), self._part.size))
+        return round(
+            math.dist(np.ptp(queries.bounds_after(self._mesh, candidate.rotation), axis=0), self._part.size)
+        )
 
     def _turned(self, rotation: Array) -> Manifold:
         return Placed.at(self._mesh, rotation).solid
-
-    def _box(self, rotation: Array) -> Array:
-        budget.spend(points=len(self._mesh.vertices))
-        coordinates = rotation[:3, :3] @ self._mesh.vertices.T
-        return frames.box_round(coordinates.T)
 
     def _findings(self, chosen: _Candidate) -> Iterator[Finding]:
         report, file = Report("mesh", self._part.name), self._part.stl
@@ -185,19 +187,83 @@ class Placer:
             yield report.at_most("orientation", tilt, 0, "°", remark)
         elif turn > _SAME_DEGREES:
             yield report.at_most("orientation", turn, 0, "°", warns("turned", file=file, degrees=turn))
-        if chosen.thread and not chosen.thread.is_right_handed:
+        if chosen.axis and chosen.axis.is_mirrored:
             yield report.fault("orientation", fails("mirrored", file=file))
 
 
-def _tally(levels: list[Level], landmarks: list[Level], guesses: list[float]) -> dict[float, int]:
-    """For the guesses, and each shift that brings a face onto a landmark: how many it brings there."""
-    matches = np.array(
-        [mark.at - level.at for level, mark in product(levels, landmarks) if level.facing == mark.facing]
-    )
-    budget.spend(points=len(matches) ** 2, rays=len(matches))
-    shifts = np.concatenate([guesses, matches])
-    votes = (np.abs(shifts[:, None] - matches) < SAME_LEVEL).sum(axis=1)
-    tally: dict[int, tuple[float, int]] = {}
-    for shift, count in zip(shifts.tolist(), votes.tolist(), strict=True):
-        tally.setdefault(round(shift / SAME_LEVEL), (shift, count))
-    return dict(tally.values())
+class Neighbours:
+    """The part's first copy stands for all. The meshes of `unplaced` parts are not yet where they belong."""
+
+    def __init__(
+        self, manifest: Manifest, meshes: Mapping[str, Mesh], part: PartEntry, unplaced: Set[str]
+    ) -> None:
+        self._scene = Scene(manifest, meshes)
+        self._part = part
+        self._copy = next((copy.id for copy in manifest.assembly if copy.part == part.name), "")
+        self._unplaced = manifest.copies_of({part.name, *unplaced})
+        self.joints = [joint for joint in manifest.joints if self._copy in (joint.moving, joint.fixed)]
+        self._contents = [each for each in manifest.contents if self._copy in each.ids]
+        locators = (joint.locator(self._scene, self._copy) for joint in self.joints)
+        self.locator = next(filter(None, locators), None)
+
+    @property
+    def is_alone(self) -> bool:
+        return not self.joints and not self._contents
+
+    def landmarks(self, axis: int) -> list[Level]:
+        """Where flat faces are expected: at its bounds, and in z under lettering and where things rest."""
+        low, high = np.array(self._part.bounds)[:, axis]
+        levels = {Level(low, -1), Level(high, 1)}
+        if axis == 2 and not self._part.balanced:
+            for name, pose in self._bodies():
+                bottom, top = self._stored_heights(name, pose)
+                levels |= {Level(bottom, 1), Level(top, -1)}
+            for zone in self._part.lettering:
+                if abs(facing := zone.matrix[2, 2]) > _ALONG:
+                    floor = zone.matrix[2, 3] - facing * (zone.size[2] / 2 - ZONE_MARGIN)
+                    levels.add(Level(floor, round(facing)))
+        inside = (level for level in levels if low - SAME_LEVEL <= level.at <= high + SAME_LEVEL)
+        landmarks = sorted({Level(round(float(level.at), 3), level.facing) for level in inside})
+        # The seat counts twice, since it decides where the lid is.
+        seat = self.locator.seat if self.locator and axis == 2 else None
+        return [*landmarks, seat] if seat else landmarks
+
+    def leave_room_for(self, placed: Placed) -> bool:
+        return not any(
+            boxes_meet(placed.bounds, other.bounds) and queries.collides(placed.solid, other.solid)
+            for other in self._obstacles
+        )
+
+    @cached_property
+    def _obstacles(self) -> list[Placed]:
+        """What the part must not collide with, with the smallest meshes first."""
+        yielding = self.locator.yielding if self.locator else set()
+        obstacles = [
+            self._scene.placed(name, pose, seen_from=self._scene.matrix(self._copy, pose))
+            for name, pose in self._bodies()
+            if name not in self._unplaced | yielding
+        ]
+        obstacles += [
+            Placed.at(local_mesh(finger), self._to_part(contents.pose) @ finger.matrix)
+            for contents in self._contents
+            if self._copy in contents.container
+            for finger in contents.reach
+        ]
+        return sorted(dict.fromkeys(obstacles), key=lambda each: len(each.mesh.faces))
+
+    def _bodies(self) -> Iterator[tuple[str, str | None]]:
+        """Everything that shares a joint or a container with it, and the pose in which it does."""
+        groups = [((joint.moving, joint.fixed), joint.pose) for joint in self.joints]
+        bodies = {(name, pose): None for names, pose in groups for name in names}
+        for each in self._contents:
+            bodies |= {(name, each.pose): None for name in each.ids}
+        if self.locator:
+            bodies |= {(name, self.locator.pose): None for name in self.locator.obstacles}
+        return ((name, pose) for name, pose in bodies if name != self._copy)
+
+    def _stored_heights(self, name: str, pose: str | None) -> tuple[float, float]:
+        bottom, top = self._scene.stored_bounds(name, pose, self._scene.matrix(self._copy, pose))[:, 2]
+        return float(bottom), float(top)
+
+    def _to_part(self, pose: str | None) -> Array:
+        return frames.inverse(self._scene.matrix(self._copy, pose))

@@ -6,17 +6,14 @@ The files stay as they are. Only what is measured is put right.
 from collections.abc import Iterator
 
 import numpy as np
-from manifold3d import Manifold, OpType
 
 from stammtisch.base.messages import Message
 from stammtisch.checks.edits.placing import Placer
 from stammtisch.checks.edits.settling import settled
-from stammtisch.checks.mesh import count_shells, is_solid
-from stammtisch.joints.screw.locating import with_threads_in_step
 from stammtisch.kit.findings import Finding, Limit, Report, fails, warns
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.measuring import budget
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.kit.scene import Scene
+from stammtisch.measuring.meshes import Mesh, is_solid, make_mesh, unite_shells
 
 _MM_PER_INCH = 25.4
 _SCALES = {
@@ -32,18 +29,14 @@ _NO_REMIX_SHRINKS_MORE = 4
 _SAME_SCALE = 0.003
 
 
-_BOOLEANS_PER_TRIANGLE = 8
-_STEPS_PER_SHELL = 10
-
-
-class Remix:
+class EditedKit:
     """A kit from disk. `edited` names the parts whose files differ from those that were built."""
 
     def __init__(self, manifest: Manifest, meshes: dict[str, Mesh], edited: frozenset[str]) -> None:
         self.manifest, self.meshes, self.edited = manifest, meshes, edited
         self.variants = manifest.variants()
 
-    def put_right(self) -> Iterator[Finding]:
+    def restore(self) -> Iterator[Finding]:
         """Bring the edited parts to where the assembly expects them, and say what that took."""
         if not self.edited:
             return
@@ -53,7 +46,9 @@ class Remix:
             scale, finding = scale_of(part, mesh)
             if finding:
                 yield finding
-            self.meshes[part.name] = united(Mesh(scale * mesh.vertices, mesh.faces) if finding else mesh)
+            self.meshes[part.name] = unite_shells(
+                make_mesh(scale * mesh.vertices, mesh.faces) if finding else mesh
+            )
         if not all(map(is_solid, self.meshes.values())):
             return
         unplaced = set(self.edited)
@@ -67,7 +62,15 @@ class Remix:
         self.variants = {name: self._arranged(variant) for name, variant in self.variants.items()}
 
     def _arranged(self, manifest: Manifest) -> Manifest:
-        return settled(with_threads_in_step(manifest, self.meshes, self.edited), self.meshes, self.edited)
+        """Return the kit with its joints realigned, and with loose things where gravity puts them."""
+        edited = manifest.copies_of(self.edited)
+        for joint in (each for each in manifest.joints if edited & {each.moving, each.fixed}):
+            scene = Scene(manifest, self.meshes)
+            if (motion := joint.realignment(scene)) is not None:
+                manifest = manifest.moved(
+                    {joint.moving: motion @ scene.matrix(joint.moving, joint.pose)}, joint.pose
+                )
+        return settled(manifest, self.meshes, self.edited)
 
     def likely_causes(self) -> Iterator[Finding]:
         """What would explain a failure, but is no fault by itself."""
@@ -96,15 +99,3 @@ def scaling_of(part: PartEntry, mesh: Mesh) -> Iterator[Finding]:
     if abs(x_scale - y_scale) < _SAME_SCALE < abs(x_scale - 1):
         remark = warns("scaled", file=part.stl, percent=100 * x_scale)
         yield Report("mesh", part.name).finding("scale", 100 * x_scale, Limit("about", 100), "%", remark)
-
-
-def united(mesh: Mesh) -> Mesh:
-    if not is_solid(mesh) or count_shells(mesh) == 1:
-        return mesh
-    triangles = _BOOLEANS_PER_TRIANGLE * len(mesh.faces)
-    budget.spend(triangles=triangles, steps=_STEPS_PER_SHELL * count_shells(mesh))
-    shells = mesh.solid.decompose()
-    body = Manifold.batch_boolean([shell for shell in shells if shell.volume() > 0], OpType.Add)
-    for cavity in (Mesh.from_solid(shell) for shell in shells if shell.volume() < 0):
-        body -= Mesh(cavity.vertices, cavity.faces[:, ::-1]).solid
-    return mesh if body.is_empty() else Mesh.from_solid(body)

@@ -7,12 +7,11 @@ import numpy as np
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.kit.assembly import Contents
-from stammtisch.kit.joints import Motion
 from stammtisch.kit.manifest import Manifest
-from stammtisch.kit.scene import Scene, boxes_meet
-from stammtisch.measuring import budget, queries
+from stammtisch.kit.scene import Scene
+from stammtisch.measuring import queries
 from stammtisch.measuring.meshes import Mesh
-from stammtisch.measuring.queries import TOUCH
+from stammtisch.measuring.queries import TOUCH, boxes_meet
 
 # A mesh's round faces stray from their place by less than this.
 _FACETS = 0.05
@@ -23,7 +22,7 @@ def settled(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) ->
     remixed = manifest.copies_of(edited)
     free = {copy.id for copy in manifest.assembly}
     free |= {item.id for item in manifest.bought if item.is_die}
-    free -= {joint.moving for joint in manifest.joints if isinstance(joint, Motion)}
+    free -= {joint.moving for joint in manifest.joints}
     for contents in manifest.contents:
         if free.issuperset(contents.items) and remixed.intersection((*contents.items, *contents.container)):
             manifest = manifest.moved(_Pile(Scene(manifest, meshes), contents).matrices(), contents.pose)
@@ -41,7 +40,6 @@ class _Pile:
         shifts = self._spread()
         tops: dict[str, float] = {}
         for name in sorted(self._items, key=lambda each: self._stored[each][0, 2]):
-            budget.spend(rays=2 * len(tops))
             beneath = [top for other, top in tops.items() if self._lies_on(name, self._stored[other])]
             bottom, top = self._boxes[name][:, 2]
             shifts[name][2] = (max(beneath) if beneath else self._resting_height(name, shifts[name])) - bottom
@@ -73,20 +71,20 @@ class _Pile:
         bottom, top = self._boxes[name][:, 2]
         halfway_up = self._scene.bounds(self._floor, self._pose)[:, 2].mean()
         spans = self._spans_in_shaft(name, shift)
-        budget.spend(rays=len(spans) ** 2)
+
+        starts, ends = np.reshape(spans, (-1, 2)).T
 
         def has_room_on(floor: float) -> bool:
-            return not any(start < floor + top - bottom and end > floor + TOUCH for start, end in spans)
+            return not ((starts < floor + top - bottom) & (ends > floor + TOUCH)).any()
 
-        floors = [float(end) for _, end in spans if end < halfway_up and has_room_on(end)]
-        return min(floors, key=lambda floor: abs(floor - bottom), default=float(bottom))
+        nearest_first = sorted(ends[ends < halfway_up].tolist(), key=lambda floor: abs(floor - bottom))
+        return float(next(filter(has_room_on, nearest_first), bottom))
 
     def _spans_in_shaft(self, name: str, shift: Array) -> list[Array]:
         """From where to where the container, or a lining such as felt, is solid above and below it."""
         scene, pose = self._scene, self._pose
         low, high = scene.bounds(self._floor, pose)[:, 2]
-        budget.spend(rays=len(scene.mesh(name).faces))
-        outline = scene.solid(name, pose).project().offset(-_FACETS)
+        outline = queries.silhouette(scene.solid(name, pose)).offset(-_FACETS)
         shaft = queries.shifted(outline.extrude(high - low), (shift[0], shift[1], low))
         boxes = [queries.bounds(piece) for piece in (shaft ^ scene.solid(self._floor, pose)).decompose()]
         linings = (scene.bounds(item.id, pose) for item in scene.manifest.bought if not item.is_die)

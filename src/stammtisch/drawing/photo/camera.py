@@ -11,7 +11,7 @@ from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
 from stammtisch.drawing.line_drawing import Camera
 from stammtisch.drawing.photo.surfaces import Surfaces
-from stammtisch.drawing.photo.vectors import Singles, normalised, singles
+from stammtisch.drawing.photo.vectors import Float32s, float32s, normalised
 from stammtisch.drawing.zbuffer import rasterise
 
 # A seated player's eye is 450 mm above the table and 500 mm before the game.
@@ -66,10 +66,10 @@ class Lens:
         columns, rows, distances = self._matrix @ (points - self.eye).T
         return np.array([columns / distances, rows / distances, 1 / distances]).T
 
-    def rays(self, columns: Singles, rows: Singles) -> Singles:
+    def rays(self, columns: Float32s, rows: Float32s) -> Float32s:
         """From the eye through these spots, to a distance of one along the line of sight."""
-        per_column, per_row, first = singles(np.linalg.inv(self._matrix).T)[:, :, None]
-        return singles(per_column * columns + per_row * rows + first)
+        per_column, per_row, first = float32s(np.linalg.inv(self._matrix).T)[:, :, None]
+        return float32s(per_column * columns + per_row * rows + first)
 
     def plane_to_picture(self, height: float) -> Array:
         """The homography from x and y on a level plane to column and row."""
@@ -84,13 +84,13 @@ class Spots:
 
     rows: Integers
     columns: Integers
-    points: Singles
-    normals: Singles
-    to_eye: Singles
-    colours: Singles
+    points: Float32s
+    normals: Float32s
+    to_eye: Float32s
+    colours: Float32s
 
 
-class Sight:
+class SampleGrid:
     """A grid of samples. `shown` numbers each one's triangle, and `covered` says whether it has one."""
 
     def __init__(self, surfaces: Surfaces, lens: Lens, size: tuple[int, int]) -> None:
@@ -100,11 +100,11 @@ class Sight:
         corners = corners[front]
         self.shown, depth = rasterise(corners, slopes[front], *size)
         self.covered: NDArray[np.bool_] = self.shown < len(front)
-        self.nearness = singles(depth) * self.covered / np.float32(_DEPTH_SCALE)
+        self.nearness = float32s(depth) * self.covered / np.float32(_DEPTH_SCALE)
         self.samples_per_mm = lens.focal_length * float(self.nearness.max())
         self._lens = lens
-        self._colours = singles(surfaces.colours[front].T)
-        self._origins = singles(corners[:, 0, :2].T)
+        self._colours = float32s(surfaces.colours[front].T)
+        self._origins = float32s(corners[:, 0, :2].T)
 
         # In perspective, it is a value times the nearness that changes evenly from sample to sample.
         nearness = corners[:, :, 2:] / _DEPTH_SCALE
@@ -114,22 +114,22 @@ class Sight:
     def spots(self, rows: Integers, columns: Integers) -> Spots:
         """What these samples show. They must be covered."""
         triangles = self.shown[rows, columns].astype(np.int64)
-        x, y = singles(columns + 0.5), singles(rows + 0.5)
+        x, y = float32s(columns + 0.5), float32s(rows + 0.5)
         origin_x, origin_y = self._origins.take(triangles, axis=1)
         at_origin, per_column, per_row = self._planes.take(triangles, axis=2)
         values = at_origin + per_column * (x - origin_x) + per_row * (y - origin_y)
         normals, nearness = values[:3], values[3]
         rays = self._lens.rays(x, y)
-        points = singles(self._lens.eye)[:, None] + rays / nearness
+        points = float32s(self._lens.eye)[:, None] + rays / nearness
         colours = self._colours.take(triangles, axis=1)
         return Spots(rows, columns, points, normalised(normals), -normalised(rays), colours)
 
 
-def _planes(corners: Array, values: Array) -> Singles:
+def _planes(corners: Array, values: Array) -> Float32s:
     """For values at the corners of triangles: those at the first, and their change per column and per row."""
     (x0, x1, x2), (y0, y1, y2), _ = corners.T
     first, second, third = values.transpose(1, 2, 0)
     doubled_areas = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)
     per_column = ((second - first) * (y2 - y0) - (third - first) * (y1 - y0)) / doubled_areas
     per_row = ((third - first) * (x1 - x0) - (second - first) * (x2 - x0)) / doubled_areas
-    return singles([first, per_column, per_row])
+    return float32s([first, per_column, per_row])

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from stammtisch.base import frames
 from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
-from stammtisch.drawing.photo.vectors import Singles, dot, normalised, singles, sunflower
+from stammtisch.drawing.photo.vectors import Float32s, dot, float32s, normalised, sunflower
 
 FULL = 255
 _GAMMA = 2.2
@@ -62,16 +62,16 @@ class Lamps:
         x, y = sunflower(_SKY_RAYS) * np.cos(_LOWEST_SKY)
         return np.column_stack([x, y, np.sqrt(1 - x**2 - y**2)])
 
-    def shade(self, colours: Singles, normals: Singles, to_eye: Singles, reach: Singles) -> Singles:
+    def shade(self, colours: Float32s, normals: Float32s, to_eye: Float32s, reach: Float32s) -> Float32s:
         """The light that goes to the eye. `reach` is the share of the key light, and of the sky, in view."""
         key_reach, sky_reach = reach
-        key, fill = singles(self.key), singles(self._direction(*_FILL_PLACE))
+        key, fill = float32s(self.key), float32s(self._direction(*_FILL_PLACE))
         openness = _BOUNCED + (1 - _BOUNCED) * sky_reach
         ambient = _AMBIENT + _AMBIENT_FROM_ABOVE * normals[2] + _FILL * dot(normals, fill).clip(0)
         matt = _KEY * key_reach * dot(normals, key).clip(0) + openness * ambient
 
         # Seen from above, a wall cannot mirror the lamp, but it does mirror the lamp's glare on the table.
-        glare = key * singles((1, 1, -1))
+        glare = key * float32s((1, 1, -1))
         sheen = _SHEEN * key_reach * (_highlight(normals, to_eye, key) + _highlight(normals, to_eye, glare))
         rim = _RIM * sky_reach * (1 - dot(normals, to_eye).clip(0, 1)) ** _RIM_FOCUS
         # Pure white highlights would look chalky, so they take on some of the colour.
@@ -82,26 +82,26 @@ class Lamps:
         return -turned[:3, 1]
 
 
-def to_light(levels: ArrayLike) -> Singles:
-    return singles(np.divide(levels, FULL) ** _GAMMA)
+def to_light(levels: ArrayLike) -> Float32s:
+    return float32s(np.divide(levels, FULL) ** _GAMMA)
 
 
-def to_levels(light: Singles) -> NDArray[np.uint8]:
+def to_levels(light: Float32s) -> NDArray[np.uint8]:
     return np.asarray(np.rint(FULL * light ** (1 / _GAMMA)), dtype=np.uint8)
 
 
-def _highlight(normals: Singles, to_eye: Singles, to_light: Singles) -> Singles:
+def _highlight(normals: Float32s, to_eye: Float32s, to_light: Float32s) -> Float32s:
     halfway = normalised(to_eye + to_light[:, None])
-    return singles(np.exp(_SHEEN_FOCUS * (dot(normals, halfway) - 1)))
+    return float32s(np.exp(_SHEEN_FOCUS * (dot(normals, halfway) - 1)))
 
 
-def _compressed(light: Singles) -> Singles:
+def _compressed(light: Float32s) -> Float32s:
     room = _BRIGHTEST - _SHOULDER
     excess = (light - _SHOULDER).clip(0)
-    return singles(light - excess + room * np.tanh(excess / room))
+    return float32s(light - excess + room * np.tanh(excess / room))
 
 
-def hollow_shade(nearness: Singles, samples_per_mm: float, rows: Integers, columns: Integers) -> Singles:
+def hollow_shade(nearness: Float32s, samples_per_mm: float, rows: Integers, columns: Integers) -> Float32s:
     """The share of its light that each of these samples keeps. The background's nearness is 0."""
     width = nearness.shape[1]
     places = rows * width + columns
@@ -114,4 +114,4 @@ def hollow_shade(nearness: Singles, samples_per_mm: float, rows: Integers, colum
         around = (nearness.take(places + step, mode="clip") + nearness.take(places - step, mode="clip")) / 2
         behind = np.maximum(around - own, 0) * millimetres_per_nearness
         shade += behind / (behind + _DEEP) / (1 + behind / _DETACHED)
-    return singles(1 - _DARKEST * shade / _PAIRS)
+    return float32s(1 - _DARKEST * shade / _PAIRS)

@@ -10,12 +10,12 @@ from PIL import Image
 from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
 from stammtisch.drawing.line_drawing import Body, Camera
-from stammtisch.drawing.photo.camera import Lens, Sight
+from stammtisch.drawing.photo.camera import Lens, SampleGrid
 from stammtisch.drawing.photo.lighting import Lamps, hollow_shade, to_levels
 from stammtisch.drawing.photo.shadows import ProbeGrid, ShadowCaster
 from stammtisch.drawing.photo.surfaces import Surfaces
 from stammtisch.drawing.photo.table import table_picture
-from stammtisch.drawing.photo.vectors import Singles, singles
+from stammtisch.drawing.photo.vectors import Float32s, float32s
 
 PLAYERS_SEAT = Camera(azimuth=14, elevation=40)
 
@@ -43,13 +43,15 @@ def photograph(bodies: Sequence[Body], size: tuple[int, int], camera: Camera | N
     subject = _with_shadow(surfaces.vertices, lamps.key)
     lens = Lens.aimed_at(surfaces.bounds, camera).framing(subject, size, _MARGIN * min(size))
     width, height = size
-    sight = Sight(surfaces, lens.enlarged(SUPERSAMPLING), (width * SUPERSAMPLING, height * SUPERSAMPLING))
+    sight = SampleGrid(
+        surfaces, lens.enlarged(SUPERSAMPLING), (width * SUPERSAMPLING, height * SUPERSAMPLING)
+    )
 
     caster = ShadowCaster.of(surfaces, np.vstack([lamps.key_rays, lamps.sky_rays]))
     probes = ProbeGrid(sight, caster)
     key_on_parts, key_on_table = caster.reach(lamps.key_rays, probes.points, probes.normals)
     sky_on_parts, sky_on_table = caster.reach(lamps.sky_rays, probes.points, probes.normals)
-    reach = probes.blurred(singles([key_on_parts, sky_on_parts]))
+    reach = probes.blurred(float32s([key_on_parts, sky_on_parts]))
 
     table = table_picture(caster, key_on_table, sky_on_table, lens, size)
     canvas = SampleCanvas(table, sight.shown, sight.covered)
@@ -85,7 +87,7 @@ class SampleCanvas:
         for start in range(0, len(self._to_shade), _BATCH_SAMPLES):
             yield np.divmod(self._to_shade[start : start + _BATCH_SAMPLES], self._samples.shape[1])
 
-    def paint(self, rows: Integers, columns: Integers, light: Singles) -> None:
+    def paint(self, rows: Integers, columns: Integers, light: Float32s) -> None:
         self._samples[rows, columns, :3] = to_levels(light).T
 
     def picture(self) -> Image.Image:

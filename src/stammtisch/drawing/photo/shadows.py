@@ -12,9 +12,9 @@ import numpy as np
 
 from stammtisch.base.arrays import Integers, places_in_runs
 from stammtisch.base.frames import Array
-from stammtisch.drawing.photo.camera import Sight, Spots
+from stammtisch.drawing.photo.camera import SampleGrid, Spots
 from stammtisch.drawing.photo.surfaces import Surfaces
-from stammtisch.drawing.photo.vectors import Singles, dot, singles
+from stammtisch.drawing.photo.vectors import Float32s, dot, float32s
 from stammtisch.drawing.zbuffer import scan
 
 _GRAINS = 130_000
@@ -43,7 +43,7 @@ _FAR_AWAY = 1e4
 class ShadowCaster:
     """Points are followed along a ray to the table, which has a grid of cells from `corner` on."""
 
-    grains: Singles
+    grains: Float32s
     spacing: float
     corner: Array
     cells: tuple[int, int]
@@ -60,36 +60,36 @@ class ShadowCaster:
         corner = np.append(low[:2] - longest_shadow, bounds[0, 2])
         triangles = ((surfaces.vertices - low) / spacing).take(surfaces.faces, axis=0)
         grains = _grains(triangles, surfaces.normals) * spacing + low[:, None]
-        return cls(singles(grains), spacing, corner, (int(columns), int(rows)))
+        return cls(float32s(grains), spacing, corner, (int(columns), int(rows)))
 
     @property
     def cell(self) -> float:
         return _CELL * self.spacing
 
-    def probes(self, spots: Spots) -> Singles:
+    def probes(self, spots: Spots) -> Float32s:
         """Where the light is measured for these spots on the parts."""
         away = _HOVER * spots.normals + _OUT_OF_GROOVES * spots.to_eye
-        return singles(spots.points + away * self.spacing)
+        return float32s(spots.points + away * self.spacing)
 
-    def reach(self, rays: Array, probes: Singles, normals: Singles) -> tuple[Singles, Singles]:
+    def reach(self, rays: Array, probes: Float32s, normals: Float32s) -> tuple[Float32s, Float32s]:
         """The share of the rays' light that gets to each probe, and to each cell of the table."""
         grains, probes = self._in_cells(self.grains), self._in_cells(probes)
         columns, rows = self.cells
         lit, possible = np.full((2, probes.shape[1]), _LEAST_WEIGHT, dtype=np.float32)
         lit_table = np.zeros(rows * columns, dtype=np.uint8)
-        for ray in singles(rays):
+        for ray in float32s(rays):
             highest = np.full(rows * columns, -np.inf, dtype=np.float32)
             np.maximum.at(highest, self._cell_behind(grains, ray), grains[2])
             lit_table += highest < 0
             weights = np.maximum(dot(normals, ray), 0)
             lit += weights * (highest.take(self._cell_behind(probes, ray), mode="clip") <= probes[2])
             possible += weights
-        return lit / possible, singles(lit_table).reshape(rows, columns) / np.float32(len(rays))
+        return lit / possible, float32s(lit_table).reshape(rows, columns) / np.float32(len(rays))
 
-    def _in_cells(self, points: Singles) -> Singles:
-        return singles((points - self.corner[:, None]) / self.cell)
+    def _in_cells(self, points: Float32s) -> Float32s:
+        return float32s((points - self.corner[:, None]) / self.cell)
 
-    def _cell_behind(self, points: Singles, ray: Singles) -> Integers:
+    def _cell_behind(self, points: Float32s, ray: Float32s) -> Integers:
         x, y, z = points
         x_per_z, y_per_z = ray[:2] / ray[2]
         columns = (x - z * x_per_z).astype(np.int32)
@@ -119,7 +119,7 @@ def _grains(triangles: Array, normals: Array) -> Array:
 class ProbeGrid:
     """Probes hover over the surface, so those round a crease are far apart, as are those of two parts."""
 
-    def __init__(self, sight: Sight, caster: ShadowCaster) -> None:
+    def __init__(self, sight: SampleGrid, caster: ShadowCaster) -> None:
         covered = sight.covered[::_STRIDE, ::_STRIDE]
         rows, columns = np.nonzero(covered)
         spots = sight.spots(rows * _STRIDE, columns * _STRIDE)
@@ -130,20 +130,20 @@ class ProbeGrid:
         self._places = self._place(rows, columns)
         self._points = self._on_grid(self.points, _FAR_AWAY)
 
-    def blurred(self, values: Singles) -> Singles:
+    def blurred(self, values: Float32s) -> Float32s:
         """The probes' values as a grid, without the steps that single rays leave."""
         for step in (1, self._width):
             offsets = [step * count for count in range(-_BLUR_RADIUS, _BLUR_RADIUS + 1)]
             values = self._mean(self._on_grid(values, 1), self.points, self._places, offsets)
         return self._on_grid(values, 1)
 
-    def spread(self, grid: Singles, spots: Spots) -> Singles:
+    def spread(self, grid: Float32s, spots: Spots) -> Float32s:
         """For each spot, the mean of the four probes around it."""
         places = self._place(spots.rows // _STRIDE, spots.columns // _STRIDE)
         offsets = [down + right for down, right in product((0, self._width), (0, 1))]
         return self._mean(grid, self._caster.probes(spots), places, offsets)
 
-    def _mean(self, grid: Singles, points: Singles, places: Integers, offsets: list[int]) -> Singles:
+    def _mean(self, grid: Float32s, points: Float32s, places: Integers, offsets: list[int]) -> Float32s:
         sums = np.zeros((len(grid), len(places)), dtype=np.float32)
         total = np.zeros(len(places), dtype=np.float32)
         for offset in offsets:
@@ -158,7 +158,7 @@ class ProbeGrid:
         """The grid is flat, and has a border for the blur."""
         return np.asarray((rows + _BLUR_RADIUS) * self._width + columns + _BLUR_RADIUS)
 
-    def _on_grid(self, values: Singles, elsewhere: float) -> Singles:
-        grid = singles(np.full((len(values), self._size), elsewhere))
+    def _on_grid(self, values: Float32s, elsewhere: float) -> Float32s:
+        grid = float32s(np.full((len(values), self._size), elsewhere))
         grid[:, self._places] = values
         return grid

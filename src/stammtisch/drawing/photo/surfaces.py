@@ -14,7 +14,8 @@ from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
 from stammtisch.drawing.line_drawing import Body
 from stammtisch.drawing.photo.lighting import to_light
-from stammtisch.drawing.photo.vectors import Singles, dot, normalised, singles
+from stammtisch.drawing.photo.vectors import Float32s, dot, float32s, normalised
+from stammtisch.engine.cache import cached
 from stammtisch.measuring.meshes import Mesh
 from stammtisch.printing.rules import MESH_TOLERANCE
 
@@ -37,8 +38,8 @@ class Surfaces:
     faces: Integers
     normals: Array
     areas: Array
-    corner_normals: Singles
-    colours: Singles
+    corner_normals: Float32s
+    colours: Float32s
 
     @classmethod
     def of(cls, bodies: Sequence[Body]) -> Self:
@@ -48,9 +49,9 @@ class Surfaces:
             mesh, turn = body.mesh, body.matrix[:3, :3].T
             vertices.append(frames.apply(body.matrix, mesh.vertices))
             faces.append(mesh.faces + first_vertex)
-            normals.append(mesh.normals @ turn)
-            areas.append(mesh.areas)
-            smoothed.append((corner_normals(mesh).reshape(-1, 3) @ singles(turn)).reshape(-1, 3, 3))
+            normals.append(mesh.face_normals @ turn)
+            areas.append(mesh.area_faces)
+            smoothed.append((corner_normals(mesh).reshape(-1, 3) @ float32s(turn)).reshape(-1, 3, 3))
             colours.append(_colours(body))
             first_vertex += len(mesh.vertices)
         return cls(
@@ -67,7 +68,7 @@ class Surfaces:
         return np.array([[axis.min(), axis.max()] for axis in self.vertices.T]).T
 
 
-def _colours(body: Body) -> Singles:
+def _colours(body: Body) -> Float32s:
     colour = to_light(ImageColor.getrgb(body.colour))
     colours = np.tile(colour, (len(body.mesh.faces), 1))
     if body.recessed is not None:
@@ -75,15 +76,12 @@ def _colours(body: Body) -> Singles:
     return colours
 
 
-def corner_normals(mesh: Mesh) -> Singles:
-    """By triangle, corner and axis."""
-    return mesh.kept(corner_normals, lambda: _averaged(mesh))
-
-
-def _averaged(mesh: Mesh) -> Singles:
-    """Corners are numbered three to a triangle. Each one's edge leads to the next corner."""
-    normals = singles(mesh.normals.T).repeat(3, axis=1)
-    points = singles(mesh.vertices.T).take(mesh.faces.ravel(), axis=1)
+@cached(size=lambda normals: normals.nbytes)
+def corner_normals(mesh: Mesh) -> Float32s:
+    """Return smoothed normals by triangle, corner and axis. Designed edges stay sharp."""
+    # Corners are numbered three to a triangle. Each one's edge leads to the next corner.
+    normals = float32s(mesh.face_normals.T).repeat(3, axis=1)
+    points = float32s(mesh.vertices.T).take(mesh.faces.ravel(), axis=1)
     corners = np.arange(mesh.faces.size)
     following, preceding = (np.roll(corners.reshape(-1, 3), step, axis=1).ravel() for step in (-1, 1))
     ahead, behind = (points.take(other, axis=1) - points for other in (following, preceding))
@@ -98,8 +96,8 @@ def _averaged(mesh: Mesh) -> Singles:
 
     # Weighed by its angle, a face counts the same however it was cut into triangles.
     angles = np.arccos(dot(normalised(ahead), normalised(behind)).clip(-1, 1))
-    sums = singles([np.bincount(fans, axis * angles)[fans] for axis in normals])
-    return singles(normalised(sums).T.reshape(-1, 3, 3))
+    sums = float32s([np.bincount(fans, axis * angles)[fans] for axis in normals])
+    return float32s(normalised(sums).T.reshape(-1, 3, 3))
 
 
 def _twin_edges(mesh: Mesh) -> tuple[Integers, NDArray[np.bool_]]:

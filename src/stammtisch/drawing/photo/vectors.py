@@ -5,23 +5,23 @@ from numpy.typing import ArrayLike, NDArray
 
 from stammtisch.base.frames import Array
 
-Singles = NDArray[np.float32]
+Float32s = NDArray[np.float32]
 
 _TINY = 1e-20
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
-def singles(values: ArrayLike) -> Singles:
+def float32s(values: ArrayLike) -> Float32s:
     return np.ascontiguousarray(values, dtype=np.float32)
 
 
-def dot(first: Singles, second: Singles) -> Singles:
+def dot(first: Float32s, second: Float32s) -> Float32s:
     """Either may be one vector alone."""
-    return singles(first[0] * second[0] + first[1] * second[1] + first[2] * second[2])
+    return float32s(first[0] * second[0] + first[1] * second[1] + first[2] * second[2])
 
 
-def normalised(vectors: Singles) -> Singles:
-    return singles(vectors / np.sqrt(dot(vectors, vectors) + _TINY))
+def normalised(vectors: Float32s) -> Float32s:
+    return float32s(vectors / np.sqrt(dot(vectors, vectors) + _TINY))
 
 
 def sunflower(count: int) -> Array:

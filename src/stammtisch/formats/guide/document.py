@@ -7,29 +7,34 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepInFrame, PageBreak, PageTemplate
 
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
 from stammtisch.base.version import GENERATOR
-from stammtisch.drawing.stage import Stage
+from stammtisch.formats.export import Edition, Export
 from stammtisch.formats.guide import style
-from stammtisch.formats.guide.edition import Edition
 from stammtisch.formats.guide.game_pages import game_page
 from stammtisch.formats.guide.lid_page import lids_page
 from stammtisch.formats.guide.plate_page import plates_page
 from stammtisch.formats.guide.printing_pages import assembly_pages, printing_page
 from stammtisch.formats.guide.template_pages import template_pages
-from stammtisch.kit.guide import Guide
-from stammtisch.kit.plan import Dice
-from stammtisch.settings.common import GameSettings
+from stammtisch.kit.files import GUIDE_FILE
 
 _MARGIN = 15 * mm
 _FOOTER_HEIGHT = 9 * mm
 
 
+def kit_files(export: Export) -> dict[str, bytes]:
+    return {GUIDE_FILE: _guide_pdf(export, Edition())}
+
+
+def shared_files(export: Export) -> dict[str, bytes]:
+    test = export.thread_test.stage if export.thread_test else None
+    return {GUIDE_FILE: _guide_pdf(export, Edition(is_shared=True, thread_test=test))}
+
+
 @style.applied()
-def guide_pdf(
-    stage: Stage, settings: GameSettings, dice: Dice | None, guide: Guide, edition: Edition
-) -> bytes:
-    phrases = Phrases("guide", settings.language)
+def _guide_pdf(export: Export, edition: Edition) -> bytes:
+    stage, settings, dice, guide = export.stage, export.settings, export.plan.dice, export.guide
+    phrases = Phrasebook("guide", settings.language)
     buffer = io.BytesIO()
     document = BaseDocTemplate(
         buffer,

@@ -4,12 +4,12 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from stammtisch.base import frames
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
 from stammtisch.drawing.line_drawing import Camera, render
 from stammtisch.drawing.stage import Stage
-from stammtisch.formats.guide.edition import Edition
+from stammtisch.formats.export import Edition
 from stammtisch.formats.guide.style import CELL, HEADING, SMALL, STRONG, TITLE, Picture, grid, pixels, text
-from stammtisch.joints.screw.spare_lids import lid_advice, lid_table, table_notes
+from stammtisch.joints.screw.lid_advice import lid_advice, lid_table, table_notes
 
 _PICTURE = (70 * mm, 52 * mm)
 _GUTTER = 5 * mm
@@ -19,7 +19,7 @@ _ONTO_THE_NUTS = Camera(azimuth=0, elevation=58)
 _NUT_GAP = 4.0
 
 
-def lids_page(stage: Stage, edition: Edition, phrases: Phrases, width: float) -> list[Flowable]:
+def lids_page(stage: Stage, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
     manifest = stage.manifest
     if not manifest.spares:
         return []

@@ -7,15 +7,15 @@ from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
+from stammtisch.formats.export import Edition
 from stammtisch.formats.guide import style
-from stammtisch.formats.guide.edition import Edition
 from stammtisch.formats.guide.style import CELL, HEADING, STRONG, grid, text
 from stammtisch.formats.part_lists import part_title
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
-from stammtisch.kit.plates import Plate, Spot
-from stammtisch.plates.descriptions import colour_lines, counted, plate_notes
+from stammtisch.kit.records import Plate, Spot
+from stammtisch.plates.descriptions import colour_notes, counted, plate_notes
 from stammtisch.printing.beds import Area
 
 _MAP_SIDE = 46 * mm
@@ -23,7 +23,7 @@ _MAP_GAP = 5 * mm
 
 
 def plates_page(
-    manifest: Manifest, guide: Guide, edition: Edition, phrases: Phrases, width: float
+    manifest: Manifest, guide: Guide, edition: Edition, phrases: Phrasebook, width: float
 ) -> list[Flowable]:
     rows = [
         [_BedMap(plate, manifest), _description(number, plate, manifest, guide, phrases)]
@@ -33,26 +33,29 @@ def plates_page(
     return [
         text(phrases("plates.heading"), style.TITLE),
         text(
-            phrases("shared.plates" if edition.is_shared else "plates.folders", bed=manifest.printer.said_bed)
+            phrases(
+                "shared.plates" if edition.is_shared else "plates.folders",
+                bed=manifest.printer.bed_description,
+            )
         ),
         grid(rows, [map_width, width - map_width]),
-        *(text(line.words(phrases.language)) for line in colour_lines(manifest, edition.is_shared)),
+        *(text(line.translate(phrases.language)) for line in colour_notes(manifest, edition.is_shared)),
         *_colour_advice(manifest, phrases),
     ]
 
 
 def _description(
-    number: int, plate: Plate, manifest: Manifest, guide: Guide, phrases: Phrases
+    number: int, plate: Plate, manifest: Manifest, guide: Guide, phrases: Phrasebook
 ) -> list[Flowable]:
     counts = Counter(part_title(manifest.part(spot.part), guide, phrases) for spot in plate.spots)
     parts = [counted(title, count) for title, count in counts.items()]
     return [
         text(phrases("plates.plate", number=number, parts=parts), STRONG),
-        *(text(line.words(phrases.language), CELL) for line in plate_notes(plate, manifest)),
+        *(text(line.translate(phrases.language), CELL) for line in plate_notes(plate, manifest)),
     ]
 
 
-def _colour_advice(manifest: Manifest, phrases: Phrases) -> Iterator[Flowable]:
+def _colour_advice(manifest: Manifest, phrases: Phrasebook) -> Iterator[Flowable]:
     if any(len(plate.filaments) > 1 for plate in manifest.plates):
         yield text(phrases("plates.filaments_heading"), HEADING)
         yield text(phrases("plates.filaments"))

@@ -7,12 +7,12 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from stammtisch.base import frames
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
 from stammtisch.base.sizes import Point
 from stammtisch.drawing.line_drawing import Camera, render
 from stammtisch.drawing.stage import Stage
+from stammtisch.formats.export import Edition
 from stammtisch.formats.guide import style
-from stammtisch.formats.guide.edition import Edition
 from stammtisch.formats.guide.fit_advice import tight_or_loose, why_layers_matter
 from stammtisch.formats.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.formats.part_lists import part_rows, shopping_list, slicer_advice
@@ -37,7 +37,7 @@ def printing_page(
     dice: Dice | None,
     guide: Guide,
     edition: Edition,
-    phrases: Phrases,
+    phrases: Phrasebook,
     width: float,
 ) -> list[Flowable]:
     manifest = stage.manifest
@@ -51,7 +51,7 @@ def printing_page(
         text(phrases("slicer.heading"), HEADING),
         *map(text, slicer_advice(manifest, phrases)),
     ]
-    if shopping := [line.words(settings.language) for line in shopping_list(manifest, dice)]:
+    if shopping := [line.translate(settings.language) for line in shopping_list(manifest, dice)]:
         page += [text(phrases("buy.heading"), HEADING), *map(text, shopping)]
     return page
 
@@ -64,7 +64,7 @@ def _notes_on_the_parts(manifest: Manifest, edition: Edition) -> Iterator[str]:
 
 
 def assembly_pages(
-    stage: Stage, guide: Guide, edition: Edition, phrases: Phrases, width: float
+    stage: Stage, guide: Guide, edition: Edition, phrases: Phrasebook, width: float
 ) -> list[list[Flowable]]:
     """Joining a board's pieces takes larger pictures, and a page of its own."""
     numbered = list(enumerate(guide.steps, start=1))
@@ -107,7 +107,7 @@ def _step_picture(stage: Stage, step: AssemblyStep, size: tuple[int, int]) -> Im
     return stage.picture(size, step.pose, step.shown, _FROM_ABOVE if step.from_above else None)
 
 
-def _parts_table(stage: Stage, guide: Guide, phrases: Phrases, width: float) -> Flowable:
+def _parts_table(stage: Stage, guide: Guide, phrases: Phrasebook, width: float) -> Flowable:
     rows = [["", *(text(heading, STRONG) for heading in phrases.each("print.columns"))]]
     for row in part_rows(stage.manifest, guide, phrases):
         first, last = row.parts[0], row.parts[-1]

@@ -6,7 +6,7 @@ from itertools import product
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer
 
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
 from stammtisch.formats.guide import style
 from stammtisch.kit.guide import Template
 
@@ -14,7 +14,9 @@ _RULER_LENGTH = 100
 _HEAD_HEIGHT = 46 * mm
 
 
-def template_pages(template: Template, phrases: Phrases, width: float, height: float) -> list[list[Flowable]]:
+def template_pages(
+    template: Template, phrases: Phrasebook, width: float, height: float
+) -> list[list[Flowable]]:
     if template.is_round:
         disc = _Disc(template.width * mm, f"Ø {phrases.number(template.width)} mm")
         return [_page(template, phrases("template.scale", ruler=_RULER_LENGTH), disc)]

@@ -1,7 +1,7 @@
 """Names that say what a file is and how many to print. Each stands alone, because sites drop folders."""
 
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.kit.plates import Plate
+from stammtisch.kit.records import Plate
 
 MARKDOWN_LISTING_FILE = "listing.md"
 HTML_LISTING_FILE = "listing.html"

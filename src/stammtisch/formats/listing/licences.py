@@ -39,9 +39,9 @@ class Licence:
         """Its address ends a paragraph, where no full stop gets into the link."""
         sentences = [Message("publication.licence.named", id=self.id), *self.terms]
         sentences.append(Message("publication.licence.address", address=self.address))
-        paragraphs = [" ".join(sentence.words(language) for sentence in sentences)]
+        paragraphs = [" ".join(sentence.translate(language) for sentence in sentences)]
         if with_font:
-            paragraphs.append(Message("publication.licence.not_the_font").words(language))
+            paragraphs.append(Message("publication.licence.not_the_font").translate(language))
         return "\n\n".join(paragraphs)
 
 

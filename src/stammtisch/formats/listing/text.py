@@ -9,21 +9,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from stammtisch.base import frames
-from stammtisch.base.messages import Message, Phrases, is_listed
+from stammtisch.base.messages import Message, Phrasebook, is_in_catalogue
 from stammtisch.drawing.stage import Stage
 from stammtisch.formats.listing.file_names import plate_stem
 from stammtisch.formats.listing.licences import Licence
 from stammtisch.formats.listing.markdown import as_web_page, bullets, code, heading, plain, table
-from stammtisch.formats.part_lists import PartRow, part_rows, said_size, shopping_list, slicer_advice
+from stammtisch.formats.part_lists import PartRow, format_size, part_rows, shopping_list, slicer_advice
 from stammtisch.joints.fit_window import joint_windows
-from stammtisch.joints.screw.spare_lids import lid_advice, lid_table, table_notes
+from stammtisch.joints.screw.lid_advice import lid_advice, lid_table, table_notes
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.guide import Guide
-from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plan import Dice
 from stammtisch.plates.descriptions import (
-    colour_lines,
+    colour_notes,
     plate_notes,
 )
 from stammtisch.printing.rules import BED_MARGIN
@@ -68,22 +67,22 @@ class Listing:
         return self.stage.manifest
 
     @property
-    def _say(self) -> Phrases:
-        return Phrases("publication", self.settings.language)
+    def _say(self) -> Phrasebook:
+        return Phrasebook("publication", self.settings.language)
 
     @property
-    def _as_the_guide(self) -> Phrases:
-        return Phrases("guide", self.settings.language)
+    def _as_the_guide(self) -> Phrasebook:
+        return Phrasebook("guide", self.settings.language)
 
     def _words(self, message: Message) -> str:
-        return message.words(self.settings.language)
+        return message.translate(self.settings.language)
 
     def _what_it_is(self) -> Iterator[str]:
         say, manifest = self._say, self._manifest
         yield heading(self._title, level=1)
         if self.guide.summary:
             yield plain(self.guide.summary)
-        size = said_size(_assembled_size(self.stage), say)
+        size = format_size(_assembled_size(self.stage), say)
         material = manifest.process.material_name
         facts = say("facts", size=size, grams=round(manifest.grams), material=material)
         yield plain(f"{facts} {say('see_the_guide')}" if self.guide.steps else facts)
@@ -112,16 +111,16 @@ class Listing:
         yield heading(phrases("slicer.heading"))
         yield from map(plain, slicer_advice(manifest, phrases))
         yield heading(phrases("plates.heading"))
-        on_the_plates = phrases("shared.plates", bed=manifest.printer.said_bed)
+        on_the_plates = phrases("shared.plates", bed=manifest.printer.bed_description)
         yield plain(
-            f"{on_the_plates} {self._say('least_bed', size=said_size(_least_bed(manifest), phrases))}"
+            f"{on_the_plates} {self._say('least_bed', size=format_size(_least_bed(manifest), phrases))}"
         )
         lines = []
         for number, plate in enumerate(manifest.plates, start=1):
             said = map(self._words, plate_notes(plate, manifest))
             lines.append(f"{code(plate_stem(number, plate, manifest))}: {plain(' '.join(said))}")
         yield bullets(lines)
-        notes = list(map(self._words, colour_lines(manifest, is_shared=True)))
+        notes = list(map(self._words, colour_notes(manifest, is_shared=True)))
         if manifest.spares:
             notes.append(self._say("spare_plates"))
         if (most := max(len(plate.filaments) for plate in manifest.plates)) > 1:
@@ -152,7 +151,8 @@ class Listing:
         doubts = [each for each in checks if each.status != "pass"]
         warnings = []
         for (name, aspect), findings in _by_check(doubts).items():
-            means = Message(f"checks.{name}.{aspect}.means")
+            key = f"checks.{name}.{aspect}.means"
+            means = Message(key) if is_in_catalogue(key) else findings[0].message
             warnings.append(self._say("warning", parts=[each.subject for each in findings], means=means))
         yield heading(self._say("measured_heading"))
         yield plain(self._say("geometric", passed=len(checks) - len(doubts), count=len(checks)))
@@ -162,16 +162,16 @@ class Listing:
         """Of the kit as it is plated. The table of lids speaks for the spares."""
         manifest = self._manifest
         spares = {spare.part for spare in manifest.spares}
-        has_a_thread = any(isinstance(joint, ScrewJoint) for joint in manifest.joints)
+        has_a_thread = any(zone.is_thread for part in manifest.parts for zone in part.zones)
         exempt = Message("publication.lettering_and_threads" if has_a_thread else "publication.lettering")
         for check, findings in _by_check(
             each for each in manifest.checks if each.subject not in spares
         ).items():
             key, figures = "measured." + ".".join(check), [each.measured for each in findings]
-            if is_listed(f"publication.{key}"):
+            if is_in_catalogue(f"publication.{key}"):
                 layer = manifest.process.layer_height
                 yield self._say(key, least=min(figures), most=max(figures), layer=layer, exempt=exempt)
-        yield from (each.said.words(self.settings.language) for each in joint_windows(manifest))
+        yield from (each.description.translate(self.settings.language) for each in joint_windows(manifest))
 
     def _rights(self) -> Iterator[str]:
         say = self._say

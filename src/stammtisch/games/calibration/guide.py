@@ -1,6 +1,6 @@
 """How to read the calibration print."""
 
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
 from stammtisch.games.calibration.plan import trials_by_joint
 from stammtisch.games.calibration.settings import Settings
 from stammtisch.joints.samples import Trial
@@ -13,7 +13,7 @@ def guide(settings: Settings) -> Guide:
     rows = trials_by_joint(settings)
     first = next(iter(rows))
     holding = holding_clearance(M12.pitch, settings.layer_height)
-    say = Phrases("calibration", settings.language, axle=settings.axle, holding=holding)
+    say = Phrasebook("calibration", settings.language, axle=settings.axle, holding=holding)
 
     def tried(joint: str, loosest: Trial) -> AssemblyStep:
         shown = (loosest.joint.fixed, loosest.part.name, *(["axle"] if joint == "hinge" else []))

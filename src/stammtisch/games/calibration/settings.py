@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any, ClassVar, Literal, get_args
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.message_arguments import Change, SettingName, Stated, Together
+from stammtisch.base.message_arguments import Change, CombinedChanges, SettingName, SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact, rounded_down
 from stammtisch.joints.hinge.sizes import MIN_HINGE_CLEARANCE, automatic_hinge_clearance
@@ -27,7 +27,7 @@ _ON_EACH_SIDE = 2
 _TIGHTEST_SAMPLE = 0.05
 _ENDS = ("from", "to", "step")
 # What the settings of each joint's row of samples start with.
-_SERIES = {"thread": "clearance", "hinge": "hinge", "slide": "slide"}
+SERIES = {"thread": "clearance", "hinge": "hinge", "slide": "slide"}
 
 JointKind = Literal["thread", "hinge", "slide"]
 
@@ -94,7 +94,7 @@ class Settings(GameSettings):
     def conflicts(self) -> Iterator[Problem]:
         if not self.joints:
             yield Problem(Message("calibration.no_joints", change=Change("joints", ("thread",))), "joints")
-        for name in _SERIES.values():
+        for name in SERIES.values():
             keys = _, last_key, step_key = tuple(f"{name}_{end}" for end in _ENDS)
             typed = first, last, step = self._range(name)
             count = (last - first) / step + 1
@@ -106,7 +106,7 @@ class Settings(GameSettings):
                 kind, blamed = "calibration.uneven", step_key
             else:
                 continue
-            stated = [Stated(key, value) for key, value in zip(keys, typed, strict=True)]
+            stated = [SettingValue(key, value) for key, value in zip(keys, typed, strict=True)]
             message = Message(
                 kind,
                 first=stated[0],
@@ -115,12 +115,12 @@ class Settings(GameSettings):
                 larger=SettingName(last_key),
                 fewest=min(_SAMPLES),
                 most=max(_SAMPLES),
-                changes=Together(self._mended_range(name)),
+                changes=CombinedChanges(self._mended_range(name)),
             )
             yield Problem(message, blamed, depends_on=keys)
 
     def notices(self) -> Iterator[Message]:
-        for joint, name in _SERIES.items():
+        for joint, name in SERIES.items():
             given = [key for end in _ENDS if getattr(self, key := f"{name}_{end}") is not None]
             if given and joint not in self.joints:
                 change = Change("joints", (*self.joints, joint))

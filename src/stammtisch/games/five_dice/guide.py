@@ -1,6 +1,6 @@
 """Packing, the rule card and the score sheet of five dice."""
 
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
 from stammtisch.games.five_dice.dimensions import DICE
 from stammtisch.games.five_dice.settings import Settings
 from stammtisch.kit.assembly import APART
@@ -21,7 +21,7 @@ _LOWER_BOXES = {
 
 
 def guide(settings: Settings) -> Guide:
-    say = Phrases("five-dice", settings.language)
+    say = Phrasebook("five-dice", settings.language)
     dice = tuple(die_id(number + 1) for number in range(DICE))
     steps = (
         AssemblyStep(say("steps.parts"), APART, ("cup", "lid", *dice)),
@@ -50,7 +50,7 @@ def guide(settings: Settings) -> Guide:
     )
 
 
-def _sheet(say: Phrases) -> Sheet:
+def _sheet(say: Phrasebook) -> Sheet:
     def total(name: str, target: str = "") -> SheetRow:
         title, hint = say.each(f"sheet.{name}")
         return SheetRow(title, hint, target=target, is_total=True)

@@ -3,7 +3,7 @@
 from stammtisch.base import frames
 from stammtisch.base.sizes import Box
 from stammtisch.cad.cup_sizes import Finish
-from stammtisch.cad.plaque import wrapped_face
+from stammtisch.cad.inscribing import wrapped_face
 from stammtisch.games.five_dice import parts
 from stammtisch.games.five_dice.dimensions import DICE, DIE_PLAY
 from stammtisch.games.five_dice.settings import Settings
@@ -69,7 +69,8 @@ def plan(settings: Settings) -> Plan:
     pad = parts.number_pad(size, on_the_lid)
     return with_spare_lids(
         Plan((cup, lid), layout, Dice(DICE, edge, settings.prints_dice)),
-        settings,
+        settings.spare_lids,
+        settings.process,
         lambda clearance: Spec(parts.lid, size, _screw(settings, clearance), blank, pad),
         parts.number_face(size, pad, settings.process),
     )

@@ -9,10 +9,9 @@ from stammtisch.artwork.inscription import Inscription
 from stammtisch.base import frames
 from stammtisch.base.sizes import Point
 from stammtisch.cad.cup_sizes import Finish, RoundWall
-from stammtisch.cad.inscribing import inscribed
+from stammtisch.cad.inscribing import inscribed, wrapped_face
 from stammtisch.cad.kernel import cq
 from stammtisch.cad.pattern import patterned
-from stammtisch.cad.plaque import wrapped_face
 from stammtisch.cad.shapes import (
     OVERSHOOT,
     Waypoint,

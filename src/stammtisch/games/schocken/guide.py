@@ -1,6 +1,6 @@
 """Assembly and the rule card of Schocken."""
 
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
 from stammtisch.games.schocken.plan import disc_ids
 from stammtisch.games.schocken.settings import HouseRule, Settings
 from stammtisch.kit.assembly import APART
@@ -22,7 +22,7 @@ _MARKERS_FOR_THIRDS = 4
 def guide(settings: Settings) -> Guide:
     plain, marked = disc_ids(settings)
     mark = settings.mark.replace("\n", " ")
-    say = Phrases(
+    say = Phrasebook(
         "schocken", settings.language, plain=len(plain), cups=settings.cups_to_throw_with, mark=mark
     )
     dice = tuple(die_id(number + 1) for number in range(settings.base.dice))
@@ -61,7 +61,7 @@ def guide(settings: Settings) -> Guide:
     )
 
 
-def _ranking(say: Phrases, house_rules: tuple[HouseRule, ...]) -> Throws:
+def _ranking(say: Phrasebook, house_rules: tuple[HouseRule, ...]) -> Throws:
     entries = {name: name for name in _RANKING}
     if "jule" not in house_rules:
         del entries["jule"]

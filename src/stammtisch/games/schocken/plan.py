@@ -1,12 +1,11 @@
 """The Schocken box, put together."""
 
-from stammtisch.artwork.inscription import Inscription
-from stammtisch.artwork.lettering import Mark
+from stammtisch.artwork.inscription import Inscription, Mark
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Box
 from stammtisch.cad.cup_sizes import Finish
-from stammtisch.cad.plaque import plaque_proud
+from stammtisch.cad.inscribing import plaque_proud
 from stammtisch.games.schocken import base, discs, lids
 from stammtisch.games.schocken.dimensions import (
     DIE_PLAY,
@@ -58,7 +57,13 @@ def plan(settings: Settings) -> Plan:
     )
     kit = Plan((_base(settings), lid, *dict.fromkeys(stack.values())), layout, _played_with(settings))
     hidden_face = lids.number_face(size, settings.process)
-    return with_spare_lids(kit, settings, lambda clearance: _lid(settings, clearance)[0].spec, hidden_face)
+    return with_spare_lids(
+        kit,
+        settings.spare_lids,
+        settings.process,
+        lambda clearance: _lid(settings, clearance)[0].spec,
+        hidden_face,
+    )
 
 
 def disc_ids(settings: Settings) -> tuple[list[str], list[str]]:

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Literal
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.message_arguments import Change, Stated
+from stammtisch.base.message_arguments import Change, SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.cad.cup_sizes import Pattern
 from stammtisch.games.schocken.dimensions import BaseSize, BoxSize, CupFootSize, DiscSize, SpindleSize
@@ -79,16 +79,16 @@ class Settings(ScrewLidSettings):
         if self.marked > self.discs:
             message = Message(
                 "schocken.too_many_marked",
-                marked=Stated("marked", self.marked),
-                discs=Stated("discs", self.discs),
+                marked=SettingValue("marked", self.marked),
+                discs=SettingValue("discs", self.discs),
                 ways=[Change("marked", self.discs), Change("discs", self.marked)],
             )
             yield Problem(message, "marked", depends_on=("discs",))
         if not self.base.keeps_dice_in:
             message = Message(
                 "schocken.dice_uncovered",
-                dice=Stated("dice", self.dice),
-                size=Stated("dice_size", self.dice_size),
+                dice=SettingValue("dice", self.dice),
+                size=SettingValue("dice_size", self.dice_size),
                 diameter=self.disc_diameter,
                 ways=list(self._ways_to_cover_the_dice()),
             )
@@ -107,11 +107,13 @@ class Settings(ScrewLidSettings):
     def notices(self) -> Iterator[Message]:
         yield from super().notices()
         if self.style == "spindle" and self.dice not in (0, DICE_PER_THROW):
-            yield Message("schocken.no_bay", dice=Stated("dice", self.dice), change=Change("style", "box"))
+            yield Message(
+                "schocken.no_bay", dice=SettingValue("dice", self.dice), change=Change("style", "box")
+            )
         box = self.base
         if isinstance(box, BoxSize) and self.pattern != "plain" and not box.wall.takes_a_pattern:
             enough = next(
                 discs for discs in count(self.discs) if replace(box, discs=discs).wall.takes_a_pattern
             )
-            pattern = Stated("pattern", self.pattern)
+            pattern = SettingValue("pattern", self.pattern)
             yield Message("schocken.low_wall", pattern=pattern, change=Change("discs", enough))

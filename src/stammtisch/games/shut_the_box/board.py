@@ -16,8 +16,8 @@ from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import FRONT, RIGHT, BoardSize
 from stammtisch.games.shut_the_box.row_size import RowSize
 from stammtisch.games.shut_the_box.split import BoardPiece, floor_lines
+from stammtisch.joints.seam.joint import SeamJoint
 from stammtisch.joints.seam.solids import SeamEdge, seam_joint
-from stammtisch.kit.joints import SeamJoint
 from stammtisch.printing.rules import FELT_PLAY
 
 _FELT_RADIUS = 1.0

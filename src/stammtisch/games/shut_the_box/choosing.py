@@ -39,7 +39,7 @@ _HOLE_CLEARANCE_IN_PIECES = 0.4
 
 
 @dataclass(frozen=True)
-class Wishes:
+class BoardRequirements:
     """What the user has set. A size that is None is left open."""
 
     flaps: int

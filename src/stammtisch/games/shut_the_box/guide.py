@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from stammtisch.base import frames
-from stammtisch.base.messages import Phrases
+from stammtisch.base.messages import Phrasebook
 from stammtisch.games.shut_the_box.board import seam_joints
 from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.parts import PACKED
@@ -22,7 +22,7 @@ def guide(settings: Settings) -> Guide:
     size, players = settings.board, settings.players
     lengths = sorted({row.axle_length for row in size.rows})
     figures = {"flaps": size.flaps, "dice": settings.dice_needed, "axle": lengths, "players": players}
-    say = Phrases("shut-the-box", settings.language, **figures)
+    say = Phrasebook("shut-the-box", settings.language, **figures)
     pages = [Page(say("rules.title"), tuple(_rules(settings, say)))]
     if players > 1:
         pages.append(Page(say("sheet.title"), (_score_sheet(players, say),)))
@@ -38,7 +38,7 @@ def guide(settings: Settings) -> Guide:
     return Guide(title, names, steps, tuple(pages), (felt,), summary=summary, short_summary=short)
 
 
-def _summary(settings: Settings, say: Phrases) -> Iterator[str]:
+def _summary(settings: Settings, say: Phrasebook) -> Iterator[str]:
     yield say("summary.game")
     yield say("summary.several_rows" if settings.players > 1 else "summary.one_row")
     if settings.board.piece_count > 1:
@@ -47,7 +47,7 @@ def _summary(settings: Settings, say: Phrases) -> Iterator[str]:
         yield say("summary.cover")
 
 
-def _steps(settings: Settings, say: Phrases) -> Iterator[AssemblyStep]:
+def _steps(settings: Settings, say: Phrasebook) -> Iterator[AssemblyStep]:
     size = settings.board
     rows = rows_of(size)
     pieces = [piece.name for piece in pieces_of(size)]
@@ -67,7 +67,7 @@ def _steps(settings: Settings, say: Phrases) -> Iterator[AssemblyStep]:
         yield AssemblyStep(say(f"steps.cover_{settings.style}"), PACKED, (*kept, "lid"))
 
 
-def _joining(size: BoardSize, say: Phrases) -> Iterator[AssemblyStep]:
+def _joining(size: BoardSize, say: Phrasebook) -> Iterator[AssemblyStep]:
     """One step for the seams that run from front to back, and one for those that run across."""
     joints = list(seam_joints(size, clearance=0))
     for kind, across in (("columns", frames.X), ("strips", frames.Y)):
@@ -81,7 +81,7 @@ def _joining(size: BoardSize, say: Phrases) -> Iterator[AssemblyStep]:
             yield AssemblyStep(" ".join(texts), joining=numbers)
 
 
-def _rules(settings: Settings, say: Phrases) -> Iterator[Block]:
+def _rules(settings: Settings, say: Phrasebook) -> Iterator[Block]:
     dice, flaps, is_alone = settings.dice_needed, settings.flaps, settings.players == 1
     fewer = [say(f"rules.fewer_{count}", most=_PIPS * count) for count in range(dice - 1, 0, -1)]
     examples = tuple(
@@ -108,7 +108,7 @@ def _rules(settings: Settings, say: Phrases) -> Iterator[Block]:
         yield Passage(say("rules.house_heading" if len(house) == 1 else "rules.houses_heading"), tuple(house))
 
 
-def _score_sheet(players: int, say: Phrases) -> Sheet:
+def _score_sheet(players: int, say: Phrasebook) -> Sheet:
     rounds = [SheetRow(say("sheet.round", number=number + 1)) for number in range(_ROUNDS_IN_A_GAME)]
     game = [*rounds, SheetRow(say("sheet.total"), say("sheet.lowest_wins"), is_total=True)]
     columns = tuple(say("sheet.player", number=number + 1) for number in range(players))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from stammtisch.artwork.faces import FlatFace
-from stammtisch.artwork.lettering import Lettering
+from stammtisch.artwork.inscription import Lettering
 from stammtisch.cad.inscribing import lettered
 from stammtisch.cad.kernel import cq
 from stammtisch.cad.workpiece import Workpiece

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from stammtisch.artwork.faces import WallFace
-from stammtisch.artwork.lettering import Mark
+from stammtisch.artwork.inscription import Mark
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.cad.shapes import OVERSHOOT
@@ -21,7 +21,7 @@ from stammtisch.joints.seam.sizes import HalfSeam
 from stammtisch.joints.slide.cap import Cap
 from stammtisch.joints.slide.solids import Slide
 from stammtisch.kit.colours import Role
-from stammtisch.kit.joints import Joint
+from stammtisch.kit.joint import Joint
 from stammtisch.kit.plan import Part, Spec
 from stammtisch.kit.records import Placement
 from stammtisch.printing.process import Process

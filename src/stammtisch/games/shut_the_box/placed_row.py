@@ -8,9 +8,10 @@ from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.row_size import RowSize
 from stammtisch.games.shut_the_box.split import pieces_under
+from stammtisch.joints.hinge.joint import HingeJoint
 from stammtisch.joints.hinge.solids import Hinge, flap_standing
 from stammtisch.joints.slide.solids import Slide
-from stammtisch.kit.joints import HingeJoint, Joint
+from stammtisch.kit.joint import Joint
 from stammtisch.kit.records import Bought, Placement, Volume
 
 _UNDER_TIP = 5.0

@@ -16,7 +16,7 @@ from stammtisch.joints.slide.sizes import KEEPER
 from stammtisch.joints.slide.solids import Slide
 from stammtisch.kit.assembly import APART, Assembly, Contents
 from stammtisch.kit.colours import Role
-from stammtisch.kit.joints import Joint
+from stammtisch.kit.joint import Joint
 from stammtisch.kit.plan import Dice, Part, Plan, Spec
 from stammtisch.kit.records import Bought, Placement, bought_die
 from stammtisch.printing.rules import FELT

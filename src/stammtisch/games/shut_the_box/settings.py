@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Literal
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.message_arguments import Change, Stated, Together
+from stammtisch.base.message_arguments import Change, CombinedChanges, SettingValue
 from stammtisch.base.messages import Message
-from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, Splittable, Wishes
+from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, BoardRequirements, Splittable
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import overall_size
 from stammtisch.joints.hinge.sizes import HingeSize, automatic_hinge_clearance
@@ -27,7 +27,6 @@ class Settings(GameSettings):
     """A Shut the Box board with a dice well and numbered flaps."""
 
     standard_kits = ({"flaps": 9}, {"flaps": 10}, {"flaps": 12})
-    format_1_values = (*GameSettings.format_1_values, ("style", "case"))
     design_setting = "style"
     seat_setting = "players"
     logo_settings = ("lid", "style")
@@ -55,9 +54,9 @@ class Settings(GameSettings):
         return self.slide_clearance or MOVING_GAP
 
     @property
-    def _wishes(self) -> Wishes:
+    def _requirements(self) -> BoardRequirements:
         hinge = HingeSize(self.axle, self.axle_gap)
-        return Wishes(
+        return BoardRequirements(
             self.flaps,
             self.flap_width,
             self.flap_height,
@@ -70,12 +69,16 @@ class Settings(GameSettings):
     @property
     def board(self) -> Splittable | CaseSize:
         """The best board for the bed, or else the nearest to fitting it. A size that was set stays."""
-        wishes = self._wishes
+        requirements = self._requirements
         if self.players > 1:
-            return wishes.in_fewest_pieces(self.players)
-        whole = wishes.in_one_piece(TraySize if self.style == "tray" else CaseSize)
-        may_be_split = self.style == "tray" and wishes.has_sizes and not self.lid
-        return wishes.in_fewest_pieces(1) if may_be_split and not wishes.fits(whole.bounds.size) else whole
+            return requirements.in_fewest_pieces(self.players)
+        whole = requirements.in_one_piece(TraySize if self.style == "tray" else CaseSize)
+        may_be_split = self.style == "tray" and requirements.has_sizes and not self.lid
+        return (
+            requirements.in_fewest_pieces(1)
+            if may_be_split and not requirements.fits(whole.bounds.size)
+            else whole
+        )
 
     @property
     def best_for_a_logo(self) -> str:
@@ -107,13 +110,13 @@ class Settings(GameSettings):
             first, *_ = changes
             message = Message(
                 f"shut-the-box.no_{first}_for_several",
-                players=Stated("players", self.players),
-                changes=Together(Change(*change) for change in changes.items()),
+                players=SettingValue("players", self.players),
+                changes=CombinedChanges(Change(*change) for change in changes.items()),
                 alone=Change("players", 1),
             )
             yield Problem(message, first, depends_on=("players", *changes))
-        if self.well_depth and (least := self._wishes.least_well_depth(self.players)) > self.well_depth:
-            depth, way = Stated("well_depth", self.well_depth), Change("well_depth", least)
+        if self.well_depth and (least := self._requirements.least_well_depth(self.players)) > self.well_depth:
+            depth, way = SettingValue("well_depth", self.well_depth), Change("well_depth", least)
             message = Message(
                 "shut-the-box.small_well", depth=depth, least=least, players=self.players, way=way
             )
@@ -124,9 +127,9 @@ class Settings(GameSettings):
         board = self.board
         if board.piece_count == 1:
             return
-        size, bed = tuple(map(round, overall_size(board))), self.machine.said_bed
+        size, bed = tuple(map(round, overall_size(board))), self.machine.bed_description
         notice = Message("shut-the-box.in_pieces", size=size, bed=bed, count=board.piece_count)
-        if width := self._wishes.width_for_one_piece(self.players):
+        if width := self._requirements.width_for_one_piece(self.players):
             notice = Message("shut-the-box.whole_with", notice=notice, way=Change("flap_width", width))
         yield notice
 
@@ -139,6 +142,6 @@ class Settings(GameSettings):
         if (count := self.board.piece_count) > 1:
             return Message("shut-the-box.no_more_pieces", count=count), {}
         changes = self._changes_for_pieces
-        if self.players == 1 and not self._wishes.has_sizes:
+        if self.players == 1 and not self._requirements.has_sizes:
             changes["flap_width"] = ROOMY_FLAP_WIDTH
         return (Message(f"shut-the-box.stays_whole.{next(iter(changes))}"), changes) if changes else None

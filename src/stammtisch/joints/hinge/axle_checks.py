@@ -9,16 +9,17 @@ from manifold3d import CrossSection, JoinType, Manifold
 
 from stammtisch.artwork.regions import as_slab
 from stammtisch.base import frames
-from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.message_arguments import Change
 from stammtisch.base.sizes import Size, rounded_up
+from stammtisch.engine.cache import cached
+from stammtisch.joints.hinge.joint import HingeJoint
 from stammtisch.joints.hinge.sizes import MIN_HINGE_CLEARANCE
 from stammtisch.kit.findings import Finding, Remark, Report, fails, nearer_limit, place, warns
-from stammtisch.kit.joints import HingeJoint
-from stammtisch.kit.scene import Placed, Scene, boxes_meet
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.meshes import Mesh
-from stammtisch.measuring.queries import TOUCH, Overlap
+from stammtisch.kit.scene import Scene
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Mesh, Placed, as_solid
+from stammtisch.measuring.queries import TOUCH, Overlap, boxes_meet
+from stammtisch.measuring.rays import contains, first_hit
 from stammtisch.printing.beads import largest_circle, layer_middles
 from stammtisch.printing.rules import (
     CLEARANCE_STEP,
@@ -30,8 +31,6 @@ from stammtisch.printing.rules import (
 
 HOLE_TOLERANCE = 0.03
 
-_SAME_LINE = 0.05
-_LINE_LENGTH = 100.0
 _AXLE_SIDES = 32
 _PAST_THE_ENDS = 1.0
 
@@ -54,10 +53,10 @@ def by_axle(joints: Iterable[HingeJoint]) -> list[list[HingeJoint]]:
 
 
 def _share_a_line(first: HingeJoint, second: HingeJoint) -> bool:
-    budget.spend()
-    on_second = np.add(second.origin, np.outer([0, _LINE_LENGTH], second.axis))
-    off_first = np.linalg.norm(np.cross(on_second - first.origin, first.axis), axis=1)
-    return first.pose == second.pose and bool(off_first.max() < _SAME_LINE)
+    return (
+        queries.on_one_line(first.origin, first.axis, second.origin, second.axis)
+        and first.pose == second.pose
+    )
 
 
 class _Hole(NamedTuple):
@@ -66,7 +65,7 @@ class _Hole(NamedTuple):
     holds: bool
 
 
-@kept_with_mesh
+@cached()
 def _measure_hole(half: Placed, radius: float, clearance: float) -> _Hole:
     """It goes right through, because the axle is pushed in from outside."""
     solid = half.solid
@@ -77,15 +76,15 @@ def _measure_hole(half: Placed, radius: float, clearance: float) -> _Hole:
     escape = roof_tip - radius + 2 * MOVING_GAP
     reach = radius + 2 * escape
     near = queries.crop(solid, (-reach, -reach, start), (reach, reach, end))
-    gap = queries.gap(near, axle, escape)
+    gap = queries.gap(near, axle, escape, likely=clearance + HOLE_TOLERANCE)
     if gap < TOUCH:
         return _Hole(gap, queries.overlap(near, axle).centre, holds=True)
     return _Hole(gap, frames.ORIGIN, _holds(near, radius, escape))
 
 
-def check_holes(scene: Scene) -> Iterator[Finding]:
+def check_holes(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding]:
     fixed_holes = set()
-    for hinges in by_axle(joint for joint in scene.manifest.joints if isinstance(joint, HingeJoint)):
+    for hinges in by_axle(joints):
         for joint in hinges:
             yield from _check_hole(scene, joint.moving, joint)
             # Flaps that take turns in one place have a pose each, and one hole between them.
@@ -168,26 +167,25 @@ def hole_play(scene: Scene, half: str, joint: HingeJoint) -> float:
     return radius - joint.axle / 2
 
 
-@kept_with_mesh
+@cached()
 def _radius(mesh: Mesh, origin: Size, axis: Size, axle: float, layer_height: float) -> float:
     """Of the hole as it is seen from end to end, so that a flaw anywhere along it counts."""
     reach = axle / 2 + _ROUND_THE_AXLE
-    along_z = queries.moved(mesh.solid, frames.inverse(frames.level_frame(origin, axis)))
+    along_z = queries.moved(as_solid(mesh), frames.inverse(frames.level_frame(origin, axis)))
     low, high = queries.bounds(along_z)[:, 2]
-    end_view = queries.crop(along_z, (-reach, -reach, low), (reach, reach, high)).project()
+    end_view = queries.silhouette(queries.crop(along_z, (-reach, -reach, low), (reach, reach, high)))
     slab = as_slab(end_view)
     heights = layer_middles(mesh.bounds[0, 2] - origin[2], -reach, reach, layer_height)
-    budget.spend(rays=3 * len(heights), steps=10)
     left, right = (np.array([_open_to(slab, side * reach, z) for z in heights.tolist()]) for side in (-1, 1))
     return largest_circle(heights, left, right, layer_height)
 
 
 def _open_to(slab: Manifold, end: float, height: float) -> float:
     """How far a layer is open from the hole's middle towards x = `end`."""
-    if slab.winding_number([(0, height, 0)])[0]:
+    if contains(slab, [(0, height, 0)])[0]:
         return 0
-    hits = slab.ray_cast((0, height, 0), (end, height, 0))
-    return float(abs(hits[0].position[0] if hits else end))
+    hit = first_hit(slab, (0, height, 0), (end, height, 0))
+    return float(abs(hit[0] if hit else end))
 
 
 def _remedy(joint: HingeJoint, half: str, play: float) -> Remark:

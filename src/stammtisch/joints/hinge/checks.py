@@ -10,19 +10,20 @@ from manifold3d import Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.message_arguments import SettingName
 from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact
-from stammtisch.checks.mesh import centre_of_mass
+from stammtisch.engine.cache import cached
 from stammtisch.joints.fit_window import check_window
 from stammtisch.joints.hinge.axle_checks import by_axle, check_way_out, hole_play
+from stammtisch.joints.hinge.joint import HingeJoint
 from stammtisch.kit.findings import Finding, Report, fails, place, warns
-from stammtisch.kit.joints import HingeJoint
-from stammtisch.kit.scene import Placed, Scene, boxes_meet, which_boxes_meet
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.queries import TOUCH, Overlap
-from stammtisch.printing.rules import MOVING_GAP, FitWindow
+from stammtisch.kit.scene import Scene
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Placed
+from stammtisch.measuring.queries import TOUCH, Overlap, boxes_meet, which_boxes_meet
+from stammtisch.printing.fit_window import FitWindow
+from stammtisch.printing.rules import MOVING_GAP
 
 STOP_SEARCH_DEGREES = 45.0
 
@@ -73,15 +74,18 @@ def reach_of(flap: Placed) -> Array:
     return np.array([(-radius, -radius, low - _SURROUNDINGS), (radius, radius, high + _SURROUNDINGS)])
 
 
-@kept_with_mesh
-def room_to_sag(flap: Placed, board: Placed, degrees: float) -> float:
-    """Return how far a flap, turned by `degrees`, can shift across its axle before it meets the board."""
+@cached()
+def room_to_sag(flap: Placed, board: Placed, degrees: float, most: float) -> float:
+    """Return how far a flap, turned by `degrees`, can shift across its axle before it meets the board.
+
+    The search ends at `most`.
+    """
     box = reach_of(flap)
     box[:, 2] = box[:, 2].mean() + np.array([-_SLICE, _SLICE]) / 2
     turned, beside_it = (
         queries.crop(each, *box) for each in (flap.solid.rotate((0, 0, degrees)), board.solid)
     )
-    return queries.gap(turned, beside_it, _SURROUNDINGS)
+    return queries.gap(turned, beside_it, most)
 
 
 def worst_hit(flap: Manifold, degrees: float, obstacles: Sequence[Manifold]) -> Hit:
@@ -92,7 +96,7 @@ def worst_hit(flap: Manifold, degrees: float, obstacles: Sequence[Manifold]) -> 
     return max(hits)
 
 
-@kept_with_mesh
+@cached()
 def measure_swing(
     flap: Placed, board: tuple[Placed, ...], degrees: float, slides: tuple[float, ...]
 ) -> Swing:
@@ -104,14 +108,16 @@ def measure_swing(
     def is_blocked(turn: float) -> bool:
         return queries.collides(solid.rotate((0, 0, turn)), surroundings)
 
-    past_open = queries.free_way(lambda more: is_blocked(-more), STOP_SEARCH_DEGREES, _STOP_RESOLUTION)
-    past_shut = queries.free_way(
+    past_open = queries.distance_until_blocked(
+        lambda more: is_blocked(-more), STOP_SEARCH_DEGREES, _STOP_RESOLUTION
+    )
+    past_shut = queries.distance_until_blocked(
         lambda more: is_blocked(degrees + more), STOP_SEARCH_DEGREES, _STOP_RESOLUTION
     )
     # It rests further back if the stop is low, and further forward if something is in the way.
     rest = -past_open
     if is_blocked(0):
-        rest = queries.free_way(lambda turn: not is_blocked(turn), degrees, _STOP_RESOLUTION)
+        rest = queries.distance_until_blocked(lambda turn: not is_blocked(turn), degrees, _STOP_RESOLUTION)
 
     halfway = solid.rotate((0, 0, degrees / 2))
     side_gap = queries.gap(halfway, surroundings, 2 * MOVING_GAP)
@@ -147,9 +153,10 @@ def check_hinges(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding
 
 def _swept_box(scene: Scene, joint: HingeJoint) -> Array:
     """Round all the places of a flap, in the assembly's coordinates."""
-    corners = frames.apply(scene.matrix(joint.moving, joint.pose), scene.mesh(joint.moving).corners)
+    corners = frames.apply(
+        scene.matrix(joint.moving, joint.pose), frames.corners_of(scene.mesh(joint.moving).bounds)
+    )
     fractions = steps_of(joint.degrees) / joint.degrees
-    budget.spend(steps=len(fractions))
     swung = np.concatenate([frames.apply(joint.motion(each), corners) for each in fractions])
     return frames.box_round(swung)
 
@@ -192,7 +199,8 @@ def _check_flap(
     # The hole in the board is the same for all of its flaps on this axle.
     first_in_its_piece = next(each for each in on_its_axle if each.fixed == joint.fixed)
     plays = hole_play(scene, joint.moving, joint), hole_play(scene, joint.fixed, first_in_its_piece)
-    room = room_to_sag(flap, board[joint.fixed], _lean_as_built(scene, joint) - _LEAST_LEAN_DEGREES)
+    degrees = _lean_as_built(scene, joint) - _LEAST_LEAN_DEGREES
+    room = room_to_sag(flap, board[joint.fixed], degrees, max(sum(plays), 0) - _LOOSEST_ERROR)
     # A printer that runs loose widens both holes, and the room only once.
     loose = max(sum(plays) - room, _LOOSEST_ERROR)
     yield from check_window(joint, FitWindow(loose, tight=min(*plays, swing.side_gap)))
@@ -216,7 +224,6 @@ def _neighbours(scene: Scene, joint: HingeJoint, on_its_axle: Sequence[HingeJoin
 def _everywhere(scene: Scene, other: HingeJoint, seen_from: HingeJoint) -> Manifold:
     """Another flap in all its places at once."""
     standing, steps = scene.solid(other.moving, other.pose, other.frame), steps_of(other.degrees)
-    budget.spend(rays=len(steps) * standing.num_tri())
     everywhere = queries.union(standing.rotate((0, 0, degrees)) for degrees in steps)
     return queries.moved(everywhere, frames.inverse(seen_from.frame) @ other.frame)
 
@@ -248,7 +255,7 @@ def _lean_as_built(scene: Scene, joint: HingeJoint) -> float:
     """The degrees that the flap must be turned until its centre of mass is straight above the axle."""
     to_joint = frames.inverse(joint.frame)
     mass_in_assembly = frames.apply(
-        scene.matrix(joint.moving, joint.pose), centre_of_mass(scene.mesh(joint.moving))
+        scene.matrix(joint.moving, joint.pose), scene.mesh(joint.moving).center_mass
     )
     mass_x, mass_y, _ = frames.apply(to_joint, mass_in_assembly)
     up_x, up_y, _ = to_joint[:3, :3] @ frames.Z

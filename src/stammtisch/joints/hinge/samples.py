@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stammtisch.artwork.faces import FlatFace
-from stammtisch.artwork.inscription import Inscription
-from stammtisch.artwork.lettering import Mark
+from stammtisch.artwork.inscription import Inscription, Mark
 from stammtisch.base import frames
+from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Box, Point
 from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.shapes import OVERSHOOT, chamfer_ends, prism, rounded_rectangle, subtract, unite
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.joints.hinge.sizes import FlapSize, HingeSize
-from stammtisch.joints.hinge.solids import Hinge, flap_blank, flap_stop, trough_front
-from stammtisch.joints.samples import THIN_PLATE, Sample, sunk_mark, tag, tag_thickness
+from stammtisch.joints.hinge.solids import (
+    Hinge,
+    flap_blank,
+    flap_hinge,
+    flap_standing,
+    flap_stop,
+    trough_front,
+)
+from stammtisch.joints.samples import DOUBTFUL_PLAY, THIN_PLATE, Sample, Trial, sunk_mark, tag, tag_thickness
 from stammtisch.kit.colours import Role
 from stammtisch.kit.plan import Part, Spec
 from stammtisch.printing.process import Process
@@ -153,3 +161,18 @@ def _above_the_cheeks(size: HolderSize) -> list[Point]:
     start, top = size.front - OVERSHOOT, size.height + OVERSHOOT
     stop_y = size.flap.hinge.swing_radius
     return [(start, cheek), (stop_y - (top - cheek), cheek), (stop_y, top), (start, top)]
+
+
+def flap_trials(gauge: HolderSize, place: Array, clearances: Sequence[float]) -> list[Trial]:
+    """Return a flap for each clearance, to be tried in a gauge that stands at `place`."""
+    process, diameter, trials = gauge.process, gauge.flap.hinge.axle, []
+    for clearance in clearances:
+        size = flap_size(diameter, clearance)
+        # A hole loses at most half a layer.
+        may_bind = clearance - process.layer_height / 2 < DOUBTFUL_PLAY
+        binds = may_bind and flap_hinge(size).printed_play(process) < DOUBTFUL_PLAY
+        sample = Sample(clearance, process, binds)
+        part = flap_part(sample, diameter)
+        joint = Hinge(size.hinge, gauge.axle).joint(part.name, "axle-gauge", 0, size.SWING_DEGREES)
+        trials.append(Trial(sample, part, place @ flap_standing(size, 0, gauge.axle), joint.moved(place)))
+    return trials

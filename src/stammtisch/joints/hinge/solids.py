@@ -16,8 +16,8 @@ from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Point, Size
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.shapes import Waypoint, enclosed, flat_face, polar, prism, sewn, subtract
+from stammtisch.joints.hinge.joint import HingeJoint
 from stammtisch.joints.hinge.sizes import FlapSize, HingeSize
-from stammtisch.kit.joints import HingeJoint
 from stammtisch.kit.records import Bought
 from stammtisch.printing.beads import largest_circle, layer_middles
 from stammtisch.printing.process import Process

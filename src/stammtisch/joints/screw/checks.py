@@ -11,17 +11,20 @@ from numpy.typing import NDArray
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.base.sizes import MAX_LENGTH
+from stammtisch.engine.cache import cached
+from stammtisch.joints.screw.joint import ScrewJoint
+from stammtisch.joints.screw.load_path import check_load_path
 from stammtisch.joints.screw.printed_checks import check_thread_play
 from stammtisch.joints.screw.sizes import MAX_THREAD_CLEARANCE
 from stammtisch.kit.findings import Finding, Remark, Report, fails, nearer_limit, place, warns
-from stammtisch.kit.joints import ScrewJoint
-from stammtisch.kit.records import MAX_LENGTH
-from stammtisch.kit.scene import Placed, Scene
+from stammtisch.kit.scene import Scene
 from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import BYTES_PER_TRIANGLE, Placed
 from stammtisch.measuring.queries import TOUCH, Overlap
+from stammtisch.measuring.rays import radii_by_angle_and_height
+from stammtisch.printing.fit_window import MIN_OVERLAP
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import MIN_OVERLAP
 
 GAP_TOLERANCE = 0.02
 
@@ -69,7 +72,7 @@ def _pairs(scene: Scene, joint: ScrewJoint) -> tuple[_Pair, _Pair, _Pair]:
     return whole, threads, rest
 
 
-@kept_with_mesh
+@cached(size=lambda solids: BYTES_PER_TRIANGLE * solids[0].num_tri())
 def _post_in_reach(post: Placed, radius: float, lowest: float) -> tuple[Manifold, Manifold, Manifold]:
     """What the nut never comes near would only slow every boolean."""
     return _core_and_rest(post.solid.trim_by_plane(frames.Z, lowest), radius)
@@ -91,7 +94,8 @@ def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
         yield _check_gap(threads, is_too_tight)
         yield from check_thread_play(scene, joint)
     if joint.retains:
-        yield from check_retention(joint, threads.nut, threads.post)
+        yield from check_retention(scene, joint)
+        yield check_load_path(scene, joint)
 
 
 def _worst_on_path(pair: _Pair, threads: _Pair, rest: _Pair) -> tuple[Overlap, float]:
@@ -155,7 +159,7 @@ def _check_seat(pair: _Pair, rest: _Pair, process: Process) -> Finding:
     def is_seated(past_closed: float) -> bool:
         return any(queries.collides(each.unscrewed(-past_closed / joint.pitch), each.post) for each in pairs)
 
-    travel = queries.free_way(is_seated, joint.pitch, _SEAT_RESOLUTION)
+    travel = queries.distance_until_blocked(is_seated, joint.pitch, _SEAT_RESOLUTION)
     no_seat = fails("no_seat", fixed=joint.fixed)
     return Report("screw path", joint.moving).at_most("seat", travel, process.layer_height, "mm", no_seat)
 
@@ -164,10 +168,7 @@ def _check_gap(pair: _Pair, is_too_tight: bool) -> Finding:
     joint = pair.joint
     expected = joint.clearance / 2  # The flanks lean at 30°.
     nut, post = pair.unscrewed(_GAP_POSE_TURNS), pair.post  # Off its seat, which it touches.
-    near = expected + 2 * GAP_TOLERANCE
-    gap = queries.gap(nut, post, near)
-    if gap >= near:
-        gap = queries.gap(nut, post, joint.pitch / 2)
+    gap = queries.gap(nut, post, joint.pitch / 2, likely=expected + 2 * GAP_TOLERANCE)
     limit = nearer_limit(gap, expected, GAP_TOLERANCE, least=TOUCH)
     remark = _judge_gap(joint, gap, expected, is_too_tight)
     return Report("thread gap", joint.moving).finding("flanks", gap, limit, "mm", remark)
@@ -186,11 +187,13 @@ def _judge_gap(joint: ScrewJoint, gap: float, expected: float, is_too_tight: boo
     return warns("other_gap", setting=setting, found=2 * gap, asked=joint.clearance)
 
 
-def check_retention(joint: ScrewJoint, nut: Manifold, post: Manifold) -> Iterator[Finding]:
+def check_retention(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
+    """Check that the thread holds its nut, also when the nut is pushed off centre."""
+    nut, post = (scene.placed(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
     inside, outside = joint.radii_round_the_thread
     heights = np.arange(0.5, joint.turns * _STEPS_PER_PITCH) * joint.pitch / _STEPS_PER_PITCH
-    post_radii = queries.traced(post, _ANGLES, heights, outside, inside)
-    nut_radii = queries.traced(nut, _ANGLES, heights, inside, outside)
+    post_radii = radii_by_angle_and_height(post, _ANGLES, heights, outside, inside)
+    nut_radii = radii_by_angle_and_height(nut, _ANGLES, heights, inside, outside)
     undercut = _widest_within_a_pitch_above(post_radii, inside) - nut_radii
     grip = undercut.max(axis=1)
     room = (nut_radii - post_radii).min(axis=1).clip(0)

@@ -8,12 +8,12 @@ import numpy as np
 from manifold3d import CrossSection, JoinType
 
 from stammtisch.base import frames
-from stammtisch.base.measurements import kept_with_mesh
+from stammtisch.engine.cache import cached
+from stammtisch.joints.screw.joint import ScrewJoint
 from stammtisch.kit.findings import Finding, Report, warns
-from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.scene import Scene
-from stammtisch.measuring import budget
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring import queries
+from stammtisch.measuring.meshes import Mesh, as_solid
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.printing.rules import MESH_TOLERANCE, SKIN_LAYERS
 
@@ -46,7 +46,7 @@ def check_load_path(scene: Scene, joint: ScrewJoint) -> Finding:
     return Report("load path", joint.fixed).at_least("section", section, limit, "mm²", tears)
 
 
-@kept_with_mesh
+@cached()
 def _narrowest(
     mesh: Mesh, pulled_at: float, near: tuple[float, float, float], process: Process
 ) -> tuple[float, float]:
@@ -79,7 +79,6 @@ def _spreading(layers: Iterable[CrossSection], layer_height: float) -> Iterator[
         if reached is None:
             reached = layer
         elif not (has_settled and layer is before):
-            budget.spend(rays=2 * (layer.num_vert() + reached.num_vert()), steps=4)
             further = layer ^ _grown(reached.simplify(_OUTLINE_TOLERANCE), spread)
             has_settled = layer is before and abs(further.area() - reached.area()) < _SAME_AREA
             reached = further
@@ -88,7 +87,7 @@ def _spreading(layers: Iterable[CrossSection], layer_height: float) -> Iterator[
 
 
 def _grown(region: CrossSection, by: float) -> CrossSection:
-    return region.offset(by, JoinType.Miter)
+    return queries.offset(region, by, JoinType.Miter)
 
 
 class _Cut(NamedTuple):
@@ -110,7 +109,6 @@ class _Layers:
         likes = tuple(self._like(layer + offset) for offset in (0, -SKIN_LAYERS, SKIN_LAYERS))
         if likes not in self._solid_parts:
             (outline, within_walls), below, above = map(self._cut, likes)
-            budget.spend(rays=2 * outline.num_vert() * len(likes), steps=2 * len(likes))
             skin = self._wide_enough(within_walls - (below.within_walls ^ above.within_walls))
             self._solid_parts[likes] = outline - (within_walls - skin)
         return self._solid_parts[likes]
@@ -126,9 +124,8 @@ class _Layers:
 
     def _cut(self, layer: int) -> _Cut:
         if layer not in self._cuts:
-            budget.spend(points=len(self._mesh.faces))
             z = self._mesh.bounds[0, 2] + (layer + 0.5) * self._process.layer_height
-            outline = self._mesh.solid.slice(z)
+            outline = queries.section(as_solid(self._mesh), z)
             outline = (outline if self._window is None else outline ^ self._window).simplify(
                 _OUTLINE_TOLERANCE
             )
@@ -139,7 +136,7 @@ class _Layers:
 def _first_of_its_like(mesh: Mesh, layer_height: float, window: CrossSection | None) -> list[int]:
     """For each layer, the lowest one from which only upright faces lead up to it, within the window."""
     heights = mesh.triangles[:, :, 2] - mesh.bounds[0, 2]
-    lean = np.abs(mesh.normals[:, 2])
+    lean = np.abs(mesh.face_normals[:, 2])
     counts = (lean > _STEEP) | (lean * np.ptp(heights, axis=1) > _FACET_TWIST)
     if window is not None:
         low, high = np.reshape(window.bounds(), (2, 2))
@@ -147,7 +144,6 @@ def _first_of_its_like(mesh: Mesh, layer_height: float, window: CrossSection | N
         counts &= ((outlines.max(axis=1) >= low) & (outlines.min(axis=1) <= high)).all(axis=1)
     heights = heights[counts]
     count = round(np.ptp(mesh.bounds[:, 2]) / layer_height)
-    budget.spend(points=10 * count + heights.size)
     # A face that is not upright makes each layer differ from the one below, up to the first above it.
     first, last = (
         np.ceil(ends / layer_height - 0.5).astype(int) for ends in (heights.min(1), heights.max(1))

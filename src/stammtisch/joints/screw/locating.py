@@ -6,7 +6,6 @@ circles the axis once a pitch, and that circle gives the axis, the hand and the 
 
 import cmath
 import math
-from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,11 +14,11 @@ from manifold3d import Manifold
 from stammtisch.artwork.regions import first_moment, signed_area
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.kit.joints import ScrewJoint
-from stammtisch.kit.manifest import Manifest
+from stammtisch.joints.screw.joint import ScrewJoint
+from stammtisch.kit.locator import Locator, UprightAxis
 from stammtisch.kit.scene import Scene
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring import queries
+from stammtisch.measuring.features import SAME_LEVEL, Level
 
 _CUTS_PER_PITCH = 4
 # In pitches. The centroid of an ISO thread's cut lies 0.3 from the axis.
@@ -27,7 +26,8 @@ _LEAST_ORBIT = 0.15
 _ORBIT_ROUNDNESS = 0.1
 _RADIUS_RANGE = (0.7, 1.3)
 _SAME_PHASE_DEGREES = 1.0
-_SHARE_IN_A_CUT = 0.05
+_UPRIGHT = 0.999
+_VOTES_OF_A_THREAD = 3
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,51 @@ class Thread:
     is_right_handed: bool
 
 
+class ThreadLocator(Locator):
+    """Finds where an edited post or nut belongs, from its thread and its seat."""
+
+    def __init__(self, scene: Scene, joint: ScrewJoint, copy_id: str) -> None:
+        super().__init__(scene, joint, copy_id)
+        self._joint, self._is_nut = joint, copy_id == joint.moving
+        self.stands_upright = abs(self.frame[2, 2]) > _UPRIGHT
+        self.turns_freely = self.rests_on_its_seat = self._is_nut
+        self.yielding = {joint.moving, joint.fixed}
+        self.seat = self._seat() if self.stands_upright else None
+
+    def find_upright_axis(self, solid: Manifold) -> UprightAxis | None:
+        thread = find_thread(solid, self._joint, self._is_nut)
+        if thread is None:
+            return None
+        return UprightAxis(
+            (thread.centre.real, thread.centre.imag, thread.middle), not thread.is_right_handed
+        )
+
+    def votes_for_height(self, axis: UprightAxis, lift: float) -> int:
+        built = (zone.matrix[2, 3] for zone in self._scene.part(self._copy).zones if zone.is_thread)
+        is_in_place = any(abs(axis.middle[2] + lift - height) < self._joint.pitch / 2 for height in built)
+        return _VOTES_OF_A_THREAD if is_in_place else 0
+
+    def _seat(self) -> Level:
+        """Return the face that stops the screw. A cap stops on the post's end, and any other nut with its own."""
+        joint, opening = self._joint, round(self.frame[2, 2])
+        if joint.nut_floor is not None and self._is_nut:
+            # A cup stops on its narrow rim, so its wide floor stands in for that.
+            return Level(float(self.frame[2, 3]) + opening * joint.nut_floor, -opening)
+        seen_from = self._scene.matrix(self._copy, joint.pose)
+        (nut_start, nut_end), (_, post_end) = (
+            self._scene.stored_bounds(name, joint.pose, seen_from)[::opening, 2].tolist()
+            for name in (joint.moving, joint.fixed)
+        )
+        is_a_cap = opening * (nut_end - post_end) > SAME_LEVEL
+        return Level(post_end if is_a_cap else nut_start, -opening if self._is_nut else opening)
+
+
 def find_thread(solid: Manifold, joint: ScrewJoint, is_nut: bool) -> Thread | None:
     bottom, top = queries.bounds(solid)[:, 2]
     step = joint.pitch / _CUTS_PER_PITCH
     heights = np.arange(bottom + step / 2, top, step)
     if len(heights) < 2 * _CUTS_PER_PITCH:
         return None
-    budget.spend(triangles=_SHARE_IN_A_CUT * solid.num_tri() * len(heights), steps=3 * len(heights))
     centroids = np.array([_centroid_of_cut(solid, z, joint.diameter / 2, is_nut) for z in heights])
 
     # Each window is one pitch, over which the centroid should go round once.
@@ -68,8 +106,7 @@ def find_thread(solid: Manifold, joint: ScrewJoint, is_nut: bool) -> Thread | No
 def _centroid_of_cut(solid: Manifold, z: float, radius: float, is_nut: bool) -> complex:
     """Of the outline that is most like the thread's: a hole for a nut, an outer one for a post."""
     found = [(math.inf, complex(math.nan))]
-    outlines = solid.slice(z).to_polygons()
-    budget.spend(rays=4 * len(outlines))
+    outlines = queries.section(solid, z).to_polygons()
     for outline in outlines:
         area = signed_area(outline)
         share = math.sqrt(abs(area) / math.pi) / radius
@@ -78,18 +115,8 @@ def _centroid_of_cut(solid: Manifold, z: float, radius: float, is_nut: bool) -> 
     return min(found, key=lambda each: each[0])[1]
 
 
-def with_threads_in_step(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
-    """The kit with each nut turned as far as it takes to lie midway in the thread of its post."""
-    remixed = manifest.copies_of(edited)
-    for joint in manifest.joints:
-        if isinstance(joint, ScrewJoint) and remixed & {joint.moving, joint.fixed}:
-            scene = Scene(manifest, meshes)
-            matrix = _turn_into_step(scene, joint) @ scene.matrix(joint.moving, joint.pose)
-            manifest = manifest.moved({joint.moving: matrix}, joint.pose)
-    return manifest
-
-
-def _turn_into_step(scene: Scene, joint: ScrewJoint) -> Array:
+def turn_into_step(scene: Scene, joint: ScrewJoint) -> Array:
+    """Return the turn after which a nut lies midway in the thread of its post."""
     nut = find_thread(scene.solid(joint.moving, joint.pose, joint.frame), joint, is_nut=True)
     post = find_thread(scene.solid(joint.fixed, joint.pose, joint.frame), joint, is_nut=False)
     degrees = math.remainder(post.phase - nut.phase, 360) if nut and post else 0

@@ -5,30 +5,24 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from stammtisch.base.frames import Array
-from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.base.message_arguments import Change
 from stammtisch.base.sizes import rounded_up
+from stammtisch.engine.cache import cached
 from stammtisch.joints.fit_window import check_window
+from stammtisch.joints.screw.joint import ScrewJoint
 from stammtisch.joints.screw.sizes import THREAD_LOSS_PER_LAYER, holding_clearance
 from stammtisch.kit.findings import Finding, Remark, Report, warns
-from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.records import Zone
-from stammtisch.kit.scene import Placed, Scene
-from stammtisch.kit.volumes import inside_any
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.kit.scene import Scene
+from stammtisch.measuring.meshes import Mesh, Placed
+from stammtisch.measuring.rays import least_radial_gaps, radii_by_angle_and_height
+from stammtisch.measuring.sampling import inside_any
 from stammtisch.printing.beads import layer_middles, passing
+from stammtisch.printing.fit_window import FitWindow, error_that_lets_go
 from stammtisch.printing.process import THINNEST_LAYER, Process
-from stammtisch.printing.rules import (
-    CLEARANCE_STEP,
-    GOOD_PRINTED_PLAY,
-    MIN_PRINTED_PLAY,
-    FitWindow,
-    letting_go_at,
-)
+from stammtisch.printing.rules import CLEARANCE_STEP, GOOD_PRINTED_PLAY, MIN_PRINTED_PLAY
 
 # A prime, so that at each of these turns the layers of the two parts lie differently against each other.
 _ANGLE_COUNT = 47
@@ -59,10 +53,10 @@ def check_thread_play(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     play, overlap = _play_and_overlap(nut, post, joint, process.layer_height)
     binds = _remedy(joint, play, process, is_spare=not scene.part(joint.moving).quantity)
     yield Report("printed play", joint.moving).at_least("thread", play, MIN_PRINTED_PLAY, "mm", binds)
-    yield from check_window(joint, FitWindow(loose=letting_go_at(play, overlap), tight=play))
+    yield from check_window(joint, FitWindow(loose=error_that_lets_go(play, overlap), tight=play))
 
 
-@kept_with_mesh
+@cached()
 def _play_and_overlap(
     nut: Placed, post: Placed, joint: ScrewJoint, layer_height: float
 ) -> tuple[float, float]:
@@ -80,11 +74,11 @@ def _play_and_overlap(
     return min(worst, outside - inside) - chord_sag, float(overlap)
 
 
-@kept_with_mesh
+@cached()
 def _beads(part: Placed, length: float, layer_height: float, start: float, end: float) -> _Beads:
     heights = layer_middles(part.bed_height, 0, length, layer_height)
     return _Beads(
-        queries.traced(part.solid, _ANGLES, heights, start, end), float(heights.min(initial=length))
+        radii_by_angle_and_height(part, _ANGLES, heights, start, end), float(heights.min(initial=length))
     )
 
 
@@ -94,15 +88,9 @@ def _play_at(turn: int, nut: _Beads, post: _Beads, pitch: float, layer_height: f
     whole_layers, rise = divmod(nut.first + pitch * turn / _ANGLE_COUNT - post.first, layer_height)
     near = math.ceil(furthest / layer_height) + 1
     layers_apart = np.arange(-near, near + 1)
-    budget.spend(points=len(layers_apart) * (nut.radii.size / 10 + _SHIFTS))
 
-    # Row n of `facing` has, for each layer of the nut, the post's layer that is layers_apart[n] higher.
-    count = nut.radii.shape[1]
-    margin = count + near + abs(int(whole_layers))
-    padded = np.pad(post.radii, ((0, 0), (margin, margin)), constant_values=-np.inf)
-    start = margin + int(whole_layers) - near
-    facing = sliding_window_view(padded, count, axis=1)[:, start : start + len(layers_apart)]
-    level_gaps = (np.roll(nut.radii, turn, axis=0)[:, None, :] - facing).min(axis=(0, 2))
+    offsets = range(int(whole_layers) - near, int(whole_layers) + near + 1)
+    level_gaps = least_radial_gaps(np.roll(nut.radii, turn, axis=0), post.radii, offsets)
 
     shifts = np.linspace(-furthest, furthest, _SHIFTS)[:, None]
     gaps = level_gaps + passing(rise + shifts - layers_apart * layer_height, layer_height)
@@ -141,7 +129,6 @@ def _remedy(joint: ScrewJoint, play: float, process: Process, is_spare: bool) ->
     )
 
 
-@kept_with_mesh
 def check_flanks(name: str, mesh: Mesh, threads: Sequence[Zone], process: Process) -> Finding:
     slope = _run_per_rise(mesh, threads)
     better = next((each for each in process.usual_layers if slope * each <= process.nozzle), THINNEST_LAYER)
@@ -152,10 +139,10 @@ def check_flanks(name: str, mesh: Mesh, threads: Sequence[Zone], process: Proces
 
 def _run_per_rise(mesh: Mesh, threads: Sequence[Zone]) -> float:
     """The median by area, which neither a chamfer nor a stray facet moves."""
-    upwards = mesh.normals[:, 2]
+    upwards = mesh.face_normals[:, 2]
     hanging = np.flatnonzero((upwards < _UPRIGHT_NORMAL) & (upwards > _LEVEL_NORMAL))
     flanks = hanging[inside_any(threads, mesh.triangles[hanging]).all(axis=1)]
     if not len(flanks):
         return 0
-    median = np.quantile(-upwards[flanks], 0.5, weights=mesh.areas[flanks], method="inverted_cdf")
+    median = np.quantile(-upwards[flanks], 0.5, weights=mesh.area_faces[flanks], method="inverted_cdf")
     return float(np.tan(np.arcsin(median)))

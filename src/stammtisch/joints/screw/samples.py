@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,11 +11,12 @@ from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Box, Point
 from stammtisch.cad.shapes import OVERSHOOT, chamfer_ends, fluted_circle, prism, revolved, subtract, unite
 from stammtisch.cad.workpiece import Workpiece
-from stammtisch.joints.samples import THIN_PLATE, Sample, sunk_mark, tag, tag_thickness
-from stammtisch.joints.screw.sizes import M12, ThreadSize
+from stammtisch.joints.samples import DOUBTFUL_PLAY, THIN_PLATE, Sample, Trial, sunk_mark, tag, tag_thickness
+from stammtisch.joints.screw.joint import ScrewJoint
+from stammtisch.joints.screw.sizes import M12, ThreadSize, holding_clearance, thread_play
 from stammtisch.joints.screw.solids import Screw
+from stammtisch.kit.assembly import Assembly
 from stammtisch.kit.colours import Role
-from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.plan import Part, Spec
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER
@@ -64,8 +66,10 @@ class TrialScrew:
         bounds = Box((-radius, -radius, 0), (radius + sample.tag_length, radius, self.nut_height))
         return Part(f"nut-{sample.number}", Role.LID, Spec(nut, self, sample), bounds, series="nut")
 
-    def joint(self, nut_id: str, clearance: float) -> ScrewJoint:
-        return self.assembled(clearance).joint(nut_id, _POST, retains=False)
+    def trial(self, sample: Sample) -> Trial:
+        part = self.nut_part(sample)
+        joint = self.assembled(sample.clearance).joint(part.name, _POST, retains=False)
+        return Trial(sample, part, self.onto_the_post, joint)
 
 
 def post(size: TrialScrew, wall: float) -> Workpiece:
@@ -98,3 +102,19 @@ def nut(size: TrialScrew, sample: Sample) -> Workpiece:
     on_the_wing = frames.move(outer + length / 2, 0, tag_thickness(process))
     relief = sunk_mark(sample.mark(length), process).moved(on_the_wing)
     return screw.thread_nut(Workpiece.engraved(unite(ring, wing), relief))
+
+
+def nut_trials(process: Process, clearances: Sequence[float]) -> list[Trial]:
+    """Return a nut for each clearance, to be tried on a post at the origin."""
+    screw, trials = TrialScrew.sturdy(process), []
+    for clearance in clearances:
+        binds = thread_play(clearance, process.layer_height) < DOUBTFUL_PLAY
+        may_skip = clearance > holding_clearance(M12.pitch, process.layer_height)
+        sample = Sample(clearance, process, binds or may_skip)
+        trials.append(screw.trial(sample))
+    return trials
+
+
+def has_the_trial_thread(kit: Assembly) -> bool:
+    """Say whether a kit has the thread of the trial screw, so that trying the nuts tells which lid fits."""
+    return any(isinstance(joint, ScrewJoint) and joint.diameter == M12.diameter for joint in kit.joints)

@@ -4,12 +4,9 @@ import math
 from dataclasses import dataclass
 
 from stammtisch.base.sizes import exact, rounded_down, rounded_up
+from stammtisch.printing.fit_window import MIN_OVERLAP
 from stammtisch.printing.process import Process, clearance_for_layers
-from stammtisch.printing.rules import (
-    CLEARANCE_STEP,
-    GOOD_PRINTED_PLAY,
-    MIN_OVERLAP,
-)
+from stammtisch.printing.rules import CLEARANCE_STEP, GOOD_PRINTED_PLAY
 
 THREAD_DEPTH_PER_PITCH = 5 * math.sqrt(3) / 16
 # Of each layer's height, this share is lost from the play between 30° flanks.

@@ -20,8 +20,8 @@ from stammtisch.cad.bores import bored
 from stammtisch.cad.kernel import OCP, cq
 from stammtisch.cad.shapes import SEWING_TOLERANCE, polar, ring_between, sewn
 from stammtisch.cad.workpiece import Workpiece
+from stammtisch.joints.screw.joint import ScrewJoint
 from stammtisch.joints.screw.sizes import ThreadSize, extra_reach
-from stammtisch.kit.joints import ScrewJoint
 from stammtisch.kit.records import Zone
 from stammtisch.printing.process import REFERENCE_PROCESS
 

@@ -10,17 +10,18 @@ from manifold3d import Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
+from stammtisch.joints.seam.joint import JoiningStep, SeamJoint, joining_steps, seams_of
 from stammtisch.joints.slide.checks import MAX_SHIFT
-from stammtisch.joints.slide.printed_checks import Squeeze, check_guides
+from stammtisch.joints.slide.joint import SlideJoint
+from stammtisch.joints.slide.printed_checks import EdgeShift, check_guides
 from stammtisch.joints.slide.spring_checks import Spring, check_springs, spring_zones, window_of_springs
-from stammtisch.kit.assembly import JoiningStep
 from stammtisch.kit.findings import Finding, Report, fails, place, warns
-from stammtisch.kit.joints import SeamJoint, SlideJoint
-from stammtisch.kit.scene import Scene, boxes_meet
-from stammtisch.measuring import budget, queries
-from stammtisch.measuring.queries import FINE_RESOLUTION, FURTHEST_SHIFT, SHIFT_RESOLUTION, TOUCH
+from stammtisch.kit.scene import Scene
+from stammtisch.measuring import queries
+from stammtisch.measuring.queries import FINE_RESOLUTION, FURTHEST_SHIFT, SHIFT_RESOLUTION, TOUCH, boxes_meet
+from stammtisch.measuring.rays import first_hit
+from stammtisch.printing.fit_window import FitWindow
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import FitWindow
 
 MAX_FLOOR_STEP = 0.1
 
@@ -69,7 +70,7 @@ def _near(scene: Scene, pieces: list[str], others: list[str], reach: float) -> M
 
 
 def check_seams(scene: Scene) -> Iterator[Finding]:
-    for step in scene.manifest.joining_steps():
+    for step in joining_steps(scene.manifest):
         yield from _check_step(scene, step)
         yield from (_check_floor(scene, joint, step.across) for joint in step.joints)
     yield from check_holding(scene)
@@ -94,7 +95,9 @@ def _check_step(scene: Scene, step: JoiningStep) -> Iterator[Finding]:
     jams = fails("jams", step=step.number, way=way, place=place(worst.centre), **about)
     yield report.at_most("way in", worst.depth, TOUCH, "mm", jams)
 
-    play = sum(queries.free_shift(rigid.moving, rigid.fixed, side * across) for side in (1, -1)) / 2
+    play = (
+        sum(queries.shift_until_collision(rigid.moving, rigid.fixed, side * across) for side in (1, -1)) / 2
+    )
     yield report.at_least(
         "side play", play, joint.clearance - SHIFT_RESOLUTION, "mm", warns("tight_seam", **about)
     )
@@ -133,17 +136,20 @@ def _latching_until(joint: SlideJoint, sides: Sides, springs: Sequence[Spring]) 
 
     The error narrows two gaps, which make up for each other: that at the stop, and that behind the barb.
     """
-    at_the_stop = queries.free_shift(sides.moving, sides.fixed, np.negative(joint.axis), FINE_RESOLUTION)
+    at_the_stop = queries.shift_until_collision(
+        sides.moving, sides.fixed, np.negative(joint.axis), FINE_RESOLUTION
+    )
     at_the_barb = min(
-        queries.free_shift(each.solid, each.guide, np.array(frames.Z), FINE_RESOLUTION) for each in springs
+        queries.shift_until_collision(each.solid, each.guide, np.array(frames.Z), FINE_RESOLUTION)
+        for each in springs
     )
     return (at_the_stop + at_the_barb) / 2 - TOUCH
 
 
-def _squeeze(joint: SlideJoint, process: Process) -> Squeeze:
+def _squeeze(joint: SlideJoint, process: Process) -> EdgeShift:
     """All pieces are printed as they stand on the table."""
     to_joint = frames.inverse(joint.frame)
-    return Squeeze.between(to_joint, to_joint, process.layer_height)
+    return EdgeShift.between(to_joint, to_joint, process.layer_height)
 
 
 def _springs(scene: Scene, pieces: Sequence[str], sides: Sides) -> list[Manifold]:
@@ -159,11 +165,10 @@ def _springs(scene: Scene, pieces: Sequence[str], sides: Sides) -> list[Manifold
 def _check_floor(scene: Scene, joint: SlideJoint, across: tuple[float, float, float]) -> Finding:
     def floor_of(piece: str, side: int) -> float:
         """Where it has none, that is as far down as is searched."""
-        budget.spend(rays=1)
         x, y, z = np.add(joint.origin, np.multiply(across, side * _BESIDE_THE_SEAM)).tolist()
         solid = scene.solid(piece, None)
-        hits = solid.ray_cast((x, y, queries.bounds(solid)[1, 2] + 1), (x, y, z - _FLOOR_SEARCH))
-        return float(hits[0].position[2] if hits else z - _FLOOR_SEARCH)
+        hit = first_hit(solid, (x, y, queries.bounds(solid)[1, 2] + 1), (x, y, z - _FLOOR_SEARCH))
+        return float(hit[2] if hit else z - _FLOOR_SEARCH)
 
     step = abs(floor_of(joint.moving, 1) - floor_of(joint.fixed, -1))
     uneven = fails("floor_step", fixed=joint.fixed, step=step, place=place(joint.origin))
@@ -188,15 +193,15 @@ class _Pin:
 
     def way(self, direction: Array) -> float:
         """How far it lets the moving side go. It lies loose in the holes of both, so their plays add up."""
-        until_it_is_taken_along = queries.free_shift(self.axle, self.holes.moving, -direction)
-        return until_it_is_taken_along + queries.free_shift(self.axle, self.holes.fixed, direction)
+        until_it_is_taken_along = queries.shift_until_collision(self.axle, self.holes.moving, -direction)
+        return until_it_is_taken_along + queries.shift_until_collision(self.axle, self.holes.fixed, direction)
 
 
 def check_holding(scene: Scene) -> Iterator[Finding]:
     """Each piece is moved by itself, and so is all that lies on one side of a seam."""
-    cuts = {_beyond(scene, joint): joint for joint in reversed(scene.manifest.seams)}
+    cuts = {_beyond(scene, joint): joint for joint in reversed(seams_of(scene.manifest))}
     singles: dict[tuple[str, ...], SeamJoint] = {
-        (piece,): joint for joint in scene.manifest.seams for piece in (joint.moving, joint.fixed)
+        (piece,): joint for joint in seams_of(scene.manifest) for piece in (joint.moving, joint.fixed)
     }
     is_measured: set[frozenset[str]] = set()
     for group, joint in {**singles, **cuts}.items():
@@ -227,7 +232,7 @@ def _check_shift(scene: Scene, group: Sequence[str], sides: Sides, joint: SeamJo
     furthest, worst = 0.0, _DIRECTIONS[0]
     for direction in _DIRECTIONS:
         if not sides.meet_after(direction * (furthest + SHIFT_RESOLUTION)):
-            way = queries.free_shift(sides.moving, sides.fixed, direction)
+            way = queries.shift_until_collision(sides.moving, sides.fixed, direction)
             for pin in pins:
                 way = min(way, pin.way(direction)) if way > furthest else way
             if way > furthest:
@@ -249,5 +254,7 @@ def _check_fold(group: Sequence[str], sides: Sides, joint: SeamJoint) -> Finding
             return queries.collides(bent, sides.fixed)
 
         if not is_blocked(most + _FOLD_RESOLUTION):
-            most = max(most, queries.free_way(is_blocked, 2 * MAX_FOLD_DEGREES, _FOLD_RESOLUTION))
+            most = max(
+                most, queries.distance_until_blocked(is_blocked, 2 * MAX_FOLD_DEGREES, _FOLD_RESOLUTION)
+            )
     return Report("seam", group[0]).at_most("fold", most, MAX_FOLD_DEGREES, "°", fails("folds", pieces=group))

@@ -11,8 +11,9 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.drawing.line_drawing import Body, Camera, render
 from stammtisch.drawing.stage import Stage, digit_outlines
+from stammtisch.joints.seam.joint import joining_steps, seams_of
 from stammtisch.kit.colours import AMBER, CREAM, INK, WHITE, contrast
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.meshes import as_mesh, as_solid
 
 _CAMERA = Camera(azimuth=0, elevation=76)
 # Far more than a piece has to slide, so that it shows in a small picture.
@@ -31,10 +32,10 @@ _SAME_LEVEL = 0.01
 def joining_picture(stage: Stage, numbers: Collection[int], size: tuple[int, int]) -> Image.Image:
     """Before the steps with these numbers. Pieces that a later step joins lie well apart."""
     manifest, bodies = stage.manifest, stage.posed()
-    pieces, (_, _, floor) = manifest.joined_to(manifest.seams[0].fixed), manifest.seams[0].origin
+    pieces, (_, _, floor) = manifest.joined_to(seams_of(manifest)[0].fixed), seams_of(manifest)[0].origin
     shifts = {piece: np.zeros(3) for piece in pieces}
     axes: dict[str, Array] = {}
-    for step in manifest.joining_steps():
+    for step in joining_steps(manifest):
         axis, across = np.array(step.joints[0].axis), np.array(step.across)
         if step.number in numbers:
             axes |= dict.fromkeys(step.moving, axis)
@@ -54,7 +55,7 @@ def joining_picture(stage: Stage, numbers: Collection[int], size: tuple[int, int
 
 def seam_close_up(stage: Stage, size: tuple[int, int]) -> Image.Image:
     """The clasp of the first seam, with the next piece drawn off it."""
-    step = next(stage.manifest.joining_steps())
+    step = next(joining_steps(stage.manifest))
     joint, bodies = step.joints[0], stage.posed()
     along, across = np.array(joint.axis), np.array(step.across)
     to_seam = np.eye(4)
@@ -69,15 +70,15 @@ def seam_close_up(stage: Stage, size: tuple[int, int]) -> Image.Image:
     shown = []
     drawn_off = frames.move(_OFFSET, _OFFSET / 2)
     for body, shift, colour in ((clasped, frames.move(), AMBER), (ribbed, drawn_off, CREAM)):
-        near = body.mesh.solid.transform((to_seam @ body.matrix)[:3]) ^ window
-        shown.append(Body(Mesh.from_solid(near), shift, colour))
+        near = as_solid(body.mesh).transform((to_seam @ body.matrix)[:3]) ^ window
+        shown.append(Body(as_mesh(near), shift, colour))
     return render(shown, size, _CLOSE_CAMERA)
 
 
 def _carried_along(stage: Stage, number: int, moving: tuple[str, ...]) -> set[str]:
     """These, and all that will be joined to them from the same side later."""
     carried, across = set(moving), None
-    for step in stage.manifest.joining_steps():
+    for step in joining_steps(stage.manifest):
         across = step.across if step.number == number else across
         if step.across == across and carried.intersection(step.fixed):
             carried.update(step.moving)
@@ -103,8 +104,8 @@ def _centred(region: CrossSection) -> CrossSection:
 def _on_the_floor(piece: Body, floor: float, marks: CrossSection) -> Body:
     triangles = frames.apply(piece.matrix, piece.mesh.triangles)
     is_floor = (np.abs(triangles[:, :, 2] - floor) < _SAME_LEVEL).all(axis=1)
-    areas = piece.mesh.areas[is_floor]
+    areas = piece.mesh.area_faces[is_floor]
     middle = np.average(triangles[is_floor].mean(axis=1), axis=0, weights=areas)
     scale = min(1.0, float(np.sqrt(areas.sum())) / _FLOOR_SIDE)
     colour = max((INK, WHITE), key=lambda each: contrast(each, piece.colour))
-    return Body(Mesh.from_solid(marks.scale((scale, scale)).extrude(1)), frames.move(*middle), colour)
+    return Body(as_mesh(marks.scale((scale, scale)).extrude(1)), frames.move(*middle), colour)

@@ -26,9 +26,9 @@ from stammtisch.cad.shapes import (
     subtract,
     unite,
 )
+from stammtisch.joints.seam.joint import Seam, SeamJoint
 from stammtisch.joints.seam.sizes import HalfSeam
 from stammtisch.joints.slide.solids import spring_zone
-from stammtisch.kit.joints import Seam, SeamJoint
 from stammtisch.kit.records import Zone
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 

@@ -24,9 +24,9 @@ from stammtisch.cad.shapes import (
     unite,
 )
 from stammtisch.cad.workpiece import Workpiece
+from stammtisch.joints.slide.joint import SlideJoint
 from stammtisch.joints.slide.sizes import CapSize
 from stammtisch.joints.slide.solids import spring_zone, toughness
-from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.records import Zone
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE, MESH_TOLERANCE

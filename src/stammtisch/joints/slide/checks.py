@@ -7,8 +7,9 @@ from manifold3d import Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.measurements import kept_with_mesh
-from stammtisch.joints.slide.printed_checks import Squeeze, check_guides
+from stammtisch.engine.cache import cached
+from stammtisch.joints.slide.joint import SlideJoint
+from stammtisch.joints.slide.printed_checks import EdgeShift, check_guides
 from stammtisch.joints.slide.spring_checks import (
     DETENT_STEPS,
     Spring,
@@ -18,11 +19,11 @@ from stammtisch.joints.slide.spring_checks import (
     window_of_springs,
 )
 from stammtisch.kit.findings import Finding, Report, fails, place, warns
-from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.records import Zone
-from stammtisch.kit.scene import Placed, Scene, boxes_meet
+from stammtisch.kit.scene import Scene
 from stammtisch.measuring import queries
-from stammtisch.measuring.queries import SHIFT_RESOLUTION, TOUCH
+from stammtisch.measuring.meshes import Placed
+from stammtisch.measuring.queries import SHIFT_RESOLUTION, TOUCH, boxes_meet
 from stammtisch.printing.process import Process
 
 MAX_SHIFT = 1.0
@@ -41,7 +42,7 @@ def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
     yield from _check_among(joint, plate, scene.part(joint.moving).zones, near, scene.manifest.process)
 
 
-@kept_with_mesh
+@cached()
 def _check_among(
     joint: SlideJoint,
     moving: Placed,
@@ -52,7 +53,7 @@ def _check_among(
     """`near` has the fixed half, and whatever else lies along the way."""
     way = swept_box(moving.solid, joint.travel)
     obstacles = {name: queries.crop(body.solid, *way) for name, body in near}
-    squeeze = Squeeze.between(moving.matrix, dict(near)[joint.fixed].matrix, process.layer_height)
+    squeeze = EdgeShift.between(moving.matrix, dict(near)[joint.fixed].matrix, process.layer_height)
     return tuple(
         _findings(joint, moving.solid, spring_zones(zones, moving.matrix), obstacles, squeeze, process)
     )
@@ -63,7 +64,7 @@ def _findings(
     plate: Manifold,
     zones: list[Manifold],
     obstacles: Mapping[str, Manifold],
-    squeeze: Squeeze,
+    squeeze: EdgeShift,
     process: Process,
 ) -> Iterator[Finding]:
     report = Report("slide", joint.moving)
@@ -71,17 +72,20 @@ def _findings(
 
     yield _check_travel(joint, plate, rigid, obstacles)
     sideways = [_outwards(plate, zone) for zone in zones]
-    plays = [queries.free_shift(rigid, guide, direction) for direction in sideways]
+    plays = [queries.shift_until_collision(rigid, guide, direction) for direction in sideways]
     binds = warns("binds", fixed=joint.fixed)
     yield report.at_least("side play", sum(plays) / 2, joint.clearance - SHIFT_RESOLUTION, "mm", binds)
 
     # Each edge must be held by itself, or the plate hinges out about the other one.
     middle = np.array(queries.centre(plate))
-    shifts = [queries.free_shift(plate, guide, -np.array(frames.Z))]
+    shifts = [queries.shift_until_collision(plate, guide, -np.array(frames.Z))]
     for side in sideways:
         half = plate.trim_by_plane(frames.triple(side), float(side @ middle))
         upwards = np.cross(side, frames.Z)
-        shifts += [queries.free_shift(half, guide, upwards), queries.free_shift(half, guide, -upwards)]
+        shifts += [
+            queries.shift_until_collision(half, guide, upwards),
+            queries.shift_until_collision(half, guide, -upwards),
+        ]
     yield report.at_most("guided", max(shifts), MAX_SHIFT, "mm", fails("unguided", fixed=joint.fixed))
     springs = [
         Spring.measured(plate ^ zone, side, rigid, guide, joint.detent)

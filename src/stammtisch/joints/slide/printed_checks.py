@@ -16,17 +16,12 @@ from stammtisch.base.frames import Array
 from stammtisch.base.message_arguments import Change
 from stammtisch.base.sizes import rounded_up
 from stammtisch.joints.fit_window import check_window
+from stammtisch.joints.slide.joint import SlideJoint
 from stammtisch.kit.findings import Finding, Remark, Report, warns
-from stammtisch.kit.joints import SlideJoint
-from stammtisch.measuring import budget, queries
+from stammtisch.measuring import queries
 from stammtisch.measuring.queries import FINE_RESOLUTION, FURTHEST_SHIFT, TOUCH
-from stammtisch.printing.rules import (
-    CLEARANCE_STEP,
-    GOOD_PRINTED_PLAY,
-    MAX_CLEARANCE,
-    FitWindow,
-    letting_go_at,
-)
+from stammtisch.printing.fit_window import FitWindow, error_that_lets_go
+from stammtisch.printing.rules import CLEARANCE_STEP, GOOD_PRINTED_PLAY, MAX_CLEARANCE
 
 # The round beads of a 45° slope stand out as if it were higher by this share of a layer.
 _BEAD_RISE = (math.sqrt(2) - 1) / 2
@@ -36,7 +31,7 @@ _ALIGNED = 0.5
 
 
 @dataclass(frozen=True)
-class Squeeze:
+class EdgeShift:
     """What layers and printer error do to one edge of a sliding part, as a shift of that edge.
 
     The edge's 45° bevel faces `up`. A cap is pressed on along its own height, and has no bevel.
@@ -66,7 +61,7 @@ def check_guides(
     rigid: Manifold,
     guide: Manifold,
     sideways: Sequence[Array],
-    squeeze: Squeeze,
+    squeeze: EdgeShift,
     others: Sequence[FitWindow],
 ) -> Iterator[Finding]:
     """`others` are the windows of the joint's springs and latches, which may be narrower than the guides'."""
@@ -76,29 +71,32 @@ def check_guides(
     binds = _remedy(joint, play)
     yield Report("printed play", joint.moving).at_least("guides", play, GOOD_PRINTED_PLAY, "mm", binds)
     # A cap is held by its springs alone.
-    loose = -FURTHEST_SHIFT if squeeze.up is None else letting_go_at(play, _overlap(rigid, guide, squeeze.up))
+    loose = (
+        -FURTHEST_SHIFT
+        if squeeze.up is None
+        else error_that_lets_go(play, _overlap(rigid, guide, squeeze.up))
+    )
     yield from check_window(joint, FitWindow.common_to([FitWindow(loose, tight=play), *others]))
 
 
-def _printed_play(rigid: Manifold, guide: Manifold, outwards: Array, squeeze: Squeeze) -> float:
+def _printed_play(rigid: Manifold, guide: Manifold, outwards: Array, squeeze: EdgeShift) -> float:
     def binds(error: float) -> bool:
         return queries.collides(queries.shifted(rigid, squeeze.shift(outwards, error + TOUCH)), guide)
 
-    return queries.free_way(binds, FURTHEST_SHIFT, FINE_RESOLUTION)
+    return queries.distance_until_blocked(binds, FURTHEST_SHIFT, FINE_RESOLUTION)
 
 
 def _overlap(rigid: Manifold, guide: Manifold, up: Array) -> float:
     """Return how far the lips or the groove reach over the sliding part, seen from above."""
     upright = frames.inverse(frames.frame(frames.ORIGIN, up))
     rigid, guide = queries.moved(rigid, upright), queries.moved(guide, upright)
-    budget.spend(triangles=4 * (rigid.num_tri() + guide.num_tri()))
     above_the_floor = guide.trim_by_plane(frames.Z, queries.bounds(rigid)[0, 2] + TOUCH)
-    covered = rigid.project() ^ above_the_floor.project()
+    covered = queries.silhouette(rigid) ^ queries.silhouette(above_the_floor)
 
     def is_wider_than_all(width: float) -> bool:
         return bool(covered.offset(-width / 2, JoinType.Miter).is_empty())
 
-    return queries.free_way(is_wider_than_all, FURTHEST_SHIFT, FINE_RESOLUTION)
+    return queries.distance_until_blocked(is_wider_than_all, FURTHEST_SHIFT, FINE_RESOLUTION)
 
 
 def _remedy(joint: SlideJoint, play: float) -> Remark:

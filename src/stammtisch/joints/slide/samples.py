@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from stammtisch.base import frames
+from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Box
 from stammtisch.cad.kernel import func
 from stammtisch.cad.shapes import chamfer_ends, placed, prism, rounded_rectangle, subtract, unite
 from stammtisch.cad.workpiece import Workpiece
-from stammtisch.joints.samples import Sample, sunk_mark, tag, tag_thickness
+from stammtisch.joints.samples import Sample, Trial, sunk_mark, tag, tag_thickness
 from stammtisch.joints.slide.sizes import KEEPER
 from stammtisch.joints.slide.solids import Slide
 from stammtisch.kit.colours import Role
 from stammtisch.kit.plan import Part, Spec
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import MOVING_GAP
+from stammtisch.printing.rules import GOOD_PRINTED_PLAY, MOVING_GAP
 
 _FLOOR = 1.2
 _CORNER = 1.0
@@ -63,3 +66,13 @@ def keeper(sample: Sample) -> Workpiece:
     relief = sunk_mark(sample.mark(sample.tag_length), process).moved(along_the_tag)
     body = func.clean(unite(slide(sample).plate(grips=0), neck, plate))
     return Workpiece(relief.cut_from(body), relief, slide(sample).springs())
+
+
+def keeper_trials(process: Process, place: Array, clearances: Sequence[float]) -> list[Trial]:
+    """Return a keeper for each clearance, to be tried in a channel that stands at `place`."""
+    home, trials = place @ HOME, []
+    for clearance in clearances:
+        sample = Sample(clearance, process, clearance < GOOD_PRINTED_PLAY)
+        part = keeper_part(sample)
+        trials.append(Trial(sample, part, home, slide(sample).joint(part.name, "slide-gauge", home)))
+    return trials

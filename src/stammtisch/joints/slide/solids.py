@@ -15,8 +15,8 @@ from stammtisch.base.sizes import Point, exact
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.shapes import OVERSHOOT, enclosed, prism, rounded_rectangle, subtract, unite
 from stammtisch.cad.workpiece import Workpiece
+from stammtisch.joints.slide.joint import SlideJoint
 from stammtisch.joints.slide.sizes import SlideSize
-from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.records import Zone
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP

@@ -10,16 +10,16 @@ from manifold3d import Manifold
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.joints.slide.printed_checks import Squeeze
+from stammtisch.joints.slide.joint import SlideJoint
+from stammtisch.joints.slide.printed_checks import EdgeShift
 from stammtisch.kit.findings import Finding, Limit, Report, fails, place, warns
-from stammtisch.kit.joints import SlideJoint
 from stammtisch.kit.records import Zone
-from stammtisch.kit.volumes import local_mesh
+from stammtisch.kit.scene import local_mesh
 from stammtisch.measuring import queries
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.meshes import as_mesh, as_solid
 from stammtisch.measuring.queries import FINE_RESOLUTION, TOUCH
+from stammtisch.printing.fit_window import FitWindow
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import FitWindow
 
 MIN_DETENT = 0.2
 DETENT_STEPS = 8
@@ -35,7 +35,9 @@ _CANTILEVER = 1.5
 
 def spring_zones(zones: Iterable[Zone], matrix: Array) -> list[Manifold]:
     """Of a part that has these zones, where `matrix` puts it."""
-    return [queries.moved(local_mesh(zone).solid, matrix @ zone.matrix) for zone in zones if zone.is_spring]
+    return [
+        queries.moved(as_solid(local_mesh(zone)), matrix @ zone.matrix) for zone in zones if zone.is_spring
+    ]
 
 
 def swept_box(solid: Manifold, travel: float) -> Array:
@@ -73,7 +75,7 @@ class Spring:
             yielding, bend = outwards, other_bend
         # Whichever way it yields, the slit that frees it lies on its inner side.
         beside_it = queries.crop(rigid, *swept_box(solid, _SURROUNDINGS))
-        room = queries.free_shift(solid, beside_it, -outwards, FINE_RESOLUTION)
+        room = queries.shift_until_collision(solid, beside_it, -outwards, FINE_RESOLUTION)
         is_free_to_bend = yielding @ outwards > 0 and bend <= room
         return cls(
             solid,
@@ -88,7 +90,7 @@ class Spring:
         """Return the strain at its root. Printer error makes it thicker."""
         return 100 * _CANTILEVER * (self.thickness + error) * bend / self.arm**2
 
-    def tight_end(self, detent: float, squeeze: Squeeze, process: Process) -> float:
+    def tight_end(self, detent: float, squeeze: EdgeShift, process: Process) -> float:
         """Return the printer error at which it strains its material, or has no room to bend."""
 
         def is_overtaxed(error: float) -> bool:
@@ -96,7 +98,11 @@ class Spring:
             shift = squeeze.shift(-self.yielding, error + TOUCH) + self.yielding * bend
             return not _passes(queries.shifted(self.solid, shift), self.guide, detent)
 
-        return queries.free_way(is_overtaxed, _MOST_ERROR, FINE_RESOLUTION) if self.bend else _MOST_ERROR
+        return (
+            queries.distance_until_blocked(is_overtaxed, _MOST_ERROR, FINE_RESOLUTION)
+            if self.bend
+            else _MOST_ERROR
+        )
 
 
 def check_springs(joint: SlideJoint, springs: Sequence[Spring], process: Process) -> Iterator[Finding]:
@@ -114,7 +120,7 @@ def check_springs(joint: SlideJoint, springs: Sequence[Spring], process: Process
 
 
 def window_of_springs(
-    joint: SlideJoint, springs: Sequence[Spring], squeeze: Squeeze, process: Process
+    joint: SlideJoint, springs: Sequence[Spring], squeeze: EdgeShift, process: Process
 ) -> FitWindow:
     """Return the printer errors between which these springs still click, and last."""
     tight_ends = (spring.tight_end(joint.detent, squeeze, process) for spring in springs)
@@ -128,7 +134,7 @@ def _click(springs: Sequence[Spring]) -> float:
 
 def _arm_and_thickness(spring: Manifold, yielding: Array) -> tuple[float, float]:
     """The root is the end that lies far from the bump."""
-    points = Mesh.from_solid(spring).vertices
+    points = as_mesh(spring).vertices
     along = max((points @ way for way in (frames.Z, np.cross(yielding, frames.Z))), key=np.ptp)
     across = points @ -yielding
     crest = along[across > across.max() - TOUCH]
@@ -142,7 +148,7 @@ def _bend(spring: Manifold, yielding: Array, guide: Manifold, detent: float) -> 
     def passes(bend: float) -> bool:
         return _passes(queries.shifted(spring, yielding * bend), guide, detent)
 
-    return queries.free_way(passes, _MOST_BEND, FINE_RESOLUTION)
+    return queries.distance_until_blocked(passes, _MOST_BEND, FINE_RESOLUTION)
 
 
 def _passes(bent: Manifold, guide: Manifold, detent: float) -> bool:

@@ -9,10 +9,10 @@ from stammtisch.artwork.font import font_in
 from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.typesetting import unletterable
 from stammtisch.base.errors import Problem
-from stammtisch.base.message_arguments import Change, Stated
+from stammtisch.base.message_arguments import Change, SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
-from stammtisch.pipeline.refusals.draft import Draft, other_designs, single_changes
+from stammtisch.pipeline.refusals.candidates import Candidate, other_designs, single_changes
 from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import MOST_LINES
@@ -20,18 +20,20 @@ from stammtisch.settings.values import MOST_LINES
 _Fits = Callable[[str], bool]
 
 
-def label_problems(draft: Draft) -> Iterator[Problem]:
+def label_problems(candidate: Candidate) -> Iterator[Problem]:
     """Those of the label, the names, and the game's own texts."""
-    for setting, texts in draft.settings.own_texts().items():
-        objections = [each for text in texts for each in _wherever_it_stands(setting, text, draft.settings)]
+    for setting, texts in candidate.settings.own_texts().items():
+        objections = [
+            each for text in texts for each in _wherever_it_stands(setting, text, candidate.settings)
+        ]
         if objections:
             yield from (Problem(objection, setting, depends_on=("font",)) for objection in objections)
-        elif not draft.conflicts:
-            yield from _for_their_faces(draft, setting)
+        elif not candidate.conflicts:
+            yield from _for_their_faces(candidate, setting)
 
 
 def _wherever_it_stands(setting: str, text: str, settings: GameSettings) -> Iterator[Message]:
-    entry = Stated(setting, text)
+    entry = SettingValue(setting, text)
     if text.isspace():
         yield Message("label.blank", entry=entry)
         return
@@ -50,46 +52,48 @@ def _wherever_it_stands(setting: str, text: str, settings: GameSettings) -> Iter
             )
 
 
-def _for_their_faces(draft: Draft, setting: str) -> Iterator[Problem]:
-    if setting == "label" and not draft.inscriptions(setting):
-        yield Problem(Message("label.no_face", entry=Stated(setting, draft.settings.label)), setting)
+def _for_their_faces(candidate: Candidate, setting: str) -> Iterator[Problem]:
+    if setting == "label" and not candidate.inscriptions(setting):
+        yield Problem(
+            Message("label.no_face", entry=SettingValue(setting, candidate.settings.label)), setting
+        )
     # A logo that has no room even by itself is refused already.
-    cramped = [each for each in draft.inscriptions(setting) if not each.has_room and each.logo_has_room]
+    cramped = [each for each in candidate.inscriptions(setting) if not each.has_room and each.logo_has_room]
     if not cramped:
         return
-    refusal = _too_large(cramped[0], draft.settings)
+    refusal = _too_large(cramped[0], candidate.settings)
 
-    def goal(trial: Draft) -> bool:
+    def goal(trial: Candidate) -> bool:
         carried = trial.inscriptions(setting)
         return bool(carried) and all(each.has_room for each in carried)
 
-    remedies = single_changes(draft, goal)
-    ways = other_designs(draft, goal)[:1]
+    remedies = single_changes(candidate, goal)
+    ways = other_designs(candidate, goal)[:1]
     if remedies and not ways:
         # A larger part is an easier way out than another nozzle.
         ways.append(Change(*min(remedies.items(), key=lambda remedy: remedy[0] in Process.model_fields)))
-    if ways := [*_other_breaks(draft, setting, goal), *ways]:
+    if ways := [*_other_breaks(candidate, setting, goal), *ways]:
         refusal = Message("label.or_larger", refusal=refusal, ways=ways)
     yield Problem(refusal, setting, depends_on=(*remedies, "font"))
 
 
-def _other_breaks(draft: Draft, setting: str, goal: Callable[[Draft], bool]) -> list[Change]:
+def _other_breaks(candidate: Candidate, setting: str, goal: Callable[[Candidate], bool]) -> list[Change]:
     """The same words in the fewest lines that fit, each as short as can be."""
     if setting != "label":
         return []
-    words = " ".join(draft.settings.label.split())
+    words = " ".join(candidate.settings.label.split())
     by_count: dict[int, list[str]] = {}
     for width in range(1, len(words) + 1):
         lines = textwrap.wrap(words, width, break_long_words=False)
         by_count.setdefault(len(lines), lines)
     texts = ("\n".join(by_count[count]) for count in sorted(by_count) if count <= MOST_LINES)
-    return [Change(setting, text) for text in texts if goal(draft.changed(label=text))][:1]
+    return [Change(setting, text) for text in texts if goal(candidate.changed(label=text))][:1]
 
 
 def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
     """Whether the text is too crowded, too long or too high, and the nearest one that fits."""
     text, height = inscription.text, inscription.least_height
-    entry = Stated(inscription.setting, text)
+    entry = SettingValue(inscription.setting, text)
     needs = {"entry": entry, "height": height, "stroke": inscription.process.min_stroke}
 
     def fits(other: str) -> bool:

@@ -7,9 +7,9 @@ from stammtisch.artwork.logo.limits import MOST_DROPPED
 from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError, Problem
-from stammtisch.base.message_arguments import Change, PartName, Quoted, Together
+from stammtisch.base.message_arguments import Change, CombinedChanges, PartName, TypedValue
 from stammtisch.base.messages import Message
-from stammtisch.pipeline.refusals.draft import Draft, Way, single_changes, works
+from stammtisch.pipeline.refusals.candidates import Candidate, Way, single_changes, works
 from stammtisch.settings.common import GameSettings
 
 
@@ -18,81 +18,83 @@ def file_problems(settings: GameSettings) -> Iterator[Problem]:
         try:
             _ = Logo(file, settings.logo_invert).motif if name == "logo" else font_in(file)
         except BadValueError as error:
-            entry = Quoted(name, names.quote(file.name))
-            yield Problem(Message("setting.bad_file", entry=entry, objection=error.said), name)
+            entry = TypedValue(name, names.quote(file.name))
+            yield Problem(Message("setting.bad_file", entry=entry, objection=error.detail), name)
 
 
-def logo_problems(draft: Draft) -> Iterator[Problem]:
-    settings = draft.settings
-    if settings.logo is None or draft.conflicts:
+def logo_problems(candidate: Candidate) -> Iterator[Problem]:
+    settings = candidate.settings
+    if settings.logo is None or candidate.conflicts:
         return
-    entry = Quoted("logo", names.quote(settings.logo.name))
-    carriers = draft.plan.logo_carriers
+    entry = TypedValue("logo", names.quote(settings.logo.name))
+    carriers = candidate.plan.logo_carriers
     unknown = [names.quote(part) for part in settings.logo_parts if not names.find(part, carriers)]
     causes = ("cups", "names", *settings.logo_settings)
     if not carriers or not settings.logo_parts:
-        ways = _tried(draft, [*_other_styles(draft), Change("cups", 1)]) or _on_a_cup(draft)
+        ways = _tried(candidate, [*_other_styles(candidate), Change("cups", 1)]) or _on_a_cup(candidate)
         message = Message("logo.no_face" if ways else "logo.nowhere", entry=entry, ways=ways)
         yield Problem(message, "logo", depends_on=causes)
     elif unknown:
-        ways = _tried(draft, [*_other_parts(draft), *_other_styles(draft)]) or _on_a_cup(draft)
+        ways = _tried(candidate, [*_other_parts(candidate), *_other_styles(candidate)]) or _on_a_cup(
+            candidate
+        )
         message = Message(
             "logo.not_a_carrier" if ways else "logo.nowhere", entry=entry, parts=unknown, ways=ways
         )
         yield Problem(message, "logo_on", depends_on=causes)
     else:
-        yield from _too_small(draft, entry)
+        yield from _too_small(candidate, entry)
 
 
-def _other_parts(draft: Draft) -> list[Change]:
-    return [Change("logo_on", each) for each in draft.plan.logo_carriers]
+def _other_parts(candidate: Candidate) -> list[Change]:
+    return [Change("logo_on", each) for each in candidate.plan.logo_carriers]
 
 
-def _other_styles(draft: Draft) -> Iterator[Change]:
-    for name in draft.settings.logo_settings:
-        declared = draft.settings.declarations()[name]
+def _other_styles(candidate: Candidate) -> Iterator[Change]:
+    for name in candidate.settings.logo_settings:
+        declared = candidate.settings.declarations()[name]
         values = (True, False) if declared.kind == "switch" else map(declared.read, declared.choices)
         yield from (Change(name, value) for value in values)
 
 
-def _tried(draft: Draft, changes: Iterable[Change]) -> list[Way]:
+def _tried(candidate: Candidate, changes: Iterable[Change]) -> list[Way]:
     """Those that each give the logo a place."""
-    return [change for change in changes if _helps(draft, [change])]
+    return [change for change in changes if _helps(candidate, [change])]
 
 
-def _on_a_cup(draft: Draft) -> list[Way]:
+def _on_a_cup(candidate: Candidate) -> list[Way]:
     """Where no single change helps: every game can have a cup."""
-    changes = Together([Change("cups", 1), Change("logo_on", "cup")])
-    return [Message("bed.all_of", changes=changes)] if _helps(draft, changes) else []
+    changes = CombinedChanges([Change("cups", 1), Change("logo_on", "cup")])
+    return [Message("bed.all_of", changes=changes)] if _helps(candidate, changes) else []
 
 
-def _helps(draft: Draft, changes: Iterable[Change]) -> bool:
-    values, _ = draft.settings.read({change.setting: change.value for change in changes})
-    trial = draft.changed(**values)
-    if draft.fits_the_bed():
-        return works(trial, draft, _has_a_place)
+def _helps(candidate: Candidate, changes: Iterable[Change]) -> bool:
+    values, _ = candidate.settings.read({change.setting: change.value for change in changes})
+    trial = candidate.changed(**values)
+    if candidate.fits_the_bed():
+        return works(trial, candidate, _has_a_place)
     # A bed that is too small already has advice of its own.
     return not trial.conflicts and _has_a_place(trial)
 
 
-def _has_a_place(draft: Draft) -> bool:
-    parts, carriers = draft.settings.logo_parts, draft.plan.logo_carriers
+def _has_a_place(candidate: Candidate) -> bool:
+    parts, carriers = candidate.settings.logo_parts, candidate.plan.logo_carriers
     is_carried = bool(parts) and all(names.find(part, carriers) for part in parts)
-    return is_carried and all(each.logo_has_room for each in draft.inscriptions())
+    return is_carried and all(each.logo_has_room for each in candidate.inscriptions())
 
 
-def _too_small(draft: Draft, entry: Quoted) -> Iterator[Problem]:
-    for part in draft.plan.parts:
+def _too_small(candidate: Candidate, entry: TypedValue) -> Iterator[Problem]:
+    for part in candidate.plan.parts:
         inscription = part.inscription
         if inscription is None or inscription.logo is None:
             continue
         if not inscription.logo_has_room:
-            remedies = single_changes(draft, _has_a_place)
+            remedies = single_changes(candidate, _has_a_place)
             ways: list[Way] = [Change(*each) for each in remedies.items()]
-            ways += _tried(draft, _other_styles(draft))
-            if _tried(draft, _other_parts(draft)):
+            ways += _tried(candidate, _other_styles(candidate))
+            if _tried(candidate, _other_parts(candidate)):
                 ways.append(Message("logo.other_part"))
-            ways = ways or _on_a_cup(draft)
+            ways = ways or _on_a_cup(candidate)
             message = Message(
                 "logo.no_room" if ways else "logo.nowhere",
                 entry=entry,

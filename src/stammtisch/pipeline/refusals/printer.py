@@ -4,97 +4,97 @@ import math
 from collections.abc import Iterator
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.message_arguments import Change, PartName, SettingName, Together
+from stammtisch.base.message_arguments import Change, CombinedChanges, PartName, SettingName
 from stammtisch.base.messages import Message
-from stammtisch.pipeline.refusals.draft import Draft, Goal, Way, other_designs, single_changes, works
+from stammtisch.pipeline.refusals.candidates import Candidate, Goal, Way, other_designs, single_changes, works
 from stammtisch.printing.beds import Area
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.rules import BED_MARGIN
 
 
-def bed_problems(draft: Draft) -> Iterator[Problem]:
-    if draft.fits_the_bed():
+def bed_problems(candidate: Candidate) -> Iterator[Problem]:
+    if candidate.fits_the_bed():
         return
-    machine = draft.settings.machine
-    part = max(draft.plan.parts, key=draft.excess)
-    remedies = single_changes(draft, Draft.fits_the_bed)
+    machine = candidate.settings.machine
+    part = max(candidate.plan.parts, key=candidate.excess)
+    remedies = single_changes(candidate, Candidate.fits_the_bed)
     ways: list[Way] = [Change(name, value) for name, value in remedies.items()]
-    left_open = [] if remedies else _to_leave_open(draft)
+    left_open = [] if remedies else _to_leave_open(candidate)
     if left_open:
         ways.append(Message("bed.left_out", settings=list(map(SettingName, left_open))))
-    designs = other_designs(draft, Draft.fits_the_bed)
+    designs = other_designs(candidate, Candidate.fits_the_bed)
     ways += designs
-    why_whole, to_split = _split(draft)
+    why_whole, to_split = _split(candidate)
     if to_split and to_split != designs:
-        ways.append(Message("bed.all_of", changes=Together(to_split)))
-    ways.append(Message("bed.larger", bed=_smallest_printer(draft).said_bed))
+        ways.append(Message("bed.all_of", changes=CombinedChanges(to_split)))
+    ways.append(Message("bed.larger", bed=_smallest_printer(candidate).bed_description))
     message = Message(
         "bed.too_small",
         part=PartName(part.name),
         size=part.bounds.size,
-        excess=float(draft.excess(part)),
-        bed=machine.said_bed,
+        excess=float(candidate.excess(part)),
+        bed=machine.bed_description,
         margin=BED_MARGIN,
         ways=ways,
     )
     if why_whole:
         message = Message("bed.explained", refusal=message, cause=why_whole)
-    automatic = [name for name in remedies if name in draft.settings.automatic_values()]
+    automatic = [name for name in remedies if name in candidate.settings.automatic_values()]
     blamed, *_ = [*automatic, *remedies, "bed"]
     yield Problem(message, blamed, depends_on=("printer", "bed", *remedies, *left_open))
 
 
-def _split(draft: Draft) -> tuple[Message | None, list[Change]]:
+def _split(candidate: Candidate) -> tuple[Message | None, list[Change]]:
     """Why it is not made in pieces, and the changes with which it is, if that helps."""
-    if found := draft.settings.in_pieces():
+    if found := candidate.settings.in_pieces():
         cause, changes = found
-        if not changes or works(draft.changed(**changes), draft, Draft.fits_the_bed):
+        if not changes or works(candidate.changed(**changes), candidate, Candidate.fits_the_bed):
             return cause, [Change(*change) for change in changes.items()]
     return None, []
 
 
-def _to_leave_open(draft: Draft) -> list[str]:
+def _to_leave_open(candidate: Candidate) -> list[str]:
     """Where no single size helps, several that are chosen automatically may."""
-    settings = draft.settings
+    settings = candidate.settings
     given = [name for name in settings.automatic_values() if getattr(settings, name) is not None]
-    return given if given and draft.changed(**dict.fromkeys(given)).fits_the_bed() else []
+    return given if given and candidate.changed(**dict.fromkeys(given)).fits_the_bed() else []
 
 
-def _smallest_printer(draft: Draft) -> Printer:
+def _smallest_printer(candidate: Candidate) -> Printer:
     """Wide enough to hold every part to the right of all excluded areas."""
-    machine = draft.settings.machine
+    machine = candidate.settings.machine
     kept_free = max((Area.between(corners).right for corners in machine.excluded), default=0)
-    widths, depths, heights = zip(*(part.bounds.size for part in draft.plan.parts), strict=True)
+    widths, depths, heights = zip(*(part.bounds.size for part in candidate.plan.parts), strict=True)
     needed = (max(widths) + 2 * BED_MARGIN + kept_free, max(depths) + 2 * BED_MARGIN, max(heights))
     if machine.is_round:
-        diameter = 2 * (max(part.bounds.radius for part in draft.plan.parts) + BED_MARGIN + kept_free)
+        diameter = 2 * (max(part.bounds.radius for part in candidate.plan.parts) + BED_MARGIN + kept_free)
         needed = (diameter, diameter, max(heights))
     bed = (max(side, math.ceil(least)) for side, least in zip(machine.bed, needed, strict=True))
     return machine.model_copy(update={"bed": tuple(bed)})
 
 
-def mark_problems(draft: Draft) -> Iterator[Problem]:
-    nozzle = draft.settings.nozzle
-    if marks := {part.name: part.mark for part in draft.illegible_parts() if part.mark}:
+def mark_problems(candidate: Candidate) -> Iterator[Problem]:
+    nozzle = candidate.settings.nozzle
+    if marks := {part.name: part.mark for part in candidate.illegible_parts() if part.mark}:
         part = min(marks, key=lambda name: marks[name].finest_stroke)
         text, stroke = marks[part].text, marks[part].finest_stroke
-        ways, causes = _ways_out(draft, lambda trial: not trial.illegible_parts())
+        ways, causes = _ways_out(candidate, lambda trial: not trial.illegible_parts())
         message = Message(
             "process.mark_too_fine", text=text, part=PartName(part), stroke=stroke, nozzle=nozzle, ways=ways
         )
         yield Problem(message, "nozzle", depends_on=causes)
-    if draft.plan.dice and not draft.pips_fit():
-        ways, causes = _ways_out(draft, Draft.pips_fit)
-        message = Message("process.dice_too_small", edge=draft.plan.dice.edge, nozzle=nozzle, ways=ways)
+    if candidate.plan.dice and not candidate.pips_fit():
+        ways, causes = _ways_out(candidate, Candidate.pips_fit)
+        message = Message("process.dice_too_small", edge=candidate.plan.dice.edge, nozzle=nozzle, ways=ways)
         yield Problem(message, "nozzle", depends_on=causes)
 
 
-def _ways_out(draft: Draft, goal: Goal) -> tuple[list[Way], tuple[str, ...]]:
+def _ways_out(candidate: Candidate, goal: Goal) -> tuple[list[Way], tuple[str, ...]]:
     """And the settings that they change."""
-    remedies = single_changes(draft, goal)
+    remedies = single_changes(candidate, goal)
     ways: list[Way] = [Change(name, value) for name, value in remedies.items()]
     # The usual process draws every mark, where a finer nozzle alone could not lay the layers.
-    usual = {name: draft.settings.declarations()[name].default for name in ("nozzle", "layer_height")}
-    if "nozzle" not in remedies and (not ways or works(draft.changed(**usual), draft, goal)):
-        ways.append(Message("process.both", changes=Together(Change(*each) for each in usual.items())))
+    usual = {name: candidate.settings.declarations()[name].default for name in ("nozzle", "layer_height")}
+    if "nozzle" not in remedies and (not ways or works(candidate.changed(**usual), candidate, goal)):
+        ways.append(Message("process.both", changes=CombinedChanges(Change(*each) for each in usual.items())))
     return ways, tuple(remedies)

@@ -9,9 +9,9 @@ from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.errors import InputError
 from stammtisch.base.files import Attachment, portable
-from stammtisch.base.message_arguments import Change, Stated
+from stammtisch.base.message_arguments import Change, SettingValue
 from stammtisch.base.messages import Message
-from stammtisch.base.numerals import MARKED_DECIMALS
+from stammtisch.base.names import MARKED_DECIMALS
 from stammtisch.base.sizes import exact
 from stammtisch.joints.screw.sizes import holding_clearance, turning_clearance
 from stammtisch.pipeline.request import Request, resolve
@@ -47,7 +47,7 @@ class PublicKit:
     notices: tuple[Message, ...]
 
 
-def for_everybody(own: Request, with_font: bool) -> PublicKit:
+def make_public(own: Request, with_font: bool) -> PublicKit:
     """Its recipe is written anew, because comments may hold anything. It names no printer but the generic."""
     keys, stored = _public_values(own)
     request = _resolved(own, keys, stored, _bed_of(dict(own.settings)))
@@ -59,7 +59,7 @@ def for_everybody(own: Request, with_font: bool) -> PublicKit:
     artwork = {name: file for name, file in public.files().items() if with_font or name != "font"}
     if public.font and not with_font:
         note = Message("publication.font_comment", family=names.quote(font_in(public.font).family))
-        text = with_note_above(text, "font", note.words(public.language))
+        text = with_note_above(text, "font", note.translate(public.language))
     dropped = _differences("share.calibration_dropped", own.settings, public)
     notices = (
         *dropped,
@@ -157,7 +157,7 @@ def _differences(notice: str, special: GameSettings, usual: GameSettings) -> lis
     differing = [name for name in found if found[name] != expected[name]]
     if not differing:
         return []
-    stated = [Stated(name, found[name]) for name in differing]
+    stated = [SettingValue(name, found[name]) for name in differing]
     return [Message(notice, found=stated, usual=[Change(name, expected[name]) for name in differing])]
 
 
@@ -165,11 +165,16 @@ def _printer_notices(settings: GameSettings) -> Iterator[Message]:
     process, usual = settings.process, Process(material=settings.material)
     if process != usual:
         yield Message(
-            "share.unusual_process", process=process.said, nozzle=usual.nozzle, layer=usual.layer_height
+            "share.unusual_process",
+            process=process.description,
+            nozzle=usual.nozzle,
+            layer=usual.layer_height,
         )
     generic = known_models()[DEFAULT_PRINTER].printer
     if _rarity(settings.machine) > _rarity(generic):
-        yield Message("share.unusual_bed", bed=settings.machine.said_bed, usual=generic.said_bed)
+        yield Message(
+            "share.unusual_bed", bed=settings.machine.bed_description, usual=generic.bed_description
+        )
 
 
 def _artwork_notices(own: GameSettings, public: GameSettings, with_font: bool) -> Iterator[Message]:

@@ -1,18 +1,27 @@
-"""`share`: from a kit's folder or a recipe to one ZIP for a model site."""
+"""Make a kit anew for everybody, and pack it into the ZIP."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from stammtisch.base.message_arguments import PartName
 from stammtisch.base.messages import Message
-from stammtisch.formats.listing.licences import read_licence
-from stammtisch.joints.screw.spare_lids import lid_choices
+from stammtisch.base.safe_writing import zipped
+from stammtisch.engine.cache import CACHE
+from stammtisch.engine.workers import stopping_workers_on_ctrl_c
+from stammtisch.formats.export import Export
+from stammtisch.formats.listing import file_names
+from stammtisch.formats.listing.licences import Licence, read_licence
+from stammtisch.formats.listing.text import Listing
+from stammtisch.formats.table import FORMATS, collect_files
+from stammtisch.joints.screw.lid_advice import lid_choices
+from stammtisch.kit.files import RECIPE_FILE, RECIPE_ZIP
 from stammtisch.kit.findings import Finding
-from stammtisch.pipeline.making import Progress, quietly, start_parts
-from stammtisch.pipeline.sharing.public import for_everybody
-from stammtisch.pipeline.sharing.publication import publish
-from stammtisch.pipeline.sharing.source import read_source
-from stammtisch.pipeline.store.pool import POOL
+from stammtisch.pipeline.making import BuiltKit, Progress, make, quietly
+from stammtisch.pipeline.parts import start_parts
+from stammtisch.pipeline.sharing.public import PublicKit, make_public
+from stammtisch.pipeline.sharing.source import read_source, refuse_if_failed
+from stammtisch.pipeline.sharing.thread_test import make_thread_test, weight_notices
 
 
 @dataclass(frozen=True)
@@ -24,8 +33,8 @@ class Shared:
     notices: tuple[Message, ...]
 
 
-@POOL.stopped_by_ctrl_c()
-def share(
+@stopping_workers_on_ctrl_c()
+def share_kit(
     target: str | Path,
     parent: Path | None,
     licence: str | None,
@@ -37,8 +46,8 @@ def share(
     source = read_source(target)
     archive = source.archive_in(parent)
     archive.refuse_if_unwritable()
-    public = for_everybody(source.request, with_font)
-    start_parts(public.request)
+    public = make_public(source.request, with_font)
+    start_parts(public.request.plan.parts, public.request.settings.inlay)
     source.check()
     left_out = list(source.edits_left_out())
     publication = publish(public, source.request.name, named, progress)
@@ -55,3 +64,67 @@ def share(
     )
     lids = tuple(lid.number for lid in lid_choices(kit.manifest))
     return Shared(path, replaced_one, lids, publication.findings, notices)
+
+
+@dataclass(frozen=True)
+class Publication:
+    """`findings` leave out the warnings on lids that the sharer did not ask for, which have a notice."""
+
+    archive: bytes
+    kit: BuiltKit
+    findings: tuple[Finding, ...]
+    notices: tuple[Message, ...]
+
+
+def publish(
+    public: PublicKit, name: str, licence: Licence | None, progress: Progress = quietly
+) -> Publication:
+    kit = make(public.request, progress)
+    refuse_if_failed(kit.manifest.checks, name)
+    thread_test = make_thread_test(kit)
+    progress(Message("progress.writing", format="ZIP"))
+    archive = zipped(members_of(kit, thread_test, public, licence))
+    added = {spare.part for spare in kit.manifest.spares if public.has_added_spares}
+    doubts = [each for each in kit.manifest.checks if each.subject in added and each.status != "pass"]
+    notices = (
+        *map(_doubt_of_a_spare, doubts),
+        *weight_notices(thread_test),
+        *([] if licence else [Message("share.no_licence")]),
+    )
+    return Publication(
+        archive, kit, tuple(each for each in kit.manifest.checks if each not in doubts), notices
+    )
+
+
+def _doubt_of_a_spare(finding: Finding) -> Message:
+    means = Message(f"checks.{finding.name}.{finding.aspect}.means")
+    return Message("share.doubtful_spare", spare=PartName(finding.subject), means=means)
+
+
+@CACHE.pinned()
+def members_of(
+    kit: BuiltKit, thread_test: BuiltKit | None, public: PublicKit, licence: Licence | None
+) -> dict[str, bytes]:
+    """Return every file of the ZIP by its path."""
+    test = _under_published_names(thread_test, f"{file_names.THREAD_TEST}_") if thread_test else None
+    export = replace(_under_published_names(kit), thread_test=test)
+    settings, test_stage = export.settings, test.stage if test else None
+    listing = Listing(
+        export.stage, settings, export.plan.dice, export.guide, test_stage, licence, public.has_font
+    )
+    artwork = {file.path_in_kit: file.data for file in public.artwork}
+    members = {
+        file_names.MARKDOWN_LISTING_FILE: listing.markdown().encode(),
+        file_names.HTML_LISTING_FILE: listing.web_page().encode(),
+        file_names.SUMMARY_FILE: listing.short_summary().encode(),
+        RECIPE_ZIP: zipped({RECIPE_FILE: public.recipe_text.encode(), **artwork}),
+        **collect_files(writer.shared_files(export) for writer in FORMATS.values()),
+    }
+    if licence:
+        statement = licence.statement(settings.language, public.has_font)
+        members[file_names.LICENCE_FILE] = f"{statement}\n".encode()
+    return dict(sorted(members.items()))
+
+
+def _under_published_names(kit: BuiltKit, prefix: str = "") -> Export:
+    return replace(kit, manifest=file_names.renamed(kit.manifest, prefix)).for_export()

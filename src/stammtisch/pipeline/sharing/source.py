@@ -11,18 +11,20 @@ from stammtisch.base.files import read_limited
 from stammtisch.base.message_arguments import PartName
 from stammtisch.base.messages import Message
 from stammtisch.checks.folder import check_folder
-from stammtisch.folder.reading import MAX_STL_BYTES, path_inside, read_manifest
+from stammtisch.folder.reading import path_inside, read_manifest
+from stammtisch.formats.table import FORMATS, REQUIRED_FORMAT
 from stammtisch.kit.files import MANIFEST_FILE, RECIPE_FILE, digest, is_kit_folder
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.manifest import Manifest
+from stammtisch.measuring.mesh_files import MAX_STL_BYTES, stl_bytes
 from stammtisch.pipeline.making import BuiltKit, recorded_settings
 from stammtisch.pipeline.request import DEFAULT_OUTPUT, Request, request_for
 from stammtisch.pipeline.sharing.archive_file import ArchiveFile
-from stammtisch.pipeline.targets import find_game, stray_words
+from stammtisch.pipeline.targets import find_game, unknown_targets
 from stammtisch.settings.recipes import RECIPE_FORMAT
 
 _MOST_FAILURES_TOLD = 3
-_MADE_ANEW = (".step", ".3mf", ".pdf")
+_MADE_ANEW = tuple(f".{name}" for name in FORMATS if name != REQUIRED_FORMAT)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ class Source:
         """Where the same recipe gives other parts, a later release has improved them."""
         if stored := self.manifest:
             digests = {part.name: stored.files.get(part.stl) for part in stored.parts}
-            made = {name: digest(meshes[0].stl) for name, meshes in kit.meshes.items() if name in digests}
+            made = {
+                name: digest(stl_bytes(meshes[0])) for name, meshes in kit.meshes.items() if name in digests
+            }
             if improved := [name for name in made if made[name] != digests[name]]:
                 yield Message("share.improved", parts=list(map(PartName, improved)), folder=self.folder)
 
@@ -79,7 +83,7 @@ def read_source(target: str | Path) -> Source:
 
 
 def refuse_if_failed(findings: Iterable[Finding], kit: str) -> None:
-    if failures := [each.said for each in findings if each.status == "fail"]:
+    if failures := [each.detail for each in findings if each.status == "fail"]:
         raise CheckError(Message("share.check_failed", kit=kit, failures=failures[:_MOST_FAILURES_TOLD]))
 
 
@@ -91,7 +95,7 @@ def _is_a_kit(folder: Path) -> bool:
 
 
 def _refuse_what_has_no_recipe(target: str | Path) -> None:
-    if list(stray_words([target])):
+    if list(unknown_targets([target])):
         raise InputError(Message("share.no_such_kit", word=names.quote(target)))
     is_a_game = isinstance(target, str) and find_game(target)
     if os.path.isdir(target) and not is_a_game and not os.path.lexists(Path(target, RECIPE_FILE)):  # noqa: PTH112

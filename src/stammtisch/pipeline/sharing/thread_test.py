@@ -6,11 +6,9 @@ from dataclasses import replace
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.messages import Message
-from stammtisch.joints.samples import Sample, Trial, trial_plan
-from stammtisch.joints.screw.samples import TrialScrew
-from stammtisch.joints.screw.sizes import M12
-from stammtisch.joints.screw.spare_lids import lid_choices
-from stammtisch.kit.joints import ScrewJoint
+from stammtisch.joints.samples import Sample, trial_plan
+from stammtisch.joints.screw.lid_advice import lid_choices
+from stammtisch.joints.screw.samples import TrialScrew, has_the_trial_thread
 from stammtisch.kit.plan import Plan
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.printing.process import Process
@@ -27,8 +25,7 @@ _FACETS = 4 * MESH_TOLERANCE
 
 def make_thread_test(kit: BuiltKit) -> BuiltKit | None:
     """Many nuts or a wide nozzle make it heavier, and then its nuts get thinner and shorter."""
-    screws = (joint for joint in kit.manifest.joints if isinstance(joint, ScrewJoint))
-    if not (kit.manifest.spares and any(joint.diameter == M12.diameter for joint in screws)):
+    if not (kit.manifest.spares and has_the_trial_thread(kit.manifest)):
         return None
     process = kit.manifest.process
     samples = {lid.number: Sample(lid.clearance, process) for lid in lid_choices(kit.manifest)}
@@ -55,8 +52,4 @@ def _ever_lighter(process: Process) -> list[TrialScrew]:
 
 
 def _plan(screw: TrialScrew, samples: list[Sample], process: Process) -> Plan:
-    trials = []
-    for sample in samples:
-        nut = screw.nut_part(sample)
-        trials.append(Trial(sample, nut, screw.onto_the_post, screw.joint(nut.name, sample.clearance)))
-    return trial_plan([(screw.post_part(process), frames.move())], trials)
+    return trial_plan([(screw.post_part(process), frames.move())], list(map(screw.trial, samples)))

@@ -21,11 +21,11 @@ class Alerts:
 
     def fill(self) -> None:
         tab = self._tab
-        problems = list(tab.judgement.problems if tab.judgement else ())
+        problems = list(tab.validation.problems if tab.validation else ())
         if trouble := tab.builder.trouble:
             problems += problems_of(trouble)
         # Which advice is still worth a button follows the settings.
-        in_effect = tab.judgement.in_effect if tab.judgement else None
+        in_effect = tab.validation.in_effect if tab.validation else None
         self._news.show([tab.news, tab.complaints, in_effect], self._draw_news)
         self._refusals.show(problems, partial(self._draw_refusals, problems))
 
@@ -41,7 +41,7 @@ class Alerts:
             for problem in tab.complaints:
                 message(tab.say.problem(problem), tab, "problem")
             for words in tab.news:
-                message(tab.say.said(words), tab, "")
+                message(tab.say.render(words), tab, "")
         icon_button(tab.say("close"), tab.dismiss, "close")
 
     def _draw_refusals(self, problems: list[Problem]) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from nicegui import ui
 
 from stammtisch.base.messages import look_up, named
-from stammtisch.kit.colours import code_of, said_colour
+from stammtisch.kit.colours import code_of, colour_name
 from stammtisch.settings.colours import read_colours
 from stammtisch.studio.page.elements import Redrawn, box, button, set_prop, swatch, text
 from stammtisch.studio.page.fields import FormField
@@ -61,7 +61,7 @@ class ColourField(FormField):
         if not self._open:
             return
         for name in look_up("colours", "en"):
-            title = self.say.of(said_colour(code_of(name)))
+            title = self.say.of(colour_name(code_of(name)))
             pot = self._pots[code_of(name)] = box(
                 "pot", "button", type="button", title=title, aria_label=title
             )

@@ -8,7 +8,7 @@ from nicegui import ui
 
 from stammtisch.kit.findings import Status
 from stammtisch.studio.state.tab import Tab
-from stammtisch.studio.words import Said
+from stammtisch.studio.words import RenderedText
 
 _ICONS = {"pass": "check_circle", "warn": "warning", "fail": "error"}
 
@@ -69,7 +69,7 @@ def swatch(colour: str) -> ui.element:
     return box("swatch", "span").style(f"background: {colour}")
 
 
-def message(said: Said, tab: Tab, classes: str) -> None:
+def message(said: RenderedText, tab: Tab, classes: str) -> None:
     """With a button for each value that it advises."""
     with box(f"message {classes}"):
         text(said.text)

@@ -8,15 +8,21 @@ from nicegui.elements.mixins.value_element import ValueElement
 
 from stammtisch.base import names
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES
+from stammtisch.printing.models import DEFAULT_PRINTER, find_model, known_models
 from stammtisch.settings.declarations import Declaration
+from stammtisch.settings.profiles import saved_profiles
 from stammtisch.settings.values import MOST_ENTRIES
 from stammtisch.studio.page.elements import Redrawn, box, icon_button, message, segments, set_prop, text
 from stammtisch.studio.page.files import Uploader
 from stammtisch.studio.state.tab import TYPING_PAUSE_SECONDS, Tab
-from stammtisch.studio.words import Said, as_text
+from stammtisch.studio.words import RenderedText, as_text, model_title
 
 OUTLINED = "outlined dense hide-bottom-space"
 _WITH_THEIR_RANGE = ("count", "number", "numbers", "bed")
+
+
+# No printer can have this name.
+_OF_THE_RECIPE = "*"
 
 
 class FormField:
@@ -42,7 +48,7 @@ class FormField:
         """What was typed, or else the value that applies."""
         raise NotImplementedError
 
-    def fill(self, typed: str | None, in_effect: object, problems: Sequence[Said]) -> None:
+    def fill(self, typed: str | None, in_effect: object, problems: Sequence[RenderedText]) -> None:
         def draw() -> None:
             for each in problems:
                 message(each, self.tab, "problem")
@@ -103,7 +109,7 @@ class NumberField(TextField):
     def show(self, typed: str | None, in_effect: object) -> None:
         super().show(typed, in_effect)
         # Until the form is judged, what is in effect is older than where the slider is.
-        if in_effect is not None and not (typed and self.tab.builder.is_judging):
+        if in_effect is not None and not (typed and self.tab.builder.is_validating):
             self._slider.value = in_effect
 
 
@@ -210,3 +216,36 @@ class FileField(FormField):
     def show(self, typed: str | None, in_effect: object) -> None:
         self._name.text = typed or self.say("choose_or_drop")
         self._remove.visible = bool(typed)
+
+
+class PrinterField(FormField):
+    def lay_out(self) -> None:
+        self._select = ui.select({}, with_input=True).props(f"{OUTLINED} options-dense behavior=menu")
+        self._select.props["aria-label"] = self.title
+        self._select.on_value_change(lambda event: self._chosen(event.value))
+        self._bed = text("", "quiet strong")
+
+    def show(self, typed: str | None, in_effect: object) -> None:
+        titles, stored = self._titles(), self.tab.design.stored_printer
+        asked = typed or (_OF_THE_RECIPE if stored else DEFAULT_PRINTER)
+        model = find_model(asked)
+        chosen = names.find(asked, titles) or (model.id if model else asked)
+        if chosen not in titles:
+            titles[chosen] = typed or self.say("printer_of_the_recipe", name=stored["printer"])
+        if titles != self._select.options:
+            self._select.set_options(titles, value=chosen)
+        self._select.value = chosen
+        if validation := self.tab.validation:
+            kind = "own_bed" if "bed" in self.tab.design.given else "bed"
+            self._bed.text = self.say(kind, bed=validation.settings.machine.bed_description)
+
+    def _chosen(self, printer: str | None) -> None:
+        if printer and printer != _OF_THE_RECIPE:
+            self.changed(printer)
+
+    def _titles(self) -> dict[str, str]:
+        """Saved ones come first, and hide a model of their name."""
+        titles = {name: self.say("saved_printer", name=name) for name in saved_profiles()}
+        for model in known_models().values():
+            titles.setdefault(model.id, self.say.of(model_title(model)))
+        return titles

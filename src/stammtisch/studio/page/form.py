@@ -14,7 +14,7 @@ from stammtisch.studio.page import fields
 from stammtisch.studio.page.calibration import CalibrationResult
 from stammtisch.studio.page.colours import ColourField
 from stammtisch.studio.page.elements import box, button, folded_away, segments, set_prop, text
-from stammtisch.studio.page.printers import PrinterField
+from stammtisch.studio.page.fields import PrinterField
 from stammtisch.studio.state.builder import field_of
 from stammtisch.studio.state.design import CALIBRATION
 from stammtisch.studio.state.tab import Tab
@@ -49,8 +49,8 @@ class Form:
 
     def fill(self) -> None:
         tab = self._tab
-        typed, given, judgement = tab.design.typed, tab.design.given, tab.judgement
-        problems = judgement.problems if judgement else ()
+        typed, given, validation = tab.design.typed, tab.design.given, tab.validation
+        problems = validation.problems if validation else ()
         in_effect = self._in_effect()
         for name, field in self._fields.items():
             of_the_field = [tab.say.problem(each) for each in problems if field_of(each) == name]
@@ -64,15 +64,16 @@ class Form:
 
     def _in_effect(self) -> Mapping[str, object]:
         """A refused form has no automatic values, so those of the kit in the view stay."""
-        judgement, kit = self._tab.judgement, self._tab.builder.shown_of(self.game)
-        if judgement is None:
+        validation, kit = self._tab.validation, self._tab.builder.shown_of(self.game)
+        if validation is None:
             return {name: field.declared.default for name, field in self._fields.items()}
-        if judgement.problems and kit:
-            chosen = kit.settings.chosen_for_the_user()
+        if validation.problems and kit:
+            chosen = kit.settings.automatic_settings()
             return {
-                name: chosen.get(name) if each is None else each for name, each in judgement.in_effect.items()
+                name: chosen.get(name) if each is None else each
+                for name, each in validation.in_effect.items()
             }
-        return judgement.in_effect
+        return validation.in_effect
 
     def _topic_of(self, declared: Declaration) -> Topic:
         """Few will want a crest on a calibration print."""

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from math import prod
 
 from stammtisch.formats.part_lists import by_kind
-from stammtisch.kit.colours import said_colour
+from stammtisch.kit.colours import colour_name
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.plates.descriptions import colour_lines, plate_advice, plate_line
+from stammtisch.plates.descriptions import colour_notes, plate_advice, plate_line
 from stammtisch.studio.page.elements import box, message, swatch, text
 from stammtisch.studio.page.files import file_link
 from stammtisch.studio.state.builder import ShownKit
@@ -67,9 +67,9 @@ def _show_colours(parts: Sequence[PartEntry], manifest: Manifest, say: Wording) 
     by_name = {part.name: part for part in parts}
     of_copies = [by_name[copy.part].colours_of(copy) for copy in manifest.assembly if copy.part in by_name]
     colours = of_copies or [part.colours for part in parts]
-    titles = {body: say.of(said_colour(body)) for body, *_ in colours}
+    titles = {body: say.of(colour_name(body)) for body, *_ in colours}
     titles |= {
-        inlay: say("parts.inlay_in", colour=said_colour(inlay)) for _, *inlays in colours for inlay in inlays
+        inlay: say("parts.inlay_in", colour=colour_name(inlay)) for _, *inlays in colours for inlay in inlays
     }
     for colour, title in titles.items():
         with box("colour", "span"):
@@ -89,5 +89,5 @@ def _show_plates(manifest: Manifest, tab: Tab) -> None:
                 text(say.of(plate_line(number, plate, manifest)))
                 for advice in plate_advice(plate, manifest):
                     text(say.of(advice), "quiet")
-    for line in colour_lines(manifest):
-        message(say.said(line), tab, "")
+    for line in colour_notes(manifest):
+        message(say.render(line), tab, "")

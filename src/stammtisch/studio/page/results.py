@@ -6,12 +6,12 @@ from typing import get_args
 
 from nicegui import ui
 
-from stammtisch.base.messages import Message, Words, is_listed, named
+from stammtisch.base.messages import Message, Translatable, is_in_catalogue, named
 from stammtisch.checks.summary import Row, grouped, tally
 from stammtisch.joints.fit_window import JointWindow, Verdict, joint_windows
 from stammtisch.kit.findings import Status
 from stammtisch.kit.manifest import Manifest
-from stammtisch.printing.rules import DESIGN_WINDOW, FitWindow
+from stammtisch.printing.fit_window import DESIGN_WINDOW, FitWindow
 from stammtisch.studio.page.elements import box, message, status_icon, text
 from stammtisch.studio.state.builder import ShownKit
 from stammtisch.studio.state.tab import Tab
@@ -24,7 +24,7 @@ _SCALE = FitWindow(loose=-0.4, tight=0.5)
 _WORST_FIRST = ("fail", "warn", "pass")
 
 
-def notes_on(kit: ShownKit) -> Sequence[Words]:
+def notes_on(kit: ShownKit) -> Sequence[Translatable]:
     """What to expect of a kit, besides what its checks have found."""
     return (*kit.request.notices, *kit.snapshot.plate_notices)
 
@@ -45,9 +45,9 @@ def show_joint(kit: ShownKit, tab: Tab) -> None:
         counted = say("one_note" if len(notes) == 1 else "notes", count=len(notes)) + "." if notes else ""
         text(f"{say.of(tally(checks))} {counted}")
     for finding in (each for each in checks if each.message):
-        message(say.said(finding.said), tab, "problem" if finding.status == "fail" else "caution")
+        message(say.render(finding.detail), tab, "problem" if finding.status == "fail" else "caution")
     for note in notes:
-        message(say.said(note), tab, "caution")
+        message(say.render(note), tab, "caution")
     show_windows(kit.snapshot.manifest, tab)
 
 
@@ -96,7 +96,7 @@ def _show_window(joint: JointWindow, tab: Tab) -> None:
             text(say("windows.loose"))
             text(say("windows.perfect"), "middle").style(f"left: {_percent(0):.1f}%")
             text(say("windows.tight"))
-        text(say.of(joint.said), "quiet")
+        text(say.of(joint.description), "quiet")
 
 
 def _spanning(window: FitWindow) -> str:
@@ -119,7 +119,7 @@ def show_checks(kit: ShownKit, say: Wording) -> None:
         with box("check", data_check=row.check):
             status_icon(row.status)
             with box():
-                text(say.of(Message(f"{entry}.title")) if is_listed(f"{entry}.title") else row.check)
+                text(say.of(Message(f"{entry}.title")) if is_in_catalogue(f"{entry}.title") else row.check)
                 text(_subjects(row, kit, say), "quiet")
             with box("measured"):
                 _show_figures(row, entry, say)
@@ -130,7 +130,7 @@ def _show_figures(row: Row, entry: str, say: Wording) -> None:
     """Where the limit differs from part to part, they are of the part that comes nearest to its own."""
     if (
         row.status == "pass"
-        and is_listed(f"{entry}.zero")
+        and is_in_catalogue(f"{entry}.zero")
         and not any(each.measured for each in row.findings)
     ):
         text(say.of(Message(f"{entry}.zero")), "title")
@@ -155,7 +155,7 @@ def _subjects(row: Row, kit: ShownKit, say: Wording) -> str:
     )
 
 
-def _title_of(subject: str, kit: ShownKit, say: Wording) -> Words:
+def _title_of(subject: str, kit: ShownKit, say: Wording) -> Translatable:
     manifest = kit.snapshot.manifest
     parts = {part.name: part for part in manifest.parts}
     parts |= {copy.id: parts[copy.part] for copy in manifest.assembly}
@@ -163,6 +163,6 @@ def _title_of(subject: str, kit: ShownKit, say: Wording) -> Words:
         return kit.snapshot.titles[say.language][parts[subject].kind]
     if subject in {axle.id for axle in manifest.axles}:
         return Message("contents.axle")
-    if subject in {contents.name for contents in manifest.contents} or is_listed(f"contents.{subject}"):
+    if subject in {contents.name for contents in manifest.contents} or is_in_catalogue(f"contents.{subject}"):
         return named("contents", subject)
     return Message("studio.checks.whole_kit")

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError
-from stammtisch.base.message_arguments import Quoted
+from stammtisch.base.message_arguments import TypedValue
 from stammtisch.base.messages import Message
 from stammtisch.games import all_games
 from stammtisch.pipeline.targets import find_game, standard_set
@@ -72,8 +72,8 @@ def _objection(design: Design, name: str | None, key: str, text: str) -> Message
         try:
             declared.read(text)
         except BadValueError as error:
-            entry = Quoted(name, names.quote(text))
-            return Message("studio.refused_in_address", entry=entry, objection=error.said)
+            entry = TypedValue(name, names.quote(text))
+            return Message("studio.refused_in_address", entry=entry, objection=error.detail)
     return None
 
 

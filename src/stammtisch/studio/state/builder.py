@@ -20,7 +20,7 @@ class ShownKit:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Validation:
     """Of the form's entries. In `settings`, a default stands in for each value that is refused."""
 
     game: str
@@ -30,24 +30,24 @@ class Judgement:
 
     @cached_property
     def in_effect(self) -> Mapping[str, object]:
-        return dict(self.settings) | (self.settings.chosen_for_the_user() if self.request else {})
+        return dict(self.settings) | (self.settings.automatic_settings() if self.request else {})
 
 
 class Builder:
     """`shown` is the last kit that was built, and stays while the form has moved on."""
 
     def __init__(self, worker: Worker, on_change: Callable[[], None]) -> None:
-        self.judgement: Judgement | None = None
+        self.validation: Validation | None = None
         self.shown: ShownKit | None = None
         self.trouble: StammtischError | None = None
-        self.is_busy = self.is_judging = False
+        self.is_busy = self.is_validating = False
         self._worker, self._on_change = worker, on_change
         self._task: asyncio.Task[None] | None = None
 
     @property
     def current(self) -> ShownKit | None:
         """The kit that is shown, if it is what the form says at this moment."""
-        wanted = self.judgement and self.judgement.request
+        wanted = self.validation and self.validation.request
         is_settled = not (self.is_busy or self.trouble)
         return self.shown if is_settled and self.shown and self.shown.request == wanted else None
 
@@ -58,7 +58,7 @@ class Builder:
     def follow(self, entries: Entries, pause: float) -> None:
         """Whatever was under way for earlier entries is given up."""
         self.stop()
-        self.is_busy = self.is_judging = True
+        self.is_busy = self.is_validating = True
         self.trouble = None
         self._task = asyncio.create_task(self._catch_up(entries, pause))
         self._on_change()
@@ -76,31 +76,33 @@ class Builder:
     async def _catch_up(self, entries: Entries, pause: float) -> None:
         await asyncio.sleep(pause)
         try:
-            self.judgement = await self._worker.in_thread(partial(_judged, entries))
-            self.is_judging = False
+            self.validation = await self._worker.in_thread(partial(_validated, entries))
+            self.is_validating = False
             self._on_change()
-            request = self.judgement.request or await self._stand_in(entries, self.judgement)
+            request = self.validation.request or await self._stand_in(entries, self.validation)
             if request and not (self.shown and self.shown.request == request):
                 self.shown = ShownKit(request, await self._worker.run(partial(jobs.snapshot, request)))
         except StammtischError as error:
             self.trouble = error
-        self.is_busy = self.is_judging = False
+        self.is_busy = self.is_validating = False
         self._on_change()
 
-    async def _stand_in(self, entries: Entries, judgement: Judgement) -> Request | None:
+    async def _stand_in(self, entries: Entries, validation: Validation) -> Request | None:
         """Where there is nothing of this game to look at yet: the kit without what was refused."""
         if self.shown_of(entries.game):
             return None
-        blamed = {name for problem in judgement.problems for name in (*problem.depends_on, field_of(problem))}
-        return (await self._worker.in_thread(partial(_judged, entries.without(blamed)))).request
+        blamed = {
+            name for problem in validation.problems for name in (*problem.depends_on, field_of(problem))
+        }
+        return (await self._worker.in_thread(partial(_validated, entries.without(blamed)))).request
 
 
-def _judged(entries: Entries) -> Judgement:
+def _validated(entries: Entries) -> Validation:
     try:
         request = entries.request()
     except InputError as error:
-        return Judgement(entries.game, entries.resolution().settings, problems=error.problems)
-    return Judgement(entries.game, request.settings, request)
+        return Validation(entries.game, entries.resolution().settings, problems=error.problems)
+    return Validation(entries.game, request.settings, request)
 
 
 def field_of(problem: Problem) -> str:

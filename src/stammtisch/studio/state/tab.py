@@ -9,11 +9,11 @@ from pathlib import PurePath
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, StammtischError
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
-from stammtisch.base.message_arguments import Stated
-from stammtisch.base.messages import Language, Message, Words
+from stammtisch.base.message_arguments import SettingValue
+from stammtisch.base.messages import Language, Message, Translatable
 from stammtisch.games import all_games
 from stammtisch.studio.state.addresses import first_game, read_address
-from stammtisch.studio.state.builder import Builder, Judgement
+from stammtisch.studio.state.builder import Builder, Validation
 from stammtisch.studio.state.calibrating import save_calibration
 from stammtisch.studio.state.design import Design
 from stammtisch.studio.state.downloads import Downloads
@@ -42,7 +42,7 @@ class Tab:
         self.language = language
         self.design = Design(first_game())
         self.is_at_the_start = True
-        self.news: Sequence[Words] = ()
+        self.news: Sequence[Translatable] = ()
         self.complaints: Sequence[Problem] = ()
         self.awaited: set[str] = set()
         self.on_change: Callable[[], None] = lambda: None
@@ -57,10 +57,10 @@ class Tab:
         return Wording(self.language, ChainMap(dict(self.design.declarations), *map(dict, others)))
 
     @property
-    def judgement(self) -> Judgement | None:
+    def validation(self) -> Validation | None:
         """The latest, unless it is of another game."""
-        judgement = self.builder.judgement
-        return judgement if judgement and judgement.game == self.design.game else None
+        validation = self.builder.validation
+        return validation if validation and validation.game == self.design.game else None
 
     def open_address(self, query: Mapping[str, str]) -> None:
         self.design, self.news = read_address(query)
@@ -98,7 +98,7 @@ class Tab:
 
     def would_change(self, texts: Mapping[str, str]) -> bool:
         """Are these for fields of this form, and not what applies already?"""
-        declared, in_effect = self.design.declarations, self.judgement.in_effect if self.judgement else {}
+        declared, in_effect = self.design.declarations, self.validation.in_effect if self.validation else {}
         if not texts.keys() <= declared.keys():
             return False
         return any(
@@ -108,7 +108,7 @@ class Tab:
     def take_advice(self, texts: Mapping[str, str]) -> None:
         """News that named these very values are no longer true."""
         self.news = [
-            each for each in self.news if texts not in dict(self.say.said(each).suggestions).values()
+            each for each in self.news if texts not in dict(self.say.render(each).suggestions).values()
         ]
         for setting, text in texts.items():
             self.change(setting, text)
@@ -198,5 +198,5 @@ class Tab:
             if printer and printer != loaded.printer:
                 told.append(Message("studio.printer_before", printer=printer_title(str(printer))))
         if (language := design.given.get("language", self.language)) != self.language:
-            told.append(Message("studio.loaded_with_language", entry=Stated("language", language)))
+            told.append(Message("studio.loaded_with_language", entry=SettingValue("language", language)))
         self.news = (*told, *loaded.notices)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from stammtisch.base.frames import Array
+from stammtisch.drawing.section import BeadSection, bead_section, shown_joint
 from stammtisch.drawing.stage import OTHER_BOUGHT
 from stammtisch.joints.fit_window import Verdict, measured_fit, verdict_on
-from stammtisch.joints.section import BeadSection, bead_section, hole_section, shown_joint
 from stammtisch.kit.colours import AMBER, GREEN, INK
-from stammtisch.kit.joints import HingeJoint, ScrewJoint
+from stammtisch.kit.joint import Joint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.measuring.meshes import Mesh
 
@@ -21,7 +21,7 @@ _MOVING_AND_FIXED = (AMBER, GREEN)
 class Section:
     """`svg` holds numbers and colours alone. `gap` is that of the ideal shapes."""
 
-    joint: ScrewJoint | HingeJoint
+    joint: Joint
     svg: str
     play: float
     gap: float
@@ -29,19 +29,16 @@ class Section:
 
 
 def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None:
-    joint = shown_joint(manifest)
-    if joint is None:
+    if not (shown := shown_joint(manifest)):
         return None
+    joint, view = shown
     fit = measured_fit(manifest, joint)
     if not (fit.play and fit.gap):
         return None
-    if isinstance(joint, ScrewJoint):
-        svg = _drawn(bead_section(manifest, meshes, joint))
-    else:
-        axle = f'<circle r="{joint.axle / 2}" fill="{OTHER_BOUGHT}"/>'
-        svg = _drawn(hole_section(manifest, meshes, joint), axle)
+    axle = f'<circle r="{view.axle / 2}" fill="{OTHER_BOUGHT}"/>' if view.axle else ""
+    svg = _drawn(bead_section(manifest, meshes, view), axle)
     # The other flaps of a board are like the one that is shown, and the other samples of a row are not.
-    alike = [joint] if joint.sample else [each for each in manifest.joints if isinstance(each, type(joint))]
+    alike = [joint] if joint.sample else [each for each in manifest.joints if each.name == joint.name]
     return Section(joint, svg, fit.play.measured, fit.gap.measured, verdict_on(manifest, alike))
 
 

@@ -9,14 +9,15 @@ import numpy as np
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.measurements import kept_with_mesh
 from stammtisch.drawing.line_drawing import RECESS_SHADE, Body, Camera
 from stammtisch.drawing.stage import Stage
+from stammtisch.engine.cache import cached
 from stammtisch.kit.assembly import APART
 from stammtisch.kit.colours import blended
 from stammtisch.kit.files import digest
-from stammtisch.kit.joints import Fit, HingeJoint
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.kit.joint import Joint
+from stammtisch.measuring.mesh_files import stl_bytes
+from stammtisch.measuring.meshes import Mesh, make_mesh
 from stammtisch.plates.picture import on_beds
 from stammtisch.studio.work.motions import Track, track_of, tracks_in
 
@@ -76,7 +77,7 @@ def views_of(stage: Stage) -> Views:
         )
 
     views = {}
-    if samples := [joint for joint in manifest.joints if isinstance(joint, Fit) and joint.sample]:
+    if samples := [joint for joint in manifest.joints if joint.sample]:
         views[TRIED] = view(*_on_trial(stage, samples), _ONTO_THE_SAMPLES)
     else:
         for pose in dict.fromkeys([None, *(joint.pose for joint in manifest.joints)]):
@@ -86,7 +87,7 @@ def views_of(stage: Stage) -> Views:
     return Views(views, shapes)
 
 
-def _on_trial(stage: Stage, samples: Sequence[Fit]) -> tuple[dict[str, list[Body]], dict[str, Track]]:
+def _on_trial(stage: Stage, samples: Sequence[Joint]) -> tuple[dict[str, list[Body]], dict[str, Track]]:
     """Each sample on a gauge of its own, in a row for each kind, with the tightest on the left."""
     bodies: dict[str, list[Body]] = {}
     tracks: dict[str, Track] = {}
@@ -113,13 +114,12 @@ def _on_trial(stage: Stage, samples: Sequence[Fit]) -> tuple[dict[str, list[Body
     return bodies, tracks
 
 
-def _trial(stage: Stage, joint: Fit) -> dict[str, list[Body]]:
-    axles = [axle.id for axle in stage.manifest.axles if isinstance(joint, HingeJoint)]
-    return stage.posed(joint.pose, (joint.fixed, joint.moving, *axles))
+def _trial(stage: Stage, joint: Joint) -> dict[str, list[Body]]:
+    return stage.posed(joint.pose, (joint.fixed, joint.moving, *joint.bought_items(stage.manifest)))
 
 
 def _corners(bodies: Sequence[Body]) -> Array:
-    return np.concatenate([frames.apply(body.matrix, body.mesh.corners) for body in bodies])
+    return np.concatenate([frames.apply(body.matrix, frames.corners_of(body.mesh.bounds)) for body in bodies])
 
 
 def _actor(name: str, bodies: Sequence[Body], track: Track | None, shapes: dict[str, bytes]) -> Actor:
@@ -144,7 +144,9 @@ def _coloured(body: Body) -> Iterator[tuple[bytes, str, str]]:
     yield *_stl(body.mesh, body.recessed.tobytes()), shaded
 
 
-@kept_with_mesh
+@cached(size=lambda result: len(result[0]))
 def _stl(mesh: Mesh, chosen_faces: bytes) -> tuple[bytes, str]:
-    stl = Mesh(mesh.vertices, mesh.faces[np.frombuffer(chosen_faces, bool)]).stl if chosen_faces else mesh.stl
+    stl = stl_bytes(
+        make_mesh(mesh.vertices, mesh.faces[np.frombuffer(chosen_faces, bool)]) if chosen_faces else mesh
+    )
     return stl, digest(stl)

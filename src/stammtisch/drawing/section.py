@@ -1,0 +1,91 @@
+"""Cut through a joint and lay its layers out as beads, for the guide and the studio to draw."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from manifold3d import CrossSection
+
+from stammtisch.base.frames import Array
+from stammtisch.kit.joint import Joint, SectionView, by_kind_of_joint
+from stammtisch.kit.manifest import Manifest
+from stammtisch.measuring.meshes import Mesh, as_solid
+from stammtisch.printing.beads import layer_middles
+from stammtisch.printing.process import Process
+
+
+class Bead(NamedTuple):
+    """One printed line, cut across. Its sides are half circles."""
+
+    left: float
+    bottom: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class CutPart:
+    colour: str
+    ideal: list[Array]
+    beads: list[Bead]
+
+
+@dataclass(frozen=True)
+class BeadSection:
+    """In millimetres round the window's middle, with y up. What it holds reaches past the window."""
+
+    width: float
+    height: float
+    parts: tuple[CutPart, ...]
+
+
+def shown_joint(manifest: Manifest) -> tuple[Joint, SectionView] | None:
+    """Return the joint that pictures cut through, and where. Of a row of samples, it is the middle one."""
+    for joints in by_kind_of_joint(manifest.joints).values():
+        joint = joints[len(joints) // 2 if joints[0].sample else 0]
+        if view := joint.section_view(manifest):
+            return joint, view
+    return None
+
+
+def bead_section(manifest: Manifest, meshes: Mapping[str, Mesh], view: SectionView) -> BeadSection:
+    cuts = (_cut(manifest, meshes, name, matrix, *view.window) for name, matrix in view.to_window.items())
+    return BeadSection(*view.window, tuple(cuts))
+
+
+def _cut(
+    manifest: Manifest,
+    meshes: Mapping[str, Mesh],
+    copy_id: str,
+    to_window: Array,
+    width: float,
+    height: float,
+) -> CutPart:
+    copy = next(each for each in manifest.assembly if each.id == copy_id)
+    step, bed = manifest.process.layer_height, float(to_window[1, 3])
+    surroundings = CrossSection.square((2 * width, 2 * height), True)
+    cut = as_solid(meshes[copy.part]).transform(to_window[:3]).slice(0) ^ surroundings
+    ideal = [np.asarray(polygon) for polygon in cut.to_polygons()]
+    middles = layer_middles(bed, -height / 2 - step, height / 2 + step, step).tolist()
+    beads = [bead for y in middles for bead in _layer(ideal, y, manifest.process)]
+    return CutPart(manifest.part(copy.part).colour, ideal, beads)
+
+
+def _layer(outlines: list[Array], y: float, process: Process) -> Iterator[Bead]:
+    """Beads side by side. The outer ones reach exactly as far as the part does at the layer's middle."""
+    for left, right in _crossings(outlines, y).reshape(-1, 2).tolist():
+        width = min(process.bead, right - left)
+        count = 1 + round((right - left - width) / process.bead_pitch)
+        for start in np.linspace(left, right - width, count).tolist():
+            yield Bead(start, y - process.layer_height / 2, width, process.layer_height)
+
+
+def _crossings(outlines: list[Array], y: float) -> Array:
+    found = []
+    for outline in outlines:
+        ends = np.roll(outline, -1, axis=0)
+        crosses = (outline[:, 1] < y) != (ends[:, 1] < y)
+        (x0, y0), (x1, y1) = outline[crosses].T, ends[crosses].T
+        found += (x0 + (x1 - x0) * (y - y0) / (y1 - y0)).tolist()
+    return np.sort(found)

@@ -1,0 +1,117 @@
+"""The one cache. It keeps the results of slow functions in memory, and drops the least recently used."""
+
+import atexit
+import contextlib
+import functools
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+
+import numpy as np
+from pydantic import BaseModel
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+MEGABYTE = 1_000_000
+MAX_BYTES = 250 * MEGABYTE
+# A few figures, with the key that they are stored under.
+_SMALL_ENTRY_BYTES = 5000
+
+
+class _Entry(NamedTuple):
+    result: Any
+    size: int
+
+
+class _Cache:
+    def __init__(self) -> None:
+        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
+        self._size = self._pins = 0
+        self._lock = threading.RLock()
+
+    def look_up(self, key: Hashable) -> _Entry | None:
+        with self._lock:
+            if entry := self._entries.get(key):
+                self._entries.move_to_end(key)
+            return entry
+
+    def store(self, key: Hashable, entry: _Entry) -> None:
+        with self._lock:
+            if self._entries.setdefault(key, entry) is entry:
+                self._size += entry.size
+            self._evict()
+
+    @contextlib.contextmanager
+    def pinned(self) -> Iterator[None]:
+        """Evict nothing meanwhile, or a kit that is larger than the cache would be measured many times."""
+        with self._lock:
+            self._pins += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._pins -= 1
+                self._evict()
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self._size = 0
+
+    def _evict(self) -> None:
+        while self._size > MAX_BYTES and not self._pins:
+            _, oldest = self._entries.popitem(last=False)
+            self._size -= oldest.size
+
+
+CACHE = _Cache()
+# At exit, manifold3d reports every solid that is still alive as a leak.
+atexit.register(CACHE.clear)
+
+
+def cached(
+    size: Callable[[Any], int] = lambda _: 0,
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """Keep a function's results in the cache, with their arrays made read-only.
+
+    `size` estimates the bytes that a large result takes up. A mesh among the arguments is compared by
+    identity, and all else by value.
+    """
+
+    def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        @functools.wraps(function)
+        def with_cache(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+            key = _key_of((with_cache, args, tuple(kwargs.items())))
+            if entry := CACHE.look_up(key):
+                result: Result = entry.result
+                return result
+            result = function(*args, **kwargs)
+            _make_read_only(result)
+            CACHE.store(key, _Entry(result, _SMALL_ENTRY_BYTES + size(result)))
+            return result
+
+        return with_cache
+
+    return decorate
+
+
+def is_cached(function: Callable[..., object], *args: object) -> bool:
+    """Say whether calling a `cached` function with these arguments would find its result in the cache."""
+    return CACHE.look_up(_key_of((function, args, ()))) is not None
+
+
+def _key_of(value: object) -> Hashable:
+    if isinstance(value, tuple):
+        return tuple(map(_key_of, value))
+    # A record with a matrix in it cannot be hashed.
+    return value.model_dump_json() if isinstance(value, BaseModel) else value
+
+
+def _make_read_only(value: object) -> None:
+    if isinstance(value, np.ndarray):
+        value.flags.writeable = False
+    elif isinstance(value, tuple):
+        for each in value:
+            _make_read_only(each)

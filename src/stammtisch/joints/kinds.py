@@ -1,0 +1,22 @@
+"""Find the kinds of joint. Nothing registers one: it is a folder with a `joint.py`, or a single file."""
+
+import importlib
+import pkgutil
+from functools import cache
+
+from stammtisch import joints
+from stammtisch.kit.joint import Joint
+
+
+@cache
+def joint_kinds() -> tuple[type[Joint], ...]:
+    kinds = []
+    for entry in pkgutil.iter_modules(joints.__path__, f"{joints.__name__}."):
+        module = importlib.import_module(f"{entry.name}.joint" if entry.ispkg else entry.name)
+        own = (
+            each
+            for each in vars(module).values()
+            if isinstance(each, type) and each.__module__ == module.__name__
+        )
+        kinds += [each for each in own if issubclass(each, Joint)]
+    return tuple(kinds)

@@ -1,1 +1,0 @@
-"""The one place that makes, meshes and keeps parts."""

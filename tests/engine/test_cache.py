@@ -1,0 +1,39 @@
+"""The cache computes once, hands out nothing that can be changed, and keeps to its size."""
+
+import numpy as np
+import pytest
+
+from stammtisch.engine import cache
+
+
+@pytest.fixture
+def squares(monkeypatch):
+    """A cached function whose results count a megabyte each, in a cache of its own with room for two."""
+    monkeypatch.setattr(cache, "CACHE", type(cache.CACHE)())
+    monkeypatch.setattr(cache, "MAX_BYTES", 2.5 * cache.MEGABYTE)
+
+    @cache.cached(size=lambda _: cache.MEGABYTE)
+    def square(number):
+        square.computed.append(number)
+        return number, np.array([number**2])
+
+    square.computed = []
+    return square
+
+
+def test_the_least_recently_used_result_makes_room(squares):
+    assert [squares(each)[1][0] for each in (1, 2, 1, 3, 1, 2)] == [1, 4, 1, 9, 1, 4]
+    assert squares.computed == [1, 2, 3, 2]
+
+
+def test_nothing_is_dropped_while_the_cache_is_pinned(squares):
+    with cache.CACHE.pinned():
+        for each in (1, 2, 3, 4, 1):
+            squares(each)
+    assert squares.computed == [1, 2, 3, 4]
+    assert [cache.is_cached(squares, each) for each in (1, 2, 3, 4)] == [True, False, False, True]
+
+
+def test_a_cached_array_is_read_only(squares):
+    with pytest.raises(ValueError, match="read-only"):
+        squares(2)[1][0] = 5

@@ -1,0 +1,30 @@
+"""The general queries on meshes, against values that are worked out independently."""
+
+import numpy as np
+import pytest
+import trimesh
+from scipy import ndimage
+
+from stammtisch.measuring.meshes import make_mesh
+from stammtisch.measuring.rays import first_hits
+from stammtisch.measuring.way_out import _squared_distances
+
+
+def test_distances_to_the_nearest_wall_are_scipys_as_far_as_they_go():
+    is_free = np.random.default_rng(0).random((30, 41, 6)) > 0.001
+    exact = np.rint(ndimage.distance_transform_edt(is_free) ** 2)
+    assert exact.max() > 81
+    assert np.array_equal(_squared_distances(is_free, furthest=9), exact.clip(0, 81))
+
+
+@pytest.mark.parametrize("has_embree", [True, False])
+def test_rays_meet_a_cube_where_it_is_with_embree_and_without(monkeypatch, has_embree):
+    monkeypatch.setattr("trimesh.ray.has_embree", has_embree and trimesh.ray.has_embree)
+    cube = make_mesh(trimesh.creation.box((2, 2, 2)).vertices, trimesh.creation.box().faces)
+    starts = np.array([(5, 0.3, 0.2), (5, 0.3, 0.2), (5, 3, 0), (0.1, 0.3, 0)])
+    ends = np.array([(-5, 0.3, 0.2), (1.1, 0.3, 0.2), (-5, 3, 0), (0.1, 0.3, 9)])
+    hits = first_hits(cube, starts, ends)
+    assert hits.rays.tolist() == [0, 3]
+    assert hits.points == pytest.approx(np.array([(1, 0.3, 0.2), (0.1, 0.3, 1)]))
+    assert hits.normals == pytest.approx(np.array([(1, 0, 0), (0, 0, 1)]))
+    assert not len(first_hits(cube, starts[1:3], ends[1:3]).rays)
