@@ -10,7 +10,7 @@ import stammtisch
 from slicers import STOCK_WALLS_AND_INFILL, extruders, gcode_of, in_cura, plated
 from stammtisch.kit.manifest import PartEntry
 from stammtisch.kit.records import Plate, Spot
-from stammtisch.plates.filament_changes import with_filament_changes
+from stammtisch.plates.filaments import with_filament_changes
 from stammtisch.printing.process import Process
 from support import CREST, Shipped, long, run_here
 from toolpaths import read_extrusions

@@ -10,7 +10,7 @@ import pytest
 
 from stammtisch import StammtischError
 from stammtisch.base.files import Attachment
-from stammtisch.studio.state.downloads import KIT_ZIP, SHARED_ZIP
+from stammtisch.studio.state.builder import KIT_ZIP, SHARED_ZIP
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.work import jobs
 from stammtisch.studio.work.worker import Worker

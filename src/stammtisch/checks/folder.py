@@ -1,15 +1,29 @@
-"""The `check` command's work: read a kit's folder, within the limits on its size, and check its files."""
+"""Check a kit's folder: its STL files, edited or not, and the inlays, plates and STEP files beside them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 
 from stammtisch.checks.edits.restoring import EditedKit
-from stammtisch.checks.related_files import RelatedFiles
 from stammtisch.checks.suite import each_finding
 from stammtisch.engine.cache import CACHE
-from stammtisch.folder.reading import read_manifest, read_meshes
-from stammtisch.kit.findings import Finding, Report, fails
+from stammtisch.folder.reading import read_manifest, read_meshes, read_optional
+from stammtisch.kit.files import PLATE_FAMILIES, digest, plate_file
+from stammtisch.kit.findings import Finding, Report, fails, warns
+from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.measuring import budget
+from stammtisch.measuring.mesh_files import MAX_STL_BYTES, Fingerprint, fingerprints_in, parse_stl
+from stammtisch.measuring.meshes import Mesh, as_solid, is_solid
+from stammtisch.measuring.rays import contains
+from stammtisch.measuring.sampling import spread_over
+
+# Lettering that is sunk touches its part with half of its surface. Lettering on top of it does with less.
+MIN_INLAY_CONTACT_PERCENT = 15.0
+MAX_INLAY_BURIED_PERCENT = 10.0
+
+_COPY_MARK = re.compile(r"[ _-]*(\(\d+\)|copy|kopie|fixed|v\d+)$", re.IGNORECASE)
+_SAMPLES = 2000
+_BESIDE_SURFACE = 0.05
 
 
 @CACHE.pinned()
@@ -39,3 +53,120 @@ def _findings(folder: Path) -> Iterator[Finding]:
             yield from remix.likely_causes()
         yield finding
     yield from of_the_companions
+
+
+# The files that are printed in an STL's place or with it: inlays, plates and STEP.
+# One that is as it was built, beside parts that are too, needs no second look and gets no finding.
+
+
+class RelatedFiles:
+    """`saved` has the parts as their files hold them, and `measured` has them in millimetres.
+
+    After `check`, `inlays` has those that are sound.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        manifest: Manifest,
+        saved: Mapping[str, Mesh],
+        measured: Mapping[str, Mesh],
+        edited: Set[str],
+    ) -> None:
+        self._folder, self._manifest = folder, manifest
+        self._saved, self._measured, self._edited = saved, measured, edited
+        self._parts_by_file = {part.stl: part for part in manifest.parts}
+        self.inlays: dict[str, Mesh] = {}
+        self._edited_inlays: set[str] = set()
+
+    def check(self) -> Iterator[Finding]:
+        for part in self._manifest.parts:
+            if part.inlay:
+                yield from self._check_inlay(part, part.inlay)
+            if part.step and part.name not in self._edited:
+                yield from self._check_step(part, part.step)
+        yield from self._check_plates()
+        yield from self._check_copies()
+
+    def _is_edited(self, name: str, data: bytes) -> bool:
+        return digest(data) != self._manifest.files.get(name)
+
+    def _check_inlay(self, part: PartEntry, name: str) -> Iterator[Finding]:
+        report, data = Report("inlay", part.name), read_optional(self._folder, name)
+        if data is None:
+            yield report.fault("file", warns("no_inlay", inlay=name))
+            return
+        inlay = parse_stl(data)
+        if inlay is None or not is_solid(inlay):
+            yield report.fault(
+                "file", fails("inlay_is_no_stl" if inlay is None else "inlay_leaks", inlay=name)
+            )
+            return
+        self.inlays[part.name] = inlay
+        if self._is_edited(name, data):
+            self._edited_inlays.add(part.name)
+        if part.name not in self._edited | self._edited_inlays or not is_solid(self._saved[part.name]):
+            return
+
+        touching, buried = _contact(inlay, self._saved[part.name])
+        judge = fails if part.name in self._edited_inlays else warns
+        misplaced = judge("misplaced", inlay=name, file=part.stl)
+        if buried > MAX_INLAY_BURIED_PERCENT:
+            yield report.at_most("fit", buried, MAX_INLAY_BURIED_PERCENT, "%", misplaced)
+        else:
+            yield report.at_least("fit", touching, MIN_INLAY_CONTACT_PERCENT, "%", misplaced)
+
+    def _check_step(self, part: PartEntry, name: str) -> Iterator[Finding]:
+        data = read_optional(self._folder, name)
+        if data is not None and self._is_edited(name, data):
+            yield Report("step", part.name).fault(
+                "unmeasured", warns("step_edited", step=name, file=part.stl)
+            )
+
+    def _check_copies(self) -> Iterator[Finding]:
+        """Browsers and editors save an edit under a name of their own, where it would go unmeasured."""
+        for path in sorted(self._folder.glob("stl/*.[sS][tT][lL]")):
+            name = path.relative_to(self._folder).as_posix()
+            part = self._parts_by_file.get(f"stl/{_COPY_MARK.sub('', path.stem)}.stl")
+            if part and name not in self._parts_by_file:
+                yield Report("mesh", part.name).fault(
+                    "unmeasured", warns("stray_copy", copy=name, file=part.stl)
+                )
+
+    def _check_plates(self) -> Iterator[Finding]:
+        changed = self._edited | self._edited_inlays
+        for number, plate in enumerate(self._manifest.plates, start=1):
+            on_plate = {spot.part for spot in plate.spots} & set(self._measured)
+            for name in (plate_file(family, number) for family in PLATE_FAMILIES):
+                # Whoever deletes the plates of a slicer that they lack has broken nothing.
+                data = read_optional(self._folder, name) if name in self._manifest.files else None
+                if data is not None and (self._is_edited(name, data) or on_plate & changed):
+                    yield self._check_plate(name, data, on_plate)
+
+    def _check_plate(self, name: str, data: bytes, parts: Set[str]) -> Finding:
+        report, shapes = Report("plates", name), fingerprints_in(data)
+        if not shapes:
+            return report.fault("file", fails("no_3mf", mib=MAX_STL_BYTES >> 20))
+        absent = sorted(part for part in parts if not self._is_among(part, shapes))
+        if len(absent) == len(parts) and parts - self._edited - self._edited_inlays:
+            return report.at_most("file", len(absent), 0, "parts", fails("foreign_plate"))
+        files = [self._manifest.part(part).stl for part in absent]
+        cause = "lacks_part" if self._is_edited(name, data) else "stale_plate"
+        return report.at_most("up to date", len(absent), 0, "parts", warns(cause, parts=absent, files=files))
+
+    def _is_among(self, part: str, shapes: list[Fingerprint]) -> bool:
+        """With its inlay, a part is two meshes in one layout, and one in the other."""
+        body = Fingerprint.of(self._measured[part])
+        if part not in self.inlays:
+            return body.is_among(shapes)
+        inlay = Fingerprint.of(self.inlays[part])
+        return (body.is_among(shapes) and inlay.is_among(shapes)) or (body + inlay).is_among(shapes)
+
+
+def _contact(inlay: Mesh, part: Mesh) -> tuple[float, float]:
+    """The percentages of the inlay's surface that lie against the part, and inside it."""
+    points, normals = spread_over(inlay, _SAMPLES)
+    outside, inside = (
+        contains(as_solid(part), points + side * _BESIDE_SURFACE * normals) for side in (1, -1)
+    )
+    return 100 * float((outside & ~inside).mean()), 100 * float(inside.mean())

@@ -62,11 +62,7 @@ def check_printability(
 
 @cached()
 def _measure(
-    mesh: Mesh,
-    inlay: Mesh | None,
-    exempt: tuple[Zone, ...],
-    process: Process,
-    allows_relief: bool,
+    mesh: Mesh, inlay: Mesh | None, exempt: tuple[Zone, ...], process: Process, allows_relief: bool
 ) -> _Shape:
     """An `inlay` that lies on the bed carries what is printed over it."""
     contact = queries.section(as_solid(mesh), mesh.bounds[0, 2] + process.layer_height / 2).area()

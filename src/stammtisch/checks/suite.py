@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 import numpy as np
 
 from stammtisch.base.messages import named
-from stammtisch.checks.contents.containers import check_contents
+from stammtisch.checks.containers import check_contents
 from stammtisch.checks.dice import check_die
 from stammtisch.checks.printability import check_printability, check_soundness
 from stammtisch.kit.assembly import APART

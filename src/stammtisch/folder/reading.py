@@ -2,9 +2,10 @@
 
 import json
 import os
+from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from stammtisch.base.errors import InputError, Problem, refuse
 from stammtisch.base.files import decode, format_objection, read_limited
@@ -13,12 +14,18 @@ from stammtisch.base.names import quote, read_count
 from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.joints.kinds import joint_kinds
 from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, digest, kit_that_holds
-from stammtisch.kit.manifest import KIT_FORMAT, Manifest
+from stammtisch.kit.manifest import KIT_FORMAT, Inventory, Manifest
+from stammtisch.kit.migrations import from_journal_1
+from stammtisch.kit.records import Record
 from stammtisch.measuring import budget
 from stammtisch.measuring.mesh_files import MAX_STL_BYTES, parse_stl
 from stammtisch.measuring.meshes import Mesh
 
 MAX_KIT_BYTES = 4 * MAX_STL_BYTES
+
+
+# A file's name in the kit, and the digest of its contents.
+Version = tuple[str, str]
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -107,3 +114,55 @@ def read_optional(folder: Path, name: str) -> bytes | None:
     data = read_limited(path, MAX_STL_BYTES)
     budget.spend(points=len(data))  # kit.json may name one large file many times.
     return data
+
+
+@dataclass(frozen=True)
+class PreviousBuild:
+    """The last build's kit.json. `manifest` is None where only its inventory can be read."""
+
+    inventory: Inventory
+    manifest: Manifest | None
+
+    @property
+    def replaceable(self) -> set[Version]:
+        """A recipe that was built in place is the only copy of what it says."""
+        return {
+            (name, each) for name, each in self.inventory.files.items() if name not in self.inventory.inputs
+        }
+
+
+class Journal(Record):
+    """What a build that is cut short leaves for the next. `kept` pairs files with their new names."""
+
+    replaceable: tuple[Version, ...]
+    kept: tuple[tuple[str, str], ...] = ()
+
+
+def read_bytes(path: Path) -> bytes:
+    """Nothing, if the file cannot be one of ours."""
+    try:
+        return read_limited(path, MAX_MANIFEST_BYTES)
+    except InputError:
+        return b""
+
+
+def parse_previous_build(data: bytes) -> PreviousBuild | None:
+    try:
+        stored = json.loads(data)
+        inventory = Inventory.model_validate(stored)
+    except (ValueError, RecursionError):
+        return None
+    if not {"generator", "files"} <= inventory.model_fields_set:
+        return None
+    try:
+        return PreviousBuild(inventory, Manifest.from_json(stored, joint_kinds()))
+    except ValidationError:
+        return PreviousBuild(inventory, None)
+
+
+def parse_journal(data: bytes) -> Journal | None:
+    try:
+        stored: Journal | list[Version] = TypeAdapter(Journal | list[Version]).validate_json(data)
+    except ValidationError:
+        return None
+    return stored if isinstance(stored, Journal) else Journal(**from_journal_1(stored))

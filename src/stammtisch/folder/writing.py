@@ -20,9 +20,9 @@ from stammtisch.base.message_arguments import SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.base.names import as_argument
 from stammtisch.base.safe_writing import OWN_PREFIX, locked, scratch_name, try_to_write_in, write_durably
-from stammtisch.folder import previous_build
+from stammtisch.folder import reading
 from stammtisch.folder.moves import Move, make_all
-from stammtisch.folder.previous_build import Journal, PreviousBuild, Version
+from stammtisch.folder.reading import Journal, PreviousBuild, Version
 from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, RECIPE_FILE, digest, has_valid_checksum
 from stammtisch.kit.manifest import Inventory
 from stammtisch.kit.migrations import is_untouched_kit_json_of_0_1
@@ -139,9 +139,9 @@ class _Swap:
         dropped: Dropped,
     ) -> Written:
         folder = self._folder
-        old_manifest = previous_build.read_bytes(folder / MANIFEST_FILE)
-        earlier = previous_build.parse_previous_build(old_manifest)
-        old_journal = previous_build.parse_journal(previous_build.read_bytes(folder / JOURNAL_FILE))
+        old_manifest = reading.read_bytes(folder / MANIFEST_FILE)
+        earlier = reading.parse_previous_build(old_manifest)
+        old_journal = reading.parse_journal(reading.read_bytes(folder / JOURNAL_FILE))
         fresh = {name: digest(data) for name, data in files.items()}
 
         written_before = earlier.replaceable if earlier else set()
@@ -155,7 +155,7 @@ class _Swap:
 
         design = other_design(earlier.inventory) if earlier else None
         recipe = self._version_of(RECIPE_FILE)
-        lost = () if recipe in living_on else dropped(previous_build.read_bytes(folder / RECIPE_FILE))
+        lost = () if recipe in living_on else dropped(reading.read_bytes(folder / RECIPE_FILE))
         if recipe in written_before and (design or lost):
             # That recipe is the way to spare parts for what has been printed.
             self._earlier_recipe = recipe
@@ -207,15 +207,10 @@ class _Swap:
 
     def _twin_of_the_recipe(self) -> str | None:
         """Return the name under which the same recipe was kept before, if it was."""
-        recipe = previous_build.read_bytes(self._folder / RECIPE_FILE)
+        recipe = reading.read_bytes(self._folder / RECIPE_FILE)
         kept = sorted(self._folder.glob("recipe.earlier*.toml"))
         return next(
-            (
-                each.name
-                for each in kept
-                if not each.is_symlink() and previous_build.read_bytes(each) == recipe
-            ),
-            None,
+            (each.name for each in kept if not each.is_symlink() and reading.read_bytes(each) == recipe), None
         )
 
     def _put(self, name: str, data: bytes, is_ours: bool) -> list[Move]:

@@ -23,8 +23,7 @@ from stammtisch.pipeline.parts import MadePart, get_parts
 from stammtisch.pipeline.request import Request
 from stammtisch.plates.arranging import arrange
 from stammtisch.plates.descriptions import caution_notices
-from stammtisch.plates.filament_changes import Band, lettering_band
-from stammtisch.plates.filaments import colour_notices, pictured_colours
+from stammtisch.plates.filaments import Band, colour_notices, lettering_band, pictured_colours
 from stammtisch.plates.weights import grams, grams_between
 from stammtisch.printing.models import DETAILS
 from stammtisch.settings.common import GameSettings

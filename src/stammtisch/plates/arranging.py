@@ -6,8 +6,13 @@ from typing import NamedTuple
 
 from stammtisch.kit.manifest import PartEntry
 from stammtisch.kit.records import Placement, Plate, Spot
-from stammtisch.plates.filament_changes import Band, needed_band, with_filament_changes
-from stammtisch.plates.filaments import filaments_of, with_fixed_extruders
+from stammtisch.plates.filaments import (
+    Band,
+    filaments_of,
+    needed_band,
+    with_filament_changes,
+    with_fixed_extruders,
+)
 from stammtisch.plates.packing import Packing, Slot, pack
 from stammtisch.plates.prime_tower import tower_patches
 from stammtisch.printing.beds import Footprint, Room

@@ -12,7 +12,6 @@ from stammtisch.joints.screw.sizes import MAX_THREAD_CLEARANCE, automatic_cleara
 from stammtisch.kit.colours import Role, code_of
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.printing.printers import Bed, Origin, Printer, Rectangles
-from stammtisch.settings.colours import BY_PLAYER, Colours, one_or_more
 from stammtisch.settings.declarations import Declaration, setting
 from stammtisch.settings.files import File
 from stammtisch.settings.shared import (
@@ -22,6 +21,7 @@ from stammtisch.settings.shared import (
     pattern_setting,
     print_dice_setting,
 )
+from stammtisch.settings.values import BY_PLAYER, Colours, one_or_more
 
 NAMED_CUP = "named-cup"
 

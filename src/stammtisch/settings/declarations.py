@@ -15,8 +15,8 @@ from stammtisch.base.messages import Message, Translatable, is_in_catalogue
 from stammtisch.base.names import read_count, read_number
 from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
-from stammtisch.settings.colours import ROLES, Colours, read_colours
 from stammtisch.settings.files import read_file
+from stammtisch.settings.values import ROLES, Colours, read_colours
 
 Kind = Literal[
     "switch",

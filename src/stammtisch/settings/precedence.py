@@ -13,19 +13,17 @@ from stammtisch.base.messages import Message
 from stammtisch.kit.migrations import from_recipe_1, without_clearances_of_recipe_2
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, find_model, printer_suggestion
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
-from stammtisch.settings.calibrated import (
-    CALIBRATED_AT,
-    LOSS_PER_LAYER,
-    calibration_warnings,
-    corrected_for_layers,
-    read_calibrated_at,
-)
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import (
+    CALIBRATED_AT,
+    LOSS_PER_LAYER,
     ListedModel,
     bed_warnings,
+    calibration_warnings,
+    corrected_for_layers,
     find_printer,
     find_profile,
+    read_calibrated_at,
     saved_profiles,
 )
 from stammtisch.settings.recipes import FROM_PROFILE, Recipe

@@ -12,15 +12,18 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, WriteError, refuse
 from stammtisch.base.files import decode, format_objection, is_portable, read_limited
 from stammtisch.base.lazy_import import LazyModule
-from stammtisch.base.message_arguments import TypedValue
+from stammtisch.base.message_arguments import SettingValue, TypedValue
 from stammtisch.base.messages import Message
 from stammtisch.base.safe_writing import locked, write_atomically
-from stammtisch.base.sizes import show_size
+from stammtisch.base.sizes import exact, rounded_up, show_size
+from stammtisch.joints.hinge.sizes import HOLE_LOSS_PER_LAYER
+from stammtisch.joints.screw.sizes import THREAD_LOSS_PER_LAYER
 from stammtisch.kit.migrations import FIRST_MODELS
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, find_model, known_models, printer_suggestion
 from stammtisch.printing.printers import Bed, Printer
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
-from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER, read_calibrated_at
+from stammtisch.printing.rules import CLEARANCE_STEP
+from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import setting
 from stammtisch.settings.shared import (
     ProcessSettings,
@@ -38,6 +41,15 @@ else:
 
 PROFILE_FORMAT = 1
 _NAME = re.compile(r"\w[\w .+-]{0,59}")
+
+
+CALIBRATED_AT = "calibrated_at"
+# A slide's guides are upright, so layers take nothing from it.
+LOSS_PER_LAYER = {
+    "clearance": THREAD_LOSS_PER_LAYER,
+    "hinge_clearance": HOLE_LOSS_PER_LAYER,
+    "slide_clearance": 0,
+}
 
 
 class Profile(ProcessSettings):
@@ -183,3 +195,42 @@ def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
         del values["like"]
     refuse(problems)
     return values
+
+
+def read_calibrated_at(table: object, source: str) -> tuple[Process, list[Problem]]:
+    if not isinstance(table, Mapping):
+        return REFERENCE_PROCESS, [
+            Problem(Message("printer.calibrated_at_is_no_table"), CALIBRATED_AT, source)
+        ]
+    values, problems = ProcessSettings.read(table, f"{source} [{CALIBRATED_AT}]")
+    return Process(**dict(REFERENCE_PROCESS) | values), problems
+
+
+def corrected_for_layers(found_at: Mapping[str, Process], settings: GameSettings) -> dict[str, float]:
+    """Return the calibrated clearances, raised by what thicker layers take out of them.
+
+    `found_at` has each one's process by its name. None is ever lowered: more play is the smaller risk.
+    """
+    corrected = {}
+    for name, process in found_at.items():
+        loss = LOSS_PER_LAYER[name] * max(settings.layer_height - process.layer_height, 0)
+        raised = exact(getattr(settings, name) + rounded_up(loss, CLEARANCE_STEP))
+        corrected[name] = min(raised, settings.declarations()[name].high)
+    return corrected
+
+
+def calibration_warnings(found_at: Mapping[str, Process], settings: GameSettings) -> list[Message]:
+    """Name the clearances that were calibrated with another nozzle or material, which no rule corrects."""
+    notices = []
+    for process in dict.fromkeys(found_at.values()):
+        if (process.nozzle, process.material) != (settings.nozzle, settings.material):
+            names = [name for name in found_at if found_at[name] == process]
+            notices.append(
+                Message(
+                    "printer.other_process",
+                    found=[SettingValue(name, getattr(settings, name)) for name in names],
+                    then=process.description,
+                    now=settings.process.description,
+                )
+            )
+    return notices

@@ -24,9 +24,9 @@ from stammtisch.base.messages import (
     templates_for,
 )
 from stammtisch.printing.models import DEFAULT_PRINTER, Model, known_models
-from stammtisch.settings.colours import show_colours
 from stammtisch.settings.declarations import Declaration, Kind
 from stammtisch.settings.profiles import saved_profiles
+from stammtisch.settings.values import show_colours
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 

@@ -12,9 +12,8 @@ from stammtisch.base.frames import Array
 from stammtisch.drawing.line_drawing import Body, Camera
 from stammtisch.drawing.photo.camera import Lens, SampleGrid
 from stammtisch.drawing.photo.lighting import Lamps, hollow_shade, to_levels
-from stammtisch.drawing.photo.shadows import ProbeGrid, ShadowCaster
+from stammtisch.drawing.photo.shadows import ProbeGrid, ShadowCaster, table_picture
 from stammtisch.drawing.photo.surfaces import Surfaces
-from stammtisch.drawing.photo.table import table_picture
 from stammtisch.drawing.photo.vectors import Float32s, float32s
 
 PLAYERS_SEAT = Camera(azimuth=14, elevation=40)

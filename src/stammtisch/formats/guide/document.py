@@ -11,8 +11,8 @@ from stammtisch.base.messages import Phrasebook
 from stammtisch.base.version import GENERATOR
 from stammtisch.formats.export import Edition, Export
 from stammtisch.formats.guide import style
+from stammtisch.formats.guide.fit_advice import lids_page
 from stammtisch.formats.guide.game_pages import game_page
-from stammtisch.formats.guide.lid_page import lids_page
 from stammtisch.formats.guide.plate_page import plates_page
 from stammtisch.formats.guide.printing_pages import assembly_pages, printing_page
 from stammtisch.formats.guide.template_pages import template_pages

@@ -1,4 +1,4 @@
-"""The guide's advice on joints that are tight or loose, and its picture of why layers matter."""
+"""The guide's advice on fit: which lid to print, what to do if a joint is tight or loose, and why."""
 
 from collections.abc import Callable, Iterator
 from typing import get_args
@@ -7,15 +7,26 @@ from reportlab.lib.colors import HexColor, white
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer
 
+from stammtisch.base import frames
 from stammtisch.base.messages import Phrasebook
 from stammtisch.base.sizes import exact, rounded_down
+from stammtisch.drawing.line_drawing import Camera, render
 from stammtisch.drawing.section import BeadSection, bead_section, shown_joint
 from stammtisch.drawing.stage import Stage
 from stammtisch.formats.export import Edition
 from stammtisch.formats.guide import style
-from stammtisch.formats.guide.style import CELL, HEADING, SMALL, STRONG, grid, text
+from stammtisch.formats.guide.style import CELL, HEADING, SMALL, STRONG, TITLE, Picture, grid, pixels, text
 from stammtisch.joints.fit_window import joint_windows, measured_fit
-from stammtisch.joints.screw.lid_advice import LidChoice, called, first_to_try, next_to_try, own_lid
+from stammtisch.joints.screw.lid_advice import (
+    LidChoice,
+    called,
+    first_to_try,
+    lid_advice,
+    lid_table,
+    next_to_try,
+    own_lid,
+    table_notes,
+)
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joint import Joint, Trouble
 from stammtisch.kit.manifest import Manifest
@@ -30,6 +41,14 @@ _TUNING_STEP = 0.1
 _WIDTH = 54 * mm
 _GUTTER = 6 * mm
 _BEAD_LINE, _IDEAL_LINE = 0.25, 0.5
+
+
+_PICTURE = (70 * mm, 52 * mm)
+_PICTURE_GAP = 5 * mm
+_COLUMN_SHARES = (0.14, 0.32, 0.2, 0.34)
+_ONTO_THE_NUMBER = Camera(azimuth=0, elevation=84)
+_ONTO_THE_NUTS = Camera(azimuth=0, elevation=58)
+_NUT_GAP = 4.0
 
 
 def tight_or_loose(manifest: Manifest, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
@@ -161,3 +180,44 @@ class _DrawnBeads(Flowable):  # type: ignore[misc]
             for point in outline:
                 path.lineTo(*point)
             canvas.drawPath(path)
+
+
+def lids_page(stage: Stage, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
+    manifest = stage.manifest
+    if not manifest.spares:
+        return []
+    headings, *lids = lid_table(manifest, phrases)
+    rows = [[text(each, STRONG) for each in headings]]
+    rows += [[text(number, STRONG), *(text(each, CELL) for each in cells)] for number, *cells in lids]
+    widths = [_PICTURE[0] + _PICTURE_GAP, width - _PICTURE[0] - _PICTURE_GAP]
+    page = [
+        text(phrases("lids.heading"), TITLE),
+        *map(text, lid_advice(manifest, phrases)),
+        grid(rows, [share * width for share in _COLUMN_SHARES]),
+        text(table_notes(manifest, phrases), SMALL),
+        text(phrases("lids.telling_heading"), HEADING),
+        grid([[_loosest_spare(stage), text(phrases("lids.telling"))]], widths),
+    ]
+    if test := edition.thread_test:
+        steps = phrases.each("lids.test", grams=test.manifest.grams)
+        page += [
+            text(phrases("lids.test_heading"), HEADING),
+            grid([[_post_and_nuts(test), [text(step) for step in steps]]], widths),
+        ]
+    return page
+
+
+def _loosest_spare(stage: Stage) -> Flowable:
+    """With its number up. That is the last of its lettering."""
+    spare = stage.manifest.part(stage.manifest.spares[-1].part)
+    bodies = stage.part(spare.name, frames.inverse(spare.lettering[-1].matrix))
+    return Picture(render(bodies, pixels(*_PICTURE), _ONTO_THE_NUMBER))
+
+
+def _post_and_nuts(test: Stage) -> Flowable:
+    post, *nuts = test.manifest.parts
+    pitch = max(nut.size[1] for nut in nuts) + _NUT_GAP
+    bodies = test.part(post.name, frames.move(-pitch - _NUT_GAP, -pitch * (len(nuts) - 1) / 2))
+    for row, nut in enumerate(nuts):
+        bodies += test.part(nut.name, frames.move(y=-row * pitch))
+    return Picture(render(bodies, pixels(*_PICTURE), _ONTO_THE_NUTS))

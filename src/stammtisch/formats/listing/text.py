@@ -1,19 +1,21 @@
 """The text for a model site's page. Every figure in it is read from the kit."""
 
+import html
 import math
+import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from markdown_it import MarkdownIt
 
 from stammtisch.base import frames
 from stammtisch.base.messages import Message, Phrasebook, is_in_catalogue
 from stammtisch.drawing.stage import Stage
 from stammtisch.formats.listing.file_names import plate_stem
 from stammtisch.formats.listing.licences import Licence
-from stammtisch.formats.listing.markdown import as_web_page, bullets, code, heading, plain, table
 from stammtisch.formats.part_lists import PartRow, format_size, part_rows, shopping_list, slicer_advice
 from stammtisch.joints.fit_window import joint_windows
 from stammtisch.joints.screw.lid_advice import lid_advice, lid_table, table_notes
@@ -30,6 +32,10 @@ from stammtisch.settings.common import GameSettings
 
 # Printables takes no more characters.
 _LONGEST_SUMMARY = 120
+
+
+_MARKUP = re.compile(r"[\\`*_\[\]|#~$@]|:(?=\S)|(?<=www)\.")
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
 @dataclass(frozen=True)
@@ -204,3 +210,34 @@ def _assembled_size(stage: Stage) -> list[float]:
     points = [frames.apply(body.matrix, body.mesh.vertices) for name in wanted for body in bodies[name]]
     size: list[float] = np.ptp(np.concatenate(points), axis=0).tolist()
     return size
+
+
+def plain(words: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(words.split()))
+    return "".join(_ENTITIES.get(char, char) for char in escaped)
+
+
+def code(file: str) -> str:
+    return f"`{file}`"
+
+
+def heading(words: str, level: int = 2) -> str:
+    return f"{'#' * level} {plain(words)}"
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    headings, *others = rows
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *others))
+
+
+def as_web_page(markdown: str, title: str, language: str) -> str:
+    """Render a whole HTML page. It sets no fonts or colours, which would be pasted along with the text."""
+    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
+    body = body.replace("<table>", '<table border="1" cellpadding="4">')
+    head = f'<meta charset="utf-8">\n<title>{html.escape(title)}</title>'
+    page = f"<head>\n{head}\n</head>\n<body>\n{body}</body>"
+    return f'<!DOCTYPE html>\n<html lang="{language}">\n{page}\n</html>\n'

@@ -8,7 +8,7 @@ from stammtisch.base.sizes import Point
 from stammtisch.cad.kernel import cq
 from stammtisch.cad.shapes import OVERSHOOT, placed, prism, unite
 from stammtisch.cad.workpiece import Workpiece
-from stammtisch.games.shut_the_box.row_size import DIVIDER, SEAM_DIVIDER, RowSize
+from stammtisch.games.shut_the_box.dimensions import DIVIDER, SEAM_DIVIDER, RowSize
 from stammtisch.joints.hinge.solids import Hinge, flap_stop, trough_front
 from stammtisch.joints.slide.sizes import KEEPER
 from stammtisch.joints.slide.solids import Slide

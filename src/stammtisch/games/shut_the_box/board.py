@@ -13,8 +13,7 @@ from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.shapes import OVERSHOOT, Waypoint, placed, prism, rounded_rectangle, subtract
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import bank
-from stammtisch.games.shut_the_box.dimensions import FRONT, RIGHT, BoardSize
-from stammtisch.games.shut_the_box.row_size import RowSize
+from stammtisch.games.shut_the_box.dimensions import FRONT, RIGHT, BoardSize, RowSize
 from stammtisch.games.shut_the_box.split import BoardPiece, floor_lines
 from stammtisch.joints.seam.joint import SeamJoint
 from stammtisch.joints.seam.solids import SeamEdge, seam_joint

@@ -14,9 +14,8 @@ from stammtisch.cad.shapes import (
     unite,
 )
 from stammtisch.games.shut_the_box import board
-from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, to_the_right
+from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, THIN_WALL, to_the_right
 from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
-from stammtisch.games.shut_the_box.row_size import THIN_WALL
 from stammtisch.joints.seam.sizes import turned
 
 _EDGE_RADIUS = 3.0

@@ -5,8 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from stammtisch.base.sizes import Size, exact
-from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, BoardSize
-from stammtisch.games.shut_the_box.row_size import CHEEK, THIN_WALL, RowSize, row_length
+from stammtisch.games.shut_the_box.dimensions import (
+    BACK,
+    CHEEK,
+    FRONT,
+    LEFT,
+    RIGHT,
+    THIN_WALL,
+    BoardSize,
+    RowSize,
+    row_length,
+)
 from stammtisch.games.shut_the_box.solo_size import TraySize
 from stammtisch.joints.hinge.sizes import FlapSize
 from stammtisch.joints.seam.sizes import OuterWall

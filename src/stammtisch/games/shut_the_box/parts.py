@@ -1,14 +1,19 @@
 """The parts of Shut the Box: the board or its pieces, the cover, and the flaps."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from typing import NamedTuple
 
-from stammtisch.artwork.faces import WallFace
-from stammtisch.artwork.inscription import Mark
+from stammtisch.artwork.faces import FlatFace, WallFace
+from stammtisch.artwork.inscription import Lettering, Mark
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.cad.inscribing import lettered
+from stammtisch.cad.kernel import cq
 from stammtisch.cad.shapes import OVERSHOOT
-from stammtisch.games.shut_the_box import board, case, multiplayer, numerals, tray
+from stammtisch.cad.workpiece import Workpiece
+from stammtisch.games.shut_the_box import board, case, multiplayer, tray
 from stammtisch.games.shut_the_box.choosing import Splittable
 from stammtisch.games.shut_the_box.dimensions import FRONT, BoardSize
 from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
@@ -16,6 +21,7 @@ from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import BoardPiece, pieces_of
 from stammtisch.games.shut_the_box.tray import TALLEST_LABEL
+from stammtisch.joints.hinge.sizes import FlapSize
 from stammtisch.joints.hinge.solids import flap_blank
 from stammtisch.joints.seam.sizes import HalfSeam
 from stammtisch.joints.slide.cap import Cap
@@ -25,6 +31,7 @@ from stammtisch.kit.joint import Joint
 from stammtisch.kit.plan import Part, Spec
 from stammtisch.kit.records import Placement
 from stammtisch.printing.process import Process
+from stammtisch.printing.rules import BED_CHAMFER
 from stammtisch.settings.inscriptions import inscription_on
 
 PACKED = "packed"
@@ -34,6 +41,16 @@ _TABLE_GAP = 12.0
 
 _MARGIN = 2.0
 _FROM_A_SEAM = HalfSeam.RIB_WIDTH + HalfSeam.CLASP_FINGER + 2 * _MARGIN
+
+
+_NUMERAL_HEIGHTS = (7.2, 14.0)
+_NUMERAL_PER_WIDTH = 0.62
+_NUMERAL_PER_HEIGHT = 0.35
+_SIDE_MARGIN = 1.3
+_TIP_MARGIN = 3.0
+_UNDERLINED = (6, 9)
+_UNDERLINE = 1.2
+_UNDERLINE_GAP = 1.2
 
 
 class Cover(NamedTuple):
@@ -103,10 +120,10 @@ def _sliding_cover(size: CaseSize, settings: Settings) -> Cover:
 
 
 def flap_parts(size: BoardSize, process: Process) -> list[Part]:
-    blank, face = Spec(flap_blank, size.flap), numerals.numeral_face(size.flap, process)
+    blank, face = Spec(flap_blank, size.flap), numeral_face(size.flap, process)
     flaps = []
     for number in range(1, size.flaps + 1):
-        spec = Spec(numerals.numbered, face, number, blank, process)
+        spec = Spec(numbered, face, number, blank, process)
         mark = Mark(str(number), face, is_condensed=True)
         flaps.append(Part(f"flap-{number}", Role.FLAP, spec, size.flap.bounds, series="flap", mark=mark))
     return flaps
@@ -130,3 +147,18 @@ def front_face(size: TraySize | MultiplayerSize) -> tuple[BoardPiece, WallFace]:
         tallest=TALLEST_LABEL,
     )
     return BoardPiece(size, 0, column), face
+
+
+def numeral_face(size: FlapSize, process: Process) -> FlatFace:
+    lowest, highest = _NUMERAL_HEIGHTS
+    height = max(lowest, min(highest, _NUMERAL_PER_WIDTH * size.width, _NUMERAL_PER_HEIGHT * size.height))
+    baseline = (0, size.reach - _TIP_MARGIN - height, size.BLADE)
+    length = size.width - 2 * max(_SIDE_MARGIN, BED_CHAMFER + process.min_wall)
+    return FlatFace(centre=baseline, length=length, breadth=height, tallest=height)
+
+
+def numbered(face: FlatFace, number: int, unnumbered: cq.Shape, process: Process) -> Workpiece:
+    numeral = Lettering.on_baseline(str(number), face)
+    if number in _UNDERLINED:
+        numeral = numeral.underlined(_UNDERLINE_GAP, _UNDERLINE)
+    return lettered(unnumbered, numeral, process)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.games.shut_the_box import bank
-from stammtisch.games.shut_the_box.dimensions import BoardSize
-from stammtisch.games.shut_the_box.row_size import RowSize
+from stammtisch.games.shut_the_box.dimensions import BoardSize, RowSize
 from stammtisch.games.shut_the_box.split import pieces_under
 from stammtisch.joints.hinge.joint import HingeJoint
 from stammtisch.joints.hinge.solids import Hinge, flap_standing

@@ -128,10 +128,7 @@ def _contents(
 
 
 def _apart(
-    size: BoardSize,
-    rows: Sequence[PlacedRow],
-    boards: Sequence[Placement],
-    in_the_well: Sequence[Bought],
+    size: BoardSize, rows: Sequence[PlacedRow], boards: Sequence[Placement], in_the_well: Sequence[Bought]
 ) -> dict[str, Array]:
     """Everything lifted off the board, with the flaps still on their axles, and its pieces drawn apart."""
     _, axle_z = rows[0].size.axle

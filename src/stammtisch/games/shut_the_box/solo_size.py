@@ -7,8 +7,16 @@ from functools import cached_property
 from typing import ClassVar
 
 from stammtisch.base.sizes import Size, exact, rounded_up
-from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, RIGHT, BoardSize
-from stammtisch.games.shut_the_box.row_size import CHEEK, THIN_WALL, RowSize, row_length
+from stammtisch.games.shut_the_box.dimensions import (
+    BACK,
+    CHEEK,
+    FRONT,
+    RIGHT,
+    THIN_WALL,
+    BoardSize,
+    RowSize,
+    row_length,
+)
 from stammtisch.joints.seam.sizes import OuterWall
 from stammtisch.joints.slide.sizes import CapSize, SlideSize
 from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP, mating_height

@@ -13,11 +13,11 @@ from stammtisch.games.shut_the_box.dimensions import (
     LEFT,
     RIGHT,
     BoardSize,
+    RowSize,
     opposite,
     to_the_left,
     to_the_right,
 )
-from stammtisch.games.shut_the_box.row_size import RowSize
 from stammtisch.joints.seam.sizes import HalfSeam
 
 _SIDES = (FRONT, RIGHT, BACK, LEFT)

@@ -13,7 +13,7 @@ from stammtisch.cad.shapes import (
     subtract,
     unite,
 )
-from stammtisch.games.shut_the_box.row_size import DIVIDER, THIN_WALL
+from stammtisch.games.shut_the_box.dimensions import DIVIDER, THIN_WALL
 from stammtisch.games.shut_the_box.solo_size import SoloSize
 from stammtisch.joints.hinge.solids import flap_stop
 from stammtisch.printing.rules import BED_CHAMFER

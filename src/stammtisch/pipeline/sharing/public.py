@@ -18,8 +18,8 @@ from stammtisch.pipeline.request import Request, resolve
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, known_models
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
-from stammtisch.settings.calibrated import LOSS_PER_LAYER
 from stammtisch.settings.common import GameSettings, ScrewLidSettings
+from stammtisch.settings.profiles import LOSS_PER_LAYER
 from stammtisch.settings.recipes import KIT_NAME, Recipe, parse_recipe, with_note_above, with_values
 
 # The default lid suits most printers, so its spares are for those beyond either end of its window.

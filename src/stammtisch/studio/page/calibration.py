@@ -13,8 +13,8 @@ from stammtisch.studio.page.elements import Redrawn, box, button, folded_away, s
 from stammtisch.studio.page.fields import OUTLINED
 from stammtisch.studio.page.files import save
 from stammtisch.studio.state.addresses import first_game
+from stammtisch.studio.state.builder import KIT_ZIP
 from stammtisch.studio.state.calibrating import samples_of
-from stammtisch.studio.state.downloads import KIT_ZIP
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import problems_of
 

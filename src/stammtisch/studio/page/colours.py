@@ -6,7 +6,7 @@ from nicegui import ui
 
 from stammtisch.base.messages import look_up, named
 from stammtisch.kit.colours import code_of, colour_name
-from stammtisch.settings.colours import read_colours
+from stammtisch.settings.values import read_colours
 from stammtisch.studio.page.elements import Redrawn, box, button, set_prop, swatch, text
 from stammtisch.studio.page.fields import FormField
 from stammtisch.studio.state.colouring import ColourSlot, colour_slots, with_colour

@@ -10,7 +10,7 @@ from stammtisch.games import all_games
 from stammtisch.studio.page.elements import box, button, set_prop, text
 from stammtisch.studio.page.fields import OUTLINED
 from stammtisch.studio.page.files import Uploader, save
-from stammtisch.studio.state.downloads import KIT_ZIP, SHARED_ZIP
+from stammtisch.studio.state.builder import KIT_ZIP, SHARED_ZIP
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import LANGUAGES, Wording, as_text
 

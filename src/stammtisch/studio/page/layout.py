@@ -1,25 +1,46 @@
-"""The whole page of one tab, which follows whatever that tab does."""
+"""The page of one tab: its start page, its editor and its alerts, which follow whatever that tab does."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
 from nicegui import ui
 
 from stammtisch.base import names
+from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Language
+from stammtisch.checks.summary import tally
 from stammtisch.kit.colours import GREEN
 from stammtisch.settings.profiles import printer_names
-from stammtisch.studio.page.alerts import Alerts
-from stammtisch.studio.page.editor import Editor
-from stammtisch.studio.page.elements import box, button, text
+from stammtisch.studio.page.elements import (
+    Redrawn,
+    box,
+    button,
+    icon_button,
+    message,
+    set_prop,
+    status_icon,
+    text,
+)
 from stammtisch.studio.page.files import Uploader
+from stammtisch.studio.page.form import Form
 from stammtisch.studio.page.header import HeaderBar
+from stammtisch.studio.page.results import (
+    amount_to_print,
+    notes_on,
+    overall_status,
+    show_checks,
+    show_joint,
+    show_parts,
+)
+from stammtisch.studio.page.viewer import Viewer
 from stammtisch.studio.state.addresses import address_of
+from stammtisch.studio.state.builder import ShownKit, field_of
 from stammtisch.studio.state.loading import MAX_ZIP_BYTES, ready_made, ready_made_design
 from stammtisch.studio.state.tab import Tab
-from stammtisch.studio.words import LANGUAGES, Wording, preferred_language
+from stammtisch.studio.words import LANGUAGES, Wording, preferred_language, problems_of
 
 _LANGUAGE_COOKIE, _PRINTER_COOKIE = "stammtisch_language", "stammtisch_printer"
 # A recipe, a logo and a font.
@@ -111,3 +132,109 @@ def show_start(say: Wording, opener: Uploader, last_printer: str) -> None:
             opener.opens_from(button(say("start.open"), None, "folder_open", "outline"))
             text(say("start.drop"), "quiet")
         text(say("start.not_printed"), "quiet", "p")
+
+
+class Alerts:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        with box("alerts"):
+            self._news = Redrawn("alert", role="status", data_testid="news")
+            self._refusals = Redrawn("alert refused", role="alert", data_testid="refusals")
+
+    def fill(self) -> None:
+        tab = self._tab
+        problems = list(tab.validation.problems if tab.validation else ())
+        if trouble := tab.builder.trouble:
+            problems += problems_of(trouble)
+        # Which advice is still worth a button follows the settings.
+        in_effect = tab.validation.in_effect if tab.validation else None
+        self._news.show([tab.news, tab.complaints, in_effect], self._draw_news)
+        self._refusals.show(problems, partial(self._draw_refusals, problems))
+
+    def _draw_news(self) -> None:
+        tab = self._tab
+        if not (tab.news or tab.complaints):
+            return
+        if tab.complaints:
+            status_icon("fail")
+        else:
+            ui.icon("info").classes("status")
+        with box("lines"):
+            for problem in tab.complaints:
+                message(tab.say.problem(problem), tab, "problem")
+            for words in tab.news:
+                message(tab.say.render(words), tab, "")
+        icon_button(tab.say("close"), tab.dismiss, "close")
+
+    def _draw_refusals(self, problems: list[Problem]) -> None:
+        tab = self._tab
+        if not problems:
+            return
+        status_icon("fail")
+        with box("lines"):
+            for problem in problems:
+                message(tab.say.problem(problem), tab, "problem")
+        if (setting := field_of(problems[0])) in tab.design.declarations:
+            target = json.dumps(f"[data-setting={setting}]")
+            button(tab.say("show_field"), None).props("dense").on(
+                "click", js_handler=f"() => reveal({target})"
+            )
+
+
+class Editor:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._form: Form | None = None
+        with box("editor", "main"):
+            self._form_area = box("form")
+            with box("results") as self._results:
+                with box("stack"):
+                    with box("panel stage"), Viewer(tab) as self._viewer:
+                        self._badges = Redrawn("badges", role="status")
+                    self._parts = Redrawn("panel parts", "section")
+                with box("stack"):
+                    self._joint = Redrawn("panel joint", "section")
+                    self._checks = Redrawn("panel checks", "section")
+
+    def fill(self) -> None:
+        tab, builder = self._tab, self._tab.builder
+        if not (self._form and self._form.game == tab.design.game):
+            if self._form:  # What had the focus is about to go.
+                self._form_area.client.run_javascript("reveal('[data-setting=game]', '[aria-pressed=true]')")
+            with self._form_area.clear():
+                self._form = Form(tab)
+        self._form.fill()
+        state = "building" if builder.is_busy else "current" if builder.current else "outdated"
+        set_prop(self._results, "data-state", state)
+        kit = builder.shown
+        self._badges.show([state, kit], partial(self._draw_badges, state))
+        if kit:
+            self._viewer.show(kit)
+            self._joint.show([kit], partial(show_joint, kit, tab))
+            self._parts.show([kit], partial(show_parts, kit, tab))
+            self._checks.show([kit], partial(show_checks, kit, tab.say))
+
+    def _draw_badges(self, state: str) -> None:
+        """The figures that the form changes, on the one panel that a small screen always shows."""
+        say, kit = self._tab.say, self._tab.builder.shown
+        if state != "current" or kit is None:
+            # Words, because without a graphics card a spinner takes the processor from the build.
+            text(say(state if kit or state == "building" else "nothing_built"), f"badge {state}")
+            return
+        with box("badge", "button", type="button", data_testid="badge") as badge:
+            status_icon(overall_status(kit))
+            text(" · ".join(_headlines(kit, say)), tag="span")
+        badge.on("click", js_handler="() => reveal('.summary')")
+        text(amount_to_print(kit.snapshot.manifest, say), "badge")
+
+
+def _headlines(kit: ShownKit, say: Wording) -> Iterator[str]:
+    section = kit.snapshot.section
+    if section:
+        yield say("badge", verdict=say(f"verdicts.{section.verdict}"), play=section.play)
+    else:
+        yield say.of(tally(kit.snapshot.manifest.checks))
+    count = len(notes_on(kit)) + sum(each.status != "pass" for each in kit.snapshot.manifest.checks)
+    # The verdict is reason enough for a warning sign.
+    if count and (section is None or section.verdict == "good"):
+        yield say("one_note" if count == 1 else "notes", count=count)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stammtisch.kit.colours import Palette, Role, code_of, name_of
 from stammtisch.pipeline.request import Request
-from stammtisch.settings.colours import BY_PLAYER, Colours, palette_of
+from stammtisch.settings.values import BY_PLAYER, Colours, palette_of
 
 
 class ColourSlot(NamedTuple):

@@ -13,13 +13,12 @@ from stammtisch.base.messages import Message
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import Request, resolve
 from stammtisch.printing.models import DETAILS
-from stammtisch.settings.calibrated import CALIBRATED_AT, LOSS_PER_LAYER
-from stammtisch.settings.colours import BY_PLAYER, one_or_more
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.precedence import Resolution, resolve_settings
-from stammtisch.settings.profiles import Profile, find_printer
+from stammtisch.settings.profiles import CALIBRATED_AT, LOSS_PER_LAYER, Profile, find_printer
 from stammtisch.settings.recipes import FROM_PROFILE, Recipe
+from stammtisch.settings.values import BY_PLAYER, one_or_more
 from stammtisch.studio.words import as_text
 
 CALIBRATION = "calibration"

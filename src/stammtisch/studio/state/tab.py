@@ -13,10 +13,9 @@ from stammtisch.base.message_arguments import SettingValue
 from stammtisch.base.messages import Language, Message, Translatable
 from stammtisch.games import all_games
 from stammtisch.studio.state.addresses import first_game, read_address
-from stammtisch.studio.state.builder import Builder, Validation
+from stammtisch.studio.state.builder import Builder, Downloads, Validation
 from stammtisch.studio.state.calibrating import save_calibration
 from stammtisch.studio.state.design import Design
-from stammtisch.studio.state.downloads import Downloads
 from stammtisch.studio.state.loading import Loaded, load
 from stammtisch.studio.words import Wording, printer_title, problems_of
 from stammtisch.studio.work.jobs import Download
