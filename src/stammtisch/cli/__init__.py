@@ -17,7 +17,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 def main() -> NoReturn:
     """Set the process up before any library is loaded, run the command, and exit with its status."""
-    # Imports make many objects that live to the end. Walking them again and again is wasted.
+    # Imports make many objects that live to the end. Scanning them repeatedly wastes time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Our matrices are small, and idle BLAS threads spin on the cores that the booleans need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,4 +1,4 @@
-"""Build the kits of one command in turn. One kit's trouble must not cost the others."""
+"""Build the kits of one command in turn. An error in one kit does not stop the others."""
 
 import contextlib
 from collections import defaultdict
@@ -38,7 +38,7 @@ def build_all(
     force: bool,
     outcome: Outcome,
 ) -> None:
-    requests = _distinct(_requests(targets, flags, outcome), output, outcome)
+    requests = _drop_clashing(_read_requests(targets, flags, outcome), output, outcome)
     requests = [request for request in requests if _is_writable(request.folder(output), outcome)]
     kits = distinct_kit_names({request.folder(output): request.name for request in requests})
     for index, request in enumerate(requests):
@@ -55,11 +55,11 @@ def build_all(
         workers.stop_workers()  # Or Python would wait for them to unload CadQuery.
 
 
-def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Request]:
+def _read_requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outcome) -> list[Request]:
     if stray := list(unknown_targets(targets)):
         if game := names.find("".join(targets), [*all_games(), *standard_set()]):
             raise InputError(Message("command.one_word", game=game))
-        # It may be the rest of a flag's value, and then every kit of this command would be wrong.
+        # A stray word may be the rest of a flag's value, and then every kit would be wrong.
         raise InputError(*stray, Message("command.nothing_built"))
     requests = []
     for target in targets:
@@ -69,21 +69,21 @@ def _requests(targets: Sequence[str], flags: Mapping[str, object], outcome: Outc
             outcome.add_error(error, Message("command.not_made", kit=target))
     if len(requests) == len(targets):
         refuse(
-            _unused(name, value, requests)
+            _unused_flag_problem(name, value, requests)
             for name, value in flags.items()
             if all(is_for_other_games(request.game, name, value) for request in requests)
         )
     return requests
 
 
-def _unused(name: str, value: object, requests: Sequence[Request]) -> Problem:
+def _unused_flag_problem(name: str, value: object, requests: Sequence[Request]) -> Problem:
     if any(name in request.settings.declarations() for request in requests):
         return Problem(Message("command.unused_choice", name=name, value=names.quote(value)), name)
     return Problem(Message("command.unused_flag", name=name), name)
 
 
-def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome) -> list[Request]:
-    """Refuse requests that share a folder. Case is ignored, as some file systems do."""
+def _drop_clashing(requests: Sequence[Request], output: Path | None, outcome: Outcome) -> list[Request]:
+    """Report and drop requests that share a folder. Case is ignored, as on some file systems."""
     by_folder = defaultdict(list)
     for request in requests:
         by_folder[str(request.folder(output).resolve()).casefold()].append(request)
@@ -96,6 +96,7 @@ def _distinct(requests: Sequence[Request], output: Path | None, outcome: Outcome
 
 
 def _is_writable(folder: Path, outcome: Outcome) -> bool:
+    """Say whether a folder is writable, and report an error if it is not."""
     try:
         writing.refuse_if_unwritable(folder)
     except WriteError as error:
@@ -105,14 +106,16 @@ def _is_writable(folder: Path, outcome: Outcome) -> bool:
 
 
 def _start(requests: Sequence[Request]) -> None:
+    """Start making the parts of these kits in the background."""
     for request in requests:
-        with contextlib.suppress(Exception):  # It fails again in its own turn.
+        with contextlib.suppress(Exception):  # The error recurs, and is reported, when that kit is built.
             parts.start_parts(request.plan.parts, request.settings.inlay)
 
 
 def _build(
     request: Request, name: str, output: Path | None, formats: set[str], force: bool, outcome: Outcome
 ) -> None:
+    """Make, check and write one kit, and report on it."""
     for notice in request.notices:
         tell("warning", f"{request.name}: {notice}")
     with progress(request.name, outcome.verbose) as step:

@@ -15,10 +15,10 @@ from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.messages import Message
 from stammtisch.base.names import printable
 from stammtisch.base.version import __version__
-from stammtisch.cli import commands
+from stammtisch.cli import parsing
 from stammtisch.cli.build import BuildDispatcher
 from stammtisch.cli.outcome import Outcome, distinct_kit_names
-from stammtisch.cli.parsing import Command, forgiving, given, matching, option_for, path, with_home
+from stammtisch.cli.parsing import Command, forgiving_context, option_for
 from stammtisch.cli.terminal import INTERRUPTED, progress, report_error, say, show, table, tell
 from stammtisch.games import all_games
 from stammtisch.pipeline.targets import find_game
@@ -46,22 +46,36 @@ else:
     sharing = LazyModule("stammtisch.pipeline.sharing.share")
     server = LazyModule("stammtisch.studio.server")
 
-
 _DEFAULT_PORT = 8765
+_MEGABYTE = 1_000_000
 _PROFILE_OPTIONS: list[click.Parameter] = [option_for(each) for each in Profile.declarations().values()]
 
 
-_MEGABYTE = 1_000_000
+class _Group(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command = super().get_command(ctx, cmd_name)
+        if command is None and (find_game(cmd_name) or cmd_name.lower().endswith(".toml")):
+            ctx.fail(str(Message("command.comes_first", target=printable(cmd_name))))
+        return command
 
 
-@click.command(cls=Command)
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="stammtisch")
+def stammtisch() -> None:
+    """Make 3D-printable kits for pub dice games, and measure their fit before you print."""
+
+
+stammtisch.add_command(BuildDispatcher())
+
+
+@stammtisch.command(cls=Command)
 @click.argument("words", nargs=-1, required=True, metavar="DIR...")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 @click.option("--verbose", is_flag=True, help="Show every check.")
 def check(words: tuple[str, ...], as_json: bool, verbose: bool) -> int:
     """Measure a kit's STL files again, edited or not."""
-    outcome, folders = Outcome(as_json, verbose), [Path(each) for each in matching(words)]
-    # Path.resolve would raise on a loop of links, which is refused in its folder's turn.
+    outcome, folders = Outcome(as_json, verbose), [Path(each) for each in parsing.expand_wildcards(words)]
+    # Path.resolve would raise on a symlink loop, which should fail only its own folder, below.
     kits = distinct_kit_names({folder: Path(os.path.realpath(folder)).name for folder in folders})
     for folder in folders:
         try:
@@ -78,7 +92,7 @@ def check(words: tuple[str, ...], as_json: bool, verbose: bool) -> int:
     return outcome.finish()
 
 
-@click.command("list", cls=Command)
+@stammtisch.command("list", cls=Command)
 def list_all() -> None:
     """Show the games and the printers."""
     games = table(Message("command.game_columns"))
@@ -110,32 +124,31 @@ def _show_profiles() -> None:
     show(profiles)
 
 
-@click.group()
+@stammtisch.group()
 def printer() -> None:
     """Keep your printer's calibration for every later kit."""
 
 
-@printer.command(cls=Command, params=_PROFILE_OPTIONS, context_settings=forgiving(_PROFILE_OPTIONS))
+@printer.command(cls=Command, params=_PROFILE_OPTIONS, context_settings=forgiving_context(_PROFILE_OPTIONS))
 @click.argument("name")
 def save(name: str, **values: Any) -> None:
     """Store a printer as NAME, or change the given values of one that is stored."""
-    typed = given(values)
+    typed = parsing.typed_flags(values)
     earlier = None
-    with contextlib.suppress(InputError):  # This save may mend it.
+    with contextlib.suppress(InputError):  # This save may repair an invalid profile.
         earlier = find_profile(name)
     saved = save_profile(name, typed)
     profile = read_profile(saved)
     if "bed" in typed:
-        for doubt in bed_warnings(profile.bed):
-            tell("warning", doubt)
+        for warning in bed_warnings(profile.bed):
+            tell("warning", warning)
     elif earlier and earlier[1].bed and not profile.bed:
         tell("warning", Message("printer.bed_dropped", bed=earlier[1].bed, printer=profile.like))
-    say(
-        Message("command.saved", path=saved, name=saved.stem, bed=profile.machine(saved.stem).bed_description)
-    )
+    bed = profile.machine(saved.stem).bed_description
+    say(Message("command.saved", path=saved, name=saved.stem, bed=bed))
 
 
-@click.command(cls=Command)
+@stammtisch.command(cls=Command)
 @click.option("--port", type=click.IntRange(1, 65535), default=_DEFAULT_PORT, show_default=True)
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 def studio(port: int, no_browser: bool) -> None:
@@ -143,12 +156,12 @@ def studio(port: int, no_browser: bool) -> None:
     server.serve(port, open_browser=not no_browser)
 
 
-@click.command(cls=Command, short_help="Pack a kit into one ZIP for a model site.")
-@click.argument("target", type=with_home, metavar="DIR|RECIPE.toml")
+@stammtisch.command(cls=Command, short_help="Pack a kit into one ZIP for a model site.")
+@click.argument("target", type=parsing.expand_home, metavar="DIR|RECIPE.toml")
 @click.option(
     "-o",
     "--output",
-    type=path,
+    type=parsing.path,
     metavar="DIR",
     help="Folder for the ZIP. [default: beside the kit's folder, or output]",
 )
@@ -168,53 +181,22 @@ def share(target: str, output: Path | None, licence: str | None, with_font: bool
     except Exception as error:
         outcome.add_error(error, Message("command.not_shared", kit=target))
         return outcome.finish()
-    name = shared.path.stem
+    path, name = shared.path, shared.path.stem
     say(name, "bold")
     if shared.lids:
         say(Message("share.lids", numbers=shared.lids))
     outcome.add_findings(name, shared.findings)
     for notice in shared.notices:
         tell("note", notice)
-    megabytes = shared.path.stat().st_size / _MEGABYTE
-    say(
-        Message(
-            "share.replaced" if shared.replaced_one else "share.written",
-            path=shared.path,
-            megabytes=megabytes,
-        )
-    )
+    megabytes = path.stat().st_size / _MEGABYTE
+    say(Message("share.replaced" if shared.replaced_one else "share.written", path=path, megabytes=megabytes))
     say(Message("share.photo"))
     say(Message("share.next"), "bold")
     return outcome.finish()
 
 
-class _Group(click.Group):
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command = super().get_command(ctx, cmd_name)
-        if command is None and (find_game(cmd_name) or cmd_name.lower().endswith(".toml")):
-            ctx.fail(str(Message("command.comes_first", target=printable(cmd_name))))
-        return command
-
-
-@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="stammtisch")
-def stammtisch() -> None:
-    """Make 3D-printable kits for pub dice games, and measure their fit before you print."""
-
-
-for command in (
-    BuildDispatcher(),
-    commands.check,
-    share,
-    commands.list_all,
-    commands.printer,
-    commands.studio,
-):
-    stammtisch.add_command(command)
-
-
 def run() -> int:
-    """The exit status."""
+    """Run the command line, and return the exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="stammtisch")

@@ -1,4 +1,4 @@
-"""What a command has found so far: shown as it comes, or as JSON at the end."""
+"""Collect a command's findings and errors, and show them as they come or as JSON at the end."""
 
 import json
 from collections import Counter
@@ -16,12 +16,11 @@ from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, 
 if TYPE_CHECKING:
     from stammtisch.kit.findings import Finding
 
-
 _STYLES = {"pass": "green", "warn": "bold yellow", "fail": "bold red"}
 
 
 def distinct_kit_names(kits: Mapping[Path, str]) -> dict[Path, str]:
-    """By folder: its kit's name, or its path where several kits have that name."""
+    """Return a label for each folder: its kit's name, or its path if several kits have that name."""
     counts = Counter(kits.values())
     return {folder: name if counts[name] == 1 else str(folder) for folder, name in kits.items()}
 
@@ -46,7 +45,7 @@ class Outcome:
 
     def add_findings(self, kit: str, findings: Sequence["Finding"]) -> None:
         if self.verbose and not self.as_json:
-            _show_table(findings)
+            _show_findings(findings)
         for finding in findings:
             self._checks.append({"kit": kit, **finding.model_dump()})
             if finding.status != "pass":
@@ -58,7 +57,7 @@ class Outcome:
             say(tally(findings))
 
     def finish(self) -> int:
-        """The exit status."""
+        """Print the JSON report if it was asked for, and return the exit status."""
         if self.as_json:
             report = {
                 "passed": not self._status,
@@ -70,7 +69,7 @@ class Outcome:
         return self._status
 
 
-def _show_table(findings: Sequence["Finding"]) -> None:
+def _show_findings(findings: Sequence["Finding"]) -> None:
     rows = table(Message("summary.check_columns"), figures=(2, 3))
     for row in grouped(findings):
         cells = (printable(str(each)) for each in (row.check, row.subject, row.measured, row.limit))

@@ -18,51 +18,49 @@ from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.values import AUTO, is_the_word_none, says_auto
 
 _LOOKS_LIKE_A_FLAG = re.compile(r"--[a-z]+([-_][a-z]+)*(=.*)?", re.IGNORECASE | re.DOTALL)
-
-
 _METAVARS = {"count": "N", "bed": "XxYxZ", "colours": "ROLE=COLOUR", "file": "FILE", "parts": "PART"}
 
 
 def path(typed: str) -> Path:
-    return Path(with_home(typed))
+    return Path(expand_home(typed))
 
 
-def with_home(typed: str) -> str:
+def expand_home(typed: str) -> str:
     """Expand a leading tilde. No shell does that in `--output=~/kits`, and Windows does it nowhere."""
     return str(Path(typed).expanduser()) if re.match(r"~([/\\]|$)", typed) else typed
 
 
-def matching(words: Iterable[str]) -> list[str]:
-    """Expand the wildcards in names of files, which Windows leaves to a program. Other words stay."""
+def expand_wildcards(words: Iterable[str]) -> list[str]:
+    """Expand the wildcards in file names, which Windows leaves to the program. Other words stay."""
     found = []
-    for word in map(with_home, words):
+    for word in map(expand_home, words):
         matches = [] if os.path.lexists(word) else glob.glob(word)  # noqa: PTH207 (It may be absolute.)
         found += sorted(matches) or [word]
     return found
 
 
 class Command(click.Command):
+    """A click command that has `--traceback`, and forgives common slips in its arguments."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.params = [
-            *self.params,
-            click.Option(
-                ["--traceback"],
-                is_flag=True,
-                expose_value=False,
-                callback=lambda _context, _option, wanted: terminal.show_tracebacks(wanted),
-                help="If Stammtisch hits a bug, show where.",
-            ),
-        ]
+        traceback = click.Option(
+            ["--traceback"],
+            is_flag=True,
+            expose_value=False,
+            callback=lambda _context, _option, wanted: terminal.show_tracebacks(wanted),
+            help="If Stammtisch hits a bug, show where.",
+        )
+        self.params = [*self.params, traceback]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        words, automatic = self._without_auto(ctx, list(self._as_meant(ctx, args)))
+        words, automatic = self._without_auto(ctx, list(self._normalise_args(ctx, args)))
         rest = super().parse_args(ctx, words)
         ctx.params |= dict.fromkeys(automatic, AUTO)
         return rest
 
     def _without_auto(self, ctx: click.Context, args: list[str]) -> tuple[list[str], list[str]]:
-        """Take the `auto` out of `--print-dice auto`, and name such switches. click gives them no value."""
+        """Remove `auto` after switches, which take no value in click. Also return those switches."""
         options = (each for each in self.get_params(ctx) if each.secondary_opts)
         switches = {names.normalise_name(option.opts[0]): str(option.name) for option in options}
         words, automatic = [], []
@@ -76,8 +74,8 @@ class Command(click.Command):
                 words.append(word)
         return words, automatic
 
-    def _as_meant(self, ctx: click.Context, args: list[str]) -> Iterator[str]:
-        """click reads `-o=kits` as the folder `=kits`, and takes a flag for the value of the one before."""
+    def _normalise_args(self, ctx: click.Context, args: list[str]) -> Iterator[str]:
+        """Split `-o=kits`, which click reads as `=kits`, and refuse a flag given as another's value."""
         options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
         flags = {flag for option in options for flag in option.opts}
         with_value = {
@@ -110,25 +108,21 @@ def option_for(declared: Declaration, hidden: bool = False) -> click.Option:
     if declared.kind == "switch":
         flags = f"{declared.flag}/--no-{declared.flag.removeprefix('--')}"
         return click.Option([flags, declared.name], default=None, help=help_text, hidden=hidden)
-    metavar = "|".join(declared.choices) or _METAVARS.get(declared.kind) or declared.unit.upper()
+    metavar = "|".join(declared.choices) or _METAVARS.get(declared.kind) or declared.unit.upper() or "TEXT"
     return click.Option(
-        [declared.flag, declared.name],
-        multiple=True,
-        metavar=metavar or "TEXT",
-        help=help_text,
-        hidden=hidden,
+        [declared.flag, declared.name], multiple=True, metavar=metavar, help=help_text, hidden=hidden
     )
 
 
-def forgiving(options: Iterable[click.Parameter]) -> dict[str, Any]:
-    """Context settings with which flags match whatever their case, dashes and underscores."""
+def forgiving_context(options: Iterable[click.Parameter]) -> dict[str, Any]:
+    """Return context settings that match flags whatever their case, dashes and underscores."""
     flags = (flag for option in options for flag in (*option.opts, *option.secondary_opts))
     known = {names.normalise_name(flag[2:]): flag[2:] for flag in flags if flag.startswith("--")}
     return {"token_normalize_func": lambda token: known.get(names.normalise_name(token), token)}
 
 
-def given(values: Mapping[str, Any], lists: Container[str] = ()) -> dict[str, object]:
-    """The flags that were typed. Only those of `lists` may repeat."""
+def typed_flags(values: Mapping[str, Any], lists: Container[str] = ()) -> dict[str, object]:
+    """Return the values of the flags that were typed. Only those in `lists` may repeat."""
     typed = {
         name: value if isinstance(value, tuple) else (value,)
         for name, value in values.items()

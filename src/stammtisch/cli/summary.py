@@ -1,7 +1,7 @@
-"""What the terminal says of a kit: what to print and buy, what a rebuild changed, and what to open next."""
+"""Print a kit's summary: what to print and buy, what a rebuild changed, and what to open next."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from stammtisch.base.messages import Message
@@ -19,9 +19,18 @@ from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import NONE, show_colours
 
 _MOST_FILES_NAMED = 3
-
-
 _FILE_SETTINGS = GameSettings.of_kind("file")
+
+
+class _Reprint(NamedTuple):
+    """What to print after a rebuild: changed parts `again`, and `more` copies of the others."""
+
+    again: list[str]
+    more: dict[str, int]
+
+    @property
+    def parts(self) -> set[str]:
+        return {*self.again, *self.more}
 
 
 def show_kit(kit: BuiltKit, verbose: bool) -> None:
@@ -55,33 +64,31 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
 
 
 def show_written(kit: BuiltKit, written: Written) -> None:
-    for line in changes(kit.manifest, written):
+    for line in _rebuild_changes(kit.manifest, written):
         say(line)
-    say(_next_step(kit.manifest, written), "bold")
+    say(_what_to_open_next(kit.manifest, written), "bold")
 
 
-def _next_step(manifest: Manifest, written: Written) -> Message:
-    changed = reprint(manifest, written)
+def _what_to_open_next(manifest: Manifest, written: Written) -> Message:
+    changed = _find_reprint(manifest, written)
     if changed and 0 < len(changed.parts) < len(manifest.printed_parts):
-        return _files_to_reprint(changed.parts, changed.more, manifest, written)
+        return _files_to_reprint(changed, manifest, written)
     most_helpful_first = (GUIDE_FILE, plate_file(PLATE_FAMILIES[0], 1))
     name = next((name for name in most_helpful_first if name in written.digests), "stl")
     return Message("summary.next", paths=[written.folder / name])
 
 
-def _files_to_reprint(
-    names: Set[str], added: Mapping[str, int], manifest: Manifest, written: Written
-) -> Message:
-    """Point to plates that hold nothing else, or that carry the colours that an STL cannot."""
-    parts = [part for part in manifest.parts if part.name in names]
+def _files_to_reprint(changed: _Reprint, manifest: Manifest, written: Written) -> Message:
+    """Name the files to reprint: plates if they hold nothing else or carry colours, or else STL files."""
+    parts = [part for part in manifest.parts if part.name in changed.parts]
     plates = {
         file: plate
         for number, plate in enumerate(manifest.plates, start=1)
         if (file := plate_file(PLATE_FAMILIES[0], number)) in written.digests
-        and any(spot.part in names for spot in plate.spots)
+        and any(spot.part in changed.parts for spot in plate.spots)
     }
     paths = [written.folder / file for file in plates]
-    counts = {part.name: added.get(part.name, part.quantity) for part in parts}
+    counts = {part.name: changed.more.get(part.name, part.quantity) for part in parts}
     if Counter(spot.part for plate in plates.values() for spot in plate.spots) == counts:
         return Message("summary.next", paths=paths)
     needs_its_plate = any(part.inlay for part in parts)
@@ -96,9 +103,8 @@ def _files_to_reprint(
 def _show_parts(manifest: Manifest) -> None:
     rows = table(Message("summary.part_columns"), figures=(1, 3))
     for part in manifest.parts:
-        rows.add_row(
-            part.name, str(part.quantity), show_size(part.size, decimals=1), f"{part.total_grams:.1f}"
-        )
+        size = show_size(part.size, decimals=1)
+        rows.add_row(part.name, str(part.quantity), size, f"{part.total_grams:.1f}")
     show(rows)
 
 
@@ -107,18 +113,7 @@ def show_windows(manifest: Manifest) -> None:
         say(window.description)
 
 
-class Reprint(NamedTuple):
-    """The parts that differ from the earlier kit's, and how many more there are of the others."""
-
-    again: list[str]
-    more: dict[str, int]
-
-    @property
-    def parts(self) -> set[str]:
-        return {*self.again, *self.more}
-
-
-def reprint(manifest: Manifest, written: Written) -> Reprint | None:
+def _find_reprint(manifest: Manifest, written: Written) -> _Reprint | None:
     """Compare a kit with the one that it replaced. Return None if there was none of the same game."""
     earlier = written.earlier and written.earlier.manifest
     if not earlier or earlier.game != manifest.game:
@@ -131,10 +126,11 @@ def reprint(manifest: Manifest, written: Written) -> Reprint | None:
             again.append(part.name)
         elif (added := part.quantity - had.get(part.name, 0)) > 0:
             more[part.name] = added
-    return Reprint(again, more)
+    return _Reprint(again, more)
 
 
-def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
+def _rebuild_changes(manifest: Manifest, written: Written) -> Iterator[Message]:
+    """Yield what has changed since the kit that this build replaced."""
     earlier = written.earlier
     if earlier is None:
         return
@@ -144,19 +140,19 @@ def changes(manifest: Manifest, written: Written) -> Iterator[Message]:
     if settings:
         yield Message("changes.settings", changes=list(settings.values()))
     if written.removed:
-        yield Message("changes.removed", names=_removed(written))
-    if earlier.manifest and (parts := reprint(manifest, written)):
+        yield Message("changes.removed", names=_removed_paths(written))
+    if earlier.manifest and (parts := _find_reprint(manifest, written)):
         automatic = {j.clearance_setting for j in manifest.joints if j.automatic}
         is_the_same_kit = settings.keys() <= automatic and not written.other_design
         yield from _parts_to_print(manifest, earlier.manifest, parts, is_the_same_kit)
-        of_seams = {joint.clearance_setting for joint in manifest.joints if joint.joining_step}
-        if settings and settings.keys() == of_seams and manifest.printer == earlier.manifest.printer:
+        seam_settings = {joint.clearance_setting for joint in manifest.joints if joint.joining_step}
+        if settings and settings.keys() == seam_settings and manifest.printer == earlier.manifest.printer:
             yield Message("changes.pieces_still_fit")
 
 
 def _changed_settings(manifest: Manifest, earlier: Inventory, written: Written) -> dict[str, Message]:
     changed = {}
-    # Another printer's bed goes without saying.
+    # A new bed is not worth a mention if the printer has changed too.
     has_the_same_printer = earlier.settings.get("printer") == manifest.settings["printer"]
     for name, value in manifest.settings.items():
         before = earlier.settings.get(name, value)
@@ -164,25 +160,26 @@ def _changed_settings(manifest: Manifest, earlier: Inventory, written: Written) 
             if earlier.files.get(value) != written.digests[value]:
                 changed[name] = Message("changes.file", name=name, file=value)
         elif before != value and (name != "bed" or has_the_same_printer):
-            changed[name] = Message("changes.setting", name=name, before=_shown(before), after=_shown(value))
+            old, new = _value_text(before), _value_text(value)
+            changed[name] = Message("changes.setting", name=name, before=old, after=new)
     return changed
 
 
-def _shown(value: object) -> str:
+def _value_text(value: object) -> str:
     return printable(show_colours(value) or NONE) if isinstance(value, dict) else quote(value)
 
 
-def _removed(written: Written) -> list[str]:
-    """A folder that has gone stands for all of its files."""
+def _removed_paths(written: Written) -> list[str]:
+    """List the removed files. A folder that is gone altogether is named instead of its files."""
     still_there = {name.partition("/")[0] for name in written.digests}
     tops = {name: name.partition("/")[0] for name in written.removed}
     return list(dict.fromkeys(name if top in still_there else top for name, top in tops.items()))
 
 
 def _parts_to_print(
-    manifest: Manifest, earlier: Manifest, parts: Reprint, is_the_same_kit: bool
+    manifest: Manifest, earlier: Manifest, parts: _Reprint, is_the_same_kit: bool
 ) -> Iterator[Message]:
-    """Where a part has changed and no setting but an automatic clearance has, it is an improvement."""
+    """Yield which parts to print again. Changed parts of the same kit are reported as improved."""
     had = {part.name for part in earlier.printed_parts}
     again, more = parts.again, [f"{count} × {name}" for name, count in parts.more.items()]
     if not again:

@@ -27,6 +27,7 @@ _shows_tracebacks = False
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """Replace the characters that a stream cannot encode with ASCII. This is a codec error handler."""
     assert isinstance(error, UnicodeEncodeError)
     chars = error.object[error.start : error.end]
     return "".join(_ASCII.get(char) or ascii(char)[1:-1] for char in chars), error.end
@@ -37,25 +38,26 @@ codecs.register_error("stammtisch", _spell_out)
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """Nobody reads on, but the kits are still wanted."""
+        """Discard further output instead of exiting, because the kits are still wanted."""
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
 
 @cache
 def console(stderr: bool = False) -> Console:
-    """It reads no markup or emoji codes, so users' text stays text."""
+    """Return the console for a stream. Markup and emoji codes are off, so users' text is left alone."""
     stream = sys.stderr if stderr else sys.stdout
     width = None if stream and stream.isatty() else _PIPE_WIDTH
     return _Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 
 def say(text: Translatable, style: str = "") -> None:
+    """Print a line on standard output."""
     console().print(Text(printable(str(text)), style), soft_wrap=True)
 
 
 def tell(kind: str, message: Translatable) -> None:
-    """A message on standard error. `kind` is "error", "warning" or "note"."""
+    """Print a message on standard error. `kind` is "error", "warning" or "note"."""
     style = {"error": "bold red", "warning": "bold yellow"}.get(kind, "bold")
     console(stderr=True).print(Text.assemble((f"{kind}: ", style), printable(str(message))), soft_wrap=True)
 
@@ -66,7 +68,7 @@ def show_tracebacks(wanted: bool) -> None:
 
 
 def messages_of(error: Exception, task: Translatable = "") -> list[str]:
-    """`task` says what a bug has stopped."""
+    """Return the lines that report an error. `task` names what was stopped, if the error is a bug."""
     if isinstance(error, InputError):
         return [str(problem) for problem in error.problems]
     if not is_bug(error):
@@ -76,7 +78,7 @@ def messages_of(error: Exception, task: Translatable = "") -> list[str]:
 
 
 def report_error(error: Exception, task: Translatable = "") -> int:
-    """Tell the user, and return the exit status."""
+    """Print an error, and return the exit status for it."""
     if _shows_tracebacks and is_bug(error):
         for line in "".join(traceback.format_exception(error)).splitlines():
             console(stderr=True).print(printable(line), soft_wrap=True)
@@ -87,7 +89,7 @@ def report_error(error: Exception, task: Translatable = "") -> int:
 
 @contextlib.contextmanager
 def progress(name: str, verbose: bool) -> Iterator[Callable[[Message], None]]:
-    """A spinner on a terminal. Elsewhere it takes a line for each step, so only if that is asked for."""
+    """Yield a callback that shows progress: as a spinner on a terminal, else as lines if `verbose`."""
     errors = console(stderr=True)
     if errors.is_terminal and errors.encoding.startswith("utf"):
         with errors.status(Text(printable(name))) as status:
@@ -99,7 +101,7 @@ def progress(name: str, verbose: bool) -> Iterator[Callable[[Message], None]]:
 
 
 def table(headers: Message, figures: Container[int] = ()) -> Table:
-    """`figures` are the columns that are aligned to the right."""
+    """Return an empty table. The columns whose indices are in `figures` are aligned to the right."""
     columns = (
         Column(header, justify="right" if index in figures else "left", overflow="fold")
         for index, header in enumerate(headers.sentences("en"))
@@ -108,5 +110,6 @@ def table(headers: Message, figures: Container[int] = ()) -> Table:
 
 
 def show(rows: Table) -> None:
+    """Print a table, followed by a blank line."""
     console().print(rows)
     console().print()

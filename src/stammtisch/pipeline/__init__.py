@@ -1,1 +1,1 @@
-"""The whole line: request → plan → part store → checks → files."""
+"""The build pipeline: request → plan → parts → checks → files."""

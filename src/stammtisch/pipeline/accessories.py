@@ -23,7 +23,7 @@ from stammtisch.settings.inscriptions import inscription_on
 
 
 def with_accessories(plan: Plan, settings: GameSettings) -> Plan:
-    """The plan with its bought dice turned into printed ones, and with extra dice and cups beside it."""
+    """Return the plan with printed dice in place of bought ones if wanted, and extra dice and cups."""
     extras: list[tuple[str, Part]] = []
     if (dice := plan.dice) and dice.printed:
         bounds = Box.centred(dice.edge, dice.edge, dice.edge)
@@ -31,7 +31,7 @@ def with_accessories(plan: Plan, settings: GameSettings) -> Plan:
         present = sum(item.is_die for item in plan.layout.bought)
         plan = replace(plan, parts=(*plan.parts, printed), layout=_with_printed_dice(plan.layout, printed))
         extras += [(die_id(number + 1), printed) for number in range(present, dice.count)]
-    cups = _cups(settings, has_its_own=any(part.name == "cup" for part in plan.parts))
+    cups = _extra_cups(settings, game_has_a_cup=any(part.name == "cup" for part in plan.parts))
     plan = replace(plan, parts=(*plan.parts, *dict.fromkeys(cups.values())))
     extras += cups.items()
     if not extras:
@@ -49,30 +49,24 @@ def guide_with_accessories(guide: Guide, settings: GameSettings) -> Guide:
     say, diameter = Phrasebook("guide", settings.language), DICE_CUP.felt_diameter
     felt = Template(say("template.cup_felt"), diameter, diameter, is_round=True)
     named = say("named_cups", names=[name.replace("\n", " ") for name in settings.names])
-    return replace(
-        guide, templates=(*guide.templates, felt), part_names={**guide.part_names, NAMED_CUP: named}
-    )
+    part_names = {**guide.part_names, NAMED_CUP: named}
+    return replace(guide, templates=(*guide.templates, felt), part_names=part_names)
 
 
-def _cups(settings: GameSettings, has_its_own: bool) -> dict[str, Part]:
-    """By the ids of their copies."""
-    blank, face = (
-        Spec(dice_cup, Finish.suiting(settings.pattern, settings.process)),
-        wrapped_face(DICE_CUP.wall, settings.process),
-    )
+def _extra_cups(settings: GameSettings, game_has_a_cup: bool) -> dict[str, Part]:
+    """Return the extra and the named cups, by the ids of their copies."""
+    blank = Spec(dice_cup, Finish.suiting(settings.pattern, settings.process))
+    face = wrapped_face(DICE_CUP.wall, settings.process)
 
     def cup(name: str, text: str = "", series: str | None = None) -> Part:
         inscription = inscription_on(face, settings, text, "names", (series, name) if series else (name,))
         spec = blank if inscription.is_blank else Spec(lettered_cup, blank, inscription)
         return Part(name, Role.CUP, spec, DICE_CUP.bounds, inscription, series)
 
-    plain = cup("extra-cup" if has_its_own else "cup")
-    named = [
-        cup(f"{NAMED_CUP}-{number}", text, NAMED_CUP) for number, text in enumerate(settings.names, start=1)
-    ]
-    return {f"{plain.name}-{number + 1}": plain for number in range(settings.cups)} | {
-        each.name: each for each in named
-    }
+    plain = cup("extra-cup" if game_has_a_cup else "cup")
+    named = [cup(f"{NAMED_CUP}-{number}", text, NAMED_CUP) for number, text in enumerate(settings.names, 1)]
+    plain_copies = {f"{plain.name}-{number + 1}": plain for number in range(settings.cups)}
+    return plain_copies | {each.name: each for each in named}
 
 
 def _felt_in(cup: Placement) -> Bought:

@@ -1,4 +1,4 @@
-"""What became of the user's logo and font on their way to the parts."""
+"""Notices on how the user's logo, font and texts come out on the parts."""
 
 from collections.abc import Iterator
 
@@ -9,21 +9,22 @@ from stammtisch.kit.plan import Plan
 from stammtisch.printing.rules import MAX_BRIDGE
 from stammtisch.settings.common import GameSettings
 
-# Of a logo's outlines. Less is the tips of its corners.
-_WORTH_SAYING = 0.015
+# The share of a logo's outlines that must be altered for a notice. Less is only the tips of its corners.
+_MIN_ALTERED_SHARE = 0.015
 
 
 def artwork_notices(settings: GameSettings, plan: Plan) -> list[Message]:
-    """Parts of one series that fare alike share a notice."""
-    return list(dict.fromkeys([*_of_the_logo(settings, plan), *_of_the_words(settings, plan)]))
+    """Return the notices on the logo and the texts. Parts of a series share identical notices."""
+    return list(dict.fromkeys([*_logo_notices(settings, plan), *_text_notices(settings, plan)]))
 
 
-def _of_the_logo(settings: GameSettings, plan: Plan) -> Iterator[Message]:
+def _logo_notices(settings: GameSettings, plan: Plan) -> Iterator[Message]:
     if settings.logo is None and (settings.logo_on or settings.logo_invert):
         yield Message("notice.no_logo")
     for part in plan.parts:
         is_picked_by_itself = find(part.name, settings.logo_parts)
-        inscription, name = part.inscription, part.name if is_picked_by_itself else part.series or part.name
+        shown = PartName(part.name if is_picked_by_itself else part.series or part.name)
+        inscription = part.inscription
         if not (inscription and inscription.logo and (printed := inscription.printed_logo)):
             continue
         if inscription.logo.motif.has_text:
@@ -31,22 +32,20 @@ def _of_the_logo(settings: GameSettings, plan: Plan) -> Iterator[Message]:
         pixels = inscription.logo.motif.pixels
         if inscription.layout.logo_size / pixels > settings.process.min_stroke:
             yield Message("notice.few_pixels", pixels=pixels)
-        if printed.thickened + printed.dropped >= _WORTH_SAYING:
+        if printed.thickened + printed.dropped >= _MIN_ALTERED_SHARE:
             yield Message(
                 "notice.fine_detail",
-                part=PartName(name),
+                part=shown,
                 size=round(inscription.layout.logo_size),
                 stroke=settings.process.min_stroke,
                 thickened=round(100 * printed.thickened),
                 dropped=round(100 * printed.dropped),
             )
         if printed.is_hatched:
-            yield Message(
-                "notice.hatched", part=PartName(name), bridge=MAX_BRIDGE, change=Change("inlay", True)
-            )
+            yield Message("notice.hatched", part=shown, bridge=MAX_BRIDGE, change=Change("inlay", True))
 
 
-def _of_the_words(settings: GameSettings, plan: Plan) -> Iterator[Message]:
+def _text_notices(settings: GameSettings, plan: Plan) -> Iterator[Message]:
     lettered = [part.inscription for part in plan.parts if part.inscription and part.inscription.text]
     for setting in (name for name in settings.own_texts() if name not in {each.setting for each in lettered}):
         yield Message("notice.no_part_for_text", setting=SettingName(setting))
@@ -54,8 +53,7 @@ def _of_the_words(settings: GameSettings, plan: Plan) -> Iterator[Message]:
         yield Message("notice.one_name", name=quote(settings.names[0]))
     if settings.font and not settings.own_texts():
         yield Message("notice.no_text_for_font")
-    if thickened := list(dict.fromkeys(each.setting for each in lettered if each.is_thickened)):
+    if thickened := dict.fromkeys(each.setting for each in lettered if each.is_thickened):
         font, stroke = quote(str(settings.font)), settings.process.min_stroke
-        yield Message(
-            "notice.thickened_font", font=font, stroke=stroke, settings=list(map(SettingName, thickened))
-        )
+        affected = list(map(SettingName, thickened))
+        yield Message("notice.thickened_font", font=font, stroke=stroke, settings=affected)

@@ -1,4 +1,4 @@
-"""Write a built kit into its folder, with care for an earlier kit that lies there."""
+"""Write a built kit into its folder, without losing anything of an earlier kit there."""
 
 import itertools
 import os
@@ -16,11 +16,7 @@ from stammtisch.engine.cache import CACHE
 from stammtisch.engine.workers import stopping_workers_on_ctrl_c
 from stammtisch.folder.writing import Written, refuse_if_unwritable, write_kit
 from stammtisch.formats.table import FORMATS, REQUIRED_FORMAT, Files, collect_files
-from stammtisch.kit.files import (
-    MANIFEST_FILE,
-    RECIPE_FILE,
-    digest,
-)
+from stammtisch.kit.files import MANIFEST_FILE, RECIPE_FILE, digest
 from stammtisch.kit.manifest import Inventory
 from stammtisch.kit.migrations import settings_of_format_1
 from stammtisch.pipeline.making import BuiltKit, Progress, quietly, recorded_settings
@@ -32,20 +28,18 @@ from stammtisch.settings.recipes import parse_recipe, with_values
 def write(
     kit: BuiltKit, parent: Path | None, formats: set[str], force: bool, progress: Progress = quietly
 ) -> tuple[BuiltKit, Written]:
-    """Write a kit into its folder. It comes back with the names that its logo and its font got there."""
+    """Write a kit into its folder. The returned kit has the names that its logo and font got there."""
     folder = kit.request.folder(parent)
     if not (kit.manifest.passed or force):
         raise CheckError(Message("errors.check_failed", folder=folder))
     refuse_if_unwritable(folder)
-    request = with_artwork_for(folder, kit.request)
-    kit = replace(
-        kit, request=request, manifest=kit.manifest.changed(settings=recorded_settings(request.settings))
-    )
-    replaceable = files_read_from(folder, request)
+    request = _with_free_artwork_names(folder, kit.request)
+    manifest = kit.manifest.changed(settings=recorded_settings(request.settings))
+    kit = replace(kit, request=request, manifest=manifest)
+    replaceable = _input_digests(folder, request)
     files = files_of(kit, formats, progress, inputs=list(replaceable))
-    return kit, write_kit(
-        folder, files, replaceable, partial(other_design, request), partial(dropped_settings, request)
-    )
+    design, dropped = partial(_earlier_design, request), partial(_dropped_settings, request)
+    return kit, write_kit(folder, files, replaceable, design, dropped)
 
 
 @CACHE.pinned()
@@ -65,8 +59,8 @@ def files_of(
     return files | {MANIFEST_FILE: kit.manifest.with_files(files, inputs).to_bytes()}
 
 
-def files_read_from(folder: Path, request: Request) -> dict[str, str]:
-    """Return the digests of the folder's files that the request came from, and so holds."""
+def _input_digests(folder: Path, request: Request) -> dict[str, str]:
+    """Return the checksums of the folder's files that the request was read from, and so can restore."""
     files = request.settings.files().values()
     read = {file.path_in_kit: (file.origin, digest(file.data)) for file in files}
     if request.recipe and not request.recipe.may_be_misread:
@@ -74,8 +68,8 @@ def files_read_from(folder: Path, request: Request) -> dict[str, str]:
     return {name: each for name, (origin, each) in read.items() if origin == (folder / name).resolve()}
 
 
-def other_design(request: Request, earlier: Inventory) -> str | None:
-    """Return the line of a recipe that gives parts for the earlier kit, if the new parts do not fit it."""
+def _earlier_design(request: Request, earlier: Inventory) -> str | None:
+    """Return the recipe line that selects the earlier kit's design, if the new kit has another."""
     settings = request.settings
     name = settings.design_setting
     if name is None or earlier.game != request.game.name:
@@ -84,7 +78,7 @@ def other_design(request: Request, earlier: Inventory) -> str | None:
     return None if design == getattr(settings, name) else f"{name} = {names.quote(design)}"
 
 
-def dropped_settings(request: Request, earlier_recipe: bytes) -> list[Change]:
+def _dropped_settings(request: Request, earlier_recipe: bytes) -> list[Change]:
     """List what the user set in the earlier recipe and the new kit no longer has.
 
     A number that a flag sets anew is being tuned, and does not count.
@@ -111,22 +105,22 @@ def dropped_settings(request: Request, earlier_recipe: bytes) -> list[Change]:
     ]
 
 
-def with_artwork_for(folder: Path, request: Request) -> Request:
+def _with_free_artwork_names(folder: Path, request: Request) -> Request:
     """Rename the request's logo and font where the folder holds another file of that name."""
-    files = {name: _under_a_free_name(file, folder) for name, file in request.settings.files().items()}
+    files = {name: _with_free_name(file, folder) for name, file in request.settings.files().items()}
     if files == request.settings.files():
         return request
     text = with_values(request.recipe_text, {name: file.path_in_kit for name, file in files.items()})
     return replace(request, settings=request.settings.changed(**files), recipe_text=text)
 
 
-def _under_a_free_name(file: Attachment, folder: Path) -> Attachment:
+def _with_free_name(file: Attachment, folder: Path) -> Attachment:
     path = PurePosixPath(file.path_in_kit)
     numbered = (replace(file, name=f"{path.stem}-{number}{path.suffix}") for number in itertools.count(2))
-    return next(each for each in itertools.chain([file], numbered) if _may_lie_in(folder, each))
+    return next(each for each in itertools.chain([file], numbered) if _is_free_or_identical(folder, each))
 
 
-def _may_lie_in(folder: Path, file: Attachment) -> bool:
+def _is_free_or_identical(folder: Path, file: Attachment) -> bool:
     path = folder / file.path_in_kit
     try:
         return path.stat().st_size == len(file.data) and path.read_bytes() == file.data

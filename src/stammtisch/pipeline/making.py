@@ -1,4 +1,4 @@
-"""From a request to a kit that is made and checked."""
+"""Make the parts of a request, arrange them on plates, and check the kit."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class BuiltKit:
 
     @property
     def plate_notices(self) -> tuple[Message, ...]:
-        """These are known only once the parts are made, unlike those of the request."""
+        """The notices on colours and plates, which are known only once the parts are made."""
         return (*colour_notices(self.request.settings, self.manifest), *caution_notices(self.manifest))
 
     @property
@@ -81,37 +81,32 @@ def make(request: Request, progress: Progress = quietly, with_step: bool = False
     """Make and check a kit. `with_step` has a worker write its STEP files meanwhile."""
     progress(Message("progress.making"))
     parts = get_parts(request.plan.parts, request.settings.inlay)
-    kit = BuiltKit(request, parts, _manifest(request, parts))
+    kit = BuiltKit(request, parts, _build_manifest(request, parts))
     step_job = start_step_files(kit.solids, kit.manifest.assembly, kit.title) if with_step else None
     progress(Message("progress.checking"))
     findings = run_checks(kit.manifest, kit.meshes)
     return BuiltKit(request, parts, kit.manifest.changed(checks=findings), step_job)
 
 
-def _manifest(request: Request, stored: Mapping[str, MadePart]) -> Manifest:
+def _build_manifest(request: Request, made: Mapping[str, MadePart]) -> Manifest:
     settings, layout = request.settings, request.plan.layout
-    inlaid = {name for name, part in stored.items() if part.meshes[1:]}
+    inlaid = {name for name, part in made.items() if part.meshes[1:]}
     colours = pictured_colours(settings, request.plan, inlaid)
     # A part has the colours of its first copy.
-    of_parts = {copy.part: colours[copy.id] for copy in reversed(layout.assembly)}
-    of_parts |= {spare.part: colours[spare.replaces] for spare in layout.spares}
-    bands = {copy.id: lettering_band(stored[copy.part].zones, settings.process) for copy in layout.assembly}
-    # The number on a spare stays plain.
+    part_colours = {copy.part: colours[copy.id] for copy in reversed(layout.assembly)}
+    part_colours |= {spare.part: colours[spare.replaces] for spare in layout.spares}
+    bands = {copy.id: lettering_band(made[copy.part].zones, settings.process) for copy in layout.assembly}
+    # A spare takes the band of the copy that it replaces, so the number on it is not coloured.
     band_of = {copy.part: bands[copy.id] for copy in layout.assembly}
     band_of |= {spare.part: bands[spare.replaces] for spare in layout.spares}
     entries = [
-        _entry(
-            part,
-            stored[part.name],
-            layout.quantity(part.name),
-            of_parts[part.name],
-            band_of[part.name],
-            settings,
-        )
+        _part_entry(request, part, made[part.name], part_colours[part.name], band_of[part.name])
         for part in request.plan.parts
     ]
     layout = layout.changed(
-        assembly=tuple(_coloured(copy, colours[copy.id], of_parts[copy.part]) for copy in layout.assembly),
+        assembly=tuple(
+            _coloured(copy, colours[copy.id], part_colours[copy.part]) for copy in layout.assembly
+        ),
         joints=tuple(_marked_if_automatic(joint, settings) for joint in layout.joints),
     )
     return Manifest(
@@ -126,31 +121,29 @@ def _manifest(request: Request, stored: Mapping[str, MadePart]) -> Manifest:
 
 
 def recorded_settings(settings: GameSettings) -> dict[str, object]:
-    """As kit.json has them."""
+    """Return the settings as kit.json stores them."""
     return settings.model_dump(mode="json", exclude=set(DETAILS)) | settings.automatic_settings()
 
 
 def _marked_if_automatic(joint: Joint, settings: GameSettings) -> Joint:
+    """Record on the joint whether its clearance was chosen automatically. Samples stay unmarked."""
     if joint.sample:
         return joint
     return joint.changed(automatic=getattr(settings, joint.clearance_setting, None) is None)
 
 
-def _coloured(copy: Placement, colours: Sequence[str], of_its_part: Sequence[str]) -> Placement:
-    if colours == of_its_part:
+def _coloured(copy: Placement, colours: Sequence[str], usual_colours: Sequence[str]) -> Placement:
+    """Store the colours on a copy, unless they are those of its part."""
+    if colours == usual_colours:
         return copy
     return copy.changed(**dict(zip(("colour", "inlay_colour"), colours, strict=False)))
 
 
-def _entry(
-    part: Part,
-    stored: MadePart,
-    quantity: int,
-    colours: Sequence[str],
-    band: Band | None,
-    settings: GameSettings,
+def _part_entry(
+    request: Request, part: Part, made: MadePart, colours: Sequence[str], band: Band | None
 ) -> PartEntry:
-    (body, *inlays), process = stored.meshes, settings.process
+    settings, process = request.settings, request.settings.process
+    body, *inlays = made.meshes
     may_change = settings.lettering_colour and not inlays
     low, high = (frames.triple(corner) for corner in body.bounds.round(4))
     is_die = part.role == Role.DIE
@@ -158,7 +151,7 @@ def _entry(
         name=part.name,
         role=part.role,
         series=part.series,
-        quantity=quantity,
+        quantity=request.plan.layout.quantity(part.name),
         stl=f"stl/{part.name}.stl",
         inlay=f"inlay/{part.name}.stl" if inlays else None,
         bounds=(low, high),
@@ -167,7 +160,7 @@ def _entry(
         inlay_colour=colours[1] if inlays else None,
         grams=grams(body, process, solid=is_die),
         inlay_grams=grams(inlays[0], process, solid=True) if inlays else None,
-        zones=stored.zones,
+        zones=made.zones,
         balanced=is_die,
         colour_change=band,
         colour_change_grams=grams_between(body, process, *band) if band and may_change else None,

@@ -18,7 +18,7 @@ _started: dict[tuple[Spec, bool], Job[PartGeometry]] = {}
 
 @dataclass(frozen=True)
 class MadePart:
-    """A part that has been made. `meshes` has the part's own, and then its inlay's if one was wanted."""
+    """A generated part. `meshes` holds its body, followed by its inlay if one was wanted."""
 
     pickled_solid: bytes
     meshes: tuple[Mesh, ...]
@@ -26,11 +26,11 @@ class MadePart:
 
 
 def start_parts(parts: Sequence[Part], with_inlay: bool) -> None:
-    """Start making those that are not in the cache, and return at once."""
+    """Start workers on the parts that are not cached, and return at once."""
     # A part with a logo takes longest.
     for part in sorted(parts, key=lambda each: not (each.inscription and each.inscription.logo)):
         key = part.spec, with_inlay
-        if key not in _started and not is_cached(_made, *key):
+        if key not in _started and not is_cached(_await_part, *key):
             _started[key] = start_cad_job(partial(make_part, part.name, *key))
 
 
@@ -39,19 +39,19 @@ def get_parts(parts: Sequence[Part], with_inlay: bool) -> dict[str, MadePart]:
     """Return the parts by name, once all are made."""
     start_parts(parts, with_inlay)
     try:
-        importlib.import_module("trimesh")  # It is slow to load, and there is time now.
-        return {part.name: _made(part.spec, with_inlay) for part in parts}
+        importlib.import_module("trimesh")  # It is slow to load, so load it while the workers run.
+        return {part.name: _await_part(part.spec, with_inlay) for part in parts}
     finally:
         for part in parts:
             _started.pop((part.spec, with_inlay), None)
 
 
-def _size(part: MadePart) -> int:
+def _size_in_bytes(part: MadePart) -> int:
     return len(part.pickled_solid) + BYTES_PER_TRIANGLE * sum(len(mesh.faces) for mesh in part.meshes)
 
 
-@cached(size=_size)
-def _made(spec: Spec, with_inlay: bool) -> MadePart:
+@cached(size=_size_in_bytes)
+def _await_part(spec: Spec, with_inlay: bool) -> MadePart:
     geometry = _started[spec, with_inlay].result()
     meshes = tuple(make_mesh(*arrays) for arrays in geometry.meshes)
     return MadePart(geometry.pickled_solid, meshes, geometry.zones)

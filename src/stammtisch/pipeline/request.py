@@ -1,4 +1,4 @@
-"""From a game's name or a recipe, and the flags, to a kit that may be built."""
+"""Turn a game's name or a recipe, and the flags, into a validated request for a kit."""
 
 import os
 import re
@@ -18,7 +18,7 @@ from stammtisch.pipeline.refusals.candidates import Candidate
 from stammtisch.pipeline.refusals.label import label_problems
 from stammtisch.pipeline.refusals.logo import file_problems, logo_problems
 from stammtisch.pipeline.refusals.printer import bed_problems, mark_problems
-from stammtisch.pipeline.targets import find_game, other_kinds_of_file, unknown_targets
+from stammtisch.pipeline.targets import file_type_problems, find_game, unknown_targets
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import with_paths
 from stammtisch.settings.precedence import resolve_settings
@@ -29,14 +29,14 @@ DEFAULT_OUTPUT = Path("output")
 
 _FILE_SETTINGS = GameSettings.of_kind("file")
 # A rebuild sets a recipe aside under such a name.
-_KEPT_RECIPE = re.compile(r"recipe\.((?:earlier|edited)(?:-\d+)?)\.toml")
+_BACKUP_RECIPE = re.compile(r"recipe\.((?:earlier|edited)(?:-\d+)?)\.toml")
 
 
 @dataclass(frozen=True)
 class RecipeFile:
-    """A recipe as it was read. `place` stays true when the working directory changes, as `path` does not.
+    """The file that a recipe was read from. `place` is its absolute path, which survives a `chdir`.
 
-    If its letters `may_be_misread`, the recipe that a build writes is no substitute for it.
+    `may_be_misread` means that its encoding was guessed, so the recipe that a build writes cannot replace it.
     """
 
     path: Path
@@ -48,9 +48,10 @@ class RecipeFile:
 
 @dataclass(frozen=True)
 class Request:
-    """A kit that may be built. It is `in_place` if it came from the recipe in a kit's own folder.
+    """A validated order for a kit: its game, settings and plan.
 
-    `flagged` names the settings that flags or keywords gave.
+    `in_place` means that it came from the recipe in a kit's own folder. `flagged` names the settings that
+    were given as flags or keywords.
     """
 
     name: str
@@ -64,6 +65,7 @@ class Request:
     in_place: bool = False
 
     def folder(self, parent: Path | None) -> Path:
+        """Return the kit's folder: in `parent` if given, else where it was built, else in output/."""
         if parent is None and self.recipe and self.in_place:
             path, place = self.recipe.path, self.recipe.place
             return (path if path.absolute() == place else place).parent
@@ -73,10 +75,10 @@ class Request:
 def request_for(
     target: str | Path, flags: Mapping[str, object], lenient: bool = False, as_stored: bool = False
 ) -> Request:
-    """The request for a game's name, a recipe file or a kit's folder.
+    """Return the request for a game's name, a recipe file or a kit's folder.
 
-    With `lenient`, flags and choices that only other games have are passed over, as in a mixed batch.
-    With `as_stored`, a recipe takes the values that it has stored of its printer, and no profile is read.
+    `lenient` ignores flags and choices that only other games have, as a mixed batch needs. `as_stored` uses
+    the printer values that the recipe has stored, and reads no profile.
     """
     flags = with_paths(flags, _FILE_SETTINGS, Path())
     if isinstance(target, str) and (found := find_game(target)):
@@ -85,16 +87,15 @@ def request_for(
         for key, value in implied.items():
             if flagged.get(key, value) != value:
                 given, fixed = f"{key} = {flagged[key]}", f"{key} = {value}"
-                raise InputError(
-                    Message("recipe.fixed_by_kit", given=given, kit=target, fixed=fixed, game=game.name)
-                )
+                message = Message("recipe.fixed_by_kit", given=given, kit=target, fixed=fixed, game=game.name)
+                raise InputError(message)
         unflagged = {key: value for key, value in implied.items() if not names.find(key, flags)}
         return resolve(Recipe(game.name), {**unflagged, **flags}, lenient)
     path = Path(target)
     refuse(unknown_targets([target]))
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long.)
         path /= RECIPE_FILE
-    refuse(other_kinds_of_file(path))
+    refuse(file_type_problems(path))
     data = read_limited(path, MAX_TOML_BYTES)
     recipe = parse_recipe(data, str(path))
     if as_stored:
@@ -110,27 +111,26 @@ def request_for(
         return replace(request, name=path.parent.resolve().name, in_place=True)
     if path.name == RECIPE_FILE:
         return replace(request, name=recipe.kit_name or request.name)
-    if (kept := _KEPT_RECIPE.fullmatch(path.name)) and is_kit_folder(path.parent):
-        return replace(request, name=f"{path.parent.resolve().name}-{kept[1]}")
+    if (backup := _BACKUP_RECIPE.fullmatch(path.name)) and is_kit_folder(path.parent):
+        return replace(request, name=f"{path.parent.resolve().name}-{backup[1]}")
     if not path.stem.strip(". "):
         raise InputError(Message("recipe.no_name", path=path))
     return replace(request, name=path.stem)
 
 
 def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) -> Request:
-    """The request for a recipe with these flags. Every mistake is refused at once."""
+    """Return the request for a recipe with these flags, or raise InputError with all mistakes."""
     game = game_of(recipe)
     if lenient:
         flags = {key: value for key, value in flags.items() if not is_for_other_games(game, key, value)}
     resolution = resolve_settings(game.settings, recipe, flags)
     settings = resolution.settings
     candidate = Candidate(game, settings)
-    clashes = clashes_in(candidate, resolution.problems)
-    _refuse([*resolution.problems, *(clash.found_in(recipe.source) for clash in clashes)], recipe)
-    kept_files = {name: file.path_in_kit for name, file in settings.files().items()}
-    text = write_recipe(
-        replace(recipe, game=game.name), {**resolution.flagged, **kept_files}, resolution.resolved
-    )
+    clashes = [clash.found_in(recipe.source) for clash in _find_clashes(candidate, resolution.problems)]
+    _refuse_with_encoding_hint([*resolution.problems, *clashes], recipe)
+    file_paths = {name: file.path_in_kit for name, file in settings.files().items()}
+    keys = {**resolution.flagged, **file_paths}
+    text = write_recipe(replace(recipe, game=game.name), keys, resolution.resolved)
     notices = [*resolution.notices, *settings.notices(), *artwork_notices(settings, candidate.plan)]
     if settings.print_dice and not candidate.plan.dice:
         notices.append(Message("notice.no_dice_to_print"))
@@ -138,15 +138,15 @@ def resolve(recipe: Recipe, flags: Mapping[str, object], lenient: bool = False) 
     return Request(name, game, settings, candidate.plan, text, tuple(notices), frozenset(resolution.flagged))
 
 
-def _refuse(problems: Sequence[Problem], recipe: Recipe) -> None:
-    """A text or a path may be refused only because its letters were misread, so that doubt is told too."""
+def _refuse_with_encoding_hint(problems: Sequence[Problem], recipe: Recipe) -> None:
+    """Raise any problems, and add the encoding warning if a refused value may have been misread."""
     blamed = (recipe.choices.get(names.spelling(each.key, recipe.choices), "") for each in problems)
-    doubts = () if all(str(value).isascii() for value in blamed) else recipe.notices
-    refuse([*problems, *map(Problem, doubts)])
+    hints = () if all(str(value).isascii() for value in blamed) else recipe.notices
+    refuse([*problems, *map(Problem, hints)])
 
 
 def is_for_other_games(game: Game, key: str, value: object) -> bool:
-    """Is this a flag that the game lacks, or a choice that only another game has?"""
+    """Say whether the game lacks this flag, or only other games have this choice."""
     name = names.find(key, game.settings.declarations())
     if name is None:
         return True
@@ -167,21 +167,21 @@ def game_of(recipe: Recipe) -> Game:
     problem = Problem(message, "game", recipe.source)
     # The other keys are judged by the game that they suit best, so that all mistakes show at once.
     others = min((game.settings.read(recipe.choices, recipe.source)[1] for game in games.values()), key=len)
-    is_told = any(names.find(each.key, ["game"]) for each in recipe.problems)
-    raise InputError(*recipe.problems, *([] if is_told else [problem]), *others)
+    is_reported = any(names.find(each.key, ["game"]) for each in recipe.problems)
+    raise InputError(*recipe.problems, *([] if is_reported else [problem]), *others)
 
 
-def clashes_in(candidate: Candidate, refused: Sequence[Problem]) -> list[Problem]:
-    """A default that only stands in for a refused value is not blamed."""
+def _find_clashes(candidate: Candidate, refused: Sequence[Problem]) -> list[Problem]:
+    """Return the problems of the settings as a whole, except those that depend on a refused value."""
     bad_files = list(file_problems(candidate.settings))
     if bad_files:
         candidate = candidate.with_defaults(problem.key for problem in bad_files)
     conflicts = candidate.conflicts
     in_conflict = {name for conflict in conflicts for name in conflict.depends_on}
     planned = candidate.with_defaults(in_conflict) if conflicts else candidate
-    of_the_artwork = [*label_problems(planned), *logo_problems(planned)]
-    of_the_parts = conflicts or list(bed_problems(candidate)) or mark_problems(candidate)
-    clashes = [*of_the_parts, *_independent_of(in_conflict, of_the_artwork)]
+    artwork_problems = [*label_problems(planned), *logo_problems(planned)]
+    part_problems = conflicts or list(bed_problems(candidate)) or mark_problems(candidate)
+    clashes = [*part_problems, *_independent_of(in_conflict, artwork_problems)]
     return [*bad_files, *_independent_of({problem.key for problem in (*refused, *bad_files)}, clashes)]
 
 

@@ -1,4 +1,4 @@
-"""What a word on the command line can name: a game, a standard kit or a recipe."""
+"""Look up build targets: the names of games, of standard kits, and of recipe files."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +15,7 @@ _OTHER_FILES = (".stl", ".3mf", ".step", ".stp", ".obj", ".gcode", ".pdf", ".jso
 
 
 def standard_set() -> dict[str, tuple[Game, Mapping[str, object]]]:
-    """Each standard kit's game and settings, by the kit's name."""
+    """Return each standard kit's game and settings, by the kit's name."""
     return {
         game.name + game.settings.model_validate(values).name_suffix: (game, values)
         for game in all_games().values()
@@ -24,7 +24,7 @@ def standard_set() -> dict[str, tuple[Game, Mapping[str, object]]]:
 
 
 def standard_targets(flags: Mapping[str, object]) -> list[str]:
-    """The standard set. Kits that differ only in what a flag sets become one kit of their game."""
+    """Return the standard kits' names. Kits that differ only in what a flag sets merge into one."""
     targets = (
         game.name if any(names.find(key, flags) for key in implied) else name
         for name, (game, implied) in standard_set().items()
@@ -33,7 +33,7 @@ def standard_targets(flags: Mapping[str, object]) -> list[str]:
 
 
 def find_game(target: str) -> tuple[Game, Mapping[str, object]] | None:
-    """The game that a game's or a standard kit's name stands for, with the settings that it implies."""
+    """Return the game for a game's or a standard kit's name, with the settings that the name implies."""
     if name := names.find(target, all_games()):
         return all_games()[name], {}
     kits = standard_set()
@@ -41,15 +41,15 @@ def find_game(target: str) -> tuple[Game, Mapping[str, object]] | None:
 
 
 def unknown_targets(targets: Iterable[str | Path]) -> Iterator[Problem]:
-    """Targets that name no game and no file, nor even look like a recipe."""
+    """Yield a problem for each target that names no game and no file, and does not end in .toml."""
     for word in map(str, targets):
         if not (find_game(word) or os.path.lexists(word) or word.lower().endswith(".toml")):
             advice = names.suggestion(word, all_games())
             yield Problem(Message("recipe.stray_word", word=names.quote(word), suggestion=advice))
 
 
-def other_kinds_of_file(path: Path) -> Iterator[Problem]:
-    """Object to a file whose name shows that it is no recipe, such as a part or a ZIP."""
+def file_type_problems(path: Path) -> Iterator[Problem]:
+    """Yield a problem if the file's suffix shows that it is no recipe, but a part or a ZIP, say."""
     suffix = path.suffix.lower()
     if suffix == ".zip":
         yield Problem(Message("recipe.is_a_zip", path=path))

@@ -24,7 +24,7 @@ _DECIMALS = 3
 
 
 class _Allowance(NamedTuple):
-    """The room that a plate may take, and what the user must then see to."""
+    """The room that a plate may use, and the cautions that the user then gets."""
 
     room: Room
     cautions: tuple[str, ...] = ()
@@ -35,12 +35,11 @@ class _Copy(NamedTuple):
     id: str
     part: PartEntry
     filaments: tuple[str, ...]
-    footprint: Footprint
     band: Band | None
 
 
 class _Load(NamedTuple):
-    """`packing` counts by `copies`, which may not all have found room."""
+    """A trial plate. `packing` is indexed like `copies`, not all of which may have found room."""
 
     copies: Sequence[_Copy]
     packing: Packing
@@ -51,16 +50,10 @@ def arrange(
     placements: Sequence[Placement], parts: Sequence[PartEntry], settings: GameSettings
 ) -> tuple[Plate, ...]:
     filaments = filaments_of(placements, parts, settings)
-    # Sorted by colour, parts whose lettering needs a filament change get plates of their own.
+    # When plating by colour, parts whose lettering needs a filament change get plates of their own.
     lettering = settings.lettering_colour if settings.plate_rule == "by-colour" else None
     copies = [
-        _Copy(
-            each.id,
-            part,
-            filaments[each.id],
-            part.footprint,
-            needed_band(part, filaments[each.id][0], lettering),
-        )
+        _Copy(each.id, part, filaments[each.id], needed_band(part, filaments[each.id][0], lettering))
         for part in parts
         for each in placements
         if each.part == part.name
@@ -77,7 +70,7 @@ def arrange(
 
 
 def _allowances(printer: Printer) -> list[_Allowance]:
-    """From the one that asks nothing of the user to the one that asks most."""
+    """List the ways to use a bed, from the one that asks nothing of the user to the most demanding."""
     without_a_skirt = printer.room(BED_MARGIN, START_LINE_GAP)
     without_start_lines = printer.room(BED_MARGIN, None)
     return [
@@ -91,7 +84,7 @@ def _allowances(printer: Printer) -> list[_Allowance]:
 
 @dataclass(frozen=True)
 class _Arranger:
-    """Fills one plate after another. Where it `shares`, bodies of several colours may lie on one."""
+    """Fills one plate after another. If `shares` is set, bodies of several colours may share a plate."""
 
     settings: GameSettings
     allowances: Sequence[_Allowance]
@@ -101,58 +94,55 @@ class _Arranger:
         waiting, plates = sorted(copies, key=self._difficulty, reverse=True), []
         while waiting:
             load = next(load for load in self._loads(waiting) if load.packing.slots)
-            plates.append(_plate(load))
+            plates.append(_to_plate(load))
             placed = {spot.id for spot in plates[-1].spots}
             waiting = [copy for copy in waiting if copy.id not in placed]
         return tuple(plates)
 
     def _difficulty(self, copy: _Copy) -> tuple[int, int]:
-        too_tight = sum(not each.room.holds_in_the_middle(copy.footprint) for each in self.allowances)
-        return too_tight, round(copy.footprint.area)
+        """Rank a copy by the number of allowances that are too tight for it, and then by its area."""
+        too_tight = sum(not each.room.holds_in_the_middle(copy.part.footprint) for each in self.allowances)
+        return too_tight, round(copy.part.footprint.area)
 
     def _loads(self, waiting: Sequence[_Copy]) -> Iterator[_Load]:
-        """Plates with the first copy on them, best first. Those on which it finds no room are empty."""
+        """Yield trial plates for the first copy, best first. A plate is empty if that copy has no room."""
         first = waiting[0]
-        mates = self._mates(waiting)
-        alike = [copy for copy in mates if set(copy.filaments) <= set(first.filaments)]
+        compatible = self._compatible_copies(waiting)
+        alike = [copy for copy in compatible if set(copy.filaments) <= set(first.filaments)]
         needs_a_tower = len(set(first.filaments)) > 1
         for allowance in self.allowances:
             if allowance.centred or not needs_a_tower:
-                options = [(mates, tower) for tower in self._towers(mates)]
+                options = [(compatible, tower) for tower in self._tower_patches(compatible)]
                 yield _fullest(options if needs_a_tower else [*options, (alike, None)], allowance)
         for allowance in self.allowances:
             yield _fullest([(alike, None)], allowance._replace(cautions=(*allowance.cautions, "tower")))
         # A part that outgrew its plan lies alone. The checks say if it is too large.
-        yield _Load(
-            [first], Packing({0: Slot(first.footprint, *self.settings.machine.area.middle)}), ("skirt",)
-        )
+        alone = Slot(first.part.footprint, *self.settings.machine.area.middle)
+        yield _Load([first], Packing({0: alone}), ("skirt",))
 
-    def _mates(self, waiting: Sequence[_Copy]) -> list[_Copy]:
-        """The copies that the printer can make at once with the first."""
+    def _compatible_copies(self, waiting: Sequence[_Copy]) -> list[_Copy]:
+        """Return the copies that the printer can print on one plate with the first."""
         first = waiting[0]
-        loaded, mates = set(first.filaments), []
+        loaded, compatible = set(first.filaments), []
         shares = self.shares and not first.band
         for copy in waiting:
             has_extruders = len(loaded | set(copy.filaments)) <= self.settings.filament_count
-            if (
-                has_extruders
-                and copy.band == first.band
-                and (shares or copy.filaments[0] == first.filaments[0])
-            ):
+            suits_colour = shares or copy.filaments[0] == first.filaments[0]
+            if has_extruders and suits_colour and copy.band == first.band:
                 loaded |= set(copy.filaments)
-                mates.append(copy)
-        return mates
+                compatible.append(copy)
+        return compatible
 
-    def _towers(self, copies: Sequence[_Copy]) -> list[Footprint]:
-        count, height = len(_colours(copies)), max(copy.part.size[2] for copy in copies)
+    def _tower_patches(self, copies: Sequence[_Copy]) -> list[Footprint]:
+        count, height = len(_colours_by_extruder(copies)), max(copy.part.size[2] for copy in copies)
         return tower_patches(count, height, self.settings.process) if count > 1 else []
 
 
-def _plate(load: _Load) -> Plate:
+def _to_plate(load: _Load) -> Plate:
     slots = [(load.copies[index], slot) for index, slot in load.packing.slots.items()]
-    colours = _colours([copy for copy, _ in slots])
+    colours = _colours_by_extruder([copy for copy, _ in slots])
     return Plate(
-        spots=tuple(_spot(copy, slot, colours) for copy, slot in slots),
+        spots=tuple(_to_spot(copy, slot, colours) for copy, slot in slots),
         colours=colours,
         tower=load.packing.tower if len(colours) > 1 else None,
         cautions=load.cautions,
@@ -160,24 +150,24 @@ def _plate(load: _Load) -> Plate:
 
 
 def _fullest(options: Sequence[tuple[Sequence[_Copy], Footprint | None]], allowance: _Allowance) -> _Load:
-    """Each option is the copies to choose from, and the patch to leave for their tower."""
+    """Pack each option, a pair of copies and tower patch, and return the load with the most area."""
     loads = []
     for copies, tower in options:
-        packing = pack([copy.footprint for copy in copies], allowance.room, tower, allowance.centred)
+        packing = pack([copy.part.footprint for copy in copies], allowance.room, tower, allowance.centred)
         loads.append(_Load(copies, packing, allowance.cautions))
         if len(packing.slots) == len(copies):
             break
     return max(loads, key=lambda load: load.packing.area)
 
 
-def _colours(copies: Sequence[_Copy]) -> tuple[str, ...]:
-    """In the order of their extruders: the bodies first, and then the lettering."""
+def _colours_by_extruder(copies: Sequence[_Copy]) -> tuple[str, ...]:
+    """Return the copies' distinct colours: those of the bodies first, then those of the inlays."""
     of_bodies = [copy.filaments[0] for copy in copies]
     of_inlays = [colour for copy in copies for colour in copy.filaments[1:]]
     return tuple(dict.fromkeys(of_bodies + of_inlays))
 
 
-def _spot(copy: _Copy, slot: Slot, colours: Sequence[str]) -> Spot:
+def _to_spot(copy: _Copy, slot: Slot, colours: Sequence[str]) -> Spot:
     x, y = round(slot.x, _DECIMALS), round(slot.y, _DECIMALS)
     extruders = tuple(colours.index(colour) + 1 for colour in copy.filaments)
     return Spot(id=copy.id, part=copy.part.name, x=x, y=y, turned=slot.turned, extruders=extruders)

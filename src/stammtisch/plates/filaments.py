@@ -14,19 +14,18 @@ from stammtisch.printing.rules import SLICING_DOUBT
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import palette_of
 
-# By copy: the colour of its body, followed by that of its inlay if it has one.
+# The colours of each copy, by its id: that of its body, followed by that of its inlay if it has one.
 Filaments = Mapping[str, tuple[str, ...]]
-
-
 # The heights between which a part prints in the lettering's colour.
 Band = tuple[float, float]
 
-# With less, the filament behind would show through.
+# A thinner cover would let the filament behind it show through.
 _COVERING_LAYERS = 2
 _COVERING_THICKNESS = 0.4
 
 
 def pictured_colours(settings: GameSettings, plan: Plan, inlaid_parts: Container[str]) -> Filaments:
+    """Return each copy's colours as the pictures show them, whatever the printer can hold."""
     palette = palette_of(settings.colour, plan.parts[0].role)
     roles = {part.name: part.role for part in plan.parts}
     copies = plan.layout.assembly
@@ -41,26 +40,26 @@ def pictured_colours(settings: GameSettings, plan: Plan, inlaid_parts: Container
 def filaments_of(
     copies: Sequence[Placement], parts: Sequence[PartEntry], settings: GameSettings
 ) -> Filaments:
-    """For the fewest plates, a kit with more colours than the printer holds takes one for all bodies."""
-    pictured = _pictured(copies, parts)
-    if settings.plate_rule == "by-colour" or _count(pictured) <= settings.filament_count:
+    """Return each copy's colours as printed. Too many for the printer merge, unless plated by colour."""
+    pictured = _recorded_colours(copies, parts)
+    if settings.plate_rule == "by-colour" or _count_colours(pictured) <= settings.filament_count:
         return pictured
     lettering = next((part.inlay_colour for part in parts if part.inlay_colour), "")
     merged = (parts[0].colour, lettering)
     return {name: merged[: len(colours)] for name, colours in pictured.items()}
 
 
-def _pictured(copies: Sequence[Placement], parts: Sequence[PartEntry]) -> Filaments:
+def _recorded_colours(copies: Sequence[Placement], parts: Sequence[PartEntry]) -> Filaments:
     by_name = {part.name: part for part in parts}
     return {copy.id: by_name[copy.part].colours_of(copy) for copy in copies}
 
 
-def _count(filaments: Filaments) -> int:
+def _count_colours(filaments: Filaments) -> int:
     return len({colour for colours in filaments.values() for colour in colours})
 
 
 def with_fixed_extruders(plates: Sequence[Plate], capacity: int) -> tuple[Plate, ...]:
-    """A filament stays on its extruder from plate to plate, until a full printer needs the place."""
+    """Renumber the extruders so that a filament stays loaded until a full printer needs its place."""
     loaded: list[str] = []
     steady = []
     for index, plate in enumerate(plates):
@@ -80,6 +79,8 @@ def with_fixed_extruders(plates: Sequence[Plate], capacity: int) -> tuple[Plate,
 
 
 def _needed_last(colours: Sequence[str], plates: Sequence[Plate]) -> str:
+    """Return the colour whose next use on these plates is furthest away."""
+
     def next_use(colour: str) -> int:
         return next((index for index, plate in enumerate(plates) if colour in plate.colours), len(plates))
 
@@ -92,13 +93,13 @@ def colour_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Messa
         yield Message("notice.no_such_role", lacking=lacking, roles=list(roles))
     yield from _lettering_notices(settings, manifest)
     if not manifest.is_plated_as_pictured and (settings.colour or (settings.filaments or 1) > 1):
-        count = _count(_pictured(manifest.assembly, manifest.parts))
+        count = _count_colours(_recorded_colours(manifest.assembly, manifest.parts))
         ways = [Change("plates", "by-colour"), Change("filaments", count)]
         yield Message("notice.merged_colours", count=count, ways=ways)
 
 
 def _lettering_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Message]:
-    """Name the parts whose lettering will not stand out in its colour."""
+    """Yield notices of the parts whose lettering will not stand out in its colour."""
     hidden, plain = [], []
     for plate in manifest.plates:
         for spot in (spot for spot in plate.spots if manifest.part(spot.part).lettering):
@@ -112,18 +113,17 @@ def _lettering_notices(settings: GameSettings, manifest: Manifest) -> Iterator[M
     if parts := manifest.parts_of(plain):
         can_change = all(manifest.part(name).colour_change for name in parts)
         ways = [Change("plates", "by-colour")] if can_change else []
-        yield Message(
-            "notice.plain_lettering", parts=list(map(PartName, parts)), ways=[*ways, Change("inlay", True)]
-        )
+        ways.append(Change("inlay", True))
+        yield Message("notice.plain_lettering", parts=list(map(PartName, parts)), ways=ways)
 
 
 def lettering_band(zones: Iterable[Zone], process: Process) -> Band | None:
     """Return the layers that show in a part's letters, or None unless all letters lie level at one height."""
-    bands = {_band_of(zone, process) for zone in zones if zone.is_lettering}
+    bands = {_zone_band(zone, process) for zone in zones if zone.is_lettering}
     return bands.pop() if len(bands) == 1 else None
 
 
-def _band_of(zone: Zone, process: Process) -> Band | None:
+def _zone_band(zone: Zone, process: Process) -> Band | None:
     facing, middle = zone.matrix[2, 2:].tolist()
     if not math.isclose(abs(facing), 1):
         return None
@@ -137,23 +137,23 @@ def _band_of(zone: Zone, process: Process) -> Band | None:
 
 
 def needed_band(part: PartEntry, body: str, lettering: str | None) -> Band | None:
-    """Return a part's band if it needs one, in a body of this colour, to get the lettering's colour."""
+    """Return a part's band, if it needs a filament change to get its lettering's colour."""
     return None if part.inlay or lettering in (None, body) else part.colour_change
 
 
 def with_filament_changes(
     plates: Sequence[Plate], parts: Sequence[PartEntry], lettering: str | None, process: Process
 ) -> tuple[Plate, ...]:
-    """Add the changes to the colour that the user named for lettering, and back.
+    """Add to the plates the filament changes to the lettering's colour and back.
 
-    A change recolours its whole plate, so it must suit every part there, and the like parts on other plates.
+    A change recolours its whole plate, so it must suit every part there, and like parts on other plates.
     """
     if lettering is None:
         return tuple(plates)
     by_name = {part.name: part for part in parts}
     loads = [[by_name[spot.part] for spot in plate.spots] for plate in plates]
-    bands = [_band_for_all(plate, load, lettering) for plate, load in zip(plates, loads, strict=True)]
-    # Each plate that loses its changes may take those of another with it.
+    bands = [_common_band(plate, load, lettering) for plate, load in zip(plates, loads, strict=True)]
+    # Repeat, because a plate that loses its changes can make another plate lose them too.
     for _ in plates:
         plain = {
             part.kind
@@ -166,20 +166,24 @@ def with_filament_changes(
             for load, band in zip(loads, bands, strict=True)
         ]
     return tuple(
-        plate.changed(filament_changes=_changes(band, plate, load, lettering, process)) if band else plate
+        plate.changed(filament_changes=_band_changes(band, plate, load, lettering, process))
+        if band
+        else plate
         for plate, load, band in zip(plates, loads, bands, strict=True)
     )
 
 
-def _band_for_all(plate: Plate, parts: Sequence[PartEntry], lettering: str) -> Band | None:
+def _common_band(plate: Plate, parts: Sequence[PartEntry], lettering: str) -> Band | None:
+    """Return the band that all parts of a one-colour plate need, if they agree."""
     body, *others = plate.filaments.values()
     bands = {needed_band(part, body, lettering) for part in parts}
     return bands.pop() if len(bands) == 1 and not others else None
 
 
-def _changes(
+def _band_changes(
     band: Band, plate: Plate, parts: Sequence[PartEntry], lettering: str, process: Process
 ) -> list[FilamentChange]:
+    """Return the filament changes at both ends of a band, except any above the plate's top."""
     (body,) = plate.filaments.values()
     top = process.printed_height(max(part.size[2] for part in parts) + SLICING_DOUBT)
     changes = zip(band, (lettering, body), strict=True)

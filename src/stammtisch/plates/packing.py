@@ -14,37 +14,37 @@ from stammtisch.printing.rules import PART_SPACING
 # Places are tried on a grid of so many lines each way. An odd number has one through the middle.
 _GRID_LINES, _GRID_LINES_FOR_A_TOWER = 121, 61
 
-# How badly places suit a footprint. They count from the bed's middle.
+# Rates positions for a footprint: the lowest score wins. Coordinates are relative to the bed's middle.
 Score = Callable[[Footprint, Array, Array], Array]
 _TIE_BREAK = 1e-4
 
 
-def _in_rows(footprint: Footprint, x: Array, y: Array) -> Array:
+def _score_rows(footprint: Footprint, x: Array, y: Array) -> Array:
     return y + footprint.depth / 2 + _TIE_BREAK * x
 
 
-def _in_columns(footprint: Footprint, x: Array, y: Array) -> Array:
+def _score_columns(footprint: Footprint, x: Array, y: Array) -> Array:
     return x + footprint.width / 2 + _TIE_BREAK * y
 
 
-def _from_the_middle(_: Footprint, x: Array, y: Array) -> Array:
+def _score_middle_first(_: Footprint, x: Array, y: Array) -> Array:
     return x**2 + y**2
 
 
-def _from_the_rim(_: Footprint, x: Array, y: Array) -> Array:
+def _score_rim_first(_: Footprint, x: Array, y: Array) -> Array:
     return -(x**2) - y**2
 
 
-def _from_two_corners(_: Footprint, x: Array, y: Array) -> Array:
+def _score_corners_first(_: Footprint, x: Array, y: Array) -> Array:
     return -abs(x + y)
 
 
-_FOR_RECTANGLES: Sequence[Score] = (_in_rows, _in_columns, _from_the_rim, _from_two_corners)
-_FOR_ROUND_BEDS: Sequence[Score] = (_from_the_middle, _from_the_rim, _in_rows)
+_FOR_RECTANGLES: Sequence[Score] = (_score_rows, _score_columns, _score_rim_first, _score_corners_first)
+_FOR_ROUND_BEDS: Sequence[Score] = (_score_middle_first, _score_rim_first, _score_rows)
 
 
 class Slot(NamedTuple):
-    """`footprint` is as it lies there."""
+    """A footprint's position on the bed. `footprint` is already rotated if `turned` is set."""
 
     footprint: Footprint
     x: float
@@ -58,7 +58,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Packing:
-    """The slots of the footprints that found room, by their index."""
+    """A packed bed: the slots of the footprints that found room, by their index, and the tower's patch."""
 
     slots: dict[int, Slot]
     tower: Area | None = None
@@ -69,15 +69,16 @@ class Packing:
 
 
 class _Packer:
-    """The `areas` of a room, as they fill up."""
+    """A greedy packer that places footprints one by one in the given areas of a bed."""
 
     def __init__(self, room: Room, areas: Sequence[Area], grid_lines: int = _GRID_LINES) -> None:
         self._room, self._areas, self._grid_lines = room, areas, grid_lines
         self.taken: list[Slot] = []
-        # By footprint: the places that were free, and how many slots were taken by then.
-        self._known: dict[Footprint, tuple[Array, Array, int]] = {}
+        # A cache by footprint: its free positions, and how many slots had been taken when they were found.
+        self._free_cache: dict[Footprint, tuple[Array, Array, int]] = {}
 
     def add(self, footprint: Footprint, score: Score, may_turn: bool = True) -> Slot | None:
+        """Place a footprint at the free position with the best score. Return None if there is none."""
         middle_x, middle_y = self._room.bed.middle
         ways = [footprint, footprint.turned] if may_turn and not footprint.radius else [footprint]
         choices = []
@@ -94,14 +95,14 @@ class _Packer:
         return slot
 
     def _free_places(self, footprint: Footprint) -> tuple[Array, Array]:
-        x, y, seen = self._known.get(footprint) or (*self._grid(footprint), 0)
+        x, y, seen = self._free_cache.get(footprint) or (*self._grid_positions(footprint), 0)
         for slot in self.taken[seen:]:
             is_free = footprint.keeps_off(slot.footprint, x - slot.x, y - slot.y, PART_SPACING)
             x, y = x[is_free], y[is_free]
-        self._known[footprint] = x, y, len(self.taken)
+        self._free_cache[footprint] = x, y, len(self.taken)
         return x, y
 
-    def _grid(self, footprint: Footprint) -> tuple[Array, Array]:
+    def _grid_positions(self, footprint: Footprint) -> tuple[Array, Array]:
         places = [np.empty((2, 0))]
         steps = np.linspace(-0.5, 0.5, self._grid_lines)
         for area in filter(footprint.fits_into, self._areas):
@@ -115,7 +116,7 @@ class _Packer:
 
 
 def pack(footprints: Sequence[Footprint], room: Room, tower: Footprint | None, centred: bool) -> Packing:
-    """The first footprint and as much of the others as will go, or nothing. Several ways are tried."""
+    """Pack the first footprint and as much of the rest as fits. The result is empty if the first fails."""
     best = Packing({})
     for areas, slots in _attempts(footprints, room, tower, centred):
         # The last to come are left out, until the rest survives centring and leaves room for the tower.
@@ -132,6 +133,7 @@ def pack(footprints: Sequence[Footprint], room: Room, tower: Footprint | None, c
 def _attempts(
     footprints: Sequence[Footprint], room: Room, tower: Footprint | None, centred: bool
 ) -> Iterator[tuple[Sequence[Area], dict[int, Slot]]]:
+    """Yield the areas used and the slots found by each packing strategy."""
     scores = _FOR_ROUND_BEDS if room.is_round else _FOR_RECTANGLES
     choices = [[area] for area in room.centred_areas()] if centred else [room.free_areas()]
     # A slicer centres the parts without the tower. A patch in their midst moves with them, and stays free.
@@ -148,7 +150,7 @@ def _attempts(
 
 
 def _centred(slots: dict[int, Slot], room: Room) -> dict[int, Slot] | None:
-    """With their bounds round the bed's middle, unless that pushes one over the rim."""
+    """Centre the slots' bounding box on the bed. Return None if that pushes one over the rim."""
     lefts, fronts, rights, backs = zip(*(slot.bounds for slot in slots.values()), strict=True)
     everything = Area(min(lefts), min(fronts), max(rights), max(backs))
     x, y = np.subtract(room.bed.middle, everything.middle).tolist()
@@ -160,10 +162,11 @@ def _centred(slots: dict[int, Slot], room: Room) -> dict[int, Slot] | None:
 def _with_tower(
     slots: dict[int, Slot], room: Room, areas: Sequence[Area], tower: Footprint | None
 ) -> Packing | None:
+    """Return the packing with a patch for the tower, if one is needed, or None if it has no room."""
     if tower is None:
         return Packing(slots)
     packer = _Packer(room, areas, _GRID_LINES_FOR_A_TOWER)
     packer.taken += slots.values()
-    # Slicers put it to the back right, so it has the least way to go from there.
+    # Slicers put the tower at the back right, so a patch near there means the shortest move.
     patch = packer.add(tower, lambda _, x, y: -x - y, may_turn=False)
     return Packing(slots, Area(*map(exact, patch.bounds))) if patch else None

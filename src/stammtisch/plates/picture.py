@@ -1,4 +1,4 @@
-"""A kit's plates side by side, each on its bed."""
+"""Lay a kit's plates out side by side for a picture, each on its bed."""
 
 import math
 from dataclasses import replace
@@ -15,14 +15,14 @@ from stammtisch.printing.printers import Printer
 _DARK_BED, _LIGHT_BED = "#55595f", "#d5d2cb"
 _BED_THICKNESS = 2.0
 _BED_SIDES = 96
-# In widths of a bed.
+# These two are fractions of the bed's width.
 _BED_GAP = 0.08
 _NUMBER_HEIGHT = 0.07
 
 
 def on_beds(stage: Stage, number_height: float = _NUMBER_HEIGHT) -> list[Body]:
-    """In reading order. Each of several has its number in front of it."""
-    plates, bed = stage.manifest.plates, _bed(stage.manifest.printer)
+    """Return the bodies of all plates and beds in reading order, numbered if there are several."""
+    plates, bed = stage.manifest.plates, _bed_mesh(stage.manifest.printer)
     width, depth, _ = stage.manifest.printer.bed
     gap, letters = _BED_GAP * width, number_height * width
     columns = math.ceil(math.sqrt(len(plates)))
@@ -41,7 +41,7 @@ def on_beds(stage: Stage, number_height: float = _NUMBER_HEIGHT) -> list[Body]:
     return bodies
 
 
-def _bed(printer: Printer) -> Mesh:
+def _bed_mesh(printer: Printer) -> Mesh:
     width, depth, _ = printer.bed
     if not printer.is_round:
         return as_mesh(Manifold.cube((width, depth, _BED_THICKNESS)))

@@ -6,7 +6,7 @@ from stammtisch.base.sizes import Point
 from stammtisch.printing.beds import Area, Footprint
 from stammtisch.printing.process import Process
 
-# With their brims. PrusaSlicer's tower is the wider one, and that of Bambu Studio can be square.
+# Sizes include brims. PrusaSlicer's tower is the wider one, and that of Bambu Studio can be square.
 _WIDTH = 66.0
 _WIDTH_IN_PRUSASLICER = 60.0
 _ROOMY_DEPTH = 42.0
@@ -21,7 +21,7 @@ _CONE_DEGREES = 25.0
 
 
 def tower_patches(filaments: int, height: float, process: Process) -> list[Footprint]:
-    """For a plate that is so high: one that suits every slicer, and then the least that will do."""
+    """Return footprints for a tower of this height: one that suits every slicer, then the smallest."""
     purge = (filaments - 1) * _PURGE_SECTION / process.layer_height
     cone = 2 * height * math.tan(math.radians(_CONE_DEGREES / 2))
     needed = math.ceil(max(purge, cone) + _BRIMS)

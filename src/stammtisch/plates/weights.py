@@ -1,4 +1,4 @@
-"""Grams of filament with a slicer's stock profile."""
+"""Estimate the grams of filament that a slicer's stock profile uses."""
 
 import math
 
@@ -13,7 +13,7 @@ _SATURATION = 8
 
 
 def grams(mesh: Mesh, process: Process, solid: bool) -> float:
-    """A skin of perimeters and solid layers, with sparse infill in what is left."""
+    """Estimate a part's weight as a skin of perimeters and solid layers around sparse infill."""
     volume = float(mesh.volume)
     if volume <= 0:
         return 0
@@ -28,7 +28,7 @@ def grams(mesh: Mesh, process: Process, solid: bool) -> float:
 
 
 def grams_between(mesh: Mesh, process: Process, low: float, high: float) -> float:
-    """Estimate the weight of the few layers between two heights. Infill is what has no surface near it."""
+    """Estimate the weight of the few layers between two heights, with infill away from all surfaces."""
     layer, volume = process.layer_height, 0.0
     steps = (-SKIN_LAYERS * layer, 0, TOP_LAYERS * layer)
     for middle in np.arange(low + layer / 2, high, layer).tolist():

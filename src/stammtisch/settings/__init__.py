@@ -1,1 +1,1 @@
-"""Declaring settings and reading them: values, recipes, profiles and their precedence."""
+"""Declare settings, and read their values from flags, recipes and printer profiles."""

@@ -33,17 +33,17 @@ def cups_setting(help: Translatable = "") -> Any:
 
 
 class GameSettings(ProcessSettings):
-    """Each game's `Settings` extends this."""
+    """The settings that all games share. Each game's `Settings` extends this class."""
 
     # One entry for each kit that the game adds to the standard set.
     standard_kits: ClassVar[tuple[Mapping[str, object], ...]] = ()
     # Kits that differ in this setting have parts of the same names that do not go together.
     design_setting: ClassVar[str | None] = None
-    # It counts the players who have parts of their own.
+    # The setting that counts the players who have parts of their own.
     seat_setting: ClassVar[str | None] = None
     # The game's own switches and choices that decide which parts have a face for a logo.
     logo_settings: ClassVar[tuple[str, ...]] = ()
-    # Is the kit of use to someone who has its files, but not Stammtisch?
+    # Whether the kit is of use to someone who has its files, but not Stammtisch.
     can_be_shared: ClassVar[bool] = True
 
     printer: str = setting(DEFAULT_PRINTER, topic="printer", primary=True)
@@ -79,7 +79,7 @@ class GameSettings(ProcessSettings):
 
     @property
     def lettering_colour(self) -> str | None:
-        """The code of the colour that the user named for lettering."""
+        """The colour code that the user chose for lettering, if any."""
         named = self.colour.get(Role.LETTERING)
         return code_of(str(named)) if named else None
 
@@ -93,17 +93,17 @@ class GameSettings(ProcessSettings):
 
     @property
     def usually_prints_dice(self) -> bool:
-        """Are the dice printed if `print_dice` is not set?"""
+        """Whether the dice are printed when `print_dice` is not set."""
         return False
 
     @property
     def seats(self) -> int:
-        """How many players have parts of their own."""
+        """The number of players who have parts of their own."""
         return getattr(self, self.seat_setting) if self.seat_setting else 1
 
     @property
     def title(self) -> str:
-        """The label in one line."""
+        """The label, joined into one line."""
         return self.label.replace("\n", " · ")
 
     @property
@@ -112,7 +112,7 @@ class GameSettings(ProcessSettings):
 
     @property
     def best_for_a_logo(self) -> str | None:
-        """The game's own part with the best face, if it has one."""
+        """The name of the game's own part that carries the logo by default, if there is one."""
         return None
 
     @property
@@ -124,29 +124,29 @@ class GameSettings(ProcessSettings):
         return (*(["cup"] if self.cups else []), *([NAMED_CUP] if self.names else []))
 
     def files(self) -> dict[str, Attachment]:
+        """Return the user's logo and font, by setting."""
         return {name: file for name in self.of_kind("file") if (file := getattr(self, name))}
 
     def own_texts(self) -> dict[str, tuple[str, ...]]:
-        """What the user has given to be lettered, by setting."""
+        """Return the texts that the user wants lettered, by setting. Defaults are left out."""
         given = {name: getattr(self, name) for name in self.of_kind("lines", "texts")}
-        own = {
-            name: value
+        return {
+            name: (value,) if isinstance(value, str) else value
             for name, value in given.items()
             if value and value != self.declarations()[name].default
         }
-        return {name: (value,) if isinstance(value, str) else value for name, value in own.items()}
 
     @property
     def name_suffix(self) -> str:
-        """What the kit's folder adds to the game's name."""
+        """The text that follows the game's name in the name of the kit's folder."""
         return ""
 
     def automatic_values(self) -> dict[str, float]:
-        """What was chosen for the game's own settings that may be left open."""
+        """Return the values in effect for those of the game's own settings that may be left unset."""
         return {}
 
     def automatic_settings(self) -> dict[str, object]:
-        """The same of all settings."""
+        """Return the values in effect for all settings that may be left unset."""
         chosen: dict[str, object] = {"plates": self.plate_rule, "filaments": self.filament_count}
         if "print_dice" in self.declarations():
             chosen["print_dice"] = self.prints_dice
@@ -167,15 +167,15 @@ class GameSettings(ProcessSettings):
             yield Problem(message, "colour", depends_on=[self.seat_setting] if self.seat_setting else [])
 
     def conflicts(self) -> Iterator[Problem]:
-        """Values that are each in range but do not work together."""
+        """Yield a problem for the game's own values that are each in range but do not work together."""
         return iter(())
 
     def in_pieces(self) -> tuple[Message, dict[str, object]] | None:
-        """Why a part that is too large is not split further, and the changes with which it would be."""
+        """Return why an oversized part is not split further, and the changes that would split it."""
         return None
 
     def notices(self) -> Iterator[Message]:
-        """What to expect of values that are accepted but unusual."""
+        """Yield a notice for each value that is accepted but unusual."""
         return iter(())
 
 

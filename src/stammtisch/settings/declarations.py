@@ -1,4 +1,4 @@
-"""A setting is declared once; flags, help, the form, the reference and the tests read that declaration."""
+"""Declare each setting once, for the flags, the help, the studio's form, the reference and the tests."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -12,11 +12,9 @@ from stammtisch.base.errors import BadValueError, Problem
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES
 from stammtisch.base.message_arguments import TypedValue
 from stammtisch.base.messages import Message, Translatable, is_in_catalogue
-from stammtisch.base.names import read_count, read_number
 from stammtisch.printing.printers import Bed
 from stammtisch.settings import values
 from stammtisch.settings.files import read_file
-from stammtisch.settings.values import ROLES, Colours, read_colours
 
 Kind = Literal[
     "switch",
@@ -44,7 +42,7 @@ _KINDS: dict[object, Kind] = {
     float | None: "number",
     str: "text",
     Bed | None: "bed",
-    Colours: "colours",
+    values.Colours: "colours",
 }
 _READERS: Mapping[Kind, Callable[[object], Any]] = {
     "switch": values.read_switch,
@@ -53,7 +51,7 @@ _READERS: Mapping[Kind, Callable[[object], Any]] = {
     "texts": values.read_texts,
     "parts": values.read_parts,
     "bed": values.read_bed,
-    "colours": read_colours,
+    "colours": values.read_colours,
 }
 
 
@@ -70,11 +68,12 @@ def setting(
     kind: Kind | None = None,
     one_line: bool = False,
 ) -> Any:
-    """Declare a field. A default of None is chosen automatically; `step` only paces sliders and searches.
+    """Declare a setting as a pydantic field.
 
-    Without a `help`, the catalogues have it under the setting's name. The form folds away all that is not
-    `primary`. Its `kind` follows from its type, unless several kinds have that. A text is `one_line` if its
-    face holds no more.
+    A default of None means that the value is chosen automatically. `step` only paces sliders and searches.
+    Without `help`, the catalogues give it under the setting's name. The form folds away settings that are not
+    `primary`. `kind` is needed only if several kinds share the field's type. A text is `one_line` if its face
+    holds only one line.
     """
     extra: dict[str, Any] = {"low": low, "high": high, "unit": unit, "step": step, "one_line": one_line}
     extra |= {"help": help, "topic": topic, "primary": primary, "kind": kind}
@@ -88,6 +87,8 @@ def as_flag(name: str) -> str:
 
 @dataclass(frozen=True)
 class Declaration:
+    """The metadata of one setting, and the parser of its values."""
+
     name: str
     kind: Kind
     default: Any
@@ -111,10 +112,10 @@ class Declaration:
 
     @property
     def title(self) -> Translatable:
-        return _said_of(self.name, "title") or self.name.replace("_", " ").capitalize()
+        return _catalogue_text(self.name, "title") or self.name.replace("_", " ").capitalize()
 
     def title_of(self, choice: str) -> Translatable:
-        return _said_of(self.name, f"choices.{choice}") or choice
+        return _catalogue_text(self.name, f"choices.{choice}") or choice
 
     @property
     def is_numeric(self) -> bool:
@@ -122,17 +123,17 @@ class Declaration:
 
     @property
     def is_automatic(self) -> bool:
-        """Is its value chosen for the user unless they set one?"""
+        """Whether the value is chosen for the user unless they set one."""
         return self.default is None and self.kind != "file"
 
     @property
     def may_repeat(self) -> bool:
-        """As a flag."""
+        """Whether the setting's flag may be given several times."""
         return self.kind in ("numbers", "choices", "texts", "parts", "colours")
 
     @property
     def allowed(self) -> Message:
-        """The values that are accepted."""
+        """A message that describes the accepted values."""
         if self.one_line:
             return Message("allowed.line")
         low, high = values.BED_SIDE_RANGE if self.kind == "bed" else (self.low, self.high)
@@ -156,14 +157,15 @@ class Declaration:
         return str(self.default).lower() or "empty"
 
     def read(self, value: object) -> Any:
-        """The typed value, or BadValueError."""
+        """Parse a value as the user typed it, or raise BadValueError."""
         if (value is None and self.default is None) or (self.is_automatic and values.says_auto(value)):
             return None
-        if self.is_numeric:
-            is_count = self.kind == "count"
-            return self._in_range(read_count(value) if is_count else read_number(value, self.unit))
+        if self.kind == "count":
+            return self._check_range(names.read_count(value))
+        if self.kind == "number":
+            return self._check_range(names.read_number(value, self.unit))
         if self.kind == "numbers":
-            return tuple(map(self._in_range, values.read_numbers(value, self.unit)))
+            return tuple(map(self._check_range, values.read_numbers(value, self.unit)))
         if self.kind == "choice":
             return self._read_choice(value)
         if self.kind == "file":
@@ -174,29 +176,29 @@ class Declaration:
 
     def _read_choice(self, value: object) -> int | str:
         if isinstance(self.default, int):
-            # Names are matched without their dashes, which would make 2 of -2.
-            if str(count := read_count(value)) in self.choices:
+            # Names are matched without their dashes, so -2 would match the choice 2.
+            if str(count := names.read_count(value)) in self.choices:
                 return count
         elif choice := names.find(str(value), self.choices):
             return choice
         raise BadValueError(Message("value.not_a_choice"))
 
-    def _in_range(self, number: float) -> float:
+    def _check_range(self, number: float) -> float:
         if not self.low <= number <= self.high:
             raise BadValueError(Message("value.out_of_range"))
         return number
 
 
-def _said_of(name: str, key: str) -> Translatable:
-    """A new game's own settings need not be in the catalogues."""
+def _catalogue_text(name: str, key: str) -> Translatable:
+    """Return a setting's catalogue entry, or "" if it has none, as a new game's settings may not."""
     entry = f"settings.{name}.{key}"
     return Message(entry) if is_in_catalogue(entry) else ""
 
 
-def _settings_within(value: object, declared: Iterable[str]) -> list[str]:
-    """In TOML, every key that follows the header of a table belongs to that table."""
+def _settings_inside_table(value: object, declared: Iterable[str]) -> list[str]:
+    """List the settings that ended up in a TOML table because they follow its header."""
     keys = map(str, value) if isinstance(value, Mapping) else ()
-    return [key for key in keys if names.find(key, declared) and not names.find(key, ROLES)]
+    return [key for key in keys if names.find(key, declared) and not names.find(key, values.ROLES)]
 
 
 def _kind_and_choices(annotation: object) -> tuple[Kind, tuple[str, ...]]:
@@ -210,7 +212,7 @@ def _kind_and_choices(annotation: object) -> tuple[Kind, tuple[str, ...]]:
 
 
 class Declared(BaseModel):
-    """A frozen set of declared fields."""
+    """A frozen pydantic model whose fields are declared with `setting`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -222,21 +224,21 @@ class Declared(BaseModel):
             extra: Any = field.json_schema_extra
             if extra:
                 kind, choices = (extra["kind"], ()) if extra["kind"] else _kind_and_choices(field.annotation)
-                help = extra["help"] or _said_of(name, "help")
+                help = extra["help"] or _catalogue_text(name, "help")
                 facts = extra | {"kind": kind, "choices": choices, "help": help}
                 found[name] = Declaration(name=name, default=field.default, **facts)
         return found
 
     @classmethod
     def of_kind(cls, *kinds: Kind) -> list[str]:
-        """The names of such settings."""
+        """Return the names of the settings of these kinds."""
         return [name for name, each in cls.declarations().items() if each.kind in kinds]
 
     @classmethod
     def read(cls, typed: Mapping[str, object], source: str = "") -> tuple[dict[str, Any], list[Problem]]:
-        """The values that are sound, under their declared names, and a problem for each that is not."""
+        """Parse typed values. Return the valid ones by declared name, and a problem for each other."""
         declared = cls.declarations()
-        sound: dict[str, Any] = {}
+        valid: dict[str, Any] = {}
         problems = []
         seen = set()
         for key, value in typed.items():
@@ -246,21 +248,21 @@ class Declared(BaseModel):
                 message = Message("setting.unknown", entry=entry, suggestion=names.suggestion(key, declared))
             elif name in seen:
                 message = Message("setting.repeated", entry=entry, name=name)
-            elif strays := _settings_within(value, declared):
+            elif strays := _settings_inside_table(value, declared):
                 message = Message("setting.in_a_table", name=strays[0], table=name)
             else:
                 seen.add(name)
                 try:
-                    sound[name] = declared[name].read(value)
+                    valid[name] = declared[name].read(value)
                     continue
                 except BadValueError as error:
                     allowed = declared[name].allowed
-                    # What is wrong with a file comes with its own way out.
+                    # A file's error already includes advice.
                     kind = "setting.bad_file" if declared[name].kind == "file" else "setting.refused"
                     message = Message(kind, entry=entry, objection=error.detail, allowed=allowed)
             problems.append(Problem(message, name or key, source))
-        return sound, problems
+        return valid, problems
 
     def changed(self, **changes: object) -> Self:
-        """A validated copy with other values."""
+        """Return a validated copy with these changes."""
         return type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | changes)

@@ -1,4 +1,4 @@
-"""Settings that name a file. Only a `Path` is read, which no recipe or address holds by itself."""
+"""Read the settings that name a file. Only a `Path` is opened, never a plain string from a recipe or URL."""
 
 import os
 import re
@@ -24,20 +24,17 @@ File = Annotated[InstanceOf[Attachment], PlainSerializer(lambda file: file.path_
 
 
 def with_paths(typed: Mapping[str, object], file_settings: Iterable[str], folder: Path) -> dict[str, object]:
-    """With the names of files as paths that count from a folder, and so may be read."""
+    """Turn the file settings' strings into paths relative to `folder`, which allows them to be read."""
     located = dict(typed)
     for key, value in typed.items():
-        if (
-            names.find(key, file_settings)
-            and isinstance(value, str | os.PathLike)
-            and not names_no_file(value)
-        ):
-            located[key] = _located(os.fspath(value), folder)
+        is_file_setting = names.find(key, file_settings)
+        if is_file_setting and isinstance(value, str | os.PathLike) and not names_no_file(value):
+            located[key] = _locate(os.fspath(value), folder)
     return located
 
 
-def _located(typed: str, folder: Path) -> Path:
-    """A file of that very name comes first."""
+def _locate(typed: str, folder: Path) -> Path:
+    """Return the path as typed if that file exists, or else try it as a Windows path."""
     literal = folder / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises on an unknown user.)
     from_windows = windows_path(typed)
     if os.path.lexists(literal) or (from_windows.drive and os.name != "nt"):
@@ -46,14 +43,15 @@ def _located(typed: str, folder: Path) -> Path:
 
 
 def windows_path(typed: str) -> PureWindowsPath:
-    r"""It takes either kind of slash, and loses the quotes that Explorer's "Copy as path" adds.
+    r"""Parse a path with either kind of slash, without the quotes that Explorer's "Copy as path" adds.
 
-    Between double quotes, TOML has read the `\n` of `art\new.svg` as a line break, which no path has.
+    Between double quotes, TOML has read the `\n` of `art\new.svg` as a line break, which is undone here.
     """
     return PureWindowsPath(typed.strip('"').translate(_ESCAPES_UNDONE))
 
 
 def names_no_file(value: object) -> bool:
+    """Say whether the value means "no file"."""
     return value is None or (isinstance(value, str) and names.normalise_name(value) in ("", NONE))
 
 
@@ -66,7 +64,7 @@ def read_file(value: object, setting: str) -> Attachment | None:
         raise BadValueError(Message("value.not_uploaded" if isinstance(value, str) else "value.not_a_path"))
     try:
         if not value.is_file():
-            raise BadValueError(_missing(value, setting))
+            raise BadValueError(_missing_file_message(value, setting))
         if value.stat().st_size > MAX_ATTACHMENT_BYTES:
             raise BadValueError(Message("value.file_too_large", mib=MAX_ATTACHMENT_BYTES >> 20))
         return Attachment(value.name, value.read_bytes(), value.resolve())
@@ -74,13 +72,11 @@ def read_file(value: object, setting: str) -> Attachment | None:
         raise BadValueError(Message("value.unreadable", cause=error.strerror)) from None
 
 
-def _missing(path: Path, setting: str) -> Message:
+def _missing_file_message(path: Path, setting: str) -> Message:
     if os.name != "nt" and (of_windows := _WINDOWS_DRIVE.search(str(path))):
         return Message("value.on_windows", name=names.quote(windows_path(of_windows[0]).name))
-    beside_it = (
-        [each.name for each in path.parent.iterdir() if each.is_file()] if path.parent.is_dir() else []
-    )
-    if meant := names.nearest(path.name, beside_it):
+    siblings = [each.name for each in path.parent.iterdir() if each.is_file()] if path.parent.is_dir() else []
+    if meant := names.nearest(path.name, siblings):
         advice = Message("suggestion.nearest", names=list(map(names.printable, meant[:_MOST_SUGGESTED])))
     elif path.parent.name == ARTWORK_FOLDER:
         advice = Message("value.bring_artwork", setting=setting)

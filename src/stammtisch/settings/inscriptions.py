@@ -1,4 +1,4 @@
-"""From the settings to what a face carries."""
+"""Turn the settings into the text and the logo that a face carries."""
 
 from stammtisch.artwork.faces import Face
 from stammtisch.artwork.inscription import Inscription
@@ -10,10 +10,12 @@ from stammtisch.settings.common import GameSettings
 def inscription_on(
     face: Face, settings: GameSettings, text: str = "", setting: str = "label", logo_as: tuple[str, ...] = ()
 ) -> Inscription:
-    """`logo_as` has the names by which `logo_on` picks the face. What it does not carry is left out of it."""
+    """Return a face's inscription, without the font or logo if the face does not use them.
+
+    `logo_as` holds the names by which `logo_on` can select this face.
+    """
     is_picked = any(names.find(part, logo_as) for part in settings.logo_parts)
     logo = Logo(settings.logo, settings.logo_invert) if settings.logo and is_picked else None
     font = settings.font if text else None
-    return Inscription(
-        face, settings.process, text, setting, font, logo_as, logo, bool(logo) and settings.inlay
-    )
+    inlay = bool(logo) and settings.inlay
+    return Inscription(face, settings.process, text, setting, font, logo_as, logo, inlay)

@@ -1,6 +1,6 @@
-"""Which value wins: flag, then the recipe's key, the printer's profile, [resolved], and the default."""
+"""Merge settings by precedence: flags, the recipe's keys, the printer's profile, [resolved], defaults."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -35,7 +35,7 @@ _Values = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Resolution:
-    """`settings` has a default in the place of each value that is refused in `problems`."""
+    """The merged settings. A default replaces each value that is refused in `problems`."""
 
     settings: GameSettings
     problems: tuple[Problem, ...]
@@ -54,7 +54,7 @@ class _PrinterChoice(NamedTuple):
 
 
 class _Stored(NamedTuple):
-    """A recipe's [resolved] table."""
+    """The parsed [resolved] table of a recipe."""
 
     values: dict[str, Any]
     was_a_profile: bool
@@ -63,6 +63,7 @@ class _Stored(NamedTuple):
 
 
 def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mapping[str, object]) -> Resolution:
+    """Merge the flags, the recipe and the printer's profile into one game's settings."""
     flagged, flag_problems = declared.read(flags)
     keyed, key_problems = declared.read(recipe.choices, recipe.source)
     stored, was_a_profile, stored_at, stored_problems = _read_resolved(declared, recipe)
@@ -71,7 +72,7 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
         # A flag names one role, and must not lose the recipe's others.
         flagged["colour"] = (stored | keyed).get("colour", {}) | flagged["colour"]
     chosen = {key: value for key, value in (keyed | flagged).items() if value is not None}
-    # A stored bed is the printer's, and all that is known of one that is not installed.
+    # The stored printer and bed survive a flag: nothing else describes a printer that is not installed.
     stored = {key: each for key, each in stored.items() if key not in flagged or key in ("printer", "bed")}
 
     try:
@@ -91,49 +92,33 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
             flagged["bed"] = None
             if (own_bed := chosen.pop("bed", profile["bed"])) != profile["bed"]:
                 notices.append(Message("printer.bed_dropped", bed=own_bed, printer=printer.name))
-        notices += _where_keys_win(keyed, profile, flagged, printer.name)
+        for key in _keys_differing_from_profile(keyed, profile, besides=flagged):
+            notices.append(Message("printer.key_wins", key=SettingName(key), printer=printer.name))
     notices += bed_warnings(chosen.get("bed"))
     if names.normalise_name(stored.get("printer", printer.name)) == names.normalise_name(printer.name):
-        notices += _where_the_profile_wins(stored, profile, {*chosen, *flagged}, printer.name)
+        for key in _keys_differing_from_profile(stored, profile, besides={*chosen, *flagged, *DETAILS}):
+            before, now = Change(key, stored[key]), names.quote(profile[key])
+            notices.append(Message("printer.profile_wins", stored=before, value=now, printer=printer.name))
     else:
-        stored.pop("filaments", None)  # They were those of another printer.
+        stored.pop("filaments", None)  # That count belongs to another printer.
 
     settings = declared.model_validate(stored | profile | chosen | {"printer": printer.name})
     not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
     found_at = _calibrations(not_chosen, printer, stored_at)
     notices += calibration_warnings(found_at, settings)
     # The recipe stores what was calibrated, so that a rebuild does not correct it twice.
-    resolved = _table_to_store(declared, not_chosen, printer, found_at)
+    resolved = _new_resolved_table(declared, not_chosen, printer, found_at)
     settings = settings.changed(**corrected_for_layers(found_at, settings))
     return Resolution(settings, tuple(problems), tuple(notices), flagged, resolved)
 
 
-def _where_keys_win(keyed: _Values, profile: _Values, flagged: _Values, printer: str) -> Iterator[Message]:
-    for key in _differing(keyed, profile, besides=flagged):
-        yield Message("printer.key_wins", key=SettingName(key), printer=printer)
-
-
-def _where_the_profile_wins(
-    stored: _Values, profile: _Values, chosen: Iterable[str], printer: str
-) -> Iterator[Message]:
-    for key in _differing(stored, profile, besides={*chosen, *DETAILS}):
-        before, now = Change(key, stored[key]), names.quote(profile[key])
-        yield Message("printer.profile_wins", stored=before, value=now, printer=printer)
-
-
-def _table_to_store(
-    declared: type[GameSettings],
-    not_chosen: _Values,
-    printer: _PrinterChoice,
-    found_at: Mapping[str, Process],
+def _new_resolved_table(
+    declared: type[GameSettings], not_chosen: _Values, printer: _PrinterChoice, found_at: dict[str, Process]
 ) -> dict[str, object]:
-    idle = {
-        name
-        for name, value in not_chosen.items()
-        if name in _STORED_IF_SET and value == declared.model_fields[name].default
-    }
     resolved: dict[str, object] = {"printer": printer.name}
-    resolved |= {key: value for key, value in not_chosen.items() if key not in idle}
+    for name, value in not_chosen.items():
+        if name not in _STORED_IF_SET or value != declared.model_fields[name].default:
+            resolved[name] = value
     if find_model(printer.name) and not printer.is_listed:
         resolved[FROM_PROFILE] = True
     if (process := next(iter(found_at.values()), REFERENCE_PROCESS)) != REFERENCE_PROCESS:
@@ -142,16 +127,16 @@ def _table_to_store(
 
 
 def _calibrations(not_chosen: _Values, printer: _PrinterChoice, stored_at: Process) -> dict[str, Process]:
-    """The clearances that came from a profile, now or for an earlier build, each with its process."""
-    of_the_printer = printer.calibrated_at or REFERENCE_PROCESS
+    """Return the process at which each clearance from a profile or from [resolved] was calibrated."""
+    profile_process = printer.calibrated_at or REFERENCE_PROCESS
     return {
-        name: of_the_printer if name in printer.values else stored_at
+        name: profile_process if name in printer.values else stored_at
         for name in LOSS_PER_LAYER
         if name in not_chosen
     }
 
 
-def _differing(given: _Values, profile: _Values, besides: Container[str]) -> list[str]:
+def _keys_differing_from_profile(given: _Values, profile: _Values, besides: Container[str]) -> list[str]:
     return [
         key for key, value in profile.items() if key not in besides and given.get(key) not in (None, value)
     ]
@@ -163,18 +148,18 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> _Stored:
     details = {name: entries.pop(name) for name in DETAILS if name in entries}
     was_a_profile = entries.pop(FROM_PROFILE, False) is True
     table = entries.pop(CALIBRATED_AT, None)
-    calibrated_at, faults = read_calibrated_at({} if table is None else table, source)
-    sound, problems = declared.read(entries, source)
-    problems += faults
+    calibrated_at, table_problems = read_calibrated_at({} if table is None else table, source)
+    valid, problems = declared.read(entries, source)
+    problems += table_problems
     if recipe.format == 1 and recipe.was_built:
-        sound, was_a_profile = from_recipe_1(sound, recipe.game)
+        valid, was_a_profile = from_recipe_1(valid, recipe.game)
     for name, value in details.items():
         try:
-            sound[name] = getattr(declared.model_validate({name: value}), name)
+            valid[name] = getattr(declared.model_validate({name: value}), name)
         except ValidationError:
             kind = "recipe.bad_origin" if name == "origin" else "recipe.bad_rectangles"
             problems.append(Problem(Message(kind, name=name, value=names.quote(value)), name, source))
-    return _Stored(sound, was_a_profile, calibrated_at, problems)
+    return _Stored(valid, was_a_profile, calibrated_at, problems)
 
 
 def _choose_printer(

@@ -1,4 +1,4 @@
-"""A user's own printer with its calibration, stored as TOML in the configuration folder."""
+"""Printer profiles: a user's printer and its calibration, stored as TOML in the configuration folder."""
 
 import os
 import re
@@ -41,8 +41,6 @@ else:
 
 PROFILE_FORMAT = 1
 _NAME = re.compile(r"\w[\w .+-]{0,59}")
-
-
 CALIBRATED_AT = "calibrated_at"
 # A slide's guides are upright, so layers take nothing from it.
 LOSS_PER_LAYER = {
@@ -62,7 +60,7 @@ class Profile(ProcessSettings):
     calibrated_at: Process = REFERENCE_PROCESS
 
     def values(self) -> dict[str, Any]:
-        """The settings that this printer stands for."""
+        """Return the settings that this printer implies."""
         own = self.model_dump(exclude={"like", CALIBRATED_AT}, exclude_none=True)
         return dict(known_models()[self.like].settings) | own
 
@@ -73,7 +71,7 @@ class Profile(ProcessSettings):
 
 class ListedModel(Profile):
     def values(self) -> dict[str, Any]:
-        """Its bed alone: it can print with any process."""
+        """Return the model's settings without a process, because it can print with any."""
         return {key: value for key, value in super().values().items() if key not in Process.model_fields}
 
 
@@ -90,7 +88,7 @@ def printer_names() -> list[str]:
 
 
 def find_profile(name: str) -> tuple[str, Profile] | None:
-    """A saved printer under its proper name."""
+    """Return the stored name and the profile of a saved printer, if there is one."""
     saved = saved_profiles()
     if found := names.find(name, saved):
         return found, read_profile(saved[found])
@@ -98,11 +96,11 @@ def find_profile(name: str) -> tuple[str, Profile] | None:
 
 
 def read_profile(path: Path) -> Profile:
-    return Profile(**_validate(_open(path).unwrap(), str(path)))
+    return Profile(**_validate(_read_document(path).unwrap(), str(path)))
 
 
 def find_printer(name: str) -> tuple[str, Profile] | None:
-    """A saved or listed printer. Saved ones win, so a new model never hides one."""
+    """Look up a saved or listed printer. Saved ones win, so that a new model never hides one."""
     if found := find_profile(name):
         return found
     if model := find_model(name):
@@ -112,7 +110,7 @@ def find_printer(name: str) -> tuple[str, Profile] | None:
 
 
 def bed_warnings(bed: Bed | None) -> list[Message]:
-    """Printers with a round bed are higher than wide, so two other lengths may be a width and a depth."""
+    """Warn if two lengths may mean width and depth: printers with a round bed are higher than wide."""
     if bed and len(bed) == 2 and bed[1] <= bed[0]:
         entry = TypedValue("bed", show_size(bed, "x"))
         return [Message("notice.round_bed", entry=entry, diameter=bed[0], height=bed[1])]
@@ -136,16 +134,16 @@ def save_profile(name: str, typed: Mapping[str, object]) -> Path:
         # Two saves at once would each write back what they read before the other's change.
         with locked(profile_folder()):
             path = path.with_stem(names.spelling(name, saved_profiles()))
-            write_atomically(path, _with_changes(path, changes))
+            write_atomically(path, _updated_profile_file(path, changes))
     except OSError as error:
         trouble = Message("printer.not_written", path=os.path.realpath(path), cause=error.strerror)
         raise WriteError(trouble) from None
     return path
 
 
-def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
+def _updated_profile_file(path: Path, changes: Mapping[str, Any]) -> bytes:
     if path.exists():
-        document = _open(path)
+        document = _read_document(path)
     else:
         document = tomlkit.parse(f"format = {PROFILE_FORMAT}\n")
         # The profile will hide a model of its name, and must not take that model's bed away.
@@ -159,7 +157,7 @@ def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
             document[spelling] = show_size(value, "x") if key == "bed" else value
     profile = Profile(**_validate(document.unwrap(), str(path)))
     refuse(profile.process_conflicts())
-    # The thread's clearance depends most on the layers, so the table stays with it.
+    # The thread's clearance depends most on the layers, so [calibrated_at] stays that of the thread.
     keeps_its_thread = profile.clearance is not None and "clearance" not in changes
     if any(changes.get(name) is not None for name in LOSS_PER_LAYER) and not keeps_its_thread:
         table = document.setdefault(names.spelling(CALIBRATED_AT, document), tomlkit.table())
@@ -168,7 +166,7 @@ def _with_changes(path: Path, changes: Mapping[str, Any]) -> bytes:
     return tomlkit.dumps(document).encode()
 
 
-def _open(path: Path) -> "tomlkit.TOMLDocument":
+def _read_document(path: Path) -> "tomlkit.TOMLDocument":
     document, problems = parse_toml(decode(read_limited(path, MAX_TOML_BYTES), str(path)).text, str(path))
     refuse(problems)
     version = document.get(names.spelling("format", document), PROFILE_FORMAT)
@@ -178,12 +176,13 @@ def _open(path: Path) -> "tomlkit.TOMLDocument":
 
 
 def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
+    """Parse a profile's entries, and raise InputError if any is invalid."""
     entries = {key: value for key, value in typed.items() if names.normalise_name(key) != "format"}
     table = entries.pop(names.spelling(CALIBRATED_AT, entries), None)
     values, problems = Profile.read(entries, source)
     if table is not None:
-        values[CALIBRATED_AT], faults = read_calibrated_at(table, source)
-        problems += faults
+        values[CALIBRATED_AT], table_problems = read_calibrated_at(table, source)
+        problems += table_problems
     if like := values.get("like"):
         if model := find_model(like):
             values["like"] = model.id
@@ -199,9 +198,8 @@ def _validate(typed: Mapping[str, object], source: str) -> dict[str, Any]:
 
 def read_calibrated_at(table: object, source: str) -> tuple[Process, list[Problem]]:
     if not isinstance(table, Mapping):
-        return REFERENCE_PROCESS, [
-            Problem(Message("printer.calibrated_at_is_no_table"), CALIBRATED_AT, source)
-        ]
+        problem = Problem(Message("printer.calibrated_at_is_no_table"), CALIBRATED_AT, source)
+        return REFERENCE_PROCESS, [problem]
     values, problems = ProcessSettings.read(table, f"{source} [{CALIBRATED_AT}]")
     return Process(**dict(REFERENCE_PROCESS) | values), problems
 
@@ -209,7 +207,7 @@ def read_calibrated_at(table: object, source: str) -> tuple[Process, list[Proble
 def corrected_for_layers(found_at: Mapping[str, Process], settings: GameSettings) -> dict[str, float]:
     """Return the calibrated clearances, raised by what thicker layers take out of them.
 
-    `found_at` has each one's process by its name. None is ever lowered: more play is the smaller risk.
+    `found_at` maps each to its calibration's process. Clearances are never lowered: more play is safer.
     """
     corrected = {}
     for name, process in found_at.items():
@@ -220,17 +218,12 @@ def corrected_for_layers(found_at: Mapping[str, Process], settings: GameSettings
 
 
 def calibration_warnings(found_at: Mapping[str, Process], settings: GameSettings) -> list[Message]:
-    """Name the clearances that were calibrated with another nozzle or material, which no rule corrects."""
+    """Warn of clearances that were calibrated with another nozzle or material, which no rule corrects."""
     notices = []
     for process in dict.fromkeys(found_at.values()):
         if (process.nozzle, process.material) != (settings.nozzle, settings.material):
-            names = [name for name in found_at if found_at[name] == process]
-            notices.append(
-                Message(
-                    "printer.other_process",
-                    found=[SettingValue(name, getattr(settings, name)) for name in names],
-                    then=process.description,
-                    now=settings.process.description,
-                )
-            )
+            affected = [name for name in found_at if found_at[name] == process]
+            found = [SettingValue(name, getattr(settings, name)) for name in affected]
+            then, now = process.description, settings.process.description
+            notices.append(Message("printer.other_process", found=found, then=then, now=now))
     return notices

@@ -20,9 +20,9 @@ else:
     tomlkit = LazyModule("tomlkit")
 
 RECIPE_FORMAT = 3
-# A key of [resolved]: its printer is a profile, although a listed model goes by that name too.
+# This key of [resolved] says that the printer is a profile, although a listed model has the same name.
 FROM_PROFILE = "from_profile"
-# A key of [resolved] in a shared recipe: what its kit is called.
+# This key of [resolved] holds the kit's name in a shared recipe.
 KIT_NAME = "kit_name"
 _FIRST_FORMAT = 1
 _RESOLVED_NOTE = "From the printer's profile and the defaults. Keys above this table win."
@@ -30,9 +30,9 @@ _RESOLVED_NOTE = "From the printer's profile and the defaults. Keys above this t
 
 @dataclass(frozen=True)
 class Recipe:
-    """A recipe as it was typed. Its values are judged once its game is known.
+    """A recipe as it was typed. Its values are validated later, once its game is known.
 
-    One that `was_built` has a [resolved] table, and its owner may have printed the kit.
+    `was_built` means that it has a [resolved] table, so its owner may have printed the kit.
     """
 
     game: str
@@ -56,7 +56,7 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
     if (version := read_count(stated)) <= 2:
         from_recipe_2(document)
     choices = document.unwrap()
-    notices = () if decoded.is_unicode else _doubts_of_the_letters(choices, source)
+    notices = () if decoded.is_unicode else _encoding_warnings(choices, source)
 
     def take(name: str, default: object) -> Any:
         spellings = [key for key in choices if names.normalise_name(key) == names.normalise_name(name)]
@@ -71,7 +71,7 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
         problems.append(Problem(Message("recipe.resolved_is_no_table"), source=source))
         resolved = {}
     kit_name = resolved.pop(KIT_NAME, None)
-    # It may come from a stranger, and becomes the name of a folder.
+    # The name may come from a stranger, and becomes the name of a folder.
     if not (kit_name is None or (isinstance(kit_name, str) and is_portable(kit_name))):
         problems.append(Problem(Message("recipe.bad_kit_name", name=names.quote(kit_name)), KIT_NAME, source))
     text = document.as_string()
@@ -80,23 +80,23 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
     )
 
 
-def _doubts_of_the_letters(values: Mapping[str, object], source: str) -> tuple[Message, ...]:
-    """Quote each text that another code page than Windows-1252 would have read differently."""
-    doubtful = [names.printable(as_toml(text)) for text in _texts_in(values) if not text.isascii()]
-    texts = list(dict.fromkeys(doubtful))
+def _encoding_warnings(values: Mapping[str, object], source: str) -> tuple[Message, ...]:
+    """Warn of the texts that a code page other than Windows-1252 would have decoded differently."""
+    ambiguous = [names.printable(as_toml(text)) for text in _nested_strings(values) if not text.isascii()]
+    texts = list(dict.fromkeys(ambiguous))
     return (Message("recipe.not_unicode", source=source, texts=texts),) if texts else ()
 
 
-def _texts_in(value: object) -> Iterator[str]:
+def _nested_strings(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, Mapping | list):
         for each in value.values() if isinstance(value, Mapping) else value:
-            yield from _texts_in(each)
+            yield from _nested_strings(each)
 
 
 def write_recipe(recipe: Recipe, flags: Mapping[str, object], resolved: Mapping[str, object]) -> str:
-    """The recipe's own text, comments and all, with the flags as keys and [resolved] brought up to date."""
+    """Return the recipe's text, comments included, with the flags as keys and [resolved] updated."""
     document = tomlkit.parse(recipe.text)
     _update(document, {"recipe_format": RECIPE_FORMAT})
     if not names.find("game", document):
@@ -119,13 +119,13 @@ def with_values(text: str, keys: Mapping[str, object], resolved: Mapping[str, ob
 
 
 def with_note_above(text: str, name: str, note: str) -> str:
-    """Put a comment above a key of a recipe that `write_recipe` began, where each key has one line."""
+    """Put a comment above a key. Each key must be on one line, as in a recipe that we generated."""
     lines = (f"# {note}\n{line}" if line.startswith(f"{name} = ") else line for line in text.split("\n"))
     return "\n".join(lines)
 
 
 def without_its_printer(recipe: Recipe) -> Recipe:
-    """What it has stored of that printer then holds, whatever has become of the profile."""
+    """Drop the printer's name, so that the stored values apply whatever has become of its profile."""
 
     def others(table: Mapping[str, object]) -> dict[str, object]:
         return {key: value for key, value in table.items() if not names.find(key, ("printer", FROM_PROFILE))}
@@ -134,20 +134,20 @@ def without_its_printer(recipe: Recipe) -> Recipe:
 
 
 def _update(table: Any, values: Mapping[str, object]) -> None:
-    """Set keys under the user's own spelling. None removes one."""
+    """Set a table's keys in the user's own spelling. A value of None removes the key."""
     for name, value in values.items():
         key = names.spelling(name, table)
         if value is None:
             table.pop(key, None)
-        elif table.get(key) != (stored := _as_toml(value)):
+        elif table.get(key) != (stored := _to_tomlkit_value(value)):
             table[key] = stored
 
 
-def _as_toml(value: object) -> object:
+def _to_tomlkit_value(value: object) -> object:
     if isinstance(value, dict):
         inline = tomlkit.inline_table()
-        inline.update({key: _as_toml(each) for key, each in value.items()})
+        inline.update({key: _to_tomlkit_value(each) for key, each in value.items()})
         return inline
     if isinstance(value, tuple):
-        return [_as_toml(each) for each in value]
+        return [_to_tomlkit_value(each) for each in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -24,7 +24,6 @@ from stammtisch.settings.declarations import Declared, setting
 
 STANDARD_DIE = 16.0
 
-
 _DEFAULTS = {name: field.default for name, field in Process.model_fields.items()}
 _NOZZLE_STEP = 0.05
 _SOLD_NOZZLE_STEP = 0.1
@@ -40,18 +39,18 @@ def print_dice_setting(help: Translatable = "") -> Any:
 
 
 def clearance_setting(help: Translatable = "") -> Any:
-    return _play_setting(help, 0, MAX_THREAD_CLEARANCE)
+    return _joint_clearance_setting(help, 0, MAX_THREAD_CLEARANCE)
 
 
 def hinge_clearance_setting(help: Translatable = "") -> Any:
-    return _play_setting(help, MIN_HINGE_CLEARANCE, MAX_CLEARANCE)
+    return _joint_clearance_setting(help, MIN_HINGE_CLEARANCE, MAX_CLEARANCE)
 
 
 def slide_clearance_setting(help: Translatable = "") -> Any:
-    return _play_setting(help, MIN_SLIDE_CLEARANCE, MAX_CLEARANCE)
+    return _joint_clearance_setting(help, MIN_SLIDE_CLEARANCE, MAX_CLEARANCE)
 
 
-def _play_setting(help: Translatable, low: float, high: float) -> Any:
+def _joint_clearance_setting(help: Translatable, low: float, high: float) -> Any:
     return setting(None, help, topic="fit", low=low, high=high, unit="mm", step=0.01, primary=True)
 
 

@@ -46,7 +46,7 @@ def parse_toml(text: str, source: str) -> tuple["tomlkit.TOMLDocument", list[Pro
         number = next((each for each in earlier if not _first_mistake("\n".join(lines[: each - 1]))), last)
         line, lines[number - 1] = lines[number - 1], ""
         entry = _ENTRY.fullmatch(line.rstrip())
-        mistake = Message("toml.in_line", number=number, mistake=_explain(line, is_repeated))
+        mistake = Message("toml.in_line", number=number, mistake=_explain_faulty_line(line, is_repeated))
         problems.append(Problem(mistake, entry[1] if entry else "", source))
         if number < last or not entry or entry[2].endswith(("[", '"""')):
             raise InputError(*problems)  # The lines that follow may belong to it.
@@ -54,7 +54,7 @@ def parse_toml(text: str, source: str) -> tuple["tomlkit.TOMLDocument", list[Pro
 
 
 def _first_mistake(text: str) -> tuple[int, bool] | None:
-    """Return the number of the first faulty line, and whether it repeats a key. tomlkit does not always tell."""
+    """Return the first faulty line's number and whether it repeats a key, which tomlkit may not tell."""
     try:
         tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -66,7 +66,7 @@ def _first_mistake(text: str) -> tuple[int, bool] | None:
     return None
 
 
-def _explain(line: str, is_repeated: bool) -> Message:
+def _explain_faulty_line(line: str, is_repeated: bool) -> Message:
     shown, entry = quote(line.strip(" \t")), _ENTRY.fullmatch(line.rstrip())
     if unseen := [char for char in line.partition('"')[0] if char not in " \t" and not char.isprintable()]:
         return Message("toml.invisible", line=shown, code=ord(unseen[0]))

@@ -1,4 +1,4 @@
-"""Read the values of settings as people type them. Each reader raises BadValueError."""
+"""Parse the values of settings as people type them. Each `read_` function may raise BadValueError."""
 
 import math
 import re
@@ -8,15 +8,6 @@ from typing import cast
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
-from stammtisch.base.names import (
-    MARKED_DECIMALS,
-    as_typed,
-    find,
-    normalise_name,
-    quote,
-    read_number,
-    without_invisible_characters,
-)
 from stammtisch.kit.colours import Palette, Role, code_of, colour_spellings, find_colour
 from stammtisch.printing.printers import Bed
 
@@ -27,6 +18,9 @@ MOST_ENTRIES = 12
 MOST_NUMBERS = 6
 NONE = "none"
 AUTO = "auto"
+ROLES = tuple(role.value for role in Role)
+# This role may have a colour for each player.
+BY_PLAYER = Role.FLAP
 
 _LINE_BREAK = re.compile(r"\r\n|[\r\n]|\\n")
 # A comma before a digit is a decimal one, unless the text has decimal points.
@@ -36,21 +30,16 @@ _SWITCHES = {
     **dict.fromkeys(("true", "yes", "on", "ja", "1"), True),
     **dict.fromkeys(("false", "no", "off", "nein", "0"), False),
 }
-
-
-ROLES = tuple(role.value for role in Role)
-# What is left of a recipe's table when it is typed as text.
+# These characters are left over when a recipe's table is typed as text.
 _TABLE_MARKS = "{}[]\"' \t"
-_BETWEEN = "[,;]"
+_BETWEEN_COLOURS = "[,;]"
 
-# This role may have a colour for each player.
-BY_PLAYER = Role.FLAP
 Colours = dict[str, str | tuple[str, ...]]
 
 
 def read_switch(value: object) -> bool:
     try:
-        return _SWITCHES[as_typed(value)]
+        return _SWITCHES[names.as_typed(value)]
     except KeyError:
         raise BadValueError(Message("value.not_a_switch")) from None
 
@@ -60,13 +49,13 @@ def read_text(value: object) -> str:
         raise BadValueError(Message("value.not_quoted"))
     if len(value) > LONGEST_TEXT:
         raise BadValueError(Message("value.too_long", length=len(value)))
-    if value and not without_invisible_characters(value):
+    if value and not names.without_invisible_characters(value):
         raise BadValueError(Message("value.invisible"))
-    return without_invisible_characters(str(value))
+    return names.without_invisible_characters(str(value))
 
 
 def read_lines(value: object) -> str:
-    """A list, or a text with line breaks or a backslash and an n. A break at either end is dropped."""
+    r"""Parse a list of lines, or a text with line breaks or a literal `\n`. Outer breaks are dropped."""
     is_a_list = isinstance(value, list) and all(isinstance(line, str) for line in value)
     text = read_text("\n".join(cast(list[str], value)) if is_a_list else value)
     if not _LINE_BREAK.search(text):
@@ -80,7 +69,7 @@ def read_lines(value: object) -> str:
 
 
 def read_texts(value: object) -> tuple[str, ...]:
-    """A list, or one text with an entry on each line. The text "none" is empty, and ["none"] is not."""
+    """Parse a list, or a text with one entry per line. "none" gives no entries, but ["none"] gives one."""
     if is_the_word_none(value):
         return ()
     if isinstance(value, str):
@@ -96,7 +85,7 @@ def read_texts(value: object) -> tuple[str, ...]:
 
 
 def read_parts(value: object) -> tuple[str, ...] | None:
-    """Their names, which the plan judges. Without any, they are chosen automatically."""
+    """Parse part names, which are checked later against the plan. None means an automatic choice."""
     entries = value if isinstance(value, list | tuple) else [value]
     words = [word.strip() for entry in entries for word in read_text(entry).split(",") if word.strip()]
     if says_none(words) or all(map(says_auto, words)):
@@ -105,15 +94,15 @@ def read_parts(value: object) -> tuple[str, ...] | None:
 
 
 def says_auto(value: object) -> bool:
-    return isinstance(value, str) and normalise_name(value) in (AUTO, "automatic")
+    return isinstance(value, str) and names.normalise_name(value) in (AUTO, "automatic")
 
 
 def is_the_word_none(value: object) -> bool:
-    return isinstance(value, str) and normalise_name(value) == NONE
+    return isinstance(value, str) and names.normalise_name(value) == NONE
 
 
 def says_none(words: Sequence[str]) -> bool:
-    """The word for an empty list must stand alone."""
+    """Say whether the list is just the word "none". Refuse that word among others."""
     has_none = any(map(is_the_word_none, words))
     if has_none and len(words) > 1:
         raise BadValueError(Message("value.none_and_more"))
@@ -121,32 +110,32 @@ def says_none(words: Sequence[str]) -> bool:
 
 
 def read_choices(value: object, choices: Sequence[str]) -> tuple[str, ...]:
-    """A list, or one text with commas. Each choice counts once, in the order of `choices`."""
+    """Parse a list or a comma-separated text into distinct choices, in the order of `choices`."""
     entries = value if isinstance(value, list | tuple | Set) else [value]
     words = [word.strip() for entry in entries for word in str(entry).split(",")]
     if says_none(words):
         return ()
-    found = {word: find(word, choices) for word in words if word}
-    if unknown := [quote(word) for word, choice in found.items() if choice is None]:
+    found = {word: names.find(word, choices) for word in words if word}
+    if unknown := [names.quote(word) for word, choice in found.items() if choice is None]:
         raise BadValueError(Message("value.not_among_choices", words=unknown))
     return tuple(choice for choice in choices if choice in found.values())
 
 
 def read_numbers(value: object, unit: str) -> tuple[float, ...]:
-    """A list, or one text with commas or spaces. Each number counts once, the smallest first."""
+    """Parse a list, or a text separated by commas or spaces, into distinct numbers in rising order."""
     is_a_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
     entries = cast(Iterable[object], value) if is_a_list else [value]
-    words = [word for entry in entries for word in _number_words(as_typed(entry))]
+    words = [word for entry in entries for word in _number_words(names.as_typed(entry))]
     if says_none(words):
         return ()
     try:
-        numbers = sorted({read_number(word, unit) for word in words})
+        numbers = sorted({names.read_number(word, unit) for word in words})
     except BadValueError:
         raise BadValueError(Message("value.not_numbers")) from None
     if len(numbers) > MOST_NUMBERS:
         raise BadValueError(Message("value.too_many_entries", count=len(numbers)))
-    if any(number != round(number, MARKED_DECIMALS) for number in numbers):
-        raise BadValueError(Message("value.too_many_decimals", decimals=MARKED_DECIMALS))
+    if any(number != round(number, names.MARKED_DECIMALS) for number in numbers):
+        raise BadValueError(Message("value.too_many_decimals", decimals=names.MARKED_DECIMALS))
     return tuple(numbers)
 
 
@@ -157,12 +146,12 @@ def _number_words(text: str) -> list[str]:
 
 
 def read_bed(value: object) -> Bed:
-    """Three lengths, or the diameter and the height of a round bed."""
-    sides: Iterable[object] = re.split(r"[x×*]", _DIAMETER_SIGN.sub("", as_typed(value)))
+    """Parse a bed's three lengths, or the diameter and the height of a round bed."""
+    sides: Iterable[object] = re.split(r"[x×*]", _DIAMETER_SIGN.sub("", names.as_typed(value)))
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set):
         sides = value
     try:
-        lengths = [read_number(side, "mm") for side in sides]
+        lengths = [names.read_number(side, "mm") for side in sides]
     except (TypeError, ValueError):
         raise BadValueError(Message("value.not_a_bed")) from None
     if len(lengths) not in (2, 3):
@@ -174,13 +163,13 @@ def read_bed(value: object) -> Bed:
 
 
 def read_colours(value: object) -> Colours:
-    """A table by role, or texts such as "base=green, flap=red,blue". Raises BadValueError."""
+    """Parse colours by role, from a table or from texts such as "base=green, flap=red,blue"."""
     colours: Colours = {}
-    for typed_role, typed in (value if isinstance(value, Mapping) else _entries(value)).items():
+    for typed_role, typed in (value if isinstance(value, Mapping) else _split_by_role(value)).items():
         role = names.find(str(typed_role), ROLES)
         if role is None:
             raise BadValueError(Message("value.not_a_role", role=names.quote(typed_role), roles=ROLES))
-        listed = list(typed) if isinstance(typed, list | tuple) else re.split(_BETWEEN, str(typed))
+        listed = list(typed) if isinstance(typed, list | tuple) else re.split(_BETWEEN_COLOURS, str(typed))
         if role in colours or isinstance(typed, Set) or (len(listed) > 1 and role != BY_PLAYER):
             raise BadValueError(Message("value.several_colours", role=role))
         first, *others = (_read_colour(str(each).strip()) for each in listed or [""])
@@ -189,6 +178,7 @@ def read_colours(value: object) -> Colours:
 
 
 def one_or_more(colours: object) -> Sequence[str]:
+    """Return a role's colour, or its several colours, as a sequence."""
     return colours if isinstance(colours, list | tuple) else [str(colours)]
 
 
@@ -197,10 +187,10 @@ def palette_of(named: Colours, main: Role) -> Palette:
     return Palette(codes, main)
 
 
-def _entries(value: object) -> dict[str, list[str]]:
-    """Each role that is named, with the colours that follow it."""
+def _split_by_role(value: object) -> dict[str, list[str]]:
+    """Split texts such as "flap=red,blue" into the colour words of each role."""
     texts = value if isinstance(value, list | tuple | Set) else [value]
-    words = [word.strip(_TABLE_MARKS) for text in texts for word in re.split(_BETWEEN, str(text))]
+    words = [word.strip(_TABLE_MARKS) for text in texts for word in re.split(_BETWEEN_COLOURS, str(text))]
     if says_none(words):
         return {}
     entries: dict[str, list[str]] = {}
@@ -223,5 +213,5 @@ def _read_colour(typed: str) -> str:
 
 
 def show_colours(colours: Mapping[str, object]) -> str:
-    """As `read_colours` takes them."""
+    """Format colours as text that `read_colours` accepts."""
     return ", ".join(f"{role}={','.join(one_or_more(named))}" for role, named in colours.items())

@@ -1,1 +1,1 @@
-"""Settings that are each in range but give no kit, and the ways out."""
+"""Refuse settings that are each in range but give no kit, and suggest changes that would."""

@@ -17,10 +17,14 @@ from stammtisch.pipeline.accessories import with_accessories
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import Declaration
 
+Goal = Callable[["Candidate"], bool]
+# A suggested way out of a problem: one change, or a message with several changes or with none.
+Way = Change | Message
+
 
 @dataclass(frozen=True)
 class Candidate:
-    """Only a draft without conflicts has a plan."""
+    """A game with settings to try out. `plan` may be used only if there are no `conflicts`."""
 
     game: Game
     settings: GameSettings
@@ -29,7 +33,7 @@ class Candidate:
         return Candidate(self.game, self.settings.changed(**changes))
 
     def with_defaults(self, settings: Iterable[str]) -> "Candidate":
-        """A problem that any game can have may depend on a setting that this one lacks."""
+        """Return a copy with these settings at their defaults. Names that the game lacks are ignored."""
         declared = self.settings.declarations()
         return self.changed(**{name: declared[name].default for name in settings if name in declared})
 
@@ -42,6 +46,7 @@ class Candidate:
         return with_accessories(self.game.plan(self.settings), self.settings)
 
     def excess(self, part: Part) -> float:
+        """Return by how much a part is too large for the bed. Zero or less means that it fits."""
         return self.settings.machine.excess(part.bounds.size, radius=part.bounds.radius)
 
     def fits_the_bed(self) -> bool:
@@ -59,71 +64,64 @@ class Candidate:
         return self.pips_fit() and not self.illegible_parts()
 
     def inscriptions(self, setting: str | None = None) -> list[Inscription]:
-        """Those whose text comes from this setting, or else all."""
+        """Return the inscriptions whose text comes from this setting, or all of them."""
         found = (part.inscription for part in self.plan.parts if part.inscription)
         return [each for each in found if setting in (None, each.setting)]
 
     def cramped_settings(self) -> set[str]:
-        """Those whose text has no room on its face, or whose face has none for the logo."""
+        """Return the settings whose inscription, text or logo, has no room on its face."""
         return {each.setting for each in self.inscriptions() if not each.has_room}
 
 
-Goal = Callable[[Candidate], bool]
-# A way out is one change, or a message with several or with none.
-Way = Change | Message
-
-
 def single_changes(candidate: Candidate, goal: Goal) -> dict[str, float]:
-    """For each number that can, its nearest value that reaches the goal and spoils nothing else."""
+    """Return each numeric setting's nearest value, if any, that reaches the goal and spoils nothing."""
     changes = {}
     for name, declared in candidate.settings.declarations().items():
         present = getattr(candidate.settings, name)
         if declared.is_numeric and present is not None:
-            values = _steps(declared)
+            values = _values_in_range(declared)
             lower = [value for value in reversed(values) if value < present]
             higher = [value for value in values if value > present]
-            found = [
-                *_first_that_works(candidate, name, lower, goal),
-                *_first_that_works(candidate, name, higher, goal),
-            ]
+            found = _first_that_works(candidate, name, lower, goal)
+            found += _first_that_works(candidate, name, higher, goal)
             if found:
                 _, changes[name] = min((abs(value - present), value) for value in found)
     return changes
 
 
 def other_designs(candidate: Candidate, goal: Goal) -> list[Change]:
-    """The other designs that reach the goal, and spoil nothing else."""
+    """Return the changes of design that reach the goal and spoil nothing else."""
     name = candidate.settings.design_setting
     if name is None:
         return []
-    trials = {
-        choice: candidate.changed(**{name: choice})
-        for choice in candidate.settings.declarations()[name].choices
-    }
+    choices = candidate.settings.declarations()[name].choices
+    trials = {choice: candidate.changed(**{name: choice}) for choice in choices}
     return [Change(name, choice) for choice, trial in trials.items() if works(trial, candidate, goal)]
 
 
 def works(trial: Candidate, candidate: Candidate, goal: Goal) -> bool:
+    """Say whether a trial has no conflicts, reaches the goal, and spoils nothing of `candidate`."""
     return not trial.conflicts and goal(trial) and _spoils_nothing(trial, candidate)
 
 
-def _steps(declared: Declaration) -> list[float]:
+def _values_in_range(declared: Declaration) -> list[float]:
     count = round((declared.high - declared.low) / declared.step)
     return [exact(declared.low + step * declared.step) for step in range(count + 1)]
 
 
 def _first_that_works(candidate: Candidate, name: str, values: Sequence[float], goal: Goal) -> list[float]:
-    """Sizes grow steadily with a setting, so the goal is reached from some value on, or not at all."""
+    """Return a list of the first value that works, or an empty one."""
     trials = [candidate.changed(**{name: value}) for value in values]
     trials = [trial for trial in trials if not trial.conflicts]
     if not trials or not goal(trials[-1]):
         return []
+    # Sizes grow steadily with a setting, so the goal is reached from some value on.
     first = trials[bisect_left(trials, True, key=goal)]
     return [getattr(first.settings, name)] if _spoils_nothing(first, candidate) else []
 
 
 def _spoils_nothing(trial: Candidate, candidate: Candidate) -> bool:
-    """A label or a mark that was refused already has advice of its own."""
+    """Say whether a trial fits the bed and adds no problem. Existing ones get their own advice."""
     return (
         trial.fits_the_bed()
         and trial.cramped_settings() <= candidate.cramped_settings()

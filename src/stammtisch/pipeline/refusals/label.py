@@ -1,4 +1,4 @@
-"""Refuse words that cannot be lettered: why, and what would work in their place."""
+"""Refuse texts that cannot be lettered, and suggest texts or settings that would work."""
 
 import textwrap
 import unicodedata
@@ -12,7 +12,7 @@ from stammtisch.base.errors import Problem
 from stammtisch.base.message_arguments import Change, SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
-from stammtisch.pipeline.refusals.candidates import Candidate, other_designs, single_changes
+from stammtisch.pipeline.refusals.candidates import Candidate, Goal, other_designs, single_changes
 from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import MOST_LINES
@@ -21,18 +21,17 @@ _Fits = Callable[[str], bool]
 
 
 def label_problems(candidate: Candidate) -> Iterator[Problem]:
-    """Those of the label, the names, and the game's own texts."""
+    """Yield the problems of the label, the names, and the game's own texts."""
     for setting, texts in candidate.settings.own_texts().items():
-        objections = [
-            each for text in texts for each in _wherever_it_stands(setting, text, candidate.settings)
-        ]
+        objections = [each for text in texts for each in _glyph_errors(setting, text, candidate.settings)]
         if objections:
             yield from (Problem(objection, setting, depends_on=("font",)) for objection in objections)
         elif not candidate.conflicts:
-            yield from _for_their_faces(candidate, setting)
+            yield from _fit_problems(candidate, setting)
 
 
-def _wherever_it_stands(setting: str, text: str, settings: GameSettings) -> Iterator[Message]:
+def _glyph_errors(setting: str, text: str, settings: GameSettings) -> Iterator[Message]:
+    """Yield a message if the text is blank, or one for each character that cannot be lettered."""
     entry = SettingValue(setting, text)
     if text.isspace():
         yield Message("label.blank", entry=entry)
@@ -45,23 +44,21 @@ def _wherever_it_stands(setting: str, text: str, settings: GameSettings) -> Iter
             refusal = Message(
                 "label.character", entry=entry, shown=shown, code=ord(char), name=name, cause=cause
             )
-            yield (
-                Message("label.or_font", refusal=refusal, font=quote(settings.font.name))
-                if settings.font
-                else refusal
-            )
+            if settings.font:
+                refusal = Message("label.or_font", refusal=refusal, font=quote(settings.font.name))
+            yield refusal
 
 
-def _for_their_faces(candidate: Candidate, setting: str) -> Iterator[Problem]:
+def _fit_problems(candidate: Candidate, setting: str) -> Iterator[Problem]:
+    """Yield a problem if a setting's text has no face, or does not fit on it."""
     if setting == "label" and not candidate.inscriptions(setting):
-        yield Problem(
-            Message("label.no_face", entry=SettingValue(setting, candidate.settings.label)), setting
-        )
+        entry = SettingValue(setting, candidate.settings.label)
+        yield Problem(Message("label.no_face", entry=entry), setting)
     # A logo that has no room even by itself is refused already.
     cramped = [each for each in candidate.inscriptions(setting) if not each.has_room and each.logo_has_room]
     if not cramped:
         return
-    refusal = _too_large(cramped[0], candidate.settings)
+    refusal = _too_large_message(cramped[0], candidate.settings)
 
     def goal(trial: Candidate) -> bool:
         carried = trial.inscriptions(setting)
@@ -72,13 +69,13 @@ def _for_their_faces(candidate: Candidate, setting: str) -> Iterator[Problem]:
     if remedies and not ways:
         # A larger part is an easier way out than another nozzle.
         ways.append(Change(*min(remedies.items(), key=lambda remedy: remedy[0] in Process.model_fields)))
-    if ways := [*_other_breaks(candidate, setting, goal), *ways]:
+    if ways := [*_rewrapped_label(candidate, setting, goal), *ways]:
         refusal = Message("label.or_larger", refusal=refusal, ways=ways)
     yield Problem(refusal, setting, depends_on=(*remedies, "font"))
 
 
-def _other_breaks(candidate: Candidate, setting: str, goal: Callable[[Candidate], bool]) -> list[Change]:
-    """The same words in the fewest lines that fit, each as short as can be."""
+def _rewrapped_label(candidate: Candidate, setting: str, goal: Goal) -> list[Change]:
+    """Suggest the label rewrapped into the fewest lines that fit, each as short as possible."""
     if setting != "label":
         return []
     words = " ".join(candidate.settings.label.split())
@@ -90,8 +87,8 @@ def _other_breaks(candidate: Candidate, setting: str, goal: Callable[[Candidate]
     return [Change(setting, text) for text in texts if goal(candidate.changed(label=text))][:1]
 
 
-def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
-    """Whether the text is too crowded, too long or too high, and the nearest one that fits."""
+def _too_large_message(inscription: Inscription, settings: GameSettings) -> Message:
+    """Explain whether the text is too crowded, too long or too high, and suggest one that fits."""
     text, height = inscription.text, inscription.least_height
     entry = SettingValue(inscription.setting, text)
     needs = {"entry": entry, "height": height, "stroke": inscription.process.min_stroke}
@@ -126,7 +123,7 @@ def _too_large(inscription: Inscription, settings: GameSettings) -> Message:
 
 
 def _change_to(other: str, inscription: Inscription, settings: GameSettings) -> Change:
-    """Another text in place of the inscription's, which may be one of a list."""
+    """Return the change that replaces the inscription's text, which may be one entry of a list."""
     value = getattr(settings, inscription.setting)
     if not isinstance(value, tuple):
         return Change(inscription.setting, other)
@@ -134,10 +131,10 @@ def _change_to(other: str, inscription: Inscription, settings: GameSettings) -> 
 
 
 def _shortened(text: str, fits: _Fits) -> str:
-    """With as many of its lines as fit, and as much of each: in whole words, if any do."""
+    """Cut a text until it fits, or return "". Keep as many lines as possible, and prefer whole words."""
     lines = text.split("\n")
     for count in range(len(lines), 0, -1):
-        for cut in (_whole_words, _start):
+        for cut in (_cut_between_words, _cut_anywhere):
             for length in range(max(map(len, lines)), 0, -1):
                 shorter = "\n".join(cut(line, length) for line in lines[:count])
                 if fits(shorter):
@@ -145,24 +142,21 @@ def _shortened(text: str, fits: _Fits) -> str:
     return ""
 
 
-def _start(line: str, length: int) -> str:
+def _cut_anywhere(line: str, length: int) -> str:
     return line[:length].strip()
 
 
-def _whole_words(line: str, length: int) -> str:
+def _cut_between_words(line: str, length: int) -> str:
     return f"{line} "[: length + 1].rpartition(" ")[0].strip()
 
 
 def _plainer(text: str, fits: _Fits) -> str:
-    """The nearest spelling that fits. Small letters have sturdier accents than capitals."""
-    if fits(text.title()):
+    """Return the nearest spelling that fits: in title case, or else without some accents or signs."""
+    if fits(text.title()):  # Small letters have sturdier accents than capitals.
         return text.title()
     plainer = ""
     for char in text:
-        trials = (plainer + char, plainer + _without_accents(char))
+        unaccented = unicodedata.normalize("NFD", char)[0]
+        trials = (plainer + char, plainer + unaccented)
         plainer = next((trial for trial in trials if fits(trial)), plainer)
     return plainer
-
-
-def _without_accents(char: str) -> str:
-    return unicodedata.normalize("NFD", char)[0]

@@ -31,70 +31,72 @@ def logo_problems(candidate: Candidate) -> Iterator[Problem]:
     unknown = [names.quote(part) for part in settings.logo_parts if not names.find(part, carriers)]
     causes = ("cups", "names", *settings.logo_settings)
     if not carriers or not settings.logo_parts:
-        ways = _tried(candidate, [*_other_styles(candidate), Change("cups", 1)]) or _on_a_cup(candidate)
+        ways = _helpful(candidate, [*_style_changes(candidate), Change("cups", 1)]) or _move_to_cup(candidate)
         message = Message("logo.no_face" if ways else "logo.nowhere", entry=entry, ways=ways)
         yield Problem(message, "logo", depends_on=causes)
     elif unknown:
-        ways = _tried(candidate, [*_other_parts(candidate), *_other_styles(candidate)]) or _on_a_cup(
-            candidate
-        )
+        changes = [*_part_changes(candidate), *_style_changes(candidate)]
+        ways = _helpful(candidate, changes) or _move_to_cup(candidate)
         message = Message(
             "logo.not_a_carrier" if ways else "logo.nowhere", entry=entry, parts=unknown, ways=ways
         )
         yield Problem(message, "logo_on", depends_on=causes)
     else:
-        yield from _too_small(candidate, entry)
+        yield from _size_problems(candidate, entry)
 
 
-def _other_parts(candidate: Candidate) -> list[Change]:
+def _part_changes(candidate: Candidate) -> list[Change]:
     return [Change("logo_on", each) for each in candidate.plan.logo_carriers]
 
 
-def _other_styles(candidate: Candidate) -> Iterator[Change]:
+def _style_changes(candidate: Candidate) -> Iterator[Change]:
+    """Yield a change for every value of each setting that decides which parts can carry a logo."""
     for name in candidate.settings.logo_settings:
         declared = candidate.settings.declarations()[name]
         values = (True, False) if declared.kind == "switch" else map(declared.read, declared.choices)
         yield from (Change(name, value) for value in values)
 
 
-def _tried(candidate: Candidate, changes: Iterable[Change]) -> list[Way]:
-    """Those that each give the logo a place."""
+def _helpful(candidate: Candidate, changes: Iterable[Change]) -> list[Way]:
+    """Return the changes that each give the logo a place."""
     return [change for change in changes if _helps(candidate, [change])]
 
 
-def _on_a_cup(candidate: Candidate) -> list[Way]:
-    """Where no single change helps: every game can have a cup."""
+def _move_to_cup(candidate: Candidate) -> list[Way]:
+    """Suggest adding a cup and putting the logo on it, which every game allows."""
     changes = CombinedChanges([Change("cups", 1), Change("logo_on", "cup")])
     return [Message("bed.all_of", changes=changes)] if _helps(candidate, changes) else []
 
 
 def _helps(candidate: Candidate, changes: Iterable[Change]) -> bool:
+    """Say whether these changes together give the logo a place."""
     values, _ = candidate.settings.read({change.setting: change.value for change in changes})
     trial = candidate.changed(**values)
     if candidate.fits_the_bed():
-        return works(trial, candidate, _has_a_place)
+        return works(trial, candidate, _logo_has_a_place)
     # A bed that is too small already has advice of its own.
-    return not trial.conflicts and _has_a_place(trial)
+    return not trial.conflicts and _logo_has_a_place(trial)
 
 
-def _has_a_place(candidate: Candidate) -> bool:
+def _logo_has_a_place(candidate: Candidate) -> bool:
     parts, carriers = candidate.settings.logo_parts, candidate.plan.logo_carriers
     is_carried = bool(parts) and all(names.find(part, carriers) for part in parts)
     return is_carried and all(each.logo_has_room for each in candidate.inscriptions())
 
 
-def _too_small(candidate: Candidate, entry: TypedValue) -> Iterator[Problem]:
+def _size_problems(candidate: Candidate, entry: TypedValue) -> Iterator[Problem]:
+    """Yield a problem for the first part on which the logo has no room or loses too much detail."""
     for part in candidate.plan.parts:
         inscription = part.inscription
         if inscription is None or inscription.logo is None:
             continue
         if not inscription.logo_has_room:
-            remedies = single_changes(candidate, _has_a_place)
+            remedies = single_changes(candidate, _logo_has_a_place)
             ways: list[Way] = [Change(*each) for each in remedies.items()]
-            ways += _tried(candidate, _other_styles(candidate))
-            if _tried(candidate, _other_parts(candidate)):
+            ways += _helpful(candidate, _style_changes(candidate))
+            if _helpful(candidate, _part_changes(candidate)):
                 ways.append(Message("logo.other_part"))
-            ways = ways or _on_a_cup(candidate)
+            ways = ways or _move_to_cup(candidate)
             message = Message(
                 "logo.no_room" if ways else "logo.nowhere",
                 entry=entry,

@@ -19,12 +19,12 @@ def bed_problems(candidate: Candidate) -> Iterator[Problem]:
     part = max(candidate.plan.parts, key=candidate.excess)
     remedies = single_changes(candidate, Candidate.fits_the_bed)
     ways: list[Way] = [Change(name, value) for name, value in remedies.items()]
-    left_open = [] if remedies else _to_leave_open(candidate)
+    left_open = [] if remedies else _sizes_to_unset(candidate)
     if left_open:
         ways.append(Message("bed.left_out", settings=list(map(SettingName, left_open))))
     designs = other_designs(candidate, Candidate.fits_the_bed)
     ways += designs
-    why_whole, to_split = _split(candidate)
+    why_whole, to_split = _splitting_advice(candidate)
     if to_split and to_split != designs:
         ways.append(Message("bed.all_of", changes=CombinedChanges(to_split)))
     ways.append(Message("bed.larger", bed=_smallest_printer(candidate).bed_description))
@@ -44,8 +44,8 @@ def bed_problems(candidate: Candidate) -> Iterator[Problem]:
     yield Problem(message, blamed, depends_on=("printer", "bed", *remedies, *left_open))
 
 
-def _split(candidate: Candidate) -> tuple[Message | None, list[Change]]:
-    """Why it is not made in pieces, and the changes with which it is, if that helps."""
+def _splitting_advice(candidate: Candidate) -> tuple[Message | None, list[Change]]:
+    """Return why the part is not made in pieces, and the changes that split it, if they help."""
     if found := candidate.settings.in_pieces():
         cause, changes = found
         if not changes or works(candidate.changed(**changes), candidate, Candidate.fits_the_bed):
@@ -53,21 +53,22 @@ def _split(candidate: Candidate) -> tuple[Message | None, list[Change]]:
     return None, []
 
 
-def _to_leave_open(candidate: Candidate) -> list[str]:
-    """Where no single size helps, several that are chosen automatically may."""
+def _sizes_to_unset(candidate: Candidate) -> list[str]:
+    """Return the sizes that the user set, if the kit fits once they are all chosen automatically."""
     settings = candidate.settings
     given = [name for name in settings.automatic_values() if getattr(settings, name) is not None]
     return given if given and candidate.changed(**dict.fromkeys(given)).fits_the_bed() else []
 
 
 def _smallest_printer(candidate: Candidate) -> Printer:
-    """Wide enough to hold every part to the right of all excluded areas."""
+    """Return the printer with its bed enlarged to hold every part right of all excluded areas."""
     machine = candidate.settings.machine
-    kept_free = max((Area.between(corners).right for corners in machine.excluded), default=0)
+    excluded_width = max((Area.between(corners).right for corners in machine.excluded), default=0)
     widths, depths, heights = zip(*(part.bounds.size for part in candidate.plan.parts), strict=True)
-    needed = (max(widths) + 2 * BED_MARGIN + kept_free, max(depths) + 2 * BED_MARGIN, max(heights))
+    needed = (max(widths) + 2 * BED_MARGIN + excluded_width, max(depths) + 2 * BED_MARGIN, max(heights))
     if machine.is_round:
-        diameter = 2 * (max(part.bounds.radius for part in candidate.plan.parts) + BED_MARGIN + kept_free)
+        radius = max(part.bounds.radius for part in candidate.plan.parts)
+        diameter = 2 * (radius + BED_MARGIN + excluded_width)
         needed = (diameter, diameter, max(heights))
     bed = (max(side, math.ceil(least)) for side, least in zip(machine.bed, needed, strict=True))
     return machine.model_copy(update={"bed": tuple(bed)})
@@ -90,10 +91,10 @@ def mark_problems(candidate: Candidate) -> Iterator[Problem]:
 
 
 def _ways_out(candidate: Candidate, goal: Goal) -> tuple[list[Way], tuple[str, ...]]:
-    """And the settings that they change."""
+    """Return the suggestions that reach the goal, and the settings that can reach it on their own."""
     remedies = single_changes(candidate, goal)
     ways: list[Way] = [Change(name, value) for name, value in remedies.items()]
-    # The usual process draws every mark, where a finer nozzle alone could not lay the layers.
+    # A finer nozzle alone may not suit the layer height. The default process prints every mark.
     usual = {name: candidate.settings.declarations()[name].default for name in ("nozzle", "layer_height")}
     if "nozzle" not in remedies and (not ways or works(candidate.changed(**usual), candidate, goal)):
         ways.append(Message("process.both", changes=CombinedChanges(Change(*each) for each in usual.items())))

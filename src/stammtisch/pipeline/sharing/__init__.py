@@ -1,1 +1,1 @@
-"""The `share` command's work: from a kit's folder or a recipe to one ZIP for a model site."""
+"""The `share` command: pack a kit's folder or a recipe into one ZIP for a model site."""

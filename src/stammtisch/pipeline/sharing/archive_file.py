@@ -1,4 +1,4 @@
-"""The ZIP on disk. It replaces only an untouched ZIP that `share` wrote for the same kit."""
+"""Write the shared ZIP. Only an unedited ZIP that `share` wrote for the same kit is ever replaced."""
 
 import io
 import os
@@ -11,14 +11,14 @@ from stammtisch.base.messages import Message
 from stammtisch.base.safe_writing import try_to_write_in, write_atomically
 from stammtisch.kit.files import digest
 
-# Enough to tell a user's kits apart, and too few to confirm a guess at the path of one.
+# These hash digits are enough to tell a user's kits apart, and too few to confirm a guessed path.
 _ORIGIN_DIGITS = 4
 _UNREADABLE = (zipfile.BadZipFile, OSError, ValueError, NotImplementedError)
 
 
 @dataclass(frozen=True)
 class ArchiveFile:
-    """`origin` is the path of the kit's recipe, or the name of a game."""
+    """The destination of a shared ZIP. `origin` is the path of the kit's recipe, or a game's name."""
 
     path: Path
     origin: str
@@ -29,34 +29,35 @@ class ArchiveFile:
         try:
             try_to_write_in(self.path.parent)
         except OSError as error:
-            raise self._failure(error) from None
+            raise self._write_error(error) from None
 
     def write(self, data: bytes) -> None:
         self.refuse_if_unwritable()
-        sealed = io.BytesIO(data)
-        with zipfile.ZipFile(sealed, "a") as archive:
-            archive.comment = self._seal(archive)
+        buffer = io.BytesIO(data)
+        with zipfile.ZipFile(buffer, "a") as archive:
+            archive.comment = self._checksum_comment(archive)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.path, sealed.getvalue(), keeps_hard_links=False)
+            write_atomically(self.path, buffer.getvalue(), keeps_hard_links=False)
         except OSError as error:
-            raise self._failure(error) from None
+            raise self._write_error(error) from None
 
     def _is_ours(self) -> bool:
+        """Say whether the existing file is an unedited ZIP that was written for this kit."""
         try:
             if not self.path.is_file():
                 return False
             with zipfile.ZipFile(self.path) as archive:
-                return archive.comment == self._seal(archive)
+                return archive.comment == self._checksum_comment(archive)
         except _UNREADABLE:
             return False
 
-    def _seal(self, archive: zipfile.ZipFile) -> bytes:
-        """Return the ZIP's comment, which no longer matches once a file in it is added or changed."""
+    def _checksum_comment(self, archive: zipfile.ZipFile) -> bytes:
+        """Return a ZIP comment that identifies the kit, and changes if any member is added or edited."""
         contents = [(entry.filename, entry.CRC) for entry in archive.infolist()]
         origin = digest(os.fsencode(self.origin))[:_ORIGIN_DIGITS]
         return f"Stammtisch {origin}-{digest(ascii(contents).encode())}".encode()
 
-    def _failure(self, error: OSError) -> WriteError:
+    def _write_error(self, error: OSError) -> WriteError:
         kind = "share.not_replaced" if os.path.isfile(self.path) else "share.not_written"  # noqa: PTH113
         return WriteError(Message(kind, path=self.path, cause=error.strerror or str(error)))

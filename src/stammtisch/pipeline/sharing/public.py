@@ -1,4 +1,4 @@
-"""The sharer's kit as everybody gets it: without what belongs to one printer, or to one person."""
+"""Derive the public version of a kit, without what belongs to one printer or to one person."""
 
 import contextlib
 from collections.abc import Iterator, Mapping
@@ -27,16 +27,16 @@ _TIGHTER_BY = 0.15
 _LOOSER_BY = 0.1
 _LEAST_DIFFERENCE = 0.04
 _COMMON_MODELS = (DEFAULT_PRINTER, "prusa-mk4", "bambu-p1s")
-_OF_THE_BED = ("bed", *DETAILS)
+_BED_SETTINGS = ("bed", *DETAILS)
 # Unless the recipe itself sets these, they came from a profile.
-_OF_A_PROFILE = (*LOSS_PER_LAYER, "filaments")
+_PROFILE_SETTINGS = (*LOSS_PER_LAYER, "filaments")
 
 Values = Mapping[str, object]
 
 
 @dataclass(frozen=True)
 class PublicKit:
-    """It `is_recalibrated` if it has lost a clearance of the sharer's profile."""
+    """The public version of a kit. `is_recalibrated` means that a profile's clearance was dropped."""
 
     request: Request
     recipe_text: str
@@ -48,9 +48,10 @@ class PublicKit:
 
 
 def make_public(own: Request, with_font: bool) -> PublicKit:
-    """Its recipe is written anew, because comments may hold anything. It names no printer but the generic."""
+    """Return the public version of a request, which names only the generic printer."""
+    # The recipe is written anew, because the user's comments may hold anything.
     keys, stored = _public_values(own)
-    request = _resolved(own, keys, stored, _bed_of(dict(own.settings)))
+    request = _request_on_bed(own, keys, stored, dict(own.settings))
     spares, left_out = _usual_spares(request.settings)
     request = _on_the_smallest_bed(request, keys | spares, stored)
 
@@ -60,10 +61,11 @@ def make_public(own: Request, with_font: bool) -> PublicKit:
     if public.font and not with_font:
         note = Message("publication.font_comment", family=names.quote(font_in(public.font).family))
         text = with_note_above(text, "font", note.translate(public.language))
-    dropped = _differences("share.calibration_dropped", own.settings, public)
+    dropped = _clearance_notices("share.calibration_dropped", own.settings, public)
+    defaults = {name: public.declarations()[name].default for name in _clearances(public)}
     notices = (
         *dropped,
-        *_differences("share.calibration_kept", public, _with_usual_clearances(public)),
+        *_clearance_notices("share.calibration_kept", public, public.changed(**defaults)),
         *left_out,
         *_printer_notices(public),
         *_artwork_notices(own.settings, public, with_font),
@@ -74,7 +76,7 @@ def make_public(own: Request, with_font: bool) -> PublicKit:
 
 
 def _public_values(own: Request) -> tuple[dict[str, object], dict[str, object]]:
-    """Those for the top of the recipe, and those for its [resolved]. Neither says anything of a printer."""
+    """Return the values for the recipe's top level and for its [resolved], without the printer."""
     typed = parse_recipe(own.recipe_text.encode(), "").choices
     keys, stored = {}, {}
     for name, declared in own.settings.declarations().items():
@@ -83,46 +85,43 @@ def _public_values(own: Request) -> tuple[dict[str, object], dict[str, object]]:
             continue
         if names.find(name, typed):
             keys[name] = value
-        elif name not in _OF_A_PROFILE and value != declared.default:
+        elif name not in _PROFILE_SETTINGS and value != declared.default:
             stored[name] = value
     return keys | _public_artwork(own.settings), stored
 
 
 def _public_artwork(own: GameSettings) -> dict[str, object]:
-    """Give the logo and the font neutral names. Of the logo, only the pixels that were traced are left."""
+    """Return the logo and the font under neutral names. The logo is reduced to its traced pixels."""
     logo = Attachment("logo.png", Logo(own.logo, own.logo_invert).as_png()) if own.logo else None
     is_used = own.font and own.own_texts()
     font = Attachment(f"font{font_in(own.font).suffix}", own.font.data) if own.font and is_used else None
     return {"logo": logo, "font": font}
 
 
-def _bed_of(printer: Values) -> Values:
-    return {name: printer[name] for name in _OF_THE_BED}
-
-
-def _resolved(like: Request, keys: Values, stored: Values, bed: Values) -> Request:
+def _request_on_bed(like: Request, keys: Values, stored: Values, printer: Values) -> Request:
+    bed = {name: printer[name] for name in _BED_SETTINGS}
     return resolve(Recipe(like.game.name, resolved={**stored, **bed}), keys)
 
 
 def _on_the_smallest_bed(own: Request, keys: Values, stored: Values) -> Request:
-    """Of the kit's own and the common ones, as long as the parts stay the same."""
-    on_its_own = _resolved(own, keys, stored, _bed_of(dict(own.settings)))
+    """Return the request on the smallest common bed that gives the same parts, or else on its own."""
+    on_its_own = _request_on_bed(own, keys, stored, dict(own.settings))
     for model in (known_models()[name] for name in _COMMON_MODELS):
         if _rarity(model.printer) <= _rarity(own.settings.machine):
             with contextlib.suppress(InputError):
-                on_another = _resolved(own, keys, stored, _bed_of(model.settings))
+                on_another = _request_on_bed(own, keys, stored, model.settings)
                 if on_another.plan.parts == on_its_own.plan.parts:
                     return on_another
     return on_its_own
 
 
 def _rarity(printer: Printer) -> tuple[bool, float]:
-    """Plates that count from the bed's centre, or need a large one, suit few."""
+    """Rank a printer by how few others can print its plates: those with a centre origin or a large bed."""
     return printer.origin != "corner", printer.area.width * printer.area.depth
 
 
 def _usual_spares(settings: GameSettings) -> tuple[dict[str, object], list[Message]]:
-    """Return them as a key, and a notice for each that would not work on a perfect printer."""
+    """Return the default `spare_lids`, and a notice for each that would fail on a perfect printer."""
     if not isinstance(settings, ScrewLidSettings) or settings.spare_lids:
         return {}, []
     own, layer = settings.lid_clearance, settings.layer_height
@@ -147,12 +146,8 @@ def _clearances(settings: GameSettings) -> dict[str, float]:
     return {name: values[name] for name in LOSS_PER_LAYER if name in values}
 
 
-def _with_usual_clearances(settings: GameSettings) -> GameSettings:
-    return settings.changed(**{name: settings.declarations()[name].default for name in _clearances(settings)})
-
-
-def _differences(notice: str, special: GameSettings, usual: GameSettings) -> list[Message]:
-    """The notice, if their clearances differ."""
+def _clearance_notices(notice: str, special: GameSettings, usual: GameSettings) -> list[Message]:
+    """Return the notice, listing the clearances that differ between two settings, if any do."""
     found, expected = _clearances(special), _clearances(usual)
     differing = [name for name in found if found[name] != expected[name]]
     if not differing:
@@ -162,19 +157,13 @@ def _differences(notice: str, special: GameSettings, usual: GameSettings) -> lis
 
 
 def _printer_notices(settings: GameSettings) -> Iterator[Message]:
-    process, usual = settings.process, Process(material=settings.material)
+    process, machine = settings.process, settings.machine
+    usual, generic = Process(material=settings.material), known_models()[DEFAULT_PRINTER].printer
     if process != usual:
-        yield Message(
-            "share.unusual_process",
-            process=process.description,
-            nozzle=usual.nozzle,
-            layer=usual.layer_height,
-        )
-    generic = known_models()[DEFAULT_PRINTER].printer
-    if _rarity(settings.machine) > _rarity(generic):
-        yield Message(
-            "share.unusual_bed", bed=settings.machine.bed_description, usual=generic.bed_description
-        )
+        nozzle, layer = usual.nozzle, usual.layer_height
+        yield Message("share.unusual_process", process=process.description, nozzle=nozzle, layer=layer)
+    if _rarity(machine) > _rarity(generic):
+        yield Message("share.unusual_bed", bed=machine.bed_description, usual=generic.bed_description)
 
 
 def _artwork_notices(own: GameSettings, public: GameSettings, with_font: bool) -> Iterator[Message]:

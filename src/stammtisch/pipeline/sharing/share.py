@@ -1,4 +1,4 @@
-"""Make a kit anew for everybody, and pack it into the ZIP."""
+"""Build the public version of a kit, and pack it into a ZIP."""
 
 import os
 from dataclasses import dataclass, replace
@@ -25,10 +25,20 @@ from stammtisch.pipeline.sharing.thread_test import make_thread_test, weight_not
 
 
 @dataclass(frozen=True)
-class Shared:
+class SharedArchive:
     path: Path
     replaced_one: bool
     lids: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    notices: tuple[Message, ...]
+
+
+@dataclass(frozen=True)
+class Publication:
+    """A public kit and its ZIP. Warnings on automatically added lids are in `notices`, not `findings`."""
+
+    archive: bytes
+    kit: BuiltKit
     findings: tuple[Finding, ...]
     notices: tuple[Message, ...]
 
@@ -40,8 +50,8 @@ def share_kit(
     licence: str | None,
     with_font: bool,
     progress: Progress = quietly,
-) -> Shared:
-    """The kit is made anew, so no file of its folder gets into the ZIP, except the font on request."""
+) -> SharedArchive:
+    """Rebuild a kit and write its ZIP. No file of its folder is copied, except the font on request."""
     named = None if licence is None else read_licence(licence)
     source = read_source(target)
     archive = source.archive_in(parent)
@@ -63,40 +73,30 @@ def share_kit(
         *publication.notices,
     )
     lids = tuple(lid.number for lid in lid_choices(kit.manifest))
-    return Shared(path, replaced_one, lids, publication.findings, notices)
-
-
-@dataclass(frozen=True)
-class Publication:
-    """`findings` leave out the warnings on lids that the sharer did not ask for, which have a notice."""
-
-    archive: bytes
-    kit: BuiltKit
-    findings: tuple[Finding, ...]
-    notices: tuple[Message, ...]
+    return SharedArchive(path, replaced_one, lids, publication.findings, notices)
 
 
 def publish(
     public: PublicKit, name: str, licence: Licence | None, progress: Progress = quietly
 ) -> Publication:
+    """Make and check a public kit, and pack its ZIP in memory."""
     kit = make(public.request, progress)
     refuse_if_failed(kit.manifest.checks, name)
     thread_test = make_thread_test(kit)
     progress(Message("progress.writing", format="ZIP"))
     archive = zipped(members_of(kit, thread_test, public, licence))
     added = {spare.part for spare in kit.manifest.spares if public.has_added_spares}
-    doubts = [each for each in kit.manifest.checks if each.subject in added and each.status != "pass"]
+    spare_warnings = [each for each in kit.manifest.checks if each.subject in added and each.status != "pass"]
     notices = (
-        *map(_doubt_of_a_spare, doubts),
+        *map(_spare_notice, spare_warnings),
         *weight_notices(thread_test),
         *([] if licence else [Message("share.no_licence")]),
     )
-    return Publication(
-        archive, kit, tuple(each for each in kit.manifest.checks if each not in doubts), notices
-    )
+    findings = tuple(each for each in kit.manifest.checks if each not in spare_warnings)
+    return Publication(archive, kit, findings, notices)
 
 
-def _doubt_of_a_spare(finding: Finding) -> Message:
+def _spare_notice(finding: Finding) -> Message:
     means = Message(f"checks.{finding.name}.{finding.aspect}.means")
     return Message("share.doubtful_spare", spare=PartName(finding.subject), means=means)
 
@@ -106,8 +106,8 @@ def members_of(
     kit: BuiltKit, thread_test: BuiltKit | None, public: PublicKit, licence: Licence | None
 ) -> dict[str, bytes]:
     """Return every file of the ZIP by its path."""
-    test = _under_published_names(thread_test, f"{file_names.THREAD_TEST}_") if thread_test else None
-    export = replace(_under_published_names(kit), thread_test=test)
+    test = _export_renamed(thread_test, f"{file_names.THREAD_TEST}_") if thread_test else None
+    export = replace(_export_renamed(kit), thread_test=test)
     settings, test_stage = export.settings, test.stage if test else None
     listing = Listing(
         export.stage, settings, export.plan.dice, export.guide, test_stage, licence, public.has_font
@@ -126,5 +126,5 @@ def members_of(
     return dict(sorted(members.items()))
 
 
-def _under_published_names(kit: BuiltKit, prefix: str = "") -> Export:
+def _export_renamed(kit: BuiltKit, prefix: str = "") -> Export:
     return replace(kit, manifest=file_names.renamed(kit.manifest, prefix)).for_export()
