@@ -1,1 +1,1 @@
-"""Meshes and kit.json in, findings out. `suite.py` runs them all, and none needs CAD."""
+"""Checks that turn meshes and kit.json into findings. `suite.py` runs them all, and none needs CAD."""

@@ -16,7 +16,7 @@ from stammtisch.kit.scene import Scene
 from stammtisch.measuring import queries
 from stammtisch.measuring.meshes import Mesh, Placed, as_mesh, as_solid
 from stammtisch.measuring.queries import TOUCH, boxes_meet
-from stammtisch.measuring.sampling import spread_within
+from stammtisch.measuring.sampling import sample_region
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MESH_TOLERANCE
 
@@ -27,29 +27,26 @@ SLICER_IMBALANCE = 0.05
 SLICER_IMBALANCE_PER_EDGE = 0.0025
 MAX_SIDE_DIFFERENCE = 0.05
 MAX_FACE_DIFFERENCE_PERCENT = 3.0
-
-
-MIN_PERCENT = 75.0
+MIN_VISIBLE_PERCENT = 75.0
 
 _PLACES_PER_EDGE = 3
 _OUTLINE_TOLERANCE = 0.02
 _WIDEST_SEAM = 0.5
-# What lies just under the eye would throw a shadow without end.
+# Obstacles are cut off at this share of the eye's height, or their shadows would be endless.
 _HIGHEST_SHARE = 0.9
 
 
-def check_die(name: str, mesh: Mesh, process: Process) -> Iterator[Finding]:
+def check_die_balance(name: str, mesh: Mesh, process: Process) -> Iterator[Finding]:
+    """Check that a printed die is a balanced cube with equal faces."""
     report = Report("balance", name)
     offset = float(np.linalg.norm(mesh.center_mass - mesh.bounds.mean(axis=0)))
-    loaded = fails("loaded", offset=offset)
-    yield report.at_most("centre of mass", offset, MAX_IMBALANCE, "mm", loaded)
+    yield report.at_most("centre of mass", offset, MAX_IMBALANCE, "mm", fails("loaded", offset=offset))
 
     sides = np.ptp(mesh.bounds, axis=0)
     by_the_slicer = max(SLICER_IMBALANCE, SLICER_IMBALANCE_PER_EDGE * float(sides.max()))
-    printed = _offset_in_layers(mesh, process.layer_height) + by_the_slicer
-    yield report.at_most(
-        "if printed solid", printed, MAX_PRINTED_IMBALANCE, "mm", warns("uneven", offset=printed)
-    )
+    printed = _sliced_imbalance(mesh, process.layer_height) + by_the_slicer
+    uneven = warns("uneven", offset=printed)
+    yield report.at_most("if printed solid", printed, MAX_PRINTED_IMBALANCE, "mm", uneven)
 
     no_cube = fails("no_cube", size=tuple(sides))
     yield report.at_most("sides", float(np.ptp(sides)), MAX_SIDE_DIFFERENCE, "mm", no_cube)
@@ -61,8 +58,8 @@ def check_die(name: str, mesh: Mesh, process: Process) -> Iterator[Finding]:
 
 
 @cached()
-def _offset_in_layers(mesh: Mesh, layer_height: float) -> float:
-    """From the middle of the printed stack to its centre of mass. Each layer is cut at its own middle."""
+def _sliced_imbalance(mesh: Mesh, layer_height: float) -> float:
+    """Return how far off centre a sliced die's centre of mass lies. Each layer is cut at its own middle."""
     bottom, top = mesh.bounds[:, 2]
     heights = np.arange(bottom + layer_height / 2, top, layer_height)
     area, moment = 0.0, np.zeros(3)
@@ -78,7 +75,7 @@ def _offset_in_layers(mesh: Mesh, layer_height: float) -> float:
 
 @cached()
 def _landing_areas(mesh: Mesh) -> tuple[float, ...]:
-    """What each side of the bounding box touches of the die, with its pips filled."""
+    """Return the area with which the die, with its pips filled, touches each side of its bounding box."""
     hull = as_mesh(as_solid(mesh).hull())
     areas = []
     for axis in range(3):
@@ -88,8 +85,8 @@ def _landing_areas(mesh: Mesh) -> tuple[float, ...]:
     return tuple(areas)
 
 
-def check_view(scene: Scene, contents: Contents) -> Finding:
-    """The least share of a die's top face that the eye sees. The die lies square, which hides the most."""
+def check_dice_in_view(scene: Scene, contents: Contents) -> Finding:
+    """Check that enough of a die's top face is visible in each place. It lies square, which hides most."""
     die = scene.bounds(contents.items[0], contents.pose)
     (_, _, floor), (_, _, top) = die
     edge = float(top - floor)
@@ -101,22 +98,22 @@ def check_view(scene: Scene, contents: Contents) -> Finding:
         places = [list(queries.centre(walls)[:2])]
         ground = face.translate(places[0])
     else:
-        ground = _well(walls, floor, top, die.mean(axis=0))
-        places = spread_within(ground.offset(-edge / 2, JoinType.Miter), edge / _PLACES_PER_EDGE)
+        ground = _free_ground(walls, floor, top, die.mean(axis=0))
+        places = sample_region(ground.offset(-edge / 2, JoinType.Miter), edge / _PLACES_PER_EDGE)
 
     least, worst_place = 100.0, frames.triple(die.mean(axis=0))
     for eye in contents.seen_from:
-        hidden = _shadow(_between(obstacles, eye, ground), np.array(eye), top) ^ ground
+        hidden = _hidden_region(_obstacles_in_view(obstacles, eye, ground), np.array(eye), top) ^ ground
         for x, y in places:
             percent = 100 * (1 - queries.shared_area(face.translate((x, y)), hidden) / face.area())
             if percent < least:
                 least, worst_place = percent, (x, y, top)
     remark = warns("hidden", share=least, place=place(worst_place))
-    return Report("dice in view", contents.name).at_least("top face", least, MIN_PERCENT, "%", remark)
+    return Report("dice in view", contents.name).at_least("top face", least, MIN_VISIBLE_PERCENT, "%", remark)
 
 
-def _well(walls: Manifold, floor: float, top: float, inside: Array) -> CrossSection:
-    """The ground that is free up to a die's top, round the point `inside`."""
+def _free_ground(walls: Manifold, floor: float, top: float, inside: Array) -> CrossSection:
+    """Return the region round the point `inside` that is free of walls up to a die's top."""
     (left, front, _), (right, back, _) = queries.bounds(walls)
     in_the_way = queries.silhouette(queries.crop(walls, (left, front, floor + TOUCH), (right, back, top)))
     in_the_way = in_the_way.offset(_WIDEST_SEAM, JoinType.Miter).offset(-_WIDEST_SEAM, JoinType.Miter)
@@ -134,8 +131,8 @@ def _moving_parts_at_rest(scene: Scene, pieces: Container[str]) -> Iterator[Mani
                 yield Placed.at(scene.mesh(joint.moving), joint.motion(end) @ standing).solid
 
 
-def _between(obstacles: Iterable[Manifold], eye: Size, ground: CrossSection) -> Iterator[Manifold]:
-    """What lies between the eye and the ground, as seen from above, by their boxes."""
+def _obstacles_in_view(obstacles: Iterable[Manifold], eye: Size, ground: CrossSection) -> Iterator[Manifold]:
+    """Yield the obstacles, cropped to the box that holds the eye and the ground as seen from above."""
     corners = np.array([*np.reshape(ground.bounds(), (2, 2)), eye[:2]])
     low, high = (*corners.min(axis=0), -MAX_LENGTH), (*corners.max(axis=0), MAX_LENGTH)
     for obstacle in obstacles if not ground.is_empty() else ():
@@ -143,8 +140,8 @@ def _between(obstacles: Iterable[Manifold], eye: Size, ground: CrossSection) -> 
             yield queries.crop(obstacle, low, high)
 
 
-def _shadow(obstacles: Iterable[Manifold], eye: Array, level: float) -> CrossSection:
-    """What the obstacles hide of a level plane: all of them that is above it, projected from the eye."""
+def _hidden_region(obstacles: Iterable[Manifold], eye: Array, level: float) -> CrossSection:
+    """Return the region of a level plane that the obstacles above it hide from the eye."""
     shadow, height = CrossSection(), eye[2] - level
 
     def projected(points: Array) -> Array:

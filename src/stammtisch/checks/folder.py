@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 
 from stammtisch.checks.edits.restoring import EditedKit
-from stammtisch.checks.suite import each_finding
+from stammtisch.checks.suite import iter_findings
 from stammtisch.engine.cache import CACHE
 from stammtisch.folder.reading import read_manifest, read_meshes, read_optional
 from stammtisch.kit.files import PLATE_FAMILIES, digest, plate_file
 from stammtisch.kit.findings import Finding, Report, fails, warns
-from stammtisch.kit.manifest import Manifest, PartEntry
+from stammtisch.kit.manifest import PartEntry
 from stammtisch.measuring import budget
-from stammtisch.measuring.mesh_files import MAX_STL_BYTES, Fingerprint, fingerprints_in, parse_stl
+from stammtisch.measuring.mesh_files import MAX_STL_BYTES, Fingerprint, fingerprints_in_3mf, parse_stl
 from stammtisch.measuring.meshes import Mesh, as_solid, is_solid
 from stammtisch.measuring.rays import contains
-from stammtisch.measuring.sampling import spread_over
+from stammtisch.measuring.sampling import sample_by_area
 
 # Lettering that is sunk touches its part with half of its surface. Lettering on top of it does with less.
 MIN_INLAY_CONTACT_PERCENT = 15.0
@@ -28,10 +28,11 @@ _BESIDE_SURFACE = 0.05
 
 @CACHE.pinned()
 def check_folder(folder: Path) -> tuple[Finding, ...]:
+    """Return the findings on a kit's folder. If the work budget runs out, the last one says so."""
     findings: list[Finding] = []
     try:
         with budget.bounded():
-            for finding in _findings(folder):
+            for finding in _folder_findings(folder):
                 findings.append(finding)
     except budget.ExhaustedError:
         too_much = fails("too_much_work", count=len(findings))
@@ -39,43 +40,33 @@ def check_folder(folder: Path) -> tuple[Finding, ...]:
     return tuple(findings)
 
 
-def _findings(folder: Path) -> Iterator[Finding]:
+def _folder_findings(folder: Path) -> Iterator[Finding]:
     manifest = read_manifest(folder)
     saved, edited = read_meshes(folder, manifest)
-    remix = EditedKit(manifest, dict(saved), edited)
-    yield from remix.restore()
+    kit = EditedKit(manifest, dict(saved), edited)
+    yield from kit.restore()
+    related = _RelatedFiles(folder, kit, saved)
+    related_findings = list(related.check())
     has_failed = False
-    companions = RelatedFiles(folder, manifest, saved, remix.meshes, edited)
-    of_the_companions = list(companions.check())
-    for finding in each_finding(remix.manifest, remix.variants, remix.meshes, companions.inlays, edited):
+    for finding in iter_findings(kit.manifest, kit.variants, kit.meshes, related.inlays, edited):
         if finding.status == "fail" and not has_failed:
             has_failed = True
-            yield from remix.likely_causes()
+            yield from kit.scaling_warnings()
         yield finding
-    yield from of_the_companions
+    yield from related_findings
 
 
-# The files that are printed in an STL's place or with it: inlays, plates and STEP.
-# One that is as it was built, beside parts that are too, needs no second look and gets no finding.
+class _RelatedFiles:
+    """The checks of the files that are printed with an STL or in its place: inlays, plates and STEP.
 
-
-class RelatedFiles:
-    """`saved` has the parts as their files hold them, and `measured` has them in millimetres.
-
-    After `check`, `inlays` has those that are sound.
+    An unedited file of unedited parts gets no finding. `saved` has the parts as their files hold them, and
+    `kit` has them restored. After `check`, `inlays` has the inlays that are valid solids.
     """
 
-    def __init__(
-        self,
-        folder: Path,
-        manifest: Manifest,
-        saved: Mapping[str, Mesh],
-        measured: Mapping[str, Mesh],
-        edited: Set[str],
-    ) -> None:
-        self._folder, self._manifest = folder, manifest
-        self._saved, self._measured, self._edited = saved, measured, edited
-        self._parts_by_file = {part.stl: part for part in manifest.parts}
+    def __init__(self, folder: Path, kit: EditedKit, saved: Mapping[str, Mesh]) -> None:
+        self._folder, self._manifest = folder, kit.manifest
+        self._saved, self._measured, self._edited = saved, kit.meshes, kit.edited
+        self._parts_by_file = {part.stl: part for part in kit.manifest.parts}
         self.inlays: dict[str, Mesh] = {}
         self._edited_inlays: set[str] = set()
 
@@ -86,7 +77,7 @@ class RelatedFiles:
             if part.step and part.name not in self._edited:
                 yield from self._check_step(part, part.step)
         yield from self._check_plates()
-        yield from self._check_copies()
+        yield from self._check_stray_copies()
 
     def _is_edited(self, name: str, data: bytes) -> bool:
         return digest(data) != self._manifest.files.get(name)
@@ -98,9 +89,8 @@ class RelatedFiles:
             return
         inlay = parse_stl(data)
         if inlay is None or not is_solid(inlay):
-            yield report.fault(
-                "file", fails("inlay_is_no_stl" if inlay is None else "inlay_leaks", inlay=name)
-            )
+            cause = "inlay_is_no_stl" if inlay is None else "inlay_leaks"
+            yield report.fault("file", fails(cause, inlay=name))
             return
         self.inlays[part.name] = inlay
         if self._is_edited(name, data):
@@ -108,7 +98,7 @@ class RelatedFiles:
         if part.name not in self._edited | self._edited_inlays or not is_solid(self._saved[part.name]):
             return
 
-        touching, buried = _contact(inlay, self._saved[part.name])
+        touching, buried = _inlay_contact(inlay, self._saved[part.name])
         judge = fails if part.name in self._edited_inlays else warns
         misplaced = judge("misplaced", inlay=name, file=part.stl)
         if buried > MAX_INLAY_BURIED_PERCENT:
@@ -119,43 +109,41 @@ class RelatedFiles:
     def _check_step(self, part: PartEntry, name: str) -> Iterator[Finding]:
         data = read_optional(self._folder, name)
         if data is not None and self._is_edited(name, data):
-            yield Report("step", part.name).fault(
-                "unmeasured", warns("step_edited", step=name, file=part.stl)
-            )
+            remark = warns("step_edited", step=name, file=part.stl)
+            yield Report("step", part.name).fault("unmeasured", remark)
 
-    def _check_copies(self) -> Iterator[Finding]:
-        """Browsers and editors save an edit under a name of their own, where it would go unmeasured."""
+    def _check_stray_copies(self) -> Iterator[Finding]:
+        """Warn of files such as "lid (1).stl". Browsers and editors save edits so, and they go unmeasured."""
         for path in sorted(self._folder.glob("stl/*.[sS][tT][lL]")):
             name = path.relative_to(self._folder).as_posix()
             part = self._parts_by_file.get(f"stl/{_COPY_MARK.sub('', path.stem)}.stl")
             if part and name not in self._parts_by_file:
-                yield Report("mesh", part.name).fault(
-                    "unmeasured", warns("stray_copy", copy=name, file=part.stl)
-                )
+                remark = warns("stray_copy", copy=name, file=part.stl)
+                yield Report("mesh", part.name).fault("unmeasured", remark)
 
     def _check_plates(self) -> Iterator[Finding]:
         changed = self._edited | self._edited_inlays
         for number, plate in enumerate(self._manifest.plates, start=1):
             on_plate = {spot.part for spot in plate.spots} & set(self._measured)
             for name in (plate_file(family, number) for family in PLATE_FAMILIES):
-                # Whoever deletes the plates of a slicer that they lack has broken nothing.
+                # A missing plate is no fault: users delete those for slicers that they do not have.
                 data = read_optional(self._folder, name) if name in self._manifest.files else None
                 if data is not None and (self._is_edited(name, data) or on_plate & changed):
                     yield self._check_plate(name, data, on_plate)
 
     def _check_plate(self, name: str, data: bytes, parts: Set[str]) -> Finding:
-        report, shapes = Report("plates", name), fingerprints_in(data)
+        report, shapes = Report("plates", name), fingerprints_in_3mf(data)
         if not shapes:
             return report.fault("file", fails("no_3mf", mib=MAX_STL_BYTES >> 20))
-        absent = sorted(part for part in parts if not self._is_among(part, shapes))
+        absent = sorted(part for part in parts if not self._is_on_plate(part, shapes))
         if len(absent) == len(parts) and parts - self._edited - self._edited_inlays:
             return report.at_most("file", len(absent), 0, "parts", fails("foreign_plate"))
         files = [self._manifest.part(part).stl for part in absent]
         cause = "lacks_part" if self._is_edited(name, data) else "stale_plate"
         return report.at_most("up to date", len(absent), 0, "parts", warns(cause, parts=absent, files=files))
 
-    def _is_among(self, part: str, shapes: list[Fingerprint]) -> bool:
-        """With its inlay, a part is two meshes in one layout, and one in the other."""
+    def _is_on_plate(self, part: str, shapes: list[Fingerprint]) -> bool:
+        """Say whether a part is among a plate's shapes. With its inlay, it may be two meshes or one."""
         body = Fingerprint.of(self._measured[part])
         if part not in self.inlays:
             return body.is_among(shapes)
@@ -163,10 +151,9 @@ class RelatedFiles:
         return (body.is_among(shapes) and inlay.is_among(shapes)) or (body + inlay).is_among(shapes)
 
 
-def _contact(inlay: Mesh, part: Mesh) -> tuple[float, float]:
-    """The percentages of the inlay's surface that lie against the part, and inside it."""
-    points, normals = spread_over(inlay, _SAMPLES)
-    outside, inside = (
-        contains(as_solid(part), points + side * _BESIDE_SURFACE * normals) for side in (1, -1)
-    )
+def _inlay_contact(inlay: Mesh, part: Mesh) -> tuple[float, float]:
+    """Return the percentages of an inlay's surface that lie against the part, and inside it."""
+    points, normals = sample_by_area(inlay, _SAMPLES)
+    outside = contains(as_solid(part), points + _BESIDE_SURFACE * normals)
+    inside = contains(as_solid(part), points - _BESIDE_SURFACE * normals)
     return 100 * float((outside & ~inside).mean()), 100 * float(inside.mean())

@@ -1,4 +1,4 @@
-"""What a part prints over thin air, found layer by layer as a slicer would."""
+"""Find a part's overhangs and bridges, layer by layer as a slicer would."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ _STEEPEST_FLANK = math.sqrt(3)
 _FLANK_FACETS = 5 * MESH_TOLERANCE
 _SAMPLE_SPACING = 1.0
 _CLOSEST_SAMPLES = 0.7
-# In mm². Growing a finely curved outline leaves holes below this.
+# Offsetting a finely curved outline leaves holes smaller than this, in mm².
 _ROUNDING_SPECK = 1e-4
 _LONGEST_SPAN = 1000.0
 # The likeliest directions of a bridge come first.
@@ -53,7 +53,7 @@ class _Layer(NamedTuple):
 def find_overhangs(
     mesh: Mesh, inlay: Mesh | None, exempt: Sequence[Zone], process: Process, allows_relief: bool
 ) -> Overhangs:
-    """The steepest overhang in degrees from upright, and the longest bridge. It stops at the first fault."""
+    """Find the steepest overhang, in degrees from upright, and the longest bridge, up to the first fault."""
     layer_height, bed = process.layer_height, mesh.bounds[0, 2]
     angles = np.degrees(np.arcsin((-mesh.face_normals[:, 2]).clip(-1, 1)))
     heights = mesh.triangles[:, :, 2] - bed
@@ -72,15 +72,15 @@ def find_overhangs(
         judged = layer.region
         if allows_relief:
             judged = judged - room_for_ledges(as_solid(mesh), layer.z, bed + layer_height / 2, layer.below)
-        if loose := _loose_points(layer._replace(region=judged), exempt, process):
-            found = _with_bridges_over(loose, layer, process, found)
+        if unsupported := _unsupported_points(layer._replace(region=judged), exempt, process):
+            found = _measure_bridges(unsupported, layer, process, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
 
 
 def _steps_allowed(exempt: Sequence[Zone], process: Process) -> list[tuple[list[Zone], float]]:
-    """How far a layer may step out in each kind of zone. A flank that steps too far has its own warning."""
+    """Return how far a layer may step out in each kind of zone. Thread flanks also have their own warning."""
     threads = [zone for zone in exempt if zone.is_thread]
     others = [zone for zone in exempt if not zone.is_thread]
     flank_step = _STEEPEST_FLANK * process.layer_height + _FLANK_FACETS
@@ -88,7 +88,7 @@ def _steps_allowed(exempt: Sequence[Zone], process: Process) -> list[tuple[list[
 
 
 def _layers_reached(heights: Array, layer_height: float) -> list[int]:
-    """The layers above the first that faces with these corner heights reach. Layer n is cut at n + ½."""
+    """Return the layers above the first that faces with these corner heights reach, cutting n at n + ½."""
     spans = np.column_stack([heights.min(axis=1), heights.max(axis=1)])
     first, last = np.ceil(spans / layer_height - 0.5).astype(int).T
     count = last.max(initial=0) + 2
@@ -103,52 +103,52 @@ def _layer_at(z: float, mesh: Mesh, inlay: Mesh | None, layer_height: float) -> 
     return _Layer(z, queries.section(as_solid(mesh), z), below)
 
 
-def _loose_points(layer: _Layer, exempt: Sequence[Zone], process: Process) -> list[list[float]]:
-    """Samples of what steps out too far to rest on the layer below."""
+def _unsupported_points(layer: _Layer, exempt: Sequence[Zone], process: Process) -> list[list[float]]:
+    """Return sample points where a layer steps out too far to rest on the layer below."""
     underside = layer.z - process.layer_height / 2
     usual_step = process.layer_height * math.tan(math.radians(MAX_OVERHANG_DEGREES)) + 2 * MESH_TOLERANCE
-    loose = []
-    for points in _points_of(
-        layer.region - queries.offset(layer.below, usual_step, JoinType.Miter), underside
-    ):
-        loose += points[~inside_any(exempt, points)].tolist()
+    unsupported = []
+    beyond = layer.region - queries.offset(layer.below, usual_step, JoinType.Miter)
+    for points in _sample_points(beyond, underside):
+        unsupported += points[~inside_any(exempt, points)].tolist()
     for zones, step in _steps_allowed(exempt, process):
         if zones:
             beyond = without_specks(layer.region - grown_round(layer.below, step), _ROUNDING_SPECK)
-            for points in _points_of(beyond, underside):
-                loose += _thinned(points[inside_any(zones, points)]).tolist()
-    return loose
+            for points in _sample_points(beyond, underside):
+                unsupported += _thin_out(points[inside_any(zones, points)]).tolist()
+    return unsupported
 
 
-def _with_bridges_over(
-    loose: list[list[float]], layer: _Layer, process: Process, found: Overhangs
+def _measure_bridges(
+    unsupported: list[list[float]], layer: _Layer, process: Process, found: Overhangs
 ) -> Overhangs:
-    """What was found so far, with these points. The first that no bridge carries is an overhang."""
+    """Update `found` with the bridges over these points. The first that no bridge carries is an overhang."""
     # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.
     # The piers are widened, so that its outermost line, flush with them, still lands.
     pier_reach = process.nozzle / 2
     deck, piers = as_slab(layer.region.offset(process.nozzle)), as_slab(layer.below.offset(pier_reach))
     bare_piers = as_slab(layer.below.offset(2 * MESH_TOLERANCE))
-    for x, y, _ in loose:
+    for x, y, _ in unsupported:
         span = _shortest_span(piers, deck, x, y, pier_reach, found.longest_bridge)
         if span and span > found.longest_bridge and contains(piers, [(x, y, 0)])[0]:
             # A point at a bridge's very end lies in the widened pier, and the rays have measured that.
             span = _shortest_span(bare_piers, deck, x, y, 2 * MESH_TOLERANCE, found.longest_bridge) or span
         if span is None:
-            degrees = math.degrees(math.atan2(_distance(layer.below, x, y), process.layer_height))
+            degrees = math.degrees(math.atan2(_distance_to_outline(layer.below, x, y), process.layer_height))
             return found._replace(steepest=degrees, steepest_place=(x, y, layer.z))
         if span > found.longest_bridge:
             found = found._replace(longest_bridge=span, bridge_place=(x, y, layer.z))
     return found
 
 
-def _thinned(points: Array) -> Array:
-    """The curves of a logo have far more corners than its ceiling needs samples."""
+def _thin_out(points: Array) -> Array:
+    """Return one point for each grid cell. A logo's curves have far more corners than need sampling."""
     _, apart = np.unique(np.floor(points / _CLOSEST_SAMPLES), axis=0, return_index=True)
     return points[apart]
 
 
-def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
+def _sample_points(region: CrossSection, z: float) -> Iterator[Array]:
+    """Yield one array of points that cover a region at the height `z`, unless the region is empty."""
     if not region.is_empty():
         slab = as_mesh(region.extrude(1))
         floor = slab.triangles[(slab.triangles[:, :, 2] == 0).all(axis=1)]
@@ -162,7 +162,7 @@ def _points_of(region: CrossSection, z: float) -> Iterator[Array]:
 def _shortest_span(
     piers: Manifold, deck: Manifold, x: float, y: float, pier_reach: float, harmless: float
 ) -> float | None:
-    """The search ends at one that is `harmless`, as it is no longer than a bridge found before."""
+    """Return the length of the shortest bridge through a point, or None. Stop at one that is `harmless`."""
     shortest = None
     for tried, (dx, dy) in enumerate(_DIRECTIONS):
         if shortest and shortest <= (harmless if tried < len(_LIKELY_DEGREES) else MAX_BRIDGE):
@@ -177,7 +177,7 @@ def _shortest_span(
     return shortest
 
 
-def _distance(region: CrossSection, x: float, y: float) -> float:
+def _distance_to_outline(region: CrossSection, x: float, y: float) -> float:
     nearest = _LONGEST_SPAN
     for polygon in region.to_polygons():
         sides, offsets = np.roll(polygon, -1, axis=0) - polygon, (x, y) - polygon

@@ -1,7 +1,6 @@
 """Check that a part's mesh is one closed body, and that it prints as it lies."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,39 +22,29 @@ from stammtisch.printing.rules import MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOL
 MIN_CONTACT = 25.0
 MIN_CONTACT_SHARE = 0.1
 
-_EXEMPT_KINDS = ("thread", "lettering")
-
-
-class _Shape(NamedTuple):
-    contact: float
-    wall: float
-    wall_place: Vector
-    overhangs: Overhangs
-
 
 def check_printability(
     part: PartEntry, mesh: Mesh, inlay: Mesh | None, manifest: Manifest, is_edited: bool
 ) -> Iterator[Finding]:
+    """Check a part's size, bed contact, walls, overhangs, bridges and thread flanks."""
+    report, process = Report("printability", part.name), manifest.process
     size = frames.triple(np.ptp(mesh.bounds, axis=0))
     room = -manifest.printer.excess(size, margin=0, radius=radius_from_above(mesh))
-    yield Report("printability", part.name).at_least("bed room", room, 0, "mm", fails("too_large", size=size))
-    exempt = tuple(zone for zone in part.zones if zone.kind in _EXEMPT_KINDS)
-    is_carried = (
-        inlay is not None and abs(inlay.bounds[0, 2] - mesh.bounds[0, 2]) < MESH_TOLERANCE and is_solid(inlay)
-    )
-    report, process = Report("printability", part.name), manifest.process
-    shape = _measure(mesh, inlay if is_carried else None, exempt, process, is_edited)
-    found = shape.overhangs
+    yield report.at_least("bed room", room, 0, "mm", fails("too_large", size=size))
+    exempt = tuple(zone for zone in part.zones if zone.is_thread or zone.is_lettering)
+    # An inlay that lies on the bed carries what is printed over it.
+    is_on_the_bed = inlay is not None and abs(inlay.bounds[0, 2] - mesh.bounds[0, 2]) < MESH_TOLERANCE
+    support = inlay if inlay is not None and is_on_the_bed and is_solid(inlay) else None
+    contact, wall, wall_place, found = _measure(mesh, support, exempt, process, is_edited)
     least_contact = max(MIN_CONTACT, MIN_CONTACT_SHARE * size[0] * size[1])
-    yield report.at_least("bed contact", shape.contact, least_contact, "mm²", fails("small_foot"))
-    thin_wall = fails("thin_wall", place=place(shape.wall_place))
-    yield report.at_least("wall", shape.wall, process.min_wall - MESH_TOLERANCE, "mm", thin_wall)
+    yield report.at_least("bed contact", contact, least_contact, "mm²", fails("small_foot"))
+    thin_wall = fails("thin_wall", place=place(wall_place))
+    yield report.at_least("wall", wall, process.min_wall - MESH_TOLERANCE, "mm", thin_wall)
     overhang = fails("overhang", place=place(found.steepest_place))
     yield report.at_most("overhang", found.steepest, MAX_OVERHANG_DEGREES, "°", overhang)
-    bridge = fails(
-        "long_bridge", length=found.longest_bridge, place=place(found.bridge_place), limit=MAX_BRIDGE
-    )
-    yield report.at_most("bridge", found.longest_bridge, MAX_BRIDGE, "mm", bridge)
+    span = found.longest_bridge
+    bridge = fails("long_bridge", length=span, place=place(found.bridge_place), limit=MAX_BRIDGE)
+    yield report.at_most("bridge", span, MAX_BRIDGE, "mm", bridge)
     if threads := tuple(zone for zone in exempt if zone.is_thread):
         yield check_flanks(part.name, mesh, threads, process)
 
@@ -63,14 +52,15 @@ def check_printability(
 @cached()
 def _measure(
     mesh: Mesh, inlay: Mesh | None, exempt: tuple[Zone, ...], process: Process, allows_relief: bool
-) -> _Shape:
-    """An `inlay` that lies on the bed carries what is printed over it."""
+) -> tuple[float, float, Vector, Overhangs]:
+    """Return a part's area on the bed, its thinnest wall and that wall's place, and its overhangs."""
     contact = queries.section(as_solid(mesh), mesh.bounds[0, 2] + process.layer_height / 2).area()
     wall, wall_place = thinnest_wall(mesh, exempt, process, allows_relief)
-    return _Shape(contact, wall, wall_place, find_overhangs(mesh, inlay, exempt, process, allows_relief))
+    return contact, wall, wall_place, find_overhangs(mesh, inlay, exempt, process, allows_relief)
 
 
 def check_soundness(name: str, mesh: Mesh, is_edited: bool) -> Iterator[Finding]:
+    """Check that a mesh is watertight, faces outwards, is one body and lies on the bed."""
     report, open_edges = Report("mesh", name), _open_edges(mesh)
     leak = fails("leaks", place=place(mesh.vertices[open_edges[0, 0]] if len(open_edges) else frames.ORIGIN))
     yield report.at_most("watertight", len(open_edges), 0, "open edges", leak)

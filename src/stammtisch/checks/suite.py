@@ -1,12 +1,12 @@
-"""Every check, in the order in which its findings are listed."""
+"""Run every check, in the order in which the findings are listed."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Set
 
 import numpy as np
 
 from stammtisch.base.messages import named
 from stammtisch.checks.containers import check_contents
-from stammtisch.checks.dice import check_die
+from stammtisch.checks.dice import check_die_balance
 from stammtisch.checks.printability import check_printability, check_soundness
 from stammtisch.kit.assembly import APART
 from stammtisch.kit.findings import Finding, Report, fails, place, warns
@@ -21,20 +21,20 @@ _TOGETHER = 3.0
 
 
 def run_checks(manifest: Manifest, bodies: Bodies) -> tuple[Finding, ...]:
-    """Every check of a kit whose parts have these meshes, by name."""
+    """Run every check on a freshly built kit whose parts have these meshes, by name."""
     meshes = without_inlays(bodies)
     inlays = {name: inlay for name, (_, *inlays) in bodies.items() for inlay in inlays}
-    return tuple(each_finding(manifest, manifest.variants(), meshes, inlays, frozenset()))
+    return tuple(iter_findings(manifest, manifest.variants(), meshes, inlays, frozenset()))
 
 
-def each_finding(
+def iter_findings(
     manifest: Manifest,
     variants: Mapping[str, Manifest],
     meshes: Mapping[str, Mesh],
     inlays: Mapping[str, Mesh],
     edited: Set[str],
 ) -> Iterator[Finding]:
-    """`variants` has the kit with each spare in its place, by the spare's name.
+    """Yield the findings of every check. `variants` has the kit with each spare in place, by its name.
 
     Parts that were `edited` are judged by whether they work, not by what kit.json declares of them.
     """
@@ -47,19 +47,27 @@ def each_finding(
         mesh = meshes[part.name]
         yield from check_printability(part, mesh, inlays.get(part.name), manifest, part.name in edited)
         if part.balanced:
-            yield from check_die(part.name, mesh, manifest.process)
-    of_the_kit = []
-    for finding in _check_together(Scene(manifest, meshes), edited):
-        of_the_kit.append(finding)
+            yield from check_die_balance(part.name, mesh, manifest.process)
+    verdicts = set()
+    for finding in _check_assembly(Scene(manifest, meshes), edited):
+        verdicts.add(_verdict(finding))
         yield finding
+    # With a spare, a finding on another part is listed only if the spare changes its verdict.
     for name, variant in variants.items():
-        with_the_spare = _check_together(Scene(variant, meshes), edited)
-        yield from _check_spare(name, with_the_spare, of_the_kit)
+        for finding in _check_assembly(Scene(variant, meshes), edited):
+            if finding.subject == name:
+                yield finding
+            elif _verdict(finding) not in verdicts:
+                yield finding.for_spare(name)
 
 
-def _check_together(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
+def _verdict(finding: Finding) -> tuple[str, ...]:
+    return finding.name, finding.aspect, finding.subject, finding.status
+
+
+def _check_assembly(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
     """Check the parts in their places: their overlap, every joint, and what the containers hold."""
-    yield from check_overlap(scene, edited)
+    yield from _check_overlap(scene, edited)
     for kind, joints in by_kind_of_joint(scene.manifest.joints).items():
         yield from kind.check_all(scene, joints)
     for joint in scene.manifest.unknown_joints:
@@ -68,33 +76,18 @@ def _check_together(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
     yield from check_contents(scene)
 
 
-def _check_spare(name: str, findings: Iterable[Finding], of_the_kit: Sequence[Finding]) -> Iterator[Finding]:
-    """Every check runs again. What concerns other parts is listed only if the spare changes its verdict."""
-    verdicts = {(each.name, each.aspect, each.subject, each.status) for each in of_the_kit}
-    for finding in findings:
-        if finding.subject == name:
-            yield finding
-        elif (finding.name, finding.aspect, finding.subject, finding.status) not in verdicts:
-            yield finding.about(name)
-
-
-def check_overlap(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
-    remixed = scene.manifest.copies_of(edited)
+def _check_overlap(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
+    edited_ids = scene.manifest.copies_of(edited)
     for pose in (None, *scene.manifest.poses):
-        pairs = (
-            pair
-            for pair in scene.near_pairs(scene.ids, scene.ids, pose)
-            if remixed.isdisjoint(pair) or _belong_together(scene, pair, pose)
-        )
+        near = scene.near_pairs(scene.ids, scene.ids, pose)
+        pairs = (pair for pair in near if edited_ids.isdisjoint(pair) or _belong_together(scene, pair, pose))
         found, first, second = scene.worst_overlap(pairs, pose)
-        cause = "overlap_in_pose" if pose else "overlap"
-        remark = fails(
-            cause, first=first, second=second, pose=named("poses", pose or ""), place=place(found.centre)
-        )
+        where = {"pose": named("poses", pose or ""), "place": place(found.centre)}
+        remark = fails("overlap_in_pose" if pose else "overlap", first=first, second=second, **where)
         yield Report("overlap", pose or "assembly").at_most("between parts", found.depth, TOUCH, "mm", remark)
 
 
 def _belong_together(scene: Scene, pair: tuple[str, str], pose: str | None) -> bool:
-    """A part that has grown may reach whatever was laid beside it for a picture. That is no fault."""
+    """Say whether two bodies were built to meet. A part that grew may reach one that only lies beside it."""
     first, second = (scene.stored_bounds(name, pose) for name in pair)
     return pose != APART and boxes_meet(first + np.array([[-_TOGETHER], [_TOGETHER]]), second)

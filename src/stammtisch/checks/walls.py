@@ -1,4 +1,4 @@
-"""Find a part's thinnest wall. Shallow lettering that somebody added in an editor counts as none."""
+"""Find a part's thinnest wall. Shallow lettering that somebody added in an editor is not a wall."""
 
 import math
 from collections.abc import Sequence
@@ -19,23 +19,21 @@ from stammtisch.printing.rules import MESH_TOLERANCE
 
 _SAMPLE_SPACING = 4.0
 _RAY_START = 0.002
-_LEAST_AREA = 1e-4
+_MIN_FACE_AREA = 1e-4
 # Two faces make a wall if they oppose each other within 37°. Anything blunter is an edge.
 _OPPOSED = -0.8
 _UPRIGHT = 0.1
 
-
 MAX_RELIEF_HEIGHT = 2.0
 MAX_RELIEF_LEDGE = 1.2
-
 _DIRECTIONS = 8
 # Rays miss the direction in which a letter stands by up to half of their step.
 _RAY_LENGTH = MAX_RELIEF_HEIGHT / math.cos(math.pi / _DIRECTIONS)
-_BESIDE = 0.05
+_SURFACE_OFFSET = 0.05
 
 
 def _is_exempt(zones: Sequence[Zone], entries: Array, exits: Array, normals: Array) -> NDArray[np.bool_]:
-    """A thread's ridge may be thin, but not the upright wall that carries it."""
+    """Say which rays cross lettering or a thread's ridge, which may be thin. The wall behind it may not."""
     lettering = [zone for zone in zones if not zone.is_thread]
     threads = [zone for zone in zones if zone.is_thread]
     in_letters, in_threads = (inside_any(each, np.stack([entries, exits])) for each in (lettering, threads))
@@ -46,8 +44,8 @@ def _is_exempt(zones: Sequence[Zone], entries: Array, exits: Array, normals: Arr
 def thinnest_wall(
     mesh: Mesh, exempt: Sequence[Zone], process: Process, allows_relief: bool
 ) -> tuple[float, Vector]:
-    """Its thickness, up to that of a handled wall, and its place. Rays are sent inwards from the surface."""
-    faces = np.flatnonzero(mesh.area_faces > _LEAST_AREA)
+    """Return the thinnest wall's thickness, up to `handled_wall`, and its place, by casting rays inwards."""
+    faces = np.flatnonzero(mesh.area_faces > _MIN_FACE_AREA)
     points, owners = surface_samples(mesh.triangles[faces], _SAMPLE_SPACING)
     normals = mesh.face_normals[faces[owners]]
     counted = ~_is_exempt(exempt, points, points - process.min_wall * normals, normals)
@@ -69,27 +67,30 @@ def thinnest_wall(
 
 
 def is_relief(solid: Manifold, entry: Array, exit_: Array) -> bool:
-    """Is the thin wall between two points only a low ridge, with ground on both of its sides?"""
+    """Say whether the thin wall between two points is only a low ridge, with ground on both of its sides."""
     across = frames.unit(exit_ - entry)
-    middle, sides = (entry + exit_) / 2, (entry - _BESIDE * across, exit_ + _BESIDE * across)
+    middle, sides = (entry + exit_) / 2, (entry - _SURFACE_OFFSET * across, exit_ + _SURFACE_OFFSET * across)
     first, second = frames.frame(frames.ORIGIN, across)[:3, :2].T
     for angle in np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False):
         upwards = math.cos(angle) * first + math.sin(angle) * second
-        to_top = _distance(solid, middle, upwards)
+        to_top = _distance_to_surface(solid, middle, upwards)
         # Beside the foot of a slanting ridge, a point may lie in the ground, so it is lifted a little.
-        to_ground = (_distance(solid, side + _BESIDE * upwards, -upwards) - _BESIDE for side in sides)
+        to_ground = (
+            _distance_to_surface(solid, side + _SURFACE_OFFSET * upwards, -upwards) - _SURFACE_OFFSET
+            for side in sides
+        )
         if to_top < _RAY_LENGTH and all(to_top + each <= _RAY_LENGTH for each in to_ground):
             return True
     return False
 
 
-def _distance(solid: Manifold, start: Array, direction: Array) -> float:
+def _distance_to_surface(solid: Manifold, start: Array, direction: Array) -> float:
     origin = start.tolist()
     hit = first_hit(solid, origin, (start + _RAY_LENGTH * direction).tolist())
     return math.dist(origin, hit) if hit else math.inf
 
 
 def room_for_ledges(solid: Manifold, z: float, first_layer: float, below: CrossSection) -> CrossSection:
-    """Where a layer may jut out of a wall. The wall must reach down, or a flat slope would pass as ledges."""
+    """Return where a layer may jut out of a wall. The wall must reach down, or a flat slope would pass."""
     further_down = queries.section(solid, max(z - MAX_RELIEF_HEIGHT, first_layer))
     return queries.offset(below ^ further_down, MAX_RELIEF_LEDGE)

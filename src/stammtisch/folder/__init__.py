@@ -1,1 +1,1 @@
-"""A kit's folder on disk: how it is read, and how its files are replaced without loss."""
+"""Read a kit's folder on disk, and replace its files without loss."""

@@ -1,4 +1,4 @@
-"""Rename many files as one step: if one rename fails, the earlier ones are taken back."""
+"""Rename many files as one step: if one rename fails, the earlier ones are undone."""
 
 import contextlib
 import os
@@ -12,7 +12,7 @@ from stammtisch.base.safe_writing import rename
 
 @dataclass(frozen=True)
 class Move:
-    """`subject` is the file as the user knows it. A file at `target` needs a place for its `backup`."""
+    """One rename that can be undone. Errors name `subject`. An existing `target` needs a `backup` path."""
 
     subject: Path
     source: Path
@@ -22,14 +22,14 @@ class Move:
     def make(self) -> None:
         try:
             if self.backup:
-                # A copy, so that the target is never missing.
+                # Copy rather than rename, so that the target is never missing.
                 shutil.copyfile(self.target, self.backup)
             rename(self.source, self.target)
         except OSError as error:
             error.filename = str(self.subject)
             raise
 
-    def take_back(self) -> None:
+    def undo(self) -> None:
         if os.path.lexists(self.source):
             return  # It was never made.
         if self.backup:
@@ -38,8 +38,8 @@ class Move:
             rename(self.target, self.source)
 
 
-def make_all(moves: Sequence[Move]) -> None:
-    """Taking back stops at its first failure, so the files are always as after some number of moves."""
+def move_all(moves: Sequence[Move]) -> None:
+    """Make all moves, or undo them. Undoing stops at its first failure, so no move is undone out of order."""
     begun = []
     try:
         for move in moves:
@@ -48,5 +48,5 @@ def make_all(moves: Sequence[Move]) -> None:
     except BaseException:
         with contextlib.suppress(OSError):
             for move in reversed(begun):
-                move.take_back()
+                move.undo()
         raise

@@ -23,7 +23,6 @@ from stammtisch.measuring.meshes import Mesh
 
 MAX_KIT_BYTES = 4 * MAX_STL_BYTES
 
-
 # A file's name in the kit, and the digest of its contents.
 Version = tuple[str, str]
 
@@ -43,11 +42,10 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(Message("folder.foreign", path=path))
     if objection := format_objection(f"{path}: format", stored["format"], KIT_FORMAT):
         raise InputError(objection)
+    # The stored findings are not trusted, so they are not even read.
+    stored |= {"format": read_count(stored["format"]), "checks": []}
     try:
-        # Stored verdicts are not even read.
-        return Manifest.from_json(
-            stored | {"format": read_count(stored["format"]), "checks": []}, joint_kinds()
-        )
+        return Manifest.from_json(stored, joint_kinds())
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "the kit"
@@ -55,7 +53,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def why_no_kit(path: Path) -> Message:
-    """Say what a path is that was given as a kit's folder."""
+    """Return a message that explains why a path is not a kit's folder."""
     if not os.path.lexists(path):
         return Message("folder.missing", folder=path)
     if not path.is_file():
@@ -68,7 +66,7 @@ def why_no_kit(path: Path) -> Message:
 
 
 def path_inside(folder: Path, name: str) -> Path:
-    """The file's path, unless its name or a link leads out of the folder."""
+    """Return the path of a file in the folder. Refuse a name or a link that leads out of it."""
     try:
         is_absolute = PureWindowsPath(name).anchor
         stays = not is_absolute and (folder / name).resolve().is_relative_to(folder.resolve())
@@ -80,7 +78,7 @@ def path_inside(folder: Path, name: str) -> Path:
 
 
 def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], frozenset[str]]:
-    """Each part's mesh as it is on disk, and which were edited. All faulty files are reported at once."""
+    """Return each part's mesh from disk, and the names of the edited parts. Report all bad files at once."""
     files: dict[str, bytes] = {}
     problems: list[Problem] = []
     for part in manifest.parts:
@@ -90,7 +88,7 @@ def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], froz
             problems += error.problems
         if sum(map(len, files.values())) > MAX_KIT_BYTES:
             raise InputError(Message("folder.meshes_too_large", folder=folder, mib=MAX_KIT_BYTES >> 20))
-    budget.allow_for(sum(map(len, set(files.values()))))
+    budget.extend_for_meshes(sum(map(len, set(files.values()))))
     # Pieces of a board may be alike, and are then measured once.
     parsed = {data: parse_stl(data) for data in set(files.values())}
     meshes, edited = {}, set()
@@ -107,7 +105,7 @@ def read_meshes(folder: Path, manifest: Manifest) -> tuple[dict[str, Mesh], froz
 
 
 def read_optional(folder: Path, name: str) -> bytes | None:
-    """A file that a kit can do without."""
+    """Return the bytes of a file that a kit can do without, or None if it is missing."""
     path = path_inside(folder, name)
     if not os.path.lexists(path):
         return None
@@ -125,21 +123,20 @@ class PreviousBuild:
 
     @property
     def replaceable(self) -> set[Version]:
-        """A recipe that was built in place is the only copy of what it says."""
-        return {
-            (name, each) for name, each in self.inventory.files.items() if name not in self.inventory.inputs
-        }
+        """The files that the build wrote, less its inputs: a recipe built in place is the only copy."""
+        files, inputs = self.inventory.files, self.inventory.inputs
+        return {(name, each) for name, each in files.items() if name not in inputs}
 
 
 class Journal(Record):
-    """What a build that is cut short leaves for the next. `kept` pairs files with their new names."""
+    """The record that an interrupted build leaves for the next. `kept` pairs files with their new names."""
 
     replaceable: tuple[Version, ...]
     kept: tuple[tuple[str, str], ...] = ()
 
 
-def read_bytes(path: Path) -> bytes:
-    """Nothing, if the file cannot be one of ours."""
+def read_or_empty(path: Path) -> bytes:
+    """Return a small file's bytes, or none if it is unreadable or too large to be one of ours."""
     try:
         return read_limited(path, MAX_MANIFEST_BYTES)
     except InputError:

@@ -1,7 +1,7 @@
 """Put a kit's files into its folder so that nothing of the user's is lost, whenever the process ends.
 
-The new files are first written to a staging folder. Then a journal is put in place, kit.json is taken away,
-the files are swapped one by one, and kit.json comes last. An error or Ctrl-C takes all of that back. After a
+The new files are first written to a staging folder. Then a journal is put in place, kit.json is removed,
+the files are swapped one by one, and kit.json comes last. An error or Ctrl-C undoes all of that. After a
 kill the journal stays: the kit counts as unfinished, and the next build learns which files are its own.
 """
 
@@ -21,7 +21,7 @@ from stammtisch.base.messages import Message
 from stammtisch.base.names import as_argument
 from stammtisch.base.safe_writing import OWN_PREFIX, locked, scratch_name, try_to_write_in, write_durably
 from stammtisch.folder import reading
-from stammtisch.folder.moves import Move, make_all
+from stammtisch.folder.moves import Move, move_all
 from stammtisch.folder.reading import Journal, PreviousBuild, Version
 from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, RECIPE_FILE, digest, has_valid_checksum
 from stammtisch.kit.manifest import Inventory
@@ -32,11 +32,17 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _IN_USE = (errno.EACCES, errno.EPERM, errno.EBUSY, errno.ETXTBSY)
 _IN_THE_WAY = (errno.EEXIST, errno.ENOTDIR)
 
+# Takes the earlier build, and returns the setting that gives parts for it, if the new parts do not fit it.
+OtherDesign = Callable[[Inventory], str | None]
+# Takes the earlier recipe, and returns its settings that the new one lacks.
+Dropped = Callable[[bytes], Sequence[SettingValue]]
+
 
 @dataclass(frozen=True)
 class Written:
-    """`kept` pairs each file of the user's that stood in the way with the name that it has now.
+    """The result of writing a kit to its folder.
 
+    `kept` pairs each file of the user's that stood in the way with the name that it has now.
     `saved_manifest` is the new name of a kit.json of which nobody can tell whether it was edited.
     `other_design` says how to get parts for the earlier kit, if the new ones do not fit it.
     `dropped` has the settings that the user gave for the earlier kit, and that this one lacks.
@@ -48,8 +54,8 @@ class Written:
     removed: tuple[str, ...]
     kept: tuple[tuple[str, str], ...]
     saved_manifest: str | None
-    other_design: str | None = None
-    dropped: Sequence[SettingValue] = ()
+    other_design: str | None
+    dropped: Sequence[SettingValue]
 
     def notices(self) -> Iterator[Message]:
         if self.other_design:
@@ -62,18 +68,12 @@ class Written:
             yield Message("folder.dropped", settings=self.dropped, kept=kept) if self.dropped else kept
 
 
-# Given the earlier build: the setting that it had otherwise, if its parts do not go with the new ones.
-OtherDesign = Callable[[Inventory], str | None]
-# Given the earlier recipe: its settings that the new one lacks.
-Dropped = Callable[[bytes], Sequence[SettingValue]]
-
-
 def refuse_if_unwritable(folder: Path) -> None:
     """Raise the WriteError that `write_kit` would, so that nobody waits for a build first."""
     try:
         try_to_write_in(folder)
     except OSError as error:
-        raise WriteError(_explain(error, folder)) from None
+        raise WriteError(_describe_error(error, folder)) from None
 
 
 def write_kit(
@@ -83,15 +83,18 @@ def write_kit(
     other_design: OtherDesign = lambda _: None,
     dropped: Dropped = lambda _: (),
 ) -> Written:
-    """`replaceable` has the digests of files that need no keeping: they live on in the new ones."""
+    """Write a kit's files, and set aside any of the user's that are in the way.
+
+    `replaceable` has the digests of files that may be overwritten, because the new ones hold their contents.
+    """
     try:
         with locked(folder), _staging_folder(folder) as staging:
             return _Swap(folder, staging).run(files, replaceable, other_design, dropped)
     except OSError as error:
-        raise WriteError(_explain(error, folder)) from None
+        raise WriteError(_describe_error(error, folder)) from None
 
 
-def _explain(error: OSError, folder: Path) -> Message:
+def _describe_error(error: OSError, folder: Path) -> Message:
     cause = error.strerror or str(error)
     file = Path(str(error.filename or folder))
     if error.errno in _IN_USE and os.path.isfile(file) and OWN_PREFIX not in str(file):  # noqa: PTH113
@@ -112,7 +115,7 @@ def _staging_folder(folder: Path) -> Iterator[Path]:
         staging.mkdir()
         yield staging
     finally:
-        # Under the lock, any other one is left from a build that was killed.
+        # The folder is locked, so any other staging folder was left by a build that was killed.
         for each in list(folder.glob(f"{OWN_PREFIX}*")):
             if each.is_dir() and not each.is_symlink():
                 with contextlib.suppress(OSError):
@@ -122,12 +125,12 @@ def _staging_folder(folder: Path) -> Iterator[Path]:
 
 
 class _Swap:
-    """Plans every move before it makes the first."""
+    """One replacement of a folder's files. It plans every move before it makes the first."""
 
     def __init__(self, folder: Path, staging: Path) -> None:
         self._folder = folder
-        self._spare_paths = (staging / f"{number}{_STAGED_SUFFIX}" for number in itertools.count())
-        self._kept: list[tuple[str, str]] = []
+        self._staging_paths = (staging / f"{number}{_STAGED_SUFFIX}" for number in itertools.count())
+        self._set_aside: list[tuple[str, str]] = []
         self._saved_manifest: str | None = None
         self._earlier_recipe: Version | None = None
 
@@ -139,102 +142,98 @@ class _Swap:
         dropped: Dropped,
     ) -> Written:
         folder = self._folder
-        old_manifest = reading.read_bytes(folder / MANIFEST_FILE)
+        old_manifest = reading.read_or_empty(folder / MANIFEST_FILE)
         earlier = reading.parse_previous_build(old_manifest)
-        old_journal = reading.parse_journal(reading.read_bytes(folder / JOURNAL_FILE))
+        old_journal = reading.parse_journal(reading.read_or_empty(folder / JOURNAL_FILE))
         fresh = {name: digest(data) for name, data in files.items()}
 
         written_before = earlier.replaceable if earlier else set()
         if old_journal:
             written_before |= set(old_journal.replaceable)
-            # The build that set these aside had no time to say so.
-            self._kept += [pair for pair in old_journal.kept if os.path.lexists(folder / pair[1])]
+            # The interrupted build set these files aside, but never told the user.
+            self._set_aside += [pair for pair in old_journal.kept if os.path.lexists(folder / pair[1])]
         # A logo or a font is never replaced or removed: its original may be gone.
         written_before = {each for each in written_before if not each[0].startswith(f"{ARTWORK_FOLDER}/")}
-        living_on = set(fresh.items()) | set(replaceable.items())
+        preserved = set(fresh.items()) | set(replaceable.items())
 
         design = other_design(earlier.inventory) if earlier else None
         recipe = self._version_of(RECIPE_FILE)
-        lost = () if recipe in living_on else dropped(reading.read_bytes(folder / RECIPE_FILE))
+        lost = () if recipe in preserved else dropped(reading.read_or_empty(folder / RECIPE_FILE))
         if recipe in written_before and (design or lost):
-            # That recipe is the way to spare parts for what has been printed.
+            # Set that recipe aside, as it builds replacement parts for what has been printed.
             self._earlier_recipe = recipe
-        ours = living_on | (written_before - {self._earlier_recipe})
+        ours = preserved | (written_before - {self._earlier_recipe})
         obsolete = sorted(name for name in dict(ours).keys() - set(files) if _stays_inside(folder, name))
 
-        moves = self._retire_manifest(old_manifest, is_a_kits=earlier is not None)
+        moves = self._plan_manifest_removal(old_manifest, is_from_a_build=earlier is not None)
         for name in obsolete:
-            moves += self._remove(name, is_ours=self._version_of(name) in ours)
+            moves += self._plan_removal(name, is_ours=self._version_of(name) in ours)
         for name, data in files.items():
             if name != MANIFEST_FILE:
-                moves += self._put(name, data, is_ours=self._version_of(name) in ours)
-        moves.append(self._add(MANIFEST_FILE, files[MANIFEST_FILE]))
+                moves += self._plan_replacement(name, data, is_ours=self._version_of(name) in ours)
+        moves.append(self._stage_file(MANIFEST_FILE, files[MANIFEST_FILE]))
 
         # Only this build has read the replaceable files. To any other they are the user's, old or new.
         for_any_build = sorted(version for version in ours if version[0] not in replaceable)
-        journal = Journal(replaceable=tuple(for_any_build), kept=tuple(self._kept))
-        opening = self._put(JOURNAL_FILE, journal.model_dump_json().encode(), is_ours=old_journal is not None)
+        journal = Journal(replaceable=tuple(for_any_build), kept=tuple(self._set_aside))
+        journal_data = journal.model_dump_json().encode()
+        opening = self._plan_replacement(JOURNAL_FILE, journal_data, is_ours=old_journal is not None)
+        closing = Move(folder / JOURNAL_FILE, folder / JOURNAL_FILE, next(self._staging_paths))
         try:
             _make_parents(folder, files)
-            make_all([*opening, *moves, *self._finish()])
+            move_all([*opening, *moves, closing])
         finally:
             _remove_empty_folders(folder, [*obsolete, *files])
-        return Written(
-            folder, fresh, earlier, tuple(obsolete), tuple(self._kept), self._saved_manifest, design, lost
-        )
+        set_aside = tuple(self._set_aside)
+        return Written(folder, fresh, earlier, tuple(obsolete), set_aside, self._saved_manifest, design, lost)
 
-    def _retire_manifest(self, manifest: bytes, is_a_kits: bool) -> list[Move]:
+    def _plan_manifest_removal(self, manifest: bytes, is_from_a_build: bool) -> list[Move]:
         is_untouched = has_valid_checksum(manifest) and not (self._folder / MANIFEST_FILE).is_symlink()
-        if is_a_kits and not is_untouched and is_untouched_kit_json_of_0_1(manifest):
-            move = self._rename(MANIFEST_FILE, "earlier")
+        if is_from_a_build and not is_untouched and is_untouched_kit_json_of_0_1(manifest):
+            move = self._plan_setting_aside(MANIFEST_FILE, "earlier")
             self._saved_manifest = move.target.name
             return [move]
-        return self._remove(MANIFEST_FILE, is_ours=is_untouched)
+        return self._plan_removal(MANIFEST_FILE, is_ours=is_untouched)
 
-    def _remove(self, name: str, is_ours: bool) -> list[Move]:
+    def _plan_removal(self, name: str, is_ours: bool) -> list[Move]:
+        """Plan to delete a file that a build wrote, or to set one of the user's aside."""
         path = self._folder / name
         if not os.path.lexists(path):
             return []
         if is_ours:
-            return [Move(path, path, next(self._spare_paths))]
+            return [Move(path, path, next(self._staging_paths))]
         is_earlier = name == RECIPE_FILE and self._earlier_recipe
-        if is_earlier and (twin := self._twin_of_the_recipe()):
-            self._kept.append((name, twin))
-            return self._remove(name, is_ours=True)
-        move = self._rename(name, "earlier" if is_earlier else "edited")
-        self._kept.append((name, move.target.relative_to(self._folder).as_posix()))
+        if is_earlier and (copy := self._find_recipe_copy()):
+            self._set_aside.append((name, copy))
+            return self._plan_removal(name, is_ours=True)
+        move = self._plan_setting_aside(name, "earlier" if is_earlier else "edited")
+        self._set_aside.append((name, move.target.relative_to(self._folder).as_posix()))
         return [move]
 
-    def _twin_of_the_recipe(self) -> str | None:
-        """Return the name under which the same recipe was kept before, if it was."""
-        recipe = reading.read_bytes(self._folder / RECIPE_FILE)
-        kept = sorted(self._folder.glob("recipe.earlier*.toml"))
-        return next(
-            (each.name for each in kept if not each.is_symlink() and reading.read_bytes(each) == recipe), None
-        )
+    def _find_recipe_copy(self) -> str | None:
+        """Return the name under which an identical recipe was set aside before, if one was."""
+        recipe = reading.read_or_empty(self._folder / RECIPE_FILE)
+        copies = (each for each in sorted(self._folder.glob("recipe.earlier*.toml")) if not each.is_symlink())
+        return next((each.name for each in copies if reading.read_or_empty(each) == recipe), None)
 
-    def _put(self, name: str, data: bytes, is_ours: bool) -> list[Move]:
+    def _plan_replacement(self, name: str, data: bytes, is_ours: bool) -> list[Move]:
         if is_ours:
-            return [self._add(name, data, backup=next(self._spare_paths))]
-        return [*self._remove(name, is_ours), self._add(name, data)]
+            return [self._stage_file(name, data, backup=next(self._staging_paths))]
+        return [*self._plan_removal(name, is_ours), self._stage_file(name, data)]
 
-    def _add(self, name: str, data: bytes, backup: Path | None = None) -> Move:
-        staged = next(self._spare_paths)
+    def _stage_file(self, name: str, data: bytes, backup: Path | None = None) -> Move:
+        staged = next(self._staging_paths)
         write_durably(staged, data)
         return Move(self._folder / name, staged, self._folder / name, backup)
 
-    def _finish(self) -> list[Move]:
-        journal = self._folder / JOURNAL_FILE
-        return [Move(journal, journal, next(self._spare_paths))]
-
-    def _rename(self, name: str, mark: str) -> Move:
+    def _plan_setting_aside(self, name: str, label: str) -> Move:
         path = self._folder / name
         numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-        candidates = (path.with_name(f"{path.stem}.{mark}{number}{path.suffix}") for number in numbers)
+        candidates = (path.with_name(f"{path.stem}.{label}{number}{path.suffix}") for number in numbers)
         return Move(path, path, next(each for each in candidates if not os.path.lexists(each)))
 
     def _version_of(self, name: str) -> Version | None:
-        """A link or a folder is never something that a build wrote."""
+        """Return a file's name and digest, or None for a link or a folder, which no build writes."""
         path = self._folder / name
         if path.is_symlink() or not path.is_file():
             return None
@@ -243,16 +242,13 @@ class _Swap:
 
 
 def _stays_inside(folder: Path, name: str) -> bool:
-    """An old kit.json may name any path."""
+    """Say whether a name lies inside the folder and is not hidden. An old kit.json may name any path."""
     path = folder / name
     try:
-        return (
-            path.parent.resolve().is_relative_to(folder.resolve())
-            and not Path(name).name.startswith(".")
-            and path != folder
-        )
+        is_inside = path.parent.resolve().is_relative_to(folder.resolve())
     except ValueError:
         return False
+    return is_inside and not Path(name).name.startswith(".") and path != folder
 
 
 def _make_parents(folder: Path, names: Iterable[str]) -> None:

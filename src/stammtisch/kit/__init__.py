@@ -1,1 +1,1 @@
-"""What a kit is: its plan, placements, joints, findings and kit.json."""
+"""The data model of a kit: its plan, placements, joints, findings and kit.json."""

@@ -1,13 +1,11 @@
-"""How parts go together, and what they hold."""
+"""The records that say how parts go together, and what they hold."""
 
 import math
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    Field,
-)
+from pydantic import Field
 
 from stammtisch.base.frames import Array
 from stammtisch.kit.joint import AnyJoint
@@ -67,7 +65,7 @@ class Spare(Record):
 
 
 class Assembly(Record):
-    """A kit without its shapes."""
+    """A kit without its shapes: its placements, bought items, poses, joints, contents and spares."""
 
     assembly: Annotated[tuple[Placement, ...], Field(min_length=1, max_length=MAX_ENTRIES)]
     bought: Annotated[tuple[Bought, ...], Field(max_length=MAX_ENTRIES)] = ()
@@ -77,35 +75,32 @@ class Assembly(Record):
     spares: Annotated[tuple[Spare, ...], Field(max_length=50)] = ()
 
     def matrices(self, pose: str | None = None) -> dict[str, Array]:
-        """Where everything is, by id."""
+        """Return the matrix of every copy and bought item in a pose, by id."""
         placed: tuple[Placement | Bought, ...] = (*self.assembly, *self.bought)
         return {each.id: each.matrix for each in placed} | dict(self.poses.get(pose or "", {}))
 
     def moved(self, matrices: Mapping[str, Array], pose: str | None) -> Self:
-        """A copy in which these ids lie elsewhere in a pose, and in all others that share their place."""
+        """Return a copy with these ids moved in a pose, and in all poses that share their place."""
         overrides = self.poses.get(pose or "", {})
         shared = {name: matrix for name, matrix in matrices.items() if name not in overrides}
 
-        def anew(each: Placement | Bought) -> Placement | Bought:
+        def move(each: Placement | Bought) -> Placement | Bought:
             return each.changed(matrix=shared[each.id]) if each.id in shared else each
 
-        changes: dict[str, object] = {
-            "assembly": tuple(map(anew, self.assembly)),
-            "bought": tuple(map(anew, self.bought)),
-        }
+        poses = self.poses
         if pose:
-            posed = {name: matrices.get(name, matrix) for name, matrix in overrides.items()}
-            changes["poses"] = {**self.poses, pose: posed}
-        return self.model_copy(update=changes)
+            poses = {**poses, pose: {name: matrices.get(name, matrix) for name, matrix in overrides.items()}}
+        assembly, bought = tuple(map(move, self.assembly)), tuple(map(move, self.bought))
+        return self.model_copy(update={"assembly": assembly, "bought": bought, "poses": poses})
 
     def clearance_of(self, moving: str) -> float:
         return next(joint.clearance for joint in self.joints if joint.moving == moving)
 
     def variants(self) -> dict[str, Self]:
-        """The kit with each spare in its place, by the spare's name, which is also the id of its copy."""
-        return {spare.part: self._with(spare) for spare in self.spares}
+        """Return the kit with each spare in its place, by the spare's name, which is also its copy's id."""
+        return {spare.part: self._with_spare(spare) for spare in self.spares}
 
-    def _with(self, spare: Spare) -> Self:
+    def _with_spare(self, spare: Spare) -> Self:
         def renamed(name: str) -> str:
             return spare.part if name == spare.replaces else name
 
@@ -113,12 +108,7 @@ class Assembly(Record):
             copy.changed(id=spare.part, part=spare.part) if copy.id == spare.replaces else copy
             for copy in self.assembly
         ]
-        fit = {
-            "moving": spare.part,
-            "clearance": spare.clearance,
-            "clearance_setting": spare.setting,
-            "automatic": False,
-        }
+        fit = {"clearance": spare.clearance, "clearance_setting": spare.setting, "automatic": False}
         changes = {
             "assembly": tuple(copies),
             "poses": {
@@ -126,7 +116,8 @@ class Assembly(Record):
                 for name, pose in self.poses.items()
             },
             "joints": tuple(
-                joint.changed(**fit) if joint.moving == spare.replaces else joint for joint in self.joints
+                joint.changed(moving=spare.part, **fit) if joint.moving == spare.replaces else joint
+                for joint in self.joints
             ),
             "contents": tuple(each.changed(lids=tuple(map(renamed, each.lids))) for each in self.contents),
             "spares": (),
@@ -135,11 +126,11 @@ class Assembly(Record):
 
     @property
     def jointed(self) -> set[str]:
-        """The ids of what joints hold together as the kit is assembled."""
+        """The ids of the copies that joints hold together in the assembled kit."""
         return {half for joint in self.joints if not joint.pose for half in (joint.moving, joint.fixed)}
 
     def joined_to(self, copy_id: str, before_step: float = math.inf) -> tuple[str, ...]:
-        """A copy, followed by the pieces that seams have made one board with it by then."""
+        """Return a copy's id, followed by those of the pieces that seams have joined to it before a step."""
         neighbours = defaultdict(list)
         for joint in self.joints:
             if joint.joining_step and joint.joining_step < before_step:

@@ -23,9 +23,10 @@ BROWN = "#96633c"
 WHITE = "#f4f2ec"
 INK = "#26221e"
 
-
-_CODE = re.compile(r"#[0-9a-f]{6}", re.IGNORECASE)
-_OWN = {
+# Below this ratio of brightness, large letters are hard to read (WCAG 2).
+_MIN_CONTRAST = 3
+_HEX_CODE = re.compile(r"#[0-9a-f]{6}", re.IGNORECASE)
+_OWN_NAMES = {
     "bottlegreen": GREEN,
     "amber": AMBER,
     "cream": CREAM,
@@ -62,50 +63,51 @@ COLOURS = {
     Role.LETTERING: INK,
 }
 
-# Below this ratio of brightness, large letters are hard to read (WCAG 2).
-_LEAST_CONTRAST = 3
-
 
 @dataclass(frozen=True)
 class Palette:
-    """The codes that the user `named`, for a kit whose first part has the role `main`.
+    """The colour codes that the user chose: one for a role, or one for each player.
 
-    A role has one code, or one for each player.
+    A role that is not `named` takes the colour of `main`, which is the role of the kit's first part.
     """
 
     named: Mapping[str, Sequence[str]]
     main: Role
 
     def of(self, role: Role, player: int = 1) -> str:
+        """Return the colour code of a role, for a player counted from 1."""
         if not self.named:
             return COLOURS[role]
         codes = self.named.get(role) or self.named.get(self.main) or [COLOURS[self.main]]
         return codes[player - 1 if len(codes) > 1 else 0]
 
     def lettering_on(self, body: str, lettered: Collection[str]) -> str:
-        """A filament that the kit has anyway saves a spool, and so does one for all `lettered` bodies."""
+        """Return the colour for lettering on the colour `body`.
+
+        To save a spool, prefer a filament that the kit has anyway, and then one for all `lettered` bodies.
+        """
         if Role.LETTERING in self.named or not self.named:
             return self.of(Role.LETTERING)
         spools = sorted(code for codes in self.named.values() for code in codes)
         at_hand = max(spools, key=lambda colour: contrast(colour, body))
-        if contrast(at_hand, body) >= _LEAST_CONTRAST:
+        if contrast(at_hand, body) >= _MIN_CONTRAST:
             return at_hand
 
         def weakest_contrast(colour: str) -> float:
             return min(contrast(colour, each) for each in lettered)
 
         better, other = sorted((INK, WHITE), key=weakest_contrast, reverse=True)
-        return better if contrast(better, body) >= _LEAST_CONTRAST else other
+        return better if contrast(better, body) >= _MIN_CONTRAST else other
 
 
 def contrast(first: str, second: str) -> float:
-    """From 1 for like colours to 21 for black and white, as WCAG 2 defines it."""
+    """Return the WCAG 2 contrast ratio, from 1 for equal colours to 21 for black and white."""
     darker, lighter = sorted(map(_luminance, (first, second)))
     return (lighter + 0.05) / (darker + 0.05)
 
 
 def blended(code: str, other: str, share: float) -> str:
-    """With this share of the other colour in it."""
+    """Return a colour with this share of the other one mixed in."""
     pairs = zip(_channels(code), _channels(other), strict=True)
     return "#" + bytes(round(own + share * (added - own)) for own, added in pairs).hex()
 
@@ -116,30 +118,28 @@ def _channels(code: str) -> bytes:
 
 def _luminance(code: str) -> float:
     channels = (each / 255 for each in _channels(code))
-    red, green, blue = (
-        each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in channels
-    )
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
-def _codes() -> Mapping[str, str]:
-    """Our own names and those of CSS. Where several mean one colour, a translated one comes first."""
+def _codes_by_name() -> Mapping[str, str]:
+    """Return the code of each of our colour names and those of CSS. Translated names come first."""
     of_css = {name: "#" + bytes(ImageColor.getrgb(name)).hex() for name in list(ImageColor.colormap)}
-    codes = _OWN | of_css
+    codes = _OWN_NAMES | of_css
     return {name: codes[name] for name in (*look_up("colours", "en"), *codes)}
 
 
 def colour_spellings() -> dict[str, str]:
-    """The name to store, by each name that may be typed."""
-    spellings = {name: name for name in _codes()}
+    """Map each colour name that may be typed, in any language, to the name that is stored."""
+    spellings = {name: name for name in _codes_by_name()}
     for language in get_args(Language):
         spellings |= {words: name for name, words in look_up("colours", language).items()}
     return spellings
 
 
 def find_colour(typed: str) -> str | None:
-    """The code or name to store, if this is one."""
-    if _CODE.fullmatch(typed):
+    """Return the code or name to store for a typed colour, or None if it is unknown."""
+    if _HEX_CODE.fullmatch(typed):
         return typed.lower()
     spellings = colour_spellings()
     found = names.find(typed, spellings)
@@ -147,12 +147,12 @@ def find_colour(typed: str) -> str | None:
 
 
 def code_of(colour: str) -> str:
-    return colour if _CODE.fullmatch(colour) else _codes()[colour]
+    return colour if _HEX_CODE.fullmatch(colour) else _codes_by_name()[colour]
 
 
 def name_of(code: str) -> str:
-    """Or the code itself, if it has none."""
-    return next((name for name, each in _codes().items() if each == code), code)
+    """Return the name of a colour code, or the code itself if it has none."""
+    return next((name for name, each in _codes_by_name().items() if each == code), code)
 
 
 def colour_name(code: str) -> Translatable:

@@ -12,17 +12,15 @@ RECIPE_FILE = "recipe.toml"
 RECIPE_ZIP = "recipe.zip"
 GUIDE_FILE = "guide.pdf"
 PREVIEW_FILE = "preview.png"
-# Present only while a kit's files are being swapped, or after that was cut short.
+# The journal exists only while a kit's files are being swapped, or after that was interrupted.
 JOURNAL_FILE = ".unfinished.json"
 MAX_MANIFEST_BYTES = 4 * 1024 * 1024
 PLATE_FAMILIES = ("prusa", "bambu")
-# A plate lies deepest, as in 3mf/prusa/plate-1.3mf.
-_DEEPEST_FILE = 3
-
-
-SEAL_KEY = "seal"
-# STEP files differ from run to run. Without their digests, the same recipe gives the same seal.
-_UNSEALED = re.compile(rf'("(?:{SEAL_KEY}|step/[^"]*)": ")[0-9a-f]{{64}}'.encode())
+# Plates are nested deepest, as in 3mf/prusa/plate-1.3mf.
+_MAX_DEPTH = 3
+_CHECKSUM_KEY = "seal"
+# The checksum leaves out itself and the digests of STEP files, which differ from run to run.
+_NOT_CHECKSUMMED = re.compile(rf'("(?:{_CHECKSUM_KEY}|step/[^"]*)": ")[0-9a-f]{{64}}'.encode())
 
 
 def is_kit_folder(folder: Path) -> bool:
@@ -31,7 +29,7 @@ def is_kit_folder(folder: Path) -> bool:
 
 def kit_that_holds(file: Path) -> Path | None:
     """Return the folder of the kit that a file belongs to, if there is one."""
-    return next(filter(is_kit_folder, file.parents[:_DEEPEST_FILE]), None)
+    return next(filter(is_kit_folder, file.parents[:_MAX_DEPTH]), None)
 
 
 def step_file(part: str) -> str:
@@ -51,13 +49,15 @@ def manifest_bytes(stored: Mapping[str, object]) -> bytes:
 
 
 def checksum_of(manifest: bytes) -> str:
-    return digest(_UNSEALED.sub(rb"\1", manifest))
+    """Return the checksum of a kit.json, which shows whether it was edited."""
+    return digest(_NOT_CHECKSUMMED.sub(rb"\1", manifest))
 
 
 def with_checksum(stored: Mapping[str, object]) -> bytes:
-    seal = checksum_of(manifest_bytes({**stored, SEAL_KEY: ""}))
-    return manifest_bytes({**stored, SEAL_KEY: seal})
+    """Return the bytes of a kit.json with these contents and their checksum."""
+    checksum = checksum_of(manifest_bytes({**stored, _CHECKSUM_KEY: ""}))
+    return manifest_bytes({**stored, _CHECKSUM_KEY: checksum})
 
 
 def has_valid_checksum(manifest: bytes) -> bool:
-    return f'"{SEAL_KEY}": "{checksum_of(manifest)}"'.encode() in manifest
+    return f'"{_CHECKSUM_KEY}": "{checksum_of(manifest)}"'.encode() in manifest

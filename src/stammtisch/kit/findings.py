@@ -15,10 +15,9 @@ from stammtisch.kit.records import Record
 Status = Literal["pass", "warn", "fail"]
 Bound = Literal["at least", "at most", "about", "none"]
 
-
 _DECIMALS = 3
-# What a remark's arguments of these names stand for.
-_TERMS: Mapping[str, type[str]] = {
+# A remark's arguments of these names are wrapped, so that they are shown as names of parts or settings.
+_ARGUMENT_TYPES: Mapping[str, type[str]] = {
     **dict.fromkeys(("fixed", "moving", "obstacle", "neighbours", "pieces", "parts"), PartName),
     **dict.fromkeys(("setting", "settings"), SettingName),
 }
@@ -40,7 +39,7 @@ class Finding(Record):
 
     @property
     def detail(self) -> Translatable:
-        """The message as data. A file keeps only its English words."""
+        """The message in a form that can be translated. A file stores only its English text."""
         return self._detail or self.message
 
     def with_message(self, message: Message) -> Self:
@@ -48,8 +47,8 @@ class Finding(Record):
         finding._detail = message
         return finding
 
-    def about(self, spare: str) -> Self:
-        """As it is found with a spare in the place of the kit's own part."""
+    def for_spare(self, spare: str) -> Self:
+        """Return this finding as one about a spare, for a check that ran with the spare in its place."""
         finding = self.changed(subject=spare)
         if not self.message:
             return finding
@@ -64,7 +63,7 @@ class Finding(Record):
 
 @dataclass(frozen=True)
 class Remark:
-    """What is said if a check does not pass: the catalogues have it at checks.NAME.ASPECT.STATUS.CAUSE."""
+    """The message for a check that does not pass. Its catalogue key is checks.NAME.ASPECT.STATUS.CAUSE."""
 
     status: Status
     cause: str
@@ -73,6 +72,7 @@ class Remark:
 
 
 def fails(cause: str, /, **arguments: object) -> Remark:
+    """Return a remark that fails a check. `cause` ends its key in the catalogues."""
     return Remark("fail", cause, arguments)
 
 
@@ -92,6 +92,8 @@ class Limit(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
+    """A builder of the findings of the check `name` on one `subject`."""
+
     name: str
     subject: str
 
@@ -104,13 +106,13 @@ class Report:
         return self.finding(aspect, measured, Limit("at most", limit), unit, None if holds else otherwise)
 
     def fault(self, aspect: str, remark: Remark) -> Finding:
-        """Something that is so or not, and has no figure."""
+        """Return a finding for a fault that has no figure to measure."""
         return self.at_most(aspect, 1, 0, "faults", remark)
 
     def finding(
         self, aspect: str, measured: float, limit: Limit, unit: str, remark: Remark | None
     ) -> Finding:
-        """Without a remark, it passes."""
+        """Return a finding with the remark's status and message, or a pass if there is no remark."""
         finding = Finding(
             name=self.name,
             aspect=aspect,
@@ -126,18 +128,22 @@ class Report:
         if remark.text:
             return finding.changed(message=remark.text)
         entry = f"checks.{self.name}.{aspect}.{remark.status}.{remark.cause}"
-        arguments = {name: _as_terms(name, value) for name, value in remark.arguments.items()}
+        arguments = {name: _wrap_argument(name, value) for name, value in remark.arguments.items()}
         return finding.with_message(Message(entry, subject=PartName(self.subject), **arguments))
 
 
-def _as_terms(name: str, value: object) -> object:
-    if name not in _TERMS:
+def _wrap_argument(name: str, value: object) -> object:
+    if name not in _ARGUMENT_TYPES:
         return value
-    return list(map(_TERMS[name], value)) if isinstance(value, list | tuple) else _TERMS[name](value)
+    return (
+        list(map(_ARGUMENT_TYPES[name], value))
+        if isinstance(value, list | tuple)
+        else _ARGUMENT_TYPES[name](value)
+    )
 
 
 def nearer_limit(measured: float, expected: float, tolerance: float, least: float = 0) -> Limit:
-    """The limit of a figure that should be as expected: the lower one, unless it is past the upper."""
+    """Return the limit to report for a tolerance band: the upper if it is exceeded, and else the lower."""
     if measured > expected + tolerance:
         return Limit("at most", expected + tolerance)
     return Limit("at least", max(expected - tolerance, least))
@@ -148,7 +154,7 @@ def _rounded(figure: float) -> float:
 
 
 def place(point: Vector, frame: Array | None = None) -> Message:
-    """A point that is given in a joint's `frame` is named in the assembly's coordinates."""
+    """Return a message that names a point in the assembly's coordinates. It may be given in a `frame`."""
     point = point if frame is None else frames.apply(frame, point)
     x, y, z = (round(float(each), 1) + 0.0 for each in point)
     return Message("where.point", x=x, y=y, z=z)

@@ -1,4 +1,4 @@
-"""What a game adds to its guide. The layout is the exporter's business."""
+"""The content that a game adds to its guide. The exporter lays it out."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 class AssemblyStep:
     """One step of assembly, pictured in `pose` with the ids `shown`, or with everything.
 
-    One that closes seams has the numbers of their steps as `joining`, and is pictured just before that.
+    `joining` lists the `joining_step` of each seam that it closes. The picture shows them still open.
     """
 
     text: str
@@ -35,7 +35,7 @@ class Throws:
 
 @dataclass(frozen=True)
 class SheetRow:
-    """A row with a `target` has each of its boxes divided, to note how far off that target the entry is."""
+    """A row of a score sheet. With a `target`, each box is divided to note how far off it the entry is."""
 
     title: str
     hint: str = ""
@@ -82,8 +82,9 @@ class Template:
 
 @dataclass(frozen=True)
 class Guide:
-    """`part_names` goes by a part's series, or else by its name. Pieces of a board have both.
+    """A game's text and pages for the guide.
 
+    `part_names` is keyed by a part's series, or else by its name. Pieces of a board have both.
     `summary` tells a stranger what the kit is, and `short_summary` does so in at most 120 characters.
     """
 

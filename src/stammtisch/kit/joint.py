@@ -1,4 +1,4 @@
-"""What every kind of joint provides. The kinds are in `joints/`, and all other code uses only this."""
+"""The base class of all joints. The kinds are in `joints/`, and other code uses only this interface."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Remedy(NamedTuple):
 
 
 class Cutaway(NamedTuple):
-    """Where to cut a kit open. `to_plane` puts the cut into y = 0, and the close-up's middle at the origin.
+    """A view of a kit cut open. `to_plane` puts the cut into y = 0, and the close-up's middle at the origin.
 
     `window` is the size of the close-up, and `reach` how far the whole view extends from the joint.
     """
@@ -49,7 +49,7 @@ class Cutaway(NamedTuple):
 
 
 class SectionView(NamedTuple):
-    """Where to cut through a joint to show its layers.
+    """A cut through a joint that shows its layers.
 
     `to_window` takes each copy into a `window` that is centred on the origin of z = 0. `axle` is the
     diameter of a bought axle there. The guide shows the section if it has a `caption` in the catalogues.
@@ -83,14 +83,14 @@ class Joint(Record):
     sample: bool = False
     automatic: bool = False
 
-    # The aspect of its finding "printed play", and the name and aspect of the finding on its ideal gap.
+    # The aspect of the joint's "printed play" finding, and the name and aspect of the one on its ideal gap.
     play_aspect: ClassVar[str] = ""
     gap_finding: ClassVar[tuple[str, str]] = ("", "")
-    # The name of the findings that say whether it holds.
+    # The name of the findings that say whether the joint holds.
     holding_check: ClassVar[str] = ""
-    # A spare with another clearance may take the place of its moving half.
+    # Whether a spare with another clearance may replace the moving half.
     takes_spares: ClassVar[bool] = False
-    # Its moving half turns, and can be taken right off at the end of its motion.
+    # Whether the moving half rotates, and whether it can be taken off at the end of its motion.
     turns_round: ClassVar[bool] = False
     comes_off: ClassVar[bool] = True
     # The fractions of its motion at which the moving half stays during a game, and may hide the dice.
@@ -103,14 +103,14 @@ class Joint(Record):
 
     @property
     def name(self) -> str:
-        """What its tables in the catalogues are called."""
+        """The name of the joint's tables in the catalogues."""
         return self.kind
 
     # Geometry
 
     @property
     def frame(self) -> Array:
-        """The coordinates in which it is checked, with z along its axis."""
+        """The coordinates in which the joint is checked, with z along its axis."""
         return frames.frame(self.origin, self.axis)
 
     def moved(self, matrix: Array) -> Self:
@@ -123,16 +123,16 @@ class Joint(Record):
 
     @property
     def motion_steps(self) -> int:
-        """How many straight steps an animation needs to follow its motion."""
+        """The number of straight steps that an animation needs to follow the motion."""
         return 1
 
     @property
     def joining_step(self) -> int | None:
-        """The step of assembly in which it makes one rigid body of its halves, if it does."""
+        """The step of assembly in which the joint makes one rigid body of its halves, if it does."""
         return None
 
     def bought_items(self, manifest: Manifest) -> list[str]:
-        """Return the ids of the bought items that are shown with it."""
+        """Return the ids of the bought items that are shown with the joint."""
         return []
 
     # Checks
@@ -147,7 +147,7 @@ class Joint(Record):
             yield from joint.check(scene)
 
     def locator(self, scene: Scene, copy_id: str) -> Locator | None:
-        """Return what finds this joint's features in one of its halves that was edited, if it has any."""
+        """Return a locator of the joint's features in an edited half, or None if it has no such features."""
         return None
 
     def realignment(self, scene: Scene) -> Array | None:
@@ -168,24 +168,24 @@ class Joint(Record):
         return Remedy(symptom, " ".join(cure), rebuild, phrases(f"shared.{self.name}.{trouble}", **figures))
 
     def figures(self, manifest: Manifest) -> Mapping[str, object]:
-        """Return the arguments that its remedies need besides the clearance and its setting."""
+        """Return the message arguments that the remedies need besides the clearance and its setting."""
         return {}
 
     @property
     def calibration_flags(self) -> str:
-        """The flags for a calibration print that suits it."""
+        """The command-line flags for a calibration print that suits the joint."""
         return ""
 
     def window_name(self, manifest: Manifest) -> str:
-        """Return the name under which its fit window is listed, together with those of joints like it."""
+        """Return the name under which the joint's fit window is listed, with those of joints like it."""
         return self.name
 
     def describe_window(self, window: FitWindow, manifest: Manifest) -> Message:
-        """Say on which printers it works."""
+        """Return a message that says on which printers the joint works."""
         return Message(f"windows.{self.window_name(manifest)}.works", range=as_a_range(window, "gaps"))
 
     def section_view(self, manifest: Manifest) -> SectionView | None:
-        """Return where to cut through it for a picture, if that shows anything."""
+        """Return where to cut through the joint for a picture, or None if a cut shows nothing."""
         return None
 
 
@@ -203,8 +203,8 @@ def by_kind_of_joint(joints: Sequence[Joint]) -> dict[type[Joint], list[Joint]]:
     return kinds
 
 
-def _as_its_kind(entry: object, info: ValidationInfo) -> object:
-    """Read an entry of kit.json as one of the kinds that the validation's context lists."""
+def _parse_joint(entry: object, info: ValidationInfo) -> object:
+    """Parse an entry of kit.json as one of the kinds of joint that the validation's context lists."""
     if isinstance(entry, Joint):
         return entry
     for kind in info.context or ():
@@ -213,4 +213,4 @@ def _as_its_kind(entry: object, info: ValidationInfo) -> object:
     raise ValueError("must be a joint")
 
 
-AnyJoint = Annotated[SerializeAsAny[Joint], BeforeValidator(_as_its_kind)]
+AnyJoint = Annotated[SerializeAsAny[Joint], BeforeValidator(_parse_joint)]

@@ -1,4 +1,4 @@
-"""How a joint helps to find where an edited part belongs."""
+"""The interface by which a joint helps to find where an edited part belongs."""
 
 from typing import NamedTuple
 
@@ -12,14 +12,14 @@ from stammtisch.measuring.features import Level, Shifts
 
 
 class UprightAxis(NamedTuple):
-    """The axis of a feature that stands upright in a mesh, such as a thread, by that feature's middle."""
+    """The axis of an upright feature of a mesh, such as a thread, given by that feature's middle."""
 
     middle: Size
     is_mirrored: bool
 
 
 class Locator:
-    """Finds the features of one joint in the mesh of one of its halves. This base finds none.
+    """A finder of one joint's features in the mesh of one of its halves. This base class finds none.
 
     Everything is in the coordinates in which that half was built.
     """
@@ -28,12 +28,12 @@ class Locator:
         self._scene, self._copy = scene, copy_id
         self.frame = frames.inverse(scene.matrix(copy_id, joint.pose)) @ joint.frame
         self.pose = joint.pose
-        # The part has no way round, as it is turned to suit afterwards.
+        # Whether the part's turn about z does not matter, because the joint is realigned afterwards.
         self.turns_freely = False
-        # Its face that stops the joint, and whether the part is lowered until that meets the other half.
+        # The face that stops the joint, and whether the part is lowered until it meets the other half.
         self.seat: Level | None = None
         self.rests_on_its_seat = False
-        # The ids of further things that it must leave room for, and of those that give way to it.
+        # The ids of further bodies that the part must not collide with, and of those that it may.
         self.obstacles: list[str] = []
         self.yielding: set[str] = set()
 
@@ -42,12 +42,9 @@ class Locator:
         return None
 
     def votes_for_height(self, axis: UprightAxis, lift: float) -> int:
-        """Say how strongly that feature speaks for raising the part by `lift`. A flat face has one vote."""
+        """Return that feature's votes for raising the part by `lift`. A flat face has one vote."""
         return 0
 
     def shifts_onto_hole(self, solid: Manifold) -> Shifts | None:
-        """Return the shifts that put the joint's hole into its place. They are empty if it is not found.
-
-        Return None if the joint has no hole.
-        """
+        """Return the shifts that put the joint's hole in place: empty if not found, None if it has none."""
         return None

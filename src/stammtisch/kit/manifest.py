@@ -1,4 +1,4 @@
-"""kit.json, whole: the one definition by which it is written, checked and replaced."""
+"""The schema of kit.json, by which it is written, checked and replaced."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import filterfalse
@@ -19,8 +19,8 @@ from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 
 KIT_FORMAT = 2
-_LEAST_SIDE = 0.01
-# What a person who opens the file looks for.
+_MIN_SIDE = 0.01
+# These come first, because a person who opens the file looks for them.
 _FIRST_KEYS = ("format", "generator", "game", "settings", "printer", "process", "parts")
 
 
@@ -44,14 +44,14 @@ class PartEntry(Record):
     colour_change_grams: float | None = None
 
     @model_validator(mode="after")
-    def _has_a_size(self) -> Self:
-        if min(self.size) < _LEAST_SIDE:
+    def _validate_size(self) -> Self:
+        if min(self.size) < _MIN_SIDE:
             raise ValueError("its bounds enclose nothing")
         return self
 
     @property
     def kind(self) -> str:
-        """The id under which it is named and listed."""
+        """The id under which the part is named and listed: its series, or else its name."""
         return self.series or self.name
 
     @property
@@ -61,7 +61,7 @@ class PartEntry(Record):
 
     @property
     def middle(self) -> Point:
-        """Of its footprint."""
+        """The middle of the part's footprint."""
         (left, front, _), (right, back, _) = self.bounds
         return (left + right) / 2, (front + back) / 2
 
@@ -76,7 +76,7 @@ class PartEntry(Record):
 
     @property
     def colours(self) -> tuple[str, ...]:
-        """That of its body, followed by that of its inlay if it has one."""
+        """The colour of the body, followed by that of the inlay if there is one."""
         return (self.colour, self.inlay_colour) if self.inlay_colour else (self.colour,)
 
     def colours_of(self, copy: Placement) -> tuple[str, ...]:
@@ -89,7 +89,7 @@ class PartEntry(Record):
 
 
 class Inventory(Record):
-    """Where a kit came from, and its files. A rebuild can read that even if the rest is damaged."""
+    """A kit's origin and list of files, which a rebuild can read even if the rest of kit.json is damaged."""
 
     format: int = KIT_FORMAT
     generator: str = GENERATOR
@@ -100,14 +100,14 @@ class Inventory(Record):
 
     @model_validator(mode="before")
     @classmethod
-    def _in_todays_format(cls, stored: object) -> object:
+    def _upgrade_format(cls, stored: object) -> object:
         if isinstance(stored, dict) and stored.get("format") == 1:
             return from_kit_json_1(stored) | {"format": KIT_FORMAT}
         return stored
 
 
 class Manifest(Inventory, Assembly):
-    """All that kit.json says of a kit."""
+    """The whole contents of kit.json."""
 
     printer: Printer
     process: Process = REFERENCE_PROCESS
@@ -134,7 +134,7 @@ class Manifest(Inventory, Assembly):
 
     @property
     def printed_parts(self) -> list[PartEntry]:
-        """All but the spares."""
+        """The parts other than spares."""
         return [part for part in self.parts if part.quantity]
 
     @property
@@ -143,13 +143,10 @@ class Manifest(Inventory, Assembly):
 
     @property
     def is_plated_as_pictured(self) -> bool:
-        """Or do the plates print in one colour what the pictures show in several?"""
+        """Whether the plates print every copy's body in the colour that the pictures show."""
         pictured = {copy.id: self.part(copy.part).colours_of(copy)[0] for copy in self.assembly}
-        return all(
-            plate.colours_of(spot)[0] == pictured.get(spot.id)
-            for plate in self.plates
-            for spot in plate.spots
-        )
+        spots = ((plate, spot) for plate in self.plates for spot in plate.spots)
+        return all(plate.colours_of(spot)[0] == pictured.get(spot.id) for plate, spot in spots)
 
     def finding(self, subject: str, name: str, aspect: str) -> Finding | None:
         wanted = (subject, name, aspect)
@@ -159,17 +156,15 @@ class Manifest(Inventory, Assembly):
         return next(part for part in self.parts if part.name == name)
 
     def parts_of(self, ids: Iterable[str]) -> list[str]:
-        """The names of the parts that these are copies of."""
+        """Return the names of the parts that these ids are copies of."""
         wanted = set(ids)
         copied = {copy.part for copy in self.assembly if copy.id in wanted}
         return [part.name for part in self.parts if part.name in copied]
 
     def with_files(self, files: Mapping[str, bytes], inputs: Iterable[str]) -> Self:
-        """As it is written beside these files. `inputs` are those that it was built from."""
-        steps = {part.name: step_file(part.name) for part in self.parts}
-        parts = [
-            part.changed(step=steps[part.name]) if steps[part.name] in files else part for part in self.parts
-        ]
+        """Return a copy that lists these files and their digests. `inputs` are those it was built from."""
+        steps = ((part, step_file(part.name)) for part in self.parts)
+        parts = [part.changed(step=step) if step in files else part for part, step in steps]
         digests = {path: digest(data) for path, data in sorted(files.items())}
         return self.changed(parts=parts, files=digests, inputs=tuple(inputs))
 
@@ -177,7 +172,7 @@ class Manifest(Inventory, Assembly):
         return with_checksum(dict.fromkeys(_FIRST_KEYS) | self.model_dump(mode="json", exclude_none=True))
 
     @model_validator(mode="after")
-    def _names_resolve(self) -> Self:
+    def _validate_references(self) -> Self:
         parts = {part.name for part in self.parts}
         printed = {placement.id for placement in self.assembly}
         ids = printed | {item.id for item in self.bought}
@@ -192,12 +187,15 @@ class Manifest(Inventory, Assembly):
         unknown |= {spare.part for spare in self.spares} - parts
         if unknown:
             raise ValueError(f"it refers to {min(unknown)!r}, which it does not list")
-        if not all(map(self._can_take, self.spares)):
+        if not all(map(self._is_valid_spare, self.spares)):
             raise ValueError("a spare replaces something other than a screw lid")
         return self
 
-    def _can_take(self, spare: Spare) -> bool:
-        """What it replaces must be the nut of one screw, and have no other part in a joint or a container."""
+    def _is_valid_spare(self, spare: Spare) -> bool:
+        """Say whether a spare replaces the moving half of one joint that takes spares, and nothing else.
+
+        The replaced copy may be a lid, but neither a container nor an item in one.
+        """
         joints = [joint for joint in self.joints if spare.replaces in (joint.moving, joint.fixed)]
         if len(joints) != 1 or not joints[0].takes_spares or joints[0].fixed == spare.replaces:
             return False

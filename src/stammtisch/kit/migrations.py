@@ -1,4 +1,4 @@
-"""Bring what earlier releases stored up to today's formats. Each function reads one old format."""
+"""Upgrade what earlier releases stored to the current formats. Each function reads one old format."""
 
 import json
 from collections.abc import Mapping, MutableMapping
@@ -8,15 +8,13 @@ from stammtisch.base import names
 from stammtisch.kit.files import RECIPE_FILE, manifest_bytes
 from stammtisch.printing.models import DEFAULT_PRINTER
 
-_CLEARANCE = 0.3
-_RANGES = {
+_OLD_DEFAULT_CLEARANCE = 0.3
+_OLD_DEFAULT_RANGES = {
     f"{joint}_{end}": value
     for joint in ("clearance", "hinge")
     for end, value in (("from", 0.1), ("to", 0.5), ("step", 0.1))
 }
-
-
-# Release 0.1.0 listed these alone. Users may have given any other name to a profile of their own.
+# Release 0.1.0 listed only these printers. Users may have given any other name to a profile of their own.
 FIRST_MODELS = (
     DEFAULT_PRINTER,
     "bambu-a1",
@@ -31,10 +29,7 @@ FIRST_MODELS = (
     "prusa-xl",
     "sovol-sv06",
 )
-
-
-# Those of the kit.json that release 0.1.0 wrote.
-_UNSEALED_KEYS = {
+_KIT_JSON_KEYS_OF_0_1 = {
     "format",
     "generator",
     "game",
@@ -54,7 +49,7 @@ _UNSEALED_KEYS = {
 
 
 def settings_of_format_1(game: str) -> dict[str, str]:
-    """Return what a kit of recipe format 1 had, in the settings that came later with another default."""
+    """Return the values that recipe format 1 implied for settings that came later with another default."""
     return {"pattern": "plain"} | ({"style": "case"} if names.find(game, ["shut-the-box"]) else {})
 
 
@@ -64,9 +59,11 @@ def from_recipe_1(stored: Mapping[str, Any], game: str) -> tuple[dict[str, Any],
     Format 1 stored defaults that follow the layers now. A profile's 0.3 was a calibration, and stays.
     """
     was_a_profile = not names.find(stored.get("printer", DEFAULT_PRINTER), FIRST_MODELS)
-    old_defaults = _RANGES if was_a_profile else _RANGES | {"clearance": _CLEARANCE}
-    kept = {key: value for key, value in stored.items() if old_defaults.get(key) != value}
-    return settings_of_format_1(game) | kept, was_a_profile
+    old_defaults = (
+        _OLD_DEFAULT_RANGES if was_a_profile else _OLD_DEFAULT_RANGES | {"clearance": _OLD_DEFAULT_CLEARANCE}
+    )
+    chosen = {key: value for key, value in stored.items() if old_defaults.get(key) != value}
+    return settings_of_format_1(game) | chosen, was_a_profile
 
 
 def from_recipe_2(recipe: MutableMapping[str, Any]) -> None:
@@ -74,8 +71,8 @@ def from_recipe_2(recipe: MutableMapping[str, Any]) -> None:
 
     The stored default, false, left the choice to the kit. The calibration accepted the key and ignored it.
     """
-    is_a_calibration = names.normalise_name(str(_entry(recipe, "game"))) == "calibration"
-    for table in (recipe, _entry(recipe, "resolved")):
+    is_a_calibration = names.normalise_name(str(_get_in_any_spelling(recipe, "game"))) == "calibration"
+    for table in (recipe, _get_in_any_spelling(recipe, "resolved")):
         if isinstance(table, MutableMapping) and (key := names.find("print_dice", table)):
             is_the_default = table is not recipe and table[key] is False
             if is_a_calibration or is_the_default:
@@ -87,12 +84,13 @@ def without_clearances_of_recipe_2(stored: Mapping[str, Any], profile: Mapping[s
 
     Only the printer's `profile` tells a calibrated 0.3 from the default that those formats stored.
     """
-    defaults = {name: _CLEARANCE for name in ("hinge_clearance", "slide_clearance") if name not in profile}
+    automatic = ("hinge_clearance", "slide_clearance")
+    defaults = {name: _OLD_DEFAULT_CLEARANCE for name in automatic if name not in profile}
     return {key: value for key, value in stored.items() if defaults.get(key) != value}
 
 
 def from_kit_json_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """Return a kit.json of format 1 as format 2 has it. What is damaged is left for validation to name."""
+    """Upgrade a kit.json from format 1 to format 2. Damage is left for validation to report."""
     upgraded = dict(stored)
     if isinstance(contents := stored.get("contents"), list):
         # Release 0.1.0 wrote one text where there is a list now.
@@ -108,15 +106,15 @@ def from_kit_json_1(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def from_journal_1(stored: list[Any]) -> dict[str, Any]:
-    """Return the journal of release 0.1.0 as today's. It is a bare list, which holds the user's recipe too."""
+    """Upgrade the journal of release 0.1.0, which is a bare list that includes the user's recipe."""
     return {"replaceable": [version for version in stored if version[0] != RECIPE_FILE]}
 
 
-def _entry(table: Mapping[str, Any], name: str) -> Any:
+def _get_in_any_spelling(table: Mapping[str, Any], name: str) -> Any:
     return table.get(names.spelling(name, table))
 
 
 def is_untouched_kit_json_of_0_1(manifest: bytes) -> bool:
-    """Release 0.1.0 set no seal. An edit of its kit.json shows only in the layout or the keys."""
+    """Say whether a kit.json has the keys and layout that release 0.1.0 wrote. It had no checksum."""
     stored = json.loads(manifest)
-    return set(stored) == _UNSEALED_KEYS and manifest_bytes(stored) == manifest
+    return set(stored) == _KIT_JSON_KEYS_OF_0_1 and manifest_bytes(stored) == manifest

@@ -1,4 +1,4 @@
-"""Where a die's pips lie."""
+"""The positions and sizes of a die's pips."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ _CENTRE = ((0, 0),)
 _DIAGONAL = ((-1, -1), (1, 1))
 _CORNERS = (*_DIAGONAL, (-1, 1), (1, -1))
 
-# On a grid from −1 to 1, whose step is this share of the die's edge.
+# Pips lie on a grid from −1 to 1, whose step is this share of the die's edge.
 PIP_STEP = 0.25
 PIP_RADIUS = {1: 0.175, 2: 0.125, 3: 0.1, 4: 0.1, 5: 0.1, 6: 0.1}
 PIP_LAYOUT = {
@@ -27,12 +27,12 @@ _NORMALS = {1: (0, 0, 1), 2: (0, -1, 0), 3: (1, 0, 0), 4: (-1, 0, 0), 5: (0, 1, 
 
 
 def pip_rim(edge: float) -> float:
-    """The least that is left between a pip and the die's side. The two has the widest pips off centre."""
+    """Return the least distance from a pip to the die's side. The two has the widest pips off centre."""
     return exact((0.5 - PIP_STEP - PIP_RADIUS[2]) * edge)
 
 
 def pip_frames(number: int, edge: float) -> Iterator[Array]:
-    """For each pip of a face, coordinates on the surface of a die centred on the origin, with z outwards."""
+    """Yield a frame for each pip of a face, with z outwards, on a die that is centred on the origin."""
     face = frames.frame(frames.ORIGIN, _NORMALS[number])
     for x, y in PIP_LAYOUT[number]:
         yield face @ frames.move(x * PIP_STEP * edge, y * PIP_STEP * edge, edge / 2)

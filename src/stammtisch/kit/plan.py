@@ -1,4 +1,4 @@
-"""What a game returns: which parts there are, how each is made, and how they go together. It needs no CAD."""
+"""A game's plan: its parts, how each is made, and how they go together. It needs no CAD."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from stammtisch.kit.records import Placement
 
 @dataclass(frozen=True, init=False)
 class Spec:
-    """A function of a module, and exactly the values that decide its result. Equal specs are made once.
+    """A deferred call: a module-level function and all that decides its result. Equal specs are made once.
 
     An argument may be a spec itself, for a blank that several parts, or several builds, start from.
     """
@@ -31,8 +31,8 @@ class Spec:
 class Part:
     """One solid, lying on z = 0 as it prints. Its spec gives a `Workpiece` that lies within `bounds`.
 
-    `inscription` is what it carries of the user's, and `mark` is text of its own. Parts of one
-    `series`, such as the flaps, are listed together.
+    `inscription` is the user's label or logo, and `mark` is the part's own text. Parts of one `series`,
+    such as the flaps, are listed together.
     """
 
     name: str
@@ -46,7 +46,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Dice:
-    """What a game is played with. The kit may have a place for fewer."""
+    """The dice that a game is played with. The kit may have a place for fewer."""
 
     count: int
     edge: float
@@ -55,7 +55,7 @@ class Dice:
 
 @dataclass(frozen=True)
 class Plan:
-    """`owners` has the player, counted from 1, of each copy that may have that player's colour."""
+    """A kit's parts and their layout. `owners` gives the player, from 1, whose colour a copy may have."""
 
     parts: tuple[Part, ...]
     layout: Assembly
@@ -70,6 +70,6 @@ class Plan:
 
     @classmethod
     def of_one(cls, part: Part) -> Self:
-        """A single copy of a single part."""
+        """Return a plan with a single copy of a single part."""
         copy = Placement(id=part.name, part=part.name, matrix=frames.move())
         return cls((part,), Assembly(assembly=(copy,)))

@@ -10,15 +10,13 @@ from stammtisch.base.frames import Array
 from stammtisch.base.sizes import MAX_LENGTH, Point
 from stammtisch.printing.beds import Rectangle
 
-# Far above any real kit. It keeps a damaged kit.json from asking for endless work.
+# This is far above any real kit. It keeps a damaged kit.json from asking for endless work.
 MAX_ENTRIES = 500
-
-
-# A lettering zone reaches so far beyond its letters on every side.
+# A lettering zone reaches this far beyond its letters on every side.
 ZONE_MARGIN = 0.2
 
 
-def _rigid(rows: object) -> Array:
+def _validate_rigid_motion(rows: object) -> Array:
     try:
         matrix = np.array(rows, dtype=np.float64)
     except (TypeError, OverflowError):
@@ -35,18 +33,20 @@ def _rigid(rows: object) -> Array:
     return matrix
 
 
-def _direction(vector: tuple[float, float, float]) -> tuple[float, float, float]:
+def _validate_direction(vector: tuple[float, float, float]) -> tuple[float, float, float]:
     if not np.linalg.norm(vector) > 0:
         raise ValueError("must not be zero")
     return frames.triple(frames.unit(vector))
 
 
-Matrix = Annotated[Array, PlainValidator(_rigid), PlainSerializer(lambda matrix: matrix.tolist())]
+Matrix = Annotated[
+    Array, PlainValidator(_validate_rigid_motion), PlainSerializer(lambda matrix: matrix.tolist())
+]
 Coordinate = Annotated[float, Field(ge=-MAX_LENGTH, le=MAX_LENGTH)]
 Length = Annotated[float, Field(ge=0.01, le=MAX_LENGTH)]
 Play = Annotated[float, Field(ge=0, le=100)]
 Position = tuple[Coordinate, Coordinate, Coordinate]
-Direction = Annotated[Position, AfterValidator(_direction)]
+Direction = Annotated[Position, AfterValidator(_validate_direction)]
 Ids = Annotated[tuple[str, ...], Field(max_length=MAX_ENTRIES)]
 
 
@@ -56,7 +56,7 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False, defer_build=True)
 
     def changed(self, **changes: object) -> Self:
-        """A validated copy with other values."""
+        """Return a validated copy with these fields changed."""
         return self.model_validate(dict(self) | changes)
 
 
@@ -82,7 +82,7 @@ class Volume(Record):
 
 
 class Bought(Volume):
-    """Something that is not printed. `item` says what it is: die, felt, filament or rod."""
+    """An item that is not printed. `item` says what it is: die, felt, filament or rod."""
 
     id: str
     item: str
@@ -112,18 +112,18 @@ class Zone(Volume):
 
 
 def die_id(number: int) -> str:
-    """Counted from 1. A die keeps its id whether it is bought or printed."""
+    """Return the id of a die, counted from 1. It is the same whether the die is bought or printed."""
     return f"die-{number}"
 
 
 def bought_die(number: int, edge: float, x: float, y: float, floor: float, degrees: float = 0) -> Bought:
-    """A die that stands on `floor` at (x, y), with all of that turned by `degrees` about z."""
+    """Return a die that stands at (x, y) on the height `floor`, and is then turned about the z axis."""
     matrix = frames.turn(degrees) @ frames.move(x, y, floor + edge / 2)
     return Bought(id=die_id(number), item="die", size=(edge, edge, edge), matrix=matrix)
 
 
 class Spot(Record):
-    """Where a copy lies on a plate: the middle of its footprint, and whether it is turned by 90°.
+    """A copy's position on a plate: the middle of its footprint, and whether it is turned by 90°.
 
     `extruders` are those of its body and its inlay, counted from 1.
     """
@@ -136,20 +136,20 @@ class Spot(Record):
     extruders: tuple[int, ...] = (1,)
 
     def matrix(self, middle: Point = (0, 0)) -> Array:
-        """To the bed's coordinates from those of a mesh whose footprint has this middle."""
+        """Return the matrix that puts a mesh on this spot, given the middle of the mesh's footprint."""
         centring = frames.move(-middle[0], -middle[1])
         return frames.move(self.x, self.y) @ frames.turn(90 if self.turned else 0) @ centring
 
 
 class FilamentChange(Record):
-    """The printer pauses after the layer that ends at `height`, and goes on in `colour`."""
+    """A pause after the layer that ends at `height`, after which the print goes on in `colour`."""
 
     height: float
     colour: str
 
 
 class Plate(Record):
-    """`colours` are the loaded filaments by extruder. `cautions` name what stock settings would get wrong."""
+    """One print job. `colours` go by extruder, and `cautions` name what stock settings would get wrong."""
 
     spots: tuple[Spot, ...]
     colours: tuple[str, ...] = ()
@@ -159,7 +159,7 @@ class Plate(Record):
 
     @property
     def filaments(self) -> dict[int, str]:
-        """By extruder: those of the loaded filaments that it prints with."""
+        """The colour of each extruder that the plate uses."""
         used = sorted({extruder for spot in self.spots for extruder in spot.extruders})
         return {extruder: self.colours[extruder - 1] for extruder in used}
 

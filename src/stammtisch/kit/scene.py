@@ -1,4 +1,4 @@
-"""A kit's meshes, put where kit.json says."""
+"""A kit's meshes, placed where kit.json says."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -16,12 +16,12 @@ from stammtisch.measuring.meshes import Mesh, Placed, as_mesh, as_solid
 from stammtisch.measuring.queries import Overlap, which_boxes_meet
 
 _ENOUGH_COLLISIONS = 20
-
-
 _CYLINDER_SIDES = 48
 
 
 class Scene:
+    """The bodies of a kit, printed or bought, by id and in any pose."""
+
     def __init__(self, manifest: Manifest, meshes: Mapping[str, Mesh]) -> None:
         self.manifest = manifest
         self.meshes = meshes
@@ -44,11 +44,11 @@ class Scene:
         return self.manifest.poses.get(pose or "", {}).get(body_id, self._matrices[body_id])
 
     def placed(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Placed:
-        """The body in the assembly's coordinates, or in those of the frame `seen_from`."""
+        """Return a body in the assembly's coordinates, or in those of the frame `seen_from`."""
         matrix = self.matrix(body_id, pose)
-        return Placed.at(
-            self.mesh(body_id), matrix if seen_from is None else frames.inverse(seen_from) @ matrix
-        )
+        if seen_from is not None:
+            matrix = frames.inverse(seen_from) @ matrix
+        return Placed.at(self.mesh(body_id), matrix)
 
     def solid(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Manifold:
         return self.placed(body_id, pose, seen_from).solid
@@ -57,7 +57,7 @@ class Scene:
         return self.placed(body_id, pose, seen_from).bounds
 
     def stored_bounds(self, body_id: str, pose: str | None, seen_from: Array | None = None) -> Array:
-        """A box that held the body as it was built, whatever has become of its file."""
+        """Return a body's bounding box as it was built, even if its file was edited since."""
         if body_id not in self._parts:
             return self.bounds(body_id, pose, seen_from)
         corners = frames.corners_of(self.part(body_id).bounds)
@@ -66,7 +66,7 @@ class Scene:
     def near_pairs(
         self, firsts: Sequence[str], seconds: Sequence[str], pose: str | None
     ) -> Iterator[tuple[str, str]]:
-        """Each pair of different bodies whose boxes meet, once."""
+        """Yield each pair of different bodies whose bounding boxes overlap, once."""
         boxes = np.array([self.bounds(name, pose) for name in seconds])
         done = set()
         for first in firsts:
@@ -77,7 +77,7 @@ class Scene:
                     yield first, second
 
     def worst_overlap(self, pairs: Iterable[tuple[str, str]], pose: str | None) -> tuple[Overlap, str, str]:
-        """The deepest overlap among these pairs, and the pair that has it. A few collisions say enough."""
+        """Return the deepest overlap among these pairs, and its pair. Stop early if many collide."""
         worst, collisions = (Overlap(), "", ""), 0
         for first, second in pairs:
             first_matrix = self.matrix(first, pose)
@@ -92,7 +92,7 @@ class Scene:
 
 @cached()
 def _overlap(first: Mesh, second: Placed) -> Overlap:
-    """Poses, checks and rebuilds ask about the same pair again and again."""
+    """Return a pair's overlap. It is cached, as poses, checks and rebuilds ask for the same pair."""
     return queries.overlap(as_solid(first), second.solid)
 
 

@@ -11,7 +11,7 @@ _COLUMN_LENGTH = 190.0
 
 
 def beside(copies: Iterable[tuple[str, Part]], edge: float) -> Iterator[Placement]:
-    """Each id's copy, in columns to the right of x = `edge`."""
+    """Yield a placement for each (id, part), in columns to the right of x = `edge`."""
     left, y, widest = edge + _TABLE_GAP, 0.0, 0.0
     front = -_COLUMN_LENGTH / 4
     for copy_id, part in copies:
@@ -24,7 +24,7 @@ def beside(copies: Iterable[tuple[str, Part]], edge: float) -> Iterator[Placemen
 
 
 def right_edge(plan: Plan) -> float:
-    """How far the kit reaches towards +x, in any of its poses."""
+    """Return the largest x that the kit reaches in any of its poses."""
     corners = {part.name: frames.corners_of(part.bounds) for part in plan.parts}
     reaches = []
     for pose in (None, *plan.layout.poses):

@@ -1,1 +1,1 @@
-"""General queries on meshes, which know nothing of kits. trimesh and manifold3d answer them."""
+"""Geometric queries on meshes, built on trimesh and manifold3d. They know nothing of kits."""

@@ -18,14 +18,13 @@ SAME_LEVEL = 0.02
 
 _PARALLEL = math.cos(math.radians(0.1))
 _NORMAL_BINS = 100
-_LEAST_AREA = 2.0
-_MOST_LEVELS = 60
+_MIN_AREA = 2.0
+_MAX_LEVELS = 60
 _SIDES_TRIED = 3
 _WALLS_TRIED = 4
 _DEGREE_DECIMALS = 2
 
-
-# By axis, how far a part must move.
+# How far a part must move, by the index of the axis.
 Shifts = dict[int, float]
 
 
@@ -37,7 +36,7 @@ class Level(NamedTuple):
 
 
 def levels_along(mesh: Mesh, direction: Array) -> list[Level]:
-    """The planes of the flat faces across a direction, largest first."""
+    """Return the planes of the flat faces that are perpendicular to a direction, largest area first."""
     budget.spend(points=len(mesh.faces), steps=3)
     alignment = mesh.face_normals @ direction
     found: list[tuple[float, Level]] = []
@@ -48,46 +47,43 @@ def levels_along(mesh: Mesh, direction: Array) -> list[Level]:
         heights, areas = heights[order], mesh.area_faces[faces][order]
         starts = np.flatnonzero(np.diff(heights, prepend=-np.inf) > SAME_LEVEL / 2)
         totals, moments = np.add.reduceat(areas, starts), np.add.reduceat(areas * heights, starts)
-        large = totals >= _LEAST_AREA
+        large = totals >= _MIN_AREA
         found += [
             (area, Level(float(moment / area), facing))
             for area, moment in zip(totals[large], moments[large], strict=True)
         ]
-    return [level for _, level in sorted(found, reverse=True)[:_MOST_LEVELS]]
+    return [level for _, level in sorted(found, reverse=True)[:_MAX_LEVELS]]
 
 
-def ways_up(mesh: Mesh) -> Iterator[Array]:
-    """Rotations that lay the mesh on one of its large flat sides. The first leaves it as it is."""
+def resting_rotations(mesh: Mesh) -> Iterator[Array]:
+    """Yield rotations that lay the mesh on one of its large flat sides. The first is the identity."""
     yield np.eye(4)
     yield frames.turn(180, frames.X)
     for normal in _main_normals(mesh.face_normals, mesh.area_faces, _SIDES_TRIED):
         if abs(normal[2]) < _PARALLEL:
             for up in (normal, -normal):
-                yield frames.turn(_tidy(math.acos(up[2])), np.cross(up, frames.Z))
+                yield frames.turn(_rounded_degrees(math.acos(up[2])), np.cross(up, frames.Z))
 
 
-def ways_round(mesh: Mesh, way_up: Array) -> list[Array]:
-    """That rotation, with each turn on the bed that squares up a large wall, the slightest first."""
+def squaring_rotations(mesh: Mesh, way_up: Array) -> list[Array]:
+    """Return `way_up` combined with each turn about z that aligns a large wall with an axis, least first."""
     normals = mesh.face_normals @ way_up[:3, :3].T
     upright = np.hypot(normals[:, 0], normals[:, 1]) > _PARALLEL
     walls = _main_normals(normals[upright], mesh.area_faces[upright], _WALLS_TRIED)
-    squaring = [0, *(-_tidy(math.atan2(y, x)) for x, y, _ in walls)]
-    turns = {
-        round(degrees + quarter, _DEGREE_DECIMALS) % 360
-        for degrees in squaring
-        for quarter in range(0, 360, 90)
-    }
+    squaring = [0, *(-_rounded_degrees(math.atan2(y, x)) for x, y, _ in walls)]
+    quarters = range(0, 360, 90)
+    turns = {round(degrees + quarter, _DEGREE_DECIMALS) % 360 for degrees in squaring for quarter in quarters}
     slightest_first = sorted(turns, key=lambda degrees: min(degrees, 360 - degrees))
     return [frames.turn(degrees) @ way_up for degrees in slightest_first]
 
 
-def _tidy(radians: float) -> float:
-    """In degrees, without the noise of an STL's precision."""
+def _rounded_degrees(radians: float) -> float:
+    """Convert an angle to degrees, and round off the noise of an STL's precision."""
     return round(math.degrees(radians), _DEGREE_DECIMALS + 1)
 
 
 def _main_normals(normals: Array, areas: Array, count: int) -> Iterator[Array]:
-    """The directions across which most of the area lies. Opposite ones count as one."""
+    """Yield the `count` normals that have the most area. Opposite ones count as one."""
     budget.spend(points=(count + 3) * len(normals))
     cells = np.rint(normals * _NORMAL_BINS).astype(np.int64)
     keys = np.abs(cells @ (4 * _NORMAL_BINS) ** np.arange(3))
@@ -108,7 +104,7 @@ class ThroughHole(NamedTuple):
 
 
 def through_holes(solid: Manifold, along: int) -> Iterator[ThroughHole]:
-    """The holes in the silhouette. Each is taken as a circle on its floor, so a pointed roof is no matter."""
+    """Yield the holes seen along an axis. Each counts as a circle on its floor, whatever its roof's shape."""
     across = [axis for axis in range(3) if axis != along]
     first, second = np.eye(3)[across]
     view = np.eye(4)
@@ -120,7 +116,7 @@ def through_holes(solid: Manifold, along: int) -> Iterator[ThroughHole]:
 
 
 def vote_on_shifts(levels: list[Level], landmarks: list[Level], guesses: list[float]) -> dict[float, int]:
-    """For the guesses, and each shift that brings a face onto a landmark: how many it brings there."""
+    """Count the faces that a shift puts on a landmark, for each guess and each shift that puts one there."""
     matches = np.array(
         [mark.at - level.at for level, mark in product(levels, landmarks) if level.facing == mark.facing]
     )

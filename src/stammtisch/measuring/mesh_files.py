@@ -20,21 +20,19 @@ from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.measuring import budget
 from stammtisch.measuring.meshes import Mesh, make_mesh, weld
 
+MAX_STL_BYTES = 50 * 1024 * 1024
 _TITLE_BYTES, _HEADER_BYTES, _TRIANGLE_BYTES = 80, 84, 50
 _TITLE = b"Stammtisch, millimetres".ljust(_TITLE_BYTES)
-# Far finer than any edit, and coarser than what saving as text does to a mesh.
-_SAME_AREA = 1e-4
-_SAME_SURFACE = 0.0002
+# These tolerances are far finer than any edit, and coarser than the rounding of a mesh saved as text.
+_AREA_TOLERANCE = 1e-4
+_SURFACE_TOLERANCE = 0.0002
 _BYTES_PER_STEP = 1500
-_DAMAGE = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, OSError, RuntimeError)
-_NONSENSE = (LookupError, ValueError, OverflowError)
-
-
-MAX_STL_BYTES = 50 * 1024 * 1024
+_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, OSError, RuntimeError)
+_CONTENT_ERRORS = (LookupError, ValueError, OverflowError)
 
 
 def stl_bytes(mesh: Mesh) -> bytes:
-    """Write a binary STL. Its bytes stay the same from release to release, so a rebuild can compare them."""
+    """Return a binary STL. Its bytes stay the same from release to release, so a rebuild can compare them."""
     # trimesh takes the cross product of two other sides, which gives some zeros the other sign.
     a, b, c = mesh.triangles.transpose(1, 0, 2)
     crossed = np.cross(b - a, c - a)
@@ -44,10 +42,10 @@ def stl_bytes(mesh: Mesh) -> bytes:
 
 
 def parse_stl(data: bytes) -> Mesh | None:
-    """Read a binary or a text STL. Return None if it is cut short, empty or no STL."""
+    """Parse a binary or a text STL. Return None if it is truncated, empty, too large in extent or no STL."""
     budget.spend(points=1.5 * len(data))
     try:
-        loaded = trimesh.exchange.stl.load_stl(io.BytesIO(_tidied_binary(data) or _tidied_text(data)))
+        loaded = trimesh.exchange.stl.load_stl(io.BytesIO(_normalise_binary(data) or _normalise_text(data)))
     except (InputError, ValueError):
         return None
     corners = [each["vertices"] for each in loaded.get("geometry", {"": loaded}).values()]
@@ -57,8 +55,8 @@ def parse_stl(data: bytes) -> Mesh | None:
     return make_mesh(vertices, faces) if len(faces) else None
 
 
-def _tidied_binary(data: bytes) -> bytes | None:
-    """Return a binary STL with its true count of triangles and nothing after them, or None if it is not one."""
+def _normalise_binary(data: bytes) -> bytes | None:
+    """Return a binary STL with its true triangle count and no trailing bytes, or None if it is not one."""
     counted = int.from_bytes(data[_TITLE_BYTES:_HEADER_BYTES], "little")
     present, spare_bytes = divmod(len(data) - _HEADER_BYTES, _TRIANGLE_BYTES)
     # A program that streams its triangles may never come back to count them.
@@ -67,22 +65,19 @@ def _tidied_binary(data: bytes) -> bytes | None:
     return None
 
 
-def _tidied_text(data: bytes) -> bytes:
+def _normalise_text(data: bytes) -> bytes:
     """Return a text STL as one solid in ASCII, with decimal points and a line for each corner."""
     text = decode(data, "").text.strip().lower().replace(",", ".")
     corners = re.findall(r"vertex(?:\s+[-+.\d]\S*){3}", text)
-    if (
-        not text.startswith("solid")
-        or "endsolid" not in text[-1024:]
-        or len(corners) != 3 * text.count("endloop")
-    ):
+    is_complete = text.startswith("solid") and "endsolid" in text[-1024:]
+    if not is_complete or len(corners) != 3 * text.count("endloop"):
         raise ValueError("it is no whole STL")
     return "\n".join(["solid", *(each.replace("\n", " ") for each in corners), "endsolid"]).encode("ascii")
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """What stays of a mesh when it is moved or turned."""
+    """A mesh's volume and area, which identify it however it is moved or turned."""
 
     volume: float
     area: float
@@ -97,14 +92,14 @@ class Fingerprint:
 
     def is_among(self, others: Iterable["Fingerprint"]) -> bool:
         return any(
-            math.isclose(self.area, other.area, rel_tol=_SAME_AREA)
-            and abs(self.volume - other.volume) <= _SAME_SURFACE * self.area
+            math.isclose(self.area, other.area, rel_tol=_AREA_TOLERANCE)
+            and abs(self.volume - other.volume) <= _SURFACE_TOLERANCE * self.area
             for other in others
         )
 
 
-def fingerprints_in(data: bytes) -> list[Fingerprint]:
-    """Nothing, if it is no 3MF file or unpacks past the limit."""
+def fingerprints_in_3mf(data: bytes) -> list[Fingerprint]:
+    """Return a fingerprint of each mesh in a 3MF file, or none if it is invalid or unpacks past the limit."""
     budget.spend(points=len(data))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -114,17 +109,15 @@ def fingerprints_in(data: bytes) -> list[Fingerprint]:
                 return []
             budget.spend(steps=len(archive.infolist()) + size / _BYTES_PER_STEP)
             roots = [ElementTree.fromstring(archive.open(entry).read(entry.file_size)) for entry in models]
-        meshes = [_mesh(element) for root in roots for element in root.iterfind(".//{*}mesh")]
+        meshes = [_parse_3mf_mesh(element) for root in roots for element in root.iterfind(".//{*}mesh")]
         with np.errstate(all="ignore"):
             return [Fingerprint.of(mesh) for mesh in meshes if len(mesh.faces)]
-    except (*_DAMAGE, *_NONSENSE):
+    except (*_ARCHIVE_ERRORS, *_CONTENT_ERRORS):
         return []
 
 
-def _mesh(element: ElementTree.Element) -> Mesh:
+def _parse_3mf_mesh(element: ElementTree.Element) -> Mesh:
     budget.spend()
     vertices = [each.attrib[key] for each in element.iterfind("{*}vertices/*") for key in "xyz"]
-    corners = [each.attrib[key] for each in element.iterfind("{*}triangles/*") for key in ("v1", "v2", "v3")]
-    return make_mesh(
-        np.array(vertices, np.float64).reshape(-1, 3), np.array(corners, np.int64).reshape(-1, 3)
-    )
+    faces = [each.attrib[key] for each in element.iterfind("{*}triangles/*") for key in ("v1", "v2", "v3")]
+    return make_mesh(np.array(vertices, np.float64).reshape(-1, 3), np.array(faces, np.int64).reshape(-1, 3))

@@ -1,4 +1,4 @@
-"""Triangle meshes. A mesh is a read-only `trimesh.Trimesh`, and manifold3d makes a solid of it for booleans."""
+"""Triangle meshes. A mesh is a read-only `trimesh.Trimesh`, and becomes a manifold3d solid for booleans."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -22,10 +22,10 @@ else:
     # Plans name the type in annotations, and must not wait for trimesh to load.
     trimesh, Mesh = LazyModule("trimesh"), Any
 
-# By part: its mesh, followed by its inlay's if it has one. Each prints with the next extruder.
+# Each part's mesh, followed by its inlay's if it has one. Each body prints with the next extruder.
 Bodies = Mapping[str, Sequence[Mesh]]
 
-# For the cache: about what a solid takes up, and a mesh with all that trimesh derives from it.
+# The cache's estimate of the memory that a solid takes, or a mesh with all that trimesh derives from it.
 BYTES_PER_TRIANGLE = 600
 _BOOLEANS_TO_UNITE_SHELLS = 8
 _STEPS_PER_SHELL = 10
@@ -39,11 +39,11 @@ class MeshArrays(NamedTuple):
 
     @property
     def is_closed(self) -> bool:
-        return bool(_manifold(self.vertices, self.faces).status() == Error.NoError)
+        return bool(_make_manifold(self.vertices, self.faces).status() == Error.NoError)
 
 
 def weld(triangles: NDArray[Any]) -> MeshArrays:
-    """Join triangles at the STL's precision, and sort them, so that one shape always gives the same bytes."""
+    """Merge corners at the STL's precision, and sort the triangles, so that a shape gives the same bytes."""
     corners = triangles.reshape(-1, 3).astype(np.float32) + np.float32(0)
     order = np.lexsort(corners.T)
     is_new = np.ones(len(corners), dtype=bool)
@@ -71,10 +71,10 @@ def as_mesh(solid: Manifold) -> Mesh:
 @cached(size=lambda solid: BYTES_PER_TRIANGLE * solid.num_tri())
 def as_solid(mesh: Mesh) -> Manifold:
     """Return a mesh as a solid for booleans. It must be watertight."""
-    return _manifold(mesh.vertices, mesh.faces)
+    return _make_manifold(mesh.vertices, mesh.faces)
 
 
-def _manifold(vertices: Array, faces: Integers) -> Manifold:
+def _make_manifold(vertices: Array, faces: Integers) -> Manifold:
     return Manifold(Mesh64(np.array(vertices, order="C"), np.array(faces, dtype=np.uint64, order="C")))
 
 
@@ -83,7 +83,7 @@ def without_inlays(meshes: Bodies) -> dict[str, Mesh]:
 
 
 def radius_from_above(mesh: Mesh) -> float:
-    """Return how far a mesh reaches from the middle of its bounds, seen from above."""
+    """Return how far a mesh reaches from the centre of its bounding box, seen from above."""
     return float(np.linalg.norm(mesh.vertices[:, :2] - mesh.bounds.mean(axis=0)[:2], axis=1).max())
 
 
@@ -111,12 +111,12 @@ def unite_shells(mesh: Mesh) -> Mesh:
     shells = as_solid(mesh).decompose()
     body = Manifold.batch_boolean([shell for shell in shells if shell.volume() > 0], OpType.Add)
     for cavity in (as_mesh(shell) for shell in shells if shell.volume() < 0):
-        body -= _manifold(cavity.vertices, cavity.faces[:, ::-1])
+        body -= _make_manifold(cavity.vertices, cavity.faces[:, ::-1])
     return mesh if body.is_empty() else as_mesh(body)
 
 
 class Placed(NamedTuple):
-    """A mesh in a place. It can be a cache's key, so a rebuild measures only what changed."""
+    """A mesh with its position. It can be a cache key, so a rebuild measures only what changed."""
 
     mesh: Mesh
     rows: tuple[tuple[float, ...], ...]
@@ -132,7 +132,7 @@ class Placed(NamedTuple):
 
     @property
     def bed_height(self) -> float:
-        """The z of the face that it was printed on."""
+        """The z of the face that the mesh was printed on."""
         return float(frames.apply(self.matrix, (0, 0, self.mesh.bounds[0, 2]))[2])
 
     @property
@@ -142,10 +142,10 @@ class Placed(NamedTuple):
 
     @property
     def bounds(self) -> Array:
-        """A box that holds it. It is tight unless the mesh is tilted."""
-        return frames.box_round(frames.apply(self.matrix, _corners(self.mesh)))
+        """A bounding box, which is tight unless the mesh is tilted."""
+        return frames.box_round(frames.apply(self.matrix, _bounding_box_corners(self.mesh)))
 
 
 @cached()
-def _corners(mesh: Mesh) -> Array:
+def _bounding_box_corners(mesh: Mesh) -> Array:
     return frames.corners_of(mesh.bounds)

@@ -21,14 +21,12 @@ SHIFT_RESOLUTION = 0.04
 FINE_RESOLUTION = 0.01
 FURTHEST_SHIFT = 2.0
 _ROUNDING = 0.001
-_LEAST_VOLUME = 0.005
-# A triangle that a boolean makes takes so many times as long as one that it passes over.
+_MIN_VOLUME = 0.005
+# A triangle that a boolean creates takes this many times as long as one that it leaves alone.
 _COST_OF_A_CUT = 20
 _COST_OF_A_UNION = 5
 _SHARE_IN_A_SECTION = 0.05
-
-
-_SAME_LINE = 0.05
+_LINE_TOLERANCE = 0.05
 _LINE_LENGTH = 100.0
 
 
@@ -42,20 +40,19 @@ class Overlap(NamedTuple):
 
 
 def overlap(first: Manifold, second: Manifold) -> Overlap:
-    """The mean thickness of the thickest piece that two solids share, and where it is.
+    """Return the mean thickness and the position of the thickest piece that two solids share.
 
     A volume would not do: a film over a whole thread can hold more than a peg that jams it.
     """
     depth, piece = _thickest_shared(first, second)
     if depth <= TOUCH:
         return Overlap(max(depth, 0))
-    # The middle of a ring is not on the ring.
-    middle, points = centre(piece), as_mesh(piece).vertices
-    is_inside = piece.winding_number([middle])[0]
-    return Overlap(
-        depth,
-        middle if is_inside else frames.triple(points[np.linalg.norm(points - middle, axis=1).argmin()]),
-    )
+    middle = centre(piece)
+    if not piece.winding_number([middle])[0]:
+        # The middle of a ring is not on the ring, so take the nearest vertex.
+        points = as_mesh(piece).vertices
+        middle = frames.triple(points[np.linalg.norm(points - middle, axis=1).argmin()])
+    return Overlap(depth, middle)
 
 
 def collides(first: Manifold, second: Manifold) -> bool:
@@ -63,10 +60,11 @@ def collides(first: Manifold, second: Manifold) -> bool:
 
 
 def _thickest_shared(first: Manifold, second: Manifold) -> tuple[float, Manifold]:
+    """Return the mean thickness of the thickest piece of two solids' intersection, and that piece."""
     budget.spend(triangles=first.num_tri() + second.num_tri(), steps=2)
     shared = first ^ second
     depth, piece = _thickest_piece(shared)
-    if depth > TOUCH or shared.volume() < _LEAST_VOLUME:
+    if depth > TOUCH or shared.volume() < _MIN_VOLUME:
         return depth, piece
     # Rounding leaves a film between faces that touch. It would thin out a collision that it is joined to.
     precision = _ROUNDING / np.abs(bounds(shared)).max()
@@ -132,7 +130,7 @@ def section(solid: Manifold, z: float) -> CrossSection:
 
 
 def silhouette(solid: Manifold) -> CrossSection:
-    """Return what a solid covers, seen from above."""
+    """Return the region that a solid covers, seen from above."""
     budget.spend(rays=solid.num_tri())
     return solid.project()
 
@@ -157,17 +155,17 @@ def on_one_line(origin: Vector, axis: Vector, other_origin: Vector, other_axis: 
     """Say whether two axes lie on the same line, whichever way they point."""
     budget.spend()
     on_the_other = np.add(other_origin, np.outer([0, _LINE_LENGTH], other_axis))
-    return bool(np.linalg.norm(np.cross(on_the_other - origin, axis), axis=1).max() < _SAME_LINE)
+    return bool(np.linalg.norm(np.cross(on_the_other - origin, axis), axis=1).max() < _LINE_TOLERANCE)
 
 
-def bounds_after(mesh: Mesh, rotation: Array) -> Array:
-    """Return the lowest and the highest corner of a mesh that is turned."""
+def rotated_bounds(mesh: Mesh, rotation: Array) -> Array:
+    """Return the bounding box of a mesh after a rotation."""
     budget.spend(points=len(mesh.vertices))
     return frames.box_round((rotation[:3, :3] @ mesh.vertices.T).T)
 
 
 def distance_until_blocked(is_blocked: Callable[[float], bool], limit: float, resolution: float) -> float:
-    """How far a motion goes before it is blocked, to within `resolution`, and `limit` if it never is."""
+    """Return how far a motion goes before it is blocked, to within `resolution`, and at most `limit`."""
     free, trial = 0.0, max(resolution, SHIFT_RESOLUTION)
     while not is_blocked(trial):
         if trial >= limit:
@@ -192,6 +190,7 @@ def boxes_meet(first: Array, second: Array) -> bool:
 
 
 def which_boxes_meet(box: Array, others: Array) -> NDArray[np.bool_]:
+    """Say for each of the other bounding boxes whether it overlaps `box`. Touching does not count."""
     budget.spend(points=others.size / 6, steps=0.1)
     shared_sides = np.minimum(box[1], others[..., 1, :]) - np.maximum(box[0], others[..., 0, :])
     return np.asarray(shared_sides.min(axis=-1) > TOUCH / 2)

@@ -36,12 +36,11 @@ def first_hits(mesh: Mesh, starts: Array, ends: Array) -> Hits:
     # Embree has no wheel for Linux on Arm, and trimesh's own rays take a minute for one part.
     if not (trimesh.ray.has_embree and len(starts)):
         return _first_hits_by_manifold(mesh, starts, ends)
-    ways = ends - starts
-    faces, rays, points = mesh.ray.intersects_id(starts, ways, multiple_hits=False, return_locations=True)
-    is_reached = np.linalg.norm(points.reshape(-1, 3) - starts[rays], axis=1) <= np.linalg.norm(
-        ways[rays], axis=1
-    )
-    return Hits(rays[is_reached], points.reshape(-1, 3)[is_reached], mesh.face_normals[faces[is_reached]])
+    spans = ends - starts
+    faces, rays, points = mesh.ray.intersects_id(starts, spans, multiple_hits=False, return_locations=True)
+    points = points.reshape(-1, 3)
+    is_reached = np.linalg.norm(points - starts[rays], axis=1) <= np.linalg.norm(spans[rays], axis=1)
+    return Hits(rays[is_reached], points[is_reached], mesh.face_normals[faces[is_reached]])
 
 
 def _first_hits_by_manifold(mesh: Mesh, starts: Array, ends: Array) -> Hits:
@@ -80,9 +79,9 @@ def radii_by_angle_and_height(part: Placed, angles: Array, heights: Array, start
 
 
 def least_radial_gaps(outer: Array, inner: Array, offsets: range) -> Array:
-    """Compare two tables of radii by angle and height, with `inner` taken so many heights further up.
+    """Return the least gap between two tables of radii by angle and height, for each of the offsets.
 
-    Return the least gap between them for each of the offsets.
+    An offset says how many heights further up `inner` is read.
     """
     budget.spend(points=len(offsets) * outer.size / 10)
     count = outer.shape[1]

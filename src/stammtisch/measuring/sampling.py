@@ -14,11 +14,11 @@ from stammtisch.base.sizes import Size
 from stammtisch.measuring import budget
 from stammtisch.measuring.meshes import Mesh
 
-_MOST_SAMPLES = 2_000_000
+_MAX_SAMPLES = 2_000_000
 
 
-def spread_over(mesh: Mesh, count: int) -> tuple[Array, Array]:
-    """The middles and normals of triangles, each as often as its share of the surface calls for."""
+def sample_by_area(mesh: Mesh, count: int) -> tuple[Array, Array]:
+    """Return the centres and normals of `count` triangles, picked in proportion to their areas."""
     chosen = np.searchsorted(
         mesh.area_faces.cumsum(), np.linspace(0, mesh.area_faces.sum(), count, endpoint=False)
     )
@@ -26,14 +26,14 @@ def spread_over(mesh: Mesh, count: int) -> tuple[Array, Array]:
 
 
 def surface_samples(triangles: Array, spacing: float) -> tuple[Array, Integers]:
-    """Points about `spacing` apart, at least one a triangle, with the index of each one's triangle."""
+    """Return points about `spacing` apart, at least one a triangle, and the index of each one's triangle."""
     edges = np.linalg.norm(np.roll(triangles, -1, axis=1) - triangles, axis=2)
     # Rows run from the shortest side to the opposite corner, so that a sliver takes a single one.
     order = (edges.argmin(axis=1)[:, None] + np.arange(3)) % 3
     a, b, tip = np.take_along_axis(triangles, order[:, :, None], axis=1).transpose(1, 0, 2)
     shortest, longest = edges.min(axis=1), edges.max(axis=1)
     spacing = max(
-        spacing, float(np.sqrt((shortest * longest).sum() / _MOST_SAMPLES)), longest.sum() / _MOST_SAMPLES
+        spacing, float(np.sqrt((shortest * longest).sum() / _MAX_SAMPLES)), longest.sum() / _MAX_SAMPLES
     )
     across, along = (np.ceil(side / spacing).astype(np.int64).clip(1) for side in (shortest, longest))
     counts = across * along
@@ -41,7 +41,7 @@ def surface_samples(triangles: Array, spacing: float) -> tuple[Array, Integers]:
     owner = np.repeat(np.arange(len(triangles)), counts)
     row, column = np.divmod(places_in_runs(counts), across[owner])
     u, v = (column + 0.5) / across[owner], (row + 0.5) / along[owner]
-    # An axis at a time, which is several times faster than a point at a time.
+    # Interpolating an axis at a time is several times faster than a point at a time.
     axes = [
         (start.take(owner) * (1 - u) + end.take(owner) * u) * (1 - v) + top.take(owner) * v
         for start, end, top in zip(a.T, b.T, tip.T, strict=True)
@@ -49,10 +49,10 @@ def surface_samples(triangles: Array, spacing: float) -> tuple[Array, Integers]:
     return np.array(axes).T, owner
 
 
-def spread_within(centres: CrossSection, spacing: float) -> list[list[float]]:
-    """Along the border of the region that a die's centre can reach, and along rings inside it."""
+def sample_region(region: CrossSection, spacing: float) -> list[list[float]]:
+    """Return points about `spacing` apart along a flat region's border, and along rings inside it."""
     places: list[list[float]] = []
-    ring = centres
+    ring = region
     while not ring.is_empty():
         for polygon in ring.to_polygons():
             for start, end in zip(polygon, np.roll(polygon, -1, axis=0), strict=True):
@@ -77,21 +77,18 @@ class Region(Protocol):
 
 
 def inside_any(zones: Iterable[Region], points: Array) -> NDArray[np.bool_]:
+    """Say for each point whether it lies in any of the zones."""
     # numpy is several times faster on rows of x, y, z and 1 than on a row for each point.
     columns = np.ones((4, points.size // 3))
     columns[:3] = points.reshape(-1, 3).T
     within = np.zeros(columns.shape[1], dtype=bool)
     for zone in zones:
         budget.spend(points=len(within))
-        within |= _inside(zone, columns)
+        x, y, z = np.abs(frames.inverse(zone.matrix)[:3] @ columns)
+        length, width, height = zone.size
+        in_zone = (x <= length / 2) & (y <= width / 2) & (z <= height / 2)
+        if zone.shape == "cylinder":
+            diameter = 2 * np.sqrt(x * x + y * y)
+            in_zone &= (zone.bore <= diameter) & (diameter <= length)
+        within |= in_zone
     return within.reshape(points.shape[:-1])
-
-
-def _inside(zone: Region, columns: Array) -> NDArray[np.bool_]:
-    x, y, z = np.abs(frames.inverse(zone.matrix)[:3] @ columns)
-    length, width, height = zone.size
-    within = np.asarray((x <= length / 2) & (y <= width / 2) & (z <= height / 2))
-    if zone.shape == "cylinder":
-        diameter = 2 * np.sqrt(x * x + y * y)
-        within &= (zone.bore <= diameter) & (diameter <= length)
-    return within

@@ -16,16 +16,16 @@ from stammtisch.measuring import budget
 from stammtisch.measuring.meshes import Mesh, Placed
 from stammtisch.measuring.sampling import surface_samples
 
-_MOST_CELLS = 8_000_000
+_MAX_CELLS = 8_000_000
 _SAMPLES_PER_CELL = 1.2
 _PASSES_OVER_GRID = 4
 # A smaller ball can slip between the samples of a closed wall.
-_LEAST_BALL_CELLS = 3
+_MIN_BALL_CELLS = 3
 
 
 @cached(size=lambda points: points.nbytes)
-def _samples(mesh: Mesh, cell: float) -> NDArray[np.float32]:
-    """Points on the surface, as columns of x, y, z and 1."""
+def _surface_points(mesh: Mesh, cell: float) -> NDArray[np.float32]:
+    """Return points on a mesh's surface, as columns of x, y, z and 1."""
     points, _ = surface_samples(mesh.triangles, cell / _SAMPLES_PER_CELL)
     columns = np.ones((4, len(points)), dtype=np.float32)
     columns[:3] = points.T
@@ -42,13 +42,12 @@ class WayOut(NamedTuple):
 def widest_way_out(
     walls: tuple[Placed, ...], places: tuple[Size, ...], ball: float, cell: float, ceiling: float
 ) -> WayOut:
-    """The largest ball, up to the diameter `ball`, that can roll from one of `places` to the outside.
+    """Find the largest ball, up to the diameter `ball`, that can roll from one of `places` to the outside.
 
-    It stays below the height `ceiling`. Measured on a grid of cubes `cell` wide, so it can be up to two
-    cells too small.
+    The ball stays below `ceiling`. The grid's cubes are `cell` wide, so the result may be two cells short.
     """
     starts = np.array(places)
-    samples = [(_samples(wall.mesh, cell), wall.matrix) for wall in walls]
+    samples = [(_surface_points(wall.mesh, cell), wall.matrix) for wall in walls]
     budget.spend(points=sum(each.shape[1] for each, _ in samples))
     points = np.hstack([matrix[:3].astype(np.float32) @ each for each, matrix in samples])
     low, high = points.min(axis=1), points.max(axis=1)
@@ -57,7 +56,7 @@ def widest_way_out(
         points, high[2] = points[:, points[2] <= ceiling], ceiling
     if (beyond := ((starts < low) | (starts > high)).any(axis=1)).any():
         return WayOut(ball, Message("where.as_they_lie"), starts[beyond.argmax()])
-    cell = max(cell, float(np.cbrt(np.prod(high - low + cell) / _MOST_CELLS)))
+    cell = max(cell, float(np.cbrt(np.prod(high - low + cell) / _MAX_CELLS)))
     low = low - cell
     shape = np.ceil((high - low) / cell).astype(int) + 2
     budget.spend(points=_PASSES_OVER_GRID * np.prod(shape, dtype=float))
@@ -77,14 +76,14 @@ def widest_way_out(
     outside, at_the_start = np.flatnonzero(is_outside), np.flatnonzero(is_start)
 
     def exits(diameter: int) -> NDArray[np.intp]:
-        """The numbers of the cells at which a ball gets out that is so many cells wide."""
+        """Return the flat indices of the border cells that a ball reaches. Its diameter is in cells."""
         regions, _ = ndimage.label(squared_room >= math.ceil(diameter**2 / 4))
         is_reached = np.zeros(regions.max() + 1, dtype=bool)
         is_reached[regions.take(at_the_start)] = True
         is_reached[0] = False
         return outside.compress(is_reached[regions.take(outside)])
 
-    passes, sticks = _LEAST_BALL_CELLS, round(ball / cell) + 1
+    passes, sticks = _MIN_BALL_CELLS, round(ball / cell) + 1
     squared_room = _squared_distances(is_free, furthest=math.ceil(max(passes, sticks) / 2))
     found = exits(passes)
     if not len(found):
@@ -102,7 +101,7 @@ def widest_way_out(
 
 
 def _squared_distances(is_free: NDArray[np.bool_], furthest: int) -> NDArray[np.int16]:
-    """From each cell to the nearest wall, in cells. It is exact up to `furthest`, which makes it quick."""
+    """Return each cell's squared distance to the nearest wall, in cells, capped at `furthest` for speed."""
     squared = is_free * np.int16(furthest**2)
     for axis in range(3):
         before = np.moveaxis(squared.copy(), axis, 0)

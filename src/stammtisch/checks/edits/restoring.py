@@ -1,16 +1,16 @@
-"""Undo what an editor does to a part besides changing it: other units, another place, loose shells.
+"""Undo an editor's side effects on a part: other units, another position, separate shells.
 
-The files stay as they are. Only what is measured is put right.
+The files stay as they are. Only the meshes that are measured are corrected.
 """
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator
 
 import numpy as np
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.messages import Message
-from stammtisch.checks.edits.placing import Placer
+from stammtisch.checks.edits.placing import PartPlacer
 from stammtisch.kit.assembly import Contents
 from stammtisch.kit.findings import Finding, Limit, Report, fails, warns
 from stammtisch.kit.manifest import Manifest, PartEntry
@@ -29,12 +29,10 @@ _SCALES = {
 }
 # No two scales are so close that both could come within this factor of a part's size.
 _SAME_SIZE = 1.55
-_NO_REMIX_SHRINKS_MORE = 4
+_MAX_SHRINK_FACTOR = 4
 _SAME_SCALE = 0.003
-
-
 # A mesh's round faces stray from their place by less than this.
-_FACETS = 0.05
+_FACET_ERROR = 0.05
 _ROUNDING = 0.005
 
 
@@ -46,90 +44,79 @@ class EditedKit:
         self.variants = manifest.variants()
 
     def restore(self) -> Iterator[Finding]:
-        """Bring the edited parts to where the assembly expects them, and say what that took."""
+        """Move the edited parts to where the assembly expects them, and yield findings on what that took."""
         if not self.edited:
             return
         parts = [part for part in self.manifest.parts if part.name in self.edited]
         for part in parts:
             mesh = self.meshes[part.name]
-            scale, finding = scale_of(part, mesh)
+            scale, finding = _detect_units(part, mesh)
             if finding:
                 yield finding
-            self.meshes[part.name] = unite_shells(
-                make_mesh(scale * mesh.vertices, mesh.faces) if finding else mesh
-            )
+                mesh = make_mesh(scale * mesh.vertices, mesh.faces)
+            self.meshes[part.name] = unite_shells(mesh)
         if not all(map(is_solid, self.meshes.values())):
             return
         unplaced = set(self.edited)
         for part in parts:
             unplaced.remove(part.name)
-            its_kit = self.variants.get(part.name, self.manifest)
-            mesh, findings = Placer(its_kit, self.meshes, part, unplaced).put_back()
-            self.meshes[part.name] = mesh
+            scene = Scene(self.variants.get(part.name, self.manifest), self.meshes)
+            self.meshes[part.name], findings = PartPlacer(scene, part, unplaced).put_back()
             yield from findings
-        self.manifest = self._arranged(self.manifest)
-        self.variants = {name: self._arranged(variant) for name, variant in self.variants.items()}
+        self.manifest = self._rearranged(self.manifest)
+        self.variants = {name: self._rearranged(variant) for name, variant in self.variants.items()}
 
-    def _arranged(self, manifest: Manifest) -> Manifest:
+    def _rearranged(self, manifest: Manifest) -> Manifest:
         """Return the kit with its joints realigned, and with loose things where gravity puts them."""
         edited = manifest.copies_of(self.edited)
         for joint in (each for each in manifest.joints if edited & {each.moving, each.fixed}):
             scene = Scene(manifest, self.meshes)
             if (motion := joint.realignment(scene)) is not None:
-                manifest = manifest.moved(
-                    {joint.moving: motion @ scene.matrix(joint.moving, joint.pose)}, joint.pose
-                )
-        return settled(manifest, self.meshes, self.edited)
+                matrix = motion @ scene.matrix(joint.moving, joint.pose)
+                manifest = manifest.moved({joint.moving: matrix}, joint.pose)
+        loose = {copy.id for copy in manifest.assembly} | {item.id for item in manifest.bought if item.is_die}
+        loose -= {joint.moving for joint in manifest.joints}
+        for contents in manifest.contents:
+            if loose.issuperset(contents.items) and edited & {*contents.items, *contents.container}:
+                pile = _Pile(Scene(manifest, self.meshes), contents)
+                manifest = manifest.moved(pile.settled_matrices(), contents.pose)
+        return manifest
 
-    def likely_causes(self) -> Iterator[Finding]:
-        """What would explain a failure, but is no fault by itself."""
-        for part in self.manifest.parts:
-            if part.name in self.edited:
-                yield from scaling_of(part, self.meshes[part.name])
+    def scaling_warnings(self) -> Iterator[Finding]:
+        """Warn of parts scaled alike in width and depth. That is no fault, but it may explain one."""
+        for part in (each for each in self.manifest.parts if each.name in self.edited):
+            x_scale, y_scale, _ = np.ptp(self.meshes[part.name].bounds, axis=0) / part.size
+            if abs(x_scale - y_scale) < _SAME_SCALE < abs(x_scale - 1):
+                report, percent = Report("mesh", part.name), 100 * x_scale
+                remark = warns("scaled", file=part.stl, percent=percent)
+                yield report.finding("scale", percent, Limit("about", 100), "%", remark)
 
 
-def scale_of(part: PartEntry, mesh: Mesh) -> tuple[float, Finding | None]:
-    """What takes the mesh to millimetres, with a finding unless it is in them."""
+def _detect_units(part: PartEntry, mesh: Mesh) -> tuple[float, Finding | None]:
+    """Return the factor that takes a mesh to millimetres, and a finding if it seems to be in other units."""
     report, size = Report("mesh", part.name), np.ptp(mesh.bounds, axis=0)
     shrunk = float(np.linalg.norm(part.size) / np.linalg.norm(size))
     for scale, cause in _SCALES.items():
         if 1 / _SAME_SIZE < shrunk / scale < _SAME_SIZE:
             remark = warns("other_unit", file=part.stl, cause=Message(cause), percent=100.0 * scale)
             return scale, report.finding("units", scale, Limit("about", 1), "×", remark)
-    if shrunk > _NO_REMIX_SHRINKS_MORE:
+    if shrunk > _MAX_SHRINK_FACTOR:
         remark = fails("no_unit", file=part.stl, size=tuple(size), built=part.size)
-        return 1, report.finding("units", shrunk, Limit("at most", _NO_REMIX_SHRINKS_MORE), "×", remark)
+        return 1, report.finding("units", shrunk, Limit("at most", _MAX_SHRINK_FACTOR), "×", remark)
     return 1, None
 
 
-def scaling_of(part: PartEntry, mesh: Mesh) -> Iterator[Finding]:
-    """Width and depth that have changed by the same factor show that a part was scaled."""
-    x_scale, y_scale, _ = np.ptp(mesh.bounds, axis=0) / part.size
-    if abs(x_scale - y_scale) < _SAME_SCALE < abs(x_scale - 1):
-        remark = warns("scaled", file=part.stl, percent=100 * x_scale)
-        yield Report("mesh", part.name).finding("scale", 100 * x_scale, Limit("about", 100), "%", remark)
-
-
-def settled(manifest: Manifest, meshes: Mapping[str, Mesh], edited: Set[str]) -> Manifest:
-    remixed = manifest.copies_of(edited)
-    free = {copy.id for copy in manifest.assembly}
-    free |= {item.id for item in manifest.bought if item.is_die}
-    free -= {joint.moving for joint in manifest.joints}
-    for contents in manifest.contents:
-        if free.issuperset(contents.items) and remixed.intersection((*contents.items, *contents.container)):
-            manifest = manifest.moved(_Pile(Scene(manifest, meshes), contents).matrices(), contents.pose)
-    return manifest
-
-
 class _Pile:
+    """The loose items of a container, which settle on each other and on its floor after an edit."""
+
     def __init__(self, scene: Scene, contents: Contents) -> None:
         self._scene, self._pose, self._items = scene, contents.pose, contents.items
         self._floor = contents.container[0]
         self._stored = {name: scene.stored_bounds(name, contents.pose) for name in contents.items}
         self._boxes = {name: scene.bounds(name, contents.pose) for name in contents.items}
 
-    def matrices(self) -> dict[str, Array]:
-        shifts = self._spread()
+    def settled_matrices(self) -> dict[str, Array]:
+        shifts = self._shifts_apart()
         tops: dict[str, float] = {}
         for name in sorted(self._items, key=lambda each: self._stored[each][0, 2]):
             beneath = [top for other, top in tops.items() if self._lies_on(name, self._stored[other])]
@@ -144,14 +131,14 @@ class _Pile:
         }
 
     def _lies_on(self, name: str, box: Array) -> bool:
-        """Did it rest on this box as it was built?"""
-        lowered = self._stored[name] - (0, 0, _FACETS)
+        """Say whether an item, as it was built, rested on this bounding box."""
+        lowered = self._stored[name] - (0, 0, _FACET_ERROR)
         return bool(lowered[0, 2] > box[0, 2]) and boxes_meet(lowered, box)
 
-    def _spread(self) -> dict[str, Array]:
-        """Things that stood side by side and have grown into each other move apart by as much."""
+    def _shifts_apart(self) -> dict[str, Array]:
+        """Return shifts that move items apart if they stood side by side and have grown into each other."""
         lowest = min(box[0, 2] for box in self._stored.values())
-        first, *others = (name for name in self._items if self._stored[name][0, 2] < lowest + _FACETS)
+        first, *others = (name for name in self._items if self._stored[name][0, 2] < lowest + _FACET_ERROR)
         growth = 0.0
         if any(boxes_meet(self._boxes[first], self._boxes[other]) for other in others):
             growth = max(0, np.ptp(self._boxes[first][:, 0]) / np.ptp(self._stored[first][:, 0]) - 1)
@@ -159,12 +146,10 @@ class _Pile:
         return {name: growth * (box.mean(axis=0) - middle) for name, box in self._stored.items()}
 
     def _resting_height(self, name: str, shift: Array) -> float:
-        """The floor under it that is nearest to where it lay. Without one it stays, and the checks tell."""
+        """Return the z of the nearest floor with room for an item. Without one, it stays for the checks."""
         bottom, top = self._boxes[name][:, 2]
         halfway_up = self._scene.bounds(self._floor, self._pose)[:, 2].mean()
-        spans = self._spans_in_shaft(name, shift)
-
-        starts, ends = np.reshape(spans, (-1, 2)).T
+        starts, ends = np.reshape(self._spans_in_shaft(name, shift), (-1, 2)).T
 
         def has_room_on(floor: float) -> bool:
             return not ((starts < floor + top - bottom) & (ends > floor + TOUCH)).any()
@@ -173,10 +158,10 @@ class _Pile:
         return float(next(filter(has_room_on, nearest_first), bottom))
 
     def _spans_in_shaft(self, name: str, shift: Array) -> list[Array]:
-        """From where to where the container, or a lining such as felt, is solid above and below it."""
+        """Return the z ranges that the container, or a lining such as felt, fills above and below an item."""
         scene, pose = self._scene, self._pose
         low, high = scene.bounds(self._floor, pose)[:, 2]
-        outline = queries.silhouette(scene.solid(name, pose)).offset(-_FACETS)
+        outline = queries.silhouette(scene.solid(name, pose)).offset(-_FACET_ERROR)
         shaft = queries.shifted(outline.extrude(high - low), (shift[0], shift[1], low))
         boxes = [queries.bounds(piece) for piece in (shaft ^ scene.solid(self._floor, pose)).decompose()]
         linings = (scene.bounds(item.id, pose) for item in scene.manifest.bought if not item.is_die)
