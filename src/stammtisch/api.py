@@ -46,7 +46,7 @@ def share(
     licence: str | None = None,
     with_font: bool = False,
 ) -> Path:
-    """Write one ZIP for a model site into `parent`, and return its path. Notices come as warnings."""
+    """Write one ZIP for a model site into `parent`, and return its path. Notices are issued as warnings."""
     target = kit_or_recipe if isinstance(kit_or_recipe, str) else Path(kit_or_recipe)
     with public_call():
         shared = share_kit(target, None if parent is None else Path(parent), licence, with_font)
@@ -67,7 +67,7 @@ class Build:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        """What to expect of settings that were accepted but are unusual."""
+        """Remarks on settings that were accepted but are unusual, and on the plates."""
         return tuple(map(str, (*self._built.request.notices, *self._built.plate_notices)))
 
     @property
@@ -89,7 +89,7 @@ class Build:
             return {part.name: part.shape() for part in self._built.solids}
 
     def assembly(self) -> "cadquery.Assembly":
-        """Every printed copy in its place, named and coloured."""
+        """Return a CadQuery assembly with every printed copy in its place, named and coloured."""
         with public_call():
             return cadquery_assembly(self._built.solids, self._built.manifest.assembly, self.name)
 

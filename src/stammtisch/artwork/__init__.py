@@ -1,1 +1,1 @@
-"""Text and fonts as outlines, and the faces that carry them."""
+"""Text, fonts and logos as outlines, and the faces that carry them."""

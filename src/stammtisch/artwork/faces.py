@@ -11,7 +11,11 @@ from stammtisch.base.sizes import Size
 
 @dataclass(frozen=True, kw_only=True)
 class Face:
-    """Its length along the text, its breadth across, and the largest capitals and logo that suit it."""
+    """An area of a part that can carry text and a logo.
+
+    `length` runs along the text and `breadth` across it. `tallest` is the largest capital height that suits
+    it.
+    """
 
     centre: Size
     length: float
@@ -23,7 +27,7 @@ class Face:
 
     @property
     def matrix(self) -> Array:
-        """From the face to the part. On the face, text reads along x, and z points out of the part."""
+        """The transform from face to part. On the face, text reads along x, and z points out of the part."""
         return frames.move(*self.centre)
 
     @property
@@ -32,11 +36,11 @@ class Face:
 
     @property
     def endless(self) -> "Face":
-        """As broad, and long enough for any text."""
+        """A plain face of the same breadth that is long enough for any text."""
         return Face(centre=self.centre, length=math.inf, breadth=self.breadth, tallest=self.tallest)
 
     def largest_scale(self, width: float, height: float) -> float:
-        """By which a rectangle in its middle may grow."""
+        """Return the largest factor by which a rectangle in the face's middle can be scaled and still fit."""
         return min(self.length / width, self.breadth / height)
 
 
@@ -58,7 +62,7 @@ class FlatFace(Face):
 
 @dataclass(frozen=True, kw_only=True)
 class RoundFace(FlatFace):
-    """A level face within a circle, whose centre lies `off_centre` above or below its own."""
+    """A level face within a circle. The circle's centre lies `off_centre` above or below the face's."""
 
     radius: float
     off_centre: float = 0
@@ -71,7 +75,7 @@ class RoundFace(FlatFace):
         )
 
     def largest_scale(self, width: float, height: float) -> float:
-        # The far corners reach the circle.
+        # Solve the quadratic equation for the scale at which the far corners reach the circle.
         square, linear = (width**2 + height**2) / 4, self.off_centre * height
         room = max(self.radius**2 - self.off_centre**2, 0)
         in_the_circle = (math.sqrt(linear**2 + 4 * square * room) - linear) / (2 * square)

@@ -27,36 +27,38 @@ else:
     smoothing = LazyModule("stammtisch.artwork.smoothing")
     thickening = LazyModule("stammtisch.artwork.thickening")
 
-# In the finest strokes that print.
+# A logo's longer side must be so many times the finest stroke that prints.
 _SMALLEST_LOGO = 14
 
 
 @dataclass(frozen=True)
 class Lettering:
+    """The finished outlines on one face, ready to be cut."""
+
     face: Face
     patches: tuple[Patch, ...]
 
     @classmethod
     def on_baseline(cls, text: str, face: FlatFace) -> Self:
-        """Figures of the face's full height that stand on its centre, condensed if it is too short."""
+        """Set text at the face's full height, with its baseline on the centre. Condense it if too long."""
         line = set_line(text)
         condensed = min(1, face.length / (line.extent.width * face.tallest))
         return cls(face, (Patch(line.outlines(face.tallest, condensed), frames.move()),))
 
     def underlined(self, gap: float, thickness: float) -> Self:
-        """With a round-ended bar, as long as the text, so far below its baseline."""
+        """Return the lettering with a round-ended bar of the text's length, `gap` below the baseline."""
         bar = rounded_bar(self.extent.width, thickness).shifted(0, -gap - thickness / 2)
         return replace(self, patches=(*self.patches, Patch((bar,), frames.move())))
 
     def repeated(self, motion: Array) -> Self:
-        """With a copy, which a motion in the part's coordinates takes to another place on the face."""
+        """Return the lettering together with a copy, moved by `motion` in the part's coordinates."""
         on_the_face = frames.inverse(self.face.matrix) @ motion @ self.face.matrix
         copies = (Patch(outlines, on_the_face @ matrix) for outlines, matrix in self.patches)
         return replace(self, patches=(*self.patches, *copies))
 
     @cached_property
     def ink(self) -> Outline:
-        """All of it, in its place on the face."""
+        """All the patches as one outline, in the face's coordinates."""
         outlines = (outline for patch in self.patches for outline in patch.placed)
         return Outline(tuple(contour for outline in outlines for contour in outline.contours))
 
@@ -78,18 +80,19 @@ class Mark:
         line = set_line(self.text)
         if self.is_condensed:
             return line.stroke * min(self.face.tallest, self.face.length / line.extent.width)
-        return line.stroke * layout.of_text(Paragraph((line,)), self.face).height
+        return line.stroke * layout.fit_text(Paragraph((line,)), self.face).height
 
     def is_legible(self, process: Process) -> bool:
-        """Its few plain signs can be read with finer strokes than a label needs."""
+        """Say whether its strokes are as wide as the nozzle. A few plain signs may be finer than a label."""
         return exact(self.finest_stroke) >= process.nozzle
 
 
 @dataclass(frozen=True)
 class Inscription:
-    """`setting` is the source of its text, if any. `logo_as` has the names by which `logo_on` picks it.
+    """The text and the logo that one face is to carry.
 
-    Its outlines are worked out when they are first asked for, and go with it to the process that cuts them.
+    `setting` is the source of the text, if any. `logo_as` has the names by which `logo_on` picks the face.
+    The outlines are computed on first use, and are pickled with it for the worker that cuts them.
     """
 
     face: Face
@@ -120,28 +123,30 @@ class Inscription:
     @cached_property
     def layout(self) -> Layout:
         if self.logo is None:
-            return layout.of_text(self.paragraph, self.face) if self.text else Layout()
+            return layout.fit_text(self.paragraph, self.face) if self.text else Layout()
         if self.text:
-            return layout.of_both(self.paragraph, self.least_height, self.logo.motif.hull, self.face)
-        return layout.of_logo(self.logo.motif.hull, self.face)
+            return layout.fit_text_and_logo(
+                self.paragraph, self.least_height, self.logo.motif.hull, self.face
+            )
+        return layout.fit_logo(self.logo.motif.hull, self.face)
 
     @property
     def has_room(self) -> bool:
-        """Can it be fitted onto the face, with strokes that print?"""
+        """Whether the text and the logo fit onto the face, with strokes that print."""
         if self.text and not (self._can_be_set() and self.layout.height >= self.least_height):
             return False
         return self.logo is None or self.layout.logo_size >= self.least_logo_size
 
     @property
     def logo_has_room(self) -> bool:
-        """Without the text."""
+        """Whether the logo would fit without the text."""
         return replace(self, text="").has_room
 
     def _can_be_set(self) -> bool:
+        """Say whether no line is blank, and the font can letter every character."""
         lines, font = self.text.split("\n"), font_in(self.font)
-        return all(map(str.strip, lines)) and not any(
-            unletterable(char, font) for char in set("".join(lines))
-        )
+        characters = set("".join(lines))
+        return all(map(str.strip, lines)) and not any(unletterable(char, font) for char in characters)
 
     @cached_property
     def printed_logo(self) -> PrintedLogo | None:
@@ -152,33 +157,32 @@ class Inscription:
 
     @property
     def is_thickened(self) -> bool:
-        """Were strokes of its font too fine?"""
-        _, is_thickened = self._words
+        """Whether strokes of the user's font were too fine, and have been widened."""
+        _, is_thickened = self._text_patches
         return is_thickened
 
     @cached_property
     def lettering(self) -> Lettering:
-        patches, _ = self._words
+        patches, _ = self._text_patches
         if self.printed_logo:
             patches += (Patch((self.printed_logo.outline,), frames.move(*self.layout.logo_centre)),)
         return Lettering(self.face, patches)
 
     @cached_property
-    def _words(self) -> tuple[tuple[Patch, ...], bool]:
+    def _text_patches(self) -> tuple[tuple[Patch, ...], bool]:
+        """The text's patches, and whether any stroke was widened."""
         if not self.text:
             return (), False
-        letters = (line.outlines(self.layout.height) for line in self.paragraph.lines)
-        patches = [
-            patch for row, each in zip(self.layout.rows, letters, strict=True) for patch in row.patches(each)
-        ]
-        return _thickened(patches, self.process) if self.font else (tuple(patches), False)
+        rows = zip(self.layout.rows, self.paragraph.lines, strict=True)
+        patches = [patch for row, line in rows for patch in row.patches(line.outlines(self.layout.height))]
+        return _thicken(patches, self.process) if self.font else (tuple(patches), False)
 
 
-def _thickened(patches: list[Patch], process: Process) -> tuple[tuple[Patch, ...], bool]:
-    """The letters of the user's font may overlap, so they are joined first."""
+def _thicken(patches: list[Patch], process: Process) -> tuple[tuple[Patch, ...], bool]:
+    """Merge the letters, which may overlap, and widen fine strokes. Also return whether there were any."""
     letters = [region_of(outline) for patch in patches for outline in patch.placed]
     ink = CrossSection.batch_boolean(letters, OpType.Add)
     too_fine = thickening.fine_strokes(ink, process.min_stroke)
-    outline = smoothing.smooth_outline(ink + thickening.drawn(too_fine, process.min_stroke))
+    outline = smoothing.smooth_outline(ink + thickening.pen_marks(too_fine, process.min_stroke))
     pieces = (Outline((outer, *holes)) for outer, holes in outline.pieces())
     return tuple(Patch((piece,), frames.move()) for piece in pieces), len(too_fine) > 0

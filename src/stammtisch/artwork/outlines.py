@@ -19,11 +19,13 @@ Segment = tuple[Point, ...]
 Contour = tuple[Segment, ...]
 
 _CURVE_STEPS = 6
-# In radii: the tangents with which a cubic curve follows a quarter circle.
+# A cubic curve follows a quarter circle if its handles are this long, in radii.
 _QUARTER_CIRCLE_HANDLE = 0.5523
 
 
 class Extent(NamedTuple):
+    """A bounding box in two dimensions."""
+
     left: float
     bottom: float
     right: float
@@ -54,8 +56,8 @@ class Outline:
     contours: tuple[Contour, ...]
 
     @classmethod
-    def traced(cls, drawing: Any) -> "Outline":
-        """From anything that draws with one of fontTools' pens."""
+    def from_drawing(cls, drawing: Any) -> "Outline":
+        """Return the outline of anything that can draw itself with a fontTools pen."""
         pen = _ContourPen()
         drawing.draw(pen)
         return cls(tuple(pen.contours))
@@ -69,10 +71,8 @@ class Outline:
             pen.closePath()
 
     def mapped(self, move: Callable[[Point], Point]) -> "Outline":
-        def moved(contour: Contour) -> Contour:
-            return tuple(tuple(map(move, segment)) for segment in contour)
-
-        return Outline(tuple(map(moved, self.contours)))
+        """Return the outline with `move` applied to every control point."""
+        return Outline(tuple(tuple(tuple(map(move, each)) for each in contour) for contour in self.contours))
 
     def scaled(self, x_scale: float, y_scale: float) -> "Outline":
         return self.mapped(lambda point: (point[0] * x_scale, point[1] * y_scale))
@@ -93,30 +93,28 @@ class Outline:
         return float(pen.value)
 
     def pieces(self) -> list[tuple[Contour, list[Contour]]]:
-        """Each connected piece of ink, smallest first: its outer contour and its holes."""
+        """Return each connected piece, smallest first, as its outer contour and its holes."""
         loops = [Outline((contour,)) for contour in self.contours]
         outers = sorted((loop for loop in loops if loop.area > 0), key=lambda loop: loop.area)
         free = {index: loop.contours[0] for index, loop in enumerate(loops) if loop.area < 0}
         pieces = []
         for outer in outers:
-            covered = outer._covers([hole[0][0] for hole in free.values()]) if free else []
-            holes = [
-                free.pop(index) for index, is_inside in zip(list(free), covered, strict=True) if is_inside
-            ]
+            starts = np.array([hole[0][0] for hole in free.values()])
+            windings = outer.region().winding_number(starts) if free else []
+            holes = [free.pop(index) for index, winding in zip(list(free), windings, strict=True) if winding]
             pieces.append((outer.contours[0], holes))
         return pieces
 
-    def _covers(self, points: list[Point]) -> list[int]:
-        region = CrossSection.non_zero([np.array(polygon) for polygon in self.polygons()])
-        return list(region.winding_number(np.array(points)))
-
-    def polygons(self, steps: int = _CURVE_STEPS) -> list[list[Point]]:
-        """With so many straight steps for each curve."""
-        return [[point for each in contour for point in _flattened(each, steps)] for contour in self.contours]
+    def region(self, steps: int = _CURVE_STEPS) -> CrossSection:
+        """Return the enclosed area, with each curve flattened into `steps` straight lines."""
+        polygons = (
+            [at for each in contour for at in _flatten_segment(each, steps)] for contour in self.contours
+        )
+        return CrossSection.non_zero([np.array(polygon) for polygon in polygons])
 
 
 def rounded_bar(length: float, thickness: float) -> Outline:
-    """It lies along x, round the origin."""
+    """Return a bar with round ends that lies along x, centred on the origin."""
     radius, tip = thickness / 2, length / 2
     end, handle = tip - radius, _QUARTER_CIRCLE_HANDLE * radius
     half: Contour = (
@@ -132,14 +130,14 @@ def reversed_contour(contour: Contour) -> Contour:
     return tuple(segment[::-1] for segment in reversed(contour))
 
 
-def _flattened(segment: Segment, steps: int) -> list[Point]:
+def _flatten_segment(segment: Segment, steps: int) -> list[Point]:
     if len(segment) == 2:
         return [segment[0]]
     return [segmentPointAtT(segment, step / steps) for step in range(steps)]
 
 
 class _ContourPen(BasePen):  # type: ignore[misc]
-    """BasePen takes TrueType's and PostScript's runs of curves apart, and calls these by their names."""
+    """A fontTools pen that collects contours. BasePen splits runs of curves, and calls these methods."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -149,13 +147,13 @@ class _ContourPen(BasePen):  # type: ignore[misc]
     def _moveTo(self, _: Point) -> None:  # noqa: N802
         self._segments = []
 
-    def _add(self, *points: Point) -> None:
+    def _add_segment(self, *points: Point) -> None:
         if points[-1] != self._getCurrentPoint():
             self._segments.append((self._getCurrentPoint(), *points))
 
-    _lineTo = _qCurveToOne = _curveToOne = _add  # noqa: N815
+    _lineTo = _qCurveToOne = _curveToOne = _add_segment  # noqa: N815
 
     def _closePath(self) -> None:  # noqa: N802
         if self._segments:
-            self._add(self._segments[0][0])
+            self._add_segment(self._segments[0][0])
             self.contours.append(tuple(self._segments))

@@ -14,7 +14,7 @@ _LEAST_POINTS = 3
 
 
 def region_of(outline: Outline) -> CrossSection:
-    return CrossSection.non_zero([np.array(polygon) for polygon in outline.polygons(_CURVE_STEPS)])
+    return outline.region(_CURVE_STEPS)
 
 
 def extent_of(region: CrossSection) -> Extent:
@@ -22,7 +22,7 @@ def extent_of(region: CrossSection) -> Extent:
 
 
 def grown(region: CrossSection, distance: float) -> CrossSection:
-    """Its corners stay sharp. A negative distance shrinks it."""
+    """Offset a region, and keep its corners sharp. A negative distance shrinks it."""
     return region.offset(distance, JoinType.Miter, _MITRE)
 
 
@@ -31,39 +31,40 @@ def grown_round(region: CrossSection, distance: float) -> CrossSection:
 
 
 def without_lines(region: CrossSection, width: float) -> CrossSection:
-    """Without what is narrower than this."""
+    """Remove whatever is narrower than `width` (a morphological opening)."""
     return grown(grown(region, -width / 2), width / 2)
 
 
 def without_gaps(region: CrossSection, width: float) -> CrossSection:
+    """Fill the gaps that are narrower than `width` (a morphological closing)."""
     return grown(grown(region, width / 2), -width / 2)
 
 
 def as_slab(region: CrossSection) -> Manifold:
-    """Rays need a solid. This one has the region at z = 0."""
+    """Extrude a region from z = -1 to z = 1, because rays can only be cast at a solid."""
     return region.extrude(2).translate((0, 0, -1))
 
 
 def signed_area(polygon: Array) -> float:
-    """Negative for a hole."""
+    """Return a polygon's area, which is negative for a hole."""
     (x, y), (next_x, next_y) = polygon.T, np.roll(polygon, -1, axis=0).T
     return float((x * next_y - next_x * y).sum() / 2)
 
 
 def first_moment(polygon: Array) -> Array:
-    """Its centroid times its signed area. Each edge makes a triangle with the origin."""
+    """Return a polygon's centroid times its signed area. Each edge makes a triangle with the origin."""
     following = np.roll(polygon, -1, axis=0)
     areas = (polygon[:, 0] * following[:, 1] - polygon[:, 1] * following[:, 0]) / 2
     return np.asarray(areas @ (polygon + following) / 3)
 
 
 def without_specks(region: CrossSection, area: float) -> CrossSection:
-    """Without pieces and holes that are smaller than this."""
+    """Remove the pieces and holes that are smaller than `area`."""
     return CrossSection.non_zero([each for each in region.to_polygons() if abs(signed_area(each)) >= area])
 
 
-def along_the_edge(region: CrossSection, spacing: float) -> tuple[Array, Array]:
-    """Evenly spaced points on its edge, and at each the direction into the region."""
+def sample_edge(region: CrossSection, spacing: float) -> tuple[Array, Array]:
+    """Return evenly spaced points on a region's edge, and the inward normal at each."""
     points, inwards = [np.zeros((0, 2))], [np.zeros((0, 2))]
     for polygon in region.to_polygons():
         sides = np.roll(polygon, -1, axis=0) - polygon

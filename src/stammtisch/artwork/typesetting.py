@@ -1,4 +1,4 @@
-"""Lines of text as outlines."""
+"""Set lines of text as outlines."""
 
 import math
 import unicodedata
@@ -10,7 +10,7 @@ from stammtisch.artwork.outlines import Extent, Outline
 from stammtisch.base.messages import Message
 from stammtisch.printing.process import Process
 
-# In capital heights. Letters and lines that would touch are moved this far apart.
+# Lengths are in capital heights. Letters and lines that would touch are moved this far apart.
 _LETTER_GAP = 0.12
 _LINE_GAP = 0.15
 _LINE_PITCH = 1.35
@@ -29,6 +29,7 @@ class Line:
     stroke: float
 
     def outlines(self, height: float, condensed: float = 1) -> tuple[Outline, ...]:
+        """Return the letters with capitals of this height, and their widths multiplied by `condensed`."""
         placed = (glyph.outline.shifted(x) for glyph, x in zip(self.glyphs, self.offsets, strict=True))
         return tuple(outline.scaled(height * condensed, height) for outline in placed)
 
@@ -54,12 +55,12 @@ class Paragraph:
 
     @property
     def baselines(self) -> list[float]:
-        """From its middle."""
+        """The y of each line's baseline, measured from the paragraph's middle."""
         first = self.height / 2 - self.lines[0].extent.top
         return [first - number * self.pitch for number in range(len(self.lines))]
 
     def least_height(self, process: Process) -> float:
-        """The smallest capital height at which the finest stroke still prints."""
+        """Return the smallest capital height at which the finest stroke still prints."""
         return process.min_stroke / min(line.stroke for line in self.lines)
 
 
@@ -92,7 +93,7 @@ def set_line(text: str, font: Font | None = None) -> Line:
 
 
 def unletterable(char: str, font: Font) -> Message | None:
-    """Why the character cannot be lettered, or None if it can."""
+    """Return why a character cannot be lettered, or None if it can."""
     category = unicodedata.category(char)
     glyph = font.glyph(char)
     if glyph is None or category in ("Zl", "Zp") or category.startswith("C"):

@@ -1,1 +1,1 @@
-"""What every layer needs: errors, messages, frames, meshes and safe files."""
+"""What every layer needs: errors, messages, names, sizes, rigid motions and safe file access."""

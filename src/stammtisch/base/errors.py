@@ -7,7 +7,7 @@ from stammtisch.base.messages import Message, Translatable
 
 
 class StammtischError(Exception):
-    """Base of every error that Stammtisch raises on purpose. `detail` is its message as data."""
+    """The base of every error that Stammtisch raises on purpose. `detail` is its translatable message."""
 
     def __init__(self, *args: object) -> None:
         super().__init__(*(str(each) if isinstance(each, Message) else each for each in args))
@@ -18,7 +18,7 @@ class StammtischError(Exception):
 class Problem:
     """One mistake in the input: what is wrong, with which key, in which file.
 
-    `depends_on` lists the settings whose values decide whether it is a problem at all, the key's first.
+    `depends_on` lists the settings whose values decide whether it is a problem at all, starting with `key`.
     """
 
     detail: Translatable
@@ -27,9 +27,8 @@ class Problem:
     depends_on: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(
-            self, "depends_on", tuple(dict.fromkeys(filter(None, (self.key, *self.depends_on))))
-        )
+        settings = dict.fromkeys(filter(None, (self.key, *self.depends_on)))
+        object.__setattr__(self, "depends_on", tuple(settings))
 
     @property
     def message(self) -> str:
@@ -56,7 +55,7 @@ class InputError(StammtischError, ValueError):
 
 
 class BadValueError(StammtischError, ValueError):
-    """A typed value cannot be read. It says the rest of a sentence, which its reader's caller completes."""
+    """A typed value or a file's content is invalid. The message is a clause, which the catcher completes."""
 
 
 class CheckError(StammtischError):
@@ -79,7 +78,7 @@ class KilledError(StammtischError):
 
 
 class CrashError(StammtischError):
-    """A worker process crashed, and left this exit status."""
+    """A worker process crashed with the exit status `status`."""
 
     def __init__(self, status: int) -> None:
         super().__init__(f"a worker process crashed with status {status}")
@@ -95,13 +94,13 @@ class GeometryError(StammtischError):
 
 
 def is_bug(error: Exception) -> bool:
-    return isinstance(error, GeometryError | CrashError | HangError) or not isinstance(
-        error, StammtischError | MemoryError
-    )
+    """Say whether an error is a fault of Stammtisch, and not of the input or the system."""
+    is_expected = isinstance(error, StammtischError | MemoryError)
+    return not is_expected or isinstance(error, GeometryError | CrashError | HangError)
 
 
 def describe(error: Exception) -> Translatable:
-    """Only a failure that we expect becomes advice. Any other is called what it is."""
+    """Return the message to show for an error: advice for an expected one, and else its type and text."""
     if isinstance(error, MemoryError):
         return Message("errors.out_of_memory")
     if isinstance(error, StammtischError) and not is_bug(error):
@@ -110,6 +109,6 @@ def describe(error: Exception) -> Translatable:
 
 
 def refuse(problems: Iterable[Problem]) -> None:
-    """Raise all of the problems at once, if there are any."""
+    """Raise one InputError with all of the problems, if there are any."""
     if found := tuple(problems):
         raise InputError(*found)

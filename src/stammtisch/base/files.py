@@ -13,21 +13,15 @@ from stammtisch.base.names import quote, read_count
 
 if TYPE_CHECKING:
     import charset_normalizer
-else:
-    charset_normalizer = LazyModule("charset_normalizer")
-
-if TYPE_CHECKING:
     import pathvalidate
 else:
-    pathvalidate = LazyModule("pathvalidate")
-
-_UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
-_CODE_PAGE = "cp1252"
-
+    charset_normalizer, pathvalidate = LazyModule("charset_normalizer"), LazyModule("pathvalidate")
 
 ARTWORK_FOLDER = "artwork"
 MAX_ATTACHMENT_BYTES = 32 * 1024 * 1024
 
+_UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
+_CODE_PAGE = "cp1252"
 _LONGEST_NAME = 60
 
 
@@ -39,7 +33,7 @@ class Decoded(NamedTuple):
 
 
 def read_limited(path: Path, limit: int) -> bytes:
-    """A regular file's bytes, refused without reading it whole if it is too large."""
+    """Return a regular file's bytes. Raises InputError, without reading it, if it has more than `limit`."""
     try:
         if not path.exists():
             refusal = Message("file.missing", path=path)
@@ -56,10 +50,10 @@ def read_limited(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes, source: str) -> Decoded:
-    """Read UTF-8, UTF-16 or Windows-1252 as text with plain line ends."""
+    """Decode UTF-8, UTF-16 or Windows-1252, and turn every line ending into a line feed."""
     # Only UTF-16 has zero bytes, and nearly any other bytes would pass for Chinese in it.
     encodings = _UTF_16 if b"\0" in data else ["utf_8", _CODE_PAGE]
-    # Short texts look like noise to the library, so it may reject none for that.
+    # Short texts look like noise to charset_normalizer, so its threshold for noise is turned off.
     matches = charset_normalizer.from_bytes(
         data, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
     )
@@ -70,7 +64,7 @@ def decode(data: bytes, source: str) -> Decoded:
 
 
 def format_objection(key: str, version: object, known: int) -> Message | None:
-    """Why a file cannot be read that states this format. `key` is what stands before the number."""
+    """Return why a file's format version cannot be read, or None. `key` is the text before the number."""
     try:
         number = read_count(version)
     except BadValueError:
@@ -92,7 +86,7 @@ def portable(name: str) -> str:
 
 @dataclass(frozen=True)
 class Attachment:
-    """`origin` is where it was read, unless it was uploaded."""
+    """A file of the user's, such as a logo or a font. `origin` is its path, or None if it was uploaded."""
 
     name: str
     data: bytes = field(repr=False)
@@ -103,6 +97,6 @@ class Attachment:
 
     @property
     def path_in_kit(self) -> str:
-        """Under a name that any system can store."""
+        """The file's path within a kit's folder, with a name that any system can store."""
         plain = re.sub(r"[^\w.-]+", "-", self.name)[-_LONGEST_NAME:].strip(".-")
         return f"{ARTWORK_FOLDER}/{portable(plain or 'file')}"

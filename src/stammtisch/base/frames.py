@@ -15,7 +15,7 @@ X = (1.0, 0.0, 0.0)
 Y = (0.0, 1.0, 0.0)
 Z = (0.0, 0.0, 1.0)
 
-_UPRIGHT = 0.01
+_UPRIGHT_TOLERANCE = 0.01
 
 
 def unit(vector: Vector) -> Array:
@@ -29,7 +29,7 @@ def move(x: float = 0, y: float = 0, z: float = 0) -> Array:
 
 
 def turn(degrees: float, axis: Vector = Z, origin: Vector = ORIGIN) -> Array:
-    """A right-handed rotation about the line through `origin`."""
+    """Return a right-handed rotation about the line through `origin` along `axis`."""
     x, y, z = unit(axis).tolist()
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     angle = math.radians(degrees)
@@ -40,28 +40,22 @@ def turn(degrees: float, axis: Vector = Z, origin: Vector = ORIGIN) -> Array:
 
 
 def frame(origin: Vector, axis: Vector) -> Array:
-    """Coordinates whose z runs along `axis` from `origin`."""
+    """Return a coordinate frame at `origin` whose z runs along `axis`."""
     z = unit(axis)
     hint = np.eye(3)[np.argmin(np.abs(z))]
     x = unit(hint - z * (hint @ z))
     matrix = move(*origin)
-    matrix[:3, :3] = np.column_stack([x, _cross(z, x), z])
+    matrix[:3, :3] = np.column_stack([x, np.cross(z, x), z])
     return matrix
 
 
 def level_frame(origin: Vector, axis: Vector) -> Array:
-    """Like `frame`, with x level and y pointing up, unless the axis itself stands upright."""
+    """Return a `frame` whose x is level and whose y points up, unless the axis itself is upright."""
     matrix = frame(origin, axis)
-    if np.linalg.norm(sideways := _cross(Z, axis)) > _UPRIGHT:
+    if np.linalg.norm(sideways := np.cross(Z, axis)) > _UPRIGHT_TOLERANCE:
         across = unit(sideways)
-        matrix[:3, :3] = np.column_stack([across, _cross(axis, across), axis])
+        matrix[:3, :3] = np.column_stack([across, np.cross(axis, across), axis])
     return matrix
-
-
-def _cross(first: Vector, second: Vector) -> Array:
-    """Return the cross product of two single vectors. numpy's takes twenty times as long for that."""
-    (a, b, c), (x, y, z) = first, second
-    return np.array([b * z - c * y, c * x - a * z, a * y - b * x])
 
 
 def inverse(matrix: Array) -> Array:
@@ -69,20 +63,21 @@ def inverse(matrix: Array) -> Array:
 
 
 def apply(matrix: Array, points: Vector) -> Array:
-    """One point or many, moved."""
+    """Transform one point, or an array of points, by the matrix."""
     return np.asarray(points, dtype=np.float64) @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 def corners_of(box: Sequence[Vector] | Array) -> Array:
-    """All eight, from the lowest and the highest."""
+    """Return the eight corners of a box that is given by its lowest and its highest."""
     return np.array(list(product(*np.asarray(box).T)))
 
 
 def box_round(points: Array) -> Array:
-    """Its lowest and its highest corner."""
+    """Return the points' bounding box, as its lowest and its highest corner."""
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
 def triple(vector: Vector) -> tuple[float, float, float]:
+    """Return a vector as three plain floats, without rounding noise or negative zeros."""
     x, y, z = (round(float(each), 9) + 0.0 for each in vector)
     return x, y, z

@@ -1,7 +1,7 @@
-"""Arguments of a message that speak of a setting or a part.
+"""Arguments of a message that refer to a setting or a part.
 
-Each reads as it would be typed, in every language. The studio tells them by their types, calls them as its
-page does, and makes a button of each change.
+Each is shown as it would be typed, in every language. The studio recognises them by their types, shows them
+under the labels of its page, and makes a button of each change.
 """
 
 import json
@@ -11,11 +11,11 @@ from stammtisch.base.names import quote
 
 
 class SettingName(str):
-    pass
+    """The name of a setting."""
 
 
 class PartName(str):
-    """Of a part, or of one of its copies."""
+    """The name of a part, or of one of its copies."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Change(SettingValue):
 
     @property
     def written(self) -> str:
-        """A text is whole and escaped, unlike a quotation, so that it can be copied into a recipe."""
+        """The value as it is typed. Text is escaped and never cut short, so it can go into a recipe."""
         if isinstance(self.value, str | tuple):
             return as_toml(self.value)
         return super().written
@@ -60,7 +60,7 @@ class CombinedChanges(tuple[Change, ...]):
 
 
 def as_toml(value: object) -> str:
-    """As it is typed into a recipe."""
+    """Return a value in TOML syntax, as it is typed into a recipe."""
     if isinstance(value, dict):
         return f"{{ {', '.join(f'{key} = {as_toml(each)}' for key, each in value.items())} }}"
     if isinstance(value, list | tuple):
@@ -68,5 +68,5 @@ def as_toml(value: object) -> str:
     if isinstance(value, float):
         return str(value).removesuffix(".0")
     if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
-        return f"'{value}'"  # Between these, a backslash stays as it is.
+        return f"'{value}'"  # In single quotes, a backslash needs no escape.
     return json.dumps(value, ensure_ascii=False)

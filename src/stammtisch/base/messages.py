@@ -1,4 +1,4 @@
-"""A message is an id and its arguments. It is put into words at the edge, from the language's catalogue."""
+"""Translatable messages. Each is an id and its arguments, and becomes text only when it is shown."""
 
 import string
 import tomllib
@@ -17,9 +17,9 @@ _DECIMALS_IN_A_LIST = 2
 
 @dataclass(frozen=True, init=False)
 class Message:
-    """`id` is a dotted key of the catalogues.
+    """A text that can be shown in any language. `id` is a dotted key of the catalogues.
 
-    An argument is text, a number, a message, one of `terms`, or a list of them.
+    An argument is text, a number, a message, a type from `message_arguments`, or a list of them.
     """
 
     id: str
@@ -31,7 +31,7 @@ class Message:
         object.__setattr__(self, "arguments", tuple(frozen))
 
     def sentences(self, language: Language) -> tuple[str, ...]:
-        """The items of an entry that is a list, each by itself."""
+        """Translate the message, and return one string for each item of its catalogue entry."""
         templates = templates_for(self.id, language)
         return tuple(fill_template(each, dict(self.arguments), language) for each in templates)
 
@@ -47,7 +47,7 @@ Translatable = Message | str
 
 
 def look_up(id: str, language: Language) -> Any:
-    """The catalogue's entry as it is stored, or KeyError."""
+    """Return the catalogue's entry as it is stored. Raises KeyError if there is none."""
     entry: Any = catalogue(language)
     for key in id.split("."):
         entry = entry[key]
@@ -60,7 +60,7 @@ def templates_for(id: str, language: Language) -> list[str]:
 
 
 def fill_template(template: str, arguments: Mapping[str, object], language: Language) -> str:
-    return _Filler(language).vformat(template, (), arguments)
+    return _Formatter(language).vformat(template, (), arguments)
 
 
 def is_in_catalogue(id: str) -> bool:
@@ -72,7 +72,7 @@ def is_in_catalogue(id: str) -> bool:
 
 
 def named(table: str, id: str) -> Translatable:
-    """What an id is called. One that the table lacks, as from a new game, is shown as it is."""
+    """Return an id's display name from a catalogue table, or else the id itself, as for a new game."""
     return Message(f"{table}.{id}") if "." not in id and is_in_catalogue(f"{table}.{id}") else id
 
 
@@ -81,8 +81,8 @@ def catalogue(language: Language) -> dict[str, Any]:
     return tomllib.loads((CATALOGUES / f"{language}.toml").read_text("utf-8"))
 
 
-class _Filler(string.Formatter):
-    """Arguments are only ever filled in, so braces in a user's text stay text."""
+class _Formatter(string.Formatter):
+    """A formatter for one language. Arguments are never parsed, so braces in a user's text stay text."""
 
     def __init__(self, language: Language) -> None:
         self._language = language
@@ -100,7 +100,7 @@ class _Filler(string.Formatter):
 
 
 class Phrasebook:
-    """`figures` are arguments of every phrase."""
+    """A translator of the keys of one catalogue table. `figures` are arguments of every phrase."""
 
     def __init__(self, table: str, language: Language, **figures: object) -> None:
         self.language = language
@@ -111,9 +111,11 @@ class Phrasebook:
         return self._message(key, figures).translate(self.language)
 
     def each(self, key: str, **figures: object) -> tuple[str, ...]:
+        """Translate an entry that is a list, and return its items."""
         return self._message(key, figures).sentences(self.language)
 
     def table(self, key: str) -> Any:
+        """Return an entry as it is stored, with nothing filled in."""
         return look_up(f"{self._table}.{key}", self.language)
 
     def number(self, value: float) -> str:

@@ -12,36 +12,34 @@ from pathlib import PurePath
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 
-_LONGEST_QUOTE = 60
-
-
 MARKED_DECIMALS = 3
 
+_LONGEST_QUOTE = 60
 _MEANT_DECIMALS = 4
 _NOISE = 1e-7
 _NUMBER = re.compile(r"([+-]?(?:\d{1,12}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*([a-z]*)", re.ASCII)
 _COUNT = re.compile(r"([+-]?\d{1,12})(?:[.,]0{1,2})?", re.ASCII)
 
 
-def _only_formats(char: str) -> bool:
+def _is_invisible(char: str) -> bool:
     name = unicodedata.name(char, "")
     return unicodedata.category(char) == "Cf" or "VARIATION SELECTOR" in name or "GRAPHEME JOINER" in name
 
 
 def without_invisible_characters(text: str) -> str:
-    """The text without soft hyphens, zero-width spaces and the like, which come along when it is pasted."""
+    """Remove soft hyphens, zero-width spaces and the like, which come along with pasted text."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", "".join(char for char in text if not _only_formats(char)))
+    return unicodedata.normalize("NFC", "".join(char for char in text if not _is_invisible(char)))
 
 
 def normalise_name(name: str) -> str:
-    """What is left of a name without case, dashes, underscores and spaces. "color" is "colour"."""
+    """Return a name in lower case, without dashes, underscores and spaces, and with "color" as "colour"."""
     return re.sub(r"[-_\s]", "", without_invisible_characters(name)).casefold().replace("color", "colour")
 
 
 def find(name: str, known: Iterable[str]) -> str | None:
-    """The known name that is meant, if there is one."""
+    """Return the known name that equals this one once both are normalised, or None."""
     return next((each for each in known if normalise_name(each) == normalise_name(name)), None)
 
 
@@ -52,24 +50,28 @@ def spelling(name: str, known: Iterable[str]) -> str:
 
 def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> list[str]:
     """Return the known names that may be meant. `likeness` is the least share of letters that match."""
-    by_fold = {normalise_name(each): each for each in known}
-    # A family's name, such as a maker's, fits all of its members equally.
-    family = [each for folded, each in by_fold.items() if folded.startswith(normalise_name(name))]
-    if 1 < len(family) < len(by_fold):
+    by_normalised = {normalise_name(each): each for each in known}
+    # A shared prefix, such as a maker's name, fits all the names that start with it equally.
+    family = [
+        each for normalised, each in by_normalised.items() if normalised.startswith(normalise_name(name))
+    ]
+    if 1 < len(family) < len(by_normalised):
         return family
-    matches = difflib.get_close_matches(normalise_name(name)[:_LONGEST_QUOTE], by_fold, n=1, cutoff=likeness)
-    return [by_fold[each] for each in matches]
+    matches = difflib.get_close_matches(
+        normalise_name(name)[:_LONGEST_QUOTE], by_normalised, n=1, cutoff=likeness
+    )
+    return [by_normalised[each] for each in matches]
 
 
 def suggestion(name: str, known: Collection[str]) -> Message:
-    """The nearest known name, or else all of them."""
+    """Return a message that suggests the nearest known names, or else lists all of them."""
     if meant := nearest(name, known):
         return Message("suggestion.nearest", names=meant)
     return Message("suggestion.all", names=list(known))
 
 
 def printable(text: str) -> str:
-    """The text with its control characters spelt out, so that they cannot steer a terminal."""
+    """Escape a text's control characters, so that they cannot steer a terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
@@ -79,7 +81,7 @@ def as_argument(path: PurePath) -> str:
 
 
 def quote(value: object) -> str:
-    """A value as a message shows it."""
+    """Format a value for a message: escaped, cut short if it is long, and in quotes if it is text."""
     if isinstance(value, PurePath):
         value = str(value)
     text = str(value).lower() if isinstance(value, bool) else str(value)
@@ -93,18 +95,20 @@ def quote(value: object) -> str:
 
 
 def as_typed(value: object) -> str:
+    """Return a value as text that is ready to parse: trimmed, lower case, with plain spaces and minuses."""
     if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
         value = _without_noise(float(value))
     return without_invisible_characters(str(value)).replace("\u00a0", " ").replace("−", "-").strip().lower()
 
 
 def _without_noise(number: float) -> float:
-    """0.1 * 3 means 0.3, and so does a single-precision 0.3."""
+    """Round floating-point noise away: 0.1 * 3 means 0.3, and so does a single-precision 0.3."""
     rounded = round(number, _MEANT_DECIMALS)
     return rounded if math.isclose(number, rounded, rel_tol=_NOISE, abs_tol=_NOISE**2) else number
 
 
 def read_number(value: object, unit: str = "") -> float:
+    """Parse a number with a decimal point or comma, which `unit` may follow. Raises BadValueError."""
     match = _NUMBER.fullmatch(as_typed(value))
     if not match:
         raise BadValueError(Message("value.not_a_number"))
@@ -121,5 +125,5 @@ def read_count(value: object) -> int:
 
 
 def as_marked(clearance: float) -> str:
-    """As a part carries it in every language: with two decimals, or three where it takes them."""
+    """Format a clearance as it is lettered on a part in every language: two decimals, or three if needed."""
     return f"{clearance:.{MARKED_DECIMALS}f}".removesuffix("0")

@@ -18,19 +18,16 @@ if TYPE_CHECKING:
 else:
     filelock, tenacity = LazyModule("filelock"), LazyModule("tenacity")
 
-
-# Whatever is needed only while writing has a name that starts so, and no other name is ever cleared away.
+# Temporary files and folders have this prefix. Nothing without it is ever cleaned up.
 OWN_PREFIX = ".stammtisch-"
 _SECONDS_TO_WAIT_FOR_A_FILE = 2.0
 _SECONDS_BETWEEN_TRIES = 0.05
-
-
 _FAST_COMPRESSION = 1
 _READABLE_FILE = 0o100644 << 16
 
 
 def write_durably(path: Path, data: bytes) -> None:
-    """Write and flush to the disk, where a full one makes itself known."""
+    """Write a file and flush it to the disk, so that a full disk raises its error now."""
     with path.open("wb") as file:
         file.write(data)
         file.flush()
@@ -39,13 +36,13 @@ def write_durably(path: Path, data: bytes) -> None:
 
 def rename(source: Path, target: Path) -> None:
     """Rename a file, over any other. On Windows, a virus scanner may block that for a moment."""
-    patiently = tenacity.Retrying(
+    with_retries = tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(PermissionError),
         stop=tenacity.stop_after_delay(_SECONDS_TO_WAIT_FOR_A_FILE),
         wait=tenacity.wait_fixed(_SECONDS_BETWEEN_TRIES),
         reraise=True,
     )
-    patiently(source.replace, target)
+    with_retries(source.replace, target)
 
 
 def scratch_name(folder: Path) -> Path:
@@ -55,9 +52,7 @@ def scratch_name(folder: Path) -> Path:
 def try_to_write_in(folder: Path) -> None:
     """Raise the OSError that making this folder, or a file in it, would raise. Nothing is left behind."""
     folder = Path(os.path.realpath(folder)) if ".." in folder.parts else folder
-    existing = next(
-        (each for each in (folder, *folder.parents) if os.path.lexists(each)), Path(folder.anchor)
-    )
+    existing = next(filter(os.path.lexists, (folder, *folder.parents)), Path(folder.anchor))
     scratch = scratch_name(existing)
     try:
         (scratch / folder.relative_to(existing)).mkdir(parents=True)
@@ -69,14 +64,14 @@ def try_to_write_in(folder: Path) -> None:
 
 
 def write_atomically(path: Path, data: bytes, keeps_hard_links: bool = True) -> None:
-    """A link stays a link, and the file keeps its permissions. To keep hard links, it is written in place."""
+    """Replace a file whole or not at all. Symbolic links and the file's permissions are preserved."""
     target = Path(os.path.realpath(path))
     draft = scratch_name(target.parent)
     try:
         write_durably(draft, data)
         if target.exists():
             if keeps_hard_links and target.stat().st_nlink > 1:
-                # A rename would part it from its other names. The draft has shown that there is room.
+                # A rename would break the hard links, so write in place. The draft shows that there is room.
                 write_durably(target, data)
                 return
             shutil.copymode(target, draft)
@@ -87,19 +82,20 @@ def write_atomically(path: Path, data: bytes, keeps_hard_links: bool = True) -> 
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """A second writer waits here. The system frees the lock of a process that is killed."""
+    """Lock a folder, so that a second writer waits. The system frees the lock of a killed process."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = folder / f"{OWN_PREFIX}lock"
     with filelock.FileLock(lock):
         try:
             yield
         finally:
-            # Safe while it is held: a waiting process notices, and makes a new one.
+            # The lock file can be deleted while it is held: a waiting process notices, and makes a new one.
             with contextlib.suppress(OSError):
                 lock.unlink()
 
 
 def zipped(members: Mapping[str, bytes]) -> bytes:
+    """Return a ZIP archive of these names and contents, with the same bytes every time."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in members.items():

@@ -6,8 +6,7 @@ from typing import NamedTuple
 Point = tuple[float, float]
 Size = tuple[float, float, float]
 
-
-# Far above any real kit. It keeps a damaged file from asking for endless work.
+# This limit is far above any real kit. It keeps a damaged file from asking for endless work.
 MAX_LENGTH = 10_000
 
 
@@ -16,7 +15,7 @@ def show_size(size: tuple[float, ...], separator: str = " × ", decimals: int = 
 
 
 def exact(length: float) -> float:
-    """Without the noise that arithmetic leaves in the last digits."""
+    """Round away the noise that arithmetic leaves in the last digits."""
     return round(length, 6)
 
 
@@ -29,14 +28,14 @@ def rounded_down(length: float, step: float) -> float:
 
 
 class Box(NamedTuple):
-    """Two opposite corners."""
+    """A bounding box, given by two opposite corners."""
 
     low: Size
     high: Size
 
     @classmethod
     def centred(cls, width: float, depth: float, height: float) -> "Box":
-        """Standing on z = 0, round the z axis."""
+        """Return a box that stands on z = 0 and is centred on the z axis."""
         return cls((-width / 2, -depth / 2, 0), (width / 2, depth / 2, height))
 
     @classmethod
@@ -50,7 +49,7 @@ class Box(NamedTuple):
 
     @property
     def radius(self) -> float:
-        """How far what it holds may reach from its middle, seen from above."""
+        """How far the contents may reach from the box's middle, seen from above."""
         return math.hypot(*self.size[:2]) / 2
 
 

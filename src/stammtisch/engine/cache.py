@@ -1,4 +1,4 @@
-"""The one cache. It keeps the results of slow functions in memory, and drops the least recently used."""
+"""The one cache. It holds the results of slow functions in memory, and evicts the least recently used."""
 
 import atexit
 import contextlib
@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 MEGABYTE = 1_000_000
 MAX_BYTES = 250 * MEGABYTE
-# A few figures, with the key that they are stored under.
+# Every entry counts this much for its key and a small result.
 _SMALL_ENTRY_BYTES = 5000
 
 
@@ -45,7 +45,7 @@ class _Cache:
 
     @contextlib.contextmanager
     def pinned(self) -> Iterator[None]:
-        """Evict nothing meanwhile, or a kit that is larger than the cache would be measured many times."""
+        """Suspend eviction, or else a kit that is larger than the cache would be measured many times."""
         with self._lock:
             self._pins += 1
         try:
@@ -74,7 +74,7 @@ atexit.register(CACHE.clear)
 def cached(
     size: Callable[[Any], int] = lambda _: 0,
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """Keep a function's results in the cache, with their arrays made read-only.
+    """Return a decorator that caches a function's results, and makes their arrays read-only.
 
     `size` estimates the bytes that a large result takes up. A mesh among the arguments is compared by
     identity, and all else by value.
@@ -83,7 +83,7 @@ def cached(
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         @functools.wraps(function)
         def with_cache(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-            key = _key_of((with_cache, args, tuple(kwargs.items())))
+            key = _cache_key((with_cache, args, tuple(kwargs.items())))
             if entry := CACHE.look_up(key):
                 result: Result = entry.result
                 return result
@@ -99,12 +99,12 @@ def cached(
 
 def is_cached(function: Callable[..., object], *args: object) -> bool:
     """Say whether calling a `cached` function with these arguments would find its result in the cache."""
-    return CACHE.look_up(_key_of((function, args, ()))) is not None
+    return CACHE.look_up(_cache_key((function, args, ()))) is not None
 
 
-def _key_of(value: object) -> Hashable:
+def _cache_key(value: object) -> Hashable:
     if isinstance(value, tuple):
-        return tuple(map(_key_of, value))
+        return tuple(map(_cache_key, value))
     # A record with a matrix in it cannot be hashed.
     return value.model_dump_json() if isinstance(value, BaseModel) else value
 

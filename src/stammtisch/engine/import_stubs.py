@@ -9,32 +9,32 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import NoReturn
 
-_UNUSED = ("casadi", "ezdxf", "nlopt", "vtk", "vtkmodules")
+_UNUSED_LIBRARIES = ("casadi", "ezdxf", "nlopt", "vtk", "vtkmodules")
 
 
-class _Unusable(type):
-    """Whatever CadQuery names as it is imported: a class, a function or a constant."""
+class _Stub(type):
+    """A stand-in for any class, function or constant of a stubbed library. Calling it raises an error."""
 
-    def __getattr__(cls, name: str) -> "_Unusable":
-        return _unusable(name)
+    def __getattr__(cls, name: str) -> "_Stub":
+        return _stub_attribute(name)
 
     def __call__(cls, *_args: object, **_kwargs: object) -> NoReturn:
         raise NotImplementedError(f"{cls.__name__} is left out of workers. See engine/import_stubs.py.")
 
 
-def _unusable(name: str) -> _Unusable:
+def _stub_attribute(name: str) -> _Stub:
     if name.startswith("_"):
         raise AttributeError(name)
-    return _Unusable(name, (), {})
+    return _Stub(name, (), {})
 
 
 class _StubFinder:
-    """A finder and loader of modules, as `sys.meta_path` takes them."""
+    """A finder and loader for `sys.meta_path` that makes a stub of each unused library."""
 
     def find_spec(
         self, name: str, _path: Sequence[str] | None, _target: ModuleType | None = None, /
     ) -> ModuleSpec | None:
-        if name.partition(".")[0] not in _UNUSED:
+        if name.partition(".")[0] not in _UNUSED_LIBRARIES:
             return None
         return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
@@ -42,9 +42,9 @@ class _StubFinder:
         """Let Python create an ordinary module."""
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__getattr__"] = _unusable
+        vars(module)["__getattr__"] = _stub_attribute
 
 
 def install_import_stubs() -> None:
-    """Install the stubs. They hold for the whole process, so only a worker may do this."""
+    """Install the stubs. They apply to the whole process, so only a worker may do this."""
     sys.meta_path.insert(0, _StubFinder())

@@ -1,6 +1,6 @@
 """The one place where processes are started: pools of workers for parts, studio jobs and the SVG renderer.
 
-Native code can crash, hang, or hold Python's lock for seconds, and a process can be stopped. loky runs the
+Native code can crash, hang, or hold the GIL for seconds, and only a process can be stopped. loky runs the
 pools. Unlike `multiprocessing`, it neither forks a CAD kernel, which hangs, nor runs the user's script again.
 """
 
@@ -49,13 +49,13 @@ _is_a_worker = False
 
 
 class Job(Generic[Result]):
-    """Work whose result can be waited for. This base does it in the caller's process, when it is asked."""
+    """Work whose result can be waited for. This base class runs it in the caller's process, on demand."""
 
     def __init__(self, work: Callable[[], Result]) -> None:
         self._work = work
 
     def result(self) -> Result:
-        """Return what the work returns, or raise what it raises. A worker's traceback is the error's cause."""
+        """Return the work's result, or raise its error, whose cause is then the worker's traceback."""
         return self._work()
 
 
@@ -77,13 +77,13 @@ class WorkerPool:
         return self._executor is not None
 
     def submit(self, work: Callable[[], Result]) -> Job[Result]:
-        """Start on `work`, which must be picklable. Where no process can be started, the caller will do it."""
+        """Start `work`, which must be picklable. If no process can be started, it runs in the caller's."""
         if not _can_start_processes():
             return Job(work)
         if self._executor and self._executor.is_broken:
             self.stop()
         try:
-            with _environment(_ENVIRONMENT):
+            with _default_environment(_ENVIRONMENT):
                 self._executor = self._executor or _Executor(self._prepare)
                 future = self._executor.start(pickle.dumps(work), self.seconds, self._max_workers)
         except (OSError, RuntimeError):  # The system gives no more processes, threads or semaphores.
@@ -92,7 +92,7 @@ class WorkerPool:
         return _WorkerJob(work, self, self._executor, future)
 
     def stop(self) -> None:
-        """Kill the workers. A job that they have not done starts again when its result is asked for."""
+        """Kill the workers. An unfinished job starts again when its result is asked for."""
         executor, self._executor = self._executor, None
         if executor:
             executor.is_stopped = True
@@ -118,6 +118,7 @@ class _Executor(loky.ProcessPoolExecutor):  # type: ignore[misc]
         return self._flags.broken is not None
 
     def start(self, work: bytes, seconds: float, max_workers: int) -> Future[bytes]:
+        """Submit a pickled job, after starting as many workers as the backlog is worth."""
         useful = math.ceil((len(self._pending_work_items) + 1) / _JOBS_PER_WORKER)
         self._max_workers: int = max(len(self._processes), min(useful, max_workers))
         # loky watches a new worker for crashes only from the next job on, so the workers come first.
@@ -162,7 +163,6 @@ def usable_cores() -> int:
 
 
 def stop_workers() -> None:
-    """Kill the workers of every pool."""
     for pool in _pools:
         pool.stop()
 
@@ -190,8 +190,8 @@ def _was_killed(status: int) -> bool:
 
 
 @contextlib.contextmanager
-def _environment(variables: dict[str, str]) -> Iterator[None]:
-    """Set environment variables meanwhile, for the bookkeeping processes that loky starts beside a pool."""
+def _default_environment(variables: dict[str, str]) -> Iterator[None]:
+    """Set any missing environment variables for a while, for the tracker processes that loky starts."""
     added = {name: value for name, value in variables.items() if name not in os.environ}
     os.environ.update(added)
     try:
@@ -211,13 +211,13 @@ def _set_up_worker(caller: int, prepare: Callable[[], None] | None) -> None:
     # Windows cannot delete a folder that is the working directory of a process.
     sys.path[:] = [str(Path(each).absolute()) for each in sys.path]
     os.chdir(Path(__file__).anchor)
-    threading.Thread(target=_exit_with, args=(caller,), daemon=True).start()
+    threading.Thread(target=_exit_with_caller, args=(caller,), daemon=True).start()
     if prepare:
         with contextlib.suppress(Exception):  # The first job then fails likewise, and can report it.
             prepare()
 
 
-def _exit_with(caller: int) -> None:
+def _exit_with_caller(caller: int) -> None:
     with contextlib.suppress(psutil.NoSuchProcess):
         psutil.Process(caller).wait()
     os._exit(0)
@@ -225,7 +225,7 @@ def _exit_with(caller: int) -> None:
 
 def _run_in_worker(work: bytes, seconds: float) -> bytes:
     """Run a pickled job and pickle its result, here and not in loky, whose pool breaks if either fails."""
-    # This timer needs no lock of Python's, which native code that hangs would never give back.
+    # This timer does not need the GIL, which native code that hangs would never release.
     faulthandler.dump_traceback_later(seconds, exit=True, file=2)
     try:
         return pickle.dumps(pickle.loads(work)())
@@ -234,7 +234,7 @@ def _run_in_worker(work: bytes, seconds: float) -> bytes:
 
 
 def _forget_workers() -> None:
-    """In a forked child, the workers still belong to the parent."""
+    """Drop every pool's workers in a forked child, because they still belong to the parent."""
     for pool in _pools:
         pool._executor = None
 

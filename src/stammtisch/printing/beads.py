@@ -1,4 +1,4 @@
-"""A part as a slicer lays it down: each layer is cut at its middle, and its side is half a circle."""
+"""How a slicer lays a part down: each layer is cut at its middle, and its side is a half circle."""
 
 import numpy as np
 
@@ -10,21 +10,25 @@ _REFINEMENTS = 2
 
 
 def layer_middles(bed: float, low: float, high: float, layer_height: float) -> Array:
-    """The heights from `low` to `high` at which layers are cut. The bed may be below them or above."""
+    """Return the heights from `low` to `high` at which layers are cut. The bed may be below or above."""
     first, last = np.ceil((np.array([low, high]) - bed) / layer_height - 0.5)
     return np.asarray(bed + (np.arange(first, last) + 0.5) * layer_height)
 
 
 def passing(rise: Array, layer_height: float) -> Array:
-    """How much further two beads pass than two that are level. A whole layer apart, they never meet."""
+    """Return the extra sideways gap between two beads that are `rise` apart in height, and not level.
+
+    It is infinite from a whole layer apart, because the beads then never meet.
+    """
     across = np.sqrt((layer_height**2 - rise**2).clip(0))
     return np.where(np.abs(rise) < layer_height, layer_height - across, np.inf)
 
 
 def largest_circle(heights: Array, left: Array, right: Array, layer_height: float) -> float:
-    """The radius that fits a level hole whose layers, at these heights from its axis, are open so far.
+    """Return the radius of the largest circle that fits into a horizontal hole as it is printed.
 
-    A layer that is open to neither side is the hole's floor or roof.
+    The layers lie at `heights` from the hole's axis, and are open as far as `left` and `right`. A layer that
+    is open to neither side is the hole's floor or roof.
     """
     half = layer_height / 2
     is_open = left + right > 0

@@ -10,16 +10,17 @@ from typing import Any, NamedTuple, Self
 
 from stammtisch.base.sizes import Point, exact
 
-# [x0, y0, x1, y1], as files store an area.
+# Files store an area as [x0, y0, x1, y1].
 Rectangle = tuple[float, float, float, float]
-
-
 Coordinates = Any
+
 # Footprints are measured on meshes, whose bounds are this inexact.
-SLACK = 0.001
+_SLACK = 0.001
 
 
 class Area(NamedTuple):
+    """A rectangle on the bed, with sides parallel to the axes."""
+
     left: float
     front: float
     right: float
@@ -31,7 +32,7 @@ class Area(NamedTuple):
         return cls(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
     @classmethod
-    def round_the_middle(cls, middle: Point, width: float, depth: float) -> "Area":
+    def centred_on(cls, middle: Point, width: float, depth: float) -> "Area":
         x, y = middle
         return cls(x - width / 2, y - depth / 2, x + width / 2, y + depth / 2)
 
@@ -64,15 +65,15 @@ class Area(NamedTuple):
 
 
 def without(free: Iterable[Area], taken: Area) -> list[Area]:
-    """The largest rectangles that stay free. They overlap, so whatever has room lies wholly in one."""
+    """Return the largest rectangles left free beside `taken`. They overlap, so whatever fits lies in one."""
     pieces = []
     for area in free:
-        pieces += _around(taken, area) if area.overlaps(taken) else [area]
+        pieces += _strips_around(taken, area) if area.overlaps(taken) else [area]
     distinct = list(dict.fromkeys(pieces))
     return [piece for piece in distinct if not any(each != piece and each.holds(piece) for each in distinct)]
 
 
-def _around(taken: Area, area: Area) -> list[Area]:
+def _strips_around(taken: Area, area: Area) -> list[Area]:
     strips = (
         area._replace(right=taken.left),
         area._replace(left=taken.right),
@@ -83,7 +84,7 @@ def _around(taken: Area, area: Area) -> list[Area]:
 
 
 class Footprint(NamedTuple):
-    """A rectangle of these sides or, if it has a `radius`, a circle round their middle."""
+    """A part seen from above: a rectangle or, if it has a `radius`, a circle about the same middle."""
 
     width: float
     depth: float
@@ -91,7 +92,7 @@ class Footprint(NamedTuple):
 
     @classmethod
     def smaller_of(cls, width: float, depth: float, radius: float) -> Self:
-        """For a part that lies within both the rectangle and the circle."""
+        """Return the rectangle or the circle, whichever has less area, for a part that lies within both."""
         return cls(width, depth, radius if math.pi * radius**2 < width * depth else 0)
 
     @property
@@ -100,7 +101,7 @@ class Footprint(NamedTuple):
 
     @property
     def core(self) -> Point:
-        """Half the sides of what is left without the radius. Of a circle, that is its centre alone."""
+        """The half sides of the rectangle that `radius` surrounds. They are 0 for a circle."""
         return (0, 0) if self.radius else (self.width / 2, self.depth / 2)
 
     @property
@@ -108,20 +109,21 @@ class Footprint(NamedTuple):
         return Footprint(self.depth, self.width, self.radius)
 
     def at(self, x: float, y: float) -> Area:
-        return Area.round_the_middle((x, y), self.width, self.depth)
+        """Return the area that the footprint covers with its middle at (x, y)."""
+        return Area.centred_on((x, y), self.width, self.depth)
 
     def fits_into(self, area: Area) -> bool:
-        return self.width <= area.width + SLACK and self.depth <= area.depth + SLACK
+        return self.width <= area.width + _SLACK and self.depth <= area.depth + _SLACK
 
     def keeps_off(self, other: "Footprint", x: Coordinates, y: Coordinates, gap: float) -> Any:
-        """For arrays of distances between their middles: is there this gap between the two?"""
+        """Say for each offset (x, y) between their middles whether two footprints are `gap` apart."""
         across = _beyond(x, self.core[0] + other.core[0])
         along = _beyond(y, self.core[1] + other.core[1])
-        return across**2 + along**2 >= (self.radius + other.radius + gap - SLACK) ** 2
+        return across**2 + along**2 >= (self.radius + other.radius + gap - _SLACK) ** 2
 
 
 def _beyond(distance: Coordinates, reach: float) -> Coordinates:
-    """What is left of a distance outside of ±reach."""
+    """Return the part of a distance that lies outside ±reach."""
     return distance - distance.clip(-reach, reach) if reach else distance
 
 
@@ -135,31 +137,31 @@ class Room:
     obstacles: tuple[Area, ...]
 
     def free_areas(self) -> list[Area]:
-        """The largest rectangles without an obstacle. On a round bed, their corners may overhang."""
+        """Return the largest rectangles without an obstacle. On a round bed, their corners may overhang."""
         free = [self.bed.grown(-self.margin)]
         for obstacle in self.obstacles:
             free = without(free, obstacle)
         return free
 
     def centred_areas(self) -> list[Area]:
-        """Those round the middle. Parts and their skirt stay within one if a slicer centres them."""
+        """Return the free rectangles about the bed's middle, where a slicer centres parts, largest first."""
         x, y = self.bed.middle
         centred = []
         for free in self.free_areas():
             width, depth = 2 * min(x - free.left, free.right - x), 2 * min(y - free.front, free.back - y)
             if min(width, depth) > 0:
-                centred.append(Area.round_the_middle((x, y), width, depth))
+                centred.append(Area.centred_on((x, y), width, depth))
         return sorted(set(centred), key=lambda area: (-area.width * area.depth, area))
 
     def is_within_the_rim(self, footprint: Footprint, x: Coordinates, y: Coordinates) -> Any:
-        """With the footprint's middle at (x, y). Only a round bed has a rim."""
+        """Say whether a footprint centred on (x, y) is inside a round bed's rim. Other beds have no rim."""
         (middle_x, middle_y), (core_x, core_y) = self.bed.middle, footprint.core
         across, along = abs(x - middle_x) + core_x, abs(y - middle_y) + core_y
         rim = self.bed.width / 2 - self.margin if self.is_round else math.inf
-        return (across**2 + along**2) ** 0.5 + footprint.radius <= rim + SLACK
+        return (across**2 + along**2) ** 0.5 + footprint.radius <= rim + _SLACK
 
     def holds_in_the_middle(self, footprint: Footprint) -> bool:
-        """That is where a slicer puts a part that is alone on its plate."""
+        """Say whether a footprint fits in the bed's middle, where a slicer puts a part that is alone."""
         ways = (footprint, footprint.turned)
         has_an_area = any(each.fits_into(area) for each in ways for area in self.centred_areas())
         return has_an_area and self.is_within_the_rim(footprint, *self.bed.middle)

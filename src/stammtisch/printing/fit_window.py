@@ -8,8 +8,6 @@ from stammtisch.base.sizes import rounded_down
 
 # Two parts hold each other while their beads overlap by this much.
 MIN_OVERLAP = 0.1
-
-
 _SHOWN_STEP = 0.01
 
 
@@ -39,7 +37,7 @@ def error_that_lets_go(play: float, overlap: float) -> float:
 
 
 def as_a_range(window: FitWindow, openings: Literal["holes", "gaps"]) -> Message:
-    """Say from how much too small to how much too large these openings may print."""
+    """Return a message that says from how much too small to how much too large these openings may print."""
     tight = "too_small" if window.tight > 0 else "too_large"
     loose = "too_large" if window.loose < 0 else "too_small"
     return Message(

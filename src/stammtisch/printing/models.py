@@ -13,14 +13,14 @@ from stammtisch.base.messages import Message
 from stammtisch.printing.printers import Printer
 
 DEFAULT_PRINTER = "generic"
-# What describes a printer besides its bed, and what that is where a model does not say.
+# These settings describe a printer besides its bed. The values are the defaults for a listed model.
 DETAILS: Mapping[str, Any] = {"origin": "corner", "excluded": (), "start_lines": ()}
 _LIKENESS_OF_A_TYPO = 0.85
 
 
 @dataclass(frozen=True)
 class Model:
-    """`settings` describe its bed, and `spellings` are what may be typed for it."""
+    """A listed printer. `settings` describe its bed, and `spellings` are the names it may be typed as."""
 
     id: str
     maker: str
@@ -35,7 +35,7 @@ class Model:
 
 @cache
 def known_models() -> Mapping[str, Model]:
-    """By id, with those of one maker together."""
+    """Return the listed printers by id, with each maker's models together."""
     makers = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     models = {}
     for maker, entries in makers.items():
@@ -45,24 +45,23 @@ def known_models() -> Mapping[str, Model]:
             own = [name, *entry.pop("also", [])]
             spellings = [model_id, *(f"{prefix} {each}" for prefix in prefixes for each in own)]
             spellings += [each for each in own if any(map(str.isalpha, each))]
-            settings = dict(DETAILS) | {key: _frozen(value) for key, value in entry.items()}
+            settings = dict(DETAILS) | {key: _lists_to_tuples(value) for key, value in entry.items()}
             models[model_id] = Model(model_id, maker, name, settings, tuple(spellings))
     return models
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def _lists_to_tuples(value: Any) -> Any:
+    return tuple(map(_lists_to_tuples, value)) if isinstance(value, list) else value
 
 
 def find_model(typed: str) -> Model | None:
-    name = names.normalise_name(typed).removesuffix(
-        "combo"
-    )  # A Combo is the same printer with a filament changer.
+    # A Combo is the same printer with a filament changer.
+    name = names.normalise_name(typed).removesuffix("combo")
     return next((each for each in known_models().values() if names.find(name, each.spellings)), None)
 
 
 def printer_suggestion(typed: str, profiles: Iterable[str] = ()) -> Message:
-    """Name the ids and profiles that may be meant. A model that only sounds alike would have another bed."""
+    """Suggest the ids and profiles that may be meant. Digits must match, or the bed would be another."""
     meanings = {spelling: each.id for each in known_models().values() for spelling in each.spellings}
     meanings |= {name: name for name in profiles}
     near = names.nearest(typed, meanings, _LIKENESS_OF_A_TYPO)

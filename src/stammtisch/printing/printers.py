@@ -12,13 +12,13 @@ from stammtisch.printing.rules import BED_MARGIN, SKIRT_MARGIN
 
 _MOST_AREAS = 20
 Rectangles = Annotated[tuple[Rectangle, ...], Field(max_length=_MOST_AREAS)]
-# Width, depth and height, or the diameter and height of a round bed.
+# A bed is given by its width, depth and height, or by its diameter and height if it is round.
 Bed = Size | tuple[float, float]
 Origin = Literal["corner", "centre"]
 
 
 class Printer(BaseModel):
-    """Its rectangles count from the bed's front left corner, wherever its own `origin` is."""
+    """A printer's build volume. Rectangles count from the bed's front left corner, whatever `origin` is."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
@@ -33,7 +33,7 @@ class Printer(BaseModel):
     def described(
         cls, name: str, bed: Bed, origin: Origin, excluded: Rectangles, start_lines: Rectangles
     ) -> Self:
-        """As its maker describes it, with the rectangles counted from `origin`."""
+        """Return a printer from its maker's description, in which rectangles count from `origin`."""
         is_round = len(bed) == 2
         width, depth, height = bed[0], bed[-2], bed[-1]
         x, y = (width / 2, depth / 2) if origin == "centre" else (0, 0)
@@ -60,7 +60,7 @@ class Printer(BaseModel):
 
     @property
     def zero(self) -> Point:
-        """Where the printer's own coordinates start."""
+        """The point of the bed at which the printer's own coordinates start."""
         return self.area.middle if self.origin == "centre" else (0, 0)
 
     @property
@@ -69,11 +69,11 @@ class Printer(BaseModel):
 
     @property
     def bed_sides(self) -> Message:
-        """Of its bed, without their unit."""
+        """The bed's dimensions, without their unit."""
         return Message(f"bed.{self.shape}", size=self.bed[1:] if self.is_round else self.bed)
 
     def room(self, margin: float, start_line_gap: float | None) -> Room:
-        """Without a `start_line_gap`, parts may lie on the start lines."""
+        """Return the room on the bed. If `start_line_gap` is None, parts may lie on the start lines."""
         obstacles = [Area.between(corners).grown(margin) for corners in self.excluded]
         if start_line_gap is not None:
             obstacles += [Area.between(corners).grown(start_line_gap) for corners in self.start_lines]
@@ -81,18 +81,18 @@ class Printer(BaseModel):
 
     @property
     def stock_room(self) -> Room:
-        """What a slicer's stock settings leave to the parts."""
+        """The room that a slicer's stock settings leave for the parts."""
         return self.room(SKIRT_MARGIN, SKIRT_MARGIN)
 
     def suits_stock_settings(self, size: Size) -> bool:
-        """Does a box of this size fit in the middle, with a skirt, and clear of the start lines?"""
+        """Say whether a box of this size fits in the middle, with a skirt, and clear of the start lines."""
         width, depth, height = size
         return height <= self.bed[2] and self.stock_room.holds_in_the_middle(Footprint(width, depth))
 
     def excess(self, size: Size, margin: float = BED_MARGIN, radius: float = math.inf) -> float:
-        """By how much a part is too large in its best place, turned its best way. Up to 0 fits.
+        """Return by how much a part is too large in its best place and orientation. It fits at 0 or less.
 
-        No point of it is further than `radius` from its middle.
+        No point of the part is further than `radius` from its middle.
         """
         width, depth, height = size
         excesses = [self._excess_beside_excluded_areas(width, depth, margin), height - self.bed[2]]

@@ -51,18 +51,17 @@ class Process(BaseModel):
 
     @property
     def description(self) -> Message:
-        return Message(
-            "process.said", material=self.material_name, nozzle=self.nozzle, layer=self.layer_height
-        )
+        material = self.material_name
+        return Message("process.said", material=material, nozzle=self.nozzle, layer=self.layer_height)
 
     @property
     def thickest_layer(self) -> float:
-        """What this nozzle can still press onto the layer below."""
+        """The thickest layer that this nozzle can still press onto the one below."""
         return exact(MAX_LAYER_PER_NOZZLE * self.nozzle)
 
     @property
     def usual_layers(self) -> list[float]:
-        """Those that this nozzle can print, thickest first."""
+        """The usual layer heights that this nozzle can print, thickest first."""
         return [layer for layer in USUAL_LAYERS if layer <= self.thickest_layer]
 
     @property
@@ -72,7 +71,7 @@ class Process(BaseModel):
 
     @property
     def bead_pitch(self) -> float:
-        """What a bead takes up beside its neighbour, which fills in its round side."""
+        """The spacing of neighbouring beads. It is less than their width, as their round sides overlap."""
         return round(self.bead - self.layer_height * (1 - math.pi / 4), 2)
 
     @property
@@ -86,7 +85,7 @@ class Process(BaseModel):
 
     @property
     def min_floor(self) -> float:
-        """A level sheet is made of layers, so a wide nozzle asks less of it than of a wall."""
+        """The thinnest level sheet. It is made of layers, so it grows less with the nozzle than a wall."""
         return min(self.min_wall, max(_STURDY_FLOOR, exact(_LAYERS_IN_A_FLOOR * self.layer_height)))
 
     @property
@@ -96,6 +95,7 @@ class Process(BaseModel):
 
     @property
     def handled_wall(self) -> float:
+        """The thinnest wall of a part that is handled."""
         return max(_LEAST_HANDLED_WALL, self.solid_wall)
 
     @property
@@ -130,12 +130,12 @@ class Process(BaseModel):
         return exact(STOCK_FIRST_LAYER + max(later_layers, 0) * self.layer_height)
 
     def run_per_rise(self, share_of_nozzle: float) -> float:
-        """The slope of a ceiling whose every layer steps out by this share of the nozzle's width."""
+        """Return the slope of a ceiling whose every layer steps out by this share of the nozzle's width."""
         return exact(share_of_nozzle * self.nozzle / self.layer_height)
 
 
-# What the sizes and the limits were designed for, and what a kit or a calibration that names no process was
-# made with. It stays, whatever becomes of the defaults. Validating it would slow every start.
+# Sizes and limits were designed for this process, and a kit or a calibration that names none was made with
+# it. It must not change with the defaults. It is not validated, because that would slow every start.
 REFERENCE_PROCESS = Process.model_construct(nozzle=0.4, layer_height=0.2, material="pla")
 
 

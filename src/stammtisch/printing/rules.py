@@ -20,21 +20,19 @@ MESH_TOLERANCE = 0.01
 # A face this near to a layer's middle may get that layer, or not.
 SLICING_DOUBT = 0.001
 
-# What slicers come with. Strength and weight are judged by it, because people leave it as it is.
+# These are slicers' defaults. Strength and weight are judged by them, because people leave them as they are.
 STOCK_WALLS = 2
-# The mean of top and bottom layers: Prusa's and Bambu Lab's profiles have 5 and 3, and Cura's 4 and 4.
+# This is the mean of top and bottom layers: 5 and 3 in Prusa's and Bambu Lab's profiles, 4 and 4 in Cura's.
 SKIN_LAYERS = 4
 TOP_LAYERS = 5
 INFILL_PERCENT = 15
 # Prusa's and Bambu Lab's profiles start with this layer, whatever the height of the others.
 STOCK_FIRST_LAYER = 0.2
 
-
 # Heights at which two parts meet lie on this grid, whatever the process, so that any two prints fit.
 _MATING_GRID = 0.2
 FELT = 1.0
 FELT_PLAY = 0.5
-
 
 MIN_PRINTED_PLAY = 0.03
 GOOD_PRINTED_PLAY = 0.08
@@ -42,4 +40,5 @@ CLEARANCE_STEP = 0.01
 
 
 def mating_height(least: float) -> float:
+    """Round a height up to the grid on which two parts meet."""
     return rounded_up(least, _MATING_GRID)

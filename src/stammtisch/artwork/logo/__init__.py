@@ -1,1 +1,1 @@
-"""From the user's picture to outlines that print. `source.py` leads through it."""
+"""Turn the user's picture into outlines that print. `source.py` is the entry point."""

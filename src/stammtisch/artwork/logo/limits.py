@@ -1,8 +1,8 @@
-"""What a logo's file may ask for. docs/personalising.md lists these."""
+"""The limits on a logo's file. docs/personalising.md lists them."""
 
 MAX_PIXELS = 100_000_000
 MAX_SVG_ELEMENTS = 100_000
 MAX_DRAWING_SECONDS = 10
 MAX_OUTLINES = 1500
-# Of its outlines. With more gone, a motif is seldom recognised.
+# A motif that loses more than this share of its outlines is seldom recognised.
 MOST_DROPPED = 0.4

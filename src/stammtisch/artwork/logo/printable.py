@@ -9,43 +9,42 @@ from scipy.spatial import KDTree
 
 from stammtisch.artwork.logo.limits import MOST_DROPPED
 from stammtisch.artwork.regions import (
-    along_the_edge,
     extent_of,
     grown,
+    sample_edge,
     without_gaps,
     without_lines,
     without_specks,
 )
-from stammtisch.artwork.thickening import drawn, fine_gaps, fine_strokes
+from stammtisch.artwork.thickening import fine_gaps, fine_strokes, pen_marks
 from stammtisch.base.frames import Array
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_BRIDGE
 
-# As shares of the finest stroke.
+# These are shares of the finest stroke.
 _HAIRLINE = 0.2
 _SPECK = 0.5
-_SURE = 0.85
-_STILL_THERE = 0.9
+_MIN_WIDTH = 0.85
+_DROPPED_BEYOND = 0.9
 _WIDENED_WITHIN = 0.55
 _SAMPLE_SPACING = 0.25
 # Hairlines that make up so much of the ink are the drawing itself.
 _LINE_ART = 0.3
 _CELL_IN_PITCHES = 2.5
 
-
-# Outline and grooves are so wide, or as wide as a stroke. What is too narrow for ribs stays whole.
+# The outline and grooves of hatching are this wide, or as wide as a stroke. Narrow areas get no ribs.
 _GROOVE = 1.1
 _SHORTEST_RIB = 2.0
 _ZIGZAG_LEG = 6.0
 _ZIGZAG_DEGREES = 25
 _BRIDGE_DEGREES = (0, 45, 90, 135)
 # Curves and the slicer's beads each move an edge a little.
-_SURE_BRIDGE = MAX_BRIDGE - 0.5
+_SAFE_BRIDGE = MAX_BRIDGE - 0.5
 _SCAN_STEP = 0.25
 
 
 class Printable(NamedTuple):
-    """With the shares of the motif's outlines that have moved to widen a line or a gap, and that are gone."""
+    """A motif adapted to the nozzle, with the shares of its outlines that were widened and dropped."""
 
     region: CrossSection
     thickened: float
@@ -53,47 +52,48 @@ class Printable(NamedTuple):
 
 
 def printable(motif: CrossSection, process: Process) -> Printable:
+    """Widen a motif's fine lines and gaps until they print, and drop the detail that has no room."""
     stroke, gap = process.min_stroke, process.bead
     if (crowded := _crowded_share(motif, stroke + gap)) > MOST_DROPPED:
         return Printable(CrossSection(), 0, crowded)
     ink = without_specks(motif, (_SPECK * stroke) ** 2)
-    ink = without_gaps(_without_sketches(ink, _HAIRLINE * stroke), _HAIRLINE * stroke)
+    ink = without_gaps(_without_hairlines(ink, _HAIRLINE * stroke), _HAIRLINE * stroke)
     lines, gaps = fine_strokes(ink, stroke), fine_gaps(ink, gap)
-    ink = ink - drawn(gaps, gap) + drawn(lines, stroke)
-    # Where both crowd, neither has got its width.
-    ink = without_lines(without_gaps(ink, _SURE * gap), _SURE * stroke)
-    ink = without_specks(ink, (_SURE * gap) ** 2)
+    ink = ink - pen_marks(gaps, gap) + pen_marks(lines, stroke)
+    # Where lines and gaps crowd each other, neither has reached its width.
+    ink = without_lines(without_gaps(ink, _MIN_WIDTH * gap), _MIN_WIDTH * stroke)
+    ink = without_specks(ink, (_MIN_WIDTH * gap) ** 2)
 
-    before, after = (_edges(each, stroke) for each in (motif, ink))
-    is_dropped = KDTree(after).query(before)[0] > _STILL_THERE * stroke
+    before, after = (_oriented_edge_points(each, stroke) for each in (motif, ink))
+    is_dropped = KDTree(after).query(before)[0] > _DROPPED_BEYOND * stroke
     is_widened = KDTree(np.concatenate([lines, gaps])).query(before[:, :2])[0] < _WIDENED_WITHIN * stroke
     return Printable(ink, float((is_widened & ~is_dropped).mean()), float(is_dropped.mean()))
 
 
 def _crowded_share(motif: CrossSection, pitch: float) -> float:
-    """That of its outlines which lie too close to be printed. To thicken those would take long."""
+    """Return the share of the outlines that lie too close together to print. Widening those would be slow."""
     spacing, cell = _SAMPLE_SPACING * pitch, _CELL_IN_PITCHES * pitch
-    points, _ = along_the_edge(motif, spacing)
+    points, _ = sample_edge(motif, spacing)
     _, counts = np.unique(np.floor(points / cell) @ np.array([1, 1j]), return_counts=True)
     two_edges_a_pitch = 2 * cell**2 / pitch
     return float(counts[counts * spacing > two_edges_a_pitch].sum() / len(points))
 
 
-def _without_sketches(ink: CrossSection, hairline: float) -> CrossSection:
-    """Pieces that are mostly hairlines would turn into blots."""
+def _without_hairlines(ink: CrossSection, hairline: float) -> CrossSection:
+    """Drop pieces that are mostly hairlines and would become blots, unless they are much of the drawing."""
     pieces = [each for each in ink.decompose() if without_lines(each, hairline).area() > each.area() / 2]
     bold = CrossSection.batch_boolean(pieces, OpType.Add)
     return bold if bold.area() > (1 - _LINE_ART) * ink.area() else ink
 
 
-def _edges(region: CrossSection, stroke: float) -> Array:
-    """Places and directions in one, so that an edge is not taken for one that faces the other way."""
-    points, inwards = along_the_edge(region, _SAMPLE_SPACING * stroke)
+def _oriented_edge_points(region: CrossSection, stroke: float) -> Array:
+    """Return points on the edge with their normals appended, so that opposite edges are not matched."""
+    points, inwards = sample_edge(region, _SAMPLE_SPACING * stroke)
     return np.hstack([points, inwards * stroke / 2])
 
 
 def hatched(ink: CrossSection, process: Process) -> CrossSection | None:
-    """With all its broad areas as outline and hatching, so that they look alike. None, if none needs it."""
+    """Return the ink with ribs in all its broad areas, so that they look alike. None means it needs none."""
     if _can_be_bridged(ink):
         return None
     rib, groove = process.min_wall, max(_GROOVE, process.min_stroke)
@@ -103,8 +103,8 @@ def hatched(ink: CrossSection, process: Process) -> CrossSection | None:
 
 
 def _can_be_bridged(ink: CrossSection) -> bool:
-    """Every point must lie on a short line from edge to edge."""
-    far_from_the_edge = grown(ink, -_SURE_BRIDGE / 4)
+    """Say whether every point of the ink lies on a line from edge to edge that is short enough to bridge."""
+    far_from_the_edge = grown(ink, -_SAFE_BRIDGE / 4)
     for degrees in _BRIDGE_DEGREES:
         if far_from_the_edge.is_empty():
             break
@@ -113,7 +113,7 @@ def _can_be_bridged(ink: CrossSection) -> bool:
 
 
 def _long_spans(ink: CrossSection) -> CrossSection:
-    """The strips along x that are too long for a bridge."""
+    """Return the strips along x that are too long for a bridge."""
     extent = extent_of(ink)
     starts = np.concatenate(ink.to_polygons())
     ends = np.concatenate([np.roll(polygon, -1, axis=0) for polygon in ink.to_polygons()])
@@ -122,15 +122,14 @@ def _long_spans(ink: CrossSection) -> CrossSection:
         crosses = (starts[:, 1] < y) != (ends[:, 1] < y)
         (x0, y0), (x1, y1) = starts[crosses].T, ends[crosses].T
         for left, right in np.sort(x0 + (x1 - x0) * (y - y0) / (y1 - y0)).reshape(-1, 2):
-            if right - left > _SURE_BRIDGE:
-                strips.append(
-                    CrossSection.square((right - left, 2 * _SCAN_STEP)).translate((left, y - _SCAN_STEP))
-                )
+            if right - left > _SAFE_BRIDGE:
+                strip = CrossSection.square((right - left, 2 * _SCAN_STEP))
+                strips.append(strip.translate((left, y - _SCAN_STEP)))
     return CrossSection.batch_boolean(strips, OpType.Add)
 
 
 def _zigzags(area: CrossSection, width: float, gap: float) -> CrossSection:
-    """A slicer bridges a whole logo in one direction of its own choice, which may be along straight ribs."""
+    """Return ribs that cover an area. They zigzag, as a slicer might bridge a logo along straight ones."""
     extent, slope = extent_of(area), math.radians(_ZIGZAG_DEGREES)
     run, rise = _ZIGZAG_LEG * math.cos(slope), _ZIGZAG_LEG * math.sin(slope)
     thickness, pitch = width / math.cos(slope), (width + gap) / math.cos(slope)

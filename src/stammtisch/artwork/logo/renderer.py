@@ -17,7 +17,7 @@ RENDERER = WorkerPool(MAX_DRAWING_SECONDS)
 
 
 def render_svg(svg: str, side: int) -> bytes:
-    """Return a PNG whose longer side has so many pixels."""
+    """Return a PNG whose longer side has `side` pixels."""
     try:
         return RENDERER.submit(partial(_draw, svg, side)).result()
     except HangError:
@@ -49,6 +49,6 @@ def _draw(svg: str, side: int) -> bytes:
         raise BadValueError(Message("logo.bad_svg", cause=str(error))) from None
     except KeyboardInterrupt:
         raise
-    except BaseException as error:  # A panic of Rust code is no Exception.
+    except BaseException as error:  # A panic in Rust code is not an Exception.
         raise BadValueError(Message("logo.not_drawn", cause=str(error) or type(error).__name__)) from None
     return png

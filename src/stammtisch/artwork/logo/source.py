@@ -21,7 +21,7 @@ else:
 
 
 class PrintedLogo(NamedTuple):
-    """`thickened` and `dropped` are shares of the motif's outlines."""
+    """A logo as it is printed. `thickened` and `dropped` are shares of the motif's outlines."""
 
     outline: Outline
     thickened: float
@@ -37,10 +37,10 @@ class Logo:
     @property
     def motif(self) -> "Motif":
         """The traced drawing. Raises BadValueError, with the cause."""
-        return _traced(self.file.data, self.is_inverted)
+        return _cached_motif(self.file.data, self.is_inverted)
 
     def as_png(self) -> bytes:
-        """Return the pixels that are traced, and nothing else of the file. They give the same outlines."""
+        """Return a PNG of the traced pixels and nothing else of the file. It gives the same outlines."""
         return picture.as_bare_png(picture.bitmap_of(self.file.data))
 
     @cached(size=lambda _: MEGABYTE)
@@ -53,5 +53,5 @@ class Logo:
 
 
 @cached(size=lambda _: MAX_ATTACHMENT_BYTES)
-def _traced(data: bytes, is_inverted: bool) -> "Motif":
+def _cached_motif(data: bytes, is_inverted: bool) -> "Motif":
     return motif.motif_of(data, is_inverted)

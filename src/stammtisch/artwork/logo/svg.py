@@ -1,9 +1,10 @@
-"""An SVG file, made safe to draw. It is read as XML only; the renderer knows what it means."""
+"""Validate an SVG file, so that it is safe to render. It is only parsed as XML here, and not interpreted."""
 
 import base64
 import binascii
 import re
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
@@ -20,17 +21,17 @@ _GZIP = b"\x1f\x8b"
 _WITH_GZIP_HEADER = 31
 _XML_START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*<")
 # The renderer takes any other address for a file's name.
-_EMBEDDED = re.compile(r"data:([^,#]*),(.*)", re.DOTALL)
+_DATA_URL = re.compile(r"data:([^,#]*),(.*)", re.DOTALL)
 _OWN_ELEMENT = re.compile(r"#[\w.:-]+")
-_TAKE_PICTURES = ("image", "feImage")
+_IMAGE_TAGS = ("image", "feImage")
 _CHUNK = 1 << 16
-_DEEPEST = 200
+_MAX_DEPTH = 200
 _MOST_NESTED = 3
 
 
 @dataclass(frozen=True)
 class Drawing:
-    """`markup` is written from what was inspected, so the renderer sees nothing else."""
+    """A validated SVG. `markup` is written from the validated tree, so the renderer sees nothing else."""
 
     markup: str
     has_text: bool
@@ -41,78 +42,73 @@ def is_svg(data: bytes) -> bool:
     return data.startswith(_GZIP) or _XML_START.match(data) is not None
 
 
-def _unpacked(data: bytes) -> bytes:
-    if not data.startswith(_GZIP):
-        return data
-    return zlib.decompressobj(_WITH_GZIP_HEADER).decompress(data, MAX_ATTACHMENT_BYTES)
-
-
-def inspected(data: bytes) -> Drawing:
-    root = _parsed(data)
+def validate_svg(data: bytes) -> Drawing:
+    """Parse an SVG, and check that it is within the limits and links to no picture. Raises BadValueError."""
+    root = _parse(data)
     pixels = _embedded_pixels(root, _MOST_NESTED)
-    bitmaps.limit_pixels(pixels)
-    texts = (each for each in root.iter() if _name(each.tag) == "text")
+    bitmaps.check_pixel_count(pixels)
+    texts = (each for each in root.iter() if _local_name(each.tag) == "text")
     has_text = any("".join(each.itertext()).strip() for each in texts)
     return Drawing(ElementTree.tostring(root, encoding="unicode"), has_text, pixels > 0)
 
 
-def _name(qualified: str) -> str:
+def _local_name(qualified: str) -> str:
     return qualified.rpartition("}")[2]
 
 
-def _parsed(data: bytes) -> ElementTree.Element:
-    """expat loads no outside entity, and bounds the growth of inner ones."""
+def _parse(data: bytes) -> ElementTree.Element:
+    """Parse a plain or gzipped SVG within limits. expat loads no external entity, and bounds the others."""
     parser: ElementTree.XMLPullParser[ElementTree.Element] = ElementTree.XMLPullParser(("start", "end"))
     elements: list[ElementTree.Element] = []
     depth = 0
     try:
-        for chunk in _chunks(_unpacked(data).lstrip()):
+        if data.startswith(_GZIP):
+            data = zlib.decompressobj(_WITH_GZIP_HEADER).decompress(data, MAX_ATTACHMENT_BYTES)
+        for chunk in _chunks(data.lstrip()):
             parser.feed(chunk)
             for event, element in parser.read_events():  # type: ignore[misc]
                 depth += 1 if event == "start" else -1
                 if event == "start" and isinstance(element, ElementTree.Element):
                     elements.append(element)
-                if len(elements) > MAX_SVG_ELEMENTS or depth > _DEEPEST:
-                    raise BadValueError(
-                        Message("logo.too_many_elements", limit=MAX_SVG_ELEMENTS, depth=_DEEPEST)
-                    )
+                if len(elements) > MAX_SVG_ELEMENTS or depth > _MAX_DEPTH:
+                    refusal = Message("logo.too_many_elements", limit=MAX_SVG_ELEMENTS, depth=_MAX_DEPTH)
+                    raise BadValueError(refusal)
         parser.close()
     except BadValueError:
         raise
     except (ElementTree.ParseError, zlib.error, LookupError, ValueError) as error:
         raise BadValueError(Message("logo.bad_svg", cause=str(error))) from None
-    if not elements or _name(elements[0].tag) != "svg":
+    if not elements or _local_name(elements[0].tag) != "svg":
         raise BadValueError(Message("logo.unknown_kind"))
-    # One that was copied out of a web page has no namespace.
+    # An SVG that was copied out of a web page has no namespace.
     for element in elements:
         if not element.tag.startswith("{"):
             element.tag = _NAMESPACE + element.tag
     return elements[0]
 
 
-def _chunks(data: bytes) -> list[bytes]:
-    """They grow, because expat starts a long attribute anew with each."""
-    chunks, start = [], 0
+def _chunks(data: bytes) -> Iterator[bytes]:
+    """Yield the data in growing chunks, because expat parses a long attribute anew with each chunk."""
+    start = 0
     while start < len(data):
         end = 2 * start + _CHUNK
-        chunks.append(data[start:end])
+        yield data[start:end]
         start = end
-    return chunks
 
 
 def _embedded_pixels(root: ElementTree.Element, nesting: int) -> int:
-    """Those of all its pictures. One that is only linked is refused."""
+    """Count the pixels of all embedded pictures, and refuse any picture that is only linked."""
     pixels = 0
-    for element in (each for each in root.iter() if _name(each.tag) in _TAKE_PICTURES):
-        for address in (value for key, value in element.items() if _name(key) == "href"):
-            if embedded := _EMBEDDED.fullmatch(address):
-                pixels += _pixels_of(_content(*embedded.groups()), nesting)
-            elif address and not (_name(element.tag) == "feImage" and _OWN_ELEMENT.fullmatch(address)):
+    for element in (each for each in root.iter() if _local_name(each.tag) in _IMAGE_TAGS):
+        for address in (value for key, value in element.items() if _local_name(key) == "href"):
+            if embedded := _DATA_URL.fullmatch(address):
+                pixels += _pixels_of(_decode_data_url(*embedded.groups()), nesting)
+            elif address and not (_local_name(element.tag) == "feImage" and _OWN_ELEMENT.fullmatch(address)):
                 raise BadValueError(Message("logo.links_out", address=quote(address)))
     return pixels
 
 
-def _content(kind: str, text: str) -> bytes:
+def _decode_data_url(kind: str, text: str) -> bytes:
     data = unquote_to_bytes(text)
     try:
         return base64.b64decode(data + b"==") if kind.strip().lower().endswith("base64") else data
@@ -121,9 +117,10 @@ def _content(kind: str, text: str) -> bytes:
 
 
 def _pixels_of(data: bytes, nesting: int) -> int:
+    """Count the pixels of one embedded file. An SVG may be nested `nesting` more levels deep."""
     if bitmaps.is_bitmap(data):
-        width, height = bitmaps.opened(data).size
+        width, height = bitmaps.open_header(data).size
         return width * height
     if is_svg(data) and nesting:
-        return _embedded_pixels(_parsed(data), nesting - 1)
+        return _embedded_pixels(_parse(data), nesting - 1)
     raise BadValueError(Message("logo.embeds_other"))
