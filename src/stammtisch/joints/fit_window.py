@@ -1,4 +1,4 @@
-"""A joint's fit window: the printers on which it both moves and holds, as a check and in words."""
+"""Check and describe a joint's fit window: the printer errors at which it both moves and holds."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,24 +14,22 @@ Verdict = Literal["binds", "good", "doubtful", "loose"]
 
 
 def check_window(joint: Joint, window: FitWindow) -> Iterator[Finding]:
-    """A clearance that was set or calibrated is meant for one printer, so its window has no limit."""
+    """Check that an automatic clearance suits every printer. Any other is for one, and has no limit."""
     report, setting = Report("fit window", joint.moving), joint.clearance_setting
     if joint.automatic:
-        yield report.at_least(
-            "tight", window.tight, DESIGN_WINDOW.tight, "mm", warns("may_bind", setting=setting)
-        )
-        yield report.at_most(
-            "loose", window.loose, DESIGN_WINDOW.loose, "mm", warns("lets_go", setting=setting)
-        )
+        may_bind, lets_go = warns("may_bind", setting=setting), warns("lets_go", setting=setting)
+        yield report.at_least("tight", window.tight, DESIGN_WINDOW.tight, "mm", may_bind)
+        yield report.at_most("loose", window.loose, DESIGN_WINDOW.loose, "mm", lets_go)
     else:
         yield report.finding("tight", window.tight, Limit("none", DESIGN_WINDOW.tight), "mm", None)
         yield report.finding("loose", window.loose, Limit("none", DESIGN_WINDOW.loose), "mm", None)
 
 
 class MeasuredFit(NamedTuple):
-    """`play` is that of the printed beads and `gap` that of the ideal shapes, where they were measured.
+    """The findings on one joint's fit, where they were measured.
 
-    A lid `may_skip` if it holds on one side only, or by few turns.
+    `play` is that of the printed beads, and `gap` that of the ideal shapes. A lid `may_skip` if it holds on
+    one side only, or by few turns.
     """
 
     play: Finding | None
@@ -53,7 +51,7 @@ def measured_fit(manifest: Manifest, joint: Joint) -> MeasuredFit:
 
 
 class JointWindow(NamedTuple):
-    """The fit window that like joints of a kit share. `kind` names their table in the catalogues."""
+    """The fit window that a kit's similar joints share. `kind` names their table in the catalogues."""
 
     kind: str
     title: Message
@@ -63,7 +61,7 @@ class JointWindow(NamedTuple):
 
 
 def joint_windows(manifest: Manifest) -> list[JointWindow]:
-    """Return a window for each kind of joint that was measured. Samples are meant to be tight or loose."""
+    """Return a window for each kind of joint that was measured, leaving out calibration samples."""
     kinds = defaultdict(list)
     for joint in manifest.joints:
         if not joint.sample and (window := measured_fit(manifest, joint).window):
@@ -71,10 +69,8 @@ def joint_windows(manifest: Manifest) -> list[JointWindow]:
     shared = []
     for kind, measured in kinds.items():
         joints, windows = zip(*measured, strict=True)
-        window, title = (
-            FitWindow.common_to(windows),
-            Message(f"windows.{kind}.title", clearance=joints[0].clearance),
-        )
+        window = FitWindow.common_to(windows)
+        title = Message(f"windows.{kind}.title", clearance=joints[0].clearance)
         if window.loose > window.tight:
             description = Message("windows.none", joint=title)
         else:
@@ -84,7 +80,7 @@ def joint_windows(manifest: Manifest) -> list[JointWindow]:
 
 
 def verdict_on(manifest: Manifest, joints: Sequence[Joint]) -> Verdict:
-    """Judge by the findings alone: the verdict is "good" only if none finds fault with these parts."""
+    """Judge the joints' fit from the findings. It is "good" only if every check of their parts passes."""
     fits = [measured_fit(manifest, joint) for joint in joints]
     if any(fit.play and fit.play.status != "pass" for fit in fits):
         return "binds"

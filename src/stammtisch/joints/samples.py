@@ -23,24 +23,24 @@ from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MIN_PRINTED_PLAY
 
 THIN_PLATE = 1.6
+# A sample with less play gets a warning sign. That is decided before there is a mesh, so it has a margin.
+DOUBTFUL_PLAY = MIN_PRINTED_PLAY + 0.005
 
 _WARNING = "!"
 _TAG_CORNER = 1.0
 _LEAST_MARK_HEIGHT = 3.8
 _LEAST_MARK_MARGIN = 1.0
 _ROUND_DIGITS_OVERSHOOT = 0.1
-# In heights of the mark.
+# These are fractions of the mark's height.
 _FINEST_STROKE = 0.145
 _DIGIT_WIDTH = 0.96
 _SIGN_WIDTHS = {".": 0.5, _WARNING: 0.6}
 
 
-# The marks are chosen before there is a mesh to measure, and so err on the safe side.
-DOUBTFUL_PLAY = MIN_PRINTED_PLAY + 0.005
-
-
 @dataclass(frozen=True)
 class Sample:
+    """One clearance to try, and the sizes of the tag that carries its number."""
+
     clearance: float
     process: Process
     is_doubtful: bool = False
@@ -63,17 +63,15 @@ class Sample:
 
     @property
     def tag_length(self) -> float:
-        return (
-            self.mark_height * sum(_SIGN_WIDTHS.get(sign, _DIGIT_WIDTH) for sign in self.text)
-            + 2 * self.margin
-        )
+        widths = (_SIGN_WIDTHS.get(sign, _DIGIT_WIDTH) for sign in self.text)
+        return self.mark_height * sum(widths) + 2 * self.margin
 
     @property
     def tag_width(self) -> float:
         return self.mark_height + 2 * self.margin
 
     def mark(self, room: float) -> Mark:
-        """It is centred on the origin, and reads along x."""
+        """Return the sample's text as a mark of length `room`, centred on the origin and reading along x."""
         height = self.mark_height
         face = FlatFace(centre=(0, -height / 2, 0), length=room, breadth=height, tallest=height)
         return Mark(self.text, face, is_condensed=True)
@@ -84,6 +82,7 @@ def tag_thickness(process: Process) -> float:
 
 
 def tag(low: Point, high: Point, process: Process) -> cq.Shape:
+    """Return a thin plate between two corners, to carry a mark."""
     outline = rounded_rectangle(low, high, _TAG_CORNER)
     return chamfer_ends(prism(outline, "xy", 0, tag_thickness(process)), top=0)
 
@@ -106,7 +105,7 @@ class Trial(NamedTuple):
 
 
 def trial_plan(gauges: Sequence[tuple[Part, Array]], trials: Sequence[Trial], least_edge: float = 0) -> Plan:
-    """The samples lie to the right of x = `least_edge`, and each has a pose in which it is tried."""
+    """Plan the gauges, the samples to the right of x = `least_edge`, and a pose for trying each sample."""
     samples = [trial.part for trial in trials]
     edge = max(least_edge, *(part.bounds.high[0] for part in samples))
     layout = Assembly(

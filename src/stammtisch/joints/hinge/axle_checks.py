@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
@@ -33,18 +32,18 @@ HOLE_TOLERANCE = 0.03
 
 _AXLE_SIDES = 32
 _PAST_THE_ENDS = 1.0
-
-
-# More than the roof of the widest hole stands off its axle.
+# This is more than the distance from an axle to the roof of the widest hole.
 _ROUND_THE_AXLE = 2.5
 
 
-def by_axle(joints: Iterable[HingeJoint]) -> list[list[HingeJoint]]:
-    """The hinges of each axle. They turn about one line in one pose, whichever way round."""
+def group_by_axle(joints: Iterable[HingeJoint]) -> list[list[HingeJoint]]:
+    """Group the hinges that turn about one line, whichever way round, in the same pose."""
     axles: list[list[HingeJoint]] = []
     for joint in joints:
         for hinges in axles:
-            if _share_a_line(hinges[0], joint):
+            first = hinges[0]
+            is_in_line = queries.on_one_line(first.origin, first.axis, joint.origin, joint.axis)
+            if is_in_line and first.pose == joint.pose:
                 hinges.append(joint)
                 break
         else:
@@ -52,24 +51,12 @@ def by_axle(joints: Iterable[HingeJoint]) -> list[list[HingeJoint]]:
     return axles
 
 
-def _share_a_line(first: HingeJoint, second: HingeJoint) -> bool:
-    return (
-        queries.on_one_line(first.origin, first.axis, second.origin, second.axis)
-        and first.pose == second.pose
-    )
-
-
-class _Hole(NamedTuple):
-    gap: float
-    blocked_at: Size
-    holds: bool
-
-
 @cached()
-def _measure_hole(half: Placed, radius: float, clearance: float) -> _Hole:
-    """It goes right through, because the axle is pushed in from outside."""
+def _measure_hole(half: Placed, radius: float, clearance: float) -> tuple[float, Size, bool]:
+    """Return the gap round the axle, where the axle is blocked, and whether the hole encloses it."""
     solid = half.solid
     low, high = queries.bounds(solid)[:, 2]
+    # The axle goes right through, because it is pushed in from outside.
     start, end = low - _PAST_THE_ENDS, high + _PAST_THE_ENDS
     axle = Manifold.cylinder(end - start, radius, radius, _AXLE_SIDES).translate((0, 0, start))
     roof_tip = math.sqrt(2) * (radius + clearance)
@@ -78,13 +65,13 @@ def _measure_hole(half: Placed, radius: float, clearance: float) -> _Hole:
     near = queries.crop(solid, (-reach, -reach, start), (reach, reach, end))
     gap = queries.gap(near, axle, escape, likely=clearance + HOLE_TOLERANCE)
     if gap < TOUCH:
-        return _Hole(gap, queries.overlap(near, axle).centre, holds=True)
-    return _Hole(gap, frames.ORIGIN, _holds(near, radius, escape))
+        return gap, queries.overlap(near, axle).centre, True
+    return gap, frames.ORIGIN, _encloses_axle(near, radius, escape)
 
 
 def check_holes(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding]:
     fixed_holes = set()
-    for hinges in by_axle(joints):
+    for hinges in group_by_axle(joints):
         for joint in hinges:
             yield from _check_hole(scene, joint.moving, joint)
             # Flaps that take turns in one place have a pose each, and one hole between them.
@@ -95,16 +82,14 @@ def check_holes(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding]
 
 
 def _check_hole(scene: Scene, name: str, joint: HingeJoint) -> Iterator[Finding]:
-    """The hole in either half."""
+    """Check that the axle's hole in the half `name` is clear, closed all round, and has the right play."""
     clearance = joint.clearance_in(name)
-    gap, blocked_at, holds = _measure_hole(
-        scene.placed(name, joint.pose, joint.frame), joint.axle / 2, clearance
-    )
+    half = scene.placed(name, joint.pose, joint.frame)
+    gap, blocked_at, holds = _measure_hole(half, joint.axle / 2, clearance)
     setting, is_fixed = joint.clearance_setting, joint.has_a_fixed_hole(name)
     if gap < TOUCH:
-        where = place(blocked_at, joint.frame)
         cause = "blocked_fixed_hole" if is_fixed else "blocked_hole"
-        remark: Remark | None = fails(cause, place=where, setting=setting)
+        remark: Remark | None = fails(cause, place=place(blocked_at, joint.frame), setting=setting)
     elif not holds:
         remark = fails("open_fixed_hole" if is_fixed else "open_hole", setting=setting)
     elif abs(gap - clearance) <= HOLE_TOLERANCE:
@@ -117,13 +102,15 @@ def _check_hole(scene: Scene, name: str, joint: HingeJoint) -> Iterator[Finding]
     finding = Report("hinge", name).finding("axle play", gap, limit, "mm", remark)
     yield finding
     if finding.status != "fail":
-        yield check_hole_play(scene, name, joint)
+        play = hole_play(scene, name, joint)
+        binds = _binding_warning(joint, name, play)
+        yield Report("printed play", name).at_least("axle hole", play, MIN_PRINTED_PLAY, "mm", binds)
 
 
 def check_way_out(
     scene: Scene, hinges: Sequence[HingeJoint], elsewhere: Sequence[HingeJoint]
 ) -> Iterator[Finding]:
-    """An axle is drawn out at both ends, past the other axles, their flaps, and pieces that have no hole."""
+    """Check that an axle comes out at both ends, past other axles, their flaps, and pieces with no hole."""
     first, manifest = hinges[0], scene.manifest
     boxes = {item.id: scene.bounds(item.id, first.pose, first.frame) for item in manifest.axles}
     for name in (name for name, box in boxes.items() if np.abs(box[:, :2]).max() < first.axle):
@@ -140,8 +127,8 @@ def check_way_out(
         yield Report("hinge", name).at_most("axle way", worst.depth, TOUCH, "mm", meets)
 
 
-def _holds(solid: Manifold, radius: float, escape: float) -> bool:
-    """Is there no way on which the axle's centre gets `escape` from its place?"""
+def _encloses_axle(solid: Manifold, radius: float, escape: float) -> bool:
+    """Say whether the solid keeps the axle's centre from moving as far as `escape` in any direction."""
     barred = solid.project().offset(radius, JoinType.Round)
     free = CrossSection.circle(2 * escape, _AXLE_SIDES) - barred
     centre = CrossSection.square((TOUCH, TOUCH), True)
@@ -153,42 +140,36 @@ def _holds(solid: Manifold, radius: float, escape: float) -> bool:
     return True
 
 
-def check_hole_play(scene: Scene, half: str, joint: HingeJoint) -> Finding:
-    play = hole_play(scene, half, joint)
-    binds = _remedy(joint, half, play)
-    return Report("printed play", half).at_least("axle hole", play, MIN_PRINTED_PLAY, "mm", binds)
-
-
 def hole_play(scene: Scene, half: str, joint: HingeJoint) -> float:
-    to_part = frames.inverse(scene.matrix(half, joint.pose))
-    as_printed = joint.moved(to_part)
+    """Return the radial play that the axle has in this half's hole once it is printed."""
+    printed = joint.moved(frames.inverse(scene.matrix(half, joint.pose)))
     layer_height = scene.manifest.process.layer_height
-    radius = _radius(scene.mesh(half), as_printed.origin, as_printed.axis, joint.axle, layer_height)
+    radius = _printed_radius(scene.mesh(half), printed.origin, printed.axis, joint.axle, layer_height)
     return radius - joint.axle / 2
 
 
 @cached()
-def _radius(mesh: Mesh, origin: Size, axis: Size, axle: float, layer_height: float) -> float:
-    """Of the hole as it is seen from end to end, so that a flaw anywhere along it counts."""
+def _printed_radius(mesh: Mesh, origin: Size, axis: Size, axle: float, layer_height: float) -> float:
+    """Return the printed hole's radius as seen from end to end, so that a flaw anywhere along it counts."""
     reach = axle / 2 + _ROUND_THE_AXLE
     along_z = queries.moved(as_solid(mesh), frames.inverse(frames.level_frame(origin, axis)))
     low, high = queries.bounds(along_z)[:, 2]
     end_view = queries.silhouette(queries.crop(along_z, (-reach, -reach, low), (reach, reach, high)))
     slab = as_slab(end_view)
     heights = layer_middles(mesh.bounds[0, 2] - origin[2], -reach, reach, layer_height)
-    left, right = (np.array([_open_to(slab, side * reach, z) for z in heights.tolist()]) for side in (-1, 1))
+    left, right = (np.array([_open_width(slab, end, z) for z in heights.tolist()]) for end in (-reach, reach))
     return largest_circle(heights, left, right, layer_height)
 
 
-def _open_to(slab: Manifold, end: float, height: float) -> float:
-    """How far a layer is open from the hole's middle towards x = `end`."""
+def _open_width(slab: Manifold, end: float, height: float) -> float:
+    """Return how far a layer is open from the hole's middle towards x = `end`."""
     if contains(slab, [(0, height, 0)])[0]:
         return 0
     hit = first_hit(slab, (0, height, 0), (end, height, 0))
     return float(abs(hit[0] if hit else end))
 
 
-def _remedy(joint: HingeJoint, half: str, play: float) -> Remark:
+def _binding_warning(joint: HingeJoint, half: str, play: float) -> Remark:
     if joint.sample and half == joint.moving:
         return warns("sample", play=play)
     clearance = rounded_up(joint.clearance + GOOD_PRINTED_PLAY - play, CLEARANCE_STEP)

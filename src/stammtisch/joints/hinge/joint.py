@@ -1,4 +1,4 @@
-"""The hinge's entry in kit.json, and its answers to the checks, the guide and the studio."""
+"""The hinge joint: its entry in kit.json and its implementation of the `Joint` hooks."""
 
 from __future__ import annotations
 
@@ -37,10 +37,11 @@ _CUTAWAY_REACH = 60.0
 
 
 class HingeJoint(Joint):
-    """`size_settings` are those that both halves must be built with, for advice to name.
+    """A flap that swings shut by `degrees` on an axle of diameter `axle`.
 
-    Without a `fixed_clearance`, the holes of the fixed half are those of the moving one. `lean` is the least
-    angle past upright at which an open flap passes the check. Flaps are made to lean further.
+    `size_settings` are the settings that both halves must be built with, for advice to name. Without a
+    `fixed_clearance`, both halves have the same holes. `lean` is the least angle past upright at which an
+    open flap passes the check. Flaps are made to lean further.
     """
 
     kind: Literal["hinge"] = "hinge"
@@ -59,11 +60,11 @@ class HingeJoint(Joint):
 
     @property
     def frame(self) -> Array:
-        """A flap lies in it alike on whichever side of a board it is."""
+        """A level frame, in which a flap lies the same way on whichever side of a board it is."""
         return frames.level_frame(self.origin, self.axis)
 
     def has_a_fixed_hole(self, half: str) -> bool:
-        """Is this half's hole the same whatever the setting?"""
+        """Say whether this half's hole is the same whatever the clearance setting."""
         return half == self.fixed and self.fixed_clearance is not None
 
     def clearance_in(self, half: str) -> float:
@@ -103,16 +104,8 @@ class HingeJoint(Joint):
     def section_view(self, manifest: Manifest) -> SectionView:
         """Cut across the flap's axle hole, as the flap lies on the bed."""
         as_printed = self.moved(frames.inverse(manifest.matrices(self.pose)[self.moving]))
-        width, height = (
-            diameters * (self.axle + 2 * MAX_CLEARANCE) for diameters in _SECTION_IN_WIDEST_HOLES
-        )
-        upright = frames.move(z=-_CUTAWAY_ABOVE_THE_AXLE) @ (
-            frames.turn(90, frames.X) @ frames.inverse(self.frame)
-        )
-        return SectionView(
-            "hinge",
-            {self.moving: frames.inverse(as_printed.frame)},
-            (width, height),
-            Cutaway(upright, _CUTAWAY, _CUTAWAY_REACH),
-            axle=self.axle,
-        )
+        width, height = (holes * (self.axle + 2 * MAX_CLEARANCE) for holes in _SECTION_IN_WIDEST_HOLES)
+        upright = frames.turn(90, frames.X) @ frames.inverse(self.frame)
+        cutaway = Cutaway(frames.move(z=-_CUTAWAY_ABOVE_THE_AXLE) @ upright, _CUTAWAY, _CUTAWAY_REACH)
+        to_window = {self.moving: frames.inverse(as_printed.frame)}
+        return SectionView("hinge", to_window, (width, height), cutaway, axle=self.axle)

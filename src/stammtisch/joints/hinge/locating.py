@@ -8,7 +8,7 @@ from stammtisch.kit.locator import Locator
 from stammtisch.kit.scene import Scene
 from stammtisch.measuring.features import Shifts, through_holes
 
-# In axle diameters. Any other hole is something that the user added.
+# The axle's hole is between so many axle diameters wide. Any other hole is something that the user added.
 _AXLE_HOLE_WIDTHS = (0.5, 2.75)
 
 

@@ -39,7 +39,7 @@ def flap_size(axle: float, clearance: float = HingeSize.fixed_clearance) -> Flap
 
 @dataclass(frozen=True)
 class HolderSize:
-    """With a label, a strip of `label_length` lies behind it."""
+    """The sizes of the gauge that holds a test flap. A label goes on a strip of `label_length` behind it."""
 
     flap: FlapSize
     process: Process
@@ -53,7 +53,7 @@ class HolderSize:
     LABEL_PER_STROKE = 8.0
     LABEL_BREADTH_PER_HEIGHT = 1.3
     LEAST_LABEL_MARGIN = 1.0
-    # The axle sticks out, to be held: a tight flap would else turn it in the wide holes, and fall too.
+    # The axle sticks out, to be held. Otherwise a tight flap would turn it in the wide holes and still fall.
     AXLE_GRIP = 20.0
 
     @property
@@ -112,25 +112,26 @@ def holder_part(size: HolderSize, label: Inscription) -> Part:
     return Part("axle-gauge", Role.BOARD, Spec(holder, size, label), size.bounds, label)
 
 
-def flap_part(sample: Sample, axle: float) -> Part:
-    size = flap_size(axle, sample.clearance)
-    heel, tip = _blade(size)
+def _flap_part(sample: Sample, size: FlapSize) -> Part:
+    heel, tip = _blade_span(size)
     mark = sample.mark(tip - heel - 2 * sample.margin)
     spec = Spec(flap, size, mark, Spec(flap_blank, size), sample.process)
     return Part(f"flap-{sample.number}", Role.FLAP, spec, size.bounds, series="flap", mark=mark)
 
 
 def flap(size: FlapSize, mark: Mark, blank: cq.Shape, process: Process) -> Workpiece:
-    along_the_blade = frames.move(0, sum(_blade(size)) / 2, size.BLADE) @ frames.turn(90)
+    """Build a test flap by sinking its mark into the blank's blade."""
+    along_the_blade = frames.move(0, sum(_blade_span(size)) / 2, size.BLADE) @ frames.turn(90)
     return Workpiece.engraved(blank, sunk_mark(mark, process).moved(along_the_blade))
 
 
 def holder(size: HolderSize, label: Inscription) -> Workpiece:
+    """Build the gauge: one pocket of a board, with holes for the axle."""
     half_width, half_pocket = size.half_width, size.flap.pocket_width / 2
     footprint = rounded_rectangle((-half_width, size.front), (half_width, size.back), size.CORNER)
     body = subtract(
         chamfer_ends(prism(footprint, "xy", 0, size.height), top=0),
-        prism(_pocket(size), "yz", -half_pocket, half_pocket),
+        prism(_pocket_outline(size), "yz", -half_pocket, half_pocket),
         prism(_above_the_cheeks(size), "yz", -half_width - OVERSHOOT, half_width + OVERSHOOT),
     )
     if size.is_labelled:
@@ -141,12 +142,12 @@ def holder(size: HolderSize, label: Inscription) -> Workpiece:
     return inscribed(subtract(func.clean(body), *holes), label)
 
 
-def _blade(size: FlapSize) -> tuple[float, float]:
-    """Where its flat face begins and ends."""
+def _blade_span(size: FlapSize) -> tuple[float, float]:
+    """Return the y at which the blade's flat face begins and ends."""
     return trough_front(size), size.reach
 
 
-def _pocket(size: HolderSize) -> list[Point]:
+def _pocket_outline(size: HolderSize) -> list[Point]:
     _, axle_z = size.axle
     hinge, start, top = size.flap.hinge, size.front - OVERSHOOT, size.height + OVERSHOOT
     deck, floor = axle_z + hinge.knuckle_radius - size.flap.BLADE, axle_z - hinge.swing_radius
@@ -156,7 +157,7 @@ def _pocket(size: HolderSize) -> list[Point]:
 
 
 def _above_the_cheeks(size: HolderSize) -> list[Point]:
-    """They end a wall above the hole, and rise to the stop behind it."""
+    """Return the outline to cut off the pocket's side walls: from a wall above the hole up to the stop."""
     cheek = size.axle[1] + size.flap.hinge.fixed.roof_height + size.process.min_wall
     start, top = size.front - OVERSHOOT, size.height + OVERSHOOT
     stop_y = size.flap.hinge.swing_radius
@@ -172,7 +173,7 @@ def flap_trials(gauge: HolderSize, place: Array, clearances: Sequence[float]) ->
         may_bind = clearance - process.layer_height / 2 < DOUBTFUL_PLAY
         binds = may_bind and flap_hinge(size).printed_play(process) < DOUBTFUL_PLAY
         sample = Sample(clearance, process, binds)
-        part = flap_part(sample, diameter)
+        part = _flap_part(sample, size)
         joint = Hinge(size.hinge, gauge.axle).joint(part.name, "axle-gauge", 0, size.SWING_DEGREES)
         trials.append(Trial(sample, part, place @ flap_standing(size, 0, gauge.axle), joint.moved(place)))
     return trials

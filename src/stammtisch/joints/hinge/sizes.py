@@ -7,13 +7,11 @@ from stammtisch.base.sizes import Box
 from stammtisch.printing.process import clearance_for_layers
 from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP, mating_height
 
+MIN_HINGE_CLEARANCE = 0.05
 # Of each layer's height, this share is lost from the play round an axle.
 HOLE_LOSS_PER_LAYER = 0.25
 # In the usual layers, this leaves about 0.29 mm of printed play.
 _HINGE_CLEARANCE = 0.35
-
-
-MIN_HINGE_CLEARANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class HingeSize:
 
     @property
     def fixed(self) -> "HingeSize":
-        """That of the fixed half, which is the same whatever the clearance of the moving one."""
+        """The size of the fixed half, which is the same whatever the clearance of the moving one."""
         return replace(self, clearance=self.fixed_clearance)
 
     @property
@@ -39,12 +37,12 @@ class HingeSize:
 
     @property
     def roof_height(self) -> float:
-        """From the hole's centre to the tip of its teardrop roof."""
+        """The height from the hole's centre to the tip of its teardrop roof."""
         return self.hole_radius * math.sqrt(2)
 
     @property
     def knuckle_radius(self) -> float:
-        """It has room for the widest hole, so flaps, boards and covers of any clearance go together."""
+        """A radius that suits the widest hole, so flaps, boards and covers of any clearance go together."""
         widest = HingeSize(self.axle, MAX_CLEARANCE)
         return mating_height(2 * (widest.roof_height + self.KNUCKLE_WALL)) / 2
 
@@ -66,7 +64,7 @@ class FlapSize:
 
     @property
     def reach(self) -> float:
-        """From the axle to the tip."""
+        """The distance from the axle to the tip."""
         return self.height - self.hinge.knuckle_radius
 
     @property

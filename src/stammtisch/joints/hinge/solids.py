@@ -27,20 +27,18 @@ _FILAMENT_DIAMETERS = (1.75, 2.85)
 _LEAD_IN = 0.4
 _PAST_THE_FACE = 0.2
 _ROUND_DEGREES = 270
-
-
 _TIP_CHAMFER = 1.0
 
 
 @dataclass(frozen=True)
 class Hinge:
-    """`centre` is the axle's (y, z)."""
+    """A hinge whose axle runs along x, through (y, z) = `centre`."""
 
     size: HingeSize
     centre: Point
 
     def hole(self, start: float, end: float) -> cq.Shape:
-        """The cutter for a wall between these two faces. It widens at both, to lead the axle in."""
+        """Return the cutter for the hole from x = `start` to `end`. Both ends flare, to lead the axle in."""
         narrow = self.size.hole_radius
         flare = _LEAD_IN + _PAST_THE_FACE
         stations = [
@@ -49,24 +47,22 @@ class Hinge:
             (end - _LEAD_IN, narrow),
             (end + _PAST_THE_FACE, narrow + flare),
         ]
-        # Face by face, they are planes, cones and a cylinder. Booleans with a loft take twice as long.
-        faces: list[cq.Shape] = [
-            enclosed(self._teardrop(radius), "yz", x) for x, radius in (stations[0], stations[-1])
-        ]
-        for before, after in pairwise(self._roof(x, radius) for x, radius in stations):
+        # It is sewn from planes, cones and a cylinder, because booleans with a loft take twice as long.
+        ends = stations[0], stations[-1]
+        faces: list[cq.Shape] = [enclosed(self._teardrop(radius), "yz", x) for x, radius in ends]
+        for before, after in pairwise(self._roof_corners(x, radius) for x, radius in stations):
             faces += [flat_face([before[at], before[at + 1], after[at + 1], after[at]]) for at in (0, 1)]
-            faces.append(
-                func.revolve(func.segment(before[-1], after[-1]), (0, *self.centre), frames.X, _ROUND_DEGREES)
-            )
+            eave = func.segment(before[-1], after[-1])
+            faces.append(func.revolve(eave, (0, *self.centre), frames.X, _ROUND_DEGREES))
         return sewn(faces)
 
-    def _roof(self, x: float, radius: float) -> list[Size]:
-        """From eave to eave."""
+    def _roof_corners(self, x: float, radius: float) -> list[Size]:
+        """Return the three corners of the hole's roof at `x`: eave, ridge and eave."""
         corners = ((radius, 45), (radius * math.sqrt(2), 90), (radius, 135))
         return [(x, *polar(distance, degrees, self.centre)) for distance, degrees in corners]
 
     def _teardrop(self, radius: float) -> list[Waypoint]:
-        """A hole's roof is pointed, because a round one sags."""
+        """Return the hole's outline. Its roof is pointed, because a round one sags."""
         return [
             polar(radius * math.sqrt(2), 90, self.centre),
             polar(radius, 135, self.centre),
@@ -74,7 +70,7 @@ class Hinge:
         ]
 
     def printed_play(self, process: Process) -> float:
-        """What the layers leave of the clearance, where z = 0 is the bed."""
+        """Return the play that the layers leave of the clearance, with the bed at z = 0."""
         size, step = self.size, process.layer_height
         heights = layer_middles(-self.centre[1], -size.knuckle_radius, size.knuckle_radius, step)
         in_the_round = np.sqrt((size.hole_radius**2 - heights**2).clip(0))
@@ -83,7 +79,7 @@ class Hinge:
         return largest_circle(heights, half_widths, half_widths, step) - size.axle / 2
 
     def knuckle(self, blade_thickness: float) -> list[Waypoint]:
-        """The outline from the bed, round the heel, to the top of a blade that points towards +y.
+        """Return the outline from the bed, round the heel, to the top of a blade that points towards +y.
 
         The heel leaves the bed at 45°, where a circle would overhang.
         """
@@ -129,6 +125,7 @@ def flap_hinge(size: FlapSize) -> Hinge:
 
 
 def flap_blank(size: FlapSize) -> cq.Shape:
+    """Build a flap with its axle hole, but without lettering."""
     hinge, half, tip = flap_hinge(size), size.width / 2, size.reach
     profile = [
         *hinge.knuckle(size.BLADE),
@@ -142,16 +139,13 @@ def flap_blank(size: FlapSize) -> cq.Shape:
 
 
 def flap_standing(size: FlapSize, x: float, axle: Point) -> Array:
-    """From the bed to its place on an axle along x, open."""
-    return (
-        frames.move(x, *axle)
-        @ frames.turn(90 - size.LEAN_DEGREES, frames.X)
-        @ frames.move(z=-size.hinge.knuckle_radius)
-    )
+    """Return the matrix that takes a flap from the bed to its open position on an axle along x."""
+    upright = frames.turn(90 - size.LEAN_DEGREES, frames.X)
+    return frames.move(x, *axle) @ upright @ frames.move(z=-size.hinge.knuckle_radius)
 
 
 def flap_stop(size: FlapSize, axle: Point, top: float) -> tuple[Point, Point]:
-    """The lower and upper end of the slope on which an open flap's back rests."""
+    """Return the lower and upper end of the slope on which an open flap's back rests."""
     (y, z), radius, swing = axle, size.hinge.knuckle_radius, size.hinge.swing_radius
     sine, cosine = math.sin(math.radians(size.LEAN_DEGREES)), math.cos(math.radians(size.LEAN_DEGREES))
     lower = (y + swing, z + (swing * cosine - radius) / sine)
@@ -159,6 +153,6 @@ def flap_stop(size: FlapSize, axle: Point, top: float) -> tuple[Point, Point]:
 
 
 def trough_front(size: FlapSize) -> float:
-    """How far in front of the axle the deck must end, to clear the knuckle of a shut flap."""
+    """Return how far in front of the axle the deck must end, to clear the knuckle of a shut flap."""
     shoulder = size.hinge.knuckle_radius * (1 + math.sqrt(2)) - size.BLADE
     return max(size.hinge.swing_radius, shoulder + size.hinge.SWING_GAP)

@@ -27,8 +27,10 @@ from stammtisch.printing.fit_window import MIN_OVERLAP
 from stammtisch.printing.process import Process
 
 GAP_TOLERANCE = 0.02
+MIN_TURNS = 4
+MIN_HOLD = 0.02
 
-# No simple fractions, so that each step is at a new angle.
+# These are not simple fractions, so that each step is at a new angle.
 _THREAD_STEP_TURNS = 1.19
 _OUTER_STEP_TURNS = 0.043
 _LIFT_STEPS = 8
@@ -37,11 +39,6 @@ _SEAT_RESOLUTION = 0.05
 _GAP_POSE_TURNS = 1.0
 # The search for the seat turns the nut on by one pitch.
 _PITCHES_IN_REACH = 2
-
-
-MIN_TURNS = 4
-MIN_HOLD = 0.02
-
 _ANGLE_COUNT = 12
 _ANGLES = (np.arange(_ANGLE_COUNT) + 0.5) * 2 * np.pi / _ANGLE_COUNT
 _STEPS_PER_PITCH = 16
@@ -51,6 +48,8 @@ _LEAST_APPROACH = 0.1
 
 @dataclass(frozen=True)
 class _Pair:
+    """A nut and its post, or matching regions of the two, in the joint's frame."""
+
     joint: ScrewJoint
     nut: Manifold
     post: Manifold
@@ -62,8 +61,8 @@ class _Pair:
         return queries.overlap(self.unscrewed(turns), self.post)
 
 
-def _pairs(scene: Scene, joint: ScrewJoint) -> tuple[_Pair, _Pair, _Pair]:
-    """The two halves, their threads, and all that lies further out. No screw motion mixes these two."""
+def _split_pairs(scene: Scene, joint: ScrewJoint) -> tuple[_Pair, _Pair, _Pair]:
+    """Return the whole halves, their threads, and all further out. Screwing never mixes the last two."""
     _, radius = joint.radii_round_the_thread
     nut, post = (scene.placed(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
     out_of_reach = math.floor(min(nut.bounds[0, 2], 0) - _PITCHES_IN_REACH * joint.pitch)
@@ -74,41 +73,40 @@ def _pairs(scene: Scene, joint: ScrewJoint) -> tuple[_Pair, _Pair, _Pair]:
 
 @cached(size=lambda solids: BYTES_PER_TRIANGLE * solids[0].num_tri())
 def _post_in_reach(post: Placed, radius: float, lowest: float) -> tuple[Manifold, Manifold, Manifold]:
-    """What the nut never comes near would only slow every boolean."""
+    """Return `_core_and_rest` of the post above `lowest`. What lies below would only slow every boolean."""
     return _core_and_rest(post.solid.trim_by_plane(frames.Z, lowest), radius)
 
 
 def _core_and_rest(whole: Manifold, radius: float) -> tuple[Manifold, Manifold, Manifold]:
+    """Return the solid, the part of it within `radius` of the z axis, and the part outside."""
     core, rest = whole.split(Manifold.cylinder(4 * MAX_LENGTH, radius, radius, _CORE_SIDES, True))
     return whole, core, rest
 
 
 def check_screw(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
-    pair, threads, rest = _pairs(scene, joint)
-    worst, turns = _worst_on_path(pair, threads, rest)
+    pair, threads, rest = _split_pairs(scene, joint)
+    # Find the first collision, or else the deepest touch, and how many turns from closed it is.
+    worst, turns = Overlap(), 0.0
+    for found in _overlaps_on_path(pair, threads, rest):
+        worst, turns = max((worst, turns), found)
+        if worst.collides:
+            break
     is_too_tight = worst.collides and _threads_cut_each_other(threads)
-    yield _check_path(joint, worst, turns, is_too_tight)
+    cause, where = "too_tight" if is_too_tight else "obstacle", place(worst.centre, joint.frame)
+    jams = fails(cause, fixed=joint.fixed, turns=float(turns), place=where, setting=joint.clearance_setting)
+    yield Report("screw path", joint.moving).at_most("collision", worst.depth, TOUCH, "mm", jams)
     yield _check_seat(pair, rest, scene.manifest.process)
     # Beside an obstacle the gap is 0, which says nothing of the flanks.
     if is_too_tight or not worst.collides:
         yield _check_gap(threads, is_too_tight)
         yield from check_thread_play(scene, joint)
     if joint.retains:
-        yield from check_retention(scene, joint)
+        yield from _check_retention(scene, joint)
         yield check_load_path(scene, joint)
 
 
-def _worst_on_path(pair: _Pair, threads: _Pair, rest: _Pair) -> tuple[Overlap, float]:
-    """The first collision, or else the deepest touch, and how many turns from closed it is."""
-    worst = Overlap(), 0.0
-    for found in _overlaps_on_path(pair, threads, rest):
-        worst = max(worst, found)
-        if worst[0].collides:
-            break
-    return worst
-
-
 def _overlaps_on_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Iterator[tuple[Overlap, float]]:
+    """Yield the overlap and the number of turns at each step of unscrewing and lifting off the nut."""
     joint = pair.joint
     for turns in [*np.arange(0, joint.turns, _THREAD_STEP_TURNS), joint.turns]:
         yield threads.overlap(turns), turns
@@ -116,7 +114,7 @@ def _overlaps_on_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Iterator[tupl
     turns_until_parted = np.clip(_lift_to_clear(rest.nut, rest.post) / joint.pitch, 0, joint.turns)
     for turns in np.arange(0, turns_until_parted, _OUTER_STEP_TURNS):
         yield rest.overlap(turns), turns
-    # Once it is free, it must lift straight off.
+    # Once the nut is free, it must lift straight off.
     free = pair.unscrewed(joint.turns)
     to_clear = _lift_to_clear(free, pair.post)
     step = max(2 * joint.pitch, to_clear / _LIFT_STEPS)
@@ -125,13 +123,12 @@ def _overlaps_on_path(pair: _Pair, threads: _Pair, rest: _Pair) -> Iterator[tupl
 
 
 def _lift_to_clear(nut: Manifold, post: Manifold) -> float:
-    (_, _, nut_bottom), _ = queries.bounds(nut)
-    _, (_, _, post_top) = queries.bounds(post)
+    nut_bottom, post_top = queries.bounds(nut)[0, 2], queries.bounds(post)[1, 2]
     return float(post_top - nut_bottom)
 
 
 def _threads_cut_each_other(threads: _Pair) -> bool:
-    """Unlike an obstacle, threads that do not fit collide when half unscrewed, and all the way round."""
+    """Say whether the threads collide all round when half unscrewed, which a mere obstacle does not."""
     nut = threads.unscrewed(threads.joint.turns / 2)
     if not queries.collides(nut, threads.post):
         return False
@@ -139,18 +136,8 @@ def _threads_cut_each_other(threads: _Pair) -> bool:
     return bool(min(width, depth) > threads.joint.diameter / 2)
 
 
-def _check_path(joint: ScrewJoint, worst: Overlap, turns: float, is_too_tight: bool) -> Finding:
-    jams = fails(
-        "too_tight" if is_too_tight else "obstacle",
-        fixed=joint.fixed,
-        turns=float(turns),
-        place=place(worst.centre, joint.frame),
-        setting=joint.clearance_setting,
-    )
-    return Report("screw path", joint.moving).at_most("collision", worst.depth, TOUCH, "mm", jams)
-
-
 def _check_seat(pair: _Pair, rest: _Pair, process: Process) -> Finding:
+    """Check that the nut meets its seat within one layer's height of its closed position."""
     joint = pair.joint
     # A boolean along the threads is slow, and most nuts seat beside them or on the post's end.
     end_of_the_post = pair.post.trim_by_plane(frames.Z, (joint.turns - 1) * joint.pitch)
@@ -167,14 +154,14 @@ def _check_seat(pair: _Pair, rest: _Pair, process: Process) -> Finding:
 def _check_gap(pair: _Pair, is_too_tight: bool) -> Finding:
     joint = pair.joint
     expected = joint.clearance / 2  # The flanks lean at 30°.
-    nut, post = pair.unscrewed(_GAP_POSE_TURNS), pair.post  # Off its seat, which it touches.
-    gap = queries.gap(nut, post, joint.pitch / 2, likely=expected + 2 * GAP_TOLERANCE)
+    nut = pair.unscrewed(_GAP_POSE_TURNS)  # When closed, it touches its seat.
+    gap = queries.gap(nut, pair.post, joint.pitch / 2, likely=expected + 2 * GAP_TOLERANCE)
     limit = nearer_limit(gap, expected, GAP_TOLERANCE, least=TOUCH)
-    remark = _judge_gap(joint, gap, expected, is_too_tight)
+    remark = _gap_remark(joint, gap, expected, is_too_tight)
     return Report("thread gap", joint.moving).finding("flanks", gap, limit, "mm", remark)
 
 
-def _judge_gap(joint: ScrewJoint, gap: float, expected: float, is_too_tight: bool) -> Remark | None:
+def _gap_remark(joint: ScrewJoint, gap: float, expected: float, is_too_tight: bool) -> Remark | None:
     setting = joint.clearance_setting
     if gap < TOUCH and is_too_tight:
         return fails("cuts", fixed=joint.fixed, setting=setting)
@@ -187,7 +174,7 @@ def _judge_gap(joint: ScrewJoint, gap: float, expected: float, is_too_tight: boo
     return warns("other_gap", setting=setting, found=2 * gap, asked=joint.clearance)
 
 
-def check_retention(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
+def _check_retention(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     """Check that the thread holds its nut, also when the nut is pushed off centre."""
     nut, post = (scene.placed(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
     inside, outside = joint.radii_round_the_thread
@@ -204,21 +191,19 @@ def check_retention(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     hold = max(min(grip.max(), best_grip_of_worst_push), 0)
     yield report.at_least("hold", hold, MIN_HOLD, "mm", fails("slips", fixed=joint.fixed, setting=setting))
     turns = _count_ridges(undercut > max(grip.max() / 2, MIN_HOLD))
-    yield report.at_least(
-        "engaged", turns, MIN_TURNS, "turns", warns("few_turns", turns=turns, setting=setting)
-    )
+    few_turns = warns("few_turns", turns=turns, setting=setting)
+    yield report.at_least("engaged", turns, MIN_TURNS, "turns", few_turns)
     far_side = max(grip_when_pushed.min(), 0)
     yield report.at_least("far side", far_side, MIN_OVERLAP, "mm", warns("one_sided", setting=setting))
 
 
 def _widest_within_a_pitch_above(radii: Array, beyond_the_end: float) -> Array:
     padded = np.pad(radii, ((0, 0), (0, _STEPS_PER_PITCH)), constant_values=beyond_the_end)
-    pitches = sliding_window_view(padded, _STEPS_PER_PITCH + 1, axis=1)
-    return np.asarray(pitches.max(axis=2))
+    return np.asarray(sliding_window_view(padded, _STEPS_PER_PITCH + 1, axis=1).max(axis=2))
 
 
 def _pushed_off_centre(grip: Array, room: Array) -> Array:
-    """The grip that is left all round, in a row for each angle that the nut is pushed towards."""
+    """Return the grip that is left at each angle, in one row for each direction of pushing the nut."""
     outwards = np.cos(_ANGLES[:, None] - _ANGLES)
     approach = -outwards
     way_until_touching = room / approach.clip(_LEAST_APPROACH)
@@ -227,6 +212,6 @@ def _pushed_off_centre(grip: Array, room: Array) -> Array:
 
 
 def _count_ridges(is_engaged: NDArray[np.bool_]) -> float:
-    """How often the engagement starts anew along the axis, averaged over the angles."""
+    """Count how often the engagement starts anew along the axis, averaged over the angles."""
     starts = np.diff(is_engaged.astype(int), axis=1, prepend=0) == 1
     return float(starts.sum(axis=1).mean())

@@ -1,4 +1,4 @@
-"""The screw's entry in kit.json, and its answers to the checks, the guide and the studio."""
+"""The screw joint: its entry in kit.json and its implementation of the `Joint` hooks."""
 
 from __future__ import annotations
 
@@ -34,14 +34,14 @@ _MOTION_STEPS_IN_A_TURN = 8
 _SECTION_IN_PITCHES = (2.7, 1.8)
 _CUTAWAY_IN_PITCHES = (3.6, 5.4)
 _CUTAWAY_DEPTH = 0.02
-# Just beside the axis, where no seam of the mesh lies.
+# The section passes just beside the axis, where no seam of the mesh lies.
 _OFF_AXIS = 0.003
-# In pitches, from the post's crest in to where the flanks meet.
+# The flanks meet this many pitches inside the post's crest.
 _FLANK_DEPTH = 0.2
 
 
 class ScrewJoint(Joint):
-    """The moving part is the nut. Its thread starts at `origin`.
+    """A nut (the moving part) on a threaded post. The nut's thread starts at `origin`.
 
     A nut that is sunk into the floor of a cup has `nut_floor`: how far along the axis that floor lies.
     """
@@ -61,7 +61,7 @@ class ScrewJoint(Joint):
 
     @property
     def radii_round_the_thread(self) -> tuple[float, float]:
-        """One inside both threads, and one outside them."""
+        """Two radii that enclose both threads: one inside them, and one outside."""
         return max(self.diameter / 2 - 2 * self.pitch, 0), self.diameter / 2 + self.pitch
 
     def motion(self, fraction: float) -> Array:
@@ -81,7 +81,7 @@ class ScrewJoint(Joint):
         return locator if locator.stands_upright else None
 
     def realignment(self, scene: Scene) -> Array:
-        return locating.turn_into_step(scene, self)
+        return locating.aligning_turn(scene, self)
 
     def clearance_range(self, process: Process) -> tuple[float, float]:
         return 0, holding_clearance(self.pitch, process.layer_height)
@@ -104,14 +104,11 @@ class ScrewJoint(Joint):
         )
 
     def section_view(self, manifest: Manifest) -> SectionView:
-        """Cut where the threads meet, with the nut's layers between the post's. There they come closest."""
-        at_the_flanks = self.frame @ frames.move(
-            self.diameter / 2 - _FLANK_DEPTH * self.pitch, _OFF_AXIS, self.turns * self.pitch / 2
-        )
-        to_window, step = (
-            frames.inverse(at_the_flanks @ frames.turn(90, frames.X)),
-            manifest.process.layer_height,
-        )
+        """Cut where the threads come closest: at the flanks, with the nut's layers between the post's."""
+        radius = self.diameter / 2 - _FLANK_DEPTH * self.pitch
+        at_the_flanks = self.frame @ frames.move(radius, _OFF_AXIS, self.turns * self.pitch / 2)
+        to_window = frames.inverse(at_the_flanks @ frames.turn(90, frames.X))
+        step = manifest.process.layer_height
         post, nut = (manifest.matrices(self.pose)[name] for name in (self.fixed, self.moving))
         posts_bed, nuts_bed = (float((to_window @ matrix)[1, 3]) for matrix in (post, nut))
         lift = (posts_bed - nuts_bed + step / 2) % step

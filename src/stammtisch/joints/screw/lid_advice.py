@@ -1,4 +1,4 @@
-"""Which of a kit's lids suits which printer, as the guide and the listing both say it."""
+"""Advice on which of a kit's lids suits which printer, for both the guide and the listing."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,7 +16,11 @@ _LAYER_STEP = 0.01
 
 
 class LidChoice(NamedTuple):
-    """`thickest_layer` leaves it good play. It `may_skip` if it holds on one side only, or by few turns."""
+    """One of a kit's lids, with the printers that it suits.
+
+    `thickest_layer` is the thickest that leaves it good play. It `may_skip` if it holds on one side only, or
+    by few turns.
+    """
 
     part: PartEntry
     clearance: float
@@ -34,30 +38,20 @@ class LidChoice(NamedTuple):
 
 
 def lid_choices(manifest: Manifest) -> list[LidChoice]:
-    """The tightest first, with the kit's own among them. A kit without spares offers no choice."""
+    """Return the kit's own lid and its spares, the tightest first, or nothing if it has no spares."""
     if not manifest.spares:
         return []
     kits = (manifest, *manifest.variants().values())
     lids = {manifest.spares[0].replaces, *(spare.part for spare in manifest.spares)}
-    choices = [
-        _choice(kit, joint)
-        for kit in kits
-        for joint in kit.joints
-        if isinstance(joint, ScrewJoint) and joint.moving in lids
-    ]
+    screws = ((kit, joint) for kit in kits for joint in kit.joints if isinstance(joint, ScrewJoint))
+    choices = [_lid_choice(kit, screw) for kit, screw in screws if screw.moving in lids]
     return sorted(choices, key=lambda each: each.clearance)
 
 
-def _choice(kit: Manifest, screw: ScrewJoint) -> LidChoice:
+def _lid_choice(kit: Manifest, screw: ScrewJoint) -> LidChoice:
     (part,) = kit.parts_of([screw.moving])
-    fit = measured_fit(kit, screw)
-    return LidChoice(
-        kit.part(part),
-        screw.clearance,
-        thickest_layer_for(screw.clearance, kit.process),
-        fit.window,
-        fit.may_skip,
-    )
+    fit, layer = measured_fit(kit, screw), thickest_layer_for(screw.clearance, kit.process)
+    return LidChoice(kit.part(part), screw.clearance, layer, fit.window, fit.may_skip)
 
 
 def own_lid(manifest: Manifest) -> LidChoice:
@@ -65,16 +59,14 @@ def own_lid(manifest: Manifest) -> LidChoice:
 
 
 def first_to_try(manifest: Manifest) -> LidChoice:
-    """The kit's own, unless it is too tight for the kit's layers and a spare is not."""
-    own = own_lid(manifest)
-    suited = [
-        each for each in lid_choices(manifest) if (each.thickest_layer or 0) >= manifest.process.layer_height
-    ]
+    """Return the kit's own lid, unless it is too tight for the kit's layers and a spare is not."""
+    own, layer_height = own_lid(manifest), manifest.process.layer_height
+    suited = [each for each in lid_choices(manifest) if (each.thickest_layer or 0) >= layer_height]
     return own if own in suited else next((each for each in suited if not each.may_skip), own)
 
 
 def next_to_try(manifest: Manifest, after: LidChoice) -> dict[str, LidChoice]:
-    """By trouble, "tight" or "loose": the nearest lid that mends it, if there is one."""
+    """Return the lid to try next if `after` is "tight" and if it is "loose", where there is one."""
     choices = lid_choices(manifest)
     looser = [each for each in choices if each.clearance > after.clearance]
     tighter = [each for each in reversed(choices) if each.clearance < after.clearance]
@@ -82,10 +74,12 @@ def next_to_try(manifest: Manifest, after: LidChoice) -> dict[str, LidChoice]:
 
 
 def called(lid: LidChoice, phrases: Phrasebook) -> str:
+    """Return the phrase that names a lid for the reader."""
     return phrases("lids.marked" if lid.is_spare else "lids.unmarked", number=lid.number)
 
 
 def lid_advice(manifest: Manifest, phrases: Phrasebook) -> Iterator[str]:
+    """Yield the paragraphs that say which lid to print first, and which to try next."""
     first = first_to_try(manifest)
     start = "lids.start_with_spare" if first.is_spare else "lids.start"
     sentences = [phrases(start, lid=called(first, phrases), layer=manifest.process.layer_height)]
@@ -96,15 +90,12 @@ def lid_advice(manifest: Manifest, phrases: Phrasebook) -> Iterator[str]:
 
 
 def lid_table(manifest: Manifest, phrases: Phrasebook) -> list[tuple[str, ...]]:
-    """With its headings. The second column has the files."""
+    """Return the rows of the table of lids, headings first. The second column has the file names."""
     rows = [phrases.each("lids.columns")]
     for lid in lid_choices(manifest):
         number = lid.number if lid.is_spare else phrases("lids.no_number", number=lid.number)
-        suits = (
-            phrases("lids.up_to", layer=lid.thickest_layer)
-            if lid.thickest_layer
-            else phrases("lids.no_layer")
-        )
+        layer = lid.thickest_layer
+        suits = phrases("lids.up_to", layer=layer) if layer else phrases("lids.no_layer")
         if lid.may_skip:
             suits = phrases("lids.may_skip", suits=suits)
         holes = as_a_range(lid.window, "holes").translate(phrases.language) if lid.window else ""

@@ -24,7 +24,7 @@ from stammtisch.printing.fit_window import FitWindow, error_that_lets_go
 from stammtisch.printing.process import THINNEST_LAYER, Process
 from stammtisch.printing.rules import CLEARANCE_STEP, GOOD_PRINTED_PLAY, MIN_PRINTED_PLAY
 
-# A prime, so that at each of these turns the layers of the two parts lie differently against each other.
+# This is a prime, so that at each angle the layers of the two parts lie differently against each other.
 _ANGLE_COUNT = 47
 _UPPER_QUARTILE = 75
 _ANGLES = (np.arange(_ANGLE_COUNT) + 0.5) * 2 * np.pi / _ANGLE_COUNT
@@ -34,9 +34,7 @@ _FURTHEST_SHIFT_IN_PITCHES = 1 / 3
 _SLICER_CHORD = 1.0
 # Advice keeps clear of the limit, because it comes from a rule of thumb.
 _LEAST_ADVISED_PLAY = 0.05
-
-
-# By the upward part of their normals: faces that hang over, but are no ceiling.
+# A face whose normal has a z between these two overhangs, but is not a ceiling.
 _UPRIGHT_NORMAL, _LEVEL_NORMAL = -0.1, -0.99
 
 
@@ -51,7 +49,7 @@ def check_thread_play(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     process = scene.manifest.process
     nut, post = (scene.placed(name, joint.pose, joint.frame) for name in (joint.moving, joint.fixed))
     play, overlap = _play_and_overlap(nut, post, joint, process.layer_height)
-    binds = _remedy(joint, play, process, is_spare=not scene.part(joint.moving).quantity)
+    binds = _binding_warning(joint, play, process, is_spare=not scene.part(joint.moving).quantity)
     yield Report("printed play", joint.moving).at_least("thread", play, MIN_PRINTED_PLAY, "mm", binds)
     yield from check_window(joint, FitWindow(loose=error_that_lets_go(play, overlap), tight=play))
 
@@ -63,27 +61,26 @@ def _play_and_overlap(
     """Return the least radial gap at the nut's worst turn and best height, and how far the crests overlap."""
     inside, outside = joint.radii_round_the_thread
     length = joint.turns * joint.pitch
-    of_post = _beads(post, length, layer_height, outside, inside)
-    of_nut = _beads(nut, length, layer_height, inside, outside)
-    if not (of_post.radii.size and of_nut.radii.size):
+    post_beads = _outer_beads(post, length, layer_height, outside, inside)
+    nut_beads = _outer_beads(nut, length, layer_height, inside, outside)
+    if not (post_beads.radii.size and nut_beads.radii.size):
         return outside - inside, 0
-    worst = min(_play_at(turn, of_nut, of_post, joint.pitch, layer_height) for turn in range(_ANGLE_COUNT))
+    worst = min(_play_at(at, nut_beads, post_beads, joint.pitch, layer_height) for at in range(_ANGLE_COUNT))
     chord_sag = _SLICER_CHORD**2 / (4 * joint.diameter)
     # The far side of a nut is a wide arc, so an angle at which the layers miss a crest does not count.
-    overlap = np.percentile(of_post.radii.max(axis=1) - of_nut.radii.min(axis=1), _UPPER_QUARTILE)
+    overlap = np.percentile(post_beads.radii.max(axis=1) - nut_beads.radii.min(axis=1), _UPPER_QUARTILE)
     return min(worst, outside - inside) - chord_sag, float(overlap)
 
 
 @cached()
-def _beads(part: Placed, length: float, layer_height: float, start: float, end: float) -> _Beads:
+def _outer_beads(part: Placed, length: float, layer_height: float, start: float, end: float) -> _Beads:
     heights = layer_middles(part.bed_height, 0, length, layer_height)
-    return _Beads(
-        radii_by_angle_and_height(part, _ANGLES, heights, start, end), float(heights.min(initial=length))
-    )
+    radii = radii_by_angle_and_height(part, _ANGLES, heights, start, end)
+    return _Beads(radii, float(heights.min(initial=length)))
 
 
 def _play_at(turn: int, nut: _Beads, post: _Beads, pitch: float, layer_height: float) -> float:
-    """With the nut unscrewed by so many of the angles."""
+    """Return the least radial gap at the nut's best height, when it is unscrewed by `turn` angle steps."""
     furthest = _FURTHEST_SHIFT_IN_PITCHES * pitch
     whole_layers, rise = divmod(nut.first + pitch * turn / _ANGLE_COUNT - post.first, layer_height)
     near = math.ceil(furthest / layer_height) + 1
@@ -97,7 +94,7 @@ def _play_at(turn: int, nut: _Beads, post: _Beads, pitch: float, layer_height: f
     return float(gaps.min(axis=1).max())
 
 
-def _remedy(joint: ScrewJoint, play: float, process: Process, is_spare: bool) -> Remark:
+def _binding_warning(joint: ScrewJoint, play: float, process: Process, is_spare: bool) -> Remark:
     if joint.sample:
         return warns("sample", play=play)
     good = rounded_up(joint.clearance + GOOD_PRINTED_PLAY - play, CLEARANCE_STEP)
@@ -105,31 +102,19 @@ def _remedy(joint: ScrewJoint, play: float, process: Process, is_spare: bool) ->
     clearance_frees_it = play + clearance - joint.clearance >= _LEAST_ADVISED_PLAY
     thickest = process.layer_height - (_LEAST_ADVISED_PLAY - play) / THREAD_LOSS_PER_LAYER
     layer = next((each for each in process.usual_layers if each <= thickest), None)
+    about = {"play": play, "present": process.layer_height, "setting": joint.clearance_setting}
     if is_spare and clearance_frees_it:
-        return warns(
-            "spare",
-            play=play,
-            present=process.layer_height,
-            setting=joint.clearance_setting,
-            clearance=clearance,
-        )
-    cause = {
-        (True, True): "either",
-        (True, False): "more_clearance",
-        (False, True): "thinner_layers",
-        (False, False): "misshapen",
-    }[clearance_frees_it, layer is not None]
-    return warns(
-        cause,
-        play=play,
-        present=process.layer_height,
-        setting=joint.clearance_setting,
-        more_clearance=Change(joint.clearance_setting, clearance),
-        thinner_layers=Change("layer_height", layer),
-    )
+        return warns("spare", **about, clearance=clearance)
+    if clearance_frees_it:
+        cause = "more_clearance" if layer is None else "either"
+    else:
+        cause = "misshapen" if layer is None else "thinner_layers"
+    more_clearance = Change(joint.clearance_setting, clearance)
+    return warns(cause, **about, more_clearance=more_clearance, thinner_layers=Change("layer_height", layer))
 
 
 def check_flanks(name: str, mesh: Mesh, threads: Sequence[Zone], process: Process) -> Finding:
+    """Check that no layer of a thread's flanks overhangs the one below by more than the nozzle's width."""
     slope = _run_per_rise(mesh, threads)
     better = next((each for each in process.usual_layers if slope * each <= process.nozzle), THINNEST_LAYER)
     step = slope * process.layer_height
@@ -138,7 +123,7 @@ def check_flanks(name: str, mesh: Mesh, threads: Sequence[Zone], process: Proces
 
 
 def _run_per_rise(mesh: Mesh, threads: Sequence[Zone]) -> float:
-    """The median by area, which neither a chamfer nor a stray facet moves."""
+    """Return the overhanging flanks' slope. A median by area ignores chamfers and stray facets."""
     upwards = mesh.face_normals[:, 2]
     hanging = np.flatnonzero((upwards < _UPRIGHT_NORMAL) & (upwards > _LEVEL_NORMAL))
     flanks = hanging[inside_any(threads, mesh.triangles[hanging]).all(axis=1)]

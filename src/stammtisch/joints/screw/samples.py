@@ -1,13 +1,10 @@
 """A short M12 post, and the numbered nuts that are tried on it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from stammtisch.base import frames
-from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Box, Point
 from stammtisch.cad.shapes import OVERSHOOT, chamfer_ends, fluted_circle, prism, revolved, subtract, unite
 from stammtisch.cad.workpiece import Workpiece
@@ -31,6 +28,8 @@ _FOOT_FLUTE_DEPTH = 1.8
 
 @dataclass(frozen=True)
 class TrialScrew:
+    """The sizes of the test post and its nuts."""
+
     full_turns: float
     nut_wall: float
 
@@ -46,39 +45,31 @@ class TrialScrew:
     def nut_height(self) -> float:
         return self.thread.length + 2 * BED_CHAMFER
 
-    @property
-    def onto_the_post(self) -> Array:
-        """Where a nut goes from the bed."""
-        return frames.move(z=_FOOT_HEIGHT)
-
-    def assembled(self, clearance: float = 0) -> Screw:
+    def screw_on_foot(self, clearance: float = 0) -> Screw:
         return Screw(self.thread, _FOOT_HEIGHT + BED_CHAMFER, clearance)
 
     def nut_radius(self, sample: Sample) -> float:
-        return self.assembled(sample.clearance).bore_radius + self.nut_wall
+        return self.screw_on_foot(sample.clearance).bore_radius + self.nut_wall
 
     def post_part(self, process: Process) -> Part:
         bounds = Box.round_a_cylinder(_FOOT_RADIUS, _FOOT_HEIGHT + self.nut_height)
         return Part(_POST, Role.BASE, Spec(post, self, process.solid_wall), bounds)
 
-    def nut_part(self, sample: Sample) -> Part:
+    def trial(self, sample: Sample) -> Trial:
+        """Return the sample's nut, with its place and its joint on the post."""
         radius = self.nut_radius(sample)
         bounds = Box((-radius, -radius, 0), (radius + sample.tag_length, radius, self.nut_height))
-        return Part(f"nut-{sample.number}", Role.LID, Spec(nut, self, sample), bounds, series="nut")
-
-    def trial(self, sample: Sample) -> Trial:
-        part = self.nut_part(sample)
-        joint = self.assembled(sample.clearance).joint(part.name, _POST, retains=False)
-        return Trial(sample, part, self.onto_the_post, joint)
+        part = Part(f"nut-{sample.number}", Role.LID, Spec(nut, self, sample), bounds, series="nut")
+        joint = self.screw_on_foot(sample.clearance).joint(part.name, _POST, retains=False)
+        return Trial(sample, part, frames.move(z=_FOOT_HEIGHT), joint)
 
 
 def post(size: TrialScrew, wall: float) -> Workpiece:
-    """It is hollow like the box's, so that its walls run down to the bed."""
-    screw = size.assembled()
+    """Build the test post. It is hollow like the box's, so that its walls run down to the bed."""
+    screw = size.screw_on_foot()
     core, top = size.thread.minor_radius, _FOOT_HEIGHT + size.nut_height
-    foot = chamfer_ends(
-        prism(fluted_circle(_FOOT_RADIUS, _FOOT_FLUTE_DEPTH, _FOOT_FLUTES), "xy", 0, _FOOT_HEIGHT)
-    )
+    outline = fluted_circle(_FOOT_RADIUS, _FOOT_FLUTE_DEPTH, _FOOT_FLUTES)
+    foot = chamfer_ends(prism(outline, "xy", 0, _FOOT_HEIGHT))
     stem = revolved(
         [(0, THIN_PLATE), (core, THIN_PLATE), (core, screw.end), (core - BED_CHAMFER, top), (0, top)]
     )
@@ -88,7 +79,7 @@ def post(size: TrialScrew, wall: float) -> Workpiece:
 
 
 def nut(size: TrialScrew, sample: Sample) -> Workpiece:
-    """A ring with a wing, which carries the mark and turns the nut."""
+    """Build a test nut: a ring with a wing, which carries the mark and serves to turn it."""
     process = sample.process
     screw = Screw(size.thread, BED_CHAMFER, sample.clearance, layer_height=process.layer_height)
 
@@ -110,8 +101,7 @@ def nut_trials(process: Process, clearances: Sequence[float]) -> list[Trial]:
     for clearance in clearances:
         binds = thread_play(clearance, process.layer_height) < DOUBTFUL_PLAY
         may_skip = clearance > holding_clearance(M12.pitch, process.layer_height)
-        sample = Sample(clearance, process, binds or may_skip)
-        trials.append(screw.trial(sample))
+        trials.append(screw.trial(Sample(clearance, process, binds or may_skip)))
     return trials
 
 

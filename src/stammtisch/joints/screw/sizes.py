@@ -8,7 +8,7 @@ from stammtisch.printing.fit_window import MIN_OVERLAP
 from stammtisch.printing.process import Process, clearance_for_layers
 from stammtisch.printing.rules import CLEARANCE_STEP, GOOD_PRINTED_PLAY
 
-THREAD_DEPTH_PER_PITCH = 5 * math.sqrt(3) / 16
+MAX_THREAD_CLEARANCE = 0.8
 # Of each layer's height, this share is lost from the play between 30° flanks.
 THREAD_LOSS_PER_LAYER = 0.8
 # In the usual layers, this leaves about 0.29 mm of printed play.
@@ -18,15 +18,12 @@ _FLANK_CHORD_LOSS = 0.045
 _CREST_CHORD_LOSS = 0.025
 # Up to this clearance, a nut has the whole ISO profile.
 _FULL_TOOTH_UP_TO = 0.3
-# With more, the tip of an M12 nut's tooth would be under 0.15 mm high.
+# With more reach, the tip of an M12 nut's tooth would be under 0.15 mm high.
 _MOST_EXTRA_REACH = 0.25
 _EXTRA_REACH_IN_ANY_LAYERS = 0.02
 # In thicker layers the crest can reach no further, so more clearance costs grip and grows more slowly.
 _CREST_FOLLOWS_UP_TO = 0.28
-_MADE_UP_BEYOND = 0.5
-
-
-MAX_THREAD_CLEARANCE = 0.8
+_CLEARANCE_PER_LAYER_BEYOND = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ class ThreadSize:
     pitch: float
     full_turns: float = 5
 
-    DEPTH_PER_PITCH = THREAD_DEPTH_PER_PITCH
+    DEPTH_PER_PITCH = 5 * math.sqrt(3) / 16
     END_LAND = 0.1
 
     @property
@@ -54,7 +51,7 @@ class ThreadSize:
 
     @property
     def turns(self) -> float:
-        """The nut's ridge, with half a turn at each end in which it fades."""
+        """The turns of the nut's ridge, including the half turn at each end in which it fades."""
         return self.full_turns + 1
 
     @property
@@ -66,7 +63,7 @@ M12 = ThreadSize(diameter=12, pitch=1.75)
 
 
 def extra_reach(clearance: float, layer_height: float) -> float:
-    """Return how much less than its flanks a nut's crest stands off the post.
+    """Return how much smaller a nut's clearance is at its crest than at its flanks.
 
     Layers take play from the sloping flanks alone, so the crest can reach further in by what those lose.
     """
@@ -75,33 +72,34 @@ def extra_reach(clearance: float, layer_height: float) -> float:
 
 
 def thread_play(clearance: float, layer_height: float) -> float:
+    """Estimate the radial play that a thread has once it is printed in these layers."""
     at_the_flanks = clearance - _FLANK_CHORD_LOSS - THREAD_LOSS_PER_LAYER * layer_height
     at_the_crest = clearance - extra_reach(clearance, layer_height) - _CREST_CHORD_LOSS
     return exact(min(at_the_flanks, at_the_crest))
 
 
 def thickest_layer_for(clearance: float, process: Process) -> float | None:
-    """Of the usual layers and the process's own: the thickest that leaves a thread good play."""
+    """Return the thickest layer height, usual or the process's own, that leaves a thread good play."""
     layers = sorted({process.layer_height, *process.usual_layers}, reverse=True)
     suited = (layer for layer in layers if thread_play(clearance, layer) >= GOOD_PRINTED_PLAY)
     return next(suited, None)
 
 
 def automatic_clearance(layer_height: float) -> float:
-    """Return a thread's default. In very thick layers, it gives up some play to keep its hold."""
+    """Return a thread's default clearance. In very thick layers, it gives up some play to keep its hold."""
     followed = min(layer_height, _CREST_FOLLOWS_UP_TO)
     clearance = clearance_for_layers(_THREAD_CLEARANCE, THREAD_LOSS_PER_LAYER, followed)
-    return rounded_down(clearance + _MADE_UP_BEYOND * (layer_height - followed), CLEARANCE_STEP)
+    return rounded_down(clearance + _CLEARANCE_PER_LAYER_BEYOND * (layer_height - followed), CLEARANCE_STEP)
 
 
 def turning_clearance(layer_height: float) -> float:
-    """Return the least that leaves a thread good play on a perfect printer."""
+    """Return the least clearance that leaves a thread good play on a perfect printer."""
     least = GOOD_PRINTED_PLAY + _FLANK_CHORD_LOSS + THREAD_LOSS_PER_LAYER * layer_height
     return rounded_up(least, CLEARANCE_STEP)
 
 
 def holding_clearance(pitch: float, layer_height: float) -> float:
-    """Return the most at which a perfect printer's nut, pushed off centre, is still held on its far side."""
-    crest_gap = (THREAD_DEPTH_PER_PITCH * pitch - MIN_OVERLAP) / 2
+    """Return the most clearance at which a perfectly printed nut, pushed aside, holds on its far side."""
+    crest_gap = (ThreadSize.DEPTH_PER_PITCH * pitch - MIN_OVERLAP) / 2
     most = crest_gap + extra_reach(MAX_THREAD_CLEARANCE, layer_height)
     return min(rounded_down(most, CLEARANCE_STEP), MAX_THREAD_CLEARANCE)

@@ -1,7 +1,7 @@
 """A screw thread, sewn into a finished body in place of one of its cylindrical faces.
 
-Booleans on helical faces are slow and lose solids without a word, so none is ever made: crest and flanks are
-ruled faces between helices, half a turn each, and the root is what is left of the cylinder.
+Booleans on helical faces are slow and silently lose solids, so none is used: crest and flanks are ruled faces
+between helices, half a turn each, and the root is what is left of the cylinder.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from stammtisch.printing.process import REFERENCE_PROCESS
 
 Span = tuple[float, float]  # The heights at which half a turn begins and ends.
 
-# ISO 68-1, in pitches. The nut's ridge fills the post's groove, so its crest and root change places.
+# Widths by ISO 68-1, in pitches. The nut's ridge fills the post's groove, so its crest and root swap.
 _POST_CREST = 1 / 8
 _POST_ROOT = 1 / 4
 # For each millimetre that a ridge reaches further between its two 30° flanks, its crest is so much narrower.
@@ -42,8 +42,8 @@ _ZONE_MARGIN = 0.5
 class Screw:
     """Both halves of a screw joint on the z axis. The nut's thread starts at the height `start`.
 
-    The post has the basic profile, whatever the clearance, and starts `run_out` half turns lower.
-    The nut's flanks stand off by `clearance`, and its crest by as much less as suits the `layer_height`.
+    The post has the basic profile, whatever the clearance, and starts `run_out` half turns lower. The nut's
+    flanks stand off by `clearance`, and its crest by less, depending on the `layer_height`.
     """
 
     size: ThreadSize
@@ -68,41 +68,40 @@ class Screw:
         """Thread a body that has a cylinder of the minor radius from `post_start` to `end`."""
         size = self.size
         ridge = _Ridge(size.minor_radius, size.major_radius, _POST_CREST, _POST_ROOT, size.pitch)
-        run = _Run(self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out)
-        return self._threaded(blank, ridge.sew_into(blank.solid, run), frames.move())
+        winding = _Winding(self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out)
+        return self._as_workpiece(blank, ridge.sew_into(blank.solid, winding), frames.move())
 
     def thread_nut(self, blank: Workpiece) -> Workpiece:
         """Thread a body that has a bore of `bore_radius` from `start` to `end`."""
-        return self._threaded(blank, self._nut_ridge.sew_into(blank.solid, self._nut_run), frames.move())
+        solid = self._nut_ridge.sew_into(blank.solid, self._nut_winding)
+        return self._as_workpiece(blank, solid, frames.move())
 
     def bore_nut(self, blank: Workpiece, profile: Sequence[Point], matrix: Array) -> Workpiece:
-        """Give a body that has no hole yet a threaded one, which `matrix` takes to its place.
+        """Bore a threaded hole, placed by `matrix`, into a body that has no hole yet.
 
         The hole's profile has one upright stretch at `bore_radius`. It ends in flat faces, or on the axis.
         """
         walls = []
         for start, end in pairwise(profile):
             if start[0] == end[0] == self.bore_radius:
-                walls += self._nut_ridge.faces(self._nut_run, *sorted((start[1], end[1])))
+                walls += self._nut_ridge.faces(self._nut_winding, *sorted((start[1], end[1])))
             else:
                 walls.append(ring_between(start, end))
-        return self._threaded(blank, bored(blank.solid, walls, matrix), matrix)
+        return self._as_workpiece(blank, bored(blank.solid, walls, matrix), matrix)
 
-    def _threaded(self, blank: Workpiece, solid: cq.Shape, matrix: Array) -> Workpiece:
-        half_turn = frames.move(z=self.size.pitch / 2) @ frames.turn(180)
-        zones = (*blank.zones, self._zone().moved(matrix))
-        return Workpiece(solid, blank.relief, zones, matrix @ half_turn @ frames.inverse(matrix))
-
-    def _zone(self) -> Zone:
-        """Where either half's thread lies."""
+    def _as_workpiece(self, blank: Workpiece, solid: cq.Shape, matrix: Array) -> Workpiece:
+        """Return `solid` as a workpiece, with the thread's zone and its screw symmetry at `matrix`."""
         diameter = 2 * (self.bore_radius + _ZONE_MARGIN)
-        return Zone(
+        zone = Zone(
             kind="thread",
             shape="cylinder",
             size=(diameter, diameter, self.end - self.post_start + 2 * _ZONE_MARGIN),
             bore=2 * (self.size.minor_radius - _ZONE_MARGIN),
             matrix=frames.move(z=(self.post_start + self.end) / 2),
         )
+        half_turn = frames.move(z=self.size.pitch / 2) @ frames.turn(180)
+        zones = (*blank.zones, zone.moved(matrix))
+        return Workpiece(solid, blank.relief, zones, matrix @ half_turn @ frames.inverse(matrix))
 
     def joint(self, nut: str, post: str, pose: str | None = None, retains: bool = True) -> ScrewJoint:
         return ScrewJoint(
@@ -126,9 +125,9 @@ class Screw:
         return _Ridge(self.bore_radius, crest_radius, crest_width, _POST_CREST, size.pitch)
 
     @property
-    def _nut_run(self) -> _Run:
-        """Starting half a turn round puts the nut's ridge into the middle of the post's groove."""
-        return _Run(self._ridge_start(self.start), 1, self._half_turns)
+    def _nut_winding(self) -> _Winding:
+        # Starting half a turn round puts the nut's ridge into the middle of the post's groove.
+        return _Winding(self._ridge_start(self.start), 1, self._half_turns)
 
     @property
     def _half_turns(self) -> int:
@@ -138,8 +137,8 @@ class Screw:
         return thread_start + self.size.END_LAND + self.size.pitch / 2
 
 
-class _Run(NamedTuple):
-    """`height` is that of a ridge's middle where it starts, `first_half_turn` × 180° round."""
+class _Winding(NamedTuple):
+    """The course of a ridge. Its middle starts at `height`, and `first_half_turn` × 180° round the axis."""
 
     height: float
     first_half_turn: int
@@ -156,18 +155,18 @@ class _Ridge:
     root_width: float
     pitch: float
 
-    def sew_into(self, blank: cq.Shape, run: _Run) -> cq.Shape:
-        middle = run.height + run.half_turns * self.pitch / 4
+    def sew_into(self, blank: cq.Shape, winding: _Winding) -> cq.Shape:
+        """Return the blank with its cylindrical face replaced by this ridge's thread."""
+        middle = winding.height + winding.half_turns * self.pitch / 4
         faces = blank.Faces()
-        cylinder = next((face for face in faces if self._is_blank(face, middle)), None)
+        cylinder = next((face for face in faces if self._is_root_cylinder(face, middle)), None)
         if cylinder is None:
             raise GeometryError(f"the body has no cylinder of radius {self.root_radius:.3f} for its thread")
         span = cylinder.BoundingBox()
-        thread = self.faces(run, span.zmin, span.zmax)
-        kept = [face for face in faces if not face.isSame(cylinder)]
-        return sewn([*kept, *thread])
+        thread = self.faces(winding, span.zmin, span.zmax)
+        return sewn([*(face for face in faces if not face.isSame(cylinder)), *thread])
 
-    def _is_blank(self, face: cq.Face, height: float) -> bool:
+    def _is_root_cylinder(self, face: cq.Face, height: float) -> bool:
         if face.geomType() != "CYLINDER":
             return False
         box = face.BoundingBox()
@@ -175,24 +174,22 @@ class _Ridge:
         is_round = all(abs(extreme - self.root_radius) < SEWING_TOLERANCE for extreme in extremes)
         return is_round and box.zmin < height < box.zmax
 
-    def faces(self, run: _Run, bottom: float, top: float) -> list[cq.Face]:
-        """Its own, and what is left of the cylinder between these heights."""
-        height, first, count = run
+    def faces(self, winding: _Winding, bottom: float, top: float) -> list[cq.Face]:
+        """Return the ridge's faces, and what is left of the cylinder between `bottom` and `top`."""
+        height, first, count = winding
         half_base = (1 - self.root_width) * self.pitch / 2
         half_crest = self.crest_width * self.pitch / 2
+
+        def level(index: int, offset: float) -> Span:
+            start = height + offset + index * self.pitch / 2
+            return start, start + self.pitch / 2
 
         def helix(index: int, offset: float) -> cq.Edge:
             # The crest grows out of the cylinder over the first half turn, and sinks back over the last.
             on_crest = abs(offset) == half_crest
             begin = self.crest_radius if on_crest and index > 0 else self.root_radius
             end = self.crest_radius if on_crest and index < count - 1 else self.root_radius
-            return _half_helix(
-                first + index, begin, end, height + offset + index * self.pitch / 2, self.pitch / 2
-            )
-
-        def level(index: int, offset: float) -> Span:
-            start = height + offset + index * self.pitch / 2
-            return start, start + self.pitch / 2
+            return _half_helix(first + index, begin, end, level(index, offset)[0], self.pitch / 2)
 
         faces = []
         for index in range(count):
@@ -205,41 +202,29 @@ class _Ridge:
         return faces
 
     def _root_face(self, half_turn: int, lower: Span, upper: Span) -> cq.Face:
-        """Half a turn of the cylinder itself, between two helices or circles."""
+        """Return half a turn of the cylinder itself, between two helices or circles."""
         surface = OCP.Geom.Geom_CylindricalSurface(OCP.gp.gp_Ax3(), self.root_radius)
         start = math.pi * (half_turn % 2)
         end = start + math.pi
-        corners = [
-            OCP.gp.gp_Pnt2d(*at)
-            for at in ((start, lower[0]), (end, lower[1]), (end, upper[1]), (start, upper[0]))
-        ]
+        outline = (start, lower[0]), (end, lower[1]), (end, upper[1]), (start, upper[0])
+        corners = [OCP.gp.gp_Pnt2d(*corner) for corner in outline]
         wire = OCP.BRepBuilderAPI.BRepBuilderAPI_MakeWire()
         for one, other in pairwise([*corners, corners[0]]):
-            wire.Add(
-                OCP.BRepBuilderAPI.BRepBuilderAPI_MakeEdge(
-                    OCP.GCE2d.GCE2d_MakeSegment(one, other).Value(), surface
-                ).Edge()
-            )
+            segment = OCP.GCE2d.GCE2d_MakeSegment(one, other).Value()
+            wire.Add(OCP.BRepBuilderAPI.BRepBuilderAPI_MakeEdge(segment, surface).Edge())
         OCP.BRepLib.BRepLib.BuildCurves3d_s(wire.Wire())
         return cq.Face(OCP.BRepBuilderAPI.BRepBuilderAPI_MakeFace(surface, wire.Wire()).Face())
 
 
-def _half_helix(
-    half_turn: int, begin_radius: float, end_radius: float, height: float, rise: float
-) -> cq.Edge:
-    growth = end_radius - begin_radius
-    points = OCP.TColgp.TColgp_HArray1OfPnt(1, _SPLINE_SPANS + 1)
-    fractions = OCP.TColStd.TColStd_HArray1OfReal(1, _SPLINE_SPANS + 1)
-    point, tangents = OCP.gp.gp_Pnt, []
-    for span in range(_SPLINE_SPANS + 1):
-        fraction = span / _SPLINE_SPANS
-        radius = begin_radius + growth * fraction
+def _half_helix(half_turn: int, begin: float, end: float, height: float, rise: float) -> cq.Edge:
+    """Return half a turn of a helix, as a spline whose radius goes from `begin` to `end`."""
+    growth = end - begin
+    fractions = [span / _SPLINE_SPANS for span in range(_SPLINE_SPANS + 1)]
+    points, tangents = [], []
+    for fraction in fractions:
+        radius = begin + growth * fraction
         x, y = polar(1, 180 * (half_turn + fraction))
-        points.SetValue(span + 1, point(radius * x, radius * y, height + rise * fraction))
-        fractions.SetValue(span + 1, fraction)
+        points.append(cq.Vector(radius * x, radius * y, height + rise * fraction))
         tangents.append((growth * x - math.pi * radius * y, growth * y + math.pi * radius * x, rise))
-    # CadQuery's makeSpline does the same, but wraps every point, which takes most of its time.
-    spline = OCP.GeomAPI.GeomAPI_Interpolate(points, fractions, False, _SPLINE_TOLERANCE)
-    spline.Load(OCP.gp.gp_Vec(*tangents[0]), OCP.gp.gp_Vec(*tangents[-1]), False)
-    spline.Perform()
-    return cq.Edge(OCP.BRepBuilderAPI.BRepBuilderAPI_MakeEdge(spline.Curve()).Edge())
+    ends = cq.Vector(*tangents[0]), cq.Vector(*tangents[-1])
+    return cq.Edge.makeSpline(points, ends, parameters=fractions, scale=False, tol=_SPLINE_TOLERANCE)

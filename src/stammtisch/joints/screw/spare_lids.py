@@ -1,4 +1,4 @@
-"""Add spare lids to a plan: the kit's own with other clearances, told apart by a sunk number."""
+"""Spare lids: copies of the kit's lid with other clearances, told apart by a sunk number."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -28,21 +28,21 @@ def with_spare_lids(
     lid_with: Callable[[float], Spec],
     hidden_face: FlatFace,
 ) -> Plan:
-    """`lid_with` gives the plan's lid for any clearance."""
+    """Return the plan with a spare lid for each clearance. `lid_with` gives the lid for any clearance."""
     if not clearances:
         return plan
     lid = next(part for part in plan.parts if part.name == _LID)
     parts, spares = [], []
     for clearance in clearances:
         number = as_marked(clearance)
-        spec = Spec(numbered, lid_with(clearance), Inscription(hidden_face, process, number))
-        # It declares no inscription: what is said of the user's words on the lid holds for it too.
+        spec = Spec(numbered_lid, lid_with(clearance), Inscription(hidden_face, process, number))
+        # A spare declares no inscription, since the findings on the lid's inscription apply to it too.
         parts.append(Part(f"{_LID}-{number}", lid.role, spec, lid.bounds, mark=Mark(number, hidden_face)))
         spares.append(Spare(part=parts[-1].name, replaces=_LID, clearance=clearance, setting="spare_lids"))
     return replace(plan, parts=(*plan.parts, *parts), layout=plan.layout.changed(spares=spares))
 
 
-def numbered(lid: Workpiece, number: Inscription) -> Workpiece:
-    """The number stays out of the relief, or it would be inlaid and cost a second filament."""
+def numbered_lid(lid: Workpiece, number: Inscription) -> Workpiece:
+    """Sink a number into a lid. It stays out of the relief, or it would be inlaid in a second filament."""
     marked = inscribed(lid.solid, number)
     return replace(lid, solid=marked.solid, zones=(*lid.zones, *marked.relief.zones))

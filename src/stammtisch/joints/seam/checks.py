@@ -1,6 +1,6 @@
 """Check that the pieces of a board go together step by step, lie flush, and then hold together."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Self
@@ -24,42 +24,39 @@ from stammtisch.printing.fit_window import FitWindow
 from stammtisch.printing.process import Process
 
 MAX_FLOOR_STEP = 0.1
-
-_TRAVEL_STEPS = 8
-# From the side, so far out and in these steps: past the depth of a tongue, and then of a clasp.
-_APPROACH = (0.5, 1.0, 2.0, 4.0, 6.0, 8.0)
-# The floor is felt for so far from the seam, which is past a latch, and so far above and below it.
-_BESIDE_THE_SEAM = 6.0
-_FLOOR_SEARCH = 3.0
-
-
 MAX_FOLD_DEGREES = 5.0
 
-# Towards the faces, edges and corners of a cube.
+_TRAVEL_STEPS = 8
+# The approach from the side is tested at these distances: past the depth of a tongue, then of a clasp.
+_APPROACH = (0.5, 1.0, 2.0, 4.0, 6.0, 8.0)
+# The floor is probed this far from the seam, which is past a latch, and down to this far below its level.
+_BESIDE_THE_SEAM = 6.0
+_FLOOR_SEARCH = 3.0
+# These point towards the faces, edges and corners of a cube.
 _DIRECTIONS = [frames.unit(way) for way in product((0, 1, -1), repeat=3) if any(way)]
 _FOLD_RESOLUTION = 0.2
 _PIVOTS = 6
-# Enough for a divider on either side of a seam.
+# This reach takes in a divider on either side of a seam.
 _REACH = 3.0
 
 
 @dataclass(frozen=True)
 class Sides:
-    """In the assembly's coordinates."""
+    """The solids on the moving and the fixed side of a seam, in the assembly's coordinates."""
 
     moving: Manifold
     fixed: Manifold
 
     @classmethod
-    def of(cls, scene: Scene, moving: Iterable[str], fixed: Iterable[str], reach: float) -> Self:
-        moving, fixed = list(moving), list(fixed)
-        return cls(_near(scene, moving, fixed, reach), _near(scene, fixed, moving, reach))
+    def cropped(cls, scene: Scene, moving: Sequence[str], fixed: Sequence[str], reach: float) -> Self:
+        return cls(_cropped_near(scene, moving, fixed, reach), _cropped_near(scene, fixed, moving, reach))
 
-    def meet_after(self, shift: Vector) -> bool:
+    def collide_after(self, shift: Vector) -> bool:
         return queries.collides(queries.shifted(self.moving, shift), self.fixed)
 
 
-def _near(scene: Scene, pieces: list[str], others: list[str], reach: float) -> Manifold:
+def _cropped_near(scene: Scene, pieces: Sequence[str], others: Sequence[str], reach: float) -> Manifold:
+    """Return the union of `pieces`, cropped to within `reach` of the bounding boxes of `others`."""
     margin = np.array([[-reach], [reach]])
     boxes: list[Array] = [scene.bounds(other, None) + margin for other in others]
     crops = []
@@ -72,15 +69,17 @@ def _near(scene: Scene, pieces: list[str], others: list[str], reach: float) -> M
 def check_seams(scene: Scene) -> Iterator[Finding]:
     for step in joining_steps(scene.manifest):
         yield from _check_step(scene, step)
-        yield from (_check_floor(scene, joint, step.across) for joint in step.joints)
-    yield from check_holding(scene)
+        yield from (_check_flush(scene, joint, step.across) for joint in step.joints)
+    yield from _check_holding(scene)
 
 
 def _check_step(scene: Scene, step: JoiningStep) -> Iterator[Finding]:
+    """Check one joining step: the way in, the side play, the latches and the printed play."""
     joint = step.joints[0]
     report, across = Report("seam", joint.moving), np.array(step.across)
-    sides = Sides.of(scene, step.moving, step.fixed, reach=joint.travel + 1)
-    moving_springs, fixed_springs = _springs(scene, step.moving, sides), _springs(scene, step.fixed, sides)
+    sides = Sides.cropped(scene, step.moving, step.fixed, reach=joint.travel + 1)
+    moving_springs = _spring_zones_at_seams(scene, step.moving, sides)
+    fixed_springs = _spring_zones_at_seams(scene, step.fixed, sides)
     rigid = Sides(sides.moving - queries.union(moving_springs), sides.fixed - queries.union(fixed_springs))
 
     along = [np.multiply(joint.axis, way) for way in np.linspace(0, joint.travel, _TRAVEL_STEPS)]
@@ -95,12 +94,9 @@ def _check_step(scene: Scene, step: JoiningStep) -> Iterator[Finding]:
     jams = fails("jams", step=step.number, way=way, place=place(worst.centre), **about)
     yield report.at_most("way in", worst.depth, TOUCH, "mm", jams)
 
-    play = (
-        sum(queries.shift_until_collision(rigid.moving, rigid.fixed, side * across) for side in (1, -1)) / 2
-    )
-    yield report.at_least(
-        "side play", play, joint.clearance - SHIFT_RESOLUTION, "mm", warns("tight_seam", **about)
-    )
+    plays = [queries.shift_until_collision(rigid.moving, rigid.fixed, side * across) for side in (1, -1)]
+    tight_seam = warns("tight_seam", **about)
+    yield report.at_least("side play", sum(plays) / 2, joint.clearance - SHIFT_RESOLUTION, "mm", tight_seam)
 
     # Seen from a latch, the other side is what comes off, whichever of the two moves.
     process, windows = scene.manifest.process, []
@@ -110,18 +106,18 @@ def _check_step(scene: Scene, step: JoiningStep) -> Iterator[Finding]:
     )
     for zones, seen, stiff, motion, towards in latches:
         if zones:
-            springs = _latches(motion, zones, seen, stiff, towards)
+            springs = _measure_latches(motion, zones, seen, stiff, towards)
             yield from check_springs(motion, springs, process)
-            loose, tight = window_of_springs(motion, springs, _squeeze(motion, process), process)
-            windows.append(FitWindow(loose, min(tight, _latching_until(motion, seen, springs))))
+            loose, tight = window_of_springs(motion, springs, _edge_shift(motion, process), process)
+            windows.append(FitWindow(loose, min(tight, _latching_limit(motion, seen, springs))))
 
     to_joint = frames.inverse(joint.frame)
     moving, fixed = queries.moved(rigid.moving, to_joint), queries.moved(rigid.fixed, to_joint)
     sideways = [to_joint[:3, :3] @ (side * across) for side in (1, -1)]
-    yield from check_guides(joint, moving, fixed, sideways, _squeeze(joint, process), windows)
+    yield from check_guides(joint, moving, fixed, sideways, _edge_shift(joint, process), windows)
 
 
-def _latches(
+def _measure_latches(
     joint: SlideJoint, zones: list[Manifold], sides: Sides, stiff: Manifold, towards: Array
 ) -> list[Spring]:
     """Measure the latches of the moving side in the joint's frame. Their barbs point `towards` the other."""
@@ -131,14 +127,13 @@ def _latches(
     return [Spring.measured(each, to_joint[:3, :3] @ towards, stiff, other, joint.detent) for each in solids]
 
 
-def _latching_until(joint: SlideJoint, sides: Sides, springs: Sequence[Spring]) -> float:
+def _latching_limit(joint: SlideJoint, sides: Sides, springs: Sequence[Spring]) -> float:
     """Return the printer error at which the pieces meet their stop before a barb has reached its notch.
 
     The error narrows two gaps, which make up for each other: that at the stop, and that behind the barb.
     """
-    at_the_stop = queries.shift_until_collision(
-        sides.moving, sides.fixed, np.negative(joint.axis), FINE_RESOLUTION
-    )
+    closing = np.negative(joint.axis)
+    at_the_stop = queries.shift_until_collision(sides.moving, sides.fixed, closing, FINE_RESOLUTION)
     at_the_barb = min(
         queries.shift_until_collision(each.solid, each.guide, np.array(frames.Z), FINE_RESOLUTION)
         for each in springs
@@ -146,25 +141,24 @@ def _latching_until(joint: SlideJoint, sides: Sides, springs: Sequence[Spring]) 
     return (at_the_stop + at_the_barb) / 2 - TOUCH
 
 
-def _squeeze(joint: SlideJoint, process: Process) -> EdgeShift:
-    """All pieces are printed as they stand on the table."""
+def _edge_shift(joint: SlideJoint, process: Process) -> EdgeShift:
+    """Return the edge shift of a seam, whose pieces are all printed as they stand on the table."""
     to_joint = frames.inverse(joint.frame)
     return EdgeShift.between(to_joint, to_joint, process.layer_height)
 
 
-def _springs(scene: Scene, pieces: Sequence[str], sides: Sides) -> list[Manifold]:
-    """The zones of those that lie at these seams."""
-    zones = (
-        zone for piece in pieces for zone in spring_zones(scene.part(piece).zones, scene.matrix(piece, None))
-    )
+def _spring_zones_at_seams(scene: Scene, pieces: Sequence[str], sides: Sides) -> list[Manifold]:
     return [
-        zone for zone in zones if queries.collides(zone, sides.moving) and queries.collides(zone, sides.fixed)
+        zone
+        for piece in pieces
+        for zone in spring_zones(scene.part(piece).zones, scene.matrix(piece, None))
+        if queries.collides(zone, sides.moving) and queries.collides(zone, sides.fixed)
     ]
 
 
-def _check_floor(scene: Scene, joint: SlideJoint, across: tuple[float, float, float]) -> Finding:
+def _check_flush(scene: Scene, joint: SlideJoint, across: tuple[float, float, float]) -> Finding:
     def floor_of(piece: str, side: int) -> float:
-        """Where it has none, that is as far down as is searched."""
+        """Return the height of a piece's floor, or the bottom of the search if it has none."""
         x, y, z = np.add(joint.origin, np.multiply(across, side * _BESIDE_THE_SEAM)).tolist()
         solid = scene.solid(piece, None)
         hit = first_hit(solid, (x, y, queries.bounds(solid)[1, 2] + 1), (x, y, z - _FLOOR_SEARCH))
@@ -175,38 +169,27 @@ def _check_floor(scene: Scene, joint: SlideJoint, across: tuple[float, float, fl
     return Report("seam", joint.moving).at_most("flush", step, MAX_FLOOR_STEP, "mm", uneven)
 
 
-@dataclass(frozen=True)
-class _Pin:
-    """An axle, with what each side has round it."""
-
-    axle: Manifold
-    holes: Sides
-
-    @classmethod
-    def of(cls, axle: Manifold, sides: Sides) -> Self:
-        around = queries.bounds(axle) + np.array([[-FURTHEST_SHIFT], [FURTHEST_SHIFT]])
-        return cls(axle, Sides(queries.crop(sides.moving, *around), queries.crop(sides.fixed, *around)))
-
-    @property
-    def passes_both(self) -> bool:
-        return not (self.holes.moving.is_empty() or self.holes.fixed.is_empty())
-
-    def way(self, direction: Array) -> float:
-        """How far it lets the moving side go. It lies loose in the holes of both, so their plays add up."""
-        until_it_is_taken_along = queries.shift_until_collision(self.axle, self.holes.moving, -direction)
-        return until_it_is_taken_along + queries.shift_until_collision(self.axle, self.holes.fixed, direction)
+def _holes_round(axle: Manifold, sides: Sides) -> Sides:
+    """Return both sides, cropped to the surroundings of an axle."""
+    around = queries.bounds(axle) + np.array([[-FURTHEST_SHIFT], [FURTHEST_SHIFT]])
+    return Sides(queries.crop(sides.moving, *around), queries.crop(sides.fixed, *around))
 
 
-def check_holding(scene: Scene) -> Iterator[Finding]:
-    """Each piece is moved by itself, and so is all that lies on one side of a seam."""
-    cuts = {_beyond(scene, joint): joint for joint in reversed(seams_of(scene.manifest))}
-    singles: dict[tuple[str, ...], SeamJoint] = {
-        (piece,): joint for joint in seams_of(scene.manifest) for piece in (joint.moving, joint.fixed)
-    }
+def _play_on_axle(axle: Manifold, holes: Sides, direction: Array) -> float:
+    """Return how far an axle lets the moving side go. It lies loose in both sides, so their plays add up."""
+    in_the_moving_side = queries.shift_until_collision(axle, holes.moving, -direction)
+    return in_the_moving_side + queries.shift_until_collision(axle, holes.fixed, direction)
+
+
+def _check_holding(scene: Scene) -> Iterator[Finding]:
+    """Check that the board holds together, moving each piece alone and each whole side of a seam."""
+    seams = seams_of(scene.manifest)
+    cuts = {_pieces_beyond(scene, joint): joint for joint in reversed(seams)}
+    singles = {(piece,): joint for joint in seams for piece in (joint.moving, joint.fixed)}
     is_measured: set[frozenset[str]] = set()
-    for group, joint in {**singles, **cuts}.items():
+    for group, joint in (singles | cuts).items():
         rest = [piece for piece in scene.manifest.joined_to(joint.fixed) if piece not in group]
-        sides = Sides.of(scene, group, rest, _REACH)
+        sides = Sides.cropped(scene, group, rest, _REACH)
         if frozenset(rest) not in is_measured:
             is_measured.add(frozenset(group))
             yield _check_shift(scene, group, sides, joint)
@@ -214,27 +197,26 @@ def check_holding(scene: Scene) -> Iterator[Finding]:
             yield _check_fold(group, sides, joint)
 
 
-def _beyond(scene: Scene, joint: SeamJoint) -> tuple[str, ...]:
-    """The pieces on the moving side of the plane that a seam lies in."""
-    across = joint.seam.across
-
-    def is_beyond(piece: str) -> bool:
-        return bool((scene.stored_bounds(piece, None).mean(axis=0) - joint.origin) @ across > 0)
-
-    return tuple(
-        sorted({joint.moving, *filter(is_beyond, scene.manifest.joined_to(joint.moving))} - {joint.fixed})
-    )
+def _pieces_beyond(scene: Scene, joint: SeamJoint) -> tuple[str, ...]:
+    """Return the pieces on the moving side of the plane that a seam lies in."""
+    beyond = {joint.moving}
+    for piece in scene.manifest.joined_to(joint.moving):
+        if (scene.stored_bounds(piece, None).mean(axis=0) - joint.origin) @ joint.seam.across > 0:
+            beyond.add(piece)
+    return tuple(sorted(beyond - {joint.fixed}))
 
 
 def _check_shift(scene: Scene, group: Sequence[str], sides: Sides, joint: SeamJoint) -> Finding:
-    axles = [_Pin.of(scene.solid(item.id, None), sides) for item in scene.manifest.axles]
-    pins = [axle for axle in axles if axle.passes_both]
+    """Check that a group of pieces cannot be shifted off the rest of the board in any direction."""
+    axles = (scene.solid(item.id, None) for item in scene.manifest.axles)
+    holes = [(axle, _holes_round(axle, sides)) for axle in axles]
+    pins = [(axle, each) for axle, each in holes if not (each.moving.is_empty() or each.fixed.is_empty())]
     furthest, worst = 0.0, _DIRECTIONS[0]
     for direction in _DIRECTIONS:
-        if not sides.meet_after(direction * (furthest + SHIFT_RESOLUTION)):
+        if not sides.collide_after(direction * (furthest + SHIFT_RESOLUTION)):
             way = queries.shift_until_collision(sides.moving, sides.fixed, direction)
             for pin in pins:
-                way = min(way, pin.way(direction)) if way > furthest else way
+                way = min(way, _play_on_axle(*pin, direction)) if way > furthest else way
             if way > furthest:
                 furthest, worst = way, direction
     towards = tuple(np.sign(worst).astype(int).tolist())
@@ -243,7 +225,7 @@ def _check_shift(scene: Scene, group: Sequence[str], sides: Sides, joint: SeamJo
 
 
 def _check_fold(group: Sequence[str], sides: Sides, joint: SeamJoint) -> Finding:
-    """The board is bent about its seam, up and down, and at whichever height that goes furthest."""
+    """Check how far the board folds about a seam, up or down, with the pivot at the worst height."""
     x, y, _ = joint.origin
     bottom, top = queries.bounds(sides.moving)[:, 2] if not sides.moving.is_empty() else (0, 0)
     most = 0.0
@@ -254,7 +236,6 @@ def _check_fold(group: Sequence[str], sides: Sides, joint: SeamJoint) -> Finding
             return queries.collides(bent, sides.fixed)
 
         if not is_blocked(most + _FOLD_RESOLUTION):
-            most = max(
-                most, queries.distance_until_blocked(is_blocked, 2 * MAX_FOLD_DEGREES, _FOLD_RESOLUTION)
-            )
+            fold = queries.distance_until_blocked(is_blocked, 2 * MAX_FOLD_DEGREES, _FOLD_RESOLUTION)
+            most = max(most, fold)
     return Report("seam", group[0]).at_most("fold", most, MAX_FOLD_DEGREES, "°", fails("folds", pieces=group))

@@ -23,7 +23,7 @@ else:
 
 
 class Seam(Record):
-    """Between two pieces of one board. All seams of a `step` are closed in one motion, lowest step first.
+    """The seam between two pieces of a board. All seams of a `step` close in one motion, lowest step first.
 
     The moving piece is laid against the other from the side that `across` points to, and then slid home.
     """
@@ -33,7 +33,7 @@ class Seam(Record):
 
 
 class SeamJoint(SlideJoint):
-    """Its `kind` is that of any slide. In kit.json, only its `seam` tells it apart."""
+    """A slide that joins two pieces of a board. In kit.json, only its `seam` tells it from other slides."""
 
     seam: Seam
 
@@ -73,9 +73,8 @@ def seams_of(kit: Assembly) -> list[SeamJoint]:
 
 def joining_steps(kit: Assembly) -> Iterator[JoiningStep]:
     """Yield the steps that join a board's pieces, in the order that the guide shows and the checks prove."""
-    seams = {joint.seam.step: joint.seam for joint in reversed(seams_of(kit))}
-    for number, seam in sorted(seams.items()):
+    for number in sorted({joint.seam.step for joint in seams_of(kit)}):
         joints = tuple(joint for joint in seams_of(kit) if joint.seam.step == number)
         moving = {piece for joint in joints for piece in kit.joined_to(joint.moving, number)}
         fixed = {piece for joint in joints for piece in kit.joined_to(joint.fixed, number)}
-        yield JoiningStep(number, joints, seam.across, tuple(sorted(moving)), tuple(sorted(fixed)))
+        yield JoiningStep(number, joints, joints[0].seam.across, tuple(sorted(moving)), tuple(sorted(fixed)))

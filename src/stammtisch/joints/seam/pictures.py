@@ -1,4 +1,4 @@
-"""The pieces of a board as they are about to be slid together, numbered and with arrows."""
+"""Pictures of a board's pieces as they are about to be slid together, numbered and with arrows."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -16,7 +16,7 @@ from stammtisch.kit.colours import AMBER, CREAM, INK, WHITE, contrast
 from stammtisch.measuring.meshes import as_mesh, as_solid
 
 _CAMERA = Camera(azimuth=0, elevation=76)
-# Far more than a piece has to slide, so that it shows in a small picture.
+# This is far more than a piece has to slide, so that it shows in a small picture.
 _OFFSET = 16.0
 _BETWEEN_GROUPS = 45.0
 # The marks are drawn for a floor with this side, and smaller on a smaller one.
@@ -30,7 +30,7 @@ _SAME_LEVEL = 0.01
 
 
 def joining_picture(stage: Stage, numbers: Collection[int], size: tuple[int, int]) -> Image.Image:
-    """Before the steps with these numbers. Pieces that a later step joins lie well apart."""
+    """Draw the pieces just before the steps with these numbers. Pieces of later steps lie well apart."""
     manifest, bodies = stage.manifest, stage.posed()
     pieces, (_, _, floor) = manifest.joined_to(seams_of(manifest)[0].fixed), seams_of(manifest)[0].origin
     shifts = {piece: np.zeros(3) for piece in pieces}
@@ -41,26 +41,25 @@ def joining_picture(stage: Stage, numbers: Collection[int], size: tuple[int, int
             axes |= dict.fromkeys(step.moving, axis)
         if step.number >= min(numbers):
             shift = _OFFSET * (axis + across / 2) if step.number in numbers else _BETWEEN_GROUPS * across
-            for piece in _carried_along(stage, step.number, step.moving):
+            for piece in _pieces_carried_along(stage, step.number, step.moving):
                 shifts[piece] += shift
     shown = []
     for piece in pieces:
-        body, *inlays = (
-            replace(each, matrix=frames.move(*shifts[piece]) @ each.matrix) for each in bodies[piece]
-        )
+        apart = frames.move(*shifts[piece])
+        body, *inlays = (replace(each, matrix=apart @ each.matrix) for each in bodies[piece])
         _, _, number = piece.rpartition("-")
-        shown += [body, *inlays, _on_the_floor(body, floor, _marks(number, axes.get(piece)))]
+        shown += [body, *inlays, _marks_on_floor(body, floor, _number_and_arrow(number, axes.get(piece)))]
     return render(shown, size, _CAMERA)
 
 
 def seam_close_up(stage: Stage, size: tuple[int, int]) -> Image.Image:
-    """The clasp of the first seam, with the next piece drawn off it."""
+    """Draw the clasp of the first seam, with the next piece pulled off it."""
     step = next(joining_steps(stage.manifest))
     joint, bodies = step.joints[0], stage.posed()
     along, across = np.array(joint.axis), np.array(step.across)
-    to_seam = np.eye(4)
-    to_seam[:3] = np.column_stack([across, along, frames.Z, (*joint.origin[:2], 0)])
-    to_seam = frames.inverse(to_seam)
+    seam_frame = np.eye(4)
+    seam_frame[:3] = np.column_stack([across, along, frames.Z, (*joint.origin[:2], 0)])
+    to_seam = frames.inverse(seam_frame)
     (clasped, *_), (ribbed, *_) = bodies[joint.fixed], bodies[joint.moving]
     points = frames.apply(to_seam @ clasped.matrix, clasped.mesh.vertices)
     # Of all that the piece has at its outer end, the clasp reaches furthest across.
@@ -75,8 +74,8 @@ def seam_close_up(stage: Stage, size: tuple[int, int]) -> Image.Image:
     return render(shown, size, _CLOSE_CAMERA)
 
 
-def _carried_along(stage: Stage, number: int, moving: tuple[str, ...]) -> set[str]:
-    """These, and all that will be joined to them from the same side later."""
+def _pieces_carried_along(stage: Stage, number: int, moving: tuple[str, ...]) -> set[str]:
+    """Return the `moving` pieces, and all that will later be joined to them from the same side."""
     carried, across = set(moving), None
     for step in joining_steps(stage.manifest):
         across = step.across if step.number == number else across
@@ -85,8 +84,8 @@ def _carried_along(stage: Stage, number: int, moving: tuple[str, ...]) -> set[st
     return carried
 
 
-def _marks(number: str, axis: Array | None) -> CrossSection:
-    """A piece's number, and the way that it slides if it does."""
+def _number_and_arrow(number: str, axis: Array | None) -> CrossSection:
+    """Return the outlines of a piece's number and, if it slides along an `axis`, of an arrow."""
     marks = _centred(digit_outlines(number, _NUMBER_HEIGHT))
     if axis is not None:
         heading = float(np.degrees(np.arctan2(-axis[0], axis[1])))
@@ -101,7 +100,8 @@ def _centred(region: CrossSection) -> CrossSection:
     return region.translate((-(left + right) / 2, -(front + back) / 2))
 
 
-def _on_the_floor(piece: Body, floor: float, marks: CrossSection) -> Body:
+def _marks_on_floor(piece: Body, floor: float, marks: CrossSection) -> Body:
+    """Return the marks as a body on the middle of a piece's floor, in a contrasting colour."""
     triangles = frames.apply(piece.matrix, piece.mesh.triangles)
     is_floor = (np.abs(triangles[:, :, 2] - floor) < _SAME_LEVEL).all(axis=1)
     areas = piece.mesh.area_faces[is_floor]

@@ -7,7 +7,7 @@ from stammtisch.base.sizes import Point
 
 
 class OuterWall(NamedTuple):
-    """A wall that a seam ends in. Its faces count from the board's middle."""
+    """A wall that a seam ends in. Its faces are measured from the board's middle."""
 
     outside: float
     inside: float
@@ -16,11 +16,11 @@ class OuterWall(NamedTuple):
 
 @dataclass(frozen=True)
 class HalfSeam:
-    """From the middle of a seam out to a wall. It is drawn towards −y, and then turned by `turn` about z.
+    """Half a seam, from its middle out to a wall. It is drawn towards −y, then turned by `turn` about z.
 
-    It runs at x = `line` through the floor, and at x = `crossing` through the wall. The piece on its left
-    has the tongue and the clasp. The piece on its right has the groove and the rib, and comes off towards +y.
-    The other half is the same turned by 180°, which comes off by the same motion.
+    It runs at x = `line` through the floor, and at x = `crossing` through the wall. The piece on its left has
+    the tongue and the clasp. The piece on its right has the groove and the rib, and comes off towards +y. The
+    other half is the same turned by 180°, which comes off by the same motion.
     """
 
     turn: int
@@ -30,7 +30,7 @@ class HalfSeam:
     wall: OuterWall
     is_latched: bool
 
-    # Thick enough for a tongue with a lip above and below it.
+    # The floor is thick enough for a tongue with a lip above and below it.
     FLOOR = 3.2
     TONGUE = 1.2
     RIB_WIDTH = 3.0
@@ -39,7 +39,7 @@ class HalfSeam:
     CLASP_FINGER = 3.6
     # The rib's foot stands proud of the wall.
     PLINTH = 0.4
-    # From the well's wall to the latch's barb, and on to the root of its spring.
+    # The distances from the well's wall to the latch's barb, and from there to the root of its spring.
     BARB_FROM_WALL = 10.5
     LATCH_LENGTH = 24.0
 
@@ -49,7 +49,7 @@ class HalfSeam:
 
     @property
     def clasp_corner(self) -> Point:
-        """How far the clasp reaches across the seam, and out from the board."""
+        """The clasp's outer corner: how far it reaches across the seam, and out from the board."""
         return self.crossing + self.RIB_WIDTH + self.CLASP_FINGER, self.rib_end - self.CLASP_WALL
 
     @property
@@ -58,7 +58,7 @@ class HalfSeam:
 
 
 def turned(point: Point, degrees: int) -> Point:
-    """By a multiple of 90°."""
+    """Return a point rotated about the origin by a multiple of 90°."""
     x, y = point
     for _ in range(degrees % 360 // 90):
         x, y = -y, x

@@ -1,4 +1,4 @@
-"""Two pieces of a board that slide together along their seam. Both stand on the bed as they are used.
+"""The edges of two pieces of a board that slide together. Both pieces print as they are used.
 
 A tongue keeps their floors flush. Outside each wall, a clasp as high as that wall grips a rib, so the pieces
 neither part nor fold. An axle through both keeps them from sliding back, or else a latch in the floor.
@@ -32,7 +32,7 @@ from stammtisch.joints.slide.solids import spring_zone
 from stammtisch.kit.records import Zone
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 
-# From home to where clasp and latch have let go.
+# A piece slides this far from home until clasp and latch have let go.
 _TRAVEL = 7.0
 
 _BEYOND_ANY_BOARD = 600.0
@@ -57,7 +57,7 @@ _SPARE_ROOM = 2 * MOVING_GAP
 def seam_joint(
     moving: str, fixed: str, place: Array, step: int, clearance: float, is_latched: bool
 ) -> SeamJoint:
-    """At its `place`, the seam runs along y on the floor, and the moving piece lies towards +x."""
+    """Return a seam's joint. In the frame `place`, it runs along y, with the moving piece towards +x."""
     across, along, _, origin = map(frames.triple, place[:3].T)
     return SeamJoint(
         moving=moving,
@@ -73,7 +73,7 @@ def seam_joint(
 
 @dataclass(frozen=True)
 class SeamEdge:
-    """What one piece has of half a seam. Each piece gives up half of the clearance."""
+    """One piece's edge along half a seam. Each of the two pieces gives up half of the clearance."""
 
     half: HalfSeam
     is_left: bool
@@ -82,43 +82,45 @@ class SeamEdge:
     clearance: float
 
     def with_clasp_block(self, body: cq.Shape) -> cq.Shape:
-        """The block from which `cut` makes the clasp or the rib."""
+        """Add the block from which `cut` makes the clasp or the rib."""
         if not self.reaches_the_wall:
             return body
         half = self.half
         right, front = half.clasp_corner
         left, back = half.crossing - half.CLASP_WALL, _CLASP_ROOT - half.wall.outside
         outline = rounded_rectangle((left, front), (right, back), _CLASP_RADIUS, back_radius=OVERSHOOT)
-        return unite(body, self._placed(chamfer_ends(prism(outline, "xy", 0, half.wall.clasp_height))))
+        return unite(body, self._rotated(chamfer_ends(prism(outline, "xy", 0, half.wall.clasp_height))))
 
     def cut(self, body: cq.Shape) -> cq.Shape:
-        """Without what lies across the seam."""
-        return subtract(body, self._placed(self._far_side()))
+        """Cut away all of the body that lies across the seam."""
+        return subtract(body, self._rotated(self._far_side_cutter()))
 
     def with_latch(self, body: cq.Shape) -> cq.Shape:
-        """The spring stands a little above the floor, to be levelled with it."""
+        """Add the latch's spring or notches. The spring stands a little above the floor, to be levelled."""
         if not self._has_latch:
             return body
         if not self.is_left:
-            return subtract(body, *map(self._through_the_floor, self._notches()))
-        spring = prism(self._spring(), "xy", 0, self.half.FLOOR + OVERSHOOT / 2)
-        return unite(subtract(body, self._through_the_floor(self._bay())), self._placed(spring))
+            return subtract(body, *map(self._floor_cutter, self._notch_outlines()))
+        spring = prism(self._spring_outline(), "xy", 0, self.half.FLOOR + OVERSHOOT / 2)
+        # The bay is the opening in the floor in which the spring bends.
+        corner = self._spring_back - _BARB_BITE - _SPARE_ROOM, self._barb_face - _END_SLIT
+        bay = rectangle(corner, (self._barb_tip + OVERSHOOT, self.half.latch_root))
+        return unite(subtract(body, self._floor_cutter(bay)), self._rotated(spring))
 
     def zones(self) -> tuple[Zone, ...]:
-        """The free length of the latch's spring."""
+        """Return the zone round the free length of the latch's spring, if this edge has one."""
         if not (self._has_latch and self.is_left):
             return ()
         left, right = self._spring_back - _END_SLIT / 2, self._barb_tip + OVERSHOOT
-        first, last = self._barb - _END_SLIT / 2, self.half.latch_root - _END_SLIT / 2
-        return (
-            spring_zone((left, first), (right, last), self.half.FLOOR).moved(frames.turn(self.half.turn)),
-        )
+        first, last = self._barb_face - _END_SLIT / 2, self.half.latch_root - _END_SLIT / 2
+        zone = spring_zone((left, first), (right, last), self.half.FLOOR)
+        return (zone.moved(frames.turn(self.half.turn)),)
 
-    def _placed(self, shape: cq.Shape) -> cq.Shape:
+    def _rotated(self, shape: cq.Shape) -> cq.Shape:
         return placed(shape, frames.turn(self.half.turn))
 
-    def _path(self) -> list[Point]:
-        """The seam seen from above, from far outside to where this half ends. It only ever steps left."""
+    def _seam_path(self) -> list[Point]:
+        """Return the seam from above, from far outside to where this half ends. It only steps left."""
         half = self.half
         beside_the_clasp, plinth = half.clasp_corner[0] + 2 * half.TONGUE, -half.wall.outside - half.PLINTH
         steps = [(plinth, half.crossing + half.RIB_WIDTH), (half.rib_end, half.crossing)]
@@ -131,20 +133,20 @@ class SeamEdge:
         end = half.middle + (OVERSHOOT if self.is_left else MOVING_GAP + BED_CHAMFER)
         return [*path, (half.line, end if self.reaches_the_middle else _BEYOND_ANY_BOARD)]
 
-    def _far_side(self) -> cq.Shape:
-        path, side = self._path(), 1 if self.is_left else -1
+    def _far_side_cutter(self) -> cq.Shape:
+        path, side = self._seam_path(), 1 if self.is_left else -1
         outline = [*path, (side * _BEYOND_ANY_BOARD, path[-1][1]), (side * _BEYOND_ANY_BOARD, path[0][1])]
         heights = [-_BELOW_THE_BED, _LIP, _LIP + self.half.TONGUE, _LIP + 2 * self.half.TONGUE]
         heights += [heights[-1] + _NARROWING, _BEYOND_ANY_BOARD]
-        rings = [self._ring(outline, z) for z in heights]
+        rings = [self._outline_at(outline, z) for z in heights]
         faces = [flat_face(rings[0]), flat_face(rings[-1])]
         for lower, upper in pairwise(rings):
             for at in range(len(outline)):
                 faces.append(flat_face([lower[at - 1], lower[at], upper[at], upper[at - 1]]))
         return sewn(faces)
 
-    def _ring(self, outline: list[Point], z: float) -> list[Size]:
-        """The outline at one height: pushed out by the tongue, and moved into this piece by its gap."""
+    def _outline_at(self, outline: list[Point], z: float) -> list[Size]:
+        """Return the outline at height `z`: pushed out by the tongue, and into this piece by its gap."""
         side, chamfer = 1 if self.is_left else -1, max(_LIP - z, 0)
         past_the_tip = abs(z - _LIP - self.half.TONGUE)
         is_sloped = z <= _LIP + 2 * self.half.TONGUE
@@ -173,8 +175,8 @@ class SeamEdge:
         return self.half.is_latched and self.reaches_the_wall
 
     @property
-    def _barb(self) -> float:
-        """Its square face, which looks towards the wall."""
+    def _barb_face(self) -> float:
+        """The y of the barb's square face, which looks towards the wall."""
         return self.half.BARB_FROM_WALL - self.half.wall.inside
 
     @property
@@ -185,27 +187,23 @@ class SeamEdge:
     def _spring_back(self) -> float:
         return self.half.line - self.clearance / 2 - _SPRING_INSET - _SPRING_WIDTH
 
-    def _spring(self) -> list[Point]:
+    def _spring_outline(self) -> list[Point]:
         back, face, root = self._spring_back, self._spring_back + _SPRING_WIDTH, self.half.latch_root
         return [
-            (back, self._barb),
-            (self._barb_tip, self._barb),
-            (self._barb_tip, self._barb + _BARB_LAND),
-            (face, self._barb + _BARB_LENGTH),
+            (back, self._barb_face),
+            (self._barb_tip, self._barb_face),
+            (self._barb_tip, self._barb_face + _BARB_LAND),
+            (face, self._barb_face + _BARB_LENGTH),
             (face, root + OVERSHOOT),
             (back, root + OVERSHOOT),
         ]
 
-    def _bay(self) -> list[Point]:
-        behind = self._spring_back - _BARB_BITE - _SPARE_ROOM
-        return rectangle((behind, self._barb - _END_SLIT), (self._barb_tip + OVERSHOOT, self.half.latch_root))
-
-    def _notches(self) -> list[list[Point]]:
-        """One takes the barb as the pieces are laid side by side, and the other when they are home."""
+    def _notch_outlines(self) -> list[list[Point]]:
+        """Return the barb's two notches: for when the pieces are home, and are first laid side by side."""
         play = self._end_play
         left, right = self.half.line - OVERSHOOT, self._barb_tip + max(self.clearance, MOVING_GAP)
-        starts = (self._barb, self._barb - _TRAVEL)
+        starts = (self._barb_face, self._barb_face - _TRAVEL)
         return [rectangle((left, y - play), (right, y + _BARB_LENGTH + play)) for y in starts]
 
-    def _through_the_floor(self, outline: list[Point]) -> cq.Shape:
-        return self._placed(prism(outline, "xy", -OVERSHOOT, 2 * self.half.FLOOR))
+    def _floor_cutter(self, outline: list[Point]) -> cq.Shape:
+        return self._rotated(prism(outline, "xy", -OVERSHOOT, 2 * self.half.FLOOR))

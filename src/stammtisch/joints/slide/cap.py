@@ -1,6 +1,6 @@
 """A cap that is pressed down over a tray, and clicks under its rim. It prints on its roof.
 
-Slits part a length of each side wall from the roof. That is a spring which stands on the bed and bends
+Slits separate a length of each side wall from the roof. This makes a spring that stands on the bed and bends
 sideways, so within the layers, where a print is strong.
 """
 
@@ -31,7 +31,7 @@ from stammtisch.kit.records import Zone
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE, MESH_TOLERANCE
 
-# From a spring's root to its bump, in PLA.
+# The length from a spring's root to its bump, in PLA.
 _SPRING_ARM = 24.0
 _SLIT = 1.0
 _BUMP_Y = -10.0
@@ -50,7 +50,7 @@ _ROUNDER_INSIDE = 5 * MESH_TOLERANCE
 
 @dataclass(frozen=True)
 class Cap:
-    """The clearance and the process shape the cap alone, so every cap fits every tray."""
+    """A cap for a tray. Clearance and process shape only the cap, so every cap fits every tray."""
 
     size: CapSize
     clearance: float
@@ -65,11 +65,12 @@ class Cap:
             prism(hollow, "xy", size.roof, size.height + OVERSHOOT),
             *(slit for side in (1, -1) for slit in self._slits(side)),
         )
-        catches = [shape for side in (1, -1) for shape in (self._bump(side), self._stop(side))]
-        return Workpiece(func.clean(unite(shell, *catches)), zones=(self._spring(1), self._spring(-1)))
+        catches = [shape for side in (1, -1) for shape in (self._bump(side), self._rim_stop(side))]
+        zones = self._spring_zone(1), self._spring_zone(-1)
+        return Workpiece(func.clean(unite(shell, *catches)), zones=zones)
 
     def turned_over(self, roof: float) -> Array:
-        """From the bed to a place where its outside is at the height `roof`."""
+        """Return the matrix that turns the cap over from the bed, with its top at the height `roof`."""
         return frames.move(z=roof) @ frames.turn(180, frames.Y)
 
     def joint(self, moving: str, fixed: str, pose: str) -> SlideJoint:
@@ -89,12 +90,11 @@ class Cap:
         return rounded_rectangle((-x, -y), (x, y), size.front_radius + wider, size.back_radius + wider)
 
     @property
-    def _rim(self) -> float:
-        """Where the top of the tray's rim comes to lie."""
+    def _rim_top(self) -> float:
         return self.size.roof + self.size.headroom
 
     @property
-    def _inside(self) -> float:
+    def _inner_half_width(self) -> float:
         return self.size.width / 2 + self.clearance
 
     @property
@@ -103,7 +103,7 @@ class Cap:
 
     @property
     def _spring_root(self) -> float:
-        """A softer plastic gets a shorter spring."""
+        """The y of a spring's root. A softer plastic gets a shorter spring."""
         return exact(_BUMP_Y - _SPRING_ARM / math.sqrt(toughness(self.process)))
 
     @property
@@ -111,32 +111,32 @@ class Cap:
         return _BUMP_Y + _BUMP_LENGTH / 2 + _BUMP_FROM_END
 
     def _slits(self, side: int) -> list[cq.Shape]:
-        beyond = self._inside + self.size.WALL + OVERSHOOT
+        beyond = self._inner_half_width + self.size.WALL + OVERSHOOT
         roof_edge, end = side * self._roof_edge, self._spring_end
-        along = rectangle((roof_edge, self._spring_root), (side * self._inside, end + _SLIT))
+        along = rectangle((roof_edge, self._spring_root), (side * self._inner_half_width, end + _SLIT))
         across = rectangle((roof_edge, end), (side * beyond, end + _SLIT))
         return [prism(each, "xy", -OVERSHOOT, self.size.height + OVERSHOOT) for each in (along, across)]
 
     def _bump(self, side: int) -> cq.Shape:
-        """One slope lies along the rim's underside, and a gentler one leads it over the rim."""
+        """Return a spring's bump. One slope lies along the rim's underside, and a gentler one leads it in."""
         size = self.size
-        root, tip = self._inside + size.WALL / 2, size.width / 2 - _DETENT
-        catch = self._rim + size.RIM_HEIGHT + _PLAY_UNDER_RIM + _DETENT
+        root, tip = self._inner_half_width + size.WALL / 2, size.width / 2 - _DETENT
+        catch = self._rim_top + size.RIM_HEIGHT + _PLAY_UNDER_RIM + _DETENT
         ramp_end = size.height - BED_CHAMFER
         section = [(root, catch - (root - tip)), (tip, catch), (tip, catch + _BUMP_LAND), (root, ramp_end)]
         mirrored = [(side * x, z) for x, z in section]
         return prism(mirrored, "xz", _BUMP_Y - _BUMP_LENGTH / 2, _BUMP_Y + _BUMP_LENGTH / 2)
 
-    def _stop(self, side: int) -> cq.Shape:
+    def _rim_stop(self, side: int) -> cq.Shape:
         size = self.size
         outer = size.width / 2 - size.front_radius - _STOP_FROM_CORNER
         in_the_wall = -size.depth / 2 - self.clearance - size.WALL / 2
         over_the_rim = -size.depth / 2 + _STOP_REACH
         outline = rectangle((side * outer, in_the_wall), (side * (outer - _STOP_WIDTH), over_the_rim))
-        return prism(outline, "xy", size.roof / 2, self._rim)
+        return prism(outline, "xy", size.roof / 2, self._rim_top)
 
-    def _spring(self, side: int) -> Zone:
+    def _spring_zone(self, side: int) -> Zone:
         inner = (self._roof_edge + self.size.width / 2 - _DETENT) / 2
-        outer = self._inside + 2 * self.size.WALL
+        outer = self._inner_half_width + 2 * self.size.WALL
         first, last = self._spring_root + _SLIT / 2, self._spring_end + _SLIT / 2
         return spring_zone((side * inner, first), (side * outer, last), self.size.height)

@@ -35,70 +35,58 @@ def check_slide(scene: Scene, joint: SlideJoint) -> Iterator[Finding]:
     bodies = {name: scene.placed(name, joint.pose, joint.frame) for name in scene.ids}
     plate = bodies[joint.moving]
     way = swept_box(plate.solid, joint.travel)
-    in_the_way = (
-        name for name, body in bodies.items() if name != joint.moving and boxes_meet(body.bounds, way)
-    )
+    in_the_way = (name for name in bodies if name != joint.moving and boxes_meet(bodies[name].bounds, way))
     near = tuple((name, bodies[name]) for name in dict.fromkeys((joint.fixed, *in_the_way)))
-    yield from _check_among(joint, plate, scene.part(joint.moving).zones, near, scene.manifest.process)
+    yield from _slide_findings(joint, plate, scene.part(joint.moving).zones, near, scene.manifest.process)
 
 
 @cached()
-def _check_among(
+def _slide_findings(
     joint: SlideJoint,
     moving: Placed,
-    zones: tuple[Zone, ...],
+    part_zones: tuple[Zone, ...],
     near: tuple[tuple[str, Placed], ...],
     process: Process,
 ) -> tuple[Finding, ...]:
-    """`near` has the fixed half, and whatever else lies along the way."""
-    way = swept_box(moving.solid, joint.travel)
+    """Run all checks of a slide. `near` has the fixed half, and whatever else lies along the way."""
+    plate, report = moving.solid, Report("slide", joint.moving)
+    way = swept_box(plate, joint.travel)
     obstacles = {name: queries.crop(body.solid, *way) for name, body in near}
-    squeeze = EdgeShift.between(moving.matrix, dict(near)[joint.fixed].matrix, process.layer_height)
-    return tuple(
-        _findings(joint, moving.solid, spring_zones(zones, moving.matrix), obstacles, squeeze, process)
-    )
-
-
-def _findings(
-    joint: SlideJoint,
-    plate: Manifold,
-    zones: list[Manifold],
-    obstacles: Mapping[str, Manifold],
-    squeeze: EdgeShift,
-    process: Process,
-) -> Iterator[Finding]:
-    report = Report("slide", joint.moving)
+    edge_shift = EdgeShift.between(moving.matrix, dict(near)[joint.fixed].matrix, process.layer_height)
+    zones = spring_zones(part_zones, moving.matrix)
     rigid, guide = plate - queries.union(zones), obstacles[joint.fixed]
 
-    yield _check_travel(joint, plate, rigid, obstacles)
-    sideways = [_outwards(plate, zone) for zone in zones]
-    plays = [queries.shift_until_collision(rigid, guide, direction) for direction in sideways]
+    findings = [_check_travel(joint, plate, rigid, obstacles)]
+    sideways = [_towards_spring(plate, zone) for zone in zones]
+    play = sum(queries.shift_until_collision(rigid, guide, direction) for direction in sideways) / 2
     binds = warns("binds", fixed=joint.fixed)
-    yield report.at_least("side play", sum(plays) / 2, joint.clearance - SHIFT_RESOLUTION, "mm", binds)
+    findings.append(report.at_least("side play", play, joint.clearance - SHIFT_RESOLUTION, "mm", binds))
+    findings.append(_check_guided(joint, plate, guide, sideways))
+    springs = [
+        Spring.measured(plate ^ zone, side, rigid, guide, joint.detent)
+        for zone, side in zip(zones, sideways, strict=True)
+    ]
+    findings += check_springs(joint, springs, process)
+    if sideways:
+        window = window_of_springs(joint, springs, edge_shift, process)
+        findings += check_guides(joint, rigid, guide, sideways, edge_shift, [window])
+    return tuple(findings)
 
-    # Each edge must be held by itself, or the plate hinges out about the other one.
+
+def _check_guided(joint: SlideJoint, plate: Manifold, guide: Manifold, sideways: list[Array]) -> Finding:
+    """Check that the plate has an end stop, and that each edge is held by itself, so it cannot hinge out."""
     middle = np.array(queries.centre(plate))
     shifts = [queries.shift_until_collision(plate, guide, -np.array(frames.Z))]
     for side in sideways:
         half = plate.trim_by_plane(frames.triple(side), float(side @ middle))
         upwards = np.cross(side, frames.Z)
-        shifts += [
-            queries.shift_until_collision(half, guide, upwards),
-            queries.shift_until_collision(half, guide, -upwards),
-        ]
-    yield report.at_most("guided", max(shifts), MAX_SHIFT, "mm", fails("unguided", fixed=joint.fixed))
-    springs = [
-        Spring.measured(plate ^ zone, side, rigid, guide, joint.detent)
-        for zone, side in zip(zones, sideways, strict=True)
-    ]
-    yield from check_springs(joint, springs, process)
-    if sideways:
-        of_the_springs = window_of_springs(joint, springs, squeeze, process)
-        yield from check_guides(joint, rigid, guide, sideways, squeeze, [of_the_springs])
+        shifts += [queries.shift_until_collision(half, guide, way) for way in (upwards, -upwards)]
+    unguided = fails("unguided", fixed=joint.fixed)
+    return Report("slide", joint.moving).at_most("guided", max(shifts), MAX_SHIFT, "mm", unguided)
 
 
-def _outwards(plate: Manifold, zone: Manifold) -> Array:
-    """From the plate's middle towards a spring."""
+def _towards_spring(plate: Manifold, zone: Manifold) -> Array:
+    """Return the unit vector along x or y that points from the plate's middle towards a spring's zone."""
     offset = np.subtract(queries.centre(zone), queries.centre(plate))[:2]
     widest = np.abs(offset).argmax()
     return np.asarray(np.eye(3)[widest] * (1 if offset[widest] > 0 else -1))
@@ -107,12 +95,9 @@ def _outwards(plate: Manifold, zone: Manifold) -> Array:
 def _check_travel(
     joint: SlideJoint, plate: Manifold, rigid: Manifold, obstacles: Mapping[str, Manifold]
 ) -> Finding:
-    offsets = [
-        *np.linspace(0, joint.detent, DETENT_STEPS),
-        *np.linspace(joint.detent, joint.travel, _TRAVEL_STEPS),
-    ]
+    in_the_detent = np.linspace(0, joint.detent, DETENT_STEPS)
     overlaps = []
-    for offset in offsets:
+    for offset in (*in_the_detent, *np.linspace(joint.detent, joint.travel, _TRAVEL_STEPS)):
         springs_yield = 0 < offset < joint.detent
         moved = queries.shifted(rigid if springs_yield else plate, (0, 0, offset))
         overlaps += [(queries.overlap(moved, obstacle), name, offset) for name, obstacle in obstacles.items()]

@@ -1,4 +1,4 @@
-"""The slide's entry in kit.json, and its answers to the checks, the guide and the studio."""
+"""The slide joint: its entry in kit.json and its implementation of the `Joint` hooks."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ else:
 
 
 class SlideJoint(Joint):
-    """The detent acts in the first `detent` millimetres, where the moving part's springs may yield."""
+    """A part that slides `travel` along the axis. Its springs may yield in the first `detent` mm."""
 
     kind: Literal["slide"] = "slide"
     travel: Length
@@ -47,7 +47,7 @@ class SlideJoint(Joint):
         return frames.move(*np.multiply(self.axis, fraction * self.travel))
 
     def reversed(self) -> Self:
-        """As the fixed half sees it."""
+        """Return the same joint with its moving and fixed halves swapped."""
         return self.changed(moving=self.fixed, fixed=self.moving, axis=frames.triple(np.negative(self.axis)))
 
     def check(self, scene: Scene) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""The printed play and the fit window of what slides: a keeper, a cover, or a piece of a board.
+"""Check the printed play and the fit window of what slides: a keeper, a cover, or a piece of a board.
 
 Everything is in the joint's frame, where the moving part opens along z.
 """
@@ -43,7 +43,7 @@ class EdgeShift:
 
     @classmethod
     def between(cls, moving: Array, fixed: Array, layer_height: float) -> Self:
-        """Make it for two parts that these matrices take from the bed into the joint's frame."""
+        """Return the shift for two parts that these matrices take from the bed into the joint's frame."""
         up = moving[:3, 2]
         if abs(up @ frames.Z) > _ALIGNED:
             return cls(None, 0, 0)
@@ -52,6 +52,7 @@ class EdgeShift:
         return cls(up, _BEAD_RISE * layer_height, _RISE_PER_ERROR_ON_END)
 
     def shift(self, outwards: Array, error: float) -> Array:
+        """Return the vector by which the edge that faces `outwards` moves at this printer error."""
         lift = 0 if self.up is None else self.up * (self.rise + self.rise_per_error * error)
         return outwards * error + lift
 
@@ -61,32 +62,31 @@ def check_guides(
     rigid: Manifold,
     guide: Manifold,
     sideways: Sequence[Array],
-    squeeze: EdgeShift,
+    edge_shift: EdgeShift,
     others: Sequence[FitWindow],
 ) -> Iterator[Finding]:
-    """`others` are the windows of the joint's springs and latches, which may be narrower than the guides'."""
-    plays = [_printed_play(rigid, guide, side, squeeze) for side in sideways]
+    """Check a slide's printed play, and its fit window as narrowed by those of its springs (`others`)."""
+    plays = [_printed_play(rigid, guide, side, edge_shift) for side in sideways]
     # An inner piece of a board has no clasp. Its other seams hold it, with the same play.
     play = float(np.mean([each for each in plays if each < FURTHEST_SHIFT] or plays))
-    binds = _remedy(joint, play)
+    binds = _binding_warning(joint, play)
     yield Report("printed play", joint.moving).at_least("guides", play, GOOD_PRINTED_PLAY, "mm", binds)
     # A cap is held by its springs alone.
-    loose = (
-        -FURTHEST_SHIFT
-        if squeeze.up is None
-        else error_that_lets_go(play, _overlap(rigid, guide, squeeze.up))
-    )
+    up = edge_shift.up
+    loose = -FURTHEST_SHIFT if up is None else error_that_lets_go(play, _lip_overlap(rigid, guide, up))
     yield from check_window(joint, FitWindow.common_to([FitWindow(loose, tight=play), *others]))
 
 
-def _printed_play(rigid: Manifold, guide: Manifold, outwards: Array, squeeze: EdgeShift) -> float:
+def _printed_play(rigid: Manifold, guide: Manifold, outwards: Array, edge_shift: EdgeShift) -> float:
+    """Return the printer error at which the edge that faces `outwards` binds in the guide."""
+
     def binds(error: float) -> bool:
-        return queries.collides(queries.shifted(rigid, squeeze.shift(outwards, error + TOUCH)), guide)
+        return queries.collides(queries.shifted(rigid, edge_shift.shift(outwards, error + TOUCH)), guide)
 
     return queries.distance_until_blocked(binds, FURTHEST_SHIFT, FINE_RESOLUTION)
 
 
-def _overlap(rigid: Manifold, guide: Manifold, up: Array) -> float:
+def _lip_overlap(rigid: Manifold, guide: Manifold, up: Array) -> float:
     """Return how far the lips or the groove reach over the sliding part, seen from above."""
     upright = frames.inverse(frames.frame(frames.ORIGIN, up))
     rigid, guide = queries.moved(rigid, upright), queries.moved(guide, upright)
@@ -99,7 +99,7 @@ def _overlap(rigid: Manifold, guide: Manifold, up: Array) -> float:
     return queries.distance_until_blocked(is_wider_than_all, FURTHEST_SHIFT, FINE_RESOLUTION)
 
 
-def _remedy(joint: SlideJoint, play: float) -> Remark:
+def _binding_warning(joint: SlideJoint, play: float) -> Remark:
     if joint.sample:
         return warns("sample", play=play)
     clearance = rounded_up(joint.clearance + GOOD_PRINTED_PLAY + FINE_RESOLUTION - play, CLEARANCE_STEP)

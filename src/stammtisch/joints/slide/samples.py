@@ -1,7 +1,5 @@
 """Keepers with a tag, and one channel in which they are tried."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from stammtisch.base import frames
@@ -25,11 +23,7 @@ _NECK_LENGTH = 2.0
 _NECK_WIDTH = 4.0
 _NECK_OVERLAP = 2.0
 
-HOME = frames.move(z=_FLOOR)
-
-
-def slide(sample: Sample) -> Slide:
-    return Slide(KEEPER, sample.clearance, sample.process)
+_HOME = frames.move(z=_FLOOR)
 
 
 def channel_part(process: Process) -> Part:
@@ -39,40 +33,35 @@ def channel_part(process: Process) -> Part:
     return Part("slide-gauge", Role.BOARD, Spec(channel, bounds), bounds)
 
 
-def keeper_part(sample: Sample) -> Part:
-    (left, front, _), (right, back, top) = KEEPER.bounds
-    high = (right, back + _NECK_LENGTH + sample.tag_length, max(top, tag_thickness(sample.process)))
-    bounds = Box((left, front, 0), high)
-    return Part(f"keeper-{sample.number}", Role.KEEPER, Spec(keeper, sample), bounds, series="keeper")
-
-
 def channel(bounds: Box) -> Workpiece:
-    """It lies level, as a cover's does: overhanging lips are the harder case."""
+    """Build the test channel. It lies level, as a cover's does: overhanging lips are the harder case."""
     (left, front, _), (right, back, top) = bounds
     block = chamfer_ends(prism(rounded_rectangle((left, front), (right, back), _CORNER), "xy", 0, top), top=0)
-    return Workpiece(func.clean(subtract(block, *(placed(each, HOME) for each in Slide(KEEPER).channel()))))
+    return Workpiece(func.clean(subtract(block, *(placed(each, _HOME) for each in Slide(KEEPER).channel()))))
 
 
 def keeper(sample: Sample) -> Workpiece:
+    """Build a test keeper, with a numbered tag on a neck."""
     process, half_width = sample.process, sample.tag_width / 2
     start = KEEPER.length + _NECK_LENGTH
-    neck_low, neck_high = (
-        (-_NECK_WIDTH / 2, KEEPER.length - _NECK_OVERLAP),
-        (_NECK_WIDTH / 2, start + _NECK_OVERLAP),
-    )
-    neck = tag(neck_low, neck_high, process)
+    neck_front, neck_back = KEEPER.length - _NECK_OVERLAP, start + _NECK_OVERLAP
+    neck = tag((-_NECK_WIDTH / 2, neck_front), (_NECK_WIDTH / 2, neck_back), process)
     plate = tag((-half_width, start), (half_width, start + sample.tag_length), process)
     along_the_tag = frames.move(0, start + sample.tag_length / 2, tag_thickness(process)) @ frames.turn(90)
     relief = sunk_mark(sample.mark(sample.tag_length), process).moved(along_the_tag)
-    body = func.clean(unite(slide(sample).plate(grips=0), neck, plate))
-    return Workpiece(relief.cut_from(body), relief, slide(sample).springs())
+    slide = Slide(KEEPER, sample.clearance, process)
+    body = func.clean(unite(slide.plate(grips=0), neck, plate))
+    return Workpiece(relief.cut_from(body), relief, slide.springs())
 
 
 def keeper_trials(process: Process, place: Array, clearances: Sequence[float]) -> list[Trial]:
     """Return a keeper for each clearance, to be tried in a channel that stands at `place`."""
-    home, trials = place @ HOME, []
+    (left, front, _), (right, back, top) = KEEPER.bounds
+    home, height, trials = place @ _HOME, max(top, tag_thickness(process)), []
     for clearance in clearances:
         sample = Sample(clearance, process, clearance < GOOD_PRINTED_PLAY)
-        part = keeper_part(sample)
-        trials.append(Trial(sample, part, home, slide(sample).joint(part.name, "slide-gauge", home)))
+        bounds = Box((left, front, 0), (right, back + _NECK_LENGTH + sample.tag_length, height))
+        part = Part(f"keeper-{sample.number}", Role.KEEPER, Spec(keeper, sample), bounds, series="keeper")
+        joint = Slide(KEEPER, clearance, process).joint(part.name, "slide-gauge", home)
+        trials.append(Trial(sample, part, home, joint))
     return trials

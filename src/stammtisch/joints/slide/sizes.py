@@ -49,7 +49,7 @@ class CapSize:
     roof: float = 1.6
 
     WALL = 1.8
-    # The rim stands out from the wall below it, and is so high where it does.
+    # The rim stands out from the wall below it as a ledge of this width and height.
     RIM_LEDGE = 0.9
     RIM_HEIGHT = 1.6
     SKIRT_BELOW_RIM = 4.6

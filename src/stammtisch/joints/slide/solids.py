@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from itertools import product
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -21,7 +22,7 @@ from stammtisch.kit.records import Zone
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.printing.rules import BED_CHAMFER, MOVING_GAP
 
-# From a spring's root to its bump, in PLA and at its least width.
+# The length from a spring's root to its bump, in PLA and at the spring's least width.
 _SPRING_ARM = 17.0
 _SPRING_TOP_WIDTH = 1.2
 # On a printer that runs tight, a spring bends further while its slit gets narrower.
@@ -39,25 +40,25 @@ _GRIP_DEPTH = 0.8
 _GRIP_SPACING = 4.0
 _LONGEST_GRIP = 36.0
 _GRIP_MARGIN = 1.4
-# Moved out by one, the corner between an upright side and a 45° bevel rises by so much.
+# Per unit of outward offset, the corner between an upright side and a 45° bevel rises by this much.
 _CORNER_RISE = math.tan(math.pi / 8)
 
 
-def _mirrored(half: list[Point]) -> list[Point]:
+def _with_mirror_image(half: list[Point]) -> list[Point]:
     return [*half, *((-x, y) for x, y in reversed(half))]
 
 
 @dataclass(frozen=True)
 class Slide:
-    """The clearance and the process shape the plate alone, so every plate fits every channel."""
+    """A plate and its channel. Clearance and process shape only the plate, so any plate fits any channel."""
 
     size: SlideSize
     clearance: float = MOVING_GAP
     process: Process = field(default_factory=Process)
 
     def plate(self, grips: int) -> cq.Shape:
-        """The moving half, with `grips` grooves for a thumb."""
-        size, section = self.size, self._plate_edge(self.clearance)
+        """Build the moving half, with `grips` grooves for a thumb."""
+        size, section = self.size, self._plate_section(self.clearance)
         edge, _ = max(section)
         far = size.length + OVERSHOOT
         cutters = [*self._end_chamfers(0, inwards=1), *self._end_chamfers(size.length, inwards=-1)]
@@ -65,36 +66,33 @@ class Slide:
             slit_low, slit_high = sorted((side * self._spring_inside, side * self._tongue_edge))
             slit = rounded_rectangle((slit_low, self._spring_root), (slit_high, far), _SLIT / 2)
             lead_in = [(side * edge, 0), (side * (edge - _LEAD_IN), 0), (side * edge, 2 * _LEAD_IN)]
-            cutters += [
-                prism(shape, "xy", -OVERSHOOT, size.thickness + OVERSHOOT) for shape in (slit, lead_in)
-            ]
+            cutters += [prism(each, "xy", -OVERSHOOT, size.thickness + OVERSHOOT) for each in (slit, lead_in)]
         bumps = self._blunt_bumps()
-        body = subtract(unite(prism(_mirrored(section), "xz", 0, size.length), *bumps), *cutters)
+        body = subtract(unite(prism(_with_mirror_image(section), "xz", 0, size.length), *bumps), *cutters)
         # Cleaning would merge the grooves' arcs in any order, and the mesh would differ from run to run.
-        return subtract(func.clean(body), *map(self._grip, range(grips)))
+        return subtract(func.clean(body), *map(self._grip_cutter, range(grips)))
 
     def channel(self) -> list[cq.Shape]:
-        """The cutters for the fixed half. The plate rests on their floor and is clear everywhere else."""
+        """Return the cutters for the fixed half. The plate rests on their floor and is clear elsewhere."""
         size = self.size
-        _, _, (edge, land), (mouth, top) = self._edge(0)
+        _, _, (edge, land), (mouth, top) = self._edge_section(0)
         section = [(edge, 0), (edge, land), (mouth, top), (mouth, size.recess + OVERSHOOT)]
         notches = Slide(size)._bumps(section)
-        return [prism(_mirrored(section), "xz", -MOVING_GAP, size.length + OVERSHOOT), *notches]
+        return [prism(_with_mirror_image(section), "xz", -MOVING_GAP, size.length + OVERSHOOT), *notches]
 
     def workpiece(self, grips: int) -> Workpiece:
         return Workpiece(self.plate(grips), zones=self.springs())
 
     def springs(self) -> tuple[Zone, ...]:
-        """The free length of both springs, in the plate's coordinates."""
+        """Return the zones round the free length of both springs, in the plate's coordinates."""
         size = self.size
         inner, outer = self._spring_inside - _SLIT / 2, size.width / 2 + size.DETENT + OVERSHOOT
         first, last = self._spring_root + _SLIT / 2, size.length + OVERSHOOT
-        return tuple(
-            spring_zone((side * inner, first), (side * outer, last), size.thickness) for side in (1, -1)
-        )
+        height = size.thickness
+        return tuple(spring_zone((side * inner, first), (side * outer, last), height) for side in (1, -1))
 
     def joint(self, moving: str, fixed: str, closed: Array, pose: str | None = None) -> SlideJoint:
-        """`closed` is where the plate is when it is home."""
+        """Return the joint of a plate that the matrix `closed` puts into its closed position."""
         joint = SlideJoint(
             moving=moving,
             fixed=fixed,
@@ -111,71 +109,63 @@ class Slide:
         """Half the width of the plate between its slits."""
         return self._spring_inside - _SLIT
 
-    def _edge(self, clearance: float) -> list[Point]:
-        """The section of the plate's edge, from the bed up, that lies so far inside the channel."""
+    def _edge_section(self, clearance: float) -> list[Point]:
+        """Return the section, from the bed up, of an edge that lies `clearance` inside the channel."""
         size, wider = self.size, MOVING_GAP - clearance
         edge, land = size.width / 2 + wider, size.LAND + wider * _CORNER_RISE
         top = (edge - (size.thickness - land), size.thickness)
         return [(edge - BED_CHAMFER, 0), (edge, BED_CHAMFER), (edge, land), top]
 
-    def _plate_edge(self, clearance: float) -> list[Point]:
-        *foot, (edge, land), (top_edge, top) = self._edge(clearance)
+    def _plate_section(self, clearance: float) -> list[Point]:
+        """Return the edge's section with its bevel set back by the extra play that a bevel needs."""
+        *foot, (edge, land), (top_edge, top) = self._edge_section(clearance)
         return [*foot, (edge, land - _BEVEL_RELIEF), (top_edge - _BEVEL_RELIEF, top)]
 
     @property
-    def _spring_top_width(self) -> float:
-        return max(_SPRING_TOP_WIDTH, self.process.min_wall)
-
-    @property
     def _spring_inside(self) -> float:
-        top_edge, _ = self._plate_edge(self.clearance)[-1]
-        return top_edge - self._spring_top_width
+        top_edge, _ = self._plate_section(self.clearance)[-1]
+        return top_edge - max(_SPRING_TOP_WIDTH, self.process.min_wall)
 
     @property
     def _spring_root(self) -> float:
-        """Strain goes with thickness over length squared. A softer plastic gets a shorter spring."""
-        edge, _ = max(self._edge(self.clearance))
+        """The y of a spring's root. Strain goes with thickness over length squared."""
+        edge, _ = max(self._edge_section(self.clearance))
         thicker = (edge - self._spring_inside) / (self.size.reach + _BEVEL_RELIEF + _SPRING_TOP_WIDTH)
-        arm = _SPRING_ARM * math.sqrt(thicker / toughness(self.process))
+        arm = _SPRING_ARM * math.sqrt(thicker / toughness(self.process))  # Softer plastics need less.
         return exact(self.size.length - _BUMP_FROM_END - arm)
 
     def _end_chamfers(self, end: float, inwards: int) -> list[cq.Shape]:
-        """Cutters for the lower and the upper edge at y = `end`."""
-        edge, _ = max(self._edge(self.clearance))
+        """Return the cutters that chamfer the lower and the upper edge at y = `end`."""
+        edge, _ = max(self._edge_section(self.clearance))
         top, inside = self.size.thickness, end + inwards * BED_CHAMFER
         lower = [(end, 0), (inside, 0), (end, BED_CHAMFER)]
         upper = [(end, top), (end, top - BED_CHAMFER), (inside, top)]
         return [prism(corner, "yz", -edge - OVERSHOOT, edge + OVERSHOOT) for corner in (lower, upper)]
 
     def _blunt_bumps(self) -> list[cq.Shape]:
-        """The ramps follow those of the channel's notches, and the tips are cut off to limit the bend."""
-        size, section = self.size, self._plate_edge(MOVING_GAP)
+        """Return the plate's bumps: ramps like the channel's notches, tips cut off to limit the bend."""
+        size, section = self.size, self._plate_section(MOVING_GAP)
         bend = min(_USUAL_BEND + max(MOVING_GAP - self.clearance, 0), _MOST_BEND)
         bumps = self._bumps(section)
         if bend + MOVING_GAP >= size.DETENT:
             return bumps
         tips = [(x + MOVING_GAP + bend, z) for x, z in section]
-        return [func.intersect(bump, prism(_mirrored(tips), "xz", 0, size.length)) for bump in bumps]
+        return [func.intersect(bump, prism(_with_mirror_image(tips), "xz", 0, size.length)) for bump in bumps]
 
     def _bumps(self, section: list[Point]) -> list[cq.Shape]:
-        """An edge's section, pushed out by the detent and ramped back on both sides."""
-        detent = self.size.DETENT
+        """Return a bump for each edge: its section, pushed out by the detent and ramped back both ways."""
+        detent, y = self.size.DETENT, self.size.length - _BUMP_FROM_END
         inner = min(x for x, _ in section) - _SPRING_TOP_WIDTH / 2 - detent
         strip = [(inner, section[0][1]), *section, (inner, section[-1][1])]
         # Ramps end inside the body, not on its surface.
         overrun = 1 + max(MOVING_GAP, 2 * self.clearance - MOVING_GAP) / detent
-        return [
-            func.extrude(
-                enclosed(
-                    [(side * (x + detent), z) for x, z in strip], "xz", self.size.length - _BUMP_FROM_END
-                ),
-                (-side * detent * overrun, way * _BUMP_RAMP * overrun, 0),
-            )
-            for side in (1, -1)
-            for way in (1, -1)
-        ]
+        ramps = []
+        for side, way in product((1, -1), repeat=2):
+            face = enclosed([(side * (x + detent), z) for x, z in strip], "xz", y)
+            ramps.append(func.extrude(face, (-side * detent * overrun, way * _BUMP_RAMP * overrun, 0)))
+        return ramps
 
-    def _grip(self, index: int) -> cq.Shape:
+    def _grip_cutter(self, index: int) -> cq.Shape:
         half_length = min(_LONGEST_GRIP / 2, self._tongue_edge - max(_GRIP_MARGIN, self.process.min_wall))
         y = self.size.length - _GRIP_SPACING * (index + 1)
         width = min(_GRIP_WIDTH, half_length)
@@ -184,12 +174,12 @@ class Slide:
 
 
 def toughness(process: Process) -> float:
-    """How much more strain its plastic bears than the one that the springs' lengths are given for."""
+    """Return the strain that the process's plastic bears, relative to the reference plastic (PLA)."""
     return process.allowed_strain_percent / REFERENCE_PROCESS.allowed_strain_percent
 
 
 def spring_zone(corner: Point, opposite: Point, height: float) -> Zone:
-    """Round the free length of a spring that stands on the bed."""
+    """Return the zone round the free length of a spring that stands on the bed."""
     (x, y), (far_x, far_y) = corner, opposite
     size = frames.triple((abs(far_x - x), abs(far_y - y), height + 2 * OVERSHOOT))
     return Zone(kind="spring", size=size, matrix=frames.move((x + far_x) / 2, (y + far_y) / 2, height / 2))

@@ -1,4 +1,4 @@
-"""The springs of a slide, in its joint's frame, where it opens along z."""
+"""Measure and check the springs of a slide. In its joint's frame, it opens along z."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,14 +34,13 @@ _CANTILEVER = 1.5
 
 
 def spring_zones(zones: Iterable[Zone], matrix: Array) -> list[Manifold]:
-    """Of a part that has these zones, where `matrix` puts it."""
-    return [
-        queries.moved(as_solid(local_mesh(zone)), matrix @ zone.matrix) for zone in zones if zone.is_spring
-    ]
+    """Return the spring zones among a part's zones as solids, placed by the part's `matrix`."""
+    springs = (zone for zone in zones if zone.is_spring)
+    return [queries.moved(as_solid(local_mesh(zone)), matrix @ zone.matrix) for zone in springs]
 
 
 def swept_box(solid: Manifold, travel: float) -> Array:
-    """All that a solid comes near while it travels."""
+    """Return a box round all that a solid comes near while it travels along z."""
     margins = np.array([[-_SURROUNDINGS] * 3, [_SURROUNDINGS, _SURROUNDINGS, travel]])
     return np.asarray(queries.bounds(solid) + margins)
 
@@ -65,44 +64,37 @@ class Spring:
     def measured(
         cls, solid: Manifold, outwards: Array, rigid: Manifold, guide: Manifold, detent: float
     ) -> Self:
+        """Measure the spring `solid` against the `rigid` rest of its part and the `guide`."""
         if solid.is_empty():
             return cls(solid, guide, -outwards, bend=0, room=0, arm=_ROOT_LENGTH, thickness=0)
         near = queries.crop(guide, *swept_box(solid, detent))
         # A plate's springs give way inwards, and a cap's outwards.
         yielding = -outwards
-        bend = _bend(solid, yielding, near, detent)
-        if bend >= _MOST_BEND and (other_bend := _bend(solid, outwards, near, detent)) < bend:
+        bend = _bend_to_pass(solid, yielding, near, detent)
+        if bend >= _MOST_BEND and (other_bend := _bend_to_pass(solid, outwards, near, detent)) < bend:
             yielding, bend = outwards, other_bend
         # Whichever way it yields, the slit that frees it lies on its inner side.
         beside_it = queries.crop(rigid, *swept_box(solid, _SURROUNDINGS))
         room = queries.shift_until_collision(solid, beside_it, -outwards, FINE_RESOLUTION)
         is_free_to_bend = yielding @ outwards > 0 and bend <= room
-        return cls(
-            solid,
-            near,
-            yielding,
-            bend,
-            math.inf if is_free_to_bend else room,
-            *_arm_and_thickness(solid, yielding),
-        )
+        arm, thickness = _arm_and_thickness(solid, yielding)
+        return cls(solid, near, yielding, bend, math.inf if is_free_to_bend else room, arm, thickness)
 
     def strain_percent(self, bend: float, error: float = 0) -> float:
-        """Return the strain at its root. Printer error makes it thicker."""
+        """Return the strain at the spring's root. Printer error makes the spring thicker."""
         return 100 * _CANTILEVER * (self.thickness + error) * bend / self.arm**2
 
-    def tight_end(self, detent: float, squeeze: EdgeShift, process: Process) -> float:
-        """Return the printer error at which it strains its material, or has no room to bend."""
+    def tight_end(self, detent: float, edge_shift: EdgeShift, process: Process) -> float:
+        """Return the printer error at which the spring is overstrained, or has no room to bend."""
 
         def is_overtaxed(error: float) -> bool:
             bend = min(process.allowed_strain_percent / self.strain_percent(1, error), self.room - error)
-            shift = squeeze.shift(-self.yielding, error + TOUCH) + self.yielding * bend
-            return not _passes(queries.shifted(self.solid, shift), self.guide, detent)
+            shift = edge_shift.shift(-self.yielding, error + TOUCH) + self.yielding * bend
+            return not _passes_detent(queries.shifted(self.solid, shift), self.guide, detent)
 
-        return (
-            queries.distance_until_blocked(is_overtaxed, _MOST_ERROR, FINE_RESOLUTION)
-            if self.bend
-            else _MOST_ERROR
-        )
+        if not self.bend:
+            return _MOST_ERROR
+        return queries.distance_until_blocked(is_overtaxed, _MOST_ERROR, FINE_RESOLUTION)
 
 
 def check_springs(joint: SlideJoint, springs: Sequence[Spring], process: Process) -> Iterator[Finding]:
@@ -113,27 +105,28 @@ def check_springs(joint: SlideJoint, springs: Sequence[Spring], process: Process
             stuck = fails("stiff_spring", place=place(queries.centre(spring.solid), joint.frame))
             yield report.finding("detent", spring.bend, Limit("at most", spring.room), "mm", stuck)
             return
-    yield report.at_least("detent", _click(springs), MIN_DETENT, "mm", fails("no_detent", fixed=joint.fixed))
+    no_detent = fails("no_detent", fixed=joint.fixed)
+    yield report.at_least("detent", _mean_bend(springs), MIN_DETENT, "mm", no_detent)
     strain = max((spring.strain_percent(spring.bend) for spring in springs), default=0)
     cracks = warns("may_crack", strain=strain, material=process.material_name)
     yield report.at_most("strain", strain, process.allowed_strain_percent, "%", cracks)
 
 
 def window_of_springs(
-    joint: SlideJoint, springs: Sequence[Spring], squeeze: EdgeShift, process: Process
+    joint: SlideJoint, springs: Sequence[Spring], edge_shift: EdgeShift, process: Process
 ) -> FitWindow:
-    """Return the printer errors between which these springs still click, and last."""
-    tight_ends = (spring.tight_end(joint.detent, squeeze, process) for spring in springs)
-    return FitWindow(loose=MIN_DETENT - _click(springs), tight=min(tight_ends, default=_MOST_ERROR))
+    """Return the printer errors between which these springs still click and are not overstrained."""
+    tight_ends = (spring.tight_end(joint.detent, edge_shift, process) for spring in springs)
+    return FitWindow(loose=MIN_DETENT - _mean_bend(springs), tight=min(tight_ends, default=_MOST_ERROR))
 
 
-def _click(springs: Sequence[Spring]) -> float:
-    """A plate that shifts bends one spring less and the other more, so their mean counts."""
+def _mean_bend(springs: Sequence[Spring]) -> float:
+    """Return the springs' mean bend, since a plate that shifts bends one less and the other more."""
     return float(np.mean([spring.bend for spring in springs] or [0]))
 
 
 def _arm_and_thickness(spring: Manifold, yielding: Array) -> tuple[float, float]:
-    """The root is the end that lies far from the bump."""
+    """Return a spring's length from its bump to its far end, the root, and its thickness there."""
     points = as_mesh(spring).vertices
     along = max((points @ way for way in (frames.Z, np.cross(yielding, frames.Z))), key=np.ptp)
     across = points @ -yielding
@@ -144,13 +137,13 @@ def _arm_and_thickness(spring: Manifold, yielding: Array) -> tuple[float, float]
     return float(max(abs(root - bump), _ROOT_LENGTH)), float(max(thickness, TOUCH))
 
 
-def _bend(spring: Manifold, yielding: Array, guide: Manifold, detent: float) -> float:
+def _bend_to_pass(spring: Manifold, yielding: Array, guide: Manifold, detent: float) -> float:
     def passes(bend: float) -> bool:
-        return _passes(queries.shifted(spring, yielding * bend), guide, detent)
+        return _passes_detent(queries.shifted(spring, yielding * bend), guide, detent)
 
     return queries.distance_until_blocked(passes, _MOST_BEND, FINE_RESOLUTION)
 
 
-def _passes(bent: Manifold, guide: Manifold, detent: float) -> bool:
+def _passes_detent(bent: Manifold, guide: Manifold, detent: float) -> bool:
     offsets = np.linspace(detent, 0, DETENT_STEPS)
     return not any(queries.collides(queries.shifted(bent, (0, 0, offset)), guide) for offset in offsets)
