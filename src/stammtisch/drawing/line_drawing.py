@@ -1,4 +1,4 @@
-"""Draw meshes as a manual does: flat shades and outlines, without perspective."""
+"""Draw meshes in the style of a manual: flat shades and outlines, without perspective."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ _EDGE_ON = 1e-5
 
 @dataclass(frozen=True)
 class Body:
-    """`recessed` marks the triangles of lettering, which lie in shadow."""
+    """A placed, coloured mesh. `recessed` marks the triangles of sunk lettering, which are drawn darker."""
 
     mesh: Mesh
     matrix: Array
@@ -36,7 +36,7 @@ class Body:
 
 @dataclass(frozen=True)
 class Camera:
-    """Degrees round from the player's seat, and up from the table."""
+    """A viewing direction, in degrees round from the player's seat and up from the table."""
 
     azimuth: float = 25
     elevation: float = 34
@@ -47,7 +47,7 @@ class Camera:
 
 
 def render(bodies: Sequence[Body], size: tuple[int, int], camera: Camera | None = None) -> Image.Image:
-    """A shaded, outlined picture on white, as large as fits."""
+    """Return a shaded, outlined drawing of the bodies on white, scaled to fit the size."""
     width, height = (side * _SUPERSAMPLING for side in size)
     corners, normals, colours, owners = _front_faces(bodies, (camera or Camera()).matrix)
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
@@ -57,24 +57,23 @@ def render(bodies: Sequence[Body], size: tuple[int, int], camera: Camera | None 
 
     light = _AMBIENT + _KEY * (normals @ _KEY_LIGHT).clip(0) + _FILL * (normals @ _FILL_LIGHT).clip(0)
     shaded = np.vstack([(colours * light[:, None]).clip(0, 255), [255, 255, 255]])
-    lined = np.vstack([shaded[:-1] * _OUTLINE_SHADE, [90, 90, 90]])
-    palette = np.vstack([shaded, lined]).astype(np.uint8)
+    outlined = np.vstack([shaded[:-1] * _OUTLINE_SHADE, [90, 90, 90]])
+    palette = np.vstack([shaded, outlined]).astype(np.uint8)
     edges = _outlines(shown, depth, normals, owners)
     picture = palette.take(shown + edges * np.int32(len(shaded)), axis=0)
     return Image.fromarray(picture).reduce(_SUPERSAMPLING)
 
 
 def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, Array, Integers]:
+    """Return the corners, normals, colours and body indices of the triangles that face the camera."""
     corners, normals, colours, owners = [], [], [], []
     for index, body in enumerate(bodies):
         matrix = camera @ body.matrix
         turned = body.mesh.face_normals @ matrix[:3, :3].T
         facing = turned[:, 2] > _EDGE_ON
-        shade = (
-            np.ones(facing.sum())
-            if body.recessed is None
-            else np.where(body.recessed[facing], RECESS_SHADE, 1)
-        )
+        shade = np.ones(facing.sum())
+        if body.recessed is not None:
+            shade[body.recessed[facing]] = RECESS_SHADE
         corners.append(frames.apply(matrix, body.mesh.vertices)[body.mesh.faces[facing]])
         normals.append(turned[facing])
         colours.append(np.outer(shade, ImageColor.getrgb(body.colour)))
@@ -83,7 +82,7 @@ def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, A
 
 
 def _outlines(shown: NDArray[np.int32], depth: Array, normals: Array, owners: Integers) -> NDArray[np.bool_]:
-    """Pixels whose neighbour shows another body, lies round a crease, or is far behind."""
+    """Mark each pixel whose neighbour shows another body, lies across a crease, or differs much in depth."""
     normals, owners = np.vstack([normals, frames.Z]), np.append(owners, -1)
     edges = np.zeros(shown.size, dtype=bool)
     flat, flat_depth = shown.ravel(), depth.ravel()

@@ -16,7 +16,7 @@ from stammtisch.printing.process import Process
 
 
 class Bead(NamedTuple):
-    """One printed line, cut across. Its sides are half circles."""
+    """The cross-section of one printed line. Its sides are half circles."""
 
     left: float
     bottom: float
@@ -26,6 +26,8 @@ class Bead(NamedTuple):
 
 @dataclass(frozen=True)
 class CutPart:
+    """The cross-section of one part: its designed outlines, and the beads that print it."""
+
     colour: str
     ideal: list[Array]
     beads: list[Bead]
@@ -33,7 +35,7 @@ class CutPart:
 
 @dataclass(frozen=True)
 class BeadSection:
-    """In millimetres round the window's middle, with y up. What it holds reaches past the window."""
+    """A section through a joint, in millimetres from the window's centre, y up. It overlaps the window."""
 
     width: float
     height: float
@@ -41,7 +43,7 @@ class BeadSection:
 
 
 def shown_joint(manifest: Manifest) -> tuple[Joint, SectionView] | None:
-    """Return the joint that pictures cut through, and where. Of a row of samples, it is the middle one."""
+    """Return the joint that pictures cut through, and its view. Of a row of samples, take the middle one."""
     for joints in by_kind_of_joint(manifest.joints).values():
         joint = joints[len(joints) // 2 if joints[0].sample else 0]
         if view := joint.section_view(manifest):
@@ -50,30 +52,23 @@ def shown_joint(manifest: Manifest) -> tuple[Joint, SectionView] | None:
 
 
 def bead_section(manifest: Manifest, meshes: Mapping[str, Mesh], view: SectionView) -> BeadSection:
-    cuts = (_cut(manifest, meshes, name, matrix, *view.window) for name, matrix in view.to_window.items())
-    return BeadSection(*view.window, tuple(cuts))
-
-
-def _cut(
-    manifest: Manifest,
-    meshes: Mapping[str, Mesh],
-    copy_id: str,
-    to_window: Array,
-    width: float,
-    height: float,
-) -> CutPart:
-    copy = next(each for each in manifest.assembly if each.id == copy_id)
-    step, bed = manifest.process.layer_height, float(to_window[1, 3])
+    """Slice the parts in a view, and fill their cross-sections with beads."""
+    (width, height), step = view.window, manifest.process.layer_height
     surroundings = CrossSection.square((2 * width, 2 * height), True)
-    cut = as_solid(meshes[copy.part]).transform(to_window[:3]).slice(0) ^ surroundings
-    ideal = [np.asarray(polygon) for polygon in cut.to_polygons()]
-    middles = layer_middles(bed, -height / 2 - step, height / 2 + step, step).tolist()
-    beads = [bead for y in middles for bead in _layer(ideal, y, manifest.process)]
-    return CutPart(manifest.part(copy.part).colour, ideal, beads)
+    parts = []
+    for copy_id, to_window in view.to_window.items():
+        copy = next(each for each in manifest.assembly if each.id == copy_id)
+        cut = as_solid(meshes[copy.part]).transform(to_window[:3]).slice(0) ^ surroundings
+        ideal = [np.asarray(polygon) for polygon in cut.to_polygons()]
+        bed = float(to_window[1, 3])
+        middles = layer_middles(bed, -height / 2 - step, height / 2 + step, step).tolist()
+        beads = [bead for y in middles for bead in _layer_beads(ideal, y, manifest.process)]
+        parts.append(CutPart(manifest.part(copy.part).colour, ideal, beads))
+    return BeadSection(width, height, tuple(parts))
 
 
-def _layer(outlines: list[Array], y: float, process: Process) -> Iterator[Bead]:
-    """Beads side by side. The outer ones reach exactly as far as the part does at the layer's middle."""
+def _layer_beads(outlines: list[Array], y: float, process: Process) -> Iterator[Bead]:
+    """Yield the beads of one layer. The outer ones reach as far as the part does at the layer's middle."""
     for left, right in _crossings(outlines, y).reshape(-1, 2).tolist():
         width = min(process.bead, right - left)
         count = 1 + round((right - left - width) / process.bead_pitch)
@@ -82,6 +77,7 @@ def _layer(outlines: list[Array], y: float, process: Process) -> Iterator[Bead]:
 
 
 def _crossings(outlines: list[Array], y: float) -> Array:
+    """Return the x of each point where the outlines cross a height, in ascending order."""
     found = []
     for outline in outlines:
         ends = np.roll(outline, -1, axis=0)

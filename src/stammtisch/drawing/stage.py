@@ -1,4 +1,4 @@
-"""Pictures of a kit, drawn from the meshes that ship."""
+"""Place a kit's exported meshes in a pose or on a plate, and draw pictures of them."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -29,30 +29,30 @@ _PORTRAIT_MARGIN = 30
 _BOUGHT_COLOURS = {"felt": GREEN, "die": WHITE}
 OTHER_BOUGHT = "#8d9299"
 _PIP_SHARE = 0.19
-# As a share of the letters' depth.
+# How far lettering zones are lowered, as a share of the letters' depth.
 _BELOW_THE_SURFACE = 0.58
-_PAINT = 0.1
+_PAINT_THICKNESS = 0.1
 
 
 @dataclass(frozen=True)
 class Stage:
-    """A kit's bodies, ready to be drawn."""
+    """A kit's manifest and meshes, from which its pictures are drawn."""
 
     manifest: Manifest
     meshes: Bodies
 
     def part(self, name: str, matrix: Array, colours: Sequence[str] = ()) -> list[Body]:
-        """In its own colours, unless others are given."""
+        """Return a part's body and inlays, placed by a matrix, in the given colours or else its own."""
         entry, (mesh, *inlays) = self.manifest.part(name), self.meshes[name]
-        colour, *of_inlays = colours or entry.colours
-        recessed = _recessed(mesh, entry.lettering, self.manifest.process.letter_depth)
+        colour, *inlay_colours = colours or entry.colours
+        recessed = _lettering_mask(mesh, entry.lettering, self.manifest.process.letter_depth)
         return [
             Body(mesh, matrix, colour, recessed),
-            *(Body(inlay, matrix, each) for inlay, each in zip(inlays, of_inlays, strict=True)),
+            *(Body(inlay, matrix, each) for inlay, each in zip(inlays, inlay_colours, strict=True)),
         ]
 
     def posed(self, pose: str | None = None, only: Collection[str] = ()) -> dict[str, list[Body]]:
-        """The bodies of everything in a pose, by id."""
+        """Return the bodies of the printed and bought items in a pose, by id. `only` selects some ids."""
         matrices = self.manifest.matrices(pose)
         bodies = {
             copy.id: self.part(copy.part, matrices[copy.id], self.manifest.part(copy.part).colours_of(copy))
@@ -66,7 +66,7 @@ class Stage:
         return {name: each for name, each in bodies.items() if not only or name in only}
 
     def plated(self, plate: Plate) -> dict[str, list[Body]]:
-        """In the colours in which it prints."""
+        """Return the bodies on a plate, by id, in the colours in which they print."""
         return {
             spot.id: self.part(
                 spot.part, spot.matrix(self.manifest.part(spot.part).middle), plate.colours_of(spot)
@@ -81,15 +81,16 @@ class Stage:
         only: Collection[str] = (),
         camera: Camera | None = None,
     ) -> Image.Image:
+        """Return a line drawing of the kit in a pose."""
         return render([body for bodies in self.posed(pose, only).values() for body in bodies], size, camera)
 
     @cached_property
     def assembled(self) -> Image.Image:
-        """The preview and the guide both show this photo."""
+        """A photo of the assembled kit, cached because the preview and the guide both show it."""
         return self.photo(PREVIEW_PANEL)
 
     def portrait(self, size: tuple[int, int]) -> Image.Image:
-        """The assembled kit with a narrow margin, as large as fits."""
+        """Return the photo of the assembled kit, cropped to a narrow margin and scaled to fit."""
         shown = self.assembled.crop(ImageOps.invert(self.assembled).getbbox())
         return ImageOps.pad(ImageOps.expand(shown, _PORTRAIT_MARGIN, "white"), size, color="white")
 
@@ -98,8 +99,9 @@ class Stage:
 
 
 @cached(size=lambda mask: mask.nbytes)
-def _recessed(mesh: Mesh, letters: tuple[Zone, ...], depth: float) -> NDArray[np.bool_]:
-    """The zones are lowered until the surface that the letters are sunk into lies above them."""
+def _lettering_mask(mesh: Mesh, letters: tuple[Zone, ...], depth: float) -> NDArray[np.bool_]:
+    """Return a mask of the triangles that belong to sunk lettering."""
+    # The zones are lowered until the surface that the letters are sunk into lies above them.
     lowered = [
         zone.changed(matrix=zone.matrix @ frames.move(z=-_BELOW_THE_SURFACE * depth)) for zone in letters
     ]
@@ -107,21 +109,22 @@ def _recessed(mesh: Mesh, letters: tuple[Zone, ...], depth: float) -> NDArray[np
 
 
 def _painted_pips(edge: float, matrix: Array) -> list[Body]:
+    """Return thin discs that stand for the pips of a bought die."""
+    diameter = _PIP_SHARE * edge
     dot = local_mesh(
-        Volume(shape="cylinder", size=(_PIP_SHARE * edge, _PIP_SHARE * edge, _PAINT), matrix=frames.move())
+        Volume(shape="cylinder", size=(diameter, diameter, _PAINT_THICKNESS), matrix=frames.move())
     )
     return [Body(dot, matrix @ place, INK) for number in PIP_LAYOUT for place in pip_frames(number, edge)]
 
 
 def digit_outlines(number: str, height: float) -> CrossSection:
-    """For a picture to number its things with."""
+    """Return a number as a 2D region, for labelling things in a picture."""
     return sum(map(region_of, set_line(number).outlines(height)), CrossSection())
 
 
 def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
-    sheet = Image.new(
-        "RGB", (sum(each.width for each in pictures), max(each.height for each in pictures)), "white"
-    )
+    size = sum(each.width for each in pictures), max(each.height for each in pictures)
+    sheet = Image.new("RGB", size, "white")
     left = 0
     for picture in pictures:
         sheet.paste(picture, (left, 0))

@@ -32,7 +32,7 @@ class Spans:
 
 
 def rasterise(triangles: Array, normals: Array, width: int, height: int) -> tuple[NDArray[np.int32], Array]:
-    """Each pixel's nearest triangle, with one past the last for the background, and its depth."""
+    """Return each pixel's nearest triangle and its depth. The background has the index len(triangles)."""
     # Depth and triangle share one integer, so that a single maximum picks the nearest.
     farthest, levels = triangles[:, :, 2].min(), _DEPTH_LEVELS / (np.ptp(triangles[:, :, 2]) + 1)
     buffer = np.full(width * height, -(1 << 62) | len(triangles))
@@ -52,14 +52,14 @@ def rasterise(triangles: Array, normals: Array, width: int, height: int) -> tupl
 
 
 def scan(triangles: Array, normals: Array, width: int, height: int) -> Iterator[Spans]:
-    """Every pixel of every triangle, whether it is hidden or not."""
+    """Yield the scanline spans that cover every triangle, hidden or not, a batch at a time."""
     ordered = np.take_along_axis(triangles, triangles[:, :, 1].argsort(axis=1)[:, :, None], axis=1)
     (top_x, middle_x, bottom_x), (top_y, middle_y, bottom_y), (top_z, _, _) = ordered.T.copy()
     long_slope = (bottom_x - top_x) / (bottom_y - top_y).clip(_TINY)
     upper_slope = (middle_x - top_x) / (middle_y - top_y).clip(_TINY)
     lower_slope = (bottom_x - middle_x) / (bottom_y - middle_y).clip(_TINY)
     z_per_column, z_per_row = normals[:, :2].T * [[-1], [1]] / normals[:, 2]
-    first_rows, row_counts = _covered(top_y, bottom_y, height)
+    first_rows, row_counts = _pixel_ranges(top_y, bottom_y, height)
 
     areas = np.abs(top_x + long_slope * (middle_y - top_y) - middle_x) * (bottom_y - top_y) / 2
     batch_ends = np.flatnonzero(np.diff((row_counts + areas).cumsum() // _BATCH_PIXELS)) + 1
@@ -69,7 +69,7 @@ def scan(triangles: Array, normals: Array, width: int, height: int) -> Iterator[
         below_top, below_middle = rows + 0.5 - top_y[owner], rows + 0.5 - middle_y[owner]
         short_slope = np.where(below_middle < 0, upper_slope[owner], lower_slope[owner])
         sides = top_x[owner] + long_slope[owner] * below_top, middle_x[owner] + short_slope * below_middle
-        columns, counts = _covered(np.minimum(*sides), np.maximum(*sides), width)
+        columns, counts = _pixel_ranges(np.minimum(*sides), np.maximum(*sides), width)
         drawn = np.flatnonzero(counts)
         owner, rows, columns, counts = owner[drawn], rows[drawn], columns[drawn], counts[drawn]
 
@@ -78,7 +78,7 @@ def scan(triangles: Array, normals: Array, width: int, height: int) -> Iterator[
         yield Spans(owner, rows, columns, counts, depth, z_per_column[owner])
 
 
-def _covered(first: Array, end: Array, limit: int) -> tuple[Integers, Integers]:
-    """For each range, the first pixel whose centre lies in it, and how many do."""
+def _pixel_ranges(first: Array, end: Array, limit: int) -> tuple[Integers, Integers]:
+    """Return, for each range, the first pixel whose centre lies in it, and the number of such pixels."""
     start, stop = (np.ceil(edge - 0.5).clip(0, limit).astype(np.int64) for edge in (first, end))
     return start, (stop - start).clip(0)

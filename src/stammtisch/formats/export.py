@@ -1,4 +1,4 @@
-"""What the writer of a format is given."""
+"""The data that the writer of a format is given."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ from stammtisch.settings.common import GameSettings
 
 @dataclass(frozen=True)
 class ColouredSolid:
-    """A part as the store keeps it, which any process can read."""
+    """A part's exact solid, pickled as in the cache so that any process can read it, with its colour."""
 
     name: str
     colour: str
     pickled: bytes
 
     def shape(self) -> cq.Shape:
-        """A new copy."""
+        """Unpickle a new copy of the solid."""
         load_kernel()
         shape: cq.Shape = pickle.loads(self.pickled)
         return shape
@@ -34,7 +34,7 @@ class ColouredSolid:
 class Export:
     """A kit that is ready to be written. Its stage has kit.json's records, which name each part's files.
 
-    `step_job` is set if its STEP files are under way already. A shared kit may come with a `thread_test`.
+    `step_job` is set if a worker is writing the STEP files already. A shared kit may have a `thread_test`.
     """
 
     title: str
@@ -53,7 +53,7 @@ class Export:
 
 @dataclass(frozen=True)
 class Edition:
-    """One that `is_shared` is for a reader who has the files alone, and so names no command or setting."""
+    """The variant of a guide. A shared one names no command or setting, as its reader has only the files."""
 
     is_shared: bool = False
     thread_test: Stage | None = None

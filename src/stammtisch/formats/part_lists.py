@@ -14,7 +14,7 @@ from stammtisch.printing.rules import INFILL_PERCENT, STOCK_WALLS
 
 
 class PartRow(NamedTuple):
-    """A part, or a series with the size of its largest."""
+    """A row of the parts table: one part, or a series with the size of its largest part."""
 
     parts: Sequence[PartEntry]
     title: str
@@ -24,7 +24,7 @@ class PartRow(NamedTuple):
 
 
 def by_kind(parts: Iterable[PartEntry]) -> dict[str, list[PartEntry]]:
-    """Those of a series are listed together."""
+    """Group parts by kind, so that the parts of a series are listed together."""
     series: dict[str, list[PartEntry]] = defaultdict(list)
     for part in parts:
         series[part.kind].append(part)
@@ -56,7 +56,7 @@ def title_of_kind(kind: str, guide: Guide, phrases: Phrasebook) -> str:
 
 
 def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
-    counts = Counter((_kind(item), item.size) for item in manifest.bought)
+    counts = Counter((_shopping_kind(item), item.size) for item in manifest.bought)
     if dice and not dice.printed:
         # The game needs its dice even where the kit has no place for them.
         die = ("die", (dice.edge, dice.edge, dice.edge))
@@ -69,7 +69,7 @@ def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
     return lines
 
 
-def _kind(bought: Bought) -> str:
+def _shopping_kind(bought: Bought) -> str:
     return "felt_disc" if (bought.item, bought.shape) == ("felt", "cylinder") else bought.item
 
 

@@ -25,37 +25,38 @@ from stammtisch.kit.plan import Part
 from stammtisch.measuring.meshes import as_mesh, as_solid, make_mesh
 from stammtisch.plates.picture import on_beds
 
+_SIZE = (1600, 1200)
+_FAST_COMPRESSION = 3
+_ONTO_THE_BEDS = Camera(azimuth=0, elevation=58)
+
 _STRAIGHT_ON = Camera(azimuth=0, elevation=90)
 _MOST_IN_A_ROW = 4
 _ROW_HEIGHT = 440
-# So much of the part is shown round its lettering. One that is no larger than a cup is shown whole.
+# A close-up shows this margin round the lettering. A part that is no larger than a cup is shown whole.
 _SURROUNDINGS = 8.0
 _SHOWN_WHOLE = 100.0
 
-
-_SIZE = (1600, 1200)
-_ONTO_THE_BEDS = Camera(azimuth=0, elevation=58)
-
-
 _WHOLE_SHARE = 0.6
-_ASKANCE = Camera(azimuth=16, elevation=20)
+_OBLIQUE = Camera(azimuth=16, elevation=20)
 _FROM_THE_FRONT = Camera(azimuth=0, elevation=0)
 _SLICE = 0.01
 _FRAME_SHARE = 0.03
-# Shares of white in a cut face. The two halves of a joint may have one colour.
+# The shares of white in a cut face. They differ, because both halves of a joint may have the same colour.
 _CUT_TINT, _MOVING_CUT_TINT = 0.25, 0.5
 
 
 def kit_files(export: Export) -> dict[str, bytes]:
-    return {PREVIEW_FILE: png(with_close_ups(preview(export.stage), export.stage, export.plan.parts))}
+    return {
+        PREVIEW_FILE: _encode_png(_with_close_ups(_preview(export.stage), export.stage, export.plan.parts))
+    }
 
 
-def with_close_ups(picture: Image.Image, stage: Stage, parts: Sequence[Part]) -> Image.Image:
-    """In rows below the picture. A label in the shipped font needs none by itself."""
-    carried = {part.name: each for part in parts if (each := part.inscription) and not each.is_blank}
-    if not any(each.logo or each.font or each.setting != "label" for each in carried.values()):
+def _with_close_ups(picture: Image.Image, stage: Stage, parts: Sequence[Part]) -> Image.Image:
+    """Add rows of close-ups of the lettering below a picture, unless it is all labels in the default font."""
+    inscriptions = {part.name: each for part in parts if (each := part.inscription) and not each.is_blank}
+    if not any(each.logo or each.font or each.setting != "label" for each in inscriptions.values()):
         return picture
-    lettered = {name: each.lettering for name, each in carried.items()}
+    lettered = {name: each.lettering for name, each in inscriptions.items()}
     rows = math.ceil(len(lettered) / _MOST_IN_A_ROW)
     columns = math.ceil(len(lettered) / rows)
     width = picture.width // columns
@@ -69,16 +70,14 @@ def with_close_ups(picture: Image.Image, stage: Stage, parts: Sequence[Part]) ->
 
 
 def close_up(stage: Stage, part: str, lettering: Lettering, size: tuple[int, int]) -> Image.Image:
+    """Draw a part's lettering straight on. A large part is cropped to the area round it."""
     onto_the_face = lettering.face.matrix
     if max(stage.manifest.part(part).size) > _SHOWN_WHOLE:
         extent = lettering.extent
-        window = Manifold.cube(
-            (extent.width + 2 * _SURROUNDINGS, extent.height + 2 * _SURROUNDINGS, MAX_LENGTH), True
-        )
-        window = window.transform((onto_the_face @ frames.move(*extent.middle))[:3])
-        stage = Stage(
-            stage.manifest, {part: [as_mesh(as_solid(mesh) ^ window) for mesh in stage.meshes[part]]}
-        )
+        sides = extent.width + 2 * _SURROUNDINGS, extent.height + 2 * _SURROUNDINGS, MAX_LENGTH
+        window = Manifold.cube(sides, True).transform((onto_the_face @ frames.move(*extent.middle))[:3])
+        cropped = [as_mesh(as_solid(mesh) ^ window) for mesh in stage.meshes[part]]
+        stage = Stage(stage.manifest, {part: cropped})
     return render(stage.part(part, frames.inverse(onto_the_face)), size, _STRAIGHT_ON)
 
 
@@ -91,12 +90,15 @@ def shared_files(export: Export) -> dict[str, bytes]:
     pictures["on-the-plates"] = render(on_beds(stage), _SIZE, _ONTO_THE_BEDS)
     if shown := shown_joint(stage.manifest):
         joint, view = shown
-        pictures[f"cut-through-the-{view.name}"] = cutaway(stage, joint, view.cutaway, _SIZE)
-    return {f"pictures/{name}.png": png(picture) for name, picture in pictures.items()}
+        pictures[f"cut-through-the-{view.name}"] = _cutaway(stage, joint, view.cutaway)
+    return {f"pictures/{name}.png": _encode_png(picture) for name, picture in pictures.items()}
 
 
 def on_the_cover(stage: Stage) -> list[Body]:
-    """What a closed box would hide lies beside it, and a board's cover is left out unless it is lettered."""
+    """Return the bodies for the cover photo.
+
+    What a closed box would hide lies beside it, and a board's cover is left out unless it is lettered.
+    """
     manifest, assembled = stage.manifest, stage.posed()
     shown = dict(assembled)
     for contents in (each for each in manifest.contents if each.lids):
@@ -109,7 +111,7 @@ def on_the_cover(stage: Stage) -> list[Body]:
 
 
 def _is_walled_in(contents: Contents, assembled: Mapping[str, list[Body]]) -> bool:
-    """At the height of its middle item, does the container or its lid reach further back than that?"""
+    """Say whether the container or its lid reaches further back than the middle item, at its height."""
 
     def solid(name: str) -> Manifold:
         body = assembled[name][0]
@@ -120,61 +122,54 @@ def _is_walled_in(contents: Contents, assembled: Mapping[str, list[Body]]) -> bo
     return any(cut.bounds()[3] > back for cut in cuts if not cut.is_empty())
 
 
-def preview(stage: Stage) -> Image.Image:
-    """The kit assembled, and beside it taken apart or, failing that, in its first other pose."""
+def _preview(stage: Stage) -> Image.Image:
+    """Return a photo of the assembled kit, beside one of it taken apart or else in its first other pose."""
     other = APART if APART in stage.manifest.poses else next(iter(stage.manifest.poses), None)
     return side_by_side([stage.assembled, stage.photo(PREVIEW_PANEL, other)]) if other else stage.assembled
 
 
-def png(picture: Image.Image) -> bytes:
+def _encode_png(picture: Image.Image) -> bytes:
     buffer = io.BytesIO()
     picture.save(buffer, "PNG", compress_level=_FAST_COMPRESSION)
     return buffer.getvalue()
 
 
-_FAST_COMPRESSION = 3
-
-
-def cutaway(stage: Stage, joint: Joint, cut: Cutaway, size: tuple[int, int]) -> Image.Image:
+def _cutaway(stage: Stage, joint: Joint, cut: Cutaway) -> Image.Image:
+    """Draw the kit cut open through a joint, beside a close-up of the cut."""
     behind = Manifold.cube((2 * cut.reach, cut.reach, MAX_LENGTH), True).translate((0, cut.reach / 2, 0))
     window = Manifold.cube(cut.window, True).translate((0, cut.window[1] / 2, 0))
-    whole, close = [_frame(cut)], [_frame(cut)]
-    for name, bodies in stage.posed(joint.pose, _in_the_game(stage.manifest)).items():
+    whole, close = [_close_up_frame(cut)], [_close_up_frame(cut)]
+    for name, bodies in stage.posed(joint.pose, _cutaway_ids(stage.manifest)).items():
         tint = _MOVING_CUT_TINT if name == joint.moving else _CUT_TINT
         for body in bodies:
             solid = as_solid(body.mesh).transform((cut.to_plane @ body.matrix)[:3])
             whole += _with_cut_faces(solid ^ behind, body.colour, tint)
             close += _with_cut_faces(solid ^ window, body.colour, tint)
-    width, height = size
-    whole_width = round(_WHOLE_SHARE * width)
-    return side_by_side(
-        [
-            render(whole, (whole_width, height), _ASKANCE),
-            render(close, (width - whole_width, height), _FROM_THE_FRONT),
-        ]
-    )
+    width, height = _SIZE
+    left = render(whole, (round(_WHOLE_SHARE * width), height), _OBLIQUE)
+    return side_by_side([left, render(close, (width - left.width, height), _FROM_THE_FRONT)])
 
 
-def _in_the_game(manifest: Manifest) -> set[str]:
-    """Not the cups, dice or cover that only lie beside it."""
+def _cutaway_ids(manifest: Manifest) -> set[str]:
+    """Return the ids that a cutaway shows: not the cups, dice or cover that only lie beside the game."""
     held = {name for contents in manifest.contents if not contents.pose for name in contents.ids}
     return manifest.jointed | held | {axle.id for axle in manifest.axles}
 
 
 def _with_cut_faces(solid: Manifold, colour: str, tint: float) -> Iterator[Body]:
+    """Yield a cut solid as bodies, with the faces in the cutting plane in a lighter colour."""
     if solid.is_empty():
         return
     mesh = as_mesh(solid)
     is_cut = mesh.triangles[:, :, 1].max(axis=1) < _SLICE
     yield Body(make_mesh(mesh.vertices, mesh.faces[~is_cut]), frames.move(), colour)
     if is_cut.any():
-        yield Body(
-            make_mesh(mesh.vertices, mesh.faces[is_cut]), frames.move(), blended(colour, "#ffffff", tint)
-        )
+        lighter = blended(colour, "#ffffff", tint)
+        yield Body(make_mesh(mesh.vertices, mesh.faces[is_cut]), frames.move(), lighter)
 
 
-def _frame(cut: Cutaway) -> Body:
-    """It lies just in front of the cut, round what the close-up shows."""
+def _close_up_frame(cut: Cutaway) -> Body:
+    """Return a frame just in front of the cut, round the area that the close-up shows."""
     width, _, height = cut.window
     window = CrossSection.square((width, height), True)
     border = (grown(window, _FRAME_SHARE * width) - window).extrude(_SLICE)

@@ -1,4 +1,4 @@
-"""Exact solids as STEP, with names and colours."""
+"""Write exact solids as STEP, with names and colours."""
 
 from __future__ import annotations
 
@@ -20,23 +20,25 @@ from stammtisch.kit.files import step_file
 from stammtisch.kit.records import Placement
 
 _SURFACE_CURVES = "write.surfacecurve.mode"
-# STEP doubles a backslash, but the kernel leaves those that look like an escape, as in "A\S\B".
+# STEP needs a backslash doubled, but the kernel skips those that look like an escape, as in "A\S\B".
 # This control character, which no label can have, stands in for them.
 _BACKSLASH = "\x7f"
 
 
-def _colour(code: str) -> cq.Color:
+def _cadquery_colour(code: str) -> cq.Color:
     red, green, blue = (channel / 255 for channel in bytes.fromhex(code.removeprefix("#")))
     return cq.Color(red, green, blue)
 
 
 def cadquery_assembly(solids: Sequence[ColouredSolid], copies: Sequence[Placement], name: str) -> cq.Assembly:
     parts = {part.name: (part.shape(), part.colour) for part in solids}
-    # CadQuery wants every name once, and a kit may be called like one of its parts.
+    # CadQuery needs unique names, and a kit may have the name of one of its parts.
     assembly = cq.Assembly(name=f"{name} kit")
     for copy in copies:
         solid, colour = parts[copy.part]
-        assembly.add(solid, name=copy.id, loc=location(copy.matrix), color=_colour(copy.colour or colour))
+        assembly.add(
+            solid, name=copy.id, loc=location(copy.matrix), color=_cadquery_colour(copy.colour or colour)
+        )
     return assembly
 
 
@@ -66,6 +68,7 @@ def start_step_files(
 def _step_files(
     parts: Mapping[str, ColouredSolid], assembly_path: str, write_assembly: Callable[[], bytes]
 ) -> dict[str, bytes]:
+    """Write one STEP file for each part, and one for the assembly. This runs in a worker."""
     files = {}
     for path, part in parts.items():
         document = _Document()
@@ -75,28 +78,28 @@ def _step_files(
 
 
 def _assembly_step(solids: Sequence[ColouredSolid], copies: Sequence[Placement], title: str) -> bytes:
-    """Each part is stored once in each of its colours, and placed as often as the kit has it."""
+    """Return the assembly as STEP. A part is stored once per colour, and placed once per copy."""
     document, parts = _Document(), {part.name: part for part in solids}
     variants = dict.fromkeys((copy.part, copy.colour) for copy in copies)
     labels = {
         (name, colour): document.add(replace(parts[name], colour=colour or parts[name].colour))
         for name, colour in variants
     }
-    root = _named(document.shapes.NewShape(), title.replace("\\", _BACKSLASH))
+    root = _set_name(document.shapes.NewShape(), title.replace("\\", _BACKSLASH))
     for copy in copies:
         label = labels[copy.part, copy.colour]
-        _named(document.shapes.AddComponent(root, label, location(copy.matrix).wrapped), copy.id)
+        _set_name(document.shapes.AddComponent(root, label, location(copy.matrix).wrapped), copy.id)
     document.shapes.UpdateAssemblies()
     return document.to_step().replace(_BACKSLASH.encode(), rb"\\")
 
 
-def _named(label: OCP.TDF.TDF_Label, name: str) -> OCP.TDF.TDF_Label:
+def _set_name(label: OCP.TDF.TDF_Label, name: str) -> OCP.TDF.TDF_Label:
     OCP.TDataStd.TDataStd_Name.Set_s(label, OCP.TCollection.TCollection_ExtendedString(name, True))
     return label
 
 
 class _Document:
-    """CadQuery writes STEP only to a path and reports no failure, so its kernel is used directly."""
+    """A STEP document. It uses the kernel directly: CadQuery writes only to a path, and hides failures."""
 
     def __init__(self) -> None:
         self._document = OCP.TDocStd.TDocStd_Document(OCP.TCollection.TCollection_ExtendedString("XmlOcaf"))
@@ -104,8 +107,8 @@ class _Document:
         self._colours = OCP.XCAFDoc.XCAFDoc_DocumentTool.ColorTool_s(self._document.Main())
 
     def add(self, part: ColouredSolid) -> OCP.TDF.TDF_Label:
-        label = _named(self.shapes.AddShape(part.shape().wrapped, False), part.name)
-        self._colours.SetColor(label, _colour(part.colour).wrapped, OCP.XCAFDoc.XCAFDoc_ColorSurf)
+        label = _set_name(self.shapes.AddShape(part.shape().wrapped, False), part.name)
+        self._colours.SetColor(label, _cadquery_colour(part.colour).wrapped, OCP.XCAFDoc.XCAFDoc_ColorSurf)
         return label
 
     def to_step(self) -> bytes:
@@ -121,15 +124,12 @@ class _Document:
 
 @contextlib.contextmanager
 def _quiet_and_compact() -> Iterator[None]:
-    """These are settings of the whole process, so they are put back for the host program."""
+    """Silence the kernel and omit surface curves. Both settings are process-wide, so they are restored."""
     with messenger_restored() as printers, contextlib.ExitStack() as undo:
         for printer in printers:
             printer.SetTraceLevel(OCP.Message.Message_Gravity.Message_Fail)
         # Curves in the faces' own parameters would double the file, and every reader makes its own.
-        undo.callback(
-            OCP.Interface.Interface_Static.SetIVal_s,
-            _SURFACE_CURVES,
-            OCP.Interface.Interface_Static.IVal_s(_SURFACE_CURVES),
-        )
-        OCP.Interface.Interface_Static.SetIVal_s(_SURFACE_CURVES, 0)
+        options = OCP.Interface.Interface_Static
+        undo.callback(options.SetIVal_s, _SURFACE_CURVES, options.IVal_s(_SURFACE_CURVES))
+        options.SetIVal_s(_SURFACE_CURVES, 0)
         yield

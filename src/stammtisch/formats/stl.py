@@ -1,4 +1,4 @@
-"""One STL file for each part, and one for each inlay."""
+"""Write one STL file for each part, and one for each inlay."""
 
 from stammtisch.formats.export import Export
 from stammtisch.measuring.mesh_files import stl_bytes

@@ -18,7 +18,7 @@ Files = Mapping[str, bytes] | Callable[[], Mapping[str, bytes]]
 
 
 class Writer(Protocol):
-    """What the module of a format provides."""
+    """The functions that the module of a format provides."""
 
     def kit_files(self, export: Export) -> Files:
         """Write the files for a kit's folder."""
@@ -39,7 +39,7 @@ REQUIRED_FORMAT = "stl"
 
 
 def read_formats(formats: Iterable[str]) -> set[str]:
-    """Return the formats that the user typed under their names in the table. Refuse any that it lacks."""
+    """Return the normalised names of the formats that the user typed. Refuse any that is unknown."""
     typed = [formats] if isinstance(formats, str) else list(formats)
     unknown = [names.quote(name) for name in typed if not names.find(name, FORMATS)]
     refuse(Problem(Message("format.not_an_output", name=name, formats=list(FORMATS))) for name in unknown)

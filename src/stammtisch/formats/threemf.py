@@ -1,4 +1,4 @@
-"""Plates as 3MF, in the two layouts that slicers understand. docs/formats.md says why there are two."""
+"""Write plates as 3MF, in the two layouts that slicers understand. docs/formats.md says why there are two."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from xml.sax.saxutils import escape, quoteattr
@@ -9,6 +9,7 @@ from stammtisch.base import frames
 from stammtisch.base.safe_writing import zipped
 from stammtisch.base.sizes import Point
 from stammtisch.base.version import GENERATOR
+from stammtisch.drawing.stage import Stage
 from stammtisch.formats.export import Export
 from stammtisch.formats.listing import file_names
 from stammtisch.kit.files import PLATE_FAMILIES, plate_file
@@ -18,7 +19,6 @@ from stammtisch.measuring.meshes import Bodies, Mesh
 from stammtisch.plates.arranging import arrange
 from stammtisch.plates.prime_tower import tower_corner
 from stammtisch.printing.beds import Area
-from stammtisch.settings.common import GameSettings
 
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _CONTENT_TYPES = (
@@ -52,68 +52,63 @@ def kit_files(export: Export) -> dict[str, bytes]:
 
 
 def shared_files(export: Export) -> dict[str, bytes]:
-    plates = [(export, *each) for each in _shared_plates(export.manifest, export.settings)]
-    if test := export.thread_test:
-        plates += [(test, *each) for each in _test_plates(test.manifest.plates)]
+    plates = list(_shared_plates(export))
     return {
-        file_names.published_plate_file(family, stem): layout(
-            owner.manifest, plate, owner.stage.meshes, export.title
-        )
+        file_names.published_plate_file(family, stem): layout(kit.manifest, plate, kit.meshes, export.title)
         for family, layout in PLATE_LAYOUTS.items()
-        for owner, stem, plate in plates
+        for kit, stem, plate in plates
     }
 
 
-def _shared_plates(manifest: Manifest, settings: GameSettings) -> Iterator[tuple[str, Plate]]:
-    """Yield each plate with the stem of its file. A spare gets its own, which keeps it with its inlay."""
+def _shared_plates(export: Export) -> Iterator[tuple[Stage, str, Plate]]:
+    """Yield each plate to publish, with the kit that it belongs to and the stem of its file name."""
+    manifest = export.manifest
     for number, plate in enumerate(manifest.plates, start=1):
-        yield file_names.plate_stem(number, plate, manifest), plate
+        yield export.stage, file_names.plate_stem(number, plate, manifest), plate
+    # A spare gets its own plate, which keeps it together with its inlay.
     for part in (manifest.part(spare.part) for spare in manifest.spares):
         copy = Placement(id=part.name, part=part.name, matrix=frames.move())
-        (plate,) = arrange([copy], [part], settings)
-        yield file_names.stem_of(part, manifest), plate
-
-
-def _test_plates(plates: Sequence[Plate]) -> Iterator[tuple[str, Plate]]:
-    """Yield each plate of the thread test with the stem of its file. Only the smallest beds need several."""
-    for number, plate in enumerate(plates, start=1):
-        yield file_names.THREAD_TEST + (f"-{number}-of-{len(plates)}" if plates[1:] else ""), plate
+        (plate,) = arrange([copy], [part], export.settings)
+        yield export.stage, file_names.stem_of(part, manifest), plate
+    if test := export.thread_test:
+        count = len(test.manifest.plates)  # Only the smallest beds need several.
+        for number, plate in enumerate(test.manifest.plates, start=1):
+            yield test.stage, file_names.THREAD_TEST + (f"-{number}-of-{count}" if count > 1 else ""), plate
 
 
 def prusa_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
-    """One object for a part in each of its colours, with body and inlay as triangle ranges."""
+    """Return a PrusaSlicer 3MF: one object per part and colouring, with body and inlay as triangle ranges."""
     ids = {variant: number for number, variant in enumerate(_variants(plate), start=1)}
     objects, config = [], []
     for (name, extruders), object_id in ids.items():
-        part = manifest.part(name)
-        objects.append(_object(object_id, name, _mesh_xml(bodies[name][0], part.middle, *bodies[name][1:])))
+        objects.append(_object_xml(object_id, name, _mesh_xml(bodies[name], manifest.part(name).middle)))
         volumes, first = [], 0
         for mesh, values in zip(bodies[name], _body_settings(name, extruders), strict=True):
             last = first + len(mesh.faces) - 1
-            settings = _settings(values, 'type="volume" ')
+            settings = _settings_xml(values, 'type="volume" ')
             volumes.append(f'<volume firstid="{first}" lastid="{last}">{settings}</volume>')
             first = last + 1
-        settings = _settings({"name": name, "extruder": str(extruders[0])}, 'type="object" ')
+        settings = _settings_xml({"name": name, "extruder": str(extruders[0])}, 'type="object" ')
         config.append(f'<object id="{object_id}">{settings}{"".join(volumes)}</object>')
-    items = [_item(ids[spot.part, spot.extruders], spot, manifest.printer.zero) for spot in plate.spots]
-    model = _model(_SLIC3R, {"slic3rpe:Version3mf": "1", "Title": title}, objects, items)
+    items = [_item_xml(ids[spot.part, spot.extruders], spot, manifest.printer.zero) for spot in plate.spots]
+    model = _model_xml(_SLIC3R, {"slic3rpe:Version3mf": "1", "Title": title}, objects, items)
     metadata = {"Slic3r_PE_model.config": f"<config>{''.join(config)}</config>"}
     if plate.filament_changes:
-        changes = _filament_changes(plate, manifest.process.layer_height)
+        changes = _filament_changes_xml(plate, manifest.process.layer_height)
         metadata["Prusa_Slicer_custom_gcode_per_print_z.xml"] = changes
     if plate.tower:
-        metadata["Prusa_Slicer_wipe_tower_information.xml"] = _tower(Area(*plate.tower), plate, manifest)
+        metadata["Prusa_Slicer_wipe_tower_information.xml"] = _tower_xml(Area(*plate.tower), plate, manifest)
     return _package(model, metadata)
 
 
-def _tower(patch: Area, plate: Plate, manifest: Manifest) -> str:
+def _tower_xml(patch: Area, plate: Plate, manifest: Manifest) -> str:
     x, y = np.subtract(tower_corner(patch, len(plate.filaments), manifest.process), manifest.printer.zero)
     return f'<wipe_tower_information bed_idx="0" position_x="{x:g}" position_y="{y:g}" rotation_deg="0"/>'
 
 
-def _filament_changes(plate: Plate, layer_height: float) -> str:
+def _filament_changes_xml(plate: Plate, layer_height: float) -> str:
     (extruder,) = plate.filaments
-    # A change comes before the layer whose top is named.
+    # The slicer changes filament before the layer whose top is at print_z.
     codes = "".join(
         f'<code print_z="{each.height + layer_height:g}" type="0" extruder="{extruder}" '
         f'color="{each.colour}" extra="" gcode="M600"/>'
@@ -123,8 +118,9 @@ def _filament_changes(plate: Plate, layer_height: float) -> str:
 
 
 def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
-    """One mesh for a body in each of its colours, and for each copy a wrapper whose components they are."""
-    colours = _colours_to_show(manifest, plate)
+    """Return a Bambu Studio 3MF: one mesh per body and colour, and for each copy a wrapper of components."""
+    # A plate that any one spool can print names no colours, so that Bambu Studio asks no question.
+    colours = plate.filaments if manifest.is_plated_as_pictured or len(plate.filaments) > 1 else {}
     # OrcaSlicer reads one colour from each group.
     group_ids = {extruder: number for number, extruder in enumerate(colours, start=1)}
     resources = [
@@ -137,36 +133,32 @@ def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
         for mesh, body_name, extruder in zip(bodies[name], _body_names(name), extruders, strict=False):
             mesh_ids.setdefault((name, extruders), []).append(len(resources) + 1)
             # Cura reads the settings of a mesh, and drops those of its wrapper.
-            content = _cura_extruder(extruder) + _mesh_xml(mesh, part.middle)
+            for_cura = f'<metadata name="cura:extruder_nr">{extruder - 1}</metadata>'
+            content = f"<metadatagroup>{for_cura}</metadatagroup>{_mesh_xml([mesh], part.middle)}"
             colour = f' pid="{group_ids[extruder]}" pindex="0"' if colours else ""
-            resources.append(_object(len(resources) + 1, body_name, content, colour))
+            resources.append(_object_xml(len(resources) + 1, body_name, content, colour))
     items, config = [], []
     for spot in plate.spots:
         wrapper, ids = len(resources) + 1, mesh_ids[spot.part, spot.extruders]
         components = "".join(f'<component objectid="{mesh_id}"/>' for mesh_id in ids)
-        resources.append(_object(wrapper, spot.id, f"<components>{components}</components>"))
-        # Cura counts from the corner on every printer, and the others centre the plate.
-        items.append(_item(wrapper, spot, zero=(0, 0)))
+        resources.append(_object_xml(wrapper, spot.id, f"<components>{components}</components>"))
+        # Cura measures from the bed's corner on every printer, and the other slicers centre the plate.
+        items.append(_item_xml(wrapper, spot, zero=(0, 0)))
         parts = "".join(
-            f'<part id="{mesh_id}" subtype="normal_part">{_settings(values)}</part>'
+            f'<part id="{mesh_id}" subtype="normal_part">{_settings_xml(values)}</part>'
             for mesh_id, values in zip(ids, _body_settings(spot.part, spot.extruders), strict=True)
         )
-        settings = _settings({"name": spot.id, "extruder": str(spot.extruders[0])})
+        settings = _settings_xml({"name": spot.id, "extruder": str(spot.extruders[0])})
         config.append(f'<object id="{wrapper}">{settings}{parts}</object>')
-    model = _model(f"{_CURA} {_MATERIALS}", {"Title": title}, resources, items)
+    model = _model_xml(f"{_CURA} {_MATERIALS}", {"Title": title}, resources, items)
     return _package(model, {"model_settings.config": f"<config>{''.join(config)}</config>"})
 
 
 PLATE_LAYOUTS = dict(zip(PLATE_FAMILIES, (prusa_plate, bambu_plate), strict=True))
 
 
-def _colours_to_show(manifest: Manifest, plate: Plate) -> dict[int, str]:
-    """Return them by extruder. A plate for any one spool has none, which spares Bambu Studio's question."""
-    return plate.filaments if manifest.is_plated_as_pictured or len(plate.filaments) > 1 else {}
-
-
 def _variants(plate: Plate) -> list[_Variant]:
-    """Slicers keep the extruder with the mesh, so only copies of the same colours can share one."""
+    """Return the distinct colourings of parts. Each needs its own mesh, where slicers store the extruder."""
     return list(dict.fromkeys((spot.part, spot.extruders) for spot in plate.spots))
 
 
@@ -175,7 +167,7 @@ def _body_names(part: str) -> tuple[str, str]:
 
 
 def _body_settings(part: str, extruders: Sequence[int]) -> list[dict[str, str]]:
-    """A lone body names no extruder, so that it follows that of its object."""
+    """Return each body's slicer settings. A lone body names no extruder, so that it follows its object's."""
     if len(extruders) == 1:
         return [{"name": part}]
     return [
@@ -183,19 +175,14 @@ def _body_settings(part: str, extruders: Sequence[int]) -> list[dict[str, str]]:
     ]
 
 
-def _settings(values: Mapping[str, str], attributes: str = "") -> str:
+def _settings_xml(values: Mapping[str, str], attributes: str = "") -> str:
     return "".join(
         f'<metadata {attributes}key="{key}" value={quoteattr(value)}/>' for key, value in values.items()
     )
 
 
-def _cura_extruder(extruder: int) -> str:
-    return f'<metadatagroup><metadata name="cura:extruder_nr">{extruder - 1}</metadata></metadatagroup>'
-
-
-def _mesh_xml(mesh: Mesh, middle: Point, *others: Mesh) -> str:
-    """As one mesh, not welded. `middle` moves to the origin, or Cura misplaces a part that is turned."""
-    meshes = (mesh, *others)
+def _mesh_xml(meshes: Sequence[Mesh], middle: Point) -> str:
+    """Return the meshes as one, unwelded, with `middle` at the origin, or Cura misplaces a turned part."""
     offsets = np.cumsum([0, *(len(each.vertices) for each in meshes[:-1])])
     vertices = np.concatenate([each.vertices for each in meshes]) - (*middle, 0)
     faces = np.concatenate([each.faces + offset for each, offset in zip(meshes, offsets, strict=True)])
@@ -204,17 +191,17 @@ def _mesh_xml(mesh: Mesh, middle: Point, *others: Mesh) -> str:
     return f"<mesh><vertices>{vertex_xml}</vertices><triangles>{face_xml}</triangles></mesh>"
 
 
-def _object(object_id: int, name: str, content: str, attributes: str = "") -> str:
+def _object_xml(object_id: int, name: str, content: str, attributes: str = "") -> str:
     return f'<object id="{object_id}" name={quoteattr(name)} type="model"{attributes}>{content}</object>'
 
 
-def _item(object_id: int, spot: Spot, zero: Point) -> str:
+def _item_xml(object_id: int, spot: Spot, zero: Point) -> str:
     columns = (frames.move(-zero[0], -zero[1]) @ spot.matrix())[:3].T.ravel()
     transform = " ".join(f"{round(value, 4) + 0.0:.9g}" for value in columns)
     return f'<item objectid="{object_id}" transform="{transform}"/>'
 
 
-def _model(
+def _model_xml(
     namespace: str, metadata: Mapping[str, str], resources: Sequence[str], items: Sequence[str]
 ) -> str:
     entries = {**metadata, "Application": GENERATOR}
@@ -226,6 +213,7 @@ def _model(
 
 
 def _package(model: str, metadata: Mapping[str, str]) -> bytes:
+    """Zip a model and its metadata files as a 3MF package."""
     members = {
         "[Content_Types].xml": _CONTENT_TYPES,
         "_rels/.rels": _RELATIONSHIPS,

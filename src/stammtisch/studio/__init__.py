@@ -1,1 +1,1 @@
-"""The studio: a local web page over the same pipeline as the command line."""
+"""The studio: a local web page that runs the same pipeline as the command line."""

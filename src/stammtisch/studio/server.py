@@ -1,4 +1,4 @@
-"""Serve the studio on this computer alone."""
+"""Serve the studio on the loopback address only."""
 
 import contextlib
 import copy
@@ -26,21 +26,17 @@ from stammtisch.studio.work.worker import Worker
 
 _LOOPBACK = "127.0.0.1"
 _RECONNECT_SECONDS = 10.0
-_MESSAGES_KEPT = 100
-
-
-# The largest upload, and the form that wraps it.
+_MESSAGE_HISTORY = 100
+# This leaves room for the largest upload, and the form that wraps it.
 MAX_REQUEST_BYTES = MAX_ZIP_BYTES + MAX_TOML_BYTES
-
-
 _BINARY = "application/octet-stream"
-_MOST_DESIGNS_KEPT = 8
-_NOT_KEPT = {"Cache-Control": "no-store"}
+_MOST_DESIGNS = 8
+_NO_STORE = {"Cache-Control": "no-store"}
 
 
 def serve(port: int, open_browser: bool) -> None:
-    _refuse_if_taken(port)
-    os.environ.pop("PYTEST_CURRENT_TEST", None)  # NiceGUI would take it for a test of its own.
+    _check_port_is_free(port)
+    os.environ.pop("PYTEST_CURRENT_TEST", None)  # NiceGUI would otherwise start in its test mode.
     worker = Worker()
     routes = Routes(worker)
     ui.page("/")(routes.page)
@@ -48,11 +44,8 @@ def serve(port: int, open_browser: bool) -> None:
     app.add_api_route("/tabs/{token}/{path:path}", routes.file)
     app.add_exception_handler(404, routes.not_found)
     app.add_middleware(LocalOnly, port=port)
-    app.on_startup(
-        lambda: print(
-            Message("studio.address", address=f"http://{_LOOPBACK}:{port}"), file=sys.stderr, flush=True
-        )
-    )
+    greeting = Message("studio.address", address=f"http://{_LOOPBACK}:{port}")
+    app.on_startup(lambda: print(greeting, file=sys.stderr, flush=True))
     app.on_shutdown(worker.stop)
     with contextlib.suppress(KeyboardInterrupt):
         ui.run(
@@ -65,14 +58,14 @@ def serve(port: int, open_browser: bool) -> None:
             tailwind=False,
             show_welcome_message=False,
             reconnect_timeout=_RECONNECT_SECONDS,
-            message_history_length=_MESSAGES_KEPT,
+            message_history_length=_MESSAGE_HISTORY,
             gzip_middleware_factory=None,
         )
 
 
-def _refuse_if_taken(port: int) -> None:
+def _check_port_is_free(port: int) -> None:
     with socket.socket() as probe:
-        if os.name == "posix":  # As the server does, so that a studio can restart at once.
+        if os.name == "posix":  # The server sets this too, so that a studio can restart at once.
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             probe.bind((_LOOPBACK, port))
@@ -81,7 +74,10 @@ def _refuse_if_taken(port: int) -> None:
 
 
 class LocalOnly:
-    """Any page in the user's browser can reach loopback. Its requests give it away by Host or Origin."""
+    """Middleware that refuses requests from other sites, and those of unknown or excessive length.
+
+    Any page in the user's browser can reach loopback, but its Host or Origin header gives it away.
+    """
 
     def __init__(self, app: ASGIApp, port: int) -> None:
         self._app = app
@@ -115,9 +111,9 @@ class LocalOnly:
 class Routes:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        # By the secret in the addresses of their files.
+        # The open tabs, by the secret token in the URLs of their files.
         self._tabs: dict[str, Tab] = {}
-        # What each browser tab last held, for when it is reloaded or comes back. The newest is last.
+        # Each browser tab's last design, to restore after a reload or a return. The newest is last.
         self._designs: dict[str | None, Design] = {}
 
     async def page(self, request: Request) -> None:
@@ -125,39 +121,41 @@ class Routes:
         if request.query_params:
             tab.open_address(request.query_params)
         StudioPage(tab, request.cookies)
-        # NiceGUI's own few words, as for a lost connection, go by the page's language.
+        # NiceGUI's own messages, such as for a lost connection, follow the page's language.
         client.page = copy.copy(client.page)
         client.page.language = "de" if tab.language == "de" else "en-US"
         self._tabs[tab.token] = tab
-        client.on_connect(lambda: self._connected(tab, client))
+        client.on_connect(lambda: self._on_connect(tab, client))
         client.on_delete(lambda: self._close(tab))
 
     def picture(self, name: str) -> Response:
         return FileResponse(PICTURES / f"{name}.jpg") if name in ready_made() else Response(status_code=404)
 
     async def file(self, request: Request, token: str, path: str) -> Response:
+        """Serve a download of a tab, or a mesh for its 3D view."""
         tab, say = self._tabs.get(token), Wording(_language(request))
         folder, _, name = path.partition("/")
         if tab and folder != SHAPES:
             try:
                 download = await tab.downloads.fetch(path)
             except StammtischError as error:
-                return PlainTextResponse(say.of(error.detail), 404, _NOT_KEPT)
+                return PlainTextResponse(say.of(error.detail), 404, _NO_STORE)
             named = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(download.name)}"}
-            return Response(download.data, media_type=_BINARY, headers=_NOT_KEPT | named)
+            return Response(download.data, media_type=_BINARY, headers=_NO_STORE | named)
         if tab and tab.builder.shown and (shape := tab.builder.shown.snapshot.views.shapes.get(name)):
-            return Response(shape, media_type=_BINARY, headers=_NOT_KEPT)
-        return PlainTextResponse(say("file_gone"), 404, _NOT_KEPT)
+            return Response(shape, media_type=_BINARY, headers=_NO_STORE)
+        return PlainTextResponse(say("file_gone"), 404, _NO_STORE)
 
     def not_found(self, request: Request, _: Exception) -> Response:
         return PlainTextResponse(Wording(_language(request))("not_found", address=str(request.base_url)), 404)
 
-    def _connected(self, tab: Tab, client: Client) -> None:
+    def _on_connect(self, tab: Tab, client: Client) -> None:
+        """Restore the design that this browser tab had before, and remember its present one."""
         earlier = self._designs.pop(client.tab_id, tab.design)
         if earlier is not tab.design:
             tab.carry_on_from(earlier)
         self._designs[client.tab_id] = tab.design
-        if len(self._designs) > _MOST_DESIGNS_KEPT:
+        if len(self._designs) > _MOST_DESIGNS:
             del self._designs[next(iter(self._designs))]
 
     def _close(self, tab: Tab) -> None:

@@ -1,4 +1,4 @@
-"""Messages as the page says them: in its language, and with settings and parts called as it calls them."""
+"""Render messages for the page: in its language, and with its titles for settings and parts."""
 
 import re
 from collections.abc import Mapping
@@ -30,14 +30,14 @@ from stammtisch.settings.values import show_colours
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
-# The catalogues have other words here for messages that speak of flags and files.
-_INSTEAD = "studio.instead"
+# This table of the catalogues overrides the messages that mention flags and files.
+_OVERRIDES = "studio.instead"
 _PLACEHOLDER_OR_WORD = re.compile(r"\{[^}]*\}|\w+")
 _PART_NAME = re.compile(r"(?P<kind>[a-z-]+?)(?:-(?P<number>[\d.]+))?(?:-player-(?P<player>\d+))?")
 
 
 def preferred_language(accept_language: str) -> Language:
-    """The first of the browser's languages that we have. Browsers list them by preference."""
+    """Return the first supported language in an Accept-Language header, which lists them by preference."""
     asked = (each.strip().lower().split(";")[0].split("-")[0] for each in accept_language.split(","))
     return next((language for each in asked for language in LANGUAGES if language == each), "en")
 
@@ -47,7 +47,7 @@ def problems_of(error: StammtischError) -> tuple[Problem, ...]:
 
 
 def printer_title(name: str) -> Translatable:
-    """As the form's list has it. A saved printer hides a model of its name."""
+    """Return a printer's title as in the form's list. A saved printer hides a model of the same name."""
     is_a_model = name in known_models() and name not in saved_profiles()
     return model_title(known_models()[name]) if is_a_model else name
 
@@ -57,7 +57,7 @@ def model_title(model: Model) -> Translatable:
 
 
 class Suggestion(NamedTuple):
-    """What a message advises, and a click can do: a text for each of some fields."""
+    """A change that a message advises and a click can apply: a new text for each of some fields."""
 
     title: str
     texts: Mapping[str, str]
@@ -65,98 +65,107 @@ class Suggestion(NamedTuple):
 
 @dataclass
 class RenderedText:
-    text: str = ""
+    text: str
     suggestions: list[Suggestion] = field(default_factory=list)
 
 
 class Wording:
-    """`declarations` are those of the form. Without them, settings are called as in a file."""
+    """Renders messages in one language. Settings in `declarations` get their titles, others their keys."""
 
     def __init__(self, language: Language, declarations: Mapping[str, Declaration] | None = None) -> None:
         self.language = language
         self._declarations = declarations or {}
 
     def __call__(self, key: str, /, **arguments: object) -> str:
-        """One of the studio's own phrases."""
+        """Return a phrase from the catalogue's `studio` table."""
         return self.of(Message(f"studio.{key}", **arguments))
 
     def of(self, words: Translatable) -> str:
+        """Return a message as text, without its suggestions."""
         return self.render(words).text
 
     def render(self, words: Translatable) -> RenderedText:
-        said = RenderedText()
-        said.text = self._text(words, said.suggestions) if isinstance(words, Message) else words
-        return said
+        """Return a message as text, with the changes that it suggests."""
+        suggestions: list[Suggestion] = []
+        text = self._render_message(words, suggestions) if isinstance(words, Message) else words
+        return RenderedText(text, suggestions)
 
     def problem(self, problem: Problem) -> RenderedText:
-        """One that lies in a file names it, and its keys stay as they stand there."""
+        """Render a problem. One that lies in a file names the file, and uses its keys instead of titles."""
         if source := problem.source.strip():
             return RenderedText(f"{source}: {Wording(self.language).of(problem.detail)}")
         return self.render(problem.detail)
 
     def value(self, declared: Declaration, value: object) -> str:
-        """As its field shows it."""
+        """Format a value as its field shows it."""
         text = as_text(value, declared.kind)
         return text.replace(".", look_up("decimal_mark", self.language)) if declared.is_numeric else text
 
-    def _text(self, message: Message, advised: list[Suggestion]) -> str:
-        id = f"{_INSTEAD}.{message.id}" if is_in_catalogue(f"{_INSTEAD}.{message.id}") else message.id
-        arguments = {name: self._argument(value, advised) for name, value in message.arguments}
-        templates = (_PLACEHOLDER_OR_WORD.sub(self._word, each) for each in templates_for(id, self.language))
+    def _render_message(self, message: Message, suggestions: list[Suggestion]) -> str:
+        id = f"{_OVERRIDES}.{message.id}" if is_in_catalogue(f"{_OVERRIDES}.{message.id}") else message.id
+        arguments = {name: self._render_argument(value, suggestions) for name, value in message.arguments}
+        templates = (
+            _PLACEHOLDER_OR_WORD.sub(self._retitle_setting, each) for each in templates_for(id, self.language)
+        )
         return " ".join(filter(None, (fill_template(each, arguments, self.language) for each in templates)))
 
-    def _argument(self, value: object, advised: list[Suggestion]) -> object:
+    def _render_argument(self, value: object, suggestions: list[Suggestion]) -> object:
+        """Render one argument of a message, and add any change that it advises to `suggestions`."""
         match value:
             case Message():
-                return self._text(value, advised)
+                return self._render_message(value, suggestions)
             case tuple():
                 found: list[Suggestion] = []
-                items = tuple(self._argument(each, found) for each in value)
-                advised += [_together(found)] if found and isinstance(value, CombinedChanges) else found
+                items = tuple(self._render_argument(each, found) for each in value)
+                suggestions += (
+                    [_merge_suggestions(found)] if found and isinstance(value, CombinedChanges) else found
+                )
                 return items
             case PartName():
-                return self._part(value)
+                return self._part_title(value)
             case SettingName() if value in self._declarations:
-                return self._field(value)
+                return self._field_reference(value)
             case TypedValue() if value.setting in self._declarations:
                 return f"{self._title(value.setting)} = {value.written}"
             case SettingValue() if value.setting in self._declarations:
-                return self._stated(value, advised)
+                return self._render_setting(value, suggestions)
         return value
 
-    def _word(self, match: re.Match[str]) -> str:
-        """A catalogue's own text may name a setting. In English, a name of one word is a plain word too."""
+    def _retitle_setting(self, match: re.Match[str]) -> str:
+        """Replace a setting's name in a template by its title. In English, only names with "_" count."""
         word = match[0]
+        # A one-word name is an ordinary English word too.
         is_a_setting = word in self._declarations and ("_" in word or self.language != "en")
-        return self._field(word) if is_a_setting else word
+        return self._field_reference(word) if is_a_setting else word
 
     def _title(self, setting: str) -> str:
         return Wording(self.language).of(self._declarations[setting].title)
 
-    def _field(self, setting: str) -> str:
+    def _field_reference(self, setting: str) -> str:
         return Message("studio.field", title=self._title(setting)).translate(self.language)
 
-    def _part(self, name: PartName) -> str:
+    def _part_title(self, name: PartName) -> str:
         match = _PART_NAME.fullmatch(name)
         if not (match and is_in_catalogue(key := f"studio.part_names.{match['kind']}")):
             return name
         title = f"{Message(key).translate(self.language)} {match['number'] or ''}".rstrip()
         return self("part_of_player", part=title, player=match["player"]) if match["player"] else title
 
-    def _stated(self, stated: SettingValue, advised: list[Suggestion]) -> str:
-        declared, title = self._declarations[stated.setting], self._title(stated.setting)
+    def _render_setting(self, entry: SettingValue, suggestions: list[Suggestion]) -> str:
+        """Return "title = value" for a setting, and add it to `suggestions` if it is an advised change."""
+        declared, title = self._declarations[entry.setting], self._title(entry.setting)
         try:
-            value = declared.read(stated.value)
+            value = declared.read(entry.value)
         except BadValueError:
-            return f"{title} = {stated.written}"
-        phrase = f"{title} = {self._shown(declared, value) or stated.written}"
-        # Advice on a list of texts is on one of its entries.
-        if isinstance(stated, Change) and declared.kind != "texts":
-            advised.append(Suggestion(phrase, {stated.setting: self.value(declared, value)}))
+            return f"{title} = {entry.written}"
+        phrase = f"{title} = {self._display_value(declared, value) or entry.written}"
+        # Advice on a list of texts concerns only one entry, so it cannot replace the field.
+        if isinstance(entry, Change) and declared.kind != "texts":
+            suggestions.append(Suggestion(phrase, {entry.setting: self.value(declared, value)}))
         return phrase
 
-    def _shown(self, declared: Declaration, value: object) -> str:
-        """Nothing for a text, which stays as it was quoted."""
+    def _display_value(self, declared: Declaration, value: object) -> str:
+        """Format a value for use in a sentence. Return "" for a text, which stays as it was quoted."""
         if declared.kind == "switch":
             return self("on" if value else "off")
         if declared.kind == "choice":
@@ -164,13 +173,13 @@ class Wording:
         return self.value(declared, value) if declared.is_numeric or declared.kind == "bed" else ""
 
 
-def _together(suggestions: list[Suggestion]) -> Suggestion:
+def _merge_suggestions(suggestions: list[Suggestion]) -> Suggestion:
     texts = {setting: text for each in suggestions for setting, text in each.texts.items()}
     return Suggestion("; ".join(each.title for each in suggestions), texts)
 
 
 def as_text(value: object, kind: Kind | None = None) -> str:
-    """The setting's reader makes the same value of it again."""
+    """Format a value as text that the setting's parser turns back into the same value."""
     if isinstance(value, list | tuple):
         if kind == "texts":
             return "\n".join(each.replace("\n", "\\n") for each in value)

@@ -14,12 +14,10 @@ from stammtisch.drawing.photo.surfaces import Surfaces
 from stammtisch.drawing.photo.vectors import Float32s, float32s, normalised
 from stammtisch.drawing.zbuffer import rasterise
 
-# A seated player's eye is 450 mm above the table and 500 mm before the game.
+# A seated player's eye is 450 mm above the table and 500 mm in front of the game.
 _EYE_DISTANCE = float(np.hypot(450, 500))
 # The eye steps back from a scene so large that it would look distorted.
 _LEAST_DISTANCE_IN_DIAGONALS = 2.5
-
-
 # Twice the area, in pixels, under which a triangle is seen edge-on.
 _EDGE_ON = 1e-6
 # The z-buffer tells depths apart best if they span much more than one.
@@ -28,7 +26,10 @@ _DEPTH_SCALE = 1e6
 
 @dataclass(frozen=True)
 class Lens:
-    """`axes` are the picture's right, its down and the line of sight. `centre` is where that line lies."""
+    """A pinhole camera.
+
+    `axes` are the picture's right, its down and the line of sight. `centre` is the pixel on that line.
+    """
 
     eye: Array
     axes: Array
@@ -37,13 +38,14 @@ class Lens:
 
     @classmethod
     def aimed_at(cls, bounds: Array, camera: Camera) -> Self:
+        """Return a lens that looks at the centre of a bounding box from the camera's direction."""
         right, up, back = camera.matrix[:3, :3]
         diagonal = float(np.linalg.norm(bounds[1] - bounds[0]))
         distance = max(_EYE_DISTANCE, _LEAST_DISTANCE_IN_DIAGONALS * diagonal)
         return cls(bounds.mean(axis=0) + distance * back, np.array([right, -up, -back]))
 
     def framing(self, points: Array, size: tuple[int, int], margin: float) -> Self:
-        """Zoomed and shifted until the points fill a picture, but for a margin in pixels."""
+        """Return a copy, zoomed and shifted so that the points fill a picture but for a margin in pixels."""
         spots = self.project(points).T[:2]
         low, high = spots.min(axis=1), spots.max(axis=1)
         zoom = float(((np.array(size) - 2 * margin) / (high - low)).min())
@@ -51,28 +53,28 @@ class Lens:
         return replace(self, focal_length=zoom * self.focal_length, centre=(column, row))
 
     def enlarged(self, factor: int) -> Self:
-        """For the same picture with more pixels."""
+        """Return a lens for the same picture at a higher resolution."""
         column, row = self.centre
         return replace(self, focal_length=factor * self.focal_length, centre=(factor * column, factor * row))
 
     @property
     def _matrix(self) -> Array:
-        """From an offset from the eye to its column and row, both times its distance, and that distance."""
+        """The projection of an offset from the eye to (column × distance, row × distance, distance)."""
         zoom, (column, row) = self.focal_length, self.centre
         return np.asarray(np.array([[zoom, 0, column], [0, zoom, row], frames.Z]) @ self.axes)
 
     def project(self, points: Array) -> Array:
-        """Column, row and nearness: one over the distance, which is linear across a triangle's picture."""
+        """Return each point's column, row and nearness (1 / distance, which is linear in the picture)."""
         columns, rows, distances = self._matrix @ (points - self.eye).T
         return np.array([columns / distances, rows / distances, 1 / distances]).T
 
     def rays(self, columns: Float32s, rows: Float32s) -> Float32s:
-        """From the eye through these spots, to a distance of one along the line of sight."""
+        """Return the rays from the eye through these pixels, one unit long along the line of sight."""
         per_column, per_row, first = float32s(np.linalg.inv(self._matrix).T)[:, :, None]
         return float32s(per_column * columns + per_row * rows + first)
 
     def plane_to_picture(self, height: float) -> Array:
-        """The homography from x and y on a level plane to column and row."""
+        """Return the homography from x and y on a level plane to column and row."""
         x, y, z = self.eye
         to_offset = np.array([[1, 0, -x], [0, 1, -y], [0, 0, height - z]])
         return np.asarray(self._matrix @ to_offset)
@@ -91,7 +93,7 @@ class Spots:
 
 
 class SampleGrid:
-    """A grid of samples. `shown` numbers each one's triangle, and `covered` says whether it has one."""
+    """The rasterised scene. `shown` is each sample's triangle, and `covered` says whether it has one."""
 
     def __init__(self, surfaces: Surfaces, lens: Lens, size: tuple[int, int]) -> None:
         corners = (lens.project(surfaces.vertices) * (1, 1, _DEPTH_SCALE)).take(surfaces.faces, axis=0)
@@ -106,17 +108,17 @@ class SampleGrid:
         self._colours = float32s(surfaces.colours[front].T)
         self._origins = float32s(corners[:, 0, :2].T)
 
-        # In perspective, it is a value times the nearness that changes evenly from sample to sample.
+        # For perspective-correct interpolation, values are multiplied by the nearness.
         nearness = corners[:, :, 2:] / _DEPTH_SCALE
         values = np.concatenate([surfaces.corner_normals[front] * nearness, nearness], axis=2)
-        self._planes = _planes(corners, values)
+        self._interpolators = _interpolators(corners, values)
 
     def spots(self, rows: Integers, columns: Integers) -> Spots:
-        """What these samples show. They must be covered."""
+        """Return the surface points that these samples show. The samples must be covered."""
         triangles = self.shown[rows, columns].astype(np.int64)
         x, y = float32s(columns + 0.5), float32s(rows + 0.5)
         origin_x, origin_y = self._origins.take(triangles, axis=1)
-        at_origin, per_column, per_row = self._planes.take(triangles, axis=2)
+        at_origin, per_column, per_row = self._interpolators.take(triangles, axis=2)
         values = at_origin + per_column * (x - origin_x) + per_row * (y - origin_y)
         normals, nearness = values[:3], values[3]
         rays = self._lens.rays(x, y)
@@ -125,8 +127,8 @@ class SampleGrid:
         return Spots(rows, columns, points, normalised(normals), -normalised(rays), colours)
 
 
-def _planes(corners: Array, values: Array) -> Float32s:
-    """For values at the corners of triangles: those at the first, and their change per column and per row."""
+def _interpolators(corners: Array, values: Array) -> Float32s:
+    """Return the planes that interpolate corner values: the first value, and its slope per column and row."""
     (x0, x1, x2), (y0, y1, y2), _ = corners.T
     first, second, third = values.transpose(1, 2, 0)
     doubled_areas = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)

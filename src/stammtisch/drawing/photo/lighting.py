@@ -13,7 +13,7 @@ from stammtisch.drawing.photo.vectors import Float32s, dot, float32s, normalised
 FULL = 255
 _GAMMA = 2.2
 
-# Degrees round from the camera, and up from the table. The key light rakes the walls, to show their relief.
+# In degrees round from the camera and up from the table. The key light rakes the walls, to show their relief.
 _KEY_PLACE = (-64, 43)
 _FILL_PLACE = (70, 15)
 _KEY_RADIUS = np.tan(np.radians(15))
@@ -21,28 +21,28 @@ _LOWEST_SKY = np.radians(25)
 _KEY_RAYS, _SKY_RAYS = 28, 36
 
 _KEY, _FILL = 0.86, 0.12
-# Light from all round: what an upright wall gets, and how much more a level face does.
+# The ambient light on an upright wall, and the extra on a level face.
 _AMBIENT, _AMBIENT_FROM_ABOVE = 0.27, 0.15
-# The share of it that reaches even a closed corner, from the walls around.
+# This share of the ambient light bounces off the walls, and reaches even a closed corner.
 _BOUNCED = 0.25
 _SHEEN, _SHEEN_FOCUS = 0.24, 40
-# What any surface mirrors at a grazing angle.
+# Any surface reflects this much at a grazing angle.
 _RIM, _RIM_FOCUS = 0.10, 4
 # Brighter light is compressed from here on, so that a white part stays darker than the paper.
 _SHOULDER, _BRIGHTEST = 0.7, 0.92
 
-
+# Ambient occlusion compares each spot with this many pairs of opposite neighbours.
 _PAIRS = 14
-# In millimetres: how far around a spot counts, and how far it must lie behind that for half of the shade.
+# In millimetres: the radius of those neighbours, and the depth behind them that gives half of the shade.
 _RADIUS, _DEEP = 1.8, 0.4
-# What is this far in front shades half as much, or every part would have a halo.
+# A neighbour that is this far in front shades half as much, or every part would have a halo.
 _DETACHED = 8
 _DARKEST = 0.65
 
 
 @dataclass(frozen=True)
 class Lamps:
-    """They go round the table with the camera. Directions point towards the light."""
+    """The key, fill and sky lights, which turn with the camera. Directions point towards the light."""
 
     azimuth: float
 
@@ -52,7 +52,7 @@ class Lamps:
 
     @property
     def key_rays(self) -> Array:
-        """To spots all over the key light, which is a disc."""
+        """The directions to points all over the key light, which is a disc."""
         across, along = sunflower(_KEY_RAYS) * _KEY_RADIUS
         rays = frames.level_frame(frames.ORIGIN, self.key)[:3, :3] @ [across, along, np.ones(_KEY_RAYS)]
         return np.asarray(rays / np.linalg.norm(rays, axis=0)).T
@@ -63,7 +63,7 @@ class Lamps:
         return np.column_stack([x, y, np.sqrt(1 - x**2 - y**2)])
 
     def shade(self, colours: Float32s, normals: Float32s, to_eye: Float32s, reach: Float32s) -> Float32s:
-        """The light that goes to the eye. `reach` is the share of the key light, and of the sky, in view."""
+        """Return the light reflected to the eye. `reach` holds the visible shares of key light and sky."""
         key_reach, sky_reach = reach
         key, fill = float32s(self.key), float32s(self._direction(*_FILL_PLACE))
         openness = _BOUNCED + (1 - _BOUNCED) * sky_reach
@@ -75,7 +75,7 @@ class Lamps:
         sheen = _SHEEN * key_reach * (_highlight(normals, to_eye, key) + _highlight(normals, to_eye, glare))
         rim = _RIM * sky_reach * (1 - dot(normals, to_eye).clip(0, 1)) ** _RIM_FOCUS
         # Pure white highlights would look chalky, so they take on some of the colour.
-        return _compressed(colours * matt + (sheen + rim) * np.sqrt(colours))
+        return _tone_mapped(colours * matt + (sheen + rim) * np.sqrt(colours))
 
     def _direction(self, azimuth: float, elevation: float) -> Array:
         turned = frames.turn(self.azimuth + azimuth) @ frames.turn(-elevation, frames.X)
@@ -83,10 +83,12 @@ class Lamps:
 
 
 def to_light(levels: ArrayLike) -> Float32s:
+    """Convert 8-bit colour levels to linear light."""
     return float32s(np.divide(levels, FULL) ** _GAMMA)
 
 
 def to_levels(light: Float32s) -> NDArray[np.uint8]:
+    """Convert linear light to 8-bit colour levels."""
     return np.asarray(np.rint(FULL * light ** (1 / _GAMMA)), dtype=np.uint8)
 
 
@@ -95,14 +97,16 @@ def _highlight(normals: Float32s, to_eye: Float32s, to_light: Float32s) -> Float
     return float32s(np.exp(_SHEEN_FOCUS * (dot(normals, halfway) - 1)))
 
 
-def _compressed(light: Float32s) -> Float32s:
+def _tone_mapped(light: Float32s) -> Float32s:
     room = _BRIGHTEST - _SHOULDER
     excess = (light - _SHOULDER).clip(0)
     return float32s(light - excess + room * np.tanh(excess / room))
 
 
-def hollow_shade(nearness: Float32s, samples_per_mm: float, rows: Integers, columns: Integers) -> Float32s:
-    """The share of its light that each of these samples keeps. The background's nearness is 0."""
+def ambient_occlusion(
+    nearness: Float32s, samples_per_mm: float, rows: Integers, columns: Integers
+) -> Float32s:
+    """Return the share of its light that each sample keeps. The background's nearness must be 0."""
     width = nearness.shape[1]
     places = rows * width + columns
     own = nearness.take(places)

@@ -1,7 +1,7 @@
-"""How much of each lamp is in view, from the table and from spots on the parts.
+"""Soft shadows: how much of each light reaches the table, and points on the parts.
 
 A soft shadow is the mean of dozens of hard ones. Drawing every triangle that often would take seconds, so
-the parts cast their shadows as a cloud of grains, which takes a millisecond for each direction.
+the parts cast their shadows as a point cloud of "grains", which takes a millisecond for each direction.
 """
 
 from dataclasses import dataclass
@@ -22,28 +22,25 @@ from stammtisch.drawing.zbuffer import scan
 _GRAINS = 130_000
 # This bounds the grid for slender or scattered parts.
 _MOST_GRAINS_ACROSS = 500
-# These are in the grains' spacing. A cell is wider than that, so that no light falls between them.
+# The next lengths are in grain spacings. A cell is wider than one, so that no light falls between grains.
 _CELL = 1.4
 # Grains lie under the surface and probes hover over it, so that it never shades itself.
 _SINK, _HOVER = 0.6, 1.3
 # In a groove the normal leads into the other wall, but the way to the eye is always free.
 _OUT_OF_GROOVES = 1.2
-# Lets a spot that faces away from all rays count as lit: its own slope darkens it.
+# This lets a spot that faces away from all rays count as lit: its own slope darkens it.
 _LEAST_WEIGHT = 1e-3
 
-
-# Samples from one probe to the next.
+# The number of samples from one probe to the next.
 _STRIDE = 4
 _BLUR_RADIUS = 3
-# In cells: probes that are closer than this count about the same.
+# Probes that are closer than this many cells get about the same weight.
 _NEAR = 1.5
-# In millimetres: where a probe that shows the background is put, so that it does not count.
+# A probe on the background is put this many millimetres away, so that it gets no weight.
 _FAR_AWAY = 1e4
 
-
 _KEY_SHADOW, _SKY_SHADOW = 0.28, 0.68
-# In cells.
-_TIGHT_BLUR, _WIDE_BLUR = 1.2, 5
+_TIGHT_BLUR, _WIDE_BLUR = 1.2, 5  # In cells.
 # A shadow counts as faint up to about this share of the light.
 _FAINT = 0.5
 # A power that leaves the table white where only a little of the sky is hidden.
@@ -56,7 +53,7 @@ _WHITE_BORDER, _FADE = 0.02, 0.12
 
 @dataclass(frozen=True)
 class ShadowCaster:
-    """Points are followed along a ray to the table, which has a grid of cells from `corner` on."""
+    """Casts shadows by projecting grains along a ray onto a grid on the table, which starts at `corner`."""
 
     grains: Float32s
     spacing: float
@@ -65,7 +62,7 @@ class ShadowCaster:
 
     @classmethod
     def of(cls, surfaces: Surfaces, rays: Array) -> Self:
-        """The grid holds the shadows along all of these rays."""
+        """Return a caster whose grid is large enough for the shadows along all of these rays."""
         bounds = surfaces.bounds
         finest = np.ptp(bounds, axis=0).max() / _MOST_GRAINS_ACROSS
         spacing = float(max(np.sqrt(surfaces.areas.sum() / _GRAINS), finest))
@@ -82,12 +79,12 @@ class ShadowCaster:
         return _CELL * self.spacing
 
     def probes(self, spots: Spots) -> Float32s:
-        """Where the light is measured for these spots on the parts."""
+        """Return the points, just off the surface, at which the light on these spots is measured."""
         away = _HOVER * spots.normals + _OUT_OF_GROOVES * spots.to_eye
         return float32s(spots.points + away * self.spacing)
 
     def reach(self, rays: Array, probes: Float32s, normals: Float32s) -> tuple[Float32s, Float32s]:
-        """The share of the rays' light that gets to each probe, and to each cell of the table."""
+        """Return the share of the rays' light that reaches each probe, and each cell of the table."""
         grains, probes = self._in_cells(self.grains), self._in_cells(probes)
         columns, rows = self.cells
         lit, possible = np.full((2, probes.shape[1]), _LEAST_WEIGHT, dtype=np.float32)
@@ -105,6 +102,7 @@ class ShadowCaster:
         return float32s((points - self.corner[:, None]) / self.cell)
 
     def _cell_behind(self, points: Float32s, ray: Float32s) -> Integers:
+        """Return the flat index of the cell on which each point's shadow falls."""
         x, y, z = points
         x_per_z, y_per_z = ray[:2] / ray[2]
         columns = (x - z * x_per_z).astype(np.int32)
@@ -113,7 +111,7 @@ class ShadowCaster:
 
 
 def _grains(triangles: Array, normals: Array) -> Array:
-    """Points a unit apart all over the triangles: the pixels of each, seen along the axis that it faces."""
+    """Return points a unit apart all over the triangles, by rasterising each along the axis that it faces."""
     clouds = []
     extent = int(triangles.max()) + 1
     # A triangle without area has no normal, and faces no axis.
@@ -132,33 +130,38 @@ def _grains(triangles: Array, normals: Array) -> Array:
 
 
 class ProbeGrid:
-    """Probes hover over the surface, so those round a crease are far apart, as are those of two parts."""
+    """A coarse grid of light probes over the picture, blurred with weights that fall with distance.
 
-    def __init__(self, sight: SampleGrid, caster: ShadowCaster) -> None:
-        covered = sight.covered[::_STRIDE, ::_STRIDE]
+    Probes hover over the surface, so those across a crease are far apart, as are those of two parts.
+    """
+
+    def __init__(self, samples: SampleGrid, caster: ShadowCaster) -> None:
+        covered = samples.covered[::_STRIDE, ::_STRIDE]
         rows, columns = np.nonzero(covered)
-        spots = sight.spots(rows * _STRIDE, columns * _STRIDE)
+        spots = samples.spots(rows * _STRIDE, columns * _STRIDE)
         self.points, self.normals = caster.probes(spots), spots.normals
         self._caster = caster
         self._width = covered.shape[1] + 2 * _BLUR_RADIUS
         self._size = self._width * (covered.shape[0] + 2 * _BLUR_RADIUS)
-        self._places = self._place(rows, columns)
-        self._points = self._on_grid(self.points, _FAR_AWAY)
+        self._places = self._flat_index(rows, columns)
+        self._points = self._scatter(self.points, _FAR_AWAY)
 
     def blurred(self, values: Float32s) -> Float32s:
-        """The probes' values as a grid, without the steps that single rays leave."""
+        """Return the probes' values as a grid, blurred to hide the steps that single rays leave."""
         for step in (1, self._width):
             offsets = [step * count for count in range(-_BLUR_RADIUS, _BLUR_RADIUS + 1)]
-            values = self._mean(self._on_grid(values, 1), self.points, self._places, offsets)
-        return self._on_grid(values, 1)
+            values = self._weighted_mean(self._scatter(values, 1), self.points, self._places, offsets)
+        return self._scatter(values, 1)
 
-    def spread(self, grid: Float32s, spots: Spots) -> Float32s:
-        """For each spot, the mean of the four probes around it."""
-        places = self._place(spots.rows // _STRIDE, spots.columns // _STRIDE)
+    def interpolate(self, grid: Float32s, spots: Spots) -> Float32s:
+        """Return, for each spot, the weighted mean of the four probes around it."""
+        places = self._flat_index(spots.rows // _STRIDE, spots.columns // _STRIDE)
         offsets = [down + right for down, right in product((0, self._width), (0, 1))]
-        return self._mean(grid, self._caster.probes(spots), places, offsets)
+        return self._weighted_mean(grid, self._caster.probes(spots), places, offsets)
 
-    def _mean(self, grid: Float32s, points: Float32s, places: Integers, offsets: list[int]) -> Float32s:
+    def _weighted_mean(
+        self, grid: Float32s, points: Float32s, places: Integers, offsets: list[int]
+    ) -> Float32s:
         sums = np.zeros((len(grid), len(places)), dtype=np.float32)
         total = np.zeros(len(places), dtype=np.float32)
         for offset in offsets:
@@ -169,11 +172,11 @@ class ProbeGrid:
             total += weights
         return sums / total
 
-    def _place(self, rows: Integers, columns: Integers) -> Integers:
-        """The grid is flat, and has a border for the blur."""
+    def _flat_index(self, rows: Integers, columns: Integers) -> Integers:
+        """Return indices into the flattened grid, which has a border for the blur."""
         return np.asarray((rows + _BLUR_RADIUS) * self._width + columns + _BLUR_RADIUS)
 
-    def _on_grid(self, values: Float32s, elsewhere: float) -> Float32s:
+    def _scatter(self, values: Float32s, elsewhere: float) -> Float32s:
         grid = float32s(np.full((len(values), self._size), elsewhere))
         grid[:, self._places] = values
         return grid
@@ -182,10 +185,10 @@ class ProbeGrid:
 def table_picture(
     caster: ShadowCaster, key_reach: Float32s, sky_reach: Float32s, lens: Lens, size: tuple[int, int]
 ) -> Image.Image:
-    """In grey, from the share of each light that gets to each of the caster's cells."""
+    """Return the table's shadows in greyscale, from the share of each light that reaches each cell."""
     hidden_sky, cast = _softened(1 - sky_reach), _softened(1 - key_reach)
     # The cast shadow dies away with the distance from the parts, as the picture has no room for all of it.
-    cast *= _eased(hidden_sky / _CLOSE_BY)
+    cast *= _smoothstep(hidden_sky / _CLOSE_BY)
     darkness = 1 - (1 - _KEY_SHADOW * cast) * (1 - _SKY_SHADOW * hidden_sky**_CONTACT_FOCUS)
 
     x, y, height = caster.corner
@@ -200,28 +203,28 @@ def table_picture(
 
 
 def _softened(shadow: Float32s) -> Float32s:
-    """Tight where it is deep, as it is close to a part. Where it is faint, single rays would show."""
+    """Blur a shadow: a little where it is deep and near a part, and more where faint, to hide single rays."""
     tight = _blurred(shadow, _TIGHT_BLUR)
     faint = _FAINT * np.tanh(tight / _FAINT)
     return float32s(tight - faint + _blurred(faint, _WIDE_BLUR)).clip(0, 1)
 
 
 def _blurred(shares: Float32s, cells: float) -> Float32s:
-    """In the picture's own steps of grey. scipy is exact, but takes as long to load as a photo to draw."""
+    """Apply a Gaussian blur in 8-bit grey. scipy's is exact, but takes as long to load as a photo to draw."""
     grey = Image.fromarray(np.rint(FULL * shares).astype(np.uint8))
     return float32s(np.asarray(grey.filter(ImageFilter.GaussianBlur(cells)))) / np.float32(FULL)
 
 
 def _vignette(size: tuple[int, int]) -> Float32s:
+    """Return a mask that fades from 1 in the middle of the picture to 0 at its border."""
     fades = []
     for length in size:
         from_edge = float32s(np.minimum(np.arange(length), np.arange(length)[::-1]) / min(size))
-        fades.append(_eased((from_edge - _WHITE_BORDER) / _FADE))
+        fades.append(_smoothstep((from_edge - _WHITE_BORDER) / _FADE))
     across, down = fades
     return float32s(np.outer(down, across))
 
 
-def _eased(values: Float32s) -> Float32s:
-    """From 0 to 1, without a kink at either end."""
+def _smoothstep(values: Float32s) -> Float32s:
     share = values.clip(0, 1)
     return float32s(share * share * (3 - 2 * share))

@@ -1,4 +1,4 @@
-"""The bodies' triangles in their places, with colours and smoothed normals."""
+"""Merge placed bodies into one triangle mesh, with colours and smoothed normals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,10 +19,8 @@ from stammtisch.engine.cache import cached
 from stammtisch.measuring.meshes import Mesh
 from stammtisch.printing.rules import MESH_TOLERANCE
 
-# Darker than in a drawing, where an outline helps.
+# Sunk lettering is darker than in a line drawing, where an outline helps to show it.
 _RECESS_LIGHT = 0.11
-
-
 # Even the tightest curve is meshed in smaller steps than this.
 _CREASE = np.cos(np.radians(30))
 # On a circle of any size, a chord ends eight chord errors off the line of the one before. The rest is room
@@ -32,7 +30,7 @@ _MOST_DEPARTURE = 20 * MESH_TOLERANCE
 
 @dataclass(frozen=True)
 class Surfaces:
-    """All bodies as one mesh. Colours are by triangle, and proportional to light."""
+    """All bodies as one mesh. `colours` are per triangle, in linear light."""
 
     vertices: Array
     faces: Integers
@@ -52,23 +50,16 @@ class Surfaces:
             normals.append(mesh.face_normals @ turn)
             areas.append(mesh.area_faces)
             smoothed.append((corner_normals(mesh).reshape(-1, 3) @ float32s(turn)).reshape(-1, 3, 3))
-            colours.append(_colours(body))
+            colours.append(_face_colours(body))
             first_vertex += len(mesh.vertices)
-        return cls(
-            vertices=np.concatenate(vertices),
-            faces=np.concatenate(faces),
-            normals=np.concatenate(normals),
-            areas=np.concatenate(areas),
-            corner_normals=np.concatenate(smoothed),
-            colours=np.concatenate(colours),
-        )
+        return cls(*map(np.concatenate, (vertices, faces, normals, areas, smoothed, colours)))
 
     @cached_property
     def bounds(self) -> Array:
         return np.array([[axis.min(), axis.max()] for axis in self.vertices.T]).T
 
 
-def _colours(body: Body) -> Float32s:
+def _face_colours(body: Body) -> Float32s:
     colour = to_light(ImageColor.getrgb(body.colour))
     colours = np.tile(colour, (len(body.mesh.faces), 1))
     if body.recessed is not None:
@@ -92,16 +83,16 @@ def corner_normals(mesh: Mesh) -> Float32s:
     # Both sides must agree, so that a wide face stays flat beside a fillet.
     is_smooth = has_twin & is_close & is_close[twins] & (dot(normals, neighbours) > _CREASE)
     most_at_a_vertex = int(np.bincount(mesh.faces.ravel()).max())
-    fans = _fans(np.where(is_smooth, following[twins], corners), most_at_a_vertex)
+    fans = _fan_labels(np.where(is_smooth, following[twins], corners), most_at_a_vertex)
 
-    # Weighed by its angle, a face counts the same however it was cut into triangles.
+    # Weighted by its angle, a face counts the same however it was cut into triangles.
     angles = np.arccos(dot(normalised(ahead), normalised(behind)).clip(-1, 1))
     sums = float32s([np.bincount(fans, axis * angles)[fans] for axis in normals])
     return float32s(normalised(sums).T.reshape(-1, 3, 3))
 
 
 def _twin_edges(mesh: Mesh) -> tuple[Integers, NDArray[np.bool_]]:
-    """For each edge, the one that runs the other way, and whether there is one."""
+    """Return, for each half-edge, the one that runs the other way, and whether there is one."""
     starts, ends = mesh.faces.ravel(), np.roll(mesh.faces, -1, axis=1).ravel()
     forwards, backwards = starts * len(mesh.vertices) + ends, ends * len(mesh.vertices) + starts
     order = forwards.argsort(kind="stable")
@@ -109,8 +100,11 @@ def _twin_edges(mesh: Mesh) -> tuple[Integers, NDArray[np.bool_]]:
     return twins, forwards[twins] == backwards
 
 
-def _fans(onward: Integers, longest: int) -> Integers:
-    """One number for all corners that lead to each other round a vertex. At a crease, one leads to itself."""
+def _fan_labels(onward: Integers, longest: int) -> Integers:
+    """Label the corners so that those of one smooth fan round a vertex share a number.
+
+    `onward` is the next corner round the vertex, or the corner itself at a crease.
+    """
     lowest = np.arange(len(onward))
     # Each round looks twice as far, until every corner has reached a crease or seen its whole ring.
     for _ in range(longest.bit_length()):

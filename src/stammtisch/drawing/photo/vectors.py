@@ -1,4 +1,4 @@
-"""Many vectors at once, as three rows of single precision: numpy is several times faster on those."""
+"""Arrays of vectors, stored as three rows of float32, on which numpy is several times faster."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +16,7 @@ def float32s(values: ArrayLike) -> Float32s:
 
 
 def dot(first: Float32s, second: Float32s) -> Float32s:
-    """Either may be one vector alone."""
+    """Return the dot products of two arrays of vectors. Either may be a single vector."""
     return float32s(first[0] * second[0] + first[1] * second[1] + first[2] * second[2])
 
 
@@ -25,7 +25,7 @@ def normalised(vectors: Float32s) -> Float32s:
 
 
 def sunflower(count: int) -> Array:
-    """The x and y of points spread evenly over the unit disc, no two of them in one direction."""
+    """Return the x and y of points spread evenly over the unit disc, each in a different direction."""
     steps = np.arange(count)
     radii, angles = np.sqrt((steps + 0.5) / count), steps * _GOLDEN_ANGLE
     return np.array([radii * np.cos(angles), radii * np.sin(angles)])

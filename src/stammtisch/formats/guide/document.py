@@ -1,4 +1,4 @@
-"""guide.pdf: what to print, how to put it together, and the game's own pages."""
+"""Write guide.pdf: what to print, how to put it together, and the game's own pages."""
 
 import io
 
@@ -33,7 +33,7 @@ def shared_files(export: Export) -> dict[str, bytes]:
 
 @style.applied()
 def _guide_pdf(export: Export, edition: Edition) -> bytes:
-    stage, settings, dice, guide = export.stage, export.settings, export.plan.dice, export.guide
+    stage, settings, guide = export.stage, export.settings, export.guide
     phrases = Phrasebook("guide", settings.language)
     buffer = io.BytesIO()
     document = BaseDocTemplate(
@@ -61,20 +61,19 @@ def _guide_pdf(export: Export, edition: Edition) -> bytes:
         PageTemplate(frames=[Frame(_MARGIN, _MARGIN, width, height, 0, 0, 0, 0)], onPage=footer)
     )
 
-    def fitted(*pages: list[Flowable]) -> list[list[Flowable]]:
-        """A page that runs long is set a little smaller. A template never is."""
+    def shrinkable(*pages: list[Flowable]) -> list[list[Flowable]]:
+        """Wrap each non-empty page so that it shrinks if it runs long. Templates must never shrink."""
         return [[KeepInFrame(width, height, page, mode="shrink")] for page in pages if page]
 
     pages = [
-        *fitted(printing_page(stage, settings, dice, guide, edition, phrases, width)),
-        *fitted(lids_page(stage, edition, phrases, width)),
-        # A kit may have many plates, so their list runs on.
+        *shrinkable(printing_page(export, edition, phrases, width)),
+        *shrinkable(lids_page(stage, edition, phrases, width)),
+        # A kit may have many plates, so their list may run over several pages.
         plates_page(stage.manifest, guide, edition, phrases, width),
-        *fitted(*assembly_pages(stage, guide, edition, phrases, width)),
-        *fitted(*(game_page(page, settings.title, width) for page in guide.pages)),
+        *shrinkable(*assembly_pages(stage, guide, edition, phrases, width)),
+        *shrinkable(*(game_page(page, settings.title, width) for page in guide.pages)),
     ]
-    pages += [
-        page for template in guide.templates for page in template_pages(template, phrases, width, height)
-    ]
+    for template in guide.templates:
+        pages += template_pages(template, phrases, width, height)
     document.build([flowable for page in pages for flowable in (PageBreak(), *page)][1:])
     return buffer.getvalue()

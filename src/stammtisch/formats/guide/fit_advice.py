@@ -37,11 +37,9 @@ from stammtisch.settings.declarations import as_flag
 
 _TUNING_STEP = 0.1
 
-
-_WIDTH = 54 * mm
+_SECTION_WIDTH = 54 * mm
 _GUTTER = 6 * mm
 _BEAD_LINE, _IDEAL_LINE = 0.25, 0.5
-
 
 _PICTURE = (70 * mm, 52 * mm)
 _PICTURE_GAP = 5 * mm
@@ -51,8 +49,9 @@ _ONTO_THE_NUTS = Camera(azimuth=0, elevation=58)
 _NUT_GAP = 4.0
 
 
-def tight_or_loose(manifest: Manifest, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
-    remedies_for = _with_the_files_alone if edition.is_shared else _by_building_again
+def fit_remedies(manifest: Manifest, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
+    """Lay out the table of what to do if a joint is too tight or too loose."""
+    remedies_for = _remedies_without_rebuild if edition.is_shared else _remedies_with_rebuild
     # Samples are meant to be tight or loose.
     one_of_each_kind = {joint.name: joint for joint in manifest.joints if not joint.sample}.values()
     rows = [
@@ -62,12 +61,10 @@ def tight_or_loose(manifest: Manifest, edition: Edition, phrases: Phrasebook, wi
     ]
     if not rows:
         return []
+    windows = [window.description.translate(phrases.language) for window in joint_windows(manifest)]
     return [
         text(phrases("fit.heading"), HEADING),
-        text(
-            " ".join(window.description.translate(phrases.language) for window in joint_windows(manifest)),
-            CELL,
-        ),
+        text(" ".join(windows), CELL),
         Spacer(0, CELL.leading / 2),
         grid(rows, [width * 0.25, width * 0.75]),
         text(phrases("shared.caveat") if edition.is_shared else _caveat(manifest, phrases), SMALL),
@@ -75,20 +72,21 @@ def tight_or_loose(manifest: Manifest, edition: Edition, phrases: Phrasebook, wi
     ]
 
 
-def _with_the_files_alone(joint: Joint, manifest: Manifest, phrases: Phrasebook) -> Iterator[tuple[str, str]]:
+def _remedies_without_rebuild(
+    joint: Joint, manifest: Manifest, phrases: Phrasebook
+) -> Iterator[tuple[str, str]]:
     """Yield each symptom with a remedy that needs no new build: a spare, or else work by hand."""
     lids = _spares_by_trouble(joint, manifest, first_to_try, phrases)
     for trouble in get_args(Trouble):
         remedy = joint.remedy(trouble, manifest, phrases, flag="")
-        has_a_spare = trouble in lids
-        yield (
-            remedy.symptom,
-            phrases(f"shared.spare.{trouble}", lid=lids[trouble]) if has_a_spare else remedy.by_hand,
-        )
+        cure = phrases(f"shared.spare.{trouble}", lid=lids[trouble]) if trouble in lids else remedy.by_hand
+        yield remedy.symptom, cure
 
 
-def _by_building_again(joint: Joint, manifest: Manifest, phrases: Phrasebook) -> Iterator[tuple[str, str]]:
-    """Yield each symptom with a remedy that has the command for the next clearance to try, if there is one."""
+def _remedies_with_rebuild(
+    joint: Joint, manifest: Manifest, phrases: Phrasebook
+) -> Iterator[tuple[str, str]]:
+    """Yield each symptom with a remedy that gives the flag for the next clearance to try, if there is one."""
     lids = _spares_by_trouble(joint, manifest, own_lid, phrases)
     play = measured_fit(manifest, joint).play
     for trouble, value in next_clearances(joint, play, manifest.process).items():
@@ -103,12 +101,11 @@ def _by_building_again(joint: Joint, manifest: Manifest, phrases: Phrasebook) ->
 def _spares_by_trouble(
     joint: Joint, manifest: Manifest, in_hand: Callable[[Manifest], LidChoice], phrases: Phrasebook
 ) -> dict[str, str]:
-    """Name the lid to print next, for each trouble with the one that is `in_hand`."""
+    """Name the lid to print next, for each trouble that the reader may have with the lid `in_hand`."""
     if not any(spare.replaces == joint.moving for spare in manifest.spares):
         return {}
-    return {
-        trouble: called(lid, phrases) for trouble, lid in next_to_try(manifest, in_hand(manifest)).items()
-    }
+    lids = next_to_try(manifest, in_hand(manifest))
+    return {trouble: called(lid, phrases) for trouble, lid in lids.items()}
 
 
 def next_clearances(
@@ -116,7 +113,7 @@ def next_clearances(
 ) -> dict[Trouble, float | None]:
     """Return the clearance to try next for each trouble, or None if the joint would then bind or let go."""
     least, most = joint.clearance_range(process)
-    # Whoever has asked for a joint that binds means to re-cut it.
+    # Do not advise less than the least play, unless the user chose a joint that binds, in order to re-cut it.
     if printed_play and printed_play.measured >= printed_play.limit:
         to_spare = rounded_down(printed_play.measured - printed_play.limit, CLEARANCE_STEP)
         least = max(joint.clearance - to_spare, least)
@@ -126,17 +123,14 @@ def next_clearances(
 
 
 def _caveat(manifest: Manifest, phrases: Phrasebook) -> str:
-    """Say that the fit is not from a print, and name the calibration print that is made as this kit is."""
-    flags = list(
-        dict.fromkeys(f" {joint.calibration_flags}" for joint in manifest.joints if joint.calibration_flags)
-    )
-    flags += [
-        f" {as_flag(name)} {value}" for name, value in manifest.process if (name, value) not in Process()
-    ]
-    return phrases("fit.caveat", flags="".join(flags))
+    """Return the warning that the fit is only calculated, with the flags of a matching calibration print."""
+    flags = list(dict.fromkeys(filter(None, (joint.calibration_flags for joint in manifest.joints))))
+    flags += [f"{as_flag(key)} {value}" for key, value in manifest.process if (key, value) not in Process()]
+    return phrases("fit.caveat", flags="".join(f" {flag}" for flag in flags))
 
 
-def why_layers_matter(stage: Stage, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
+def bead_illustration(stage: Stage, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
+    """Lay out a section through the joint's printed beads, with a caption on its play."""
     manifest = stage.manifest
     if not (shown := shown_joint(manifest)):
         return []
@@ -150,14 +144,14 @@ def why_layers_matter(stage: Stage, edition: Edition, phrases: Phrasebook, width
         caption += " " + phrases("beads.rebuild")
     drawing = _DrawnBeads(bead_section(manifest, without_inlays(stage.meshes), view))
     words = [text(phrases("beads.heading"), STRONG), text(caption, CELL)]
-    return [grid([[drawing, words]], [_WIDTH + _GUTTER, width - _WIDTH - _GUTTER])]
+    return [grid([[drawing, words]], [_SECTION_WIDTH + _GUTTER, width - _SECTION_WIDTH - _GUTTER])]
 
 
 class _DrawnBeads(Flowable):  # type: ignore[misc]
     def __init__(self, section: BeadSection) -> None:
         super().__init__()
-        self._section, self._scale = section, _WIDTH / section.width
-        self.width, self.height = _WIDTH, section.height * self._scale
+        self._section, self._scale = section, _SECTION_WIDTH / section.width
+        self.width, self.height = _SECTION_WIDTH, section.height * self._scale
 
     def draw(self) -> None:
         canvas, scale = self.canv, self._scale
@@ -196,25 +190,25 @@ def lids_page(stage: Stage, edition: Edition, phrases: Phrasebook, width: float)
         grid(rows, [share * width for share in _COLUMN_SHARES]),
         text(table_notes(manifest, phrases), SMALL),
         text(phrases("lids.telling_heading"), HEADING),
-        grid([[_loosest_spare(stage), text(phrases("lids.telling"))]], widths),
+        grid([[_spare_picture(stage), text(phrases("lids.telling"))]], widths),
     ]
     if test := edition.thread_test:
         steps = phrases.each("lids.test", grams=test.manifest.grams)
         page += [
             text(phrases("lids.test_heading"), HEADING),
-            grid([[_post_and_nuts(test), [text(step) for step in steps]]], widths),
+            grid([[_thread_test_picture(test), [text(step) for step in steps]]], widths),
         ]
     return page
 
 
-def _loosest_spare(stage: Stage) -> Flowable:
-    """With its number up. That is the last of its lettering."""
+def _spare_picture(stage: Stage) -> Flowable:
+    """Draw the loosest spare lid with its number, which is its last lettering, facing up."""
     spare = stage.manifest.part(stage.manifest.spares[-1].part)
     bodies = stage.part(spare.name, frames.inverse(spare.lettering[-1].matrix))
     return Picture(render(bodies, pixels(*_PICTURE), _ONTO_THE_NUMBER))
 
 
-def _post_and_nuts(test: Stage) -> Flowable:
+def _thread_test_picture(test: Stage) -> Flowable:
     post, *nuts = test.manifest.parts
     pitch = max(nut.size[1] for nut in nuts) + _NUT_GAP
     bodies = test.part(post.name, frames.move(-pitch - _NUT_GAP, -pitch * (len(nuts) - 1) / 2))

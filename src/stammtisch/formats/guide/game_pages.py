@@ -20,32 +20,24 @@ _ENTRY_SHARE = 0.62
 
 
 def game_page(page: Page, label: str, width: float) -> list[Flowable]:
-    return [
-        *style.title(page.title, label),
-        *(flowable for block in page.blocks for flowable in _block(block, width)),
-    ]
+    body = [flowable for block in page.blocks for flowable in _lay_out_block(block, width)]
+    return [*style.title(page.title, label), *body]
 
 
-def _block(block: Block, width: float) -> list[Flowable]:
+def _lay_out_block(block: Block, width: float) -> list[Flowable]:
     match block:
         case Passage():
             return [*([text(block.heading, HEADING)] if block.heading else []), *map(text, block.paragraphs)]
         case Throws():
-            return [text(block.heading, HEADING), _throws(block, width)]
+            return [text(block.heading, HEADING), _throws_table(block, width)]
         case Sheet():
-            return [_sheet(block, width)]
+            return [_score_sheet(block, width)]
         case Blank():
-            return [
-                grid(
-                    [[text(block.caption, STRONG)]],
-                    [width],
-                    ("LINEBELOW", (0, 0), (-1, -1), 0.6, style.TEXT),
-                    rowHeights=8 * mm,
-                )
-            ]
+            line_to_write_on = ("LINEBELOW", (0, 0), (-1, -1), 0.6, style.TEXT)
+            return [grid([[text(block.caption, STRONG)]], [width], line_to_write_on, rowHeights=8 * mm)]
 
 
-def _throws(block: Throws, width: float) -> Flowable:
+def _throws_table(block: Throws, width: float) -> Flowable:
     dice = [DrawnThrow(throw) for throw, _ in block.rows]
     rows: list[list[Any]] = [["", *(text(heading, STRONG) for heading in block.header)]]
     for drawn, (_, (name, *cells)) in zip(dice, block.rows, strict=True):
@@ -55,16 +47,15 @@ def _throws(block: Throws, width: float) -> Flowable:
     return grid(rows, [dice_width, name_width, *[(width - dice_width - name_width) / others] * others])
 
 
-def _sheet(sheet: Sheet, width: float) -> Flowable:
-    """Every box is two cells, which are joined in the rows that have no target."""
+def _score_sheet(sheet: Sheet, width: float) -> Flowable:
+    """Lay out a score sheet. Each box is two cells, with a rule between them only in rows with a target."""
     has_dice = any(row.dice or row.target for row in sheet.rows)
     leading = [_SHEET_TITLE, _SHEET_DICE, _SHEET_TARGET] if has_dice else _PLAIN_SHEET_LEADING
     box = (width - sum(leading)) / len(sheet.columns)
     boxes = range(len(leading), len(leading) + 2 * len(sheet.columns), 2)
     header = [text(sheet.heading, STRONG), "", text(sheet.target_heading, CENTRED)]
-    rows: list[list[Any]] = [
-        header + [cell for column in sheet.columns for cell in (text(column, CENTRED), "")]
-    ]
+    header += [cell for column in sheet.columns for cell in (text(column, CENTRED), "")]
+    rows: list[list[Any]] = [header]
     commands: list[tuple[Any, ...]] = [
         ("BOX", (0, 0), (-1, -1), 0.9, style.TEXT),
         ("LINEBELOW", (0, 0), (-1, -1), 0.4, style.GREY),

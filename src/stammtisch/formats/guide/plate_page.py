@@ -1,4 +1,4 @@
-"""The page on the plates: what lies on each, in which filaments, and what to see to in the slicer."""
+"""The guide's page on the plates: what lies on each, in which filaments, and what to set in the slicer."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -26,25 +26,21 @@ def plates_page(
     manifest: Manifest, guide: Guide, edition: Edition, phrases: Phrasebook, width: float
 ) -> list[Flowable]:
     rows = [
-        [_BedMap(plate, manifest), _description(number, plate, manifest, guide, phrases)]
+        [_BedMap(plate, manifest), _plate_description(number, plate, manifest, guide, phrases)]
         for number, plate in enumerate(manifest.plates, start=1)
     ]
     map_width = _MAP_SIDE + _MAP_GAP
+    introduction = "shared.plates" if edition.is_shared else "plates.folders"
     return [
         text(phrases("plates.heading"), style.TITLE),
-        text(
-            phrases(
-                "shared.plates" if edition.is_shared else "plates.folders",
-                bed=manifest.printer.bed_description,
-            )
-        ),
+        text(phrases(introduction, bed=manifest.printer.bed_description)),
         grid(rows, [map_width, width - map_width]),
         *(text(line.translate(phrases.language)) for line in colour_notes(manifest, edition.is_shared)),
         *_colour_advice(manifest, phrases),
     ]
 
 
-def _description(
+def _plate_description(
     number: int, plate: Plate, manifest: Manifest, guide: Guide, phrases: Phrasebook
 ) -> list[Flowable]:
     counts = Counter(part_title(manifest.part(spot.part), guide, phrases) for spot in plate.spots)
@@ -65,7 +61,7 @@ def _colour_advice(manifest: Manifest, phrases: Phrasebook) -> Iterator[Flowable
 
 
 class _BedMap(Flowable):  # type: ignore[misc]
-    """A plate from above, with the printer's front at the bottom."""
+    """A drawing of a plate from above, with the printer's front at the bottom."""
 
     def __init__(self, plate: Plate, manifest: Manifest) -> None:
         super().__init__()
@@ -79,24 +75,24 @@ class _BedMap(Flowable):  # type: ignore[misc]
         canvas.setLineWidth(0.4)
         canvas.setStrokeColor(style.RULE)
         canvas.setFillColor(style.TINT)
-        self._shape(printer.area, printer.is_round)
+        self._draw_area(printer.area, printer.is_round)
         canvas.setFillColor(style.RULE)
         for corners in (*printer.excluded, *printer.start_lines):
-            self._shape(Area.between(corners))
+            self._draw_area(Area.between(corners))
         canvas.setStrokeColor(style.TEXT)
         for spot in self._plate.spots:
-            self._part(spot)
+            self._draw_part(spot)
         if self._plate.tower:
             canvas.setDash(2, 1.5)
-            self._shape(Area(*self._plate.tower), fill=False)
+            self._draw_area(Area(*self._plate.tower), fill=False)
 
-    def _part(self, spot: Spot) -> None:
+    def _draw_part(self, spot: Spot) -> None:
         footprint = self._manifest.part(spot.part).footprint
         as_it_lies = footprint.turned if spot.turned else footprint
         self.canv.setFillColor(HexColor(self._plate.colours_of(spot)[0]))
-        self._shape(as_it_lies.at(spot.x, spot.y), is_round=bool(footprint.radius))
+        self._draw_area(as_it_lies.at(spot.x, spot.y), is_round=bool(footprint.radius))
 
-    def _shape(self, area: Area, is_round: bool = False, fill: bool = True) -> None:
+    def _draw_area(self, area: Area, is_round: bool = False, fill: bool = True) -> None:
         left, front, right, back = (each * self._scale for each in area)
         if is_round:
             self.canv.ellipse(left, front, right, back, fill=fill)

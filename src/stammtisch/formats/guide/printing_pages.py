@@ -1,8 +1,7 @@
 """The pages on printing and assembly. Every figure on them is read from the kit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from PIL import Image
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
@@ -11,16 +10,14 @@ from stammtisch.base.messages import Phrasebook
 from stammtisch.base.sizes import Point
 from stammtisch.drawing.line_drawing import Camera, render
 from stammtisch.drawing.stage import Stage
-from stammtisch.formats.export import Edition
+from stammtisch.formats.export import Edition, Export
 from stammtisch.formats.guide import style
-from stammtisch.formats.guide.fit_advice import tight_or_loose, why_layers_matter
+from stammtisch.formats.guide.fit_advice import bead_illustration, fit_remedies
 from stammtisch.formats.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.formats.part_lists import part_rows, shopping_list, slicer_advice
 from stammtisch.joints.seam.pictures import joining_picture, seam_close_up
 from stammtisch.kit.guide import AssemblyStep, Guide
-from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.kit.plan import Dice
-from stammtisch.settings.common import GameSettings
+from stammtisch.kit.manifest import PartEntry
 
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
@@ -31,80 +28,61 @@ _SERIES_GAP = 3.0
 _FROM_ABOVE = Camera(azimuth=12, elevation=78)
 
 
-def printing_page(
-    stage: Stage,
-    settings: GameSettings,
-    dice: Dice | None,
-    guide: Guide,
-    edition: Edition,
-    phrases: Phrasebook,
-    width: float,
-) -> list[Flowable]:
-    manifest = stage.manifest
+def printing_page(export: Export, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
+    """Lay out the first page: a photo, the parts to print, the slicer settings and what to buy."""
+    stage, manifest, guide = export.stage, export.manifest, export.guide
     page = [
-        *style.title(guide.title, settings.title),
+        *style.title(guide.title, export.settings.title),
         Picture(stage.portrait(pixels(width * 0.7, _COVER_HEIGHT))),
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),
         text(phrases("print.total", grams=round(manifest.grams), material=manifest.process.material_name)),
-        *(text(phrases(note)) for note in _notes_on_the_parts(manifest, edition)),
-        text(phrases("slicer.heading"), HEADING),
-        *map(text, slicer_advice(manifest, phrases)),
     ]
-    if shopping := [line.translate(settings.language) for line in shopping_list(manifest, dice)]:
+    if manifest.spares:
+        page.append(text(phrases("lids.see_next_page")))
+    if edition.is_shared and any(part.inlay for part in manifest.parts):
+        page.append(text(phrases("shared.inlays")))
+    page += [text(phrases("slicer.heading"), HEADING), *map(text, slicer_advice(manifest, phrases))]
+    if shopping := [line.translate(phrases.language) for line in shopping_list(manifest, export.plan.dice)]:
         page += [text(phrases("buy.heading"), HEADING), *map(text, shopping)]
     return page
-
-
-def _notes_on_the_parts(manifest: Manifest, edition: Edition) -> Iterator[str]:
-    if manifest.spares:
-        yield "lids.see_next_page"
-    if edition.is_shared and any(part.inlay for part in manifest.parts):
-        yield "shared.inlays"
 
 
 def assembly_pages(
     stage: Stage, guide: Guide, edition: Edition, phrases: Phrasebook, width: float
 ) -> list[list[Flowable]]:
-    """Joining a board's pieces takes larger pictures, and a page of its own."""
+    """Lay out the assembly steps and the advice on fit. Joining a board's pieces gets a page of its own."""
     numbered = list(enumerate(guide.steps, start=1))
     joining = [(number, step) for number, step in numbered if step.joining]
     others = [(number, step) for number, step in numbered if not step.joining]
     fits = [
-        *tight_or_loose(stage.manifest, edition, phrases, width),
-        *why_layers_matter(stage, edition, phrases, width),
+        *fit_remedies(stage.manifest, edition, phrases, width),
+        *bead_illustration(stage, edition, phrases, width),
     ]
-    joining_page = _steps(stage, joining, phrases("joining"), _JOINING_PICTURE, width)
+    joining_page = _steps_section(stage, joining, phrases("joining"), _JOINING_PICTURE, width)
     if joining_page:
         close_up = Picture(seam_close_up(stage, pixels(*_SEAM_PICTURE)))
-        joining_page.insert(
-            1, grid([[close_up, text(phrases("seam"))]], [_SEAM_PICTURE[0], width - _SEAM_PICTURE[0]])
-        )
-    return [
-        joining_page,
-        [*_steps(stage, others, guide.steps_heading or phrases("assembly"), _STEP_PICTURE, width), *fits],
-    ]
+        widths = [_SEAM_PICTURE[0], width - _SEAM_PICTURE[0]]
+        joining_page.insert(1, grid([[close_up, text(phrases("seam"))]], widths))
+    steps = _steps_section(stage, others, guide.steps_heading or phrases("assembly"), _STEP_PICTURE, width)
+    return [joining_page, [*steps, *fits]]
 
 
-def _steps(
+def _steps_section(
     stage: Stage, steps: Sequence[tuple[int, AssemblyStep]], heading: str, picture: Point, width: float
 ) -> list[Flowable]:
     rows = [
-        [
-            text(str(number), style.TITLE),
-            Picture(_step_picture(stage, step, pixels(*picture))),
-            text(step.text),
-        ]
+        [text(str(number), style.TITLE), _step_picture(stage, step, pixels(*picture)), text(step.text)]
         for number, step in steps
     ]
     widths = [9 * mm, picture[0] + 4 * mm]
     return [text(heading, style.TITLE), grid(rows, [*widths, width - sum(widths)])] if rows else []
 
 
-def _step_picture(stage: Stage, step: AssemblyStep, size: tuple[int, int]) -> Image.Image:
+def _step_picture(stage: Stage, step: AssemblyStep, size: tuple[int, int]) -> Flowable:
     if step.joining:
-        return joining_picture(stage, step.joining, size)
-    return stage.picture(size, step.pose, step.shown, _FROM_ABOVE if step.from_above else None)
+        return Picture(joining_picture(stage, step.joining, size))
+    return Picture(stage.picture(size, step.pose, step.shown, _FROM_ABOVE if step.from_above else None))
 
 
 def _parts_table(stage: Stage, guide: Guide, phrases: Phrasebook, width: float) -> Flowable:
@@ -116,17 +94,12 @@ def _parts_table(stage: Stage, guide: Guide, phrases: Phrasebook, width: float) 
         rows.append([_thumbnail(stage, row.parts), [text(row.title, STRONG), text(files, SMALL)], *figures])
     widths = [_THUMBNAIL[0] + 4 * mm, 0, 20 * mm, 42 * mm, 24 * mm]
     widths[1] = width - sum(widths)
-    return grid(
-        rows,
-        widths,
-        ("TOPPADDING", (0, 1), (-1, -1), 1),
-        ("BOTTOMPADDING", (0, 1), (-1, -1), 1),
-        repeatRows=1,
-    )
+    padding = ("TOPPADDING", (0, 1), (-1, -1), 1), ("BOTTOMPADDING", (0, 1), (-1, -1), 1)
+    return grid(rows, widths, *padding, repeatRows=1)
 
 
 def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
-    """A part as it lies on the bed, or the first few of a series."""
+    """Draw a part as it lies on the bed, or the first three of a series."""
     bodies, left = [], 0.0
     for part in parts[:3]:
         bodies += stage.part(part.name, frames.move(left - part.bounds[0][0], -part.middle[1]))

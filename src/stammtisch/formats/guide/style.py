@@ -1,4 +1,4 @@
-"""The guide's type, colours and small drawings."""
+"""The guide's fonts, colours, paragraph styles and small drawings."""
 
 import contextlib
 import re
@@ -43,7 +43,7 @@ _PIXELS_PER_POINT = 150 / 72
 
 @contextlib.contextmanager
 def applied() -> Iterator[None]:
-    """reportlab's fonts and settings are those of the whole process, so they are put back afterwards."""
+    """Register the guide's fonts and settings with reportlab. They are process-wide, so they are restored."""
     with contextlib.ExitStack() as undo:
         for font in _fonts():
             pdfmetrics.registerFont(font)
@@ -57,13 +57,13 @@ def applied() -> Iterator[None]:
 def _fonts() -> tuple[TTFont, ...]:
     fonts = TTFont(REGULAR, REGULAR_FONT), TTFont(BOLD, BOLD_FONT)
     for font in fonts:
-        # reportlab takes faces of one name for one font, and the host may have a DejaVu of its own.
+        # reportlab treats faces with the same name as one font, and the host may have its own DejaVu.
         font.face.name = font.fontName.encode()
     return fonts
 
 
 def text(words: str, style: ParagraphStyle = BODY) -> Paragraph:
-    """Words that are never read as markup. A figure stays on one line with its unit."""
+    """Return a paragraph of escaped text, in which a number stays on one line with its unit."""
     return Paragraph(re.sub(r"(?<=\d) (?=(mm|g|%)(?!\w))", "\u00a0", escape(words)), style)
 
 
@@ -74,7 +74,7 @@ def title(words: str, label: str) -> list[Flowable]:
 def grid(
     rows: Sequence[Sequence[Any]], widths: Sequence[float], *commands: tuple[Any, ...], **options: Any
 ) -> Table:
-    """A table with a rule under each row."""
+    """Return a table with a rule under each row."""
     plain = [
         ("FONT", (0, 0), (-1, -1), REGULAR),
         ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
@@ -86,6 +86,7 @@ def grid(
 
 
 def pixels(width: float, height: float) -> tuple[int, int]:
+    """Convert a size in points to the size of a picture in pixels."""
     return round(width * _PIXELS_PER_POINT), round(height * _PIXELS_PER_POINT)
 
 
@@ -102,7 +103,7 @@ class Picture(Flowable):  # type: ignore[misc]
 
 
 class DrawnThrow(Flowable):  # type: ignore[misc]
-    """A throw, drawn."""
+    """A drawing of a throw, as a row of dice."""
 
     _PITCH, _CORNER, _PIP = 1.16, 0.18, 0.095
 
@@ -121,10 +122,5 @@ class DrawnThrow(Flowable):  # type: ignore[misc]
             canvas.roundRect(left, 0, edge, edge, self._CORNER * edge, fill=1)
             canvas.setFillColor(TEXT)
             for x, y in PIP_LAYOUT[number]:
-                canvas.circle(
-                    left + edge * (0.5 + x * PIP_STEP),
-                    edge * (0.5 + y * PIP_STEP),
-                    self._PIP * edge,
-                    stroke=0,
-                    fill=1,
-                )
+                centre = left + edge * (0.5 + x * PIP_STEP), edge * (0.5 + y * PIP_STEP)
+                canvas.circle(*centre, self._PIP * edge, stroke=0, fill=1)

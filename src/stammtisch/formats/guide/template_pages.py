@@ -1,4 +1,4 @@
-"""Cutting templates at true size, over several pages where one is too small."""
+"""Lay out cutting templates at true size, over several pages if one is too small."""
 
 import math
 from itertools import product
@@ -19,17 +19,17 @@ def template_pages(
 ) -> list[list[Flowable]]:
     if template.is_round:
         disc = _Disc(template.width * mm, f"Ø {phrases.number(template.width)} mm")
-        return [_page(template, phrases("template.scale", ruler=_RULER_LENGTH), disc)]
+        return [_template_page(template, phrases("template.scale", ruler=_RULER_LENGTH), disc)]
 
-    def pieces(sides: tuple[float, float]) -> tuple[int, int]:
+    def page_grid(sides: tuple[float, float]) -> tuple[int, int]:
         return math.ceil(sides[0] * mm / width), math.ceil(sides[1] * mm / (height - _HEAD_HEIGHT))
 
     sides = min(
         (template.width, template.depth),
         (template.depth, template.width),
-        key=lambda each: math.prod(pieces(each)),
+        key=lambda each: math.prod(page_grid(each)),
     )
-    columns, rows = pieces(sides)
+    columns, rows = page_grid(sides)
     pages = []
     for number, (row, column) in enumerate(product(range(rows), range(columns)), start=1):
         advice = phrases("template.scale", ruler=_RULER_LENGTH)
@@ -39,11 +39,11 @@ def template_pages(
             caption += " · " + phrases("template.piece", number=number, count=rows * columns)
         joined = (row < rows - 1, column < columns - 1, row > 0, column > 0)
         piece = _Piece(sides[0] * mm / columns, sides[1] * mm / rows, joined, caption)
-        pages.append(_page(template, advice, piece))
+        pages.append(_template_page(template, advice, piece))
     return pages
 
 
-def _page(template: Template, advice: str, shape: Flowable) -> list[Flowable]:
+def _template_page(template: Template, advice: str, shape: Flowable) -> list[Flowable]:
     return [style.text(template.title, style.TITLE), style.text(advice), _Ruler(), Spacer(0, 4 * mm), shape]
 
 
@@ -64,7 +64,7 @@ class _Ruler(Flowable):  # type: ignore[misc]
 
 
 class _Piece(Flowable):  # type: ignore[misc]
-    """`joined` says which sides meet another piece: the bottom, the right, the top and the left."""
+    """One page's piece of a template. `joined` says which sides meet another: bottom, right, top, left."""
 
     def __init__(self, width: float, height: float, joined: tuple[bool, ...], caption: str) -> None:
         super().__init__()
@@ -80,7 +80,7 @@ class _Piece(Flowable):  # type: ignore[misc]
         for index, is_joined in enumerate(self._joined):
             canvas.setDash([4, 3] if is_joined else [])
             canvas.line(*corners[index], *corners[(index + 1) % len(corners)])
-        _write_across(self, self._caption)
+        _draw_caption(self, self._caption)
 
 
 class _Disc(Flowable):  # type: ignore[misc]
@@ -94,10 +94,10 @@ class _Disc(Flowable):  # type: ignore[misc]
         self.canv.setFillColor(style.TINT)
         self.canv.setLineWidth(0.5)
         self.canv.circle(radius, radius, radius, fill=1)
-        _write_across(self, self._caption)
+        _draw_caption(self, self._caption)
 
 
-def _write_across(shape: Flowable, caption: str) -> None:
+def _draw_caption(shape: Flowable, caption: str) -> None:
     shape.canv.setFillColor(style.TEXT)
     shape.canv.setFont(style.REGULAR, style.BODY.fontSize)
     shape.canv.drawCentredString(shape.width / 2, shape.height / 2, caption)

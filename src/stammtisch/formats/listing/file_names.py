@@ -1,4 +1,4 @@
-"""Names that say what a file is and how many to print. Each stands alone, because sites drop folders."""
+"""The names of published files. Each says what it is and how many to print, because sites drop folders."""
 
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.records import Plate
@@ -12,7 +12,7 @@ THREAD_TEST = "thread-test"
 
 
 def renamed(manifest: Manifest, prefix: str = "") -> Manifest:
-    """With the names under which its parts are published."""
+    """Return the manifest with the file names under which its parts are published."""
     parts = []
     for part in manifest.parts:
         stem = prefix + stem_of(part, manifest)
@@ -22,6 +22,7 @@ def renamed(manifest: Manifest, prefix: str = "") -> Manifest:
 
 
 def stem_of(part: PartEntry, manifest: Manifest) -> str:
+    """Return the stem of a part's file names, such as "lid_x1" or "lid_spare_looser"."""
     spare = next((each for each in manifest.spares if each.part == part.name), None)
     if spare is None:
         return f"{part.name}_x{part.quantity}"
@@ -32,6 +33,7 @@ def stem_of(part: PartEntry, manifest: Manifest) -> str:
 
 
 def plate_stem(number: int, plate: Plate, manifest: Manifest) -> str:
+    """Return the stem of a plate's file name, such as "plate-1-of-2_base_lid"."""
     on_it = {spot.part for spot in plate.spots}
     kinds = dict.fromkeys(part.kind for part in manifest.parts if part.name in on_it)
     return "_".join([f"plate-{number}-of-{len(manifest.plates)}", *kinds])

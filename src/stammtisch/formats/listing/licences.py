@@ -8,7 +8,7 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.messages import Language, Message
 
-# Those that every model site offers.
+# Every model site offers these licences.
 CREATIVE_COMMONS = (
     "CC0-1.0",
     *(f"CC-{terms}-4.0" for terms in ("BY", "BY-SA", "BY-NC", "BY-NC-SA", "BY-ND", "BY-NC-ND")),
@@ -17,7 +17,7 @@ CREATIVE_COMMONS = (
 
 @dataclass(frozen=True)
 class Licence:
-    """`id` is its SPDX identifier."""
+    """A licence, named by its SPDX identifier."""
 
     id: str
 
@@ -31,12 +31,12 @@ class Licence:
 
     @property
     def terms(self) -> list[Message]:
-        """In short, for Creative Commons."""
+        """A summary of the terms of a Creative Commons licence. It is empty for any other."""
         terms = self.id.split("-")[:-1] if self.id in CREATIVE_COMMONS else []
         return [Message(f"publication.licence.terms.{each}") for each in terms if each != "CC"]
 
     def statement(self, language: Language, with_font: bool) -> str:
-        """Its address ends a paragraph, where no full stop gets into the link."""
+        """Return the licence notice. The URL ends a paragraph, so that no full stop gets into the link."""
         sentences = [Message("publication.licence.named", id=self.id), *self.terms]
         sentences.append(Message("publication.licence.address", address=self.address))
         paragraphs = [" ".join(sentence.translate(language) for sentence in sentences)]
@@ -46,7 +46,7 @@ class Licence:
 
 
 def read_licence(typed: str) -> Licence:
-    """Creative Commons may go without its version."""
+    """Parse a licence that the user typed. A Creative Commons licence may be given without its version."""
     spellings = {each: each for each in CREATIVE_COMMONS}
     spellings |= {each.rpartition("-")[0]: each for each in CREATIVE_COMMONS}
     if found := names.find(typed, spellings):
@@ -58,7 +58,7 @@ def read_licence(typed: str) -> Licence:
 
 
 def _spdx_identifier(typed: str) -> str | None:
-    """Of one listed licence. An expression or a name of the user's own has no address."""
+    """Return the SPDX id of one listed licence, or None. An expression or a custom name has no URL."""
     try:
         identifier = canonicalize_license_expression("-".join(typed.split()))
     except InvalidLicenseExpression:

@@ -23,24 +23,19 @@ from stammtisch.kit.findings import Finding
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plan import Dice
-from stammtisch.plates.descriptions import (
-    colour_notes,
-    plate_notes,
-)
+from stammtisch.plates.descriptions import colour_notes, plate_notes
 from stammtisch.printing.rules import BED_MARGIN
 from stammtisch.settings.common import GameSettings
 
-# Printables takes no more characters.
+# Printables allows this many characters in a summary.
 _LONGEST_SUMMARY = 120
-
-
 _MARKUP = re.compile(r"[\\`*_\[\]|#~$@]|:(?=\S)|(?<=www)\.")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
 @dataclass(frozen=True)
 class Listing:
-    """The stages have their parts under the published names."""
+    """The description of a kit for a model site. The parts in its stages have their published file names."""
 
     stage: Stage
     settings: GameSettings
@@ -51,13 +46,19 @@ class Listing:
     with_font: bool
 
     def markdown(self) -> str:
-        sections = (self._what_it_is, self._parts, self._lids, self._slicing, self._shopping, self._measured)
-        blocks = [block for section in (*sections, self._rights) for block in section()]
+        blocks = [*self._introduction(), *self._parts_section(), *self._lids_section()]
+        blocks += [*self._slicing_section(), *self._shopping_section()]
+        blocks += [*self._checks_section(), *self._rights_section()]
         return "\n\n".join(blocks) + "\n"
 
     def web_page(self) -> str:
-        """Return it as HTML. What is copied from a browser keeps its formatting in a rich-text editor."""
-        return as_web_page(self.markdown(), self._title, self.settings.language)
+        """Return the listing as an HTML page, whose formatting survives a paste into a rich-text editor."""
+        # It sets no fonts or colours, which would be pasted along with the text.
+        body = MarkdownIt("commonmark", {"html": False}).enable("table").render(self.markdown())
+        body = body.replace("<table>", '<table border="1" cellpadding="4">')
+        head = f'<meta charset="utf-8">\n<title>{html.escape(self._title)}</title>'
+        page = f"<head>\n{head}\n</head>\n<body>\n{body}</body>"
+        return f'<!DOCTYPE html>\n<html lang="{self.settings.language}">\n{page}\n</html>\n'
 
     def short_summary(self) -> str:
         """Return one line for a site's summary field."""
@@ -77,113 +78,112 @@ class Listing:
         return Phrasebook("publication", self.settings.language)
 
     @property
-    def _as_the_guide(self) -> Phrasebook:
+    def _guide_phrases(self) -> Phrasebook:
         return Phrasebook("guide", self.settings.language)
 
-    def _words(self, message: Message) -> str:
+    def _translate(self, message: Message) -> str:
         return message.translate(self.settings.language)
 
-    def _what_it_is(self) -> Iterator[str]:
+    def _introduction(self) -> Iterator[str]:
         say, manifest = self._say, self._manifest
         yield heading(self._title, level=1)
         if self.guide.summary:
-            yield plain(self.guide.summary)
+            yield _escape(self.guide.summary)
         size = format_size(_assembled_size(self.stage), say)
         material = manifest.process.material_name
         facts = say("facts", size=size, grams=round(manifest.grams), material=material)
-        yield plain(f"{facts} {say('see_the_guide')}" if self.guide.steps else facts)
+        yield _escape(f"{facts} {say('see_the_guide')}" if self.guide.steps else facts)
         has_inlays = any(part.inlay for part in manifest.parts)
-        yield f"**{plain(say('not_printed'))}** {plain(say('rendered' if has_inlays else 'rendered_darker'))}"
+        on_the_pictures = say("rendered" if has_inlays else "rendered_darker")
+        yield f"**{_escape(say('not_printed'))}** {_escape(on_the_pictures)}"
 
-    def _parts(self) -> Iterator[str]:
-        phrases = self._as_the_guide
+    def _parts_section(self) -> Iterator[str]:
+        phrases = self._guide_phrases
         part, *figures = phrases.each("print.columns")
         rows = [[part, self._say("file"), *figures]]
         for row in part_rows(self._manifest, self.guide, phrases):
-            rows.append([plain(row.title), self._files(row), row.quantity, row.size, row.grams])
+            rows.append([_escape(row.title), self._files_cell(row), row.quantity, row.size, row.grams])
         yield heading(phrases("print.heading"))
         yield table(rows)
         if any(part.inlay for part in self._manifest.parts):
-            yield plain(phrases("shared.inlays"))
+            yield _escape(phrases("shared.inlays"))
 
-    def _files(self, row: PartRow) -> str:
+    def _files_cell(self, row: PartRow) -> str:
         first, last = row.parts[0], row.parts[-1]
         if first is last:
             return ", ".join(map(code, filter(None, (first.stl, first.inlay))))
-        return self._as_the_guide("print.series", first=code(first.stl), last=code(last.stl))
+        return self._guide_phrases("print.series", first=code(first.stl), last=code(last.stl))
 
-    def _slicing(self) -> Iterator[str]:
-        manifest, phrases = self._manifest, self._as_the_guide
+    def _slicing_section(self) -> Iterator[str]:
+        manifest, phrases = self._manifest, self._guide_phrases
         yield heading(phrases("slicer.heading"))
-        yield from map(plain, slicer_advice(manifest, phrases))
+        yield from map(_escape, slicer_advice(manifest, phrases))
         yield heading(phrases("plates.heading"))
         on_the_plates = phrases("shared.plates", bed=manifest.printer.bed_description)
-        yield plain(
-            f"{on_the_plates} {self._say('least_bed', size=format_size(_least_bed(manifest), phrases))}"
-        )
+        least_bed = self._say("least_bed", size=format_size(_least_bed(manifest), phrases))
+        yield _escape(f"{on_the_plates} {least_bed}")
         lines = []
         for number, plate in enumerate(manifest.plates, start=1):
-            said = map(self._words, plate_notes(plate, manifest))
-            lines.append(f"{code(plate_stem(number, plate, manifest))}: {plain(' '.join(said))}")
+            sentences = map(self._translate, plate_notes(plate, manifest))
+            lines.append(f"{code(plate_stem(number, plate, manifest))}: {_escape(' '.join(sentences))}")
         yield bullets(lines)
-        notes = list(map(self._words, colour_notes(manifest, is_shared=True)))
+        notes = list(map(self._translate, colour_notes(manifest, is_shared=True)))
         if manifest.spares:
             notes.append(self._say("spare_plates"))
         if (most := max(len(plate.filaments) for plate in manifest.plates)) > 1:
             notes.append(self._say("several_filaments", count=most))
         if notes:
-            yield plain(" ".join(notes))
+            yield _escape(" ".join(notes))
 
-    def _lids(self) -> Iterator[str]:
-        manifest, phrases = self._manifest, self._as_the_guide
+    def _lids_section(self) -> Iterator[str]:
+        manifest, phrases = self._manifest, self._guide_phrases
         if not manifest.spares:
             return
         yield heading(phrases("lids.heading"))
-        yield from map(plain, lid_advice(manifest, phrases))
+        yield from map(_escape, lid_advice(manifest, phrases))
         headings, *lids = lid_table(manifest, phrases)
         yield table([headings, *([number, code(file), *cells] for number, file, *cells in lids)])
-        yield plain(f"{table_notes(manifest, phrases)} {phrases('lids.telling')}")
+        yield _escape(f"{table_notes(manifest, phrases)} {phrases('lids.telling')}")
         if self.thread_test:
             yield heading(phrases("lids.test_heading"), level=3)
-            yield plain(phrases("lids.test", grams=self.thread_test.manifest.grams))
+            yield _escape(phrases("lids.test", grams=self.thread_test.manifest.grams))
 
-    def _shopping(self) -> Iterator[str]:
-        things = [plain(self._words(line)) for line in shopping_list(self._manifest, self.dice)]
-        yield heading(self._as_the_guide("buy.heading"))
-        yield bullets(things) if things else plain(self._say("nothing_to_buy"))
+    def _shopping_section(self) -> Iterator[str]:
+        things = [_escape(self._translate(line)) for line in shopping_list(self._manifest, self.dice)]
+        yield heading(self._guide_phrases("buy.heading"))
+        yield bullets(things) if things else _escape(self._say("nothing_to_buy"))
 
-    def _measured(self) -> Iterator[str]:
+    def _checks_section(self) -> Iterator[str]:
         checks = self._manifest.checks
-        doubts = [each for each in checks if each.status != "pass"]
+        not_passed = [each for each in checks if each.status != "pass"]
         warnings = []
-        for (name, aspect), findings in _by_check(doubts).items():
+        for (name, aspect), findings in _by_check(not_passed).items():
             key = f"checks.{name}.{aspect}.means"
             means = Message(key) if is_in_catalogue(key) else findings[0].message
             warnings.append(self._say("warning", parts=[each.subject for each in findings], means=means))
         yield heading(self._say("measured_heading"))
-        yield plain(self._say("geometric", passed=len(checks) - len(doubts), count=len(checks)))
-        yield bullets(map(plain, [*self._figures(), *warnings]))
+        yield _escape(self._say("geometric", passed=len(checks) - len(not_passed), count=len(checks)))
+        yield bullets(map(_escape, [*self._measurements(), *warnings]))
 
-    def _figures(self) -> Iterator[str]:
-        """Of the kit as it is plated. The table of lids speaks for the spares."""
+    def _measurements(self) -> Iterator[str]:
+        """Yield a sentence on each measurement of the kit. Spares are left to the table of lids."""
         manifest = self._manifest
         spares = {spare.part for spare in manifest.spares}
         has_a_thread = any(zone.is_thread for part in manifest.parts for zone in part.zones)
         exempt = Message("publication.lettering_and_threads" if has_a_thread else "publication.lettering")
-        for check, findings in _by_check(
-            each for each in manifest.checks if each.subject not in spares
-        ).items():
+        without_spares = [each for each in manifest.checks if each.subject not in spares]
+        for check, findings in _by_check(without_spares).items():
             key, figures = "measured." + ".".join(check), [each.measured for each in findings]
             if is_in_catalogue(f"publication.{key}"):
                 layer = manifest.process.layer_height
                 yield self._say(key, least=min(figures), most=max(figures), layer=layer, exempt=exempt)
-        yield from (each.description.translate(self.settings.language) for each in joint_windows(manifest))
+        yield from (self._translate(each.description) for each in joint_windows(manifest))
 
-    def _rights(self) -> Iterator[str]:
+    def _rights_section(self) -> Iterator[str]:
         say = self._say
         yield heading(say("remix_heading"))
         lacks_its_font = self.settings.font and not self.with_font
-        yield plain(" ".join([say("remix"), *([say("font_left_out")] if lacks_its_font else [])]))
+        yield _escape(" ".join([say("remix"), *([say("font_left_out")] if lacks_its_font else [])]))
         if self.licence:
             yield heading(say("licence.heading"))
             yield self.licence.statement(self.settings.language, self.with_font)
@@ -197,14 +197,14 @@ def _by_check(findings: Iterable[Finding]) -> dict[tuple[str, str], list[Finding
 
 
 def _least_bed(manifest: Manifest) -> list[float]:
-    """With each part's long side along its width, and no room for a skirt."""
+    """Return the smallest bed that takes each part with its long side across, without room for a skirt."""
     sizes = [(max(x, y), min(x, y), z) for x, y, z in (part.size for part in manifest.parts)]
     width, depth, height = map(max, zip(*sizes, strict=True))
     return [math.ceil(side) for side in (width + 2 * BED_MARGIN, depth + 2 * BED_MARGIN, height)]
 
 
 def _assembled_size(stage: Stage) -> list[float]:
-    """Of what the joints hold together, without the cups, dice or cover that lie beside it."""
+    """Return the size of what the joints hold together, without the cups, dice or cover beside it."""
     manifest, bodies = stage.manifest, stage.posed()
     wanted = manifest.jointed or {manifest.assembly[0].id}
     points = [frames.apply(body.matrix, body.mesh.vertices) for name in wanted for body in bodies[name]]
@@ -212,7 +212,8 @@ def _assembled_size(stage: Stage) -> list[float]:
     return size
 
 
-def plain(words: str) -> str:
+def _escape(words: str) -> str:
+    """Escape text for Markdown, and collapse its white space."""
     escaped = _MARKUP.sub(r"\\\g<0>", " ".join(words.split()))
     return "".join(_ENTITIES.get(char, char) for char in escaped)
 
@@ -222,7 +223,7 @@ def code(file: str) -> str:
 
 
 def heading(words: str, level: int = 2) -> str:
-    return f"{'#' * level} {plain(words)}"
+    return f"{'#' * level} {_escape(words)}"
 
 
 def bullets(items: Iterable[str]) -> str:
@@ -232,12 +233,3 @@ def bullets(items: Iterable[str]) -> str:
 def table(rows: Sequence[Sequence[str]]) -> str:
     headings, *others = rows
     return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *others))
-
-
-def as_web_page(markdown: str, title: str, language: str) -> str:
-    """Render a whole HTML page. It sets no fonts or colours, which would be pasted along with the text."""
-    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
-    body = body.replace("<table>", '<table border="1" cellpadding="4">')
-    head = f'<meta charset="utf-8">\n<title>{html.escape(title)}</title>'
-    page = f"<head>\n{head}\n</head>\n<body>\n{body}</body>"
-    return f'<!DOCTYPE html>\n<html lang="{language}">\n{page}\n</html>\n'

@@ -1,1 +1,1 @@
-"""What the browser shows."""
+"""The elements of the page, built with NiceGUI."""

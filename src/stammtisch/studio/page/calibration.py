@@ -9,7 +9,7 @@ from stammtisch.base.errors import StammtischError
 from stammtisch.games.calibration.settings import Settings
 from stammtisch.printing.models import DEFAULT_PRINTER
 from stammtisch.settings.profiles import saved_profiles
-from stammtisch.studio.page.elements import Redrawn, box, button, folded_away, segments, text
+from stammtisch.studio.page.elements import ReactiveBox, box, button, expander, segments, text
 from stammtisch.studio.page.fields import OUTLINED
 from stammtisch.studio.page.files import save
 from stammtisch.studio.state.addresses import first_game
@@ -29,27 +29,27 @@ class CalibrationResult:
             button(say("calibration.download"), partial(save, tab, KIT_ZIP), "download", "outline")
         with box("panel group", "section", data_topic="result"):
             text(say("calibration.result_heading"), tag="h2")
-            self._samples = Redrawn("samples")
-            with folded_away(say("calibration.unclear")):
+            self._samples = ReactiveBox("samples")
+            with expander(say("calibration.unclear")):
                 for advice in ("binds", "rattles", "marked"):
                     text(say(f"calibration.advice.{advice}"))
             with box("field"):
                 text(say("calibration.name"), "title")
                 self._name = ui.input().props(f"{OUTLINED} autocomplete=off")
                 self._name.props["aria-label"] = say("calibration.name")
-                self._name.on_value_change(lambda event: self._named(event.value))
+                self._name.on_value_change(lambda event: self._on_name(event.value))
             button(say("calibration.save"), self._save, "save", "unelevated")
             self._outcome = box("outcome", role="status")
 
-    def fill(self) -> None:
+    def refresh(self) -> None:
         kit, answers = self._tab.builder.shown, self._tab.design.answers
         if kit and isinstance(settings := kit.request.settings, Settings):
             self._samples.show([settings, id(answers)], partial(self._draw_samples, settings))
-            self._suggested = self._name_for(settings.printer)
+            self._suggested = self._suggest_name(settings.printer)
             self._name.value = self._suggested if answers.name is None else answers.name
 
     def _draw_samples(self, settings: Settings) -> None:
-        """An answer stays as long as its sample does."""
+        """Draw a row of buttons for each kind of sample, and drop any answer whose sample is gone."""
         say, found = self._tab.say, self._tab.design.answers.found
         samples = samples_of(settings)
         for setting in [name for name, number in found.items() if number not in samples.get(name, ())]:
@@ -59,19 +59,19 @@ class CalibrationResult:
             with box("field", data_found=setting):
                 text(title, "title")
                 pick = segments(numbers, title, found.get(setting)).props("clearable")
-                pick.on_value_change(partial(self._picked, setting))
+                pick.on_value_change(partial(self._on_pick, setting))
                 text(say(f"calibration.{setting}.help"), "quiet")
 
-    def _picked(self, setting: str, event: events.ValueChangeEventArguments[float | None]) -> None:
+    def _on_pick(self, setting: str, event: events.ValueChangeEventArguments[float | None]) -> None:
         found = self._tab.design.answers.found
         found.pop(setting, None)
         if event.value is not None:
             found[setting] = event.value
 
-    def _named(self, name: str | None) -> None:
+    def _on_name(self, name: str | None) -> None:
         self._tab.design.answers.name = None if name == self._suggested else name or ""
 
-    def _name_for(self, printer: str) -> str:
+    def _suggest_name(self, printer: str) -> str:
         if printer in saved_profiles():
             return printer
         kind = "calibration.my_printer" if printer == DEFAULT_PRINTER else "calibration.my"

@@ -7,25 +7,25 @@ from nicegui import ui
 from stammtisch.base.messages import look_up, named
 from stammtisch.kit.colours import code_of, colour_name
 from stammtisch.settings.values import read_colours
-from stammtisch.studio.page.elements import Redrawn, box, button, set_prop, swatch, text
+from stammtisch.studio.page.elements import ReactiveBox, box, button, set_prop, swatch, text
 from stammtisch.studio.page.fields import FormField
 from stammtisch.studio.state.colouring import ColourSlot, colour_slots, with_colour
 from stammtisch.studio.words import as_text
 
 
 class ColourField(FormField):
-    """A chip for each kind of part. A click on one opens the palette for it."""
+    """The colour picker: a chip for each kind of part, which opens the palette when it is clicked."""
 
     def lay_out(self) -> None:
         self._slots: dict[ColourSlot, str] = {}
         self._open: ColourSlot | None = None
-        self._chips, self._palette = Redrawn("chips"), Redrawn("palette")
+        self._chips, self._palette = ReactiveBox("chips"), ReactiveBox("palette")
         self._reset = button(self.say("colours.reset"), lambda: self.changed(""), "undo").props("dense")
         self._reset.classes("aside")
 
     def show(self, typed: str | None, in_effect: object) -> None:
         self._named = read_colours(typed or "")
-        self._slots = colour_slots(self._named, self.tab.builder.shown_of(self.tab.design.game))
+        self._slots = colour_slots(self._named, self.tab.builder.shown_request(self.tab.design.game))
         if self._open not in self._slots:
             self._open = None
         self._reset.visible = bool(self._named)
@@ -34,7 +34,7 @@ class ColourField(FormField):
 
     def _draw(self) -> None:
         self._chips.show(self._slots, self._draw_chips)
-        for slot, (chip, dot) in self._drawn.items():
+        for slot, (chip, dot) in self._chip_elements.items():
             set_prop(chip, "aria-expanded", as_text(slot == self._open))
             dot.style(f"background: {self._slots[slot]}")
         self._palette.show([self._open], self._draw_palette)
@@ -43,17 +43,15 @@ class ColourField(FormField):
             set_prop(pot, "aria-pressed", as_text(is_picked))
 
     def _draw_chips(self) -> None:
-        self._drawn = {}
+        self._chip_elements = {}
         for slot, code in self._slots.items():
             role = named("studio.roles", slot.role)
             with box("chip", "button", type="button") as chip:
-                self._drawn[slot] = chip, swatch(code)
-                title = (
-                    self.say("colours.of_player", role=role, player=slot.player)
-                    if slot.player
-                    else self.say.of(role)
-                )
-                text(title, tag="span")
+                self._chip_elements[slot] = chip, swatch(code)
+                if slot.player:
+                    text(self.say("colours.of_player", role=role, player=slot.player), tag="span")
+                else:
+                    text(self.say.of(role), tag="span")
             chip.on("click", partial(self._toggle, slot), [])
 
     def _draw_palette(self) -> None:
@@ -61,11 +59,10 @@ class ColourField(FormField):
         if not self._open:
             return
         for name in look_up("colours", "en"):
-            title = self.say.of(colour_name(code_of(name)))
-            pot = self._pots[code_of(name)] = box(
-                "pot", "button", type="button", title=title, aria_label=title
-            )
-            pot.style(f"background: {code_of(name)}").on("click", partial(self._pick, name), [])
+            code = code_of(name)
+            title = self.say.of(colour_name(code))
+            pot = self._pots[code] = box("pot", "button", type="button", title=title, aria_label=title)
+            pot.style(f"background: {code}").on("click", partial(self._pick, name), [])
         with box("other", "label"):
             self._other = box("", "input", type="color", value=self._slots[self._open])
             text(self.say("colours.other"), tag="span")

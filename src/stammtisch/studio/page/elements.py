@@ -1,4 +1,4 @@
-"""Small things that every part of the page is made of."""
+"""The small elements that every part of the page is made of."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -14,7 +14,7 @@ _ICONS = {"pass": "check_circle", "warn": "warning", "fail": "error"}
 
 
 def box(classes: str = "", tag: str = "div", **attributes: object) -> ui.element:
-    """An attribute's underscores stand for dashes. Its value is never parsed."""
+    """Add a plain HTML element. Underscores in attribute names become dashes, and values are never parsed."""
     element = ui.element(tag).classes(classes)
     element.props.update({name.replace("_", "-"): value for name, value in attributes.items()})
     return element
@@ -28,7 +28,7 @@ def text(words: str, classes: str = "", tag: str = "div", **attributes: object) 
 
 
 def set_prop(element: ui.element, name: str, value: str) -> None:
-    """The page is filled after every key, and only what has changed is to travel."""
+    """Set a prop only if it has changed, so that a refresh after each keystroke sends little."""
     if element.props.get(name) != value:
         element.props[name] = value
 
@@ -36,26 +36,26 @@ def set_prop(element: ui.element, name: str, value: str) -> None:
 def button(
     title: str, on_click: Callable[..., object] | None, icon: str | None = None, look: str = "flat"
 ) -> ui.button:
-    """`look` is one of Quasar's: flat, outline or unelevated."""
-    made = ui.button(title, icon=icon, on_click=on_click).props(f"no-caps no-wrap {look} :ripple=false")
-    made.props["aria-label"] = title
-    return made
+    """Add a button. `look` is one of Quasar's styles: flat, outline or unelevated."""
+    element = ui.button(title, icon=icon, on_click=on_click).props(f"no-caps no-wrap {look} :ripple=false")
+    element.props["aria-label"] = title
+    return element
 
 
 def icon_button(title: str, on_click: Callable[..., object], icon: str) -> ui.button:
-    made = button("", on_click, icon).props("dense round size=sm")
-    made.props.update({"aria-label": title, "title": title})
-    return made
+    element = button("", on_click, icon).props("dense round size=sm")
+    element.props.update({"aria-label": title, "title": title})
+    return element
 
 
 def segments(titles: dict[Any, str], name: str, value: object = None) -> ui.toggle:
-    """A row of buttons, one of which is pressed."""
+    """Add a row of toggle buttons, of which one is pressed."""
     toggle = ui.toggle(titles, value=value).props("no-caps unelevated spread :ripple=false").classes("choice")
     toggle.props["aria-label"] = name
     return toggle
 
 
-def folded_away(title: str) -> ui.expansion:
+def expander(title: str) -> ui.expansion:
     fold = ui.expansion(title).props("dense :duration=0").classes("more")
     fold.props["toggle-aria-label"] = title
     return fold
@@ -69,27 +69,26 @@ def swatch(colour: str) -> ui.element:
     return box("swatch", "span").style(f"background: {colour}")
 
 
-def message(said: RenderedText, tab: Tab, classes: str) -> None:
-    """With a button for each value that it advises."""
+def message(rendered: RenderedText, tab: Tab, classes: str) -> None:
+    """Add a message, with a button for each of its suggestions that would change the form."""
     with box(f"message {classes}"):
-        text(said.text)
-        for title, texts in dict(said.suggestions).items():
+        text(rendered.text)
+        for title, texts in dict(rendered.suggestions).items():
             if tab.would_change(texts):
-                text(title, "advice", "button", type="button").on(
-                    "click", partial(tab.take_advice, texts), []
-                )
+                advice = text(title, "advice", "button", type="button")
+                advice.on("click", partial(tab.take_advice, texts), [])
 
 
-class Redrawn:
-    """A box that is filled anew only when what it shows has changed, so that no focus or click is lost."""
+class ReactiveBox:
+    """A box that is redrawn only when its data has changed, so that no focus or click is lost."""
 
     def __init__(self, classes: str, tag: str = "div", **attributes: object) -> None:
         self.box = box(classes, tag, **attributes)
         self._shown: list[object] | None = None
 
-    def show(self, facts: Iterable[object], draw: Callable[[], None]) -> None:
-        if (now := list(facts)) != self._shown:
+    def show(self, data: Iterable[object], draw: Callable[[], None]) -> None:
+        """Clear the box and call `draw` in it, unless `data` is the same as last time."""
+        if (now := list(data)) != self._shown:
             self._shown = now
-            self.box.clear()
-            with self.box:
+            with self.box.clear():
                 draw()

@@ -12,59 +12,58 @@ from stammtisch.printing.models import DEFAULT_PRINTER, find_model, known_models
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.profiles import saved_profiles
 from stammtisch.settings.values import MOST_ENTRIES
-from stammtisch.studio.page.elements import Redrawn, box, icon_button, message, segments, set_prop, text
+from stammtisch.studio.page.elements import ReactiveBox, box, icon_button, message, segments, set_prop, text
 from stammtisch.studio.page.files import Uploader
 from stammtisch.studio.state.tab import TYPING_PAUSE_SECONDS, Tab
 from stammtisch.studio.words import RenderedText, as_text, model_title
 
 OUTLINED = "outlined dense hide-bottom-space"
-_WITH_THEIR_RANGE = ("count", "number", "numbers", "bed")
-
-
-# No printer can have this name.
-_OF_THE_RECIPE = "*"
+_KINDS_WITH_A_RANGE = ("count", "number", "numbers", "bed")
+# The option for a loaded recipe's stored printer. No real printer can have this name.
+_STORED_PRINTER = "*"
 
 
 class FormField:
-    """Every key goes to the server at once, so a click on a download cannot overtake it."""
+    """The base of all fields. Each keystroke goes to the server at once, so no download can overtake it."""
 
     has_a_heading = True
 
     def __init__(self, declared: Declaration, tab: Tab) -> None:
         self.declared, self.tab, self.say = declared, tab, tab.say
         self.title = self.say.of(declared.title)
-        self._is_filling = False
+        self._is_refreshing = False
         with box("field", data_setting=declared.name, role="group"):
             if self.has_a_heading:
                 text(self.title, "title")
             self.lay_out()
-            self._problems = Redrawn("problems")
+            self._problems = ReactiveBox("problems")
             self.hint = text(self._hint(), "quiet")
 
     def lay_out(self) -> None:
         raise NotImplementedError
 
     def show(self, typed: str | None, in_effect: object) -> None:
-        """What was typed, or else the value that applies."""
+        """Show what was typed, or else the value in effect."""
         raise NotImplementedError
 
-    def fill(self, typed: str | None, in_effect: object, problems: Sequence[RenderedText]) -> None:
+    def refresh(self, typed: str | None, in_effect: object, problems: Sequence[RenderedText]) -> None:
         def draw() -> None:
             for each in problems:
                 message(each, self.tab, "problem")
 
-        self._is_filling = True
+        self._is_refreshing = True
         self.show(typed, in_effect)
-        self._is_filling = False
+        self._is_refreshing = False
         self._problems.show(problems, draw)
 
-    def typed_or(self, typed: str | None, in_effect: object) -> object:
-        """Read what was picked. If nothing was, or "auto", the value that applies is shown."""
+    def picked_value(self, typed: str | None, in_effect: object) -> object:
+        """Return the parsed choice, or the value in effect if nothing or "auto" was picked."""
         value = self.declared.read(typed) if typed else None
         return in_effect if value is None else value
 
     def changed(self, value: str, pause: float = 0) -> None:
-        if not self._is_filling:
+        """Pass the user's input to the tab. Changes that a refresh makes are ignored."""
+        if not self._is_refreshing:
             self.tab.change(self.declared.name, value, pause)
 
     def watch(self, control: ValueElement[Any], pause: float = 0) -> None:
@@ -73,7 +72,7 @@ class FormField:
 
     def _hint(self) -> str:
         hint, declared = self.say.of(self.declared.help), self.declared
-        if declared.kind in _WITH_THEIR_RANGE:
+        if declared.kind in _KINDS_WITH_A_RANGE:
             hint += " " + self.say("allowed", values=declared.allowed)
         return hint
 
@@ -86,7 +85,7 @@ class TextField(FormField):
         self.watch(self.input, TYPING_PAUSE_SECONDS)
 
     def show(self, typed: str | None, in_effect: object) -> None:
-        """An emptied field stays empty."""
+        """Show the typed text, even if it is empty, with the value in effect as the placeholder."""
         applies, is_automatic = self.say.value(self.declared, in_effect), self.declared.is_automatic
         if not typed:  # An update while the user types could swallow a key.
             placeholder = self.say("automatic", value=applies) if is_automatic and applies else applies
@@ -108,7 +107,7 @@ class NumberField(TextField):
 
     def show(self, typed: str | None, in_effect: object) -> None:
         super().show(typed, in_effect)
-        # Until the form is judged, what is in effect is older than where the slider is.
+        # Until the form is validated, the value in effect is older than the slider's position.
         if in_effect is not None and not (typed and self.tab.builder.is_validating):
             self._slider.value = in_effect
 
@@ -121,7 +120,7 @@ class SwitchField(FormField):
         self.watch(self._switch)
 
     def show(self, typed: str | None, in_effect: object) -> None:
-        self._switch.value = bool(self.typed_or(typed, in_effect))
+        self._switch.value = bool(self.picked_value(typed, in_effect))
 
 
 class ChoiceField(FormField):
@@ -131,14 +130,14 @@ class ChoiceField(FormField):
         self.watch(self._toggle)
 
     def show(self, typed: str | None, in_effect: object) -> None:
-        self._toggle.value = as_text(self.typed_or(typed, in_effect)) or None
+        self._toggle.value = as_text(self.picked_value(typed, in_effect)) or None
 
 
 class TickField(FormField):
-    """Any number of some choices, or of the kit's parts."""
+    """Checkboxes for a setting's choices, or for the kit's parts."""
 
     def lay_out(self) -> None:
-        self._boxes = Redrawn("ticks")
+        self._boxes = ReactiveBox("ticks")
 
     def show(self, typed: str | None, in_effect: object) -> None:
         ticked = [each.strip() for each in (typed or as_text(in_effect)).split(",") if each.strip()]
@@ -147,13 +146,13 @@ class TickField(FormField):
         def draw() -> None:
             self._ticks = {choice: ui.checkbox(title).props("dense") for choice, title in titles.items()}
             for tick in self._ticks.values():
-                tick.on_value_change(self._ticked)
+                tick.on_value_change(self._on_tick)
 
         self._boxes.show(titles.items(), draw)
         for choice, tick in self._ticks.items():
             tick.value = names.find(choice, ticked) is not None
 
-    def _ticked(self) -> None:
+    def _on_tick(self) -> None:
         self.changed(",".join(choice for choice, tick in self._ticks.items() if tick.value))
 
     def _titles(self, ticked: Iterable[str]) -> dict[str, str]:
@@ -167,7 +166,7 @@ class TickField(FormField):
 
 
 class ListField(FormField):
-    """A row for each text, and an empty one for the next."""
+    """A list with a row for each text, and an empty row for the next."""
 
     def lay_out(self) -> None:
         self._list = box("list")
@@ -184,19 +183,17 @@ class ListField(FormField):
 
     def _add_row(self) -> None:
         index = len(self._rows)
-        with (
-            self._list,
-            ui.input(placeholder=self.say("add_entry")).props(f"{OUTLINED} autocomplete=off") as row,
-        ):
+        with self._list, ui.input(placeholder=self.say("add_entry")) as row:
+            row.props(f"{OUTLINED} autocomplete=off")
             row.props["aria-label"] = f"{self.title} {index + 1}"
             with row.add_slot("append"):
-                remove = icon_button(self.say("remove"), lambda: self._edited(without=index), "close")
+                remove = icon_button(self.say("remove"), lambda: self._on_edit(without=index), "close")
                 remove.props("tabindex=-1")  # Tab leads to the next row. Emptying one removes its name too.
         row.on("keydown.enter", js_handler="(event) => focusNextRow(event.target)")
-        row.on_value_change(lambda: self._edited())
+        row.on_value_change(lambda: self._on_edit())
         self._rows.append((row, remove))
 
-    def _edited(self, without: int | None = None) -> None:
+    def _on_edit(self, without: int | None = None) -> None:
         entries = [row.value or "" for index, (row, _) in enumerate(self._rows) if index != without]
         self.changed("\n".join(entries).rstrip("\n"), TYPING_PAUSE_SECONDS)
 
@@ -210,8 +207,8 @@ class FileField(FormField):
                 ui.icon("upload_file")
                 self._name = text("", "name", "span")
             self._remove = icon_button(self.say("remove"), lambda: self.changed(""), "close")
-        uploader.opens_from(pick)
-        uploader.serves(zone)
+        uploader.open_on_click(pick)
+        uploader.accept_drops_on(zone)
 
     def show(self, typed: str | None, in_effect: object) -> None:
         self._name.text = typed or self.say("choose_or_drop")
@@ -222,12 +219,12 @@ class PrinterField(FormField):
     def lay_out(self) -> None:
         self._select = ui.select({}, with_input=True).props(f"{OUTLINED} options-dense behavior=menu")
         self._select.props["aria-label"] = self.title
-        self._select.on_value_change(lambda event: self._chosen(event.value))
+        self._select.on_value_change(lambda event: self._on_choose(event.value))
         self._bed = text("", "quiet strong")
 
     def show(self, typed: str | None, in_effect: object) -> None:
         titles, stored = self._titles(), self.tab.design.stored_printer
-        asked = typed or (_OF_THE_RECIPE if stored else DEFAULT_PRINTER)
+        asked = typed or (_STORED_PRINTER if stored else DEFAULT_PRINTER)
         model = find_model(asked)
         chosen = names.find(asked, titles) or (model.id if model else asked)
         if chosen not in titles:
@@ -239,12 +236,12 @@ class PrinterField(FormField):
             kind = "own_bed" if "bed" in self.tab.design.given else "bed"
             self._bed.text = self.say(kind, bed=validation.settings.machine.bed_description)
 
-    def _chosen(self, printer: str | None) -> None:
-        if printer and printer != _OF_THE_RECIPE:
+    def _on_choose(self, printer: str | None) -> None:
+        if printer and printer != _STORED_PRINTER:
             self.changed(printer)
 
     def _titles(self) -> dict[str, str]:
-        """Saved ones come first, and hide a model of their name."""
+        """Return the printers' titles by name. Saved printers come first, and hide a model of their name."""
         titles = {name: self.say("saved_printer", name=name) for name in saved_profiles()}
         for model in known_models().values():
             titles.setdefault(model.id, self.say.of(model_title(model)))

@@ -14,24 +14,26 @@ from stammtisch.studio.work.jobs import Download
 
 
 def address_in(tab: Tab, path: str) -> str:
+    """Return the URL of one of a tab's files."""
     return f"/tabs/{tab.token}/{path}"
 
 
 async def save(tab: Tab, path: str) -> Download | None:
-    client = ui.context.client  # What was clicked may be gone by the time that the file is ready.
+    """Prepare a file, and have the browser download it."""
+    client = ui.context.client  # The clicked element may be gone by the time that the file is ready.
     if download := await tab.prepare(path):
         client.download(address_in(tab, path), download.name)
     return download
 
 
 def file_link(tab: Tab, title: str, path: str, name: str) -> None:
-    """A plain click travels behind the form's last keys. The address serves a right click."""
+    """Draw a download link. A click is queued behind the last keystrokes; the URL serves a right click."""
     link = text(title, "file", "a", href=address_in(tab, path), download=name, aria_label=name, title=name)
     link.on("click.prevent", partial(save, tab, path), [])
 
 
 class Uploader:
-    """It has no face. What is dropped on an element that it `serves` comes here too; see page.js."""
+    """A hidden upload control, to which other elements pass clicks and dropped files; see page.js."""
 
     def __init__(
         self, tab: Tab, on_files: Callable[[list[Attachment]], None], most_bytes: int, most_files: int = 1
@@ -43,7 +45,7 @@ class Uploader:
 
         def refuse() -> None:
             kind = "studio.uploads_refused" if most_files > 1 else "studio.upload_too_large"
-            tab.complain(InputError(Message(kind, mib=most_bytes >> 20, count=most_files)))
+            tab.show_error(InputError(Message(kind, mib=most_bytes >> 20, count=most_files)))
 
         self._upload = ui.upload(
             multiple=most_files > 1,
@@ -55,11 +57,11 @@ class Uploader:
             on_rejected=refuse,
         ).classes("hidden")
 
-    def opens_from(self, element: ui.element) -> None:
-        """A browser opens its dialogue only within the click itself."""
+    def open_on_click(self, element: ui.element) -> None:
+        """Open the file dialogue when an element is clicked. Browsers allow it only within the click."""
         element.on(
             "click", js_handler=f"() => getHtmlElement({self._upload.id}).querySelector('input').click()"
         )
 
-    def serves(self, element: ui.element) -> None:
+    def accept_drops_on(self, element: ui.element) -> None:
         element.props["data-drop"] = self._upload.html_id

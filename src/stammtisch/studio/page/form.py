@@ -13,7 +13,7 @@ from stammtisch.settings.declarations import Declaration, Kind, Topic
 from stammtisch.studio.page import fields
 from stammtisch.studio.page.calibration import CalibrationResult
 from stammtisch.studio.page.colours import ColourField
-from stammtisch.studio.page.elements import box, button, folded_away, segments, set_prop, text
+from stammtisch.studio.page.elements import box, button, expander, segments, set_prop, text
 from stammtisch.studio.page.fields import PrinterField
 from stammtisch.studio.state.builder import field_of
 from stammtisch.studio.state.design import CALIBRATION
@@ -30,11 +30,11 @@ _FIELDS: Mapping[Kind, type[fields.FormField]] = {
     "file": fields.FileField,
     "colours": ColourField,
 }
-_OF_THE_PRINT: tuple[Topic, ...] = ("printer", "fit")
+_PRINT_TOPICS: tuple[Topic, ...] = ("printer", "fit")
 
 
 class Form:
-    """A group for each topic. The few settings that matter come first in it, and the rest fold away."""
+    """The form, with a group for each topic. Primary settings come first in it, and the rest fold away."""
 
     def __init__(self, tab: Tab) -> None:
         self._tab, self.game = tab, tab.design.game
@@ -47,40 +47,35 @@ class Form:
                 self._lay_out_group(topic, declared)
         self._result = CalibrationResult(tab) if self._is_calibration else None
 
-    def fill(self) -> None:
+    def refresh(self) -> None:
         tab = self._tab
         typed, given, validation = tab.design.typed, tab.design.given, tab.validation
         problems = validation.problems if validation else ()
         in_effect = self._in_effect()
         for name, field in self._fields.items():
             of_the_field = [tab.say.problem(each) for each in problems if field_of(each) == name]
-            field.fill(typed.get(name), in_effect[name], of_the_field)
+            field.refresh(typed.get(name), in_effect[name], of_the_field)
         for fold, folded in self._folds:
             set_prop(fold, "caption", ", ".join(self._fields[name].title for name in folded if name in given))
             if any(field_of(each) in folded for each in problems):
                 fold.open()
         if self._result:
-            self._result.fill()
+            self._result.refresh()
 
     def _in_effect(self) -> Mapping[str, object]:
-        """A refused form has no automatic values, so those of the kit in the view stay."""
-        validation, kit = self._tab.validation, self._tab.builder.shown_of(self.game)
+        """Return the values that apply. An invalid form takes its automatic values from the kit in view."""
+        validation, kit = self._tab.validation, self._tab.builder.shown_request(self.game)
         if validation is None:
             return {name: field.declared.default for name, field in self._fields.items()}
-        if validation.problems and kit:
-            chosen = kit.settings.automatic_settings()
-            return {
-                name: chosen.get(name) if each is None else each
-                for name, each in validation.in_effect.items()
-            }
-        return validation.in_effect
+        chosen = kit.settings.automatic_settings() if validation.problems and kit else {}
+        return {key: chosen.get(key) if each is None else each for key, each in validation.in_effect.items()}
 
     def _topic_of(self, declared: Declaration) -> Topic:
-        """Few will want a crest on a calibration print."""
-        return "game" if self._is_calibration and declared.topic not in _OF_THE_PRINT else declared.topic
+        """Return a setting's group. The calibration print has one for all decoration, which few will want."""
+        return "game" if self._is_calibration and declared.topic not in _PRINT_TOPICS else declared.topic
 
     def _is_unfolded(self, declared: Declaration) -> bool:
-        return declared.primary and (declared.topic in _OF_THE_PRINT or not self._is_calibration)
+        return declared.primary and (declared.topic in _PRINT_TOPICS or not self._is_calibration)
 
     def _lay_out_group(self, topic: Topic, declared: list[Declaration]) -> None:
         say, is_of_samples = self._tab.say, self._is_calibration and topic == "fit"
@@ -91,11 +86,10 @@ class Form:
             for each in filter(self._is_unfolded, declared):
                 self._add_field(each)
             if topic == "fit" and not self._is_calibration:
-                button(
-                    say("calibration.start"), partial(self._tab.switch_game, CALIBRATION), "tune", "outline"
-                )
+                calibrate = partial(self._tab.switch_game, CALIBRATION)
+                button(say("calibration.start"), calibrate, "tune", "outline")
             if folded := [each for each in declared if not self._is_unfolded(each)]:
-                with folded_away(say("more.samples" if is_of_samples else f"more.{topic}")) as fold:
+                with expander(say("more.samples" if is_of_samples else f"more.{topic}")) as fold:
                     for each in folded:
                         self._add_field(each)
                 self._folds.append((fold, [each.name for each in folded]))

@@ -25,28 +25,25 @@ class HeaderBar:
                 switch = button(language.upper(), partial(tab.switch_language, language)).classes("language")
                 name = Wording(language)("language")
                 switch.props.update({"aria-label": name, "title": name, "lang": language})
-            if not tab.is_at_the_start:
-                opener.opens_from(button(say("open"), None, "folder_open").classes("shrinks"))
-                self._share = button(say("share.button"), ShareDialogue(tab).open, "ios_share").classes(
-                    "shrinks"
-                )
-                self._download = button(
-                    say("download"), partial(save, tab, KIT_ZIP), "download", "unelevated"
-                )
+            if not tab.is_on_start_page:
+                opener.open_on_click(button(say("open"), None, "folder_open").classes("shrinks"))
+                self._share = button(say("share.button"), ShareDialogue(tab).open, "ios_share")
+                self._share.classes("shrinks")
+                save_kit = partial(save, tab, KIT_ZIP)
+                self._download = button(say("download"), save_kit, "download", "unelevated")
                 self._download.classes("download").props("color=white text-color=primary")
 
-    def fill(self) -> None:
-        """A button that cannot work still takes the click, and the page then says why."""
+    def refresh(self) -> None:
+        """Update the buttons. One that cannot work still takes the click, and the page then says why."""
         tab, builder = self._tab, self._tab.builder
-        if tab.is_at_the_start:
+        if tab.is_on_start_page:
             return
-        is_refused = not builder.is_busy and not (
-            builder.current and builder.current.snapshot.manifest.passed
-        )
+        has_passed = builder.current and builder.current.snapshot.manifest.passed
+        is_refused = not (builder.is_busy or has_passed)
         for each in (self._share, self._download):
             set_prop(each, "aria-disabled", as_text(is_refused))
         self._share.visible = all_games()[tab.design.game].settings.can_be_shared
-        self._download.text = tab.say("packing" if tab.awaited else "download")
+        self._download.text = tab.say("packing" if tab.pending_downloads else "download")
 
 
 class ShareDialogue:
@@ -63,9 +60,8 @@ class ShareDialogue:
                 licence.props["aria-label"] = say("share.licence")
                 licence.on_value_change(lambda event: self._choose(event.value or None))
                 self._terms = text("", "quiet")
-            self._with_font = (
-                ui.checkbox(say("share.with_font")).props("dense").bind_value(options, "with_font")
-            )
+            self._with_font = ui.checkbox(say("share.with_font")).props("dense")
+            self._with_font.bind_value(options, "with_font")
             self._outcome = box("outcome", role="status")
             with box("buttons"):
                 button(say("close"), self._dialogue.close)
@@ -74,7 +70,7 @@ class ShareDialogue:
 
     def open(self) -> None:
         self._with_font.visible = "font" in self._tab.design.given
-        if SHARED_ZIP not in self._tab.awaited:
+        if SHARED_ZIP not in self._tab.pending_downloads:
             self._outcome.clear()
         self._dialogue.open()
 
@@ -84,7 +80,7 @@ class ShareDialogue:
 
     async def _pack(self) -> None:
         tab, say = self._tab, self._tab.say
-        if SHARED_ZIP in tab.awaited:
+        if SHARED_ZIP in tab.pending_downloads:
             return
         with self._outcome.clear():
             text(say("share.packing"), "message")

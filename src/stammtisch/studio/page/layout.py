@@ -1,4 +1,4 @@
-"""The page of one tab: its start page, its editor and its alerts, which follow whatever that tab does."""
+"""The page of one tab: its start page, its editor and its alerts, which are refreshed as the tab changes."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -14,8 +14,9 @@ from stammtisch.base.messages import Language
 from stammtisch.checks.summary import tally
 from stammtisch.kit.colours import GREEN
 from stammtisch.settings.profiles import printer_names
+from stammtisch.studio.page import results
 from stammtisch.studio.page.elements import (
-    Redrawn,
+    ReactiveBox,
     box,
     button,
     icon_button,
@@ -27,14 +28,6 @@ from stammtisch.studio.page.elements import (
 from stammtisch.studio.page.files import Uploader
 from stammtisch.studio.page.form import Form
 from stammtisch.studio.page.header import HeaderBar
-from stammtisch.studio.page.results import (
-    amount_to_print,
-    notes_on,
-    overall_status,
-    show_checks,
-    show_joint,
-    show_parts,
-)
 from stammtisch.studio.page.viewer import Viewer
 from stammtisch.studio.state.addresses import address_of
 from stammtisch.studio.state.builder import ShownKit, field_of
@@ -43,12 +36,11 @@ from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import LANGUAGES, Wording, preferred_language, problems_of
 
 _LANGUAGE_COOKIE, _PRINTER_COOKIE = "stammtisch_language", "stammtisch_printer"
-# A recipe, a logo and a font.
-_MOST_FILES = 3
+_MOST_FILES = 3  # A recipe, a logo and a font.
 
 
 def language_of(cookies: Mapping[str, str], accept_language: str) -> Language:
-    """The one that was switched to, or else the browser's."""
+    """Return the language that the user switched to, or else the browser's."""
     chosen = (each for each in LANGUAGES if each == cookies.get(_LANGUAGE_COOKIE))
     return next(chosen, None) or preferred_language(accept_language)
 
@@ -64,53 +56,55 @@ class StudioPage:
         ui.add_head_html(f"<script>{Path(__file__).with_name('page.js').read_text('utf-8')}</script>")
         self._opener = Uploader(tab, tab.open_files, MAX_ZIP_BYTES, _MOST_FILES)
         self._root = box("studio")
-        self._opener.serves(self._root)
+        self._opener.accept_drops_on(self._root)
         self._lay_out()
-        self._fill()
-        tab.on_change = self._follow
+        self._refresh()
+        tab.on_change = self._on_tab_change
 
     def _lay_out(self) -> None:
         tab = self._tab
-        self._language, self._was_at_the_start = tab.language, tab.is_at_the_start
+        self._language, self._was_on_start_page = tab.language, tab.is_on_start_page
         with self._root.clear():
             self._header = HeaderBar(tab, self._opener)
-            self._editor = None if tab.is_at_the_start else Editor(tab)
-            if tab.is_at_the_start:
+            self._editor = None if tab.is_on_start_page else Editor(tab)
+            if tab.is_on_start_page:
                 show_start(tab.say, self._opener, self._last_printer)
             self._alerts = Alerts(tab)
 
-    def _follow(self) -> None:
+    def _on_tab_change(self) -> None:
+        """Bring the page, the browser's history and the cookies up to date with the tab."""
         tab = self._tab
         if tab.language != self._language:
-            self._call("remember", _LANGUAGE_COOKIE, tab.language)
-            self._call("document.documentElement.setAttribute", "lang", tab.language)
-        # The browser's Back leads to the game before, or to the start page.
-        if not tab.is_at_the_start and (self._was_at_the_start or tab.design.game != self._game):
+            self._call_javascript("remember", _LANGUAGE_COOKIE, tab.language)
+            self._call_javascript("document.documentElement.setAttribute", "lang", tab.language)
+        # The browser's Back button leads to the previous game, or to the start page.
+        if not tab.is_on_start_page and (self._was_on_start_page or tab.design.game != self._game):
             self._game = tab.design.game
-            self._call("history.pushState", None, "", address_of(tab.design))
-        if (self._language, self._was_at_the_start) != (tab.language, tab.is_at_the_start):
+            self._call_javascript("history.pushState", None, "", address_of(tab.design))
+        if (self._language, self._was_on_start_page) != (tab.language, tab.is_on_start_page):
             self._lay_out()
-        self._fill()
+        self._refresh()
         # Browsers limit how often the address may change, so it waits for a pause in the typing.
-        if not (tab.is_at_the_start or tab.builder.is_validating):
-            self._keep_the_address()
+        if not (tab.is_on_start_page or tab.builder.is_validating):
+            self._update_browser()
 
-    def _fill(self) -> None:
-        self._header.fill()
-        self._alerts.fill()
+    def _refresh(self) -> None:
+        self._header.refresh()
+        self._alerts.refresh()
         if self._editor:
-            self._editor.fill()
+            self._editor.refresh()
 
-    def _keep_the_address(self) -> None:
+    def _update_browser(self) -> None:
+        """Write the design to the browser's URL, and the chosen printer to a cookie."""
         design = self._tab.design
         if (address := address_of(design)) != self._address:
             self._address = address
-            self._call("history.replaceState", None, "", address)
+            self._call_javascript("history.replaceState", None, "", address)
         if design.chosen_printer not in (None, self._last_printer):
             self._last_printer = str(design.chosen_printer)
-            self._call("remember", _PRINTER_COOKIE, self._last_printer)
+            self._call_javascript("remember", _PRINTER_COOKIE, self._last_printer)
 
-    def _call(self, function: str, *arguments: object) -> None:
+    def _call_javascript(self, function: str, *arguments: object) -> None:
         self._client.run_javascript(f"{function}(...{json.dumps(arguments)})")
 
 
@@ -129,7 +123,7 @@ def show_start(say: Wording, opener: Uploader, last_printer: str) -> None:
                     text(say(f"models.{name}.title"), tag="h2")
                     text(say(f"models.{name}.about"), tag="p")
         with box("own"):
-            opener.opens_from(button(say("start.open"), None, "folder_open", "outline"))
+            opener.open_on_click(button(say("start.open"), None, "folder_open", "outline"))
             text(say("start.drop"), "quiet")
         text(say("start.not_printed"), "quiet", "p")
 
@@ -138,15 +132,15 @@ class Alerts:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         with box("alerts"):
-            self._news = Redrawn("alert", role="status", data_testid="news")
-            self._refusals = Redrawn("alert refused", role="alert", data_testid="refusals")
+            self._news = ReactiveBox("alert", role="status", data_testid="news")
+            self._refusals = ReactiveBox("alert refused", role="alert", data_testid="refusals")
 
-    def fill(self) -> None:
+    def refresh(self) -> None:
         tab = self._tab
         problems = list(tab.validation.problems if tab.validation else ())
-        if trouble := tab.builder.trouble:
-            problems += problems_of(trouble)
-        # Which advice is still worth a button follows the settings.
+        if error := tab.builder.error:
+            problems += problems_of(error)
+        # The settings in effect decide which suggestions still get a button.
         in_effect = tab.validation.in_effect if tab.validation else None
         self._news.show([tab.news, tab.complaints, in_effect], self._draw_news)
         self._refusals.show(problems, partial(self._draw_refusals, problems))
@@ -176,9 +170,8 @@ class Alerts:
                 message(tab.say.problem(problem), tab, "problem")
         if (setting := field_of(problems[0])) in tab.design.declarations:
             target = json.dumps(f"[data-setting={setting}]")
-            button(tab.say("show_field"), None).props("dense").on(
-                "click", js_handler=f"() => reveal({target})"
-            )
+            show_field = button(tab.say("show_field"), None).props("dense")
+            show_field.on("click", js_handler=f"() => reveal({target})")
 
 
 class Editor:
@@ -190,42 +183,42 @@ class Editor:
             with box("results") as self._results:
                 with box("stack"):
                     with box("panel stage"), Viewer(tab) as self._viewer:
-                        self._badges = Redrawn("badges", role="status")
-                    self._parts = Redrawn("panel parts", "section")
+                        self._badges = ReactiveBox("badges", role="status")
+                    self._parts = ReactiveBox("panel parts", "section")
                 with box("stack"):
-                    self._joint = Redrawn("panel joint", "section")
-                    self._checks = Redrawn("panel checks", "section")
+                    self._joint = ReactiveBox("panel joint", "section")
+                    self._checks = ReactiveBox("panel checks", "section")
 
-    def fill(self) -> None:
+    def refresh(self) -> None:
         tab, builder = self._tab, self._tab.builder
         if not (self._form and self._form.game == tab.design.game):
-            if self._form:  # What had the focus is about to go.
+            if self._form:  # The element with the focus is about to be deleted.
                 self._form_area.client.run_javascript("reveal('[data-setting=game]', '[aria-pressed=true]')")
             with self._form_area.clear():
                 self._form = Form(tab)
-        self._form.fill()
+        self._form.refresh()
         state = "building" if builder.is_busy else "current" if builder.current else "outdated"
         set_prop(self._results, "data-state", state)
         kit = builder.shown
         self._badges.show([state, kit], partial(self._draw_badges, state))
         if kit:
             self._viewer.show(kit)
-            self._joint.show([kit], partial(show_joint, kit, tab))
-            self._parts.show([kit], partial(show_parts, kit, tab))
-            self._checks.show([kit], partial(show_checks, kit, tab.say))
+            self._joint.show([kit], partial(results.show_joint, kit, tab))
+            self._parts.show([kit], partial(results.show_parts, kit, tab))
+            self._checks.show([kit], partial(results.show_checks, kit, tab.say))
 
     def _draw_badges(self, state: str) -> None:
-        """The figures that the form changes, on the one panel that a small screen always shows."""
+        """Draw the key figures over the 3D view, the one panel that a small screen always shows."""
         say, kit = self._tab.say, self._tab.builder.shown
         if state != "current" or kit is None:
-            # Words, because without a graphics card a spinner takes the processor from the build.
+            # This is text, because without a graphics card a spinner takes the processor from the build.
             text(say(state if kit or state == "building" else "nothing_built"), f"badge {state}")
             return
         with box("badge", "button", type="button", data_testid="badge") as badge:
-            status_icon(overall_status(kit))
+            status_icon(results.overall_status(kit))
             text(" · ".join(_headlines(kit, say)), tag="span")
         badge.on("click", js_handler="() => reveal('.summary')")
-        text(amount_to_print(kit.snapshot.manifest, say), "badge")
+        text(results.amount_to_print(kit.snapshot.manifest, say), "badge")
 
 
 def _headlines(kit: ShownKit, say: Wording) -> Iterator[str]:
@@ -234,7 +227,7 @@ def _headlines(kit: ShownKit, say: Wording) -> Iterator[str]:
         yield say("badge", verdict=say(f"verdicts.{section.verdict}"), play=section.play)
     else:
         yield say.of(tally(kit.snapshot.manifest.checks))
-    count = len(notes_on(kit)) + sum(each.status != "pass" for each in kit.snapshot.manifest.checks)
+    count = len(results.notes_on(kit)) + sum(each.status != "pass" for each in kit.snapshot.manifest.checks)
     # The verdict is reason enough for a warning sign.
     if count and (section is None or section.verdict == "good"):
         yield say("one_note" if count == 1 else "notes", count=count)

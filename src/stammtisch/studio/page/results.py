@@ -25,24 +25,24 @@ from stammtisch.studio.work.jobs import file_name, part_address
 from stammtisch.studio.work.section import Section
 
 _SCALE = FitWindow(loose=-0.4, tight=0.5)
-
-
 _WORST_FIRST = ("fail", "warn", "pass")
+_MESH_CHECKS = ("mesh", "overlap")
 
 
 def notes_on(kit: ShownKit) -> Sequence[Translatable]:
-    """What to expect of a kit, besides what its checks have found."""
+    """Return the notices on a kit and its plates, other than the findings of its checks."""
     return (*kit.request.notices, *kit.snapshot.plate_notices)
 
 
 def overall_status(kit: ShownKit) -> Status:
-    """It is never green beside a caution."""
+    """Return the worst status of a kit's checks. A notice counts as a warning."""
     statuses = {finding.status for finding in kit.snapshot.manifest.checks}
     has_cautions = "warn" in statuses or notes_on(kit)
     return "fail" if "fail" in statuses else "warn" if has_cautions else "pass"
 
 
 def show_joint(kit: ShownKit, tab: Tab) -> None:
+    """Draw the panel with the joint's section, the summary of the checks, and the fit windows."""
     if kit.snapshot.section:
         _show_section(kit, kit.snapshot.section, tab)
     say, checks, notes = tab.say, kit.snapshot.manifest.checks, notes_on(kit)
@@ -54,7 +54,7 @@ def show_joint(kit: ShownKit, tab: Tab) -> None:
         message(say.render(finding.detail), tab, "problem" if finding.status == "fail" else "caution")
     for note in notes:
         message(say.render(note), tab, "caution")
-    show_windows(kit.snapshot.manifest, tab)
+    _show_windows(kit.snapshot.manifest, tab)
 
 
 def _show_section(kit: ShownKit, section: Section, tab: Tab) -> None:
@@ -62,17 +62,15 @@ def _show_section(kit: ShownKit, section: Section, tab: Tab) -> None:
     words = f"section.{joint.kind}"
     text(say(f"{words}.sample" if joint.sample else f"{words}.title", clearance=joint.clearance), tag="h2")
     with box("cut"):
-        picture = ui.html(section.svg, sanitize=False).classes(
-            "section"
-        )  # It holds numbers and colours alone.
+        # The SVG holds only numbers and colours, so it needs no sanitising.
+        picture = ui.html(section.svg, sanitize=False).classes("section")
         picture.props.update({"role": "img", "aria-label": say(f"{words}.title")})
         with box("reading"):
             with box("verdicts"):
                 for verdict in get_args(Verdict):
-                    is_it = (
-                        {"data_testid": "verdict"} if verdict == section.verdict else {"aria_hidden": "true"}
-                    )
-                    text(say(f"verdicts.{verdict}"), verdict, "span", **is_it)
+                    applies = verdict == section.verdict
+                    attributes = {"data_testid": "verdict"} if applies else {"aria_hidden": "true"}
+                    text(say(f"verdicts.{verdict}"), verdict, "span", **attributes)
             with box():
                 text(say("millimetres", length=section.play), "figure", data_testid="play")
                 text(say(f"{words}.play", layer=kit.snapshot.manifest.process.layer_height), "quiet")
@@ -80,7 +78,7 @@ def _show_section(kit: ShownKit, section: Section, tab: Tab) -> None:
             text(say(f"{words}.gap", gap=section.gap, clearance=joint.clearance), "quiet", data_testid="gap")
 
 
-def show_windows(manifest: Manifest, tab: Tab) -> None:
+def _show_windows(manifest: Manifest, tab: Tab) -> None:
     if not (windows := joint_windows(manifest)):
         return
     with box("windows"):
@@ -95,22 +93,22 @@ def _show_window(joint: JointWindow, tab: Tab) -> None:
     with box("window", data_testid="window", data_kind=joint.kind, data_verdict=joint.verdict):
         text(say.of(joint.title), "title")
         with box("scale", aria_hidden="true"):
-            box("usual").style(_spanning(DESIGN_WINDOW))
-            box("works").style(_spanning(joint.window))
-            box("perfect").style(f"left: {_percent(0):.1f}%")
+            box("usual").style(_span_style(DESIGN_WINDOW))
+            box("works").style(_span_style(joint.window))
+            box("perfect").style(f"left: {_scale_percent(0):.1f}%")
         with box("ends", aria_hidden="true"):
             text(say("windows.loose"))
-            text(say("windows.perfect"), "middle").style(f"left: {_percent(0):.1f}%")
+            text(say("windows.perfect"), "middle").style(f"left: {_scale_percent(0):.1f}%")
             text(say("windows.tight"))
         text(say.of(joint.description), "quiet")
 
 
-def _spanning(window: FitWindow) -> str:
-    left, right = map(_percent, window)
+def _span_style(window: FitWindow) -> str:
+    left, right = map(_scale_percent, window)
     return f"left: {left:.1f}%; width: {max(right - left, 0):.1f}%"
 
 
-def _percent(error: float) -> float:
+def _scale_percent(error: float) -> float:
     return 100 * min(max((error - _SCALE.loose) / (_SCALE.tight - _SCALE.loose), 0), 1)
 
 
@@ -118,9 +116,7 @@ def show_checks(kit: ShownKit, say: Wording) -> None:
     text(say("checks.heading"), tag="h2")
     rows = grouped(kit.snapshot.manifest.checks)
     # The joints are what people came for, so the mesh's own figures go last.
-    for row in sorted(
-        rows, key=lambda each: (_WORST_FIRST.index(each.status), each.name in ("mesh", "overlap"))
-    ):
+    for row in sorted(rows, key=lambda each: (_WORST_FIRST.index(each.status), each.name in _MESH_CHECKS)):
         entry = f"checks.{row.name}.{row.aspect}"
         with box("check", data_check=row.check):
             status_icon(row.status)
@@ -133,12 +129,9 @@ def show_checks(kit: ShownKit, say: Wording) -> None:
 
 
 def _show_figures(row: Row, entry: str, say: Wording) -> None:
-    """Where the limit differs from part to part, they are of the part that comes nearest to its own."""
-    if (
-        row.status == "pass"
-        and is_in_catalogue(f"{entry}.zero")
-        and not any(each.measured for each in row.findings)
-    ):
+    """Draw a check's measurement and limit. If the limits differ, take the part nearest to its own."""
+    is_zero = not any(each.measured for each in row.findings)
+    if row.status == "pass" and is_zero and is_in_catalogue(f"{entry}.zero"):
         text(say.of(Message(f"{entry}.zero")), "title")
         return
     if len({each.limit for each in row.findings}) > 1:
@@ -148,11 +141,11 @@ def _show_figures(row: Row, entry: str, say: Wording) -> None:
 
 
 def _subjects(row: Row, kit: ShownKit, say: Wording) -> str:
-    """A row that did not pass is of one copy, and names it too."""
+    """Return the titles of what a row has checked. A row that did not pass adds its one copy's id."""
     subjects = [finding.subject for finding in row.findings]
     if set(subjects) >= {part.name for part in kit.snapshot.manifest.parts} and subjects[1:]:
         return say("checks.every_part")
-    counts = Counter(say.of(_title_of(subject, kit, say)) for subject in subjects)
+    counts = Counter(say.of(_subject_title(subject, kit, say)) for subject in subjects)
     if row.status != "pass":
         return f"{next(iter(counts))} ({subjects[0]})"
     whole = say("checks.whole_kit")
@@ -161,7 +154,7 @@ def _subjects(row: Row, kit: ShownKit, say: Wording) -> str:
     )
 
 
-def _title_of(subject: str, kit: ShownKit, say: Wording) -> Translatable:
+def _subject_title(subject: str, kit: ShownKit, say: Wording) -> Translatable:
     manifest = kit.snapshot.manifest
     parts = {part.name: part for part in manifest.parts}
     parts |= {copy.id: parts[copy.part] for copy in manifest.assembly}
@@ -192,7 +185,7 @@ def show_parts(kit: ShownKit, tab: Tab) -> None:
 
 
 def _show_row(parts: Sequence[PartEntry], titles: Mapping[str, str], manifest: Manifest, tab: Tab) -> None:
-    """A part, or a series with the size and weight of its largest."""
+    """Draw the row of a part, or of a series with the size and weight of its largest part."""
     say, largest, is_series = tab.say, max(parts, key=lambda part: prod(part.size)), len(parts) > 1
     count, title = sum(part.quantity for part in parts), titles[largest.kind if is_series else largest.name]
     if is_series and {part.quantity for part in parts} == {largest.quantity} != {1}:
@@ -211,7 +204,7 @@ def _show_row(parts: Sequence[PartEntry], titles: Mapping[str, str], manifest: M
 
 
 def _show_links(parts: Sequence[PartEntry], tab: Tab, is_inlay: bool) -> None:
-    """Those of a series go by their numbers."""
+    """Draw a download link for each part. The links of a series show only the parts' numbers."""
     with box("files"):
         if parts[1:]:
             text(tab.say("parts.inlay") if is_inlay else "STL", "quiet")
@@ -222,7 +215,7 @@ def _show_links(parts: Sequence[PartEntry], tab: Tab, is_inlay: bool) -> None:
 
 
 def _show_colours(parts: Sequence[PartEntry], manifest: Manifest, say: Wording) -> None:
-    """The key to the colours of the view."""
+    """Draw the parts' colours, as a legend for the 3D view."""
     by_name = {part.name: part for part in parts}
     of_copies = [by_name[copy.part].colours_of(copy) for copy in manifest.assembly if copy.part in by_name]
     colours = of_copies or [part.colours for part in parts]

@@ -1,4 +1,4 @@
-"""The 3D view. It is turned, zoomed and worked in the browser, by viewer.js."""
+"""The 3D view. viewer.js turns, zooms and animates it in the browser."""
 
 import json
 
@@ -28,26 +28,26 @@ class Viewer(ui.element, component="viewer.js", dependencies=["showcase.js"]):
     def show(self, kit: ShownKit) -> None:
         if kit is not self._shown:
             self._shown = kit
-            views = [self._view(id, view) for id, view in kit.snapshot.views.by_id.items()]
-            # As text, because Vue would watch each of its numbers.
+            views = [self._view_data(id, view) for id, view in kit.snapshot.views.by_id.items()]
+            # It is sent as text, because Vue would watch each of its numbers.
             self.props["kit"] = json.dumps({"game": kit.request.game.name, "views": views})
 
-    def _view(self, id: str, view: View) -> dict[str, object]:
+    def _view_data(self, id: str, view: View) -> dict[str, object]:
         return {
             "id": id,
             "title": self._say.of(named("studio.views", id)),
             "moves": view.moves,
             "eye": view.camera.matrix[2, :3].tolist(),
-            "actors": [_actor(actor) for actor in view.actors],
+            "actors": [_actor_data(actor) for actor in view.actors],
         }
 
 
-def _actor(actor: Actor) -> dict[str, object]:
+def _actor_data(actor: Actor) -> dict[str, object]:
     return {
-        "pieces": [(piece.shape, piece.colour, _by_rows(piece.matrix)) for piece in actor.pieces],
-        "stops": [(fraction, _by_rows(matrix)) for fraction, matrix in actor.stops],
+        "pieces": [(piece.shape, piece.colour, _flattened(piece.matrix)) for piece in actor.pieces],
+        "stops": [(fraction, _flattened(matrix)) for fraction, matrix in actor.stops],
     }
 
 
-def _by_rows(matrix: Array) -> list[float]:
+def _flattened(matrix: Array) -> list[float]:
     return [round(each, _DECIMALS) for each in matrix.ravel().tolist()]

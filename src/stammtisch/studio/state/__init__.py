@@ -1,1 +1,1 @@
-"""What a tab holds. Nothing here knows the page."""
+"""The state of a browser tab. Nothing here depends on the page's elements."""

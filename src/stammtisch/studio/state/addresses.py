@@ -1,4 +1,4 @@
-"""A page's address holds its design, all but the uploads."""
+"""Store a design, all but its uploads, in the query of the page's URL, and read it back."""
 
 import json
 from collections.abc import Mapping
@@ -10,15 +10,15 @@ from stammtisch.base.message_arguments import TypedValue
 from stammtisch.base.messages import Message
 from stammtisch.games import all_games
 from stammtisch.pipeline.targets import find_game, standard_set
-from stammtisch.studio.state.design import OF_A_PRINTER, Design
+from stammtisch.studio.state.design import PRINTER_KEYS, Design
 from stammtisch.studio.state.loading import shipped_file
 from stammtisch.studio.words import as_text
 
 _GAME, _STORED_PRINTER = "game", "stored_printer"
-# After a file's setting: the ready-made recipe that the file ships with.
-_SHIPPED = "_from"
-# Their fields can show nothing but what is allowed.
-_PICKED = ("switch", "choice", "choices", "colours")
+# A file setting's name plus this suffix is the key for the ready-made recipe that the file ships with.
+_SHIPPED_SUFFIX = "_from"
+# The fields for these kinds of setting can show only valid values.
+_PICKED_KINDS = ("switch", "choice", "choices", "colours")
 
 
 def first_game() -> str:
@@ -28,14 +28,14 @@ def first_game() -> str:
 
 def address_of(design: Design) -> str:
     query = {_GAME: design.game} | design.given
-    query |= {name + _SHIPPED: recipe for name, recipe in design.shipped_with.items() if name in query}
+    query |= {name + _SHIPPED_SUFFIX: recipe for name, recipe in design.shipped_with.items() if name in query}
     if design.stored_printer:
         query[_STORED_PRINTER] = json.dumps(design.stored_printer, separators=(",", ":"))
     return "/?" + urlencode(query)
 
 
 def read_address(query: Mapping[str, str]) -> tuple[Design, list[Message]]:
-    """What no field could correct is left out, and each message tells of one such entry."""
+    """Parse a URL's query. An entry that no field could correct is left out, with a message for each."""
     entries = dict(query)
     left_out: list[Message] = []
     asked = entries.pop(_GAME, first_game())
@@ -44,7 +44,7 @@ def read_address(query: Mapping[str, str]) -> tuple[Design, list[Message]]:
         suggestion = names.suggestion(asked, all_games())
         left_out.append(Message("studio.unknown_game", game=names.quote(asked), suggestion=suggestion))
     design = Design(game.name)
-    recipes = {name: entries.pop(name + _SHIPPED, "") for name in game.settings.of_kind("file")}
+    recipes = {name: entries.pop(name + _SHIPPED_SUFFIX, "") for name in game.settings.of_kind("file")}
     if (stored := entries.pop(_STORED_PRINTER, None)) is not None:
         design.stored_printer = _read_stored_printer(stored)
         if not design.stored_printer:
@@ -65,10 +65,11 @@ def read_address(query: Mapping[str, str]) -> tuple[Design, list[Message]]:
 
 
 def _objection(design: Design, name: str | None, key: str, text: str) -> Message | None:
+    """Return the reason to leave out an entry of the query, or None."""
     if name is None:
         return Message("studio.unknown_in_address", key=names.quote(key))
     declared = design.declarations[name]
-    if text and declared.kind in _PICKED:
+    if text and declared.kind in _PICKED_KINDS:
         try:
             declared.read(text)
         except BadValueError as error:
@@ -84,4 +85,4 @@ def _read_stored_printer(text: str) -> dict[str, object]:
         return {}
     if not isinstance(stored, dict) or not isinstance(stored.get("printer"), str):
         return {}
-    return {key: value for key, value in stored.items() if key in OF_A_PRINTER}
+    return {key: value for key, value in stored.items() if key in PRINTER_KEYS}

@@ -25,7 +25,7 @@ class ShownKit:
 
 @dataclass(frozen=True)
 class Validation:
-    """Of the form's entries. In `settings`, a default stands in for each value that is refused."""
+    """The result of validating the form. In `settings`, a default stands in for each invalid value."""
 
     game: str
     settings: GameSettings
@@ -38,37 +38,37 @@ class Validation:
 
 
 class Builder:
-    """`shown` is the last kit that was built, and stays while the form has moved on."""
+    """Validates the form and builds its kit in the background. `shown` is the last kit that was built."""
 
     def __init__(self, worker: Worker, on_change: Callable[[], None]) -> None:
         self.validation: Validation | None = None
         self.shown: ShownKit | None = None
-        self.trouble: StammtischError | None = None
+        self.error: StammtischError | None = None
         self.is_busy = self.is_validating = False
         self._worker, self._on_change = worker, on_change
         self._task: asyncio.Task[None] | None = None
 
     @property
     def current(self) -> ShownKit | None:
-        """The kit that is shown, if it is what the form says at this moment."""
+        """The kit that is shown, if it matches the form at this moment."""
         wanted = self.validation and self.validation.request
-        is_settled = not (self.is_busy or self.trouble)
+        is_settled = not (self.is_busy or self.error)
         return self.shown if is_settled and self.shown and self.shown.request == wanted else None
 
-    def shown_of(self, game: str) -> Request | None:
-        """What is shown, unless it is still of another game."""
+    def shown_request(self, game: str) -> Request | None:
+        """Return the request of the kit that is shown, if that is of this game."""
         return self.shown.request if self.shown and self.shown.request.game.name == game else None
 
-    def follow(self, entries: Entries, pause: float) -> None:
-        """Whatever was under way for earlier entries is given up."""
+    def rebuild(self, entries: Entries, pause: float) -> None:
+        """Start to validate and build these entries after a pause, and cancel the work on earlier ones."""
         self.stop()
         self.is_busy = self.is_validating = True
-        self.trouble = None
-        self._task = asyncio.create_task(self._catch_up(entries, pause))
+        self.error = None
+        self._task = asyncio.create_task(self._validate_and_build(entries, pause))
         self._on_change()
 
     async def settled(self) -> ShownKit | None:
-        """The current kit, once the form's last change has been judged and built."""
+        """Wait until the form's last change is validated and built, and return the current kit."""
         while self._task and not self._task.done():
             await asyncio.wait([self._task])
         return self.current
@@ -77,31 +77,29 @@ class Builder:
         if self._task:
             self._task.cancel()
 
-    async def _catch_up(self, entries: Entries, pause: float) -> None:
+    async def _validate_and_build(self, entries: Entries, pause: float) -> None:
         await asyncio.sleep(pause)
         try:
-            self.validation = await self._worker.in_thread(partial(_validated, entries))
+            self.validation = await self._worker.in_thread(partial(_validate, entries))
             self.is_validating = False
             self._on_change()
-            request = self.validation.request or await self._stand_in(entries, self.validation)
+            request = self.validation.request or await self._fallback_request(entries, self.validation)
             if request and not (self.shown and self.shown.request == request):
                 self.shown = ShownKit(request, await self._worker.run(partial(jobs.snapshot, request)))
         except StammtischError as error:
-            self.trouble = error
+            self.error = error
         self.is_busy = self.is_validating = False
         self._on_change()
 
-    async def _stand_in(self, entries: Entries, validation: Validation) -> Request | None:
-        """Where there is nothing of this game to look at yet: the kit without what was refused."""
-        if self.shown_of(entries.game):
+    async def _fallback_request(self, entries: Entries, validation: Validation) -> Request | None:
+        """Return a request without the invalid entries, if no kit of this game is shown yet."""
+        if self.shown_request(entries.game):
             return None
-        blamed = {
-            name for problem in validation.problems for name in (*problem.depends_on, field_of(problem))
-        }
-        return (await self._worker.in_thread(partial(_validated, entries.without(blamed)))).request
+        blamed = {name for each in validation.problems for name in (*each.depends_on, field_of(each))}
+        return (await self._worker.in_thread(partial(_validate, entries.without(blamed)))).request
 
 
-def _validated(entries: Entries) -> Validation:
+def _validate(entries: Entries) -> Validation:
     try:
         request = entries.request()
     except InputError as error:
@@ -110,7 +108,7 @@ def _validated(entries: Entries) -> Validation:
 
 
 def field_of(problem: Problem) -> str:
-    """Where it is mended. The only files behind a form are a profile, or a recipe's stored printer."""
+    """Return the field in which a problem is corrected. One in a profile or recipe belongs to the printer."""
     return "printer" if problem.source else problem.key
 
 
@@ -121,13 +119,15 @@ class ShareOptions:
 
 
 class Downloads:
+    """Provides the files of a tab's current kit, and caches the last ZIP."""
+
     def __init__(self, builder: Builder, worker: Worker) -> None:
         self.share_options = ShareOptions()
         self._builder, self._worker = builder, worker
         self._packed: tuple[object, Download] | None = None
 
     async def fetch(self, path: str) -> Download:
-        """Waits for the build, and starts again if the form changes meanwhile. Or raises StammtischError."""
+        """Return a file once it is built, or raise StammtischError. Start again if the form changes."""
         while True:
             kit = await self._builder.settled()
             if kit is None:
@@ -135,24 +135,17 @@ class Downloads:
             if not kit.snapshot.manifest.passed:
                 raise StammtischError(Message("studio.failed_no_download"))
             if path not in (KIT_ZIP, SHARED_ZIP):
-                return _part_of(kit, path)
-            key = self._cache_key(path, kit)
+                if path not in kit.snapshot.parts:
+                    raise StammtischError(Message("studio.file_gone"))
+                return kit.snapshot.parts[path]
+            key = path, kit.request, self.share_options.licence, self.share_options.with_font
             if self._packed and self._packed[0] == key:
                 return self._packed[1]
-            self._packed = key, await self._worker.run(self._job(path, kit))
+            self._packed = key, await self._worker.run(self._packing_job(path, kit))
 
-    def _cache_key(self, path: str, kit: ShownKit) -> tuple[object, ...]:
-        return path, kit.request, self.share_options.licence, self.share_options.with_font
-
-    def _job(self, path: str, kit: ShownKit) -> Callable[[], Download]:
+    def _packing_job(self, path: str, kit: ShownKit) -> Callable[[], Download]:
         if path == KIT_ZIP:
             return partial(jobs.archive, kit.request)
         options = self.share_options
         with_font = options.with_font and kit.request.settings.font is not None
         return partial(jobs.shared_archive, kit.request, options.licence, with_font)
-
-
-def _part_of(kit: ShownKit, path: str) -> Download:
-    if path not in kit.snapshot.parts:
-        raise StammtischError(Message("studio.file_gone"))
-    return kit.snapshot.parts[path]

@@ -1,4 +1,4 @@
-"""From the samples that fitted to a saved printer."""
+"""Turn the calibration samples that fitted into a saved printer profile."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ _SETTINGS = {"thread": "clearance", "hinge": "hinge_clearance", "slide": "slide_
 
 
 def samples_of(settings: Settings) -> dict[str, dict[float, str]]:
-    """By the setting that they find: each clearance, with the number as its sample carries it."""
+    """Return, for each setting that is calibrated, its samples' clearances and the numbers marked on them."""
     return {
         _SETTINGS[joint]: {trial.sample.clearance: trial.sample.text for trial in row}
         for joint, row in trials_by_joint(settings).items()
@@ -23,7 +23,7 @@ def samples_of(settings: Settings) -> dict[str, dict[float, str]]:
 
 
 def save_calibration(name: str, settings: GameSettings, found: Mapping[str, float]) -> str:
-    """Store the printer that the print is set up for, with what was `found`. Gives its proper name."""
+    """Save the print's printer with the clearances that were `found`, and return the profile's name."""
     if not found:
         raise InputError(Message("studio.calibration.nothing_picked"))
     if not (name := name.strip()):

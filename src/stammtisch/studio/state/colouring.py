@@ -1,4 +1,4 @@
-"""The setting `colour` as a picker has it: one colour in each of several slots."""
+"""Convert between the setting `colour` and the colour picker, which has one colour in each of its slots."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,32 +9,36 @@ from stammtisch.settings.values import BY_PLAYER, Colours, palette_of
 
 
 class ColourSlot(NamedTuple):
-    """It has a `player` only where there are several."""
+    """One colour that can be picked. `player` is set only if the role has several players."""
 
     role: Role
     player: int | None = None
 
 
 def colour_slots(named: Colours, kit: Request | None) -> dict[ColourSlot, str]:
-    """With their codes: for what the kit has, and for what is named besides."""
+    """Return the colour code of each slot, for the kit's roles and any others that the setting names."""
     roles = [part.role for part in kit.plan.parts] if kit else []
     lettering = [Role.LETTERING] if kit and kit.settings.inlay else []
     palette, slots = palette_of(named, roles[0] if roles else Role.BASE), {}
     for role in dict.fromkeys([*roles, *map(Role, named), *lettering]):
         seats = kit.settings.seats if kit and role == BY_PLAYER else 1
-        given = palette.named.get(role) or [_unnamed(role, palette)]
+        given = palette.named.get(role) or [_default_colour(role, palette)]
         for index in range(seats):
             slots[ColourSlot(role, index + 1 if seats > 1 else None)] = given[index % len(given)]
     return slots
 
 
-def _unnamed(role: Role, palette: Palette) -> str:
+def _default_colour(role: Role, palette: Palette) -> str:
     main = palette.of(palette.main)
     return palette.lettering_on(main, [main]) if role == Role.LETTERING else palette.of(role)
 
 
 def with_colour(named: Colours, slots: Mapping[ColourSlot, str], picked: ColourSlot, colour: str) -> Colours:
-    """The other parts are named too, or they would take the main part's. Lettering finds its own contrast."""
+    """Return the setting `colour` with one slot changed.
+
+    The other parts are named too, or they would take the main part's colour. Lettering that was not named
+    stays so, and gets a contrasting colour.
+    """
     by_role: dict[str, list[str]] = {}
     for slot, code in {**slots, picked: code_of(colour)}.items():
         if slot.role != Role.LETTERING or slot == picked or slot.role in named:

@@ -1,4 +1,4 @@
-"""What the form of one tab holds, for the game that it shows and for those that it has shown."""
+"""The contents of one tab's form, for the game that it shows and for those that it has shown."""
 
 import contextlib
 from collections.abc import Container, Mapping
@@ -24,19 +24,19 @@ from stammtisch.studio.words import as_text
 CALIBRATION = "calibration"
 _PROFILE_SETTINGS = tuple(name for name in Profile.declarations() if name != "like")
 _STORED_DETAILS = (*DETAILS, CALIBRATED_AT, FROM_PROFILE)
-# What a recipe's [resolved] may say of its printer.
-OF_A_PRINTER = ("printer", *_PROFILE_SETTINGS, *_STORED_DETAILS)
+# The keys in a recipe's [resolved] table that describe its printer.
+PRINTER_KEYS = ("printer", *_PROFILE_SETTINGS, *_STORED_DETAILS)
 
-# A text belongs to one game, or to one of these.
+# A field's text is stored under the name of one game, or under one of these shared scopes.
 _EVERY_GAME, _EVERY_KIT = "*", "kits"
-_OF_THE_USER = ("paper", "language")
+_USER_SETTINGS = ("paper", "language")
 # Every game has these settings, but with parts of its own.
 _BY_PART = ("colour", "logo_on")
 
 
 @dataclass(frozen=True)
 class Entries:
-    """The form at one moment. A file's name is only ever text here, so no path can be read."""
+    """The form's values at one moment. A file's name is only ever text here, so no path can be read."""
 
     game: str
     values: Mapping[str, str | Attachment]
@@ -54,23 +54,23 @@ class Entries:
     @property
     def _recipe(self) -> Recipe:
         known = (*all_games()[self.game].settings.declarations(), *_STORED_DETAILS)
-        return Recipe(
-            self.game, resolved={key: each for key, each in self.stored_printer.items() if key in known}
-        )
+        resolved = {key: each for key, each in self.stored_printer.items() if key in known}
+        return Recipe(self.game, resolved=resolved)
 
 
 @dataclass
 class Answers:
-    """What the user has said of the calibration print. The `name` is None until they have typed one."""
+    """The user's results from the calibration print. `name` is None until they have typed one."""
 
     found: dict[str, float] = field(default_factory=dict)
     name: str | None = None
 
 
 class Design:
-    """`stored_printer` is a loaded recipe's printer, where no name on this computer stands for it.
+    """The texts and uploads in a tab's form, for all games.
 
-    `shipped_with` names, for those of the `uploads` that came with a ready-made recipe, that recipe.
+    `stored_printer` is the printer of a loaded recipe, if no printer on this computer matches it.
+    `shipped_with` maps each of the `uploads` that came with a ready-made recipe to that recipe's name.
     """
 
     def __init__(self, game: str) -> None:
@@ -90,15 +90,16 @@ class Design:
 
     @property
     def typed(self) -> dict[str, str]:
-        """With the fields that were emptied."""
+        """The text of each of this game's fields that was set, including those that were emptied."""
         return {
             name: self._texts[key] for name in self.declarations if (key := self._key(name)) in self._texts
         }
 
     @property
     def given(self) -> dict[str, str]:
-        """An empty field means the default, unless that is a text which it takes away."""
-        return {name: text for name, text in self.typed.items() if text or self._has_default_text(name)}
+        """The texts that count as settings. An empty one counts only if it clears a default text."""
+        clearable = {key for key, each in self.declarations.items() if each.kind == "lines" and each.default}
+        return {name: text for name, text in self.typed.items() if text or name in clearable}
 
     @property
     def entries(self) -> Entries:
@@ -121,7 +122,7 @@ class Design:
         self._texts |= {self._key(name): text for name, text in typed.items()}
 
     def carry_on_from(self, earlier: "Design") -> None:
-        """Take what an address does not hold: the other games' settings, the uploads, and the answers."""
+        """Restore what the URL does not hold: the other games' settings, the uploads, and the answers."""
         of_this_game = {self._key(name)[0] for name in self.declarations}
         self._texts |= {key: text for key, text in earlier._texts.items() if key[0] not in of_this_game}
         self.last_kit = earlier.last_kit if earlier.game == CALIBRATION else earlier.game
@@ -132,7 +133,7 @@ class Design:
                 continue
             if name not in earlier.shipped_with:
                 self.uploads[name] = file
-            elif name not in self.given:  # Or the address would have named the recipe too.
+            elif name not in self.given:  # Otherwise the URL would have named the recipe too.
                 self.uploads[name], self.shipped_with[name] = file, earlier.shipped_with[name]
 
     def switch_to(self, game: str) -> None:
@@ -141,7 +142,7 @@ class Design:
         self.game = game
 
     def start_over(self, game: str, typed: Mapping[str, str], keeps_the_printer: bool) -> None:
-        """With the settings of a recipe."""
+        """Switch to a game, and replace its settings with those of a recipe."""
         self.switch_to(game)
         for name, declared in self.declarations.items():
             if not (keeps_the_printer and declared.topic == "printer"):
@@ -154,9 +155,9 @@ class Design:
         self.shipped_with = {}
 
     def choose_printer(self, printer: str) -> list[Message]:
-        """It replaces what described another one, in every game. The messages say what goes and stays."""
-        own = {"bed": None} | _values_of(printer)
-        lost = self._changed_by_the_recipe()
+        """Set the printer for every game. Return messages on the values that it replaces and leaves."""
+        own = {"bed": None} | _profile_values(printer)
+        lost = self._stored_overrides()
         for key in [key for key in self._texts if key[1] in own or key in self._loaded_clearances]:
             if text := self._texts.pop(key, ""):
                 lost[key[1]] = text
@@ -165,14 +166,12 @@ class Design:
         self.chosen_printer = printer
         lost = {name: text for name, text in lost.items() if text != as_text(own.get(name), "bed")}
         kept = {name: text for (_, name), text in self._texts.items() if text and name in _PROFILE_SETTINGS}
-        told = {"studio.printer_replaces": lost, "studio.printer_keeps": kept}
-        return [
-            Message(id, entries=[Change(*each) for each in texts.items()])
-            for id, texts in told.items()
-            if texts
-        ]
+        by_id = {"studio.printer_replaces": lost, "studio.printer_keeps": kept}
+        changes = {id: [Change(*each) for each in texts.items()] for id, texts in by_id.items()}
+        return [Message(id, entries=entries) for id, entries in changes.items() if entries]
 
-    def _changed_by_the_recipe(self) -> dict[str, str]:
+    def _stored_overrides(self) -> dict[str, str]:
+        """Return the stored printer's values that differ from the defaults and that no field overrides."""
         declared = self.declarations
         stored = {name: self.stored_printer.get(name) for name in _PROFILE_SETTINGS if name in declared}
         return {
@@ -182,27 +181,27 @@ class Design:
         }
 
     def _colour_each_player(self, seat_setting: str) -> None:
-        """The form has a colour for each player, so the list follows their number."""
+        """Repeat or trim the list of the players' colours, so that there is one for each player."""
         settings = all_games()[self.game].settings
-        sound, _ = settings.read({key: self.given.get(key, "") for key in (seat_setting, "colour")})
-        colours = sound.get("colour", {})
+        valid, _ = settings.read({key: self.given.get(key, "") for key in (seat_setting, "colour")})
+        colours = valid.get("colour", {})
         if len(listed := one_or_more(colours.get(BY_PLAYER))) > 1:
-            seats = settings.model_construct(**sound).seats
+            seats = settings.model_construct(**valid).seats
             self.change("colour", as_text(colours | {BY_PLAYER: tuple(islice(cycle(listed), seats))}))
 
-    def _has_default_text(self, name: str) -> bool:
-        declared = self.declarations[name]
-        return declared.kind == "lines" and bool(declared.default)
-
     def _key(self, name: str) -> tuple[str, str]:
-        """The printer goes with the user to every game, and words and patterns to all but the calibration."""
-        if self.declarations[name].topic == "printer" or name in _OF_THE_USER:
+        """Return the scope and name under which a field's text is stored.
+
+        The printer, paper and language apply to every game. Lettering and patterns apply to all but the
+        calibration.
+        """
+        if self.declarations[name].topic == "printer" or name in _USER_SETTINGS:
             return _EVERY_GAME, name
         is_common = name in GameSettings.declarations() and name not in _BY_PART
         return _EVERY_KIT if is_common and self.game != CALIBRATION else self.game, name
 
 
-def _values_of(printer: str) -> dict[str, Any]:
+def _profile_values(printer: str) -> dict[str, Any]:
     with contextlib.suppress(InputError):  # A broken profile is refused with the rest of the form.
         if found := find_printer(printer):
             return found[1].values()

@@ -1,4 +1,7 @@
-"""From an uploaded recipe, or a kit's ZIP, to a design. No file that a recipe names is read from disk."""
+"""Load a design from an uploaded recipe or kit's ZIP, or from a ready-made recipe.
+
+No file that an uploaded recipe names is read from disk.
+"""
 
 import io
 import zipfile
@@ -8,17 +11,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from stammtisch.base import names
-from stammtisch.base.errors import InputError, Problem, refuse
+from stammtisch.base.errors import InputError, refuse
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.messages import Message, look_up
 from stammtisch.kit.files import RECIPE_FILE, RECIPE_ZIP
 from stammtisch.pipeline.request import game_of
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import names_no_file, windows_path
-from stammtisch.settings.precedence import Resolution, resolve_settings
+from stammtisch.settings.precedence import resolve_settings
 from stammtisch.settings.recipes import Recipe, parse_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
-from stammtisch.studio.state.design import OF_A_PRINTER, Design, Entries
+from stammtisch.studio.state.design import PRINTER_KEYS, Design, Entries
 from stammtisch.studio.words import as_text
 
 # Room for a logo and a font of the largest size, and for the parts.
@@ -27,20 +30,19 @@ MAX_ZIP_BYTES = 80 * 1024 * 1024
 _FILE_SETTINGS = GameSettings.of_kind("file")
 _ZIP_MAGIC = b"PK"
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-# The others unpack without a bound on their memory.
+# The other compression methods unpack without a bound on their memory.
 _SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _MAC_METADATA = "__MACOSX"
 
-
 _PACKAGE = Path(__file__).parents[2]
-# A wheel has them inside the package, and a checkout beside src/.
+# A wheel has the ready-made recipes inside the package, and a checkout beside src/.
 MODELS = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parents[1] / "models"
 PICTURES = MODELS / "pictures"
 
 
 @dataclass(frozen=True)
-class Loaded:
-    """A recipe as the form holds it. One that names no `printer` leaves the user's as it is."""
+class LoadedRecipe:
+    """A recipe, converted to the form's texts. If it names no `printer`, the user's stays chosen."""
 
     game: str
     typed: Mapping[str, str]
@@ -57,8 +59,8 @@ class Loaded:
             design.change(name, file)
 
 
-def load(file: Attachment) -> Loaded:
-    """Raises InputError, whose problems name the file."""
+def load(file: Attachment) -> LoadedRecipe:
+    """Parse an uploaded recipe or ZIP, or raise an InputError whose problems name the file."""
     try:
         return _load_zip(file) if file.data.startswith(_ZIP_MAGIC) else _load_toml(file)
     except InputError as error:
@@ -66,7 +68,7 @@ def load(file: Attachment) -> Loaded:
 
 
 def ready_made_design(name: str) -> Design:
-    loaded = _as_in_the_form(shipped_recipe(name))
+    loaded = _convert_recipe(shipped_recipe(name))
     design = Design(loaded.game)
     files = {setting: file for setting in _FILE_SETTINGS if (file := shipped_file(name, setting))}
     replace(loaded, files=files).put_into(design)
@@ -74,22 +76,22 @@ def ready_made_design(name: str) -> Design:
     return design
 
 
-def _load_toml(file: Attachment) -> Loaded:
+def _load_toml(file: Attachment) -> LoadedRecipe:
     if file.name.lower().endswith(".json") or file.data.lstrip().startswith(b"{"):
         raise InputError(Message("studio.not_the_recipe", recipe=RECIPE_FILE))
     if len(file.data) > MAX_TOML_BYTES:
         raise InputError(Message("studio.recipe_too_large", kib=MAX_TOML_BYTES // 1024, recipe=RECIPE_FILE))
-    return _as_in_the_form(parse_recipe(file.data, names.printable(file.name)))
+    return _convert_recipe(parse_recipe(file.data, names.printable(file.name)))
 
 
-def _load_zip(file: Attachment) -> Loaded:
+def _load_zip(file: Attachment) -> LoadedRecipe:
     try:
-        with zipfile.ZipFile(io.BytesIO(file.data)) as outer, _with_the_recipe(outer) as archive:
-            path = _recipe_in(archive)
-            recipe = parse_recipe(_unpacked(archive, path, MAX_TOML_BYTES), names.printable(file.name))
+        with zipfile.ZipFile(io.BytesIO(file.data)) as outer, _innermost_zip(outer) as archive:
+            path = _find_recipe(archive)
+            recipe = parse_recipe(_read_member(archive, path, MAX_TOML_BYTES), names.printable(file.name))
             members = {name: path.parent / each.as_posix() for name, each in _named_files(recipe).items()}
             files = {
-                name: Attachment(member.name, _unpacked(archive, member, MAX_ATTACHMENT_BYTES))
+                name: Attachment(member.name, _read_member(archive, member, MAX_ATTACHMENT_BYTES))
                 for name, member in members.items()
                 if str(member) in archive.namelist()
             }
@@ -97,17 +99,17 @@ def _load_zip(file: Attachment) -> Loaded:
         raise
     except _DAMAGED:
         raise InputError(Message("studio.damaged_zip", recipe=RECIPE_FILE)) from None
-    return replace(_as_in_the_form(recipe), files=files)
+    return replace(_convert_recipe(recipe), files=files)
 
 
-def _with_the_recipe(archive: zipfile.ZipFile) -> zipfile.ZipFile:
+def _innermost_zip(archive: zipfile.ZipFile) -> zipfile.ZipFile:
     """Return the inner ZIP of a shared kit, or else the archive itself."""
     if RECIPE_ZIP not in archive.namelist():
         return archive
-    return zipfile.ZipFile(io.BytesIO(_unpacked(archive, PurePosixPath(RECIPE_ZIP), MAX_ZIP_BYTES)))
+    return zipfile.ZipFile(io.BytesIO(_read_member(archive, PurePosixPath(RECIPE_ZIP), MAX_ZIP_BYTES)))
 
 
-def _recipe_in(archive: zipfile.ZipFile) -> PurePosixPath:
+def _find_recipe(archive: zipfile.ZipFile) -> PurePosixPath:
     paths = [PurePosixPath(name) for name in archive.namelist() if not name.startswith(_MAC_METADATA)]
     recipes = [path for path in paths if path.name == RECIPE_FILE and str(path) in archive.namelist()]
     if len(recipes) != 1:
@@ -115,7 +117,7 @@ def _recipe_in(archive: zipfile.ZipFile) -> PurePosixPath:
     return recipes[0]
 
 
-def _unpacked(archive: zipfile.ZipFile, path: PurePosixPath, limit: int) -> bytes:
+def _read_member(archive: zipfile.ZipFile, path: PurePosixPath, limit: int) -> bytes:
     entry = archive.getinfo(str(path))
     if entry.compress_type not in _SAFE_METHODS:
         raise zipfile.BadZipFile
@@ -130,44 +132,39 @@ def _named_files(recipe: Recipe) -> dict[str, PureWindowsPath]:
     return {name: windows_path(path) for name, path in named.items() if name and not names_no_file(path)}
 
 
-def _as_in_the_form(recipe: Recipe) -> Loaded:
-    """Sizes that do not go together are loaded all the same: the form is where they are mended."""
+def _convert_recipe(recipe: Recipe) -> LoadedRecipe:
+    """Convert a recipe to the form's texts. Conflicting sizes are accepted, to be corrected in the form."""
     game = game_of(recipe)
     keys = {key: value for key, value in recipe.choices.items() if not names.find(key, _FILE_SETTINGS)}
     resolution = resolve_settings(game.settings, replace(recipe, choices=keys), {})
-    keyed, _ = game.settings.read(keys)
-    refuse(problem for problem in resolution.problems if not _is_mended_by_choosing(problem, keyed))
+    parsed, _ = game.settings.read(keys)
+    # A problem with the printer that the recipe names is no reason to refuse it: the user can choose another.
+    refuse(each for each in resolution.problems if not (each.key == "printer" and "printer" in parsed))
 
-    stored = {key: value for key, value in resolution.resolved.items() if key in OF_A_PRINTER}
+    stored = {key: value for key, value in resolution.resolved.items() if key in PRINTER_KEYS}
     typed = {}
     for name, declared in game.settings.declarations().items():
         value = getattr(resolution.settings, name)
-        if name not in stored and (name in keyed or value != declared.default):
+        if name not in stored and (name in parsed or value != declared.default):
             typed[name] = as_text(value, declared.kind)
-    if recipe.was_built:  # Its guide would follow the page.
+    if recipe.was_built:  # Otherwise its guide would take the page's language.
         typed["language"] = resolution.settings.language
     typed |= {name: path.name for name, path in _named_files(recipe).items()}
     if resolution.problems:
-        return Loaded(game.name, typed | {"printer": keyed["printer"]}, keyed["printer"], {}, recipe.notices)
-    if "printer" not in keyed and not any(names.find(key, OF_A_PRINTER) for key in recipe.resolved):
-        return Loaded(game.name, typed, None, {}, recipe.notices)
+        printer = parsed["printer"]
+        return LoadedRecipe(game.name, typed | {"printer": printer}, printer, {}, recipe.notices)
+    if "printer" not in parsed and not any(names.find(key, PRINTER_KEYS) for key in recipe.resolved):
+        return LoadedRecipe(game.name, typed, None, {}, recipe.notices)
     printer = resolution.settings.printer
-    if _is_the_same_by_name(game.name, typed | {"printer": printer}, resolution):
-        return Loaded(game.name, typed | {"printer": printer}, printer, {}, resolution.notices)
-    return Loaded(game.name, typed, printer, stored, resolution.notices)
-
-
-def _is_mended_by_choosing(problem: Problem, keyed: Mapping[str, object]) -> bool:
-    return problem.key == "printer" and "printer" in keyed
-
-
-def _is_the_same_by_name(game: str, typed: Mapping[str, str], resolution: Resolution) -> bool:
-    by_name = Entries(game, typed, {}).without(_FILE_SETTINGS).resolution()
-    return not by_name.problems and by_name.settings == resolution.settings
+    # The printer's stored values are not needed if its name alone gives the same settings on this computer.
+    by_name = Entries(game.name, typed | {"printer": printer}, {}).without(_FILE_SETTINGS).resolution()
+    if not by_name.problems and by_name.settings == resolution.settings:
+        return LoadedRecipe(game.name, typed | {"printer": printer}, printer, {}, resolution.notices)
+    return LoadedRecipe(game.name, typed, printer, stored, resolution.notices)
 
 
 def ready_made() -> list[str]:
-    """By name, in the order of the catalogues."""
+    """Return the names of the ready-made recipes, in the order of the catalogues."""
     return list(look_up("studio.models", "en"))
 
 
@@ -177,7 +174,7 @@ def shipped_recipe(name: str) -> Recipe:
 
 
 def shipped_file(recipe: str, setting: str) -> Attachment | None:
-    """Its path comes from our own recipe, and never from the caller."""
+    """Return a ready-made recipe's logo or font. The path comes from that recipe, never from the caller."""
     if recipe in ready_made() and (name := shipped_recipe(recipe).choices.get(setting)):
         return Attachment(str(name), (MODELS / str(name)).read_bytes())
     return None

@@ -1,1 +1,1 @@
-"""The worker process, and what it makes for the page. Only plain data comes back from it."""
+"""The worker process, and the jobs that it runs for the page. Only plain data comes back from it."""

@@ -1,4 +1,4 @@
-"""What the worker process is asked for."""
+"""The jobs that the worker process runs: build a kit for the page, or pack it as a ZIP."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -32,7 +32,7 @@ class Download:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """What the page shows. `parts` go by their addresses, and `titles` by the name of a part or a series."""
+    """The data that the page shows of a kit. `parts` are keyed by URL path, `titles` by part or series."""
 
     manifest: Manifest
     views: Views
@@ -52,12 +52,13 @@ def file_name(part: str, is_inlay: bool = False) -> str:
 
 
 def snapshot(request: Request) -> Snapshot:
+    """Build a kit, and return what the page shows of it."""
     built = make(request)
     manifest = built.manifest
     return Snapshot(
         manifest,
         views_of(Stage(manifest, built.meshes)),
-        dict(_parts(built)),
+        dict(_part_downloads(built)),
         {language: _titles(built, language) for language in LANGUAGES},
         section_of(manifest, without_inlays(built.meshes)),
         tuple(shopping_list(manifest, request.plan.dice)),
@@ -66,41 +67,36 @@ def snapshot(request: Request) -> Snapshot:
 
 
 def archive(request: Request) -> Download:
-    """The files that `build` would write, in a folder of the kit's name."""
+    """Return a ZIP of the files that `build` would write, in a folder with the kit's name."""
     files = files_of(make(request), set(FORMATS))
     members = {f"{request.name}/{path}": data for path, data in files.items()}
     return Download(f"{request.name}.zip", zipped(members))
 
 
 def shared_archive(request: Request, licence: str | None, with_font: bool) -> Download:
-    """What `share` would write."""
+    """Return the ZIP that `share` would write."""
     public = make_public(shareable(request), with_font)
     publication = publish(public, request.name, read_licence(licence) if licence else None)
     notices = (*public.notices, *publication.notices)
     return Download(f"{request.name}-shared.zip", publication.archive, notices)
 
 
-def _parts(built: BuiltKit) -> Iterator[tuple[str, Download]]:
-    for name, (body, *inlays) in built.meshes.items():
-        yield part_address(name), Download(file_name(name), stl_bytes(body))
-        for inlay in inlays:
-            yield (
-                part_address(name, is_inlay=True),
-                Download(file_name(name, is_inlay=True), stl_bytes(inlay)),
-            )
+def _part_downloads(built: BuiltKit) -> Iterator[tuple[str, Download]]:
+    for name, meshes in built.meshes.items():
+        for index, mesh in enumerate(meshes):
+            is_inlay = index > 0
+            yield part_address(name, is_inlay), Download(file_name(name, is_inlay), stl_bytes(mesh))
 
 
 def _titles(built: BuiltKit, language: Language) -> dict[str, str]:
-    """As the guide has them."""
+    """Return the titles of the parts and series, as the guide has them in a language."""
     request = replace(built.request, settings=built.request.settings.changed(language=language))
     guide, phrases = replace(built, request=request).guide, Phrasebook("guide", language)
     parts = built.manifest.parts
     titles = {part.kind: title_of_kind(part.kind, guide, phrases) for part in parts}
     titles |= {part.name: part_title(part, guide, phrases) for part in parts}
-    replaced = {copy.id: copy.part for copy in built.manifest.assembly}
+    part_of = {copy.id: copy.part for copy in built.manifest.assembly}
     for spare in built.manifest.spares:
-        title = titles[replaced[spare.replaces]]
-        titles[spare.part] = Message("studio.spare_title", part=title, clearance=spare.clearance).translate(
-            language
-        )
+        title = Message("studio.spare_title", part=titles[part_of[spare.replaces]], clearance=spare.clearance)
+        titles[spare.part] = title.translate(language)
     return titles

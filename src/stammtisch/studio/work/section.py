@@ -1,4 +1,4 @@
-"""A cut through a kit's first joint as it prints, from the meshes that ship, and a verdict on its play."""
+"""Draw a section through a kit's joint as it prints, as SVG, with a verdict on its play."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -13,13 +13,13 @@ from stammtisch.kit.manifest import Manifest
 from stammtisch.measuring.meshes import Mesh
 
 _LINE_SHARE = 0.003
-# The kit's own colours may be one and the same, or as white as the gap.
+# The section has fixed colours, because the kit's own may be equal, or as white as the gap.
 _MOVING_AND_FIXED = (AMBER, GREEN)
 
 
 @dataclass(frozen=True)
 class Section:
-    """`svg` holds numbers and colours alone. `gap` is that of the ideal shapes."""
+    """A joint's section and its measurements. `svg` holds no user text. `gap` is between the ideal shapes."""
 
     joint: Joint
     svg: str
@@ -29,6 +29,7 @@ class Section:
 
 
 def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None:
+    """Return the section through the kit's joint, or None if it has no measured joint to show."""
     if not (shown := shown_joint(manifest)):
         return None
     joint, view = shown
@@ -36,13 +37,13 @@ def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None
     if not (fit.play and fit.gap):
         return None
     axle = f'<circle r="{view.axle / 2}" fill="{OTHER_BOUGHT}"/>' if view.axle else ""
-    svg = _drawn(bead_section(manifest, meshes, view), axle)
+    svg = _section_svg(bead_section(manifest, meshes, view), axle)
     # The other flaps of a board are like the one that is shown, and the other samples of a row are not.
     alike = [joint] if joint.sample else [each for each in manifest.joints if each.name == joint.name]
     return Section(joint, svg, fit.play.measured, fit.gap.measured, verdict_on(manifest, alike))
 
 
-def _drawn(section: BeadSection, besides: str = "") -> str:
+def _section_svg(section: BeadSection, overlay: str) -> str:
     drawing = ""
     for part, colour in zip(reversed(section.parts), _MOVING_AND_FIXED, strict=False):
         drawing += f'<g fill="{colour}" stroke="white" stroke-width="{section.width * _LINE_SHARE / 2:.3f}">'
@@ -52,17 +53,17 @@ def _drawn(section: BeadSection, besides: str = "") -> str:
                 f'rx="{height / 2:.3f}"/>'
             )
         drawing += "</g>"
-    drawing += "".join(_outlined(part.ideal, section.width) for part in section.parts)
-    return _framed(drawing + besides, section.width, section.height)
+    drawing += "".join(_outline_path(part.ideal, section.width) for part in section.parts)
+    return _svg_document(drawing + overlay, section.width, section.height)
 
 
-def _outlined(polygons: Iterable[Array], window_width: float) -> str:
+def _outline_path(polygons: Iterable[Array], window_width: float) -> str:
     outline = "".join("M" + "L".join(f"{x:.3f} {-y:.3f}" for x, y in polygon) + "Z" for polygon in polygons)
     return f'<path d="{outline}" fill="none" stroke="{INK}" stroke-width="{window_width * _LINE_SHARE:.3f}"/>'
 
 
-def _framed(drawing: str, width: float, height: float) -> str:
-    """So many millimetres of it round its origin, with a scale."""
+def _svg_document(drawing: str, width: float, height: float) -> str:
+    """Wrap a drawing in an <svg> of this many millimetres round its origin, and add a scale bar."""
     left, low, size = -0.45 * width, 0.43 * height, 0.06 * height
     scale_bar = (
         f'<rect x="{left - size / 2:.3f}" y="{low - 1.7 * size:.3f}" width="{max(1, 2.8 * size) + size:.3f}" '

@@ -11,12 +11,12 @@ from stammtisch.base.messages import Message
 from stammtisch.cad.jobs import load_kernel_in_worker
 from stammtisch.engine.workers import Result, WorkerPool, stop_workers
 
-_PATIENCE_SECONDS = 180
+_TIMEOUT_SECONDS = 180
 
 
 @contextlib.contextmanager
-def _explained() -> Iterator[None]:
-    """Whatever goes wrong becomes an error that the page can show."""
+def _errors_for_the_page() -> Iterator[None]:
+    """Turn any exception into a StammtischError that the page can show, and print a bug's traceback."""
     try:
         yield
     except Exception as error:
@@ -32,12 +32,12 @@ class Worker:
     """Runs the jobs of all tabs, one at a time, in one process that keeps its cache between them."""
 
     def __init__(self) -> None:
-        self._pool = WorkerPool(_PATIENCE_SECONDS, prepare=load_kernel_in_worker)
+        self._pool = WorkerPool(_TIMEOUT_SECONDS, prepare=load_kernel_in_worker)
         self._waiter, self._thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
     async def run(self, job: Callable[[], Result]) -> Result:
         """Run a job in the process. If it is cancelled before its turn, it never starts."""
-        with _explained():
+        with _errors_for_the_page():
             try:
                 return await asyncio.wrap_future(self._waiter.submit(self._run_in_process, job))
             except KilledError:
@@ -46,8 +46,8 @@ class Worker:
                 raise StammtischError(Message("studio.crashed")) from None
 
     async def in_thread(self, job: Callable[[], Result]) -> Result:
-        """Run a job that needs no CAD but may take seconds, as tracing a logo does. It waits for no build."""
-        with _explained():
+        """Run a slow job that needs no CAD, such as tracing a logo, in a thread that waits for no build."""
+        with _errors_for_the_page():
             return await asyncio.wrap_future(self._thread.submit(job))
 
     def _run_in_process(self, job: Callable[[], Result]) -> Result:
