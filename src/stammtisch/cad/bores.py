@@ -1,12 +1,12 @@
-"""A round hole that is set into a body without a boolean.
+"""Set a round hole into a body without a boolean.
 
-All faces of the body but those at the hole's ends stay the very same, so they need not be meshed again.
+Only the faces at the hole's ends change, so the body's other faces need not be meshed again.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import Array
@@ -15,9 +15,12 @@ from stammtisch.cad.shapes import SEWING_TOLERANCE, face_at, placed, solid_of
 
 
 def bored(body: cq.Shape, walls: Sequence[cq.Face], matrix: Array) -> cq.Shape:
-    """`walls` join round the z axis, until `matrix` moves them. Each open end is a circle in a flat face."""
+    """Return the body with a hole whose faces are `walls`, drawn round the z axis and moved by `matrix`.
+
+    Each open end of the hole must be a circle in a flat face of the body.
+    """
     tube = func.shell(*walls, tol=SEWING_TOLERANCE)
-    if not _looks_at_the_axis(tube):
+    if not _normals_point_inwards(tube):
         tube = cq.Shape.cast(tube.wrapped.Reversed())
     tube = placed(tube, matrix)
     faces = body.Faces()
@@ -27,7 +30,7 @@ def bored(body: cq.Shape, walls: Sequence[cq.Face], matrix: Array) -> cq.Shape:
     return solid_of([*faces, *tube.Faces()])
 
 
-def _looks_at_the_axis(tube: cq.Shape) -> bool:
+def _normals_point_inwards(tube: cq.Shape) -> bool:
     cylinder = next(face for face in tube.Faces() if face.geomType() == "CYLINDER")
     corner = cylinder.Vertices()[0].Center()
     normal = cylinder.normalAt(corner)
@@ -35,19 +38,16 @@ def _looks_at_the_axis(tube: cq.Shape) -> bool:
 
 
 def _open_edges(shell: cq.Shape) -> list[cq.Edge]:
-    uses = Counter(_edges_as_used(shell))
+    # Unlike `Edges`, the explorer visits an edge once for each side that has a face.
+    explorer = OCP.TopExp.TopExp_Explorer(shell.wrapped, OCP.TopAbs.TopAbs_EDGE)
+    uses: Counter[cq.Edge] = Counter()
+    while explorer.More():
+        uses[cq.Edge(explorer.Current())] += 1
+        explorer.Next()
     edges = [edge for edge, count in uses.items() if count == 1]
     if not all(edge.IsClosed() for edge in edges):
         raise GeometryError("the walls of a hole did not join")
     return edges
-
-
-def _edges_as_used(shape: cq.Shape) -> Iterator[cq.Edge]:
-    """Unlike `Edges`, this gives an edge once for each side that has a face."""
-    explorer = OCP.TopExp.TopExp_Explorer(shape.wrapped, OCP.TopAbs.TopAbs_EDGE)
-    while explorer.More():
-        yield cq.Edge(explorer.Current())
-        explorer.Next()
 
 
 def _with_a_hole(face: cq.Face, mouth: cq.Edge) -> cq.Face:

@@ -16,7 +16,7 @@ _RIDGE_CREST = 1.2
 
 
 def cup_body(size: CupSize, floor: list[Point], finish: Finish) -> cq.Shape:
-    """`floor` is the profile of the inside floor, from the wall to the axis."""
+    """Make a patterned cup. `floor` is the profile of its inside floor, from the wall to the axis."""
     inner, rim, ridge = size.inner_radius, size.height, size.ridge_top
     foot, lip = inner(0) + RoundWall.FULL, inner(rim) + RoundWall.FULL
     crest = inner(ridge) - size.RIDGE
@@ -41,7 +41,7 @@ def cup_body(size: CupSize, floor: list[Point], finish: Finish) -> cq.Shape:
 
 
 def dice_cup(finish: Finish) -> Workpiece:
-    """Its floor has a seat in which a felt disc lies flush."""
+    """Make the standard dice cup, whose floor has a seat in which a felt disc lies flush."""
     size = DICE_CUP
     seat, ledge = size.felt_diameter / 2 + FELT_PLAY, size.floor + FELT
     floor = [(size.inner_radius(ledge), ledge), (seat, ledge), (seat, size.floor), (0, size.floor)]

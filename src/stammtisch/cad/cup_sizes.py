@@ -39,16 +39,16 @@ class RoundWall:
 
 @dataclass(frozen=True)
 class Finish:
-    """A pattern, and what it must leave of the wall."""
+    """A wall's pattern, and the least thickness that the pattern must leave."""
 
     pattern: Pattern
     least_wall: float
 
     PLAIN_WALL = 1.8
     UNDER_PATTERN = 1.2
-    # A wall's taper and the facets of its mesh each take a little.
+    # A wall's taper and the facets of its mesh each take a little off its thickness.
     ALLOWANCE = 2 * MESH_TOLERANCE
-    # A plain wall has larger facets there.
+    # A plain wall has larger facets beside a plaque.
     BESIDE_A_PLAQUE = 4 * MESH_TOLERANCE
 
     @classmethod
@@ -71,7 +71,7 @@ class CupSize:
     nests: bool
 
     RIDGE = 2.0
-    # As a share of the depth. A cup that stands on the ridge is clear of the wall, so it cannot jam.
+    # This is a share of the cup's depth. A cup that stands on the ridge is clear of the wall, so cannot jam.
     RIDGE_AT = 0.55
     FELT_LEDGE = 1.5
 

@@ -27,27 +27,25 @@ from stammtisch.printing.rules import BED_CHAMFER
 # PrusaSlicer closes a gap below 0.1 mm, so it keeps the slits and drops the vent.
 _SLIT_WIDTH = 0.15
 _VENT_WIDTH = 0.05
-# With this, a die that is scaled down a little still has the least wall.
+# Walls are thicker by this factor, so that a die that is scaled down a little still has the minimum wall.
 _SPARE_WALL = 1.2
-# The strips between the slits share this much of one more, which keeps each above the least wall.
+# The strips between the slits share this fraction of an extra strip, which keeps each above the minimum wall.
 _STRIP_TO_SPARE = 0.25
 _THROUGH_THE_CENTRE = np.diag([-1.0, -1, -1, 1])
-# A room is its own mirror image, so with this a reflection through the centre becomes a turn.
+# A pip's envelope is symmetric, so this mirroring can turn a reflection through the centre into a rotation.
 _MIRRORED = np.diag([-1.0, 1, 1, 1])
-
-
-# In edge lengths. A sphere rounds the corners; at this size it leaves the bed at less than 45°.
+# A sphere of this many edge lengths rounds the corners. At this size it leaves the bed at less than 45°.
 _SPHERE_DIAMETER = 1.5
 _SHALLOW_PIP = 0.05
 _LEAST_PIP_DEPTH = 0.82
 _LEAST_FLOOR = 0.1
 _STEP = 0.001
-# On an upright face, each layer of a pip's ceiling steps out by so many nozzles.
+# On an upright face, each layer of a pip's ceiling steps out by this share of the nozzle's width.
 _CEILING_STEP = 0.9
 
 
 class Pip(NamedTuple):
-    """A cone without its tip, which is sunk into a face."""
+    """A truncated cone that is sunk into a face of the die."""
 
     radius: float
     floor_radius: float
@@ -56,8 +54,8 @@ class Pip(NamedTuple):
     def solid(self) -> cq.Shape:
         return revolved([(0, 0), (self.radius, 0), (self.floor_radius, -self.depth), (0, -self.depth)])
 
-    def room(self, wall: float) -> cq.Shape:
-        """Return a solid that holds it and a wall round it. Its sides are flat, because those cut quickly."""
+    def envelope(self, wall: float) -> cq.Shape:
+        """Return a solid round the pip and its wall. Its sides are flat, because flat faces cut quickly."""
         flare = (self.radius - self.floor_radius) / self.depth
         top, depth = self.radius + wall * math.hypot(1, flare), self.depth + wall
         floor = top - depth * flare
@@ -66,7 +64,7 @@ class Pip(NamedTuple):
 
 
 def slits(edge: float, ball_radius: float, pips: Mapping[int, Pip], process: Process) -> cq.Shape:
-    """Return their cutter, for a die that is centred on the origin and has these pips on its faces.
+    """Return the cutter for the slits of a die that is centred on the origin and has these pips.
 
     The cutter is symmetric about the origin, so it leaves the die's balance as it is.
     """
@@ -74,7 +72,7 @@ def slits(edge: float, ball_radius: float, pips: Mapping[int, Pip], process: Pro
     height = edge / 2 - _SPARE_WALL * process.min_floor
     comb = prism(_comb(edge / 2 - process.solid_wall, process.solid_wall), "xy", -height, height)
     inside = func.intersect(comb, func.sphere(2 * (ball_radius - wall)))
-    pieces = inside.cut(*_rooms_for_pips(edge, pips, wall)).Solids()
+    pieces = inside.cut(*_pip_envelopes(edge, pips, wall)).Solids()
     # Pips may cut off a corner of a slit, which would be a sealed pocket.
     return max(pieces, key=lambda piece: piece.Volume())
 
@@ -100,13 +98,13 @@ def _comb(reach: float, widest_strip: float) -> list[Point]:
     return front + [(-x, -y) for x, y in front]
 
 
-def _rooms_for_pips(edge: float, pips: Mapping[int, Pip], wall: float) -> Iterator[cq.Shape]:
-    """Yield each pip with its wall, and the same room on the opposite face."""
+def _pip_envelopes(edge: float, pips: Mapping[int, Pip], wall: float) -> Iterator[cq.Shape]:
+    """Yield each pip's envelope, and the same envelope on the opposite face."""
     for number, pip in pips.items():
-        room = pip.room(wall)
+        envelope = pip.envelope(wall)
         for place in pip_frames(number, edge):
-            yield placed(room, place)
-            yield placed(room, _THROUGH_THE_CENTRE @ place @ _MIRRORED)
+            yield placed(envelope, place)
+            yield placed(envelope, _THROUGH_THE_CENTRE @ place @ _MIRRORED)
 
 
 def die(edge: float, process: Process) -> Workpiece:
@@ -114,10 +112,7 @@ def die(edge: float, process: Process) -> Workpiece:
     ball = placed(func.sphere(_SPHERE_DIAMETER * edge), to_the_centre)
     body = func.intersect(func.chamfer(cube, cube.edges(), BED_CHAMFER), ball)
     steepness = process.run_per_rise(_CEILING_STEP)
-    sizes = {number: _pip(number, edge, steepness) for number in PIP_LAYOUT}
-    pips = {
-        number: Pip(radius, radius - depth / steepness, depth) for number, (radius, depth) in sizes.items()
-    }
+    pips = {number: _balanced_pip(number, edge, steepness) for number in PIP_LAYOUT}
     relief = Relief()
     for number, pip in pips.items():
         cone, extent = pip.solid(), Extent(-pip.radius, -pip.radius, pip.radius, pip.radius)
@@ -125,15 +120,14 @@ def die(edge: float, process: Process) -> Workpiece:
         for place in pip_frames(number, edge):
             relief += Relief((cone,), (zone,)).moved(to_the_centre @ place)
     hollows = (slits(edge, _SPHERE_DIAMETER * edge / 2, pips, process), vent(edge))
-    return Workpiece(
-        subtract(body, *relief.solids, *(placed(each, to_the_centre) for each in hollows)), relief
-    )
+    solid = subtract(body, *relief.solids, *(placed(each, to_the_centre) for each in hollows))
+    return Workpiece(solid, relief)
 
 
-def _pip(number: int, edge: float, steepness: float) -> tuple[float, float]:
-    """Radius and depth. Opposite faces must lack the same moment, so the one with fewer pips has deeper ones.
+def _balanced_pip(number: int, edge: float, steepness: float) -> Pip:
+    """Size the pips of one face, so that they remove the same moment as those of the opposite face.
 
-    Where even its deepest pips would not do, those of the other face are narrowed.
+    The face with fewer pips has deeper ones. If even its deepest will not do, the other's are narrowed.
     """
     low, high = sorted((number, 7 - number))
     low_radius, high_radius = PIP_RADIUS[low] * edge, PIP_RADIUS[high] * edge
@@ -141,17 +135,19 @@ def _pip(number: int, edge: float, steepness: float) -> tuple[float, float]:
     moment = partial(_moment, edge=edge, steepness=steepness)
     target = min(moment(high, high_radius, shallow), moment(low, low_radius, deepest))
     if number == low:
-        return low_radius, _reaching(target, lambda depth: moment(low, low_radius, depth), deepest)
-    return _reaching(target, lambda radius: moment(high, radius, shallow), high_radius), shallow
+        radius, depth = low_radius, _size_for_moment(target, partial(moment, low, low_radius), deepest)
+    else:
+        radius, depth = _size_for_moment(target, lambda top: moment(high, top, shallow), high_radius), shallow
+    return Pip(radius, radius - depth / steepness, depth)
 
 
-def _reaching(target: float, moment: Callable[[float], float], most: float) -> float:
-    """The size, up to `most`, that gives this moment."""
+def _size_for_moment(target: float, moment: Callable[[float], float], most: float) -> float:
+    """Find by bisection the least size, up to `most`, whose moment reaches `target`."""
     return bisect_left(range(int(most / _STEP)), target, key=lambda step: moment(step * _STEP)) * _STEP
 
 
 def _moment(number: int, top: float, depth: float, edge: float, steepness: float) -> float:
-    """The first moment of a face's pips about the die's centre."""
+    """Return the first moment of a face's pips about the die's centre."""
     floor = top - depth / steepness
     sections = top**2 + top * floor + floor**2
     volume = math.pi * depth * sections / 3

@@ -29,37 +29,35 @@ from stammtisch.cad.workpiece import Relief, Workpiece, sunk_zone
 from stammtisch.kit.records import Zone
 from stammtisch.printing.process import Process
 
-# In an upright face, letters are sunk at a slant. Each layer of their ceilings steps out by so many nozzles.
+# Letters in an upright face are sunk at a slant: their ceilings step out by this share of a nozzle per layer.
 _CEILING_STEP = 5 / 6
 _TALLEST_BOX = 14.0
 _BAND = 3.0
 _FAR_CORNERS = [(x * MAX_LENGTH, y * MAX_LENGTH) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
 _ALL_ROUND: Contour = tuple(zip(_FAR_CORNERS, [*_FAR_CORNERS[1:], _FAR_CORNERS[0]], strict=True))
 
-
-# It stands a little above the wall's bands, so that no boolean meets coinciding faces.
+# A plaque stands a little above the wall's bands, so that no boolean meets coinciding faces.
 _LEAST_PROUD = 0.1
-# What the mesh of a lettered round wall may take off its thickness.
+# Meshing may take this much off the thickness of a lettered round wall.
 _FACETS = 0.06
-
-# Its back lies inside the wall, below the deepest pattern.
+# A plaque's back lies inside the wall, below the deepest pattern.
 _BELOW_PATTERN = 0.3
 _ROOT = Finish.UNDER_PATTERN - _BELOW_PATTERN
 _BEVEL = 2.0
 _MARGIN = 2.5
-# Tried in turn, until one misses the pattern's corners.
+# These margins are tried in turn, until the plaque misses the pattern's corners.
 _MARGINS = (_MARGIN, 2.37, 2.21, 2.06)
 _MOST_DEGREES = 300
 _FRONT_DEGREES = -90
 _TALLEST = 10.0
-# What can be seen of a round wall at one glance.
+# This much of a round wall can be seen at one glance.
 _LOGO_DEGREES = 85
-# A flat zone follows the wall within this.
+# A flat zone follows the round wall within this distance.
 _ZONE_SAG = 0.05
 
 
 class _Hollow(NamedTuple):
-    """One piece of ink. Its floor and its sides look out of the body."""
+    """The recess for one connected piece of lettering. Its floor and sides face out of the body."""
 
     opening: cq.Face
     floor_and_sides: list[cq.Face]
@@ -70,7 +68,7 @@ class _Hollow(NamedTuple):
 
 
 def inscribed(body: cq.Shape, inscription: Inscription) -> Workpiece:
-    """Its face must lie within one face of the body. A wrapped one gets a plaque."""
+    """Sink an inscription into one face of the body, which must contain it. A round wall gets a plaque."""
     if inscription.is_blank:
         return Workpiece(body)
     if isinstance(inscription.face, WrappedFace):
@@ -79,7 +77,7 @@ def inscribed(body: cq.Shape, inscription: Inscription) -> Workpiece:
 
 
 def lettered(body: cq.Shape, lettering: Lettering, process: Process) -> Workpiece:
-    """Its face must be there already, and hold all of the lettering."""
+    """Sink lettering into a face that the body has already, and that must contain all of it."""
     face = lettering.face
     is_wrapped = isinstance(face, WrappedFace)
     depth = process.letter_depth
@@ -89,32 +87,33 @@ def lettered(body: cq.Shape, lettering: Lettering, process: Process) -> Workpiec
     rims = {contour: top.wire(contour) for contour in ink.contours}
     hollows = [_hollow([outer, *holes], rims, top, floor) for outer, holes in ink.pieces()]
     faces = body.Faces()
-    on_the_face = frames.triple(top.in_space(np.array(ink.contours[0][0][0])))
+    on_the_face = frames.triple(top.points_in_space(np.array(ink.contours[0][0][0])))
     host = face_at(faces, on_the_face)
     faces.remove(host)
-    faces += _left_standing(host, rims, top)
+    faces += _remaining_faces(host, rims, top)
     faces += [each for hollow in hollows for each in hollow.floor_and_sides]
     fillings = tuple(hollow.filling for hollow in hollows)
     # A plaque's border is drawn anew, so it must be sewn to its neighbours.
     solid = sewn(faces) if is_wrapped else solid_of(faces)
-    return Workpiece(solid, Relief(fillings, tuple(_zones(lettering, depth, slant))))
+    return Workpiece(solid, Relief(fillings, tuple(_lettering_zones(lettering, depth, slant))))
 
 
 def _hollow(contours: list[Contour], rims: Mapping[Contour, Any], top: Surface, floor: Surface) -> _Hollow:
+    """Build the recess for one piece of lettering, from its outer contour and those of its holes."""
     upper, lower = [rims[each] for each in contours], list(map(floor.wire, contours))
     sides = (cq.Shell(OCP.BRepFill.BRepFill.Shell_s(*pair)) for pair in zip(upper, lower, strict=True))
     return _Hollow(top.face(upper), [floor.face(lower), *(face for each in sides for face in each.Faces())])
 
 
-def _left_standing(host: cq.Face, rims: Mapping[Contour, Any], top: Surface) -> Iterator[cq.Face]:
-    """The body's face with its holes, and the islands in them."""
+def _remaining_faces(host: cq.Face, rims: Mapping[Contour, Any], top: Surface) -> Iterator[cq.Face]:
+    """Yield what remains of the body's face: the face with its holes, and the islands inside them."""
     wires = {reversed_contour(contour): [wire.Reversed()] for contour, wire in rims.items()}
     wires[_ALL_ROUND] = top.border_of(host)
     for outer, holes in Outline(tuple(wires)).pieces():
         yield top.face([wire for contour in (outer, *holes) for wire in wires[contour]])
 
 
-def _zones(lettering: Lettering, depth: float, slant: float) -> Iterator[Zone]:
+def _lettering_zones(lettering: Lettering, depth: float, slant: float) -> Iterator[Zone]:
     def with_its_floor(extent: Extent) -> Extent:
         return extent._replace(bottom=extent.bottom - slant)
 
@@ -123,12 +122,12 @@ def _zones(lettering: Lettering, depth: float, slant: float) -> Iterator[Zone]:
         yield from wrapped_zones(face, with_its_floor(lettering.extent), depth)
         return
     for outlines, matrix in lettering.patches:
-        for extent in _bands(outlines) if isinstance(face, RoundFace) else [Extent.of(outlines)]:
+        for extent in _banded_extents(outlines) if isinstance(face, RoundFace) else [Extent.of(outlines)]:
             yield sunk_zone(with_its_floor(extent), depth).moved(face.matrix @ matrix)
 
 
-def _bands(outlines: tuple[Outline, ...]) -> Iterator[Extent]:
-    """One box round a large logo would reach over the edge of a round face."""
+def _banded_extents(outlines: tuple[Outline, ...]) -> Iterator[Extent]:
+    """Yield bounding boxes: one, or one per band of a tall logo, whose box would overhang a round face."""
     extent = Extent.of(outlines)
     if extent.height <= _TALLEST_BOX:
         yield extent
@@ -141,12 +140,12 @@ def _bands(outlines: tuple[Outline, ...]) -> Iterator[Extent]:
 
 
 def plaque_proud(process: Process) -> float:
-    """Further out where deep letters would leave a wide nozzle less than its two beads."""
+    """Return how far a plaque stands out: further if deep letters would leave less than two beads of wall."""
     return max(_LEAST_PROUD, exact(process.min_wall + process.letter_depth + _FACETS - RoundWall.FULL))
 
 
 def wrapped_face(wall: RoundWall, process: Process, degrees: float = _MOST_DEGREES) -> WrappedFace:
-    """At the wall's front. Its plaque takes up at most so many degrees."""
+    """Return the face for lettering at the front of a round wall. Its plaque spans at most `degrees`."""
     middle = (wall.bottom + wall.top) / 2
     radius = wall.inner_radius(middle) + wall.FULL + plaque_proud(process)
     return WrappedFace(
@@ -160,21 +159,22 @@ def wrapped_face(wall: RoundWall, process: Process, degrees: float = _MOST_DEGRE
 
 
 def with_plaque(body: cq.Shape, face: WrappedFace, lettered: Extent) -> cq.Shape:
-    """Where it grazes a corner of the pattern, the union may fail silently. A smaller one misses it."""
+    """Join a plaque for the lettering to a patterned wall.
+
+    The union may fail silently where it grazes a corner of the pattern, so smaller plaques are tried too.
+    """
     for margin in _MARGINS:
         with contextlib.suppress(GeometryError):
             united = unite(body, _plaque(face, lettered, margin))
             front = (0, -face.radius - face.taper * lettered.middle[1], face.centre[2] + lettered.middle[1])
-            if (
-                cq.Vertex.makeVertex(*front).distance(united.Shells()[0]) < _LEAST_PROUD / 2
-                and united.isValid()
-            ):
+            has_plaque = cq.Vertex.makeVertex(*front).distance(united.Shells()[0]) < _LEAST_PROUD / 2
+            if has_plaque and united.isValid():
                 return united
     raise GeometryError("no plaque could be joined to the wall")
 
 
 def _plaque(face: WrappedFace, lettered: Extent, margin: float) -> cq.Shape:
-    """It has a margin round the lettering, and its upper and lower edges slope into the wall."""
+    """Make a plaque with a margin round the lettering. Its upper and lower edges slope into the wall."""
     lean, depth = math.atan(face.taper), RoundWall.FULL + _LEAST_PROUD - _ROOT
 
     def corner(up: float, deeper: float) -> Point:
@@ -188,7 +188,7 @@ def _plaque(face: WrappedFace, lettered: Extent, margin: float) -> cq.Shape:
 
 
 def wrapped_zones(face: WrappedFace, extent: Extent, depth: float) -> Iterator[Zone]:
-    """Narrow upright strips, each of which lies flat against the wall."""
+    """Yield the zones of lettering on a round wall, as narrow upright strips that lie flat against it."""
     count = math.ceil(extent.width / math.sqrt(8 * face.radius * _ZONE_SAG))
     width = extent.width / count
     widest = width * (1 + face.taper * max(extent.top, 0) / face.radius)

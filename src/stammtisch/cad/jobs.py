@@ -10,7 +10,7 @@ from stammtisch.engine.workers import Job, Result, WorkerPool, usable_cores
 
 _MOST_WORKERS = 8
 _LONGEST_JOB_SECONDS = 300
-# The caller checks and draws by itself, so it must not wait for a core.
+# Workers run at a low priority, because the caller needs a core for checking and drawing.
 _NICENESS = 5
 
 
@@ -24,7 +24,7 @@ def start_cad_job(work: Callable[[], Result]) -> Job[Result]:
 def load_kernel_in_worker() -> None:
     install_import_stubs()
     load_kernel()
-    gc.freeze()  # Or every full collection would walk CadQuery's million objects.
+    gc.freeze()  # Otherwise every full collection would walk CadQuery's million objects.
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
 

@@ -1,6 +1,6 @@
-"""CadQuery and its kernel, loaded when one of their names is first used.
+"""CadQuery and its kernel, imported lazily.
 
-So a plan can name the functions that make its parts, and ask joints for their motion, without CAD.
+A plan can therefore name the functions that make its parts, and ask joints for their motion, without CAD.
 """
 
 import contextlib
@@ -23,7 +23,7 @@ def is_loaded() -> bool:
 
 @contextlib.contextmanager
 def messenger_restored() -> Iterator[Sequence[Any]]:
-    """Gives the printers of the kernel's messages, and puts their levels back for the host program."""
+    """Yield the kernel's message printers, and restore their trace levels afterwards for the host program."""
     messenger = importlib.import_module("OCP.Message").Message.DefaultMessenger_s()
     printers = list(messenger.Printers())
     with contextlib.ExitStack() as undo:

@@ -1,4 +1,4 @@
-"""Exact solids to triangles."""
+"""Turn exact solids into triangle meshes."""
 
 from __future__ import annotations
 
@@ -15,27 +15,27 @@ from stammtisch.measuring.meshes import MeshArrays, weld
 from stammtisch.printing.rules import MESH_TOLERANCE
 
 _MAX_FACET_RADIANS = 0.5
-# Faces give their shared points with differences in the last digits.
+# The points that two faces share differ in their last digits, so they are rounded before welding.
 _WELD_DECIMALS = 6
 _CORNER_DECIMALS = 3
 _CORNERS_OF_A_REPEAT = 4
 
 
 def mesh_of(shape: cq.Shape) -> MeshArrays:
-    return welded(triangles_by_face(shape.Faces()).values())
+    return welded_mesh(triangles_by_face(shape.Faces()).values())
 
 
-def welded(triangles_of_faces: Iterable[Array]) -> MeshArrays:
+def welded_mesh(triangles_of_faces: Iterable[Array]) -> MeshArrays:
     return weld(np.concatenate(list(triangles_of_faces)).round(_WELD_DECIMALS))
 
 
 def triangles_by_face(faces: Sequence[cq.Face], repeat: Array | None = None) -> dict[cq.Face, Array]:
-    """A face onto which the motion `repeat` takes another gets that one's triangles."""
+    """Mesh each face. Where the transform `repeat` maps one face onto another, the triangles are copied."""
     if repeat is None:
         return _meshed(faces)
     originals = _originals(faces, repeat)
     unique = [face for face in faces if face not in originals]
-    triangles = _meshed([*unique, *_beside_cylinders(unique, originals)])
+    triangles = _meshed([*unique, *_copies_beside_cylinders(unique, originals)])
 
     def triangles_of(face: cq.Face) -> Array:
         return frames.apply(repeat, triangles_of(originals[face])) if face in originals else triangles[face]
@@ -43,15 +43,21 @@ def triangles_by_face(faces: Sequence[cq.Face], repeat: Array | None = None) -> 
     return {face: triangles_of(face) for face in faces}
 
 
-def _beside_cylinders(faces: Sequence[cq.Face], copies: Iterable[cq.Face]) -> list[cq.Face]:
-    """A flank decides how finely its edge with a cylinder is divided, so it must be meshed with that."""
+def _copies_beside_cylinders(faces: Sequence[cq.Face], copies: Iterable[cq.Face]) -> list[cq.Face]:
+    """Return the copies that adjoin a cylinder among `faces`, and are not cylinders themselves.
+
+    A flank decides how finely its edge with a cylinder is divided, so the two must be meshed together.
+    """
     cylinders = (face for face in faces if face.geomType() == "CYLINDER")
     edges = {edge for face in cylinders for edge in face.Edges()}
     return [face for face in copies if face.geomType() != "CYLINDER" and not edges.isdisjoint(face.Edges())]
 
 
 def _originals(faces: Sequence[cq.Face], repeat: Array) -> dict[cq.Face, cq.Face]:
-    """Faces are compared by their corners. Whoever declares a repeat knows that these decide the rest."""
+    """Map each face that is a copy under `repeat` to its original.
+
+    Only corners are compared, so a part may declare a repeat only if they determine the whole face.
+    """
 
     def place_of(corners: Array) -> frozenset[tuple[float, ...]]:
         return frozenset(map(tuple, corners.round(_CORNER_DECIMALS).tolist()))
@@ -63,7 +69,7 @@ def _originals(faces: Sequence[cq.Face], repeat: Array) -> dict[cq.Face, cq.Face
 
 
 def _meshed(faces: Sequence[cq.Face]) -> dict[cq.Face, Array]:
-    """Within the absolute tolerance. A copy is meshed, so that no earlier triangulation is reused."""
+    """Mesh the faces to the absolute tolerance. A copy is meshed, so that no old triangulation is reused."""
     copy = cq.Compound.makeCompound(faces).copy(mesh=False)
     parameters = OCP.IMeshTools.IMeshTools_Parameters()
     parameters.Deflection = parameters.DeflectionInterior = MESH_TOLERANCE
@@ -71,15 +77,15 @@ def _meshed(faces: Sequence[cq.Face]) -> dict[cq.Face, Array]:
     parameters.Relative = False
     parameters.InParallel = True
     OCP.BRepMesh.BRepMesh_IncrementalMesh(copy.wrapped, parameters)
-    return dict(zip(faces, map(_triangles, copy.Faces()), strict=True))
+    return dict(zip(faces, map(_read_triangles, copy.Faces()), strict=True))
 
 
-def _triangles(face: cq.Face) -> Array:
+def _read_triangles(face: cq.Face) -> Array:
     location = OCP.TopLoc.TopLoc_Location()
     facets = OCP.BRep.BRep_Tool.Triangulation_s(face.wrapped, location)
     if facets is None:
         raise GeometryError("a face could not be meshed")
-    # The kernel gives one point at a time, and `map` asks for them fastest.
+    # The kernel returns one point per call, and `map` makes those calls fastest.
     nodes = map(facets.Node, range(1, facets.NbNodes() + 1))
     points = np.fromiter(chain.from_iterable(map(OCP.gp.gp_Pnt.Coord, nodes)), float).reshape(-1, 3)
     if not location.IsIdentity():

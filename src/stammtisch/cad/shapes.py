@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import ORIGIN, Array, Z
@@ -11,7 +12,7 @@ from stammtisch.base.sizes import Point, Size
 from stammtisch.cad.kernel import OCP, cq, func
 from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
 
-# A corner of an outline, or an arc from the point before, as (a point on it, its end).
+# A waypoint is a corner of an outline, or an arc from the previous point given as (a point on it, its end).
 Waypoint = Point | tuple[Point, Point]
 
 # Cutters reach this far past a face, so that no boolean has to decide about coinciding ones:
@@ -24,16 +25,16 @@ _SAME_PLACE = 1e-5
 
 
 def enclosed(waypoints: Sequence[Waypoint], plane: str, offset: float = 0) -> cq.Face:
-    """A closed face in the plane xy, xz or yz, `offset` along the third axis."""
+    """Return the face inside an outline in the plane xy, xz or yz, at `offset` along the third axis."""
 
     def lift(point: Point) -> tuple[float, float, float]:
         coordinates = dict(zip(plane, point, strict=True))
         x, y, z = (coordinates.get(axis, offset) for axis in "xyz")
         return x, y, z
 
-    paths = [[lift(point) for point in _points(waypoint)] for waypoint in waypoints]
+    paths = [[lift(point) for point in _points_of_waypoint(waypoint)] for waypoint in waypoints]
     edges = []
-    for before, path in zip([paths[-1], *paths[:-1]], paths, strict=True):
+    for before, path in pairwise([paths[-1], *paths]):
         if len(path) == 2:
             edges.append(cq.Edge.makeThreePointArc(before[-1], *path))
         elif math.dist(before[-1], path[0]) > _SAME_PLACE:
@@ -41,7 +42,7 @@ def enclosed(waypoints: Sequence[Waypoint], plane: str, offset: float = 0) -> cq
     return cq.Face.makeFromWires(cq.Wire.assembleEdges(edges))
 
 
-def _points(waypoint: Waypoint) -> list[Point]:
+def _points_of_waypoint(waypoint: Waypoint) -> list[Point]:
     first, second = waypoint
     if isinstance(first, tuple) and isinstance(second, tuple):
         return [first, second]
@@ -54,7 +55,7 @@ def polar(radius: float, degrees: float, centre: Point = (0, 0)) -> Point:
 
 
 def quarter_arc(centre: Point, radius: float, start: float, end: float) -> list[Waypoint]:
-    """The waypoints that reach an arc's start and run along it."""
+    """Return the waypoints that lead to an arc's start and run along it. Angles are in degrees."""
     return [
         polar(radius, start, centre),
         (polar(radius, (start + end) / 2, centre), polar(radius, end, centre)),
@@ -67,7 +68,7 @@ def rectangle(corner: Point, opposite: Point) -> list[Point]:
 
 
 def rounded_rectangle(low: Point, high: Point, radius: float, back_radius: float = 0) -> list[Waypoint]:
-    """The two corners towards +y may have a radius of their own."""
+    """Outline a rectangle with round corners. The two towards +y have `back_radius`, if that is given."""
     (left, front), (right, back) = low, high
     far = back_radius or radius
     corners = (
@@ -83,13 +84,11 @@ def rounded_rectangle(low: Point, high: Point, radius: float, back_radius: float
 
 
 def rounded_corners(corners: Sequence[Point], radius: float) -> list[Waypoint]:
-    """An anticlockwise outline of right angles, with those that point outwards rounded."""
+    """Round the convex corners of an anticlockwise outline that has only right angles."""
     waypoints: list[Waypoint] = []
     for at, corner in enumerate(corners):
-        arriving, leaving = (
-            _heading(corners[at - 1], corner),
-            _heading(corner, corners[(at + 1) % len(corners)]),
-        )
+        arriving = _heading_degrees(corners[at - 1], corner)
+        leaving = _heading_degrees(corner, corners[(at + 1) % len(corners)])
         if (leaving - arriving) % 360 == 90:
             centre = polar(radius * math.sqrt(2), arriving + 135, corner)
             waypoints += quarter_arc(centre, radius, arriving - 90, arriving)
@@ -98,12 +97,12 @@ def rounded_corners(corners: Sequence[Point], radius: float) -> list[Waypoint]:
     return waypoints
 
 
-def _heading(start: Point, end: Point) -> int:
+def _heading_degrees(start: Point, end: Point) -> int:
     return round(math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])))
 
 
 def fluted_circle(radius: float, depth: float, flutes: int) -> list[Waypoint]:
-    """A grip: lobes and hollows of one radius that run into each other without an edge."""
+    """Outline a round grip, whose lobes and hollows are tangent arcs of one radius."""
     half_step = 180 / flutes
     root = radius - depth
     # Neighbouring lobe and hollow touch; the law of cosines makes that a quadratic in their radius.
@@ -112,31 +111,28 @@ def fluted_circle(radius: float, depth: float, flutes: int) -> list[Waypoint]:
     curve = (math.sqrt(linear**2 + 4 * spread * (depth**2 + spread * radius * root)) - linear) / (2 * spread)
     extremes = [polar(root if i % 2 else radius, i * half_step) for i in range(2 * flutes)]
     centres = [polar(root + curve if i % 2 else radius - curve, i * half_step) for i in range(2 * flutes)]
-    joins = [
-        ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)
-        for a, b in zip(centres, centres[1:] + centres[:1], strict=True)
-    ]
+    joins = [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in pairwise([*centres, centres[0]])]
     return list(zip(extremes, joins, strict=True))
 
 
 def eased_side(radius: float, height: float, top: float = EASED_EDGE) -> list[Point]:
-    """The outside of a round part's profile, from the bed up, with a chamfer at both ends."""
+    """Return the outside of a round part's profile, from the bed up, with a chamfer at both ends."""
     return [(radius - EASED_EDGE, 0), (radius, EASED_EDGE), (radius, height - top), (radius - top, height)]
 
 
 def prism(waypoints: Sequence[Waypoint], plane: str, start: float, end: float) -> cq.Shape:
-    """An outline drawn out from `start` to `end` along the axis that its plane lacks."""
+    """Extrude an outline from `start` to `end` along the axis that its plane lacks."""
     x, y, z = (0 if axis in plane else end - start for axis in "xyz")
     return func.extrude(enclosed(waypoints, plane, start), (x, y, z))
 
 
 def revolved(waypoints: Sequence[Waypoint]) -> cq.Shape:
-    """A profile of (radius, height), revolved about z."""
+    """Revolve a profile of (radius, height) points about z."""
     return func.revolve(enclosed(waypoints, "xz"), ORIGIN, Z)
 
 
 def ring_between(start: Point, end: Point) -> cq.Face:
-    """The face that a line of (radius, height) sweeps about z."""
+    """Return the face that a line between two (radius, height) points sweeps about z."""
     line = cq.Edge.makeLine(*((radius, 0, height) for radius, height in (start, end)))
     (face,) = func.revolve(line, ORIGIN, Z).Faces()
     return face
@@ -147,12 +143,12 @@ def flat_face(corners: Sequence[Size]) -> cq.Face:
 
 
 def sewn(faces: Sequence[cq.Shape]) -> cq.Shape:
-    """The solid that these faces enclose."""
+    """Sew these faces into the solid that they enclose."""
     return func.solid(func.shell(*faces, tol=SEWING_TOLERANCE))
 
 
 def solid_of(faces: Iterable[cq.Face]) -> cq.Shape:
-    """Of faces that share their edges already, and look outwards. Unlike sewing, this changes none."""
+    """Make a solid of outward faces that share their edges already. Unlike sewing, this changes no face."""
     builder, shell, solid = OCP.BRep.BRep_Builder(), OCP.TopoDS.TopoDS_Shell(), OCP.TopoDS.TopoDS_Solid()
     builder.MakeShell(shell)
     for face in faces:
@@ -164,7 +160,7 @@ def solid_of(faces: Iterable[cq.Face]) -> cq.Shape:
 
 
 def face_at(faces: Iterable[cq.Face], point: Size) -> cq.Face:
-    """The one that the point lies within. Flat ones come first, because they are far quicker to try."""
+    """Return the face that contains the point. Flat faces are tried first, because that is far quicker."""
     place, curved = OCP.gp.gp_Pnt(*point), []
     for face in faces:
         surface = OCP.BRepAdaptor.BRepAdaptor_Surface(face.wrapped, False)
@@ -202,7 +198,7 @@ def location(matrix: Array) -> cq.Location:
 
 
 def subtract(solid: cq.Shape, *cutters: cq.Shape) -> cq.Shape:
-    """One boolean for all the cutters, which may overlap each other."""
+    """Cut all the cutters from the solid in one boolean. They may overlap each other."""
     return _boolean(OCP.BRepAlgoAPI.BRepAlgoAPI_Cut(), solid, cutters)
 
 
@@ -224,7 +220,7 @@ def _boolean(
     operation.SetTools(tool_list)
     operation.SetNonDestructive(True)
     operation.SetRunParallel(True)
-    operation.SetUseOBB(True)  # Boxes that lie along the faces rule out more pairs.
+    operation.SetUseOBB(True)  # Oriented bounding boxes rule out more pairs of faces.
     operation.SetToFillHistory(False)
     operation.SetCheckInverted(False)  # No solid of ours is inside out, and the test is slow.
     operation.Build()

@@ -1,4 +1,4 @@
-"""What a part's function returns: its solid, and the lettering that is sunk into it."""
+"""The result of a part's function: its solid, and the lettering that is sunk into it."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ from stammtisch.printing.process import Process
 
 @dataclass(frozen=True)
 class Relief:
+    """The solids that sunk lettering or pips take out of a part, and the zones that they occupy."""
+
     solids: tuple[cq.Shape, ...] = ()
     zones: tuple[Zone, ...] = ()
 
@@ -32,7 +34,7 @@ class Relief:
 
 
 def sunk(lettering: Lettering, process: Process) -> Relief:
-    """Cutters for a few signs in a level face, which may be moved and repeated."""
+    """Return the cutters for a few characters in a level face. They may be moved and repeated."""
     depth = process.letter_depth
     relief = Relief()
     for outlines, matrix in lettering.patches:
@@ -43,16 +45,16 @@ def sunk(lettering: Lettering, process: Process) -> Relief:
 
 
 def sunk_zone(extent: Extent, depth: float) -> Zone:
-    """The zone round something that is sunk `depth` below z = 0."""
+    """Return the zone round something that is sunk `depth` below z = 0."""
     size = frames.triple([side + 2 * ZONE_MARGIN for side in (extent.width, extent.height, depth)])
     return Zone(kind="lettering", size=size, matrix=frames.move(*extent.middle, -depth / 2))
 
 
 @dataclass(frozen=True)
 class Workpiece:
-    """`relief` has been cut from the solid already. `zones` are its threads and springs.
+    """A solid, the `relief` that has been cut from it already, and the `zones` of its threads and springs.
 
-    `repeat` is a motion that takes many of its faces onto others, so that few of them need be meshed.
+    `repeat` is a transform that maps many of its faces onto others, so that few of them need be meshed.
     """
 
     solid: cq.Shape
