@@ -1,4 +1,4 @@
-"""The games. Each file or folder here is one, found by looking: nothing registers it.
+"""The games. Each file or folder here is one game, and is discovered without being registered.
 
 A game has a class `Settings`, a function `plan(settings)` and optionally `guide(settings)`. In a folder
 they are in `settings.py`, `plan.py` and `guide.py`. The first line of the class's docstring describes it.
@@ -29,7 +29,7 @@ class Game:
 
     @property
     def settings(self) -> type[GameSettings]:
-        settings: type[GameSettings] = self._member("Settings")
+        settings: type[GameSettings] = self._import_member("Settings")
         return settings
 
     @property
@@ -37,16 +37,16 @@ class Game:
         return (self.settings.__doc__ or "").partition("\n")[0]
 
     def plan(self, settings: GameSettings) -> Plan:
-        plan: Plan = self._member("plan")(settings)
+        plan: Plan = self._import_member("plan")(settings)
         return plan
 
     def guide(self, settings: GameSettings) -> Guide | None:
-        write = self._member("guide")
+        write = self._import_member("guide")
         guide: Guide | None = write(settings) if write else None
         return guide
 
-    def _member(self, name: str) -> Any:
-        """A folder's files are loaded one by one, so that `--help` waits only for the settings."""
+    def _import_member(self, name: str) -> Any:
+        """Import a name from the game, or return None. Files load one by one, so that `--help` is quick."""
         module = f"{self.module}.{name.lower()}" if self.is_folder else self.module
         if importlib.util.find_spec(module) is None:
             return None

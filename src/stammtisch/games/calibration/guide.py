@@ -1,4 +1,4 @@
-"""How to read the calibration print."""
+"""The guide that explains how to read the calibration print."""
 
 from stammtisch.base.messages import Phrasebook
 from stammtisch.games.calibration.plan import trials_by_joint
@@ -15,7 +15,7 @@ def guide(settings: Settings) -> Guide:
     holding = holding_clearance(M12.pitch, settings.layer_height)
     say = Phrasebook("calibration", settings.language, axle=settings.axle, holding=holding)
 
-    def tried(joint: str, loosest: Trial) -> AssemblyStep:
+    def trial_step(joint: str, loosest: Trial) -> AssemblyStep:
         shown = (loosest.joint.fixed, loosest.part.name, *(["axle"] if joint == "hinge" else []))
         step = say(f"steps.{joint}", loosest=loosest.sample.number)
         return AssemblyStep(say("steps.first", step=step) if joint == first else step, loosest.pose, shown)
@@ -24,7 +24,7 @@ def guide(settings: Settings) -> Guide:
     flags += [say(f"flags.{joint}") for joint in rows]
     first_row = tuple(trial.part.name for trial in rows[first])
     steps = (
-        *(tried(joint, row[-1]) for joint, row in rows.items()),
+        *(trial_step(joint, row[-1]) for joint, row in rows.items()),
         AssemblyStep(say("steps.save", flags=flags), shown=first_row, from_above=True),
     )
     doubtful = [trial.part.name for row in rows.values() for trial in row if trial.sample.is_doubtful]

@@ -1,4 +1,4 @@
-"""The calibration print, laid out. Each sample has a pose in which it is tried."""
+"""The plan of the calibration print. Each sample has a pose in which it is tried."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -54,7 +54,7 @@ def trials_by_joint(settings: Settings) -> dict[str, list[Trial]]:
 
 
 def _holder_size(settings: Settings) -> HolderSize:
-    """Size the gauge for the flaps. A shorter strip than their numbers in a row would refuse stored labels."""
+    """Size the flaps' gauge. Its strip is as long as their numbers in a row, or stored labels would fail."""
     tag_lengths = [Sample(each, settings.process).tag_length for each in settings.series("hinge")]
     label_length = max(tag_lengths) * len(tag_lengths)
     return HolderSize(flap_size(settings.axle), settings.process, label_length, bool(settings.label))

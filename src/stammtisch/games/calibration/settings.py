@@ -1,4 +1,4 @@
-"""What can be set on the calibration print."""
+"""The settings of the calibration print."""
 
 import math
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import setting
 from stammtisch.settings.shared import axle_setting
 
-# More would be slow to print, and hard to tell apart.
+# More samples would be slow to print, and hard to tell apart.
 _SAMPLES = range(2, 7)
 _FINEST = Decimal("0.001")
 _LEAST_STEP = Decimal("0.01")
@@ -26,18 +26,18 @@ _USUAL_STEP = 0.1
 _ON_EACH_SIDE = 2
 _TIGHTEST_SAMPLE = 0.05
 _ENDS = ("from", "to", "step")
-# What the settings of each joint's row of samples start with.
+# The prefix of the settings for each joint's row of samples.
 SERIES = {"thread": "clearance", "hinge": "hinge", "slide": "slide"}
 
 JointKind = Literal["thread", "hinge", "slide"]
 
 
-def _bound(low: float, high: float = MAX_CLEARANCE) -> Any:
+def _range_setting(low: float, high: float = MAX_CLEARANCE) -> Any:
     return setting(None, topic="fit", low=low, high=high, unit="mm", step=0.01)
 
 
-def _centred(middle: float, most: float = MAX_CLEARANCE) -> tuple[float, float, float]:
-    """The first, the last and the step of a range with this middle."""
+def _centred_range(middle: float, most: float = MAX_CLEARANCE) -> tuple[float, float, float]:
+    """Return the first value, the last value and the step of a range with this middle."""
     room = min(middle - _TIGHTEST_SAMPLE, most - middle)
     step = min(_USUAL_STEP, rounded_down(room / _ON_EACH_SIDE, float(_LEAST_STEP)))
     return exact(middle - _ON_EACH_SIDE * step), exact(middle + _ON_EACH_SIDE * step), step
@@ -55,28 +55,29 @@ class Settings(GameSettings):
     can_be_shared = False
 
     joints: tuple[JointKind, ...] = setting(get_args(JointKind), primary=True)
-    clearance_from: float | None = _bound(low=0, high=MAX_THREAD_CLEARANCE)
-    clearance_to: float | None = _bound(low=0, high=MAX_THREAD_CLEARANCE)
-    clearance_step: float | None = _bound(low=0.01, high=MAX_THREAD_CLEARANCE)
-    hinge_from: float | None = _bound(low=MIN_HINGE_CLEARANCE)
-    hinge_to: float | None = _bound(low=MIN_HINGE_CLEARANCE)
-    hinge_step: float | None = _bound(low=0.01)
-    slide_from: float | None = _bound(low=MIN_SLIDE_CLEARANCE)
-    slide_to: float | None = _bound(low=MIN_SLIDE_CLEARANCE)
-    slide_step: float | None = _bound(low=0.01)
+    clearance_from: float | None = _range_setting(low=0, high=MAX_THREAD_CLEARANCE)
+    clearance_to: float | None = _range_setting(low=0, high=MAX_THREAD_CLEARANCE)
+    clearance_step: float | None = _range_setting(low=0.01, high=MAX_THREAD_CLEARANCE)
+    hinge_from: float | None = _range_setting(low=MIN_HINGE_CLEARANCE)
+    hinge_to: float | None = _range_setting(low=MIN_HINGE_CLEARANCE)
+    hinge_step: float | None = _range_setting(low=0.01)
+    slide_from: float | None = _range_setting(low=MIN_SLIDE_CLEARANCE)
+    slide_to: float | None = _range_setting(low=MIN_SLIDE_CLEARANCE)
+    slide_step: float | None = _range_setting(low=0.01)
     axle: float = axle_setting()
-    # It has no dice, so this is no setting here.
+    # The calibration print has no dice, so `print_dice` is not a setting here.
     print_dice: ClassVar[None] = None  # type: ignore[misc]
 
     def series(self, name: str) -> tuple[float, ...]:
-        first, last, step = self._range(name)
+        """Return the clearances of the row of samples whose settings start with `name`."""
+        first, last, step = self._first_last_step(name)
         return tuple(float(first + index * step) for index in range(int((last - first) / step) + 1))
 
     def automatic_values(self) -> dict[str, float]:
         ranges = {
-            "clearance": _centred(automatic_clearance(self.layer_height), MAX_THREAD_CLEARANCE),
-            "hinge": _centred(automatic_hinge_clearance(self.layer_height)),
-            "slide": _centred(MOVING_GAP),
+            "clearance": _centred_range(automatic_clearance(self.layer_height), MAX_THREAD_CLEARANCE),
+            "hinge": _centred_range(automatic_hinge_clearance(self.layer_height)),
+            "slide": _centred_range(MOVING_GAP),
         }
         values: dict[str, float] = {}
         for name, (first, last, step) in ranges.items():
@@ -96,7 +97,7 @@ class Settings(GameSettings):
             yield Problem(Message("calibration.no_joints", change=Change("joints", ("thread",))), "joints")
         for name in SERIES.values():
             keys = _, last_key, step_key = tuple(f"{name}_{end}" for end in _ENDS)
-            typed = first, last, step = self._range(name)
+            typed = first, last, step = self._first_last_step(name)
             count = (last - first) / step + 1
             if last <= first:
                 kind, blamed = "calibration.backwards", last_key
@@ -115,7 +116,7 @@ class Settings(GameSettings):
                 larger=SettingName(last_key),
                 fewest=min(_SAMPLES),
                 most=max(_SAMPLES),
-                changes=CombinedChanges(self._mended_range(name)),
+                changes=CombinedChanges(self._range_corrections(name)),
             )
             yield Problem(message, blamed, depends_on=keys)
 
@@ -126,21 +127,21 @@ class Settings(GameSettings):
                 change = Change("joints", (*self.joints, joint))
                 yield Message("calibration.left_out", settings=list(map(SettingName, given)), change=change)
 
-    def _mended_range(self, name: str) -> Iterator[Change]:
-        """The changes that give the nearest range that divides evenly."""
-        typed = self._range(name)
+    def _range_corrections(self, name: str) -> Iterator[Change]:
+        """Yield the changes that lead to the nearest range that divides evenly."""
+        typed = self._first_last_step(name)
         first, last = sorted(end.quantize(_FINEST) for end in typed[:2])
         if last - first < _LEAST_STEP:
             last = min(first + _WIDENING, Decimal(str(self.declarations()[f"{name}_to"].high)))
             first = last - _WIDENING
         steps = [(last - first) / (samples - 1) for samples in reversed(_SAMPLES)]
         even = [step for step in steps if not step % _FINEST and step >= _LEAST_STEP]
-        mended = first, last, typed[2] if typed[2] in even else even[0]
-        for end, before, after in zip(_ENDS, typed, mended, strict=True):
+        corrected = first, last, typed[2] if typed[2] in even else even[0]
+        for end, before, after in zip(_ENDS, typed, corrected, strict=True):
             if after != before:
                 yield Change(f"{name}_{end}", float(after))
 
-    def _range(self, name: str) -> tuple[Decimal, Decimal, Decimal]:
+    def _first_last_step(self, name: str) -> tuple[Decimal, Decimal, Decimal]:
         values = self.automatic_values()
         first, last, step = (Decimal(str(values[f"{name}_{end}"])) for end in _ENDS)
         return first, last, step

@@ -36,12 +36,12 @@ class TravelCupSize:
 
     @property
     def wall(self) -> RoundWall:
-        """It ends where the lid begins."""
+        """The patterned stretch of the wall, which ends where the lid begins."""
         return RoundWall(RoundWall.BAND, self.lid_bottom - self.LEAD_IN, self.inner_radius)
 
     @property
     def thread(self) -> ThreadSize:
-        """Its ridge stands on the cup's wall, which keeps its full thickness."""
+        """The cup's thread. Its ridge stands on the wall, which keeps its full thickness."""
         depth = ThreadSize.DEPTH_PER_PITCH * self.PITCH
         return ThreadSize(2 * (self.outer_radius + depth), self.PITCH, self.FULL_TURNS)
 
@@ -62,11 +62,9 @@ class TravelCupSize:
         return self.thread.major_radius + MAX_THREAD_CLEARANCE + RoundWall.FULL
 
     def dice_spots(self, edge: float) -> list[tuple[float, float, float]]:
-        """Where the packed dice stand: (x, y, floor), in layers of four if they fit and else of two."""
+        """Return (x, y, floor) for each packed die. They lie in layers of four if those fit, else of two."""
         half_step = (edge + DIE_PLAY) / 2
         free_radius = self.inner_radius - self.RIB_HEIGHT - DIE_PLAY
         rows = (-half_step, half_step) if (half_step + edge / 2) * math.sqrt(2) <= free_radius else (0,)
         layer = [(x, y) for y in rows for x in (-half_step, half_step)]
-        return [
-            (*layer[index % len(layer)], self.FLOOR + index // len(layer) * edge) for index in range(DICE)
-        ]
+        return [(*layer[die % len(layer)], self.FLOOR + die // len(layer) * edge) for die in range(DICE)]

@@ -1,4 +1,4 @@
-"""Packing, the rule card and the score sheet of five dice."""
+"""The guide to five dice: how to pack the cup, the rule card and the score sheet."""
 
 from stammtisch.base.messages import Phrasebook
 from stammtisch.games.five_dice.dimensions import DICE
@@ -38,19 +38,13 @@ def guide(settings: Settings) -> Guide:
     )
     pages = (
         Page(say("rules.title"), card),
-        Page(say("sheet.title"), (Blank(say("sheet.name")), _sheet(say))),
+        Page(say("sheet.title"), (Blank(say("sheet.name")), _score_sheet(say))),
     )
-    return Guide(
-        say("title"),
-        say.table("parts"),
-        steps,
-        pages,
-        summary=say("summary"),
-        short_summary=say("short_summary"),
-    )
+    summary, short = say("summary"), say("short_summary")
+    return Guide(say("title"), say.table("parts"), steps, pages, summary=summary, short_summary=short)
 
 
-def _sheet(say: Phrasebook) -> Sheet:
+def _score_sheet(say: Phrasebook) -> Sheet:
     def total(name: str, target: str = "") -> SheetRow:
         title, hint = say.each(f"sheet.{name}")
         return SheetRow(title, hint, target=target, is_total=True)

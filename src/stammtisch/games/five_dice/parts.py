@@ -34,12 +34,12 @@ _NUMBER_MARGIN = 2.0
 
 
 def upside_down(size: TravelCupSize) -> Array:
-    """The lid prints on its top. This takes it from the bed to the cup, and back again."""
+    """Return the transform that takes the lid, which prints on its top, from the bed to the cup or back."""
     return frames.move(z=size.lid_top) @ frames.turn(180, frames.X)
 
 
 def cup(size: TravelCupSize, finish: Finish, inscription: Inscription) -> Workpiece:
-    """Ribs turn the dice as it is shaken, and a ridge trips them as they leave."""
+    """Make the threaded cup. Ribs turn the dice as it is shaken, and a ridge trips them as they leave."""
     rib, step = _rib(size), 360 / _RIBS
     ribs = (placed(rib, frames.turn(step * (index + 0.5))) for index in range(_RIBS))
     body = patterned(unite(revolved(_cup_profile(size)), *ribs), size.wall, finish)
@@ -47,7 +47,7 @@ def cup(size: TravelCupSize, finish: Finish, inscription: Inscription) -> Workpi
 
 
 def _cup_profile(size: TravelCupSize) -> list[Point]:
-    """The outside is divided where the thread starts, which replaces the upper face."""
+    """Return the cup's profile. Its outside is split into two faces, and the thread replaces the upper."""
     inner, outer, rim = size.inner_radius, size.outer_radius, size.height
     ridge_top = rim - _RIDGE_BELOW_RIM
     ridge_bottom = ridge_top - _RIDGE_CREST
@@ -71,7 +71,7 @@ def _cup_profile(size: TravelCupSize) -> list[Point]:
 
 
 def _rib(size: TravelCupSize) -> cq.Shape:
-    """A rib at +x that is rooted in the wall and the floor, and slopes into the wall at its top."""
+    """Make a rib at +x that is rooted in the wall and the floor, and slopes into the wall at its top."""
     crest, root = size.inner_radius - size.RIB_HEIGHT, size.inner_radius + _RIB_ROOT
     reach = root - crest
     half_crest, half_root = _RIB_CREST / 2, _RIB_CREST / 2 + reach
@@ -86,32 +86,28 @@ def label_face(size: TravelCupSize) -> RoundFace:
 
 
 def number_pad(size: TravelCupSize, inscription: Inscription) -> float:
-    """How much thicker the middle of a spare lid is, if its number would come too near the words outside."""
+    """Return how much to thicken a spare lid's middle, to keep its number clear of the label outside."""
     process = inscription.process
     needed = process.lettered_floor + (0 if inscription.is_blank else process.letter_depth)
     return max(exact(needed - size.LID_TOP), 0)
 
 
 def number_face(size: TravelCupSize, pad: float, process: Process) -> RoundFace:
-    """Inside a spare lid."""
-    radius = _PAD_RADIUS - _NUMBER_MARGIN
-    return RoundFace(
-        centre=(0, 0, size.LID_TOP + pad),
-        radius=radius,
-        length=2 * radius,
-        breadth=2 * radius,
-        tallest=number_height(process),
-    )
+    """Return the face inside a spare lid that carries its number."""
+    centre, radius = (0, 0, size.LID_TOP + pad), _PAD_RADIUS - _NUMBER_MARGIN
+    height = number_height(process)
+    return RoundFace(centre=centre, radius=radius, length=2 * radius, breadth=2 * radius, tallest=height)
 
 
 def lid_blank(size: TravelCupSize, least_wall: float, inscription: Inscription) -> Workpiece:
-    """All that a new clearance leaves as it is. It is drawn as it sits on the cup, and then turned over."""
+    """Make the lid without its hole, for any clearance. It is drawn on the cup, and then turned over."""
     outline = fluted_circle(size.lid_radius, RoundWall.FULL - least_wall, _FLUTES)
     grip = chamfer_ends(prism(outline, "xy", size.lid_bottom, size.lid_top))
     return inscribed(placed(grip, upside_down(size)), inscription)
 
 
 def lid(size: TravelCupSize, nut: Screw, blank: Workpiece, pad: float = 0) -> Workpiece:
+    """Bore the threaded hole into a lid's blank. A `pad` thickens the middle of its top."""
     bore, bottom, rim = nut.bore_radius, size.lid_bottom, size.height
     ceiling = [(_PAD_RADIUS + pad, rim), (_PAD_RADIUS, rim - pad), (0, rim - pad)] if pad else [(0, rim)]
     hollow = [(bore + BED_CHAMFER, bottom), (bore, bottom + BED_CHAMFER), (bore, rim), *ceiling]

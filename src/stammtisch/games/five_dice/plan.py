@@ -1,4 +1,4 @@
-"""The travel cup, its lid, and the dice inside."""
+"""The plan of the five-dice kit: the travel cup, its lid, and the dice inside."""
 
 from stammtisch.base import frames
 from stammtisch.base.sizes import Box
@@ -26,6 +26,16 @@ def plan(settings: Settings) -> Plan:
         die.id: frames.move(index * (edge + _APART_GAP / 2), -step / 2 - edge, edge / 2)
         for index, die in enumerate(dice)
     }
+    screw = _screw(settings, settings.lid_clearance)
+    contents = Contents(
+        name="dice",
+        items=tuple(die.id for die in dice),
+        container=("cup",),
+        lids=("lid",),
+        held="loose",
+        headroom=DIE_PLAY,
+        settings=("dice_size",),
+    )
     layout = Assembly(
         assembly=(
             Placement(id="cup", part="cup", matrix=frames.move()),
@@ -33,39 +43,18 @@ def plan(settings: Settings) -> Plan:
         ),
         bought=dice,
         poses={APART: apart},
-        joints=(_screw(settings, settings.lid_clearance).joint("lid", "cup"),),
-        contents=(
-            Contents(
-                name="dice",
-                items=tuple(die.id for die in dice),
-                container=("cup",),
-                lids=("lid",),
-                held="loose",
-                headroom=DIE_PLAY,
-                settings=("dice_size",),
-            ),
-        ),
+        joints=(screw.joint("lid", "cup"),),
+        contents=(contents,),
     )
     finish = Finish.suiting(settings.pattern, settings.process)
-    on_the_wall = inscription_on(
-        wrapped_face(size.wall, settings.process), settings, setting="", logo_as=("cup",)
-    )
+    wall_face = wrapped_face(size.wall, settings.process)
+    on_the_wall = inscription_on(wall_face, settings, setting="", logo_as=("cup",))
     on_the_lid = inscription_on(parts.label_face(size), settings, settings.label, logo_as=("lid",))
-    cup = Part(
-        "cup",
-        Role.CUP,
-        Spec(parts.cup, size, finish, on_the_wall),
-        Box.round_a_cylinder(size.thread.major_radius, size.height),
-        on_the_wall,
-    )
+    cup_bounds = Box.round_a_cylinder(size.thread.major_radius, size.height)
+    cup = Part("cup", Role.CUP, Spec(parts.cup, size, finish, on_the_wall), cup_bounds, on_the_wall)
     blank = Spec(parts.lid_blank, size, finish.least_wall, on_the_lid)
-    lid = Part(
-        "lid",
-        Role.LID,
-        Spec(parts.lid, size, _screw(settings, settings.lid_clearance), blank),
-        Box.round_a_cylinder(size.lid_radius, size.lid_top - size.lid_bottom),
-        on_the_lid,
-    )
+    lid_bounds = Box.round_a_cylinder(size.lid_radius, size.lid_top - size.lid_bottom)
+    lid = Part("lid", Role.LID, Spec(parts.lid, size, screw, blank), lid_bounds, on_the_lid)
     pad = parts.number_pad(size, on_the_lid)
     return with_spare_lids(
         Plan((cup, lid), layout, Dice(DICE, edge, settings.prints_dice)),

@@ -1,4 +1,4 @@
-"""What can be set on the five-dice kit."""
+"""The settings of the five-dice kit."""
 
 from stammtisch.base.messages import Message
 from stammtisch.cad.cup_sizes import Pattern
@@ -13,7 +13,7 @@ class Settings(ScrewLidSettings):
 
     pitch = TravelCupSize.PITCH
 
-    # At their lower bounds, both still hold five dice of the largest size.
+    # The smallest cup still holds five dice of the largest size.
     cup_mouth: float = setting(70.0, low=64, high=90, unit="mm")
     cup_height: float = setting(90.0, low=80, high=120, unit="mm")
     dice_size: float = dice_size_setting()

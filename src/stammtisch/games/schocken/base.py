@@ -53,17 +53,18 @@ _DIAGONAL, _ALONG_Y = 45, 90
 
 
 def screw(size: BaseSize, clearance: float = 0) -> Screw:
-    """The joint in the coordinates of the assembled box."""
+    """Return the screw joint in the coordinates of the assembled box."""
     return Screw(M12, size.seat + size.thread_start, clearance, RUN_OUT)
 
 
 def wall_face(size: BoxSize, process: Process) -> Face:
-    """Between the two finger slots."""
+    """Return the face for lettering on the wall, between the two finger slots."""
     beside_a_slot = math.asin(size.slot_width / 2 / size.inner_radius) + _BESIDE_THE_SLOT / size.inner_radius
     return wrapped_face(size.wall, process, 180 - 2 * math.degrees(beside_a_slot))
 
 
 def box(size: BoxSize, bore: PostBore, finish: Finish, inscription: Inscription) -> Workpiece:
+    """Make the base that has a patterned wall, finger slots, ribs and a threaded post."""
     past_the_fillet = POST_RADIUS + POST_FILLET + OVERSHOOT
     ribs = _ribs(size, past_the_fillet, size.inner_radius + finish.least_wall / 2, lead_in=0)
     wall = patterned(_revolved_body(size, bore, _wall_profile(size)), size.wall, finish)
@@ -73,7 +74,7 @@ def box(size: BoxSize, bore: PostBore, finish: Finish, inscription: Inscription)
 
 
 def spindle(size: SpindleSize, bore: PostBore) -> Workpiece:
-    """The post's fillet lies in a moat, so that the lowest disc lies flat."""
+    """Make the open base. The post's fillet lies in a moat, so that the lowest disc lies flat."""
     moat = POST_RADIUS + POST_FILLET + _SPINDLE_MOAT
     foot = eased_side(size.outer_radius, size.deck, 2 * EASED_EDGE)
     deck = [(moat + size.deck - FLOOR, size.deck), (moat, FLOOR)]
@@ -81,7 +82,7 @@ def spindle(size: SpindleSize, bore: PostBore) -> Workpiece:
 
 
 def foot(size: CupFootSize, bore: PostBore) -> Workpiece:
-    """Its bays are open all round, and its edge is a grip to hold while the cup is turned."""
+    """Make the base for a cup. Its bays are open all round, and its edge is a grip for turning the cup."""
     outline = fluted_circle(size.outer_radius, size.FLUTE_DEPTH, _FOOT_FLUTES)
     plate = chamfer_ends(prism(outline, "xy", 0, size.floor), bottom=EASED_EDGE)
     rooted = POST_RADIUS + POST_FILLET
@@ -121,7 +122,7 @@ def _post_profile(size: BaseSize) -> list[Waypoint]:
 
 
 def _bore_profile(size: BaseSize, bore: PostBore) -> list[Point]:
-    """From the top down. The funnel follows the stud's root cone, so its walls carry on into the stud's."""
+    """Outline the post's bore, top down. It narrows along the root cone, so its walls run into the stud's."""
     wide, narrow = POST_RADIUS - bore.post_wall, M12.minor_radius - bore.stud_wall
     roof, neck = size.height - bore.post_wall, size.shoulder + size.ROOT_CONE
     return [
@@ -135,14 +136,14 @@ def _bore_profile(size: BaseSize, bore: PostBore) -> list[Point]:
 
 
 def rib_degrees(size: BaseSize) -> list[float]:
-    """Where the ribs stand, as far as can be from the finger slots on the x axis."""
-    # With one on the y axis, four ribs would have two in the slots.
+    """Return the angles of the ribs, which are as far as can be from the finger slots on the x axis."""
+    # If one of four ribs stood on the y axis, two would stand in the slots.
     first = _DIAGONAL if size.bays == 4 else _ALONG_Y
     return [first + 360 * bay / size.bays for bay in range(size.bays)]
 
 
 def _ribs(size: BaseSize, near: float, far: float, lead_in: float) -> list[cq.Shape]:
-    """They carry the stack and keep the dice apart."""
+    """Make the ribs that carry the stack and keep the dice apart, from radius `near` to radius `far`."""
     root = size.floor / 2
     section = [
         (near, root),
@@ -157,7 +158,7 @@ def _ribs(size: BaseSize, near: float, far: float, lead_in: float) -> list[cq.Sh
 
 
 def _finger_slots(size: BoxSize) -> list[cq.Shape]:
-    """Two slots that end just below the stack, too high up for a die to pass beneath it.
+    """Return cutters for two slots that end just below the stack, too high for a die to pass beneath it.
 
     Each half is cut along a radius, because a slanting cut would leave slivers of the pattern.
     """

@@ -12,14 +12,13 @@ from stammtisch.printing.rules import EASED_EDGE, MOVING_GAP, mating_height
 
 POST_RADIUS = 9.0
 POST_FILLET = 2.0
-WALL = RoundWall.FULL
 FLOOR = 2.4
 RIB_ROOM = 2.4
 DISC_PLAY = 0.5
 DIE_PLAY = 0.5
 WALL_GAP = 1.0
 FINGER_BELOW_STACK = 4.0
-# Plain post between the shoulder and the lid's thread, in half turns: a thread cutter stops short by so much.
+# The post is plain for this many half turns below the lid's thread, since a thread cutter stops that short.
 RUN_OUT = 3
 
 
@@ -37,7 +36,7 @@ class DiscSize:
 
 @dataclass(frozen=True)
 class LidSize:
-    """Heights count from the lid's underside."""
+    """The sizes of the plate lid. Heights count from its underside."""
 
     radius: float
     thread_start: float
@@ -57,7 +56,7 @@ class LidSize:
 
 @dataclass(frozen=True)
 class CupLidSize:
-    """`thread_start` counts from the inside floor, which takes the place of a lid's underside."""
+    """The sizes of a dice cup that serves as the lid. `thread_start` counts from its inside floor."""
 
     least_radius: float
     depth: float
@@ -65,7 +64,7 @@ class CupLidSize:
 
     LEAST_MOUTH = 66.0
     FLARE = 4.0
-    # It leads the post into the nut, which nobody can see.
+    # A funnel leads the post into the nut, which nobody can see.
     FUNNEL = 2.4
     ABOVE_POST = 1.2
     OUTER_FLOOR = 2.4
@@ -85,7 +84,7 @@ class CupLidSize:
 
 @dataclass(frozen=True)
 class PostBore:
-    """The post is hollow, because the stud of a full one would stand on infill and tear off."""
+    """The walls round the post's bore. A solid post's stud would stand on infill and tear off."""
 
     post_wall: float
     stud_wall: float
@@ -97,7 +96,7 @@ class PostBore:
 
 @dataclass(frozen=True)
 class BaseSize(ABC):
-    """What every style has: a post for the stack, and a bay under the stack for each die."""
+    """The sizes that every style of base has: a post for the stack, and a bay under it for each die."""
 
     disc: DiscSize
     discs: int
@@ -109,7 +108,7 @@ class BaseSize(ABC):
     SILL = 1.0
     SHOULDER_BELOW_SEAT = 0.4
     ROOT_CONE = 0.9
-    # Five would put a rib into a finger slot.
+    # Five bays would put a rib into a finger slot.
     BAY_COUNTS = (3, 4, 6)
 
     @property
@@ -130,7 +129,7 @@ class BaseSize(ABC):
 
     @property
     def die_inner_radius(self) -> float:
-        """From the axis to a die's inner face: clear of the post's fillet and of the ribs."""
+        """The distance from the axis to a die's inner face, clear of the post's fillet and of the ribs."""
         half_bay = math.pi / self.bays
         between_ribs = (self.die_edge / 2 * math.cos(half_bay) + RIB_ROOM / 2 + DIE_PLAY) / math.sin(half_bay)
         return max(POST_RADIUS + POST_FILLET, between_ribs)
@@ -146,7 +145,7 @@ class BaseSize(ABC):
 
     @property
     def deck(self) -> float:
-        """Where the stack rests."""
+        """The height at which the stack rests."""
         return mating_height(self.floor + self.bay_height)
 
     @property
@@ -155,7 +154,7 @@ class BaseSize(ABC):
 
     @property
     def seat(self) -> float:
-        """Where the lid's underside stops: on the rim, on the spindle's shoulder, or above the stack."""
+        """The height at which the lid stops: on the rim, on the spindle's shoulder, or above the stack."""
         return mating_height(self.deck + self.discs * self.disc.thickness + self.headroom)
 
     def printed_headroom(self, process: Process) -> float:
@@ -169,13 +168,13 @@ class BaseSize(ABC):
 
     @property
     def thread_start(self) -> float:
-        """Of the lid's thread, above the seat."""
+        """The height above the seat at which the lid's thread starts."""
         above_shoulder = self.ROOT_CONE + RUN_OUT * M12.pitch / 2
         return exact(above_shoulder - (self.seat - self.shoulder))
 
     @property
     def lid(self) -> LidSize:
-        """The plate. The post ends flush with its knob, even where a cup takes its place."""
+        """The plate lid. The post ends flush with its knob, even where a cup takes its place."""
         return LidSize(self.outer_radius, self.thread_start)
 
     @property
@@ -185,7 +184,7 @@ class BaseSize(ABC):
 
 @dataclass(frozen=True)
 class BoxSize(BaseSize):
-    """A wall stands round the stack, with two slots for the fingers."""
+    """A base with a wall round the stack, which has two slots for the fingers."""
 
     OPENING_PER_DIE = 0.75
     LEAST_SLOT_BELOW_STACK = 1.0
@@ -194,7 +193,7 @@ class BoxSize(BaseSize):
 
     @property
     def outer_radius(self) -> float:
-        return self.inner_radius + WALL
+        return self.inner_radius + RoundWall.FULL
 
     @property
     def wall(self) -> RoundWall:
@@ -202,12 +201,12 @@ class BoxSize(BaseSize):
 
     @property
     def slot_width(self) -> float:
-        """A sixth of the circle, which ends at the ribs between the dice."""
+        """The width of a finger slot: about a sixth of the circle, to end at the ribs between the dice."""
         return min(max(self.inner_radius, self.NARROWEST_SLOT), self.WIDEST_SLOT)
 
     @property
     def slot_below_stack(self) -> float:
-        """How far the finger slots may reach below the stack before a die could get out through them.
+        """The distance that the finger slots may reach below the stack without letting a die out.
 
         The worst case is a box on its head, with the stack against the lid and pushed to the far side.
         """
@@ -227,7 +226,7 @@ class BoxSize(BaseSize):
 
 @dataclass(frozen=True)
 class SpindleSize(BaseSize):
-    """The stack lies open on a foot, so there is no place for dice. The lid stops on the post's shoulder."""
+    """An open base with no place for dice. The stack lies on a foot; the lid stops on the post's shoulder."""
 
     SHOULDER_BELOW_SEAT = 0.0
     FOOT = 5.0
@@ -244,7 +243,7 @@ class SpindleSize(BaseSize):
 
 @dataclass(frozen=True)
 class CupFootSize(BaseSize):
-    """A dice cup is screwed down over the stack, in place of a wall and a lid."""
+    """A base onto which a dice cup is screwed over the stack, in place of a wall and a lid."""
 
     FOOT = 8.0
     FLUTE_DEPTH = 1.4
@@ -260,11 +259,11 @@ class CupFootSize(BaseSize):
 
     @property
     def bay_height(self) -> float:
-        """A low stack stands higher, so that the cup is deep enough to shake."""
+        """The height under the stack. A low stack is raised, so that the cup is deep enough to shake."""
         under_the_stack = self.LEAST_CUP_DEPTH - self.discs * self.disc.thickness - self.headroom
         return max(super().bay_height, under_the_stack)
 
     @property
     def cup_lid(self) -> CupLidSize:
-        """Its rim seats on the foot, and its wall is everywhere clear of the ribs."""
+        """The cup, whose rim seats on the foot and whose wall is everywhere clear of the ribs."""
         return CupLidSize(self.inner_radius + MOVING_GAP, exact(self.seat - self.floor), self.thread_start)

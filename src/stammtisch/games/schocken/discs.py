@@ -44,7 +44,7 @@ _BREADTH_PER_HEIGHT = 1.4
 
 
 def recess_depth(size: DiscSize, pattern: Pattern, process: Process, is_lettered: bool = False) -> float:
-    """With a pattern, a disc is a gaming chip. It rests on its rim and its hub, so it stacks as before."""
+    """Return the depth of the recess that makes a patterned disc a gaming chip. It stacks on rim and hub."""
     least_web = process.lettered_floor if is_lettered else process.min_floor
     web = process.whole_layers(max(_THINNEST_WEB, least_web, size.thickness - _DEEPEST_RECESS))
     depth = exact(size.thickness - web)
@@ -52,7 +52,7 @@ def recess_depth(size: DiscSize, pattern: Pattern, process: Process, is_lettered
 
 
 def label_face(size: DiscSize, recess: float, process: Process) -> RingFace:
-    """A band next to its rim, in the floor of its recess or else in its top."""
+    """Return the face for a disc's label: a band next to the rim, in the recess if there is one."""
     hub, rim = (_HUB, _RIM) if recess else (BED_CHAMFER, EASED_EDGE)
     tallest = max(_USUAL_LABEL, _MARK_PER_STROKE * process.min_stroke)
     outer = size.radius - rim - _LABEL_MARGIN
@@ -67,12 +67,12 @@ def label_face(size: DiscSize, recess: float, process: Process) -> RingFace:
 
 
 def disc(size: DiscSize, recess: float, label: Inscription) -> Workpiece:
-    face = _recess(size, recess) if recess else []
-    return inscribed(revolved([*eased_side(size.radius, size.thickness), *face, *_hole(size)]), label)
+    face = _recess_profile(size, recess) if recess else []
+    return inscribed(revolved([*eased_side(size.radius, size.thickness), *face, *_hole_profile(size)]), label)
 
 
 def mark_face(size: DiscSize, process: Process) -> RoundFace:
-    """It grows with the nozzle, as far as a sign's corners leave a wall to the rim."""
+    """Return the face for a disc's mark. It grows with the nozzle, but leaves a wall to the rim."""
     inner = size.HOLE_RADIUS + max(BED_CHAMFER + _MARK_MARGIN, process.min_wall)
     outer = size.radius - _MARKED_FLUTE_DEPTH - max(EASED_EDGE + _MARK_MARGIN, process.min_wall)
     middle = (inner + outer) / 2
@@ -87,22 +87,22 @@ def mark_face(size: DiscSize, process: Process) -> RoundFace:
 
 
 def marked_disc(size: DiscSize, recess: float, sign: Inscription) -> Workpiece:
-    """Its rim is fluted, to be found by touch even in the stack; its sign is sunk, so it stacks flat."""
+    """Make a disc with a fluted rim, to be found by touch in the stack, and a sunk sign, to stack flat."""
     process = sign.process
     outline = fluted_circle(size.radius, _MARKED_FLUTE_DEPTH, _MARKED_FLUTES)
     body = chamfer_ends(prism(outline, "xy", 0, size.thickness), bottom=EASED_EDGE)
-    hole = revolved([(0, size.thickness), *_hole(size), (0, 0)])
+    hole = revolved([(0, size.thickness), *_hole_profile(size), (0, 0)])
     sign_width = sign.lettering.extent.width if sign.text else 0
     half_bar = sign_width / 2 + max(_BAR_MARGIN, process.min_wall)
-    recesses = [_beside_the_bar(size, recess, half_bar)] if recess else []
+    recesses = [_barred_recess(size, recess, half_bar)] if recess else []
     unmarked = subtract(body, hole, *recesses)
     if not sign.text:
         return Workpiece(unmarked)
     return lettered(unmarked, sign.lettering.repeated(frames.turn(180)), process)
 
 
-def _beside_the_bar(size: DiscSize, depth: float, half_bar: float) -> cq.Shape:
-    """The recess of a marked disc, but for a bar across it that carries the signs."""
+def _barred_recess(size: DiscSize, depth: float, half_bar: float) -> cq.Shape:
+    """Return the cutter for a marked disc's recess, which spares a bar across it to carry the signs."""
     outer = size.radius - _MARKED_FLUTE_DEPTH - _RIM
     floor, above = size.thickness - depth, size.thickness + OVERSHOOT
     ring = revolved([(outer, floor), (_HUB_RADIUS, floor), (_HUB_RADIUS, above), (outer, above)])
@@ -111,8 +111,8 @@ def _beside_the_bar(size: DiscSize, depth: float, half_bar: float) -> cq.Shape:
     return func.cut(ring, prism(bar, "xy", -OVERSHOOT, size.thickness + 2 * OVERSHOOT))
 
 
-def _recess(size: DiscSize, depth: float) -> list[Point]:
-    """From the rim to the hub."""
+def _recess_profile(size: DiscSize, depth: float) -> list[Point]:
+    """Return the profile of a plain disc's recess, from the rim to the hub."""
     outer, top, floor = size.radius - _RIM, size.thickness, size.thickness - depth
     return [
         (outer + BED_CHAMFER, top),
@@ -124,10 +124,6 @@ def _recess(size: DiscSize, depth: float) -> list[Point]:
     ]
 
 
-def _hole(size: DiscSize) -> list[Point]:
-    return [
-        (size.HOLE_RADIUS + BED_CHAMFER, size.thickness),
-        (size.HOLE_RADIUS, size.thickness - BED_CHAMFER),
-        (size.HOLE_RADIUS, BED_CHAMFER),
-        (size.HOLE_RADIUS + BED_CHAMFER, 0),
-    ]
+def _hole_profile(size: DiscSize) -> list[Point]:
+    bore, mouth, top = size.HOLE_RADIUS, size.HOLE_RADIUS + BED_CHAMFER, size.thickness
+    return [(mouth, top), (bore, top - BED_CHAMFER), (bore, BED_CHAMFER), (mouth, 0)]

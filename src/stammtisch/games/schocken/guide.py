@@ -1,4 +1,4 @@
-"""Assembly and the rule card of Schocken."""
+"""The guide to Schocken: the assembly steps and the rule card."""
 
 from stammtisch.base.messages import Phrasebook
 from stammtisch.games.schocken.plan import disc_ids
@@ -41,7 +41,7 @@ def guide(settings: Settings) -> Guide:
     card: tuple[Block, ...] = (
         Passage("", say.each("rules.aim")),
         Passage(say("rules.round_heading"), (*say.each("rules.round"), *covered)),
-        _ranking(say, settings.house_rules),
+        _ranking_table(say, settings.house_rules),
         Passage("", say.each("rules.ties")),
         Passage(say("rules.game_heading"), (*say.each("rules.phases"), " ".join(ending))),
         *([Passage(say("rules.blind_heading"), say.each("rules.blind"))] if settings.extra_cups else []),
@@ -51,17 +51,12 @@ def guide(settings: Settings) -> Guide:
         names["disc-marked"] = say("disc_with_mark")
     summary = [say("summary.game"), say(f"summary.{settings.style}", discs=settings.discs)]
     summary += [say("summary.dice")] if dice else []
-    return Guide(
-        "Schocken",
-        names,
-        steps,
-        (Page(say("rules.title"), card),),
-        summary=" ".join(summary),
-        short_summary=say("summary.short"),
-    )
+    pages = (Page(say("rules.title"), card),)
+    short = say("summary.short")
+    return Guide("Schocken", names, steps, pages, summary=" ".join(summary), short_summary=short)
 
 
-def _ranking(say: Phrasebook, house_rules: tuple[HouseRule, ...]) -> Throws:
+def _ranking_table(say: Phrasebook, house_rules: tuple[HouseRule, ...]) -> Throws:
     entries = {name: name for name in _RANKING}
     if "jule" not in house_rules:
         del entries["jule"]

@@ -26,7 +26,7 @@ _NUMBER_SHARE_OF_RING = 0.65
 
 
 def number_face(size: BaseSize, process: Process) -> RoundFace:
-    """Where a spare lid has its number: beside the post, on the side that faces the stack."""
+    """Return the face for a spare lid's number: beside the post, on the side that faces the stack."""
     height = number_height(process)
     if isinstance(size, CupFootSize):
         cup = size.cup_lid.cup
@@ -49,7 +49,7 @@ def number_face(size: BaseSize, process: Process) -> RoundFace:
 
 
 def ring_face(size: LidSize) -> RingFace:
-    """The middle of the band between the knob and the rim."""
+    """Return the face for the plate lid's label, in the middle of the band between the knob and the rim."""
     beside_knob = size.KNOB_RADIUS + size.LABEL_MARGIN
     band = size.radius - 2 * size.LABEL_MARGIN - beside_knob
     breadth = min(band, size.LABEL_BREADTH)
@@ -64,7 +64,7 @@ def ring_face(size: LidSize) -> RingFace:
 
 
 def plate_blank(size: LidSize, inscription: Inscription) -> Workpiece:
-    """All that a new clearance leaves as it is."""
+    """Make the plate lid without its hole, so that it serves for any clearance."""
     plate = revolved([(0, 0), *eased_side(size.radius, size.PLATE), (0, size.PLATE)])
     grip = fluted_circle(size.KNOB_RADIUS, _KNOB_FLUTE_DEPTH, _KNOB_FLUTES)
     body = unite(plate, chamfer_ends(prism(grip, "xy", size.PLATE / 2, size.height), bottom=0))
@@ -72,13 +72,8 @@ def plate_blank(size: LidSize, inscription: Inscription) -> Workpiece:
 
 
 def plate_lid(size: LidSize, nut: Screw, blank: Workpiece) -> Workpiece:
-    bore, lead_in = nut.bore_radius, size.LEAD_IN
-    hole = [
-        (bore + BED_CHAMFER, 0),
-        (bore, BED_CHAMFER),
-        (bore, size.height - lead_in),
-        (bore + lead_in, size.height),
-    ]
+    bore, lead_in, top = nut.bore_radius, size.LEAD_IN, size.height
+    hole = [(bore + BED_CHAMFER, 0), (bore, BED_CHAMFER), (bore, top - lead_in), (bore + lead_in, top)]
     return nut.bore_nut(blank, hole, frames.move())
 
 
@@ -87,7 +82,7 @@ def floor_face(size: CupLidSize) -> RoundFace:
 
 
 def upside_down(size: CupLidSize) -> Array:
-    """From the bed to a place where its inside floor is z = 0 and looks down, and back again."""
+    """Return the transform that turns the cup over, with its inside floor at z = 0, or turns it back."""
     return frames.move(z=size.cup.floor) @ frames.turn(180, frames.X)
 
 
@@ -98,7 +93,7 @@ def cup_blank(size: CupLidSize, finish: Finish, inscription: Inscription) -> Wor
 
 
 def cup_lid(size: CupLidSize, nut: Screw, blank: Workpiece) -> Workpiece:
-    """The nut is sunk into a thick floor, so nothing stands in the cup that a die could wedge against."""
+    """Bore the nut into the cup's thick floor, so that nothing sticks out for a die to wedge against."""
     bore = nut.bore_radius
     hole = [(bore + size.FUNNEL, 0), (bore, size.FUNNEL), (bore, size.nut_depth), (0, size.nut_depth)]
     return nut.bore_nut(blank, hole, upside_down(size))

@@ -1,4 +1,4 @@
-"""The Schocken box, put together."""
+"""The plan of the Schocken box: its parts, and how they go together."""
 
 from stammtisch.artwork.inscription import Inscription, Mark
 from stammtisch.base import frames
@@ -34,13 +34,13 @@ _APART_DISC_GAP = 1.5
 
 def plan(settings: Settings) -> Plan:
     size = settings.base
-    lid, onto_the_seat = _lid(settings, settings.lid_clearance)
+    lid, onto_the_seat = _lid_part(settings, settings.lid_clearance)
     stack = _stack(settings)
     copies = [
         Placement(id=disc_id, part=part.name, matrix=frames.move(z=size.deck + level * size.disc.thickness))
         for level, (disc_id, part) in enumerate(stack.items())
     ]
-    dice = _dice(size)
+    dice = _dice_in_bays(size)
     screw = base.screw(size, settings.lid_clearance).joint("lid", "base")
     if isinstance(size, CupFootSize):
         screw = screw.changed(nut_floor=-size.thread_start)
@@ -51,39 +51,34 @@ def plan(settings: Settings) -> Plan:
             *copies,
         ),
         bought=dice,
-        poses={APART: _apart(size, copies, dice)},
+        poses={APART: _exploded_pose(size, copies, dice)},
         joints=(screw,),
-        contents=_contents(size, copies, dice),
+        contents=_contents_to_check(size, copies, dice),
     )
-    kit = Plan((_base(settings), lid, *dict.fromkeys(stack.values())), layout, _played_with(settings))
-    hidden_face = lids.number_face(size, settings.process)
+    parts = (_base_part(settings), lid, *dict.fromkeys(stack.values()))
+    # Each cup comes with a throw of dice.
+    dice_needed = DICE_PER_THROW * max(1, settings.cups_to_throw_with)
     return with_spare_lids(
-        kit,
+        Plan(parts, layout, Dice(dice_needed, settings.dice_size, settings.prints_dice)),
         settings.spare_lids,
         settings.process,
-        lambda clearance: _lid(settings, clearance)[0].spec,
-        hidden_face,
+        lambda clearance: _lid_part(settings, clearance)[0].spec,
+        lids.number_face(size, settings.process),
     )
 
 
 def disc_ids(settings: Settings) -> tuple[list[str], list[str]]:
-    """Of the plain ones, and of the marked ones."""
+    """Return the ids of the plain discs, and those of the marked discs."""
     plain = [f"disc-{n + 1}" for n in range(settings.discs - settings.marked)]
     return plain, [f"disc-marked-{n + 1}" for n in range(settings.marked)]
 
 
-def _played_with(settings: Settings) -> Dice:
-    """Each cup comes with a throw of dice."""
-    count = DICE_PER_THROW * max(1, settings.cups_to_throw_with)
-    return Dice(count, settings.dice_size, settings.prints_dice)
-
-
 def _label_is_on_the_wall(settings: Settings) -> bool:
-    """The ring on a box's lid holds one line."""
+    """Say whether the label goes on the box's wall, because the ring on its lid holds only one line."""
     return settings.style == "box" and "\n" in settings.label
 
 
-def _base(settings: Settings) -> Part:
+def _base_part(settings: Settings) -> Part:
     size, bore = settings.base, PostBore.suiting(settings.process)
     if not isinstance(size, BoxSize):
         spec = Spec(base.spindle if isinstance(size, SpindleSize) else base.foot, size, bore)
@@ -95,8 +90,8 @@ def _base(settings: Settings) -> Part:
     return Part("base", Role.BASE, spec, Box.round_a_cylinder(radius, size.height), wall)
 
 
-def _lid(settings: Settings, clearance: float) -> tuple[Part, Array]:
-    """And the way from the bed to a seat at z = 0."""
+def _lid_part(settings: Settings, clearance: float) -> tuple[Part, Array]:
+    """Return the lid with this clearance, and the transform from the bed to a seat at z = 0."""
     label = "" if _label_is_on_the_wall(settings) else settings.label
     size = settings.base
     nut = Screw(M12, size.thread_start, clearance, layer_height=settings.layer_height)
@@ -113,22 +108,18 @@ def _lid(settings: Settings, clearance: float) -> tuple[Part, Array]:
 
 
 def _stack(settings: Settings) -> dict[str, Part]:
-    """From the bottom up. Marked discs lie on top, where they show."""
-    bounds = Box.round_a_cylinder(settings.disc.radius, settings.disc.thickness)
-    plain, marked = _plain_disc(settings, bounds), _marked_disc(settings, bounds)
-    plain_ids, marked_ids = disc_ids(settings)
-    return dict.fromkeys(plain_ids, plain) | dict.fromkeys(marked_ids, marked)
-
-
-def _plain_disc(settings: Settings, bounds: Box) -> Part:
+    """Map each disc's id to its part, from the bottom up. Marked discs lie on top, where they show."""
     size, text = settings.disc, settings.disc_label
+    bounds = Box.round_a_cylinder(size.radius, size.thickness)
     recess = discs.recess_depth(size, settings.pattern, settings.process, is_lettered=bool(text))
     label = inscription_on(discs.label_face(size, recess, settings.process), settings, text, "disc_label")
-    return Part("disc", Role.DISC, Spec(discs.disc, size, recess, label), bounds, label)
+    plain = Part("disc", Role.DISC, Spec(discs.disc, size, recess, label), bounds, label)
+    plain_ids, marked_ids = disc_ids(settings)
+    return dict.fromkeys(plain_ids, plain) | dict.fromkeys(marked_ids, _marked_disc(settings, bounds))
 
 
 def _marked_disc(settings: Settings, bounds: Box) -> Part:
-    """The ½ is none of the user's texts: it keeps the shipped font, and may be finer than they."""
+    """Return the marked disc's part. The ½ is not user text: it keeps the shipped font, and may be finer."""
     size, process = settings.disc, settings.process
     recess = discs.recess_depth(size, settings.pattern, process)
     face = discs.mark_face(size, process)
@@ -139,7 +130,7 @@ def _marked_disc(settings: Settings, bounds: Box) -> Part:
     return Part("disc-marked", Role.DISC_MARKED, Spec(discs.marked_disc, size, recess, sign), bounds, sign)
 
 
-def _dice(size: BaseSize) -> tuple[Bought, ...]:
+def _dice_in_bays(size: BaseSize) -> tuple[Bought, ...]:
     centre = size.die_inner_radius + size.die_edge / 2
     return tuple(
         bought_die(number, size.die_edge, centre, 0, size.floor, degrees + 180 / size.bays)
@@ -147,17 +138,13 @@ def _dice(size: BaseSize) -> tuple[Bought, ...]:
     )
 
 
-def _contents(size: BaseSize, copies: list[Placement], dice: tuple[Bought, ...]) -> tuple[Contents, ...]:
+def _contents_to_check(
+    size: BaseSize, copies: list[Placement], dice: tuple[Bought, ...]
+) -> tuple[Contents, ...]:
     stacked = tuple(disc.id for disc in copies)
-    fingers = tuple(
-        Volume(
-            size=frames.triple((_FINGER_LENGTH, _FINGER_WIDTH, size.seat - size.deck)),
-            matrix=frames.move(
-                side * (size.disc.radius + _FINGER_LENGTH / 2), 0, (size.seat + size.deck) / 2
-            ),
-        )
-        for side in (1, -1)
-    )
+    finger = frames.triple((_FINGER_LENGTH, _FINGER_WIDTH, size.seat - size.deck))
+    x, z = size.disc.radius + _FINGER_LENGTH / 2, (size.seat + size.deck) / 2
+    fingers = tuple(Volume(size=finger, matrix=frames.move(side * x, 0, z)) for side in (1, -1))
     stack = Contents(
         name="discs",
         items=stacked,
@@ -186,23 +173,22 @@ def _contents(size: BaseSize, copies: list[Placement], dice: tuple[Bought, ...])
 
 
 def _way_out(die: Bought) -> Volume:
-    """A die slides straight out from under the stack, to twice its edge."""
+    """Return the space that a die needs to slide straight out from under the stack, by twice its edge."""
     edge = die.size[0]
     passage = (3 * edge, edge + 2 * _DIE_PASSAGE_PLAY, edge)
     return Volume(size=frames.triple(passage), matrix=die.matrix @ frames.move(edge))
 
 
-def _apart(size: BaseSize, copies: list[Placement], dice: tuple[Bought, ...]) -> dict[str, Array]:
-    """The stack beside the base, the lid between them, and the dice in a row."""
+def _exploded_pose(size: BaseSize, copies: list[Placement], dice: tuple[Bought, ...]) -> dict[str, Array]:
+    """Lay the stack beside the base, the lid between them, and the dice in rows."""
     step = 2 * size.outer_radius + _APART_GAP
     pitch = size.disc.thickness + _APART_DISC_GAP
     pose = {disc.id: frames.move(step, 0, level * pitch) for level, disc in enumerate(copies)}
-    # A cup would hide the rest.
+    # A cup goes behind the other parts, because it would hide them.
     pose["lid"] = frames.move(step / 2, step if isinstance(size, CupFootSize) else -step)
     for index, die in enumerate(dice):
         row, column = divmod(index, 3)
         spacing = size.die_edge + _APART_GAP / 2
-        pose[die.id] = frames.move(
-            -spacing * (row + 0.5), -step / 2 - spacing * (column + 0.5), size.die_edge / 2
-        )
+        x, y = -spacing * (row + 0.5), -step / 2 - spacing * (column + 0.5)
+        pose[die.id] = frames.move(x, y, size.die_edge / 2)
     return pose

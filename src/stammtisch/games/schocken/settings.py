@@ -1,4 +1,4 @@
-"""What can be set on the Schocken box."""
+"""The settings of the Schocken box."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -107,13 +107,10 @@ class Settings(ScrewLidSettings):
     def notices(self) -> Iterator[Message]:
         yield from super().notices()
         if self.style == "spindle" and self.dice not in (0, DICE_PER_THROW):
-            yield Message(
-                "schocken.no_bay", dice=SettingValue("dice", self.dice), change=Change("style", "box")
-            )
+            dice = SettingValue("dice", self.dice)
+            yield Message("schocken.no_bay", dice=dice, change=Change("style", "box"))
         box = self.base
         if isinstance(box, BoxSize) and self.pattern != "plain" and not box.wall.takes_a_pattern:
-            enough = next(
-                discs for discs in count(self.discs) if replace(box, discs=discs).wall.takes_a_pattern
-            )
+            enough = next(n for n in count(self.discs) if replace(box, discs=n).wall.takes_a_pattern)
             pattern = SettingValue("pattern", self.pattern)
             yield Message("schocken.low_wall", pattern=pattern, change=Change("discs", enough))

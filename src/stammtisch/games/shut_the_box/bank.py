@@ -1,4 +1,4 @@
-"""What is cut out of a bank for its row: the flaps' pockets, the keepers' grooves and the axle's holes."""
+"""The cutters for a row's bank: the flaps' pockets, the keepers' grooves and the axle's holes."""
 
 from __future__ import annotations
 
@@ -27,29 +27,29 @@ def keeper(slide: Slide) -> Workpiece:
 
 
 def keeper_homes(row: RowSize) -> list[Array]:
-    """A keeper slides down the outside of each cheek, over the axle's end. The left one comes first."""
+    """Return the left and right keeper's transforms. Each slides down a cheek, over the axle's end."""
     upright, (axle_y, _) = frames.turn(90, frames.X), row.axle
     x, y, z = row.width / 2 - KEEPER.recess, axle_y - row.KEEPER_FORWARD, row.height - KEEPER.length
     return [frames.move(side * x, y, z) @ frames.turn(side * 90) @ upright for side in (-1, 1)]
 
 
-def across_the_dividers(row: RowSize) -> list[cq.Shape]:
+def divider_cutters(row: RowSize) -> list[cq.Shape]:
     inner = row.inner_width / 2
     return [prism(section, "yz", -inner, inner) for section in (_above_dividers(row), _arch(row))]
 
 
-def pockets(row: RowSize) -> list[cq.Shape]:
+def flap_pockets(row: RowSize) -> list[cq.Shape]:
     half = row.flap.pocket_width / 2
     pocket = prism(_pocket_profile(row), "yz", -half, half)
     return [placed(pocket, frames.move(row.flap_x(number))) for number in row.numbers]
 
 
-def grooves(row: RowSize) -> list[cq.Shape]:
+def keeper_grooves(row: RowSize) -> list[cq.Shape]:
     groove = unite(*Slide(KEEPER).channel())
     return [placed(groove, home) for home in keeper_homes(row)]
 
 
-def holes(row: RowSize) -> list[cq.Shape]:
+def axle_holes(row: RowSize) -> list[cq.Shape]:
     fixed, inner = Hinge(row.flap.hinge.fixed, row.axle), row.inner_width / 2
     bearing = row.cheek - KEEPER.recess
     through_a_cheek, through_a_divider = fixed.hole(0, bearing), fixed.hole(0, DIVIDER)
@@ -65,7 +65,7 @@ def holes(row: RowSize) -> list[cq.Shape]:
 
 
 def _under_the_deck(row: RowSize) -> list[Point]:
-    """From its back edge down to the table. It juts out from the bank's front wall on a slope of 45°."""
+    """Return the profile from the deck's back edge to the table. The deck juts from the front wall at 45°."""
     axle_y, _ = row.axle
     deck_end, underside = axle_y - trough_front(row.flap) - _DECK_SHORT_OF_TROUGH, row.deck - _DECK_EDGE
     slope = min(deck_end - row.deck_front - row.front_wall, underside - OVERSHOOT)
@@ -73,7 +73,7 @@ def _under_the_deck(row: RowSize) -> list[Point]:
 
 
 def _under_the_stop(row: RowSize) -> list[Point]:
-    """From the table up the back wall. Where that is set back, the stop juts out from it likewise."""
+    """Return the profile from the table up the back wall. If that is recessed, the stop juts out at 45°."""
     (stop_y, stop_z), _ = flap_stop(row.flap, row.axle, row.stop_top)
     if not row.back_recess:
         return [(stop_y, -OVERSHOOT)]
@@ -82,7 +82,7 @@ def _under_the_stop(row: RowSize) -> list[Point]:
 
 
 def _pocket_profile(row: RowSize) -> list[Point]:
-    """One flap's place, seen from the side: the deck that it falls on, a gap for its heel, and its stop."""
+    """Return the side profile of a flap's pocket: the deck it falls on, a gap for its heel, and its stop."""
     top, start = row.height + OVERSHOOT, row.deck_front - _AHEAD_OF_THE_DECK
     underside = _under_the_deck(row)
     deck_end, _ = underside[0]
@@ -91,7 +91,7 @@ def _pocket_profile(row: RowSize) -> list[Point]:
 
 
 def _arch(row: RowSize) -> list[Point]:
-    """What is taken out of the dividers below the axle. Its crown is a short bridge."""
+    """Return the profile that is cut out of the dividers below the axle. Its crown is a short bridge."""
     (axle_y, axle_z), hinge = row.axle, row.flap.hinge
     crown, back_wall = axle_z - hinge.swing_radius, axle_y + hinge.swing_radius + row.back_recess
     _, (front_wall, springing), foot = _under_the_deck(row)
@@ -110,7 +110,7 @@ def _arch(row: RowSize) -> list[Point]:
 
 
 def _above_dividers(row: RowSize) -> list[Point]:
-    """What is taken off the dividers, so that they end level with the shut flaps."""
+    """Return the profile that is cut off the dividers, so that they end level with the shut flaps."""
     _, (stop_y, stop_z) = flap_stop(row.flap, row.axle, row.stop_top)
     nose, top = row.deck + _DIVIDER_NOSE, row.height + OVERSHOOT
     return [

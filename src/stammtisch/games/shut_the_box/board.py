@@ -1,4 +1,4 @@
-"""What is done to every board: its well, its banks and its label, and the seams of one in pieces."""
+"""The steps that make every board: its well, its banks and its label, and the seams between its pieces."""
 
 from __future__ import annotations
 
@@ -23,47 +23,49 @@ _FELT_RADIUS = 1.0
 
 
 def well(size: BoardSize) -> cq.Shape:
-    outline = _round_the_wells_middle(size, size.well_width, size.well_length, size.WELL_RADIUS)
+    """Return the cutter for the well that the dice are thrown into."""
+    outline = _outline_in_well(size, size.well_width, size.well_length, size.WELL_RADIUS)
     return prism(outline, "xy", size.well_floor, size.height + OVERSHOOT)
 
 
 def with_banks(size: BoardSize, body: cq.Shape, rows: Iterable[RowSize]) -> cq.Shape:
-    """A body that has its well, with the felt's recess, the flaps' pockets and the keepers' grooves."""
+    """Cut the felt's recess, the flaps' pockets and the keepers' grooves into a body that has its well."""
     width, length = (side + 2 * FELT_PLAY for side in size.felt[:2])
-    outline = _round_the_wells_middle(size, width, length, _FELT_RADIUS)
+    outline = _outline_in_well(size, width, length, _FELT_RADIUS)
     recess = prism(outline, "xy", size.floor, size.well_floor + OVERSHOOT)
-    body = subtract(body, recess, *_of_each(rows, bank.across_the_dividers), *_of_each(rows, bank.grooves))
-    return subtract(body, *_of_each(rows, bank.pockets))  # Last, because they make most of the faces.
+    dividers, grooves = _row_cutters(rows, bank.divider_cutters), _row_cutters(rows, bank.keeper_grooves)
+    body = subtract(body, recess, *dividers, *grooves)
+    # The pockets are cut last, because they make most of the faces.
+    return subtract(body, *_row_cutters(rows, bank.flap_pockets))
 
 
-def finished(body: cq.Shape, rows: Iterable[RowSize], label: Inscription | None) -> Workpiece:
-    """With its axle holes and its label."""
-    body = subtract(func.clean(body), *_of_each(rows, bank.holes))
+def with_holes_and_label(body: cq.Shape, rows: Iterable[RowSize], label: Inscription | None) -> Workpiece:
+    body = subtract(func.clean(body), *_row_cutters(rows, bank.axle_holes))
     return inscribed(body, label) if label else Workpiece(body)
 
 
 def piece(which: BoardPiece, shell: cq.Shape, clearance: float, label: Inscription | None) -> Workpiece:
-    """From the `shell` of the whole board, which has its outside and its well. It may be the only piece."""
+    """Make one piece of a board, or its only piece, from the `shell` that has its outside and its well."""
     edges = [SeamEdge(*border, clearance) for border in which.borders()]
     body = shell
     for step in (SeamEdge.with_clasp_block, SeamEdge.cut, SeamEdge.with_latch):
         for edge in edges:
             body = step(edge, body)
-    made = finished(with_banks(which.size, body, which.rows), which.rows, label)
+    made = with_holes_and_label(with_banks(which.size, body, which.rows), which.rows, label)
     return replace(made, zones=tuple(zone for edge in edges for zone in edge.zones()))
 
 
-def _round_the_wells_middle(size: BoardSize, width: float, length: float, radius: float) -> list[Waypoint]:
+def _outline_in_well(size: BoardSize, width: float, length: float, radius: float) -> list[Waypoint]:
     low, high = (-width / 2, size.well_centre - length / 2), (width / 2, size.well_centre + length / 2)
     return rounded_rectangle(low, high, radius)
 
 
-def _of_each(rows: Iterable[RowSize], cutters: Callable[[RowSize], list[cq.Shape]]) -> list[cq.Shape]:
+def _row_cutters(rows: Iterable[RowSize], cutters: Callable[[RowSize], list[cq.Shape]]) -> list[cq.Shape]:
     return [placed(cutter, frames.turn(row.turn)) for row in rows for cutter in cutters(row)]
 
 
 def seam_joints(size: BoardSize, clearance: float) -> Iterator[SeamJoint]:
-    """In the order of their steps. Each has its origin on the floor, halfway along what the two share."""
+    """Yield the seams' joints in assembly order. Each has its origin on the floor, halfway along its seam."""
     steps = count(1)
     half_width, half_length = size.well_width / 2, size.well_length / 2
     xs = [-half_width, *floor_lines(size, FRONT), half_width]

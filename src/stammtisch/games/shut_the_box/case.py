@@ -30,7 +30,7 @@ _PANEL_FROM_END = 18.0
 
 
 def cover_home(size: CaseSize) -> Array:
-    """The cover slides in from the back."""
+    """Return the transform of the closed cover, which slides in from the back."""
     return frames.move(0, size.depth / 2 - size.cover.length, size.stop_top)
 
 
@@ -53,11 +53,12 @@ def case(size: CaseSize, label: Inscription) -> Workpiece:
         *_eased_edges(size),
     )
     channel = (placed(cutter, cover_home(size)) for cutter in Slide(size.cover).channel())
-    return board.finished(subtract(board.with_banks(size, body, size.rows), *channel), size.rows, label)
+    body = subtract(board.with_banks(size, body, size.rows), *channel)
+    return board.with_holes_and_label(body, size.rows, label)
 
 
 def _eased_edges(size: CaseSize) -> list[cq.Shape]:
-    """Chamfers for the two long edges that the cover's channel lays bare, where wrists rest."""
+    """Return chamfer cutters for the two long edges that the cover's channel lays bare, where wrists rest."""
     inner, back = size.inner_width / 2, size.depth / 2
     rebate = size.well_front - size.COVER_REBATE - MOVING_GAP
     wedges = (
@@ -68,7 +69,7 @@ def _eased_edges(size: CaseSize) -> list[cq.Shape]:
 
 
 def cover_face(size: CaseSize, process: Process) -> FlatFace:
-    """The panel, where it is thick enough for a logo."""
+    """Return the face on the cover's panel, at a height that leaves the panel thick enough for a logo."""
     cover = size.cover
     far_margin = size.COVER_MARGIN + _PANEL_FROM_END - _PANEL_FRAME
     breadth = cover.length - size.COVER_MARGIN - far_margin
@@ -82,7 +83,7 @@ def cover_face(size: CaseSize, process: Process) -> FlatFace:
 
 
 def cover(slide: Slide, inscription: Inscription) -> Workpiece:
-    """A thin panel in a frame, which has the edges, the springs and the grip."""
+    """Make the cover: a thin panel in a frame, which has the edges, the springs and the grip."""
     size = slide.size
     half = size.width / 2 - _PANEL_FRAME
     outline = rounded_rectangle((-half, _PANEL_FRAME), (half, size.length - _PANEL_FROM_END), _CORNER_RADIUS)

@@ -1,4 +1,4 @@
-"""Which board a bed gets. Recipes do not store the sizes that are left open, so these rules must stay."""
+"""Choose the board that suits a bed. Recipes do not store automatic sizes, so these rules must not change."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -14,17 +14,17 @@ from stammtisch.printing.printers import Printer
 
 Splittable = TraySize | MultiplayerSize
 
-# What is tried, best first.
+# These sizes are tried, best first.
 _FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))
 _FLAP_HEIGHTS = (34.0, 30.0, 26.0)
 # A board that may come in pieces has no need of narrow flaps.
 ROOMY_FLAP_WIDTH = 16.0
-# Any nozzle can draw a 12 on it.
+# Any nozzle can draw a 12 on a flap of this width.
 _NARROWEST_ADVISED = 14
 _MOST_IN_A_LINE = 5
 # A piece without a wall is held by its neighbours' tongues alone, so no two of them may meet.
 _MOST_WITHOUT_A_WALL = 1
-# As columns and strips, fewest first. Between equals, seams that an axle locks come first.
+# The ways to split a board, as (columns, strips). Fewest pieces come first, then seams that an axle locks.
 _DIVISIONS = sorted(
     (
         (columns, strips)
@@ -34,13 +34,13 @@ _DIVISIONS = sorted(
     key=lambda division: (division[0] * division[1], division[1]),
 )
 _NEAREST_TRIED = 3
-# The axle locks a seam, and the pieces can slide back by twice this.
+# The axle locks a seam, and the pieces can slide back by twice this clearance.
 _HOLE_CLEARANCE_IN_PIECES = 0.4
 
 
 @dataclass(frozen=True)
 class BoardRequirements:
-    """What the user has set. A size that is None is left open."""
+    """The user's settings that decide the board. A size that is None is chosen automatically."""
 
     flaps: int
     flap_width: float | None
@@ -58,11 +58,11 @@ class BoardRequirements:
     def _heights(self) -> Sequence[float]:
         return [self.flap_height] if self.flap_height else _FLAP_HEIGHTS
 
-    def fits(self, size: Size) -> bool:
+    def fits_the_bed(self, size: Size) -> bool:
         return self.machine.excess(size) <= 0
 
     def in_one_piece(self, style: type[TraySize | CaseSize]) -> TraySize | CaseSize:
-        """The best board for one player that fits the bed, or else the smallest."""
+        """Return the best one-piece board for one player that fits the bed, or else the smallest."""
         widths = [self.flap_width] if self.flap_width else _FLAP_WIDTHS
         heights, wells = self._heights, [self.well_depth] if self.well_depth else style.WELL_DEPTHS
 
@@ -72,7 +72,7 @@ class BoardRequirements:
         # A tray leaves room for a skirt if it can. Printed cases rely on the rule that has none.
         smallest = board(widths[-1], heights[-1], wells[-1])
         keeps_margins = style is TraySize and self.machine.suits_stock_settings(smallest.room_on_the_bed)
-        has_room = self.machine.suits_stock_settings if keeps_margins else self.fits
+        has_room = self.machine.suits_stock_settings if keeps_margins else self.fits_the_bed
 
         def fits(size: TraySize | CaseSize) -> bool:
             return has_room(size.room_on_the_bed)
@@ -82,54 +82,53 @@ class BoardRequirements:
         return next(filter(fits, boards), boards[-1])
 
     def in_fewest_pieces(self, players: int) -> Splittable:
-        """With the tallest flaps that leave room for a skirt. If none fits, the one that comes nearest."""
+        """Return the tray of fewest pieces that fits the bed, or else the one that comes nearest."""
+        # Among trays with equally few pieces, the tallest flaps that leave room for a skirt win.
         fitting: list[Splittable] = []
-        for board in filter(self._fits_on_average, self._trays(players)):
+        for board in filter(self._fits_on_average, self._candidate_trays(players)):
             if fitting and board.piece_count > fitting[0].piece_count:
                 break
-            if has_room_for_its_seams(board) and self._excess(board) <= 0:
+            if has_room_for_its_seams(board) and self._excess_over_bed(board) <= 0:
                 if all(map(self.machine.suits_stock_settings, _piece_sizes(board))):
                     return board
                 fitting.append(board)
         return fitting[0] if fitting else self._nearest_to_fitting(players)
 
     def width_for_one_piece(self, players: int) -> float | None:
-        """The widest flaps, in whole millimetres, with which a board that is split need not be."""
+        """Return the widest flaps, in whole millimetres, with which a split board would fit in one piece."""
         for width in range(math.ceil(self.flap_width or ROOMY_FLAP_WIDTH) - 1, _NARROWEST_ADVISED - 1, -1):
-            whole = takewhile(
-                lambda board: board.piece_count == 1, replace(self, flap_width=width)._trays(players)
-            )
-            if any(self.fits(board.bounds.size) for board in whole):
+            trays = replace(self, flap_width=width)._candidate_trays(players)
+            whole = takewhile(lambda board: board.piece_count == 1, trays)
+            if any(self.fits_the_bed(board.bounds.size) for board in whole):
                 return width
         return None
 
     def least_well_depth(self, players: int) -> float:
-        """The one that was set, if that will do. Where it does for any board, none need be searched for."""
+        """Return the well depth that was set if it will do, or else the least that the board needs."""
         flap = FlapSize(self.flap_width or ROOMY_FLAP_WIDTH, self._heights[0], self.hinge)
         neediest = (
             MultiplayerSize(self.flaps, flap, 0, self.die_edge, columns, 1, players)
             for columns in (1, _MOST_IN_A_LINE)
         )
+        # If the depth will do for any board, the search can be skipped.
         if self.well_depth and all(self.well_depth >= board.least_well_depth for board in neediest):
             return self.well_depth
         return self.in_fewest_pieces(players).well_depth
 
     def _fits_on_average(self, board: Splittable) -> bool:
-        """Most boards fail this, which is far quicker to find than their pieces."""
+        """Say whether an average piece fits. This rules most boards out far faster than sizing each piece."""
         sides = sorted((board.width / board.columns, board.depth / board.strips))
         return all(side <= room for side, room in zip(sides, sorted(self.machine.bed[:2]), strict=True))
 
-    def _excess(self, board: Splittable) -> float:
+    def _excess_over_bed(self, board: Splittable) -> float:
         return max(map(self.machine.excess, _piece_sizes(board)))
 
     def _nearest_to_fitting(self, players: int) -> Splittable:
-        smallest = replace(self, flap_height=self._heights[-1])._trays(players)
-        by_size = sorted(
-            smallest, key=lambda board: max(board.width / board.columns, board.depth / board.strips)
-        )
-        return min(islice(filter(has_room_for_its_seams, by_size), _NEAREST_TRIED), key=self._excess)
+        smallest = replace(self, flap_height=self._heights[-1])._candidate_trays(players)
+        by_size = sorted(smallest, key=lambda tray: max(tray.width / tray.columns, tray.depth / tray.strips))
+        return min(islice(filter(has_room_for_its_seams, by_size), _NEAREST_TRIED), key=self._excess_over_bed)
 
-    def _trays(self, players: int) -> Iterator[Splittable]:
+    def _candidate_trays(self, players: int) -> Iterator[Splittable]:
         width = self.flap_width or ROOMY_FLAP_WIDTH
         for (columns, strips), height in product(_DIVISIONS, self._heights):
             is_split = columns * strips > 1
@@ -138,9 +137,9 @@ class BoardRequirements:
             board: Splittable = TraySize(self.flaps, flap, well, self.die_edge, columns, strips)
             if players > 1:
                 board = MultiplayerSize(self.flaps, flap, well, self.die_edge, columns, strips, players)
-                # A well that was set too small is refused with the least that this board needs.
+                # A well that was set too small is refused later, with the least depth that this board needs.
                 if well < board.least_well_depth:
-                    board = board.with_the_least_well()
+                    board = replace(board, well_depth=float(board.least_well_depth))
             yield board
 
 

@@ -1,4 +1,4 @@
-"""The sizes that every board and its rows of flaps have. A board is centred on z, with its front towards −y."""
+"""The sizes of every board and its rows of flaps. A board is centred on z, with its front towards −y."""
 
 import math
 from abc import ABC, abstractmethod
@@ -19,22 +19,21 @@ DIVIDER = 1.8
 THIN_WALL = 1.8
 # Along the tongue's slopes, a seam's gap is √2 times its clearance. This is a little more.
 _WIDEST_GAP = 1.5 * MAX_CLEARANCE
-# Each of two pieces keeps a whole divider.
+# At a seam, each of the two pieces keeps a whole divider.
 SEAM_DIVIDER = 2 * DIVIDER + _WIDEST_GAP
 
-
-# A board's sides, by how far each is turned from the front.
+# A side of the board is named by its angle from the front, in degrees.
 FRONT, RIGHT, BACK, LEFT = 0, 90, 180, 270
 
 
 def row_length(flaps: int, flap: FlapSize, seams: int) -> float:
-    """From cheek to cheek."""
+    """Return the length of a row of flaps, from cheek to cheek."""
     return flaps * flap.pocket_width + (flaps - 1 - seams) * DIVIDER + seams * SEAM_DIVIDER
 
 
 @dataclass(frozen=True)
 class RowSize:
-    """It is drawn along x for a player towards −y, and then turned by `turn` about z.
+    """The sizes of one row of flaps, drawn along x for a player towards −y and then turned by `turn`.
 
     Shut flaps end at `tips`, and open ones lean against the back wall, which ends at `stop_top`.
     `seams` has the numbers of the flaps after which the board is parted. The inside of the back wall
@@ -87,7 +86,7 @@ class RowSize:
 
     @property
     def axle_length(self) -> int:
-        """Whole millimetres, a little less than lies between the keepers."""
+        """The axle's length in whole millimetres, a little less than the distance between the keepers."""
         return math.floor(self.width - 2 * KEEPER.recess - self.AXLE_END_PLAY)
 
 
@@ -96,7 +95,7 @@ def opposite(side: int) -> int:
 
 
 def to_the_right(side: int) -> int:
-    """As seen from outside."""
+    """Return the next side to the right, as seen from outside the board."""
     return (side + 90) % 360
 
 
@@ -106,7 +105,7 @@ def to_the_left(side: int) -> int:
 
 @dataclass(frozen=True)
 class BoardSize(ABC):
-    """A well, and the rows of flaps beside it. It comes in `columns` × `strips` pieces, seen from above."""
+    """The sizes of a well and the rows of flaps beside it. The board comes in `columns` × `strips` pieces."""
 
     flaps: int
     flap: FlapSize
@@ -116,7 +115,7 @@ class BoardSize(ABC):
     strips: int = 1
 
     WHOLE_FLOOR: ClassVar[float]
-    # From the outline to the well, and to the trough in which the flaps' heels swing.
+    # The distances from the outline to the well, and to the trough in which the flaps' heels swing.
     BORDER: ClassVar[float]
     BACK_BORDER: ClassVar[float]
     WELL_RADIUS: ClassVar[float]
@@ -124,14 +123,14 @@ class BoardSize(ABC):
     TIP_OVERHANG: ClassVar[float]
     STOP_ABOVE_FLAP: ClassVar[float]
 
-    # Can a seated player read a die over its walls?
+    # This is true if a seated player can read a die over the board's walls.
     SHOWS_THE_DICE = True
     FELT_LEDGE = 1.6
 
     @property
     @abstractmethod
     def rows(self) -> tuple[RowSize, ...]:
-        """By player, clockwise from the front."""
+        """The players' rows, clockwise from the front."""
 
     @property
     @abstractmethod
@@ -152,7 +151,7 @@ class BoardSize(ABC):
     @property
     @abstractmethod
     def well_length(self) -> float:
-        """From wall to wall."""
+        """The well's length along y, from wall to wall."""
 
     @property
     @abstractmethod
@@ -163,15 +162,15 @@ class BoardSize(ABC):
 
     @abstractmethod
     def seams_in(self, side: int) -> tuple[float, ...]:
-        """Where they cross that wall, from left to right as seen from outside."""
+        """Return where the seams cross this side's wall, from left to right as seen from outside."""
 
     @property
     def symmetries(self) -> tuple[int, ...]:
-        """The sides from which it looks as it does from the front."""
+        """The sides from which the board looks as it does from the front."""
         return (FRONT,)
 
     def piece_height(self, sides: Collection[int]) -> float:
-        """Of a piece that touches these sides."""
+        """Return the height of a piece that touches these sides."""
         return self.height if sides else self.floor
 
     @property
@@ -191,25 +190,26 @@ class BoardSize(ABC):
         return Box.centred(self.width, self.depth, self.height)
 
     @property
-    def for_any_flaps(self) -> Self:
-        """Without the flaps' clearance, which changes nothing of the board."""
+    def without_flap_clearance(self) -> Self:
+        """This size without the flaps' clearance, which changes nothing of the board itself."""
         return replace(self, flap=replace(self.flap, hinge=self.flap.hinge.fixed))
 
     @property
     def felt(self) -> Size:
-        """Whole millimetres. The recess is made to suit."""
+        """The size of the felt, cut to whole millimetres. Its recess is made to suit."""
         border = 2 * (self.FELT_LEDGE + FELT_PLAY)
         return math.floor(self.well_width - border), math.floor(self.well_length - border), FELT
 
     def side_of(self, row: RowSize) -> int:
+        """Return the side of the board along which a row lies."""
         return row.turn
 
     def needs_latches(self, side: int) -> bool:
-        """Do the seams that end in this side? An axle that crosses a seam locks it."""
+        """Say whether the seams that end in this side need latches. An axle that crosses a seam locks it."""
         return not any(row.turn in (side, opposite(side)) for row in self.rows)
 
     def seams_in_a_row(self, pieces: int, length: float) -> tuple[int, ...]:
-        """Those that leave the longest piece of a side shortest. They mirror each other about its middle."""
+        """Return the flaps after which to part a row, symmetrically, to minimise its longest piece."""
         pitch = self.flap.pocket_width + DIVIDER
         beyond_the_row = (length - self.flaps * pitch) / 2
         middle = [math.ceil(self.flaps / 2)] if pieces % 2 == 0 else []

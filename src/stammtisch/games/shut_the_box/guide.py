@@ -1,4 +1,4 @@
-"""Assembly, the rule card, the score sheet and the felt template of Shut the Box."""
+"""The guide to Shut the Box: the assembly steps, the rule card, the score sheet and the felt template."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ def guide(settings: Settings) -> Guide:
     lengths = sorted({row.axle_length for row in size.rows})
     figures = {"flaps": size.flaps, "dice": settings.dice_needed, "axle": lengths, "players": players}
     say = Phrasebook("shut-the-box", settings.language, **figures)
-    pages = [Page(say("rules.title"), tuple(_rules(settings, say)))]
+    pages = [Page(say("rules.title"), tuple(_rule_card(settings, say)))]
     if players > 1:
         pages.append(Page(say("sheet.title"), (_score_sheet(players, say),)))
     title = say("title_for_several" if players > 1 else "title")
@@ -32,13 +32,13 @@ def guide(settings: Settings) -> Guide:
     if size.piece_count > 1:
         pieces = [piece.name for piece in pieces_of(size)]
         names |= {"board": say("pieces"), **{name: say("piece", name=name) for name in pieces}}
-    steps = tuple(_steps(settings, say))
-    summary = " ".join(_summary(settings, say))
+    steps = tuple(_assembly_steps(settings, say))
+    summary = " ".join(_summary_sentences(settings, say))
     short = say("summary.short_for_several" if settings.players > 1 else "summary.short")
     return Guide(title, names, steps, tuple(pages), (felt,), summary=summary, short_summary=short)
 
 
-def _summary(settings: Settings, say: Phrasebook) -> Iterator[str]:
+def _summary_sentences(settings: Settings, say: Phrasebook) -> Iterator[str]:
     yield say("summary.game")
     yield say("summary.several_rows" if settings.players > 1 else "summary.one_row")
     if settings.board.piece_count > 1:
@@ -47,28 +47,28 @@ def _summary(settings: Settings, say: Phrasebook) -> Iterator[str]:
         yield say("summary.cover")
 
 
-def _steps(settings: Settings, say: Phrasebook) -> Iterator[AssemblyStep]:
+def _assembly_steps(settings: Settings, say: Phrasebook) -> Iterator[AssemblyStep]:
     size = settings.board
     rows = rows_of(size)
     pieces = [piece.name for piece in pieces_of(size)]
     hinged = (*pieces, *(row.axle.id for row in rows), *(flap.id for row in rows for flap in row.flaps))
-    kept = (*hinged, *(keeper.id for row in rows for keeper in row.keepers))
-    yield from _joining(size, say)
+    with_keepers = (*hinged, *(keeper.id for row in rows for keeper in row.keepers))
+    yield from _joining_steps(size, say)
     texts = [say("steps.rows" if len(rows) > 1 else "steps.flaps")]
     if any(row.size.seams for row in rows):
         texts.append(say("steps.axle_locks"))
     yield AssemblyStep(" ".join(texts), PACKED, hinged)
-    yield AssemblyStep(say("steps.keepers_of_rows" if len(rows) > 1 else "steps.keepers"), shown=kept)
+    yield AssemblyStep(say("steps.keepers_of_rows" if len(rows) > 1 else "steps.keepers"), shown=with_keepers)
     texts = [say("steps.felt_of_rows" if len(rows) > 1 else "steps.felt")]
     if len(pieces) > 1:
         texts.append(say("steps.felt_over_seams"))
-    yield AssemblyStep(" ".join(texts), PACKED, (*kept, "felt"))
+    yield AssemblyStep(" ".join(texts), PACKED, (*with_keepers, "felt"))
     if settings.lid:
-        yield AssemblyStep(say(f"steps.cover_{settings.style}"), PACKED, (*kept, "lid"))
+        yield AssemblyStep(say(f"steps.cover_{settings.style}"), PACKED, (*with_keepers, "lid"))
 
 
-def _joining(size: BoardSize, say: Phrasebook) -> Iterator[AssemblyStep]:
-    """One step for the seams that run from front to back, and one for those that run across."""
+def _joining_steps(size: BoardSize, say: Phrasebook) -> Iterator[AssemblyStep]:
+    """Yield one step for the seams that run from front to back, and one for those that run across."""
     joints = list(seam_joints(size, clearance=0))
     for kind, across in (("columns", frames.X), ("strips", frames.Y)):
         alike = [joint for joint in joints if joint.seam.across == across]
@@ -81,11 +81,11 @@ def _joining(size: BoardSize, say: Phrasebook) -> Iterator[AssemblyStep]:
             yield AssemblyStep(" ".join(texts), joining=numbers)
 
 
-def _rules(settings: Settings, say: Phrasebook) -> Iterator[Block]:
+def _rule_card(settings: Settings, say: Phrasebook) -> Iterator[Block]:
     dice, flaps, is_alone = settings.dice_needed, settings.flaps, settings.players == 1
     fewer = [say(f"rules.fewer_{count}", most=_PIPS * count) for count in range(dice - 1, 0, -1)]
     examples = tuple(
-        (throw, (str(sum(throw)), say("rules.or").join(_choices(sum(throw), flaps))))
+        (throw, (str(sum(throw)), say("rules.or").join(_flap_sums(sum(throw), flaps))))
         for throw in _EXAMPLES[dice]
     )
     total = sum(range(flaps + 1))
@@ -115,9 +115,9 @@ def _score_sheet(players: int, say: Phrasebook) -> Sheet:
     return Sheet("", "", columns, (SheetRow(say("sheet.name")), *game * _GAMES_ON_A_SHEET))
 
 
-def _choices(total: int, highest: int) -> list[str]:
-    """Every set of different flaps up to `highest` that adds up to `total`."""
+def _flap_sums(total: int, highest: int) -> list[str]:
+    """List every set of different flaps up to `highest` that adds up to `total`, each written as a sum."""
     found = [str(total)] if total <= highest else []
     for first in range(min(highest, total - 1), 0, -1):
-        found += [f"{first}\u00a0+\u00a0{rest}" for rest in _choices(total - first, first - 1)]
+        found += [f"{first}\u00a0+\u00a0{rest}" for rest in _flap_sums(total - first, first - 1)]
     return found

@@ -27,13 +27,14 @@ _BOWL_SETBACK = 1.6
 
 
 def shell(size: MultiplayerSize) -> cq.Shape:
+    """Make the tray's outside and its well, without the banks' pockets or any seams."""
     block = prism(rounded_corners(_outline(size), _EDGE_RADIUS), "xy", 0, size.height)
     body = chamfer_ends(subtract(block, board.well(size)))
     return unite(body, _bowls(size)) if size.has_side_rows else body
 
 
 def _outline(size: MultiplayerSize) -> list[Point]:
-    """Anticlockwise, round each bank and the well's corner to its right."""
+    """Return the tray's outline, anticlockwise round each bank and the well's corner to its right."""
     x, y = size.width / 2, size.depth / 2
     if not size.has_side_rows:
         return [(-x, -y), (x, -y), (x, y), (-x, y)]
@@ -52,7 +53,7 @@ def _outline(size: MultiplayerSize) -> list[Point]:
 
 
 def _bowls(size: MultiplayerSize) -> cq.Shape:
-    """As one shallow tray, which shows only where no bank stands."""
+    """Make the four corner bowls as one shallow tray, which shows only where no bank stands."""
 
     def square(inset: float, bottom: float, top: float) -> cq.Shape:
         half = size.width / 2 - _BOWL_SETBACK - inset

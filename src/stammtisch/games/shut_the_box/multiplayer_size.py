@@ -1,7 +1,7 @@
 """The sizes of a tray for two or four players, whose rows fall outwards from one well."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from stammtisch.base.sizes import Size, exact
@@ -21,13 +21,13 @@ from stammtisch.joints.hinge.sizes import FlapSize
 from stammtisch.joints.seam.sizes import OuterWall
 from stammtisch.printing.rules import FELT, mating_height
 
-# Where the player at the front has their eyes.
+# The position of the front player's eyes.
 EYE: Size = (0, -500, 450)
 
 
 @dataclass(frozen=True)
 class MultiplayerSize(BoardSize):
-    """The well's walls stand under the tips of the open flaps, so `well_depth` is clear at every height."""
+    """A tray for several players. The well's walls stand under the open flaps' tips, so none overhangs it."""
 
     players: int = 4
 
@@ -38,7 +38,7 @@ class MultiplayerSize(BoardSize):
     STOP_ABOVE_FLAP = TraySize.STOP_ABOVE_FLAP
 
     LEAST_WELL = 110.0
-    # As high as the lowest tray, which its keepers need.
+    # The keepers need the board to be as high as the lowest tray.
     LEAST_HEIGHT = WHOLE_FLOOR + FELT + TraySize.LEAST_DECK_HEIGHT + FlapSize.BLADE + STOP_ABOVE_FLAP
     # A row that is shorter still than its side of the well leaves a stretch of plain wall.
     THICKEST_CHEEK = 14.0
@@ -93,7 +93,7 @@ class MultiplayerSize(BoardSize):
 
     @property
     def well_width(self) -> float:
-        return self.well_depth if self.has_side_rows else max(self.LEAST_WELL, self._beside_a_row)
+        return self.well_depth if self.has_side_rows else max(self.LEAST_WELL, self._well_beside_a_row)
 
     @property
     def well_length(self) -> float:
@@ -104,27 +104,24 @@ class MultiplayerSize(BoardSize):
         return 0
 
     @property
-    def _beside_a_row(self) -> float:
-        """What this adds to a row also keeps open flaps apart at the corners, as they sag on their axles."""
+    def _well_beside_a_row(self) -> float:
+        """The well's width beside a row. Its margin keeps open flaps apart at the corners, as they sag."""
         seams = max(self.columns, self.strips if self.has_side_rows else 1) - 1
         return row_length(self.flaps, self.flap, seams) + 2 * (CHEEK - self.BORDER)
 
     @property
     def least_well_depth(self) -> int:
-        beside_the_side_rows = self._beside_a_row if self.has_side_rows else 0
+        beside_the_side_rows = self._well_beside_a_row if self.has_side_rows else 0
         return math.ceil(exact(max(self.LEAST_WELL, beside_the_side_rows, self._well_for_the_view)))
 
     @property
     def _well_for_the_view(self) -> float:
-        """A player looks over their own open flaps at a die in the middle."""
+        """The least well depth at which a player sees a die in the middle over their own open flaps."""
         axle_z = self.height - self.STOP_ABOVE_FLAP - self.flap.hinge.knuckle_radius
         tips, die_top = axle_z + self.flap.reach, self.well_floor + self.die_edge
         _, eye_y, eye_z = EYE
         near_edge = self.die_edge / 2 + self.VIEW_MARGIN
         return 2 * (near_edge + (-eye_y - near_edge) * (tips - die_top) / (eye_z - die_top))
-
-    def with_the_least_well(self) -> "MultiplayerSize":
-        return replace(self, well_depth=float(self.least_well_depth))
 
     def _row_at(self, side: int) -> RowSize | None:
         return next((row for row in self.rows if row.turn == side), None)

@@ -20,7 +20,6 @@ from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import BoardPiece, pieces_of
-from stammtisch.games.shut_the_box.tray import TALLEST_LABEL
 from stammtisch.joints.hinge.sizes import FlapSize
 from stammtisch.joints.hinge.solids import flap_blank
 from stammtisch.joints.seam.sizes import HalfSeam
@@ -37,11 +36,8 @@ from stammtisch.settings.inscriptions import inscription_on
 PACKED = "packed"
 
 _TABLE_GAP = 12.0
-
-
-_MARGIN = 2.0
-_FROM_A_SEAM = HalfSeam.RIB_WIDTH + HalfSeam.CLASP_FINGER + 2 * _MARGIN
-
+_LABEL_MARGIN = 2.0
+_LABEL_FROM_SEAM = HalfSeam.RIB_WIDTH + HalfSeam.CLASP_FINGER + 2 * _LABEL_MARGIN
 
 _NUMERAL_HEIGHTS = (7.2, 14.0)
 _NUMERAL_PER_WIDTH = 0.62
@@ -63,13 +59,14 @@ class Cover(NamedTuple):
 def board_parts(size: Splittable | CaseSize, settings: Settings) -> list[tuple[Part, Placement]]:
     if isinstance(size, CaseSize):
         front = inscription_on(case.label_face(size), settings, settings.label, logo_as=("board",))
-        part = Part("board", Role.BOARD, Spec(case.case, size.for_any_flaps, front), size.bounds, front)
+        spec = Spec(case.case, size.without_flap_clearance, front)
+        part = Part("board", Role.BOARD, spec, size.bounds, front)
         return [(part, Placement(id="board", part="board", matrix=frames.move()))]
-    return _pieces(size.for_any_flaps, settings)
+    return _tray_parts(size.without_flap_clearance, settings)
 
 
-def _pieces(size: Splittable, settings: Settings) -> list[tuple[Part, Placement]]:
-    """Pieces that are alike have one spec, and differ in how they are turned."""
+def _tray_parts(size: Splittable, settings: Settings) -> list[tuple[Part, Placement]]:
+    """Return the part and placement of each piece of a tray. Identical pieces share one spec."""
     carrier, face = front_face(size)
     front = inscription_on(face, settings, settings.label, logo_as=("board",))
     shell = Spec(tray.shell, size, front) if isinstance(size, TraySize) else Spec(multiplayer.shell, size)
@@ -123,28 +120,28 @@ def flap_parts(size: BoardSize, process: Process) -> list[Part]:
     blank, face = Spec(flap_blank, size.flap), numeral_face(size.flap, process)
     flaps = []
     for number in range(1, size.flaps + 1):
-        spec = Spec(numbered, face, number, blank, process)
+        spec = Spec(numbered_flap, face, number, blank, process)
         mark = Mark(str(number), face, is_condensed=True)
         flaps.append(Part(f"flap-{number}", Role.FLAP, spec, size.flap.bounds, series="flap", mark=mark))
     return flaps
 
 
 def front_face(size: TraySize | MultiplayerSize) -> tuple[BoardPiece, WallFace]:
-    """The piece with the longest stretch of front wall, and that stretch."""
+    """Return the piece with the longest stretch of front wall, and the face for a label on that stretch."""
     if isinstance(size, TraySize):
         end, height = size.width / 2 - TraySize.FRONT_RADIUS - OVERSHOOT, size.rim
     else:
         end, height = size.rows[0].inner_width / 2, size.rows[0].deck
     seams = size.seams_in(FRONT)
-    lefts = [-end, *(seam + _FROM_A_SEAM for seam in seams)]
-    rights = [*(seam - _FROM_A_SEAM for seam in seams), end]
+    lefts = [-end, *(seam + _LABEL_FROM_SEAM for seam in seams)]
+    rights = [*(seam - _LABEL_FROM_SEAM for seam in seams), end]
     column = max(range(size.columns), key=lambda each: round(rights[each] - lefts[each]))
     left, right = lefts[column], rights[column]
     face = WallFace(
         centre=((left + right) / 2, -size.depth / 2, height / 2),
         length=right - left,
-        breadth=height - 2 * _MARGIN,
-        tallest=TALLEST_LABEL,
+        breadth=height - 2 * _LABEL_MARGIN,
+        tallest=tray.TALLEST_LABEL,
     )
     return BoardPiece(size, 0, column), face
 
@@ -157,7 +154,7 @@ def numeral_face(size: FlapSize, process: Process) -> FlatFace:
     return FlatFace(centre=baseline, length=length, breadth=height, tallest=height)
 
 
-def numbered(face: FlatFace, number: int, unnumbered: cq.Shape, process: Process) -> Workpiece:
+def numbered_flap(face: FlatFace, number: int, unnumbered: cq.Shape, process: Process) -> Workpiece:
     numeral = Lettering.on_baseline(str(number), face)
     if number in _UNDERLINED:
         numeral = numeral.underlined(_UNDERLINE_GAP, _UNDERLINE)

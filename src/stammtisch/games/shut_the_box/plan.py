@@ -1,4 +1,4 @@
-"""Shut the Box, put together."""
+"""The plan of Shut the Box: its parts, and how they go together."""
 
 from collections.abc import Sequence
 
@@ -51,23 +51,22 @@ def plan(settings: Settings) -> Plan:
         packed["lid"] = cover.closed
         joints.append(cover.joint)
 
-    felt = Bought(
-        id="felt", item="felt", size=size.felt, matrix=frames.move(0, size.well_centre, size.floor + FELT / 2)
-    )
+    in_the_recess = frames.move(0, size.well_centre, size.floor + FELT / 2)
+    felt = Bought(id="felt", item="felt", size=size.felt, matrix=in_the_recess)
     dice = _dice(size, settings.dice_needed)
     layout = Assembly(
         assembly=tuple(placements),
         bought=(*(row.axle for row in rows), felt, *dice),
-        poses={PACKED: packed, APART: _apart(size, rows, boards, (felt, *dice))},
+        poses={PACKED: packed, APART: _exploded_pose(size, rows, boards, (felt, *dice))},
         joints=tuple(joints),
-        contents=_contents(size, settings.lid, rows, boards, dice),
+        contents=_contents_to_check(size, settings.lid, rows, boards, dice),
     )
     owners = {flap.id: row.player for row in rows for flap in row.flaps}
     return Plan(tuple(parts), layout, Dice(len(dice), size.die_edge, settings.prints_dice), owners)
 
 
 def _dice(size: BoardSize, count: int) -> tuple[Bought, ...]:
-    """Staggered in two rows, so that even large dice have room on a narrow board."""
+    """Place the dice in the well, staggered in two rows so that even large ones fit a narrow board."""
     step = size.die_edge + _DIE_SPACING
     spots = ((-step / 2, -step / 2), (step / 2, step / 4), (-step / 2, step * 3 / 4))
     return tuple(
@@ -76,7 +75,7 @@ def _dice(size: BoardSize, count: int) -> tuple[Bought, ...]:
     )
 
 
-def _contents(
+def _contents_to_check(
     size: BoardSize,
     has_lid: bool,
     rows: Sequence[PlacedRow],
@@ -127,20 +126,20 @@ def _contents(
     )
 
 
-def _apart(
+def _exploded_pose(
     size: BoardSize, rows: Sequence[PlacedRow], boards: Sequence[Placement], in_the_well: Sequence[Bought]
 ) -> dict[str, Array]:
-    """Everything lifted off the board, with the flaps still on their axles, and its pieces drawn apart."""
+    """Lift everything off the board, with the flaps still on their axles, and draw its pieces apart."""
     _, axle_z = rows[0].size.axle
     lift = frames.move(z=size.height + _APART_LIFT - axle_z)
     pose = {item.id: lift @ item.matrix for item in in_the_well}
     for row in rows:
         # Several rows are drawn towards their players, or their keepers would meet at the corners.
-        off = lift @ _along(row, 0, 0 if row.is_alone else -_APART_GAP / 2)
+        off = lift @ _player_shift(row, 0, 0 if row.is_alone else -_APART_GAP / 2)
         pose |= {flap.id: off @ flap.matrix for flap in row.flaps}
         pose[row.axle.id] = off @ row.axle.matrix
         for keeper, side in zip(row.keepers, (-1, 1), strict=True):
-            pose[keeper.id] = _along(row, side * _KEEPER_ASIDE, 0) @ off @ keeper.matrix
+            pose[keeper.id] = _player_shift(row, side * _KEEPER_ASIDE, 0) @ off @ keeper.matrix
     if size.piece_count > 1:
         for piece, copy in zip(pieces_of(size), boards, strict=True):
             x, y = piece.column - (size.columns - 1) / 2, piece.strip - (size.strips - 1) / 2
@@ -148,6 +147,6 @@ def _apart(
     return pose
 
 
-def _along(row: PlacedRow, right: float, away: float) -> Array:
-    """A shift as the row's player sees it."""
+def _player_shift(row: PlacedRow, right: float, away: float) -> Array:
+    """Return a translation to the right and away, as the row's player sees it."""
     return frames.move(*frames.apply(row.matrix, (right, away, 0)))

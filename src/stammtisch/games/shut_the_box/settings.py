@@ -1,4 +1,4 @@
-"""What can be set on a Shut the Box board."""
+"""The settings of a Shut the Box board."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -56,15 +56,8 @@ class Settings(GameSettings):
     @property
     def _requirements(self) -> BoardRequirements:
         hinge = HingeSize(self.axle, self.axle_gap)
-        return BoardRequirements(
-            self.flaps,
-            self.flap_width,
-            self.flap_height,
-            self.well_depth,
-            hinge,
-            self.dice_size,
-            self.machine,
-        )
+        sizes = self.flap_width, self.flap_height, self.well_depth
+        return BoardRequirements(self.flaps, *sizes, hinge, self.dice_size, self.machine)
 
     @property
     def board(self) -> Splittable | CaseSize:
@@ -74,11 +67,9 @@ class Settings(GameSettings):
             return requirements.in_fewest_pieces(self.players)
         whole = requirements.in_one_piece(TraySize if self.style == "tray" else CaseSize)
         may_be_split = self.style == "tray" and requirements.has_sizes and not self.lid
-        return (
-            requirements.in_fewest_pieces(1)
-            if may_be_split and not requirements.fits(whole.bounds.size)
-            else whole
-        )
+        if may_be_split and not requirements.fits_the_bed(whole.bounds.size):
+            return requirements.in_fewest_pieces(1)
+        return whole
 
     @property
     def best_for_a_logo(self) -> str:
@@ -105,7 +96,7 @@ class Settings(GameSettings):
     def conflicts(self) -> Iterator[Problem]:
         if self.players == 1:
             return
-        # A board for several needs what a board in pieces needs. One answer covers it all.
+        # A board for several players needs the same settings as a board in pieces. One message lists them.
         if changes := self._changes_for_pieces:
             first, *_ = changes
             message = Message(

@@ -24,12 +24,12 @@ from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP, mating_height
 
 @dataclass(frozen=True)
 class SoloSize(BoardSize):
-    """What tray and case have in common: one row, behind the well."""
+    """The sizes that tray and case have in common. Both have one row, behind the well."""
 
-    # What is tried for a well whose depth is left open, best first.
+    # These depths are tried, best first, if the user has not set one.
     WELL_DEPTHS: ClassVar[tuple[float, ...]]
 
-    # Round a logo on the cover.
+    # The margin round a logo on the cover.
     COVER_MARGIN = 14.0
     LARGEST_LOGO = 70.0
 
@@ -39,7 +39,7 @@ class SoloSize(BoardSize):
 
     @property
     def room_on_the_bed(self) -> Size:
-        """What automatic sizes must leave room for."""
+        """The space on the bed that automatic sizes must allow for."""
         return self.bounds.size
 
     @cached_property
@@ -98,7 +98,7 @@ class SoloSize(BoardSize):
 
 @dataclass(frozen=True)
 class CaseSize(SoloSize):
-    """High walls with a groove for the cover. Recipes do not store these sizes, so none may ever change."""
+    """A board with high walls and a groove for the cover. Recipes omit these sizes, so never change them."""
 
     WELL_DEPTHS = (90.0, 85.0, 80.0)
     WHOLE_FLOOR = 2.0
@@ -116,7 +116,7 @@ class CaseSize(SoloSize):
 
     @property
     def stop_top(self) -> float:
-        """The cover slides on it."""
+        """The height of the flaps' stops, on which the cover slides."""
         wall = max(self.LEAST_WALL_HEIGHT, self.die_edge + self.WALL_ABOVE_DIE)
         return mating_height(self.well_floor + wall)
 
@@ -137,13 +137,12 @@ class CaseSize(SoloSize):
         return OuterWall(outside, outside - self.BORDER, clasp_height=0)
 
     def seams_in(self, side: int) -> tuple[float, ...]:
-        """It is always one piece."""
-        return ()
+        return ()  # A case is always one piece.
 
 
 @dataclass(frozen=True)
 class TraySize(SoloSize):
-    """Its rim is hardly higher than a die, and its flaps' tips pass well above one, so neither hides it."""
+    """A low board that hides no die: its rim is hardly higher than one, and its flaps' tips pass above."""
 
     WELL_DEPTHS = (80.0,)
     WHOLE_FLOOR = 1.6
@@ -158,14 +157,14 @@ class TraySize(SoloSize):
     BACK_RADIUS = 2.0
     RIM_ABOVE_DIE = 1.2
     TIPS_ABOVE_DIE = 2.0
-    # With less, the cheeks would be too low for their keepers.
+    # With a lower deck, the cheeks would be too low for their keepers.
     LEAST_DECK_HEIGHT = 18.0
-    # Nearer to the deck, the side walls sweep up to the cheeks.
+    # Seams keep this far from the deck, because nearer to it the side walls sweep up to the cheeks.
     SEAM_FROM_DECK = 33.0
 
     @property
     def depth(self) -> float:
-        """A round figure. The well gets what that adds."""
+        """The depth, rounded up to a whole step. The well takes up the difference."""
         return rounded_up(super().depth, self.DEPTH_STEP)
 
     @property
@@ -188,7 +187,7 @@ class TraySize(SoloSize):
 
     @property
     def room_on_the_bed(self) -> Size:
-        """With the loosest cover, so that neither `lid` nor `slide_clearance` changes the board."""
+        """The space needed with the loosest cover, so that `lid` and `slide_clearance` change no board."""
         width, depth, _ = self.cover.bounds(MAX_CLEARANCE).size
         return width, depth, self.height
 

@@ -1,4 +1,4 @@
-"""Where the seams of a board in pieces run, and how large each piece is."""
+"""The pieces of a board: where their seams run, and how large each piece is."""
 
 import math
 from collections.abc import Iterator
@@ -21,13 +21,13 @@ from stammtisch.games.shut_the_box.dimensions import (
 from stammtisch.joints.seam.sizes import HalfSeam
 
 _SIDES = (FRONT, RIGHT, BACK, LEFT)
-# Of floor beside a seam, and past the root of a latch.
+# This much floor must be left beside a seam, and past the root of a latch.
 _LEAST_FLOOR = 12.0
 _PAST_THE_LATCH = 3.0
 
 
 class Border(NamedTuple):
-    """Half a seam, as one piece has it."""
+    """Half a seam, as seen from one of the two pieces that meet in it."""
 
     half: HalfSeam
     is_left: bool
@@ -36,7 +36,7 @@ class Border(NamedTuple):
 
 
 class Place(NamedTuple):
-    """How many pieces lie before one, and how many to its left, as seen from outside a side.
+    """A piece's position as seen from outside one side: how many pieces lie before it, and to its left.
 
     From the front, these are its strip and its column.
     """
@@ -47,7 +47,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class BoardPiece:
-    """Strips count from the front, and columns from the left, both from 0."""
+    """One piece of a board. Strips count from the front, and columns from the left, both from 0."""
 
     size: BoardSize
     strip: int
@@ -59,25 +59,26 @@ class BoardPiece:
         return f"board-{number}" if self.size.piece_count > 1 else "board"
 
     def place(self, side: int) -> Place:
+        """Return this piece's position as seen from outside that side."""
         from_the_right = self.size.columns - 1 - self.column
         from_the_back = self.size.strips - 1 - self.strip
-        before, along = {
-            FRONT: (self.strip, self.column),
-            RIGHT: (from_the_right, self.strip),
-            BACK: (from_the_back, from_the_right),
-            LEFT: (self.column, from_the_back),
+        return {
+            FRONT: Place(self.strip, self.column),
+            RIGHT: Place(from_the_right, self.strip),
+            BACK: Place(from_the_back, from_the_right),
+            LEFT: Place(self.column, from_the_back),
         }[side]
-        return Place(before, along)
 
-    def touches(self, side: int) -> bool:
+    def touches_side(self, side: int) -> bool:
         return self.place(side).before == 0
 
     @property
     def rows(self) -> list[RowSize]:
-        """Those of which it carries a part."""
+        """The rows of which this piece carries a part."""
         return [row for row in self.size.rows if self in pieces_under(self.size, row)]
 
     def borders(self) -> Iterator[Border]:
+        """Yield each half seam along which this piece meets a neighbour."""
         for side in _SIDES:
             before, along = self.place(side)
             behind = self.place(opposite(side)).before
@@ -88,9 +89,9 @@ class BoardPiece:
 
     @property
     def bounds(self) -> Box:
-        """On the board. It has what a clasp or a tongue adds to it, and none of a seam's clearance."""
-        sides = list(filter(self.touches, _SIDES))
-        # By side: how far the piece reaches from the board's middle towards that side.
+        """The piece's bounding box on the board, with its clasps and tongues but without seam clearance."""
+        sides = list(filter(self.touches_side, _SIDES))
+        # This maps each side to how far the piece reaches towards it from the board's middle.
         reach = {side: self.size.wall(side).outside for side in sides}
         for border in self.borders():
             across, outwards = _reach(border)
@@ -99,12 +100,11 @@ class BoardPiece:
             reach[neighbour] = max(reach.get(neighbour, -math.inf), across if border.is_left else -across)
             if border.reaches_the_wall:
                 reach[side] = max(reach[side], -outwards)
-        return Box(
-            (-reach[LEFT], -reach[FRONT], 0), (reach[RIGHT], reach[BACK], self.size.piece_height(sides))
-        )
+        height = self.size.piece_height(sides)
+        return Box((-reach[LEFT], -reach[FRONT], 0), (reach[RIGHT], reach[BACK], height))
 
     def original(self) -> tuple["BoardPiece", int]:
-        """The first piece that is like this one, and the turn that brings that one here."""
+        """Return the first piece that is identical to this one, and the turn that brings it here."""
         turn = min(self.size.symmetries, key=self.place)
         strip, column = self.place(turn)
         return replace(self, strip=strip, column=column), turn
@@ -115,22 +115,20 @@ def pieces_of(size: BoardSize) -> list[BoardPiece]:
 
 
 def overall_size(size: BoardSize) -> Point:
-    """Seen from above, with the clasps."""
+    """Return the width and depth of the assembled board, with its clasps."""
     boxes = [piece.bounds for piece in pieces_of(size)]
-    width, depth = (
-        max(box.high[axis] for box in boxes) - min(box.low[axis] for box in boxes) for axis in (0, 1)
-    )
+    width, depth = (max(box.high[i] for box in boxes) - min(box.low[i] for box in boxes) for i in (0, 1))
     return width, depth
 
 
 def pieces_under(size: BoardSize, row: RowSize) -> list[BoardPiece]:
-    """From flap 1 on."""
-    on_its_side = [piece for piece in pieces_of(size) if piece.touches(size.side_of(row))]
+    """Return the pieces that carry a row, in order from flap 1."""
+    on_its_side = [piece for piece in pieces_of(size) if piece.touches_side(size.side_of(row))]
     return sorted(on_its_side, key=lambda piece: piece.place(row.turn).along)
 
 
 def half_seams(size: BoardSize, side: int) -> list[HalfSeam]:
-    """Those that end in this side's wall, from left to right."""
+    """Return the half seams that end in this side's wall, from left to right."""
     across = floor_lines(size, to_the_right(side))
     middle = (across[(len(across) - 1) // 2] + across[len(across) // 2]) / 2 if across else 0
     return [
@@ -140,7 +138,7 @@ def half_seams(size: BoardSize, side: int) -> list[HalfSeam]:
 
 
 def has_room_for_its_seams(size: BoardSize) -> bool:
-    """Each seam runs through the well's floor, and each latch has a piece of that to itself."""
+    """Say whether each seam runs through the well's floor, and each latch has enough floor to itself."""
     for side in _SIDES:
         left_wall = size.wall(to_the_left(side)).inside
         across = floor_lines(size, to_the_right(side))
@@ -153,13 +151,13 @@ def has_room_for_its_seams(size: BoardSize) -> bool:
 
 
 def floor_lines(size: BoardSize, side: int) -> list[float]:
-    """Halfway between the places where each seam crosses the two walls."""
+    """Return where the seams from this side run through the floor: midway between their wall crossings."""
     far_ends = reversed(size.seams_in(opposite(side)))
     return [exact((near - far) / 2) for near, far in zip(size.seams_in(side), far_ends, strict=True)]
 
 
 def _reach(border: Border) -> Point:
-    """How far a piece reaches towards its neighbour, and out from the wall, in the half seam's frame."""
+    """Return how far a piece reaches towards its neighbour and out from the wall, in the seam's frame."""
     half = border.half
     if not border.reaches_the_wall:
         return half.line + (half.TONGUE if border.is_left else 0), 0

@@ -20,12 +20,11 @@ from stammtisch.printing.rules import EASED_EDGE
 
 _SWEEP_LENGTH = 18.0
 _FACING_UP = 0.1
-
-
 TALLEST_LABEL = 10.0
 
 
 def shell(size: TraySize, label: Inscription) -> cq.Shape:
+    """Make the tray's outside and its well, without the bank or any seams."""
     x, y = size.width / 2, size.depth / 2
     outline = rounded_rectangle((-x, -y), (x, y), size.FRONT_RADIUS, size.BACK_RADIUS)
     block = chamfer_ends(prism(outline, "xy", 0, size.height), top=0)
@@ -35,7 +34,7 @@ def shell(size: TraySize, label: Inscription) -> cq.Shape:
 
 
 def cover_face(size: TraySize) -> FlatFace:
-    """The cover prints on it, and is turned over sideways."""
+    """Return the face for a logo on the cover, which prints on that face and is turned over sideways."""
     length, breadth = (side - 2 * size.COVER_MARGIN for side in (size.width, size.depth))
     return FlatFace(
         centre=(0, 0, 0),
@@ -54,7 +53,7 @@ def cover(cap: Cap, inscription: Inscription) -> Workpiece:
 
 
 def _side_profile(size: TraySize) -> list[Waypoint]:
-    """What lies above the rim, which sweeps up to the cheeks in two like arcs."""
+    """Return the side profile of the space above the rim, which sweeps up to the cheeks in two equal arcs."""
     end = size.row.deck_front - size.WELL_RADIUS - OVERSHOOT
     start, rise = end - _SWEEP_LENGTH, size.height - size.rim
     radius = (_SWEEP_LENGTH**2 + rise**2) / (4 * rise)
@@ -73,11 +72,7 @@ def _side_profile(size: TraySize) -> list[Waypoint]:
 
 def _with_eased_tops(body: cq.Shape, size: TraySize) -> cq.Shape:
     """Chamfer the outer and the inner edge of all that a hand rests on."""
-    tops = [
-        face for face in body.Faces() if face.normalAt().z > _FACING_UP and face.Center().z > size.rim / 2
-    ]
-    edges = [edge for face in tops for edge in face.Edges()]
-    between_tops = {edge for edge in edges if edges.count(edge) > 1}
-    return func.chamfer(
-        body, func.compound(*(edge for edge in edges if edge not in between_tops)), EASED_EDGE
-    )
+    facing_up = (face for face in body.Faces() if face.normalAt().z > _FACING_UP)
+    edges = [edge for face in facing_up if face.Center().z > size.rim / 2 for edge in face.Edges()]
+    unshared = [edge for edge in edges if edges.count(edge) == 1]
+    return func.chamfer(body, func.compound(*unshared), EASED_EDGE)

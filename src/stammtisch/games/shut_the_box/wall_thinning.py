@@ -1,4 +1,4 @@
-"""A board's outer walls are thin below their top edge, which saves weight and gives a cover its hold."""
+"""Thin a board's outer walls below their top edge, which saves weight and gives a cover its hold."""
 
 from __future__ import annotations
 
@@ -21,14 +21,14 @@ from stammtisch.printing.rules import BED_CHAMFER
 _PLAQUE_MARGIN = 4.2
 _LEAST_PLAQUE_MARGIN = 0.6
 _WAIST_BELOW_STOPS = 1.0
-# The waist's cutter reaches so far past the outline that it takes in the corners.
+# The waist's cutter reaches this far past the outline, to take in the corners.
 _BEYOND_THE_OUTLINE = 3.0
 # The corners are a little thicker than the sides, which makes up for the facets of a mesh.
 _SQUARER = 0.1
 
 
 def waist(size: SoloSize, top: float, label: Inscription) -> list[cq.Shape]:
-    """Cutters that thin the outer walls below `top`, but for the cheeks and a plaque for the label."""
+    """Return cutters that thin the outer walls below `top`, except at the cheeks and the label's plaque."""
     half, front = size.well_width / 2, size.well_front
     ledge = size.BORDER - THIN_WALL
 
@@ -42,14 +42,14 @@ def waist(size: SoloSize, top: float, label: Inscription) -> list[cq.Shape]:
     cornice = round_the_well(size.BORDER + _BEYOND_THE_OUTLINE, top - ledge - OVERSHOOT, slope)
     reach = size.BORDER + 2 * _BEYOND_THE_OUTLINE
     block = rectangle((-half - reach, front - reach), (half + reach, size.row.deck_front))
-    kept = [unite(wall, cornice)]
+    spared = [unite(wall, cornice)]
     if not label.is_blank:
-        kept.append(_plaque(size, label))
-    return [subtract(prism(block, "xy", -OVERSHOOT / 2, size.height), *kept), _back_waist(size)]
+        spared.append(_plaque(size, label))
+    return [subtract(prism(block, "xy", -OVERSHOOT / 2, size.height), *spared), _back_waist(size)]
 
 
 def _plaque(size: SoloSize, label: Inscription) -> cq.Shape:
-    """Its ends slope into the wall, short of the corners."""
+    """Make the plaque that is spared for the label. Its ends slope into the wall, short of the corners."""
     front, wall = -size.depth / 2 - OVERSHOOT, size.well_front
     (middle, _, _), text_width = label.face.centre, label.lettering.extent.width
     to_the_corner = size.well_width / 2 - size.WELL_RADIUS - abs(middle) - text_width / 2
@@ -60,7 +60,7 @@ def _plaque(size: SoloSize, label: Inscription) -> cq.Shape:
 
 
 def _back_waist(size: SoloSize) -> cq.Shape:
-    """It ends below the stops, which lean into the wall."""
+    """Return the cutter that thins the back wall. It ends below the stops, which lean into the wall."""
     (inside, foot_of_the_stops), _ = flap_stop(size.flap, size.row.axle, size.stop_top)
     wall, beyond = inside + THIN_WALL, size.depth / 2 + OVERSHOOT
     top = foot_of_the_stops - _WAIST_BELOW_STOPS
