@@ -62,9 +62,8 @@ lint: $(OWN_UV)
 	$(RUN) mypy --strict src
 	$(RUN) lint-imports
 
-# Release 0.1.0, which the benchmark runs, needs rectpack. No job may be timed while it compiles bytecode.
+# No job may be timed while it compiles bytecode.
 bench: install $(RIVAL)/installed
-	$(UV) pip install --quiet --compile-bytecode rectpack==0.2.2
 	$(RUN) python -m compileall -q src
 	$(RUN) python benchmarks/run.py --rival-python $(RIVAL)/python
 	$(RUN) python benchmarks/studio.py

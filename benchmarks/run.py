@@ -1,4 +1,4 @@
-"""`make bench`: time the jobs of docs/performance.md, beside release 0.1.0 and `import cadquery`."""
+"""`make bench`: time the jobs of docs/performance.md, beside release 0.2.0 and `import cadquery`."""
 
 import argparse
 import compileall
@@ -20,22 +20,12 @@ from unit import seconds_of_f
 HERE = Path(__file__).parent
 STAMMTISCH = [sys.executable, "-m", "stammtisch"]
 CREST = HERE.parent.absolute() / "models" / "crest.svg"
-RELEASE = "fd472eb"
+RELEASE = "7dab8c5"
 FEW, MANY = 4, 40
 QUICK_REPEATS = 5
-# As shares of the release's time, on two cores.
-TARGETS = {
-    "`--help`": 1.1,
-    "`list`": 1.1,
-    "A refused input": 1.1,
-    "`check` of the Schocken kit": 0.85,
-    "The Schocken kit as STL and STEP": 0.85,
-    "The standard set, every format": 0.65,
-    "A new `clearance`, warm: Schocken": 0.6,
-    "A new `clearance`, warm: Schocken with a label": 0.5,
-    "A new `clearance`, warm: five dice": 0.5,
-    "A new `hinge_clearance`, warm: 12 flaps": 0.45,
-}
+# As multiples of the release's time, on two cores.
+LIMITS = {"`--help`": 1.5, "`list`": 1.5, "A refused input": 1.5, "`check` of the Schocken kit": 2}
+LIMIT_FOR_BUILDS = 1.25
 
 
 class Job(NamedTuple):
@@ -104,26 +94,27 @@ def time_jobs(scratch: Path, rounds: int) -> None:
                 for version, runs, env in (("now", now, None), ("then", then, release)):
                     arguments = [each.replace("{version}", version) for each in job.arguments]
                     runs[name].append(measure([*STAMMTISCH, *arguments], job.status, env))
-        for runs, env, crest in ((now, None, [str(CREST)]), (then, release, [])):
-            warm = measure([sys.executable, str(HERE / "warm.py"), *crest], env=env)
+        for runs, env in ((now, None), (then, release)):
+            warm = measure([sys.executable, str(HERE / "warm.py"), str(CREST)], env=env)
             for name, seconds in json.loads(warm.output).items():
                 runs[name].append(warm._replace(seconds=seconds))
     print(f"F is {median(floors):.2f} s.\n")
     print(
-        "| Job | Seconds | Range | In F | Peak MB | Share of 0.1.0's time | At most |\n" + "| --- " * 7 + "|"
+        "| Job | Seconds | Range | In F | Peak MB | Share of 0.2.0's time | At most |\n" + "| --- " * 7 + "|"
     )
     for name, runs in now.items():
         times = [run.seconds for run in runs]
         peak = max(run.megabytes for run in runs)
-        share = f"{median(times) / median(run.seconds for run in then[name]):.2f}" if name in then else ""
+        share = median(times) / median(run.seconds for run in then[name])
         print(
             f"| {name} | {median(times):.2f} | {min(times):.2f}–{max(times):.2f} "
-            f"| {median(times) / median(floors):.2f} | {peak:.0f} | {share} | {TARGETS.get(name, '')} |"
+            f"| {median(times) / median(floors):.2f} | {peak:.0f} | {share:.2f} "
+            f"| {LIMITS.get(name, LIMIT_FOR_BUILDS)} |"
         )
 
 
 def time_tables(rounds: int) -> None:
-    """The board for four in every format. The release has none to compare it with."""
+    """The board for four in every format."""
     printers = {"In four pieces": "generic", "In one piece": "prusa-xl"}
     recipe = str(HERE.parent.absolute() / "models" / "shut-the-box-10-for-4.toml")
     floors, runs = [], defaultdict(list)

@@ -10,13 +10,15 @@ from stammtisch import toolkit as tk
 from stammtisch.cad.kernel import load_kernel
 from stammtisch.cad.parts import make_part
 from stammtisch.checks.suite import run_checks
+from stammtisch.joints.screw.sizes import ThreadSize
+from stammtisch.joints.screw.solids import Screw
 from stammtisch.measuring.mesh_files import stl_bytes
 from stammtisch.measuring.meshes import make_mesh
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.printing.rules import MESH_TOLERANCE
 
-SCREW = tk.Screw(tk.ThreadSize(job.DIAMETER, job.PITCH), 0, job.CLEARANCE)
+SCREW = Screw(ThreadSize(job.DIAMETER, job.PITCH), 0, job.CLEARANCE)
 
 
 def tube(inner: float, outer: float) -> tk.Workpiece:
@@ -32,7 +34,7 @@ def lid() -> tk.Workpiece:
 
 
 def plan() -> tk.Plan:
-    bounds = tk.Box.round_a_cylinder(job.LID_RADIUS, job.LENGTH)
+    bounds = tk.Box.around_cylinder(job.LID_RADIUS, job.LENGTH)
     parts = (
         tk.Part("post", tk.Role.BASE, tk.Spec(post), bounds),
         tk.Part("lid", tk.Role.LID, tk.Spec(lid), bounds),
@@ -43,8 +45,8 @@ def plan() -> tk.Plan:
 
 def write_both(folder: Path) -> None:
     for part in plan().parts:
-        (mesh,) = make_part(part.name, part.spec, with_inlay=False).meshes
-        (folder / f"{part.name}.stl").write_bytes(stl_bytes(mesh))
+        (arrays,) = make_part(part.name, part.spec, with_inlay=False).meshes
+        (folder / f"{part.name}.stl").write_bytes(stl_bytes(make_mesh(*arrays)))
 
 
 def check_both(_: Path) -> None:

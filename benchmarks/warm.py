@@ -1,6 +1,6 @@
 """Print the median time of each kit with a clearance that this process has not built before.
 
-Release 0.1.0 runs this too. It takes no logo, so a crest is timed only if its file is named.
+The release that the benchmark compares with runs this too. Its argument is the file of a crest.
 """
 
 import json

@@ -18,3 +18,11 @@ def stammtisch_commands(page):
     """The arguments of each, but for the studio, which does not end."""
     commands = (line[line.index("stammtisch") + 1 :] for line in shell_lines(page) if "stammtisch" in line)
     return [arguments for arguments in commands if arguments[0] != "studio"]
+
+
+def files_of(page):
+    """A block that starts with a comment naming a file is that file."""
+    named = (
+        re.match(r"# (\S+\.(?:py|toml))\n(.*)", code, re.DOTALL) for code in blocks(page, "python", "toml")
+    )
+    return dict(match.groups() for match in named if match)

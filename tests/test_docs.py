@@ -7,19 +7,11 @@ from functools import partial
 
 import pytest
 
-from manual_pages import blocks, stammtisch_commands
+from manual_pages import blocks, files_of, stammtisch_commands
 from reference import generated_pages
 from support import PROJECT, run, run_here
 
 PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted(PROJECT.glob("docs/*.md"))]
-
-
-def files_of(page):
-    """A block that starts with a comment naming a file is that file."""
-    named = (
-        re.match(r"# (\S+\.(?:py|toml))\n(.*)", code, re.DOTALL) for code in blocks(page, "python", "toml")
-    )
-    return dict(match.groups() for match in named if match)
 
 
 @pytest.mark.long

@@ -15,12 +15,12 @@ from stammtisch.cad.cup_sizes import Pattern
 from stammtisch.drawing.line_drawing import Body, Camera
 from stammtisch.drawing.photo.rendering import photograph
 from stammtisch.drawing.stage import Stage, side_by_side
-from stammtisch.formats.png import close_up, on_the_cover
+from stammtisch.formats.png import close_up, cover_bodies
 from stammtisch.kit.pips import pip_frames
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.printing.rules import FELT
-from stammtisch.studio.state.loading import MODELS, PICTURES, ready_made
+from stammtisch.studio.state.loading import MODELS, PICTURES, ready_made_names
 
 # So that a finger slot shows the stack.
 _SLOT_FORWARD = frames.turn(-50)
@@ -163,11 +163,11 @@ def card(name: str) -> Image.Image:
     """For the studio's start page."""
     if name == "gift":
         return photograph(gift(cups=((-80, 25), (80, 25), (-45, 125), (45, 125))), _CARD, _FROM_THE_SEAT)
-    return photograph(on_the_cover(stage(str(MODELS / f"{name}.toml"))), _CARD)
+    return photograph(cover_bodies(stage(str(MODELS / f"{name}.toml"))), _CARD)
 
 
 if __name__ == "__main__":
-    for name in ready_made():
+    for name in ready_made_names():
         card(name).save(PICTURES / f"{name}.jpg", quality=_CARD_QUALITY, optimize=True)
     scenes = {kits: 820, patterns: 520, schocken_styles: 520, board_styles: 900, gift: 700, faces: 800}
     scenes[boards_in_pieces] = 470

@@ -15,7 +15,7 @@ from stammtisch.settings.profiles import profile_folder, read_profile, save_prof
 from stammtisch.studio.state.addresses import address_of, read_address
 from stammtisch.studio.state.calibrating import samples_of, save_calibration
 from stammtisch.studio.state.colouring import ColourSlot, colour_slots, with_colour
-from stammtisch.studio.state.loading import MODELS, PICTURES, load, ready_made, ready_made_design
+from stammtisch.studio.state.loading import MODELS, PICTURES, load, ready_made_design, ready_made_names
 from support import CREST, FONT, released
 
 # As `build` writes it for a P1S whose owner has calibrated it.
@@ -63,11 +63,11 @@ def zip_of(members, method=zipfile.ZIP_DEFLATED):
 
 
 def test_every_recipe_of_models_is_offered_with_a_picture():
-    assert sorted(ready_made()) == sorted(path.stem for path in MODELS.glob("*.toml"))
-    assert sorted(ready_made()) == sorted(path.stem for path in PICTURES.iterdir())
+    assert sorted(ready_made_names()) == sorted(path.stem for path in MODELS.glob("*.toml"))
+    assert sorted(ready_made_names()) == sorted(path.stem for path in PICTURES.iterdir())
 
 
-@pytest.mark.parametrize("name", ready_made())
+@pytest.mark.parametrize("name", ready_made_names())
 def test_the_address_of_a_ready_made_recipe_gives_its_settings(name):
     asked = reloaded(ready_made_design(name)).entries.resolution()
     assert (asked.problems, asked.settings) == ((), request_for(MODELS / f"{name}.toml", {}).settings)
@@ -105,7 +105,7 @@ def test_an_own_logo_of_the_same_name_is_not_replaced_by_the_shipped_one():
     design = ready_made_design("gift")
     design.change("logo", Attachment("crest.svg", b"another"))
     bookmark = reloaded(design)
-    bookmark.carry_on_from(ready_made_design("gift"))
+    bookmark.restore_from(ready_made_design("gift"))
     assert bookmark.uploads == {}
 
 
@@ -150,7 +150,7 @@ def test_a_kit_outlasts_a_reload_of_the_calibration():
     design.switch_to("calibration")
     design.answers.found["clearance"] = 0.3
     again = reloaded(design)
-    again.carry_on_from(design)
+    again.restore_from(design)
     again.switch_to(again.last_kit)
     assert (again.entries, again.answers.found) == (before, {"clearance": 0.3})
 

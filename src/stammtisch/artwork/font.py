@@ -125,7 +125,7 @@ def shipped_font() -> Font:
     return Font(BOLD_FONT.read_bytes(), is_shipped=True)
 
 
-def font_in(file: Attachment | None) -> Font:
+def load_font(file: Attachment | None) -> Font:
     """Return the font of the user's file, or else the shipped one. Raises BadValueError, with the cause."""
     return _parse_font(file.data) if file else shipped_font()
 

@@ -8,7 +8,7 @@ from manifold3d import CrossSection, OpType
 
 from stammtisch.artwork import layout
 from stammtisch.artwork.faces import Face, FlatFace
-from stammtisch.artwork.font import font_in
+from stammtisch.artwork.font import load_font
 from stammtisch.artwork.layout import Layout, Patch
 from stammtisch.artwork.logo.source import Logo, PrintedLogo
 from stammtisch.artwork.outlines import Extent, Outline, rounded_bar
@@ -110,7 +110,7 @@ class Inscription:
 
     @cached_property
     def paragraph(self) -> Paragraph:
-        return set_paragraph(self.text, font_in(self.font))
+        return set_paragraph(self.text, load_font(self.font))
 
     @property
     def least_height(self) -> float:
@@ -144,7 +144,7 @@ class Inscription:
 
     def _can_be_set(self) -> bool:
         """Say whether no line is blank, and the font can letter every character."""
-        lines, font = self.text.split("\n"), font_in(self.font)
+        lines, font = self.text.split("\n"), load_font(self.font)
         characters = set("".join(lines))
         return all(map(str.strip, lines)) and not any(unletterable(char, font) for char in characters)
 

@@ -63,7 +63,7 @@ def decode(data: bytes, source: str) -> Decoded:
     return Decoded(re.sub(r"\r\n?", "\n", str(match)), is_unicode=match.encoding != _CODE_PAGE)
 
 
-def format_objection(key: str, version: object, known: int) -> Message | None:
+def format_version_refusal(key: str, version: object, known: int) -> Message | None:
     """Return why a file's format version cannot be read, or None. `key` is the text before the number."""
     try:
         number = read_count(version)

@@ -72,7 +72,7 @@ def corners_of(box: Sequence[Vector] | Array) -> Array:
     return np.array(list(product(*np.asarray(box).T)))
 
 
-def box_round(points: Array) -> Array:
+def bounds_of_points(points: Array) -> Array:
     """Return the points' bounding box, as its lowest and its highest corner."""
     return np.array([points.min(axis=0), points.max(axis=0)])
 

@@ -124,6 +124,6 @@ def read_count(value: object) -> int:
     return int(match[1])
 
 
-def as_marked(clearance: float) -> str:
+def format_clearance(clearance: float) -> str:
     """Format a clearance as it is lettered on a part in every language: two decimals, or three if needed."""
     return f"{clearance:.{MARKED_DECIMALS}f}".removesuffix("0")

@@ -49,7 +49,7 @@ def scratch_name(folder: Path) -> Path:
     return folder / f"{OWN_PREFIX}{secrets.token_hex(6)}"
 
 
-def try_to_write_in(folder: Path) -> None:
+def check_writable(folder: Path) -> None:
     """Raise the OSError that making this folder, or a file in it, would raise. Nothing is left behind."""
     folder = Path(os.path.realpath(folder)) if ".." in folder.parts else folder
     existing = next(filter(os.path.lexists, (folder, *folder.parents)), Path(folder.anchor))

@@ -24,7 +24,7 @@ from stammtisch.measuring.queries import TOUCH, Overlap
 from stammtisch.measuring.rays import first_hit
 from stammtisch.measuring.sampling import sample_by_area
 from stammtisch.measuring.way_out import widest_way_out
-from stammtisch.printing.rules import MESH_TOLERANCE, MOVING_GAP, SLICING_DOUBT
+from stammtisch.printing.rules import MESH_TOLERANCE, MOVING_GAP, SLICING_TOLERANCE
 
 _CELLS_PER_ITEM = 16
 _GRID_ERROR_CELLS = 2
@@ -181,11 +181,11 @@ def _check_stack(scene: Scene, contents: Contents, headroom: float) -> Finding:
     spans = [scene.bounds(item, contents.pose)[:, 2] for item in contents.items]
     bed = scene.bounds(contents.container[0], contents.pose)[0, 2]
 
-    def printed(height: float, margin: float = SLICING_DOUBT) -> float:
+    def printed(height: float, margin: float = SLICING_TOLERANCE) -> float:
         return process.printed_height(height + margin)
 
     deck, roof = min(low for low, _ in spans) - bed, max(high for _, high in spans) + headroom - bed
-    room = printed(roof, -SLICING_DOUBT) - printed(deck) - sum(printed(high - low) for low, high in spans)
+    room = printed(roof, -SLICING_TOLERANCE) - printed(deck) - sum(printed(high - low) for low, high in spans)
     thickness = round(float(spans[0][1] - spans[0][0]), _STL_DECIMALS)
     whole = printed(thickness)
     if contents.thickest and whole > contents.thickest:

@@ -10,7 +10,7 @@ from stammtisch.checks.dice import check_die_balance
 from stammtisch.checks.printability import check_printability, check_soundness
 from stammtisch.kit.assembly import APART
 from stammtisch.kit.findings import Finding, Report, fails, place, warns
-from stammtisch.kit.joint import by_kind_of_joint
+from stammtisch.kit.joint import group_joints_by_kind
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.scene import Scene
 from stammtisch.measuring.meshes import Bodies, Mesh, is_solid, without_inlays
@@ -68,7 +68,7 @@ def _verdict(finding: Finding) -> tuple[str, ...]:
 def _check_assembly(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
     """Check the parts in their places: their overlap, every joint, and what the containers hold."""
     yield from _check_overlap(scene, edited)
-    for kind, joints in by_kind_of_joint(scene.manifest.joints).items():
+    for kind, joints in group_joints_by_kind(scene.manifest.joints).items():
         yield from kind.check_all(scene, joints)
     for joint in scene.manifest.unknown_joints:
         unknown = warns("unknown_joint", kind=repr(joint.kind))

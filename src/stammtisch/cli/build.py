@@ -13,7 +13,7 @@ from stammtisch.cli.outcome import Outcome
 from stammtisch.formats.table import FORMATS, read_formats
 from stammtisch.games import Game, all_games
 from stammtisch.pipeline.targets import find_game, standard_targets
-from stammtisch.settings.common import GameSettings, own_first
+from stammtisch.settings.common import GameSettings, own_settings_first
 from stammtisch.settings.declarations import Declaration
 
 if TYPE_CHECKING:
@@ -44,7 +44,10 @@ def _every_setting() -> dict[str, Declaration]:
 
 
 def _command_for(game: Game | None) -> click.Command:
-    shown = {each.name: each for each in own_first((game.settings if game else GameSettings).declarations())}
+    shown = {
+        each.name: each
+        for each in own_settings_first((game.settings if game else GameSettings).declarations())
+    }
     hidden = [each for name, each in _every_setting().items() if name not in shown]
     params = [
         click.Argument(["targets"], nargs=-1, metavar="" if game else "[GAME | RECIPE.toml ...]"),

@@ -8,7 +8,7 @@ import numpy as np
 from manifold3d import CrossSection
 
 from stammtisch.base.frames import Array
-from stammtisch.kit.joint import Joint, SectionView, by_kind_of_joint
+from stammtisch.kit.joint import Joint, SectionView, group_joints_by_kind
 from stammtisch.kit.manifest import Manifest
 from stammtisch.measuring.meshes import Mesh, as_solid
 from stammtisch.printing.beads import layer_middles
@@ -44,7 +44,7 @@ class BeadSection:
 
 def shown_joint(manifest: Manifest) -> tuple[Joint, SectionView] | None:
     """Return the joint that pictures cut through, and its view. Of a row of samples, take the middle one."""
-    for joints in by_kind_of_joint(manifest.joints).values():
+    for joints in group_joints_by_kind(manifest.joints).values():
         joint = joints[len(joints) // 2 if joints[0].sample else 0]
         if view := joint.section_view(manifest):
             return joint, view

@@ -8,12 +8,12 @@ from pathlib import Path, PureWindowsPath
 from pydantic import TypeAdapter, ValidationError
 
 from stammtisch.base.errors import InputError, Problem, refuse
-from stammtisch.base.files import decode, format_objection, read_limited
+from stammtisch.base.files import decode, format_version_refusal, read_limited
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote, read_count
 from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.joints.kinds import joint_kinds
-from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, digest, kit_that_holds
+from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, MAX_MANIFEST_BYTES, digest, enclosing_kit
 from stammtisch.kit.manifest import KIT_FORMAT, Inventory, Manifest
 from stammtisch.kit.migrations import from_journal_1
 from stammtisch.kit.records import Record
@@ -40,7 +40,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(Message("folder.not_json", path=path, cause=str(error))) from None
     if not isinstance(stored, dict) or "format" not in stored:
         raise InputError(Message("folder.foreign", path=path))
-    if objection := format_objection(f"{path}: format", stored["format"], KIT_FORMAT):
+    if objection := format_version_refusal(f"{path}: format", stored["format"], KIT_FORMAT):
         raise InputError(objection)
     # The stored findings are not trusted, so they are not even read.
     stored |= {"format": read_count(stored["format"]), "checks": []}
@@ -60,7 +60,7 @@ def why_no_kit(path: Path) -> Message:
         return Message("folder.not_a_kit", folder=path)
     if path.suffix.lower() == ".zip":
         return Message("folder.is_a_zip", path=path)
-    if kit := kit_that_holds(path):
+    if kit := enclosing_kit(path):
         return Message("folder.is_in_a_kit", path=path, folder=kit)
     return Message("folder.is_a_file", path=path)
 

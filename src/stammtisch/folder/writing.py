@@ -19,7 +19,7 @@ from stammtisch.base.files import ARTWORK_FOLDER
 from stammtisch.base.message_arguments import SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.base.names import as_argument
-from stammtisch.base.safe_writing import OWN_PREFIX, locked, scratch_name, try_to_write_in, write_durably
+from stammtisch.base.safe_writing import OWN_PREFIX, check_writable, locked, scratch_name, write_durably
 from stammtisch.folder import reading
 from stammtisch.folder.moves import Move, move_all
 from stammtisch.folder.reading import Journal, PreviousBuild, Version
@@ -71,7 +71,7 @@ class Written:
 def refuse_if_unwritable(folder: Path) -> None:
     """Raise the WriteError that `write_kit` would, so that nobody waits for a build first."""
     try:
-        try_to_write_in(folder)
+        check_writable(folder)
     except OSError as error:
         raise WriteError(_describe_error(error, folder)) from None
 

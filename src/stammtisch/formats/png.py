@@ -23,7 +23,7 @@ from stammtisch.kit.joint import Cutaway, Joint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plan import Part
 from stammtisch.measuring.meshes import as_mesh, as_solid, make_mesh
-from stammtisch.plates.picture import on_beds
+from stammtisch.plates.picture import plates_on_beds
 
 _SIZE = (1600, 1200)
 _FAST_COMPRESSION = 3
@@ -84,17 +84,17 @@ def close_up(stage: Stage, part: str, lettering: Lettering, size: tuple[int, int
 def shared_files(export: Export) -> dict[str, bytes]:
     """Draw the pictures for a model site. All are 4:3, which is how the sites crop them."""
     stage = export.stage
-    pictures = {"cover": photograph(on_the_cover(stage), _SIZE)}
+    pictures = {"cover": photograph(cover_bodies(stage), _SIZE)}
     if APART in stage.manifest.poses:
         pictures["taken-apart"] = stage.photo(_SIZE, APART)
-    pictures["on-the-plates"] = render(on_beds(stage), _SIZE, _ONTO_THE_BEDS)
+    pictures["on-the-plates"] = render(plates_on_beds(stage), _SIZE, _ONTO_THE_BEDS)
     if shown := shown_joint(stage.manifest):
         joint, view = shown
         pictures[f"cut-through-the-{view.name}"] = _cutaway(stage, joint, view.cutaway)
     return {f"pictures/{name}.png": _encode_png(picture) for name, picture in pictures.items()}
 
 
-def on_the_cover(stage: Stage) -> list[Body]:
+def cover_bodies(stage: Stage) -> list[Body]:
     """Return the bodies for the cover photo.
 
     What a closed box would hide lies beside it, and a board's cover is left out unless it is lettered.
@@ -153,7 +153,7 @@ def _cutaway(stage: Stage, joint: Joint, cut: Cutaway) -> Image.Image:
 def _cutaway_ids(manifest: Manifest) -> set[str]:
     """Return the ids that a cutaway shows: not the cups, dice or cover that only lie beside the game."""
     held = {name for contents in manifest.contents if not contents.pose for name in contents.ids}
-    return manifest.jointed | held | {axle.id for axle in manifest.axles}
+    return manifest.jointed_ids | held | {axle.id for axle in manifest.axles}
 
 
 def _with_cut_faces(solid: Manifold, colour: str, tint: float) -> Iterator[Body]:

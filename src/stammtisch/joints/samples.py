@@ -9,7 +9,7 @@ from typing import NamedTuple
 from stammtisch.artwork.faces import FlatFace
 from stammtisch.artwork.inscription import Lettering, Mark
 from stammtisch.base.frames import Array
-from stammtisch.base.names import as_marked
+from stammtisch.base.names import format_clearance
 from stammtisch.base.sizes import Point
 from stammtisch.cad.kernel import cq
 from stammtisch.cad.shapes import chamfer_ends, prism, rounded_rectangle
@@ -47,7 +47,7 @@ class Sample:
 
     @property
     def number(self) -> str:
-        return as_marked(self.clearance)
+        return format_clearance(self.clearance)
 
     @property
     def text(self) -> str:

@@ -125,7 +125,7 @@ class Assembly(Record):
         return self.model_copy(update=changes)
 
     @property
-    def jointed(self) -> set[str]:
+    def jointed_ids(self) -> set[str]:
         """The ids of the copies that joints hold together in the assembled kit."""
         return {half for joint in self.joints if not joint.pose for half in (joint.moving, joint.fixed)}
 

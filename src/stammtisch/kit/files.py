@@ -27,7 +27,7 @@ def is_kit_folder(folder: Path) -> bool:
     return (folder / MANIFEST_FILE).is_file() or (folder / JOURNAL_FILE).is_file()
 
 
-def kit_that_holds(file: Path) -> Path | None:
+def enclosing_kit(file: Path) -> Path | None:
     """Return the folder of the kit that a file belongs to, if there is one."""
     return next(filter(is_kit_folder, file.parents[:_MAX_DEPTH]), None)
 

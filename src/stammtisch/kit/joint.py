@@ -12,7 +12,7 @@ from stammtisch.base.frames import Array
 from stammtisch.base.messages import Message, Phrasebook
 from stammtisch.base.sizes import Point, Size
 from stammtisch.kit.records import Direction, Play, Position, Record
-from stammtisch.printing.fit_window import FitWindow, as_a_range
+from stammtisch.printing.fit_window import FitWindow, describe_range
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_CLEARANCE
 
@@ -182,7 +182,7 @@ class Joint(Record):
 
     def describe_window(self, window: FitWindow, manifest: Manifest) -> Message:
         """Return a message that says on which printers the joint works."""
-        return Message(f"windows.{self.window_name(manifest)}.works", range=as_a_range(window, "gaps"))
+        return Message(f"windows.{self.window_name(manifest)}.works", range=describe_range(window, "gaps"))
 
     def section_view(self, manifest: Manifest) -> SectionView | None:
         """Return where to cut through the joint for a picture, or None if a cut shows nothing."""
@@ -196,7 +196,7 @@ class UnknownJoint(Record):
     moving: str = ""
 
 
-def by_kind_of_joint(joints: Sequence[Joint]) -> dict[type[Joint], list[Joint]]:
+def group_joints_by_kind(joints: Sequence[Joint]) -> dict[type[Joint], list[Joint]]:
     kinds: dict[type[Joint], list[Joint]] = {}
     for joint in joints:
         kinds.setdefault(type(joint), []).append(joint)

@@ -142,7 +142,7 @@ class Manifest(Inventory, Assembly):
         return sum(part.total_grams * part.quantity for part in self.parts)
 
     @property
-    def is_plated_as_pictured(self) -> bool:
+    def plates_match_pictures(self) -> bool:
         """Whether the plates print every copy's body in the colour that the pictures show."""
         pictured = {copy.id: self.part(copy.part).colours_of(copy)[0] for copy in self.assembly}
         spots = ((plate, spot) for plate in self.plates for spot in plate.spots)

@@ -61,7 +61,7 @@ class Scene:
         if body_id not in self._parts:
             return self.bounds(body_id, pose, seen_from)
         corners = frames.corners_of(self.part(body_id).bounds)
-        return frames.box_round(frames.apply(self.placed(body_id, pose, seen_from).matrix, corners))
+        return frames.bounds_of_points(frames.apply(self.placed(body_id, pose, seen_from).matrix, corners))
 
     def near_pairs(
         self, firsts: Sequence[str], seconds: Sequence[str], pose: str | None

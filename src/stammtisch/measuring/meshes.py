@@ -143,7 +143,7 @@ class Placed(NamedTuple):
     @property
     def bounds(self) -> Array:
         """A bounding box, which is tight unless the mesh is tilted."""
-        return frames.box_round(frames.apply(self.matrix, _bounding_box_corners(self.mesh)))
+        return frames.bounds_of_points(frames.apply(self.matrix, _bounding_box_corners(self.mesh)))
 
 
 @cached()

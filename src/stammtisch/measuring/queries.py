@@ -161,7 +161,7 @@ def on_one_line(origin: Vector, axis: Vector, other_origin: Vector, other_axis: 
 def rotated_bounds(mesh: Mesh, rotation: Array) -> Array:
     """Return the bounding box of a mesh after a rotation."""
     budget.spend(points=len(mesh.vertices))
-    return frames.box_round((rotation[:3, :3] @ mesh.vertices.T).T)
+    return frames.bounds_of_points((rotation[:3, :3] @ mesh.vertices.T).T)
 
 
 def distance_until_blocked(is_blocked: Callable[[float], bool], limit: float, resolution: float) -> float:

@@ -8,7 +8,7 @@ from stammtisch.base import names
 from stammtisch.base.errors import Problem
 from stammtisch.base.messages import Message
 from stammtisch.games import Game, all_games
-from stammtisch.kit.files import RECIPE_FILE, kit_that_holds
+from stammtisch.kit.files import RECIPE_FILE, enclosing_kit
 
 _PICTURES = (".svg", ".png", ".jpg", ".jpeg")
 _OTHER_FILES = (".stl", ".3mf", ".step", ".stp", ".obj", ".gcode", ".pdf", ".json", ".ttf", ".otf")
@@ -54,7 +54,7 @@ def file_type_problems(path: Path) -> Iterator[Problem]:
     if suffix == ".zip":
         yield Problem(Message("recipe.is_a_zip", path=path))
     elif suffix in (*_PICTURES, *_OTHER_FILES):
-        if kit := kit_that_holds(path):
+        if kit := enclosing_kit(path):
             advice = Message("recipe.name_the_kits", recipe=kit / RECIPE_FILE)
         else:
             advice = Message("recipe.give_as_logo" if suffix in _PICTURES else "recipe.name_a_recipe")

@@ -43,7 +43,7 @@ def colour_notes(manifest: Manifest, is_shared: bool = False) -> Iterator[Messag
     filaments = _filament_weights(manifest.plates, manifest)
     if len(filaments) > 1 and len(manifest.plates) > 1:
         yield Message("plates.totals", filaments=filaments)
-    if not manifest.is_plated_as_pictured:
+    if not manifest.plates_match_pictures:
         key = "plates.by_colour_from_stl" if is_shared else "plates.by_colour"
         yield Message(key, change=Change("plates", "by-colour"))
 
@@ -71,7 +71,7 @@ def _round_grams(grams: float) -> float:
 
 def _colour_label(colour: str, manifest: Manifest) -> Translatable:
     """Return a colour's name, or a neutral label if the kit is not printed in its pictured colours."""
-    if manifest.is_plated_as_pictured:
+    if manifest.plates_match_pictures:
         return colour_name(colour)
     return Message("plates.one_colour" if colour == manifest.parts[0].colour else "plates.second_colour")
 

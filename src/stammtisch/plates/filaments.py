@@ -10,7 +10,7 @@ from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Plan
 from stammtisch.kit.records import FilamentChange, Placement, Plate, Zone
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import SLICING_DOUBT
+from stammtisch.printing.rules import SLICING_TOLERANCE
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import palette_of
 
@@ -92,7 +92,7 @@ def colour_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Messa
     if lacking := [role for role in settings.colour if role not in (*roles, Role.LETTERING)]:
         yield Message("notice.no_such_role", lacking=lacking, roles=list(roles))
     yield from _lettering_notices(settings, manifest)
-    if not manifest.is_plated_as_pictured and (settings.colour or (settings.filaments or 1) > 1):
+    if not manifest.plates_match_pictures and (settings.colour or (settings.filaments or 1) > 1):
         count = _count_colours(_recorded_colours(manifest.assembly, manifest.parts))
         ways = [Change("plates", "by-colour"), Change("filaments", count)]
         yield Message("notice.merged_colours", count=count, ways=ways)
@@ -133,7 +133,7 @@ def _zone_band(zone: Zone, process: Process) -> Band | None:
     # Another first layer would shift all others, so the band reaches one layer into letters that have three.
     inside = min(layer, depth - _COVERING_LAYERS * layer)
     low, high = sorted((floor - facing * behind, floor + facing * inside))
-    return process.printed_height(low - SLICING_DOUBT), process.printed_height(high + SLICING_DOUBT)
+    return process.printed_height(low - SLICING_TOLERANCE), process.printed_height(high + SLICING_TOLERANCE)
 
 
 def needed_band(part: PartEntry, body: str, lettering: str | None) -> Band | None:
@@ -185,6 +185,6 @@ def _band_changes(
 ) -> list[FilamentChange]:
     """Return the filament changes at both ends of a band, except any above the plate's top."""
     (body,) = plate.filaments.values()
-    top = process.printed_height(max(part.size[2] for part in parts) + SLICING_DOUBT)
+    top = process.printed_height(max(part.size[2] for part in parts) + SLICING_TOLERANCE)
     changes = zip(band, (lettering, body), strict=True)
     return [FilamentChange(height=height, colour=colour) for height, colour in changes if height < top]

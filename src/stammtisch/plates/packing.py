@@ -97,7 +97,7 @@ class _Packer:
     def _free_places(self, footprint: Footprint) -> tuple[Array, Array]:
         x, y, seen = self._free_cache.get(footprint) or (*self._grid_positions(footprint), 0)
         for slot in self.taken[seen:]:
-            is_free = footprint.keeps_off(slot.footprint, x - slot.x, y - slot.y, PART_SPACING)
+            is_free = footprint.is_clear_of(slot.footprint, x - slot.x, y - slot.y, PART_SPACING)
             x, y = x[is_free], y[is_free]
         self._free_cache[footprint] = x, y, len(self.taken)
         return x, y

@@ -20,7 +20,7 @@ _BED_GAP = 0.08
 _NUMBER_HEIGHT = 0.07
 
 
-def on_beds(stage: Stage, number_height: float = _NUMBER_HEIGHT) -> list[Body]:
+def plates_on_beds(stage: Stage, number_height: float = _NUMBER_HEIGHT) -> list[Body]:
     """Return the bodies of all plates and beds in reading order, numbered if there are several."""
     plates, bed = stage.manifest.plates, _bed_mesh(stage.manifest.printer)
     width, depth, _ = stage.manifest.printer.bed

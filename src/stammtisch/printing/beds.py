@@ -115,7 +115,7 @@ class Footprint(NamedTuple):
     def fits_into(self, area: Area) -> bool:
         return self.width <= area.width + _SLACK and self.depth <= area.depth + _SLACK
 
-    def keeps_off(self, other: "Footprint", x: Coordinates, y: Coordinates, gap: float) -> Any:
+    def is_clear_of(self, other: "Footprint", x: Coordinates, y: Coordinates, gap: float) -> Any:
         """Say for each offset (x, y) between their middles whether two footprints are `gap` apart."""
         across = _beyond(x, self.core[0] + other.core[0])
         along = _beyond(y, self.core[1] + other.core[1])

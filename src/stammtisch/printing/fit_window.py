@@ -28,7 +28,7 @@ class FitWindow(NamedTuple):
 DESIGN_WINDOW = FitWindow(loose=-0.10, tight=0.25)
 
 
-def error_that_lets_go(play: float, overlap: float) -> float:
+def error_at_release(play: float, overlap: float) -> float:
     """Return the printer error at which a part that is pushed to one side loses its hold on the other.
 
     The error counts twice: it widens the play, and it narrows the overlap.
@@ -36,17 +36,17 @@ def error_that_lets_go(play: float, overlap: float) -> float:
     return (MIN_OVERLAP + play - overlap) / 2
 
 
-def as_a_range(window: FitWindow, openings: Literal["holes", "gaps"]) -> Message:
+def describe_range(window: FitWindow, openings: Literal["holes", "gaps"]) -> Message:
     """Return a message that says from how much too small to how much too large these openings may print."""
     tight = "too_small" if window.tight > 0 else "too_large"
     loose = "too_large" if window.loose < 0 else "too_small"
     return Message(
         "windows.between",
-        tight=Message(f"windows.{openings}.{tight}", by=across_a_hole(window.tight)),
-        loose=Message(f"windows.{openings}.{loose}", by=across_a_hole(-window.loose)),
+        tight=Message(f"windows.{openings}.{tight}", by=diameter_error(window.tight)),
+        loose=Message(f"windows.{openings}.{loose}", by=diameter_error(-window.loose)),
     )
 
 
-def across_a_hole(margin: float) -> float:
+def diameter_error(margin: float) -> float:
     """Turn printer error into what calipers show across a hole, rounded so that it promises no more."""
     return abs(rounded_down(2 * margin, _SHOWN_STEP))

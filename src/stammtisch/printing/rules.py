@@ -18,7 +18,7 @@ START_LINE_GAP = 1.0
 PART_SPACING = 3.0
 MESH_TOLERANCE = 0.01
 # A face this near to a layer's middle may get that layer, or not.
-SLICING_DOUBT = 0.001
+SLICING_TOLERANCE = 0.001
 
 # These are slicers' defaults. Strength and weight are judged by them, because people leave them as they are.
 STOCK_WALLS = 2

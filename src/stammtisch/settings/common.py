@@ -21,7 +21,7 @@ from stammtisch.settings.shared import (
     pattern_setting,
     print_dice_setting,
 )
-from stammtisch.settings.values import BY_PLAYER, Colours, one_or_more
+from stammtisch.settings.values import BY_PLAYER, Colours, as_colour_list
 
 NAMED_CUP = "named-cup"
 
@@ -160,7 +160,7 @@ class GameSettings(ProcessSettings):
             ways = [Change("filaments", 2), Change("inlay", False)]
             message = Message("process.inlay_needs_two", filaments=SettingValue("filaments", 1), ways=ways)
             yield Problem(message, "filaments", depends_on=("inlay",))
-        given = one_or_more(self.colour.get(BY_PLAYER))
+        given = as_colour_list(self.colour.get(BY_PLAYER))
         if len(given) not in (1, self.seats):
             cause = "colour.not_one_each" if self.seats > 1 else "colour.one_player"
             message = Message(cause, count=len(given), players=self.seats, first=given[0])
@@ -179,7 +179,7 @@ class GameSettings(ProcessSettings):
         return iter(())
 
 
-def own_first(declarations: Mapping[str, Declaration]) -> list[Declaration]:
+def own_settings_first(declarations: Mapping[str, Declaration]) -> list[Declaration]:
     """Sort a game's own settings before those that every game has."""
     return sorted(declarations.values(), key=lambda each: each.name in GameSettings.declarations())
 

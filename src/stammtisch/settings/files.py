@@ -28,7 +28,7 @@ def with_paths(typed: Mapping[str, object], file_settings: Iterable[str], folder
     located = dict(typed)
     for key, value in typed.items():
         is_file_setting = names.find(key, file_settings)
-        if is_file_setting and isinstance(value, str | os.PathLike) and not names_no_file(value):
+        if is_file_setting and isinstance(value, str | os.PathLike) and not means_no_file(value):
             located[key] = _locate(os.fspath(value), folder)
     return located
 
@@ -50,7 +50,7 @@ def windows_path(typed: str) -> PureWindowsPath:
     return PureWindowsPath(typed.strip('"').translate(_ESCAPES_UNDONE))
 
 
-def names_no_file(value: object) -> bool:
+def means_no_file(value: object) -> bool:
     """Say whether the value means "no file"."""
     return value is None or (isinstance(value, str) and names.normalise_name(value) in ("", NONE))
 
@@ -58,7 +58,7 @@ def names_no_file(value: object) -> bool:
 def read_file(value: object, setting: str) -> Attachment | None:
     if isinstance(value, Attachment):
         return value
-    if names_no_file(value):
+    if means_no_file(value):
         return None
     if not isinstance(value, Path):
         raise BadValueError(Message("value.not_uploaded" if isinstance(value, str) else "value.not_a_path"))

@@ -10,7 +10,7 @@ import platformdirs
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, WriteError, refuse
-from stammtisch.base.files import decode, format_objection, is_portable, read_limited
+from stammtisch.base.files import decode, format_version_refusal, is_portable, read_limited
 from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.message_arguments import SettingValue, TypedValue
 from stammtisch.base.messages import Message
@@ -170,7 +170,7 @@ def _read_document(path: Path) -> "tomlkit.TOMLDocument":
     document, problems = parse_toml(decode(read_limited(path, MAX_TOML_BYTES), str(path)).text, str(path))
     refuse(problems)
     version = document.get(names.spelling("format", document), PROFILE_FORMAT)
-    if objection := format_objection("format =", version, PROFILE_FORMAT):
+    if objection := format_version_refusal("format =", version, PROFILE_FORMAT):
         raise InputError(Problem(objection, "printer", str(path)))
     return document
 

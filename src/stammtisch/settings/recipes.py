@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
-from stammtisch.base.files import decode, format_objection, is_portable
+from stammtisch.base.files import decode, format_version_refusal, is_portable
 from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.message_arguments import as_toml
 from stammtisch.base.messages import Message
@@ -51,7 +51,7 @@ def parse_recipe(data: bytes, source: str) -> Recipe:
     decoded = decode(data, source)
     document, problems = parse_toml(decoded.text, source)
     stated = document.get(names.spelling("recipe_format", document), _FIRST_FORMAT)
-    if objection := format_objection("recipe_format =", stated, RECIPE_FORMAT):
+    if objection := format_version_refusal("recipe_format =", stated, RECIPE_FORMAT):
         raise InputError(Problem(objection, "recipe_format", source))
     if (version := read_count(stated)) <= 2:
         from_recipe_2(document)

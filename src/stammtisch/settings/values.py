@@ -177,13 +177,13 @@ def read_colours(value: object) -> Colours:
     return colours
 
 
-def one_or_more(colours: object) -> Sequence[str]:
+def as_colour_list(colours: object) -> Sequence[str]:
     """Return a role's colour, or its several colours, as a sequence."""
     return colours if isinstance(colours, list | tuple) else [str(colours)]
 
 
 def palette_of(named: Colours, main: Role) -> Palette:
-    codes = {role: [code_of(each) for each in one_or_more(typed)] for role, typed in named.items()}
+    codes = {role: [code_of(each) for each in as_colour_list(typed)] for role, typed in named.items()}
     return Palette(codes, main)
 
 
@@ -214,4 +214,4 @@ def _read_colour(typed: str) -> str:
 
 def show_colours(colours: Mapping[str, object]) -> str:
     """Format colours as text that `read_colours` accepts."""
-    return ", ".join(f"{role}={','.join(one_or_more(named))}" for role, named in colours.items())
+    return ", ".join(f"{role}={','.join(as_colour_list(named))}" for role, named in colours.items())

@@ -19,7 +19,7 @@ from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 from stammtisch.studio.page.layout import StudioPage, language_of
 from stammtisch.studio.page.viewer import SHAPES
 from stammtisch.studio.state.design import Design
-from stammtisch.studio.state.loading import MAX_ZIP_BYTES, PICTURES, ready_made
+from stammtisch.studio.state.loading import MAX_ZIP_BYTES, PICTURES, ready_made_names
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import Wording, preferred_language
 from stammtisch.studio.work.worker import Worker
@@ -129,7 +129,11 @@ class Routes:
         client.on_delete(lambda: self._close(tab))
 
     def picture(self, name: str) -> Response:
-        return FileResponse(PICTURES / f"{name}.jpg") if name in ready_made() else Response(status_code=404)
+        return (
+            FileResponse(PICTURES / f"{name}.jpg")
+            if name in ready_made_names()
+            else Response(status_code=404)
+        )
 
     async def file(self, request: Request, token: str, path: str) -> Response:
         """Serve a download of a tab, or a mesh for its 3D view."""
@@ -153,7 +157,7 @@ class Routes:
         """Restore the design that this browser tab had before, and remember its present one."""
         earlier = self._designs.pop(client.tab_id, tab.design)
         if earlier is not tab.design:
-            tab.carry_on_from(earlier)
+            tab.restore_from(earlier)
         self._designs[client.tab_id] = tab.design
         if len(self._designs) > _MOST_DESIGNS:
             del self._designs[next(iter(self._designs))]

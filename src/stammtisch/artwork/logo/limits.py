@@ -5,4 +5,4 @@ MAX_SVG_ELEMENTS = 100_000
 MAX_DRAWING_SECONDS = 10
 MAX_OUTLINES = 1500
 # A motif that loses more than this share of its outlines is seldom recognised.
-MOST_DROPPED = 0.4
+MAX_DROPPED_SHARE = 0.4

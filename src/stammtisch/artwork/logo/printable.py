@@ -7,7 +7,7 @@ import numpy as np
 from manifold3d import CrossSection, OpType
 from scipy.spatial import KDTree
 
-from stammtisch.artwork.logo.limits import MOST_DROPPED
+from stammtisch.artwork.logo.limits import MAX_DROPPED_SHARE
 from stammtisch.artwork.regions import (
     extent_of,
     grown,
@@ -54,7 +54,7 @@ class Printable(NamedTuple):
 def printable(motif: CrossSection, process: Process) -> Printable:
     """Widen a motif's fine lines and gaps until they print, and drop the detail that has no room."""
     stroke, gap = process.min_stroke, process.bead
-    if (crowded := _crowded_share(motif, stroke + gap)) > MOST_DROPPED:
+    if (crowded := _crowded_share(motif, stroke + gap)) > MAX_DROPPED_SHARE:
         return Printable(CrossSection(), 0, crowded)
     ink = without_specks(motif, (_SPECK * stroke) ** 2)
     ink = without_gaps(_without_hairlines(ink, _HAIRLINE * stroke), _HAIRLINE * stroke)

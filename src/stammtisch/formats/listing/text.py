@@ -206,7 +206,7 @@ def _least_bed(manifest: Manifest) -> list[float]:
 def _assembled_size(stage: Stage) -> list[float]:
     """Return the size of what the joints hold together, without the cups, dice or cover beside it."""
     manifest, bodies = stage.manifest, stage.posed()
-    wanted = manifest.jointed or {manifest.assembly[0].id}
+    wanted = manifest.jointed_ids or {manifest.assembly[0].id}
     points = [frames.apply(body.matrix, body.mesh.vertices) for name in wanted for body in bodies[name]]
     size: list[float] = np.ptp(np.concatenate(points), axis=0).tolist()
     return size

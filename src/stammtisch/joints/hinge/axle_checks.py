@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-from manifold3d import CrossSection, JoinType, Manifold
+from manifold3d import CrossSection, Manifold
 
 from stammtisch.artwork.regions import as_slab
 from stammtisch.base import frames
@@ -129,7 +129,7 @@ def check_way_out(
 
 def _encloses_axle(solid: Manifold, radius: float, escape: float) -> bool:
     """Say whether the solid keeps the axle's centre from moving as far as `escape` in any direction."""
-    barred = solid.project().offset(radius, JoinType.Round)
+    barred = queries.offset(queries.silhouette(solid), radius)
     free = CrossSection.circle(2 * escape, _AXLE_SIDES) - barred
     centre = CrossSection.square((TOUCH, TOUCH), True)
     for piece in free.decompose():

@@ -150,7 +150,9 @@ def _swept_box(scene: Scene, joint: HingeJoint) -> Array:
     matrix = scene.matrix(joint.moving, joint.pose)
     corners = frames.apply(matrix, frames.corners_of(scene.mesh(joint.moving).bounds))
     fractions = _swing_angles(joint.degrees) / joint.degrees
-    return frames.box_round(np.concatenate([frames.apply(joint.motion(each), corners) for each in fractions]))
+    return frames.bounds_of_points(
+        np.concatenate([frames.apply(joint.motion(each), corners) for each in fractions])
+    )
 
 
 def _check_flap(

@@ -14,7 +14,7 @@ from stammtisch.base.messages import Message
 from stammtisch.joints.hinge.sizes import MIN_HINGE_CLEARANCE
 from stammtisch.kit.joint import Cutaway, Joint, SectionView
 from stammtisch.kit.records import Ids, Length, Play
-from stammtisch.printing.fit_window import FitWindow, as_a_range
+from stammtisch.printing.fit_window import FitWindow, describe_range
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_CLEARANCE
 
@@ -99,7 +99,7 @@ class HingeJoint(Joint):
         return f"--axle {self.axle:g}"
 
     def describe_window(self, window: FitWindow, manifest: Manifest) -> Message:
-        return Message("windows.hinge.works", range=as_a_range(window, "holes"))
+        return Message("windows.hinge.works", range=describe_range(window, "holes"))
 
     def section_view(self, manifest: Manifest) -> SectionView:
         """Cut across the flap's axle hole, as the flap lies on the bed."""

@@ -17,7 +17,7 @@ from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.joints.screw.sizes import holding_clearance
 from stammtisch.kit.joint import Cutaway, Joint, SectionView
 from stammtisch.kit.records import Coordinate, Length
-from stammtisch.printing.fit_window import FitWindow, across_a_hole
+from stammtisch.printing.fit_window import FitWindow, diameter_error
 from stammtisch.printing.process import Process
 
 if TYPE_CHECKING:
@@ -99,8 +99,8 @@ class ScrewJoint(Joint):
         holds = "holds_even_if" if window.loose < 0 else "holds_only_if"
         return Message(
             "windows.both_ends",
-            moves=Message(f"windows.screw.{moves}", by=across_a_hole(window.tight)),
-            holds=Message(f"windows.screw.{holds}", by=across_a_hole(-window.loose)),
+            moves=Message(f"windows.screw.{moves}", by=diameter_error(window.tight)),
+            holds=Message(f"windows.screw.{holds}", by=diameter_error(-window.loose)),
         )
 
     def section_view(self, manifest: Manifest) -> SectionView:

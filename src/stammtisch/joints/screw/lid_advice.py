@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stammtisch.base.messages import Phrasebook
-from stammtisch.base.names import as_marked
+from stammtisch.base.names import format_clearance
 from stammtisch.base.sizes import rounded_down
 from stammtisch.joints.fit_window import measured_fit
 from stammtisch.joints.screw.joint import ScrewJoint
 from stammtisch.joints.screw.sizes import thickest_layer_for
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.printing.fit_window import FitWindow, as_a_range
+from stammtisch.printing.fit_window import FitWindow, describe_range
 
 _LAYER_STEP = 0.01
 
@@ -34,7 +34,7 @@ class LidChoice(NamedTuple):
 
     @property
     def number(self) -> str:
-        return as_marked(self.clearance)
+        return format_clearance(self.clearance)
 
 
 def lid_choices(manifest: Manifest) -> list[LidChoice]:
@@ -98,7 +98,7 @@ def lid_table(manifest: Manifest, phrases: Phrasebook) -> list[tuple[str, ...]]:
         suits = phrases("lids.up_to", layer=layer) if layer else phrases("lids.no_layer")
         if lid.may_skip:
             suits = phrases("lids.may_skip", suits=suits)
-        holes = as_a_range(lid.window, "holes").translate(phrases.language) if lid.window else ""
+        holes = describe_range(lid.window, "holes").translate(phrases.language) if lid.window else ""
         rows.append((number, lid.part.stl, suits, holes))
     return rows
 

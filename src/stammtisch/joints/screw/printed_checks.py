@@ -20,7 +20,7 @@ from stammtisch.measuring.meshes import Mesh, Placed
 from stammtisch.measuring.rays import least_radial_gaps, radii_by_angle_and_height
 from stammtisch.measuring.sampling import inside_any
 from stammtisch.printing.beads import layer_middles, passing
-from stammtisch.printing.fit_window import FitWindow, error_that_lets_go
+from stammtisch.printing.fit_window import FitWindow, error_at_release
 from stammtisch.printing.process import THINNEST_LAYER, Process
 from stammtisch.printing.rules import CLEARANCE_STEP, GOOD_PRINTED_PLAY, MIN_PRINTED_PLAY
 
@@ -51,7 +51,7 @@ def check_thread_play(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
     play, overlap = _play_and_overlap(nut, post, joint, process.layer_height)
     binds = _binding_warning(joint, play, process, is_spare=not scene.part(joint.moving).quantity)
     yield Report("printed play", joint.moving).at_least("thread", play, MIN_PRINTED_PLAY, "mm", binds)
-    yield from check_window(joint, FitWindow(loose=error_that_lets_go(play, overlap), tight=play))
+    yield from check_window(joint, FitWindow(loose=error_at_release(play, overlap), tight=play))
 
 
 @cached()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from stammtisch.artwork.faces import FlatFace
 from stammtisch.artwork.inscription import Inscription, Mark
-from stammtisch.base.names import as_marked
+from stammtisch.base.names import format_clearance
 from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.kit.assembly import Spare
@@ -34,7 +34,7 @@ def with_spare_lids(
     lid = next(part for part in plan.parts if part.name == _LID)
     parts, spares = [], []
     for clearance in clearances:
-        number = as_marked(clearance)
+        number = format_clearance(clearance)
         spec = Spec(numbered_lid, lid_with(clearance), Inscription(hidden_face, process, number))
         # A spare declares no inscription, since the findings on the lid's inscription apply to it too.
         parts.append(Part(f"{_LID}-{number}", lid.role, spec, lid.bounds, mark=Mark(number, hidden_face)))

@@ -20,7 +20,7 @@ from stammtisch.joints.slide.joint import SlideJoint
 from stammtisch.kit.findings import Finding, Remark, Report, warns
 from stammtisch.measuring import queries
 from stammtisch.measuring.queries import FINE_RESOLUTION, FURTHEST_SHIFT, TOUCH
-from stammtisch.printing.fit_window import FitWindow, error_that_lets_go
+from stammtisch.printing.fit_window import FitWindow, error_at_release
 from stammtisch.printing.rules import CLEARANCE_STEP, GOOD_PRINTED_PLAY, MAX_CLEARANCE
 
 # The round beads of a 45° slope stand out as if it were higher by this share of a layer.
@@ -73,7 +73,7 @@ def check_guides(
     yield Report("printed play", joint.moving).at_least("guides", play, GOOD_PRINTED_PLAY, "mm", binds)
     # A cap is held by its springs alone.
     up = edge_shift.up
-    loose = -FURTHEST_SHIFT if up is None else error_that_lets_go(play, _lip_overlap(rigid, guide, up))
+    loose = -FURTHEST_SHIFT if up is None else error_at_release(play, _lip_overlap(rigid, guide, up))
     yield from check_window(joint, FitWindow.common_to([FitWindow(loose, tight=play), *others]))
 
 
@@ -94,7 +94,7 @@ def _lip_overlap(rigid: Manifold, guide: Manifold, up: Array) -> float:
     covered = queries.silhouette(rigid) ^ queries.silhouette(above_the_floor)
 
     def is_wider_than_all(width: float) -> bool:
-        return bool(covered.offset(-width / 2, JoinType.Miter).is_empty())
+        return bool(queries.offset(covered, -width / 2, JoinType.Miter).is_empty())
 
     return queries.distance_until_blocked(is_wider_than_all, FURTHEST_SHIFT, FINE_RESOLUTION)
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from stammtisch.artwork.font import font_in
+from stammtisch.artwork.font import load_font
 from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.typesetting import unletterable
 from stammtisch.base.errors import Problem
@@ -36,7 +36,7 @@ def _glyph_errors(setting: str, text: str, settings: GameSettings) -> Iterator[M
     if text.isspace():
         yield Message("label.blank", entry=entry)
         return
-    font = font_in(settings.font)
+    font = load_font(settings.font)
     for char in dict.fromkeys(text.replace("\n", "")):
         if cause := unletterable(char, font):
             shown = f'"{char}" ' if char.isprintable() else ""

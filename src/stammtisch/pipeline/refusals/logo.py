@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from stammtisch.artwork.font import font_in
-from stammtisch.artwork.logo.limits import MOST_DROPPED
+from stammtisch.artwork.font import load_font
+from stammtisch.artwork.logo.limits import MAX_DROPPED_SHARE
 from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError, Problem
@@ -16,7 +16,7 @@ from stammtisch.settings.common import GameSettings
 def file_problems(settings: GameSettings) -> Iterator[Problem]:
     for name, file in settings.files().items():
         try:
-            _ = Logo(file, settings.logo_invert).motif if name == "logo" else font_in(file)
+            _ = Logo(file, settings.logo_invert).motif if name == "logo" else load_font(file)
         except BadValueError as error:
             entry = TypedValue(name, names.quote(file.name))
             yield Problem(Message("setting.bad_file", entry=entry, objection=error.detail), name)
@@ -107,7 +107,7 @@ def _size_problems(candidate: Candidate, entry: TypedValue) -> Iterator[Problem]
             yield Problem(message, "logo", depends_on=("logo_on", *remedies))
             return
         printed = inscription.printed_logo if inscription.has_room else None
-        if printed and printed.dropped > MOST_DROPPED:
+        if printed and printed.dropped > MAX_DROPPED_SHARE:
             message = Message(
                 "logo.too_fine",
                 entry=entry,

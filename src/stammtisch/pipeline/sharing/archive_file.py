@@ -8,7 +8,7 @@ from pathlib import Path
 
 from stammtisch.base.errors import WriteError
 from stammtisch.base.messages import Message
-from stammtisch.base.safe_writing import try_to_write_in, write_atomically
+from stammtisch.base.safe_writing import check_writable, write_atomically
 from stammtisch.kit.files import digest
 
 # These hash digits are enough to tell a user's kits apart, and too few to confirm a guessed path.
@@ -27,7 +27,7 @@ class ArchiveFile:
         if os.path.lexists(self.path) and not self._is_ours():
             raise WriteError(Message("share.not_ours", path=self.path))
         try:
-            try_to_write_in(self.path.parent)
+            check_writable(self.path.parent)
         except OSError as error:
             raise self._write_error(error) from None
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from stammtisch.artwork.font import font_in
+from stammtisch.artwork.font import load_font
 from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.errors import InputError
@@ -59,7 +59,7 @@ def make_public(own: Request, with_font: bool) -> PublicKit:
     text = with_values(request.recipe_text, {}, {KIT_NAME: portable(own.name)})
     artwork = {name: file for name, file in public.files().items() if with_font or name != "font"}
     if public.font and not with_font:
-        note = Message("publication.font_comment", family=names.quote(font_in(public.font).family))
+        note = Message("publication.font_comment", family=names.quote(load_font(public.font).family))
         text = with_note_above(text, "font", note.translate(public.language))
     dropped = _clearance_notices("share.calibration_dropped", own.settings, public)
     defaults = {name: public.declarations()[name].default for name in _clearances(public)}
@@ -94,7 +94,7 @@ def _public_artwork(own: GameSettings) -> dict[str, object]:
     """Return the logo and the font under neutral names. The logo is reduced to its traced pixels."""
     logo = Attachment("logo.png", Logo(own.logo, own.logo_invert).as_png()) if own.logo else None
     is_used = own.font and own.own_texts()
-    font = Attachment(f"font{font_in(own.font).suffix}", own.font.data) if own.font and is_used else None
+    font = Attachment(f"font{load_font(own.font).suffix}", own.font.data) if own.font and is_used else None
     return {"logo": logo, "font": font}
 
 

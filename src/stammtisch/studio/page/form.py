@@ -8,7 +8,7 @@ from nicegui import ui
 
 from stammtisch.base.messages import named
 from stammtisch.games import all_games
-from stammtisch.settings.common import own_first
+from stammtisch.settings.common import own_settings_first
 from stammtisch.settings.declarations import Declaration, Kind, Topic
 from stammtisch.studio.page import fields
 from stammtisch.studio.page.calibration import CalibrationResult
@@ -41,7 +41,7 @@ class Form:
         self._fields: dict[str, fields.FormField] = {}
         self._folds: list[tuple[ui.expansion, list[str]]] = []
         self._is_calibration = self.game == CALIBRATION
-        ordered = sorted(own_first(tab.design.declarations), key=lambda each: each.name != "printer")
+        ordered = sorted(own_settings_first(tab.design.declarations), key=lambda each: each.name != "printer")
         for topic in get_args(Topic):
             if declared := [each for each in ordered if self._topic_of(each) == topic]:
                 self._lay_out_group(topic, declared)

@@ -31,7 +31,7 @@ from stammtisch.studio.page.header import HeaderBar
 from stammtisch.studio.page.viewer import Viewer
 from stammtisch.studio.state.addresses import address_of
 from stammtisch.studio.state.builder import ShownKit, field_of
-from stammtisch.studio.state.loading import MAX_ZIP_BYTES, ready_made, ready_made_design
+from stammtisch.studio.state.loading import MAX_ZIP_BYTES, ready_made_design, ready_made_names
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import LANGUAGES, Wording, preferred_language, problems_of
 
@@ -114,7 +114,7 @@ def show_start(say: Wording, opener: Uploader, last_printer: str) -> None:
         text(say("start.heading"), tag="h1")
         text(say("start.lead"), "lead", "p")
         with box("cards"):
-            for name in ready_made():
+            for name in ready_made_names():
                 design = ready_made_design(name)
                 if printer:
                     design.change("printer", printer)

@@ -235,7 +235,7 @@ def _show_plates(manifest: Manifest, tab: Tab) -> None:
     for number, plate in enumerate(manifest.plates, start=1):
         with box("plate", data_testid="plate"):
             with box("spools"):
-                for colour in plate.filaments.values() if manifest.is_plated_as_pictured else ():
+                for colour in plate.filaments.values() if manifest.plates_match_pictures else ():
                     swatch(colour)
             with box():
                 text(say.of(plate_line(number, plate, manifest)))

@@ -18,7 +18,7 @@ from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.precedence import Resolution, resolve_settings
 from stammtisch.settings.profiles import CALIBRATED_AT, LOSS_PER_LAYER, Profile, find_printer
 from stammtisch.settings.recipes import FROM_PROFILE, Recipe
-from stammtisch.settings.values import BY_PLAYER, one_or_more
+from stammtisch.settings.values import BY_PLAYER, as_colour_list
 from stammtisch.studio.words import as_text
 
 CALIBRATION = "calibration"
@@ -121,7 +121,7 @@ class Design:
     def fill_in(self, typed: Mapping[str, str]) -> None:
         self._texts |= {self._key(name): text for name, text in typed.items()}
 
-    def carry_on_from(self, earlier: "Design") -> None:
+    def restore_from(self, earlier: "Design") -> None:
         """Restore what the URL does not hold: the other games' settings, the uploads, and the answers."""
         of_this_game = {self._key(name)[0] for name in self.declarations}
         self._texts |= {key: text for key, text in earlier._texts.items() if key[0] not in of_this_game}
@@ -185,7 +185,7 @@ class Design:
         settings = all_games()[self.game].settings
         valid, _ = settings.read({key: self.given.get(key, "") for key in (seat_setting, "colour")})
         colours = valid.get("colour", {})
-        if len(listed := one_or_more(colours.get(BY_PLAYER))) > 1:
+        if len(listed := as_colour_list(colours.get(BY_PLAYER))) > 1:
             seats = settings.model_construct(**valid).seats
             self.change("colour", as_text(colours | {BY_PLAYER: tuple(islice(cycle(listed), seats))}))
 

@@ -17,7 +17,7 @@ from stammtisch.base.messages import Message, look_up
 from stammtisch.kit.files import RECIPE_FILE, RECIPE_ZIP
 from stammtisch.pipeline.request import game_of
 from stammtisch.settings.common import GameSettings
-from stammtisch.settings.files import names_no_file, windows_path
+from stammtisch.settings.files import means_no_file, windows_path
 from stammtisch.settings.precedence import resolve_settings
 from stammtisch.settings.recipes import Recipe, parse_recipe
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
@@ -129,7 +129,7 @@ def _read_member(archive: zipfile.ZipFile, path: PurePosixPath, limit: int) -> b
 
 def _named_files(recipe: Recipe) -> dict[str, PureWindowsPath]:
     named = {names.find(key, _FILE_SETTINGS): str(value) for key, value in recipe.choices.items()}
-    return {name: windows_path(path) for name, path in named.items() if name and not names_no_file(path)}
+    return {name: windows_path(path) for name, path in named.items() if name and not means_no_file(path)}
 
 
 def _convert_recipe(recipe: Recipe) -> LoadedRecipe:
@@ -163,7 +163,7 @@ def _convert_recipe(recipe: Recipe) -> LoadedRecipe:
     return LoadedRecipe(game.name, typed, printer, stored, resolution.notices)
 
 
-def ready_made() -> list[str]:
+def ready_made_names() -> list[str]:
     """Return the names of the ready-made recipes, in the order of the catalogues."""
     return list(look_up("studio.models", "en"))
 
@@ -175,6 +175,6 @@ def shipped_recipe(name: str) -> Recipe:
 
 def shipped_file(recipe: str, setting: str) -> Attachment | None:
     """Return a ready-made recipe's logo or font. The path comes from that recipe, never from the caller."""
-    if recipe in ready_made() and (name := shipped_recipe(recipe).choices.get(setting)):
+    if recipe in ready_made_names() and (name := shipped_recipe(recipe).choices.get(setting)):
         return Attachment(str(name), (MODELS / str(name)).read_bytes())
     return None

@@ -126,13 +126,13 @@ class Tab:
             self.change("language", "" if language == "en" else language)
         self.on_change()
 
-    def carry_on_from(self, earlier: Design) -> None:
+    def restore_from(self, earlier: Design) -> None:
         """Restore the design that the same browser tab had before it was reloaded or left."""
         if self.is_on_start_page:
             self.design = earlier
             return
         entries = self.design.entries
-        self.design.carry_on_from(earlier)
+        self.design.restore_from(earlier)
         if self.design.entries != entries:
             self._rebuild()
         self.on_change()

@@ -19,7 +19,7 @@ from stammtisch.kit.joint import Joint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.measuring.mesh_files import stl_bytes
 from stammtisch.measuring.meshes import Mesh, make_mesh
-from stammtisch.plates.picture import on_beds
+from stammtisch.plates.picture import plates_on_beds
 
 # The ids of the views. A pose that has a view of its own uses the pose's id.
 ASSEMBLED, TRIED, PLATES = "assembled", "tried", "plates"
@@ -89,7 +89,7 @@ def views_of(stage: Stage) -> Views:
         for pose in dict.fromkeys([None, *(joint.pose for joint in manifest.joints)]):
             views[pose or ASSEMBLED] = view(stage.posed(pose), tracks_in(manifest, pose), _FROM_THE_SEAT)
     views[APART] = view(stage.posed(APART if APART in manifest.poses else None), {}, _FROM_THE_SEAT)
-    views[PLATES] = view({PLATES: on_beds(stage, _PLATE_NUMBER_HEIGHT)}, {}, _FROM_ABOVE)
+    views[PLATES] = view({PLATES: plates_on_beds(stage, _PLATE_NUMBER_HEIGHT)}, {}, _FROM_ABOVE)
     return Views(views, shapes)
 
 
