@@ -34,7 +34,7 @@ def lid() -> tk.Workpiece:
 
 
 def plan() -> tk.Plan:
-    bounds = tk.Box.around_cylinder(job.LID_RADIUS, job.LENGTH)
+    bounds = tk.Box.round_a_cylinder(job.LID_RADIUS, job.LENGTH)
     parts = (
         tk.Part("post", tk.Role.BASE, tk.Spec(post), bounds),
         tk.Part("lid", tk.Role.LID, tk.Spec(lid), bounds),

@@ -1,5 +1,6 @@
 """Jobs in worker processes: their errors, and what is said when a worker crashes, hangs or is killed."""
 
+import json
 import os
 import signal
 import subprocess
@@ -38,6 +39,19 @@ def test_a_crash_is_a_bug_and_a_kill_is_not_and_the_next_job_runs(pool, number, 
         pool.submit(partial(signal.raise_signal, number)).result()
     assert is_bug(caught.value) == (error is CrashError)
     assert pool.submit(partial(divmod, 7, 2)).result() == (3, 1)
+
+
+@not_on_windows
+def test_a_crash_is_blamed_on_the_job_that_crashed(pool):
+    crashing, harmless = pool.submit(os.abort), pool.submit(partial(divmod, 7, 2))
+    assert harmless.result() == (3, 1)
+    with pytest.raises(CrashError):
+        crashing.result()
+
+
+def test_a_librarys_error_arrives_under_its_name(pool):
+    with pytest.raises(RuntimeError, match="JSONDecodeError: Expecting value"):
+        pool.submit(partial(json.loads, "")).result()
 
 
 def test_a_job_that_hangs_is_stopped(pool):

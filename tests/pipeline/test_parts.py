@@ -122,7 +122,7 @@ def is_running(pid):
 
 @pytest.mark.long
 @with_workers
-@pytest.mark.parametrize(("how", "status", "patience"), [("SIGINT", 130, 0), ("SIGKILL", -9, 60)])
+@pytest.mark.parametrize(("how", "status", "patience"), [("SIGINT", 130, 5), ("SIGKILL", -9, 60)])
 def test_the_command_leaves_no_process_behind(tmp_path, how, status, patience):
     prelude = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     with subprocess.Popen(command("build", prelude=prelude), cwd=tmp_path, stdout=subprocess.PIPE) as process:

@@ -39,7 +39,7 @@ class Box(NamedTuple):
         return cls((-width / 2, -depth / 2, 0), (width / 2, depth / 2, height))
 
     @classmethod
-    def around_cylinder(cls, radius: float, height: float) -> "Box":
+    def round_a_cylinder(cls, radius: float, height: float) -> "Box":
         return _BoxOfACylinder.centred(2 * radius, 2 * radius, height)
 
     @property

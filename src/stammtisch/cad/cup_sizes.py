@@ -97,7 +97,7 @@ class CupSize:
 
     @property
     def bounds(self) -> Box:
-        return Box.around_cylinder(self.outer_radius, self.height)
+        return Box.round_a_cylinder(self.outer_radius, self.height)
 
 
 DICE_CUP = CupSize(mouth=68, height=85, floor=1.6, flare=5, nests=True)

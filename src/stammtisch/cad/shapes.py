@@ -54,7 +54,7 @@ def polar(radius: float, degrees: float, centre: Point = (0, 0)) -> Point:
     return centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)
 
 
-def quarter_arc(centre: Point, radius: float, start: float, end: float) -> list[Waypoint]:
+def arc_waypoints(centre: Point, radius: float, start: float, end: float) -> list[Waypoint]:
     """Return the waypoints that lead to an arc's start and run along it. Angles are in degrees."""
     return [
         polar(radius, start, centre),
@@ -79,7 +79,7 @@ def rounded_rectangle(low: Point, high: Point, radius: float, back_radius: float
     )
     waypoints = []
     for quarter, (centre, each) in enumerate(corners):
-        waypoints += quarter_arc(centre, each, 90 * quarter, 90 * (quarter + 1))
+        waypoints += arc_waypoints(centre, each, 90 * quarter, 90 * (quarter + 1))
     return waypoints
 
 
@@ -91,7 +91,7 @@ def rounded_corners(corners: Sequence[Point], radius: float) -> list[Waypoint]:
         leaving = _heading_degrees(corner, corners[(at + 1) % len(corners)])
         if (leaving - arriving) % 360 == 90:
             centre = polar(radius * math.sqrt(2), arriving + 135, corner)
-            waypoints += quarter_arc(centre, radius, arriving - 90, arriving)
+            waypoints += arc_waypoints(centre, radius, arriving - 90, arriving)
         else:
             waypoints.append(corner)
     return waypoints

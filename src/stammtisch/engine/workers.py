@@ -86,13 +86,16 @@ class WorkerPool:
             with _default_environment(_ENVIRONMENT):
                 self._executor = self._executor or _Executor(self._prepare)
                 future = self._executor.start(pickle.dumps(work), self.seconds, self._max_workers)
+        except BrokenExecutor:  # A worker has ended this very moment.
+            self.stop()
+            return self.submit(work)
         except (OSError, RuntimeError):  # The system gives no more processes, threads or semaphores.
             self.stop()
             return Job(work)
         return _WorkerJob(work, self, self._executor, future)
 
     def stop(self) -> None:
-        """Kill the workers. An unfinished job starts again when its result is asked for."""
+        """Kill the workers. An unfinished job that nobody waits for yet starts again when it is asked for."""
         executor, self._executor = self._executor, None
         if executor:
             executor.is_stopped = True
@@ -112,6 +115,7 @@ class _Executor(loky.ProcessPoolExecutor):  # type: ignore[misc]
         )
         self.is_stopped = False
         self._started: list[Any] = []
+        self._futures: list[Future[bytes]] = []
 
     @property
     def is_broken(self) -> bool:
@@ -125,7 +129,13 @@ class _Executor(loky.ProcessPoolExecutor):  # type: ignore[misc]
         self._ensure_executor_running()
         self._started = list(self._processes.values())
         future: Future[bytes] = self.submit(_run_in_worker, work, seconds)
+        self._futures = [future, *(each for each in self._futures if not each.done())]
         return future
+
+    @property
+    def lost_jobs(self) -> int:
+        """How many jobs failed with the pool when it broke."""
+        return sum(isinstance(future.exception(), BrokenExecutor) for future in self._futures)
 
     def failure(self, is_overdue: bool) -> Exception:
         """Return the error that says why the pool broke. Call it once the pool is shut down."""
@@ -154,7 +164,11 @@ class _WorkerJob(Job[Result]):
             result: Result = pickle.loads(self._future.result())
         except (BrokenExecutor, loky.process_executor.ShutdownExecutorError):
             self._pool.stop()
-            raise self._executor.failure(time.monotonic() > self._deadline) from None
+            error = self._executor.failure(time.monotonic() > self._deadline)
+            if isinstance(error, KilledError) or self._executor.lost_jobs <= 1:
+                raise error from None
+            # Another kit's job may have broken the pool, so this one runs again by itself.
+            return self._pool.submit(self._work).result()
         return result
 
 
@@ -229,6 +243,11 @@ def _run_in_worker(work: bytes, seconds: float) -> bytes:
     faulthandler.dump_traceback_later(seconds, exit=True, file=2)
     try:
         return pickle.dumps(pickle.loads(work)())
+    except Exception as error:
+        if type(error).__module__.partition(".")[0] in ("builtins", "stammtisch"):
+            raise
+        # To unpickle a library's error, the caller would have to load that library.
+        raise RuntimeError(f"{type(error).__name__}: {error}") from error
     finally:
         faulthandler.cancel_dump_traceback_later()
 

@@ -1,6 +1,7 @@
 """Read and write STL files, and find out which shapes a 3MF file holds."""
 
 import io
+import lzma
 import math
 import re
 import zipfile
@@ -8,17 +9,22 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 from xml.etree import ElementTree
 
 import numpy as np
-import trimesh
 
 from stammtisch.base.errors import InputError
 from stammtisch.base.files import decode
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.measuring import budget
 from stammtisch.measuring.meshes import Mesh, make_mesh, weld
+
+if TYPE_CHECKING:
+    import trimesh
+else:
+    trimesh = LazyModule("trimesh")
 
 MAX_STL_BYTES = 50 * 1024 * 1024
 _TITLE_BYTES, _HEADER_BYTES, _TRIANGLE_BYTES = 80, 84, 50
@@ -27,7 +33,15 @@ _TITLE = b"Stammtisch, millimetres".ljust(_TITLE_BYTES)
 _AREA_TOLERANCE = 1e-4
 _SURFACE_TOLERANCE = 0.0002
 _BYTES_PER_STEP = 1500
-_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, OSError, RuntimeError)
+_ARCHIVE_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    ElementTree.ParseError,
+    EOFError,
+    OSError,
+    RuntimeError,
+)
 _CONTENT_ERRORS = (LookupError, ValueError, OverflowError)
 
 

@@ -166,7 +166,8 @@ def game_of(recipe: Recipe) -> Game:
     message = Message(kind, game=names.quote(recipe.game), suggestion=names.suggestion(recipe.game, games))
     problem = Problem(message, "game", recipe.source)
     # The other keys are judged by the game that they suit best, so that all mistakes show at once.
-    others = min((game.settings.read(recipe.choices, recipe.source)[1] for game in games.values()), key=len)
+    by_game = (game.settings.read(recipe.choices, recipe.source)[1] for game in games.values())
+    others = min(by_game, key=lambda problems: sum(len(each.message) for each in problems))
     is_reported = any(names.find(each.key, ["game"]) for each in recipe.problems)
     raise InputError(*recipe.problems, *([] if is_reported else [problem]), *others)
 

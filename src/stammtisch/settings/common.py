@@ -89,10 +89,10 @@ class GameSettings(ProcessSettings):
 
     @property
     def prints_dice(self) -> bool:
-        return self.usually_prints_dice if self.print_dice is None else self.print_dice
+        return self.prints_dice_by_default if self.print_dice is None else self.print_dice
 
     @property
-    def usually_prints_dice(self) -> bool:
+    def prints_dice_by_default(self) -> bool:
         """Whether the dice are printed when `print_dice` is not set."""
         return False
 

@@ -18,8 +18,8 @@ MAX_TOML_BYTES = 64 * 1024
 _MOST_MISTAKES = 30
 _MOST_LINES_IN_AN_ENTRY = 30
 _ENTRY = re.compile(r"\s*([\w.-]+)\s*=\s*(.*)")
-_DECIMAL_COMMA = re.compile(r"([+-]?\d*),(\d+)\s*(?:mm)?\s*(?:#.*)?")
-_WITH_A_BACKSLASH = re.compile(r"""\"*([^"'#\[{\\]*\\[^"'#]*)"*(?:\s+#.*)?""")
+_DECIMAL_COMMA = re.compile(r"([+-]?\d*),(\d+)(?:\s*mm)?\s*(?:#.*)?")
+_WITH_A_BACKSLASH = re.compile(r"""\"*([^"'#\[{\\]*\\[^"'#]*+)"*(?:\s++#.*)?""")
 
 
 def parse_toml(text: str, source: str) -> tuple["tomlkit.TOMLDocument", list[Problem]]:
@@ -44,7 +44,7 @@ def parse_toml(text: str, source: str) -> tuple["tomlkit.TOMLDocument", list[Pro
         # A list or a text that is left open fails on a later line than the one that it starts on.
         earlier = range(last, max(last - _MOST_LINES_IN_AN_ENTRY, 0), -1)
         number = next((each for each in earlier if not _first_mistake("\n".join(lines[: each - 1]))), last)
-        line, lines[number - 1] = lines[number - 1], ""
+        line, lines[number - 1] = " ".join(each.strip(" \t") for each in lines[number - 1 : last]), ""
         entry = _ENTRY.fullmatch(line.rstrip())
         mistake = Message("toml.in_line", number=number, mistake=_explain_faulty_line(line, is_repeated))
         problems.append(Problem(mistake, entry[1] if entry else "", source))

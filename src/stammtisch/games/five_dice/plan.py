@@ -50,10 +50,10 @@ def plan(settings: Settings) -> Plan:
     wall_face = wrapped_face(size.wall, settings.process)
     on_the_wall = inscription_on(wall_face, settings, setting="", logo_as=("cup",))
     on_the_lid = inscription_on(parts.label_face(size), settings, settings.label, logo_as=("lid",))
-    cup_bounds = Box.around_cylinder(size.thread.major_radius, size.height)
+    cup_bounds = Box.round_a_cylinder(size.thread.major_radius, size.height)
     cup = Part("cup", Role.CUP, Spec(parts.cup, size, finish, on_the_wall), cup_bounds, on_the_wall)
     blank = Spec(parts.lid_blank, size, finish.least_wall, on_the_lid)
-    lid_bounds = Box.around_cylinder(size.lid_radius, size.lid_top - size.lid_bottom)
+    lid_bounds = Box.round_a_cylinder(size.lid_radius, size.lid_top - size.lid_bottom)
     lid = Part("lid", Role.LID, Spec(parts.lid, size, screw, blank), lid_bounds, on_the_lid)
     pad = parts.number_pad(size, on_the_lid)
     return with_spare_lids(

@@ -21,7 +21,7 @@ class Settings(ScrewLidSettings):
     print_dice: bool | None = print_dice_setting(Message("settings.print_dice.of_five_dice"))
 
     @property
-    def usually_prints_dice(self) -> bool:
+    def prints_dice_by_default(self) -> bool:
         return True
 
     @property

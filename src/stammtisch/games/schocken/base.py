@@ -15,12 +15,12 @@ from stammtisch.cad.pattern import patterned
 from stammtisch.cad.shapes import (
     OVERSHOOT,
     Waypoint,
+    arc_waypoints,
     chamfer_ends,
     eased_side,
     fluted_circle,
     placed,
     prism,
-    quarter_arc,
     revolved,
     subtract,
     unite,
@@ -110,7 +110,7 @@ def _wall_profile(size: BoxSize) -> list[Point]:
 def _post_profile(size: BaseSize) -> list[Waypoint]:
     core, lead_in = M12.minor_radius, size.lid.LEAD_IN
     return [
-        *quarter_arc((POST_RADIUS + POST_FILLET, size.floor + POST_FILLET), POST_FILLET, 270, 180),
+        *arc_waypoints((POST_RADIUS + POST_FILLET, size.floor + POST_FILLET), POST_FILLET, 270, 180),
         (POST_RADIUS, size.shoulder - BED_CHAMFER),
         (POST_RADIUS - BED_CHAMFER, size.shoulder),
         (core + size.ROOT_CONE, size.shoulder),
@@ -168,7 +168,7 @@ def _finger_slots(size: BoxSize) -> list[cq.Shape]:
     section: list[Waypoint] = [
         (past_the_middle, rim + OVERSHOOT),
         (past_the_middle, bottom),
-        *quarter_arc((-radius, bottom + radius), radius, 270, 360),
+        *arc_waypoints((-radius, bottom + radius), radius, 270, 360),
         (0, rim - _SLOT_FLARE),
         (_SLOT_FLARE + OVERSHOOT, rim + OVERSHOOT),
     ]

@@ -82,12 +82,12 @@ def _base_part(settings: Settings) -> Part:
     size, bore = settings.base, PostBore.suiting(settings.process)
     if not isinstance(size, BoxSize):
         spec = Spec(base.spindle if isinstance(size, SpindleSize) else base.foot, size, bore)
-        return Part("base", Role.BASE, spec, Box.around_cylinder(size.outer_radius, size.height))
+        return Part("base", Role.BASE, spec, Box.round_a_cylinder(size.outer_radius, size.height))
     label = settings.label if _label_is_on_the_wall(settings) else ""
     wall = inscription_on(base.wall_face(size, settings.process), settings, label, logo_as=("base",))
     spec = Spec(base.box, size, bore, Finish.suiting(settings.pattern, settings.process), wall)
     radius = size.outer_radius + (0 if wall.is_blank else plaque_proud(settings.process))
-    return Part("base", Role.BASE, spec, Box.around_cylinder(radius, size.height), wall)
+    return Part("base", Role.BASE, spec, Box.round_a_cylinder(radius, size.height), wall)
 
 
 def _lid_part(settings: Settings, clearance: float) -> tuple[Part, Array]:
@@ -104,13 +104,13 @@ def _lid_part(settings: Settings, clearance: float) -> tuple[Part, Array]:
     plate = size.lid
     ring = inscription_on(lids.ring_face(plate), settings, label)
     spec = Spec(lids.plate_lid, plate, nut, Spec(lids.plate_blank, plate, ring))
-    return Part("lid", Role.LID, spec, Box.around_cylinder(plate.radius, plate.height), ring), frames.move()
+    return Part("lid", Role.LID, spec, Box.round_a_cylinder(plate.radius, plate.height), ring), frames.move()
 
 
 def _stack(settings: Settings) -> dict[str, Part]:
     """Map each disc's id to its part, from the bottom up. Marked discs lie on top, where they show."""
     size, text = settings.disc, settings.disc_label
-    bounds = Box.around_cylinder(size.radius, size.thickness)
+    bounds = Box.round_a_cylinder(size.radius, size.thickness)
     recess = discs.recess_depth(size, settings.pattern, settings.process, is_lettered=bool(text))
     label = inscription_on(discs.label_face(size, recess, settings.process), settings, text, "disc_label")
     plain = Part("disc", Role.DISC, Spec(discs.disc, size, recess, label), bounds, label)

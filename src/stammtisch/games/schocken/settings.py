@@ -64,7 +64,7 @@ class Settings(ScrewLidSettings):
         return super().automatic_values() | {"disc_thickness": self.disc.thickness}
 
     @property
-    def usually_prints_dice(self) -> bool:
+    def prints_dice_by_default(self) -> bool:
         return self.extra_cups > 0
 
     @property

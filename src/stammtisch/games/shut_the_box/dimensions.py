@@ -165,7 +165,7 @@ class BoardSize(ABC):
         """Return where the seams cross this side's wall, from left to right as seen from outside."""
 
     @property
-    def symmetries(self) -> tuple[int, ...]:
+    def symmetry_angles(self) -> tuple[int, ...]:
         """The sides from which the board looks as it does from the front."""
         return (FRONT,)
 

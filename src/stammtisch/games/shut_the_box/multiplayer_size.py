@@ -50,7 +50,7 @@ class MultiplayerSize(BoardSize):
         return self.players > 2
 
     @property
-    def symmetries(self) -> tuple[int, ...]:
+    def symmetry_angles(self) -> tuple[int, ...]:
         is_square = self.has_side_rows and self.columns == self.strips
         return (FRONT, BACK, RIGHT, LEFT) if is_square else (FRONT, BACK)
 

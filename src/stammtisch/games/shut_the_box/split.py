@@ -105,7 +105,7 @@ class BoardPiece:
 
     def original(self) -> tuple["BoardPiece", int]:
         """Return the first piece that is identical to this one, and the turn that brings it here."""
-        turn = min(self.size.symmetries, key=self.place)
+        turn = min(self.size.symmetry_angles, key=self.place)
         strip, column = self.place(turn)
         return replace(self, strip=strip, column=column), turn
 

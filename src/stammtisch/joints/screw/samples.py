@@ -52,7 +52,7 @@ class TrialScrew:
         return self.screw_on_foot(sample.clearance).bore_radius + self.nut_wall
 
     def post_part(self, process: Process) -> Part:
-        bounds = Box.around_cylinder(_FOOT_RADIUS, _FOOT_HEIGHT + self.nut_height)
+        bounds = Box.round_a_cylinder(_FOOT_RADIUS, _FOOT_HEIGHT + self.nut_height)
         return Part(_POST, Role.BASE, Spec(post, self, process.solid_wall), bounds)
 
     def trial(self, sample: Sample) -> Trial:

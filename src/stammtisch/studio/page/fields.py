@@ -37,7 +37,7 @@ class FormField:
                 text(self.title, "title")
             self.lay_out()
             self._problems = ReactiveBox("problems")
-            self.hint = text(self._hint(), "quiet")
+            self.hint = text(self._help_text(), "quiet")
 
     def lay_out(self) -> None:
         raise NotImplementedError
@@ -70,7 +70,7 @@ class FormField:
         control.props["aria-label"] = self.title
         control.on_value_change(lambda event: self.changed(as_text(event.value), pause))
 
-    def _hint(self) -> str:
+    def _help_text(self) -> str:
         hint, declared = self.say.of(self.declared.help), self.declared
         if declared.kind in _KINDS_WITH_A_RANGE:
             hint += " " + self.say("allowed", values=declared.allowed)
