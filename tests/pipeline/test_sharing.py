@@ -163,7 +163,7 @@ class TestASharedBox:
         assert [(name, word) for name, data in files.items() for word in words if word.encode() in data] == []
 
     def test_strangers_get_the_usual_fit_and_the_sharer_is_told(self, published):
-        assert "calibration (clearance = 0.22) is left out" in published.detail
+        assert "calibration (clearance = 0.22) is left out" in published.said
         kit, joint = published.kit, published.kit.joint("lid")
         assert published.members["stl/base_x1.stl"] == kit.stl("base").read_bytes()
         for name, clearance in {

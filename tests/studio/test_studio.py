@@ -17,7 +17,17 @@ from playwright.sync_api import expect
 
 from browser import chromium, running_studio
 from released.manual import EVERY_GAME, OWN_SETTINGS, PARTS
-from support import CREST, FONT, children_of, contents, differences, linux_only, program, run, run_here
+from support import (
+    CREST,
+    FONT,
+    contents,
+    differences,
+    linux_only,
+    program,
+    run,
+    run_here,
+    workers_of,
+)
 
 # One server and one browser serve them all.
 pytestmark = pytest.mark.xdist_group("studio")
@@ -330,8 +340,8 @@ def test_an_address_of_the_release_gives_its_kit(open_tab, game):
 @linux_only
 def test_a_killed_worker_is_reported_and_the_studio_lives_on(open_tab, studio):
     page = open_tab(SMALL)
-    children = children_of(studio[1])
-    (worker,) = (pid for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text())
+    # The SVG renderer may have a worker too, which has not loaded the CAD kernel.
+    (worker,) = (pid for pid in workers_of(studio[1]) if "OCP" in Path(f"/proc/{pid}/maps").read_text())
     os.kill(worker, signal.SIGSTOP)
     field(page, "clearance").locator("input").fill("0.4")
     expect(page).to_have_url(re.compile("clearance=0.4"))  # The build starts as the address changes.

@@ -118,7 +118,7 @@ def test_a_finding_calls_parts_and_settings_as_the_page_does():
     binds = Report("printed play", "flap-3-player-2").fault(
         "axle hole", warns("wider_hole", play=0, more_clearance=change)
     )
-    said = wording.detail(binds.detail)
+    said = wording.render(binds.detail)
     assert "Loch in Klappe 3 von Spieler 2 " in said.text
     assert said.suggestions == [("Scharnierspiel = 0,25", {"hinge_clearance": "0,25"})]
     apart = fails(
