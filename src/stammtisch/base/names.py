@@ -4,7 +4,9 @@ import difflib
 import json
 import math
 import numbers
+import os
 import re
+import shlex
 import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import PurePath
@@ -77,6 +79,8 @@ def printable(text: str) -> str:
 
 def as_argument(path: PurePath) -> str:
     """Write a path so that a command with it can be pasted into a shell, on Windows too."""
+    if os.name != "nt":
+        return shlex.quote(str(path))
     return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
 
 
