@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+import trimesh
+from manifold3d import CrossSection
 
 from stammtisch.engine import cache
 
@@ -37,3 +39,24 @@ def test_nothing_is_dropped_while_the_cache_is_pinned(squares):
 def test_a_cached_array_is_read_only(squares):
     with pytest.raises(ValueError, match="read-only"):
         squares(2)[1][0] = 5
+
+
+def test_a_flat_region_is_compared_by_its_outlines():
+    measured = []
+
+    @cache.cached()
+    def area(region):
+        measured.append(region.area())
+        return region.area()
+
+    regions = [CrossSection.square(sides) for sides in ((2, 3), (2, 3), (2, 3.001), (3, 2))]
+    assert list(map(area, regions)) == pytest.approx([6, 6, 6.002, 6])
+    assert measured == pytest.approx([6, 6.002, 6])
+
+
+def test_a_new_mesh_is_never_taken_for_one_that_was_dropped():
+    volume = cache.cached()(lambda mesh: mesh.volume)
+    # Python gives a new object the address of one that it has just freed.
+    assert [volume(trimesh.creation.box((1, 1, height))) for height in range(1, 20)] == pytest.approx(
+        range(1, 20)
+    )

@@ -12,8 +12,9 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Size
 from stammtisch.checks.walls import room_for_ledges
+from stammtisch.engine.cache import cached
 from stammtisch.kit.records import Zone
-from stammtisch.measuring import queries
+from stammtisch.measuring import budget, queries
 from stammtisch.measuring.meshes import Mesh, as_mesh, as_solid
 from stammtisch.measuring.rays import contains, first_hit
 from stammtisch.measuring.sampling import inside_any, surface_samples
@@ -72,8 +73,8 @@ def find_overhangs(
         judged = layer.region
         if allows_relief:
             judged = judged - room_for_ledges(as_solid(mesh), layer.z, bed + layer_height / 2, layer.below)
-        if unsupported := _unsupported_points(layer._replace(region=judged), exempt, process):
-            found = _measure_bridges(unsupported, layer, process, found)
+        zones = tuple(zone for zone in exempt if _reaches(zone, layer.z - layer_height / 2))
+        found = _judge_layer(layer, judged, zones, process, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
@@ -101,6 +102,22 @@ def _layer_at(z: float, mesh: Mesh, inlay: Mesh | None, layer_height: float) -> 
     if inlay is not None:
         below += queries.section(as_solid(inlay), z - layer_height).offset(MESH_TOLERANCE, JoinType.Miter)
     return _Layer(z, queries.section(as_solid(mesh), z), below)
+
+
+def _reaches(zone: Zone, z: float) -> bool:
+    budget.spend()
+    half = np.divide(zone.size, 2)
+    heights = frames.apply(zone.matrix, frames.corners_of([-half, half]))[:, 2]
+    return bool(heights.min() - MESH_TOLERANCE <= z <= heights.max() + MESH_TOLERANCE)
+
+
+@cached()
+def _judge_layer(
+    layer: _Layer, judged: CrossSection, exempt: tuple[Zone, ...], process: Process, found: Overhangs
+) -> Overhangs:
+    """Update `found` with the `judged` part of a layer. It is cached, as a logo's ceiling is slow."""
+    unsupported = _unsupported_points(layer._replace(region=judged), exempt, process)
+    return _measure_bridges(unsupported, layer, process, found) if unsupported else found
 
 
 def _unsupported_points(layer: _Layer, exempt: Sequence[Zone], process: Process) -> list[list[float]]:

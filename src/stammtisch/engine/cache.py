@@ -3,12 +3,16 @@
 import atexit
 import contextlib
 import functools
+import hashlib
+import pickle
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
+from manifold3d import CrossSection
 from pydantic import BaseModel
 
 Arguments = ParamSpec("Arguments")
@@ -102,11 +106,22 @@ def is_cached(function: Callable[..., object], *args: object) -> bool:
     return CACHE.look_up(_cache_key((function, args, ()))) is not None
 
 
+@dataclass(frozen=True)
+class _Identity:
+    """The key of an object that equals only itself. It is quicker than trimesh's hash of a mesh's content."""
+
+    address: int
+    kept_alive: object = field(compare=False)
+
+
 def _cache_key(value: object) -> Hashable:
     if isinstance(value, tuple):
         return tuple(map(_cache_key, value))
-    # A record with a matrix in it cannot be hashed.
-    return value.model_dump_json() if isinstance(value, BaseModel) else value
+    if isinstance(value, BaseModel):  # A record with a matrix in it cannot be hashed.
+        return value.model_dump_json()
+    if isinstance(value, CrossSection):
+        return hashlib.sha256(pickle.dumps(value.to_polygons())).digest()
+    return _Identity(id(value), value) if type(value).__eq__ is object.__eq__ else value
 
 
 def _make_read_only(value: object) -> None:

@@ -159,10 +159,10 @@ def _check_flap(
     scene: Scene, joint: HingeJoint, on_its_axle: Sequence[HingeJoint], elsewhere: Sequence[HingeJoint]
 ) -> Iterator[Finding]:
     """Check one flap's swing, side gap, dividers, stops, lean and fit window."""
-    flap, report = scene.placed(joint.moving, joint.pose, joint.frame), Report("hinge", joint.moving)
-    board = {}
+    frame, report = joint.frame, Report("hinge", joint.moving)
+    flap, board = scene.placed(joint.moving, joint.pose, frame), {}
     for name in scene.manifest.joined_to(joint.fixed):
-        piece = scene.placed(name, joint.pose, joint.frame)
+        piece = scene.placed(name, joint.pose, frame)
         if name == joint.fixed or boxes_meet(piece.bounds, _reach_box(flap)):
             board[name] = piece
     neighbours = _neighbours(scene, joint, on_its_axle)
@@ -175,7 +175,7 @@ def _check_flap(
     if others:
         other_hit = worst_hit(flap.solid, joint.degrees, [_swept_flap(scene, each, joint) for each in others])
         hit, obstacle = max((hit, obstacle), (other_hit, others[other_hit.obstacle].moving))
-    where, sizes = place(hit.overlap.centre, joint.frame), _size_advice(joint)
+    where, sizes = place(hit.overlap.centre, frame), _size_advice(joint)
     hits = fails("flap_hits", obstacle=obstacle, degrees=hit.degrees, place=where, sizes=sizes)
     yield report.at_most("swing", hit.overlap.depth, TOUCH, "mm", hits)
 
