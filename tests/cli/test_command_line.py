@@ -134,7 +134,7 @@ def test_a_flag_chooses_among_the_standard_boards(tmp_path):
     [
         (["build", "schocken"], "pipeline.making.make"),
         long(["build", "schocken"], "pipeline.request.resolve"),
-        long(["check", "."], "checks.disk.folder.check_folder"),
+        long(["check", "."], "checks.folder.check_folder"),
         long(["list"], "cli.commands.table"),
     ],
 )
