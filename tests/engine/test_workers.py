@@ -93,3 +93,14 @@ def test_the_svg_renderer_ends(tmp_path, monkeypatch, number, status, said):
     assert (result.returncode, said in result.stderr) == (status, True), result.stderr
     assert "seconds" not in result.stderr
     assert "bug" not in result.stderr
+
+
+@not_on_windows
+def test_workers_end_with_a_killed_caller_that_nobody_has_waited_for():
+    """Whoever reads a command's output to its end would otherwise wait until the workers are idle."""
+    script = (
+        "import os\nfrom stammtisch.engine.workers import WorkerPool\n"
+        "print(WorkerPool(60).submit(os.getpid).result() != os.getpid(), flush=True)\nos.kill(os.getpid(), 9)"
+    )
+    caller = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert (caller.returncode, caller.stdout) == (-signal.SIGKILL, "True\n")

@@ -233,7 +233,10 @@ def _set_up_worker(caller: int, prepare: Callable[[], None] | None) -> None:
 
 def _exit_with_caller(caller: int) -> None:
     with contextlib.suppress(psutil.NoSuchProcess):
-        psutil.Process(caller).wait()
+        process = psutil.Process(caller)
+        # On POSIX, a caller that was killed stays a zombie until its own parent waits for it.
+        while process.is_running() and not (psutil.POSIX and process.status() == psutil.STATUS_ZOMBIE):
+            time.sleep(_POLL_SECONDS)
     os._exit(0)
 
 
