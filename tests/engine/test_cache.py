@@ -1,5 +1,8 @@
 """The cache computes once, hands out nothing that can be changed, and keeps to its size."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 import trimesh
@@ -34,6 +37,17 @@ def test_nothing_is_dropped_while_the_cache_is_pinned(squares):
             squares(each)
     assert squares.computed == [1, 2, 3, 4]
     assert [cache.is_cached(squares, each) for each in (1, 2, 3, 4)] == [True, False, False, True]
+
+
+@pytest.mark.usefixtures("squares")
+def test_the_memory_of_evicted_meshes_is_freed():
+    box = cache.cached(size=lambda _: 100 * cache.MEGABYTE)(trimesh.creation.box)
+    gc.disable()
+    try:
+        meshes = [weakref.ref(box((1, 1, height))) for height in range(1, 6)]
+        assert [mesh() for mesh in meshes[:-1]] == [None] * 4
+    finally:
+        gc.enable()
 
 
 def test_a_cached_array_is_read_only(squares):

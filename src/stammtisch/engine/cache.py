@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import functools
+import gc
 import hashlib
 import pickle
 import threading
@@ -22,6 +23,7 @@ MEGABYTE = 1_000_000
 MAX_BYTES = 250 * MEGABYTE
 # Every entry counts this much for its key and a small result.
 _SMALL_ENTRY_BYTES = 5000
+_BYTES_BETWEEN_COLLECTIONS = 50 * MEGABYTE
 
 
 class _Entry(NamedTuple):
@@ -32,7 +34,7 @@ class _Entry(NamedTuple):
 class _Cache:
     def __init__(self) -> None:
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
-        self._size = self._pins = 0
+        self._size = self._pins = self._uncollected = 0
         self._lock = threading.RLock()
 
     def look_up(self, key: Hashable) -> _Entry | None:
@@ -66,8 +68,13 @@ class _Cache:
 
     def _evict(self) -> None:
         while self._size > MAX_BYTES and not self._pins:
-            _, oldest = self._entries.popitem(last=False)
-            self._size -= oldest.size
+            freed = self._entries.popitem(last=False)[1].size
+            self._size -= freed
+            self._uncollected += freed
+        # A trimesh mesh refers to itself, so only the garbage collector frees it, which seldom runs unasked.
+        if self._uncollected >= _BYTES_BETWEEN_COLLECTIONS:
+            self._uncollected = 0
+            gc.collect()
 
 
 CACHE = _Cache()
