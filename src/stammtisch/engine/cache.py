@@ -20,7 +20,8 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 MEGABYTE = 1_000_000
-MAX_BYTES = 250 * MEGABYTE
+# This holds all of models/gift.toml, the largest ready-made kit, so that only its lid is made again.
+MAX_BYTES = 320 * MEGABYTE
 # Every entry counts this much for its key and a small result.
 _SMALL_ENTRY_BYTES = 5000
 _BYTES_BETWEEN_COLLECTIONS = 50 * MEGABYTE
