@@ -73,8 +73,8 @@ def find_overhangs(
         judged = layer.region
         if allows_relief:
             judged = judged - room_for_ledges(as_solid(mesh), layer.z, bed + layer_height / 2, layer.below)
-        zones = tuple(zone for zone in exempt if _reaches(zone, layer.z - layer_height / 2))
-        found = _judge_layer(layer, judged, zones, process, found)
+        reaching = tuple(zone for zone in exempt if _reaches(zone, layer.z - layer_height / 2))
+        found = _judge_layer(layer, judged, reaching, process, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
     return found
