@@ -81,6 +81,8 @@ except ZeroDivisionError:
 if os.fork() == 0:
     print("in a fork:", CAD_WORKERS.submit(os.getppid).result() == os.getpid(), flush=True)
     CAD_WORKERS.stop()
+    for thread in set(threading.enumerate()) - {threading.current_thread()}:
+        thread.join(10)  # The queue's thread holds semaphores, which os._exit would leak.
     os._exit(0)
 os.wait()
 print("after the fork:", len(workers_of(os.getpid())), build(0.25))
