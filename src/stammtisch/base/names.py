@@ -51,7 +51,10 @@ def spelling(name: str, known: Iterable[str]) -> str:
 
 
 def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> list[str]:
-    """Return the known names that may be meant. `likeness` is the least share of letters that match."""
+    """Return the known names that start with `name` if there are several, or else the closest one, if any.
+
+    `likeness` is the least share of letters that the closest must have in common with it.
+    """
     by_normalised = {normalise_name(each): each for each in known}
     # A shared prefix, such as a maker's name, fits all the names that start with it equally.
     family = [

@@ -14,10 +14,10 @@ from stammtisch.base.sizes import Size
 from stammtisch.checks.walls import room_for_ledges
 from stammtisch.engine.cache import cached
 from stammtisch.kit.records import Zone
-from stammtisch.measuring import budget, queries
+from stammtisch.measuring import queries
 from stammtisch.measuring.meshes import Mesh, as_mesh, as_solid
 from stammtisch.measuring.rays import contains, first_hit
-from stammtisch.measuring.sampling import inside_any, surface_samples
+from stammtisch.measuring.sampling import inside_any, reaches_height, surface_samples
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE
 
@@ -73,7 +73,7 @@ def find_overhangs(
         judged = layer.region
         if allows_relief:
             judged = judged - room_for_ledges(as_solid(mesh), layer.z, bed + layer_height / 2, layer.below)
-        reaching = tuple(zone for zone in exempt if _reaches(zone, layer.z - layer_height / 2))
+        reaching = tuple(zone for zone in exempt if reaches_height(zone, layer.z - layer_height / 2))
         found = _judge_layer(layer, judged, reaching, process, found)
         if found.steepest > MAX_OVERHANG_DEGREES or found.longest_bridge > MAX_BRIDGE:
             break
@@ -102,13 +102,6 @@ def _layer_at(z: float, mesh: Mesh, inlay: Mesh | None, layer_height: float) -> 
     if inlay is not None:
         below += queries.section(as_solid(inlay), z - layer_height).offset(MESH_TOLERANCE, JoinType.Miter)
     return _Layer(z, queries.section(as_solid(mesh), z), below)
-
-
-def _reaches(zone: Zone, z: float) -> bool:
-    budget.spend()
-    half = np.divide(zone.size, 2)
-    heights = frames.apply(zone.matrix, frames.corners_of([-half, half]))[:, 2]
-    return bool(heights.min() - MESH_TOLERANCE <= z <= heights.max() + MESH_TOLERANCE)
 
 
 @cached()

@@ -77,6 +77,7 @@ def _read_requests(targets: Sequence[str], flags: Mapping[str, object], outcome:
 
 
 def _unused_flag_problem(name: str, value: object, requests: Sequence[Request]) -> Problem:
+    """Report a flag, or a value of it, that applies to none of the requested kits."""
     if any(name in request.settings.declarations() for request in requests):
         return Problem(Message("command.unused_choice", name=name, value=names.quote(value)), name)
     return Problem(Message("command.unused_flag", name=name), name)

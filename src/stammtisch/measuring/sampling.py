@@ -13,6 +13,7 @@ from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Size
 from stammtisch.measuring import budget
 from stammtisch.measuring.meshes import Mesh
+from stammtisch.printing.rules import MESH_TOLERANCE
 
 _MAX_SAMPLES = 2_000_000
 
@@ -74,6 +75,13 @@ class Region(Protocol):
     def bore(self) -> float: ...
     @property
     def matrix(self) -> Array: ...
+
+
+def reaches_height(zone: Region, z: float) -> bool:
+    """Say whether the horizontal plane at `z` touches the zone's bounding box."""
+    budget.spend()
+    half_height = np.abs(zone.matrix[2, :3]) @ np.divide(zone.size, 2)
+    return bool(abs(z - zone.matrix[2, 3]) <= half_height + MESH_TOLERANCE)
 
 
 def inside_any(zones: Iterable[Region], points: Array) -> NDArray[np.bool_]:

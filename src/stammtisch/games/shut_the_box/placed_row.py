@@ -30,7 +30,7 @@ class PlacedRow:
     def matrix(self) -> Array:
         return frames.turn(self.size.turn)
 
-    def _player_id(self, name: str) -> str:
+    def _placement_id(self, name: str) -> str:
         return name if self.is_alone else f"{name}-player-{self.player}"
 
     def _open_flap_matrix(self, number: int) -> Array:
@@ -40,7 +40,7 @@ class PlacedRow:
     def flaps(self) -> list[Placement]:
         """The placements of the open flaps."""
         matrices = {f"flap-{number}": self._open_flap_matrix(number) for number in self.size.numbers}
-        return [Placement(id=self._player_id(name), part=name, matrix=at) for name, at in matrices.items()]
+        return [Placement(id=self._placement_id(name), part=name, matrix=at) for name, at in matrices.items()]
 
     @property
     def shut_flaps(self) -> dict[str, Array]:
@@ -50,19 +50,21 @@ class PlacedRow:
     @property
     def keepers(self) -> list[Placement]:
         return [
-            Placement(id=self._player_id(f"keeper-{number}"), part="keeper", matrix=self.matrix @ home)
+            Placement(id=self._placement_id(f"keeper-{number}"), part="keeper", matrix=self.matrix @ home)
             for number, home in enumerate(bank.keeper_homes(self.size), start=1)
         ]
 
     @property
     def axle(self) -> Bought:
-        return self._hinge.axle(self.size.axle_length, self._player_id("axle")).moved(self.matrix)
+        return self._hinge.axle(self.size.axle_length, self._placement_id("axle")).moved(self.matrix)
 
     @property
     def hinges(self) -> list[HingeJoint]:
         size, swing, settings = self.size, self.size.flap.SWING_DEGREES, ("flap_width", "flap_height")
         joints = (
-            self._hinge.joint(self._player_id(f"flap-{number}"), holder, size.flap_x(number), swing, settings)
+            self._hinge.joint(
+                self._placement_id(f"flap-{number}"), holder, size.flap_x(number), swing, settings
+            )
             for number, holder in zip(size.numbers, self.holders, strict=True)
         )
         return [joint.moved(self.matrix) for joint in joints]

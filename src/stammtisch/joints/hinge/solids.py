@@ -57,7 +57,7 @@ class Hinge:
         return sewn(faces)
 
     def _roof_corners(self, x: float, radius: float) -> list[Size]:
-        """Return the three corners of the hole's roof at `x`: eave, ridge and eave."""
+        """Return the (x, y, z) corners of the hole's roof at `x`: eave, ridge and eave."""
         corners = ((radius, 45), (radius * math.sqrt(2), 90), (radius, 135))
         return [(x, *polar(distance, degrees, self.centre)) for distance, degrees in corners]
 
