@@ -19,7 +19,7 @@ from manifold3d import Manifold, Mesh64
 
 import stammtisch
 from stammtisch.artwork.font import shipped_font
-from stammtisch.artwork.typesetting import unletterable
+from stammtisch.artwork.typesetting import needs_shaping, unletterable
 from stammtisch.cli import main
 from stammtisch.measuring.mesh_files import stl_bytes
 from stammtisch.pipeline.parts import get_parts
@@ -284,7 +284,8 @@ def remarks(kit):
 
 def letters():
     """Every character that a label may have."""
-    return [char for char in map(chr, range(0x20, 0x3000)) if not unletterable(char, shipped_font())]
+    plain = (char for char in map(chr, range(0x20, 0x3000)) if not needs_shaping(char))
+    return [char for char in plain if not unletterable(char, shipped_font())]
 
 
 def output_of(script, folder, *arguments):

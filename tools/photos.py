@@ -15,7 +15,8 @@ from stammtisch.cad.cup_sizes import Pattern
 from stammtisch.drawing.line_drawing import Body, Camera
 from stammtisch.drawing.photo.rendering import photograph
 from stammtisch.drawing.stage import Stage, side_by_side
-from stammtisch.formats.png import close_up, cover_bodies
+from stammtisch.formats.close_ups import close_up
+from stammtisch.formats.png import cover_bodies
 from stammtisch.kit.pips import pip_frames
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for

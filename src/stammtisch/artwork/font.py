@@ -1,9 +1,12 @@
 """Read a font's letters as outlines, in units of a capital's height."""
 
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pathops
 import uharfbuzz
@@ -12,14 +15,28 @@ from manifold3d import CrossSection, JoinType
 from stammtisch.artwork.outlines import Outline
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.messages import Message
 from stammtisch.engine.cache import cached
+
+if TYPE_CHECKING:
+    from stammtisch.artwork import runs, web_fonts
+else:
+    runs = LazyModule("stammtisch.artwork.runs")
+    web_fonts = LazyModule("stammtisch.artwork.web_fonts")
 
 FONT_FOLDER = Path(__file__).with_name("fonts")
 BOLD_FONT = FONT_FOLDER / "DejaVuSans-Bold.ttf"
 REGULAR_FONT = FONT_FOLDER / "DejaVuSans.ttf"
 
-_SUFFIXES = {b"\0\1\0\0": ".ttf", b"true": ".ttf", b"OTTO": ".otf", b"ttcf": ".ttc"}
+_SUFFIXES = {
+    b"\0\1\0\0": ".ttf",
+    b"true": ".ttf",
+    b"OTTO": ".otf",
+    b"ttcf": ".ttc",
+    b"wOFF": ".woff",
+    b"wOF2": ".woff2",
+}
 _REGULAR_WEIGHT = 400
 _USUAL_CAP_HEIGHT = 0.7
 # These pen widths are tried, in capital heights and widest first.
@@ -53,14 +70,14 @@ class Glyph:
 
 
 class Font:
-    """A TrueType or OpenType font: the shipped one, or the user's own."""
+    """A TrueType or OpenType font: the shipped one, or the user's own. `suffix` suits its file."""
 
     def __init__(self, data: bytes, is_shipped: bool = False) -> None:
         self.is_shipped = is_shipped
-        face = uharfbuzz.Face(data)
         if data[:4] not in _SUFFIXES:
             raise BadValueError(Message("font.unknown_kind"))
         self.suffix = _SUFFIXES[data[:4]]
+        face = uharfbuzz.Face(web_fonts.unpacked(data) if self.suffix.startswith(".woff") else data)
         if not face.glyph_count or not face.unicodes:
             raise BadValueError(Message("font.damaged"))
         self.family: str = face.get_name(uharfbuzz.OTNameIdPredefined.FONT_FAMILY) or ""
@@ -82,22 +99,28 @@ class Font:
         glyph = self._cached_glyph(((glyph_id, 0, 0),), self._font.get_glyph_h_advance(glyph_id))
         return glyph if glyph.outline.contours or char.isspace() else None
 
+    def has_parts_of(self, char: str) -> bool:
+        """Say whether the font has the parts of a character: its letter and each of its accents."""
+        return all(map(self.glyph, unicodedata.normalize("NFD", char)))
+
     def shaped(self, text: str) -> list[Glyph]:
-        """Return the glyphs of a text, with the font's kerning and ligatures."""
+        """Return a line's glyphs from left to right, with the font's kerning, ligatures and joined forms."""
+        return [glyph for run in runs.visual_runs(text) for glyph in self._shaped_run(text, run)]
+
+    def _shaped_run(self, text: str, run: "runs.Run") -> Iterator[Glyph]:
         buffer = uharfbuzz.Buffer()
-        buffer.add_str(text)
+        buffer.add_codepoints(list(map(ord, text)), run.start, run.end - run.start)
         buffer.language = "und"  # The default is the computer's language, which would make results differ.
+        buffer.direction = "rtl" if run.is_right_to_left else "ltr"
         buffer.guess_segment_properties()
         uharfbuzz.shape(self._font, buffer)
-        glyphs = []
         positioned = zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
         for _, cluster in groupby(positioned, lambda each: each[0].cluster):
             components, advance = [], 0
             for info, position in cluster:
                 components.append((info.codepoint, advance + position.x_offset, position.y_offset))
                 advance += position.x_advance
-            glyphs.append(self._cached_glyph(tuple(components), advance))
-        return glyphs
+            yield self._cached_glyph(tuple(components), advance)
 
     def _cached_glyph(self, components: _Components, advance: int) -> Glyph:
         if (components, advance) not in self._glyphs:

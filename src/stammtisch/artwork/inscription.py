@@ -12,7 +12,6 @@ from stammtisch.artwork.font import load_font
 from stammtisch.artwork.layout import Layout, Patch
 from stammtisch.artwork.logo.source import Logo, PrintedLogo
 from stammtisch.artwork.outlines import Extent, Outline, rounded_bar
-from stammtisch.artwork.regions import region_of
 from stammtisch.artwork.typesetting import Paragraph, set_line, set_paragraph, unletterable
 from stammtisch.base import frames
 from stammtisch.base.files import Attachment
@@ -144,9 +143,9 @@ class Inscription:
 
     def _can_be_set(self) -> bool:
         """Say whether no line is blank, and the font can letter every character."""
-        lines, font = self.text.split("\n"), load_font(self.font)
-        characters = set("".join(lines))
-        return all(map(str.strip, lines)) and not any(unletterable(char, font) for char in characters)
+        return all(map(str.strip, self.text.split("\n"))) and not unletterable(
+            self.text, load_font(self.font)
+        )
 
     @cached_property
     def printed_logo(self) -> PrintedLogo | None:
@@ -157,7 +156,7 @@ class Inscription:
 
     @property
     def is_thickened(self) -> bool:
-        """Whether strokes of the user's font were too fine, and have been widened."""
+        """Whether strokes of a shaped line were too fine, and have been widened."""
         _, is_thickened = self._text_patches
         return is_thickened
 
@@ -173,15 +172,21 @@ class Inscription:
         """The text's patches, and whether any stroke was widened."""
         if not self.text:
             return (), False
-        rows = zip(self.layout.rows, self.paragraph.lines, strict=True)
-        patches = [patch for row, line in rows for patch in row.patches(line.outlines(self.layout.height))]
-        return _thicken(patches, self.process) if self.font else (tuple(patches), False)
+        as_they_are, regions = [], []
+        for row, line in zip(self.layout.rows, self.paragraph.lines, strict=True):
+            letters = line.outlines(self.layout.height)
+            if line.is_shaped:
+                regions.append(row.region(letters))
+            else:
+                as_they_are += row.patches(letters)
+        if not regions:
+            return tuple(as_they_are), False
+        thickened, is_thickened = _thicken(CrossSection.batch_boolean(regions, OpType.Add), self.process)
+        return (*as_they_are, *thickened), is_thickened
 
 
-def _thicken(patches: list[Patch], process: Process) -> tuple[tuple[Patch, ...], bool]:
-    """Merge the letters, which may overlap, and widen fine strokes. Also return whether there were any."""
-    letters = [region_of(outline) for patch in patches for outline in patch.placed]
-    ink = CrossSection.batch_boolean(letters, OpType.Add)
+def _thicken(ink: CrossSection, process: Process) -> tuple[tuple[Patch, ...], bool]:
+    """Widen fine strokes, and return a patch for each piece. Also return whether there were any."""
     too_fine = thickening.fine_strokes(ink, process.min_stroke)
     outline = smoothing.smooth_outline(ink + thickening.pen_marks(too_fine, process.min_stroke))
     pieces = (Outline((outer, *holes)) for outer, holes in outline.pieces())

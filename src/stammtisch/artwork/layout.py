@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from manifold3d import CrossSection, OpType
 
 from stammtisch.artwork.faces import Face, RingFace, RoundFace
 from stammtisch.artwork.outlines import Extent, Outline
+from stammtisch.artwork.regions import region_of, subdivided
 from stammtisch.artwork.typesetting import Line, Paragraph
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -27,6 +29,8 @@ _LONGEST_ARC = math.radians(260)
 _LONGEST_ARC_PAIR = math.radians(335)
 # A letter may reach this far past a ring, into the margin that every ring has.
 _PAST_THE_RING = 0.5
+# An outline is bent round an arc in steps of this length.
+_BENT_STEP = 0.5
 _HEIGHT_STEP = 0.1
 _SIZE_STEP = 0.25
 _HULL_POINTS = 120
@@ -62,6 +66,10 @@ class Straight(NamedTuple):
     def patches(self, letters: tuple[Outline, ...]) -> list[Patch]:
         return [Patch(letters, frames.move(self.x, self.y))]
 
+    def region(self, letters: tuple[Outline, ...]) -> CrossSection:
+        """Return the area that the letters cover in their places. They may overlap."""
+        return _covered_by(letters).translate((self.x, self.y))
+
 
 class Arc(NamedTuple):
     """A curved row of text outside `radius`, which reads upright below the centre or above it."""
@@ -80,6 +88,25 @@ class Arc(NamedTuple):
             round_the_arc = frames.turn(way * math.degrees(along / self.radius))
             patches.append(Patch((letter.shifted(-along),), round_the_arc @ frames.move(y=outwards)))
         return patches
+
+    def region(self, letters: tuple[Outline, ...]) -> CrossSection:
+        """Return the area that the letters cover in their places. Joined letters are bent, to stay joined."""
+        straight = _covered_by(letters)
+        if len(straight.decompose()) == sum(len(region_of(letter).decompose()) for letter in letters):
+            return _covered_by([each for patch in self.patches(letters) for each in patch.placed])
+        extent, way = Extent.of(letters), 1 if self.is_above else -1
+        bent = []
+        for polygon in straight.to_polygons():
+            x, y = subdivided(polygon, _BENT_STEP).T
+            radii = self.radius + (y - extent.bottom if self.is_above else extent.top - y)
+            bent.append(
+                radii[:, None] * np.column_stack([np.sin(x / self.radius), way * np.cos(x / self.radius)])
+            )
+        return CrossSection.non_zero(bent)
+
+
+def _covered_by(letters: Sequence[Outline]) -> CrossSection:
+    return CrossSection.batch_boolean(list(map(region_of, letters)), OpType.Add)
 
 
 @dataclass(frozen=True)

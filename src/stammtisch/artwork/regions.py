@@ -1,5 +1,7 @@
 """Flat areas as polygons, in which strokes can be measured and changed."""
 
+import math
+
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
 
@@ -61,6 +63,13 @@ def first_moment(polygon: Array) -> Array:
 def without_specks(region: CrossSection, area: float) -> CrossSection:
     """Remove the pieces and holes that are smaller than `area`."""
     return CrossSection.non_zero([each for each in region.to_polygons() if abs(signed_area(each)) >= area])
+
+
+def subdivided(polygon: Array, longest: float) -> Array:
+    """Return a polygon with more corners on its sides, so that none is longer than `longest`."""
+    sides = zip(polygon, np.roll(polygon, -1, axis=0), strict=True)
+    steps = (np.linspace(a, b, int(math.dist(a, b) / longest) + 1, endpoint=False) for a, b in sides)
+    return np.concatenate(list(steps))
 
 
 def sample_edge(region: CrossSection, spacing: float) -> tuple[Array, Array]:

@@ -19,6 +19,12 @@ else:
 
 ARTWORK_FOLDER = "artwork"
 MAX_ATTACHMENT_BYTES = 32 * 1024 * 1024
+# A suffix only hints at what a file is meant for. Its format is recognised by its content.
+PICTURE_SUFFIXES = (
+    *(".svg", ".svgz", ".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif"),
+    *(".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"),
+)
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
 
 _UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
 _CODE_PAGE = "cp1252"

@@ -9,14 +9,19 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 from pathlib import PurePath
 
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 
 MARKED_DECIMALS = 3
+# These are the zero-width non-joiner and joiner.
+JOINERS = "\u200c\u200d"
 
 _LONGEST_QUOTE = 60
+# This is Unicode's combining class of the signs that join consonants.
+_VIRAMA = 9
 _MEANT_DECIMALS = 4
 _NOISE = 1e-7
 _NUMBER = re.compile(r"([+-]?(?:\d{1,12}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*([a-z]*)", re.ASCII)
@@ -28,11 +33,18 @@ def _is_invisible(char: str) -> bool:
     return unicodedata.category(char) == "Cf" or "VARIATION SELECTOR" in name or "GRAPHEME JOINER" in name
 
 
+def _joins(before: str, char: str) -> bool:
+    """Say whether a character is a joiner that is part of the spelling, as in Persian or Hindi."""
+    is_after_a_virama = unicodedata.combining(before) == _VIRAMA
+    return char in JOINERS and (is_after_a_virama or unicodedata.bidirectional(before) == "AL")
+
+
 def without_invisible_characters(text: str) -> str:
     """Remove soft hyphens, zero-width spaces and the like, which come along with pasted text."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", "".join(char for char in text if not _is_invisible(char)))
+    kept = (char for before, char in pairwise(f" {text}") if _joins(before, char) or not _is_invisible(char))
+    return unicodedata.normalize("NFC", "".join(kept))
 
 
 def normalise_name(name: str) -> str:
@@ -77,7 +89,10 @@ def suggestion(name: str, known: Collection[str]) -> Message:
 
 def printable(text: str) -> str:
     """Escape a text's control characters, so that they cannot steer a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    pairs = pairwise(f" {text}")
+    return "".join(
+        char if char.isprintable() or _joins(before, char) else ascii(char)[1:-1] for before, char in pairs
+    )
 
 
 def as_argument(path: PurePath) -> str:

@@ -9,7 +9,7 @@ from stammtisch.base.names import printable, quote
 from stammtisch.base.sizes import show_size
 from stammtisch.cli.terminal import say, show, table
 from stammtisch.folder.writing import Written
-from stammtisch.formats.part_lists import shopping_list
+from stammtisch.formats.part_lists import engraved_texts, shopping_list
 from stammtisch.joints.fit_window import joint_windows
 from stammtisch.kit.files import GUIDE_FILE, PLATE_FAMILIES, plate_file
 from stammtisch.kit.manifest import Inventory, Manifest
@@ -36,6 +36,8 @@ class _Reprint(NamedTuple):
 def show_kit(kit: BuiltKit, verbose: bool) -> None:
     manifest, settings = kit.manifest, kit.request.settings
     say(f"{kit.request.name}  {settings.title}".rstrip(), "bold")
+    for line in engraved_texts(kit.request.plan):
+        say(line)
     if verbose:
         _show_parts(manifest)
     process, printer = manifest.process, manifest.printer

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from stammtisch.base.message_arguments import PartName
 from stammtisch.base.messages import Message, Phrasebook, is_in_catalogue
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.kit.plan import Dice
+from stammtisch.kit.plan import Dice, Plan
 from stammtisch.kit.records import Bought
 from stammtisch.printing.rules import INFILL_PERCENT, STOCK_WALLS
 
@@ -53,6 +54,15 @@ def part_title(part: PartEntry, guide: Guide, phrases: Phrasebook) -> str:
 
 def title_of_kind(kind: str, guide: Guide, phrases: Phrasebook) -> str:
     return guide.part_names.get(kind) or str(phrases.table("parts").get(kind, kind))
+
+
+def engraved_texts(plan: Plan) -> list[Message]:
+    """Quote each of the user's texts in full, with the part that carries it, so that it can be proofread."""
+    texts = {part.name: each.text for part in plan.parts if (each := part.inscription) and each.text}
+    return [
+        Message("summary.engraved", part=PartName(part), lines=[f'"{line}"' for line in text.split("\n")])
+        for part, text in texts.items()
+    ]
 
 
 def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:

@@ -1,13 +1,11 @@
 """The PNG pictures: a kit's preview with close-ups of its lettering, and those for a model site."""
 
 import io
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from manifold3d import CrossSection, Manifold
 from PIL import Image
 
-from stammtisch.artwork.inscription import Lettering
 from stammtisch.artwork.regions import grown
 from stammtisch.base import frames
 from stammtisch.base.sizes import MAX_LENGTH
@@ -15,26 +13,19 @@ from stammtisch.drawing.line_drawing import Body, Camera, render
 from stammtisch.drawing.photo.rendering import photograph
 from stammtisch.drawing.section import shown_joint
 from stammtisch.drawing.stage import PREVIEW_PANEL, Stage, side_by_side
+from stammtisch.formats.close_ups import with_close_ups
 from stammtisch.formats.export import Export
 from stammtisch.kit.assembly import APART, Contents
 from stammtisch.kit.colours import INK, blended
 from stammtisch.kit.files import PREVIEW_FILE
 from stammtisch.kit.joint import Cutaway, Joint
 from stammtisch.kit.manifest import Manifest
-from stammtisch.kit.plan import Part
 from stammtisch.measuring.meshes import as_mesh, as_solid, make_mesh
 from stammtisch.plates.picture import plates_on_beds
 
 _SIZE = (1600, 1200)
 _FAST_COMPRESSION = 3
 _ONTO_THE_BEDS = Camera(azimuth=0, elevation=58)
-
-_STRAIGHT_ON = Camera(azimuth=0, elevation=90)
-_MOST_IN_A_ROW = 4
-_ROW_HEIGHT = 440
-# A close-up shows this margin round the lettering. A part that is no larger than a cup is shown whole.
-_SURROUNDINGS = 8.0
-_SHOWN_WHOLE = 100.0
 
 _WHOLE_SHARE = 0.6
 _OBLIQUE = Camera(azimuth=16, elevation=20)
@@ -47,38 +38,8 @@ _CUT_TINT, _MOVING_CUT_TINT = 0.25, 0.5
 
 def kit_files(export: Export) -> dict[str, bytes]:
     return {
-        PREVIEW_FILE: _encode_png(_with_close_ups(_preview(export.stage), export.stage, export.plan.parts))
+        PREVIEW_FILE: _encode_png(with_close_ups(_preview(export.stage), export.stage, export.plan.parts))
     }
-
-
-def _with_close_ups(picture: Image.Image, stage: Stage, parts: Sequence[Part]) -> Image.Image:
-    """Add rows of close-ups of the lettering below a picture, unless it is all labels in the default font."""
-    inscriptions = {part.name: each for part in parts if (each := part.inscription) and not each.is_blank}
-    if not any(each.logo or each.font or each.setting != "label" for each in inscriptions.values()):
-        return picture
-    lettered = {name: each.lettering for name, each in inscriptions.items()}
-    rows = math.ceil(len(lettered) / _MOST_IN_A_ROW)
-    columns = math.ceil(len(lettered) / rows)
-    width = picture.width // columns
-    sheet = Image.new("RGB", (picture.width, picture.height + rows * _ROW_HEIGHT), "white")
-    sheet.paste(picture)
-    for index, (name, lettering) in enumerate(lettered.items()):
-        row, column = divmod(index, columns)
-        corner = column * width, picture.height + row * _ROW_HEIGHT
-        sheet.paste(close_up(stage, name, lettering, (width, _ROW_HEIGHT)), corner)
-    return sheet
-
-
-def close_up(stage: Stage, part: str, lettering: Lettering, size: tuple[int, int]) -> Image.Image:
-    """Draw a part's lettering straight on. A large part is cropped to the area round it."""
-    onto_the_face = lettering.face.matrix
-    if max(stage.manifest.part(part).size) > _SHOWN_WHOLE:
-        extent = lettering.extent
-        sides = extent.width + 2 * _SURROUNDINGS, extent.height + 2 * _SURROUNDINGS, MAX_LENGTH
-        window = Manifold.cube(sides, True).transform((onto_the_face @ frames.move(*extent.middle))[:3])
-        cropped = [as_mesh(as_solid(mesh) ^ window) for mesh in stage.meshes[part]]
-        stage = Stage(stage.manifest, {part: cropped})
-    return render(stage.part(part, frames.inverse(onto_the_face)), size, _STRAIGHT_ON)
 
 
 def shared_files(export: Export) -> dict[str, bytes]:

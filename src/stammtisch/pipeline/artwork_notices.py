@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from stammtisch.artwork.font import BOLD_FONT
+from stammtisch.artwork.logo.source import Logo
 from stammtisch.base.message_arguments import Change, PartName, SettingName
 from stammtisch.base.messages import Message
 from stammtisch.base.names import find, quote
@@ -11,6 +13,8 @@ from stammtisch.settings.common import GameSettings
 
 # The share of a logo's outlines that must be altered for a notice. Less is only the tips of its corners.
 _MIN_ALTERED_SHARE = 0.015
+# Another reading is suggested if it keeps this much more of the picture's edges.
+_WORTH_ANOTHER_READING = 0.15
 
 
 def artwork_notices(settings: GameSettings, plan: Plan) -> list[Message]:
@@ -19,7 +23,7 @@ def artwork_notices(settings: GameSettings, plan: Plan) -> list[Message]:
 
 
 def _logo_notices(settings: GameSettings, plan: Plan) -> Iterator[Message]:
-    if settings.logo is None and (settings.logo_on or settings.logo_invert):
+    if settings.logo is None and (settings.logo_on or settings.logo_invert or settings.logo_ink != "auto"):
         yield Message("notice.no_logo")
     for part in plan.parts:
         is_picked_by_itself = find(part.name, settings.logo_parts)
@@ -27,8 +31,8 @@ def _logo_notices(settings: GameSettings, plan: Plan) -> Iterator[Message]:
         inscription = part.inscription
         if not (inscription and inscription.logo and (printed := inscription.printed_logo)):
             continue
-        if inscription.logo.motif.has_text:
-            yield Message("notice.live_text")
+        yield from inscription.logo.motif.notices
+        yield from _better_readings(inscription.logo)
         pixels = inscription.logo.motif.pixels
         if inscription.layout.logo_size / pixels > settings.process.min_stroke:
             yield Message("notice.few_pixels", pixels=pixels)
@@ -45,6 +49,15 @@ def _logo_notices(settings: GameSettings, plan: Plan) -> Iterator[Message]:
             yield Message("notice.hatched", part=shown, bridge=MAX_BRIDGE, change=Change("inlay", True))
 
 
+def _better_readings(logo: Logo) -> Iterator[Message]:
+    """Yield a notice if other readings keep far more of the picture than the automatic one."""
+    enough = logo.motif.lost - _WORTH_ANOTHER_READING
+    if logo.ink == "auto" and enough > 0:
+        ways = [Change("logo_ink", ink) for ink, motif in logo.readings().items() if motif.lost < enough]
+        if ways:
+            yield Message("notice.other_readings", ways=ways)
+
+
 def _text_notices(settings: GameSettings, plan: Plan) -> Iterator[Message]:
     lettered = [part.inscription for part in plan.parts if part.inscription and part.inscription.text]
     for setting in (name for name in settings.own_texts() if name not in {each.setting for each in lettered}):
@@ -54,6 +67,6 @@ def _text_notices(settings: GameSettings, plan: Plan) -> Iterator[Message]:
     if settings.font and not settings.own_texts():
         yield Message("notice.no_text_for_font")
     if thickened := dict.fromkeys(each.setting for each in lettered if each.is_thickened):
-        font, stroke = quote(str(settings.font)), settings.process.min_stroke
+        font, stroke = quote(str(settings.font or BOLD_FONT.stem)), settings.process.min_stroke
         affected = list(map(SettingName, thickened))
         yield Message("notice.thickened_font", font=font, stroke=stroke, settings=affected)

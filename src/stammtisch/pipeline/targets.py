@@ -6,12 +6,12 @@ from pathlib import Path
 
 from stammtisch.base import names
 from stammtisch.base.errors import Problem
+from stammtisch.base.files import FONT_SUFFIXES, PICTURE_SUFFIXES
 from stammtisch.base.messages import Message
 from stammtisch.games import Game, all_games
 from stammtisch.kit.files import RECIPE_FILE, enclosing_kit
 
-_PICTURES = (".svg", ".png", ".jpg", ".jpeg")
-_OTHER_FILES = (".stl", ".3mf", ".step", ".stp", ".obj", ".gcode", ".pdf", ".json", ".ttf", ".otf")
+_OTHER_FILES = (".stl", ".3mf", ".step", ".stp", ".obj", ".gcode", ".pdf", ".json", *FONT_SUFFIXES)
 
 
 def standard_set() -> dict[str, tuple[Game, Mapping[str, object]]]:
@@ -53,9 +53,9 @@ def file_type_problems(path: Path) -> Iterator[Problem]:
     suffix = path.suffix.lower()
     if suffix == ".zip":
         yield Problem(Message("recipe.is_a_zip", path=path))
-    elif suffix in (*_PICTURES, *_OTHER_FILES):
+    elif suffix in (*PICTURE_SUFFIXES, *_OTHER_FILES):
         if kit := enclosing_kit(path):
             advice = Message("recipe.name_the_kits", recipe=kit / RECIPE_FILE)
         else:
-            advice = Message("recipe.give_as_logo" if suffix in _PICTURES else "recipe.name_a_recipe")
+            advice = Message("recipe.give_as_logo" if suffix in PICTURE_SUFFIXES else "recipe.name_a_recipe")
         yield Problem(Message("recipe.other_file", path=path, advice=advice))

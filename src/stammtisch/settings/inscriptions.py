@@ -2,7 +2,6 @@
 
 from stammtisch.artwork.faces import Face
 from stammtisch.artwork.inscription import Inscription
-from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.settings.common import GameSettings
 
@@ -15,7 +14,7 @@ def inscription_on(
     `logo_as` holds the names by which `logo_on` can select this face.
     """
     is_picked = any(names.find(part, logo_as) for part in settings.logo_parts)
-    logo = Logo(settings.logo, settings.logo_invert) if settings.logo and is_picked else None
+    logo = settings.logo_as_read if is_picked else None
     font = settings.font if text else None
     inlay = bool(logo) and settings.inlay
     return Inscription(face, settings.process, text, setting, font, logo_as, logo, inlay)

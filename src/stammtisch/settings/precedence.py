@@ -86,6 +86,13 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
         stored = without_clearances_of_recipe_2(stored, profile)
 
     notices = [*recipe.notices, *printer.notices]
+    if (
+        recipe.format <= 2
+        and chosen.get("logo_invert")
+        and "logo_invert" in keyed
+        and "logo_ink" not in chosen
+    ):
+        notices.append(Message("notice.inverted_before"))
     if "printer" in flagged:
         flagged["printer"] = printer.name
         if "bed" in profile and "bed" not in flagged:

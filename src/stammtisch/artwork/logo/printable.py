@@ -8,6 +8,7 @@ from manifold3d import CrossSection, OpType
 from scipy.spatial import KDTree
 
 from stammtisch.artwork.logo.limits import MAX_DROPPED_SHARE
+from stammtisch.artwork.logo.motif import Motif
 from stammtisch.artwork.regions import (
     extent_of,
     grown,
@@ -17,7 +18,6 @@ from stammtisch.artwork.regions import (
     without_specks,
 )
 from stammtisch.artwork.thickening import fine_gaps, fine_strokes, pen_marks
-from stammtisch.base.frames import Array
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import MAX_BRIDGE
 
@@ -28,8 +28,6 @@ _MIN_WIDTH = 0.85
 _DROPPED_BEYOND = 0.9
 _WIDENED_WITHIN = 0.55
 _SAMPLE_SPACING = 0.25
-# Hairlines that make up so much of the ink are the drawing itself.
-_LINE_ART = 0.3
 _CELL_IN_PITCHES = 2.5
 
 # The outline and grooves of hatching are this wide, or as wide as a stroke. Narrow areas get no ribs.
@@ -44,30 +42,33 @@ _SCAN_STEP = 0.25
 
 
 class Printable(NamedTuple):
-    """A motif adapted to the nozzle, with the shares of its outlines that were widened and dropped."""
+    """A motif adapted to the nozzle.
+
+    `thickened` is the share of its outlines that were widened. `dropped` is the share of the picture's strong
+    edges that it lacks, whether the reading or the nozzle has lost them.
+    """
 
     region: CrossSection
     thickened: float
     dropped: float
 
 
-def printable(motif: CrossSection, process: Process) -> Printable:
+def printable(motif: Motif, size: float, process: Process) -> Printable:
     """Widen a motif's fine lines and gaps until they print, and drop the detail that has no room."""
-    stroke, gap = process.min_stroke, process.bead
-    if (crowded := _crowded_share(motif, stroke + gap)) > MAX_DROPPED_SHARE:
-        return Printable(CrossSection(), 0, crowded)
-    ink = without_specks(motif, (_SPECK * stroke) ** 2)
-    ink = without_gaps(_without_hairlines(ink, _HAIRLINE * stroke), _HAIRLINE * stroke)
+    stroke, gap, traced = process.min_stroke, process.bead, motif.region(size)
+    if (crowded := _crowded_share(traced, stroke + gap)) > MAX_DROPPED_SHARE:
+        return Printable(CrossSection(), 0, max(crowded, motif.lost))
+    ink = without_gaps(without_specks(traced, (_SPECK * stroke) ** 2), _HAIRLINE * stroke)
     lines, gaps = fine_strokes(ink, stroke), fine_gaps(ink, gap)
     ink = ink - pen_marks(gaps, gap) + pen_marks(lines, stroke)
     # Where lines and gaps crowd each other, neither has reached its width.
     ink = without_lines(without_gaps(ink, _MIN_WIDTH * gap), _MIN_WIDTH * stroke)
     ink = without_specks(ink, (_MIN_WIDTH * gap) ** 2)
 
-    before, after = (_oriented_edge_points(each, stroke) for each in (motif, ink))
-    is_dropped = KDTree(after).query(before)[0] > _DROPPED_BEYOND * stroke
-    is_widened = KDTree(np.concatenate([lines, gaps])).query(before[:, :2])[0] < _WIDENED_WITHIN * stroke
-    return Printable(ink, float((is_widened & ~is_dropped).mean()), float(is_dropped.mean()))
+    outlines, _ = sample_edge(traced, _SAMPLE_SPACING * stroke)
+    is_widened = KDTree(np.concatenate([lines, gaps])).query(outlines)[0] < _WIDENED_WITHIN * stroke
+    reach = max(size * motif.reach, _DROPPED_BEYOND * stroke)
+    return Printable(ink, float(is_widened.mean()), motif.edges.placed((0, 0), size).lost_in(ink, reach))
 
 
 def _crowded_share(motif: CrossSection, pitch: float) -> float:
@@ -77,19 +78,6 @@ def _crowded_share(motif: CrossSection, pitch: float) -> float:
     _, counts = np.unique(np.floor(points / cell) @ np.array([1, 1j]), return_counts=True)
     two_edges_a_pitch = 2 * cell**2 / pitch
     return float(counts[counts * spacing > two_edges_a_pitch].sum() / len(points))
-
-
-def _without_hairlines(ink: CrossSection, hairline: float) -> CrossSection:
-    """Drop pieces that are mostly hairlines and would become blots, unless they are much of the drawing."""
-    pieces = [each for each in ink.decompose() if without_lines(each, hairline).area() > each.area() / 2]
-    bold = CrossSection.batch_boolean(pieces, OpType.Add)
-    return bold if bold.area() > (1 - _LINE_ART) * ink.area() else ink
-
-
-def _oriented_edge_points(region: CrossSection, stroke: float) -> Array:
-    """Return points on the edge with their normals appended, so that opposite edges are not matched."""
-    points, inwards = sample_edge(region, _SAMPLE_SPACING * stroke)
-    return np.hstack([points, inwards * stroke / 2])
 
 
 def hatched(ink: CrossSection, process: Process) -> CrossSection | None:

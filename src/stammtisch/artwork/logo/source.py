@@ -1,10 +1,12 @@
 """A logo, from its file to its outlines. The libraries for that load only when a kit has one."""
 
-from dataclasses import dataclass
+import contextlib
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from stammtisch.artwork.logo.ink import INKS, Ink, InkError
 from stammtisch.artwork.outlines import Outline
-from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
+from stammtisch.base.files import Attachment
 from stammtisch.base.lazy_import import LazyModule
 from stammtisch.engine.cache import MEGABYTE, cached
 from stammtisch.printing.process import Process
@@ -21,7 +23,7 @@ else:
 
 
 class PrintedLogo(NamedTuple):
-    """A logo as it is printed. `thickened` and `dropped` are shares of the motif's outlines."""
+    """A logo as it is printed. `thickened` and `dropped` are the shares that `Printable` describes."""
 
     outline: Outline
     thickened: float
@@ -32,12 +34,21 @@ class PrintedLogo(NamedTuple):
 @dataclass(frozen=True)
 class Logo:
     file: Attachment
-    is_inverted: bool
+    ink: Ink = "auto"
+    is_inverted: bool = False
 
     @property
     def motif(self) -> "Motif":
         """The traced drawing. Raises BadValueError, with the cause."""
-        return _cached_motif(self.file.data, self.is_inverted)
+        return motif.motif_of(self.file.data, self.ink, self.is_inverted)
+
+    def readings(self) -> dict[Ink, "Motif"]:
+        """Return the motif of each reading that gives one. Raises BadValueError if the file itself is bad."""
+        motifs = {}
+        for ink in INKS:
+            with contextlib.suppress(InkError):
+                motifs[ink] = replace(self, ink=ink).motif
+        return motifs
 
     def as_png(self) -> bytes:
         """Return a PNG of the traced pixels and nothing else of the file. It gives the same outlines."""
@@ -46,12 +57,7 @@ class Logo:
     @cached(size=lambda _: MEGABYTE)
     def printed(self, size: float, process: Process, must_bridge: bool) -> PrintedLogo:
         """Return its outline as it can be printed, centred on the origin, with a longer side of `size`."""
-        region, thickened, dropped = printable.printable(self.motif.region(size), process)
+        region, thickened, dropped = printable.printable(self.motif, size, process)
         ribbed = printable.hatched(region, process) if must_bridge else None
         outline = smoothing.smooth_outline(region if ribbed is None else ribbed)
         return PrintedLogo(outline, thickened, dropped, ribbed is not None)
-
-
-@cached(size=lambda _: MAX_ATTACHMENT_BYTES)
-def _cached_motif(data: bytes, is_inverted: bool) -> "Motif":
-    return motif.motif_of(data, is_inverted)

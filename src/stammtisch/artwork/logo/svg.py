@@ -5,12 +5,12 @@ import binascii
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
 from stammtisch.artwork.logo import bitmaps
 from stammtisch.artwork.logo.limits import MAX_SVG_ELEMENTS
+from stammtisch.artwork.logo.svg_styles import local_name
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES
 from stammtisch.base.messages import Message
@@ -22,38 +22,28 @@ _WITH_GZIP_HEADER = 31
 _XML_START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*<")
 # The renderer takes any other address for a file's name.
 _DATA_URL = re.compile(r"data:([^,#]*),(.*)", re.DOTALL)
-_OWN_ELEMENT = re.compile(r"#[\w.:-]+")
-_IMAGE_TAGS = ("image", "feImage")
+_OWN_ELEMENT = re.compile(r"#[^/\\]+")
+_LINKING_TAGS = ("image", "feImage", "use")
+_EMBEDDED_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+_TEXT_TAGS = ("text", "flowRoot", "foreignObject")
 _CHUNK = 1 << 16
 _MAX_DEPTH = 200
 _MOST_NESTED = 3
-
-
-@dataclass(frozen=True)
-class Drawing:
-    """A validated SVG. `markup` is written from the validated tree, so the renderer sees nothing else."""
-
-    markup: str
-    has_text: bool
-    has_bitmaps: bool
 
 
 def is_svg(data: bytes) -> bool:
     return data.startswith(_GZIP) or _XML_START.match(data) is not None
 
 
-def validate_svg(data: bytes) -> Drawing:
-    """Parse an SVG, and check that it is within the limits and links to no picture. Raises BadValueError."""
+def validate_svg(data: bytes) -> tuple[str, int]:
+    """Parse an SVG, and check that it is within the limits and links to no picture. Raises BadValueError.
+
+    Return its markup, written from the validated tree, and the number of pixels in its embedded bitmaps.
+    """
     root = _parse(data)
     pixels = _embedded_pixels(root, _MOST_NESTED)
     bitmaps.check_pixel_count(pixels)
-    texts = (each for each in root.iter() if _local_name(each.tag) == "text")
-    has_text = any("".join(each.itertext()).strip() for each in texts)
-    return Drawing(ElementTree.tostring(root, encoding="unicode"), has_text, pixels > 0)
-
-
-def _local_name(qualified: str) -> str:
-    return qualified.rpartition("}")[2]
+    return ElementTree.tostring(root, encoding="unicode"), pixels
 
 
 def _parse(data: bytes) -> ElementTree.Element:
@@ -78,7 +68,7 @@ def _parse(data: bytes) -> ElementTree.Element:
         raise
     except (ElementTree.ParseError, zlib.error, LookupError, ValueError) as error:
         raise BadValueError(Message("logo.bad_svg", cause=str(error))) from None
-    if not elements or _local_name(elements[0].tag) != "svg":
+    if not elements or local_name(elements[0].tag) != "svg":
         raise BadValueError(Message("logo.unknown_kind"))
     # An SVG that was copied out of a web page has no namespace.
     for element in elements:
@@ -99,11 +89,12 @@ def _chunks(data: bytes) -> Iterator[bytes]:
 def _embedded_pixels(root: ElementTree.Element, nesting: int) -> int:
     """Count the pixels of all embedded pictures, and refuse any picture that is only linked."""
     pixels = 0
-    for element in (each for each in root.iter() if _local_name(each.tag) in _IMAGE_TAGS):
-        for address in (value for key, value in element.items() if _local_name(key) == "href"):
-            if embedded := _DATA_URL.fullmatch(address):
+    for element in (each for each in root.iter() if local_name(each.tag) in _LINKING_TAGS):
+        is_an_image = local_name(element.tag) == "image"
+        for address in (value for key, value in element.items() if local_name(key) == "href"):
+            if local_name(element.tag) != "use" and (embedded := _DATA_URL.fullmatch(address)):
                 pixels += _pixels_of(_decode_data_url(*embedded.groups()), nesting)
-            elif address and not (_local_name(element.tag) == "feImage" and _OWN_ELEMENT.fullmatch(address)):
+            elif address and (is_an_image or not _OWN_ELEMENT.fullmatch(address)):
                 raise BadValueError(Message("logo.links_out", address=quote(address)))
     return pixels
 
@@ -118,9 +109,15 @@ def _decode_data_url(kind: str, text: str) -> bytes:
 
 def _pixels_of(data: bytes, nesting: int) -> int:
     """Count the pixels of one embedded file. An SVG may be nested `nesting` more levels deep."""
-    if bitmaps.is_bitmap(data):
+    if bitmaps.format_of(data) in _EMBEDDED_FORMATS:
         width, height = bitmaps.open_header(data).size
         return width * height
     if is_svg(data) and nesting:
-        return _embedded_pixels(_parse(data), nesting - 1)
+        root = _parse(data)
+        # resvg draws no text in an embedded SVG.
+        if any(
+            local_name(each.tag) in _TEXT_TAGS and "".join(each.itertext()).strip() for each in root.iter()
+        ):
+            raise BadValueError(Message("logo.undrawable_text", feature="<image>"))
+        return _embedded_pixels(root, nesting - 1)
     raise BadValueError(Message("logo.embeds_other"))

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from stammtisch.artwork.logo.picture import FAINTEST_CONTRAST, SIDE
+from stammtisch.artwork.logo.pixels import FAINTEST_CONTRAST, SIDE, Mask, at_full_opacity, at_full_size
 from stammtisch.base.frames import Array
 
 Labels = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
 _Image = NDArray[np.uint8]
 _Indices = NDArray[np.intp]
 
@@ -24,6 +23,7 @@ _RAREST_SHARE = 0.001
 _NOISE_QUANTILE = 0.9
 _HALF_OPAQUE = 128
 _LEVELS_IN_A_BIN = 4
+_LEAST_SIDE = 64
 
 # The change of colour is measured so many of the picture's own pixels to each side of a border.
 _NEAR, _FAR = 2, 8
@@ -58,10 +58,9 @@ class LabelledImage:
 
 def label_tints(image: Image.Image) -> LabelledImage:
     """Label each pixel with its tint. A small picture is enlarged, as anti-aliasing locates its edges."""
-    colours, distinct = _palette(_normalise_opacity(image))
-    scale = SIDE / max(image.size)
-    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-    pixels = _normalise_opacity(image.resize(size, Image.Resampling.BICUBIC))
+    pixels, sharp = at_full_size(image), _at_its_true_size(image)
+    colours, distinct = _palette(at_full_opacity(sharp))
+    scale = SIDE / max(sharp.size)
     bins, _, bin_of = _bin_colours(pixels.reshape(-1, 4))
     _, on_an_edge = _nearest_mixtures(bins, colours)
     nearest = np.linalg.norm(bins[:, None] - colours, axis=2).argmin(axis=1)
@@ -70,17 +69,18 @@ def label_tints(image: Image.Image) -> LabelledImage:
     return LabelledImage(_merge_shades(labels, pixels, colours, max(1, scale)), colours)
 
 
+def _at_its_true_size(image: Image.Image) -> Image.Image:
+    """Shrink an enlarged or blurred picture until its edges are sharp, or they would pass for tints."""
+    pixels = np.asarray(image)
+    steepest = max(np.abs(np.diff(pixels.astype(np.int16), axis=axis)).max(initial=1) for axis in (0, 1))
+    factor = np.ptp(pixels, axis=(0, 1)).max() / steepest
+    return image.reduce(max(1, min(int(factor), max(image.size) // _LEAST_SIDE)))
+
+
 def _is_even(pixels: _Image, distinct: float) -> Mask:
     """Say for each pixel, in a flat array, whether its neighbours have nearly its colour."""
     steps = ndimage.morphological_gradient(pixels, size=(3, 3, 1)).max(axis=2)
     return np.asarray(steps < distinct / 4).ravel()
-
-
-def _normalise_opacity(image: Image.Image) -> _Image:
-    """Return the pixels, scaled to full opacity, in case all of the picture is faint like a watermark."""
-    pixels = np.asarray(image)
-    strongest = max(int(pixels[..., 3].max()), 1)
-    return pixels if strongest == 255 else (pixels * (255 / strongest)).clip(0, 255).astype(np.uint8)
 
 
 def _bin_colours(pixels: _Image) -> tuple[Array, _Indices, _Indices]:

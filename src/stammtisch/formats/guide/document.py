@@ -23,15 +23,16 @@ _FOOTER_HEIGHT = 9 * mm
 
 
 def kit_files(export: Export) -> dict[str, bytes]:
-    return {GUIDE_FILE: _guide_pdf(export, Edition())}
+    with style.applied(export.settings):
+        return {GUIDE_FILE: _guide_pdf(export, Edition())}
 
 
 def shared_files(export: Export) -> dict[str, bytes]:
     test = export.thread_test.stage if export.thread_test else None
-    return {GUIDE_FILE: _guide_pdf(export, Edition(is_shared=True, thread_test=test))}
+    with style.applied(export.settings):
+        return {GUIDE_FILE: _guide_pdf(export, Edition(is_shared=True, thread_test=test))}
 
 
-@style.applied()
 def _guide_pdf(export: Export, edition: Edition) -> bytes:
     stage, settings, guide = export.stage, export.settings, export.guide
     phrases = Phrasebook("guide", settings.language)

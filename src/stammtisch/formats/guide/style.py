@@ -18,8 +18,10 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, Paragraph, Table
 
 from stammtisch.artwork.font import BOLD_FONT, REGULAR_FONT
+from stammtisch.formats.guide.own_words import drawing_own_words, paragraph
 from stammtisch.kit.colours import GREEN, INK
 from stammtisch.kit.pips import PIP_LAYOUT, PIP_STEP
+from stammtisch.settings.common import GameSettings
 
 REGULAR, BOLD = "Stammtisch-DejaVuSans", "Stammtisch-DejaVuSans-Bold"
 TEXT, ACCENT = HexColor(INK), HexColor(GREEN)
@@ -42,7 +44,7 @@ _PIXELS_PER_POINT = 150 / 72
 
 
 @contextlib.contextmanager
-def applied() -> Iterator[None]:
+def applied(settings: GameSettings) -> Iterator[None]:
     """Register the guide's fonts and settings with reportlab. They are process-wide, so they are restored."""
     with contextlib.ExitStack() as undo:
         for font in _fonts():
@@ -50,6 +52,8 @@ def applied() -> Iterator[None]:
             undo.callback(font.unregister)
         undo.callback(setattr, rl_config, "useA85", rl_config.useA85)
         rl_config.useA85 = 0  # Pictures stay binary, which is smaller and much faster.
+        regular, bold = (font.face.charToGlyph.keys() for font in _fonts())
+        undo.enter_context(drawing_own_words(settings, regular & bold))
         yield
 
 
@@ -63,12 +67,16 @@ def _fonts() -> tuple[TTFont, ...]:
 
 
 def text(words: str, style: ParagraphStyle = BODY) -> Paragraph:
-    """Return a paragraph of escaped text, in which a number stays on one line with its unit."""
-    return Paragraph(re.sub(r"(?<=\d) (?=(mm|g|%)(?!\w))", "\u00a0", escape(words)), style)
+    """Return a paragraph of plain text, in which a number stays on one line with its unit."""
+    return paragraph(words, style, _with_units_attached)
+
+
+def _with_units_attached(words: str) -> str:
+    return re.sub(r"(?<=\d) (?=(mm|g|%)(?!\w))", "\u00a0", escape(words))
 
 
 def title(words: str, label: str) -> list[Flowable]:
-    return [text(words, TITLE), *([Paragraph(escape(label), LABEL)] if label else [])]
+    return [text(words, TITLE), *([paragraph(label, LABEL)] if label else [])]
 
 
 def grid(

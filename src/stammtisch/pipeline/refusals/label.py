@@ -36,17 +36,15 @@ def _glyph_errors(setting: str, text: str, settings: GameSettings) -> Iterator[M
     if text.isspace():
         yield Message("label.blank", entry=entry)
         return
-    font = load_font(settings.font)
-    for char in dict.fromkeys(text.replace("\n", "")):
-        if cause := unletterable(char, font):
-            shown = f'"{char}" ' if char.isprintable() else ""
-            name = unicodedata.name(char, "") or Message("character.nameless")
-            refusal = Message(
-                "label.character", entry=entry, shown=shown, code=ord(char), name=name, cause=cause
-            )
-            if settings.font:
-                refusal = Message("label.or_font", refusal=refusal, font=quote(settings.font.name))
-            yield refusal
+    for char, cause in unletterable(text, load_font(settings.font)).items():
+        shown = f'"{char}" ' if char.isprintable() else ""
+        name = unicodedata.name(char, "") or Message("character.nameless")
+        refusal = Message("label.character", entry=entry, shown=shown, code=ord(char), name=name, cause=cause)
+        if settings.font and cause.id == "character.lacking":
+            refusal = Message("label.or_font", refusal=refusal, font=quote(settings.font.name))
+        elif char.isprintable() and cause.id == "character.lacking":
+            refusal = Message("label.or_own_font", refusal=refusal)
+        yield refusal
 
 
 def _fit_problems(candidate: Candidate, setting: str) -> Iterator[Problem]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from stammtisch.artwork.font import load_font
+from stammtisch.artwork.logo.ink import InkError
 from stammtisch.artwork.logo.limits import MAX_DROPPED_SHARE
 from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
@@ -14,12 +15,21 @@ from stammtisch.settings.common import GameSettings
 
 
 def file_problems(settings: GameSettings) -> Iterator[Problem]:
+    logo = settings.logo_as_read
     for name, file in settings.files().items():
         try:
-            _ = Logo(file, settings.logo_invert).motif if name == "logo" else load_font(file)
+            _ = logo.motif if logo and name == "logo" else load_font(file)
         except BadValueError as error:
             entry = TypedValue(name, names.quote(file.name))
-            yield Problem(Message("setting.bad_file", entry=entry, objection=error.detail), name)
+            message = Message("setting.bad_file", entry=entry, objection=error.detail)
+            if logo and isinstance(error, InkError) and (ways := _sound_readings(logo)):
+                message = Message("logo.or_reading", refusal=message, ways=ways)
+            yield Problem(message, name)
+
+
+def _sound_readings(logo: Logo) -> list[Change]:
+    readings = logo.readings().items()
+    return [Change("logo_ink", ink) for ink, motif in readings if motif.lost <= MAX_DROPPED_SHARE]
 
 
 def logo_problems(candidate: Candidate) -> Iterator[Problem]:
@@ -108,13 +118,33 @@ def _size_problems(candidate: Candidate, entry: TypedValue) -> Iterator[Problem]
             return
         printed = inscription.printed_logo if inscription.has_room else None
         if printed and printed.dropped > MAX_DROPPED_SHARE:
+            ways = _ways_to_keep_the_drawing(candidate, inscription.logo)
+            is_the_reading = inscription.logo.motif.lost > MAX_DROPPED_SHARE
             message = Message(
-                "logo.too_fine",
+                "logo.lost" if is_the_reading else "logo.too_fine",
                 entry=entry,
                 part=PartName(part.name),
                 size=inscription.layout.logo_size,
                 stroke=inscription.process.min_stroke,
                 dropped=100 * printed.dropped,
+                advice=Message("logo.kept_with", ways=ways) if ways else Message("logo.give_another"),
             )
-            yield Problem(message, "logo", depends_on=("logo_on", "nozzle"))
+            yield Problem(message, "logo", depends_on=("logo_on", "logo_ink", "nozzle"))
             return
+
+
+def _ways_to_keep_the_drawing(candidate: Candidate, logo: Logo) -> list[Way]:
+    """Return the other readings and faces that keep enough of the picture's edges, each tried out."""
+    ways: list[Way] = []
+    for change in [*_sound_readings(logo), *_part_changes(candidate)]:
+        values, _ = candidate.settings.read({change.setting: change.value})
+        if works(candidate.changed(**values), candidate, _keeps_the_drawing):
+            ways.append(change)
+    return ways
+
+
+def _keeps_the_drawing(candidate: Candidate) -> bool:
+    printed = (each.printed_logo for each in candidate.inscriptions())
+    return not candidate.cramped_settings() and all(
+        each.dropped <= MAX_DROPPED_SHARE for each in printed if each
+    )

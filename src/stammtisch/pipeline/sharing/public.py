@@ -92,7 +92,7 @@ def _public_values(own: Request) -> tuple[dict[str, object], dict[str, object]]:
 
 def _public_artwork(own: GameSettings) -> dict[str, object]:
     """Return the logo and the font under neutral names. The logo is reduced to its traced pixels."""
-    logo = Attachment("logo.png", Logo(own.logo, own.logo_invert).as_png()) if own.logo else None
+    logo = Attachment("logo.png", Logo(own.logo).as_png()) if own.logo else None
     is_used = own.font and own.own_texts()
     font = Attachment(f"font{load_font(own.font).suffix}", own.font.data) if own.font and is_used else None
     return {"logo": logo, "font": font}

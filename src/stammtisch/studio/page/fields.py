@@ -32,7 +32,7 @@ class FormField:
         self.declared, self.tab, self.say = declared, tab, tab.say
         self.title = self.say.of(declared.title)
         self._is_refreshing = False
-        with box("field", data_setting=declared.name, role="group"):
+        with box("field", data_setting=declared.name, role="group") as self.box:
             if self.has_a_heading:
                 text(self.title, "title")
             self.lay_out()

@@ -15,6 +15,7 @@ from stammtisch.studio.page.calibration import CalibrationResult
 from stammtisch.studio.page.colours import ColourField
 from stammtisch.studio.page.elements import box, button, expander, segments, set_prop, text
 from stammtisch.studio.page.fields import PrinterField
+from stammtisch.studio.page.readings import ReadingsField
 from stammtisch.studio.state.builder import field_of
 from stammtisch.studio.state.design import CALIBRATION
 from stammtisch.studio.state.tab import Tab
@@ -30,6 +31,7 @@ _FIELDS: Mapping[Kind, type[fields.FormField]] = {
     "file": fields.FileField,
     "colours": ColourField,
 }
+_OWN_FIELDS: Mapping[str, type[fields.FormField]] = {"printer": PrinterField, "logo_ink": ReadingsField}
 _PRINT_TOPICS: tuple[Topic, ...] = ("printer", "fit")
 
 
@@ -106,5 +108,5 @@ class Form:
             text(games[self.game].summary if about == self.game else say.of(about), "quiet")
 
     def _add_field(self, declared: Declaration) -> None:
-        kind = PrinterField if declared.name == "printer" else _FIELDS.get(declared.kind, fields.TextField)
+        kind = _OWN_FIELDS.get(declared.name) or _FIELDS.get(declared.kind, fields.TextField)
         self._fields[declared.name] = kind(declared, self._tab)

@@ -9,7 +9,7 @@ from nicegui import ui
 
 from stammtisch.base.messages import Message, Translatable, is_in_catalogue, named
 from stammtisch.checks.summary import Row, grouped, tally
-from stammtisch.formats.part_lists import by_kind
+from stammtisch.formats.part_lists import by_kind, engraved_texts
 from stammtisch.joints.fit_window import JointWindow, Verdict, joint_windows
 from stammtisch.kit.colours import colour_name
 from stammtisch.kit.findings import Status
@@ -177,6 +177,10 @@ def show_parts(kit: ShownKit, tab: Tab) -> None:
     text(say("parts.heading", amount=amount_to_print(manifest, say)), tag="h2")
     for parts in by_kind(manifest.parts).values():
         _show_row(parts, kit.snapshot.titles[say.language], manifest, tab)
+    if engraved := engraved_texts(kit.request.plan):
+        text(say("parts.engraved"), tag="h3")
+        for line in engraved:
+            text(say.of(line), data_testid="engraved")
     _show_plates(manifest, tab)
     if kit.snapshot.shopping:
         text(say("parts.buy"), tag="h3")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+from stammtisch.artwork.logo.source import Logo
 from stammtisch.base.errors import InputError, Problem, StammtischError
 from stammtisch.base.messages import Message
 from stammtisch.pipeline.request import Request
@@ -12,6 +13,7 @@ from stammtisch.settings.common import GameSettings
 from stammtisch.studio.state.design import Entries
 from stammtisch.studio.work import jobs
 from stammtisch.studio.work.jobs import Download
+from stammtisch.studio.work.readings import reading_pictures
 from stammtisch.studio.work.worker import Worker
 
 KIT_ZIP, SHARED_ZIP = "kit.zip", "share.zip"
@@ -38,12 +40,17 @@ class Validation:
 
 
 class Builder:
-    """Validates the form and builds its kit in the background. `shown` is the last kit that was built."""
+    """Validates the form and builds its kit in the background.
+
+    `shown` is the last kit that was built. `readings` has a picture for each reading of the form's logo.
+    """
 
     def __init__(self, worker: Worker, on_change: Callable[[], None]) -> None:
         self.validation: Validation | None = None
         self.shown: ShownKit | None = None
         self.error: StammtischError | None = None
+        self.readings: Mapping[str, str] = {}
+        self._logo: Logo | None = None
         self.is_busy = self.is_validating = False
         self._worker, self._on_change = worker, on_change
         self._task: asyncio.Task[None] | None = None
@@ -83,13 +90,26 @@ class Builder:
             self.validation = await self._worker.in_thread(partial(_validate, entries))
             self.is_validating = False
             self._on_change()
-            request = self.validation.request or await self._fallback_request(entries, self.validation)
-            if request and not (self.shown and self.shown.request == request):
-                self.shown = ShownKit(request, await self._worker.run(partial(jobs.snapshot, request)))
+            await asyncio.gather(self._build(entries, self.validation), self._read(self.validation.settings))
         except StammtischError as error:
             self.error = error
         self.is_busy = self.is_validating = False
         self._on_change()
+
+    async def _build(self, entries: Entries, validation: Validation) -> None:
+        request = validation.request or await self._fallback_request(entries, validation)
+        if request and not (self.shown and self.shown.request == request):
+            self.shown = ShownKit(request, await self._worker.run(partial(jobs.snapshot, request)))
+
+    async def _read(self, settings: GameSettings) -> None:
+        """Draw the readings of the logo, unless they are those of the last validation."""
+        logo = settings.changed(logo_ink="auto").logo_as_read
+        if logo != self._logo:
+            self._logo, self.readings = None, {}
+            if logo:
+                self.readings = await self._worker.in_thread(partial(reading_pictures, logo))
+            self._logo = logo
+            self._on_change()
 
     async def _fallback_request(self, entries: Entries, validation: Validation) -> Request | None:
         """Return a request without the invalid entries, if no kit of this game is shown yet."""

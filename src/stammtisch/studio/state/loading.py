@@ -152,9 +152,9 @@ def _convert_recipe(recipe: Recipe) -> LoadedRecipe:
     typed |= {name: path.name for name, path in _named_files(recipe).items()}
     if resolution.problems:
         printer = parsed["printer"]
-        return LoadedRecipe(game.name, typed | {"printer": printer}, printer, {}, recipe.notices)
+        return LoadedRecipe(game.name, typed | {"printer": printer}, printer, {}, resolution.notices)
     if "printer" not in parsed and not any(names.find(key, PRINTER_KEYS) for key in recipe.resolved):
-        return LoadedRecipe(game.name, typed, None, {}, recipe.notices)
+        return LoadedRecipe(game.name, typed, None, {}, resolution.notices)
     printer = resolution.settings.printer
     # The printer's stored values are not needed if its name alone gives the same settings on this computer.
     by_name = Entries(game.name, typed | {"printer": printer}, {}).without(_FILE_SETTINGS).resolution()

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, StammtischError
-from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
+from stammtisch.base.files import FONT_SUFFIXES, MAX_ATTACHMENT_BYTES, PICTURE_SUFFIXES, Attachment
 from stammtisch.base.message_arguments import SettingValue
 from stammtisch.base.messages import Language, Message, Translatable
 from stammtisch.games import all_games
@@ -23,11 +23,7 @@ from stammtisch.studio.work.worker import Worker
 
 TYPING_PAUSE_SECONDS = 0.2
 _DOUBLE_CLICK_SECONDS = 1.0
-# Unsupported suffixes are listed too, so that the setting's error can say which kinds are accepted.
-_SETTING_BY_SUFFIX = {
-    **dict.fromkeys((".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"), "logo"),
-    **dict.fromkeys((".ttf", ".otf", ".ttc", ".woff", ".woff2"), "font"),
-}
+_SETTING_BY_SUFFIX = dict.fromkeys((*PICTURE_SUFFIXES, ".pdf"), "logo") | dict.fromkeys(FONT_SUFFIXES, "font")
 
 
 class Tab:
