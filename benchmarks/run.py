@@ -153,6 +153,20 @@ def time_crests(scratch: Path, rounds: int, crest: Path | None) -> None:
         print(f"| {name} | {median(seconds):.2f} | {median(seconds) / median(floors):.2f} |")
 
 
+def time_outlines(scratch: Path) -> None:
+    """A build with ever more dots of one size as its logo."""
+    print(
+        f"\nF is {seconds_of_f():.2f} s.\n\n| Outlines | Seconds, lid | Seconds, cup |\n| --- | --- | --- |"
+    )
+    for rows in (1, 10, 19, 38):
+        dots = (f'<circle cx="{x}" cy="{y}" r=".3"/>' for x in range(1, 39) for y in range(1, rows + 1))
+        logo = scratch / f"dots-{rows}.svg"
+        logo.write_text(f'<svg viewBox="0 0 39 39">{"".join(dots)}</svg>', "utf-8")
+        build = [*STAMMTISCH, "build", "five-dice", "--inlay", "--format", "png", "--logo", str(logo)]
+        lid, cup = (measure([*build, "--logo-on", part]).seconds for part in ("lid", "cup"))
+        print(f"| {38 * rows} | {lid:.1f} | {cup:.1f} |")
+
+
 def _detailed_crest(scratch: Path) -> Path:
     """That of models/, in a wreath of 72 leaves."""
     leaf = "M100 -52Q112 -44 114 -30Q101 -36 100 -52ZM100 -6Q112 -12 114 -26Q101 -22 100 -6Z"
@@ -219,7 +233,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--rival-python", type=Path, help="The Python of an environment with bd_warehouse.")
-    parser.add_argument("--only", choices=("jobs", "tables", "crests", "batches", "threads"))
+    parser.add_argument("--only", choices=("jobs", "tables", "crests", "outlines", "batches", "threads"))
     parser.add_argument("--crest", type=Path, help="A logo to time, in place of the project's own.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as directory:
@@ -229,6 +243,8 @@ if __name__ == "__main__":
             time_tables(options.rounds)
         if options.only in (None, "crests"):
             time_crests(Path(directory), options.rounds, options.crest)
+        if options.only in (None, "outlines"):
+            time_outlines(Path(directory))
         if options.only in (None, "batches"):
             time_batches(Path(directory))
         if options.only in (None, "threads") and options.rival_python:

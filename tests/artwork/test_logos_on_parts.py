@@ -11,7 +11,7 @@ from PIL import Image
 import stammtisch
 from logos import f_on, file_of, likeness_to_an_f, svg
 from stammtisch.pipeline.request import request_for
-from support import CREST, PROJECT, Shipped, as_solid, bounds, built, moved, remarks
+from support import CREST, PROJECT, SMALL, Shipped, as_solid, bounds, built, moved, remarks
 from toolpaths import sliced
 
 SMALL_BOARD = {"flaps": 6, "lid": True}
@@ -137,6 +137,19 @@ def test_fine_lines_are_thickened_and_the_notice_says_how_many(tmp_path):
         r"(\d+) % of its outlines are thickened, and (\d+) %", build.notices[0]
     ).groups()
     assert (int(thickened), int(dropped)) == pytest.approx((74, 0), abs=2), "three of four outlines"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("part", "is_inverted"), [("lid", False), ("cup", True)])
+def test_a_face_with_many_holes_keeps_every_one(tmp_path, part, is_inverted):
+    dots = svg(
+        "".join(f'<circle cx="{10 * x}" cy="{10 * y}" r="3"/>' for x in range(1, 10) for y in range(1, 10))
+    )
+    own = {"logo": file_of(tmp_path, dots), "logo_on": part, "logo_invert": is_inverted, "inlay": True}
+    kit = built("five-dice", tmp_path, **SMALL["five-dice"], **own)
+    assert remarks(kit) == {}
+    inlay = as_solid(kit.mesh_in(f"inlay/{part}.stl"))
+    assert (inlay.genus() if is_inverted else len(inlay.decompose())) == 81
 
 
 @pytest.mark.long

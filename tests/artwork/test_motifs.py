@@ -89,13 +89,14 @@ FILES = {
     "one bit": lambda: saved(f_picture("1", 1, 0), "PNG"),
     "CMYK": lambda: saved(f_picture("CMYK", (0, 0, 0, 0), (255, 80, 0, 0)), "JPEG"),
     "a coarse JPEG": lambda: saved(f_picture("RGB", "gold", "red"), "JPEG", quality=40),
+    "a small, coarse JPEG": lambda: saved(f_picture("RGB", "gold", "navy").reduce(3), "JPEG", quality=25),
     "turned": turned_jpeg,
 }
 
 
 @pytest.mark.parametrize("name", long_but(FILES, *list(FILES)[::3]))
 def test_the_motif_is_found(name):
-    assert likeness_to_an_f(motif_of(FILES[name](), is_inverted=False).region(1)) > 0.95
+    assert likeness_to_an_f(motif_of(FILES[name]()).region(1)) > 0.95
 
 
 @pytest.mark.parametrize("page", ["none", "white"])
@@ -106,7 +107,7 @@ def test_a_coat_of_arms_keeps_its_charge_and_the_outline_of_its_shield(page):
         f'<polygon points="{F_POINTS}" fill="gold" transform="translate(8 2) scale(.8)"/>',
         'xmlns="http://www.w3.org/2000/svg" viewBox="-10 -10 120 120"',
     )
-    charge, shield = sorted(motif_of(arms, False).region(97).decompose(), key=lambda each: each.hull().area())
+    charge, shield = sorted(motif_of(arms).region(97).decompose(), key=lambda each: each.hull().area())
     assert likeness_to_an_f(charge) > 0.95
     assert np.ptp(np.reshape(shield.bounds(), (2, 2)), axis=0) == pytest.approx((90, 97), abs=1)
     assert shield.area() < 0.15 * shield.hull().area()
@@ -119,12 +120,12 @@ def test_a_letter_on_a_banner_stands_out_from_it(banner, letter, is_ink):
         f'<rect y="60" width="100" height="30" fill="{banner}"/>'
         f'<polygon points="{F_POINTS}" fill="{letter}" transform="translate(34 60) scale(.3)"/>'
     )
-    ink = motif_of(crest, False).region(1)
+    ink = motif_of(crest).region(1)
     assert max(map(likeness_to_an_f, (ink if is_ink else ink.hull() - ink).decompose())) > 0.9
 
 
 def test_a_filled_shape_with_an_outline_stays_filled():
-    ink = motif_of(svg('<circle cx="50" cy="50" r="45" fill="red" stroke="black"/>'), False).region(1)
+    ink = motif_of(svg('<circle cx="50" cy="50" r="45" fill="red" stroke="black"/>')).region(1)
     assert ink.area() == pytest.approx(np.pi / 4, rel=0.02)
 
 
@@ -137,7 +138,7 @@ def test_inks_that_touch_are_parted():
     halves = svg(
         '<circle cx="40" cy="30" r="25" fill="navy"/><rect x="35" y="45" width="9" height="50" fill="red"/>'
     )
-    assert len(motif_of(halves, False).region(1).decompose()) == 2
+    assert len(motif_of(halves).region(1).decompose()) == 2
 
 
 def test_inverting_swaps_ink_and_ground():
@@ -175,9 +176,9 @@ def photograph():
 
 
 REFUSED = {
-    "an empty file": (lambda: b"", "is not an SVG, PNG or JPEG"),
-    "a GIF": (lambda: saved(f_picture("L", 255, 0), "GIF"), "is not an SVG, PNG or JPEG"),
-    "a web page": (lambda: b"<html><body/></html>", "is not an SVG, PNG or JPEG"),
+    "an empty file": (lambda: b"", "is not an SVG, PDF, PNG"),
+    "an icon file": (lambda: saved(f_picture("L", 255, 0), "ICO"), "is not an SVG, PDF, PNG"),
+    "a web page": (lambda: b"<html><body/></html>", "is not an SVG, PDF, PNG"),
     "half an SVG": (lambda: svg(BLACK_F)[:-9], "is not a sound SVG"),
     "half a PNG": (lambda: saved(f_picture("L", 255, 0), "PNG")[:200], "damaged or cut short"),
     "nothing drawn": (lambda: svg(""), "is blank"),
@@ -246,4 +247,4 @@ def test_text_that_is_no_outlines_is_drawn_with_a_notice(tmp_path):
     logo = file_of(tmp_path, svg('<text y="60" font-size="60" font-family="Nowhere">TSV</text>'))
     request = request_for("five-dice", {"logo": logo, "inlay": True})
     assert "drawn in DejaVu Sans" in " ".join(map(str, request.notices))
-    assert len(motif_of(logo.read_bytes(), False).region(1).decompose()) == 3
+    assert len(motif_of(logo.read_bytes()).region(1).decompose()) == 3

@@ -60,7 +60,7 @@ def test_three_lines_stand_below_each_other_on_the_wall_of_a_box(tmp_path):
         ({"names": ["Anna", "李"]}, 'names = "李" has "李" (U+674E'),
         ({"mark": "Halbzeit!"}, 'mark = "Halbzeit!" is too long'),
         ({"disc_label": "Prost", "disc_diameter": 36, "dice": 0}, "disc_diameter = "),
-        ({"font": Path(__file__)}, "is not a TTF or OTF font"),
+        ({"font": Path(__file__)}, "is not a TTF, OTF, WOFF or WOFF2 font"),
         ({"font": "Arial"}, 'font = "Arial" is not there'),
         ({"font": FONT.with_name("DejaVuSnas.ttf")}, "DejaVuSans.ttf?"),
         ({"disc_label": "Stammtisch Zum Goldenen Löwen"}, 'as in disc_label = "Stammtisch Zum".'),

@@ -82,11 +82,11 @@ def test_no_module_is_imported_from_the_working_directory(tmp_path):
 @not_on_windows
 @pytest.mark.parametrize(
     ("number", "status", "said"),
-    [(signal.SIGABRT, 2, "made the SVG renderer crash"), (signal.SIGTERM, 1, "was ended from outside")],
+    [(signal.SIGABRT, 2, "made the renderer crash"), (signal.SIGTERM, 1, "was ended from outside")],
 )
 def test_the_svg_renderer_ends(tmp_path, monkeypatch, number, status, said):
     monkeypatch.setattr(
-        "stammtisch.artwork.logo.renderer.partial", lambda *_: partial(signal.raise_signal, number)
+        "stammtisch.artwork.logo.picture.partial", lambda *_: partial(signal.raise_signal, number)
     )
     logo = file_of(tmp_path, f_on("white", f"#0a0b{number:02x}"))
     result = run_here("build", "five-dice", "--logo", logo, cwd=tmp_path)

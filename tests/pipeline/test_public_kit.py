@@ -143,11 +143,11 @@ def test_of_a_logo_only_its_pixels_are_published_and_they_give_the_same_outlines
     (logo,) = kit.artwork
     assert (logo.path_in_kit, "anna" in kit.recipe_text) == ("artwork/logo.png", False)
     notes = set(chunks_of(logo.data)) - {b"IHDR", b"IDAT", b"IEND"}
-    assert notes == ({b"tEXt"} if kind == "grainy SVG" else set())
+    assert (notes, Image.open(io.BytesIO(logo.data)).info) == ({b"tEXt"}, {"Source": "Stammtisch"})
     assert b"anna" not in logo.data
     pixels = np.asarray(Image.open(io.BytesIO(logo.data)))
     assert not pixels[pixels[..., 3] == 0].any(), "nothing hides behind transparency"
-    before, after = (motif_of(each.data, is_inverted=False) for each in (own.settings.logo, logo))
+    before, after = (motif_of(each.data) for each in (own.settings.logo, logo))
     assert [each.tolist() for each in after.polygons] == [each.tolist() for each in before.polygons]
     assert "credit for the logo belongs in the listing" in " ".join(map(str, kit.notices))
 

@@ -16,6 +16,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser import chromium, running_studio
+from logos import f_picture, file_of
+from logos import saved as saved_as
 from released.manual import EVERY_GAME, OWN_SETTINGS, PARTS
 from support import (
     CREST,
@@ -226,6 +228,25 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
     field(page, "names").get_by_label("Remove").first.click()
     field(page, "logo").get_by_label("Remove").click()
     expect(page).to_have_url(re.compile(r"^(?!.*logo).*names=A%2C\+B&"))
+
+
+@pytest.mark.long
+def test_a_click_picks_a_reading_of_the_logo_and_the_texts_are_quoted(open_tab, tmp_path):
+    page = open_tab(f"{SMALL}&label=<b>Uwe")
+    expect(page.get_by_test_id("engraved")).to_have_text('Engraved on the Lid: "<b>Uwe"')
+    expect(field(page, "logo_ink")).to_be_hidden()
+    drop(
+        page, "body", file_of(tmp_path, saved_as(f_picture("RGBA", (0, 0, 0, 0), "white"), "WEBP"), "a.webp")
+    )
+    expect(field(page, "logo_ink").locator("button:has(svg)")).to_have_text(
+        ["Automatic", "Light", "Outlines"]
+    )
+    press(page, "Dark")
+    expect(field(page, "logo")).to_contain_text("has nothing of that tone")
+    press(page, "Outlines")
+    expect(page).to_have_url(re.compile("logo_ink=outlines"))
+    expect(field(page, "logo_ink").locator("[aria-pressed=true]")).to_have_text("Outlines")
+    expect(field(page, "logo").locator(".problem")).to_have_count(0)
 
 
 @pytest.mark.long

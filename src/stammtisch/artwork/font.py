@@ -1,5 +1,6 @@
 """Read a font's letters as outlines, in units of a capital's height."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -43,9 +44,13 @@ _USUAL_CAP_HEIGHT = 0.7
 _PENS = tuple(hundredths / 100 for hundredths in range(18, 3, -1))
 _MIN_INK_DRAWN = 0.9
 _PINCH = 0.002
+_ACCENT_GAP = 0.1
+# This matches a letter and its combining accents, of which the last is a common one that stands above it.
+_WITH_AN_ACCENT_ABOVE = re.compile(".[\u0300-\u036f]*[\u0300-\u0314](?![\u0300-\u036f])")
 
 # Each component of a glyph is given by its id in the font, and its x and y.
-_Components = tuple[tuple[int, int, int], ...]
+_Component = tuple[int, int, int]
+_Components = tuple[_Component, ...]
 
 
 @dataclass(frozen=True)
@@ -111,16 +116,27 @@ class Font:
         buffer = uharfbuzz.Buffer()
         buffer.add_codepoints(list(map(ord, text)), run.start, run.end - run.start)
         buffer.language = "und"  # The default is the computer's language, which would make results differ.
-        buffer.direction = "rtl" if run.is_right_to_left else "ltr"
+        buffer.direction = "rtl" if run.level % 2 else "ltr"
         buffer.guess_segment_properties()
         uharfbuzz.shape(self._font, buffer)
         positioned = zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
-        for _, cluster in groupby(positioned, lambda each: each[0].cluster):
+        for index, cluster in groupby(positioned, lambda each: each[0].cluster):
             components, advance = [], 0
             for info, position in cluster:
                 components.append((info.codepoint, advance + position.x_offset, position.y_offset))
                 advance += position.x_advance
+            if len(components) > 1 and _WITH_AN_ACCENT_ABOVE.match(text, index):
+                components[-1] = self._clear_of(tuple(components[:-1]), components[-1])
             yield self._cached_glyph(tuple(components), advance)
+
+    def _clear_of(self, letter: _Components, accent: _Component) -> _Component:
+        """Lift an accent that runs into its letter, as it does where a font has no anchor for that pair."""
+        below, above = self._outline(letter), self._outline((accent,))
+        if (below.region() ^ above.region()).is_empty():
+            return accent
+        glyph_id, x, y = accent
+        rise = below.bounds.top + _ACCENT_GAP * self._cap_height - above.bounds.bottom
+        return glyph_id, x + round(below.bounds.middle[0] - above.bounds.middle[0]), y + round(rise)
 
     def _cached_glyph(self, components: _Components, advance: int) -> Glyph:
         if (components, advance) not in self._glyphs:

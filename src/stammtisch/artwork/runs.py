@@ -1,49 +1,41 @@
 """Split a line of text into the runs that HarfBuzz shapes: each has one script and one direction."""
 
+import re
 from itertools import groupby
 from typing import NamedTuple
 
-from bidi import algorithm
+from bidi import get_display
 from fontTools import unicodedata
 
 # Characters of these scripts, such as spaces and accents, belong to the letters before them.
 _SHARED_SCRIPTS = ("Zyyy", "Zinh", "Zzzz")
+_LEVEL = re.compile(r"^\s*Level\(\s*(\d+)", re.MULTILINE)
 
 
 class Run(NamedTuple):
-    """The characters from `start` to just before `end`."""
+    """The characters from `start` to just before `end`. At an odd embedding `level`, they run leftwards."""
 
     start: int
     end: int
-    is_right_to_left: bool
+    level: int
 
 
 def visual_runs(text: str) -> list[Run]:
     """Return a line's runs from left to right, as the Unicode Bidirectional Algorithm orders them."""
-    levels, scripts = _visual_levels(text), _scripts(text)
-    runs = []
-    for (level, _), group in groupby(levels, lambda index: (levels[index], scripts[index])):
-        indices = list(group)
-        runs.append(Run(min(indices), max(indices) + 1, level % 2 == 1))
+    runs: list[Run] = []
+    for (level, _), chars in groupby(zip(_levels(text), _scripts(text), strict=True)):
+        start = runs[-1].end if runs else 0
+        runs.append(Run(start, start + len(list(chars)), level))
+    for level in range(max(run.level for run in runs), 0, -1):
+        groups = groupby(runs, lambda run: run.level >= level)  # noqa: B023 (It is used up in this pass.)
+        runs = [run for is_reversed, group in groups for run in list(group)[:: -1 if is_reversed else 1]]
     return runs
 
 
-def _visual_levels(text: str) -> dict[int, int]:
-    """Return the embedding level of each character, by its index and in the order of display."""
-    storage = algorithm.get_empty_storage()
-    storage["base_level"] = algorithm.get_base_level(text)
-    storage["base_dir"] = "LR"[storage["base_level"]]
-    algorithm.get_embedding_levels(text, storage)
-    for index, char in enumerate(storage["chars"]):
-        char["index"] = index
-        if char["type"] == "BN":  # The algorithm would remove a joiner, which shaping needs.
-            char["type"] = char["orig"] = "NSM"
-    algorithm.explicit_embed_and_overrides(storage)
-    algorithm.resolve_weak_types(storage)
-    algorithm.resolve_neutral_types(storage, False)
-    algorithm.resolve_implicit_levels(storage, False)
-    algorithm.reorder_resolved_levels(storage, False)
-    return {char["index"]: char["level"] for char in storage["chars"]}
+def _levels(text: str) -> list[int]:
+    """Return each character's embedding level. python-bidi tells them only in its report, for each byte."""
+    by_byte = _LEVEL.findall(str(get_display(text, debug=True)))
+    return [int(by_byte[len(text[:index].encode())]) for index in range(len(text))]
 
 
 def _scripts(text: str) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import Array
+from stammtisch.cad.crowded_faces import is_crowded
 from stammtisch.cad.kernel import OCP, cq
 from stammtisch.measuring.meshes import MeshArrays, weld
 from stammtisch.printing.rules import MESH_TOLERANCE
@@ -71,13 +72,22 @@ def _originals(faces: Sequence[cq.Face], repeat: Array) -> dict[cq.Face, cq.Face
 def _meshed(faces: Sequence[cq.Face]) -> dict[cq.Face, Array]:
     """Mesh the faces to the absolute tolerance. A copy is meshed, so that no old triangulation is reused."""
     copy = cq.Compound.makeCompound(faces).copy(mesh=False)
+    copies, algorithms = copy.Faces(), OCP.IMeshTools.IMeshTools_MeshAlgoType
+    # Delabella is far quicker on a crowded face. The second pass keeps its triangles.
+    if crowded := list(filter(is_crowded, copies)):
+        _triangulate(cq.Compound.makeCompound(crowded), algorithms.IMeshTools_MeshAlgoType_Delabella)
+    _triangulate(copy, algorithms.IMeshTools_MeshAlgoType_DEFAULT)
+    return dict(zip(faces, map(_read_triangles, copies), strict=True))
+
+
+def _triangulate(shape: cq.Shape, algorithm: object) -> None:
     parameters = OCP.IMeshTools.IMeshTools_Parameters()
+    parameters.MeshAlgo = algorithm
     parameters.Deflection = parameters.DeflectionInterior = MESH_TOLERANCE
     parameters.Angle = _MAX_FACET_RADIANS
     parameters.Relative = False
     parameters.InParallel = True
-    OCP.BRepMesh.BRepMesh_IncrementalMesh(copy.wrapped, parameters)
-    return dict(zip(faces, map(_read_triangles, copy.Faces()), strict=True))
+    OCP.BRepMesh.BRepMesh_IncrementalMesh(shape.wrapped, parameters)
 
 
 def _read_triangles(face: cq.Face) -> Array:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.frames import Array
+from stammtisch.cad.crowded_faces import is_valid
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.meshing import mesh_of, triangles_by_face, welded_mesh
 from stammtisch.cad.workpiece import Workpiece
@@ -50,7 +51,7 @@ def make_part(name: str, spec: Spec, with_inlay: bool) -> PartGeometry:
 def _mesh_every_face(name: str, workpiece: Workpiece, meshed: dict[cq.Face, Array]) -> MeshArrays:
     """Validate and mesh the whole solid, and store its faces' triangles in `meshed` for reuse."""
     solid = workpiece.solid
-    if len(solid.Solids()) != 1 or not solid.isValid():
+    if len(solid.Solids()) != 1 or not is_valid(solid):
         raise GeometryError(f"{name} did not come out as one valid solid")
     triangles = triangles_by_face(solid.Faces(), workpiece.repeat)
     mesh = welded_mesh(triangles.values())
@@ -65,7 +66,7 @@ def _mesh_changed_faces(workpiece: Workpiece, meshed: dict[cq.Face, Array]) -> M
     """Validate and mesh only the faces that `meshed` lacks. Return None if a full meshing is needed."""
     faces = workpiece.solid.Faces() if meshed else []
     new = [face for face in faces if face not in meshed]
-    if len(new) == len(faces) or len(workpiece.solid.Solids()) != 1 or not func.compound(*new).isValid():
+    if len(new) == len(faces) or len(workpiece.solid.Solids()) != 1 or not is_valid(func.compound(*new)):
         return None
     triangles = ChainMap(triangles_by_face(new, workpiece.repeat), meshed)
     mesh = welded_mesh(triangles[face] for face in faces)

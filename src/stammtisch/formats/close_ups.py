@@ -1,23 +1,22 @@
 """Close-ups of a kit's lettering, drawn from its meshes, by which it can be proofread."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from manifold3d import CrossSection, Manifold
 from PIL import Image
 
-from stammtisch.artwork.faces import WrappedFace
+from stammtisch.artwork.faces import Face, WrappedFace
 from stammtisch.artwork.inscription import Inscription, Lettering
 from stammtisch.artwork.outlines import Extent
 from stammtisch.base import frames
-from stammtisch.base.frames import Array
 from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.drawing.line_drawing import Camera, render
 from stammtisch.drawing.stage import Stage
 from stammtisch.kit.plan import Part
-from stammtisch.measuring.meshes import as_mesh, as_solid
+from stammtisch.measuring.meshes import Mesh, as_mesh, as_solid, make_mesh
 
 _STRAIGHT_ON = Camera(azimuth=0, elevation=90)
 _MOST_IN_A_ROW, _ROW_HEIGHT = 4, 440
@@ -27,9 +26,9 @@ _SURROUNDINGS = 8.0
 _SHOWN_WHOLE = 100.0
 # Lettering that reaches further round a wall cannot be read from one side, so the wall is unrolled.
 _SEEN_AT_A_GLANCE = math.radians(90)
-_MOST_UNROLLED = math.radians(350)
-# The unrolled wall has this depth, and facets of at most this length.
-_UNROLLED_DEPTH, _FACET = 6.0, 2.0
+_MOST_UNROLLED_DEGREES = 350
+# A wall lies within this distance of its face's radius.
+_WALL_WITHIN = 6.0
 
 
 def with_close_ups(picture: Image.Image, stage: Stage, parts: Sequence[Part]) -> Image.Image:
@@ -45,12 +44,16 @@ def with_close_ups(picture: Image.Image, stage: Stage, parts: Sequence[Part]) ->
 
 def close_up(stage: Stage, part: str, lettering: Lettering, size: tuple[int, int]) -> Image.Image:
     """Draw a part's lettering straight on. A large part is cropped, and a wall that it wraps is unrolled."""
-    face = lettering.face
-    if isinstance(face, WrappedFace) and _wraps_round(lettering):
-        stage = _with_part_changed(stage, part, partial(_unrolled, face, lettering.extent))
-    elif max(stage.manifest.part(part).size) > _SHOWN_WHOLE:
-        stage = _with_part_changed(stage, part, partial(_cropped, lettering))
-    return render(stage.part(part, frames.inverse(face.matrix)), size, _STRAIGHT_ON)
+    face, extent = lettering.face, lettering.extent
+    wrapped = face if isinstance(face, WrappedFace) and _wraps_round(lettering) else None
+    if wrapped or max(stage.manifest.part(part).size) > _SHOWN_WHOLE:
+        window = _ring_round(wrapped, extent) if wrapped else _box_round(face, extent)
+        solids = (as_solid(mesh) ^ window for mesh in stage.meshes[part])
+        stage = Stage(stage.manifest, {part: list(map(as_mesh, solids))})
+    bodies = stage.part(part, frames.inverse(face.matrix))
+    if wrapped:
+        bodies = [replace(body, mesh=_unrolled(body.mesh, wrapped)) for body in bodies]
+    return render(bodies, size, _STRAIGHT_ON)
 
 
 def _needs_a_close_up(inscription: Inscription) -> bool:
@@ -81,28 +84,22 @@ def _with_rows(
     return sheet
 
 
-def _with_part_changed(stage: Stage, part: str, change: Callable[[Manifold], Manifold]) -> Stage:
-    return Stage(stage.manifest, {part: [as_mesh(change(as_solid(mesh))) for mesh in stage.meshes[part]]})
-
-
-def _cropped(lettering: Lettering, solid: Manifold) -> Manifold:
-    extent = lettering.extent
+def _box_round(face: Face, extent: Extent) -> Manifold:
     sides = extent.width + 2 * _SURROUNDINGS, extent.height + 2 * _SURROUNDINGS, MAX_LENGTH
-    place = lettering.face.matrix @ frames.move(*extent.middle)
-    return solid ^ Manifold.cube(sides, True).transform(place[:3])
+    return Manifold.cube(sides, True).transform((face.matrix @ frames.move(*extent.middle))[:3])
 
 
-def _unrolled(face: WrappedFace, extent: Extent, solid: Manifold) -> Manifold:
-    """Cut out the wall round some lettering, and flatten it onto the plane that touches its front."""
-    angle = min(2 * (max(-extent.left, extent.right) + _SURROUNDINGS) / face.radius, _MOST_UNROLLED)
-    bottom = face.centre[2] + extent.bottom - _SURROUNDINGS
-    section = CrossSection.square((2 * _UNROLLED_DEPTH, extent.height + 2 * _SURROUNDINGS))
-    ring = section.translate((face.radius - _UNROLLED_DEPTH, bottom)).revolve(0, math.degrees(angle))
+def _ring_round(face: WrappedFace, extent: Extent) -> Manifold:
+    """Return the sector of a ring that holds the wall round some lettering."""
+    angle = 2 * (max(-extent.left, extent.right) + _SURROUNDINGS) / face.radius
+    degrees = min(math.degrees(angle), _MOST_UNROLLED_DEGREES)
+    section = CrossSection.square((2 * _WALL_WITHIN, extent.height + 2 * _SURROUNDINGS))
+    corner = face.radius - _WALL_WITHIN, face.centre[2] + extent.bottom - _SURROUNDINGS
+    return section.translate(corner).revolve(0, degrees).rotate((0, 0, -90 - degrees / 2))
 
-    def flattened(points: Array) -> Array:
-        x, y, z = points.T
-        lean = face.taper * (z - face.centre[2])
-        return np.column_stack([face.radius * np.arctan2(x, -y), lean - np.hypot(x, y), z])
 
-    wall = solid ^ ring.rotate((0, 0, -90 - math.degrees(angle) / 2))
-    return wall.refine_to_length(_FACET).warp_batch(flattened)
+def _unrolled(wall: Mesh, face: WrappedFace) -> Mesh:
+    """Flatten a round wall onto the plane that touches its front."""
+    x, y, z = wall.vertices.T
+    depth = face.taper * (z - face.centre[2]) - np.hypot(x, y)
+    return make_mesh(np.column_stack([face.radius * np.arctan2(x, -y), depth, z]), wall.faces)

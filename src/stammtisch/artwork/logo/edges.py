@@ -7,7 +7,7 @@ from manifold3d import CrossSection
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from stammtisch.artwork.logo.pixels import Pixels
+from stammtisch.artwork.logo.pixels import Mask, Pixels
 from stammtisch.artwork.regions import sample_edge
 from stammtisch.base.frames import Array
 
@@ -33,13 +33,15 @@ class Edges(NamedTuple):
         """Return the edges as measured from a new origin, and scaled."""
         return self._replace(points=scale * (self.points - origin))
 
-    def lost_in(self, region: CrossSection, reach: float) -> float:
-        """Return the share, weighted by contrast, that has no outline of the region within `reach`."""
-        if region.is_empty() or not len(self.points):
-            return float(region.is_empty())
+    def lost_in(self, region: CrossSection, reach: float) -> Mask:
+        """Say for each point whether no outline of the region runs alongside it, within `reach`."""
         outline = KDTree(_with_direction(*sample_edge(region, reach / _SAMPLES_IN_REACH), reach))
-        distances, _ = outline.query(_with_direction(self.points, self.normals, reach), 1, 0, 2, reach)
-        return float(self.contrasts[np.isinf(distances)].sum() / self.contrasts.sum())
+        own = _with_direction(self.points, self.normals, reach)
+        return np.asarray(np.isinf(outline.query(own, distance_upper_bound=reach)[0]))
+
+    def share_of(self, points: Mask) -> float:
+        """Return the share that these points have of all edges, weighted by their contrast."""
+        return float(self.contrasts[points].sum() / self.contrasts.sum()) if points.any() else 0
 
 
 def strong_edges(pixels: Pixels) -> Edges:

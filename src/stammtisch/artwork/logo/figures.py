@@ -46,8 +46,13 @@ def figures_of(picture: LabelledImage) -> Mask:
         if len(inks) > 1 and _is_a_field(body):
             depth = _distance_to_edge(body) / max(body.shape)
             rim = body & (depth > _FRAME) & (depth < _FRAME + _RIM)
-            emblems = body & ~local.mask_of(_background_tints(local, rim, body))
-            if (emblems & (depth > _FRAME + _RIM)).sum() > _LEAST_EMBLEM * body.sum():
+            field = _background_tints(local, rim, body)
+            emblems = body & ~local.mask_of(field)
+            # A ring round the picture's own background is no field, and needs no second outline.
+            if (
+                not set(field) <= set(background)
+                and (emblems & (depth > _FRAME + _RIM)).sum() > _LEAST_EMBLEM * body.sum()
+            ):
                 ink[box][body] = emblems[body]
                 # A hole through which the picture's background shows belongs to the field's shape.
                 solid = body & ~local.mask_of(picture.transparent)

@@ -14,8 +14,11 @@ _BESIDE_AN_EDGE = 3
 _OUTLIERS_PERCENT = 0.2
 _MOST_GRAIN = 0.26
 _NEIGHBOURS = (3, 3, 1)
-# A picture is a drawing, whatever its grain, if this share of it lies so near to one of so few colours.
-_MOSTLY_FLAT, _SAME_COLOUR, _FEW_COLOURS = 0.8, 0.03, 4
+# A picture is a drawing, whatever its grain, if a few colours make up this share of it.
+_MOSTLY_FLAT = 0.8
+# These are numbers of colours, and how far a pixel may lie from one, as a share of the contrast. The first
+# pair suits a fine pattern, and the second a coarse JPEG of two tones.
+_FEW_COLOURS = ((4, 0.03), (2, 0.12))
 
 
 def is_photograph(image: Image.Image) -> bool:
@@ -32,14 +35,15 @@ def is_photograph(image: Image.Image) -> bool:
     is_grainy = is_visible & ~on_an_edge & (grain > max(_SMOOTH * contrast, _ROUNDING))
     if is_grainy.sum() <= _MOST_GRAIN * is_visible.sum():
         return False
-    return not _has_few_colours(image.resize(small.size, Image.Resampling.NEAREST), _SAME_COLOUR * contrast)
+    sample = image.resize(small.size, Image.Resampling.NEAREST)
+    return not any(_has_few_colours(sample, count, share * contrast) for count, share in _FEW_COLOURS)
 
 
-def _has_few_colours(image: Image.Image, within: float) -> bool:
-    """Say whether a few colours make up most of what is visible, as in a fine pattern."""
+def _has_few_colours(image: Image.Image, count: int, within: float) -> bool:
+    """Say whether most of what is visible lies near to one of the `count` commonest colours."""
     pixels = np.asarray(image).reshape(-1, 4).astype(int)
     visible = others = pixels[pixels[:, 3] > 0]
-    for _ in range(_FEW_COLOURS):
+    for _ in range(count):
         if len(others):
             colours, counts = np.unique(others, axis=0, return_counts=True)
             others = others[np.abs(others - colours[counts.argmax()]).max(axis=1) > within]

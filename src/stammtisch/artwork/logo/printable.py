@@ -67,8 +67,14 @@ def printable(motif: Motif, size: float, process: Process) -> Printable:
 
     outlines, _ = sample_edge(traced, _SAMPLE_SPACING * stroke)
     is_widened = KDTree(np.concatenate([lines, gaps])).query(outlines)[0] < _WIDENED_WITHIN * stroke
-    reach = max(size * motif.reach, _DROPPED_BEYOND * stroke)
-    return Printable(ink, float(is_widened.mean()), motif.edges.placed((0, 0), size).lost_in(ink, reach))
+    return Printable(ink, float(is_widened.mean()), _dropped_share(motif, size, ink, stroke))
+
+
+def _dropped_share(motif: Motif, size: float, ink: CrossSection, stroke: float) -> float:
+    """Return the share of the picture's edges that the ink lacks, or has moved away from."""
+    edges, close = motif.edges.placed((0, 0), size), _DROPPED_BEYOND * stroke
+    has_moved = edges.lost_in(ink, close) & ~edges.lost_in(motif.region(size), close)
+    return edges.share_of(has_moved | edges.lost_in(ink, max(size * motif.reach, close)))
 
 
 def _crowded_share(motif: CrossSection, pitch: float) -> float:

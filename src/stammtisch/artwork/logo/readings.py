@@ -34,8 +34,8 @@ _CONTOUR_LEVEL = 0.42
 _STRAIGHT_WITHIN = 0.1
 _SPECK_AREA = 12.0
 _PADDING = 12
-# An edge survives in an outline that lies within this reach.
-REACH = 0.012 * SIDE
+# An edge survives in an outline that lies within this reach, as both sides of a fine contour line do.
+REACH = 0.02 * SIDE
 # The reading "outlines" draws lines of this width.
 _LINE_WIDTH = 0.014 * SIDE
 # A border that is this uniform, within so many levels, is a margin.
@@ -63,7 +63,7 @@ class Picture:
 
     @cached_property
     def _tones(self) -> tones.TwoTones | None:
-        return tones.two_tones(self._pixels)
+        return tones.two_tones(self._pixels, SIDE / max(self._image.size))
 
     def read(self, ink: Ink) -> Reading:
         """Trace the ink. Raises InkError if it has too many outlines."""
@@ -123,4 +123,4 @@ class Picture:
         if len(polygons) > MAX_OUTLINES:
             raise InkError(Message("logo.too_many_outlines", count=len(polygons), limit=MAX_OUTLINES))
         region = without_specks(CrossSection.even_odd(polygons).simplify(_STRAIGHT_WITHIN), _SPECK_AREA)
-        return Reading(region, self.edges.lost_in(region, REACH))
+        return Reading(region, self.edges.share_of(self.edges.lost_in(region, REACH)))

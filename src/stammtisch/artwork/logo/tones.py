@@ -19,8 +19,10 @@ from stammtisch.artwork.logo.pixels import (
 
 # A colour is a third tone if it lies this share of the contrast from both tones, or from all their mixtures.
 _ANOTHER_SHADE, _ANOTHER_HUE = 0.14, 0.2
-# A third tone counts if it covers this share of the drawing, in areas so many pixels wide.
-_RAREST, _LEAST_WIDTH = 0.004, 3
+# A third tone counts if it covers this share of the drawing.
+_RAREST = 0.004
+# A JPEG smears hues over so many of its own pixels. No smear is wider than the second, once it is enlarged.
+_SMEAR, _WIDEST_SMEAR = 4, 16
 # In an even area, the shade changes by less than this share of the contrast within so many pixels.
 _EVEN, _EVEN_WITHIN = 0.04, 5
 # A JPEG's noise may spot a border that is all of one tone.
@@ -55,8 +57,11 @@ class TwoTones(NamedTuple):
         return ~self.dark if is_the_ground else self.dark
 
 
-def two_tones(pixels: Pixels) -> TwoTones | None:
-    """Return a picture's tones if it has only two, apart from their mixtures along the edges."""
+def two_tones(pixels: Pixels, enlarged: float = 1) -> TwoTones | None:
+    """Return a picture's tones if it has only two, apart from their mixtures along the edges.
+
+    `enlarged` is the factor by which the pixels were scaled from those of the file.
+    """
     first = _commonest(pixels[::_SAMPLED, ::_SAMPLED].reshape(-1, 4))
     apart = difference(pixels, first)
     others = apart[apart >= FAINTEST_CONTRAST]
@@ -71,7 +76,8 @@ def two_tones(pixels: Pixels) -> TwoTones | None:
     has_another_hue = np.einsum("ijk,ijk->ij", beside, beside) > _ANOTHER_HUE**2 * (way @ way)
     is_between = np.abs(shades - 0.5) < 0.5 - _ANOTHER_SHADE
     is_even = ndimage.morphological_gradient(shades, _EVEN_WITHIN) < _EVEN
-    is_a_third = ndimage.minimum_filter(has_another_hue, _LEAST_WIDTH) | (is_between & is_even)
+    smear = min(round(_SMEAR * enlarged), _WIDEST_SMEAR)
+    is_a_third = ndimage.minimum_filter(has_another_hue, smear) | (is_between & is_even)
     drawing = min(np.count_nonzero(shades < 0.5), np.count_nonzero(shades >= 0.5))
     return TwoTones(darker, lighter, shades) if is_a_third.sum() <= _RAREST * drawing else None
 

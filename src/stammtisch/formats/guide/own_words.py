@@ -56,8 +56,14 @@ def paragraph(words: str, style: ParagraphStyle, as_markup: Callable[[str], str]
 
 def _gap(words: str, style: ParagraphStyle) -> str:
     width = _drawn_lines.get()[words].extent.width * _CAP_HEIGHT * style.fontSize
-    spaces = math.ceil(width / stringWidth(_NO_BREAK_SPACE, style.fontName, style.fontSize))
-    return f'<onDraw name="{_CALLBACK}" label="{words.encode(_PDF_TEXT).hex()}"/>{_NO_BREAK_SPACE * spaces}'
+    spaces: int = math.ceil(width / _space_width(style))
+    # A callback at the start of a word would stay on the line before it.
+    callback = f'<onDraw name="{_CALLBACK}" label="{words.encode(_PDF_TEXT).hex()}"/>'
+    return _NO_BREAK_SPACE + callback + _NO_BREAK_SPACE * (spaces - 1)
+
+
+def _space_width(style: ParagraphStyle) -> float:
+    return float(stringWidth(_NO_BREAK_SPACE, style.fontName, style.fontSize))
 
 
 class _DrawingParagraph(Paragraph):  # type: ignore[misc]
@@ -69,7 +75,7 @@ class _DrawingParagraph(Paragraph):  # type: ignore[misc]
         """Draw the line that a gap's label encodes, and mark it as text that can be found and copied."""
         line = _drawn_lines.get()[bytes.fromhex(label).decode(_PDF_TEXT)]
         height = _CAP_HEIGHT * self.style.fontSize
-        x, y = canvas._curr_tx_info["cur_x"], canvas._curr_tx_info["cur_y"]
+        x, y = canvas._curr_tx_info["cur_x"] - _space_width(self.style), canvas._curr_tx_info["cur_y"]
         path = Path(fillColor=self.style.textColor, strokeColor=None, fillMode=FILL_NON_ZERO)
         for outline in line.outlines(height):
             outline.draw(ReportLabPen(None, path))
