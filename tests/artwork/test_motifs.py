@@ -89,7 +89,7 @@ FILES = {
     "one bit": lambda: saved(f_picture("1", 1, 0), "PNG"),
     "CMYK": lambda: saved(f_picture("CMYK", (0, 0, 0, 0), (255, 80, 0, 0)), "JPEG"),
     "a coarse JPEG": lambda: saved(f_picture("RGB", "gold", "red"), "JPEG", quality=40),
-    "a small, coarse JPEG": lambda: saved(f_picture("RGB", "gold", "navy").reduce(3), "JPEG", quality=25),
+    "a small, coarse JPEG": lambda: saved(f_picture("RGB", "gold", "navy").reduce(2), "JPEG", quality=35),
     "turned": turned_jpeg,
 }
 

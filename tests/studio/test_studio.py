@@ -233,7 +233,7 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
 @pytest.mark.long
 def test_a_click_picks_a_reading_of_the_logo_and_the_texts_are_quoted(open_tab, tmp_path):
     page = open_tab(f"{SMALL}&label=<b>Uwe")
-    expect(page.get_by_test_id("engraved")).to_have_text('Engraved on the Lid: "<b>Uwe"')
+    expect(page.get_by_test_id("engraved")).to_have_text('Engraved on the lid: "<b>Uwe"')
     expect(field(page, "logo_ink")).to_be_hidden()
     drop(
         page, "body", file_of(tmp_path, saved_as(f_picture("RGBA", (0, 0, 0, 0), "white"), "WEBP"), "a.webp")

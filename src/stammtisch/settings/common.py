@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Literal
 
 from stammtisch.artwork.logo.ink import Ink
-from stammtisch.artwork.logo.source import Logo
 from stammtisch.base.errors import Problem
 from stammtisch.base.files import Attachment
 from stammtisch.base.message_arguments import Change, SettingValue
@@ -125,10 +124,6 @@ class GameSettings(ProcessSettings):
         if self.best_for_a_logo:
             return (self.best_for_a_logo,)
         return (*(["cup"] if self.cups else []), *([NAMED_CUP] if self.names else []))
-
-    @property
-    def logo_as_read(self) -> Logo | None:
-        return Logo(self.logo, self.logo_ink, self.logo_invert) if self.logo else None
 
     def files(self) -> dict[str, Attachment]:
         """Return the user's logo and font, by setting."""

@@ -8,7 +8,7 @@ from stammtisch.artwork.logo.edges import Edges
 from stammtisch.artwork.logo.ink import Ink, InkError
 from stammtisch.artwork.logo.picture import Bitmap, bitmap_of
 from stammtisch.artwork.logo.pixels import SIDE
-from stammtisch.artwork.logo.readings import REACH, Picture
+from stammtisch.artwork.logo.readings import REACH, PictureReader
 from stammtisch.artwork.regions import extent_of, grown_round, signed_area
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES
 from stammtisch.base.frames import Array
@@ -44,8 +44,8 @@ class Motif:
 @cached(size=lambda _: MEGABYTE)
 def motif_of(data: bytes, ink: Ink = "auto", is_inverted: bool = False) -> Motif:
     """Trace a logo file. Raises BadValueError if it is invalid, blank, too detailed or a photograph."""
-    bitmap, picture = _opened(data)
-    region, lost = picture.read(ink)
+    bitmap, reader = _opened(data)
+    region, lost = reader.read(ink)
     if region.is_empty():
         raise InkError(Message("logo.blank" if ink == "auto" else "logo.no_such_ink"))
     original = extent_of(region)
@@ -57,14 +57,14 @@ def motif_of(data: bytes, ink: Ink = "auto", is_inverted: bool = False) -> Motif
     region = region.translate((-extent.middle[0], -extent.middle[1]))
     polygons = tuple(scale * each for each in region.to_polygons())
     (hull,) = region.hull().simplify(_HULL_WITHIN_PIXELS).to_polygons()
-    edges = picture.edges.placed(extent.middle, scale)
+    edges = reader.edges.placed(extent.middle, scale)
     return Motif(polygons, scale * hull, pixels, edges, scale * REACH, lost, bitmap.notices)
 
 
 @cached(size=lambda _: MAX_ATTACHMENT_BYTES)
-def _opened(data: bytes) -> tuple[Bitmap, Picture]:
+def _opened(data: bytes) -> tuple[Bitmap, PictureReader]:
     bitmap = bitmap_of(data)
-    return bitmap, Picture(bitmap.image)
+    return bitmap, PictureReader(bitmap.image)
 
 
 def _backdrop(ink: CrossSection) -> CrossSection:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from stammtisch.artwork.logo.renderer import Page, Window, load_library
+from stammtisch.artwork.logo.renderer import VectorPage, Window, load_library
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
@@ -22,7 +22,7 @@ def is_pdf(data: bytes) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PdfPage(Page):
+class PdfPage(VectorPage):
     data: bytes = field(repr=False)
 
     def draw(self, window: Window, size: tuple[int, int]) -> bytes:

@@ -12,7 +12,7 @@ from stammtisch.artwork.logo.hairlines import with_hairlines_restored
 from stammtisch.artwork.logo.margins import content_box
 from stammtisch.artwork.logo.photograph import is_photograph
 from stammtisch.artwork.logo.pixels import FAINTEST_CONTRAST, OPAQUE, SIDE, border_colour, difference
-from stammtisch.artwork.logo.renderer import Page, Window, in_renderer
+from stammtisch.artwork.logo.renderer import VectorPage, Window, in_renderer
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 
@@ -75,7 +75,7 @@ def _with_hairlines(image: Image.Image, faintest: int) -> Image.Image:
     return Image.frombytes("RGBa", image.size, with_hairlines_restored(np.asarray(image), faintest).tobytes())
 
 
-def _render_drawing(page: Page) -> Bitmap:
+def _render_drawing(page: VectorPage) -> Bitmap:
     """Render a vector page, and then only the part with the drawing, until that has the full size."""
     bitmaps.check_pixel_count(page.embedded_pixels)
     faintest = FAINTEST_CONTRAST if page.embedded_pixels else _FAINTEST_RENDERED
@@ -96,12 +96,12 @@ def _render_drawing(page: Page) -> Bitmap:
     return Bitmap(_with_hairlines(image, faintest_line), tuple(notices))
 
 
-def _render(page: Page, window: Window, side: int) -> Image.Image:
+def _render(page: VectorPage, window: Window, side: int) -> Image.Image:
     png = in_renderer(partial(page.draw, window, window.size_in_pixels(side)))
     return bitmaps.decode_rgba(png).convert("RGBa")
 
 
-def _is_cut_off(page: Page) -> bool:
+def _is_cut_off(page: VectorPage) -> bool:
     """Say whether anything but the page's own ground reaches over its edge."""
     band = _BAND * max(page.width, page.height) / _OVERVIEW_SIDE
     window = Window(-band, -band, page.width + 2 * band, page.height + 2 * band)

@@ -51,8 +51,8 @@ class Reading(NamedTuple):
     lost: float
 
 
-class Picture:
-    """A logo's bitmap at the size for reading, with what all its readings share."""
+class PictureReader:
+    """Reads a logo's bitmap in any of the ways, and keeps what they share."""
 
     def __init__(self, image: Image.Image) -> None:
         self._image, self._pixels = image, at_full_size(image)

@@ -34,7 +34,7 @@ class Window(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Page:
+class VectorPage:
     """A vector drawing, of which any part can be drawn at any scale.
 
     `embedded_pixels` counts those of its bitmaps. `notices` say how it differs from the original.

@@ -14,7 +14,7 @@ import tinycss2
 import uharfbuzz
 from PIL import Image
 
-from stammtisch.artwork.logo.renderer import Page, Window, load_library
+from stammtisch.artwork.logo.renderer import VectorPage, Window, load_library
 from stammtisch.artwork.logo.svg_styles import Style, apply_styles, local_name, write_style
 from stammtisch.artwork.logo.svg_values import undrawable
 from stammtisch.base.errors import BadValueError
@@ -31,7 +31,7 @@ _FOREIGN_CONTENT = ("img", "canvas", "video", "svg")
 
 
 @dataclass(frozen=True, kw_only=True)
-class SvgPage(Page):
+class SvgPage(VectorPage):
     """An SVG whose `markup` has a size in pixels, and can be nested in another."""
 
     markup: str = field(repr=False)

@@ -12,10 +12,11 @@ from stammtisch.base.message_arguments import Change, CombinedChanges, PartName,
 from stammtisch.base.messages import Message
 from stammtisch.pipeline.refusals.candidates import Candidate, Way, single_changes, works
 from stammtisch.settings.common import GameSettings
+from stammtisch.settings.inscriptions import logo_of
 
 
 def file_problems(settings: GameSettings) -> Iterator[Problem]:
-    logo = settings.logo_as_read
+    logo = logo_of(settings)
     for name, file in settings.files().items():
         try:
             _ = logo.motif if logo and name == "logo" else load_font(file)

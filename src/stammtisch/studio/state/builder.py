@@ -10,6 +10,7 @@ from stammtisch.base.errors import InputError, Problem, StammtischError
 from stammtisch.base.messages import Message
 from stammtisch.pipeline.request import Request
 from stammtisch.settings.common import GameSettings
+from stammtisch.settings.inscriptions import logo_of
 from stammtisch.studio.state.design import Entries
 from stammtisch.studio.work import jobs
 from stammtisch.studio.work.jobs import Download
@@ -103,7 +104,7 @@ class Builder:
 
     async def _read(self, settings: GameSettings) -> None:
         """Draw the readings of the logo, unless they are those of the last validation."""
-        logo = settings.changed(logo_ink="auto").logo_as_read
+        logo = logo_of(settings.changed(logo_ink="auto"))
         if logo != self._logo:
             self._logo, self.readings = None, {}
             if logo:
