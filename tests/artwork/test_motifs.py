@@ -81,6 +81,12 @@ FILES = {
         BLACK_F, 'xmlns="http://www.w3.org/2000/svg" width="210mm" height="297mm"'
     ),
     "out of a web page": lambda: svg(BLACK_F, 'viewBox="0 0 100 100"'),
+    "sized for a web page": lambda: svg(
+        BLACK_F, 'width="2rem" style="height:calc(50vh)" viewBox="0 0 100 100"'
+    ),
+    "an SVG in an SVG": lambda: embedded(
+        svg(f'<rect width="100" height="100" style="fill:var(--a,white)"/>{BLACK_F}'), "svg+xml"
+    ),
     "zipped": lambda: gzip.compress(svg(BLACK_F)),
     "embedded": lambda: embedded(saved(f_picture("RGB", "white", "black"), "PNG")),
     "an icon": lambda: saved(f_picture("RGBA", (0, 0, 0, 0), "white", 480).reduce(10), "PNG"),
@@ -190,6 +196,8 @@ REFUSED = {
     "embedded pixels": (lambda: embedded(huge_png()), "400 million pixels"),
     "elements": (lambda: svg("<g/>" * 100_001), "more than 100000 elements"),
     "depth": (lambda: svg("<g>" * 5000 + "</g>" * 5000), "more than 200 deep"),
+    "depth in CSS": (lambda: svg(f'<g style="fill:{"a(" * 3000}"/>'), "is not a sound SVG"),
+    "text in an embedded SVG": (lambda: embedded(svg("<text>A</text>"), "svg+xml"), "has text in <image>"),
     "entities": (laughs, "is not a sound SVG"),
     "outlines": (lambda: dotted(8, 5), "the limit is 1500"),
     "a fine screen": (lambda: striped(), "% of its outlines would be lost"),

@@ -232,7 +232,7 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
 
 @pytest.mark.long
 def test_a_click_picks_a_reading_of_the_logo_and_the_texts_are_quoted(open_tab, tmp_path):
-    page = open_tab(f"{SMALL}&label=<b>Uwe")
+    page = open_tab(f"{SMALL}&style=cup&label=<b>Uwe")
     expect(page.get_by_test_id("engraved")).to_have_text('Engraved on the lid: "<b>Uwe"')
     expect(field(page, "logo_ink")).to_be_hidden()
     drop(

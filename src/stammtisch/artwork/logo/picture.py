@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PIL import Image, PngImagePlugin
 
-from stammtisch.artwork.logo import bitmaps, pdf, svg, svg_page
+from stammtisch.artwork.logo import bitmaps, pdf, svg
 from stammtisch.artwork.logo.hairlines import with_hairlines_restored
 from stammtisch.artwork.logo.margins import content_box
 from stammtisch.artwork.logo.photograph import is_photograph
@@ -47,8 +47,7 @@ def bitmap_of(data: bytes) -> Bitmap:
         _refuse_a_photograph(image)
         return Bitmap(_with_hairlines(image, _FAINTEST_LINE_IN_A_BITMAP))
     if svg.is_svg(data):
-        markup, embedded_pixels = svg.validate_svg(data)
-        return _render_drawing(in_renderer(partial(svg_page.open_page, markup, embedded_pixels)))
+        return _render_drawing(svg.open_svg(data))
     if pdf.is_pdf(data):
         return _render_drawing(in_renderer(partial(pdf.open_page, data)))
     raise BadValueError(Message("logo.unknown_kind"))

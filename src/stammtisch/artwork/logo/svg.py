@@ -1,15 +1,19 @@
-"""Validate an SVG file, so that it is safe to render. It is only parsed as XML here, and not interpreted."""
+"""Open an SVG file, once it is known to be safe to render: within the limits, and linked to no other file."""
 
 import base64
 import binascii
+import math
 import re
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
 from stammtisch.artwork.logo import bitmaps
 from stammtisch.artwork.logo.limits import MAX_SVG_ELEMENTS
+from stammtisch.artwork.logo.renderer import Window, in_renderer
+from stammtisch.artwork.logo.svg_page import SvgPage, open_page
 from stammtisch.artwork.logo.svg_styles import local_name
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES
@@ -25,7 +29,6 @@ _DATA_URL = re.compile(r"data:([^,#]*),(.*)", re.DOTALL)
 _OWN_ELEMENT = re.compile(r"#[^/\\]+")
 _LINKING_TAGS = ("image", "feImage", "use")
 _EMBEDDED_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
-_TEXT_TAGS = ("text", "flowRoot", "foreignObject")
 _CHUNK = 1 << 16
 _MAX_DEPTH = 200
 _MOST_NESTED = 3
@@ -35,15 +38,15 @@ def is_svg(data: bytes) -> bool:
     return data.startswith(_GZIP) or _XML_START.match(data) is not None
 
 
-def validate_svg(data: bytes) -> tuple[str, int]:
-    """Parse an SVG, and check that it is within the limits and links to no picture. Raises BadValueError.
+def open_svg(data: bytes, nesting: int = _MOST_NESTED) -> SvgPage:
+    """Validate an SVG, which may embed others `nesting` levels deep. Raises BadValueError.
 
-    Return its markup, written from the validated tree, and the number of pixels in its embedded bitmaps.
+    The page's markup is written from the validated tree, so the renderer sees nothing else.
     """
     root = _parse(data)
-    pixels = _embedded_pixels(root, _MOST_NESTED)
+    pixels = _prepare_embedded(root, nesting)
     bitmaps.check_pixel_count(pixels)
-    return ElementTree.tostring(root, encoding="unicode"), pixels
+    return in_renderer(partial(open_page, ElementTree.tostring(root, encoding="unicode"), pixels))
 
 
 def _parse(data: bytes) -> ElementTree.Element:
@@ -86,15 +89,17 @@ def _chunks(data: bytes) -> Iterator[bytes]:
         start = end
 
 
-def _embedded_pixels(root: ElementTree.Element, nesting: int) -> int:
-    """Count the pixels of all embedded pictures, and refuse any picture that is only linked."""
+def _prepare_embedded(root: ElementTree.Element, nesting: int) -> int:
+    """Make each embedded picture drawable, and return their number of pixels. Refuse any that is linked."""
     pixels = 0
     for element in (each for each in root.iter() if local_name(each.tag) in _LINKING_TAGS):
-        is_an_image = local_name(element.tag) == "image"
-        for address in (value for key, value in element.items() if local_name(key) == "href"):
-            if local_name(element.tag) != "use" and (embedded := _DATA_URL.fullmatch(address)):
-                pixels += _pixels_of(_decode_data_url(*embedded.groups()), nesting)
-            elif address and (is_an_image or not _OWN_ELEMENT.fullmatch(address)):
+        tag = local_name(element.tag)
+        for key, address in [each for each in element.items() if local_name(each[0]) == "href"]:
+            if tag != "use" and (embedded := _DATA_URL.fullmatch(address)):
+                count, replacement = _prepare_file(_decode_data_url(*embedded.groups()), nesting)
+                element.set(key, replacement or address)
+                pixels += count
+            elif address and (tag == "image" or not _OWN_ELEMENT.fullmatch(address)):
                 raise BadValueError(Message("logo.links_out", address=quote(address)))
     return pixels
 
@@ -107,17 +112,15 @@ def _decode_data_url(kind: str, text: str) -> bytes:
         raise BadValueError(Message("logo.bad_svg", cause=str(error))) from None
 
 
-def _pixels_of(data: bytes, nesting: int) -> int:
-    """Count the pixels of one embedded file. An SVG may be nested `nesting` more levels deep."""
+def _prepare_file(data: bytes, nesting: int) -> tuple[int, str | None]:
+    """Return an embedded file's number of pixels and, for an SVG, the data URL of its plain form."""
     if bitmaps.format_of(data) in _EMBEDDED_FORMATS:
-        width, height = bitmaps.open_header(data).size
-        return width * height
-    if is_svg(data) and nesting:
-        root = _parse(data)
-        # resvg draws no text in an embedded SVG.
-        if any(
-            local_name(each.tag) in _TEXT_TAGS and "".join(each.itertext()).strip() for each in root.iter()
-        ):
-            raise BadValueError(Message("logo.undrawable_text", feature="<image>"))
-        return _embedded_pixels(root, nesting - 1)
-    raise BadValueError(Message("logo.embeds_other"))
+        return math.prod(bitmaps.open_header(data).size), None
+    if not (is_svg(data) and nesting):
+        raise BadValueError(Message("logo.embeds_other"))
+    page = open_svg(data, nesting - 1)
+    if page.notices:  # It has text, which resvg does not draw in an embedded SVG.
+        raise BadValueError(Message("logo.undrawable_text", feature="<image>"))
+    size = page.width, page.height
+    plain = base64.b64encode(page.view(Window(0, 0, *size), size).encode()).decode()
+    return page.embedded_pixels, f"data:image/svg+xml;base64,{plain}"

@@ -40,17 +40,24 @@ class SvgPage(VectorPage):
     can_overflow = True
 
     def draw(self, window: Window, size: tuple[int, int]) -> bytes:
+        return _draw(self.view(window, size))
+
+    def view(self, window: Window, size: tuple[float, float]) -> str:
+        """Return an SVG of this size that shows the window."""
         view = f'width="{size[0]}" height="{size[1]}" viewBox="{" ".join(map(str, window))}"'
         paper = f'<rect width="{self.width}" height="{self.height}" fill="{self.background}"/>'
         opening = f'<svg xmlns="http://www.w3.org/2000/svg" {view} preserveAspectRatio="none">'
-        return _draw(f"{opening}{paper}{self.markup}</svg>")
+        return f"{opening}{paper}{self.markup}</svg>"
 
 
 def open_page(markup: str, embedded_pixels: int) -> SvgPage:
     """Prepare a validated SVG for drawing. Raises BadValueError for anything that would be left out."""
     root = ElementTree.fromstring(markup)
     _use_fallbacks_of_switches(root)
-    styles = apply_styles(root)
+    try:
+        styles = apply_styles(root)
+    except RecursionError as error:
+        raise BadValueError(Message("logo.bad_svg", cause=str(error))) from None
     _check_elements(styles)
     _check_paints(root, styles)
     texts = "".join(text for each in styles for text in _own_texts(each))
@@ -120,15 +127,15 @@ def _check_letters(text: str) -> None:
 
 
 def _numbers(tokens: list[Any]) -> list[float]:
-    return [token.value for token in tokens if token.type == "number"]
+    return [token.value for token in tokens if token.type == "number" and abs(token.value) < math.inf]
 
 
 def _pixels(length: str) -> float:
     """Return an absolute length in pixels, or 0 for any other."""
     token = tinycss2.parse_one_component_value(length)
-    if token.type == "dimension":
-        return float(max(token.value, 0) * _PIXELS_PER_UNIT.get(token.lower_unit, 0))
-    return max(token.value, 0) if token.type == "number" else 0
+    if token.type not in ("number", "dimension") or not 0 < token.value < math.inf:
+        return 0
+    return float(token.value * _PIXELS_PER_UNIT.get(getattr(token, "lower_unit", "px"), 0))
 
 
 def _view_size(root: Element) -> tuple[float, float] | None:

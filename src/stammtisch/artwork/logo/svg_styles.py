@@ -18,9 +18,8 @@ Style = dict[str, str]
 
 # A property of these may also be given as an attribute, which any declaration overrides.
 _ATTRIBUTES = (*svg_values.PAINTS, *svg_values.SIZES, "clip-path", "mask", "display", "vector-effect")
-_MEDIA_OF_A_LIGHT_SCREEN = ("all", "screen", "onlyscreen", "(prefers-color-scheme:light)")
-_OTHER_MEDIA = ("print", "(prefers-color-scheme:dark)")
-_CONDITIONS = ("media", "supports", "container", "layer", "scope")
+# These parts of a media query hold for a large, light screen.
+_TRUE_MEDIA = ("all", "screen", "onlyscreen", "(prefers-color-scheme:light", "(min-width:", "(min-height:")
 _SHOWN_ONLY_IF_USED = ("defs", "symbol", "metadata", "pattern", "mask", "clipPath", "marker")
 _REFERENCE = re.compile(r"#([^\s\"'();]+)")
 
@@ -50,11 +49,17 @@ def apply_styles(root: Element) -> dict[Element, Style]:
         variables = {**inherited, **{name: own[name][0] for name in own if name.startswith("--")}}
         is_visible &= local_name(element.tag) not in _SHOWN_ONLY_IF_USED
         is_visible |= element.get("id") in used
-        is_visible &= first_drawable("display", own.get("display", []), variables, ()) != "none"
+        is_visible &= (
+            "display" not in own or first_drawable("display", own["display"], variables, ()) != "none"
+        )
         for name in (name for name in own if not name.startswith("--")):
-            with contextlib.suppress(*(() if is_visible else (BadValueError,))):
+            try:
                 if value := first_drawable(name, own[name], variables, all_variables):
                     style[name] = value
+            except BadValueError:
+                # The page's own size may be meant for a web page, and changes nothing that it shows.
+                if is_visible and not (element is root and name in svg_values.GEOMETRY):
+                    raise
         write_style(element, style)
         if is_visible:
             visible[element] = style
@@ -84,20 +89,24 @@ def _add_rules(matcher: Any, rules: Iterable[Any]) -> None:
             with contextlib.suppress(cssselect2.SelectorError):
                 for selector in cssselect2.compile_selector_list(rule.prelude):
                     matcher.add_selector(selector, contents)
-        elif rule.type == "at-rule" and rule.lower_at_keyword in _CONDITIONS and rule.content:
-            condition = "".join(tinycss2.serialize(rule.prelude).lower().split())
-            if condition in _MEDIA_OF_A_LIGHT_SCREEN or rule.lower_at_keyword == "layer":
-                _add_rules(matcher, tinycss2.parse_rule_list(rule.content))
-            # The rules outside a condition are its fallback.
-            elif not matcher.order and not any(each in condition for each in _OTHER_MEDIA):
-                raise undrawable(f"@{rule.at_keyword}")
+        elif rule.type == "at-rule" and rule.content and _applies(rule):
+            _add_rules(matcher, tinycss2.parse_rule_list(rule.content))
+
+
+def _applies(rule: Any) -> bool:
+    condition = tinycss2.serialize(rule.prelude).lower().strip()
+    if rule.lower_at_keyword != "media":
+        return rule.lower_at_keyword in ("layer", "supports") and not condition.startswith("not")
+    queries = (re.split(r"\band\b", query) for query in condition.split(","))
+    return any(all("".join(part.split()).startswith(_TRUE_MEDIA) for part in query) for query in queries)
 
 
 def _declared_values(wrapper: Any, matcher: Any) -> dict[str, list[Value]]:
     """Return the values that are given for each of an element's properties, the one that wins first."""
     element = wrapper.etree_element
     blocks = [block for *_, pseudo_element, block in matcher.match(wrapper) if not pseudo_element]
-    blocks.append(tinycss2.parse_blocks_contents(element.get("style", "")))
+    if "style" in element.attrib:
+        blocks.append(tinycss2.parse_blocks_contents(element.get("style")))
     declarations = (each for block in blocks for each in block if each.type == "declaration")
     values: dict[str, list[Value]] = defaultdict(list)
     for name in (name for name in element.attrib if name in _ATTRIBUTES):

@@ -106,6 +106,8 @@ def _plain_paint(words: Value) -> str:
     first, *others = words
     if _is_a_url(first):
         address = first.value if first.type == "url" else tinycss2.serialize(first.arguments).strip("\"' ")
+        if not address.startswith("#") and not others:
+            raise BadValueError(Message("logo.links_out", address=quote(address)))
         return f"url({address}) {_plain_paint(others) if others else ''}".strip()
     if first.type == "ident" and first.lower_value in _PAINT_WORDS:
         return str(first.lower_value)
