@@ -48,11 +48,9 @@ def figures_of(picture: LabelledImage) -> Mask:
             rim = body & (depth > _FRAME) & (depth < _FRAME + _RIM)
             field = _background_tints(local, rim, body)
             emblems = body & ~local.mask_of(field)
-            # A ring round the picture's own background is no field, and needs no second outline.
-            if (
-                not set(field) <= set(background)
-                and (emblems & (depth > _FRAME + _RIM)).sum() > _LEAST_EMBLEM * body.sum()
-            ):
+            # A ring on white paper is no field, and needs no second outline.
+            is_bare = all(tint in background and picture.lightness(tint) > PAPER for tint in field)
+            if not is_bare and (emblems & (depth > _FRAME + _RIM)).sum() > _LEAST_EMBLEM * body.sum():
                 ink[box][body] = emblems[body]
                 # A hole through which the picture's background shows belongs to the field's shape.
                 solid = body & ~local.mask_of(picture.transparent)
