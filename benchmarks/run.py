@@ -155,15 +155,14 @@ def time_crests(scratch: Path, rounds: int, crest: Path | None) -> None:
 
 def time_outlines(scratch: Path) -> None:
     """A build with ever more dots of one size as its logo."""
-    print(
-        f"\nF is {seconds_of_f():.2f} s.\n\n| Outlines | Seconds, lid | Seconds, cup |\n| --- | --- | --- |"
-    )
+    f = seconds_of_f()
+    print(f"\nF is {f:.2f} s.\n\n| Outlines | F, in the lid | F, round the cup |\n| --- | --- | --- |")
     for rows in (1, 10, 19, 38):
         dots = (f'<circle cx="{x}" cy="{y}" r=".3"/>' for x in range(1, 39) for y in range(1, rows + 1))
         logo = scratch / f"dots-{rows}.svg"
         logo.write_text(f'<svg viewBox="0 0 39 39">{"".join(dots)}</svg>', "utf-8")
         build = [*STAMMTISCH, "build", "five-dice", "--inlay", "--format", "png", "--logo", str(logo)]
-        lid, cup = (measure([*build, "--logo-on", part]).seconds for part in ("lid", "cup"))
+        lid, cup = (measure([*build, "--logo-on", part]).seconds / f for part in ("lid", "cup"))
         print(f"| {38 * rows} | {lid:.1f} | {cup:.1f} |")
 
 

@@ -16,6 +16,9 @@ from stammtisch.measuring.meshes import MeshArrays, weld
 from stammtisch.printing.rules import MESH_TOLERANCE
 
 _MAX_FACET_RADIANS = 0.5
+# The finer the tolerance, the more the kernel stretches a round wall, until mending its holes takes minutes.
+# The edges of the holes keep the usual tolerance, and lie so close that they decide the triangles.
+_CROWDED_TOLERANCE = 4 * MESH_TOLERANCE
 # The points that two faces share differ in their last digits, so they are rounded before welding.
 _WELD_DECIMALS = 6
 _CORNER_DECIMALS = 3
@@ -75,15 +78,17 @@ def _meshed(faces: Sequence[cq.Face]) -> dict[cq.Face, Array]:
     copies, algorithms = copy.Faces(), OCP.IMeshTools.IMeshTools_MeshAlgoType
     # Delabella is far quicker on a crowded face. The second pass keeps its triangles.
     if crowded := list(filter(is_crowded, copies)):
-        _triangulate(cq.Compound.makeCompound(crowded), algorithms.IMeshTools_MeshAlgoType_Delabella)
-    _triangulate(copy, algorithms.IMeshTools_MeshAlgoType_DEFAULT)
+        delabella = algorithms.IMeshTools_MeshAlgoType_Delabella
+        _triangulate(cq.Compound.makeCompound(crowded), delabella, _CROWDED_TOLERANCE)
+    _triangulate(copy, algorithms.IMeshTools_MeshAlgoType_DEFAULT, MESH_TOLERANCE)
     return dict(zip(faces, map(_read_triangles, copies), strict=True))
 
 
-def _triangulate(shape: cq.Shape, algorithm: object) -> None:
+def _triangulate(shape: cq.Shape, algorithm: object, interior_tolerance: float) -> None:
     parameters = OCP.IMeshTools.IMeshTools_Parameters()
     parameters.MeshAlgo = algorithm
-    parameters.Deflection = parameters.DeflectionInterior = MESH_TOLERANCE
+    parameters.Deflection = MESH_TOLERANCE
+    parameters.DeflectionInterior = interior_tolerance
     parameters.Angle = _MAX_FACET_RADIANS
     parameters.Relative = False
     parameters.InParallel = True
