@@ -179,7 +179,7 @@ def test_a_crest_is_traced_once(monkeypatch):
         return request_for("five-dice", {"logo": CREST, "clearance": clearance}).plan.parts[1]
 
     first = lid_of(0.31).inscription.printed_logo
-    monkeypatch.setattr("stammtisch.artwork.logo.motif.motif_of", None)
+    monkeypatch.setattr("stammtisch.artwork.logo.motif._opened", None)
     assert lid_of(0.32).inscription.printed_logo is first
 
 
