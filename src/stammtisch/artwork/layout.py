@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from manifold3d import CrossSection, OpType
+from manifold3d import CrossSection
 
 from stammtisch.artwork.faces import Face, RingFace, RoundFace
 from stammtisch.artwork.outlines import Extent, Outline
-from stammtisch.artwork.regions import region_of, subdivided
+from stammtisch.artwork.regions import covered_by, region_of, subdivided
 from stammtisch.artwork.typesetting import Line, Paragraph
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -68,7 +68,7 @@ class Straight(NamedTuple):
 
     def region(self, letters: tuple[Outline, ...]) -> CrossSection:
         """Return the area that the letters cover in their places. They may overlap."""
-        return _covered_by(letters).translate((self.x, self.y))
+        return covered_by(letters).translate((self.x, self.y))
 
 
 class Arc(NamedTuple):
@@ -91,9 +91,9 @@ class Arc(NamedTuple):
 
     def region(self, letters: tuple[Outline, ...]) -> CrossSection:
         """Return the area that the letters cover in their places. Joined letters are bent, to stay joined."""
-        straight = _covered_by(letters)
+        straight = covered_by(letters)
         if len(straight.decompose()) == sum(len(region_of(letter).decompose()) for letter in letters):
-            return _covered_by([each for patch in self.patches(letters) for each in patch.placed])
+            return covered_by([each for patch in self.patches(letters) for each in patch.placed])
         extent, way = Extent.of(letters), 1 if self.is_above else -1
         bent = []
         for polygon in straight.to_polygons():
@@ -103,10 +103,6 @@ class Arc(NamedTuple):
                 radii[:, None] * np.column_stack([np.sin(x / self.radius), way * np.cos(x / self.radius)])
             )
         return CrossSection.non_zero(bent)
-
-
-def _covered_by(letters: Sequence[Outline]) -> CrossSection:
-    return CrossSection.batch_boolean(list(map(region_of, letters)), OpType.Add)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Flat areas as polygons, in which strokes can be measured and changed."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
-from manifold3d import CrossSection, JoinType, Manifold
+from manifold3d import CrossSection, JoinType, Manifold, OpType
 
 from stammtisch.artwork.outlines import Extent, Outline
 from stammtisch.base.frames import Array
@@ -63,6 +64,11 @@ def first_moment(polygon: Array) -> Array:
 def without_specks(region: CrossSection, area: float) -> CrossSection:
     """Remove the pieces and holes that are smaller than `area`."""
     return CrossSection.non_zero([each for each in region.to_polygons() if abs(signed_area(each)) >= area])
+
+
+def covered_by(outlines: Iterable[Outline]) -> CrossSection:
+    """Return the area that some outlines cover together. They may overlap."""
+    return CrossSection.batch_boolean(list(map(region_of, outlines)), OpType.Add)
 
 
 def subdivided(polygon: Array, longest: float) -> Array:

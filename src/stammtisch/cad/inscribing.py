@@ -12,12 +12,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from manifold3d import CrossSection, OpType
+from manifold3d import CrossSection
 
 from stammtisch.artwork.faces import RoundFace, WrappedFace
 from stammtisch.artwork.inscription import Inscription, Lettering
 from stammtisch.artwork.outlines import Contour, Extent, Outline, reversed_contour
-from stammtisch.artwork.regions import extent_of, region_of
+from stammtisch.artwork.regions import covered_by, extent_of
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
 from stammtisch.base.sizes import MAX_LENGTH, Point, exact
@@ -132,7 +132,7 @@ def _banded_extents(outlines: tuple[Outline, ...]) -> Iterator[Extent]:
     if extent.height <= _TALLEST_BOX:
         yield extent
         return
-    ink = CrossSection.batch_boolean(list(map(region_of, outlines)), OpType.Add)
+    ink = covered_by(outlines)
     for bottom in np.arange(extent.bottom, extent.top, _BAND).tolist():
         band = ink ^ CrossSection.square((extent.width, _BAND)).translate((extent.left, bottom))
         if not band.is_empty():

@@ -9,7 +9,7 @@ from manifold3d import CrossSection
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from stammtisch.artwork.regions import region_of
+from stammtisch.artwork.regions import covered_by
 from stammtisch.artwork.typesetting import set_line
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -119,7 +119,7 @@ def _painted_pips(edge: float, matrix: Array) -> list[Body]:
 
 def digit_outlines(number: str, height: float) -> CrossSection:
     """Return a number as a 2D region, for labelling things in a picture."""
-    return sum(map(region_of, set_line(number).outlines(height)), CrossSection())
+    return covered_by(set_line(number).outlines(height))
 
 
 def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:

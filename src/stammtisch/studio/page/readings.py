@@ -6,6 +6,7 @@ from nicegui import ui
 
 from stammtisch.studio.page.elements import ReactiveBox, box, set_prop, text
 from stammtisch.studio.page.fields import FormField
+from stammtisch.studio.words import as_text
 
 
 class ReadingsField(FormField):
@@ -29,4 +30,4 @@ class ReadingsField(FormField):
 
         self._row.show(pictures.items(), draw)
         for choice, button in self._buttons.items():
-            set_prop(button, "aria-pressed", str(choice == picked).lower())
+            set_prop(button, "aria-pressed", as_text(choice == picked))
