@@ -79,6 +79,16 @@ class Build:
         return self._built.manifest.passed
 
     @property
+    def minutes(self) -> int:
+        """The estimated print time of all plates. If the printer's speed is unknown, this is the slow end."""
+        return self._built.manifest.minutes
+
+    @property
+    def cost(self) -> float | None:
+        """The cost of the filament, if `filament_price` is set."""
+        return self._built.manifest.cost
+
+    @property
     def quantities(self) -> dict[str, int]:
         return {part.name: part.quantity for part in self._built.manifest.parts}
 

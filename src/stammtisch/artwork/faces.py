@@ -14,7 +14,7 @@ class Face:
     """An area of a part that can carry text and a logo.
 
     `length` runs along the text and `breadth` across it. `tallest` is the largest capital height that suits
-    it.
+    it. Letters are sunk by `depth`, if that is more than the process asks for.
     """
 
     centre: Size
@@ -22,6 +22,7 @@ class Face:
     breadth: float
     tallest: float
     largest_logo: float = math.inf
+    depth: float = 0
 
     is_upright: ClassVar[bool] = False
 

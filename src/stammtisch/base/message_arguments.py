@@ -50,7 +50,7 @@ class Change(SettingValue):
     @property
     def written(self) -> str:
         """The value as it is typed. Text is escaped and never cut short, so it can go into a recipe."""
-        if isinstance(self.value, str | tuple):
+        if isinstance(self.value, str | tuple | dict):
             return as_toml(self.value)
         return super().written
 

@@ -80,7 +80,7 @@ def lettered(body: cq.Shape, lettering: Lettering, process: Process) -> Workpiec
     """Sink lettering into a face that the body has already, and that must contain all of it."""
     face = lettering.face
     is_wrapped = isinstance(face, WrappedFace)
-    depth = process.letter_depth
+    depth = max(face.depth, process.letter_depth)
     slant = exact(depth / process.run_per_rise(_CEILING_STEP)) if face.is_upright else 0
     top, floor, ink = surface_of(face), surface_of(face, depth, slant), lettering.ink
 

@@ -35,7 +35,7 @@ class Relief:
 
 def sunk(lettering: Lettering, process: Process) -> Relief:
     """Return the cutters for a few characters in a level face. They may be moved and repeated."""
-    depth = process.letter_depth
+    depth = max(lettering.face.depth, process.letter_depth)
     relief = Relief()
     for outlines, matrix in lettering.patches:
         pieces = [piece for outline in outlines for piece in faces_of(outline)]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from stammtisch.cli import summary
     from stammtisch.engine import workers
     from stammtisch.folder import writing
+    from stammtisch.kit.manifest import Manifest
     from stammtisch.pipeline import exporting, making, parts
 else:
     summary = LazyModule("stammtisch.cli.summary")
@@ -41,6 +42,7 @@ def build_all(
     requests = _drop_clashing(_read_requests(targets, flags, outcome), output, outcome)
     requests = [request for request in requests if _is_writable(request.folder(output), outcome)]
     kits = distinct_kit_names({request.folder(output): request.name for request in requests})
+    written = []
     for index, request in enumerate(requests):
         if index and not outcome.as_json:
             say("")
@@ -48,9 +50,12 @@ def build_all(
             with workers.stopping_workers_on_ctrl_c():
                 # While one kit is checked and written, the parts of the next are made.
                 _start(requests[index : index + 2])
-                _build(request, kits[request.folder(output)], output, formats, force, outcome)
+                manifest = _build(request, kits[request.folder(output)], output, formats, force, outcome)
+            written.append((manifest, request.plan.dice))
         except Exception as error:
             outcome.add_error(error, Message("command.not_made", kit=request.name))
+    if len(written) > 1 and not outcome.as_json:
+        summary.show_totals(written)
     if requests:
         workers.stop_workers()  # Or Python would wait for them to unload CadQuery.
 
@@ -115,8 +120,8 @@ def _start(requests: Sequence[Request]) -> None:
 
 def _build(
     request: Request, name: str, output: Path | None, formats: set[str], force: bool, outcome: Outcome
-) -> None:
-    """Make, check and write one kit, and report on it."""
+) -> "Manifest":
+    """Make, check and write one kit, report on it, and return its manifest."""
     for notice in request.notices:
         tell("warning", f"{request.name}: {notice}")
     with progress(request.name, outcome.verbose) as step:
@@ -133,3 +138,4 @@ def _build(
         tell("note", notice)
     if not outcome.as_json:
         summary.show_written(kit, written)
+    return kit.manifest

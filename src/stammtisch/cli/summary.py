@@ -1,7 +1,7 @@
 """Print a kit's summary: what to print and buy, what a rebuild changed, and what to open next."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from stammtisch.base.messages import Message
@@ -9,12 +9,13 @@ from stammtisch.base.names import printable, quote
 from stammtisch.base.sizes import show_size
 from stammtisch.cli.terminal import say, show, table
 from stammtisch.folder.writing import Written
-from stammtisch.formats.part_lists import engraved_texts, shopping_list
+from stammtisch.formats.part_lists import Purchases, engraved_texts, purchases, shopping_lines, shopping_list
 from stammtisch.joints.fit_window import joint_windows
 from stammtisch.kit.files import GUIDE_FILE, PLATE_FAMILIES, plate_file
 from stammtisch.kit.manifest import Inventory, Manifest
+from stammtisch.kit.plan import Dice
 from stammtisch.pipeline.making import BuiltKit
-from stammtisch.plates.descriptions import colour_notes, counted, plate_advice, plate_line
+from stammtisch.plates.descriptions import batch_totals, counted, kit_totals, plate_advice, plate_line
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import NONE, show_colours
 
@@ -56,13 +57,24 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
         say(plate_line(number, plate, manifest))
         for advice in plate_advice(plate, manifest):
             say(advice)
-    for line in colour_notes(manifest):
+    for line in (*kit_totals(manifest), *kit.offers):
         say(line)
     if spares := [spare.part for spare in manifest.spares]:
         say(Message("summary.spares", parts=spares))
     for thing in shopping_list(manifest, kit.request.plan.dice):
         say(Message("summary.buy", thing=thing))
     show_windows(manifest)
+
+
+def show_totals(kits: Sequence[tuple[Manifest, Dice | None]]) -> None:
+    """Print what a batch of kits takes in all."""
+    manifests = [manifest for manifest, _ in kits]
+    say("")
+    say(Message("summary.batch", kits=len(kits), plates=sum(len(each.plates) for each in manifests)), "bold")
+    for line in batch_totals(manifests):
+        say(line)
+    for thing in shopping_lines(sum((purchases(*kit) for kit in kits), Purchases())):
+        say(Message("summary.buy", thing=thing))
 
 
 def show_written(kit: BuiltKit, written: Written) -> None:

@@ -2,36 +2,44 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor
+from PIL import Image
 
 from stammtisch.base import frames
 from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
 from stammtisch.drawing.zbuffer import rasterise
+from stammtisch.kit.colours import as_plastic
 from stammtisch.measuring.meshes import Mesh
 
 _SUPERSAMPLING = 2
 _MARGIN = 0.04
 _KEY_LIGHT = frames.unit((-0.5, 0.45, 0.75))
 _FILL_LIGHT = frames.unit((0.8, -0.1, 0.5))
-_AMBIENT, _KEY, _FILL = 0.58, 0.44, 0.12
+_AMBIENT, _KEY, _FILL = 0.55, 0.42, 0.11
 _CREASE = np.cos(np.radians(33))
 _OUTLINE_SHADE = 0.5
-RECESS_SHADE = 0.45
 _EDGE_ON = 1e-5
+
+
+class Recess(NamedTuple):
+    """The triangles of sunk lettering, and the share of their brightness that its depth leaves them."""
+
+    faces: NDArray[np.bool_]
+    shade: float
 
 
 @dataclass(frozen=True)
 class Body:
-    """A placed, coloured mesh. `recessed` marks the triangles of sunk lettering, which are drawn darker."""
+    """A placed, coloured mesh. `recess` is for pictures that cast no shadows of their own."""
 
     mesh: Mesh
     matrix: Array
     colour: str
-    recessed: NDArray[np.bool_] | None = None
+    recess: Recess | None = None
 
 
 @dataclass(frozen=True)
@@ -72,11 +80,11 @@ def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, A
         turned = body.mesh.face_normals @ matrix[:3, :3].T
         facing = turned[:, 2] > _EDGE_ON
         shade = np.ones(facing.sum())
-        if body.recessed is not None:
-            shade[body.recessed[facing]] = RECESS_SHADE
+        if body.recess:
+            shade[body.recess.faces[facing]] = body.recess.shade
         corners.append(frames.apply(matrix, body.mesh.vertices)[body.mesh.faces[facing]])
         normals.append(turned[facing])
-        colours.append(np.outer(shade, ImageColor.getrgb(body.colour)))
+        colours.append(np.outer(shade, as_plastic(body.colour)))
         owners.append(np.full(len(shade), index))
     return np.concatenate(corners), np.concatenate(normals), np.concatenate(colours), np.concatenate(owners)
 

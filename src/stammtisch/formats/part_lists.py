@@ -7,11 +7,16 @@ from typing import NamedTuple
 
 from stammtisch.base.message_arguments import PartName
 from stammtisch.base.messages import Message, Phrasebook, is_in_catalogue
+from stammtisch.base.sizes import Size
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Dice, Plan
 from stammtisch.kit.records import Bought
+from stammtisch.plates.lettering import copies_to_paint
 from stammtisch.printing.rules import INFILL_PERCENT, STOCK_WALLS
+
+# How many to buy of each item, by its kind and size.
+Purchases = Counter[tuple[str, Size]]
 
 
 class PartRow(NamedTuple):
@@ -66,11 +71,21 @@ def engraved_texts(plan: Plan) -> list[Message]:
 
 
 def shopping_list(manifest: Manifest, dice: Dice | None) -> list[Message]:
+    return shopping_lines(purchases(manifest, dice))
+
+
+def purchases(manifest: Manifest, dice: Dice | None) -> Purchases:
     counts = Counter((_shopping_kind(item), item.size) for item in manifest.bought)
     if dice and not dice.printed:
         # The game needs its dice even where the kit has no place for them.
         die = ("die", (dice.edge, dice.edge, dice.edge))
         counts[die] = max(counts[die], dice.count)
+    if copies_to_paint(manifest):
+        counts["paint", (0, 0, 0)] = 1
+    return counts
+
+
+def shopping_lines(counts: Purchases) -> list[Message]:
     lines = []
     for (item, (x, y, z)), count in counts.items():
         kinds = (f"several_{item}", item) if count > 1 else (item,)

@@ -75,8 +75,7 @@ def _is_walled_in(contents: Contents, assembled: Mapping[str, list[Body]]) -> bo
     """Say whether the container or its lid reaches further back than the middle item, at its height."""
 
     def solid(name: str) -> Manifold:
-        body = assembled[name][0]
-        return as_solid(body.mesh).transform(body.matrix[:3])
+        return Manifold.compose([as_solid(each.mesh).transform(each.matrix[:3]) for each in assembled[name]])
 
     _, _, bottom, _, back, top = solid(contents.items[len(contents.items) // 2]).bounding_box()
     cuts = (solid(name).slice((bottom + top) / 2) for name in (*contents.container, *contents.lids))

@@ -120,7 +120,7 @@ def _filament_changes_xml(plate: Plate, layer_height: float) -> str:
 def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) -> bytes:
     """Return a Bambu Studio 3MF: one mesh per body and colour, and for each copy a wrapper of components."""
     # A plate that any one spool can print names no colours, so that Bambu Studio asks no question.
-    colours = plate.filaments if manifest.plates_match_pictures or len(plate.filaments) > 1 else {}
+    colours = plate.filaments if manifest.has_chosen_colours or len(plate.filaments) > 1 else {}
     # OrcaSlicer reads one colour from each group.
     group_ids = {extruder: number for number, extruder in enumerate(colours, start=1)}
     resources = [

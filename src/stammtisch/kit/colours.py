@@ -1,5 +1,6 @@
 """The colours of parts by their role, and the names by which people type and read colours."""
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,9 @@ INK = "#26221e"
 
 # Below this ratio of brightness, large letters are hard to read (WCAG 2).
 _MIN_CONTRAST = 3
+# These are in 8-bit levels. Black and ink black lie 59 apart, and white and cream 70.
+_LEAST_DISTANCE = 75
+_BLACK_PLASTIC, _WHITE_PLASTIC = 62, 238
 _HEX_CODE = re.compile(r"#[0-9a-f]{6}", re.IGNORECASE)
 _OWN_NAMES = {
     "bottlegreen": GREEN,
@@ -68,15 +72,17 @@ COLOURS = {
 class Palette:
     """The colour codes that the user chose: one for a role, or one for each player.
 
-    A role that is not `named` takes the colour of `main`, which is the role of the kit's first part.
+    A role that is not `named` takes the colour of `main`, which is the role of the kit's first part. If none is
+    named and the palette is `by_role`, each has its usual colour.
     """
 
     named: Mapping[str, Sequence[str]]
     main: Role
+    by_role: bool = False
 
     def of(self, role: Role, player: int = 1) -> str:
         """Return the colour code of a role, for a player counted from 1."""
-        if not self.named:
+        if self.by_role:
             return COLOURS[role]
         codes = self.named.get(role) or self.named.get(self.main) or [COLOURS[self.main]]
         return codes[player - 1 if len(codes) > 1 else 0]
@@ -86,10 +92,10 @@ class Palette:
 
         To save a spool, prefer a filament that the kit has anyway, and then one for all `lettered` bodies.
         """
-        if Role.LETTERING in self.named or not self.named:
+        if Role.LETTERING in self.named or self.by_role:
             return self.of(Role.LETTERING)
         spools = sorted(code for codes in self.named.values() for code in codes)
-        at_hand = max(spools, key=lambda colour: contrast(colour, body))
+        at_hand = max(spools, key=lambda colour: contrast(colour, body), default=body)
         if contrast(at_hand, body) >= _MIN_CONTRAST:
             return at_hand
 
@@ -104,6 +110,21 @@ def contrast(first: str, second: str) -> float:
     """Return the WCAG 2 contrast ratio, from 1 for equal colours to 21 for black and white."""
     darker, lighter = sorted(map(_luminance, (first, second)))
     return (lighter + 0.05) / (darker + 0.05)
+
+
+def look_alike(first: str, second: str) -> bool:
+    """Say whether two colours are so near that lettering in one hardly shows on the other."""
+    return math.dist(_channels(first), _channels(second)) < _LEAST_DISTANCE
+
+
+def as_plastic(code: str) -> tuple[int, ...]:
+    """Return the red, green and blue in which a filament is drawn.
+
+    No plastic is quite black or white, and a part that was drawn so would lose its shading.
+    """
+    levels = _channels(code)
+    lift, scale = max(_BLACK_PLASTIC - max(levels), 0), _WHITE_PLASTIC / max(*levels, _WHITE_PLASTIC)
+    return tuple(round(level * scale + lift) for level in levels)
 
 
 def blended(code: str, other: str, share: float) -> str:

@@ -20,8 +20,9 @@ from stammtisch.printing.process import REFERENCE_PROCESS, Process
 
 KIT_FORMAT = 2
 _MIN_SIDE = 0.01
+_GRAMS_IN_A_KILOGRAM = 1000
 # These come first, because a person who opens the file looks for them.
-_FIRST_KEYS = ("format", "generator", "game", "settings", "printer", "process", "parts")
+_FIRST_KEYS = ("format", "generator", "game", "settings", "printer", "process", "minutes", "parts")
 
 
 class PartEntry(Record):
@@ -139,14 +140,25 @@ class Manifest(Inventory, Assembly):
 
     @property
     def grams(self) -> float:
-        return sum(part.total_grams * part.quantity for part in self.parts)
+        """The weight of the parts, and of what is purged while they print."""
+        purged = sum(sum(plate.purged_grams.values()) for plate in self.plates)
+        return sum(part.total_grams * part.quantity for part in self.parts) + purged
 
     @property
-    def plates_match_pictures(self) -> bool:
-        """Whether the plates print every copy's body in the colour that the pictures show."""
-        pictured = {copy.id: self.part(copy.part).colours_of(copy)[0] for copy in self.assembly}
-        spots = ((plate, spot) for plate in self.plates for spot in plate.spots)
-        return all(plate.colours_of(spot)[0] == pictured.get(spot.id) for plate, spot in spots)
+    def minutes(self) -> int:
+        """The print time of all plates. If the printer's speed is unknown, this is the slow end."""
+        return sum(plate.minutes for plate in self.plates)
+
+    @property
+    def cost(self) -> float | None:
+        """The cost of the filament, if its price is known."""
+        price: float | None = self.settings.get("filament_price")
+        return None if price is None else price * self.grams / _GRAMS_IN_A_KILOGRAM
+
+    @property
+    def has_chosen_colours(self) -> bool:
+        """Whether the colours mean certain filaments. If not, the pictured one stands for any spool."""
+        return bool(self.settings.get("colour")) or len({part.colour for part in self.parts}) > 1
 
     def finding(self, subject: str, name: str, aspect: str) -> Finding | None:
         wanted = (subject, name, aspect)
@@ -169,7 +181,8 @@ class Manifest(Inventory, Assembly):
         return self.changed(parts=parts, files=digests, inputs=tuple(inputs))
 
     def to_bytes(self) -> bytes:
-        return with_checksum(dict.fromkeys(_FIRST_KEYS) | self.model_dump(mode="json", exclude_none=True))
+        stored = self.model_dump(mode="json", exclude_none=True)
+        return with_checksum(dict.fromkeys(_FIRST_KEYS) | stored | {"minutes": self.minutes})
 
     @model_validator(mode="after")
     def _validate_references(self) -> Self:

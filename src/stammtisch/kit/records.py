@@ -1,5 +1,7 @@
 """The basic entries of kit.json: printed copies, bought items, zones of a part, and plates."""
 
+import math
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -7,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializ
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.sizes import MAX_LENGTH, Point
+from stammtisch.base.sizes import MAX_LENGTH, Point, exact
 from stammtisch.printing.beds import Rectangle
 
 # This is far above any real kit. It keeps a damaged kit.json from asking for endless work.
@@ -110,6 +112,15 @@ class Zone(Volume):
     def is_lettering(self) -> bool:
         return self.kind == "lettering"
 
+    @property
+    def is_level(self) -> bool:
+        return math.isclose(abs(self.matrix[2, 2]), 1)
+
+    @property
+    def depth(self) -> float:
+        """How deep the letters of a lettering zone are sunk."""
+        return exact(self.size[2] - 2 * ZONE_MARGIN)
+
 
 def die_id(number: int) -> str:
     """Return the id of a die, counted from 1. It is the same whether the die is bought or printed."""
@@ -149,13 +160,26 @@ class FilamentChange(Record):
 
 
 class Plate(Record):
-    """One print job. `colours` go by extruder, and `cautions` name what stock settings would get wrong."""
+    """One print job. `colours` go by extruder, and `cautions` name what stock settings would get wrong.
+
+    If the printer's speed is unknown, the time lies between `least_minutes` and `minutes`. Both include
+    `swap_minutes`. `purged_grams` go by colour.
+    """
 
     spots: tuple[Spot, ...]
     colours: tuple[str, ...] = ()
     tower: Rectangle | None = None
     filament_changes: tuple[FilamentChange, ...] = ()
     cautions: tuple[str, ...] = ()
+    minutes: int = 0
+    least_minutes: int | None = None
+    swaps: int = 0
+    swap_minutes: int = 0
+    purged_grams: Mapping[str, float] = {}
+
+    @property
+    def fastest_minutes(self) -> int:
+        return self.least_minutes or self.minutes
 
     @property
     def filaments(self) -> dict[int, str]:

@@ -19,11 +19,14 @@ from stammtisch.kit.plan import Part
 from stammtisch.kit.records import Placement
 from stammtisch.measuring.meshes import Bodies, radius_from_above
 from stammtisch.pipeline.accessories import guide_with_accessories
+from stammtisch.pipeline.painting import with_painting_step
 from stammtisch.pipeline.parts import MadePart, get_parts
 from stammtisch.pipeline.request import Request
 from stammtisch.plates.arranging import arrange
 from stammtisch.plates.descriptions import caution_notices
-from stammtisch.plates.filaments import Band, colour_notices, lettering_band, pictured_colours
+from stammtisch.plates.filaments import Band, colour_notices, lettering_band, printed_colours
+from stammtisch.plates.lettering import filament_change_offers, lettering_notices
+from stammtisch.plates.times import timed
 from stammtisch.plates.weights import grams, grams_between
 from stammtisch.printing.models import DETAILS
 from stammtisch.settings.common import GameSettings
@@ -55,7 +58,17 @@ class BuiltKit:
     @property
     def plate_notices(self) -> tuple[Message, ...]:
         """The notices on colours and plates, which are known only once the parts are made."""
-        return (*colour_notices(self.request.settings, self.manifest), *caution_notices(self.manifest))
+        settings, manifest = self.request.settings, self.manifest
+        return (
+            *colour_notices(settings, self.request.plan, manifest),
+            *lettering_notices(settings, manifest),
+            *caution_notices(manifest),
+        )
+
+    @property
+    def offers(self) -> tuple[Message, ...]:
+        """Changes that would give a handsomer kit. Nothing is wrong without them."""
+        return tuple(filament_change_offers(self.request.settings, self.manifest))
 
     @property
     def solids(self) -> list[ColouredSolid]:
@@ -68,7 +81,8 @@ class BuiltKit:
     def guide(self) -> Guide:
         game, settings = self.request.game, self.request.settings
         plain = Guide(title=game.name.replace("-", " ").capitalize(), summary=game.summary)
-        return guide_with_accessories(game.guide(settings) or plain, settings)
+        guide = guide_with_accessories(game.guide(settings) or plain, settings)
+        return with_painting_step(guide, self.manifest, settings.language)
 
     def for_export(self) -> Export:
         settings, plan, stage = self.request.settings, self.request.plan, Stage(self.manifest, self.meshes)
@@ -91,7 +105,7 @@ def make(request: Request, progress: Progress = quietly, with_step: bool = False
 def _build_manifest(request: Request, made: Mapping[str, MadePart]) -> Manifest:
     settings, layout = request.settings, request.plan.layout
     inlaid = {name for name, part in made.items() if part.meshes[1:]}
-    colours = pictured_colours(settings, request.plan, inlaid)
+    colours = printed_colours(settings, request.plan, inlaid)
     # A part has the colours of its first copy.
     part_colours = {copy.part: colours[copy.id] for copy in reversed(layout.assembly)}
     part_colours |= {spare.part: colours[spare.replaces] for spare in layout.spares}
@@ -109,6 +123,8 @@ def _build_manifest(request: Request, made: Mapping[str, MadePart]) -> Manifest:
         ),
         joints=tuple(_marked_if_automatic(joint, settings) for joint in layout.joints),
     )
+    meshes = {name: part.meshes for name, part in made.items()}
+    plates = arrange(layout.assembly, entries, settings)
     return Manifest(
         **dict(layout),
         game=request.game.name,
@@ -116,7 +132,7 @@ def _build_manifest(request: Request, made: Mapping[str, MadePart]) -> Manifest:
         printer=settings.machine,
         process=settings.process,
         parts=tuple(entries),
-        plates=arrange(layout.assembly, entries, settings),
+        plates=tuple(timed(plate, meshes, settings.machine, settings.process) for plate in plates),
     )
 
 

@@ -1,5 +1,6 @@
 """Arrange every copy of every part on as few plates as will do."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +9,6 @@ from stammtisch.kit.manifest import PartEntry
 from stammtisch.kit.records import Placement, Plate, Spot
 from stammtisch.plates.filaments import (
     Band,
-    filaments_of,
     needed_band,
     with_filament_changes,
     with_fixed_extruders,
@@ -49,11 +49,10 @@ class _Load(NamedTuple):
 def arrange(
     placements: Sequence[Placement], parts: Sequence[PartEntry], settings: GameSettings
 ) -> tuple[Plate, ...]:
-    filaments = filaments_of(placements, parts, settings)
     # When plating by colour, parts whose lettering needs a filament change get plates of their own.
     lettering = settings.lettering_colour if settings.plate_rule == "by-colour" else None
     copies = [
-        _Copy(each.id, part, filaments[each.id], needed_band(part, filaments[each.id][0], lettering))
+        _Copy(each.id, part, part.colours_of(each), needed_band(part, part.colours_of(each)[0], lettering))
         for part in parts
         for each in placements
         if each.part == part.name
@@ -93,11 +92,23 @@ class _Arranger:
     def plates(self, copies: Sequence[_Copy]) -> tuple[Plate, ...]:
         waiting, plates = sorted(copies, key=self._difficulty, reverse=True), []
         while waiting:
-            load = next(load for load in self._loads(waiting) if load.packing.slots)
+            load = self._best_load(waiting)
+            if share := self._even_share(waiting, load):
+                load = self._best_load(share)
             plates.append(_to_plate(load))
             placed = {spot.id for spot in plates[-1].spots}
             waiting = [copy for copy in waiting if copy.id not in placed]
         return tuple(plates)
+
+    def _best_load(self, waiting: Sequence[_Copy]) -> _Load:
+        return next(load for load in self._loads(waiting) if load.packing.slots)
+
+    def _even_share(self, waiting: Sequence[_Copy], full: _Load) -> Sequence[_Copy]:
+        """Return one plate's share, if only copies of one part are left for it and they need several."""
+        copies, room = self._compatible_copies(waiting), len(full.packing.slots)
+        if len(copies) == room or len({(copy.part.name, copy.filaments) for copy in copies}) > 1:
+            return ()
+        return copies[: math.ceil(len(copies) / math.ceil(len(copies) / room))]
 
     def _difficulty(self, copy: _Copy) -> tuple[int, int]:
         """Rank a copy by the number of allowances that are too tight for it, and then by its area."""

@@ -1,14 +1,15 @@
-"""Describe plates for the terminal, the guide and the studio: their parts, filaments and cautions."""
+"""Describe plates for the terminal, the guide and the studio: parts, filaments, times and cautions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
 
-from stammtisch.base.message_arguments import Change, PartName
+from stammtisch.base.message_arguments import PartName
 from stammtisch.base.messages import Message, Translatable
 from stammtisch.kit.colours import colour_name
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.records import Plate
+from stammtisch.plates.durations import duration, print_time
 from stammtisch.printing.beds import Area
 
 # A weight below this is given to a tenth of a gram.
@@ -18,7 +19,7 @@ _SHORTEST_RANGE = 3
 
 def plate_line(number: int, plate: Plate, manifest: Manifest) -> Message:
     parts, filaments = _parts_on(plate, manifest), _filaments_on(plate, manifest)
-    return Message("plates.line", number=number, parts=parts, filaments=filaments)
+    return Message("plates.line", number=number, parts=parts, filaments=filaments, time=print_time([plate]))
 
 
 def _filaments_on(plate: Plate, manifest: Manifest) -> list[Message]:
@@ -33,25 +34,56 @@ def _filaments_on(plate: Plate, manifest: Manifest) -> list[Message]:
 
 
 def plate_notes(plate: Plate, manifest: Manifest) -> list[Message]:
-    """Return a plate's filaments, advice and cautions."""
-    filaments = Message("plates.filaments", filaments=_filaments_on(plate, manifest))
+    """Return a plate's filaments and time, its advice and its cautions."""
+    filaments = Message(
+        "plates.filaments", filaments=_filaments_on(plate, manifest), time=print_time([plate])
+    )
     return [filaments, *plate_advice(plate, manifest), *_caution_messages(plate)]
 
 
-def colour_notes(manifest: Manifest, is_shared: bool = False) -> Iterator[Message]:
-    """Yield the totals by filament if they add anything, and a hint if colours were merged."""
+def kit_totals(manifest: Manifest) -> Iterator[Message]:
+    """Yield a kit's print time, its grams by filament if they add anything, and its cost if that is known."""
+    yield total_time(manifest.plates)
     filaments = _filament_weights(manifest.plates, manifest)
     if len(filaments) > 1 and len(manifest.plates) > 1:
         yield Message("plates.totals", filaments=filaments)
-    if not manifest.plates_match_pictures:
-        key = "plates.by_colour_from_stl" if is_shared else "plates.by_colour"
-        yield Message(key, change=Change("plates", "by-colour"))
+    if manifest.cost is not None:
+        yield Message("plates.cost", cost=manifest.cost)
+
+
+def batch_totals(manifests: Sequence[Manifest]) -> Iterator[Message]:
+    """Yield the print time of several kits, the grams of each filament, and the cost as far as it is known."""
+    yield total_time([plate for each in manifests for plate in each.plates])
+    grams: dict[tuple[str, Translatable], float] = defaultdict(float)
+    for each in manifests:
+        for colour, weight in _grams_by_colour(each.plates, each).items():
+            grams[each.process.material_name, _colour_label(colour, each)] += weight
+    filaments = [
+        Message("plates.of_material", grams=_round_grams(weight), material=material, colour=colour)
+        for (material, colour), weight in grams.items()
+    ]
+    yield Message("plates.totals", filaments=filaments)
+    if costs := [each.cost for each in manifests if each.cost is not None]:
+        key = "plates.cost" if len(costs) == len(manifests) else "plates.cost_in_part"
+        yield Message(key, cost=sum(costs), count=len(costs), kits=len(manifests))
+
+
+def total_time(plates: Sequence[Plate]) -> Message:
+    return Message("time.total", time=print_time(plates, "time.fast_to_slow"))
 
 
 def _filament_weights(plates: Iterable[Plate], manifest: Manifest) -> list[Message]:
+    return [
+        Message("plates.filament", grams=_round_grams(weight), colour=_colour_label(colour, manifest))
+        for colour, weight in _grams_by_colour(plates, manifest).items()
+    ]
+
+
+def _grams_by_colour(plates: Iterable[Plate], manifest: Manifest) -> dict[str, float]:
     grams: dict[str, float] = defaultdict(float)
     for plate in plates:
-        grams |= {colour: grams[colour] for colour in plate.filaments.values()}
+        for colour in plate.filaments.values():
+            grams[colour] += plate.purged_grams.get(colour, 0)
         for spot in plate.spots:
             part = manifest.part(spot.part)
             for colour, weight in zip(plate.colours_of(spot), (part.grams, part.inlay_grams), strict=False):
@@ -59,10 +91,7 @@ def _filament_weights(plates: Iterable[Plate], manifest: Manifest) -> list[Messa
             if plate.filament_changes:
                 grams[plate.colours_of(spot)[0]] -= part.colour_change_grams or 0
                 grams[plate.filament_changes[0].colour] += part.colour_change_grams or 0
-    return [
-        Message("plates.filament", grams=_round_grams(weight), colour=_colour_label(colour, manifest))
-        for colour, weight in grams.items()
-    ]
+    return grams
 
 
 def _round_grams(grams: float) -> float:
@@ -70,14 +99,18 @@ def _round_grams(grams: float) -> float:
 
 
 def _colour_label(colour: str, manifest: Manifest) -> Translatable:
-    """Return a colour's name, or a neutral label if the kit is not printed in its pictured colours."""
-    if manifest.plates_match_pictures:
+    """Return a colour's name, or a neutral label if any spool will do."""
+    if manifest.has_chosen_colours:
         return colour_name(colour)
     return Message("plates.one_colour" if colour == manifest.parts[0].colour else "plates.second_colour")
 
 
 def plate_advice(plate: Plate, manifest: Manifest) -> Iterator[Message]:
-    """Yield where a plate's prime tower goes, and at which heights its filament changes."""
+    """Yield what a plate's swaps cost, where its prime tower goes, and where its filament changes."""
+    if plate.swaps:
+        purged = _round_grams(sum(plate.purged_grams.values()))
+        key = "plates.swaps" if plate.swaps > 1 else "plates.one_swap"
+        yield Message(key, count=plate.swaps, time=duration(plate.swap_minutes or 1), grams=purged)
     if plate.tower:
         # A slicer shows positions in the printer's own coordinates.
         x, y = manifest.printer.zero

@@ -1,14 +1,14 @@
 """Choose the filament of each part, and the filament changes that colour its lettering with one spool."""
 
-import math
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from stammtisch.base.message_arguments import Change, PartName
+from stammtisch.base.message_arguments import Change
 from stammtisch.base.messages import Message
-from stammtisch.kit.colours import Role
+from stammtisch.kit.colours import COLOURS, Palette, Role
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Plan
-from stammtisch.kit.records import FilamentChange, Placement, Plate, Zone
+from stammtisch.kit.records import FilamentChange, Plate, Zone
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import SLICING_TOLERANCE
 from stammtisch.settings.common import GameSettings
@@ -24,9 +24,27 @@ _COVERING_LAYERS = 2
 _COVERING_THICKNESS = 0.4
 
 
-def pictured_colours(settings: GameSettings, plan: Plan, inlaid_parts: Container[str]) -> Filaments:
-    """Return each copy's colours as the pictures show them, whatever the printer can hold."""
+def palette_for(settings: GameSettings, plan: Plan) -> Palette:
+    """Return a kit's palette. With no colour named it has one, unless the plates can keep the roles apart."""
     palette = palette_of(settings.colour, plan.parts[0].role)
+    needed = len({COLOURS[part.role] for part in plan.parts}) + settings.inlay
+    keeps_roles_apart = settings.plate_rule == "by-colour" or needed <= settings.filament_count
+    return replace(palette, by_role=keeps_roles_apart and not settings.colour)
+
+
+def printed_colours(settings: GameSettings, plan: Plan, inlaid_parts: Container[str]) -> Filaments:
+    """Return each copy's colours. Too many for the printer merge, unless they are plated by colour."""
+    wanted = _wanted_colours(settings, plan, inlaid_parts)
+    if not _must_merge(wanted, settings):
+        return wanted
+    palette = palette_for(settings, plan)
+    main = palette.of(palette.main)
+    merged = main, palette.lettering_on(main, [main])
+    return {name: merged[: len(colours)] for name, colours in wanted.items()}
+
+
+def _wanted_colours(settings: GameSettings, plan: Plan, inlaid_parts: Container[str]) -> Filaments:
+    palette = palette_for(settings, plan)
     roles = {part.name: part.role for part in plan.parts}
     copies = plan.layout.assembly
     bodies = {copy.id: palette.of(roles[copy.part], plan.owners.get(copy.id, 1)) for copy in copies}
@@ -37,21 +55,8 @@ def pictured_colours(settings: GameSettings, plan: Plan, inlaid_parts: Container
     }
 
 
-def filaments_of(
-    copies: Sequence[Placement], parts: Sequence[PartEntry], settings: GameSettings
-) -> Filaments:
-    """Return each copy's colours as printed. Too many for the printer merge, unless plated by colour."""
-    pictured = _recorded_colours(copies, parts)
-    if settings.plate_rule == "by-colour" or _count_colours(pictured) <= settings.filament_count:
-        return pictured
-    lettering = next((part.inlay_colour for part in parts if part.inlay_colour), "")
-    merged = (parts[0].colour, lettering)
-    return {name: merged[: len(colours)] for name, colours in pictured.items()}
-
-
-def _recorded_colours(copies: Sequence[Placement], parts: Sequence[PartEntry]) -> Filaments:
-    by_name = {part.name: part for part in parts}
-    return {copy.id: by_name[copy.part].colours_of(copy) for copy in copies}
+def _must_merge(wanted: Filaments, settings: GameSettings) -> bool:
+    return settings.plate_rule == "fewest" and _count_colours(wanted) > settings.filament_count
 
 
 def _count_colours(filaments: Filaments) -> int:
@@ -87,34 +92,15 @@ def _needed_last(colours: Sequence[str], plates: Sequence[Plate]) -> str:
     return max(colours, key=next_use)
 
 
-def colour_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Message]:
+def colour_notices(settings: GameSettings, plan: Plan, manifest: Manifest) -> Iterator[Message]:
     roles = dict.fromkeys(part.role for part in manifest.parts)
     if lacking := [role for role in settings.colour if role not in (*roles, Role.LETTERING)]:
         yield Message("notice.no_such_role", lacking=lacking, roles=list(roles))
-    yield from _lettering_notices(settings, manifest)
-    if not manifest.plates_match_pictures and (settings.colour or (settings.filaments or 1) > 1):
-        count = _count_colours(_recorded_colours(manifest.assembly, manifest.parts))
+    wanted = _wanted_colours(settings, plan, {part.name for part in manifest.parts if part.inlay})
+    if _must_merge(wanted, settings):
+        count = _count_colours(wanted)
         ways = [Change("plates", "by-colour"), Change("filaments", count)]
         yield Message("notice.merged_colours", count=count, ways=ways)
-
-
-def _lettering_notices(settings: GameSettings, manifest: Manifest) -> Iterator[Message]:
-    """Yield notices of the parts whose lettering will not stand out in its colour."""
-    hidden, plain = [], []
-    for plate in manifest.plates:
-        for spot in (spot for spot in plate.spots if manifest.part(spot.part).lettering):
-            body, *inlay = plate.colours_of(spot)
-            if body == (inlay[0] if inlay else settings.lettering_colour):
-                hidden.append(spot.id)
-            elif settings.lettering_colour and not (inlay or plate.filament_changes):
-                plain.append(spot.id)
-    if hidden:
-        yield Message("notice.hidden_lettering", parts=list(map(PartName, manifest.parts_of(hidden))))
-    if parts := manifest.parts_of(plain):
-        can_change = all(manifest.part(name).colour_change for name in parts)
-        ways = [Change("plates", "by-colour")] if can_change else []
-        ways.append(Change("inlay", True))
-        yield Message("notice.plain_lettering", parts=list(map(PartName, parts)), ways=ways)
 
 
 def lettering_band(zones: Iterable[Zone], process: Process) -> Band | None:
@@ -124,10 +110,10 @@ def lettering_band(zones: Iterable[Zone], process: Process) -> Band | None:
 
 
 def _zone_band(zone: Zone, process: Process) -> Band | None:
-    facing, middle = zone.matrix[2, 2:].tolist()
-    if not math.isclose(abs(facing), 1):
+    if not zone.is_level:
         return None
-    depth, layer = process.letter_depth, process.layer_height
+    facing, middle = zone.matrix[2, 2:].tolist()
+    depth, layer = zone.depth, process.layer_height
     floor = middle - facing * depth / 2
     behind = max(_COVERING_THICKNESS, _COVERING_LAYERS * layer)
     # Another first layer would shift all others, so the band reaches one layer into letters that have three.

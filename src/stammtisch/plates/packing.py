@@ -8,6 +8,7 @@ import numpy as np
 
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import exact
+from stammtisch.plates.spreading import points_apart
 from stammtisch.printing.beds import Area, Footprint, Room
 from stammtisch.printing.rules import PART_SPACING
 
@@ -17,6 +18,8 @@ _GRID_LINES, _GRID_LINES_FOR_A_TOWER = 121, 61
 # Rates positions for a footprint: the lowest score wins. Coordinates are relative to the bed's middle.
 Score = Callable[[Footprint, Array, Array], Array]
 _TIE_BREAK = 1e-4
+# An irregular pattern holds at most so many circles more than rows do.
+_MOST_GAINED = 2
 
 
 def _score_rows(footprint: Footprint, x: Array, y: Array) -> Array:
@@ -126,8 +129,22 @@ def pack(footprints: Sequence[Footprint], room: Room, tower: Footprint | None, c
                 best = packing
             slots = dict(list(slots.items())[:-1])
         if len(best.slots) == len(footprints):
-            break
-    return best
+            return best
+    may_all_fit = centred and not tower and len(footprints) - len(best.slots) <= _MOST_GAINED
+    return (may_all_fit and _pack_circles(footprints, room)) or best
+
+
+def _pack_circles(footprints: Sequence[Footprint], room: Room) -> Packing | None:
+    """Pack equal circles all at once. Their densest patterns are irregular, and no greedy rule finds them."""
+    circle = footprints[0]
+    if room.is_round or not circle.radius or len(set(footprints)) > 1:
+        return None
+    for area in filter(circle.fits_into, room.centred_areas()):
+        sides = area.width - circle.width, area.depth - circle.depth
+        if points := points_apart(len(footprints), sides, circle.width + PART_SPACING):
+            slots = _centred({index: Slot(circle, *point) for index, point in enumerate(points)}, room)
+            return Packing(slots) if slots else None
+    return None
 
 
 def _attempts(

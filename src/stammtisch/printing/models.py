@@ -14,13 +14,14 @@ from stammtisch.printing.printers import Printer
 
 DEFAULT_PRINTER = "generic"
 # These settings describe a printer besides its bed. The values are the defaults for a listed model.
-DETAILS: Mapping[str, Any] = {"origin": "corner", "excluded": (), "start_lines": ()}
+BED_DETAILS: Mapping[str, Any] = {"origin": "corner", "excluded": (), "start_lines": ()}
+DETAILS: Mapping[str, Any] = {**BED_DETAILS, "speed": None, "changer": "ams"}
 _LIKENESS_OF_A_TYPO = 0.85
 
 
 @dataclass(frozen=True)
 class Model:
-    """A listed printer. `settings` describe its bed, and `spellings` are the names it may be typed as."""
+    """A listed printer. `settings` describe it, and `spellings` are the names it may be typed as."""
 
     id: str
     maker: str

@@ -9,6 +9,7 @@ from stammtisch.base.messages import Message
 from stammtisch.base.sizes import Point, Size, exact
 from stammtisch.printing.beds import Area, Footprint, Rectangle, Room
 from stammtisch.printing.rules import BED_MARGIN, SKIRT_MARGIN
+from stammtisch.printing.speeds import Changer, SpeedClass
 
 _MOST_AREAS = 20
 Rectangles = Annotated[tuple[Rectangle, ...], Field(max_length=_MOST_AREAS)]
@@ -18,7 +19,10 @@ Origin = Literal["corner", "centre"]
 
 
 class Printer(BaseModel):
-    """A printer's build volume. Rectangles count from the bed's front left corner, whatever `origin` is."""
+    """A printer's build volume, and its speed if that is known.
+
+    Rectangles count from the bed's front left corner, whatever `origin` is.
+    """
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
@@ -28,10 +32,19 @@ class Printer(BaseModel):
     origin: Origin = "corner"
     excluded: Rectangles = ()
     start_lines: Rectangles = ()
+    speed: SpeedClass | None = None
+    changer: Changer = "ams"
 
     @classmethod
     def described(
-        cls, name: str, bed: Bed, origin: Origin, excluded: Rectangles, start_lines: Rectangles
+        cls,
+        name: str,
+        bed: Bed,
+        origin: Origin,
+        excluded: Rectangles,
+        start_lines: Rectangles,
+        speed: SpeedClass | None = None,
+        changer: Changer = "ams",
     ) -> Self:
         """Return a printer from its maker's description, in which rectangles count from `origin`."""
         is_round = len(bed) == 2
@@ -48,6 +61,8 @@ class Printer(BaseModel):
             origin="centre" if is_round else origin,
             excluded=from_the_corner(excluded),
             start_lines=from_the_corner(start_lines),
+            speed=speed,
+            changer=changer,
         )
 
     @property

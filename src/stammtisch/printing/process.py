@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from stammtisch.base.messages import Message
-from stammtisch.base.sizes import exact, rounded_up
+from stammtisch.base.sizes import exact, rounded_down, rounded_up
 from stammtisch.printing.rules import STOCK_FIRST_LAYER, STOCK_WALLS
 
 Material = Literal["pla", "petg", "abs", "asa"]
@@ -36,6 +36,8 @@ _STURDY_FLOOR = 0.9
 _LEAST_HANDLED_WALL = 1.8
 _STROKE_PER_NOZZLE = 1.5
 _LEAST_LETTER_DEPTH = 0.6
+# This is deep enough to cast a shadow and to hold paint.
+_MARK_DEPTH = 1.2
 
 
 class Process(BaseModel):
@@ -105,6 +107,11 @@ class Process(BaseModel):
     @property
     def letter_depth(self) -> float:
         return self.whole_layers(_LEAST_LETTER_DEPTH)
+
+    def mark_depth(self, thickness: float) -> float:
+        """Return how deep a numeral or a sign is sunk into a level sheet, in which it leaves a floor."""
+        room = rounded_down(thickness - self.whole_layers(self.min_floor), self.layer_height)
+        return max(self.letter_depth, min(self.whole_layers(_MARK_DEPTH), room))
 
     @property
     def lettered_floor(self) -> float:

@@ -11,13 +11,15 @@ from stammtisch.base.messages import Language, Message, Translatable
 from stammtisch.cad.cup_sizes import Pattern
 from stammtisch.joints.screw.sizes import MAX_THREAD_CLEARANCE, automatic_clearance
 from stammtisch.kit.colours import Role, code_of
-from stammtisch.printing.models import DEFAULT_PRINTER, known_models
+from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, known_models
 from stammtisch.printing.printers import Bed, Origin, Printer, Rectangles
+from stammtisch.printing.speeds import Changer, SpeedClass
 from stammtisch.settings.declarations import Declaration, setting
 from stammtisch.settings.files import File
 from stammtisch.settings.shared import (
     ProcessSettings,
     clearance_setting,
+    filament_price_setting,
     filaments_setting,
     pattern_setting,
     print_dice_setting,
@@ -61,6 +63,7 @@ class GameSettings(ProcessSettings):
     colour: Colours = setting({}, topic="look", primary=True)
     plates: PlateRule | None = setting(None, topic="printer")
     filaments: int | None = filaments_setting()
+    filament_price: float | None = filament_price_setting()
     print_dice: bool | None = print_dice_setting()
     cups: int = cups_setting()
     paper: Literal["a4", "letter"] = setting("a4", topic="words")
@@ -69,11 +72,13 @@ class GameSettings(ProcessSettings):
     origin: Origin = "corner"
     excluded: Rectangles = ()
     start_lines: Rectangles = ()
+    speed: SpeedClass | None = None
+    changer: Changer = "ams"
 
     @property
     def machine(self) -> Printer:
         bed = self.bed or known_models()[DEFAULT_PRINTER].settings["bed"]
-        return Printer.described(self.printer, bed, self.origin, self.excluded, self.start_lines)
+        return Printer.described(self.printer, bed, **{name: getattr(self, name) for name in DETAILS})
 
     @property
     def plate_rule(self) -> PlateRule:

@@ -21,6 +21,7 @@ Kind = Literal[
     "count",
     "number",
     "numbers",
+    "price",
     "choice",
     "choices",
     "text",
@@ -119,12 +120,12 @@ class Declaration:
 
     @property
     def is_numeric(self) -> bool:
-        return self.kind in ("count", "number")
+        return self.kind in ("count", "number", "price")
 
     @property
     def is_automatic(self) -> bool:
         """Whether the value is chosen for the user unless they set one."""
-        return self.default is None and self.kind != "file"
+        return self.default is None and self.kind not in ("file", "price")
 
     @property
     def may_repeat(self) -> bool:
@@ -137,7 +138,7 @@ class Declaration:
         if self.one_line:
             return Message("allowed.line")
         low, high = values.BED_SIDE_RANGE if self.kind == "bed" else (self.low, self.high)
-        kind = "count" if self.is_numeric and not self.unit else self.kind
+        kind = "count" if self.kind == "number" and not self.unit else self.kind
         limits = {
             "lines": values.MOST_LINES,
             "entries": values.MOST_ENTRIES,
@@ -164,6 +165,8 @@ class Declaration:
             return self._check_range(names.read_count(value))
         if self.kind == "number":
             return self._check_range(names.read_number(value, self.unit))
+        if self.kind == "price":
+            return None if values.is_the_word_none(value) else self._check_range(values.read_price(value))
         if self.kind == "numbers":
             return tuple(map(self._check_range, values.read_numbers(value, self.unit)))
         if self.kind == "choice":

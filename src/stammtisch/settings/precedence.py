@@ -28,7 +28,7 @@ from stammtisch.settings.profiles import (
 )
 from stammtisch.settings.recipes import FROM_PROFILE, Recipe
 
-_STORED_IF_SET = ("colour", "spare_lids", "origin", "start_lines")
+_STORED_IF_SET = ("colour", "spare_lids", "origin", "start_lines", "changer")
 
 _Values = Mapping[str, Any]
 
@@ -164,7 +164,7 @@ def _read_resolved(declared: type[GameSettings], recipe: Recipe) -> _Stored:
         try:
             valid[name] = getattr(declared.model_validate({name: value}), name)
         except ValidationError:
-            kind = "recipe.bad_origin" if name == "origin" else "recipe.bad_rectangles"
+            kind = "recipe.bad_rectangles" if DETAILS[name] == () else f"recipe.bad_{name}"
             problems.append(Problem(Message(kind, name=name, value=names.quote(value)), name, source))
     return _Stored(valid, was_a_profile, calibrated_at, problems)
 

@@ -28,6 +28,7 @@ from stammtisch.settings.declarations import setting
 from stammtisch.settings.shared import (
     ProcessSettings,
     clearance_setting,
+    filament_price_setting,
     filaments_setting,
     hinge_clearance_setting,
     slide_clearance_setting,
@@ -51,9 +52,10 @@ LOSS_PER_LAYER = {
 
 
 class Profile(ProcessSettings):
-    like: str = setting(DEFAULT_PRINTER, "The listed model that has the same bed.")
+    like: str = setting(DEFAULT_PRINTER, "The listed model that has the same bed and speed.")
     bed: Bed | None = setting(None, "Usable size, if no listed model has it.")
     filaments: int | None = filaments_setting("How many filaments it holds at once.")
+    filament_price: float | None = filament_price_setting("What one kilogram of its filament costs.")
     clearance: float | None = clearance_setting("The number on the nut that turned best.")
     hinge_clearance: float | None = hinge_clearance_setting("The number on the flap that fell best.")
     slide_clearance: float | None = slide_clearance_setting("The number on the keeper that slid best.")

@@ -25,6 +25,7 @@ from stammtisch.settings.declarations import Declared, setting
 STANDARD_DIE = 16.0
 
 _DEFAULTS = {name: field.default for name, field in Process.model_fields.items()}
+_HIGHEST_PRICE = 999_999
 _NOZZLE_STEP = 0.05
 _SOLD_NOZZLE_STEP = 0.1
 _BEST_LAYER_PER_NOZZLE = 0.5
@@ -64,6 +65,10 @@ def dice_size_setting() -> Any:
 
 def filaments_setting(help: Translatable = "") -> Any:
     return setting(None, help, topic="printer", low=1, high=16)
+
+
+def filament_price_setting(help: Translatable = "") -> Any:
+    return setting(None, help, topic="printer", low=0, high=_HIGHEST_PRICE, kind="price")
 
 
 class ProcessSettings(Declared):

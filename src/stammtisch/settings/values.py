@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import cast
 
@@ -33,6 +34,9 @@ _SWITCHES = {
 # These characters are left over when a recipe's table is typed as text.
 _TABLE_MARKS = "{}[]\"' \t"
 _BETWEEN_COLOURS = "[,;]"
+_CURRENCY_CODE = re.compile(r"^[a-z]{3}(?=\s*\d)|(?<=\d)\s*[a-z]{3}$")
+# 2.500 is two and a half in one country, and thousands in the next.
+_GROUPED_DIGITS = re.compile(r"[1-9]\d*[.,' ]\d{3}(?!\d)")
 
 Colours = dict[str, str | tuple[str, ...]]
 
@@ -91,6 +95,15 @@ def read_parts(value: object) -> tuple[str, ...] | None:
     if says_none(words) or all(map(says_auto, words)):
         return None
     return tuple(dict.fromkeys(words))
+
+
+def read_price(value: object) -> float:
+    """Parse a price as it stands on a tag, with or without a currency's sign or code."""
+    amount = _CURRENCY_CODE.sub("", names.as_typed(value))
+    amount = "".join(each for each in amount if unicodedata.category(each) != "Sc").strip()
+    if isinstance(value, str) and _GROUPED_DIGITS.search(amount):
+        raise BadValueError(Message("value.grouped_digits"))
+    return names.read_number(amount)
 
 
 def says_auto(value: object) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import NamedTuple, get_args
 
 from stammtisch.base.errors import BadValueError, InputError, Problem, StammtischError
@@ -21,12 +22,14 @@ from stammtisch.base.messages import (
     fill_template,
     is_in_catalogue,
     look_up,
+    named,
     templates_for,
 )
+from stammtisch.kit.colours import code_of, colour_name
 from stammtisch.printing.models import DEFAULT_PRINTER, Model, known_models
 from stammtisch.settings.declarations import Declaration, Kind
 from stammtisch.settings.profiles import saved_profiles
-from stammtisch.settings.values import show_colours
+from stammtisch.settings.values import as_colour_list, show_colours
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
@@ -170,7 +173,13 @@ class Wording:
             return self("on" if value else "off")
         if declared.kind == "choice":
             return self.of(declared.title_of(str(value)))
+        if declared.kind == "colours" and isinstance(value, dict):
+            return ", ".join(starmap(self._role_and_colour, value.items()))
         return self.value(declared, value) if declared.is_numeric or declared.kind == "bed" else ""
+
+    def _role_and_colour(self, role: str, colours: object) -> str:
+        titles = [colour_name(code_of(each)) for each in as_colour_list(colours)]
+        return self("colours.of_role", role=named("studio.roles", role), colours=titles)
 
 
 def _merge_suggestions(suggestions: list[Suggestion]) -> Suggestion:

@@ -11,7 +11,7 @@ from stammtisch.base.frames import Array
 from stammtisch.drawing.photo.vectors import Float32s, dot, float32s, normalised, sunflower
 
 FULL = 255
-_GAMMA = 2.2
+GAMMA = 2.2
 
 # In degrees round from the camera and up from the table. The key light rakes the walls, to show their relief.
 _KEY_PLACE = (-64, 43)
@@ -84,12 +84,12 @@ class Lamps:
 
 def to_light(levels: ArrayLike) -> Float32s:
     """Convert 8-bit colour levels to linear light."""
-    return float32s(np.divide(levels, FULL) ** _GAMMA)
+    return float32s(np.divide(levels, FULL) ** GAMMA)
 
 
 def to_levels(light: Float32s) -> NDArray[np.uint8]:
     """Convert linear light to 8-bit colour levels."""
-    return np.asarray(np.rint(FULL * light ** (1 / _GAMMA)), dtype=np.uint8)
+    return np.asarray(np.rint(FULL * light ** (1 / GAMMA)), dtype=np.uint8)
 
 
 def _highlight(normals: Float32s, to_eye: Float32s, to_light: Float32s) -> Float32s:

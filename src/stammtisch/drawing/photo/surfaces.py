@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ImageColor
 
 from stammtisch.base import frames
 from stammtisch.base.arrays import Integers
@@ -16,11 +15,10 @@ from stammtisch.drawing.line_drawing import Body
 from stammtisch.drawing.photo.lighting import to_light
 from stammtisch.drawing.photo.vectors import Float32s, dot, float32s, normalised
 from stammtisch.engine.cache import cached
+from stammtisch.kit.colours import as_plastic
 from stammtisch.measuring.meshes import Mesh
 from stammtisch.printing.rules import MESH_TOLERANCE
 
-# Sunk lettering is darker than in a line drawing, where an outline helps to show it.
-_RECESS_LIGHT = 0.11
 # Even the tightest curve is meshed in smaller steps than this.
 _CREASE = np.cos(np.radians(30))
 # On a circle of any size, a chord ends eight chord errors off the line of the one before. The rest is room
@@ -50,21 +48,13 @@ class Surfaces:
             normals.append(mesh.face_normals @ turn)
             areas.append(mesh.area_faces)
             smoothed.append((corner_normals(mesh).reshape(-1, 3) @ float32s(turn)).reshape(-1, 3, 3))
-            colours.append(_face_colours(body))
+            colours.append(np.tile(to_light(as_plastic(body.colour)), (len(mesh.faces), 1)))
             first_vertex += len(mesh.vertices)
         return cls(*map(np.concatenate, (vertices, faces, normals, areas, smoothed, colours)))
 
     @cached_property
     def bounds(self) -> Array:
         return np.array([[axis.min(), axis.max()] for axis in self.vertices.T]).T
-
-
-def _face_colours(body: Body) -> Float32s:
-    colour = to_light(ImageColor.getrgb(body.colour))
-    colours = np.tile(colour, (len(body.mesh.faces), 1))
-    if body.recessed is not None:
-        colours[body.recessed] *= _RECESS_LIGHT
-    return colours
 
 
 @cached(size=lambda normals: normals.nbytes)

@@ -13,8 +13,9 @@ from stammtisch.formats.export import Edition, Export
 from stammtisch.formats.guide import style
 from stammtisch.formats.guide.fit_advice import lids_page
 from stammtisch.formats.guide.game_pages import game_page
-from stammtisch.formats.guide.plate_page import plates_page
-from stammtisch.formats.guide.printing_pages import assembly_pages, printing_page
+from stammtisch.formats.guide.paging import paged
+from stammtisch.formats.guide.plate_page import plate_sections
+from stammtisch.formats.guide.printing_pages import assembly_sections, printing_page
 from stammtisch.formats.guide.template_pages import template_pages
 from stammtisch.kit.files import GUIDE_FILE
 
@@ -66,12 +67,14 @@ def _guide_pdf(export: Export, edition: Edition) -> bytes:
         """Wrap each non-empty page so that it shrinks if it runs long. Templates must never shrink."""
         return [[KeepInFrame(width, height, page, mode="shrink")] for page in pages if page]
 
+    sections = [
+        *plate_sections(stage.manifest, guide, edition, phrases, width),
+        *assembly_sections(stage, guide, edition, phrases, width),
+    ]
     pages = [
         *shrinkable(printing_page(export, edition, phrases, width)),
         *shrinkable(lids_page(stage, edition, phrases, width)),
-        # A kit may have many plates, so their list may run over several pages.
-        plates_page(stage.manifest, guide, edition, phrases, width),
-        *shrinkable(*assembly_pages(stage, guide, edition, phrases, width)),
+        *shrinkable(*paged(sections, width, height)),
         *shrinkable(*(game_page(page, settings.title, width) for page in guide.pages)),
     ]
     for template in guide.templates:

@@ -13,11 +13,13 @@ from stammtisch.drawing.stage import Stage
 from stammtisch.formats.export import Edition, Export
 from stammtisch.formats.guide import style
 from stammtisch.formats.guide.fit_advice import bead_illustration, fit_remedies
+from stammtisch.formats.guide.paging import Section
 from stammtisch.formats.guide.style import CELL, HEADING, SMALL, STRONG, Picture, grid, pixels, text
 from stammtisch.formats.part_lists import part_rows, shopping_list, slicer_advice
 from stammtisch.joints.seam.pictures import joining_picture, seam_close_up
 from stammtisch.kit.guide import AssemblyStep, Guide
 from stammtisch.kit.manifest import PartEntry
+from stammtisch.plates.descriptions import kit_totals
 
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
@@ -37,6 +39,7 @@ def printing_page(export: Export, edition: Edition, phrases: Phrasebook, width: 
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),
         text(phrases("print.total", grams=round(manifest.grams), material=manifest.process.material_name)),
+        text(" ".join(line.translate(phrases.language) for line in kit_totals(manifest))),
     ]
     if manifest.spares:
         page.append(text(phrases("lids.see_next_page")))
@@ -48,35 +51,39 @@ def printing_page(export: Export, edition: Edition, phrases: Phrasebook, width: 
     return page
 
 
-def assembly_pages(
+def assembly_sections(
     stage: Stage, guide: Guide, edition: Edition, phrases: Phrasebook, width: float
-) -> list[list[Flowable]]:
-    """Lay out the assembly steps and the advice on fit. Joining a board's pieces gets a page of its own."""
-    numbered = list(enumerate(guide.steps, start=1))
-    joining = [(number, step) for number, step in numbered if step.joining]
-    others = [(number, step) for number, step in numbered if not step.joining]
-    fits = [
-        *fit_remedies(stage.manifest, edition, phrases, width),
-        *bead_illustration(stage, edition, phrases, width),
-    ]
-    joining_page = _steps_section(stage, joining, phrases("joining"), _JOINING_PICTURE, width)
-    if joining_page:
+) -> list[Section]:
+    """Lay out the joining of a board's pieces, the other steps of assembly, and the advice on fit."""
+    numbered, tinted = list(enumerate(guide.steps, start=1)), stage.tinted
+    joining = _step_rows(stage, [each for each in numbered if each[1].joining], _JOINING_PICTURE, width)
+    steps = _step_rows(tinted, [each for each in numbered if not each[1].joining], _STEP_PICTURE, width)
+    if joining:
         close_up = Picture(seam_close_up(stage, pixels(*_SEAM_PICTURE)))
         widths = [_SEAM_PICTURE[0], width - _SEAM_PICTURE[0]]
-        joining_page.insert(1, grid([[close_up, text(phrases("seam"))]], widths))
-    steps = _steps_section(stage, others, guide.steps_heading or phrases("assembly"), _STEP_PICTURE, width)
-    return [joining_page, [*steps, *fits]]
+        joining[0][:0] = (
+            text(phrases("joining"), style.TITLE),
+            grid([[close_up, text(phrases("seam"))]], widths),
+        )
+    if steps:
+        note = [] if tinted is stage else [text(phrases("tinted"), SMALL)]
+        steps[0][:0] = text(guide.steps_heading or phrases("assembly"), style.TITLE), *note
+    fits = [
+        *fit_remedies(stage.manifest, edition, phrases, width),
+        *bead_illustration(tinted, edition, phrases, width),
+    ]
+    return [joining, steps, [fits] if fits else []]
 
 
-def _steps_section(
-    stage: Stage, steps: Sequence[tuple[int, AssemblyStep]], heading: str, picture: Point, width: float
-) -> list[Flowable]:
+def _step_rows(
+    stage: Stage, steps: Sequence[tuple[int, AssemblyStep]], picture: Point, width: float
+) -> Section:
     rows = [
         [text(str(number), style.TITLE), _step_picture(stage, step, pixels(*picture)), text(step.text)]
         for number, step in steps
     ]
     widths = [9 * mm, picture[0] + 4 * mm]
-    return [text(heading, style.TITLE), grid(rows, [*widths, width - sum(widths)])] if rows else []
+    return [[grid([row], [*widths, width - sum(widths)], spaceAfter=0)] for row in rows]
 
 
 def _step_picture(stage: Stage, step: AssemblyStep, size: tuple[int, int]) -> Flowable:

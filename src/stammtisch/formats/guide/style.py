@@ -90,7 +90,7 @@ def grid(
         ("LEFTPADDING", (0, 0), (-1, -1), 3),
         ("RIGHTPADDING", (0, 0), (-1, -1), 3),
     ]
-    return Table(rows, widths, style=[*plain, *commands], spaceAfter=6, **options)
+    return Table(rows, widths, style=[*plain, *commands], **{"spaceAfter": 6} | options)
 
 
 def pixels(width: float, height: float) -> tuple[int, int]:

@@ -23,7 +23,7 @@ from stammtisch.kit.findings import Finding
 from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.plan import Dice
-from stammtisch.plates.descriptions import colour_notes, plate_notes
+from stammtisch.plates.descriptions import kit_totals, plate_notes
 from stammtisch.printing.rules import BED_MARGIN
 from stammtisch.settings.common import GameSettings
 
@@ -93,9 +93,7 @@ class Listing:
         material = manifest.process.material_name
         facts = say("facts", size=size, grams=round(manifest.grams), material=material)
         yield _escape(f"{facts} {say('see_the_guide')}" if self.guide.steps else facts)
-        has_inlays = any(part.inlay for part in manifest.parts)
-        on_the_pictures = say("rendered" if has_inlays else "rendered_darker")
-        yield f"**{_escape(say('not_printed'))}** {_escape(on_the_pictures)}"
+        yield f"**{_escape(say('not_printed'))}** {_escape(say('rendered'))}"
 
     def _parts_section(self) -> Iterator[str]:
         phrases = self._guide_phrases
@@ -127,7 +125,7 @@ class Listing:
             sentences = map(self._translate, plate_notes(plate, manifest))
             lines.append(f"{code(plate_stem(number, plate, manifest))}: {_escape(' '.join(sentences))}")
         yield bullets(lines)
-        notes = list(map(self._translate, colour_notes(manifest, is_shared=True)))
+        notes = list(map(self._translate, kit_totals(manifest)))
         if manifest.spares:
             notes.append(self._say("spare_plates"))
         if (most := max(len(plate.filaments) for plate in manifest.plates)) > 1:

@@ -83,6 +83,7 @@ def mark_face(size: DiscSize, process: Process) -> RoundFace:
         length=size.radius,
         breadth=outer - inner,
         tallest=max(_USUAL_MARK, _MARK_PER_STROKE * process.min_stroke),
+        depth=process.mark_depth(size.thickness),
     )
 
 

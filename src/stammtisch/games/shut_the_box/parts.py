@@ -1,18 +1,14 @@
-"""The parts of Shut the Box: the board or its pieces, the cover, and the flaps."""
+"""The parts of Shut the Box: the board or its pieces, and the cover."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from typing import NamedTuple
 
-from stammtisch.artwork.faces import FlatFace, WallFace
-from stammtisch.artwork.inscription import Lettering, Mark
+from stammtisch.artwork.faces import WallFace
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.cad.inscribing import lettered
-from stammtisch.cad.kernel import cq
 from stammtisch.cad.shapes import OVERSHOOT
-from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import board, case, multiplayer, tray
 from stammtisch.games.shut_the_box.choosing import Splittable
 from stammtisch.games.shut_the_box.dimensions import FRONT, BoardSize
@@ -20,8 +16,6 @@ from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
 from stammtisch.games.shut_the_box.split import BoardPiece, pieces_of
-from stammtisch.joints.hinge.sizes import FlapSize
-from stammtisch.joints.hinge.solids import flap_blank
 from stammtisch.joints.seam.sizes import HalfSeam
 from stammtisch.joints.slide.cap import Cap
 from stammtisch.joints.slide.solids import Slide
@@ -29,8 +23,6 @@ from stammtisch.kit.colours import Role
 from stammtisch.kit.joint import Joint
 from stammtisch.kit.plan import Part, Spec
 from stammtisch.kit.records import Placement
-from stammtisch.printing.process import Process
-from stammtisch.printing.rules import BED_CHAMFER
 from stammtisch.settings.inscriptions import inscription_on
 
 PACKED = "packed"
@@ -38,15 +30,6 @@ PACKED = "packed"
 _TABLE_GAP = 12.0
 _LABEL_MARGIN = 2.0
 _LABEL_FROM_SEAM = HalfSeam.RIB_WIDTH + HalfSeam.CLASP_FINGER + 2 * _LABEL_MARGIN
-
-_NUMERAL_HEIGHTS = (7.2, 14.0)
-_NUMERAL_PER_WIDTH = 0.62
-_NUMERAL_PER_HEIGHT = 0.35
-_SIDE_MARGIN = 1.3
-_TIP_MARGIN = 3.0
-_UNDERLINED = (6, 9)
-_UNDERLINE = 1.2
-_UNDERLINE_GAP = 1.2
 
 
 class Cover(NamedTuple):
@@ -116,16 +99,6 @@ def _sliding_cover(size: CaseSize, settings: Settings) -> Cover:
     )
 
 
-def flap_parts(size: BoardSize, process: Process) -> list[Part]:
-    blank, face = Spec(flap_blank, size.flap), numeral_face(size.flap, process)
-    flaps = []
-    for number in range(1, size.flaps + 1):
-        spec = Spec(numbered_flap, face, number, blank, process)
-        mark = Mark(str(number), face, is_condensed=True)
-        flaps.append(Part(f"flap-{number}", Role.FLAP, spec, size.flap.bounds, series="flap", mark=mark))
-    return flaps
-
-
 def front_face(size: TraySize | MultiplayerSize) -> tuple[BoardPiece, WallFace]:
     """Return the piece with the longest stretch of front wall, and the face for a label on that stretch."""
     if isinstance(size, TraySize):
@@ -144,18 +117,3 @@ def front_face(size: TraySize | MultiplayerSize) -> tuple[BoardPiece, WallFace]:
         tallest=tray.TALLEST_LABEL,
     )
     return BoardPiece(size, 0, column), face
-
-
-def numeral_face(size: FlapSize, process: Process) -> FlatFace:
-    lowest, highest = _NUMERAL_HEIGHTS
-    height = max(lowest, min(highest, _NUMERAL_PER_WIDTH * size.width, _NUMERAL_PER_HEIGHT * size.height))
-    baseline = (0, size.reach - _TIP_MARGIN - height, size.BLADE)
-    length = size.width - 2 * max(_SIDE_MARGIN, BED_CHAMFER + process.min_wall)
-    return FlatFace(centre=baseline, length=length, breadth=height, tallest=height)
-
-
-def numbered_flap(face: FlatFace, number: int, unnumbered: cq.Shape, process: Process) -> Workpiece:
-    numeral = Lettering.on_baseline(str(number), face)
-    if number in _UNDERLINED:
-        numeral = numeral.underlined(_UNDERLINE_GAP, _UNDERLINE)
-    return lettered(unnumbered, numeral, process)

@@ -7,8 +7,9 @@ from stammtisch.base.frames import Array
 from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.board import seam_joints
 from stammtisch.games.shut_the_box.dimensions import BoardSize
+from stammtisch.games.shut_the_box.flaps import flap_parts
 from stammtisch.games.shut_the_box.multiplayer_size import EYE
-from stammtisch.games.shut_the_box.parts import PACKED, board_parts, cover_of, flap_parts
+from stammtisch.games.shut_the_box.parts import PACKED, board_parts, cover_of
 from stammtisch.games.shut_the_box.placed_row import PlacedRow, rows_of
 from stammtisch.games.shut_the_box.settings import Settings
 from stammtisch.games.shut_the_box.split import pieces_of

@@ -68,6 +68,11 @@ class FlapSize:
         return self.height - self.hinge.knuckle_radius
 
     @property
+    def shoulder(self) -> float:
+        """The distance from the axle to where the knuckle's slope meets the blade."""
+        return self.hinge.knuckle_radius * (1 + math.sqrt(2)) - self.BLADE
+
+    @property
     def open_reach(self) -> float:
         """How far behind the axle the back of an open flap ends."""
         lean = math.radians(self.LEAN_DEGREES)

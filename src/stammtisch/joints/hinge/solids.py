@@ -154,5 +154,4 @@ def flap_stop(size: FlapSize, axle: Point, top: float) -> tuple[Point, Point]:
 
 def trough_front(size: FlapSize) -> float:
     """Return how far in front of the axle the deck must end, to clear the knuckle of a shut flap."""
-    shoulder = size.hinge.knuckle_radius * (1 + math.sqrt(2)) - size.BLADE
-    return max(size.hinge.swing_radius, shoulder + size.hinge.SWING_GAP)
+    return max(size.hinge.swing_radius, size.shoulder + size.hinge.SWING_GAP)

@@ -15,7 +15,7 @@ from stammtisch.base.names import MARKED_DECIMALS
 from stammtisch.base.sizes import exact
 from stammtisch.joints.screw.sizes import holding_clearance, turning_clearance
 from stammtisch.pipeline.request import Request, resolve
-from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, known_models
+from stammtisch.printing.models import BED_DETAILS, DEFAULT_PRINTER, known_models
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings, ScrewLidSettings
@@ -27,7 +27,8 @@ _TIGHTER_BY = 0.15
 _LOOSER_BY = 0.1
 _LEAST_DIFFERENCE = 0.04
 _COMMON_MODELS = (DEFAULT_PRINTER, "prusa-mk4", "bambu-p1s")
-_BED_SETTINGS = ("bed", *DETAILS)
+_BED_SETTINGS = ("bed", *BED_DETAILS)
+_PRIVATE_SETTINGS = ("printer", "bed", "filament_price")
 # Unless the recipe itself sets these, they came from a profile.
 _PROFILE_SETTINGS = (*LOSS_PER_LAYER, "filaments")
 
@@ -81,7 +82,7 @@ def _public_values(own: Request) -> tuple[dict[str, object], dict[str, object]]:
     keys, stored = {}, {}
     for name, declared in own.settings.declarations().items():
         value = getattr(own.settings, name)
-        if name in ("printer", "bed"):
+        if name in _PRIVATE_SETTINGS:
             continue
         if names.find(name, typed):
             keys[name] = value

@@ -24,6 +24,7 @@ _FIELDS: Mapping[Kind, type[fields.FormField]] = {
     "switch": fields.SwitchField,
     "count": fields.NumberField,
     "number": fields.NumberField,
+    "price": fields.TextField,
     "choice": fields.ChoiceField,
     "choices": fields.TickField,
     "parts": fields.TickField,

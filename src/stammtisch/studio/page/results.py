@@ -14,7 +14,8 @@ from stammtisch.joints.fit_window import JointWindow, Verdict, joint_windows
 from stammtisch.kit.colours import colour_name
 from stammtisch.kit.findings import Status
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.plates.descriptions import colour_notes, plate_advice, plate_line
+from stammtisch.plates.descriptions import kit_totals, plate_advice, plate_line
+from stammtisch.plates.durations import print_time
 from stammtisch.printing.fit_window import DESIGN_WINDOW, FitWindow
 from stammtisch.studio.page.elements import box, message, status_icon, swatch, text
 from stammtisch.studio.page.files import file_link
@@ -169,7 +170,8 @@ def _subject_title(subject: str, kit: ShownKit, say: Wording) -> Translatable:
 
 def amount_to_print(manifest: Manifest, say: Wording) -> str:
     count = len(manifest.plates)
-    return say("parts.plates" if count > 1 else "parts.one_plate", grams=manifest.grams, count=count)
+    key = "parts.plates" if count > 1 else "parts.one_plate"
+    return say(key, grams=manifest.grams, count=count, time=print_time(manifest.plates))
 
 
 def show_parts(kit: ShownKit, tab: Tab) -> None:
@@ -182,6 +184,8 @@ def show_parts(kit: ShownKit, tab: Tab) -> None:
         for line in engraved:
             text(say.of(line), data_testid="engraved")
     _show_plates(manifest, tab)
+    for offer in kit.snapshot.offers:
+        message(say.render(offer), tab, "")
     if kit.snapshot.shopping:
         text(say("parts.buy"), tag="h3")
         for line in kit.snapshot.shopping:
@@ -201,7 +205,8 @@ def _show_row(parts: Sequence[PartEntry], titles: Mapping[str, str], manifest: M
             text(title, "title")
             with box("facts quiet"):
                 text(say("parts.up_to" if is_series else "parts.size", size=size, grams=largest.total_grams))
-                _show_colours(parts, manifest, say)
+                if manifest.has_chosen_colours:
+                    _show_colours(parts, manifest, say)
         with box("links"):
             _show_links(parts, tab, is_inlay=False)
             _show_links([part for part in parts if part.inlay], tab, is_inlay=True)
@@ -239,11 +244,11 @@ def _show_plates(manifest: Manifest, tab: Tab) -> None:
     for number, plate in enumerate(manifest.plates, start=1):
         with box("plate", data_testid="plate"):
             with box("spools"):
-                for colour in plate.filaments.values() if manifest.plates_match_pictures else ():
+                for colour in plate.filaments.values() if manifest.has_chosen_colours else ():
                     swatch(colour)
             with box():
                 text(say.of(plate_line(number, plate, manifest)))
                 for advice in plate_advice(plate, manifest):
                     text(say.of(advice), "quiet")
-    for line in colour_notes(manifest):
-        message(say.render(line), tab, "")
+    for line in kit_totals(manifest):
+        text(say.of(line), data_testid="total")

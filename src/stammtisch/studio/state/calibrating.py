@@ -34,6 +34,5 @@ def save_calibration(name: str, settings: GameSettings, found: Mapping[str, floa
     values: dict[str, object] = {"like": profile.like, **settings.process.model_dump()}
     if settings.bed and (profile.bed or settings.bed != known_models()[profile.like].settings["bed"]):
         values["bed"] = settings.bed
-    if settings.filaments:
-        values["filaments"] = settings.filaments
+    values |= settings.model_dump(include={"filaments", "filament_price"}, exclude_none=True)
     return save_profile(name, {**values, **found}).stem

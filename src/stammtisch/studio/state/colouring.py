@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from stammtisch.kit.colours import Palette, Role, code_of, name_of
 from stammtisch.pipeline.request import Request
+from stammtisch.plates.filaments import palette_for
 from stammtisch.settings.values import BY_PLAYER, Colours, palette_of
 
 
@@ -20,6 +21,8 @@ def colour_slots(named: Colours, kit: Request | None) -> dict[ColourSlot, str]:
     roles = [part.role for part in kit.plan.parts] if kit else []
     lettering = [Role.LETTERING] if kit and kit.settings.inlay else []
     palette, slots = palette_of(named, roles[0] if roles else Role.BASE), {}
+    if kit and not named:
+        palette = palette_for(kit.settings.changed(colour={}), kit.plan)
     for role in dict.fromkeys([*roles, *map(Role, named), *lettering]):
         seats = kit.settings.seats if kit and role == BY_PLAYER else 1
         given = palette.named.get(role) or [_default_colour(role, palette)]

@@ -41,6 +41,7 @@ class Snapshot:
     section: Section | None
     shopping: tuple[Message, ...]
     plate_notices: tuple[Message, ...]
+    offers: tuple[Message, ...]
 
 
 def part_address(part: str, is_inlay: bool = False) -> str:
@@ -63,6 +64,7 @@ def snapshot(request: Request) -> Snapshot:
         section_of(manifest, without_inlays(built.meshes)),
         tuple(shopping_list(manifest, request.plan.dice)),
         built.plate_notices,
+        built.offers,
     )
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.drawing.line_drawing import RECESS_SHADE, Body, Camera
+from stammtisch.drawing.line_drawing import Body, Camera
 from stammtisch.drawing.stage import Stage
 from stammtisch.engine.cache import cached
 from stammtisch.kit.assembly import APART
-from stammtisch.kit.colours import blended
+from stammtisch.kit.colours import as_plastic, blended
 from stammtisch.kit.files import digest
 from stammtisch.kit.joint import Joint
 from stammtisch.kit.manifest import Manifest
@@ -127,7 +127,7 @@ def _bounding_corners(bodies: Sequence[Body]) -> Array:
 
 def _actor(name: str, bodies: Sequence[Body], track: Track | None, shapes: dict[str, bytes]) -> Actor:
     """Return the actor for some bodies, and add their STL files to `shapes`."""
-    middle = frames.move(*_bounding_corners(bodies[:1]).mean(axis=0))
+    middle = frames.move(*frames.bounds_of_points(_bounding_corners(bodies)).mean(axis=0))
     pieces = []
     for body in bodies:
         for stl, shape, colour in _coloured_shapes(body):
@@ -138,13 +138,13 @@ def _actor(name: str, bodies: Sequence[Body], track: Track | None, shapes: dict[
 
 
 def _coloured_shapes(body: Body) -> Iterator[tuple[bytes, str, str]]:
-    """Yield a body's STL, checksum and colour. The view has no shadows, so lettering is a darker mesh."""
-    if body.recessed is None or not body.recessed.any():
-        yield *_stl(body.mesh, b""), body.colour
+    """Yield a body's STL, checksum and colour. The view casts no shadows, so a recess is a darker mesh."""
+    colour = "#" + bytes(as_plastic(body.colour)).hex()
+    if body.recess is None:
+        yield *_stl(body.mesh, b""), colour
         return
-    shaded = blended("#000000", body.colour, RECESS_SHADE)
-    yield *_stl(body.mesh, (~body.recessed).tobytes()), body.colour
-    yield *_stl(body.mesh, body.recessed.tobytes()), shaded
+    yield *_stl(body.mesh, (~body.recess.faces).tobytes()), colour
+    yield *_stl(body.mesh, body.recess.faces.tobytes()), blended("#000000", colour, body.recess.shade)
 
 
 @cached(size=lambda result: len(result[0]))
