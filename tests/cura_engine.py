@@ -77,8 +77,7 @@ def as_options(settings):
     return [word for name, value in settings.items() for word in ("-s", f"{name}={value}")]
 
 
-def sliced(solid):
-    settings = stock_settings(RESOURCES) | OWN
+def gcode_of(solid, settings):
     options = as_options(settings)
     with tempfile.TemporaryDirectory() as folder:
         stl, gcode = Path(folder, "part.stl"), Path(folder, "part.gcode")
@@ -86,8 +85,19 @@ def sliced(solid):
         command = [program("CuraEngine"), "slice", *options, "-e0", *options, "-l", stl, "-o", gcode]
         result = subprocess.run(command, capture_output=True, text=True)
         assert result.returncode == 0, result.stderr[-2000:]
-        layers, length = outer_walls(gcode.read_text(), settings["layer_height"])
+        return gcode.read_text()
+
+
+def sliced(solid):
+    settings = stock_settings(RESOURCES) | OWN
+    layers, length = outer_walls(gcode_of(solid, settings), settings["layer_height"])
     return Print(layers, settings["layer_height"], length * FILAMENT_AREA * 1.24 / 1000)
+
+
+def minutes(solid):
+    """The engine's own estimate, with nothing of the profile changed."""
+    _, _, rest = gcode_of(solid, stock_settings(RESOURCES)).rpartition(";TIME_ELAPSED:")
+    return float(rest.split()[0]) / 60
 
 
 def outer_walls(text, layer_height):

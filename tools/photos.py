@@ -36,6 +36,11 @@ def stage(game: str, **settings: object) -> Stage:
     return Stage(built.manifest, built.meshes)
 
 
+def coloured(game: str, **settings: object) -> Stage:
+    """A kit in the usual colour of each role, with its lettering inlaid."""
+    return stage(game, plates="by-colour", inlay=True, **settings)
+
+
 def standing(kit: Stage, place: Array, pose: str | None = None, without: Container[str] = ()) -> list[Body]:
     posed = (bodies for name, bodies in kit.posed(pose).items() if name not in without)
     return [replace(body, matrix=place @ body.matrix) for bodies in posed for body in bodies]
@@ -54,7 +59,9 @@ def thrown(kit: Stage, number: int, spot: Size, degrees: float) -> list[Body]:
 
 
 def for_four() -> Stage:
-    return stage(str(MODELS / "shut-the-box-10-for-4.toml"), print_dice=True, colour="die=off-white")
+    return stage(
+        str(MODELS / "shut-the-box-10-for-4.toml"), print_dice=True, inlay=True, colour="die=off-white"
+    )
 
 
 def in_mid_game(kit: Stage, place: Array) -> list[Body]:
@@ -68,10 +75,10 @@ def in_mid_game(kit: Stage, place: Array) -> list[Body]:
 
 
 def kits() -> list[Body]:
-    box = stage("schocken", label="Zum Löwen", print_dice=True)
-    tray = stage("shut-the-box", label="Stammtisch", print_dice=True)
-    cup = stage("schocken", style="cup", pattern="diamond", label="Prost!")
-    five = stage("five-dice", pattern="staves", label="Fünf Würfel")
+    box = coloured("schocken", label="Zum Löwen", print_dice=True)
+    tray = coloured("shut-the-box", label="Stammtisch", print_dice=True)
+    cup = coloured("schocken", style="cup", pattern="diamond", label="Prost!")
+    five = coloured("five-dice", pattern="staves", label="Fünf Würfel")
     shut = tray.posed("packed")
     in_play = tray.posed() | {flap: shut[flap] for flap in ("flap-2", "flap-7")}
     del in_play["die-1"], in_play["die-2"]
@@ -93,14 +100,14 @@ def kits() -> list[Body]:
 def patterns() -> list[Body]:
     bodies = []
     for index, pattern in enumerate(get_args(Pattern)):
-        kit, x = stage("schocken", pattern=pattern, cups=1), 135 * index
+        kit, x = coloured("schocken", pattern=pattern, cups=1), 135 * index
         bodies += standing(kit, frames.move(x, 0) @ _SLOT_FORWARD, without=("cup-1", "felt-cup-1"))
         bodies += lying(kit, "cup", x + 55, 62) + lying(kit, "disc", x + 50, -48)
     return bodies
 
 
 def schocken_styles() -> list[Body]:
-    box, cup, spindle = (stage("schocken", style=style) for style in ("box", "cup", "spindle"))
+    box, cup, spindle = (coloured("schocken", style=style) for style in ("box", "cup", "spindle"))
     bodies = standing(box, _SLOT_FORWARD) + standing(spindle, frames.move(370))
     bodies += standing(cup, frames.move(105)) + standing(cup, frames.move(192, -10), without=("lid",))
     return bodies + lying(cup, "lid", 272, 15)
@@ -109,7 +116,7 @@ def schocken_styles() -> list[Body]:
 def board_styles() -> list[Body]:
     bodies = []
     for x, style in ((0, "tray"), (235, "case")):
-        kit = stage("shut-the-box", style=style, lid=True, label="Stammtisch")
+        kit = coloured("shut-the-box", style=style, lid=True, label="Stammtisch")
         bodies += standing(kit, frames.move(x), without=("lid",)) + standing(
             kit, frames.move(x, 215), "packed"
         )
@@ -118,7 +125,7 @@ def board_styles() -> list[Body]:
 
 def boards_in_pieces() -> list[Body]:
     four = for_four()
-    two = stage("shut-the-box", players=2, flaps=12, label="Stammtisch")
+    two = coloured("shut-the-box", players=2, flaps=12, label="Stammtisch")
     pieces = four.posed("apart", [f"board-{number + 1}" for number in range(4)])
     bodies = [body for each in pieces.values() for body in each]
     return bodies + in_mid_game(four, frames.move(335)) + standing(two, frames.move(630))
@@ -137,9 +144,9 @@ def gift(cups: Sequence[Point] = ((-165, 0), (-85, 25), (85, 25), (165, 0))) -> 
 
 def faces() -> list[Body]:
     label = "Zum Löwen\nseit 1987"
-    box = stage("schocken", label=label, logo=_CREST)
-    tray = stage("shut-the-box", label=label, logo=_CREST, lid=True, logo_on=["lid", "board"])
-    five = stage("five-dice", label=label, logo=_CREST, pattern="staves", logo_on=["lid", "cup"])
+    box = coloured("schocken", label=label, logo=_CREST)
+    tray = coloured("shut-the-box", label=label, logo=_CREST, lid=True, logo_on=["lid", "board"])
+    five = coloured("five-dice", label=label, logo=_CREST, pattern="staves", logo_on=["lid", "cup"])
     bodies = standing(tray, frames.move(0, -40), without=("lid",)) + standing(
         tray, frames.move(0, 125), "packed"
     )

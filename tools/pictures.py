@@ -92,7 +92,7 @@ _DRAWINGS = {
 
 def shared_pictures() -> Image.Image:
     """As `share` draws them, in a row."""
-    built = make(request_for("schocken", {"label": "Zum Löwen"}))
+    built = make(request_for("schocken", {"label": "Zum Löwen", "plates": "by-colour"}))
     pictures = FORMATS["png"].shared_files(built.for_export()).values()
     return side_by_side([Image.open(io.BytesIO(data)).reduce(_SHARED_REDUCTION) for data in pictures])
 
@@ -101,5 +101,5 @@ if __name__ == "__main__":
     shared_pictures().save(IMAGES / "shared.png", optimize=True)
     for game in all_games():
         sheet = Figure(figsize=(8, 5.5), dpi=110)
-        _DRAWINGS.get(game, overall)(sheet, make(request_for(game, {})))
+        _DRAWINGS.get(game, overall)(sheet, make(request_for(game, {"plates": "by-colour"})))
         sheet.savefig(IMAGES / f"{game}.png", bbox_inches="tight")

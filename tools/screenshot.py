@@ -9,6 +9,7 @@ from browser import chromium, running_studio
 _IMAGES = Path(__file__).parent.parent / "docs" / "images"
 _DRAWING_MS = 3000
 _QUALITY = 85
+_COLOURS = "base=bottle green, lid=amber, disc=cream, disc-marked=brick red"
 
 if __name__ == "__main__":
     executable = shutil.which("chromium") or sys.exit("The screenshot needs chromium on the PATH.")
@@ -16,7 +17,7 @@ if __name__ == "__main__":
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.goto(f"http://127.0.0.1:{port}", wait_until="networkidle")
         page.locator(".cards").screenshot(path=_IMAGES / "studio-start.jpg", quality=_QUALITY)
-        page.goto(f"http://127.0.0.1:{port}/?game=schocken&label=Zum Löwen")
+        page.goto(f"http://127.0.0.1:{port}/?game=schocken&label=Zum Löwen&colour={_COLOURS}")
         page.get_by_test_id("gap").wait_for()
         page.get_by_role("button", name="Apart").click()
         page.mouse.move(0, 0)

@@ -33,8 +33,10 @@ def test_the_step_assembly_has_names_colours_and_places(shipped):
 
 
 @pytest.mark.parametrize("name", STANDARD)
-def test_the_standard_recipes_are_the_standard_set(name):
-    assert request_for(PROJECT / "models" / f"{name}.toml", {}).settings == request_for(name, {}).settings
+def test_the_standard_recipes_are_the_standard_set_in_colours(name):
+    settings = request_for(PROJECT / "models" / f"{name}.toml", {}).settings
+    assert settings.colour
+    assert settings.changed(colour={}) == request_for(name, {}).settings
 
 
 @pytest.mark.parametrize("typed", ["schocken/recipe.toml", "schocken"])

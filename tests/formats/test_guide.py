@@ -1,5 +1,7 @@
 """guide.pdf, read back."""
 
+import re
+
 import numpy as np
 import pytest
 from pdfminer.high_level import extract_pages
@@ -203,3 +205,16 @@ def test_text_that_overflows_is_seen(tmp_path, monkeypatch, block, expected):
     monkeypatch.setattr(Game, "guide", lambda *_: Guide("Planted", pages=(Page("Sheet", (block,)),)))
     folder = stammtisch.build("schocken", discs=2).write(tmp_path, formats=["pdf"])
     assert expected in " ".join(overflows(folder / "guide.pdf"))
+
+
+@pytest.mark.parametrize("name", long_but(["schocken", "covered", "table"], "schocken"))
+def test_no_page_is_nearly_empty(shipped, name):
+    for page in extract_pages(shipped(name, "pdf").folder / "guide.pdf"):
+        above_the_footer = [each.y0 for each in page if each.y0 > 14 * POINTS_PER_MM]
+        assert min(above_the_footer) < 0.6 * page.height, page.pageid
+
+
+def test_the_maps_name_every_part(shipped):
+    plates = pages(shipped("schocken", "pdf").folder)[1]
+    on_the_maps = re.sub(r"Plate \d: .*?\.", "", plates.partition("Putting it together")[0])
+    assert [on_the_maps.count(name) for name in ("Base", "Lid", "Disc", "Marked disc")] == [1, 1, 13, 1]

@@ -103,13 +103,16 @@ def test_nearer_things_are_larger():
     assert np.sqrt(near / far) == pytest.approx((673 + 61) / (673 - 61), rel=0.03)
 
 
-def test_lettering_is_dark():
-    cube = as_mesh(Manifold.cube((30, 30, 30)))
-    plain, sunk = (
-        pixels([Body(cube, frames.move(), RED, recessed)]) for recessed in (None, cube.face_normals[:, 2] > 0)
-    )
-    on_top = SIZE[1] // 4, SIZE[0] // 2, 0
-    assert sunk[on_top] < plain[on_top] / 2
+def test_a_groove_is_shaded_by_its_depth_alone():
+    def floor_of(depth):
+        block = Manifold.cube((20, 20, 10), True) - Manifold.cube((2, 30, 2 * depth), True).translate(
+            (0, 0, 5)
+        )
+        return pixels([body(block)], Camera(azimuth=0, elevation=85))[SIZE[1] // 2, :, 0]
+
+    shallow, deep = floor_of(0.3), floor_of(1.2)
+    middle = slice(SIZE[0] // 2 - 40, SIZE[0] // 2 + 40)
+    assert shallow[middle].max() > shallow[middle].min() > deep[middle].min() > 0.4 * deep[middle].max()
 
 
 def test_a_mesh_with_a_hole_gives_the_same_photo_twice():

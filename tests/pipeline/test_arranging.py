@@ -106,6 +106,18 @@ def test_the_schocken_box_takes_no_more_plates_than_in_the_first_release(shipped
             assert len(arrange(manifest.assembly, manifest.parts, settings)) == count, printer
 
 
+@pytest.mark.parametrize(("count", "bed", "shares"), [(13, 220, [13]), (14, 220, [7, 7]), (13, 180, [7, 6])])
+def test_discs_of_one_colour_share_one_plate_or_several_evenly(shipped, count, bed, shares):
+    kit = shipped("schocken")
+    manifest = Manifest.from_json(kit.json, joint_kinds())
+    disc = next(copy for copy in manifest.assembly if copy.part == "disc")
+    discs = [disc.changed(id=f"disc-{number}") for number in range(count)]
+    settings = request_for("schocken", {"bed": (bed, bed, 200)}).settings
+    plates = [plate.model_dump() for plate in arrange(discs, manifest.parts, settings)]
+    assert [len(plate["spots"]) for plate in plates] == shares
+    assert not any(faults_of(plate, settings.machine.model_dump(), outlines_of(kit)) for plate in plates)
+
+
 def test_a_tray_that_sizes_itself_leaves_room_for_a_skirt_wherever_its_smallest_size_does():
     cramped = set()
     for name, model in known_models().items():

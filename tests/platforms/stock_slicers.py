@@ -6,10 +6,13 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+import trimesh
 from debian_folder import DEBIAN, output_in_debian
 
 import cura_engine
-from support import as_mesh
+from slicers import read_model
+from support import as_mesh, as_solid, moved
 
 CURA_RESOURCES = DEBIAN / "opt/cura/usr/share/cura/resources"
 # A printer's model and nozzle as the wizard stores them, and its printer, print and filament profiles.
@@ -26,6 +29,12 @@ PRUSA_PROFILES = {
         "0.20mm SPEED @MINIIS 0.4",
         "Prusament PLA @MINIIS",
     ),
+    "prusa-mk3s": (
+        "MK3S = 0.4",
+        "Original Prusa i3 MK3S & MK3S+",
+        "0.20mm QUALITY @MK3",
+        "Prusament PLA",
+    ),
     "mmu3": (
         "MK4SMMU3 = 0.4",
         "Original Prusa MK4S MMU3 0.4 nozzle",
@@ -39,11 +48,27 @@ PRUSA_PROFILES = {
         "Prusament PLA @XLIS",
     ),
 }
+BED_MIDDLES = {
+    "prusa-mk4s": (125, 105),
+    "prusa-mk3s": (125, 105),
+    "mmu3": (125, 105),
+    "prusa-mini": (90, 90),
+    "prusa-xl": (180, 180),
+}
 
 
 class Sliced(NamedTuple):
     gcode: str
     warnings: list[str]
+
+    @property
+    def minutes(self):
+        """The slicer's own estimate."""
+        if elapsed := re.findall(r";TIME_ELAPSED:(.*)", self.gcode):
+            return float(elapsed[-1]) / 60
+        said = re.search(r"; estimated printing time \(normal mode\) = (.*)", self.gcode)[1]
+        units = {"d": 1440, "h": 60, "m": 1, "s": 1 / 60}
+        return sum(int(word[:-1]) * units[word[-1]] for word in said.split())
 
 
 def in_prusaslicer(model, printer, *options):
@@ -83,3 +108,32 @@ def in_curaengine(bodies, **changes):
         # The engine repeats its settings as a warning, and logs each sliver of wall that it prints backwards.
         warnings = re.findall(r"\[(?:WARNING|ERROR)\] (?! -s |Reversing even wall line).{0,200}", log)
         return Sliced(Path(folder, "plate.gcode").read_text(), warnings)
+
+
+def bodies_on(path):
+    """Every body of a plate, in its place."""
+    model = read_model(path)
+    items, bodies = model.GetBuildItems(), {}
+    while items.MoveNext():
+        item = items.GetCurrent()
+        wrapper = model.GetComponentsObjectByID(item.GetObjectResourceID())
+        matrix = np.array([list(row) for row in item.GetObjectTransform().Fields]).T
+        for index in range(wrapper.GetComponentCount()):
+            body = model.GetMeshObjectByID(wrapper.GetComponent(index).GetObjectResourceID())
+            vertices = [list(each.Coordinates) for each in body.GetVertices()]
+            mesh = trimesh.Trimesh(
+                vertices, [list(each.Indices) for each in body.GetTriangleIndices()], process=False
+            )
+            bodies[f"{wrapper.GetName()}_{index}"] = moved(as_solid(mesh), matrix)
+    return bodies
+
+
+def sliced_plates(kit, printer):
+    """Slice each plate of a kit with the printer's stock profile."""
+    for number in range(1, len(kit.json["plates"]) + 1):
+        if printer == "ender-3":
+            yield in_curaengine(bodies_on(kit.folder / f"3mf/bambu/plate-{number}.3mf"))
+        else:
+            x, y = BED_MIDDLES[printer]
+            path = kit.folder / f"3mf/prusa/plate-{number}.3mf"
+            yield in_prusaslicer(path, printer, "--dont-arrange", f"--center={x},{y}")

@@ -8,16 +8,14 @@ import re
 
 import numpy as np
 import pytest
-import trimesh
-from stock_slicers import in_curaengine, in_prusaslicer
+from stock_slicers import BED_MIDDLES, bodies_on, in_curaengine, in_prusaslicer
 
-from slicers import plated, read_model
-from support import PROJECT, STANDARD, as_mesh, as_solid, box, moved, one_part
+from slicers import plated
+from support import PROJECT, STANDARD, as_mesh, as_solid, box, one_part
 from toolpaths import balance_of_a_die, read_extrusions
 
 pytestmark = pytest.mark.platforms
 GIFT = PROJECT / "models" / "gift.toml"
-BED_MIDDLES = {"prusa-mk4s": (125, 105), "mmu3": (125, 105), "prusa-mini": (90, 90), "prusa-xl": (180, 180)}
 GRAMS_PER_MM = 1.24e-3 * np.pi * 1.75**2 / 4
 
 
@@ -95,24 +93,6 @@ def test_the_gift_in_prusaslicer_has_its_inlays_and_its_towers_on_their_patches(
         beyond = max((patch[0] - tower.min(axis=0)).max(), (tower.max(axis=0) - patch[1]).max())
         print(f"{printer}: the tower reaches {beyond:.1f} mm beyond its patch")
         assert beyond < 1, "the parts lie 3 mm from the patch"
-
-
-def bodies_on(path):
-    """Every body of a plate, in its place."""
-    model = read_model(path)
-    items, bodies = model.GetBuildItems(), {}
-    while items.MoveNext():
-        item = items.GetCurrent()
-        wrapper = model.GetComponentsObjectByID(item.GetObjectResourceID())
-        matrix = np.array([list(row) for row in item.GetObjectTransform().Fields]).T
-        for index in range(wrapper.GetComponentCount()):
-            body = model.GetMeshObjectByID(wrapper.GetComponent(index).GetObjectResourceID())
-            vertices = [list(each.Coordinates) for each in body.GetVertices()]
-            mesh = trimesh.Trimesh(
-                vertices, [list(each.Indices) for each in body.GetTriangleIndices()], process=False
-            )
-            bodies[f"{wrapper.GetName()}_{index}"] = moved(as_solid(mesh), matrix)
-    return bodies
 
 
 @pytest.mark.parametrize("name", [*STANDARD, "five-dice", "gift"])

@@ -72,8 +72,8 @@ COLOURS = {
 class Palette:
     """The colour codes that the user chose: one for a role, or one for each player.
 
-    A role that is not `named` takes the colour of `main`, which is the role of the kit's first part. If none is
-    named and the palette is `by_role`, each has its usual colour.
+    A role that is not `named` takes the colour of `main`, which is the role of the kit's first part. If
+    none is named and the palette is `by_role`, each has its usual colour.
     """
 
     named: Mapping[str, Sequence[str]]

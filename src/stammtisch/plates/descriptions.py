@@ -52,7 +52,7 @@ def kit_totals(manifest: Manifest) -> Iterator[Message]:
 
 
 def batch_totals(manifests: Sequence[Manifest]) -> Iterator[Message]:
-    """Yield the print time of several kits, the grams of each filament, and the cost as far as it is known."""
+    """Yield the print time of several kits, the grams of each filament, and what is known of the cost."""
     yield total_time([plate for each in manifests for plate in each.plates])
     grams: dict[tuple[str, Translatable], float] = defaultdict(float)
     for each in manifests:

@@ -38,7 +38,7 @@ def filament_change_offers(settings: GameSettings, manifest: Manifest) -> Iterat
         return
     lettering = max(_OFFERED_COLOURS, key=lambda name: min(contrast(code_of(name), p.colour) for p in parts))
     # Once any colour is named, roles that are not would lose their usual ones.
-    usual = {part.role: name_of(part.colour) for part in manifest.parts if manifest.has_chosen_colours}
+    usual = {str(part.role): name_of(part.colour) for part in manifest.parts if manifest.has_chosen_colours}
     changes = [Change("colour", {**(settings.colour or usual), Role.LETTERING.value: lettering})]
     if settings.plates == "fewest":
         changes.append(Change("plates", "by-colour"))

@@ -14,7 +14,7 @@ _SLACK = 0.1
 
 @cached()
 def points_apart(count: int, sides: Point, distance: float) -> tuple[Point, ...] | None:
-    """Let the points push each other apart, from many seeded starts. Return None if none of them ends well."""
+    """Let the points push each other apart, from many seeded starts. Return None if none ends well."""
     if count > _MOST_POINTS:
         return None
     points = np.random.default_rng(0).random((_STARTS, count, 2)) * sides

@@ -20,6 +20,8 @@ MAP_SIDE = 72 * mm
 # These are tried in turn, in points.
 _FONT_SIZES = (8.0, 7.0, 6.0, 5.0)
 _LEADING, _CAPITALS = 1.15, 0.73
+# A title may quote the user's words, and those of another script need shaping.
+_LAST_LATIN_LETTER = "\u024f"
 # A label may fill this share of a part's width and depth.
 _SHARE_OF_A_RECTANGLE, _SHARE_OF_A_CIRCLE = 0.94, 0.85
 
@@ -47,7 +49,7 @@ class BedMap(Flowable):  # type: ignore[misc]
         width, depth = share * area.width, share * area.depth
         number = part.name.removeprefix(f"{part.series}-")
         for words in (part.name, number) if part.series else (title,):
-            if label := _fitted(words, width, depth):
+            if max(words) <= _LAST_LATIN_LETTER and (label := _fitted(words, width, depth)):
                 return label
         key = self.keys.setdefault(title, ascii_uppercase[len(self.keys) % len(ascii_uppercase)])
         key += number if part.series else ""

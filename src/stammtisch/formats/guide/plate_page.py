@@ -43,7 +43,7 @@ def plate_sections(
 
 
 def _with_its_key(title: str, bed_map: BedMap, phrases: Phrasebook) -> str:
-    return phrases("plates.keyed", name=title, key=bed_map.keys[title]) if title in bed_map.keys else title
+    return phrases("plates.keyed", name=title, letter=bed_map.keys[title]) if title in bed_map.keys else title
 
 
 def _colour_advice(manifest: Manifest, phrases: Phrasebook) -> Iterator[Block]:
