@@ -115,7 +115,8 @@ class TestAKitWithSpares:
         grams = sum(
             (part["grams"] + part.get("inlay_grams", 0)) * part["quantity"] for part in without.json["parts"]
         )
-        assert f"About {grams:.0f} g" in pages[0]
+        purged = sum(sum(plate["purged_grams"].values()) for plate in without.json["plates"])
+        assert f"About {grams + purged:.0f} g" in pages[0]
         assert "lid-0.40" not in pages[0]
         assert "0.40 stl/lid-0.40.stl up to 0.32 mm" in pages[1]
         assert "Or print the one marked 0.40." in pages[3]

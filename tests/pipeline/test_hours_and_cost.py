@@ -1,4 +1,4 @@
-"""Print times, swaps and cost. tests/platforms/test_print_times.py compares the times with today's slicers."""
+"""Print times, swaps and cost. tests/platforms/test_print_times.py compares the times with the slicers."""
 
 import re
 
@@ -89,9 +89,7 @@ def test_a_price_that_is_unclear_is_refused(typed, cause):
 def test_a_profile_holds_the_price_and_a_shared_kit_has_neither_it_nor_the_speed():
     save_profile("mine", {"like": "ender-3", "filament_price": "31.5"})
     assert request_for("schocken", {"printer": "mine"}).settings.filament_price == 31.5
-    assert (
-        request_for("schocken", {"printer": "mine", "filament_price": "none"}).settings.filament_price is None
-    )
+    assert request_for("schocken", {"filament_price": "none"}).settings.filament_price is None
     for price in ({}, {"filament_price": 31.5}):
         public = make_public(request_for("schocken", {"printer": "mine", **price}), with_font=False)
         assert (public.request.settings.filament_price, public.request.settings.speed) == (None, None)

@@ -166,7 +166,7 @@ def test_every_body_prints_in_its_colour_in_both_layouts(tmp_path, settings, cou
         ({"colour": FOUR, "plates": "fewest"}, 'try plates = "by-colour" or filaments = 4'),
         ({"filaments": 2}, 'try plates = "by-colour" or filaments = 4'),
         ({"colour": "flap=red"}, "colour names flap, which this kit does not have"),
-        ({"colour": "lettering=red", "plates": "fewest"}, 'Try plates = "by-colour" or inlay = true'),
+        ({"colour": "lettering=red", "plates": "fewest"}, 'try plates = "by-colour" or inlay = true'),
         ({"colour": "base=red, lettering=red", "inlay": True}, "on disc-marked has the part's own colour"),
     ],
     ids=str,

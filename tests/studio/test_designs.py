@@ -246,9 +246,11 @@ def test_a_file_that_cannot_be_loaded_is_named_with_a_way_out(name, data, advice
 
 
 def test_picking_one_colour_leaves_the_others_as_they_are_shown():
-    slots = colour_slots({}, request_for("schocken", {"inlay": True}))
+    slots = colour_slots({}, request_for("schocken", {"inlay": True, "plates": "by-colour"}))
     picked = with_colour({}, slots, ColourSlot("lid"), "#000080")
     assert picked == {"base": "bottlegreen", "lid": "navy", "disc": "cream", "disc-marked": "brickred"}
+    plain = with_colour({}, colour_slots({}, request_for("schocken", {})), ColourSlot("lid"), "#000080")
+    assert plain == dict.fromkeys(picked, "bottlegreen") | {"lid": "navy"}
 
 
 def test_the_colours_of_the_flaps_follow_the_number_of_players():

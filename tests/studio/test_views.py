@@ -8,6 +8,7 @@ import trimesh
 
 from stammtisch.base.messages import is_in_catalogue
 from stammtisch.joints.fit_window import joint_windows
+from stammtisch.kit.colours import INK, as_plastic
 from stammtisch.pipeline.request import request_for
 from stammtisch.studio.work.jobs import snapshot
 from stammtisch.studio.work.views import ASSEMBLED, PLATES, TRIED
@@ -33,7 +34,9 @@ def test_the_parts_lie_in_their_colours_on_numbered_beds_of_the_printers_shape(b
     assert slab.volume / slab.extents[2] == pytest.approx(area, rel=0.01)
     colours = [piece.colour for piece in plates.pieces]
     assert colours[1] == "#000080"
-    assert colours.count("#26221e") == len(kit.manifest.plates) == 2, "each has its number"
+    assert colours.count("#" + bytes(as_plastic(INK)).hex()) == len(kit.manifest.plates) == 2, (
+        "each has its number"
+    )
 
 
 @pytest.mark.long

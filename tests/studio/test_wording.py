@@ -136,7 +136,7 @@ def test_advice_on_one_name_of_a_list_is_no_button():
 def test_a_plate_names_its_parts_in_the_pages_language():
     flaps = Message("listing.range", first=PartName("flap-1"), last=PartName("flap-9"))
     parts = [PartName("base"), counted(PartName("die"), 6), flaps, PartName("coaster")]
-    line = Wording("de").of(Message("plates.line", number=1, parts=parts, filaments=[]))
+    line = Wording("de").of(Message("plates.line", number=1, parts=parts, filaments=[], time="1 h"))
     assert line.startswith("Platte 1: Unterteil, 6 × Würfel, Klappe 1 bis Klappe 9, coaster.")
 
 

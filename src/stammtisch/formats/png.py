@@ -21,6 +21,7 @@ from stammtisch.kit.files import PREVIEW_FILE
 from stammtisch.kit.joint import Cutaway, Joint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.measuring.meshes import as_mesh, as_solid, make_mesh
+from stammtisch.measuring.queries import union
 from stammtisch.plates.picture import plates_on_beds
 
 _SIZE = (1600, 1200)
@@ -75,7 +76,7 @@ def _is_walled_in(contents: Contents, assembled: Mapping[str, list[Body]]) -> bo
     """Say whether the container or its lid reaches further back than the middle item, at its height."""
 
     def solid(name: str) -> Manifold:
-        return Manifold.compose([as_solid(each.mesh).transform(each.matrix[:3]) for each in assembled[name]])
+        return union(as_solid(each.mesh).transform(each.matrix[:3]) for each in assembled[name])
 
     _, _, bottom, _, back, top = solid(contents.items[len(contents.items) // 2]).bounding_box()
     cuts = (solid(name).slice((bottom + top) / 2) for name in (*contents.container, *contents.lids))

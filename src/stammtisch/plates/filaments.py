@@ -27,9 +27,12 @@ _COVERING_THICKNESS = 0.4
 def palette_for(settings: GameSettings, plan: Plan) -> Palette:
     """Return a kit's palette. With no colour named it has one, unless the plates can keep the roles apart."""
     palette = palette_of(settings.colour, plan.parts[0].role)
-    needed = len({COLOURS[part.role] for part in plan.parts}) + settings.inlay
-    keeps_roles_apart = settings.plate_rule == "by-colour" or needed <= settings.filament_count
-    return replace(palette, by_role=keeps_roles_apart and not settings.colour)
+    holds_all = _count_role_colours(settings, plan) <= settings.filament_count
+    return replace(palette, by_role=(holds_all or settings.plate_rule == "by-colour") and not settings.colour)
+
+
+def _count_role_colours(settings: GameSettings, plan: Plan) -> int:
+    return len({COLOURS[part.role] for part in plan.parts}) + settings.inlay
 
 
 def printed_colours(settings: GameSettings, plan: Plan, inlaid_parts: Container[str]) -> Filaments:
@@ -101,6 +104,9 @@ def colour_notices(settings: GameSettings, plan: Plan, manifest: Manifest) -> It
         count = _count_colours(wanted)
         ways = [Change("plates", "by-colour"), Change("filaments", count)]
         yield Message("notice.merged_colours", count=count, ways=ways)
+    elif (settings.filaments or 1) > 1 and not (settings.colour or palette_for(settings, plan).by_role):
+        ways = [Change("plates", "by-colour"), Change("filaments", _count_role_colours(settings, plan))]
+        yield Message("notice.unused_filaments", count=settings.filaments, ways=ways)
 
 
 def lettering_band(zones: Iterable[Zone], process: Process) -> Band | None:

@@ -1,35 +1,38 @@
 """How much a nozzle has to draw in each layer of a body.
 
-The triangles are summed by the layers that they cross, which takes a fraction of the time of slicing.
+The lengths come from the triangles, summed by the layers that they cross. That is much faster than slicing.
 """
 
 import math
 from typing import NamedTuple
 
 import numpy as np
+from manifold3d import JoinType
 
 from stammtisch.base.frames import Array
 from stammtisch.engine.cache import cached
-from stammtisch.measuring.meshes import Mesh
+from stammtisch.measuring.meshes import Mesh, as_solid
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import INFILL_PERCENT, SKIN_LAYERS, STOCK_FIRST_LAYER, TOP_LAYERS
 
 _BOTTOM_LAYERS = 2 * SKIN_LAYERS - TOP_LAYERS
-# A face that leans less than this out of the level has no direction in a layer.
-_LEVEL = 0.05
+_MOST_SECTIONS = 50
+# Slicers ignore detail in an outline below about this size, in mm.
+_DETAIL = 0.02
 
 
 class Layers(NamedTuple):
-    """One figure for each layer, from the bed up: the millimetres of each kind of line, and the turns.
+    """One figure for each layer, from the bed up.
 
-    `turns` adds up how far the outlines change direction. A circle and a square both count as one.
+    `lines` is the length of all walls, skin and infill, in mm. The others count what slows the nozzle down:
+    it travels to each of the outline's `loops` and to each of the `patches` between the walls, and it
+    turns round after each of the `skin_strokes`.
     """
 
-    outer_walls: Array
-    inner_walls: Array
-    skin: Array
-    infill: Array
-    turns: Array
+    lines: Array
+    loops: Array
+    patches: Array
+    skin_strokes: Array
 
 
 @cached(size=lambda layers: np.array(layers).nbytes)
@@ -45,26 +48,23 @@ def layers_of(mesh: Mesh, process: Process) -> Layers:
     section = np.cumsum(bottoms - tops)[:-1].clip(0)
 
     walls = np.minimum(section, outline * process.stock_shell)
-    outer_walls = np.minimum(walls, outline * process.bead)
     under_a_top = np.convolve(tops, np.ones(TOP_LAYERS))[TOP_LAYERS:]
     over_a_bottom = np.convolve(bottoms, np.ones(_BOTTOM_LAYERS))[: len(middles)]
     skin = np.minimum(section - walls, under_a_top + over_a_bottom)
-    return Layers(
-        outer_walls=outer_walls / process.bead,
-        inner_walls=(walls - outer_walls) / process.bead_pitch,
-        skin=skin / process.bead_pitch,
-        infill=(section - walls - skin) * INFILL_PERCENT / 100 / process.bead_pitch,
-        turns=_turns(mesh, middles, step),
-    )
+    infill = (section - walls - skin) * INFILL_PERCENT / 100
+    loops, patches = _loops_and_patches(mesh, middles, process)
+    # The skin is taken as one square for each loop.
+    strokes = np.sqrt(skin * loops) / process.bead_pitch
+    return Layers((walls + skin + infill) / process.bead_pitch, loops, patches, strokes)
 
 
-def _turns(mesh: Mesh, middles: Array, step: float) -> Array:
-    """Add up, for each layer, the angles between neighbouring faces as seen from above."""
-    x, y, _ = mesh.face_normals.T
-    first, second = (x + 1j * y)[mesh.face_adjacency.T]
-    angles = np.abs(np.angle(first * second.conj())) * (np.minimum(abs(first), abs(second)) > _LEVEL)
-    heights = mesh.vertices[mesh.face_adjacency_edges, 2]
-    return _by_layer(angles / math.tau * np.ptp(heights, axis=1) / step, heights, middles)[:-1]
+def _loops_and_patches(mesh: Mesh, middles: Array, process: Process) -> tuple[Array, Array]:
+    """Count both in a sample of the layers, and interpolate the others."""
+    sample = middles[:: math.ceil(len(middles) / _MOST_SECTIONS)]
+    sections = [as_solid(mesh).slice(height).simplify(_DETAIL) for height in sample]
+    loops = [section.num_contour() for section in sections]
+    patches = [section.offset(-process.stock_shell, JoinType.Miter).num_contour() for section in sections]
+    return np.interp(middles, sample, loops), np.interp(middles, sample, patches)
 
 
 def _by_layer(amounts: Array, heights: Array, middles: Array) -> Array:

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from stammtisch.base.frames import Array
 from stammtisch.kit.records import Plate
 from stammtisch.measuring.meshes import Bodies
 from stammtisch.plates.layers import Layers, layers_of
@@ -55,28 +54,27 @@ def layers_by_extruder(plate: Plate, meshes: Bodies, process: Process) -> dict[i
 
 def added(bodies: Sequence[Layers]) -> Layers:
     """Return the layers of bodies that print together."""
-    total = np.zeros((len(Layers._fields), max(len(each.turns) for each in bodies)))
+    total = np.zeros((len(Layers._fields), max(len(each.lines) for each in bodies)))
     for each in bodies:
-        total[:, : len(each.turns)] += each
+        total[:, : len(each.lines)] += each
     return Layers(*total)
 
 
 def printing_seconds(layers: Layers, speeds: Speeds, process: Process) -> float:
     """Return the time for these layers, without any swap of filament."""
-    lines: Array = np.array([layers.outer_walls, layers.inner_walls, layers.skin, layers.infill])
-    wanted = np.array([speeds.outer_walls, speeds.inner_walls, speeds.skin, speeds.infill])
     melted = speeds.flow / (process.bead_pitch * process.layer_height)
-    seconds, lengths = 1 / np.minimum(wanted, melted) @ lines, lines.sum(axis=0)
-    seconds[0] = lengths[0] / speeds.first_layer
-    seconds += layers.turns * speeds.turn_seconds
-    return float(np.maximum(seconds, np.minimum(speeds.least_layer_seconds, lengths / _LEAST_SPEED)).sum())
+    seconds = layers.lines / min(speeds.lines, melted)
+    seconds += layers.loops * speeds.loop_seconds + layers.patches * speeds.patch_seconds
+    seconds += layers.skin_strokes * speeds.stroke_seconds
+    slowed = np.minimum(speeds.least_layer_seconds, layers.lines / _LEAST_SPEED)
+    return speeds.start_seconds + float(np.maximum(seconds, slowed).sum())
 
 
 def _swaps(by_extruder: Mapping[int, Layers]) -> list[tuple[int, int]]:
     """List each swap's layer and new extruder. A layer starts with the filament that ended the one below."""
     in_layer = defaultdict(list)
     for extruder, layers in by_extruder.items():
-        for layer in np.flatnonzero(layers.outer_walls + layers.skin > _LEAST_LINE).tolist():
+        for layer in np.flatnonzero(layers.lines > _LEAST_LINE).tolist():
             in_layer[layer].append(extruder)
     order: list[tuple[int, int]] = []
     for layer, extruders in sorted(in_layer.items()):
