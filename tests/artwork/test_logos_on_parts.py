@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from manifold3d import CrossSection
 from PIL import Image
+from scipy.signal import find_peaks
 
 import stammtisch
 from logos import f_on, file_of, likeness_to_an_f, svg
@@ -87,8 +88,8 @@ def test_the_preview_shows_the_hatching(hatched):
     picture = np.asarray(Image.open(kit.folder / "preview.png").convert("L"))
     across_the_close_up = picture[720:, 800]
     ribs = sunk_in_the_lid(kit) ^ CrossSection.square((0.01, 100), True)
-    grooves = np.count_nonzero(np.diff((across_the_close_up < 110).astype(int)) == 1)
-    assert grooves == pytest.approx(len(ribs.decompose()), abs=4)
+    grooves = len(find_peaks(across_the_close_up, prominence=3)[0]) / 2
+    assert grooves == pytest.approx(len(ribs.decompose()), abs=4), "ribs and grooves both show"
     assert grooves > 12
 
 
