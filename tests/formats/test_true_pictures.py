@@ -35,7 +35,7 @@ def hues_in(picture):
         ({"colour": "base=blue, lettering=red"}, {"blue", "red"}),
         ({"colour": "base=blue, lettering=red", "plates": "fewest"}, {"blue"}),
     ],
-    ids=str,
+    ids=lambda each: str(sorted(each) if isinstance(each, set) else each),
 )
 @pytest.mark.long
 def test_the_preview_has_the_colours_of_the_plates(tmp_path, settings, hues):

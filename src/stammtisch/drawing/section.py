@@ -8,6 +8,7 @@ import numpy as np
 from manifold3d import CrossSection
 
 from stammtisch.base.frames import Array
+from stammtisch.kit.colours import AMBER, GREEN
 from stammtisch.kit.joint import Joint, SectionView, group_joints_by_kind
 from stammtisch.kit.manifest import Manifest
 from stammtisch.measuring.meshes import Mesh, as_solid
@@ -55,6 +56,7 @@ def bead_section(manifest: Manifest, meshes: Mapping[str, Mesh], view: SectionVi
     """Slice the parts in a view, and fill their cross-sections with beads."""
     (width, height), step = view.window, manifest.process.layer_height
     surroundings = CrossSection.square((2 * width, 2 * height), True)
+    *_, moving = view.to_window
     parts = []
     for copy_id, to_window in view.to_window.items():
         copy = next(each for each in manifest.assembly if each.id == copy_id)
@@ -63,7 +65,8 @@ def bead_section(manifest: Manifest, meshes: Mapping[str, Mesh], view: SectionVi
         bed = float(to_window[1, 3])
         middles = layer_middles(bed, -height / 2 - step, height / 2 + step, step).tolist()
         beads = [bead for y in middles for bead in _layer_beads(ideal, y, manifest.process)]
-        parts.append(CutPart(manifest.part(copy.part).colour, ideal, beads))
+        # The kit's own colours may be equal, or as white as the gap.
+        parts.append(CutPart(AMBER if copy_id == moving else GREEN, ideal, beads))
     return BeadSection(width, height, tuple(parts))
 
 

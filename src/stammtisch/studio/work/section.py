@@ -7,14 +7,12 @@ from stammtisch.base.frames import Array
 from stammtisch.drawing.section import BeadSection, bead_section, shown_joint
 from stammtisch.drawing.stage import OTHER_BOUGHT
 from stammtisch.joints.fit_window import Verdict, measured_fit, verdict_on
-from stammtisch.kit.colours import AMBER, GREEN, INK
+from stammtisch.kit.colours import INK
 from stammtisch.kit.joint import Joint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.measuring.meshes import Mesh
 
 _LINE_SHARE = 0.003
-# The section has fixed colours, because the kit's own may be equal, or as white as the gap.
-_MOVING_AND_FIXED = (AMBER, GREEN)
 
 
 @dataclass(frozen=True)
@@ -45,8 +43,9 @@ def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None
 
 def _section_svg(section: BeadSection, overlay: str) -> str:
     drawing = ""
-    for part, colour in zip(reversed(section.parts), _MOVING_AND_FIXED, strict=False):
-        drawing += f'<g fill="{colour}" stroke="white" stroke-width="{section.width * _LINE_SHARE / 2:.3f}">'
+    line = section.width * _LINE_SHARE / 2
+    for part in reversed(section.parts):
+        drawing += f'<g fill="{part.colour}" stroke="white" stroke-width="{line:.3f}">'
         for left, bottom, width, height in part.beads:
             drawing += (
                 f'<rect x="{left:.3f}" y="{-bottom - height:.3f}" width="{width:.3f}" height="{height:.3f}" '
