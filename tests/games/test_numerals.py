@@ -28,6 +28,9 @@ def test_numerals_fill_the_flap(settings, least_height):
         flap = one_part("shut-the-box", f"flap-{number}", flaps=10, **settings)
         width, height = np.ptp(np.reshape(sunk_into(flap, BLADE, 1.2).bounds(), (2, 2)), axis=0)
         assert height >= least_height if number < 10 else width > flap.extents[0] - 3
+    six = sunk_into(one_part("shut-the-box", "flap-6", flaps=10, **settings), BLADE, 1.2)
+    bar, digit = sorted((each.bounds() for each in six.decompose()), key=lambda bounds: bounds[1])
+    assert digit[1] - bar[3] > 1, "a wall stands between the digit and its underline"
 
 
 @pytest.mark.parametrize(("thickness", "depth"), [(3, 1.2), (2, 1.0)])

@@ -45,8 +45,8 @@ class Lettering:
         return cls(face, (Patch(line.outlines(face.tallest, condensed), frames.move()),))
 
     def underlined(self, gap: float, thickness: float) -> Self:
-        """Return the lettering with a round-ended bar of the text's length, `gap` below the baseline."""
-        bar = rounded_bar(self.extent.width, thickness).shifted(0, -gap - thickness / 2)
+        """Return the lettering with a round-ended bar of the text's length, `gap` below its lowest point."""
+        bar = rounded_bar(self.extent.width, thickness).shifted(0, self.extent.bottom - gap - thickness / 2)
         return replace(self, patches=(*self.patches, Patch((bar,), frames.move())))
 
     def repeated(self, motion: Array) -> Self:

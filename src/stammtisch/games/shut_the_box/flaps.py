@@ -41,9 +41,11 @@ def numeral_face(size: FlapSize, digits: int, process: Process) -> FlatFace:
     """Return the face for numbers of so many digits. All hang from one line below the tip."""
     length = size.width - 2 * max(_SIDE_MARGIN, BED_CHAMFER + process.min_wall)
     top = size.reach - _TIP_MARGIN
-    lowest_baseline = size.shoulder + _KNUCKLE_MARGIN + _UNDERLINE + _UNDERLINE_GAP
+    lowest = size.shoulder + _KNUCKLE_MARGIN + _UNDERLINE + _UNDERLINE_GAP
     narrowest = set_line(_WIDEST[digits]).extent.width * _MOST_CONDENSED[digits]
-    height = min(top - lowest_baseline, length / narrowest)
+    # Round digits dip below the baseline.
+    dip = -set_line(str(_UNDERLINED[0])).extent.bottom
+    height = min((top - lowest) / (1 + dip), length / narrowest)
     return FlatFace(
         centre=(0, top - height, size.BLADE),
         length=length,
