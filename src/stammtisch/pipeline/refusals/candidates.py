@@ -74,11 +74,11 @@ class Candidate:
 
 
 def single_changes(candidate: Candidate, goal: Goal) -> dict[str, float]:
-    """Return each numeric setting's nearest value, if any, that reaches the goal and spoils nothing."""
+    """Return each count's and size's nearest value, if any, that reaches the goal and spoils nothing."""
     changes = {}
     for name, declared in candidate.settings.declarations().items():
         present = getattr(candidate.settings, name)
-        if declared.is_numeric and present is not None:
+        if declared.kind in ("count", "number") and present is not None:
             values = _values_in_range(declared)
             lower = [value for value in reversed(values) if value < present]
             higher = [value for value in values if value > present]
