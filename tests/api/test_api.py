@@ -28,7 +28,8 @@ def test_the_step_assembly_has_names_colours_and_places(shipped):
     assert assembly.name == AWKWARD_LABEL == kit.json["settings"]["label"]
     assert tomllib.loads((kit.folder / "recipe.toml").read_text("utf-8"))["label"] == AWKWARD_LABEL
     assert set(children) == {copy["id"] for copy in kit.json["assembly"]}
-    assert children["disc-1"].color.toTuple() != children["disc-marked-1"].color.toTuple()
+    levels = (round(255 * level) for level in children["disc-1"].color.toTuple()[:3])
+    assert f"#{bytes(levels).hex()}" == kit.json["plates"][0]["colours"][0]
     assert children["lid"].loc.toTuple()[0][2] == pytest.approx(bounds(kit.placed("lid"))[0, 2], abs=1e-4)
 
 

@@ -13,21 +13,23 @@ from support import EVERY_FORMAT, STANDARD, Shipped, run_here
 
 
 @pytest.mark.long
-def test_the_standard_set_fits_in_60_lines_and_says_what_matters(shipped, tmp_path):
+def test_the_standard_set_fits_in_70_lines_and_says_what_matters(shipped, tmp_path):
     # A rebuild says most.
     for name in STANDARD:
         shutil.copytree(shipped(name, *EVERY_FORMAT).folder, tmp_path / "output" / name)
     result = run_here("build", "--format", "3mf", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
-    assert sum(math.ceil(len(line) / 80) or 1 for line in result.stdout.splitlines()) <= 60
-    for name, said in zip(STANDARD, result.stdout.split("\n\n"), strict=True):
+    assert sum(math.ceil(len(line) / 80) or 1 for line in result.stdout.splitlines()) <= 70
+    *kits, totals = result.stdout.split("\n\n")
+    assert "To buy: 10 dice of 16 mm" in totals
+    for name, said in zip(STANDARD, kits, strict=True):
         kit = Shipped(tmp_path / "output" / name)
         assert said.startswith(f"{name}\n")
         assert f"\n{len(kit.json['checks'])} checks passed.\n" in said
-        assert "dice of 16 mm" in said
         assert (tmp_path / re.search(r"Next, open (.*)", said)[1]).is_file()
     assert re.search(
-        r"Plate 1: base, lid, 9 × disc. \d+ g in one colour.\nPlate 2: 4 × disc, disc-marked.", result.stdout
+        r"Plate 1: base, lid, 9 × disc. \d+ g in one colour. It takes .*\nPlate 2: 4 × disc, disc-marked.",
+        result.stdout,
     )
     assert "turns even if holes print too small and posts too large by 0.58 mm in diameter" in result.stdout
     assert result.stdout.count("Flaps work if holes print from 0.60 mm too small to 1.00 mm too large.") == 3

@@ -152,8 +152,8 @@ def test_lettered_parts_get_a_plate_of_their_own_on_any_extruder(tmp_path):
     assert result.notices == ()
     for options in (extruders(2), ()):
         printed, colours = printed_in_colour(kit, "flap-1", *options)
-        # The numerals' floor is at 3 mm.
-        assert np.unique(printed.z[colours == RED]).tolist() == [2.8, 3.0, 3.2]
+        # The numerals' floor is at 2.4 mm.
+        assert np.unique(printed.z[colours == RED]).tolist() == [2.2, 2.4, 2.6]
 
 
 @pytest.mark.parametrize(("height", "changes"), [(1.6, [(0.4, GOLD), (1.0, RED)]), (1.0, [(0.4, GOLD)])])

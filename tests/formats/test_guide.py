@@ -179,8 +179,8 @@ def test_all_text_stays_in_its_box(shipped, name):
     ("game", "settings", "count"),
     [
         ("schocken", {"marked": 4, "style": "cup", "house_rules": HOUSE_RULES}, 6),
-        ("five-dice", {}, 6),
-        ("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 6),
+        ("five-dice", {}, 7),
+        ("shut-the-box", {"flaps": 12, "lid": True, "print_dice": True}, 7),
         ("calibration", {}, 5),
     ],
 )

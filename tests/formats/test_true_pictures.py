@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.ndimage import maximum_filter, minimum_filter
 
 import stammtisch
 from stammtisch.pipeline.request import request_for
@@ -20,10 +21,13 @@ def preview_of(parent, **settings):
 
 def hues_in(picture):
     """The hues, in sixths of the colour wheel, of which the picture has a noticeable patch."""
-    hue, saturation, _ = np.array(picture.convert("HSV")).reshape(-1, 3).T
-    counts = np.bincount(np.rint(hue[saturation > 90] / 256 * 6).astype(int) % 6, minlength=6)
+    hue, saturation, _ = np.array(picture.convert("HSV")).T
+    sixths = np.rint(hue / 256 * 6).astype(int) % 6
+    # Two colours blend along their edge.
+    is_inside = minimum_filter(sixths, 3) == maximum_filter(sixths, 3)
+    counts = np.bincount(sixths[is_inside & (saturation > 90)], minlength=6)
     names = ("red", "yellow", "green", "cyan", "blue", "magenta")
-    return {name for name, count in zip(names, counts, strict=True) if count > 300}
+    return {name for name, count in zip(names, counts, strict=True) if count > 100}
 
 
 @pytest.mark.parametrize(

@@ -27,15 +27,8 @@ def test_the_folder_holds_what_kit_json_lists(shipped, name):
     assert {"preview.png", "guide.pdf", "recipe.toml", "step/assembly.step"} <= set(files)
     assert {"3mf/prusa/plate-1.3mf", "3mf/bambu/plate-1.3mf"} <= set(files)
     assert (kit.json["format"], kit.json["generator"]) == (2, f"stammtisch {stammtisch.__version__}")
-    assert set(kit.json["printer"]) == {
-        "name",
-        "bed",
-        "shape",
-        "origin",
-        "excluded",
-        "start_lines",
-        "changer",
-    }
+    bed = {"bed", "shape", "origin", "excluded", "start_lines"}
+    assert set(kit.json["printer"]) - {"speed"} == {"name", "changer", *bed}
     recipe = tomllib.loads(files["recipe.toml"].read_text("utf-8"))
     assert (recipe["recipe_format"], recipe["game"]) == (3, kit.json["game"])
     assert (recipe["resolved"] | recipe)["bed"] == kit.json["printer"]["bed"]

@@ -22,9 +22,11 @@ def hinges(kit):
 def numeral(kit, number):
     """What is engraved into a flap's face, seen from above as it prints."""
     flap = kit.solid(f"flap-{number}")
-    face = flap.ray_cast((0, 7, 20), (0, 7, 0))[0].position[2]
-    flap = flap.trim_by_plane((0, 1, 0), 7)
-    return ((flap.slice(face - 1) - flap.slice(face - 0.3)) ^ flap.slice(face - 0.05).hull()).simplify(0.001)
+    flap = flap.trim_by_plane((0, 1, 0), 5)
+    face = flap.trim_by_plane((0, 1, 0), 10).bounding_box()[5]
+    return ((flap.slice(face - 1.5) - flap.slice(face - 0.3)) ^ flap.slice(face - 0.05).hull()).simplify(
+        0.001
+    )
 
 
 @pytest.mark.parametrize("name", BOARDS)

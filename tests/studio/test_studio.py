@@ -155,7 +155,9 @@ def test_from_the_start_page_to_the_files_that_build_writes(open_tab, tmp_path):
     download = saved(page, page.get_by_role("button", name="Download", exact=True).dblclick)
     with zipfile.ZipFile(download.path()) as archive:
         archive.extractall(tmp_path)
-    assert run("build", "schocken", "--label", "Uwe", "--clearance", 0.35, cwd=tmp_path).returncode == 0
+    colours = "base=bottle green, lid=amber, disc=cream, disc-marked=brick red"
+    flags = "--label", "Uwe", "--colour", colours, "--clearance", 0.35
+    assert run("build", "schocken", *flags, cwd=tmp_path).returncode == 0
     downloaded, built = contents(tmp_path / "schocken"), contents(tmp_path / "output" / "schocken")
     assert differences(downloaded, built) == []
     assert saved(page, page.get_by_label("lid.stl").dblclick).path().read_bytes() == built["stl/lid.stl"]

@@ -42,7 +42,7 @@ def build_all(
     requests = _drop_clashing(_read_requests(targets, flags, outcome), output, outcome)
     requests = [request for request in requests if _is_writable(request.folder(output), outcome)]
     kits = distinct_kit_names({request.folder(output): request.name for request in requests})
-    written = []
+    written, is_batch = [], len(requests) > 1
     for index, request in enumerate(requests):
         if index and not outcome.as_json:
             say("")
@@ -50,11 +50,12 @@ def build_all(
             with workers.stopping_workers_on_ctrl_c():
                 # While one kit is checked and written, the parts of the next are made.
                 _start(requests[index : index + 2])
-                manifest = _build(request, kits[request.folder(output)], output, formats, force, outcome)
+                name = kits[request.folder(output)]
+                manifest = _build(request, name, output, formats, force, outcome, is_batch)
             written.append((manifest, request.plan.dice))
         except Exception as error:
             outcome.add_error(error, Message("command.not_made", kit=request.name))
-    if len(written) > 1 and not outcome.as_json:
+    if is_batch and written and not outcome.as_json:
         summary.show_totals(written)
     if requests:
         workers.stop_workers()  # Or Python would wait for them to unload CadQuery.
@@ -119,7 +120,13 @@ def _start(requests: Sequence[Request]) -> None:
 
 
 def _build(
-    request: Request, name: str, output: Path | None, formats: set[str], force: bool, outcome: Outcome
+    request: Request,
+    name: str,
+    output: Path | None,
+    formats: set[str],
+    force: bool,
+    outcome: Outcome,
+    is_batch: bool,
 ) -> "Manifest":
     """Make, check and write one kit, report on it, and return its manifest."""
     for notice in request.notices:
@@ -127,7 +134,7 @@ def _build(
     with progress(request.name, outcome.verbose) as step:
         kit = making.make(request, step, with_step="step" in formats)
     if not outcome.as_json:
-        summary.show_kit(kit, outcome.verbose)
+        summary.show_kit(kit, outcome.verbose, is_batch)
     for notice in kit.plate_notices:
         tell("warning", f"{request.name}: {notice}")
     outcome.add_findings(name, kit.manifest.checks)

@@ -34,7 +34,8 @@ class _Reprint(NamedTuple):
         return {*self.again, *self.more}
 
 
-def show_kit(kit: BuiltKit, verbose: bool) -> None:
+def show_kit(kit: BuiltKit, verbose: bool, is_batch: bool) -> None:
+    """Print what a kit takes. In a batch, its purchases wait for the totals."""
     manifest, settings = kit.manifest, kit.request.settings
     say(f"{kit.request.name}  {settings.title}".rstrip(), "bold")
     for line in engraved_texts(kit.request.plan):
@@ -57,11 +58,12 @@ def show_kit(kit: BuiltKit, verbose: bool) -> None:
         say(plate_line(number, plate, manifest))
         for advice in plate_advice(plate, manifest):
             say(advice)
-    for line in (*kit_totals(manifest), *kit.offers):
+    totals = () if is_batch and len(manifest.plates) == 1 else kit_totals(manifest)
+    for line in (*totals, *kit.offers):
         say(line)
     if spares := [spare.part for spare in manifest.spares]:
         say(Message("summary.spares", parts=spares))
-    for thing in shopping_list(manifest, kit.request.plan.dice):
+    for thing in () if is_batch else shopping_list(manifest, kit.request.plan.dice):
         say(Message("summary.buy", thing=thing))
     show_windows(manifest)
 
@@ -70,7 +72,11 @@ def show_totals(kits: Sequence[tuple[Manifest, Dice | None]]) -> None:
     """Print what a batch of kits takes in all."""
     manifests = [manifest for manifest, _ in kits]
     say("")
-    say(Message("summary.batch", kits=len(kits), plates=sum(len(each.plates) for each in manifests)), "bold")
+    plates = sum(len(each.plates) for each in manifests)
+    say(
+        Message("summary.batch" if len(kits) > 1 else "summary.batch_of_one", kits=len(kits), plates=plates),
+        "bold",
+    )
     for line in batch_totals(manifests):
         say(line)
     for thing in shopping_lines(sum((purchases(*kit) for kit in kits), Purchases())):

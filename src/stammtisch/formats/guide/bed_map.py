@@ -18,7 +18,7 @@ from stammtisch.printing.beds import Area
 
 MAP_SIDE = 72 * mm
 # These are tried in turn, in points.
-_FONT_SIZES = (8.0, 7.0, 6.0, 5.0)
+_FONT_SIZES = (8.0, 7.0)
 _LEADING, _CAPITALS = 1.15, 0.73
 # A title may quote the user's words, and those of another script need shaping.
 _LAST_LATIN_LETTER = "\u024f"
@@ -32,7 +32,7 @@ class _Label(NamedTuple):
 
 
 class BedMap(Flowable):  # type: ignore[misc]
-    """A part of a series bears its number. One that is too small for its title bears a letter from `keys`."""
+    """Each part bears its title, or its number in the plate's only series, or a letter from `keys`."""
 
     def __init__(self, plate: Plate, manifest: Manifest, titles: Mapping[str, str]) -> None:
         super().__init__()
@@ -47,12 +47,11 @@ class BedMap(Flowable):  # type: ignore[misc]
         part, area = self._manifest.part(spot.part), self._area_of(spot)
         share = self._scale * (_SHARE_OF_A_CIRCLE if part.footprint.radius else _SHARE_OF_A_RECTANGLE)
         width, depth = share * area.width, share * area.depth
-        number = part.name.removeprefix(f"{part.series}-")
-        for words in (part.name, number) if part.series else (title,):
-            if max(words) <= _LAST_LATIN_LETTER and (label := _fitted(words, width, depth)):
-                return label
+        series = {self._manifest.part(each.part).series for each in self._plate.spots} - {None}
+        words = part.name.removeprefix(f"{part.series}-") if series == {part.series} else title
+        if max(words) <= _LAST_LATIN_LETTER and (label := _fitted(words, width, depth)):
+            return label
         key = self.keys.setdefault(title, ascii_uppercase[len(self.keys) % len(ascii_uppercase)])
-        key += number if part.series else ""
         return _fitted(key, width, depth) or _Label([key], min(_FONT_SIZES))
 
     def _area_of(self, spot: Spot) -> Area:
