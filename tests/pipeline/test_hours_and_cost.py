@@ -22,10 +22,10 @@ BOX = SMALL["schocken"]
 
 def test_the_layers_of_a_block():
     layers = layers_of(as_mesh(Manifold.cube((40, 30, 10))), Process())
-    assert layers.outer_walls == pytest.approx([2 * (40 + 30)] * 50)
-    assert layers.turns == pytest.approx([1] * 50)
-    assert (layers.skin > 1).tolist() == [True] * 3 + [False] * 42 + [True] * 5
-    assert layers.infill[25] == pytest.approx(0.15 * 38.3 * 28.3 / 0.41, rel=0.02)
+    assert layers.loops.tolist() == layers.patches.tolist() == [1] * 50
+    assert (layers.skin_strokes > 1).tolist() == [True] * 3 + [False] * 42 + [True] * 5
+    solid, two_walls, infill = 40 * 30 / 0.41, 2 * 2 * (40 + 30), 0.15 * 38.3 * 28.3 / 0.41
+    assert layers.lines[[0, 25]] == pytest.approx([solid, two_walls + infill], rel=0.02)
 
 
 def test_every_listed_printer_has_a_speed():

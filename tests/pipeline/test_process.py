@@ -1,6 +1,5 @@
 """The process is one value, which reaches the geometry, kit.json, the checks, the weights and the guide."""
 
-import numpy as np
 import pytest
 from pypdf import PdfReader
 
@@ -22,10 +21,10 @@ def test_another_process_reaches_lettering_limits_weights_and_the_guide(shipped,
     assert coarse.json["process"] == COARSE
 
     def mark_depth(kit):
-        heights = np.unique(kit.mesh("disc-marked").vertices[:, 2].round(3))
-        return 3 - heights[heights > 2].min()
+        disc = kit.mesh("disc-marked")
+        return 3 - disc.triangles_center[disc.face_normals[:, 2] > 0.9999, 2].min()
 
-    assert (mark_depth(usual), mark_depth(coarse)) == pytest.approx((0.6, 0.64))
+    assert (mark_depth(usual), mark_depth(coarse)) == pytest.approx((1.2, 1.28), abs=0.001)
     limits = {each.aspect: each.limit for each in stammtisch.check(coarse.folder)}
     assert (limits["wall"], limits["seat"]) == (1.34, 0.32), (
         "two beads less the mesh's tolerance, and a layer"

@@ -183,7 +183,7 @@ def test_terminal_guide_preview_and_step_show_the_colours_and_agree_on_the_grams
     said = run_here("build", "schocken", *flags, *colours, "--language=de", cwd=tmp_path).stdout
     kit = Shipped(tmp_path / "output" / "schocken")
     base, lid, disc, marked = (part["grams"] * part["quantity"] for part in kit.json["parts"])
-    assert f"Plate 1: base, lid. {base + lid:.0f} g in navy.\n" in said
+    assert f"Plate 1: base, lid. {base + lid:.0f} g in navy. It takes" in said
     of_the_discs = f"{round(disc, 1):g} g in ivory, {round(marked, 1):g} g in #b00020"
     assert f"Filament in all: {base + lid:.0f} g in navy, {of_the_discs}." in said
     guide = " ".join(PdfReader(kit.folder / "guide.pdf").pages[1].extract_text().split())
