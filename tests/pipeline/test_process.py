@@ -1,5 +1,6 @@
 """The process is one value, which reaches the geometry, kit.json, the checks, the weights and the guide."""
 
+import numpy as np
 import pytest
 from pypdf import PdfReader
 
@@ -22,7 +23,8 @@ def test_another_process_reaches_lettering_limits_weights_and_the_guide(shipped,
 
     def mark_depth(kit):
         disc = kit.mesh("disc-marked")
-        return 3 - disc.triangles_center[disc.face_normals[:, 2] > 0.9999, 2].min()
+        _dish, floor, top = np.unique(disc.triangles_center[disc.face_normals[:, 2] > 0.9999, 2].round(3))
+        return top - floor
 
     assert (mark_depth(usual), mark_depth(coarse)) == pytest.approx((1.2, 1.28), abs=0.001)
     limits = {each.aspect: each.limit for each in stammtisch.check(coarse.folder)}

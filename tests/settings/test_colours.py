@@ -187,7 +187,7 @@ def test_terminal_guide_preview_and_step_show_the_colours_and_agree_on_the_grams
     of_the_discs = f"{round(disc, 1):g} g in ivory, {round(marked, 1):g} g in #b00020"
     assert f"Filament in all: {base + lid:.0f} g in navy, {of_the_discs}." in said
     guide = " ".join(PdfReader(kit.folder / "guide.pdf").pages[1].extract_text().split())
-    assert f"Platte 1: Unterteil, Schraubdeckel. {base + lid:.0f} g in Marineblau." in guide
+    assert f"Platte 1: Unterteil, Schraubdeckel (A). {base + lid:.0f} g in Marineblau." in guide
     assert f"{round(disc, 1):g} g in Elfenbein".replace(".", ",") in guide
 
     red, green, blue = np.asarray(Image.open(kit.folder / "preview.png").convert("RGB"), float).T
