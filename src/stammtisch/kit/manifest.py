@@ -141,7 +141,7 @@ class Manifest(Inventory, Assembly):
     @property
     def grams(self) -> float:
         """The weight of the parts, and of what is purged while they print."""
-        purged = sum(sum(plate.purged_grams.values()) for plate in self.plates)
+        purged = sum(plate.total_purged_grams for plate in self.plates)
         return sum(part.total_grams * part.quantity for part in self.parts) + purged
 
     @property

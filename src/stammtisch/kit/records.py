@@ -178,6 +178,10 @@ class Plate(Record):
     purged_grams: Mapping[str, float] = {}
 
     @property
+    def total_purged_grams(self) -> float:
+        return sum(self.purged_grams.values())
+
+    @property
     def fastest_minutes(self) -> int:
         return self.least_minutes or self.minutes
 

@@ -108,7 +108,7 @@ def _colour_label(colour: str, manifest: Manifest) -> Translatable:
 def plate_advice(plate: Plate, manifest: Manifest) -> Iterator[Message]:
     """Yield what a plate's swaps cost, where its prime tower goes, and where its filament changes."""
     if plate.swaps:
-        purged = _round_grams(sum(plate.purged_grams.values()))
+        purged = _round_grams(plate.total_purged_grams)
         key = "plates.swaps" if plate.swaps > 1 else "plates.one_swap"
         yield Message(key, count=plate.swaps, time=duration(plate.swap_minutes or 1), grams=purged)
     if plate.tower:

@@ -74,7 +74,7 @@ def _costly_inlay(number: int, plate: Plate, manifest: Manifest) -> Iterator[Mes
     """Yield a notice if the swaps for upright inlays take more time or filament than their parts."""
     parts = [manifest.part(spot.part) for spot in plate.spots]
     upright = [part for part in parts if part.inlay and not all(zone.is_level for zone in part.lettering)]
-    grams, purged = sum(part.total_grams for part in upright), sum(plate.purged_grams.values())
+    grams, purged = sum(part.total_grams for part in upright), plate.total_purged_grams
     share = grams / sum(part.total_grams for part in parts)
     if upright and (
         purged > grams or plate.swap_minutes > share * (plate.fastest_minutes - plate.swap_minutes)

@@ -40,6 +40,7 @@ class BedMap(Flowable):  # type: ignore[misc]
         bed = manifest.printer.area
         self._scale = MAP_SIDE / max(bed.width, bed.depth)
         self.width, self.height = bed.width * self._scale, bed.depth * self._scale
+        self._series = {manifest.part(spot.part).series for spot in plate.spots} - {None}
         self.keys: dict[str, str] = {}
         self._labels = [self._label(spot, titles[spot.part]) for spot in plate.spots]
 
@@ -47,8 +48,7 @@ class BedMap(Flowable):  # type: ignore[misc]
         part, area = self._manifest.part(spot.part), self._area_of(spot)
         share = self._scale * (_SHARE_OF_A_CIRCLE if part.footprint.radius else _SHARE_OF_A_RECTANGLE)
         width, depth = share * area.width, share * area.depth
-        series = {self._manifest.part(each.part).series for each in self._plate.spots} - {None}
-        words = part.name.removeprefix(f"{part.series}-") if series == {part.series} else title
+        words = part.name.removeprefix(f"{part.series}-") if self._series == {part.series} else title
         if max(words) <= _LAST_LATIN_LETTER and (label := _fitted(words, width, depth)):
             return label
         key = self.keys.setdefault(title, ascii_uppercase[len(self.keys) % len(ascii_uppercase)])

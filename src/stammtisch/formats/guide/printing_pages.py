@@ -70,7 +70,7 @@ def assembly_sections(
         steps[0][:0] = text(guide.steps_heading or phrases("assembly"), style.TITLE), *note
     fits = [
         *fit_remedies(stage.manifest, edition, phrases, width),
-        *bead_illustration(tinted, edition, phrases, width),
+        *bead_illustration(stage, edition, phrases, width),
     ]
     return [joining, steps, [fits] if fits else []]
 
