@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
+from manifold3d import Manifold
 from PIL import Image
 from scipy.ndimage import maximum_filter, minimum_filter
 
 import stammtisch
+from stammtisch.formats.png import _CUT_TINT, _with_cut_faces
+from stammtisch.kit.colours import as_plastic
 from stammtisch.pipeline.request import request_for
 from stammtisch.studio.work.jobs import snapshot
 from stammtisch.studio.work.views import ASSEMBLED
@@ -69,3 +72,9 @@ def test_a_black_or_a_white_part_keeps_its_form(tmp_path, colour):
     darkest, lightest = np.percentile(middle, (2, 98))
     assert lightest - darkest > 25
     assert lightest < 250, "it stands out from the paper"
+
+
+def test_the_cut_through_a_black_part_is_lighter_than_its_surface():
+    cube = Manifold.cube((10, 10, 10))
+    surface, cut = (as_plastic(body.colour)[0] for body in _with_cut_faces(cube, "#000000", _CUT_TINT))
+    assert cut > surface + 40

@@ -16,7 +16,7 @@ from stammtisch.drawing.stage import PREVIEW_PANEL, Stage, side_by_side
 from stammtisch.formats.close_ups import with_close_ups
 from stammtisch.formats.export import Export
 from stammtisch.kit.assembly import APART, Contents
-from stammtisch.kit.colours import INK, blended
+from stammtisch.kit.colours import INK, blended, plastic_code
 from stammtisch.kit.files import PREVIEW_FILE
 from stammtisch.kit.joint import Cutaway, Joint
 from stammtisch.kit.manifest import Manifest
@@ -125,7 +125,7 @@ def _with_cut_faces(solid: Manifold, colour: str, tint: float) -> Iterator[Body]
     is_cut = mesh.triangles[:, :, 1].max(axis=1) < _SLICE
     yield Body(make_mesh(mesh.vertices, mesh.faces[~is_cut]), frames.move(), colour)
     if is_cut.any():
-        lighter = blended(colour, "#ffffff", tint)
+        lighter = blended(plastic_code(colour), "#ffffff", tint)
         yield Body(make_mesh(mesh.vertices, mesh.faces[is_cut]), frames.move(), lighter)
 
 

@@ -127,6 +127,11 @@ def as_plastic(code: str) -> tuple[int, ...]:
     return tuple(round(level * scale + lift) for level in levels)
 
 
+def plastic_code(code: str) -> str:
+    """Return the code of the colour in which a filament is drawn."""
+    return "#" + bytes(as_plastic(code)).hex()
+
+
 def blended(code: str, other: str, share: float) -> str:
     """Return a colour with this share of the other one mixed in."""
     pairs = zip(_channels(code), _channels(other), strict=True)

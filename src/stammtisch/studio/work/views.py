@@ -13,7 +13,7 @@ from stammtisch.drawing.line_drawing import Body, Camera
 from stammtisch.drawing.stage import Stage
 from stammtisch.engine.cache import cached
 from stammtisch.kit.assembly import APART
-from stammtisch.kit.colours import as_plastic, blended
+from stammtisch.kit.colours import blended, plastic_code
 from stammtisch.kit.files import digest
 from stammtisch.kit.joint import Joint
 from stammtisch.kit.manifest import Manifest
@@ -139,7 +139,7 @@ def _actor(name: str, bodies: Sequence[Body], track: Track | None, shapes: dict[
 
 def _coloured_shapes(body: Body) -> Iterator[tuple[bytes, str, str]]:
     """Yield a body's STL, checksum and colour. The view casts no shadows, so a recess is a darker mesh."""
-    colour = "#" + bytes(as_plastic(body.colour)).hex()
+    colour = plastic_code(body.colour)
     if body.recess is None:
         yield *_stl(body.mesh, b""), colour
         return
