@@ -14,6 +14,9 @@ _OLD_DEFAULT_RANGES = {
     for joint in ("clearance", "hinge")
     for end, value in (("from", 0.1), ("to", 0.5), ("step", 0.1))
 }
+_OLD_WELL = 80.0
+_OLD_LEAST_DECK = 18.0
+_OLD_DECK_ABOVE_DIE = 2.0
 # Release 0.1.0 listed only these printers. Users may have given any other name to a profile of their own.
 FIRST_MODELS = (
     DEFAULT_PRINTER,
@@ -87,6 +90,14 @@ def without_clearances_of_recipe_2(stored: Mapping[str, Any], profile: Mapping[s
     automatic = ("hinge_clearance", "slide_clearance")
     defaults = {name: _OLD_DEFAULT_CLEARANCE for name in automatic if name not in profile}
     return {key: value for key, value in stored.items() if defaults.get(key) != value}
+
+
+def tray_sizes_of_recipe_2(game: str, settings: Mapping[str, Any]) -> dict[str, float]:
+    """Return the sizes that a tray for one player had in recipe format 2, which did not store them."""
+    if not names.find(game, ["shut-the-box"]) or settings["style"] != "tray" or settings["players"] > 1:
+        return {}
+    deck = max(_OLD_LEAST_DECK, settings["dice_size"] + _OLD_DECK_ABOVE_DIE)
+    return {"deck_height": deck, "well_depth": _OLD_WELL}
 
 
 def from_kit_json_1(stored: dict[str, Any]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem
 from stammtisch.base.message_arguments import Change, SettingName
 from stammtisch.base.messages import Message
-from stammtisch.kit.migrations import from_recipe_1, without_clearances_of_recipe_2
+from stammtisch.kit.migrations import from_recipe_1, tray_sizes_of_recipe_2, without_clearances_of_recipe_2
 from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, find_model, printer_suggestion
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.settings.common import GameSettings
@@ -110,6 +110,9 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
         stored.pop("filaments", None)  # That count belongs to another printer.
 
     settings = declared.model_validate(stored | profile | chosen | {"printer": printer.name})
+    if recipe.format == 2 and recipe.was_built:
+        sizes = tray_sizes_of_recipe_2(recipe.game, dict(settings))
+        settings = settings.changed(**{key: sizes[key] for key in sizes.keys() - {*stored, *keyed, *flagged}})
     not_chosen = {key: value for key, value in settings if key not in chosen and value is not None}
     found_at = _calibrations(not_chosen, printer, stored_at)
     notices += calibration_warnings(found_at, settings)

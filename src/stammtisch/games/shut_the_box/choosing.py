@@ -46,6 +46,7 @@ class BoardRequirements:
     flap_width: float | None
     flap_height: float | None
     well_depth: float | None
+    deck_height: float | None
     hinge: HingeSize
     die_edge: float
     machine: Printer
@@ -64,10 +65,14 @@ class BoardRequirements:
     def in_one_piece(self, style: type[TraySize | CaseSize]) -> TraySize | CaseSize:
         """Return the best one-piece board for one player that fits the bed, or else the smallest."""
         widths = [self.flap_width] if self.flap_width else _FLAP_WIDTHS
-        heights, wells = self._heights, [self.well_depth] if self.well_depth else style.WELL_DEPTHS
+        heights = self._heights
+        wells = [self.well_depth] if self.well_depth else style.well_depths(self.die_edge)
 
         def board(width: float, height: float, well: float) -> TraySize | CaseSize:
-            return style(self.flaps, FlapSize(width, height, self.hinge), well, self.die_edge)
+            flap = FlapSize(width, height, self.hinge)
+            if style is CaseSize:
+                return CaseSize(self.flaps, flap, well, self.die_edge)
+            return TraySize(self.flaps, flap, well, self.die_edge, deck_height=self.deck_height)
 
         # A tray leaves room for a skirt if it can. Printed cases rely on the rule that has none.
         smallest = board(widths[-1], heights[-1], wells[-1])
@@ -133,14 +138,15 @@ class BoardRequirements:
         for (columns, strips), height in product(_DIVISIONS, self._heights):
             is_split = columns * strips > 1
             hinge = replace(self.hinge, fixed_clearance=_HOLE_CLEARANCE_IN_PIECES) if is_split else self.hinge
-            flap, well = FlapSize(width, height, hinge), self.well_depth or TraySize.WELL_DEPTHS[0]
-            board: Splittable = TraySize(self.flaps, flap, well, self.die_edge, columns, strips)
-            if players > 1:
+            flap = FlapSize(width, height, hinge)
+            if players == 1:
+                well = self.well_depth or TraySize.well_depths(self.die_edge)[0]
+                yield TraySize(self.flaps, flap, well, self.die_edge, columns, strips, self.deck_height)
+            else:
+                well = self.well_depth or 0
                 board = MultiplayerSize(self.flaps, flap, well, self.die_edge, columns, strips, players)
                 # A well that was set too small is refused later, with the least depth that this board needs.
-                if well < board.least_well_depth:
-                    board = replace(board, well_depth=float(board.least_well_depth))
-            yield board
+                yield replace(board, well_depth=float(max(well, board.least_well_depth)))
 
 
 def _piece_sizes(board: Splittable) -> set[Size]:

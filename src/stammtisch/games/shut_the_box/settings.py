@@ -7,7 +7,7 @@ from stammtisch.base.errors import Problem
 from stammtisch.base.message_arguments import Change, CombinedChanges, SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, BoardRequirements, Splittable
-from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize
+from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize, least_well_depth
 from stammtisch.games.shut_the_box.split import overall_size
 from stammtisch.joints.hinge.sizes import HingeSize, automatic_hinge_clearance
 from stammtisch.printing.rules import MOVING_GAP
@@ -38,7 +38,8 @@ class Settings(GameSettings):
     )
     flap_width: float | None = setting(None, low=10, high=30, unit="mm", step=0.1)
     flap_height: float | None = setting(None, low=26, high=50, unit="mm", step=0.5)
-    well_depth: float | None = setting(None, low=80, high=410, unit="mm")
+    well_depth: float | None = setting(None, low=50, high=410, unit="mm")
+    deck_height: float | None = setting(None, low=18, high=42, unit="mm", step=TraySize.DECK_STEP)
     axle: float = axle_setting()
     hinge_clearance: float | None = hinge_clearance_setting()
     slide_clearance: float | None = slide_clearance_setting()
@@ -56,7 +57,7 @@ class Settings(GameSettings):
     @property
     def _requirements(self) -> BoardRequirements:
         hinge = HingeSize(self.axle, self.axle_gap)
-        sizes = self.flap_width, self.flap_height, self.well_depth
+        sizes = self.flap_width, self.flap_height, self.well_depth, self.deck_height
         return BoardRequirements(self.flaps, *sizes, hinge, self.dice_size, self.machine)
 
     @property
@@ -89,13 +90,29 @@ class Settings(GameSettings):
             "flap_width": board.flap.width,
             "flap_height": board.flap.height,
             "well_depth": board.well_depth,
+            **({"deck_height": board.deck_above_felt} if isinstance(board, TraySize) else {}),
             "hinge_clearance": self.axle_gap,
             "slide_clearance": self.slide_gap,
         }
 
     def conflicts(self) -> Iterator[Problem]:
-        if self.players == 1:
-            return
+        return self._conflicts_of_several() if self.players > 1 else self._conflicts_of_one()
+
+    def _conflicts_of_one(self) -> Iterator[Problem]:
+        least_sizes = {"well_depth": least_well_depth(self.dice_size)}
+        if self.style == "tray":
+            least_sizes["deck_height"] = TraySize.least_deck_height(self.dice_size)
+        for name, least in least_sizes.items():
+            if (given := getattr(self, name)) and given < least:
+                message = Message(
+                    f"shut-the-box.small_{name}",
+                    given=SettingValue(name, given),
+                    dice=SettingValue("dice_size", self.dice_size),
+                    way=Change(name, least),
+                )
+                yield Problem(message, name, depends_on=("dice_size", "players", "style"))
+
+    def _conflicts_of_several(self) -> Iterator[Problem]:
         # A board for several players needs the same settings as a board in pieces. One message lists them.
         if changes := self._changes_for_pieces:
             first, *_ = changes
@@ -116,6 +133,8 @@ class Settings(GameSettings):
 
     def notices(self) -> Iterator[Message]:
         board = self.board
+        if self.deck_height and not isinstance(board, TraySize):
+            yield Message("shut-the-box.no_deck_height", given=SettingValue("deck_height", self.deck_height))
         if board.piece_count == 1:
             return
         size, bed = tuple(map(round, overall_size(board))), self.machine.bed_description

@@ -1,16 +1,17 @@
 """The sizes of the tray and the case for one player."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 from stammtisch.base.sizes import Size, exact, rounded_up
 from stammtisch.games.shut_the_box.dimensions import (
     BACK,
     CHEEK,
     FRONT,
+    LEFT,
     RIGHT,
     THIN_WALL,
     BoardSize,
@@ -21,17 +22,28 @@ from stammtisch.joints.seam.sizes import OuterWall
 from stammtisch.joints.slide.sizes import CapSize, SlideSize
 from stammtisch.printing.rules import MAX_CLEARANCE, MOVING_GAP, mating_height
 
+_USUAL_WELL = 80.0
+_WELL_PER_DIE = 5
+_WELL_STEP = 5
+
+
+def least_well_depth(die_edge: float) -> float:
+    """Return the least room to throw on a board for one player."""
+    return min(_USUAL_WELL, _WELL_PER_DIE * die_edge)
+
 
 @dataclass(frozen=True)
 class SoloSize(BoardSize):
     """The sizes that tray and case have in common. Both have one row, behind the well."""
 
-    # These depths are tried, best first, if the user has not set one.
-    WELL_DEPTHS: ClassVar[tuple[float, ...]]
-
     # The margin round a logo on the cover.
     COVER_MARGIN = 14.0
     LARGEST_LOGO = 70.0
+
+    @staticmethod
+    @abstractmethod
+    def well_depths(die_edge: float) -> tuple[float, ...]:
+        """Return the depths that are tried, best first, if the user has not set one."""
 
     @property
     @abstractmethod
@@ -100,7 +112,6 @@ class SoloSize(BoardSize):
 class CaseSize(SoloSize):
     """A board with high walls and a groove for the cover. Recipes omit these sizes, so never change them."""
 
-    WELL_DEPTHS = (90.0, 85.0, 80.0)
     WHOLE_FLOOR = 2.0
     BORDER = BACK_BORDER = CHEEK
     WELL_RADIUS = 3.0
@@ -113,6 +124,10 @@ class CaseSize(SoloSize):
     COVER_THICKNESS = 2.6
     COVER_LIP = 1.0
     COVER_REBATE = 2.0
+
+    @staticmethod
+    def well_depths(die_edge: float) -> tuple[float, ...]:
+        return 90.0, 85.0, 80.0
 
     @property
     def stop_top(self) -> float:
@@ -142,9 +157,13 @@ class CaseSize(SoloSize):
 
 @dataclass(frozen=True)
 class TraySize(SoloSize):
-    """A low board that hides no die: its rim is hardly higher than one, and its flaps' tips pass above."""
+    """An open board whose front is hardly higher than a die, and so hides none.
 
-    WELL_DEPTHS = (80.0,)
+    The deck and the side walls are higher, and keep a bouncing die in. `deck_height` counts from the felt.
+    """
+
+    deck_height: float | None = None
+
     WHOLE_FLOOR = 1.6
     BORDER = THIN_WALL + CapSize.RIM_LEDGE
     BACK_BORDER = 3.6
@@ -159,8 +178,31 @@ class TraySize(SoloSize):
     TIPS_ABOVE_DIE = 2.0
     # With a lower deck, the cheeks would be too low for their keepers.
     LEAST_DECK_HEIGHT = 18.0
+    DECK_PER_DIE = 26 / 16
+    DECK_STEP = 0.5
+    SIDES_BELOW_DECK = 1.0
+    LEAST_RISE = 1.0
+    # The side walls rise over these lengths: from the front to their own height, and from that to the cheeks.
+    FRONT_SWEEP = 12.0
+    BACK_SWEEP = 18.0
+    BEFORE_THE_CORNER = 1.0
     # Seams keep this far from the deck, because nearer to it the side walls sweep up to the cheeks.
     SEAM_FROM_DECK = 33.0
+
+    @staticmethod
+    def well_depths(die_edge: float) -> tuple[float, ...]:
+        best, least = _WELL_PER_DIE * die_edge, least_well_depth(die_edge)
+        return *(best - less for less in range(0, math.ceil(best - least), _WELL_STEP)), least
+
+    @classmethod
+    def least_deck_height(cls, die_edge: float) -> float:
+        """Return the height at which shut flaps just pass above a die, and the keepers have room."""
+        return max(cls.LEAST_DECK_HEIGHT, die_edge + cls.TIPS_ABOVE_DIE)
+
+    @property
+    def deck_above_felt(self) -> float:
+        in_proportion = rounded_up(self.DECK_PER_DIE * self.die_edge, self.DECK_STEP)
+        return self.deck_height or max(self.LEAST_DECK_HEIGHT, in_proportion)
 
     @property
     def depth(self) -> float:
@@ -169,11 +211,22 @@ class TraySize(SoloSize):
 
     @property
     def rim(self) -> float:
+        """The height of the front wall, and of the ledge all round under which a cover clicks."""
         return mating_height(self.well_floor + self.die_edge + self.RIM_ABOVE_DIE)
 
     @property
+    def side_top(self) -> float:
+        top = mating_height(self.well_floor + self.deck_above_felt - self.SIDES_BELOW_DECK)
+        return top if top >= self.rim + self.LEAST_RISE else self.rim
+
+    @property
+    def back_sweep_start(self) -> float:
+        """The y at which the side walls start to rise to the cheeks, ahead of the well's round corners."""
+        return self.row.deck_front - self.WELL_RADIUS - self.BEFORE_THE_CORNER - self.BACK_SWEEP
+
+    @property
     def stop_top(self) -> float:
-        deck = self.well_floor + max(self.LEAST_DECK_HEIGHT, self.die_edge + self.TIPS_ABOVE_DIE)
+        deck = self.well_floor + self.deck_above_felt
         return mating_height(deck + self.flap.BLADE + self.STOP_ABOVE_FLAP)
 
     @property
@@ -183,7 +236,9 @@ class TraySize(SoloSize):
     @property
     def cover(self) -> CapSize:
         headroom = exact(self.height - self.rim)
-        return CapSize(self.width, self.depth, self.FRONT_RADIUS, self.BACK_RADIUS, headroom)
+        beside_the_bumps = self.side_top if self.back_sweep_start >= CapSize.BUMP_END else self.height
+        radii = self.FRONT_RADIUS, self.BACK_RADIUS
+        return CapSize(self.width, self.depth, *radii, headroom, exact(beside_the_bumps - self.rim))
 
     @property
     def room_on_the_bed(self) -> Size:
@@ -192,7 +247,9 @@ class TraySize(SoloSize):
         return width, depth, self.height
 
     def piece_height(self, sides: Collection[int]) -> float:
-        return self.height if BACK in sides else self.rim
+        if BACK in sides:
+            return self.height
+        return self.side_top if LEFT in sides or RIGHT in sides else self.rim
 
     def wall(self, side: int) -> OuterWall:
         if side == BACK:

@@ -1,4 +1,4 @@
-"""The low, open board, and the cover that clicks onto its rim."""
+"""The open board, and the cover that clicks onto its rim."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from stammtisch.artwork.faces import FlatFace
 from stammtisch.artwork.inscription import Inscription
+from stammtisch.base.sizes import Point
 from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.kernel import cq, func
 from stammtisch.cad.shapes import OVERSHOOT, Waypoint, chamfer_ends, polar, prism, rounded_rectangle, subtract
@@ -18,7 +19,6 @@ from stammtisch.joints.slide.cap import Cap
 from stammtisch.joints.slide.sizes import CapSize
 from stammtisch.printing.rules import EASED_EDGE
 
-_SWEEP_LENGTH = 18.0
 _FACING_UP = 0.1
 TALLEST_LABEL = 10.0
 
@@ -53,20 +53,29 @@ def cover(cap: Cap, inscription: Inscription) -> Workpiece:
 
 
 def _side_profile(size: TraySize) -> list[Waypoint]:
-    """Return the side profile of the space above the rim, which sweeps up to the cheeks in two equal arcs."""
-    end = size.row.deck_front - size.WELL_RADIUS - OVERSHOOT
-    start, rise = end - _SWEEP_LENGTH, size.height - size.rim
-    radius = (_SWEEP_LENGTH**2 + rise**2) / (4 * rise)
-    half_arc = math.degrees(math.atan2(rise, _SWEEP_LENGTH))
-    middle = (start + end) / 2, size.rim + rise / 2
+    """Return the side profile of the space above the walls, which rise from the front to the cheeks."""
     front, top = -size.depth / 2 - OVERSHOOT, size.height + OVERSHOOT
+    past_the_corner = -size.depth / 2 + size.FRONT_RADIUS + size.BEFORE_THE_CORNER
     return [
         (front, size.rim),
-        (start, size.rim),
-        (polar(radius, 270 + half_arc, (start, size.rim + radius)), middle),
-        (polar(radius, 90 + half_arc, (end, size.height - radius)), (end, size.height)),
-        (end, top),
+        *_sweep((past_the_corner, size.rim), size.FRONT_SWEEP, size.side_top),
+        *_sweep((size.back_sweep_start, size.side_top), size.BACK_SWEEP, size.height),
+        (size.back_sweep_start + size.BACK_SWEEP, top),
         (front, top),
+    ]
+
+
+def _sweep(start: Point, length: float, top: float) -> list[Waypoint]:
+    """Return two equal arcs that rise from `start` to the height `top`."""
+    (y, bottom), rise = start, top - start[1]
+    if not rise:
+        return []
+    radius = (length**2 + rise**2) / (4 * rise)
+    half_arc = math.degrees(math.atan2(rise, length))
+    return [
+        start,
+        (polar(radius, 270 + half_arc, (y, bottom + radius)), (y + length / 2, bottom + rise / 2)),
+        (polar(radius, 90 + half_arc, (y + length, top - radius)), (y + length, top)),
     ]
 
 

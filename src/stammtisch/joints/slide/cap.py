@@ -34,8 +34,6 @@ from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE, MESH_TOLERANCE
 # The length from a spring's root to its bump, in PLA.
 _SPRING_ARM = 24.0
 _SLIT = 1.0
-_BUMP_Y = -10.0
-_BUMP_LENGTH = 6.0
 _BUMP_LAND = 0.4
 _BUMP_FROM_END = 1.0
 _DETENT = 0.6
@@ -80,7 +78,7 @@ class Cap:
             pose=pose,
             axis=frames.Z,
             travel=exact(self.size.height - self.size.roof + OVERSHOOT),
-            detent=self.size.SKIRT_BELOW_RIM,
+            detent=exact(self.size.SKIRT_BELOW_RIM + self.size.side_rise),
             clearance=self.clearance,
         )
 
@@ -104,11 +102,11 @@ class Cap:
     @property
     def _spring_root(self) -> float:
         """The y of a spring's root. A softer plastic gets a shorter spring."""
-        return exact(_BUMP_Y - _SPRING_ARM / math.sqrt(toughness(self.process)))
+        return exact(self.size.BUMP_Y - _SPRING_ARM / math.sqrt(toughness(self.process)))
 
     @property
     def _spring_end(self) -> float:
-        return _BUMP_Y + _BUMP_LENGTH / 2 + _BUMP_FROM_END
+        return self.size.BUMP_END + _BUMP_FROM_END
 
     def _slits(self, side: int) -> list[cq.Shape]:
         beyond = self._inner_half_width + self.size.WALL + OVERSHOOT
@@ -125,7 +123,7 @@ class Cap:
         ramp_end = size.height - BED_CHAMFER
         section = [(root, catch - (root - tip)), (tip, catch), (tip, catch + _BUMP_LAND), (root, ramp_end)]
         mirrored = [(side * x, z) for x, z in section]
-        return prism(mirrored, "xz", _BUMP_Y - _BUMP_LENGTH / 2, _BUMP_Y + _BUMP_LENGTH / 2)
+        return prism(mirrored, "xz", size.BUMP_END - size.BUMP_LENGTH, size.BUMP_END)
 
     def _rim_stop(self, side: int) -> cq.Shape:
         size = self.size

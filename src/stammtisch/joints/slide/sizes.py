@@ -39,13 +39,17 @@ KEEPER = SlideSize(width=15, length=25, thickness=2.2, lip=0.4)
 
 @dataclass(frozen=True)
 class CapSize:
-    """A cap for a tray whose rim is `width` by `depth`. Its roof lies `headroom` above that rim."""
+    """A cap for a tray whose rim is `width` by `depth`. Its roof lies `headroom` above that rim.
+
+    Where the cap's bumps pass them, the tray's sides stand up to `side_rise` above the rim.
+    """
 
     width: float
     depth: float
     front_radius: float
     back_radius: float
     headroom: float
+    side_rise: float
     roof: float = 1.6
 
     WALL = 1.8
@@ -53,6 +57,9 @@ class CapSize:
     RIM_LEDGE = 0.9
     RIM_HEIGHT = 1.6
     SKIRT_BELOW_RIM = 4.6
+    BUMP_Y = -10.0
+    BUMP_LENGTH = 6.0
+    BUMP_END = BUMP_Y + BUMP_LENGTH / 2
 
     @property
     def height(self) -> float:
