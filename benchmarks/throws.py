@@ -5,14 +5,11 @@ The boards and flaps are the meshes that are exported. How dice bounce is assume
 
 import argparse
 import math
-import tempfile
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 import pybullet as bullet
-import trimesh
 from manifold3d import Manifold
 from scipy.spatial.transform import Rotation
 
@@ -95,7 +92,9 @@ class Table:
         flight = speed * math.sqrt(2 * (height - self._edge / 2) / _GRAVITY)
         for die, side in zip(self._dice, (-0.5, 0.5), strict=True):
             start = aim + turn @ (side * _DICE_APART * self._edge, -flight, height)
-            bullet.resetBasePositionAndOrientation(die, start * _PER_MM, Rotation.random(rng=chance).as_quat())
+            bullet.resetBasePositionAndOrientation(
+                die, start * _PER_MM, Rotation.random(rng=chance).as_quat()
+            )
             spin = chance.uniform(-_MOST_SPIN, _MOST_SPIN, 3)
             bullet.resetBaseVelocity(die, turn @ (0, speed * _PER_MM, 0), spin)
 
@@ -107,7 +106,9 @@ class Table:
         if above_the_felt > self._edge:
             return "on the deck"
         upright = np.abs(Rotation.from_quat(turn).as_matrix()[2]).max()
-        is_outside = (np.abs(np.divide(place, _PER_MM) - self._felt.mean(axis=0)) > np.ptp(self._felt, axis=0) / 2)[:2].any()
+        is_outside = (
+            np.abs(np.divide(place, _PER_MM) - self._felt.mean(axis=0)) > np.ptp(self._felt, axis=0) / 2
+        )[:2].any()
         if is_outside:
             return "left the board"
         return "cocked" if upright < math.cos(math.radians(_COCKED_DEGREES)) else None
@@ -147,7 +148,9 @@ def _add_flap(scene: Scene, joint: HingeJoint) -> int:
     mesh = as_mesh(scene.solid(joint.moving, None))
     centre = mesh.center_mass
     hull = as_mesh(scene.solid(joint.moving, None).hull().simplify(_SIMPLIFIED))
-    shape = bullet.createCollisionShape(bullet.GEOM_MESH, vertices=((hull.vertices - joint.origin) * _PER_MM).tolist())
+    shape = bullet.createCollisionShape(
+        bullet.GEOM_MESH, vertices=((hull.vertices - joint.origin) * _PER_MM).tolist()
+    )
     inertia, axes = np.linalg.eigh(mesh.moment_inertia * _FLAP_GRAMS_PER_MM3 * _PER_MM**2)
     flap = bullet.createMultiBody(
         basePosition=np.multiply(joint.origin, _PER_MM),

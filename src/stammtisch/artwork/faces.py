@@ -36,6 +36,11 @@ class Face:
         return False
 
     @property
+    def reading_turn(self) -> Array:
+        """The turn within the face from lettering that reads upright to the lettering as it is cut."""
+        return frames.move()
+
+    @property
     def endless(self) -> "Face":
         """A plain face of the same breadth that is long enough for any text."""
         return Face(centre=self.centre, length=math.inf, breadth=self.breadth, tallest=self.tallest)
@@ -103,9 +108,17 @@ class WallFace(Face):
 
 @dataclass(frozen=True, kw_only=True)
 class WrappedFace(WallFace):
-    """The outside of a wall round the z axis. Its radius grows by `taper` for each millimetre of height."""
+    """The outside of a wall round the z axis. Its radius grows by `taper` for each millimetre of height.
+
+    If it `is_inverted`, its lettering reads once the part is turned upside down.
+    """
 
     taper: float = 0
+    is_inverted: bool = False
+
+    @property
+    def reading_turn(self) -> Array:
+        return frames.turn(180 if self.is_inverted else 0)
 
     @property
     def radius(self) -> float:

@@ -165,7 +165,8 @@ class Inscription:
         patches, _ = self._text_patches
         if self.printed_logo:
             patches += (Patch((self.printed_logo.outline,), frames.move(*self.layout.logo_centre)),)
-        return Lettering(self.face, patches)
+        turn = self.face.reading_turn
+        return Lettering(self.face, tuple(Patch(outlines, turn @ matrix) for outlines, matrix in patches))
 
     @cached_property
     def _text_patches(self) -> tuple[tuple[Patch, ...], bool]:

@@ -14,6 +14,7 @@ from stammtisch.base.message_arguments import Change
 from stammtisch.base.messages import Message, named
 from stammtisch.base.sizes import exact
 from stammtisch.checks.dice import check_dice_in_view
+from stammtisch.checks.tilting import check_tilt
 from stammtisch.engine.cache import cached
 from stammtisch.kit.assembly import Contents
 from stammtisch.kit.findings import Finding, Report, fails, place, warns
@@ -69,8 +70,10 @@ def check_contents(scene: Scene) -> Iterator[Finding]:
             yield _check_captive(scene, contents, report, drops)
         if contents.held == "loose":
             yield _check_loose(scene, contents, report, drops)
-        if contents.held == "open" and _are_dice(scene, contents):
+        if contents.held == "open" and _dice_ids(scene).issuperset(contents.items):
             yield _check_well(scene, contents, report)
+        if contents.tilt:
+            yield check_tilt(scene, contents, _dice_ids(scene))
         if contents.lifts_out:
             yield _check_lift_out(scene, contents, report)
         if contents.reach:
@@ -148,11 +151,10 @@ def _check_loose(scene: Scene, contents: Contents, report: Report, drops: Mappin
     return _check_way_out(scene, contents, report, walls)
 
 
-def _are_dice(scene: Scene, contents: Contents) -> bool:
+def _dice_ids(scene: Scene) -> set[str]:
     manifest = scene.manifest
     dice = manifest.copies_of({part.name for part in manifest.parts if part.balanced})
-    dice |= {item.id for item in manifest.bought if item.is_die}
-    return dice.issuperset(contents.items)
+    return dice | {item.id for item in manifest.bought if item.is_die}
 
 
 def _check_well(scene: Scene, contents: Contents, report: Report) -> Finding:

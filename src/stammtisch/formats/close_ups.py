@@ -50,7 +50,7 @@ def close_up(stage: Stage, part: str, lettering: Lettering, size: tuple[int, int
         window = _ring_round(wrapped, extent) if wrapped else _box_round(face, extent)
         solids = (as_solid(mesh) ^ window for mesh in stage.meshes[part])
         stage = Stage(stage.manifest, {part: list(map(as_mesh, solids))})
-    bodies = stage.part(part, frames.inverse(face.matrix))
+    bodies = stage.part(part, frames.inverse(face.matrix @ face.reading_turn))
     if wrapped:
         bodies = [replace(body, mesh=_unrolled(body.mesh, wrapped)) for body in bodies]
     return render(bodies, size, _STRAIGHT_ON)

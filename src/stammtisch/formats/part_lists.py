@@ -80,6 +80,8 @@ def purchases(manifest: Manifest, dice: Dice | None) -> Purchases:
         # The game needs its dice even where the kit has no place for them.
         die = ("die", (dice.edge, dice.edge, dice.edge))
         counts[die] = max(counts[die], dice.count)
+    if dice and dice.lacks_a_cup:
+        counts["cup", (0, 0, 0)] = 1
     if copies_to_paint(manifest):
         counts["paint", (0, 0, 0)] = 1
     return counts

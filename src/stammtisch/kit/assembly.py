@@ -33,7 +33,8 @@ class Contents(Record):
     off. `reach` lists the spaces that fingers need. `settings` are what a user changes if they do not fit.
     A stack has a `thickest`, which is the most that the first of these can make an item.
     Dice must be readable from each eye in `seen_from`, once the lids are off: wherever they lie in the well,
-    or in its middle, as `seen_in` says.
+    or in its middle, as `seen_in` says. With a `tilt`, the items stand in sockets or in each other, and must
+    stay there when the container is tilted by so many degrees.
     """
 
     name: str
@@ -48,6 +49,7 @@ class Contents(Record):
     reach: Annotated[tuple[Volume, ...], Field(max_length=MAX_ENTRIES)] = ()
     seen_from: Annotated[tuple[Position, ...], Field(max_length=8)] = ()
     seen_in: Literal["well", "middle"] = "well"
+    tilt: Annotated[float, Field(ge=0, le=90)] = 0
     settings: Annotated[Ids, Field(min_length=1)]
 
     @property

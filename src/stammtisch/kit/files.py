@@ -11,6 +11,7 @@ RECIPE_FILE = "recipe.toml"
 # A shared kit has its recipe and artwork in this, because model sites accept no TOML file.
 RECIPE_ZIP = "recipe.zip"
 GUIDE_FILE = "guide.pdf"
+CARD_FILE = "card.pdf"
 PREVIEW_FILE = "preview.png"
 # The journal exists only while a kit's files are being swapped, or after that was interrupted.
 JOURNAL_FILE = ".unfinished.json"

@@ -16,6 +16,7 @@ class AssemblyStep:
     shown: tuple[str, ...] = ()
     from_above: bool = False
     joining: tuple[int, ...] = ()
+    from_below: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ class Guide:
 
     `part_names` is keyed by a part's series, or else by its name. Pieces of a board have both.
     `summary` tells a stranger what the kit is, and `short_summary` does so in at most 120 characters.
+    `card` has the rules for card.pdf. Without it, the kit has no card.
     """
 
     title: str
@@ -96,3 +98,4 @@ class Guide:
     steps_heading: str = ""
     summary: str = ""
     short_summary: str = ""
+    card: Page | None = None

@@ -46,11 +46,15 @@ class Part:
 
 @dataclass(frozen=True)
 class Dice:
-    """The dice that a game is played with. The kit may have a place for fewer."""
+    """The dice that a game is played with. The kit may have a place for fewer.
+
+    `lacks_a_cup` means that they are thrown from a cup, and that the kit has none.
+    """
 
     count: int
     edge: float
     printed: bool
+    lacks_a_cup: bool = False
 
 
 @dataclass(frozen=True)

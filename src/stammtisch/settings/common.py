@@ -48,6 +48,8 @@ class GameSettings(ProcessSettings):
     logo_settings: ClassVar[tuple[str, ...]] = ()
     # Whether the kit is of use to someone who has its files, but not Stammtisch.
     can_be_shared: ClassVar[bool] = True
+    # Whether the dice stay under the cup in play, so that its lettering must read that way up.
+    cups_stand_mouth_down: ClassVar[bool] = False
 
     printer: str = setting(DEFAULT_PRINTER, topic="printer", primary=True)
     bed: Bed | None = setting(None, topic="printer")
@@ -114,8 +116,17 @@ class GameSettings(ProcessSettings):
         return self.label.replace("\n", " · ")
 
     @property
+    def plain_cups(self) -> int:
+        return self.cups
+
+    @property
     def extra_cups(self) -> int:
-        return self.cups + len(self.names)
+        return self.plain_cups + len(self.names)
+
+    @property
+    def cups_lie_loose(self) -> bool:
+        """Whether the extra cups are laid beside the game. If not, its plan has put them in their places."""
+        return True
 
     @property
     def best_for_a_logo(self) -> str | None:

@@ -76,7 +76,8 @@ class EditedKit:
                 manifest = manifest.moved({joint.moving: matrix}, joint.pose)
         loose = {copy.id for copy in manifest.assembly} | {item.id for item in manifest.bought if item.is_die}
         loose -= {joint.moving for joint in manifest.joints}
-        for contents in manifest.contents:
+        # What stands in a socket or in a cup is no pile, and stays where it was built.
+        for contents in (each for each in manifest.contents if not each.tilt):
             if loose.issuperset(contents.items) and edited & {*contents.items, *contents.container}:
                 pile = _Pile(Scene(manifest, self.meshes), contents)
                 manifest = manifest.moved(pile.settled_matrices(), contents.pose)

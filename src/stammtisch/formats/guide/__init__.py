@@ -1,1 +1,1 @@
-"""The printed guide, guide.pdf."""
+"""The printed guide and the gift card: guide.pdf and card.pdf."""

@@ -1,8 +1,7 @@
-"""Write guide.pdf: what to print, how to put it together, and the game's own pages."""
+"""Write guide.pdf: what to print, how to put it together, and the game's own pages. Add card.pdf."""
 
 import io
 
-from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepInFrame, PageBreak, PageTemplate
@@ -11,27 +10,33 @@ from stammtisch.base.messages import Phrasebook
 from stammtisch.base.version import GENERATOR
 from stammtisch.formats.export import Edition, Export
 from stammtisch.formats.guide import style
+from stammtisch.formats.guide.card import card_pdf
 from stammtisch.formats.guide.fit_advice import lids_page
 from stammtisch.formats.guide.game_pages import game_page
 from stammtisch.formats.guide.paging import paged
 from stammtisch.formats.guide.plate_page import plate_sections
 from stammtisch.formats.guide.printing_pages import assembly_sections, printing_page
 from stammtisch.formats.guide.template_pages import template_pages
-from stammtisch.kit.files import GUIDE_FILE
+from stammtisch.kit.files import CARD_FILE, GUIDE_FILE
 
 _MARGIN = 15 * mm
 _FOOTER_HEIGHT = 9 * mm
 
 
 def kit_files(export: Export) -> dict[str, bytes]:
-    with style.applied(export.settings):
-        return {GUIDE_FILE: _guide_pdf(export, Edition())}
+    return _pdf_files(export, Edition())
 
 
 def shared_files(export: Export) -> dict[str, bytes]:
     test = export.thread_test.stage if export.thread_test else None
+    return _pdf_files(export, Edition(is_shared=True, thread_test=test))
+
+
+def _pdf_files(export: Export, edition: Edition) -> dict[str, bytes]:
+    rules = export.guide.card
     with style.applied(export.settings):
-        return {GUIDE_FILE: _guide_pdf(export, Edition(is_shared=True, thread_test=test))}
+        card = {CARD_FILE: card_pdf(export, rules)} if rules else {}
+        return {GUIDE_FILE: _guide_pdf(export, edition), **card}
 
 
 def _guide_pdf(export: Export, edition: Edition) -> bytes:
@@ -40,7 +45,7 @@ def _guide_pdf(export: Export, edition: Edition) -> bytes:
     buffer = io.BytesIO()
     document = BaseDocTemplate(
         buffer,
-        pagesize={"a4": A4, "letter": LETTER}[settings.paper],
+        pagesize=style.PAPERS[settings.paper],
         **dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN),
         title=settings.title or guide.title,
         author=GENERATOR,

@@ -28,6 +28,7 @@ _JOINING_PICTURE = (104 * mm, 90 * mm)
 _SEAM_PICTURE = (113 * mm, 60 * mm)
 _SERIES_GAP = 3.0
 _FROM_ABOVE = Camera(azimuth=12, elevation=78)
+_FROM_BELOW = Camera(azimuth=12, elevation=-60)
 
 
 def printing_page(export: Export, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
@@ -89,7 +90,8 @@ def _step_rows(
 def _step_picture(stage: Stage, step: AssemblyStep, size: tuple[int, int]) -> Flowable:
     if step.joining:
         return Picture(joining_picture(stage, step.joining, size))
-    return Picture(stage.picture(size, step.pose, step.shown, _FROM_ABOVE if step.from_above else None))
+    camera = _FROM_ABOVE if step.from_above else _FROM_BELOW if step.from_below else None
+    return Picture(stage.picture(size, step.pose, step.shown, camera))
 
 
 def _parts_table(stage: Stage, guide: Guide, phrases: Phrasebook, width: float) -> Flowable:

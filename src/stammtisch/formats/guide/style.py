@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape
 from PIL import Image
 from reportlab import rl_config
 from reportlab.lib.colors import HexColor, white
+from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
@@ -23,6 +24,7 @@ from stammtisch.kit.colours import GREEN, INK
 from stammtisch.kit.pips import PIP_LAYOUT, PIP_STEP
 from stammtisch.settings.common import GameSettings
 
+PAPERS = {"a4": A4, "letter": LETTER}
 REGULAR, BOLD = "Stammtisch-DejaVuSans", "Stammtisch-DejaVuSans-Bold"
 TEXT, ACCENT = HexColor(INK), HexColor(GREEN)
 GREY, RULE, TINT = HexColor("#6b675f"), HexColor("#c9c4b8"), HexColor("#f1ede2")
@@ -113,7 +115,7 @@ class Picture(Flowable):  # type: ignore[misc]
 class DrawnThrow(Flowable):  # type: ignore[misc]
     """A drawing of a throw, as a row of dice."""
 
-    _PITCH, _CORNER, _PIP = 1.16, 0.18, 0.095
+    _PITCH, _CORNER, _PIP, _LINE = 1.16, 0.18, 0.095, 0.05
 
     def __init__(self, throw: Sequence[int], edge: float = 6.5 * mm) -> None:
         super().__init__()
@@ -122,7 +124,7 @@ class DrawnThrow(Flowable):  # type: ignore[misc]
 
     def draw(self) -> None:
         canvas, edge = self.canv, self.height
-        canvas.setLineWidth(0.7)
+        canvas.setLineWidth(min(0.7, self._LINE * edge))
         canvas.setStrokeColor(TEXT)
         for index, number in enumerate(self._throw):
             left = index * edge * self._PITCH

@@ -41,7 +41,9 @@ def guide(settings: Settings) -> Guide:
         Page(say("sheet.title"), (Blank(say("sheet.name")), _score_sheet(say))),
     )
     summary, short = say("summary"), say("short_summary")
-    return Guide(say("title"), say.table("parts"), steps, pages, summary=summary, short_summary=short)
+    return Guide(
+        say("title"), say.table("parts"), steps, pages, summary=summary, short_summary=short, card=pages[0]
+    )
 
 
 def _score_sheet(say: Phrasebook) -> Sheet:

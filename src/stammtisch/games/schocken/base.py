@@ -64,13 +64,16 @@ def wall_face(size: BoxSize, process: Process) -> Face:
 
 
 def box(size: BoxSize, bore: PostBore, finish: Finish, inscription: Inscription) -> Workpiece:
-    """Make the base that has a patterned wall, finger slots, ribs and a threaded post."""
+    return screw(size).thread_post(inscribed(box_body(size, bore, finish), inscription))
+
+
+def box_body(size: BoxSize, bore: PostBore, finish: Finish) -> cq.Shape:
+    """Make a box with a patterned wall, finger slots, ribs, and a post that has no thread yet."""
     past_the_fillet = POST_RADIUS + POST_FILLET + OVERSHOOT
     ribs = _ribs(size, past_the_fillet, size.inner_radius + finish.least_wall / 2, lead_in=0)
     wall = patterned(_revolved_body(size, bore, _wall_profile(size)), size.wall, finish)
     # The ribs come last, or the slots would cut into those beside them.
-    body = unite(subtract(wall, *_finger_slots(size)), *ribs)
-    return screw(size).thread_post(inscribed(body, inscription))
+    return unite(subtract(wall, *_finger_slots(size)), *ribs)
 
 
 def spindle(size: SpindleSize, bore: PostBore) -> Workpiece:

@@ -33,27 +33,41 @@ def guide(settings: Settings) -> Guide:
         *([AssemblyStep(say(into_the_bays), shown=("base", *dice), from_above=True)] if dice else []),
         AssemblyStep(say("steps.discs"), shown=("base", *discs, *dice)),
         AssemblyStep(say(f"steps.lid_{settings.style}"), shown=("base", "lid", *discs, *dice)),
+        *(
+            [
+                AssemblyStep(say("steps.cups")),
+            ]
+            if settings.style == "caddy"
+            else []
+        ),
     )
     ending = [say("rules.half" if settings.marked and mark else "rules.half_unmarked")]
     ending += [say("rules.final")]
     ending += [say("rules.thirds" if settings.marked >= _MARKERS_FOR_THIRDS else "rules.thirds_by_heart")]
     covered = [say("rules.covered")] if "last-throw-covered" in settings.house_rules else []
+    takes_all = "schock-aus-takes-all" in settings.house_rules
     card: tuple[Block, ...] = (
         Passage("", say.each("rules.aim")),
         Passage(say("rules.round_heading"), (*say.each("rules.round"), *covered)),
         _ranking_table(say, settings.house_rules),
-        Passage("", say.each("rules.ties")),
+        Passage(
+            "", (say("rules.takes_all_here" if takes_all else "rules.takes_all"), *say.each("rules.ties"))
+        ),
         Passage(say("rules.game_heading"), (*say.each("rules.phases"), " ".join(ending))),
         *([Passage(say("rules.blind_heading"), say.each("rules.blind"))] if settings.extra_cups else []),
     )
     names = say.table("parts") | ({"lid": say("cup_lid")} if settings.style == "cup" else {})
+    if settings.style == "caddy":
+        names["base"] = say("caddy")
     if mark:
         names["disc-marked"] = say("disc_with_mark")
     summary = [say("summary.game"), say(f"summary.{settings.style}", discs=settings.discs)]
     summary += [say("summary.dice")] if dice else []
     pages = (Page(say("rules.title"), card),)
     short = say("summary.short")
-    return Guide("Schocken", names, steps, pages, summary=" ".join(summary), short_summary=short)
+    return Guide(
+        "Schocken", names, steps, pages, summary=" ".join(summary), short_summary=short, card=pages[0]
+    )
 
 
 def _ranking_table(say: Phrasebook, house_rules: tuple[HouseRule, ...]) -> Throws:

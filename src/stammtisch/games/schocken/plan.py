@@ -6,7 +6,9 @@ from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Box
 from stammtisch.cad.cup_sizes import Finish
 from stammtisch.cad.inscribing import plaque_proud
-from stammtisch.games.schocken import base, discs, lids
+from stammtisch.games.schocken import base, caddy, discs, lids
+from stammtisch.games.schocken.caddy_cups import with_cups
+from stammtisch.games.schocken.caddy_size import CaddySize
 from stammtisch.games.schocken.dimensions import (
     DIE_PLAY,
     BaseSize,
@@ -57,9 +59,13 @@ def plan(settings: Settings) -> Plan:
     )
     parts = (_base_part(settings), lid, *dict.fromkeys(stack.values()))
     # Each cup comes with a throw of dice.
-    dice_needed = DICE_PER_THROW * max(1, settings.cups_to_throw_with)
+    cups = settings.cups_to_throw_with
+    needed = Dice(
+        DICE_PER_THROW * max(1, cups), settings.dice_size, settings.prints_dice, lacks_a_cup=not cups
+    )
+    kit = Plan(parts, layout, needed)
     return with_spare_lids(
-        Plan(parts, layout, Dice(dice_needed, settings.dice_size, settings.prints_dice)),
+        with_cups(kit, size, settings) if isinstance(size, CaddySize) else kit,
         settings.spare_lids,
         settings.process,
         lambda clearance: _lid_part(settings, clearance)[0].spec,
@@ -75,7 +81,7 @@ def disc_ids(settings: Settings) -> tuple[list[str], list[str]]:
 
 def _label_is_on_the_wall(settings: Settings) -> bool:
     """Say whether the label goes on the box's wall, because the ring on its lid holds only one line."""
-    return settings.style == "box" and "\n" in settings.label
+    return isinstance(settings.base, BoxSize) and "\n" in settings.label
 
 
 def _base_part(settings: Settings) -> Part:
@@ -85,8 +91,11 @@ def _base_part(settings: Settings) -> Part:
         return Part("base", Role.BASE, spec, Box.round_a_cylinder(size.outer_radius, size.height))
     label = settings.label if _label_is_on_the_wall(settings) else ""
     wall = inscription_on(base.wall_face(size, settings.process), settings, label, logo_as=("base",))
-    spec = Spec(base.box, size, bore, Finish.suiting(settings.pattern, settings.process), wall)
+    finish = Finish.suiting(settings.pattern, settings.process)
     radius = size.outer_radius + (0 if wall.is_blank else plaque_proud(settings.process))
+    if isinstance(size, CaddySize):
+        return Part("base", Role.BASE, Spec(caddy.caddy, size, bore, finish, wall), size.bounds(radius), wall)
+    spec = Spec(base.box, size, bore, finish, wall)
     return Part("base", Role.BASE, spec, Box.round_a_cylinder(radius, size.height), wall)
 
 
@@ -183,7 +192,9 @@ def _exploded_pose(size: BaseSize, copies: list[Placement], dice: tuple[Bought, 
     """Lay the stack beside the base, the lid between them, and the dice in rows."""
     step = 2 * size.outer_radius + _APART_GAP
     pitch = size.disc.thickness + _APART_DISC_GAP
-    pose = {disc.id: frames.move(step, 0, level * pitch) for level, disc in enumerate(copies)}
+    # A caddy's sockets stand beside its box, so the stack comes forward.
+    stack = frames.move(-step, -step) if isinstance(size, CaddySize) else frames.move(step)
+    pose = {disc.id: frames.move(z=level * pitch) @ stack for level, disc in enumerate(copies)}
     # A cup goes behind the other parts, because it would hide them.
     pose["lid"] = frames.move(step / 2, step if isinstance(size, CupFootSize) else -step)
     for index, die in enumerate(dice):

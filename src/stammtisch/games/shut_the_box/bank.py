@@ -6,7 +6,7 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Point
 from stammtisch.cad.kernel import cq
-from stammtisch.cad.shapes import OVERSHOOT, placed, prism, unite
+from stammtisch.cad.shapes import OVERSHOOT, placed, prism, rectangle, subtract, unite
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box.dimensions import DIVIDER, SEAM_DIVIDER, RowSize
 from stammtisch.joints.hinge.solids import Hinge, flap_stop, trough_front
@@ -35,13 +35,15 @@ def keeper_homes(row: RowSize) -> list[Array]:
 
 def divider_cutters(row: RowSize) -> list[cq.Shape]:
     inner = row.inner_width / 2
-    return [prism(section, "yz", -inner, inner) for section in (_above_dividers(row), _arch(row))]
+    above, arch = (prism(section, "yz", -inner, inner) for section in (_above_dividers(row), _arch(row)))
+    return [above, subtract(arch, *_feet(row))]
 
 
 def flap_pockets(row: RowSize) -> list[cq.Shape]:
     half = row.flap.pocket_width / 2
     pocket = prism(_pocket_profile(row), "yz", -half, half)
-    return [placed(pocket, frames.move(row.flap_x(number))) for number in row.numbers]
+    first, *middle, last = (placed(pocket, frames.move(row.flap_x(number))) for number in row.numbers)
+    return [subtract(first, *_feet(row)), *middle, subtract(last, *_feet(row))]
 
 
 def keeper_grooves(row: RowSize) -> list[cq.Shape]:
@@ -62,6 +64,13 @@ def axle_holes(row: RowSize) -> list[cq.Shape]:
         else:
             cutters.append(placed(through_a_divider, frames.move(start)))
     return cutters
+
+
+def _feet(row: RowSize) -> list[cq.Shape]:
+    """Return the blocks that the cutters spare in the back corners, for a non-slip pad to stick to."""
+    x, y = row.foot_corner
+    outlines = [rectangle((side * x, y), (side * (x + row.FOOT), y + row.FOOT)) for side in (-1, 1)]
+    return [prism(each, "xy", -2 * OVERSHOOT, row.FOOT_HEIGHT) for each in outlines if row.has_feet]
 
 
 def _under_the_deck(row: RowSize) -> list[Point]:

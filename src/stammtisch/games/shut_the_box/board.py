@@ -14,7 +14,8 @@ from stammtisch.cad.shapes import OVERSHOOT, Waypoint, placed, prism, rounded_re
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import FRONT, RIGHT, BoardSize, RowSize
-from stammtisch.games.shut_the_box.split import BoardPiece, floor_lines
+from stammtisch.games.shut_the_box.pads import pad_marks
+from stammtisch.games.shut_the_box.split import BoardPiece, floor_borders
 from stammtisch.joints.seam.joint import SeamJoint
 from stammtisch.joints.seam.solids import SeamEdge, seam_joint
 from stammtisch.printing.rules import FELT_PLAY
@@ -25,7 +26,7 @@ _FELT_RADIUS = 1.0
 def well(size: BoardSize) -> cq.Shape:
     """Return the cutter for the well that the dice are thrown into."""
     outline = _outline_in_well(size, size.well_width, size.well_length, size.WELL_RADIUS)
-    return prism(outline, "xy", size.well_floor, size.height + OVERSHOOT)
+    return prism(outline, "xy", size.well_floor, size.top + OVERSHOOT)
 
 
 def with_banks(size: BoardSize, body: cq.Shape, rows: Iterable[RowSize]) -> cq.Shape:
@@ -39,8 +40,8 @@ def with_banks(size: BoardSize, body: cq.Shape, rows: Iterable[RowSize]) -> cq.S
     return subtract(body, *_row_cutters(rows, bank.flap_pockets))
 
 
-def with_holes_and_label(body: cq.Shape, rows: Iterable[RowSize], label: Inscription | None) -> Workpiece:
-    body = subtract(func.clean(body), *_row_cutters(rows, bank.axle_holes))
+def with_holes_and_label(body: cq.Shape, which: BoardPiece, label: Inscription | None) -> Workpiece:
+    body = subtract(func.clean(body), *_row_cutters(which.rows, bank.axle_holes), *pad_marks(which))
     return inscribed(body, label) if label else Workpiece(body)
 
 
@@ -51,7 +52,7 @@ def piece(which: BoardPiece, shell: cq.Shape, clearance: float, label: Inscripti
     for step in (SeamEdge.with_clasp_block, SeamEdge.cut, SeamEdge.with_latch):
         for edge in edges:
             body = step(edge, body)
-    made = with_holes_and_label(with_banks(which.size, body, which.rows), which.rows, label)
+    made = with_holes_and_label(with_banks(which.size, body, which.rows), which, label)
     return replace(made, zones=tuple(zone for edge in edges for zone in edge.zones()))
 
 
@@ -67,9 +68,7 @@ def _row_cutters(rows: Iterable[RowSize], cutters: Callable[[RowSize], list[cq.S
 def seam_joints(size: BoardSize, clearance: float) -> Iterator[SeamJoint]:
     """Yield the seams' joints in assembly order. Each has its origin on the floor, halfway along its seam."""
     steps = count(1)
-    half_width, half_length = size.well_width / 2, size.well_length / 2
-    xs = [-half_width, *floor_lines(size, FRONT), half_width]
-    ys = [size.well_centre - half_length, *floor_lines(size, RIGHT), size.well_centre + half_length]
+    xs, ys = floor_borders(size)
 
     def joint(moving: BoardPiece, fixed: BoardPiece, side: int, x: float, y: float, step: int) -> SeamJoint:
         place = frames.move(x, y, size.floor) @ frames.turn(side)

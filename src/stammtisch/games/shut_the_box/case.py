@@ -14,6 +14,7 @@ from stammtisch.cad.shapes import OVERSHOOT, chamfer_ends, placed, prism, rounde
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.solo_size import CaseSize
+from stammtisch.games.shut_the_box.split import BoardPiece
 from stammtisch.games.shut_the_box.wall_thinning import waist
 from stammtisch.joints.slide.solids import Slide
 from stammtisch.printing.process import Process
@@ -54,7 +55,7 @@ def case(size: CaseSize, label: Inscription) -> Workpiece:
     )
     channel = (placed(cutter, cover_home(size)) for cutter in Slide(size.cover).channel())
     body = subtract(board.with_banks(size, body, size.rows), *channel)
-    return board.with_holes_and_label(body, size.rows, label)
+    return board.with_holes_and_label(body, BoardPiece(size, 0, 0), label)
 
 
 def _eased_edges(size: CaseSize) -> list[cq.Shape]:

@@ -37,7 +37,8 @@ class RowSize:
 
     Shut flaps end at `tips`, and open ones lean against the back wall, which ends at `stop_top`.
     `seams` has the numbers of the flaps after which the board is parted. The inside of the back wall
-    lies `back_recess` behind the flaps' stops.
+    lies `back_recess` behind the flaps' stops. A row that `has_feet` has a patch of floor in its back
+    corners. If teeth guard the shut flaps' tips, they leave a `finger_gap` under each.
     """
 
     flaps: int
@@ -52,7 +53,11 @@ class RowSize:
     front_wall: float = THIN_WALL
     back_recess: float = 0
     turn: int = 0
+    has_feet: bool = False
+    finger_gap: float = 0
 
+    FOOT = 15.6
+    FOOT_HEIGHT = 2.0
     KEEPER_FORWARD = 2.5
     AXLE_END_PLAY = 0.8
 
@@ -83,6 +88,12 @@ class RowSize:
     @property
     def axle(self) -> Point:
         return self.tips + self.flap.reach, self.divider_top - self.flap.hinge.knuckle_radius
+
+    @property
+    def foot_corner(self) -> Point:
+        """The inner corner of the right foot, a square that ends in the cheek and in the back wall."""
+        axle_y, _ = self.axle
+        return self.width / 2 - self.FOOT, axle_y + self.flap.hinge.swing_radius + THIN_WALL - self.FOOT
 
     @property
     def axle_length(self) -> int:
@@ -169,9 +180,14 @@ class BoardSize(ABC):
         """The sides from which the board looks as it does from the front."""
         return (FRONT,)
 
+    @property
+    def top(self) -> float:
+        """The height of the board's highest wall."""
+        return self.height
+
     def piece_height(self, sides: Collection[int]) -> float:
         """Return the height of a piece that touches these sides."""
-        return self.height if sides else self.floor
+        return self.top if sides else self.floor
 
     @property
     def piece_count(self) -> int:
@@ -187,7 +203,7 @@ class BoardSize(ABC):
 
     @property
     def bounds(self) -> Box:
-        return Box.centred(self.width, self.depth, self.height)
+        return Box.centred(self.width, self.depth, self.top)
 
     @property
     def without_flap_clearance(self) -> Self:

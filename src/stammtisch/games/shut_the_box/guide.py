@@ -6,6 +6,7 @@ from stammtisch.base import frames
 from stammtisch.base.messages import Phrasebook
 from stammtisch.games.shut_the_box.board import seam_joints
 from stammtisch.games.shut_the_box.dimensions import BoardSize
+from stammtisch.games.shut_the_box.pads import pads_under
 from stammtisch.games.shut_the_box.parts import PACKED
 from stammtisch.games.shut_the_box.placed_row import rows_of
 from stammtisch.games.shut_the_box.settings import Settings
@@ -35,7 +36,9 @@ def guide(settings: Settings) -> Guide:
     steps = tuple(_assembly_steps(settings, say))
     summary = " ".join(_summary_sentences(settings, say))
     short = say("summary.short_for_several" if settings.players > 1 else "summary.short")
-    return Guide(title, names, steps, tuple(pages), (felt,), summary=summary, short_summary=short)
+    return Guide(
+        title, names, steps, tuple(pages), (felt,), summary=summary, short_summary=short, card=pages[0]
+    )
 
 
 def _summary_sentences(settings: Settings, say: Phrasebook) -> Iterator[str]:
@@ -63,6 +66,8 @@ def _assembly_steps(settings: Settings, say: Phrasebook) -> Iterator[AssemblySte
     if len(pieces) > 1:
         texts.append(say("steps.felt_over_seams"))
     yield AssemblyStep(" ".join(texts), PACKED, (*with_keepers, "felt"))
+    pads = [pad.id for piece in pieces_of(size) for pad in pads_under(piece)]
+    yield AssemblyStep(say("steps.pads", count=len(pads)), shown=(*pieces, *pads), from_below=True)
     if settings.lid:
         yield AssemblyStep(say(f"steps.cover_{settings.style}"), PACKED, (*with_keepers, "lid"))
 

@@ -17,6 +17,7 @@ from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, THIN_WALL, to_the_right
 from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
 from stammtisch.joints.seam.sizes import turned
+from stammtisch.printing.rules import BED_CHAMFER
 
 _EDGE_RADIUS = 3.0
 # Between four banks, each corner is a bowl. It is low, so that the axles pass over it.
@@ -29,7 +30,11 @@ _BOWL_SETBACK = 1.6
 def shell(size: MultiplayerSize) -> cq.Shape:
     """Make the tray's outside and its well, without the banks' pockets or any seams."""
     block = prism(rounded_corners(_outline(size), _EDGE_RADIUS), "xy", 0, size.height)
-    body = chamfer_ends(subtract(block, board.well(size)))
+    if size.top > size.height:
+        walls = subtract(unite(chamfer_ends(block), _parapet(size)), board.well(size))
+        body = chamfer_ends(walls, bottom=0, top=BED_CHAMFER)
+    else:
+        body = chamfer_ends(subtract(block, board.well(size)))
     return unite(body, _bowls(size)) if size.has_side_rows else body
 
 
@@ -50,6 +55,13 @@ def _outline(size: MultiplayerSize) -> list[Point]:
         steps += [(corner, -following)] if next_starts_late else []
         outline += [turned(point, side) for point in ((-own, -y), (own, -y), *steps)]
     return outline
+
+
+def _parapet(size: MultiplayerSize) -> cq.Shape:
+    """Make the block of which the well's cutter leaves the parapet."""
+    x, y = size.well_width / 2 + size.PARAPET, size.well_length / 2 + size.PARAPET
+    outline = rounded_rectangle((-x, -y), (x, y), size.WELL_RADIUS + size.PARAPET)
+    return prism(outline, "xy", size.height - OVERSHOOT, size.top)
 
 
 def _bowls(size: MultiplayerSize) -> cq.Shape:

@@ -44,6 +44,11 @@ class MultiplayerSize(BoardSize):
     THICKEST_CHEEK = 14.0
     CLASP_BELOW_DECK = 1.0
     VIEW_MARGIN = 2.0
+    # A parapet round the well stops dice. It stays below the open flaps' tips, which hide more than it.
+    PARAPET = 2.0
+    PARAPET_PER_DIE = 0.5
+    PARAPET_BELOW_TIPS = 12.0
+    LOWEST_PARAPET = 2.0
 
     @property
     def has_side_rows(self) -> bool:
@@ -92,6 +97,16 @@ class MultiplayerSize(BoardSize):
         return mating_height(max(self.LEAST_HEIGHT, self.well_floor + self.die_edge + TraySize.RIM_ABOVE_DIE))
 
     @property
+    def top(self) -> float:
+        behind_the_flaps = self._axle_height + self.flap.open_height - self.PARAPET_BELOW_TIPS
+        top = mating_height(min(self.height + self.PARAPET_PER_DIE * self.die_edge, behind_the_flaps))
+        return top if top >= self.height + self.LOWEST_PARAPET else self.height
+
+    @property
+    def _axle_height(self) -> float:
+        return self.height - self.STOP_ABOVE_FLAP - self.flap.hinge.knuckle_radius
+
+    @property
     def well_width(self) -> float:
         return self.well_depth if self.has_side_rows else max(self.LEAST_WELL, self._well_beside_a_row)
 
@@ -117,8 +132,7 @@ class MultiplayerSize(BoardSize):
     @property
     def _well_for_the_view(self) -> float:
         """The least well depth at which a player sees a die in the middle over their own open flaps."""
-        axle_z = self.height - self.STOP_ABOVE_FLAP - self.flap.hinge.knuckle_radius
-        tips, die_top = axle_z + self.flap.reach, self.well_floor + self.die_edge
+        tips, die_top = self._axle_height + self.flap.reach, self.well_floor + self.die_edge
         _, eye_y, eye_z = EYE
         near_edge = self.die_edge / 2 + self.VIEW_MARGIN
         return 2 * (near_edge + (-eye_y - near_edge) * (tips - die_top) / (eye_z - die_top))

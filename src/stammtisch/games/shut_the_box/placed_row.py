@@ -1,9 +1,11 @@
 """Each player's row, put in its place: flaps, axle and keepers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Point
 from stammtisch.games.shut_the_box import bank
 from stammtisch.games.shut_the_box.dimensions import BoardSize, RowSize
 from stammtisch.games.shut_the_box.split import pieces_under
@@ -77,15 +79,24 @@ class PlacedRow:
 
     @property
     def finger_room(self) -> list[Volume]:
-        """The finger space under the shut flaps' tips, piece by piece, as a clasp may stand between two."""
+        """The space for a finger under the shut flaps' tips."""
         size, volumes = self.size, []
-        for holder in dict.fromkeys(self.holders):
-            xs = [size.flap_x(number) for number in size.numbers if self.holders[number - 1] == holder]
-            left, right = xs[0] - size.flap.SIDE_GAP, xs[-1] + size.flap.SIDE_GAP
+        for left, right in self._finger_spans():
             middle = (left + right) / 2, size.tips + _FINGER_REACH / 2, size.deck - _UNDER_TIP / 2
             room = frames.triple((right - left, _FINGER_REACH, _UNDER_TIP))
             volumes.append(Volume(size=room, matrix=self.matrix @ frames.move(*middle)))
         return volumes
+
+    def _finger_spans(self) -> Iterator[Point]:
+        """Yield the gap under each flap. Without teeth, yield a span for each piece, clear of its clasps."""
+        size = self.size
+        for holder in dict.fromkeys(self.holders):
+            xs = [size.flap_x(number) for number in size.numbers if self.holders[number - 1] == holder]
+            if size.finger_gap:
+                half = size.finger_gap / 2 - size.flap.SIDE_GAP
+                yield from ((x - half, x + half) for x in xs)
+            else:
+                yield xs[0] - size.flap.SIDE_GAP, xs[-1] + size.flap.SIDE_GAP
 
     @property
     def _hinge(self) -> Hinge:

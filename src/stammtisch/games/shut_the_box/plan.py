@@ -9,6 +9,7 @@ from stammtisch.games.shut_the_box.board import seam_joints
 from stammtisch.games.shut_the_box.dimensions import BoardSize
 from stammtisch.games.shut_the_box.flaps import flap_parts
 from stammtisch.games.shut_the_box.multiplayer_size import EYE
+from stammtisch.games.shut_the_box.pads import pads_under
 from stammtisch.games.shut_the_box.parts import PACKED, board_parts, cover_of
 from stammtisch.games.shut_the_box.placed_row import PlacedRow, rows_of
 from stammtisch.games.shut_the_box.settings import Settings
@@ -26,6 +27,7 @@ _DIE_HEADROOM = 1.0
 _DIE_SPACING = 4.0
 _KEEPER_ASIDE = 6.0
 _APART_LIFT = 30.0
+_APART_ABOVE_WALLS = 6.0
 _APART_GAP = 18.0
 
 
@@ -54,10 +56,11 @@ def plan(settings: Settings) -> Plan:
 
     in_the_recess = frames.move(0, size.well_centre, size.floor + FELT / 2)
     felt = Bought(id="felt", item="felt", size=size.felt, matrix=in_the_recess)
+    pads = [pad for piece in pieces_of(size) for pad in pads_under(piece)]
     dice = _dice(size, settings.dice_needed)
     layout = Assembly(
         assembly=tuple(placements),
-        bought=(*(row.axle for row in rows), felt, *dice),
+        bought=(*(row.axle for row in rows), felt, *pads, *dice),
         poses={PACKED: packed, APART: _exploded_pose(size, rows, boards, (felt, *dice))},
         joints=tuple(joints),
         contents=_contents_to_check(size, settings.lid, rows, boards, dice),
@@ -133,7 +136,8 @@ def _exploded_pose(
     """Lift everything off the board, with the flaps still on their axles, and draw its pieces apart."""
     _, axle_z = rows[0].size.axle
     lift = frames.move(z=size.height + _APART_LIFT - axle_z)
-    pose = {item.id: lift @ item.matrix for item in in_the_well}
+    above_the_walls = frames.move(z=size.top + _APART_ABOVE_WALLS)
+    pose = {item.id: above_the_walls @ item.matrix for item in in_the_well}
     for row in rows:
         # Several rows are drawn towards their players, or their keepers would meet at the corners.
         off = lift @ _player_shift(row, 0, 0 if row.is_alone else -_APART_GAP / 2)
@@ -144,7 +148,9 @@ def _exploded_pose(
     if size.piece_count > 1:
         for piece, copy in zip(pieces_of(size), boards, strict=True):
             x, y = piece.column - (size.columns - 1) / 2, piece.strip - (size.strips - 1) / 2
-            pose[copy.id] = frames.move(x * _APART_GAP, y * _APART_GAP) @ copy.matrix
+            apart = frames.move(x * _APART_GAP, y * _APART_GAP)
+            pose[copy.id] = apart @ copy.matrix
+            pose |= {pad.id: apart @ pad.matrix for pad in pads_under(piece)}
     return pose
 
 

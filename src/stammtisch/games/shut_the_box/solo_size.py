@@ -66,7 +66,14 @@ class SoloSize(BoardSize):
             stop_top=self.stop_top,
             height=self.height,
             seams=self.seams_in_a_row(self.columns, self.width),
+            has_feet=True,
+            finger_gap=self.finger_gap,
         )
+
+    @property
+    def finger_gap(self) -> float:
+        """The gap between the teeth that guard the shut flaps' tips, or 0 if there are none."""
+        return 0
 
     @property
     def rows(self) -> tuple[RowSize, ...]:
@@ -182,6 +189,10 @@ class TraySize(SoloSize):
     DECK_STEP = 0.5
     SIDES_BELOW_DECK = 1.0
     LEAST_RISE = 1.0
+    # Teeth under the flaps' tips need this much room above a die. Their gaps take a fingertip, but no die.
+    ROOM_FOR_TEETH = 7.0
+    FINGER_GAP = 11.0
+    GAP_PER_DIE = 0.8
     # The side walls rise over these lengths: from the front to their own height, and from that to the cheeks.
     FRONT_SWEEP = 12.0
     BACK_SWEEP = 18.0
@@ -218,6 +229,11 @@ class TraySize(SoloSize):
     def side_top(self) -> float:
         top = mating_height(self.well_floor + self.deck_above_felt - self.SIDES_BELOW_DECK)
         return top if top >= self.rim + self.LEAST_RISE else self.rim
+
+    @property
+    def finger_gap(self) -> float:
+        has_room = self.deck_above_felt - self.die_edge >= self.ROOM_FOR_TEETH
+        return min(self.FINGER_GAP, self.flap.width, self.GAP_PER_DIE * self.die_edge) if has_room else 0
 
     @property
     def back_sweep_start(self) -> float:

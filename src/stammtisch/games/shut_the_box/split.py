@@ -156,6 +156,14 @@ def floor_lines(size: BoardSize, side: int) -> list[float]:
     return [exact((near - far) / 2) for near, far in zip(size.seams_in(side), far_ends, strict=True)]
 
 
+def floor_borders(size: BoardSize) -> tuple[list[float], list[float]]:
+    """Return the x and the y of the lines that bound the pieces' floors: the well's walls, and the seams."""
+    half_width, half_length = size.well_width / 2, size.well_length / 2
+    xs = [-half_width, *floor_lines(size, FRONT), half_width]
+    ys = [size.well_centre - half_length, *floor_lines(size, RIGHT), size.well_centre + half_length]
+    return xs, ys
+
+
 def _reach(border: Border) -> Point:
     """Return how far a piece reaches towards its neighbour and out from the wall, in the seam's frame."""
     half = border.half

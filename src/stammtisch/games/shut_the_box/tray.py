@@ -10,7 +10,16 @@ from stammtisch.artwork.inscription import Inscription
 from stammtisch.base.sizes import Point
 from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.kernel import cq, func
-from stammtisch.cad.shapes import OVERSHOOT, Waypoint, chamfer_ends, polar, prism, rounded_rectangle, subtract
+from stammtisch.cad.shapes import (
+    OVERSHOOT,
+    Waypoint,
+    chamfer_ends,
+    polar,
+    prism,
+    rounded_rectangle,
+    subtract,
+    unite,
+)
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.solo_size import TraySize
@@ -20,6 +29,8 @@ from stammtisch.joints.slide.sizes import CapSize
 from stammtisch.printing.rules import EASED_EDGE
 
 _FACING_UP = 0.1
+_TEETH_BELOW_DECK = 0.4
+_TOOTH_NOSE = 1.0
 TALLEST_LABEL = 10.0
 
 
@@ -30,7 +41,7 @@ def shell(size: TraySize, label: Inscription) -> cq.Shape:
     block = chamfer_ends(prism(outline, "xy", 0, size.height), top=0)
     above_the_rim = prism(_side_profile(size), "yz", -size.width, size.width)
     body = _with_eased_tops(subtract(block, board.well(size), above_the_rim), size)
-    return subtract(body, *waist(size, size.rim - CapSize.RIM_HEIGHT, label))
+    return unite(subtract(body, *waist(size, size.rim - CapSize.RIM_HEIGHT, label)), *_teeth(size))
 
 
 def cover_face(size: TraySize) -> FlatFace:
@@ -77,6 +88,20 @@ def _sweep(start: Point, length: float, top: float) -> list[Waypoint]:
         (polar(radius, 270 + half_arc, (y, bottom + radius)), (y + length / 2, bottom + rise / 2)),
         (polar(radius, 90 + half_arc, (y + length, top - radius)), (y + length, top)),
     ]
+
+
+def _teeth(size: TraySize) -> list[cq.Shape]:
+    """Make the teeth under the shut flaps' tips, which turn a rising die away before it can flip one open."""
+    row = size.row
+    if not row.finger_gap:
+        return []
+    top, root = row.deck - _TEETH_BELOW_DECK, row.deck_front + OVERSHOOT
+    nose = top - _TOOTH_NOSE
+    profile = [(root, top), (row.tips, top), (row.tips, nose), (root, nose - (root - row.tips))]
+    in_the_wall = size.well_width / 2 + OVERSHOOT
+    gaps = (row.flap_x(number) + side * row.finger_gap / 2 for number in row.numbers for side in (-1, 1))
+    ends = [-in_the_wall, *gaps, in_the_wall]
+    return [prism(profile, "yz", left, right) for left, right in zip(ends[::2], ends[1::2], strict=True)]
 
 
 def _with_eased_tops(body: cq.Shape, size: TraySize) -> cq.Shape:

@@ -79,6 +79,12 @@ class FlapSize:
         return self.reach * math.sin(lean) + self.hinge.knuckle_radius * math.cos(lean)
 
     @property
+    def open_height(self) -> float:
+        """How far above the axle the back of an open flap ends."""
+        lean = math.radians(self.LEAN_DEGREES)
+        return self.reach * math.cos(lean) - self.hinge.knuckle_radius * math.sin(lean)
+
+    @property
     def pocket_width(self) -> float:
         return self.width + 2 * self.SIDE_GAP
 
