@@ -63,6 +63,7 @@ KITS = {
         {"style": "cup", "pattern": "diamond", "label": "Uwe", "house_rules": HOUSE_RULES},
     ),
     "inlaid": ("schocken", {"label": AWKWARD_LABEL, "inlay": True, "cups": 1, "printer": "bambu-p1s"}),
+    "caddy": ("schocken", {"style": "caddy", "cups": 5, "names": ["Lj"], "label": "Zum\nLöwen"}),
     "spindle": ("schocken", {"style": "spindle", "discs": 5, "marked": 2, "clearance": 0.25}),
 }
 

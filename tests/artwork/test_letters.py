@@ -31,6 +31,7 @@ FACES = {
 }
 # The distance of the handles at which four cubic curves come closest to a circle, in radii.
 HANDLE = 0.5523
+LETTERS_AT_ONCE = 5
 
 
 def block():
@@ -61,8 +62,9 @@ def test_every_letter_of_the_font_engraves(kind):
     chosen = [char for char in letters_of_every_shape() if next(turns) == kind or char <= "ÿ"]
     assert len(chosen) > 200
     broken = []
-    for char in chosen:
-        workpiece = lettered(kind, char)
+    for start in range(0, len(chosen), LETTERS_AT_ONCE):
+        text = " ".join(chosen[start : start + LETTERS_AT_ONCE])
+        workpiece = lettered(kind, text)
         inlays = [make_mesh(*mesh_of(each)) for each in workpiece.relief.solids]
         is_filled = all(is_solid(each) and each.volume > 0 for each in inlays)
         if not (
@@ -71,7 +73,7 @@ def test_every_letter_of_the_font_engraves(kind):
             and inlays
             and is_filled
         ):
-            broken.append(char)
+            broken.append(text)
     assert broken == []
 
 

@@ -182,7 +182,7 @@ def test_the_gift_passes_and_its_step_files_read_back_whole(tmp_path):
             "logo_on",
             '"named-cup" or logo_on = "named-cup-1"',
         ),
-        ("schocken", {"style": "spindle"}, "logo", 'style = "box" or style = "cup" or cups = 1'),
+        ("schocken", {"style": "spindle"}, "logo", 'style = "box" or style = "cup" or style = "caddy"'),
         ("schocken", {"discs": 1, "dice": 0}, "logo", "no room on the base"),
     ],
 )

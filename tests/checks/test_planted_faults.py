@@ -444,6 +444,17 @@ def cup_cut_short_on_one_side(cup, kit):
     return cup - box((-12, -50, 58), (12, 50, 100))
 
 
+@fault("caddy", "base", "fail contents: tilted")
+def socket_cut_down_to_a_lip(base, kit):
+    x, y, _ = kit.matrix("cup-1")[:3, 3]
+    return base - tube(30, 37.3, 16, 50).translate((x, y, 0))
+
+
+@fault("caddy", "cup", "fail contents: tilted")
+def cup_with_a_window_beside_its_dice(cup, kit):
+    return cup - box((-50, -14, 3), (0, 14, 22))
+
+
 @pytest.mark.parametrize(("name", "part", "edit", "expected"), FAULTS)
 def test_the_right_check_names_the_fault(copy_of, name, part, edit, expected):
     kit = copy_of(name)

@@ -57,7 +57,8 @@ def test_open_flaps_lean_back_and_shut_ones_lie_blank_with_room_for_a_finger(shi
         assert matrix[1, 2] < -0.9, "and faces the player"
         assert kit.matrix(flap, "packed")[:3, 2] == pytest.approx((0, 0, -1))
         (left, tip, _), (right, _, top) = bounds(kit.placed(flap, "packed"))
-        finger = box((left, tip - 10, top - 3.6 - 5), (right, tip + 5, top))
+        middle = (left + right) / 2
+        finger = box((middle - 5, tip - 10, top - 3.6 - 12), (middle + 5, tip + 5, top))
         assert shared_volume(finger, kit.placed("board")) < 0.01
 
 

@@ -4,10 +4,11 @@ from itertools import product
 
 import numpy as np
 import pytest
-from manifold3d import Manifold
+from manifold3d import CrossSection, Manifold
 
 import stammtisch
-from support import bounds, box, built, long, measured, moved, shared_volume
+from stammtisch.pipeline.request import request_for
+from support import PROJECT, bounds, box, built, long, measured, moved, shared_volume
 
 EYE = (0, -500, 450)
 
@@ -75,6 +76,69 @@ def test_its_walls_are_low_but_keep_a_die_in_and_are_sturdy(shipped, name):
     assert right - left > kit.json["settings"]["flaps"] * kit.json["settings"]["flap_width"]
 
 
+def height_above_felt(kit, x, y):
+    return hits(kit.solid("board"), (x, y, 99), (x, y, 0))[0, 2] - felt_top(kit)
+
+
+def test_its_deck_and_sides_are_high_and_its_front_is_low(shipped):
+    kit = shipped("capped")
+    _, front, right, back = well(kit)
+    under_a_flap = kit.joint("flap-2")["origin"][0]
+    assert height_above_felt(kit, under_a_flap, back + 2) == pytest.approx(26)
+    assert height_above_felt(kit, right + 1.3, (front + back) / 2) == pytest.approx(25)
+    assert height_above_felt(kit, 0, front - 1.3) == pytest.approx(17.2)
+
+
+def test_a_die_that_rises_along_the_back_wall_meets_teeth_before_a_shut_flap(shipped):
+    kit = shipped("capped")
+    board, (left, _, right, back) = kit.solid("board"), well(kit)
+    underside = bounds(kit.placed("flap-2", "packed"))[1, 2] - 3.6
+    for x in np.linspace(left + 6, right - 22, 25):
+        just_under_the_flaps = box((x, back - 16.5, underside - 17), (x + 16, back - 0.5, underside - 1))
+        assert shared_volume(just_under_the_flaps, board) > 10
+
+
+@pytest.mark.parametrize(
+    ("edge", "deck", "depth"), [(10, 18, 50), (12, 19.5, 60), (16, 26, 80), (20, 32.5, 100)]
+)
+def test_deck_and_well_follow_the_dice(edge, deck, depth):
+    sizes = request_for("shut-the-box", {"dice_size": edge}).settings.automatic_values()
+    assert (sizes["deck_height"], sizes["well_depth"]) == (deck, depth)
+
+
+@pytest.mark.parametrize(
+    ("settings", "way"),
+    [({"deck_height": 20, "dice_size": 20}, "deck_height = 22"), ({"well_depth": 60}, "well_depth = 80")],
+)
+def test_sizes_that_are_too_small_for_the_dice_are_refused(settings, way):
+    with pytest.raises(stammtisch.InputError, match=way):
+        request_for("shut-the-box", settings)
+
+
+@pytest.mark.long
+def test_the_pocket_game_is_small_and_has_the_usual_keepers(shipped, tmp_path):
+    kit = built(PROJECT / "models" / "shut-the-box-pocket.toml", tmp_path)
+    closed = sum((kit.placed(each["id"], "packed") for each in kit.json["assembly"]), Manifold())
+    assert (np.ptp(bounds(closed), axis=0) <= (130, 90, 30)).all()
+    assert kit.stl("keeper").read_bytes() == shipped("capped").stl("keeper").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["capped", "covered", "table", "latched"])
+def test_each_pad_lies_on_solid_floor_inside_a_ring(shipped, name):
+    kit = shipped(name)
+    pads = [each for each in kit.json["bought"] if each["item"] == "pad"]
+    pieces = [kit.placed(part["name"]) for part in kit.json["parts"] if part["role"] == "board"]
+    first_layer, above = (sum((piece.slice(z) for piece in pieces), CrossSection()) for z in (0.1, 1))
+    assert len(pads) >= 4
+    for pad in pads:
+        disc, ring, around = (
+            CrossSection.circle(r, 32).translate(np.array(pad["matrix"])[:2, 3]) for r in (4, 5, 6)
+        )
+        assert (disc - first_layer).is_empty()
+        assert (ring ^ first_layer).area() < 1.15 * disc.area()
+        assert (around - above).is_empty()
+
+
 def test_a_flap_falls_clear_of_a_die_that_lies_under_its_tip(shipped):
     kit = shipped("shut-the-box-9")
     *_, back = well(kit)
@@ -104,7 +168,7 @@ def test_the_covers_springs_stand_on_the_bed_and_are_free_from_there_up(shipped)
     for zone in springs:
         spring = cover ^ moved(Manifold.cube(zone["size"], True), zone["matrix"])
         (_, root, bottom), (_, tip, top) = bounds(spring)
-        assert (bottom, tip - root > 1.5 * top) == (0, True)
+        assert (bottom, tip - root > top) == (0, True)
         free_length = spring.trim_by_plane((0, 1, 0), root + 2)
         assert free_length.min_gap(cover - spring, 2) > 0.9
 

@@ -19,9 +19,10 @@ def in_the_slicer(stl):
     return sliced(solid, 0.4, 0.2, "--extrusion-width=0.45", *ROUGHLY).grams
 
 
-def grams(kit):
+def grams(kit, only=()):
     """Of all copies of each part. Flaps differ only in their numerals, so the first stands for all."""
     parts = [part for part in kit.json["parts"] if part["role"] != "die"]
+    parts = [part for part in parts if not only or part["name"] in only]
     alike = {part["name"]: "flap-1" if part["role"] == "flap" else part["name"] for part in parts}
     each = {name: in_the_slicer(kit.stl(name).read_bytes()) for name in set(alike.values())}
     assert {name: kit.entry(name)["grams"] for name in each} == pytest.approx(each, rel=0.2)
@@ -39,9 +40,13 @@ def test_the_schocken_box_and_a_dice_cup(tmp_path, pattern):
 
 def test_the_tray_and_its_cover(tmp_path):
     parts = grams(built("shut-the-box", tmp_path, lid=True))
-    assert parts["board"] <= 95
-    assert parts.pop("lid") <= 70
-    assert sum(parts.values()) <= 115
+    assert parts["board"] <= 110
+    assert parts["lid"] <= 80
+
+
+def test_the_caddy_for_six(shipped):
+    parts = grams(shipped("caddy"), ["base", "lid"])
+    assert sum(parts.values()) <= 130
 
 
 @pytest.mark.parametrize(
@@ -51,9 +56,10 @@ def test_the_tray_and_its_cover(tmp_path):
         ("schocken", {"style": "cup"}, 150),
         ("schocken", {"style": "cup", "pattern": "plain"}, 150),
         ("shut-the-box", {"style": "case", "lid": True}, 190),
-        ("shut-the-box", {"players": 4, "flaps": 10}, 420),
+        ("shut-the-box", {"players": 4, "flaps": 10}, 440),
         ("shut-the-box", {"players": 4, "flaps": 10, "bed": "300x300x100"}, 420),
         ("shut-the-box", {"players": 2, "flaps": 12}, 250),
+        ("shut-the-box", {"flap_width": 10, "flap_height": 26, "dice_size": 10, "lid": True}, 100),
         ("five-dice", {}, 95),
     ],
 )

@@ -109,5 +109,6 @@ def test_a_batch_ends_with_its_totals(tmp_path):
     assert 60 * int(hours) + int(minutes) == pytest.approx(3 * kit["minutes"], abs=2.5)
     assert f"{2 * grams:.0f} g of PLA in navy, {grams:.0f} g of PLA in red" in totals
     assert f"costs about {3 * grams * 20 / 1000:.2f}" in totals
-    assert totals.count("To buy") == 1
+    assert totals.count("To buy") == 2
+    assert "A dice cup" in totals
     assert "9 dice of 16 mm" in totals

@@ -40,6 +40,37 @@ def test_a_case_has_the_automatic_sizes_of_the_release(flaps, printer, sizes):
     assert tuple(settings.automatic_values().values())[:3] == sizes
 
 
+@pytest.mark.parametrize(
+    ("text", "flags", "expected"),
+    [
+        ("recipe_format = 2\n[resolved]\ndice_size = 16", {}, (18, 80)),
+        ("recipe_format = 2\ndice_size = 10\n[resolved]", {}, (18, 80)),
+        ("recipe_format = 2\ndice_size = 22\nwell_depth = 95\n[resolved]", {}, (24, 95)),
+        ("recipe_format = 2\ndice_size = 10\n[resolved]", {"well_depth": "auto"}, (18, 50)),
+        ("recipe_format = 2\n[resolved]", {"deck_height": "auto"}, (26, 80)),
+        ("recipe_format = 2\n[resolved]", {"style": "case"}, (None, 90)),
+        ("recipe_format = 2\ndice_size = 20", {}, (32.5, 100)),
+    ],
+)
+def test_a_released_tray_keeps_its_deck_and_its_well(tmp_path, text, flags, expected):
+    path = tmp_path / "board.toml"
+    path.write_text(f'game = "shut-the-box"\n{text}')
+    for given in (flags, {}, {}):
+        request = request_for(path, given)
+        sizes = request.settings.automatic_values()
+        assert (sizes.get("deck_height"), sizes["well_depth"]) == expected
+        path.write_text(request.recipe_text)
+
+
+@pytest.mark.long
+def test_flags_that_replace_a_released_tray_keep_its_recipe_and_say_so(tmp_path):
+    old = released("tray", tmp_path, "0.2.0")
+    flags = ("--flaps", 6, "--lid", "--plates", "by-colour", "--format", "stl")
+    said = " ".join(run_here("build", "shut-the-box", *flags, "-o", tmp_path).stderr.split())
+    assert "deck_height = 18 gives parts for the earlier board" in said
+    assert request_for(old.folder / "recipe.earlier.toml", {}).settings.deck_height == 18
+
+
 @pytest.mark.long
 def test_flags_that_replace_a_released_board_keep_its_recipe_and_say_so(tmp_path):
     old = released("board", tmp_path)

@@ -168,8 +168,10 @@ def test_a_friends_printer_is_whole_until_it_is_replaced_whole():
 
     (told,) = design.choose_printer("bambu-a1-mini")
     assert all(each in str(told) for each in ("300x300x250", "0.42", "0.28"))
+    as_released = {"flaps": 12, "deck_height": 18, "well_depth": 80}
     assert (
-        settings_of(design) == request_for("shut-the-box", {"flaps": 12, "printer": "bambu-a1-mini"}).settings
+        settings_of(design)
+        == request_for("shut-the-box", as_released | {"printer": "bambu-a1-mini"}).settings
     )
 
 

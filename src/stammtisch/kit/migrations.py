@@ -94,10 +94,18 @@ def without_clearances_of_recipe_2(stored: Mapping[str, Any], profile: Mapping[s
 
 def tray_sizes_of_recipe_2(game: str, settings: Mapping[str, Any]) -> dict[str, float]:
     """Return the sizes that a tray for one player had in recipe format 2, which did not store them."""
-    if not names.find(game, ["shut-the-box"]) or settings["style"] != "tray" or settings["players"] > 1:
+    is_a_tray = names.find(game, ["shut-the-box"]) and settings.get("style") == "tray"
+    if not (
+        is_a_tray and settings.get("players") == 1 and isinstance(settings.get("dice_size"), int | float)
+    ):
         return {}
     deck = max(_OLD_LEAST_DECK, settings["dice_size"] + _OLD_DECK_ABOVE_DIE)
     return {"deck_height": deck, "well_depth": _OLD_WELL}
+
+
+def unrecorded_sizes_of_kit_json_1(game: str, settings: Mapping[str, Any]) -> dict[str, float]:
+    """Return the sizes that a kit had although its kit.json does not name them."""
+    return {key: size for key, size in tray_sizes_of_recipe_2(game, settings).items() if key not in settings}
 
 
 def from_kit_json_1(stored: dict[str, Any]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from stammtisch.folder.writing import Written, refuse_if_unwritable, write_kit
 from stammtisch.formats.table import FORMATS, REQUIRED_FORMAT, Files, collect_files
 from stammtisch.kit.files import MANIFEST_FILE, RECIPE_FILE, digest
 from stammtisch.kit.manifest import Inventory
-from stammtisch.kit.migrations import settings_of_format_1
+from stammtisch.kit.migrations import settings_of_format_1, unrecorded_sizes_of_kit_json_1
 from stammtisch.pipeline.making import BuiltKit, Progress, quietly, recorded_settings
 from stammtisch.pipeline.request import Request
 from stammtisch.settings.recipes import parse_recipe, with_values
@@ -75,7 +75,14 @@ def _earlier_design(request: Request, earlier: Inventory) -> str | None:
     if name is None or earlier.game != request.game.name:
         return None
     design = earlier.settings.get(name, settings_of_format_1(earlier.game).get(name))
-    return None if design == getattr(settings, name) else f"{name} = {names.quote(design)}"
+    if design != getattr(settings, name):
+        return f"{name} = {names.quote(design)}"
+    # The earlier release chose these sizes by other rules, which the new recipe would not bring back.
+    in_effect = settings.automatic_values()
+    for size, before in unrecorded_sizes_of_kit_json_1(earlier.game, earlier.settings).items():
+        if in_effect.get(size, before) != before:
+            return f"{size} = {before:g}"
+    return None
 
 
 def _dropped_settings(request: Request, earlier_recipe: bytes) -> list[Change]:

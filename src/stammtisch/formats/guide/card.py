@@ -6,6 +6,7 @@ It is printed on one side, as two rows of panels. The upper row is upside down, 
 import io
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Self
 
 from fontTools.pens.reportLabPen import ReportLabPen
 from reportlab.graphics.shapes import Drawing, Group, Path
@@ -35,15 +36,34 @@ _DIE = 3 * mm
 _LARGEST_CREST = 34 * mm
 _GAP = 2 * mm
 
-_BODY = ParagraphStyle("card", style.BODY, fontSize=7, leading=8.1, spaceAfter=2.2, allowWidows=1)
-_STRONG = ParagraphStyle("card strong", _BODY, fontName=style.BOLD, spaceAfter=0)
-_HEADING = ParagraphStyle("card heading", _STRONG, textColor=style.ACCENT, spaceBefore=2, spaceAfter=1)
-_TITLE = ParagraphStyle("card title", _STRONG, fontSize=9, leading=11, textColor=style.ACCENT, alignment=1)
+_TITLE = ParagraphStyle("card title", style.TITLE, fontSize=9, leading=11, spaceAfter=0, alignment=1)
+# Type sizes in points, largest first.
+_BODY_SIZES = (9, 8.5, 8, 7.5, 7)
 _LABEL_SIZES = (13, 12, 11, 10, 9, 8, 7)
-_LEADING_PER_SIZE = 1.2
+_LEADING_PER_SIZE = 1.16
 
 # The flowables of one panel, or some that must stay on one panel.
 _Panel = list[Flowable]
+
+
+class _Type(NamedTuple):
+    """The paragraph styles of one type size."""
+
+    body: ParagraphStyle
+    strong: ParagraphStyle
+    heading: ParagraphStyle
+
+    @classmethod
+    def of_size(cls, size: float) -> Self:
+        body = ParagraphStyle(
+            "card", style.BODY, fontSize=size, leading=_LEADING_PER_SIZE * size, spaceAfter=2.2
+        )
+        strong = ParagraphStyle("card strong", body, fontName=style.BOLD, spaceAfter=0)
+        return cls(
+            body,
+            strong,
+            ParagraphStyle("card heading", strong, textColor=style.ACCENT, spaceBefore=2, spaceAfter=1),
+        )
 
 
 def card_pdf(export: Export, rules: Page) -> bytes:
@@ -55,11 +75,13 @@ def card_pdf(export: Export, rules: Page) -> bytes:
     canvas.setAuthor(GENERATOR)
     canvas.setCreator(GENERATOR)
     canvas.setViewerPreference("PrintScaling", "None")
-    groups = [[text(rules.title, _HEADING)], *(each for block in rules.blocks for each in _groups(block))]
-    inside, room = _panels(groups), 2 * _MOST_IN_A_ROW - 2
+    # The type is as large as it can be without making the card longer.
+    layouts = [(look, _panels(_rule_groups(rules, look))) for look in map(_Type.of_size, _BODY_SIZES)]
+    look, inside = min(layouts, key=lambda layout: math.ceil(len(layout[1]) / 2))
+    room = 2 * _MOST_IN_A_ROW - 2
     for start in range(0, len(inside), room):
         some = inside[start : start + room]
-        panels = [_front(export), *some, *[[]] * (len(some) % 2), _back(phrases)]
+        panels = [_front(export), *some, *[[]] * (len(some) % 2), _back(phrases, look)]
         _draw_sheet(canvas, paper, panels, phrases)
         canvas.showPage()
     canvas.save()
@@ -95,37 +117,46 @@ def _crest(outline: Outline, largest: float) -> Flowable:
     path = Path(fillColor=style.ACCENT, strokeColor=None, fillMode=FILL_NON_ZERO)
     outline.draw(ReportLabPen(None, path))
     scaled = Group(path, transform=(scale, 0, 0, scale, -scale * extent.left, -scale * extent.bottom))
-    return Drawing(scale * extent.width, scale * extent.height, scaled, hAlign="CENTER")
+    drawing = Drawing(scale * extent.width, scale * extent.height, scaled)
+    drawing.hAlign = "CENTER"
+    return drawing
 
 
-def _back(phrases: Phrasebook) -> _Panel:
-    lines = [text(phrases(name), _BODY) for name in ("for", "from")]
+def _back(phrases: Phrasebook, look: _Type) -> _Panel:
+    lines = [text(phrases(name), look.body) for name in ("for", "from")]
     to_write_on = ("LINEBELOW", (0, 0), (-1, -1), 0.4, style.GREY), ("LEFTPADDING", (0, 0), (-1, -1), 0)
     dedication = style.grid([[line] for line in lines], [_COLUMN], *to_write_on, rowHeights=10 * mm)
-    care = [text(phrases("care_heading"), _HEADING), text(phrases("care"), _BODY)]
+    care = [text(phrases("care_heading"), look.heading), text(phrases("care"), look.body)]
     return [Spacer(0, _BELOW_THE_HOLE), dedication, Spacer(0, 2 * _GAP), *care]
 
 
-def _groups(block: Block) -> Iterator[_Panel]:
-    """Yield a block of the rules in groups. Only the last flowable of a group may run on to the next panel."""
+def _rule_groups(rules: Page, look: _Type) -> Iterator[_Panel]:
+    yield [text(rules.title, look.heading)]
+    for block in rules.blocks:
+        yield from _groups(block, look)
+
+
+def _groups(block: Block, look: _Type) -> Iterator[_Panel]:
+    """Yield a block of the rules in groups. Only a group's last flowable may run on to the next panel."""
     if isinstance(block, Passage):
-        heading, groups = [block.heading], [[text(each, _BODY)] for each in block.paragraphs]
+        groups = [[text(each, look.body)] for each in block.paragraphs]
     elif isinstance(block, Throws):
-        heading, groups = [block.heading], [_throw(*row) for row in block.rows]
-        groups[0].insert(0, text(f"→ {block.header[-1]}", _BODY))
+        first, *others = (_throw(*row, look) for row in block.rows)
+        groups = [[text(f"→ {block.header[-1]}", look.body), *first], *others]
     else:
         return  # A form is of no use at this size.
-    groups[0][:0] = (text(each, _HEADING) for each in heading if each)
+    if block.heading:
+        yield [text(block.heading, look.heading), *(groups.pop(0) if groups else [])]
     yield from groups
 
 
-def _throw(throw: Sequence[int], cells: Sequence[str]) -> _Panel:
+def _throw(throw: Sequence[int], cells: Sequence[str], look: _Type) -> _Panel:
     dice, (name, *notes, worth) = DrawnThrow(throw, _DIE), cells
     flush = [(f"{side}PADDING", (0, 0), (-1, -1), 0) for side in ("LEFT", "RIGHT", "TOP", "BOTTOM")]
     commands = [*flush, ("FONT", (0, 0), (-1, -1), style.REGULAR), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
     widths = [dice.width + _GAP / 2, _COLUMN - dice.width - _GAP / 2]
-    title = Table([[dice, text(name, _STRONG)]], widths, style=commands, spaceAfter=1)
-    return [title, text(" ".join([*notes, f"→\u00a0{worth}"]), _BODY)]
+    title = Table([[dice, text(name, look.strong)]], widths, style=commands, spaceAfter=1)
+    return [title, text(" ".join([*notes, f"→\u00a0{worth}"]), look.body)]
 
 
 def _height_of(flowables: Iterable[Flowable]) -> float:
