@@ -62,7 +62,7 @@ class _Constraints(NamedTuple):
     motions: Array
     normals: Array
     gaps: Array
-    heights: Array
+    points: Array
     owners: Array
 
 
@@ -93,9 +93,9 @@ def _slips(scene: Scene, contents: Contents, items: Sequence[str]) -> Iterator[t
     if len(held) < len(items) or not items:
         yield from ((_FALLEN, name) for index, name in enumerate(items) if index not in held)
         return
-    motions, normals, gaps, heights, owners = map(np.concatenate, zip(*rows, strict=True))
+    motions, normals, gaps, points, owners = map(np.concatenate, zip(*rows, strict=True))
     of_each = [owners == index for index in range(len(items))]
-    depths = np.array([max(np.ptp(heights[own]), _RAY_START) for own in of_each])
+    depths = np.array([_seat_depth(points[own]) for own in of_each])
     closing = np.einsum("ij,ijk->ik", normals, motions)
     weights = np.array([scene.mesh(name).volume for name in items])
     tilt = math.radians(contents.tilt)
@@ -107,6 +107,13 @@ def _slips(scene: Scene, contents: Contents, items: Sequence[str]) -> Iterator[t
         lengths = np.linalg.norm(motions @ settled, axis=1)
         percent = 100 * np.array([lengths[own].max() for own in of_each]) / depths
         yield min(float(percent.max()), _FALLEN), items[int(np.argmax(percent > MAX_SLIP_PERCENT))]
+
+
+def _seat_depth(contacts: Array) -> float:
+    """Return the height over which an item has contacts on most sides. A handle beside it does not count."""
+    x, y, z = (contacts - frames.bounds_of_points(contacts).mean(axis=0)).T
+    sides = np.round(np.arctan2(y, x) / math.tau * len(_DIRECTIONS)) % len(_DIRECTIONS)
+    return max(float(np.median([np.ptp(z[sides == side]) for side in np.unique(sides)])), _RAY_START)
 
 
 def _constraints(scene: Scene, contents: Contents, items: Sequence[str]) -> Iterator[_Constraints]:
@@ -123,7 +130,7 @@ def _constraints(scene: Scene, contents: Contents, items: Sequence[str]) -> Iter
         motions = [signs.get(index, 0) * _motion(points - centre) for index, centre in enumerate(centres)]
         owners = np.full(len(points), max(signs, key=lambda index: centres[index][2]))
         normals = found.normals @ matrix[:3, :3].T
-        yield _Constraints(np.concatenate(motions, axis=2), normals, found.gaps, points[:, 2], owners)
+        yield _Constraints(np.concatenate(motions, axis=2), normals, found.gaps, points, owners)
 
 
 def _motion(arms: Array) -> Array:
