@@ -6,7 +6,7 @@ RUN := $(UV) run --group dev
 RIVAL := .venv-bench/bin
 
 .PHONY: kits install test test-long test-sweeps test-platforms test-install test-oldest test-editor test-firefox \
-	lint bench docs lock
+	lint bench bench-throws docs lock
 
 # The standard set, in output/.
 kits: $(OWN_UV)
@@ -68,6 +68,10 @@ bench: install $(RIVAL)/installed
 	$(RUN) python benchmarks/run.py --rival-python $(RIVAL)/python
 	$(RUN) python benchmarks/studio.py
 	$(RUN) python benchmarks/heavy_checks.py
+
+# pybullet has wheels for Linux alone, so it is not among the developers' libraries.
+bench-throws: $(OWN_UV)
+	$(RUN) --with pybullet==3.2.7 python benchmarks/throws.py
 
 # The generated pages and every picture. The studio's screenshot needs Chromium.
 docs: $(OWN_UV)

@@ -6,7 +6,7 @@ The boards and flaps are the meshes that are exported. How dice bounce is assume
 import argparse
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 import numpy as np
 import pybullet as bullet
@@ -101,16 +101,13 @@ class Table:
     def _fault(self, die: int) -> str | None:
         place, turn = bullet.getBasePositionAndOrientation(die)
         above_the_felt = place[2] / _PER_MM - self._felt[1, 2]
-        if above_the_felt < 0:
+        is_beside = (np.abs(np.divide(place, _PER_MM)) > np.abs(self._outline).max(axis=0))[:2].any()
+        if above_the_felt < 0 or is_beside:
             return "left the board"
-        if above_the_felt > self._edge:
-            return "on the deck"
+        from_the_middle = np.abs(np.divide(place, _PER_MM) - self._felt.mean(axis=0))
+        if above_the_felt > self._edge or (from_the_middle > np.ptp(self._felt, axis=0) / 2)[:2].any():
+            return "on a wall or a flap"
         upright = np.abs(Rotation.from_quat(turn).as_matrix()[2]).max()
-        is_outside = (
-            np.abs(np.divide(place, _PER_MM) - self._felt.mean(axis=0)) > np.ptp(self._felt, axis=0) / 2
-        )[:2].any()
-        if is_outside:
-            return "left the board"
         return "cocked" if upright < math.cos(math.radians(_COCKED_DEGREES)) else None
 
 
@@ -144,7 +141,7 @@ def _add_felt(felt: Array) -> None:
 
 
 def _add_flap(scene: Scene, joint: HingeJoint) -> int:
-    """Add an open flap on its hinge. Its outer half meets the dice, and is convex but for the numeral."""
+    """Add an open flap on its hinge. Its convex hull stands for it."""
     mesh = as_mesh(scene.solid(joint.moving, None))
     centre = mesh.center_mass
     hull = as_mesh(scene.solid(joint.moving, None).hull().simplify(_SIMPLIFIED))
@@ -182,9 +179,15 @@ def _add_die(edge: float) -> int:
     return int(die)
 
 
-def scene_of(settings: Mapping[str, object]) -> Scene:
-    built = make(request_for("shut-the-box", settings))
-    return Scene(built.manifest, without_inlays(built.meshes))
+def tables() -> Iterator[tuple[str, Table]]:
+    """Yield each board. One for several players also comes without its parapet, as release 0.2.0 had it."""
+    for name, settings in BOARDS.items():
+        built = make(request_for("shut-the-box", settings))
+        scene = Scene(built.manifest, without_inlays(built.meshes))
+        board, size = scene.solid("board", None), built.request.settings.board
+        if size.top > size.height:
+            yield f"{name} of 0.2.0", Table(scene, board.trim_by_plane((0, 0, -1), -size.height))
+        yield name, Table(scene, board)
 
 
 def count_faults(table: Table, throws: int) -> Counter[str]:
@@ -202,8 +205,7 @@ if __name__ == "__main__":
     parser.add_argument("--throws", type=int, default=2000)
     throws = parser.parse_args().throws
     bullet.connect(bullet.DIRECT)
-    for name, settings in BOARDS.items():
-        scene = scene_of(settings)
-        counts = count_faults(Table(scene, scene.solid("board", None)), throws)
+    for name, table in tables():
+        counts = count_faults(table, throws)
         shares = ", ".join(f"{fault} {100 * count / throws:.1f} %" for fault, count in counts.most_common())
         print(f"{name}: {shares}", flush=True)

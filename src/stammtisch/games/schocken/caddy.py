@@ -60,7 +60,7 @@ def _socket(size: CaddySize, finish: Finish) -> cq.Shape:
 
     profile = [
         (_DRAIN_RADIUS + BED_CHAMFER, 0),
-        (outer(0) - EASED_EDGE, 0),
+        (outer(EASED_EDGE) - EASED_EDGE, 0),
         (outer(EASED_EDGE), EASED_EDGE),
         (outer(mouth - EASED_EDGE), mouth - EASED_EDGE),
         (outer(mouth) - EASED_EDGE, mouth),
