@@ -21,6 +21,7 @@ from stammtisch.kit.pips import pip_frames
 from stammtisch.pipeline.making import make
 from stammtisch.pipeline.request import request_for
 from stammtisch.printing.rules import FELT
+from stammtisch.settings.cups import MOUTH_DOWN
 from stammtisch.studio.state.loading import MODELS, PICTURES, ready_made_names
 
 # So that a finger slot shows the stack.
@@ -29,6 +30,7 @@ _CREST = MODELS / "crest.svg"
 _PANEL = (400, 400)
 _CARD, _CARD_QUALITY = (720, 540), 86
 _FROM_THE_SEAT = Camera(azimuth=4, elevation=36)
+_ONTO_THE_HANDLE = Camera(azimuth=68, elevation=28)
 
 
 def stage(game: str, **settings: object) -> Stage:
@@ -113,6 +115,19 @@ def schocken_styles() -> list[Body]:
     return bodies + lying(cup, "lid", 272, 15)
 
 
+def caddy() -> list[Body]:
+    kit = stage(str(MODELS / "schocken-caddy.toml"), inlay=True, colour="lettering=gold")
+    bodies = standing(kit, frames.move()) + standing(kit, frames.move(150, 20) @ frames.turn(-70))
+    emptied = ("base", "lid", *(copy.id for copy in kit.manifest.assembly if "disc" in copy.id))
+    away = [name for name in kit.manifest.matrices() if name not in emptied]
+    bodies += standing(kit, frames.move(370, 50) @ frames.turn(-30), without=away)
+    for x, y in ((480, 20), (320, -50)):
+        bodies += kit.part("cup", frames.move(x, y) @ MOUTH_DOWN)
+    for number, x, y, degrees in ((1, 400, -55, 20), (1, 430, -45, 50), (6, 425, -78, 170)):
+        bodies += thrown(kit, number, (x, y, 0), degrees)
+    return bodies
+
+
 def board_styles() -> list[Body]:
     bodies = []
     for x, style in ((0, "tray"), (235, "case")):
@@ -136,7 +151,7 @@ def gift(cups: Sequence[Point] = ((-165, 0), (-85, 25), (85, 25), (165, 0))) -> 
     bodies = lying(kit, "disc", -62, -62, 10) + lying(kit, "disc-marked", 58, -66, 15)
     bodies += kit.part("lid", kit.manifest.matrices()["lid"]) + lying(kit, "base", 0, 0)
     for number, (x, y) in enumerate(cups, start=1):
-        bodies += lying(kit, f"named-cup-{number}", x, y)
+        bodies += kit.part(f"named-cup-{number}", frames.move(x, y) @ MOUTH_DOWN)
     for number, x, y, degrees in ((1, -8, -62, 20), (1, 12, -80, 50), (6, -14, -90, 170)):
         bodies += thrown(kit, number, (x, y, 0), degrees)
     return bodies
@@ -171,14 +186,17 @@ def card(name: str) -> Image.Image:
     """For the studio's start page."""
     if name == "gift":
         return photograph(gift(cups=((-80, 25), (80, 25), (-45, 125), (45, 125))), _CARD, _FROM_THE_SEAT)
-    return photograph(cover_bodies(stage(str(MODELS / f"{name}.toml"))), _CARD)
+    kit = stage(str(MODELS / f"{name}.toml"))
+    if name == "schocken-caddy":
+        return photograph(standing(kit, frames.move()), _CARD, _ONTO_THE_HANDLE)
+    return photograph(cover_bodies(kit), _CARD)
 
 
 if __name__ == "__main__":
     for name in ready_made_names():
         card(name).save(PICTURES / f"{name}.jpg", quality=_CARD_QUALITY, optimize=True)
     scenes = {kits: 820, patterns: 520, schocken_styles: 520, board_styles: 900, gift: 700, faces: 800}
-    scenes[boards_in_pieces] = 470
+    scenes |= {boards_in_pieces: 470, caddy: 700}
     for scene, height in scenes.items():
         photo = photograph(scene(), (1600, height), _FROM_THE_SEAT)
         photo.save(IMAGES / f"{scene.__name__.replace('_', '-')}.png", optimize=True)

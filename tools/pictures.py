@@ -11,6 +11,7 @@ from stammtisch.drawing.line_drawing import Camera, render
 from stammtisch.drawing.stage import Stage, side_by_side
 from stammtisch.formats.table import FORMATS
 from stammtisch.games import all_games
+from stammtisch.joints.hinge.sizes import FlapSize
 from stammtisch.pipeline.making import BuiltKit, make
 from stammtisch.pipeline.request import request_for
 
@@ -55,6 +56,8 @@ def shut_the_box(figure: Figure, built: BuiltKit) -> None:
     wall = shut[0, 1] - built.manifest.settings["well_depth"]
     side.measure("well_depth", (wall, top), (shut[0, 1], shut[1, 2]), y=top + _ASIDE)
     side.measure("flap_height", (shut[0, 1], shut[1, 2]), (shut[1, 1], axle_z), y=top + _ASIDE)
+    felt, deck = side.scene.bounds("felt", None)[1, 2], shut[1, 2] - FlapSize.BLADE
+    side.measure("deck_height", (wall, felt), (shut[0, 1], deck), x=near - _ASIDE)
     side.measure("", (near, 0), (far, 0), y=-_ASIDE)
     side.point_at("axle,\nhinge_clearance", (axle_y, axle_z), (far + 3 * _ASIDE, axle_z))
     front.cut(FROM_THE_FRONT, -axle_y, "packed")

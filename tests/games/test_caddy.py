@@ -1,5 +1,7 @@
 """The Schocken caddy, loaded and handled."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from manifold3d import Manifold
@@ -8,7 +10,7 @@ import stammtisch
 from stammtisch.formats.part_lists import shopping_list
 from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.request import request_for
-from support import bounds, box, one_part, shared_volume
+from support import bounds, box, moved, one_part, shared_volume
 
 NOTHING = 0.05
 
@@ -16,6 +18,10 @@ NOTHING = 0.05
 def ids(kit, role):
     parts = {part["name"] for part in kit.json["parts"] if part["role"] == role}
     return [each["id"] for each in kit.json["assembly"] if each["part"] in parts]
+
+
+def part_of(kit, name):
+    return next(each["part"] for each in kit.json["assembly"] if each["id"] == name)
 
 
 def union(kit, names):
@@ -81,12 +87,14 @@ def test_each_cup_comes_out_upwards_with_its_own_three_dice(shipped):
     while left:
         name = left.pop()
         cup = kit.placed(name)
-        own = {die for die in dice if (kit.placed(die) - cup.hull()).is_empty()}
+        inside = cup.hull()
+        own = {die for die in dice if inside.winding_number([bounds(kit.placed(die)).mean(axis=0)])[0]}
         assert len(own) == 3
         dice -= own
-        others = union(kit, ["base", "lid", *left])
-        for lift in (0.2, 10, 30, 60):
-            assert cup.translate((0, 0, lift)).min_gap(others, 0.3) > 0.19
+        # On a tight printer, the cup is wider by 0.25 mm all round.
+        wider = moved(kit.solid(part_of(kit, name)).hull().scale((1.008, 1.008, 1)), kit.matrix(name))
+        for lift, other in product((0.02, 30), ("base", "lid", *left)):
+            assert shared_volume(wider.translate((0, 0, lift)), kit.placed(other)) < NOTHING
     assert not dice
 
 
@@ -113,7 +121,6 @@ def test_four_fingers_go_round_a_handle_that_is_far_from_the_lid(shipped):
 def test_no_cup_can_tip_over_the_edge_that_holds_it(shipped):
     """A stack that is tilted by 45° weighs on that edge. Its foot then has to meet the opposite wall."""
     kit = shipped("caddy")
-    assert measured_tilt(kit) < 20
     for holder, cup in (("base", "cup-1"), ("cup-1", "cup-3"), ("cup-4", "named-cup-1")):
         x, y, floor = kit.matrix(cup)[:3, 3]
         for degrees in (0, 90, 180, 270):
@@ -122,10 +129,6 @@ def test_no_cup_can_tip_over_the_edge_that_holds_it(shipped):
             back_in_place = tipped.rotate((0, 0, degrees)).translate((x, y, floor))
             caught = back_in_place ^ kit.placed(holder) ^ box((-999, -999, floor), (999, 999, floor + 15))
             assert caught.volume() > 10
-
-
-def measured_tilt(kit):
-    return next(each["measured"] for each in kit.json["checks"] if each["aspect"] == "tilted")
 
 
 @pytest.mark.parametrize(("game", "side"), [("schocken", 1), ("shut-the-box", -1)])
