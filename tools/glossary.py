@@ -15,6 +15,8 @@ from stammtisch.pipeline.request import request_for
 
 _AXLE_RADIUS = 1.75 / 2
 
+_BY_ROLE: dict[str, object] = {"plates": "by-colour"}
+
 
 def label(drawing: Drawing, origin: Point, words: Mapping[str, tuple[Point, Point]]) -> None:
     """Each word's target and its own place count from `origin`."""
@@ -27,7 +29,7 @@ def window(drawing: Drawing, origin: Point, low: Point, high: Point) -> None:
 
 
 def thread(figure: Figure) -> None:
-    kit = make(request_for("schocken", {}))
+    kit = make(request_for("schocken", _BY_ROLE))
     whole, near = (Drawing(axes, kit) for axes in figure.subplots(1, 2))
     seat = (0, whole.scene.bounds("lid", None)[0, 2])
     whole.cut(FROM_THE_RIGHT)
@@ -62,11 +64,11 @@ def thread(figure: Figure) -> None:
 
 
 def hinge(figure: Figure) -> None:
-    kit = make(request_for("shut-the-box", {}))
+    kit = make(request_for("shut-the-box", _BY_ROLE))
     side, above = (Drawing(axes, kit) for axes in figure.subplots(1, 2))
     x, y, z = kit.manifest.joints[0].origin
     side.cut(FROM_THE_RIGHT, x)
-    window(side, (y, z), (-45, -22), (16, 32))
+    window(side, (y, z), (-45, -30), (16, 32))
     label(
         side,
         (y, z),
@@ -75,8 +77,8 @@ def hinge(figure: Figure) -> None:
             "knuckle": ((-1.2, 1.8), (-20, 12)),
             "axle": ((0, 0), (-24, 5)),
             "stop": ((5.8, 5.5), (22, 12)),
-            "well": ((-36, -10), (-40, 2)),
-            "felt": ((-36, -18.8), (-40, -27)),
+            "well": ((-38, -16), (-42, 2)),
+            "felt": ((-36, -26.8), (-40, -35)),
         },
     )
     above.cut(FROM_ABOVE, z)
@@ -95,7 +97,7 @@ def hinge(figure: Figure) -> None:
 
 
 def slide(figure: Figure) -> None:
-    kit = make(request_for("shut-the-box", {}))
+    kit = make(request_for("shut-the-box", _BY_ROLE))
     face, end = (Drawing(axes, kit) for axes in figure.subplots(1, 2))
     x, y, z = face.scene.matrix("keeper-2", None)[:3, 3]
     face.cut(FROM_THE_RIGHT, x + 0.6)
@@ -131,7 +133,7 @@ def slide(figure: Figure) -> None:
 
 
 def seam(figure: Figure) -> None:
-    kit = make(request_for("shut-the-box", {"players": 2, "printer": "prusa-mini"}))
+    kit = make(request_for("shut-the-box", {"players": 2, "printer": "prusa-mini"} | _BY_ROLE))
     above, floor = (Drawing(axes, kit) for axes in figure.subplots(1, 2, width_ratios=(2, 1)))
     wall = (kit.manifest.part("board-2").bounds[1][0] - 7, 0)
     above.cut(FROM_ABOVE, 3.1)

@@ -14,9 +14,10 @@ _COLOURS = "base=bottle green, lid=amber, disc=cream, disc-marked=brick red"
 if __name__ == "__main__":
     executable = shutil.which("chromium") or sys.exit("The screenshot needs chromium on the PATH.")
     with running_studio() as (port, _), chromium(executable) as browser:
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page = browser.new_page(viewport={"width": 1440, "height": 1500})
         page.goto(f"http://127.0.0.1:{port}", wait_until="networkidle")
         page.locator(".cards").screenshot(path=_IMAGES / "studio-start.jpg", quality=_QUALITY)
+        page.set_viewport_size({"width": 1440, "height": 900})
         page.goto(f"http://127.0.0.1:{port}/?game=schocken&label=Zum Löwen&colour={_COLOURS}")
         page.get_by_test_id("gap").wait_for()
         page.get_by_role("button", name="Apart").click()

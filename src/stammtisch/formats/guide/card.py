@@ -14,7 +14,7 @@ from reportlab.lib.pagesizes import landscape
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
-from reportlab.platypus import Flowable, Frame, Spacer, Table
+from reportlab.platypus import Flowable, Frame, Paragraph, Spacer, Table
 
 from stammtisch.artwork.outlines import Outline
 from stammtisch.base.messages import Phrasebook
@@ -56,14 +56,11 @@ class _Type(NamedTuple):
     @classmethod
     def of_size(cls, size: float) -> Self:
         body = ParagraphStyle(
-            "card", style.BODY, fontSize=size, leading=_LEADING_PER_SIZE * size, spaceAfter=2.2
+            "card", style.BODY, fontSize=size, leading=_LEADING_PER_SIZE * size, spaceAfter=2.2, allowWidows=0
         )
         strong = ParagraphStyle("card strong", body, fontName=style.BOLD, spaceAfter=0)
-        return cls(
-            body,
-            strong,
-            ParagraphStyle("card heading", strong, textColor=style.ACCENT, spaceBefore=2, spaceAfter=1),
-        )
+        heading = ParagraphStyle("card heading", strong, textColor=style.ACCENT, spaceBefore=2, spaceAfter=1)
+        return cls(body, strong, heading)
 
 
 def card_pdf(export: Export, rules: Page) -> bytes:
@@ -102,12 +99,19 @@ def _label(label: str) -> _Panel:
     """Set the label in the largest size at which no line wraps, or else in the smallest."""
     lines = label.split("\n") if label else []
     for size in _LABEL_SIZES:
-        leading = _LEADING_PER_SIZE * size
-        look = ParagraphStyle("card label", _TITLE, fontSize=size, leading=leading, textColor=style.TEXT)
-        paragraphs = [paragraph(line, look) for line in lines]
-        if _height_of(paragraphs) < leading * (len(lines) + 0.5):
-            break
-    return paragraphs
+        paragraphs = [_label_line(line, size) for line in lines]
+        if _height_of(paragraphs) < _LEADING_PER_SIZE * size * (len(lines) + 0.5):
+            return paragraphs
+    # A line that is drawn as outlines cannot wrap, so it shrinks further.
+    shares = (min(1, (_COLUMN - _GAP) / each.minWidth()) for each in paragraphs)
+    return [_label_line(line, share * size) for line, share in zip(lines, shares, strict=True)]
+
+
+def _label_line(line: str, size: float) -> Paragraph:
+    leading = _LEADING_PER_SIZE * size
+    return paragraph(
+        line, ParagraphStyle("label", _TITLE, fontSize=size, leading=leading, textColor=style.TEXT)
+    )
 
 
 def _crest(outline: Outline, largest: float) -> Flowable:
