@@ -93,5 +93,5 @@ def test_a_dice_cup_is_roomy_and_has_a_ridge_and_a_seat_for_its_felt(shipped):
     diameter, _, thickness = kit.bought("felt-cup-1")["size"]
     felt = moved(Manifold.cylinder(thickness, diameter / 2, -1, 96, True), kit.matrix("felt-cup-1"))
     assert shared_volume(felt, kit.placed("cup-1")) < 0.01
-    for shift in ((0.8, 0, 0), (0, 0, -0.1)):
+    for shift in ((0.8, 0, 0), (0, 0, 0.1)):  # The cup stands mouth down.
         assert shared_volume(felt.translate(shift), kit.placed("cup-1")) > 1

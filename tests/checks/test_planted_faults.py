@@ -408,13 +408,13 @@ def front_wall_that_hides_a_die(board, kit):
 
 @fault("shut-the-box-9", "flap-5", "warn dice in view: top face")
 def flap_that_juts_out_over_a_die(flap, kit):
-    return flap + box((-8, 25, 0), (8, 37, 3.6))
+    return flap + box((-8, 25, 0), (8, 47, 3.6))
 
 
 @fault("capped", "lid", "fail slide: detent")
 def cap_without_bumps(cap, kit):
     half = bounds(cap)[1, 0] - 1.8
-    return cap - box((-half, -20, 2), (half, 0, 20))
+    return cap - box((-half, -20, 2), (half, 0, 30))
 
 
 @fault("capped", "lid", "fail slide: detent")

@@ -171,7 +171,7 @@ def test_a_rebuild_says_what_to_print_again_and_keeps_labels_as_text(copy_of):
         AWKWARD_LABEL,
         "New to print: 2 × disc-marked.",
         "clearance from 0.5 to 0.35",
-        "does not make them: 3mf, guide.pdf, preview.png, step.",
+        "leaves them out: 3mf, card.pdf, guide.pdf, preview.png, step.",
         "thread gap",
         "0.17",
     ):

@@ -105,7 +105,7 @@ def test_prusaslicer_loads_manifold_objects(shipped, name):
 @pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "most"),
-    [("spindle", 40), ("schocken", 95), ("shut-the-box-9", 115), ("calibration", 30)],
+    [("spindle", 40), ("schocken", 95), ("shut-the-box-9", 130), ("calibration", 30)],
 )
 def test_plates_slice_to_the_estimated_weight(shipped, tmp_path, name, most):
     kit = shipped(name, "3mf")

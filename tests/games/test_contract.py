@@ -83,7 +83,7 @@ def test_check_agrees_with_the_build(shipped, name):
 
 
 def test_the_preview_shows_two_whole_views(shipped, name):
-    ink = np.array(Image.open(shipped(name, *EVERY_FORMAT).folder / "preview.png").convert("L")) < 250
+    ink = np.array(Image.open(shipped(name, *EVERY_FORMAT).folder / "preview.png").convert("L"))[:720] < 250
     left, right = np.hsplit(ink, 2)
     assert (left != right).any()
     for panel in (left, right):

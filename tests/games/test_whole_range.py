@@ -16,8 +16,9 @@ from support import AWKWARD_LABEL, CREST, FONT
 
 DRAWS_PER_SHARE = 80
 ROOMY = {"bed": (1000, 1000, 1000)}
-# A nozzle and a layer height must suit each other.
+# A nozzle and a layer height must suit each other, and so must a well and its dice.
 COMPANY = {("nozzle", 0.2): {"layer_height": 0.08}, ("layer_height", 0.4): {"nozzle": 0.8}}
+COMPANY["well_depth", 50] = {"dice_size": 10}
 EXTREMES = {
     "printer": ["prusa-mini", "bambu-p1s"],
     "bed": [None, (1000, 1000, 1000)],
@@ -152,6 +153,7 @@ def test_awkward_labels(game, label):
         ("five-dice", {"nozzle": 0.8, "layer_height": 0.08, "names": "Zoë", "pattern": "plain"}),
         ("schocken", {"disc_diameter": 50, "nozzle": 0.8}),
         ("shut-the-box", {"flaps": 6, "style": "case", "flap_width": 10, "label": "MMMMMM"}),
+        ("schocken", {"style": "caddy", "cups": 8, "pattern": "staves", "nozzle": 0.8, "layer_height": 0.4}),
         ("schocken", {"disc_diameter": 43, "dice": 0, "disc_label": "Ⅷ"}),
         ("schocken", {"disc_diameter": 62.9, "dice": 5, "nozzle": 0.8, "discs": 6, "pattern": "plain"}),
     ],
@@ -167,6 +169,7 @@ def test_awkward_labels(game, label):
         "a plain wall beside a plaque",
         "the walls round the ½",
         "a label as long as the front of a case",
+        "the foot of a socket, and the tallest stacks of the loosest cups",
         "a wide letter on a narrow ring",
         "the ribs beside the finger slots",
     ],

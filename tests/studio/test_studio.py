@@ -131,7 +131,7 @@ def status(port, path="/", method="GET", **headers):
 def test_from_the_start_page_to_the_files_that_build_writes(open_tab, tmp_path):
     page, names = open_tab(), []
     page.on("download", lambda download: names.append(download.suggested_filename))
-    expect(page.locator(".card img")).to_have_count(8)
+    expect(page.locator(".card img")).to_have_count(11)
     page.wait_for_function("[...document.images].every((image) => image.naturalWidth)")
     page.get_by_role("link", name="Schocken A box").click()
     expect(page.get_by_test_id("gap")).to_contain_text("0.24")

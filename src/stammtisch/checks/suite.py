@@ -78,8 +78,10 @@ def _check_assembly(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
 
 def _check_overlap(scene: Scene, edited: Set[str]) -> Iterator[Finding]:
     edited_ids = scene.manifest.copies_of(edited)
+    following_an_edit = {item.id for item in scene.manifest.bought if edited and item.is_stuck_on}
+    ids = [name for name in scene.ids if name not in following_an_edit]
     for pose in (None, *scene.manifest.poses):
-        near = scene.near_pairs(scene.ids, scene.ids, pose)
+        near = scene.near_pairs(ids, ids, pose)
         pairs = (pair for pair in near if edited_ids.isdisjoint(pair) or _belong_together(scene, pair, pose))
         found, first, second = scene.worst_overlap(pairs, pose)
         where = {"pose": named("poses", pose or ""), "place": place(found.centre)}

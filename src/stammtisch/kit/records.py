@@ -84,7 +84,7 @@ class Volume(Record):
 
 
 class Bought(Volume):
-    """An item that is not printed. `item` says what it is: die, felt, filament or rod."""
+    """An item that is not printed. `item` says what it is: die, felt, pad, filament or rod."""
 
     id: str
     item: str
@@ -92,6 +92,11 @@ class Bought(Volume):
     @property
     def is_die(self) -> bool:
         return self.item == "die"
+
+    @property
+    def is_stuck_on(self) -> bool:
+        """Whether it sticks to the outside of a part, wherever an edit has moved that."""
+        return self.item == "pad"
 
 
 class Zone(Volume):

@@ -16,7 +16,7 @@ class AxleHoleLocator(Locator):
     def __init__(self, scene: Scene, joint: HingeJoint, copy_id: str) -> None:
         super().__init__(scene, joint, copy_id)
         self._axle = joint.axle
-        self.obstacles = [item.id for item in scene.manifest.bought]
+        self.obstacles = [item.id for item in scene.manifest.bought if not item.is_stuck_on]
 
     def shifts_onto_hole(self, solid: Manifold) -> Shifts:
         along = int(np.abs(self.frame[:3, 2]).argmax())
