@@ -127,6 +127,7 @@ def _constraints(scene: Scene, contents: Contents, items: Sequence[str]) -> Iter
         matrix = scene.matrix(first, pose)
         found = _contacts(scene.mesh(first), scene.placed(second, pose, seen_from=matrix))
         points = frames.apply(matrix, found.points)
+        budget.spend(points=len(_BOUNDS) * points.size * len(items))
         motions = [signs.get(index, 0) * _motion(points - centre) for index, centre in enumerate(centres)]
         owners = np.full(len(points), max(signs, key=lambda index: centres[index][2]))
         normals = found.normals @ matrix[:3, :3].T

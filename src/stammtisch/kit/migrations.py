@@ -5,6 +5,7 @@ from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 from stammtisch.base import names
+from stammtisch.base.sizes import exact
 from stammtisch.kit.files import RECIPE_FILE, manifest_bytes
 from stammtisch.printing.models import DEFAULT_PRINTER
 
@@ -99,7 +100,7 @@ def tray_sizes_of_recipe_2(game: str, settings: Mapping[str, Any]) -> dict[str, 
         is_a_tray and settings.get("players") == 1 and isinstance(settings.get("dice_size"), int | float)
     ):
         return {}
-    deck = max(_OLD_LEAST_DECK, settings["dice_size"] + _OLD_DECK_ABOVE_DIE)
+    deck = max(_OLD_LEAST_DECK, exact(settings["dice_size"] + _OLD_DECK_ABOVE_DIE))
     return {"deck_height": deck, "well_depth": _OLD_WELL}
 
 

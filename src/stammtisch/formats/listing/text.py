@@ -202,9 +202,10 @@ def _least_bed(manifest: Manifest) -> list[float]:
 
 
 def _assembled_size(stage: Stage) -> list[float]:
-    """Return the size of what the joints hold together, without the cups, dice or cover beside it."""
+    """Return the size of what joints or sockets hold together, without what only lies beside it."""
     manifest, bodies = stage.manifest, stage.posed()
-    wanted = manifest.jointed_ids or {manifest.assembly[0].id}
+    carried = {name for contents in manifest.contents if contents.tilt for name in contents.items}
+    wanted = manifest.jointed_ids | carried or {manifest.assembly[0].id}
     points = [frames.apply(body.matrix, body.mesh.vertices) for name in wanted for body in bodies[name]]
     size: list[float] = np.ptp(np.concatenate(points), axis=0).tolist()
     return size

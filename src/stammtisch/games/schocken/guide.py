@@ -33,26 +33,20 @@ def guide(settings: Settings) -> Guide:
         *([AssemblyStep(say(into_the_bays), shown=("base", *dice), from_above=True)] if dice else []),
         AssemblyStep(say("steps.discs"), shown=("base", *discs, *dice)),
         AssemblyStep(say(f"steps.lid_{settings.style}"), shown=("base", "lid", *discs, *dice)),
-        *(
-            [
-                AssemblyStep(say("steps.cups")),
-            ]
-            if settings.style == "caddy"
-            else []
-        ),
+        *([AssemblyStep(say("steps.cups"))] if settings.style == "caddy" else []),
     )
     ending = [say("rules.half" if settings.marked and mark else "rules.half_unmarked")]
     ending += [say("rules.final")]
     ending += [say("rules.thirds" if settings.marked >= _MARKERS_FOR_THIRDS else "rules.thirds_by_heart")]
     covered = [say("rules.covered")] if "last-throw-covered" in settings.house_rules else []
-    takes_all = "schock-aus-takes-all" in settings.house_rules
+    takes_all = (
+        "rules.takes_all_here" if "schock-aus-takes-all" in settings.house_rules else "rules.takes_all"
+    )
     card: tuple[Block, ...] = (
         Passage("", say.each("rules.aim")),
         Passage(say("rules.round_heading"), (*say.each("rules.round"), *covered)),
         _ranking_table(say, settings.house_rules),
-        Passage(
-            "", (say("rules.takes_all_here" if takes_all else "rules.takes_all"), *say.each("rules.ties"))
-        ),
+        Passage("", (say(takes_all), *say.each("rules.ties"))),
         Passage(say("rules.game_heading"), (*say.each("rules.phases"), " ".join(ending))),
         *([Passage(say("rules.blind_heading"), say.each("rules.blind"))] if settings.extra_cups else []),
     )

@@ -29,7 +29,7 @@ _WELL_STEP = 5
 
 def least_well_depth(die_edge: float) -> float:
     """Return the least room to throw on a board for one player."""
-    return min(_USUAL_WELL, _WELL_PER_DIE * die_edge)
+    return min(_USUAL_WELL, exact(_WELL_PER_DIE * die_edge))
 
 
 @dataclass(frozen=True)
@@ -202,13 +202,13 @@ class TraySize(SoloSize):
 
     @staticmethod
     def well_depths(die_edge: float) -> tuple[float, ...]:
-        best, least = _WELL_PER_DIE * die_edge, least_well_depth(die_edge)
+        best, least = exact(_WELL_PER_DIE * die_edge), least_well_depth(die_edge)
         return *(best - less for less in range(0, math.ceil(best - least), _WELL_STEP)), least
 
     @classmethod
     def least_deck_height(cls, die_edge: float) -> float:
         """Return the height at which shut flaps just pass above a die, and the keepers have room."""
-        return max(cls.LEAST_DECK_HEIGHT, die_edge + cls.TIPS_ABOVE_DIE)
+        return max(cls.LEAST_DECK_HEIGHT, exact(die_edge + cls.TIPS_ABOVE_DIE))
 
     @property
     def deck_above_felt(self) -> float:
