@@ -52,7 +52,7 @@ def assert_it_is_a_legible_card_with_all_rules(path, game, settings):
         assert [each for each in texts if "".join(each.split()) not in said] == []
 
 
-@pytest.mark.parametrize("name", ["schocken", "covered", long("five-dice"), long("table")])
+@pytest.mark.parametrize("name", ["schocken", long("covered"), long("five-dice"), long("table")])
 def test_the_card_is_small_and_legible_and_has_all_rules(shipped, name):
     card = shipped(name, "pdf").folder / "card.pdf"
     assert_it_is_a_legible_card_with_all_rules(card, *KITS.get(name, (name, {})))

@@ -123,7 +123,7 @@ def test_the_pocket_game_is_small_and_has_the_usual_keepers(shipped, tmp_path):
     assert kit.stl("keeper").read_bytes() == shipped("capped").stl("keeper").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["capped", "covered", "table", "latched"])
+@pytest.mark.parametrize("name", ["capped", "covered", long("table"), long("latched")])
 def test_each_pad_lies_on_solid_floor_inside_a_ring(shipped, name):
     kit = shipped(name)
     pads = [each for each in kit.json["bought"] if each["item"] == "pad"]
