@@ -78,9 +78,8 @@ def _earlier_design(request: Request, earlier: Inventory) -> str | None:
     if design != getattr(settings, name):
         return f"{name} = {names.quote(design)}"
     # The earlier release chose these sizes by other rules, which the new recipe would not bring back.
-    in_effect = settings.automatic_values()
     for size, before in unrecorded_sizes_of_kit_json_1(earlier.game, earlier.settings).items():
-        if in_effect.get(size, before) != before:
+        if settings.automatic_values().get(size, before) != before:
             return f"{size} = {before:g}"
     return None
 

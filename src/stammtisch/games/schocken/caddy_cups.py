@@ -7,7 +7,7 @@ from itertools import count
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.cad.cup_sizes import DICE_CUP
-from stammtisch.games.schocken.caddy_size import CaddySize
+from stammtisch.games.schocken.caddy_size import DICE_IN_A_CUP, CaddySize
 from stammtisch.games.schocken.dimensions import FLOOR
 from stammtisch.games.schocken.settings import Settings
 from stammtisch.kit.assembly import APART, Contents
@@ -17,8 +17,6 @@ from stammtisch.printing.rules import FELT, MOVING_GAP
 from stammtisch.settings.cups import MOUTH_DOWN, extra_cups, felt_in
 
 _TILT_DEGREES = 45
-# The middles of three dice in the smallest circle, in edges.
-_DICE_IN_A_CUP = ((-0.5, -5 / 16), (0.5, -5 / 16), (0, 11 / 16))
 _TABLE_GAP = 12.0
 _DIE_GAP = 3.0
 
@@ -60,7 +58,7 @@ def with_cups(plan: Plan, size: CaddySize, settings: Settings) -> Plan:
 
 def _dice_in_a_cup(edge: float, numbers: Iterator[int]) -> Iterator[Bought]:
     pitch = edge + MOVING_GAP
-    for x, y in _DICE_IN_A_CUP:
+    for x, y in DICE_IN_A_CUP:
         yield bought_die(next(numbers), edge, x * pitch, y * pitch, DICE_CUP.floor + FELT)
 
 

@@ -8,8 +8,9 @@ from stammtisch.cad.cup_sizes import DICE_CUP, RoundWall
 from stammtisch.games.schocken.dimensions import FLOOR, BoxSize
 from stammtisch.printing.rules import FELT, MOVING_GAP
 
-# Three squares of side 1, two in a row and one behind them, fill a circle of this radius.
-_CIRCLE_OF_THREE = 5 * math.sqrt(17) / 16
+# The middles of three dice in the smallest circle, and that circle's radius. Both are in edges.
+DICE_IN_A_CUP = ((-0.5, -5 / 16), (0.5, -5 / 16), (0, 11 / 16))
+_CIRCLE_OF_THREE = max(math.hypot(abs(x) + 0.5, abs(y) + 0.5) for x, y in DICE_IN_A_CUP)
 _ROOM_ROUND_THE_DICE = DICE_CUP.inner_radius(DICE_CUP.floor + FELT) - MOVING_GAP
 # Larger dice do not lie side by side in a cup, and one that lay on the others would lift the next cup.
 LARGEST_DIE = rounded_down(_ROOM_ROUND_THE_DICE / _CIRCLE_OF_THREE - MOVING_GAP, 0.5)
@@ -20,8 +21,8 @@ class CaddySize(BoxSize):
     """A box for the discs, and sockets for two stacks of cups. It is the same for any number of cups."""
 
     FEWEST_CUPS, USUAL_CUPS, MOST_CUPS = 2, 4, 8
-    # A low stack of discs is raised, so that the box's front is high enough for a crest above a label.
-    LEAST_SEAT = 62.0
+    # The box's front must be high enough for a crest above a label.
+    LEAST_ROOM = 62.0 - FLOOR
 
     # A cup stands as deep in a socket as in another cup. With less, a stack topples when the caddy is tilted.
     SOCKET_HEIGHT = 40.0
@@ -35,11 +36,6 @@ class CaddySize(BoxSize):
     OPENING_BOTTOM, OPENING_EAVES = 10.0, 92.0
     HANDLE_HEIGHT = 122.0
     HANDLE_WIDTH = 16.0
-
-    @property
-    def bay_height(self) -> float:
-        under_the_stack = self.LEAST_SEAT - self.floor - self.discs * self.disc.thickness - self.headroom
-        return max(super().bay_height, under_the_stack)
 
     @property
     def socket(self) -> RoundWall:

@@ -106,6 +106,8 @@ class BaseSize(ABC):
     HEADROOM = 0.5
     HEADROOM_PER_DISC = 0.1
     SILL = 1.0
+    # The least height from the floor to the lid's seat.
+    LEAST_ROOM = 0.0
     SHOULDER_BELOW_SEAT = 0.4
     ROOT_CONE = 0.9
     # Five bays would put a rib into a finger slot.
@@ -125,7 +127,9 @@ class BaseSize(ABC):
 
     @property
     def bay_height(self) -> float:
-        return self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + self.SILL
+        """The height under the stack. A low stack is raised, if the style needs a `LEAST_ROOM`."""
+        for_the_dice = self.die_edge + 2 * DIE_PLAY if self.dice else FINGER_BELOW_STACK + self.SILL
+        return max(for_the_dice, self.LEAST_ROOM - self.discs * self.disc.thickness - self.headroom)
 
     @property
     def die_inner_radius(self) -> float:
@@ -247,7 +251,8 @@ class CupFootSize(BaseSize):
 
     FOOT = 8.0
     FLUTE_DEPTH = 1.4
-    LEAST_CUP_DEPTH = 60.0
+    # A shallower cup would be no good to shake.
+    LEAST_ROOM = 60.0
 
     @property
     def outer_radius(self) -> float:
@@ -256,12 +261,6 @@ class CupFootSize(BaseSize):
     @property
     def floor(self) -> float:
         return self.FOOT
-
-    @property
-    def bay_height(self) -> float:
-        """The height under the stack. A low stack is raised, so that the cup is deep enough to shake."""
-        under_the_stack = self.LEAST_CUP_DEPTH - self.discs * self.disc.thickness - self.headroom
-        return max(super().bay_height, under_the_stack)
 
     @property
     def cup_lid(self) -> CupLidSize:
