@@ -8,7 +8,7 @@ from stammtisch.base.version import __version__
 from stammtisch.engine.embedding import public_call as _public_call
 
 if TYPE_CHECKING:
-    from stammtisch.api import Build, build, check, share
+    from stammtisch.api import Build, build, check, measure_threads, share, widen_thread
     from stammtisch.kit.findings import Finding
 
 __all__ = [
@@ -21,7 +21,9 @@ __all__ = [
     "__version__",
     "build",
     "check",
+    "measure_threads",
     "share",
+    "widen_thread",
 ]
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.checks.folder import check_folder
 from stammtisch.engine.embedding import public_call
 from stammtisch.formats.step import cadquery_assembly
@@ -21,7 +22,16 @@ from stammtisch.pipeline.sharing.share import share_kit
 if TYPE_CHECKING:
     import cadquery
 
-__all__ = ["Build", "Finding", "build", "check", "share"]
+    from stammtisch.joints.screw.finding.thread import Thread
+    from stammtisch.pipeline.threads import fitting
+    from stammtisch.pipeline.threads import reading as thread_reading
+    from stammtisch.pipeline.threads import writing as thread_writing
+else:
+    fitting = LazyModule("stammtisch.pipeline.threads.fitting")
+    thread_reading = LazyModule("stammtisch.pipeline.threads.reading")
+    thread_writing = LazyModule("stammtisch.pipeline.threads.writing")
+
+__all__ = ["Build", "Finding", "build", "check", "measure_threads", "share", "widen_thread"]
 
 
 def build(game_or_recipe: str | PathLike[str], /, **settings: object) -> "Build":
@@ -53,6 +63,33 @@ def share(
     for notice in (*shared.notices, *(each.detail for each in shared.findings if each.message)):
         warnings.warn(str(notice), stacklevel=2)
     return shared.path
+
+
+def measure_threads(file: str | PathLike[str], /) -> "tuple[Thread, ...]":
+    """Measure the threads in an STL or a 3MF file. Raises InputError if it cannot be read or has none."""
+    with public_call(), threadpool_limits(1, "blas"):
+        return thread_reading.read_threads(thread_reading.open_file(Path(file))).threads
+
+
+def widen_thread(
+    file: str | PathLike[str],
+    /,
+    amount: float,
+    output: str | PathLike[str] | None = None,
+    *,
+    thread: int | None = None,
+    force: bool = False,
+) -> Path:
+    """Write a copy of a file in which the thread has `amount` mm more radial clearance. Return its path."""
+    source = Path(file)
+    with public_call(), threadpool_limits(1, "blas"):
+        attachment = thread_reading.open_file(source)
+        target = source.with_name(thread_writing.default_name(source)) if output is None else Path(output)
+        thread_writing.check_output(target, [source], force)
+        listed = fitting.list_threads([thread_reading.read_threads(attachment)])
+        targets = fitting.threads_to_change(listed, None, thread)
+        thread_writing.write_mesh(fitting.widened_file(targets, amount).mesh, target)
+    return target
 
 
 class Build:

@@ -94,10 +94,11 @@ def locked(folder: Path) -> Iterator[None]:
                 lock.unlink()
 
 
-def zipped(members: Mapping[str, bytes]) -> bytes:
+def zipped(members: Mapping[str, bytes], comment: bytes = b"") -> bytes:
     """Return a ZIP archive of these names and contents, with the same bytes every time."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
+        archive.comment = comment
         for name, data in members.items():
             entry = zipfile.ZipInfo(name)  # It is dated 1980, not now.
             entry.external_attr = _READABLE_FILE

@@ -1,4 +1,4 @@
-"""The subcommands `check`, `share`, `list`, `printer` and `studio`, and the group that runs them all."""
+"""The subcommands `check`, `share`, `thread`, `list`, `printer` and `studio`, and the group that has them."""
 
 import contextlib
 import io
@@ -36,12 +36,14 @@ from stammtisch.settings.profiles import (
 if TYPE_CHECKING:
     from stammtisch.checks import folder as checking
     from stammtisch.cli import summary
+    from stammtisch.cli import thread as thread_command
     from stammtisch.folder import reading
     from stammtisch.pipeline.sharing import share as sharing
     from stammtisch.studio import server
 else:
     checking = LazyModule("stammtisch.checks.folder")
     summary = LazyModule("stammtisch.cli.summary")
+    thread_command = LazyModule("stammtisch.cli.thread")
     reading = LazyModule("stammtisch.folder.reading")
     sharing = LazyModule("stammtisch.pipeline.sharing.share")
     server = LazyModule("stammtisch.studio.server")
@@ -192,6 +194,38 @@ def share(target: str, output: Path | None, licence: str | None, with_font: bool
     say(Message("share.replaced" if shared.replaced_one else "share.written", path=path, megabytes=megabytes))
     say(Message("share.photo"))
     say(Message("share.next"), "bold")
+    return outcome.finish()
+
+
+@stammtisch.command(cls=Command, short_help="Measure and fix the thread of any STL or 3MF file.")
+@click.argument("words", nargs=-1, required=True, metavar="FILE [FILE]")
+@click.option("--widen", type=parsing.millimetres, metavar="MM", help="Add this much radial clearance.")
+@click.option("--fit", is_flag=True, help="Add the clearance with which the pair suits most printers.")
+@click.option("--thread", "number", type=int, metavar="N", help="The thread to change. [default: the nut]")
+@click.option("-o", "--output", type=parsing.path, metavar="FILE", help="[default: NAME-widened.stl]")
+@click.option("--force", is_flag=True, help="Replace an output file that this command did not write.")
+@click.option("--layer-height", type=parsing.layer_height, metavar="MM", help="[default: 0.2]")
+@click.option("--json", "as_json", is_flag=True, help="Print the threads and the findings as JSON.")
+@click.option("--verbose", is_flag=True, help="Show every check.")
+def thread(words: tuple[str, ...], as_json: bool, verbose: bool, **flags: Any) -> int:
+    """Measure the threads in an STL or 3MF file. Given a post and a nut, also judge their fit.
+
+    --widen and --fit write a copy in which only the thread has moved.
+    """
+    outcome, paths = Outcome(as_json, verbose, {"threads": []}), parsing.expand_wildcards(words)
+    changes = flags["fit"] or flags["widen"] is not None
+    if len(paths) > 2:
+        raise click.UsageError(str(Message("threads.two_files", count=len(paths))))
+    if flags["fit"] and flags["widen"] is not None:
+        raise click.UsageError(str(Message("threads.fit_or_widen")))
+    if not changes and (flags["output"] or flags["force"] or flags["number"] is not None):
+        raise click.UsageError(str(Message("threads.nothing_to_write")))
+    widening = thread_command.Widening(flags["widen"], flags["number"], flags["output"], flags["force"])
+    layer_height = flags["layer_height"] or Process().layer_height
+    try:
+        thread_command.run(list(map(Path, paths)), layer_height, widening if changes else None, outcome)
+    except Exception as error:
+        outcome.add_error(error)
     return outcome.finish()
 
 

@@ -26,12 +26,15 @@ def distinct_kit_names(kits: Mapping[Path, str]) -> dict[Path, str]:
 
 
 class Outcome:
-    def __init__(self, as_json: bool, verbose: bool) -> None:
+    """What a command has found. `report` holds the entries of its JSON besides `checks` and `errors`."""
+
+    def __init__(self, as_json: bool, verbose: bool, report: dict[str, object] | None = None) -> None:
         self.as_json, self.verbose = as_json, verbose
         self._status = 0
         self._folders: dict[str, str] = {}
         self._checks: list[dict[str, object]] = []
         self._errors: list[str] = []
+        self.report = report or {"passed": True, "folders": self._folders}
 
     def add_error(self, error: Exception, task: Translatable = "") -> None:
         messages = messages_of(error, task)
@@ -59,12 +62,8 @@ class Outcome:
     def finish(self) -> int:
         """Print the JSON report if it was asked for, and return the exit status."""
         if self.as_json:
-            report = {
-                "passed": not self._status,
-                "folders": self._folders,
-                "checks": self._checks,
-                "errors": self._errors,
-            }
+            report = self.report | ({"passed": not self._status} if "passed" in self.report else {})
+            report |= {"checks": self._checks, "errors": self._errors}
             console().out(json.dumps(report, indent=1))
         return self._status
 

@@ -11,9 +11,10 @@ from typing import Any
 import click
 
 from stammtisch.base import names
-from stammtisch.base.errors import Problem, refuse
+from stammtisch.base.errors import BadValueError, Problem, refuse
 from stammtisch.base.messages import Message
 from stammtisch.cli import terminal
+from stammtisch.printing.process import THICKEST_LAYER, THINNEST_LAYER
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.values import AUTO, is_the_word_none, says_auto
 
@@ -23,6 +24,16 @@ _METAVARS = {"count": "N", "bed": "XxYxZ", "colours": "ROLE=COLOUR", "file": "FI
 
 def path(typed: str) -> Path:
     return Path(expand_home(typed))
+
+
+def millimetres(typed: str) -> float:
+    return names.read_number(typed, "mm")
+
+
+def layer_height(typed: str) -> float:
+    if not THINNEST_LAYER <= (height := millimetres(typed)) <= THICKEST_LAYER:
+        raise BadValueError(Message("threads.layer_range", least=THINNEST_LAYER, most=THICKEST_LAYER))
+    return height
 
 
 def expand_home(typed: str) -> str:

@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 import numpy as np
 
 from stammtisch.base import frames
+from stammtisch.base.names import printable
 from stammtisch.base.safe_writing import zipped
 from stammtisch.base.sizes import Point
 from stammtisch.base.version import GENERATOR
@@ -157,6 +158,12 @@ def bambu_plate(manifest: Manifest, plate: Plate, bodies: Bodies, title: str) ->
 PLATE_LAYOUTS = dict(zip(PLATE_FAMILIES, (prusa_plate, bambu_plate), strict=True))
 
 
+def plain_model(mesh: Mesh, name: str, comment: bytes) -> bytes:
+    """Return a 3MF with one object where the mesh lies, and no slicer's settings. `comment` ends the file."""
+    resources = [_object_xml(1, printable(name), _mesh_xml([mesh], (0, 0)))]
+    return _package(_model_xml("", {}, resources, ['<item objectid="1"/>']), {}, comment)
+
+
 def _variants(plate: Plate) -> list[_Variant]:
     """Return the distinct colourings of parts. Each needs its own mesh, where slicers store the extruder."""
     return list(dict.fromkeys((spot.part, spot.extruders) for spot in plate.spots))
@@ -212,7 +219,7 @@ def _model_xml(
     )
 
 
-def _package(model: str, metadata: Mapping[str, str]) -> bytes:
+def _package(model: str, metadata: Mapping[str, str], comment: bytes = b"") -> bytes:
     """Zip a model and its metadata files as a 3MF package."""
     members = {
         "[Content_Types].xml": _CONTENT_TYPES,
@@ -220,4 +227,4 @@ def _package(model: str, metadata: Mapping[str, str]) -> bytes:
         "3D/3dmodel.model": model,
         **{f"Metadata/{name}": text for name, text in metadata.items()},
     }
-    return zipped({name: (_XML + text).encode() for name, text in members.items()})
+    return zipped({name: (_XML + text).encode() for name, text in members.items()}, comment)

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from manifold3d import Manifold
 
 from stammtisch.base import frames
+from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Size
 from stammtisch.kit.joint import Joint
 from stammtisch.kit.scene import Scene
 from stammtisch.measuring.features import Level, Shifts
+from stammtisch.measuring.meshes import Mesh
 
 
 class UprightAxis(NamedTuple):
@@ -37,8 +39,8 @@ class Locator:
         self.obstacles: list[str] = []
         self.yielding: set[str] = set()
 
-    def find_upright_axis(self, solid: Manifold) -> UprightAxis | None:
-        """Look for a feature that shows which way up the solid belongs."""
+    def find_upright_axis(self, mesh: Mesh, rotation: Array) -> UprightAxis | None:
+        """Look for a feature that shows which way up a mesh belongs, and is upright after the rotation."""
         return None
 
     def votes_for_height(self, axis: UprightAxis, lift: float) -> int:

@@ -1,25 +1,22 @@
 """Read and write STL files, and find out which shapes a 3MF file holds."""
 
 import io
-import lzma
 import math
 import re
-import zipfile
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Self
-from xml.etree import ElementTree
 
 import numpy as np
 
-from stammtisch.base.errors import InputError
+from stammtisch.base.errors import BadValueError, InputError
 from stammtisch.base.files import decode
 from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.measuring import budget
 from stammtisch.measuring.meshes import Mesh, make_mesh, weld
+from stammtisch.measuring.threemf_files import ThreeMF
 
 if TYPE_CHECKING:
     import trimesh
@@ -32,27 +29,16 @@ _TITLE = b"Stammtisch, millimetres".ljust(_TITLE_BYTES)
 # These tolerances are far finer than any edit, and coarser than the rounding of a mesh saved as text.
 _AREA_TOLERANCE = 1e-4
 _SURFACE_TOLERANCE = 0.0002
-_BYTES_PER_STEP = 1500
-_ARCHIVE_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    ElementTree.ParseError,
-    EOFError,
-    OSError,
-    RuntimeError,
-)
-_CONTENT_ERRORS = (LookupError, ValueError, OverflowError)
 
 
-def stl_bytes(mesh: Mesh) -> bytes:
+def stl_bytes(mesh: Mesh, title: bytes = _TITLE) -> bytes:
     """Return a binary STL. Its bytes stay the same from release to release, so a rebuild can compare them."""
     # trimesh takes the cross product of two other sides, which gives some zeros the other sign.
     a, b, c = mesh.triangles.transpose(1, 0, 2)
     crossed = np.cross(b - a, c - a)
     normals = crossed / np.linalg.norm(crossed, axis=1, keepdims=True).clip(1e-30)
     with_normals = SimpleNamespace(faces=mesh.faces, triangles=mesh.triangles, face_normals=normals)
-    return _TITLE + bytes(trimesh.exchange.stl.export_stl(with_normals))[_TITLE_BYTES:]
+    return title.ljust(_TITLE_BYTES) + bytes(trimesh.exchange.stl.export_stl(with_normals))[_TITLE_BYTES:]
 
 
 def parse_stl(data: bytes) -> Mesh | None:
@@ -69,14 +55,21 @@ def parse_stl(data: bytes) -> Mesh | None:
     return make_mesh(vertices, faces) if len(faces) else None
 
 
-def _normalise_binary(data: bytes) -> bytes | None:
-    """Return a binary STL with its true triangle count and no trailing bytes, or None if it is not one."""
+def triangles_in_binary_stl(data: bytes) -> int:
+    """Return the true number of triangles in a binary STL, or 0 if it is not one."""
     counted = int.from_bytes(data[_TITLE_BYTES:_HEADER_BYTES], "little")
     present, spare_bytes = divmod(len(data) - _HEADER_BYTES, _TRIANGLE_BYTES)
     # A program that streams its triangles may never come back to count them.
-    if present > 0 and (counted == present or (counted == 0 and not spare_bytes)):
-        return _TITLE + present.to_bytes(4, "little") + data[_HEADER_BYTES : len(data) - spare_bytes]
-    return None
+    return max(present, 0) if counted == present or (counted == 0 and not spare_bytes) else 0
+
+
+def _normalise_binary(data: bytes) -> bytes | None:
+    """Return a binary STL with its true triangle count and no trailing bytes, or None if it is not one."""
+    if not (count := triangles_in_binary_stl(data)):
+        return None
+    return (
+        _TITLE + count.to_bytes(4, "little") + data[_HEADER_BYTES : _HEADER_BYTES + count * _TRIANGLE_BYTES]
+    )
 
 
 def _normalise_text(data: bytes) -> bytes:
@@ -114,24 +107,9 @@ class Fingerprint:
 
 def fingerprints_in_3mf(data: bytes) -> list[Fingerprint]:
     """Return a fingerprint of each mesh in a 3MF file, or none if it is invalid or unpacks past the limit."""
-    budget.spend(points=len(data))
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            models = [entry for entry in archive.infolist() if entry.filename.lower().endswith(".model")]
-            size = sum(entry.file_size for entry in models)
-            if size > MAX_STL_BYTES:
-                return []
-            budget.spend(steps=len(archive.infolist()) + size / _BYTES_PER_STEP)
-            roots = [ElementTree.fromstring(archive.open(entry).read(entry.file_size)) for entry in models]
-        meshes = [_parse_3mf_mesh(element) for root in roots for element in root.iterfind(".//{*}mesh")]
-        with np.errstate(all="ignore"):
-            return [Fingerprint.of(mesh) for mesh in meshes if len(mesh.faces)]
-    except (*_ARCHIVE_ERRORS, *_CONTENT_ERRORS):
+        meshes = ThreeMF(data, MAX_STL_BYTES).meshes.values()
+    except BadValueError:
         return []
-
-
-def _parse_3mf_mesh(element: ElementTree.Element) -> Mesh:
-    budget.spend()
-    vertices = [each.attrib[key] for each in element.iterfind("{*}vertices/*") for key in "xyz"]
-    faces = [each.attrib[key] for each in element.iterfind("{*}triangles/*") for key in ("v1", "v2", "v3")]
-    return make_mesh(np.array(vertices, np.float64).reshape(-1, 3), np.array(faces, np.int64).reshape(-1, 3))
+    with np.errstate(all="ignore"):
+        return [Fingerprint.of(mesh) for mesh in meshes]

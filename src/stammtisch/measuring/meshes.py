@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from manifold3d import Error, Manifold, Mesh64, OpType
+from manifold3d import Manifold, ManifoldError, Mesh64, OpType
 from numpy.typing import NDArray
 
 from stammtisch.base import frames
@@ -39,7 +39,11 @@ class MeshArrays(NamedTuple):
 
     @property
     def is_closed(self) -> bool:
-        return bool(_make_manifold(self.vertices, self.faces).status() == Error.NoError)
+        try:
+            _make_manifold(self.vertices, self.faces)
+        except ManifoldError:
+            return False
+        return True
 
 
 def weld(triangles: NDArray[Any]) -> MeshArrays:

@@ -109,7 +109,7 @@ class PartPlacer:
         if not (locator := self._locator):
             return []
         tried = (
-            (way_up, locator.find_upright_axis(self._rotated_solid(way_up)))
+            (way_up, locator.find_upright_axis(self._mesh, way_up))
             for way_up in resting_rotations(self._mesh)
         )
         return list(islice(((way_up, axis) for way_up, axis in tried if axis), 2))

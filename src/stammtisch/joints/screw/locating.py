@@ -1,43 +1,22 @@
-"""Find a thread in a mesh.
+"""Find where an edited post or nut belongs, and how far it must be turned to meet its mate."""
 
-Every horizontal section of a thread is the same cam, turned further the higher it lies. So the section's
-centroid circles the axis once per pitch, and that circle gives the axis, the handedness and the phase.
-"""
-
-import cmath
 import math
-from typing import NamedTuple
 
-import numpy as np
-from manifold3d import Manifold
-from numpy.lib.stride_tricks import sliding_window_view
-
-from stammtisch.artwork.regions import first_moment, signed_area
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.engine.cache import cached
+from stammtisch.joints.screw.finding.search import find_threads
+from stammtisch.joints.screw.finding.thread import Thread
 from stammtisch.joints.screw.joint import ScrewJoint
 from stammtisch.kit.locator import Locator, UprightAxis
 from stammtisch.kit.scene import Scene
-from stammtisch.measuring import queries
 from stammtisch.measuring.features import SAME_LEVEL, Level
+from stammtisch.measuring.meshes import Mesh
 
-_CUTS_PER_PITCH = 4
-# This is in pitches. The centroid of an ISO thread's section lies 0.3 pitches from the axis.
-_LEAST_ORBIT = 0.15
-_ORBIT_ROUNDNESS = 0.1
-_RADIUS_RANGE = (0.7, 1.3)
+_SAME_DIAMETER, _SAME_PITCH = 0.3, 0.1
 _SAME_PHASE_DEGREES = 1.0
 _UPRIGHT = 0.999
 _THREAD_VOTES = 3
-
-
-class Thread(NamedTuple):
-    """A thread along z. `middle` is its middle height, and `phase` where its cam would point at z = 0."""
-
-    centre: complex
-    middle: float
-    phase: float
-    is_right_handed: bool
 
 
 class ThreadLocator(Locator):
@@ -51,12 +30,12 @@ class ThreadLocator(Locator):
         self.yielding = {joint.moving, joint.fixed}
         self.seat = self._find_seat() if self.stands_upright else None
 
-    def find_upright_axis(self, solid: Manifold) -> UprightAxis | None:
-        thread = find_thread(solid, self._joint, self._is_nut)
-        if thread is None:
+    def find_upright_axis(self, mesh: Mesh, rotation: Array) -> UprightAxis | None:
+        thread = _find_thread(mesh, self._joint.pitch, self._joint.diameter, self._is_nut)
+        if thread is None or abs(rotation[2, :3] @ thread.axis) < _UPRIGHT:
             return None
-        middle = thread.centre.real, thread.centre.imag, thread.middle
-        return UprightAxis(middle, is_mirrored=not thread.is_right_handed)
+        middle = frames.apply(rotation @ thread.helix.frame, (0, 0, thread.length / 2))
+        return UprightAxis(frames.triple(middle), is_mirrored=thread.hand == "left")
 
     def votes_for_height(self, axis: UprightAxis, lift: float) -> int:
         built = (zone.matrix[2, 3] for zone in self._scene.part(self._copy).zones if zone.is_thread)
@@ -78,44 +57,32 @@ class ThreadLocator(Locator):
         return Level(post_end if is_a_cap else nut_start, -opening if self._is_nut else opening)
 
 
-def find_thread(solid: Manifold, joint: ScrewJoint, is_nut: bool) -> Thread | None:
-    """Return the joint's thread in a solid, or None if the solid has no such thread along z."""
-    bottom, top = queries.bounds(solid)[:, 2]
-    step = joint.pitch / _CUTS_PER_PITCH
-    heights = np.arange(bottom + step / 2, top, step)
-    if len(heights) < 2 * _CUTS_PER_PITCH:
-        return None
-    centroids = np.array([_centroid_of_cut(solid, z, joint.diameter / 2, is_nut) for z in heights])
+@cached()
+def _find_thread(mesh: Mesh, pitch: float, diameter: float, is_nut: bool) -> Thread | None:
+    """Return the thread of a mesh that is like a joint's, or None if it has none."""
 
-    # Each window is one pitch, over which the centroid should go round once.
-    windows, levels = (sliding_window_view(each, _CUTS_PER_PITCH) for each in (centroids, heights))
-    centres = windows.mean(axis=1)
-    for hand in (1, -1):
-        cams = (windows - centres[:, None]) * np.exp(-2j * np.pi * hand * levels / joint.pitch)
-        orbits = cams.mean(axis=1)
-        is_round = np.abs(cams - orbits[:, None]).max(axis=1) < _ORBIT_ROUNDNESS * np.abs(orbits)
-        threaded = is_round & (np.abs(orbits) > _LEAST_ORBIT * joint.pitch)
-        if threaded.sum() >= _CUTS_PER_PITCH:
-            centre = complex(np.median(centres[threaded].real), np.median(centres[threaded].imag))
-            middle = float(levels[threaded].min() + levels[threaded].max()) / 2
-            return Thread(centre, middle, math.degrees(cmath.phase(orbits[threaded].mean())), hand > 0)
-    return None
+    def is_alike(thread: Thread) -> bool:
+        is_of_the_size = math.isclose(thread.major, diameter, rel_tol=_SAME_DIAMETER)
+        return (
+            thread.internal == is_nut
+            and is_of_the_size
+            and math.isclose(thread.pitch, pitch, rel_tol=_SAME_PITCH)
+        )
 
-
-def _centroid_of_cut(solid: Manifold, z: float, radius: float, is_nut: bool) -> complex:
-    """Return the centroid of the outline at `z` that is most like the thread's (for a nut, a hole)."""
-    found = [(math.inf, complex(math.nan))]
-    for outline in queries.section(solid, z).to_polygons():
-        area = signed_area(outline)
-        share = math.sqrt(abs(area) / math.pi) / radius
-        if (area < 0) == is_nut and _RADIUS_RANGE[0] < share < _RADIUS_RANGE[1]:
-            found.append((abs(share - 1), complex(*first_moment(outline)) / area))
-    return min(found, key=lambda each: each[0])[1]
+    return next(filter(is_alike, find_threads(mesh)), None)
 
 
 def aligning_turn(scene: Scene, joint: ScrewJoint) -> Array:
     """Return the rotation that puts a nut's ridge into the middle of its post's groove."""
-    nut = find_thread(scene.solid(joint.moving, joint.pose, joint.frame), joint, is_nut=True)
-    post = find_thread(scene.solid(joint.fixed, joint.pose, joint.frame), joint, is_nut=False)
-    degrees = math.remainder(post.phase - nut.phase, 360) if nut and post else 0
+    nut, post = (_widest_direction(scene, joint, half) for half in (joint.moving, joint.fixed))
+    degrees = 0 if nut is None or post is None else math.remainder(post - nut, 360)
     return frames.turn(degrees if abs(degrees) > _SAME_PHASE_DEGREES else 0, joint.axis, joint.origin)
+
+
+def _widest_direction(scene: Scene, joint: ScrewJoint, half: str) -> float | None:
+    """Return the angle at which a half's thread is widest at the joint's origin, or None without a thread."""
+    placed = scene.placed(half, joint.pose, joint.frame)
+    if not (thread := _find_thread(placed.mesh, joint.pitch, joint.diameter, half == joint.moving)):
+        return None
+    frame = placed.matrix @ thread.helix.frame
+    return math.degrees(math.atan2(frame[1, 0], frame[0, 0])) - 360 * float(frame[2, 3]) / joint.pitch

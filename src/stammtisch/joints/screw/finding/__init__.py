@@ -1,0 +1,1 @@
+"""Find and measure the threads of any mesh. `search.py` says how."""

@@ -1,0 +1,193 @@
+"""Guess where a mesh has threads, from the normals of points on its surface.
+
+A thread slides along itself when it is screwed, so all its normals are square to the velocity of that motion.
+That is a linear condition on the motion, which gives an axis for any patch of the surface (Pottmann and
+Randrup, "Rotational and helical surface approximation for reverse engineering", 1998).
+"""
+
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.base.lazy_import import LazyModule
+from stammtisch.joints.screw.finding.thread import Helix
+from stammtisch.measuring import budget
+from stammtisch.measuring.meshes import Mesh
+
+if TYPE_CHECKING:
+    from scipy import spatial
+else:
+    spatial = LazyModule("scipy.spatial")
+
+MOST_STARTS = 8
+FINEST_PITCH = 0.3
+
+_POINTS = 64_000
+# Most points go where the surface bends, so that a small thread is not lost on a large or finely meshed part.
+_SHARES_BY_BENDING_AREA_AND_COUNT = (0.7, 0.15, 0.15)
+_SEEDS = 400
+_PATCH_POINTS = 48
+# Patches of each size take their points from a thinner cloud.
+_CLOUD_SIZES = (_POINTS, _POINTS // 4, _POINTS // 16, _POINTS // 64, _POINTS // 256)
+_RING_POINTS, _NEAR_POINTS = 800, 8000
+# These are sines of the angle by which a normal may miss, in each round of a fit. Facets miss by about 0.1.
+_TOLERANCES = (0.5, 0.3, 0.2, 0.12, 0.12)
+# A patch must be this large, as a share of its distance from the axis, or it is as good as straight.
+_LEAST_PATCH = 0.2
+_SLOPED = 0.15
+_RING_DEPTH = 0.35
+_LEAST_COHERENCE = 0.3
+_LEAST_FUNDAMENTAL = 0.3
+_FREQUENCIES_PER_CYCLE = 6
+_MOST_CYCLES = 60
+
+
+class Cloud(NamedTuple):
+    """Points on a surface with their normals, in random order."""
+
+    points: Array
+    normals: Array
+
+    @classmethod
+    def on(cls, mesh: Mesh) -> Self:
+        budget.spend(triangles=len(mesh.faces), points=10 * _POINTS)
+        random, areas = np.random.default_rng(0), mesh.area_faces
+        lengths = np.linalg.norm(np.diff(mesh.vertices[mesh.face_adjacency_edges], axis=1)[:, 0], axis=1)
+        # A sliver's normal is noise, so the bend beside it does not count.
+        smaller = areas[mesh.face_adjacency].min(axis=1)
+        bends = mesh.face_adjacency_angles * lengths * (smaller > 1e-3 * lengths**2)
+        bending = np.bincount(mesh.face_adjacency.ravel(), np.repeat(bends, 2), len(areas))
+        measures = np.array([bending, areas, areas > 0]) + 1e-30
+        weights = np.dot(_SHARES_BY_BENDING_AREA_AND_COUNT, measures / measures.sum(axis=1, keepdims=True))
+        faces = random.choice(len(areas), _POINTS, p=weights)
+        places = random.dirichlet((1, 1, 1), _POINTS)
+        points = np.einsum("pc,pcx->px", places, mesh.vertices[mesh.faces[faces]])
+        return cls(points, np.array(mesh.face_normals[faces]))
+
+    def only(self, which: NDArray[np.bool_] | NDArray[np.int64] | slice) -> "Cloud":
+        return Cloud(self.points[which], self.normals[which])
+
+
+class Patch(NamedTuple):
+    """The surface within `size` of a seed point, and a guess at its axis: a point on it, and a direction."""
+
+    seed: Array
+    normal: Array
+    size: float
+    centre: Array
+    direction: Array
+
+
+def likely_patches(cloud: Cloud) -> list[Patch]:
+    """Return patches of many sizes that may be pieces of a thread, the likeliest first."""
+    seeds, scored = cloud.only(slice(_SEEDS)), []
+    for count in _CLOUD_SIZES:
+        budget.spend(points=100 * _SEEDS * _PATCH_POINTS)
+        distances, indices = spatial.KDTree(cloud.points[:count]).query(seeds.points, _PATCH_POINTS)
+        near, sizes = cloud.only(indices), distances[:, -1]
+        # Every other patch leaves out what faces away from its seed, which may be the back of a thin wall.
+        alike = np.einsum("spx,sx->sp", near.normals, seeds.normals)
+        counted = (alike > 0) | (np.arange(_SEEDS) % 2 == 0)[:, None]
+        centres, directions, weights = _fit_axes(near, counted.astype(float))
+        slopes = np.einsum("spx,sx->sp", near.normals, directions)
+        is_flank = (np.abs(slopes) > _SLOPED) & (np.abs(slopes) < 0.99995)
+        flanks = np.minimum(*((weights * is_flank * (slopes * sign > 0)).mean(axis=1) for sign in (1, -1)))
+        scores = np.minimum(flanks, 0.15) * (weights.sum(axis=1) / counted.sum(axis=1).clip(1)) ** 3
+        radii = np.linalg.norm(np.cross(seeds.points - centres, directions), axis=1)
+        for at in np.flatnonzero((scores > 0.005) & (sizes > _LEAST_PATCH * radii) & (sizes < 4 * radii)):
+            patch = Patch(seeds.points[at], seeds.normals[at], sizes[at], centres[at], directions[at])
+            scored.append((scores[at], patch))
+    return [patch for _, patch in sorted(scored, key=lambda each: -each[0])]
+
+
+def _fit_axes(patches: Cloud, counted: Array) -> tuple[Array, Array, Array]:
+    """Fit a screw motion to each row of points. Return its axis, and how well each point agrees with it."""
+    middles = patches.points.mean(axis=1, keepdims=True)
+    scales = (patches.points - middles).std(axis=(1, 2), keepdims=True) + 1e-9
+    points = (patches.points - middles) / scales
+    lines = np.concatenate([np.cross(points, patches.normals), patches.normals], axis=2)
+    # The motion is scaled so that the points move at unit speed on average.
+    spread = points.transpose(0, 2, 1) @ points / points.shape[1]
+    speeds = np.tile(np.eye(6), (len(points), 1, 1))
+    speeds[:, :3, :3] = (np.trace(spread, axis1=1, axis2=2)[:, None, None] + 1e-6) * np.eye(3) - spread
+    whitening, weights = np.linalg.inv(np.linalg.cholesky(speeds)), counted
+    whitened = lines @ whitening.transpose(0, 2, 1)
+    for tolerance in _TOLERANCES:
+        _, vectors = np.linalg.eigh(whitened.transpose(0, 2, 1) @ (whitened * weights[..., None]))
+        motions = vectors[:, None, :, 0] @ whitening
+        spins, drifts = motions[..., :3], motions[..., 3:]
+        velocities = np.linalg.norm(np.cross(spins, points) + drifts, axis=2)
+        misses = (lines * motions).sum(axis=2) / (velocities + 1e-9)
+        weights = counted / (1 + (misses / tolerance) ** 2) ** 2
+    rates = np.linalg.norm(spins, axis=2, keepdims=True) + 1e-9
+    centres = middles + scales * np.cross(spins, drifts) / rates**2
+    return centres[:, 0], (spins / rates)[:, 0], weights
+
+
+def guess_helix(cloud: Cloud, patch: Patch) -> Helix | None:
+    """Follow a patch round its axis, and return the helix on that ring, or None if it has none."""
+    budget.spend(points=20 * len(cloud.points))
+    centre, direction, reach, is_whole = patch.centre, patch.direction, patch.size, False
+    distances = np.linalg.norm(cloud.points - patch.seed, axis=1)
+    near = cloud.only(distances < reach)
+    while direction.any():
+        centre = centre + direction * ((patch.seed - centre) @ direction)
+        radius = float(np.linalg.norm(patch.seed - centre))
+        if not _LEAST_PATCH / 2 * radius < patch.size < 8 * radius:
+            return None
+        facing = 1 if (patch.seed - centre) @ patch.normal > 0 else -1
+        frame = frames.frame(centre, direction)
+        ring = near.only(_on_ring(near, frame, radius, patch.size, facing)).only(slice(_RING_POINTS))
+        if len(ring.points) < _PATCH_POINTS / 2:
+            return None
+        if is_whole:
+            return _strongest_helix(ring, frame, facing)
+        (centre,), (direction,), _ = _fit_axes(
+            Cloud(ring.points[None], ring.normals[None]), np.ones((1, len(ring.points)))
+        )
+        is_whole = reach > 2 * radius + patch.size
+        reach *= 2
+        near = cloud.only(np.flatnonzero(distances < reach)[:_NEAR_POINTS])
+    return None
+
+
+def _on_ring(cloud: Cloud, frame: Array, radius: float, size: float, facing: int) -> NDArray[np.bool_]:
+    points, normals = (cloud.points - frame[:3, 3]) @ frame[:3, :3], cloud.normals @ frame[:3, :3]
+    radii = np.hypot(points[:, 0], points[:, 1])
+    faces_the_same_way = facing * (points * normals)[:, :2].sum(axis=1) > -_SLOPED * radii
+    is_near = (np.abs(radii - radius) < min(size, _RING_DEPTH * radius)) & (np.abs(points[:, 2]) < size)
+    return np.asarray(faces_the_same_way & is_near)
+
+
+def _strongest_helix(ring: Cloud, frame: Array, facing: int) -> Helix | None:
+    """Find the helical wave that best explains which of the ring's normals point up, and which down."""
+    points, slopes = frames.apply(frames.inverse(frame), ring.points), ring.normals @ frame[:3, 2]
+    places, heights = points[:, 0] + 1j * points[:, 1], points[:, 2]
+    span = float(np.ptp(heights)) + 1e-9
+    cycles = np.arange(0.7, min(span / FINEST_PITCH, _MOST_CYCLES), 1 / _FREQUENCIES_PER_CYCLE)
+    if not len(cycles):
+        return None
+    budget.spend(points=len(cycles) * len(heights))
+    orders = np.array([each for each in range(-MOST_STARTS, MOST_STARTS + 1) if each])
+    round_about = slopes * np.exp(1j * orders[:, None] * np.angle(places))
+    along = np.exp(-2j * np.pi * heights[:, None] * cycles / span)
+    strengths = np.abs(round_about @ along)
+    row, column = np.unravel_index(strengths.argmax(), strengths.shape)
+    if (strongest := strengths[row, column]) <= _LEAST_COHERENCE * np.abs(slopes).sum():
+        return None
+    order, frequency = int(orders[row]), float(cycles[column]) / span
+    # A narrow ridge is stronger in an overtone, which would look like more starts of a finer pitch.
+    for divisor in range(abs(order), 0, -1):
+        wave = slopes * np.exp(1j * (order * np.angle(places) - 2 * np.pi * frequency * heights) / divisor)
+        if order % divisor == 0 and abs(wave.sum()) > _LEAST_FUNDAMENTAL * strongest:
+            break
+    # The points that agree with the wave are on the flanks.
+    agreement = (wave / wave.sum()).real.clip(0)
+    radius, height = (
+        float(np.quantile(each, 0.5, weights=agreement, method="inverted_cdf"))
+        for each in (np.abs(places), heights)
+    )
+    return Helix(frame @ frames.move(z=height), radius, divisor / frequency, order // divisor, facing)

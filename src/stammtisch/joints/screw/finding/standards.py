@@ -1,0 +1,88 @@
+"""Name the metric size of a measured thread."""
+
+import math
+
+import numpy as np
+
+from stammtisch.joints.screw.finding.thread import Thread
+
+ISO_FLANK_DEGREES = 60
+# The diameters that ISO 261 pairs with each pitch: its first and second choices, and those of cable glands.
+_DIAMETERS = {
+    0.35: (1.6, 1.8, 2.5, 3, 3.5),
+    0.4: (2,),
+    0.45: (2.2, 2.5),
+    0.5: (3, 4, 4.5, 5),
+    0.6: (3.5,),
+    0.7: (4,),
+    0.75: (4.5, 6, 7, 8, 10),
+    0.8: (5,),
+    1: (6, 7, 8, 10, 12, 14, 16, 18, 20, 22, 24, 27, 30),
+    1.25: (8, 10, 12, 14),
+    1.5: (10, 12, 14, 16, 18, 20, 22, 24, 25, 27, 30, 32, 33, 36, 39, 40, 42, 45, 48, 50, 52, 56, 60, 63, 64),
+    1.75: (12,),
+    2: (
+        14,
+        16,
+        18,
+        20,
+        22,
+        24,
+        27,
+        30,
+        33,
+        36,
+        39,
+        42,
+        45,
+        48,
+        52,
+        56,
+        60,
+        64,
+        68,
+        72,
+        76,
+        80,
+        85,
+        90,
+        95,
+        100,
+    ),
+    2.5: (18, 20, 22),
+    3: (24, 27, 30, 33, 36, 39, 42, 45, 48, 52, 56, 60, 64, 68, 72, 76, 80, 85, 90, 95, 100),
+    3.5: (30, 33),
+    4: (36, 39, 42, 45, 48, 52, 56, 60, 64, 68, 72, 76, 80, 85, 90, 95, 100),
+    4.5: (42, 45),
+    5: (48, 52),
+    5.5: (56, 60),
+    6: (64, 68, 72, 76, 80, 85, 90, 95, 100),
+}
+_SAME_PITCH = 0.01
+_SAME_DIAMETER = 0.1
+# A printed nut is wider than its size, and a post thinner, by up to this many pitches.
+_MOST_ALLOWANCE = 0.75
+# Designers flatten the flanks up to 90°, so that they print better. A trapezoid's are at 30°.
+_V_FLANK_DEGREES = (45, 95)
+_V_DEPTH_IN_PITCHES = (0.4, 0.9)
+
+
+def flank_degrees(thread: Thread) -> float:
+    """Return the angle between the two flanks, over the middle half of their height."""
+    rises = (thread.profile - thread.minor / 2) / thread.depth
+    on_the_flanks = float(np.mean(np.abs(rises - 0.5) < 0.25)) * thread.pitch
+    return 2 * math.degrees(math.atan(on_the_flanks / thread.depth))
+
+
+def iso_size(thread: Thread) -> str | None:
+    """Return a name such as "M12 × 1.75", or None if the thread is of no metric size."""
+    has_v_flanks = _V_FLANK_DEGREES[0] < flank_degrees(thread) < _V_FLANK_DEGREES[1]
+    is_as_deep = _V_DEPTH_IN_PITCHES[0] < thread.depth / thread.pitch < _V_DEPTH_IN_PITCHES[1]
+    pitch = next((each for each in _DIAMETERS if math.isclose(each, thread.pitch, rel_tol=_SAME_PITCH)), None)
+    if pitch is None or thread.starts > 1 or not (has_v_flanks and is_as_deep):
+        return None
+    allowances = {size: thread.helix.facing * (size - thread.major) for size in _DIAMETERS[pitch]}
+    near = [size for size, each in allowances.items() if -_SAME_DIAMETER < each < _MOST_ALLOWANCE * pitch]
+    if not near:
+        return None
+    return f"M{min(near, key=allowances.__getitem__):g} × {pitch:g}{'-LH' if thread.hand == 'left' else ''}"

@@ -1,0 +1,145 @@
+"""Follow a guessed helix over a mesh, decide whether it is a thread, and measure that."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.joints.screw.finding.thread import Helix, Thread
+from stammtisch.joints.screw.finding.waves import ANGLE_COUNT, CENTRAL_TURNS, LEAST_DEPTH, Mask, Waves
+from stammtisch.measuring.axial_sections import AxialSections
+from stammtisch.measuring.meshes import Mesh
+
+_COARSE_STEPS, _FINE_STEPS = 24, 256
+_MOST_ROUNDS = 10
+# The search goes this far to each side of where it began.
+_MOST_TURNS = 600
+# The search ends when a correction moves the helix by less than this share of its pitch.
+_SETTLED = 0.004
+_FIRST_TOLERANCE, _TOLERANCE = 0.7, 0.3
+_STEEPEST_LEAD = math.tan(math.radians(35))
+_LEAST_TURNS = 0.85
+# A thread may be cut away on some sides, but it must explain most of the ridges that remain.
+_LEAST_ANGLES, _LEAST_EXPLAINED = 0.3, 0.7
+# These are in pitches. Knurls stray from a helix by 0.016 or more, and grooves on a flattened shaft by 0.005.
+_MOST_STRAY_ALL_ROUND, _MOST_STRAY_IN_PART = 0.01, 0.003
+_ALL_ROUND = 0.9
+_HIGH_RIDGE = 0.8
+# These are shares of the thread's depth.
+_MOST_ROUGHNESS, _PAST_THE_CREST = 0.12, 0.25
+# A faceted circle has its true radius at the corners.
+_FACET_MIDDLES_AND_CORNERS = (3, 97)
+# The back of a wall faces away from its front. Where it leans further than this, it is an edge.
+_OPPOSED = 0.5
+_THINNEST_PERCENT = 1
+
+
+def trace_thread(mesh: Mesh, guess: Helix) -> Thread | None:
+    """Return the thread that roughly follows a helix, or None if the surface there is no thread."""
+    helix, turns = guess, CENTRAL_TURNS + 0.5
+    for index in range(_MOST_ROUNDS):
+        if not abs(helix.order) * helix.pitch < _STEEPEST_LEAD * 2 * math.pi * helix.radius:
+            return None
+        waves = Waves(mesh, helix, turns, _COARSE_STEPS)
+        pitches = waves.matching(_TOLERANCE if index else _FIRST_TOLERANCE)
+        if pitches.any(axis=1).mean() < _LEAST_ANGLES:
+            return None
+        helix = waves.corrected(waves.of_full_height(pitches) if index > 1 else pitches)
+        may_go_on = np.abs(waves.middles[pitches.any(axis=0)]).max() > (turns - 3) * helix.pitch
+        if index and may_go_on:
+            turns = min(3 * turns, _MOST_TURNS)
+        elif index and _is_settled(waves.helix, helix):
+            break
+    helix = _pointing_forwards(helix)
+    whole, fine = Waves(mesh, helix, turns, _COARSE_STEPS), Waves(mesh, helix, CENTRAL_TURNS, _FINE_STEPS)
+    pitches, fine_pitches = whole.matching(_TOLERANCE), fine.matching(_TOLERANCE)
+    if not (_explains_the_ridges(whole, pitches) and _keeps_to_the_helix(fine, fine_pitches)):
+        return None
+    return _measure(
+        mesh, whole, whole.cells_of(pitches), _from_phase_0(fine, fine.of_full_height(fine_pitches))
+    )
+
+
+def _is_settled(before: Helix, after: Helix) -> bool:
+    x, y, _ = frames.apply(frames.inverse(before.frame), after.frame[:3, 3])
+    lean = float(np.linalg.norm(after.frame[:3, 2] - before.frame[:3, 2])) * before.radius
+    return max(math.hypot(x, y), lean, abs(after.pitch - before.pitch)) < _SETTLED * before.pitch
+
+
+def _pointing_forwards(helix: Helix) -> Helix:
+    """Return the same helix, with its axis pointing along the nearest of x, y and z, and not against it."""
+    axis = helix.frame[:3, 2]
+    is_backwards = axis[np.abs(axis).argmax()] < 0
+    return replace(helix, frame=helix.frame @ frames.turn(180, frames.X)) if is_backwards else helix
+
+
+def _explains_the_ridges(waves: Waves, pitches: Mask) -> bool:
+    """Say whether the helix accounts for most ridges, and goes round. Slanted rings match it in places."""
+    is_crest = (waves.phases + (waves.helix.facing < 0) / 2) % 1 < 1 / waves.steps
+    crests = waves.heights[np.nonzero(is_crest & waves.cells_of(pitches))[1]]
+    if not len(crests) or np.ptp(crests) < _LEAST_TURNS * waves.helix.pitch:
+        return False
+    heights = np.abs(waves.waves)
+    is_high = heights[:, pitches.any(axis=0)] > _HIGH_RIDGE * np.median(heights[pitches])
+    has_ridges = is_high.mean(axis=1) > 0.5
+    return bool((pitches.any(axis=1) & has_ridges).sum() >= _LEAST_EXPLAINED * has_ridges.sum())
+
+
+def _keeps_to_the_helix(waves: Waves, pitches: Mask) -> bool:
+    """Say whether the ridge climbs evenly, which a row of a knurl's peaks does not."""
+    covered = pitches.any(axis=1).mean()
+    most_stray = _MOST_STRAY_ALL_ROUND if covered > _ALL_ROUND else _MOST_STRAY_IN_PART
+    return bool(covered >= _LEAST_ANGLES and np.median(np.abs(waves.phase_errors(pitches))) < most_stray)
+
+
+def _measure(mesh: Mesh, whole: Waves, cells: Mask, radii: Array) -> Thread | None:
+    """Measure a thread from its `cells` in the whole search, and the finer `radii` of many single pitches."""
+    helix = whole.helix
+    # A facet moves crest and root alike, whereas a ridge that begins to fade moves only one of them.
+    ends = np.array([radii.max(axis=1), radii.min(axis=1)])
+    offsets = np.median([*(ends - np.median(ends, axis=1, keepdims=True)), np.zeros(len(radii))], axis=0)
+    middles, corners = np.percentile(offsets, _FACET_MIDDLES_AND_CORNERS).tolist()
+    major, minor = (2 * (np.median(ends, axis=1) + corners)).tolist()
+    depth, shapes = (major - minor) / 2, radii - offsets[:, None]
+    shape = np.median(shapes, axis=0)
+    rises = np.diff(shape[np.round(whole.phases * _FINE_STEPS).astype(int) % _FINE_STEPS])
+    is_flank = cells[:, 1:] & cells[:, :-1] & (np.diff(whole.radii) * rises > (depth / _COARSE_STEPS) ** 2)
+    if depth < LEAST_DEPTH or np.abs(shapes - shape).mean() > _MOST_ROUGHNESS * depth or not is_flank.any():
+        return None
+
+    _, flanks = np.nonzero(is_flank)
+    start, end = whole.heights[[flanks.min(), flanks.max() + 1]].tolist()
+    frame = helix.frame @ frames.move(z=start) @ frames.turn(360 * start / (helix.pitch * helix.order))
+    helix, length = replace(helix, frame=frame, radius=(major + minor) / 4), end - start
+    sections = AxialSections.cut(mesh, frame, ANGLE_COUNT, major + 2 * helix.pitch, (-np.inf, np.inf))
+    facet_depth = corners - middles
+    mate = helix.radius + helix.facing * ((0.5 + _PAST_THE_CREST) * depth + facet_depth)
+    open_ends = tuple(way for way in (-1, 1) if math.isinf(sections.free_run(mate, length / 2, way)))
+    wall, faces = _thinnest_wall(sections, helix, length, depth), np.unique(whole.faces[cells])
+    return Thread(major, minor, length, wall, facet_depth, open_ends, helix, corners + shape, faces)
+
+
+def _from_phase_0(waves: Waves, pitches: Mask) -> Array:
+    """Return a row of radii for some of these pitches, each from phase 0 on."""
+    at_angle, at_height = (each[:: waves.steps // 16] for each in np.nonzero(pitches))
+    steps = np.round(np.arange(waves.steps) - waves.steps * waves.phases[at_angle, at_height, None])
+    radii = waves.by_pitch(waves.radii)[at_angle, at_height]
+    return np.take_along_axis(radii, steps.astype(int) % waves.steps, axis=1)
+
+
+def _thinnest_wall(sections: AxialSections, helix: Helix, length: float, depth: float) -> float:
+    """Return the least thickness behind the thread, leaving out its ends, where a rim may be rounded."""
+    rim = min(helix.pitch / 2, length / 4)
+    crossings = sections.crossings(np.arange(rim, length - rim, helix.pitch / _COARSE_STEPS))
+    fronts = crossings.nearest(helix.radius, depth, helix.facing).ravel()
+    # The wall is behind the grooves. A ridge may well be thin.
+    fronts = fronts[helix.facing * (crossings.radii_at(fronts) - helix.radius) < 0]
+    backs = (fronts - helix.facing) % len(crossings.cells)
+    has_a_back = crossings.cells[backs] == crossings.cells[fronts]
+    # A solid post ends at its axis, and a wall that reaches out of the cut is thicker than the radius.
+    walls = np.abs(crossings.radii[fronts] - crossings.radii[backs] * has_a_back)
+    is_an_edge = has_a_back & (-helix.facing * crossings.outwards[backs] < _OPPOSED)
+    walls = np.where(is_an_edge, crossings.radii[fronts], walls)
+    return float(np.percentile(np.append(walls, helix.radius), _THINNEST_PERCENT))

@@ -1,0 +1,114 @@
+"""Give a measured thread more radial clearance, by moving the vertices of its surface."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stammtisch.base import frames
+from stammtisch.base.frames import Array
+from stammtisch.joints.screw.finding.thread import Thread
+from stammtisch.measuring.mending import IN_PLANE, component_labels, edges_of, split_at_level, unfolded
+from stammtisch.measuring.meshes import Mesh, MeshArrays, make_mesh
+
+# The surface is taken to reach this far beyond the measured crest and root.
+_MARGIN = 0.06
+# What lies in the way of the moving surface, such as a chamfer's rim, is pushed into this much room.
+_CUSHION = 0.15
+# These are in pitches beyond an end of the thread. A plain bore or shank stays from the second one on.
+_RUN_OUT = (0.25, 0.75)
+# A relief at the root's radius is widened too, up to this many pitches: the mate's crest runs into it.
+_LONGEST_RELIEF = 3
+# A face along the axis is a flat, and no facet of the thread, if it looks this far aside somewhere.
+_FLAT_DEGREES = 25
+_ALONG_THE_AXIS = 0.002
+_MOST_FLATS = 16
+# On a flat, a vertex keeps this share of its distance from the middle line, so that none meets another.
+_LEAST_SIDEWAYS = 0.25
+
+
+def widen(mesh: Mesh, thread: Thread, amount: float) -> Mesh:
+    """Return the mesh with a nut's thread moved outwards by `amount`, or a post's inwards."""
+    to_thread, outwards = frames.inverse(thread.helix.frame), -thread.helix.facing * amount
+    points = frames.apply(to_thread, mesh.vertices)
+    is_on_it = _surface(mesh, points, thread, outwards)
+    run_outs = [_run_out(points[is_on_it], thread, end) for end in (-1, 1)]
+
+    # Long triangles would carry the change along a whole wall, so they are split where it ends.
+    arrays = MeshArrays(np.array(mesh.vertices), np.array(mesh.faces))
+    for height in filter(np.isfinite, np.ravel(run_outs)):
+        arrays = split_at_level(arrays, points[:, 2] - height, is_on_it)
+        points = frames.apply(to_thread, arrays.vertices)
+        is_on_it = np.append(is_on_it, np.ones(len(points) - len(is_on_it), bool))
+    shares = is_on_it * _shares_by_radius(points, thread, outwards)
+    for full, none in run_outs:
+        if np.isfinite(full):
+            shares *= ((none - points[:, 2]) / (none - full)).clip(0, 1)
+
+    before = make_mesh(*arrays)
+    steps = _steps(before, points, shares * outwards, thread.helix.frame)
+    return unfolded(before, make_mesh(arrays.vertices + steps @ thread.helix.frame[:3, :3].T, arrays.faces))
+
+
+def _shares_by_radius(points: Array, thread: Thread, outwards: float) -> Array:
+    """Return the share of the change that each radius gets. It falls off ahead, so that nothing crosses."""
+    low, high = thread.minor / 2 - thread.facet_depth - _MARGIN, thread.major / 2 + _MARGIN
+    below, above = (max(way, 0) + _CUSHION * (way > 0) + IN_PLANE for way in (-outwards, outwards))
+    radii: Array = np.hypot(points[:, 0], points[:, 1])
+    return np.interp(radii, (low - below, low, high, high + above), (0, 1, 1, 0))
+
+
+def _surface(mesh: Mesh, points: Array, thread: Thread, outwards: float) -> NDArray[np.bool_]:
+    """Say which vertices can be reached from the thread without leaving its range of radii."""
+    is_in_range = _shares_by_radius(points, thread, outwards) > 0
+    edges = edges_of(mesh.faces).reshape(-1, 2)
+    labels = component_labels(edges[is_in_range[edges].all(axis=1)], len(points))
+    return np.asarray(is_in_range & np.isin(labels, labels[mesh.faces[thread.faces]]))
+
+
+def _run_out(surface: Array, thread: Thread, end: int) -> tuple[float, float]:
+    """Return the heights between which the change fades out beyond one end, or infinity if it does not."""
+    middle = thread.length / 2
+    beyond = {way: (way * (surface[:, 2] - middle) - middle) / thread.pitch for way in (-1, 1)}
+    plain, run = surface[beyond[end] > 1], beyond[end].max()
+    if len(plain):
+        is_at_the_root = (
+            thread.helix.facing * (np.median(np.hypot(*plain[:, :2].T)) - thread.helix.radius) < 0
+        )
+        is_the_way_in = end == min(thread.open_ends, key=lambda way: beyond[way].max(), default=0)
+        if not (is_at_the_root and (is_the_way_in or run < _LONGEST_RELIEF)):
+            full, none = (middle + end * (middle + pitches * thread.pitch) for pitches in _RUN_OUT)
+            return full, none
+    return np.inf, np.inf
+
+
+def _steps(mesh: Mesh, points: Array, changes: Array, frame: Array) -> Array:
+    """Return each vertex's step in the thread's frame. One on a flat, which may be the bed's, stays on it."""
+    places = points[:, 0] + 1j * points[:, 1]
+    radii = np.abs(places) + changes
+    moved = np.where(changes != 0, radii * np.sign(places), places)
+    for normal, distance in _flats(mesh, places, changes != 0, frame):
+        seen = places / normal
+        is_on_it = (changes != 0) & (np.abs(seen.real - distance) < IN_PLANE)
+        sideways = np.maximum(np.sqrt((radii**2 - distance**2).clip(0)), _LEAST_SIDEWAYS * np.abs(seen.imag))
+        moved = np.where(is_on_it, (seen.real + 1j * np.sign(seen.imag) * sideways) * normal, moved)
+    return np.column_stack([(moved - places).real, (moved - places).imag, np.zeros(len(places))])
+
+
+def _flats(
+    mesh: Mesh, places: NDArray[np.complex128], moves: NDArray[np.bool_], frame: Array
+) -> list[tuple[complex, float]]:
+    """Return the planes that cut the thread along its axis, each as its normal and its distance."""
+    x, y, z = (mesh.face_normals @ frame[:3, :3]).T
+    faces = np.flatnonzero((np.abs(z) < _ALONG_THE_AXIS) & moves[mesh.faces].any(axis=1) & (x + 1j * y != 0))
+    normals, corners = np.sign(x + 1j * y)[faces], places[mesh.faces[faces]]
+    looks_aside = (
+        np.abs(np.sin(np.angle(corners / normals[:, None]))) > np.sin(np.radians(_FLAT_DEGREES))
+    ).any(axis=1)
+    areas = mesh.area_faces[faces] * looks_aside
+    flats: list[tuple[complex, float]] = []
+    while areas.any() and len(flats) < _MOST_FLATS:
+        normal = normals[areas.argmax()]
+        distances = (corners / normal).real
+        flats.append((normal, float(distances[areas.argmax()].mean())))
+        areas[areas.argmax()] = 0
+        areas[(np.abs(distances - flats[-1][1]) < IN_PLANE).all(axis=1)] = 0
+    return flats

@@ -1,0 +1,1 @@
+"""Measure, judge and widen the threads in files by other authors."""
