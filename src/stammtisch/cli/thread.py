@@ -102,7 +102,7 @@ def _show_threads(listed: Sequence[Listed], outcome: Outcome) -> None:
 
 
 def _as_json(listed: Listed) -> dict[str, object]:
-    thread = listed.thread
+    thread, size = listed.thread, iso_size(listed.thread)
     return {
         "file": listed.file.name,
         "internal": thread.internal,
@@ -112,7 +112,7 @@ def _as_json(listed: Listed) -> dict[str, object]:
         "length": round(thread.length, _DECIMALS),
         "origin": [round(each, _DECIMALS) + 0.0 for each in thread.origin],
         "axis": [round(each, _AXIS_DECIMALS) + 0.0 for each in thread.axis],
-        "iso": iso_size(thread),
+        "iso": size and str(size),
         "wall": round(thread.wall, _DECIMALS),
     }
 
@@ -124,11 +124,10 @@ def _show_pair(
     if fit:
         outcome.report["clearance"] = round(fit.clearance, _DECIMALS)
     if not outcome.as_json:
-        verdict = Message(f"threads.verdicts.{judgement.verdict if judgement.passed else 'cannot_mate'}")
-        say(Message("threads.pair", numbers=sorted(each.number for each in pair), verdict=verdict), "bold")
+        say(descriptions.verdict_on(pair, judgement), "bold")
     if fit and judgement.passed and not outcome.as_json:
-        say(f"  {Message('threads.figures', clearance=fit.clearance, play=fit.window.tight)}")
-        for line in (descriptions.describe_window(fit), *descriptions.assumptions(pair, layer_height)):
+        figures = descriptions.figures_of(fit), descriptions.describe_window(fit)
+        for line in (*figures, *descriptions.assumptions(pair, layer_height)):
             say(f"  {line}")
     outcome.add_findings(pair.nut.file.name, judgement.findings)
     outcome.report["passed"] = judgement.passed

@@ -8,6 +8,7 @@ import numpy as np
 from manifold3d import CrossSection
 
 from stammtisch.base.frames import Array
+from stammtisch.base.sizes import Point
 from stammtisch.kit.colours import AMBER, GREEN
 from stammtisch.kit.joint import Joint, SectionView, group_joints_by_kind
 from stammtisch.kit.manifest import Manifest
@@ -54,20 +55,24 @@ def shown_joint(manifest: Manifest) -> tuple[Joint, SectionView] | None:
 
 def bead_section(manifest: Manifest, meshes: Mapping[str, Mesh], view: SectionView) -> BeadSection:
     """Slice the parts in a view, and fill their cross-sections with beads."""
-    (width, height), step = view.window, manifest.process.layer_height
-    surroundings = CrossSection.square((2 * width, 2 * height), True)
     *_, moving = view.to_window
     parts = []
     for copy_id, to_window in view.to_window.items():
         copy = next(each for each in manifest.assembly if each.id == copy_id)
-        cut = as_solid(meshes[copy.part]).transform(to_window[:3]).slice(0) ^ surroundings
-        ideal = [np.asarray(polygon) for polygon in cut.to_polygons()]
-        bed = float(to_window[1, 3])
-        middles = layer_middles(bed, -height / 2 - step, height / 2 + step, step).tolist()
-        beads = [bead for y in middles for bead in _layer_beads(ideal, y, manifest.process)]
+        cut = as_solid(meshes[copy.part]).transform(to_window[:3]).slice(0)
         # The kit's own colours may be equal, or as white as the gap.
-        parts.append(CutPart(AMBER if copy_id == moving else GREEN, ideal, beads))
-    return BeadSection(width, height, tuple(parts))
+        colour = AMBER if copy_id == moving else GREEN
+        parts.append(cut_part(cut, view.window, float(to_window[1, 3]), manifest.process, colour))
+    return BeadSection(*view.window, tuple(parts))
+
+
+def cut_part(cut: CrossSection, window: Point, bed: float, process: Process, colour: str) -> CutPart:
+    """Fill a cross-section with beads, as far as a window round the origin shows. Layers count from `bed`."""
+    (width, height), step = window, process.layer_height
+    surroundings = CrossSection.square((2 * width, 2 * height), True)
+    ideal = [np.asarray(polygon) for polygon in (cut ^ surroundings).to_polygons()]
+    middles = layer_middles(bed, -height / 2 - step, height / 2 + step, step).tolist()
+    return CutPart(colour, ideal, [bead for y in middles for bead in _layer_beads(ideal, y, process)])
 
 
 def _layer_beads(outlines: list[Array], y: float, process: Process) -> Iterator[Bead]:

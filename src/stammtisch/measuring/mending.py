@@ -1,16 +1,22 @@
 """Small repairs and edits of a mesh's triangles, which keep a watertight mesh so."""
 
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
 import numpy as np
 from manifold3d import triangulate
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csgraph
 
 from stammtisch.base import frames
 from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.measuring.meshes import Mesh, MeshArrays, make_mesh
+
+if TYPE_CHECKING:
+    import trimesh
+else:
+    trimesh = LazyModule("trimesh")
 
 # A vertex lies in a plane if it is this near. An STL's coordinates are rounded by up to a tenth of it.
 IN_PLANE = 5e-4
@@ -19,8 +25,7 @@ _PARALLEL = 0.9999
 
 def component_labels(pairs: Integers, count: int) -> Integers:
     """Label `count` items, so that those which the pairs join have one label."""
-    links = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), shape=(count, count))
-    return np.asarray(csgraph.connected_components(links, directed=False)[1])
+    return np.asarray(trimesh.graph.connected_component_labels(pairs, count))  # type: ignore[no-untyped-call]
 
 
 def facing_outwards(mesh: Mesh) -> Mesh:

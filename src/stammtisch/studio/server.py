@@ -21,6 +21,7 @@ from stammtisch.studio.page.viewer import SHAPES
 from stammtisch.studio.state.design import Design
 from stammtisch.studio.state.loading import MAX_ZIP_BYTES, PICTURES, ready_made_names
 from stammtisch.studio.state.tab import Tab
+from stammtisch.studio.state.threads import THREAD_ADDRESS, ThreadEditor
 from stammtisch.studio.words import Wording, preferred_language
 from stammtisch.studio.work.worker import Worker
 
@@ -40,6 +41,7 @@ def serve(port: int, open_browser: bool) -> None:
     worker = Worker()
     routes = Routes(worker)
     ui.page("/")(routes.page)
+    ui.page(THREAD_ADDRESS)(routes.page)
     app.add_api_route("/pictures/{name}.jpg", routes.picture)
     app.add_api_route("/tabs/{token}/{path:path}", routes.file)
     app.add_exception_handler(404, routes.not_found)
@@ -113,12 +115,14 @@ class Routes:
         self._worker = worker
         # The open tabs, by the secret token in the URLs of their files.
         self._tabs: dict[str, Tab] = {}
-        # Each browser tab's last design, to restore after a reload or a return. The newest is last.
-        self._designs: dict[str | None, Design] = {}
+        # Each browser tab's design and threads, to restore after a reload or a return. The newest is last.
+        self._designs: dict[str | None, tuple[Design, ThreadEditor]] = {}
 
     async def page(self, request: Request) -> None:
         tab, client = Tab(self._worker, _language(request)), ui.context.client
-        if request.query_params:
+        if request.url.path == THREAD_ADDRESS:
+            tab.screen = "threads"
+        elif request.query_params:
             tab.open_address(request.query_params)
         StudioPage(tab, request.cookies)
         # NiceGUI's own messages, such as for a lost connection, follow the page's language.
@@ -141,7 +145,7 @@ class Routes:
         folder, _, name = path.partition("/")
         if tab and folder != SHAPES:
             try:
-                download = await tab.downloads.fetch(path)
+                download = await tab.fetch(path)
             except StammtischError as error:
                 return PlainTextResponse(say.of(error.detail), 404, _NO_STORE)
             named = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(download.name)}"}
@@ -155,10 +159,12 @@ class Routes:
 
     def _on_connect(self, tab: Tab, client: Client) -> None:
         """Restore the design that this browser tab had before, and remember its present one."""
-        earlier = self._designs.pop(client.tab_id, tab.design)
-        if earlier is not tab.design:
-            tab.restore_from(earlier)
-        self._designs[client.tab_id] = tab.design
+        design, threads = self._designs.pop(client.tab_id, (tab.design, tab.threads))
+        if design is not tab.design:
+            tab.restore_from(design)
+        if threads is not tab.threads and threads.files:
+            tab.threads.restore_from(threads)
+        self._designs[client.tab_id] = tab.design, tab.threads
         if len(self._designs) > _MOST_DESIGNS:
             del self._designs[next(iter(self._designs))]
 

@@ -6,12 +6,12 @@ Only their profiles are compared, so the parts may lie anywhere in their files.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy import ndimage, spatial
 
 from stammtisch.base.frames import Array
+from stammtisch.base.lazy_import import LazyModule
 from stammtisch.joints.fit_window import Verdict
 from stammtisch.joints.screw.checks import MIN_HOLD
 from stammtisch.joints.screw.finding.thread import Thread
@@ -20,6 +20,11 @@ from stammtisch.kit.findings import Finding, Limit, Report, fails, warns
 from stammtisch.printing.beads import layer_middles
 from stammtisch.printing.fit_window import DESIGN_WINDOW, MIN_OVERLAP, FitWindow, error_at_release
 from stammtisch.printing.rules import CLEARANCE_STEP, MIN_PRINTED_PLAY
+
+if TYPE_CHECKING:
+    from scipy import ndimage, spatial
+else:
+    ndimage, spatial = LazyModule("scipy.ndimage"), LazyModule("scipy.spatial")
 
 _SAME_PITCH_PERCENT = 2
 # Flanks that are drawn to touch are measured as up to this far apart, or into each other.
@@ -38,14 +43,15 @@ _IDLE_TURNS = 1
 class Fit:
     """How two threads of one size fit, in millimetres.
 
-    `clearance` is the least radial gap between the drawn profiles, and `gap` their least distance. `nut` is
-    the nut's thread the way round and at the height at which it sits on the post.
+    `clearance` is the least radial gap between the drawn profiles, and `gap` their least distance.
+    `overlap` is that of the printed crests. `nut` is turned and lifted to where it sits on the post.
     """
 
     post: Thread
     nut: Thread
     clearance: float
     gap: float
+    overlap: float
     window: FitWindow
 
     @property
@@ -126,7 +132,7 @@ def _fit(post: Thread, nut: Thread, layer_height: float) -> Fit:
     play, overlap = play_and_overlap(nut_beads, post_beads, post.pitch, post.major, layer_height)
     play -= max(float(radial.max() - clearances.max()), 0)
     window = FitWindow(loose=error_at_release(play, overlap), tight=play)
-    return Fit(post, nut, float(clearances.max()), float(gaps.max()), window)
+    return Fit(post, nut, float(clearances.max()), float(gaps.max()), overlap, window)
 
 
 def _gaps(post: Thread, nut: Thread) -> Array:
@@ -161,10 +167,12 @@ def _check_fit(fit: Fit, subject: str, layer_height: float) -> Iterator[Finding]
         return
     binds = warns("too_little", play=play, present=layer_height)
     yield Report("printed play", subject).at_least("thread", play, MIN_PRINTED_PLAY, "mm", binds)
-    window = Report("fit window", subject)
-    yield window.at_least("tight", play, DESIGN_WINDOW.tight, "mm", warns("too_little"))
-    yield window.at_most("loose", fit.window.loose, DESIGN_WINDOW.loose, "mm", warns("too_much"))
+    window, loose = Report("fit window", subject), fit.window.loose
+    may_bind, lets_go = warns("too_little"), warns("too_much")
+    if play < DESIGN_WINDOW.tight and loose > DESIGN_WINDOW.loose:
+        may_bind = lets_go = warns("shallow")
+    yield window.at_least("tight", play, DESIGN_WINDOW.tight, "mm", may_bind)
+    yield window.at_most("loose", loose, DESIGN_WINDOW.loose, "mm", lets_go)
     retention, hold = Report("retention", subject), max((fit.post.major - fit.nut.minor) / 2, 0)
     yield retention.at_least("hold", hold, MIN_HOLD, "mm", fails("too_much"))
-    far_side = max(hold - max(fit.clearance, 0), 0)
-    yield retention.at_least("far side", far_side, MIN_OVERLAP, "mm", warns("too_much"))
+    yield retention.at_least("far side", max(fit.overlap - play, 0), MIN_OVERLAP, "mm", warns("too_much"))

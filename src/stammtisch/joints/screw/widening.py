@@ -1,9 +1,12 @@
 """Give a measured thread more radial clearance, by moving the vertices of its surface."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from stammtisch.base import frames
+from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
 from stammtisch.joints.screw.finding.thread import Thread
 from stammtisch.measuring.mending import IN_PLANE, component_labels, edges_of, split_at_level, unfolded
@@ -21,6 +24,7 @@ _LONGEST_RELIEF = 3
 _FLAT_DEGREES = 25
 _ALONG_THE_AXIS = 0.002
 _MOST_FLATS = 16
+_SMALLEST_FLAT = 2.0  # mm²
 # On a flat, a vertex keeps this share of its distance from the middle line, so that none meets another.
 _LEAST_SIDEWAYS = 0.25
 
@@ -85,30 +89,28 @@ def _steps(mesh: Mesh, points: Array, changes: Array, frame: Array) -> Array:
     places = points[:, 0] + 1j * points[:, 1]
     radii = np.abs(places) + changes
     moved = np.where(changes != 0, radii * np.sign(places), places)
-    for normal, distance in _flats(mesh, places, changes != 0, frame):
-        seen = places / normal
-        is_on_it = (changes != 0) & (np.abs(seen.real - distance) < IN_PLANE)
-        sideways = np.maximum(np.sqrt((radii**2 - distance**2).clip(0)), _LEAST_SIDEWAYS * np.abs(seen.imag))
-        moved = np.where(is_on_it, (seen.real + 1j * np.sign(seen.imag) * sideways) * normal, moved)
+    for normal, on_it in _flats(mesh, places, changes != 0, frame):
+        seen = places[on_it] / normal
+        sideways = np.sqrt((radii[on_it] ** 2 - seen.real**2).clip((_LEAST_SIDEWAYS * seen.imag) ** 2))
+        moved[on_it] = (seen.real + 1j * np.sign(seen.imag) * sideways) * normal
     return np.column_stack([(moved - places).real, (moved - places).imag, np.zeros(len(places))])
 
 
 def _flats(
     mesh: Mesh, places: NDArray[np.complex128], moves: NDArray[np.bool_], frame: Array
-) -> list[tuple[complex, float]]:
-    """Return the planes that cut the thread along its axis, each as its normal and its distance."""
+) -> Iterator[tuple[complex, Integers]]:
+    """Yield the normal of each plane that cuts the thread along its axis, and its vertices that move."""
     x, y, z = (mesh.face_normals @ frame[:3, :3]).T
-    faces = np.flatnonzero((np.abs(z) < _ALONG_THE_AXIS) & moves[mesh.faces].any(axis=1) & (x + 1j * y != 0))
-    normals, corners = np.sign(x + 1j * y)[faces], places[mesh.faces[faces]]
-    looks_aside = (
-        np.abs(np.sin(np.angle(corners / normals[:, None]))) > np.sin(np.radians(_FLAT_DEGREES))
-    ).any(axis=1)
-    areas = mesh.area_faces[faces] * looks_aside
-    flats: list[tuple[complex, float]] = []
-    while areas.any() and len(flats) < _MOST_FLATS:
-        normal = normals[areas.argmax()]
-        distances = (corners / normal).real
-        flats.append((normal, float(distances[areas.argmax()].mean())))
-        areas[areas.argmax()] = 0
-        areas[(np.abs(distances - flats[-1][1]) < IN_PLANE).all(axis=1)] = 0
-    return flats
+    is_upright = (np.abs(z) < _ALONG_THE_AXIS) & (mesh.area_faces > 0) & (np.hypot(x, y) > 0)
+    faces = np.flatnonzero(is_upright & moves[mesh.faces].any(axis=1))
+    normals, corners, areas = np.sign(x + 1j * y)[faces], mesh.faces[faces], mesh.area_faces[faces]
+    aside = np.abs(np.sin(np.angle(places[corners] / normals[:, None]))).max(axis=1)
+    is_left = aside > np.sin(np.radians(_FLAT_DEGREES))
+    for _ in range(min(_MOST_FLATS, is_left.sum())):
+        largest = (areas * is_left).argmax()
+        distances = (places[corners] / normals[largest]).real
+        is_in_plane = (np.abs(distances - distances[largest].mean()) < IN_PLANE).all(axis=1)
+        if is_left[largest] and areas[is_in_plane].sum() > _SMALLEST_FLAT:
+            vertices = np.unique(corners[is_in_plane])
+            yield normals[largest], vertices[moves[vertices]]
+        is_left[is_in_plane] = is_left[largest] = False

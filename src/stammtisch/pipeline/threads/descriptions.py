@@ -7,7 +7,7 @@ import numpy as np
 from stammtisch.base.messages import Message
 from stammtisch.joints.screw.finding.standards import ISO_FLANK_DEGREES, flank_degrees, iso_size
 from stammtisch.joints.screw.finding.thread import Thread
-from stammtisch.joints.screw.pairs import Fit
+from stammtisch.joints.screw.pairs import Fit, Judgement
 from stammtisch.pipeline.threads.fitting import Pair
 from stammtisch.printing.fit_window import describe_range
 
@@ -41,6 +41,15 @@ def place_of(thread: Thread) -> Message:
     origin = Message("threads.point", values=tuple(round(each, 1) + 0.0 for each in thread.origin))
     axis = "xyz"[along] if thread.axis[along] > _PARALLEL else direction
     return Message("threads.place", origin=origin, axis=axis, wall=thread.wall)
+
+
+def verdict_on(pair: Pair, judgement: Judgement) -> Message:
+    verdict = Message(f"threads.verdicts.{judgement.verdict if judgement.passed else 'cannot_mate'}")
+    return Message("threads.pair", numbers=sorted(each.number for each in pair), verdict=verdict)
+
+
+def figures_of(fit: Fit) -> Message:
+    return Message("threads.figures", clearance=fit.clearance, play=fit.window.tight)
 
 
 def describe_window(fit: Fit) -> Message:

@@ -17,7 +17,8 @@ from stammtisch.pipeline.threads.reading import ThreadedFile
 from stammtisch.printing.process import REFERENCE_PROCESS
 from stammtisch.printing.rules import CLEARANCE_STEP
 
-MIN_WALL = REFERENCE_PROCESS.min_wall
+# Slicers narrow their lines to fit a thin wall, so two widths of the nozzle still print as two lines.
+MIN_WALL = 2 * REFERENCE_PROCESS.nozzle
 
 
 class Listed(NamedTuple):

@@ -25,7 +25,7 @@ class HeaderBar:
                 switch = button(language.upper(), partial(tab.switch_language, language)).classes("language")
                 name = Wording(language)("language")
                 switch.props.update({"aria-label": name, "title": name, "lang": language})
-            if not tab.is_on_start_page:
+            if tab.screen == "editor":
                 opener.open_on_click(button(say("open"), None, "folder_open").classes("shrinks"))
                 self._share = button(say("share.button"), ShareDialogue(tab).open, "ios_share")
                 self._share.classes("shrinks")
@@ -36,7 +36,7 @@ class HeaderBar:
     def refresh(self) -> None:
         """Update the buttons. One that cannot work still takes the click, and the page then says why."""
         tab, builder = self._tab, self._tab.builder
-        if tab.is_on_start_page:
+        if tab.screen != "editor":
             return
         has_passed = builder.current and builder.current.snapshot.manifest.passed
         is_refused = not (builder.is_busy or has_passed)

@@ -28,11 +28,13 @@ from stammtisch.studio.page.elements import (
 from stammtisch.studio.page.files import Uploader
 from stammtisch.studio.page.form import Form
 from stammtisch.studio.page.header import HeaderBar
+from stammtisch.studio.page.threads import ThreadPage
 from stammtisch.studio.page.viewer import Viewer
 from stammtisch.studio.state.addresses import address_of
 from stammtisch.studio.state.builder import ShownKit, field_of
 from stammtisch.studio.state.loading import MAX_ZIP_BYTES, ready_made_design, ready_made_names
 from stammtisch.studio.state.tab import Tab
+from stammtisch.studio.state.threads import THREAD_ADDRESS
 from stammtisch.studio.words import LANGUAGES, Wording, preferred_language, problems_of
 
 _LANGUAGE_COOKIE, _PRINTER_COOKIE = "stammtisch_language", "stammtisch_printer"
@@ -63,11 +65,15 @@ class StudioPage:
 
     def _lay_out(self) -> None:
         tab = self._tab
-        self._language, self._was_on_start_page = tab.language, tab.is_on_start_page
+        self._language, self._screen = tab.language, tab.screen
         with self._root.clear():
             self._header = HeaderBar(tab, self._opener)
-            self._editor = None if tab.is_on_start_page else Editor(tab)
-            if tab.is_on_start_page:
+            self._editor: Editor | ThreadPage | None = None
+            if tab.screen == "editor":
+                self._editor = Editor(tab)
+            elif tab.screen == "threads":
+                self._editor = ThreadPage(tab, self._opener)
+            else:
                 show_start(tab.say, self._opener, self._last_printer)
             self._alerts = Alerts(tab)
 
@@ -78,14 +84,16 @@ class StudioPage:
             self._call_javascript("remember", _LANGUAGE_COOKIE, tab.language)
             self._call_javascript("document.documentElement.setAttribute", "lang", tab.language)
         # The browser's Back button leads to the previous game, or to the start page.
-        if not tab.is_on_start_page and (self._was_on_start_page or tab.design.game != self._game):
+        if tab.screen == "threads" != self._screen:
+            self._call_javascript("history.pushState", None, "", THREAD_ADDRESS)
+        if tab.screen == "editor" and (self._screen != "editor" or tab.design.game != self._game):
             self._game = tab.design.game
             self._call_javascript("history.pushState", None, "", address_of(tab.design))
-        if (self._language, self._was_on_start_page) != (tab.language, tab.is_on_start_page):
+        if (self._language, self._screen) != (tab.language, tab.screen):
             self._lay_out()
         self._refresh()
         # Browsers limit how often the address may change, so it waits for a pause in the typing.
-        if not (tab.is_on_start_page or tab.builder.is_validating):
+        if tab.screen == "editor" and not tab.builder.is_validating:
             self._update_browser()
 
     def _refresh(self) -> None:
@@ -122,6 +130,10 @@ def show_start(say: Wording, opener: Uploader, last_printer: str) -> None:
                     box("", "img", src=f"/pictures/{name}.jpg", alt="")
                     text(say(f"models.{name}.title"), tag="h2")
                     text(say(f"models.{name}.about"), tag="p")
+            with box("card tool", "a", href=THREAD_ADDRESS):
+                ui.icon("build")
+                text(say("threads.heading"), tag="h2")
+                text(say("start.threads"), tag="p")
         with box("own"):
             opener.open_on_click(button(say("start.open"), None, "folder_open", "outline"))
             text(say("start.drop"), "quiet")
@@ -140,6 +152,8 @@ class Alerts:
         problems = list(tab.validation.problems if tab.validation else ())
         if error := tab.builder.error:
             problems += problems_of(error)
+        if tab.screen != "editor":
+            problems = []
         # The settings in effect decide which suggestions still get a button.
         in_effect = tab.validation.in_effect if tab.validation else None
         self._news.show([tab.news, tab.complaints, in_effect], self._draw_news)

@@ -67,16 +67,20 @@ def _show_section(kit: ShownKit, section: Section, tab: Tab) -> None:
         picture = ui.html(section.svg, sanitize=False).classes("section")
         picture.props.update({"role": "img", "aria-label": say(f"{words}.title")})
         with box("reading"):
-            with box("verdicts"):
-                for verdict in get_args(Verdict):
-                    applies = verdict == section.verdict
-                    attributes = {"data_testid": "verdict"} if applies else {"aria_hidden": "true"}
-                    text(say(f"verdicts.{verdict}"), verdict, "span", **attributes)
+            show_verdict(section.verdict, say)
             with box():
                 text(say("millimetres", length=section.play), "figure", data_testid="play")
                 text(say(f"{words}.play", layer=kit.snapshot.manifest.process.layer_height), "quiet")
             text(say(f"{words}.{section.verdict}"))
             text(say(f"{words}.gap", gap=section.gap, clearance=joint.clearance), "quiet", data_testid="gap")
+
+
+def show_verdict(verdict: Verdict, say: Wording) -> None:
+    """Draw the row of all verdicts, in which this one is lit."""
+    with box("verdicts"):
+        for each in get_args(Verdict):
+            attributes = {"data_testid": "verdict"} if each == verdict else {"aria_hidden": "true"}
+            text(say(f"verdicts.{each}"), each, "span", **attributes)
 
 
 def _show_windows(manifest: Manifest, tab: Tab) -> None:
@@ -93,15 +97,20 @@ def _show_window(joint: JointWindow, tab: Tab) -> None:
     say = tab.say
     with box("window", data_testid="window", data_kind=joint.kind, data_verdict=joint.verdict):
         text(say.of(joint.title), "title")
-        with box("scale", aria_hidden="true"):
-            box("usual").style(_span_style(DESIGN_WINDOW))
-            box("works").style(_span_style(joint.window))
-            box("perfect").style(f"left: {_scale_percent(0):.1f}%")
-        with box("ends", aria_hidden="true"):
-            text(say("windows.loose"))
-            text(say("windows.perfect"), "middle").style(f"left: {_scale_percent(0):.1f}%")
-            text(say("windows.tight"))
+        show_scale(joint.window, say)
         text(say.of(joint.description), "quiet")
+
+
+def show_scale(window: FitWindow, say: Wording) -> None:
+    """Draw a fit window over the range of printers that we design for."""
+    with box("scale", aria_hidden="true"):
+        box("usual").style(_span_style(DESIGN_WINDOW))
+        box("works").style(_span_style(window))
+        box("perfect").style(f"left: {_scale_percent(0):.1f}%")
+    with box("ends", aria_hidden="true"):
+        text(say("windows.loose"))
+        text(say("windows.perfect"), "middle").style(f"left: {_scale_percent(0):.1f}%")
+        text(say("windows.tight"))
 
 
 def _span_style(window: FitWindow) -> str:

@@ -5,6 +5,7 @@ import time
 from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
+from typing import Literal
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, StammtischError
@@ -12,14 +13,18 @@ from stammtisch.base.files import FONT_SUFFIXES, MAX_ATTACHMENT_BYTES, PICTURE_S
 from stammtisch.base.message_arguments import SettingValue
 from stammtisch.base.messages import Language, Message, Translatable
 from stammtisch.games import all_games
+from stammtisch.pipeline.threads.limits import MESH_SUFFIXES
 from stammtisch.studio.state.addresses import first_game, read_address
 from stammtisch.studio.state.builder import Builder, Downloads, Validation
 from stammtisch.studio.state.calibrating import save_calibration
 from stammtisch.studio.state.design import Design
 from stammtisch.studio.state.loading import LoadedRecipe, load
+from stammtisch.studio.state.threads import MOST_FILES, WIDENED_FILE, ThreadEditor
 from stammtisch.studio.words import Wording, printer_title, problems_of
 from stammtisch.studio.work.jobs import Download
 from stammtisch.studio.work.worker import Worker
+
+Screen = Literal["start", "editor", "threads"]
 
 TYPING_PAUSE_SECONDS = 0.2
 _DOUBLE_CLICK_SECONDS = 1.0
@@ -37,13 +42,14 @@ class Tab:
         self.token = secrets.token_urlsafe(12)
         self.language = language
         self.design = Design(first_game())
-        self.is_on_start_page = True
+        self.screen: Screen = "start"
         self.news: Sequence[Translatable] = ()
         self.complaints: Sequence[Problem] = ()
         self.pending_downloads: set[str] = set()
         self.on_change: Callable[[], None] = lambda: None
         self.builder = Builder(worker, lambda: self.on_change())
         self.downloads = Downloads(self.builder, worker)
+        self.threads = ThreadEditor(worker, lambda: self.on_change(), self.show_error)
         self._last_sent: tuple[Download | None, float] = (None, 0)
 
     @property
@@ -63,7 +69,10 @@ class Tab:
         self._open_editor()
 
     def open_files(self, files: Sequence[Attachment]) -> None:
-        """Open up to one recipe or kit's ZIP, and then up to one logo and one font."""
+        """Open up to one recipe or kit's ZIP with up to one logo and one font, or else threaded meshes."""
+        if any(PurePath(file.name).suffix.lower() in MESH_SUFFIXES for file in files):
+            self._open_meshes(files)
+            return
         by_setting = {_SETTING_BY_SUFFIX.get(PurePath(file.name).suffix.lower()): file for file in files}
         if len(by_setting) < len(files):
             self.show_error(InputError(Message("studio.one_of_each")))
@@ -118,13 +127,13 @@ class Tab:
         """Switch the page's language, and the guide's too unless the user has chosen another for it."""
         follows = self.design.given.get("language", "en") == self.language
         self.language = language
-        if follows and not self.is_on_start_page:
+        if follows and self.screen == "editor":
             self.change("language", "" if language == "en" else language)
         self.on_change()
 
     def restore_from(self, earlier: Design) -> None:
         """Restore the design that the same browser tab had before it was reloaded or left."""
-        if self.is_on_start_page:
+        if self.screen != "editor":
             self.design = earlier
             return
         entries = self.design.entries
@@ -133,6 +142,10 @@ class Tab:
             self._rebuild()
         self.on_change()
 
+    async def fetch(self, path: str) -> Download:
+        """Return one of the tab's files once it is ready, or raise StammtischError."""
+        return await (self.threads.fetch() if path == WIDENED_FILE else self.downloads.fetch(path))
+
     async def prepare(self, path: str) -> Download | None:
         """Return the file that a click asks for, once it is ready, or None on a double click or an error."""
         if path in self.pending_downloads:
@@ -140,7 +153,7 @@ class Tab:
         self.pending_downloads.add(path)
         self.on_change()
         try:
-            download = await self.downloads.fetch(path)
+            download = await self.fetch(path)
         except StammtischError as error:
             self.show_error(error)
             return None
@@ -172,9 +185,17 @@ class Tab:
     def close(self) -> None:
         self.on_change = lambda: None
         self.builder.stop()
+        self.threads.stop()
+
+    def _open_meshes(self, files: Sequence[Attachment]) -> None:
+        if len(files) > MOST_FILES:
+            self.show_error(InputError(Message("threads.two_files", count=len(files))))
+        else:
+            self.screen, self.news, self.complaints = "threads", (), ()
+            self.threads.add_files(files)
 
     def _open_editor(self) -> None:
-        self.is_on_start_page = False
+        self.screen = "editor"
         if self.language != "en" and "language" not in self.design.given:
             self.design.change("language", self.language)
         self._rebuild()

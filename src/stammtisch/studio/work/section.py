@@ -35,13 +35,14 @@ def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None
     if not (fit.play and fit.gap):
         return None
     axle = f'<circle r="{view.axle / 2}" fill="{OTHER_BOUGHT}"/>' if view.axle else ""
-    svg = _section_svg(bead_section(manifest, meshes, view), axle)
+    svg = section_svg(bead_section(manifest, meshes, view), axle)
     # The other flaps of a board are like the one that is shown, and the other samples of a row are not.
     alike = [joint] if joint.sample else [each for each in manifest.joints if each.name == joint.name]
     return Section(joint, svg, fit.play.measured, fit.gap.measured, verdict_on(manifest, alike))
 
 
-def _section_svg(section: BeadSection, overlay: str) -> str:
+def section_svg(section: BeadSection, overlay: str = "") -> str:
+    """Draw a section's beads and outlines, and over them some further SVG."""
     drawing = ""
     line = section.width * _LINE_SHARE / 2
     for part in reversed(section.parts):

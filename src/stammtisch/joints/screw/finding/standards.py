@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from stammtisch.base.messages import Message
 from stammtisch.joints.screw.finding.thread import Thread
 
 ISO_FLANK_DEGREES = 60
@@ -74,7 +75,7 @@ def flank_degrees(thread: Thread) -> float:
     return 2 * math.degrees(math.atan(on_the_flanks / thread.depth))
 
 
-def iso_size(thread: Thread) -> str | None:
+def iso_size(thread: Thread) -> Message | None:
     """Return a name such as "M12 × 1.75", or None if the thread is of no metric size."""
     has_v_flanks = _V_FLANK_DEGREES[0] < flank_degrees(thread) < _V_FLANK_DEGREES[1]
     is_as_deep = _V_DEPTH_IN_PITCHES[0] < thread.depth / thread.pitch < _V_DEPTH_IN_PITCHES[1]
@@ -85,4 +86,5 @@ def iso_size(thread: Thread) -> str | None:
     near = [size for size, each in allowances.items() if -_SAME_DIAMETER < each < _MOST_ALLOWANCE * pitch]
     if not near:
         return None
-    return f"M{min(near, key=allowances.__getitem__):g} × {pitch:g}{'-LH' if thread.hand == 'left' else ''}"
+    name = "threads.metric_left" if thread.hand == "left" else "threads.metric"
+    return Message(name, diameter=min(near, key=allowances.__getitem__), pitch=pitch)

@@ -1,0 +1,77 @@
+"""The jobs of the page that measures and widens the threads of uploaded files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+from manifold3d import CrossSection
+
+from stammtisch.base.frames import Array
+from stammtisch.drawing.section import BeadSection, cut_part
+from stammtisch.joints.screw.finding.thread import Thread
+from stammtisch.joints.screw.pairs import Judgement
+from stammtisch.kit.colours import AMBER, GREEN
+from stammtisch.pipeline.threads import writing
+from stammtisch.pipeline.threads.fitting import Listed, Pair, widened_file
+from stammtisch.printing.process import Process
+from stammtisch.studio.work.jobs import Download
+from stammtisch.studio.work.section import section_svg
+
+_HEIGHT_IN_PITCHES = 2.2
+_ASPECT = 1.5
+_PROFILE_POINTS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class ThreadPreview:
+    """The threads with some added clearance: their section, and the judgement on a pair."""
+
+    svg: str
+    judgement: Judgement | None
+
+
+def preview(pair: Pair | None, target: Listed, amount: float, layer_height: float) -> ThreadPreview:
+    """Show what widening the target would do. That is worked out from the profiles, and moves no vertex."""
+    changed = target._replace(thread=target.thread.widened(amount))
+    judgement, shown = None, [changed.thread]
+    if pair:
+        pair = Pair(*(changed if each.number == target.number else each for each in pair))
+        judgement = pair.judged(layer_height)
+        if judgement.fit:
+            shown = [judgement.fit.post, judgement.fit.nut]
+        elif pair.post.thread.internal != pair.nut.thread.internal:
+            shown = [each.thread for each in pair]
+    return ThreadPreview(section_svg(_section(shown, target.thread, layer_height)), judgement)
+
+
+def _section(threads: Sequence[Thread], middle: Thread, layer_height: float) -> BeadSection:
+    """Lay threads out in beads. The second one's layers lie between the first one's, where they bind."""
+    height = _HEIGHT_IN_PITCHES * middle.pitch
+    window, process = (_ASPECT * height, height), Process(layer_height=layer_height)
+    parts = (
+        cut_part(
+            CrossSection([_outline(thread, height) - (middle.helix.radius, 0)]),
+            window,
+            index * layer_height / 2,
+            process,
+            AMBER if thread.internal else GREEN,
+        )
+        for index, thread in enumerate(threads)
+    )
+    return BeadSection(*window, tuple(parts))
+
+
+def _outline(thread: Thread, reach: float) -> Array:
+    """Return the section of a thread and of its thinnest wall, as radius and height, anticlockwise."""
+    heights, back = (
+        np.linspace(-reach, reach, _PROFILE_POINTS),
+        thread.root_radius - thread.helix.facing * thread.wall,
+    )
+    front = np.column_stack([thread.radii_at(heights / thread.pitch), heights])
+    return np.vstack([front, [(back, reach), (back, -reach)]])[:: thread.helix.facing]
+
+
+def widened_download(target: Listed, amount: float) -> Download:
+    name = writing.default_name(PurePath(target.file.name))
+    return Download(name, writing.mesh_bytes(widened_file([target], amount).mesh, name))
