@@ -68,6 +68,7 @@ bench: install $(RIVAL)/installed
 	$(RUN) python benchmarks/run.py --rival-python $(RIVAL)/python
 	$(RUN) python benchmarks/studio.py
 	$(RUN) python benchmarks/heavy_checks.py
+	$(RUN) python benchmarks/any_thread.py
 
 # pybullet has wheels for Linux alone, so it is not among the developers' libraries.
 bench-throws: $(OWN_UV)

@@ -1,5 +1,6 @@
 """Threaded parts of known sizes, made without any of the product's code."""
 
+import json
 import math
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,7 @@ import numpy as np
 import trimesh
 from manifold3d import CrossSection, Manifold, Mesh64
 
-from support import as_mesh
+from support import as_mesh, run_here
 
 _ROUND = np.arange(12) / 12
 # The corners of one pitch: the height as a share of the pitch, and the radius as a share of the depth.
@@ -94,6 +95,14 @@ def twisted_star(radius, height, teeth, degrees, depth=0.8):
     return outline.extrude(height, n_divisions=24, twist_degrees=degrees)
 
 
+def knurled(radius, height):
+    """A cylinder with a diamond knurl."""
+    right, left = (
+        twisted_star(radius, height, int(2.5 * radius), way * 40 * height / radius) for way in (1, -1)
+    )
+    return right ^ left
+
+
 def grooves(radius=6, pitch=1.75, count=7):
     ridges = [(radius - step % 2, step * pitch / 2) for step in range(2 * count + 1)]
     return CrossSection([[(0, 0), *ridges, (0, count * pitch)]]).revolve(48)
@@ -110,3 +119,13 @@ def anywhere(seed):
 def save(solid, path):
     as_mesh(solid).export(path)
     return path
+
+
+def thread_command(*arguments):
+    """The exit status and the JSON of `stammtisch thread`."""
+    result = run_here("thread", *arguments, "--json")
+    return result.returncode, json.loads(result.stdout)
+
+
+def figures(checks):
+    return {each["aspect"]: each["measured"] for each in checks}

@@ -5,7 +5,7 @@ import pytest
 import trimesh
 from scipy import ndimage
 
-from stammtisch.measuring.meshes import make_mesh
+from stammtisch.measuring.meshes import MeshArrays, make_mesh
 from stammtisch.measuring.rays import first_hits
 from stammtisch.measuring.way_out import _squared_distances
 
@@ -28,3 +28,9 @@ def test_rays_meet_a_cube_where_it_is_with_embree_and_without(monkeypatch, has_e
     assert hits.points == pytest.approx(np.array([(1, 0.3, 0.2), (0.1, 0.3, 1)]))
     assert hits.normals == pytest.approx(np.array([(1, 0, 0), (0, 0, 1)]))
     assert not len(first_hits(cube, starts[1:3], ends[1:3]).rays)
+
+
+def test_a_mesh_with_a_hole_is_not_closed():
+    tetrahedron = MeshArrays(np.eye(4)[:, :3], np.array([(0, 1, 2), (0, 2, 3), (0, 3, 1), (1, 3, 2)]))
+    assert tetrahedron.is_closed
+    assert not tetrahedron._replace(faces=tetrahedron.faces[1:]).is_closed

@@ -15,6 +15,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+import stammtisch
 from browser import chromium, running_studio
 from logos import f_picture, file_of
 from logos import saved as saved_as
@@ -30,6 +31,7 @@ from support import (
     run_here,
     workers_of,
 )
+from threaded_parts import Screw, save
 
 # One server and one browser serve them all.
 pytestmark = pytest.mark.xdist_group("studio")
@@ -411,3 +413,29 @@ def test_a_port_in_use_is_named(studio):
     result = run("studio", "--port", studio[0], "--no-browser")
     assert result.returncode == 2
     assert f"Port {studio[0]} cannot be used" in result.stderr
+
+
+@pytest.mark.long
+def test_a_dropped_pair_is_judged_and_its_nut_is_downloaded_as_the_slider_says(open_tab, tmp_path):
+    screw, page = Screw(20, 2.5, turns=3, sides=32), open_tab()
+    post, nut = save(screw.bolt(), tmp_path / "post.stl"), save(screw.cap(), tmp_path / "{lid} <b>.stl")
+    (tmp_path / "page.stl").write_text("<html>")
+    page.locator(".cards").wait_for()
+    drop(page, ".cards", post)
+    expect(page.get_by_test_id("thread")).to_contain_text("post, M20 × 2.5")
+    drop(page, ".threads", tmp_path / "page.stl", nut)
+    expect(page.get_by_test_id("news")).to_contain_text("page.stl is no STL")
+    expect(page.get_by_test_id("threads")).to_contain_text(nut.name)
+    expect(page.get_by_test_id("verdict")).to_have_text("Binds")
+    page.locator(".advice").click()
+    expect(page.get_by_test_id("verdict")).to_have_text("Good")
+    advised = page.get_by_test_id("amount").inner_text()
+    page.reload()
+    expect(page.get_by_test_id("amount")).to_have_text(advised)
+
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.get_by_test_id("amount")).not_to_have_text(advised)
+    saved(page, lambda: press(page, "Download the part")).save_as(tmp_path / "new.stl")
+    amount = float(page.get_by_test_id("amount").inner_text().split()[-2])
+    (thread,) = stammtisch.measure_threads(tmp_path / "new.stl")
+    assert (thread.internal, thread.major) == (True, pytest.approx(20 + 2 * amount, abs=0.015))

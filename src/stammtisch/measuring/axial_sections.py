@@ -99,8 +99,12 @@ class AxialSections:
         order = order[radii[order] > 0]
         # Of two exits in a row the first is inside a solid, and of two entries the second.
         repeats = (np.diff(cells[order]) == 0) & (np.diff(facing[order]) == 0)
-        is_hidden = np.where(facing[order] > 0, np.append(repeats, False), np.append(False, repeats))
-        order = order[~is_hidden]
+        # A ray with more exits than entries starts inside a solid, as if it had just entered one.
+        starts_inside = (np.bincount(cells[order], facing[order]) > 0)[cells[order]]
+        follows_an_entry = np.where(
+            np.diff(cells[order], prepend=-1), starts_inside, np.append(False, repeats)
+        )
+        order = order[~np.where(facing[order] > 0, np.append(repeats, False), follows_an_entry)]
         shape, owners = (len(self.angles), len(heights)), segments[order]
         return Crossings(shape, cells[order], radii[order], self.outwards[owners], self.faces[owners])
 

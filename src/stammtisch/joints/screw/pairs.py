@@ -161,11 +161,11 @@ def _beads(thread: Thread, pitch: float, layer_height: float) -> Beads:
 
 def _check_fit(fit: Fit, subject: str, layer_height: float) -> Iterator[Finding]:
     is_cut, play = fit.gap < -_TOUCH, fit.window.tight
-    cuts = fails("too_little", by=-fit.clearance) if is_cut else None
+    cuts = fails("cut_in", by=-fit.clearance) if is_cut else None
     yield Report("thread gap", subject).finding("flanks", fit.gap, Limit("at least", -_TOUCH), "mm", cuts)
     if is_cut:
         return
-    binds = warns("too_little", play=play, present=layer_height)
+    binds = warns("no_play", play=play, present=layer_height)
     yield Report("printed play", subject).at_least("thread", play, MIN_PRINTED_PLAY, "mm", binds)
     window, loose = Report("fit window", subject), fit.window.loose
     may_bind, lets_go = warns("too_little"), warns("too_much")

@@ -71,7 +71,7 @@ class Cloud(NamedTuple):
         return Cloud(self.points[which], self.normals[which])
 
 
-class Patch(NamedTuple):
+class SurfacePatch(NamedTuple):
     """The surface within `size` of a seed point, and a guess at its axis: a point on it, and a direction."""
 
     seed: Array
@@ -81,11 +81,11 @@ class Patch(NamedTuple):
     direction: Array
 
 
-def likely_patches(cloud: Cloud) -> list[Patch]:
+def likely_patches(cloud: Cloud) -> list[SurfacePatch]:
     """Return patches of many sizes that may be pieces of a thread, the likeliest first."""
     seeds, scored = cloud.only(slice(_SEEDS)), []
     for count in _CLOUD_SIZES:
-        budget.spend(points=100 * _SEEDS * _PATCH_POINTS)
+        budget.spend(points=30 * _SEEDS * _PATCH_POINTS)
         distances, indices = spatial.KDTree(cloud.points[:count]).query(seeds.points, _PATCH_POINTS)
         near, sizes = cloud.only(indices), distances[:, -1]
         # Every other patch leaves out what faces away from its seed, which may be the back of a thin wall.
@@ -98,7 +98,7 @@ def likely_patches(cloud: Cloud) -> list[Patch]:
         scores = np.minimum(flanks, 0.15) * (weights.sum(axis=1) / counted.sum(axis=1).clip(1)) ** 3
         radii = np.linalg.norm(np.cross(seeds.points - centres, directions), axis=1)
         for at in np.flatnonzero((scores > 0.005) & (sizes > _LEAST_PATCH * radii) & (sizes < 4 * radii)):
-            patch = Patch(seeds.points[at], seeds.normals[at], sizes[at], centres[at], directions[at])
+            patch = SurfacePatch(seeds.points[at], seeds.normals[at], sizes[at], centres[at], directions[at])
             scored.append((scores[at], patch))
     return [patch for _, patch in sorted(scored, key=lambda each: -each[0])]
 
@@ -127,9 +127,9 @@ def _fit_axes(patches: Cloud, counted: Array) -> tuple[Array, Array, Array]:
     return centres[:, 0], (spins / rates)[:, 0], weights
 
 
-def guess_helix(cloud: Cloud, patch: Patch) -> Helix | None:
+def guess_helix(cloud: Cloud, patch: SurfacePatch) -> Helix | None:
     """Follow a patch round its axis, and return the helix on that ring, or None if it has none."""
-    budget.spend(points=20 * len(cloud.points))
+    budget.spend(points=3 * len(cloud.points))
     centre, direction, reach, is_whole = patch.centre, patch.direction, patch.size, False
     distances = np.linalg.norm(cloud.points - patch.seed, axis=1)
     near = cloud.only(distances < reach)
