@@ -2,8 +2,10 @@
 
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
+import stammtisch
 from browser import chromium, running_studio
 
 _IMAGES = Path(__file__).parent.parent / "docs" / "images"
@@ -24,3 +26,10 @@ if __name__ == "__main__":
         page.mouse.move(0, 0)
         page.wait_for_timeout(_DRAWING_MS)
         page.screenshot(path=_IMAGES / "studio.png")
+        with tempfile.TemporaryDirectory() as parent:
+            kit = stammtisch.build("schocken", clearance=0.2).write(parent, formats=["stl"])
+            page.set_viewport_size({"width": 1240, "height": 900})
+            page.goto(f"http://127.0.0.1:{port}/thread", wait_until="networkidle")
+            page.locator("input[type=file]").set_input_files([kit / "stl/base.stl", kit / "stl/lid.stl"])
+            page.get_by_test_id("play").wait_for()
+        page.locator(".threads").screenshot(path=_IMAGES / "studio-thread.png")
