@@ -65,11 +65,11 @@ class AxialSections:
         """Cut at `count` angles round a frame's z axis. What is outside this cylinder may be left out."""
         budget.spend(points=_POINTS_PER_TRIANGLE * len(mesh.faces))
         vertices = frames.apply(frames.inverse(frame), mesh.vertices)
-        faces = np.flatnonzero(
-            _may_reach(vertices, mesh.faces, (-radius, -radius, heights[0]), (radius, radius, heights[1]))
-        )
         angles = (np.arange(count) + 0.5) * 2 * np.pi / count
-        owners, at_angle = _angles_spanned(vertices[mesh.faces[faces]], count)
+        steps = np.arctan2(vertices[:, 1], vertices[:, 0]) * count / (2 * np.pi) - 0.5
+        box = (-radius, -radius, heights[0]), (radius, radius, heights[1])
+        faces = np.flatnonzero(_may_be_cut(vertices, np.ceil(steps), mesh.faces, *box))
+        owners, at_angle = _angles_spanned(steps[mesh.faces[faces]], count)
         budget.spend(points=_POINTS_PER_TRIANGLE * len(owners))
         faces, outwards = faces[owners], np.exp(1j * angles[at_angle])
         corners = vertices[mesh.faces[faces]]
@@ -82,7 +82,9 @@ class AxialSections:
         shares = (before / (before - after))[:, None]
         ends = (in_plane[rows, starts] * (1 - shares) + in_plane[rows, stops] * shares).reshape(-1, 2, 2)
         kept = rows[::2]
-        normals = mesh.face_normals[faces[kept]] @ frame[:3, :3]
+        a, b, c = corners[kept].transpose(1, 0, 2)
+        normals = np.cross(b - a, c - a)
+        normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-30)
         radial = ((normals[:, 0] + 1j * normals[:, 1]) / outwards[kept]).real
         return cls(angles, at_angle[kept], ends, radial, faces[kept])
 
@@ -118,20 +120,25 @@ class AxialSections:
         return float(np.sort(runs)[len(runs) // 3])
 
 
-def _may_reach(
-    vertices: Array, faces: Integers, low: frames.Vector, high: frames.Vector
+def _may_be_cut(
+    vertices: Array, sectors: Array, faces: Integers, low: frames.Vector, high: frames.Vector
 ) -> NDArray[np.bool_]:
-    """Say which triangles do not lie wholly beyond one side of a box."""
-    beyond = np.packbits(np.hstack([vertices < low, vertices > high]), axis=1)[:, 0][faces]
-    return np.asarray(beyond[:, 0] & beyond[:, 1] & beyond[:, 2] == 0)
+    """Say which triangles lie neither within one sector between two cuts, nor beyond one side of a box."""
+    beyond = np.packbits(np.hstack([vertices < low, vertices > high]), axis=1)[:, 0]
+    a, b, c = np.asarray(faces).T
+    return np.asarray(
+        (beyond[a] & beyond[b] & beyond[c] == 0) & ((sectors[a] != sectors[b]) | (sectors[a] != sectors[c]))
+    )
 
 
-def _angles_spanned(corners: Array, count: int) -> tuple[Integers, Integers]:
-    """Return the index of a triangle and of an angle, for each half plane that passes through a triangle."""
-    steps = np.arctan2(corners[..., 1], corners[..., 0]) * count / (2 * np.pi) - 0.5
+def _angles_spanned(steps: Array, count: int) -> tuple[Integers, Integers]:
+    """Return the index of a triangle and of an angle, for each half plane that passes through a triangle.
+
+    `steps` has the angle of each triangle's corners, in steps from the first half plane.
+    """
     steps = steps[:, :1] + (steps - steps[:, :1] + count / 2) % count - count / 2
     first, last = (np.ceil(each).astype(np.int64) for each in (steps.min(axis=1), steps.max(axis=1)))
     surrounds_the_axis = np.ptp(steps, axis=1) >= count / 2
     lengths = np.where(surrounds_the_axis, count, last - first)
-    owners = np.repeat(np.arange(len(corners)), lengths)
+    owners = np.repeat(np.arange(len(steps)), lengths)
     return owners, (first[owners] + places_in_runs(lengths)) % count

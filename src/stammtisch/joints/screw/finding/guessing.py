@@ -173,8 +173,9 @@ def _strongest_helix(ring: Cloud, frame: Array, facing: int) -> Helix | None:
     budget.spend(points=len(cycles) * len(heights))
     orders = np.array([each for each in range(-MOST_STARTS, MOST_STARTS + 1) if each])
     round_about = slopes * np.exp(1j * orders[:, None] * np.angle(places))
-    along = np.exp(-2j * np.pi * heights[:, None] * cycles / span)
-    strengths = np.abs(round_about @ along)
+    # This is the slowest step of a guess, and single precision makes it much faster.
+    along = np.outer(2 * np.pi * heights / span, cycles).astype(np.float32)
+    strengths = np.abs(round_about.astype(np.complex64) @ (np.cos(along) - 1j * np.sin(along)))
     row, column = np.unravel_index(strengths.argmax(), strengths.shape)
     if (strongest := strengths[row, column]) <= _LEAST_COHERENCE * np.abs(slopes).sum():
         return None

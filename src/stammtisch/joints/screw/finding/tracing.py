@@ -30,7 +30,7 @@ _HIGH_RIDGE = 0.8
 # These are shares of the thread's depth.
 _MOST_ROUGHNESS, _PAST_THE_CREST = 0.12, 0.25
 # A faceted circle has its true radius at the corners.
-_FACET_MIDDLES_AND_CORNERS = (3, 97)
+_FACET_MIDDLES_AND_CORNERS = (3, 98)
 # The back of a wall faces away from its front. Where it leans further than this, it is an edge.
 _OPPOSED = 0.5
 _THINNEST_PERCENT = 1
@@ -99,10 +99,10 @@ def _measure(mesh: Mesh, whole: Waves, cells: Mask, radii: Array) -> Thread | No
     helix = whole.helix
     # A facet moves crest and root alike, whereas a ridge that begins to fade moves only one of them.
     ends = np.array([radii.max(axis=1), radii.min(axis=1)])
-    offsets = np.median([*(ends - np.median(ends, axis=1, keepdims=True)), np.zeros(len(radii))], axis=0)
-    middles, corners = np.percentile(offsets, _FACET_MIDDLES_AND_CORNERS).tolist()
-    major, minor = (2 * (np.median(ends, axis=1) + corners)).tolist()
-    depth, shapes = (major - minor) / 2, radii - offsets[:, None]
+    scales = np.median([*(ends / np.median(ends, axis=1, keepdims=True)), np.ones(len(radii))], axis=0)
+    middles, corners = np.percentile(scales, _FACET_MIDDLES_AND_CORNERS).tolist()
+    major, minor = (2 * corners * np.median(ends, axis=1)).tolist()
+    depth, shapes = (major - minor) / 2, radii * corners / scales[:, None]
     shape = np.median(shapes, axis=0)
     rises = np.diff(shape[np.round(whole.phases * _FINE_STEPS).astype(int) % _FINE_STEPS])
     is_flank = cells[:, 1:] & cells[:, :-1] & (np.diff(whole.radii) * rises > (depth / _COARSE_STEPS) ** 2)
@@ -114,11 +114,11 @@ def _measure(mesh: Mesh, whole: Waves, cells: Mask, radii: Array) -> Thread | No
     frame = helix.frame @ frames.move(z=start) @ frames.turn(360 * start / (helix.pitch * helix.order))
     helix, length = replace(helix, frame=frame, radius=(major + minor) / 4), end - start
     sections = AxialSections.cut(mesh, frame, ANGLE_COUNT, major + 2 * helix.pitch, (-np.inf, np.inf))
-    facet_depth = corners - middles
+    facet_depth = (corners - middles) * helix.radius
     mate = helix.radius + helix.facing * ((0.5 + _PAST_THE_CREST) * depth + facet_depth)
     open_ends = tuple(way for way in (-1, 1) if math.isinf(sections.free_run(mate, length / 2, way)))
     wall, faces = _thinnest_wall(sections, helix, length, depth), np.unique(whole.faces[cells])
-    return Thread(major, minor, length, wall, facet_depth, open_ends, helix, corners + shape, faces)
+    return Thread(major, minor, length, wall, facet_depth, open_ends, helix, shape, faces)
 
 
 def _from_phase_0(waves: Waves, pitches: Mask) -> Array:
