@@ -25,7 +25,7 @@ def time_large_files(folder: Path) -> None:
     cap.export(folder / "cap.stl")
     cap.export(folder / "text.stl", file_type="stl_ascii")
     stammtisch.widen_thread(folder / "cap.stl", 0, folder / "cap.3mf")
-    save(twisted_star(60, 60, 160, 50) ^ twisted_star(60, 60, 160, -50), folder / "knurl.stl")
+    save(twisted_star(60, 60, 176, 50) ^ twisted_star(60, 60, 176, -50), folder / "knurl.stl")
     jobs = {
         "Binary STL": (["cap.stl"], 0),
         "Text STL": (["text.stl"], 0),

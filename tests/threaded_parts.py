@@ -87,6 +87,19 @@ def cylinder(radius, low, high, sides=96):
     return Manifold.cylinder(high - low, radius, radius, sides).translate((0, 0, low))
 
 
+def bottle_neck(turns):
+    """A ridge of 27.4 × 2.7 from z = 8 on, round a neck of 24.2 mm with a collar from z = 4 to 5.5."""
+    corners = np.array([(11.9, 0), (13.7, 0.6), (13.7, 1.3), (11.9, 1.9)])
+
+    def section(turn):
+        around = corners[:, 0] * np.exp(2j * np.pi * turn)
+        return np.column_stack([around.real, around.imag, 8 + corners[:, 1] + 2.7 * turn])
+
+    steps = np.arange(0, turns, 1 / 64)
+    ridge = [Manifold.hull_points(np.vstack([section(at), section(at + 1.02 / 64)])) for at in steps]
+    return sum(ridge, cylinder(12.1, 0, 18) + cylinder(14, 4, 5.5)) - cylinder(10.5, -1, 19)
+
+
 def twisted_star(radius, height, teeth, degrees, depth=0.8):
     corners = np.exp(1j * np.pi * np.arange(2 * teeth) / teeth) * (
         radius - depth * (np.arange(2 * teeth) % 2)

@@ -3,11 +3,21 @@
 import numpy as np
 import pytest
 import trimesh
-from manifold3d import Manifold
+from manifold3d import CrossSection, Manifold
 
 import stammtisch
 from support import as_mesh, long_but, released
-from threaded_parts import Screw, anywhere, cylinder, grooves, knurled, save, thread_command, twisted_star
+from threaded_parts import (
+    Screw,
+    anywhere,
+    bottle_neck,
+    cylinder,
+    grooves,
+    knurled,
+    save,
+    thread_command,
+    twisted_star,
+)
 
 M12 = Screw()
 PARTS = {
@@ -61,6 +71,22 @@ def test_every_thread_of_every_body_is_found(tmp_path):
     assert [each.internal for each in threads] == [False, False, False, True, True]
     for thread, screw in zip(threads, (Screw(24, 3), M12, side, inner, M12.wider(0.2)), strict=True):
         assert_sizes(thread, screw)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("hand", "degrees"), [("right", 1800), ("left", -1800)])
+def test_a_twisted_circle_is_a_thread_whichever_way_its_triangles_lean(hand, degrees, tmp_path):
+    rod = CrossSection.circle(9.25, 64).translate((0.75, 0)).extrude(15, 320, degrees)
+    (thread,) = stammtisch.measure_threads(save(rod, tmp_path / "rod.stl"))
+    assert_sizes(thread, Screw(20, 3, depth_per_pitch=0.5, hand=hand))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("turns", [1, 1.8])
+def test_a_short_ridge_has_its_own_pitch_and_length_beside_a_collar(turns, tmp_path):
+    (thread,) = stammtisch.measure_threads(save(bottle_neck(turns), tmp_path / "neck.stl"))
+    assert_sizes(thread, Screw(27.4, 2.7, depth_per_pitch=1.6 / 2.7))
+    assert (thread.origin[2], thread.length) == pytest.approx((8, 2.7 * turns + 1.9), abs=0.4)
 
 
 def with_holes(mesh, random):
@@ -130,6 +156,7 @@ def test_iso_sizes_are_named(tmp_path):
         "M16 × 1.5-LH": Screw(16, 1.5, hand="left").bolt(),
         "two starts": Screw(starts=2).bolt(),
         "trapezoid": Screw(24, 3, profile="trapezoid", depth_per_pitch=0.5).bolt(),
+        "round": Screw(20, 2.5, profile="round").bolt(),
         "between two sizes": Screw(13).bolt(),
         "M10 × 1.5": Screw(10, 1.5).wider(0.3).nut(),
     }

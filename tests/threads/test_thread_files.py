@@ -98,7 +98,7 @@ def test_a_file_is_refused_with_its_cause(cause, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("b.stl c.stl", "3 files"),
+        ("b.stl c.stl", '"b.stl", "c.stl"'),
         ("--fit --widen 0.1", "only one of them"),
         ("-o new.stl", "Add --widen or --fit"),
         ("--widen much", "not a number"),

@@ -58,7 +58,8 @@ def test_a_released_cup_keeps_its_lettering_and_its_outside(tmp_path):
     assert new.is_volume
     assert np.hypot(moved[:, 0], moved[:, 1]).max() < 12.6 / 2 + 0.5
     assert moved[:, 2].min() > 2, "the floor under the nut"
-    assert stammtisch.measure_threads(tmp_path / "new.stl")[0].major == pytest.approx(13.0, abs=0.01)
+    (thread,) = stammtisch.measure_threads(tmp_path / "new.stl")
+    assert thread.major == pytest.approx(13.0, abs=0.01)
 
 
 @pytest.mark.long
@@ -81,6 +82,7 @@ def test_a_mesh_with_holes_is_widened_too(tmp_path):
 THIN = {
     "nut": lambda: M12.cap(wall=1.1),
     "hollow post": lambda: M12.bolt() - cylinder(M12.minor / 2 - 1.1, -9, 20),
+    "skirt at the mouth": lambda: M12.cap() + (cylinder(7.1, 8, 13) - cylinder(6, 7, 14, sides=48)),
     "hole near an edge": lambda: M12.nut(wall=6).trim_by_plane((1, 0, 0), -7.1),
 }
 

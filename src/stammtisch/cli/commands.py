@@ -13,7 +13,7 @@ import click
 from stammtisch.base.errors import InputError
 from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.messages import Message
-from stammtisch.base.names import printable
+from stammtisch.base.names import printable, quote
 from stammtisch.base.version import __version__
 from stammtisch.cli import parsing
 from stammtisch.cli.build import BuildDispatcher
@@ -215,7 +215,7 @@ def thread(words: tuple[str, ...], as_json: bool, verbose: bool, **flags: Any) -
     outcome, paths = Outcome(as_json, verbose, {"threads": []}), parsing.expand_wildcards(words)
     changes = flags["fit"] or flags["widen"] is not None
     if len(paths) > 2:
-        raise click.UsageError(str(Message("threads.two_files", count=len(paths))))
+        raise click.UsageError(str(Message("threads.two_files", names=list(map(quote, paths)))))
     if flags["fit"] and flags["widen"] is not None:
         raise click.UsageError(str(Message("threads.fit_or_widen")))
     if not changes and (flags["output"] or flags["force"] or flags["number"] is not None):

@@ -27,12 +27,17 @@ def path(typed: str) -> Path:
 
 
 def millimetres(typed: str) -> float:
-    return names.read_number(typed, "mm")
+    try:
+        return names.read_number(typed, "mm")
+    except BadValueError as error:
+        raise click.BadParameter(f"{names.quote(typed)} {error}.") from None
 
 
 def layer_height(typed: str) -> float:
     if not THINNEST_LAYER <= (height := millimetres(typed)) <= THICKEST_LAYER:
-        raise BadValueError(Message("threads.layer_range", least=THINNEST_LAYER, most=THICKEST_LAYER))
+        raise click.BadParameter(
+            str(Message("threads.layer_range", least=THINNEST_LAYER, most=THICKEST_LAYER))
+        )
     return height
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from stammtisch.base.errors import InputError
 from stammtisch.base.messages import Message
 from stammtisch.cli.outcome import Outcome
-from stammtisch.cli.terminal import say
+from stammtisch.cli.terminal import say, tell
 from stammtisch.joints.screw.finding.standards import iso_size
 from stammtisch.joints.screw.pairs import Judgement
 from stammtisch.pipeline.threads import descriptions, writing
@@ -51,6 +51,8 @@ def run(paths: Sequence[Path], layer_height: float, widening: Widening | None, o
     _show_threads(listed, outcome)
     if pair and judgement:
         _show_pair(pair, judgement, layer_height, outcome, advises=not widening)
+    if widening and judgement and judgement.fit is None:
+        tell("note", Message("threads.not_written"))
 
 
 def _widen(

@@ -6,6 +6,7 @@ Only their profiles are compared, so the parts may lie anywhere in their files.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -111,7 +112,8 @@ def check_match(first: Thread, second: Thread, subject: str) -> Iterator[Finding
 def _ways_round(post: Thread, nut: Thread) -> list[Thread]:
     """Return the nut in each way in which an open end of it meets one of the post. Flanks may be unlike."""
     flipped = replace(nut, profile=nut.radii_at(-np.arange(len(nut.profile)) / len(nut.profile)))
-    signs = {ours * theirs for ours in nut.open_ends for theirs in post.open_ends} or {-1, 1}
+    ends = product(nut.surroundings.open_ends, post.surroundings.open_ends)
+    signs = set(map(math.prod, ends)) or {-1, 1}
     return [nut if sign < 0 else flipped for sign in sorted(signs)]
 
 

@@ -8,18 +8,14 @@ from numpy.typing import NDArray
 from stammtisch.base import frames
 from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
-from stammtisch.joints.screw.finding.thread import Thread
+from stammtisch.joints.screw.finding.thread import SURFACE_MARGIN, Thread
 from stammtisch.measuring.mending import IN_PLANE, component_labels, edges_of, split_at_level, unfolded
 from stammtisch.measuring.meshes import Mesh, MeshArrays, make_mesh
 
-# The surface is taken to reach this far beyond the measured crest and root.
-_MARGIN = 0.06
 # What lies in the way of the moving surface, such as a chamfer's rim, is pushed into this much room.
 _CUSHION = 0.15
-# These are in pitches beyond an end of the thread. A plain bore or shank stays from the second one on.
+# Along a plain wall or shank, the change fades out between this many pitches beyond the thread's end.
 _RUN_OUT = (0.25, 0.75)
-# A relief at the root's radius is widened too, up to this many pitches: the mate's crest runs into it.
-_LONGEST_RELIEF = 3
 # A face along the axis is a flat, and no facet of the thread, if it looks this far aside somewhere.
 _FLAT_DEGREES = 25
 _ALONG_THE_AXIS = 0.002
@@ -34,18 +30,20 @@ def widen(mesh: Mesh, thread: Thread, amount: float) -> Mesh:
     to_thread, outwards = frames.inverse(thread.helix.frame), -thread.helix.facing * amount
     points = frames.apply(to_thread, mesh.vertices)
     is_on_it = _surface(mesh, points, thread, outwards)
-    run_outs = [_run_out(points[is_on_it], thread, end) for end in (-1, 1)]
+    run_outs = [
+        thread.length * (end > 0) + end * thread.pitch * np.array(_RUN_OUT)
+        for end in thread.surroundings.plain_ends
+    ]
 
     # Long triangles would carry the change along a whole wall, so they are split where it ends.
     arrays = MeshArrays(np.array(mesh.vertices), np.array(mesh.faces))
-    for height in filter(np.isfinite, np.ravel(run_outs)):
+    for height in np.ravel(run_outs):
         arrays = split_at_level(arrays, points[:, 2] - height, is_on_it)
         points = frames.apply(to_thread, arrays.vertices)
         is_on_it = np.append(is_on_it, np.ones(len(points) - len(is_on_it), bool))
     shares = is_on_it * _shares_by_radius(points, thread, outwards)
     for full, none in run_outs:
-        if np.isfinite(full):
-            shares *= ((none - points[:, 2]) / (none - full)).clip(0, 1)
+        shares *= ((none - points[:, 2]) / (none - full)).clip(0, 1)
 
     before = make_mesh(*arrays)
     steps = _steps(before, points, shares * outwards, thread.helix.frame)
@@ -54,7 +52,7 @@ def widen(mesh: Mesh, thread: Thread, amount: float) -> Mesh:
 
 def _shares_by_radius(points: Array, thread: Thread, outwards: float) -> Array:
     """Return the share of the change that each radius gets. It falls off ahead, so that nothing crosses."""
-    low, high = thread.minor / 2 - thread.facet_depth - _MARGIN, thread.major / 2 + _MARGIN
+    low, high = thread.minor / 2 - thread.facet_depth - SURFACE_MARGIN, thread.major / 2 + SURFACE_MARGIN
     below, above = (max(way, 0) + _CUSHION * (way > 0) + IN_PLANE for way in (-outwards, outwards))
     radii: Array = np.hypot(points[:, 0], points[:, 1])
     return np.interp(radii, (low - below, low, high, high + above), (0, 1, 1, 0))
@@ -66,22 +64,6 @@ def _surface(mesh: Mesh, points: Array, thread: Thread, outwards: float) -> NDAr
     edges = edges_of(mesh.faces).reshape(-1, 2)
     labels = component_labels(edges[is_in_range[edges].all(axis=1)], len(points))
     return np.asarray(is_in_range & np.isin(labels, labels[mesh.faces[thread.faces]]))
-
-
-def _run_out(surface: Array, thread: Thread, end: int) -> tuple[float, float]:
-    """Return the heights between which the change fades out beyond one end, or infinity if it does not."""
-    middle = thread.length / 2
-    beyond = {way: (way * (surface[:, 2] - middle) - middle) / thread.pitch for way in (-1, 1)}
-    plain, run = surface[beyond[end] > 1], beyond[end].max()
-    if len(plain):
-        is_at_the_root = (
-            thread.helix.facing * (np.median(np.hypot(*plain[:, :2].T)) - thread.helix.radius) < 0
-        )
-        is_the_way_in = end == min(thread.open_ends, key=lambda way: beyond[way].max(), default=0)
-        if not (is_at_the_root and (is_the_way_in or run < _LONGEST_RELIEF)):
-            full, none = (middle + end * (middle + pitches * thread.pitch) for pitches in _RUN_OUT)
-            return full, none
-    return np.inf, np.inf
 
 
 def _steps(mesh: Mesh, points: Array, changes: Array, frame: Array) -> Array:

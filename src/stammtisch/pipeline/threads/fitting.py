@@ -68,7 +68,9 @@ def threads_to_change(listed: Sequence[Listed], pair: Pair | None, number: int |
     if number is None:
         return [pair.nut] if pair else [each for each in listed if each.thread.internal] or list(listed)
     if not 1 <= number <= len(listed):
-        raise InputError(Message("threads.no_such_number", number=number, count=len(listed)))
+        raise InputError(
+            Message("threads.no_such_number", number=number, numbers=[each.number for each in listed])
+        )
     return [listed[number - 1]]
 
 

@@ -189,7 +189,9 @@ class Tab:
 
     def _open_meshes(self, files: Sequence[Attachment]) -> None:
         if len(files) > MOST_FILES:
-            self.show_error(InputError(Message("threads.two_files", count=len(files))))
+            self.show_error(
+                InputError(Message("threads.two_files", names=[names.quote(each.name) for each in files]))
+            )
         else:
             self.screen, self.news, self.complaints = "threads", (), ()
             self.threads.add_files(files)

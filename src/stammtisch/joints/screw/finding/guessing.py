@@ -42,7 +42,7 @@ _RING_DEPTH = 0.35
 _LEAST_COHERENCE = 0.3
 _LEAST_FUNDAMENTAL = 0.3
 _FREQUENCIES_PER_CYCLE = 6
-_MOST_CYCLES = 60
+_FEWEST_CYCLES, _MOST_CYCLES = 0.7, 60
 
 
 class Cloud(NamedTuple):
@@ -163,32 +163,52 @@ def _on_ring(cloud: Cloud, frame: Array, radius: float, size: float, facing: int
 
 
 def _strongest_helix(ring: Cloud, frame: Array, facing: int) -> Helix | None:
-    """Find the helical wave that best explains which of the ring's normals point up, and which down."""
+    """Find the helical wave that best explains the ring's slopes, or else its radii.
+
+    The slopes ignore any cylinder on the ring. The radii ignore the steps that a twisted extrusion has.
+    """
     points, slopes = frames.apply(frames.inverse(frame), ring.points), ring.normals @ frame[:3, 2]
-    places, heights = points[:, 0] + 1j * points[:, 1], points[:, 2]
+    radii, angles, heights = (
+        np.hypot(points[:, 0], points[:, 1]),
+        np.arctan2(points[:, 1], points[:, 0]),
+        points[:, 2],
+    )
+    off_centre = np.column_stack([np.ones(len(radii)), np.cos(angles), np.sin(angles)])
+    bulges = radii - off_centre @ np.linalg.lstsq(off_centre, radii)[0]
+    found = _strongest_wave(slopes, angles, heights) or _strongest_wave(bulges, angles, heights)
+    if found is None:
+        return None
+    order, pitch, agreement = found
+    radius, height = (
+        float(np.quantile(each, 0.5, weights=agreement, method="inverted_cdf")) for each in (radii, heights)
+    )
+    return Helix(frame @ frames.move(z=height), radius, pitch, order, facing)
+
+
+def _strongest_wave(values: Array, angles: Array, heights: Array) -> tuple[int, float, Array] | None:
+    """Return the order and the pitch of the values' helical wave, and how well each agrees with it."""
     span = float(np.ptp(heights)) + 1e-9
-    cycles = np.arange(0.7, min(span / FINEST_PITCH, _MOST_CYCLES), 1 / _FREQUENCIES_PER_CYCLE)
+    cycles = np.arange(_FEWEST_CYCLES, min(span / FINEST_PITCH, _MOST_CYCLES), 1 / _FREQUENCIES_PER_CYCLE)
     if not len(cycles):
         return None
     budget.spend(points=len(cycles) * len(heights))
     orders = np.array([each for each in range(-MOST_STARTS, MOST_STARTS + 1) if each])
-    round_about = slopes * np.exp(1j * orders[:, None] * np.angle(places))
     # This is the slowest step of a guess, and single precision makes it much faster.
-    along = np.outer(2 * np.pi * heights / span, cycles).astype(np.float32)
-    strengths = np.abs(round_about.astype(np.complex64) @ (np.cos(along) - 1j * np.sin(along)))
+    round_about, along = (
+        np.cos(each) + 1j * np.sin(each)
+        for each in (
+            np.outer(orders, angles).astype(np.float32),
+            np.outer(-2 * np.pi * heights / span, cycles).astype(np.float32),
+        )
+    )
+    strengths = np.abs((round_about * values.astype(np.float32)) @ along)
     row, column = np.unravel_index(strengths.argmax(), strengths.shape)
-    if (strongest := strengths[row, column]) <= _LEAST_COHERENCE * np.abs(slopes).sum():
+    if (strongest := strengths[row, column]) <= _LEAST_COHERENCE * np.abs(values).sum():
         return None
     order, frequency = int(orders[row]), float(cycles[column]) / span
     # A narrow ridge is stronger in an overtone, which would look like more starts of a finer pitch.
     for divisor in range(abs(order), 0, -1):
-        wave = slopes * np.exp(1j * (order * np.angle(places) - 2 * np.pi * frequency * heights) / divisor)
+        wave = values * np.exp(1j * (order * angles - 2 * np.pi * frequency * heights) / divisor)
         if order % divisor == 0 and abs(wave.sum()) > _LEAST_FUNDAMENTAL * strongest:
             break
-    # The points that agree with the wave are on the flanks.
-    agreement = (wave / wave.sum()).real.clip(0)
-    radius, height = (
-        float(np.quantile(each, 0.5, weights=agreement, method="inverted_cdf"))
-        for each in (np.abs(places), heights)
-    )
-    return Helix(frame @ frames.move(z=height), radius, divisor / frequency, order // divisor, facing)
+    return order // divisor, divisor / frequency, (wave / wave.sum()).real.clip(0)

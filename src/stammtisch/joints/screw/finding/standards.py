@@ -61,29 +61,41 @@ _DIAMETERS = {
 }
 _SAME_PITCH = 0.01
 _SAME_DIAMETER = 0.1
-# A printed nut is wider than its size, and a post thinner, by up to this many pitches.
-_MOST_ALLOWANCE = 0.75
+# A printed nut is wider than its size, and a post thinner, by up to this many millimetres.
+_MOST_ALLOWANCE_OF_A_NUT, _MOST_ALLOWANCE_OF_A_POST = 1.1, 0.6
+_MOST_ALLOWANCE_IN_PITCHES = 0.75
 # Designers flatten the flanks up to 90°, so that they print better. A trapezoid's are at 30°.
 _V_FLANK_DEGREES = (45, 95)
 _V_DEPTH_IN_PITCHES = (0.4, 0.9)
+# The middle 50 % of a straight flank is 0.625 times as long as its middle 80 %. For a sine wave it is 0.565.
+_STRAIGHT = 0.595
 
 
 def flank_degrees(thread: Thread) -> float:
     """Return the angle between the two flanks, over the middle half of their height."""
+    return 2 * math.degrees(math.atan(_share_on_the_flanks(thread, 0.5) * thread.pitch / thread.depth))
+
+
+def _share_on_the_flanks(thread: Thread, height: float) -> float:
+    """Return the share of a pitch that the middle of the flanks takes, up to this share of their height."""
     rises = (thread.profile - thread.minor / 2) / thread.depth
-    on_the_flanks = float(np.mean(np.abs(rises - 0.5) < 0.25)) * thread.pitch
-    return 2 * math.degrees(math.atan(on_the_flanks / thread.depth))
+    return float(np.mean(np.abs(rises - 0.5) < height / 2))
 
 
 def iso_size(thread: Thread) -> Message | None:
     """Return a name such as "M12 × 1.75", or None if the thread is of no metric size."""
     has_v_flanks = _V_FLANK_DEGREES[0] < flank_degrees(thread) < _V_FLANK_DEGREES[1]
+    has_v_flanks &= _share_on_the_flanks(thread, 0.5) > _STRAIGHT * _share_on_the_flanks(thread, 0.8)
     is_as_deep = _V_DEPTH_IN_PITCHES[0] < thread.depth / thread.pitch < _V_DEPTH_IN_PITCHES[1]
     pitch = next((each for each in _DIAMETERS if math.isclose(each, thread.pitch, rel_tol=_SAME_PITCH)), None)
     if pitch is None or thread.starts > 1 or not (has_v_flanks and is_as_deep):
         return None
     allowances = {size: thread.helix.facing * (size - thread.major) for size in _DIAMETERS[pitch]}
-    near = [size for size, each in allowances.items() if -_SAME_DIAMETER < each < _MOST_ALLOWANCE * pitch]
+    most = min(
+        _MOST_ALLOWANCE_OF_A_NUT if thread.internal else _MOST_ALLOWANCE_OF_A_POST,
+        _MOST_ALLOWANCE_IN_PITCHES * pitch,
+    )
+    near = [size for size, each in allowances.items() if -_SAME_DIAMETER < each < most]
     if not near:
         return None
     name = "threads.metric_left" if thread.hand == "left" else "threads.metric"

@@ -1,7 +1,7 @@
 """A thread that was found in a mesh, and the helix that it follows."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,21 @@ from numpy.typing import NDArray
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import Size
+
+# A thread's surface is taken to reach this far beyond its measured crest and root.
+SURFACE_MARGIN = 0.06
+
+
+class Surroundings(NamedTuple):
+    """What lies round a thread. Its end at the origin is -1, and the other one is 1.
+
+    A mate can come from the `open_ends`. At the `plain_ends` the surface goes on as a wall or a shank, which
+    stays when the thread is widened. `wall` is the least thickness behind all that moves.
+    """
+
+    wall: float
+    open_ends: tuple[int, ...]
+    plain_ends: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,20 +48,18 @@ class Helix:
 class Thread:
     """A measured thread, in millimetres and in the coordinates of its mesh.
 
-    It runs from `origin` along `axis` for its `length`, and `wall` is the thinnest wall behind it.
+    It runs from `origin` along `axis` for its `length`.
 
     `profile` has the radii over one pitch, at the corners of the facets, whose middles lie `facet_depth`
     further in. The helix's frame lies at `origin`, and is turned so that the profile is widest at phase 0.
-    `open_ends` has -1 if a mate can come from behind the origin, and 1 if it can come from the other end.
     `faces` has the indices of some of the thread's triangles.
     """
 
     major: float
     minor: float
     length: float
-    wall: float
     facet_depth: float = field(repr=False)
-    open_ends: tuple[int, ...] = field(repr=False)
+    surroundings: Surroundings = field(repr=False)
     helix: Helix = field(repr=False)
     profile: Array = field(repr=False)
     faces: NDArray[np.int64] = field(repr=False)
@@ -77,12 +90,12 @@ class Thread:
         return frames.triple(self.helix.frame[:3, 2])
 
     @property
-    def depth(self) -> float:
-        return (self.major - self.minor) / 2
+    def wall(self) -> float:
+        return self.surroundings.wall
 
     @property
-    def crest_radius(self) -> float:
-        return (self.minor if self.internal else self.major) / 2
+    def depth(self) -> float:
+        return (self.major - self.minor) / 2
 
     @property
     def root_radius(self) -> float:
@@ -94,7 +107,10 @@ class Thread:
         return replace(self.helix, frame=self.helix.frame @ frames.move(z=whole_turns))
 
     def is_the_same_as(self, other: "Thread") -> bool:
-        return bool(np.intersect1d(self.faces, other.faces).size > len(self.faces) / 2)
+        """Say whether this is another measurement of the other thread, or of a piece of it."""
+        x, y, z = frames.apply(frames.inverse(other.helix.frame) @ self.helix.frame, (0, 0, self.length / 2))
+        apart = np.hypot(x, y) + abs(self.helix.radius - other.helix.radius)
+        return bool(self.internal == other.internal and apart < other.depth and 0 < z < other.length)
 
     def covers(self, points: Array, normals: Array) -> NDArray[np.bool_]:
         """Say which points of a surface may belong to the thread, or to the pitch beyond each of its ends."""
@@ -117,7 +133,7 @@ class Thread:
             self,
             major=self.major + 2 * outwards,
             minor=self.minor + 2 * outwards,
-            wall=self.wall - amount,
+            surroundings=self.surroundings._replace(wall=self.wall - amount),
             helix=replace(self.helix, radius=self.helix.radius + outwards),
             profile=self.profile + outwards,
         )

@@ -7,9 +7,9 @@ import numpy as np
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.joints.screw.finding.surroundings import surroundings_of
 from stammtisch.joints.screw.finding.thread import Helix, Thread
-from stammtisch.joints.screw.finding.waves import ANGLE_COUNT, CENTRAL_TURNS, LEAST_DEPTH, Mask, Waves
-from stammtisch.measuring.axial_sections import AxialSections
+from stammtisch.joints.screw.finding.waves import CENTRAL_TURNS, LEAST_DEPTH, Mask, Waves
 from stammtisch.measuring.meshes import Mesh
 
 _COARSE_STEPS, _FINE_STEPS = 24, 256
@@ -28,12 +28,10 @@ _MOST_STRAY_ALL_ROUND, _MOST_STRAY_IN_PART = 0.01, 0.003
 _ALL_ROUND = 0.9
 _HIGH_RIDGE = 0.8
 # These are shares of the thread's depth.
-_MOST_ROUGHNESS, _PAST_THE_CREST = 0.12, 0.25
+_MOST_ROUGHNESS, _SAME_SHAPE = 0.12, 0.05
 # A faceted circle has its true radius at the corners.
 _FACET_MIDDLES_AND_CORNERS = (3, 98)
-# The back of a wall faces away from its front. Where it leans further than this, it is an edge.
-_OPPOSED = 0.5
-_THINNEST_PERCENT = 1
+_PEAKS = 85
 
 
 def trace_thread(mesh: Mesh, guess: Helix) -> Thread | None:
@@ -57,9 +55,7 @@ def trace_thread(mesh: Mesh, guess: Helix) -> Thread | None:
     pitches, fine_pitches = whole.matching(_TOLERANCE), fine.matching(_TOLERANCE)
     if not (_explains_the_ridges(whole, pitches) and _keeps_to_the_helix(fine, fine_pitches)):
         return None
-    return _measure(
-        mesh, whole, whole.cells_of(pitches), _from_phase_0(fine, fine.of_full_height(fine_pitches))
-    )
+    return _measure(mesh, whole, pitches, _from_phase_0(fine, fine.of_full_height(fine_pitches)))
 
 
 def _is_settled(before: Helix, after: Helix) -> bool:
@@ -94,31 +90,44 @@ def _keeps_to_the_helix(waves: Waves, pitches: Mask) -> bool:
     return bool(covered >= _LEAST_ANGLES and np.median(np.abs(waves.phase_errors(pitches))) < most_stray)
 
 
-def _measure(mesh: Mesh, whole: Waves, cells: Mask, radii: Array) -> Thread | None:
-    """Measure a thread from its `cells` in the whole search, and the finer `radii` of many single pitches."""
+def _measure(mesh: Mesh, whole: Waves, pitches: Mask, radii: Array) -> Thread | None:
+    """Measure a thread from its `pitches` in the whole search, and the finer `radii` of many of them."""
     helix = whole.helix
     # A facet moves crest and root alike, whereas a ridge that begins to fade moves only one of them.
     ends = np.array([radii.max(axis=1), radii.min(axis=1)])
     scales = np.median([*(ends / np.median(ends, axis=1, keepdims=True)), np.ones(len(radii))], axis=0)
     middles, corners = np.percentile(scales, _FACET_MIDDLES_AND_CORNERS).tolist()
     major, minor = (2 * corners * np.median(ends, axis=1)).tolist()
-    depth, shapes = (major - minor) / 2, radii * corners / scales[:, None]
-    shape = np.median(shapes, axis=0)
-    rises = np.diff(shape[np.round(whole.phases * _FINE_STEPS).astype(int) % _FINE_STEPS])
-    is_flank = cells[:, 1:] & cells[:, :-1] & (np.diff(whole.radii) * rises > (depth / _COARSE_STEPS) ** 2)
-    if depth < LEAST_DEPTH or np.abs(shapes - shape).mean() > _MOST_ROUGHNESS * depth or not is_flank.any():
+    depth, profiles = (major - minor) / 2, radii * corners / scales[:, None]
+    typical = np.median(profiles, axis=0)
+    if depth < LEAST_DEPTH or np.abs(profiles - typical).mean() > _MOST_ROUGHNESS * depth:
+        return None
+    is_flank = _flanks(whole, pitches, typical, depth)
+    if not is_flank.any():
         return None
 
-    _, flanks = np.nonzero(is_flank)
-    start, end = whole.heights[[flanks.min(), flanks.max() + 1]].tolist()
+    start, end = whole.heights[[np.nonzero(is_flank)[1].min(), np.nonzero(is_flank)[1].max() + 1]].tolist()
     frame = helix.frame @ frames.move(z=start) @ frames.turn(360 * start / (helix.pitch * helix.order))
-    helix, length = replace(helix, frame=frame, radius=(major + minor) / 4), end - start
-    sections = AxialSections.cut(mesh, frame, ANGLE_COUNT, major + 2 * helix.pitch, (-np.inf, np.inf))
-    facet_depth = (corners - middles) * helix.radius
-    mate = helix.radius + helix.facing * ((0.5 + _PAST_THE_CREST) * depth + facet_depth)
-    open_ends = tuple(way for way in (-1, 1) if math.isinf(sections.free_run(mate, length / 2, way)))
-    wall, faces = _thinnest_wall(sections, helix, length, depth), np.unique(whole.faces[cells])
-    return Thread(major, minor, length, wall, facet_depth, open_ends, helix, shape, faces)
+    helix, facet_depth = (
+        replace(helix, frame=frame, radius=(major + minor) / 4),
+        (corners - middles) * major / 2,
+    )
+    surroundings = surroundings_of(mesh, helix, end - start, depth, facet_depth)
+    # On a rough surface, it is the peaks that meet the mate. They show best where the profile is level.
+    peaks = np.percentile(helix.facing * (profiles - typical), _PEAKS, axis=0)
+    profile = typical + helix.facing * np.percentile(peaks, 100 - _PEAKS)
+    is_beside = (whole.heights >= start) & (whole.heights <= end)
+    faces = np.unique(whole.faces[whole.cells_of(pitches) & is_beside])
+    return Thread(major, minor, end - start, facet_depth, surroundings, helix, profile, faces)
+
+
+def _flanks(waves: Waves, pitches: Mask, profile: Array, depth: float) -> Mask:
+    """Say from which radii the surface rises or falls as the profile does. A collar does so only roughly."""
+    expected = profile[np.round(waves.phases * len(profile)).astype(int) % len(profile)]
+    misses = waves.by_pitch(waves.radii - expected).std(axis=2)
+    cells = waves.cells_of(pitches & (misses < _SAME_SHAPE * depth + 2 * np.median(misses[pitches])))
+    is_sloped = np.diff(waves.radii) * np.diff(expected) > (depth / waves.steps) ** 2
+    return np.asarray(cells[:, 1:] & cells[:, :-1] & is_sloped)
 
 
 def _from_phase_0(waves: Waves, pitches: Mask) -> Array:
@@ -127,19 +136,3 @@ def _from_phase_0(waves: Waves, pitches: Mask) -> Array:
     steps = np.round(np.arange(waves.steps) - waves.steps * waves.phases[at_angle, at_height, None])
     radii = waves.by_pitch(waves.radii)[at_angle, at_height]
     return np.take_along_axis(radii, steps.astype(int) % waves.steps, axis=1)
-
-
-def _thinnest_wall(sections: AxialSections, helix: Helix, length: float, depth: float) -> float:
-    """Return the least thickness behind the thread, leaving out its ends, where a rim may be rounded."""
-    rim = min(helix.pitch / 2, length / 4)
-    crossings = sections.crossings(np.arange(rim, length - rim, helix.pitch / _COARSE_STEPS))
-    fronts = crossings.nearest(helix.radius, depth, helix.facing).ravel()
-    # The wall is behind the grooves. A ridge may well be thin.
-    fronts = fronts[helix.facing * (crossings.radii_at(fronts) - helix.radius) < 0]
-    backs = (fronts - helix.facing) % len(crossings.cells)
-    has_a_back = crossings.cells[backs] == crossings.cells[fronts]
-    # A solid post ends at its axis, and a wall that reaches out of the cut is thicker than the radius.
-    walls = np.abs(crossings.radii[fronts] - crossings.radii[backs] * has_a_back)
-    is_an_edge = has_a_back & (-helix.facing * crossings.outwards[backs] < _OPPOSED)
-    walls = np.where(is_an_edge, crossings.radii[fronts], walls)
-    return float(np.percentile(np.append(walls, helix.radius), _THINNEST_PERCENT))

@@ -96,10 +96,17 @@ class Waves:
         middle, r = float(self.middles[at_height].mean()), helix.radius
         angles, z = self.angles[at_angle], self.middles[at_height] - middle
         cos, sin, one, none = np.cos(angles), np.sin(angles), np.ones(len(z)), np.zeros(len(z))
+        # A lone ridge has the same phase in every pitch that holds it, so its own height counts.
+        to_crest = (
+            (helix.facing < 0) / 2
+            - np.angle(self.waves[pitches]) / (2 * np.pi)
+            - self.phases[at_angle, at_height]
+        )
+        crests = self.heights[at_height] + to_crest % 1 * helix.pitch - middle
         # A shift aside also changes the angle, and with it the height of the ridge.
         slope = helix.order * helix.pitch / (2 * np.pi * r)
         on_radii = np.column_stack([cos, sin, z * cos, z * sin, one, none, none])
-        on_ridges = np.column_stack([slope * sin, -slope * cos, -r * cos, -r * sin, none, one, z])
+        on_ridges = np.column_stack([slope * sin, -slope * cos, -r * cos, -r * sin, none, one, crests])
         errors = np.concatenate([self.means[pitches] - r, self.phase_errors(pitches) * helix.pitch])
         x, y, lean_x, lean_y, wider, lift, stretch = _robust_fit(np.vstack([on_radii, on_ridges]), errors)
 
