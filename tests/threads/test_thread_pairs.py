@@ -112,6 +112,15 @@ def test_a_buttress_cap_fits_only_the_way_round_in_which_it_is_open():
 
 
 @pytest.mark.long
+def test_square_flanks_without_room_are_not_fitted(tmp_path):
+    screw = Screw(20, 4, turns=3, profile="square", depth_per_pitch=0.4)
+    save(screw.bolt(), tmp_path / "post.stl"), save(screw.wider(0.3).nut(), tmp_path / "nut.stl")
+    result = run_here("thread", "post.stl", "nut.stl", "--fit", cwd=tmp_path)
+    assert (result.returncode, "No radial clearance" in result.stderr) == (2, True)
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.long
 def test_a_pair_that_cannot_mate_ends_with_status_1_and_is_not_fitted(tmp_path):
     save(M12.bolt(), tmp_path / "post.stl"), save(MISMATCHES["pitch"].nut(), tmp_path / "nut.stl")
     result = run_here("thread", "post.stl", "nut.stl", "--fit", cwd=tmp_path)

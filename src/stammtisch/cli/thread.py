@@ -9,7 +9,7 @@ from stammtisch.base.messages import Message
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import say, tell
 from stammtisch.joints.screw.finding.standards import iso_size
-from stammtisch.joints.screw.pairs import Judgement
+from stammtisch.joints.screw.pairs import Fit, centring_amount
 from stammtisch.pipeline.threads import descriptions, writing
 from stammtisch.pipeline.threads.fitting import (
     Listed,
@@ -42,33 +42,35 @@ def run(paths: Sequence[Path], layer_height: float, widening: Widening | None, o
     files = [read_threads(each) for each in [open_file(path) for path in paths]]
     listed = list_threads(files)
     pair = find_pair(listed)
-    judgement = pair.judged(layer_height) if pair else None
-    if widening and not (judgement and judgement.fit is None):
-        _show_threads(listed, outcome)
-        listed = list_threads(_widen(files, paths, pair, judgement, widening, outcome))
-        pair = Pair(*(listed[each.number - 1] for each in pair)) if pair else None
-        judgement = pair.judged(layer_height) if pair else None
-    _show_threads(listed, outcome)
-    if pair and judgement:
-        _show_pair(pair, judgement, layer_height, outcome, advises=not widening)
-    if widening and judgement and judgement.fit is None:
+    fit = pair.judged(layer_height).fit if pair else None
+    if widening and pair and not fit:
         tell("note", Message("threads.not_written"))
+    elif widening:
+        _show_threads(listed, outcome)
+        targets = threads_to_change(listed, pair, widening.number)
+        amount = widening.amount
+        if amount is None:
+            amount = _fitting_amount(fit if pair and targets[0] in pair else None, layer_height)
+        widened = _write(targets, amount, paths, widening, outcome)
+        listed = list_threads([widened if each is targets[0].file else each for each in files])
+        pair = Pair(*(listed[each.number - 1] for each in pair)) if pair else None
+    _show_threads(listed, outcome)
+    if pair:
+        _show_pair(pair, layer_height, outcome, advises=not widening)
 
 
-def _widen(
-    files: Sequence[ThreadedFile],
-    paths: Sequence[Path],
-    pair: Pair | None,
-    judgement: Judgement | None,
-    widening: Widening,
-    outcome: Outcome,
-) -> list[ThreadedFile]:
-    """Write the widened file, and return the files with it in its source's place."""
-    targets, amount = threads_to_change(list_threads(files), pair, widening.number), widening.amount
-    if amount is None:
-        if not (pair and judgement and judgement.fit and targets[0] in pair):
-            raise InputError(Message("threads.fit_needs_a_pair"))
-        amount = judgement.fit.centring_amount
+def _fitting_amount(fit: Fit | None, layer_height: float) -> float:
+    if fit is None:
+        raise InputError(Message("threads.fit_needs_a_pair"))
+    if (amount := centring_amount(fit, layer_height)) is None:
+        raise InputError(Message("threads.no_amount_fits"))
+    return amount
+
+
+def _write(
+    targets: Sequence[Listed], amount: float, paths: Sequence[Path], widening: Widening, outcome: Outcome
+) -> ThreadedFile:
+    """Widen the targets, write their file anew, and return it."""
     source = Path(targets[0].file.name)
     output = widening.output or source.with_name(writing.default_name(source))
     writing.check_output(output, paths, widening.force)
@@ -76,17 +78,10 @@ def _widen(
     writing.write_mesh(widened.mesh, output)
     outcome.report |= {"widened": amount, "output": str(output)}
     if not outcome.as_json:
-        numbers = [each.number for each in targets]
-        say(
-            Message(
-                "threads.written" if amount >= 0 else "threads.narrowed",
-                file=output,
-                amount=abs(amount),
-                numbers=numbers,
-            )
-        )
+        key = "threads.written" if amount >= 0 else "threads.narrowed"
+        say(Message(key, file=output, amount=abs(amount), numbers=[each.number for each in targets]))
         say("")
-    return [widened if each is targets[0].file else each for each in files]
+    return widened
 
 
 def _show_threads(listed: Sequence[Listed], outcome: Outcome) -> None:
@@ -94,10 +89,8 @@ def _show_threads(listed: Sequence[Listed], outcome: Outcome) -> None:
     if outcome.as_json:
         return
     for number, file, thread in listed:
-        say(
-            Message("threads.heading", number=number, file=file.name, title=descriptions.title_of(thread)),
-            "bold",
-        )
+        title = descriptions.title_of(thread)
+        say(Message("threads.heading", number=number, file=file.name, title=title), "bold")
         say(f"  {descriptions.sizes_of(thread)}")
         say(f"  {descriptions.place_of(thread)}")
     say("")
@@ -119,9 +112,8 @@ def _as_json(listed: Listed) -> dict[str, object]:
     }
 
 
-def _show_pair(
-    pair: Pair, judgement: Judgement, layer_height: float, outcome: Outcome, advises: bool
-) -> None:
+def _show_pair(pair: Pair, layer_height: float, outcome: Outcome, advises: bool) -> None:
+    judgement = pair.judged(layer_height)
     fit = judgement.fit
     if fit:
         outcome.report["clearance"] = round(fit.clearance, _DECIMALS)
@@ -133,12 +125,14 @@ def _show_pair(
             say(f"  {line}")
     outcome.add_findings(pair.nut.file.name, judgement.findings)
     outcome.report["passed"] = judgement.passed
-    if fit and advises and judgement.verdict != "good" and fit.centring_amount and not outcome.as_json:
-        say(_advice(pair, fit.centring_amount), "bold")
+    if fit and advises and judgement.verdict != "good" and not outcome.as_json:
+        say(_advice(pair, centring_amount(fit, layer_height)), "bold")
 
 
-def _advice(pair: Pair, amount: float) -> Message:
+def _advice(pair: Pair, amount: float | None) -> Message:
     """Advise the flags that fix the pair, on a part whose wall allows it."""
+    if not amount:
+        return Message("threads.no_amount_fits" if amount is None else "threads.is_centred")
     for each, key in ((pair.nut, "threads.fit_the_nut"), (pair.post, "threads.fit_the_post")):
         least, most = range_of_widening([each.thread])
         if least <= amount <= most:

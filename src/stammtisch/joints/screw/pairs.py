@@ -13,6 +13,7 @@ import numpy as np
 
 from stammtisch.base.frames import Array
 from stammtisch.base.lazy_import import LazyModule
+from stammtisch.base.sizes import exact
 from stammtisch.joints.fit_window import Verdict
 from stammtisch.joints.screw.checks import MIN_HOLD
 from stammtisch.joints.screw.finding.thread import Thread
@@ -55,11 +56,6 @@ class Fit:
     overlap: float
     window: FitWindow
 
-    @property
-    def centring_amount(self) -> float:
-        """The added clearance that puts the middle of the fit window on that of the design range."""
-        return round(round((sum(DESIGN_WINDOW) - sum(self.window)) / 2 / CLEARANCE_STEP) * CLEARANCE_STEP, 2)
-
 
 class Judgement(NamedTuple):
     """The findings on two threads, and their fit unless they are of another kind, hand, pitch or size."""
@@ -87,6 +83,16 @@ def judge(first: Thread, second: Thread, subject: str, layer_height: float) -> J
         return Judgement(findings, None)
     fit = max((_fit(post, each, layer_height) for each in _ways_round(post, nut)), key=lambda each: each.gap)
     return Judgement((*findings, *_check_fit(fit, subject, layer_height)), fit)
+
+
+def centring_amount(fit: Fit, layer_height: float) -> float | None:
+    """Return the added clearance that centres the fit window on the design range, or None if that jams.
+
+    Square flanks that are too thick get no room from radial clearance.
+    """
+    amount = exact(round((sum(DESIGN_WINDOW) - sum(fit.window)) / 2 / CLEARANCE_STEP) * CLEARANCE_STEP)
+    centred = _fit(fit.post, fit.nut.widened(amount), layer_height)
+    return amount if centred.window.tight >= MIN_PRINTED_PLAY and centred.overlap > 0 else None
 
 
 def check_match(first: Thread, second: Thread, subject: str) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ from functools import partial
 
 from nicegui import ui
 
+from stammtisch.base.messages import Message
 from stammtisch.joints.screw.pairs import Judgement
 from stammtisch.pipeline.threads import descriptions
 from stammtisch.pipeline.threads.fitting import MIN_WALL, Listed, Pair
@@ -111,12 +112,12 @@ class ThreadPage:
             picture.props.update({"role": "img", "aria-label": say("section.screw.title")})
             with box("reading"):
                 if pair and preview.judgement:
-                    self._draw_judgement(pair, preview.judgement)
+                    self._draw_judgement(pair, preview.judgement, preview.best_amount)
                 else:
                     text(say("threads.add_the_mate"))
         text(say("threads.legend"), "quiet")
 
-    def _draw_judgement(self, pair: Pair, judgement: Judgement) -> None:
+    def _draw_judgement(self, pair: Pair, judgement: Judgement, best_amount: float | None) -> None:
         say, fit = self._tab.say, judgement.fit
         if fit:
             show_verdict(judgement.verdict, say)
@@ -130,8 +131,10 @@ class ThreadPage:
             message(
                 say.render(finding.detail), self._tab, "problem" if finding.status == "fail" else "caution"
             )
-        if fit and fit.centring_amount:
-            self._draw_advice(round(self._editor.amount + fit.centring_amount, 2))
+        if fit and best_amount is None:
+            text(say.of(Message("threads.no_amount_fits")), "message caution")
+        elif best_amount is not None and best_amount != self._editor.amount:
+            self._draw_advice(best_amount)
         for line in descriptions.assumptions(pair, self._editor.layer_height) if fit else ():
             text(say.of(line), "quiet")
 

@@ -8,9 +8,10 @@ import numpy as np
 from manifold3d import CrossSection
 
 from stammtisch.base.frames import Array
+from stammtisch.base.sizes import exact
 from stammtisch.drawing.section import BeadSection, cut_part
 from stammtisch.joints.screw.finding.thread import Thread
-from stammtisch.joints.screw.pairs import Judgement
+from stammtisch.joints.screw.pairs import Judgement, centring_amount
 from stammtisch.kit.colours import AMBER, GREEN
 from stammtisch.pipeline.threads import writing
 from stammtisch.pipeline.threads.fitting import Listed, Pair, widened_file
@@ -25,24 +26,30 @@ _PROFILE_POINTS = 400
 
 @dataclass(frozen=True, eq=False)
 class ThreadPreview:
-    """The threads with some added clearance: their section, and the judgement on a pair."""
+    """The threads with some added clearance: their section, and the judgement on a pair.
+
+    `best_amount` is the added clearance with which that pair suits most printers, if any helps.
+    """
 
     svg: str
     judgement: Judgement | None
+    best_amount: float | None
 
 
 def preview(pair: Pair | None, target: Listed, amount: float, layer_height: float) -> ThreadPreview:
     """Show what widening the target would do. That is worked out from the profiles, and moves no vertex."""
     changed = target._replace(thread=target.thread.widened(amount))
-    judgement, shown = None, [changed.thread]
+    judgement, best, shown = None, None, [changed.thread]
     if pair:
         pair = Pair(*(changed if each.number == target.number else each for each in pair))
         judgement = pair.judged(layer_height)
         if judgement.fit:
             shown = [judgement.fit.post, judgement.fit.nut]
+            more = centring_amount(judgement.fit, layer_height)
+            best = None if more is None else exact(amount + more)
         elif pair.post.thread.internal != pair.nut.thread.internal:
             shown = [each.thread for each in pair]
-    return ThreadPreview(section_svg(_section(shown, target.thread, layer_height)), judgement)
+    return ThreadPreview(section_svg(_section(shown, target.thread, layer_height)), judgement, best)
 
 
 def _section(threads: Sequence[Thread], middle: Thread, layer_height: float) -> BeadSection:

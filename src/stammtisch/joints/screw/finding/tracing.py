@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,20 +19,28 @@ _MOST_ROUNDS = 10
 _MOST_TURNS = 600
 # The search ends when a correction moves the helix by less than this share of its pitch.
 _SETTLED = 0.004
+# A pitch matches while its wave differs from the typical one by less than this share of its height.
 _FIRST_TOLERANCE, _TOLERANCE = 0.7, 0.3
 _STEEPEST_LEAD = math.tan(math.radians(35))
 _LEAST_TURNS = 0.85
 # A thread may be cut away on some sides, but it must explain most of the ridges that remain.
 _LEAST_ANGLES, _LEAST_EXPLAINED = 0.3, 0.7
-# These are in pitches. Knurls stray from a helix by 0.016 or more, and grooves on a flattened shaft by 0.005.
+# These are in pitches. A knurl strays from a helix by about 0.02, and grooves beside a flat by 0.005.
 _MOST_STRAY_ALL_ROUND, _MOST_STRAY_IN_PART = 0.01, 0.003
 _ALL_ROUND = 0.9
 _HIGH_RIDGE = 0.8
 # These are shares of the thread's depth.
 _MOST_ROUGHNESS, _SAME_SHAPE = 0.12, 0.05
-# A faceted circle has its true radius at the corners.
+# These are percentiles. A faceted circle has its true radius at the corners.
 _FACET_MIDDLES_AND_CORNERS = (3, 98)
 _PEAKS = 85
+
+
+class _Shape(NamedTuple):
+    major: float
+    minor: float
+    facet_depth: float
+    profile: Array
 
 
 def trace_thread(mesh: Mesh, guess: Helix) -> Thread | None:
@@ -55,7 +64,8 @@ def trace_thread(mesh: Mesh, guess: Helix) -> Thread | None:
     pitches, fine_pitches = whole.matching(_TOLERANCE), fine.matching(_TOLERANCE)
     if not (_explains_the_ridges(whole, pitches) and _keeps_to_the_helix(fine, fine_pitches)):
         return None
-    return _measure(mesh, whole, pitches, _from_phase_0(fine, fine.of_full_height(fine_pitches)))
+    shape = _shape_of(_from_phase_0(fine, fine.of_full_height(fine_pitches)), helix.facing)
+    return _measure(mesh, whole, pitches, shape) if shape else None
 
 
 def _is_settled(before: Helix, after: Helix) -> bool:
@@ -90,9 +100,8 @@ def _keeps_to_the_helix(waves: Waves, pitches: Mask) -> bool:
     return bool(covered >= _LEAST_ANGLES and np.median(np.abs(waves.phase_errors(pitches))) < most_stray)
 
 
-def _measure(mesh: Mesh, whole: Waves, pitches: Mask, radii: Array) -> Thread | None:
-    """Measure a thread from its `pitches` in the whole search, and the finer `radii` of many of them."""
-    helix = whole.helix
+def _shape_of(radii: Array, facing: int) -> _Shape | None:
+    """Return the shape that these pitches share, or None if they are too shallow or too unlike."""
     # A facet moves crest and root alike, whereas a ridge that begins to fade moves only one of them.
     ends = np.array([radii.max(axis=1), radii.min(axis=1)])
     scales = np.median([*(ends / np.median(ends, axis=1, keepdims=True)), np.ones(len(radii))], axis=0)
@@ -102,22 +111,25 @@ def _measure(mesh: Mesh, whole: Waves, pitches: Mask, radii: Array) -> Thread | 
     typical = np.median(profiles, axis=0)
     if depth < LEAST_DEPTH or np.abs(profiles - typical).mean() > _MOST_ROUGHNESS * depth:
         return None
-    is_flank = _flanks(whole, pitches, typical, depth)
-    if not is_flank.any():
-        return None
-
-    start, end = whole.heights[[np.nonzero(is_flank)[1].min(), np.nonzero(is_flank)[1].max() + 1]].tolist()
-    frame = helix.frame @ frames.move(z=start) @ frames.turn(360 * start / (helix.pitch * helix.order))
-    helix, facet_depth = (
-        replace(helix, frame=frame, radius=(major + minor) / 4),
-        (corners - middles) * major / 2,
-    )
-    surroundings = surroundings_of(mesh, helix, end - start, depth, facet_depth)
     # On a rough surface, it is the peaks that meet the mate. They show best where the profile is level.
-    peaks = np.percentile(helix.facing * (profiles - typical), _PEAKS, axis=0)
-    profile = typical + helix.facing * np.percentile(peaks, 100 - _PEAKS)
-    is_beside = (whole.heights >= start) & (whole.heights <= end)
-    faces = np.unique(whole.faces[whole.cells_of(pitches) & is_beside])
+    peaks = np.percentile(facing * (profiles - typical), _PEAKS, axis=0)
+    profile = typical + facing * np.percentile(peaks, 100 - _PEAKS)
+    return _Shape(major, minor, (corners - middles) * major / 2, profile)
+
+
+def _measure(mesh: Mesh, waves: Waves, pitches: Mask, shape: _Shape) -> Thread | None:
+    """Return the thread of this shape that runs through these pitches."""
+    helix, (major, minor, facet_depth, profile) = waves.helix, shape
+    depth = (major - minor) / 2
+    _, flanks = np.nonzero(_flanks(waves, pitches, profile, depth))
+    if not len(flanks):
+        return None
+    rows = slice(flanks.min(), flanks.max() + 2)
+    start, end = waves.heights[rows][[0, -1]].tolist()
+    frame = helix.frame @ frames.move(z=start) @ frames.turn(360 * start / (helix.pitch * helix.order))
+    helix = replace(helix, frame=frame, radius=(major + minor) / 4)
+    surroundings = surroundings_of(mesh, helix, end - start, depth, facet_depth)
+    faces = np.unique(waves.faces[:, rows][waves.cells_of(pitches)[:, rows]])
     return Thread(major, minor, end - start, facet_depth, surroundings, helix, profile, faces)
 
 
