@@ -141,7 +141,7 @@ def test_a_die_prints_solid_with_stock_infill_and_as_balanced_as_the_check_says(
 
 @pytest.mark.long
 def test_the_gift_gets_its_crest_and_its_names_from_the_second_extruder(tmp_path):
-    kit = plated(PROJECT / "models" / "gift.toml", tmp_path, names=["Zoë"], discs=3)
+    kit = plated(PROJECT / "models" / "gift.toml", tmp_path, names=["Zoë"], discs=3, pattern="plain")
     two = ("--nozzle-diameter=0.4,0.4", "--filament-diameter=1.75,1.75", "--extruder-offset=0x0,0x0")
     for number, plate in enumerate(kit.json["plates"], start=1):
         printed = read_extrusions(

@@ -5,7 +5,9 @@ import pytest
 import trimesh
 from scipy import ndimage
 
+from stammtisch.kit.findings import Report, fails_with
 from stammtisch.measuring.meshes import MeshArrays, make_mesh
+from stammtisch.measuring.queries import TOUCH, Overlap
 from stammtisch.measuring.rays import first_hits
 from stammtisch.measuring.way_out import _squared_distances
 
@@ -34,3 +36,9 @@ def test_a_mesh_with_a_hole_is_not_closed():
     tetrahedron = MeshArrays(np.eye(4)[:, :3], np.array([(0, 1, 2), (0, 2, 3), (0, 3, 1), (1, 3, 2)]))
     assert tetrahedron.is_closed
     assert not tetrahedron._replace(faces=tetrahedron.faces[1:]).is_closed
+
+
+@pytest.mark.parametrize("depth", [0.0119, 0.0123, 0.0127])
+def test_an_overlap_collides_just_when_its_finding_fails(depth):
+    finding = Report("screw path", "lid").at_most("collision", depth, TOUCH, "mm", fails_with("It jams."))
+    assert Overlap(depth).collides == (finding.status == "fail")

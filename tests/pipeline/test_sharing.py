@@ -459,7 +459,7 @@ def test_the_listing_starts_with_a_spare_if_the_sharers_lid_is_tight(tmp_path):
 )
 def test_the_test_piece_stays_light(tmp_path, nozzle, layer, spares):
     recipe = f'game = "schocken"\nnozzle = {nozzle}\nlayer_height = {layer}\nspare_lids = {spares}'
-    (tmp_path / "mine.toml").write_text(recipe)
+    (tmp_path / "mine.toml").write_text(f'{recipe}\npattern = "plain"\ndiscs = 1\nmarked = 0\ndice = 0')
     members, _ = shared(tmp_path / "mine.toml", tmp_path)
     pieces = [solid_in(members, name) for name in members if name.startswith("stl/thread-test")]
     grams = sum(sliced(piece, nozzle, layer, *ROUGHLY).grams for piece in pieces)

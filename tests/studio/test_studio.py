@@ -305,7 +305,8 @@ def test_the_view_moves_keeps_the_kit_in_its_frame_and_leaves_the_wheel_to_the_p
 @pytest.mark.long
 def test_the_share_button_gives_the_zip_of_share(open_tab, tmp_path):
     page, recipe = open_tab(), tmp_path / "five-dice.toml"
-    recipe.write_text(f"game = 'five-dice'\nlabel = 'Uwe'\nlogo = '{CREST}'\nfont = '{FONT}'\ninlay = true")
+    artwork = f"label = 'Uwe'\nlogo = '{CREST}'\nfont = '{FONT}'\ninlay = true"
+    recipe.write_text(f"game = 'five-dice'\npattern = 'plain'\nprint_dice = false\n{artwork}")
     drop(page, ".start", recipe, CREST)
     field(page, "font").locator("input[type=file]").set_input_files(FONT)
     expect(field(page, "font")).not_to_contain_text("has not been uploaded")

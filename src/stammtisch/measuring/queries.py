@@ -36,7 +36,8 @@ class Overlap(NamedTuple):
 
     @property
     def collides(self) -> bool:
-        return self.depth > TOUCH
+        """Whether a check of this overlap fails. A finding's figure is rounded, so this one is too."""
+        return round(self.depth, 3) > TOUCH
 
 
 def overlap(first: Manifold, second: Manifold) -> Overlap:

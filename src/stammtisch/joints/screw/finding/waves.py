@@ -107,8 +107,11 @@ class Waves:
         slope = helix.order * helix.pitch / (2 * np.pi * r)
         on_radii = np.column_stack([cos, sin, z * cos, z * sin, one, none, none])
         on_ridges = np.column_stack([slope * sin, -slope * cos, -r * cos, -r * sin, none, one, crests])
+        # An oval would pull the axis aside. On a part of a circle, the two cannot be told apart.
+        ovals = np.column_stack([cos * sin, cos**2 - sin**2]) * pitches.any(axis=1).all()
+        effects = np.block([[on_radii, ovals], [on_ridges, 0 * ovals]])
         errors = np.concatenate([self.means[pitches] - r, self.phase_errors(pitches) * helix.pitch])
-        x, y, lean_x, lean_y, wider, lift, stretch = _robust_fit(np.vstack([on_radii, on_ridges]), errors)
+        x, y, lean_x, lean_y, wider, lift, stretch, *_ = _robust_fit(effects, errors)
 
         axis = frames.unit((lean_x, lean_y, 1))
         across, step = frames.unit(np.cross(frames.Y, axis)), frames.move(x, y, middle)
