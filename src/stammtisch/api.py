@@ -84,7 +84,7 @@ def widen_thread(
     source = Path(file)
     with public_call(), threadpool_limits(1, "blas"):
         attachment = thread_reading.open_file(source)
-        target = source.with_name(thread_writing.default_name(source)) if output is None else Path(output)
+        target = thread_writing.default_output(source) if output is None else Path(output)
         thread_writing.check_output(target, [source], force)
         listed = fitting.list_threads([thread_reading.read_threads(attachment)])
         targets = fitting.threads_to_change(listed, None, thread)

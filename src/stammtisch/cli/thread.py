@@ -9,7 +9,7 @@ from stammtisch.base.messages import Message
 from stammtisch.cli.outcome import Outcome
 from stammtisch.cli.terminal import say, tell
 from stammtisch.joints.screw.finding.standards import iso_size
-from stammtisch.joints.screw.pairs import Fit, centring_amount
+from stammtisch.joints.screw.pairs import Fit, Judgement, centring_amount
 from stammtisch.pipeline.threads import descriptions, writing
 from stammtisch.pipeline.threads.fitting import (
     Listed,
@@ -42,21 +42,24 @@ def run(paths: Sequence[Path], layer_height: float, widening: Widening | None, o
     files = [read_threads(each) for each in [open_file(path) for path in paths]]
     listed = list_threads(files)
     pair = find_pair(listed)
-    fit = pair.judged(layer_height).fit if pair else None
-    if widening and pair and not fit:
+    judgement = pair.judged(layer_height) if pair else None
+    if widening and judgement and not judgement.fit:
         tell("note", Message("threads.not_written"))
     elif widening:
         _show_threads(listed, outcome)
         targets = threads_to_change(listed, pair, widening.number)
         amount = widening.amount
         if amount is None:
-            amount = _fitting_amount(fit if pair and targets[0] in pair else None, layer_height)
+            fit = judgement.fit if pair and judgement and targets[0] in pair else None
+            amount = _fitting_amount(fit, layer_height)
         widened = _write(targets, amount, paths, widening, outcome)
         listed = list_threads([widened if each is targets[0].file else each for each in files])
-        pair = Pair(*(listed[each.number - 1] for each in pair)) if pair else None
+        if pair:
+            pair = Pair(*(listed[each.number - 1] for each in pair))
+            judgement = pair.judged(layer_height)
     _show_threads(listed, outcome)
-    if pair:
-        _show_pair(pair, layer_height, outcome, advises=not widening)
+    if pair and judgement:
+        _show_pair(pair, judgement, layer_height, outcome, advises=not widening)
 
 
 def _fitting_amount(fit: Fit | None, layer_height: float) -> float:
@@ -71,8 +74,7 @@ def _write(
     targets: Sequence[Listed], amount: float, paths: Sequence[Path], widening: Widening, outcome: Outcome
 ) -> ThreadedFile:
     """Widen the targets, write their file anew, and return it."""
-    source = Path(targets[0].file.name)
-    output = widening.output or source.with_name(writing.default_name(source))
+    output = widening.output or writing.default_output(Path(targets[0].file.name))
     writing.check_output(output, paths, widening.force)
     widened = replace(widened_file(targets, amount), name=str(output))
     writing.write_mesh(widened.mesh, output)
@@ -112,8 +114,9 @@ def _as_json(listed: Listed) -> dict[str, object]:
     }
 
 
-def _show_pair(pair: Pair, layer_height: float, outcome: Outcome, advises: bool) -> None:
-    judgement = pair.judged(layer_height)
+def _show_pair(
+    pair: Pair, judgement: Judgement, layer_height: float, outcome: Outcome, advises: bool
+) -> None:
     fit = judgement.fit
     if fit:
         outcome.report["clearance"] = round(fit.clearance, _DECIMALS)

@@ -1,7 +1,6 @@
 """Small repairs and edits of a mesh's triangles, which keep a watertight mesh so."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 import numpy as np
 from manifold3d import triangulate
@@ -10,22 +9,11 @@ from numpy.typing import NDArray
 from stammtisch.base import frames
 from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
-from stammtisch.base.lazy_import import LazyModule
-from stammtisch.measuring.meshes import Mesh, MeshArrays, make_mesh
-
-if TYPE_CHECKING:
-    import trimesh
-else:
-    trimesh = LazyModule("trimesh")
+from stammtisch.measuring.meshes import Mesh, MeshArrays, component_labels, make_mesh
 
 # A vertex lies in a plane if it is this near. An STL's coordinates are rounded by up to a tenth of it.
 IN_PLANE = 5e-4
 _PARALLEL = 0.9999
-
-
-def component_labels(pairs: Integers, count: int) -> Integers:
-    """Label `count` items, so that those which the pairs join have one label."""
-    return np.asarray(trimesh.graph.connected_component_labels(pairs, count))  # type: ignore[no-untyped-call]
 
 
 def facing_outwards(mesh: Mesh) -> Mesh:

@@ -97,13 +97,17 @@ def is_solid(mesh: Mesh) -> bool:
         return bool(mesh.is_volume)
 
 
+def component_labels(pairs: Integers, count: int) -> Integers:
+    """Label `count` items, so that those which the pairs join have one label."""
+    return np.asarray(trimesh.graph.connected_component_labels(pairs, count))  # type: ignore[no-untyped-call]
+
+
 @cached()
 def count_shells(mesh: Mesh) -> int:
     """Count a mesh's separate surfaces. Two closed ones that touch in a point count as two."""
     if not mesh.is_watertight:
         return int(mesh.body_count)
-    labels = trimesh.graph.connected_component_labels(mesh.face_adjacency, len(mesh.faces))  # type: ignore[no-untyped-call]
-    return int(labels.max()) + 1
+    return int(component_labels(mesh.face_adjacency, len(mesh.faces)).max()) + 1
 
 
 def unite_shells(mesh: Mesh) -> Mesh:

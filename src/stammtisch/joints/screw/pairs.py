@@ -31,8 +31,6 @@ else:
 _SAME_PITCH_PERCENT = 2
 # Flanks that are drawn to touch are measured as up to this far apart, or into each other.
 _TOUCH = 0.015
-# Two threads are of one size while their middles are no further apart than this many times their depth.
-_SAME_SIZE = 1.0
 _STEPS = 256
 _PHASES = np.arange(_STEPS) / _STEPS
 _SHIFTS = np.arange(-_STEPS // 3, _STEPS // 3 + 1)
@@ -75,10 +73,9 @@ class Judgement(NamedTuple):
         return "loose" if "retention" in faults else "doubtful" if faults else "good"
 
 
-def judge(first: Thread, second: Thread, subject: str, layer_height: float) -> Judgement:
-    """Check two threads against each other. The findings are about `subject`."""
-    nut, post = (first, second) if first.internal else (second, first)
-    findings = tuple(check_match(first, second, subject))
+def judge(post: Thread, nut: Thread, subject: str, layer_height: float) -> Judgement:
+    """Check a post against a nut. They may prove to be two of a kind. The findings are about `subject`."""
+    findings = tuple(check_match(post, nut, subject))
     if any(each.status == "fail" for each in findings):
         return Judgement(findings, None)
     fit = max((_fit(post, each, layer_height) for each in _ways_round(post, nut)), key=lambda each: each.gap)
@@ -95,13 +92,12 @@ def centring_amount(fit: Fit, layer_height: float) -> float | None:
     return amount if centred.window.tight >= MIN_PRINTED_PLAY and centred.overlap > 0 else None
 
 
-def check_match(first: Thread, second: Thread, subject: str) -> Iterator[Finding]:
+def check_match(post: Thread, nut: Thread, subject: str) -> Iterator[Finding]:
     """Check for the differences that no clearance makes up for."""
     report = Report("thread match", subject)
-    if first.internal == second.internal:
-        yield report.fault("kind", fails("two_nuts" if first.internal else "two_posts"))
+    if post.internal == nut.internal:
+        yield report.fault("kind", fails("two_nuts" if post.internal else "two_posts"))
         return
-    nut, post = (first, second) if first.internal else (second, first)
     if nut.hand != post.hand:
         yield report.fault("hand", fails(f"{nut.hand}_nut"))
     if nut.starts != post.starts:
@@ -110,7 +106,7 @@ def check_match(first: Thread, second: Thread, subject: str) -> Iterator[Finding
     yield report.at_most(
         "pitch", 100 * abs(nut.pitch / post.pitch - 1), _SAME_PITCH_PERCENT, "%", other_pitch
     )
-    apart, most = nut.helix.radius - post.helix.radius, _SAME_SIZE * max(nut.depth, post.depth)
+    apart, most = nut.helix.radius - post.helix.radius, max(nut.depth, post.depth)
     other_size = fails("too_wide" if apart > 0 else "too_narrow", nut=nut.major, post=post.major)
     yield report.at_most("size", abs(apart), most, "mm", other_size)
 

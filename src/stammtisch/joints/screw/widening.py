@@ -9,8 +9,8 @@ from stammtisch.base import frames
 from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
 from stammtisch.joints.screw.finding.thread import SURFACE_MARGIN, Thread
-from stammtisch.measuring.mending import IN_PLANE, component_labels, edges_of, split_at_level, unfolded
-from stammtisch.measuring.meshes import Mesh, MeshArrays, make_mesh
+from stammtisch.measuring.mending import IN_PLANE, edges_of, split_at_level, unfolded
+from stammtisch.measuring.meshes import Mesh, MeshArrays, component_labels, make_mesh
 
 # What lies in the way of the moving surface, such as a chamfer's rim, is pushed into this much room.
 _CUSHION = 0.15

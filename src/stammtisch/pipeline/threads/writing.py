@@ -15,9 +15,9 @@ from stammtisch.pipeline.threads.limits import MAX_MESH_BYTES, MESH_SUFFIXES
 _MARK = b"Stammtisch, thread widened"
 
 
-def default_name(source: PurePath) -> str:
+def default_output(source: Path) -> Path:
     suffix = source.suffix.lower()
-    return f"{source.stem}-widened{suffix if suffix in MESH_SUFFIXES else '.stl'}"
+    return source.with_name(f"{source.stem}-widened{suffix if suffix in MESH_SUFFIXES else '.stl'}")
 
 
 def mesh_bytes(mesh: Mesh, name: str) -> bytes:

@@ -84,7 +84,7 @@ class StudioPage:
             self._call_javascript("remember", _LANGUAGE_COOKIE, tab.language)
             self._call_javascript("document.documentElement.setAttribute", "lang", tab.language)
         # The browser's Back button leads to the previous game, or to the start page.
-        if tab.screen == "threads" != self._screen:
+        if tab.screen == "threads" and self._screen != "threads":
             self._call_javascript("history.pushState", None, "", THREAD_ADDRESS)
         if tab.screen == "editor" and (self._screen != "editor" or tab.design.game != self._game):
             self._game = tab.design.game

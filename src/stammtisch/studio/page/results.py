@@ -12,7 +12,7 @@ from stammtisch.checks.summary import Row, grouped, tally
 from stammtisch.formats.part_lists import by_kind, engraved_texts
 from stammtisch.joints.fit_window import JointWindow, Verdict, joint_windows
 from stammtisch.kit.colours import colour_name
-from stammtisch.kit.findings import Status
+from stammtisch.kit.findings import Finding, Status
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.plates.descriptions import kit_totals, plate_advice, plate_line
 from stammtisch.plates.durations import print_time
@@ -51,8 +51,7 @@ def show_joint(kit: ShownKit, tab: Tab) -> None:
         status_icon(overall_status(kit))
         counted = say("one_note" if len(notes) == 1 else "notes", count=len(notes)) + "." if notes else ""
         text(f"{say.of(tally(checks))} {counted}")
-    for finding in (each for each in checks if each.message):
-        message(say.render(finding.detail), tab, "problem" if finding.status == "fail" else "caution")
+    show_remarks(checks, tab)
     for note in notes:
         message(say.render(note), tab, "caution")
     _show_windows(kit.snapshot.manifest, tab)
@@ -63,9 +62,7 @@ def _show_section(kit: ShownKit, section: Section, tab: Tab) -> None:
     words = f"section.{joint.kind}"
     text(say(f"{words}.sample" if joint.sample else f"{words}.title", clearance=joint.clearance), tag="h2")
     with box("cut"):
-        # The SVG holds only numbers and colours, so it needs no sanitising.
-        picture = ui.html(section.svg, sanitize=False).classes("section")
-        picture.props.update({"role": "img", "aria-label": say(f"{words}.title")})
+        show_cut(section.svg, say(f"{words}.title"))
         with box("reading"):
             show_verdict(section.verdict, say)
             with box():
@@ -73,6 +70,17 @@ def _show_section(kit: ShownKit, section: Section, tab: Tab) -> None:
                 text(say(f"{words}.play", layer=kit.snapshot.manifest.process.layer_height), "quiet")
             text(say(f"{words}.{section.verdict}"))
             text(say(f"{words}.gap", gap=section.gap, clearance=joint.clearance), "quiet", data_testid="gap")
+
+
+def show_cut(svg: str, title: str) -> None:
+    # The SVG holds only numbers and colours, so it needs no sanitising.
+    ui.html(svg, sanitize=False).classes("section").props.update({"role": "img", "aria-label": title})
+
+
+def show_remarks(findings: Sequence[Finding], tab: Tab) -> None:
+    """Draw the message of each finding that did not pass."""
+    for finding in (each for each in findings if each.message):
+        message(tab.say.render(finding.detail), tab, "problem" if finding.status == "fail" else "caution")
 
 
 def show_verdict(verdict: Verdict, say: Wording) -> None:

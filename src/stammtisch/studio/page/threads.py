@@ -10,10 +10,10 @@ from stammtisch.pipeline.threads import descriptions
 from stammtisch.pipeline.threads.fitting import MIN_WALL, Listed, Pair
 from stammtisch.printing.process import USUAL_LAYERS
 from stammtisch.printing.rules import CLEARANCE_STEP
-from stammtisch.studio.page.elements import ReactiveBox, box, button, icon_button, message, set_prop, text
+from stammtisch.studio.page.elements import ReactiveBox, box, button, icon_button, text
 from stammtisch.studio.page.fields import OUTLINED
 from stammtisch.studio.page.files import Uploader, save
-from stammtisch.studio.page.results import show_scale, show_verdict
+from stammtisch.studio.page.results import show_cut, show_remarks, show_scale, show_verdict
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.state.threads import WIDENED_FILE
 
@@ -21,7 +21,7 @@ from stammtisch.studio.state.threads import WIDENED_FILE
 class ThreadPage:
     def __init__(self, tab: Tab, opener: Uploader) -> None:
         self._tab, self._editor, say = tab, tab.threads, tab.say
-        with box("threads", "main") as self._root:
+        with box("threads", "main"):
             with box("stack"):
                 with box("panel", "section"):
                     text(say("threads.heading"), tag="h1")
@@ -36,7 +36,6 @@ class ThreadPage:
 
     def refresh(self) -> None:
         editor, say = self._editor, self._tab.say
-        set_prop(self._root, "data-state", "building" if editor.is_busy else "current")
         self._invitation.text = say("threads.reading" if editor.is_reading else "choose_or_drop")
         self._files.show(editor.files, self._draw_files)
         self._controls.show([editor.target] if editor.files else [], self._draw_controls)
@@ -107,9 +106,7 @@ class ThreadPage:
             return
         text(say("section.screw.title"), tag="h2")
         with box("cut"):
-            # The SVG holds only numbers and colours, so it needs no sanitising.
-            picture = ui.html(preview.svg, sanitize=False).classes("section")
-            picture.props.update({"role": "img", "aria-label": say("section.screw.title")})
+            show_cut(preview.svg, say("section.screw.title"))
             with box("reading"):
                 if pair and preview.judgement:
                     self._draw_judgement(pair, preview.judgement, preview.best_amount)
@@ -127,10 +124,7 @@ class ThreadPage:
             with box("window", data_verdict=judgement.verdict):
                 show_scale(fit.window, say)
                 text(say.of(descriptions.describe_window(fit)), "quiet")
-        for finding in (each for each in judgement.findings if each.message):
-            message(
-                say.render(finding.detail), self._tab, "problem" if finding.status == "fail" else "caution"
-            )
+        show_remarks(judgement.findings, self._tab)
         if fit and best_amount is None:
             text(say.of(Message("threads.no_amount_fits")), "message caution")
         elif best_amount is not None and best_amount != self._editor.amount:

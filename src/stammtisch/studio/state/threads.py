@@ -41,7 +41,6 @@ class ThreadEditor:
         self.files: list[ThreadedFile] = []
         self.amount, self.layer_height = 0.0, Process().layer_height
         self.preview: jobs.ThreadPreview | None = None
-        self.is_busy = False
         self._number: int | None = None
         self._waiting: list[Attachment] = []
         self._worker, self._on_change, self._on_error = worker, on_change, on_error
@@ -121,7 +120,6 @@ class ThreadEditor:
 
     def _update(self) -> None:
         self.stop()
-        self.is_busy = True
         self._task = asyncio.create_task(self._read_and_preview())
         self._on_change()
 
@@ -141,5 +139,4 @@ class ThreadEditor:
                 self.preview = await self._worker.in_thread(job)
         except StammtischError as error:
             self._on_error(error)
-        self.is_busy = False
         self._on_change()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path
 
 import numpy as np
 from manifold3d import CrossSection
@@ -80,5 +80,5 @@ def _outline(thread: Thread, reach: float) -> Array:
 
 
 def widened_download(target: Listed, amount: float) -> Download:
-    name = writing.default_name(PurePath(target.file.name))
+    name = writing.default_output(Path(target.file.name)).name
     return Download(name, writing.mesh_bytes(widened_file([target], amount).mesh, name))

@@ -1,8 +1,7 @@
 """Guess where a mesh has threads, from the normals of points on its surface.
 
 A thread slides along itself when it is screwed, so all its normals are square to the velocity of that motion.
-That is a linear condition on the motion, which gives an axis for any patch of the surface (Pottmann and
-Randrup, "Rotational and helical surface approximation for reverse engineering", 1998).
+That is a linear condition on the motion, so least squares give an axis for any patch of the surface.
 """
 
 from typing import TYPE_CHECKING, NamedTuple, Self
