@@ -50,7 +50,8 @@ def test_both_languages_have_the_same_entries_and_placeholders():
     assert list(ENGLISH) == list(GERMAN)
     assert [key for key in ENGLISH if len(ENGLISH[key]) != len(GERMAN[key])] == []
     unlike = [key for key in ENGLISH if placeholders(ENGLISH[key]) != placeholders(GERMAN[key])]
-    assert unlike == ["five-dice.sheet.sum"], "German writes its nouns with a capital"
+    # German has no use for an English name, and writes its nouns with a capital.
+    assert unlike == ["colour.unlisted", "five-dice.sheet.sum"]
 
 
 def test_every_message_in_the_code_has_an_entry_and_its_arguments():

@@ -153,7 +153,7 @@ class TestASharedBox:
 
     def test_the_studio_opens_the_whole_zip_with_its_logo(self, published):
         loaded = load(Attachment("pub.zip", published.path.read_bytes()))
-        assert (loaded.typed["discs"], loaded.files["logo"].name) == ("3", "logo.png")
+        assert (loaded.design.values["discs"], loaded.design.values["logo"].name) == ("3", "logo.png")
 
     def test_nothing_private_leaves(self, published):
         files = dict(published.members, text=guide_text(published.members).encode())

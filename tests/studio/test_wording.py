@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from browsing import BrowserTab
 from stammtisch import InputError
 from stammtisch.base.message_arguments import Change, PartName
 from stammtisch.base.messages import Message, catalogue, is_in_catalogue, templates_for
@@ -12,20 +13,23 @@ from stammtisch.kit.colours import Role
 from stammtisch.kit.findings import Report, fails, warns
 from stammtisch.plates.descriptions import counted
 from stammtisch.settings.profiles import profile_folder
-from stammtisch.studio.state.addresses import read_address
 from stammtisch.studio.state.builder import field_of
-from stammtisch.studio.words import Wording, preferred_language
+from stammtisch.studio.words import Wording, preferred_language, titles_in_catalogues
 from support import PROJECT
 
 STUDIO = "".join(path.read_text("utf-8") for path in (PROJECT / "src/stammtisch/studio").rglob("*.py"))
 
 
 def refusal(language, **query):
-    design, _ = read_address(query)
+    design = BrowserTab(**query).workspace.form
     with pytest.raises(InputError) as caught:
-        design.entries.request()
+        design.request()
     (problem,) = caught.value.problems
-    return design, problem, Wording(language, design.declarations).problem(problem)
+    return (
+        design,
+        problem,
+        Wording(language, design.declarations, titles_in_catalogues(design.game, language)).problem(problem),
+    )
 
 
 @pytest.mark.parametrize(
@@ -56,9 +60,8 @@ def test_every_setting_has_its_words_in_the_catalogues(game):
 def test_every_phrase_that_the_page_asks_for_is_listed():
     keys = re.findall(r'\bsay\(\s*"([\w.-]+)"', STUDIO)
     assert len(keys) > 50
-    assert [
-        key for key in (*keys, *(f"roles.{role}" for role in Role)) if not is_in_catalogue(f"studio.{key}")
-    ] == []
+    assert [key for key in keys if not is_in_catalogue(f"studio.{key}")] == []
+    assert set(Role) <= titles_in_catalogues("schocken", "de").keys()
 
 
 def test_what_is_said_instead_replaces_a_message_and_needs_no_more_than_it():
@@ -86,6 +89,8 @@ def test_a_refusal_calls_settings_as_their_fields_do():
         {"discs": "2", "marked": "3"},
         {"nozzle": "0.8", "layer_height": "0.4", "disc_diameter": "36", "dice": "0"},
         {"inlay": "true", "filaments": "1"},
+        {"names": "Anna\n" + "W" * 60},
+        {"game": "shut-the-box", "players": "2", "colour": "flap=red,blue,green"},
         {"game": "shut-the-box", "players": "2", "style": "case"},
         {"game": "shut-the-box", "flap_width": "30", "lid": "true"},
     ],
@@ -94,8 +99,8 @@ def test_each_piece_of_advice_works_as_a_button(query):
     _, _, said = refusal("de", **query)
     assert said.suggestions
     for _, texts in said.suggestions:
-        design, _ = read_address(query | texts)
-        assert design.entries.request()
+        design = BrowserTab(**query | texts).workspace.form
+        assert design.request()
 
 
 def test_changes_that_go_together_share_a_button():
@@ -113,7 +118,9 @@ def test_a_button_gives_a_text_as_it_is_typed():
 
 
 def test_a_finding_calls_parts_and_settings_as_the_page_does():
-    wording = Wording("de", all_games()["shut-the-box"].settings.declarations())
+    wording = Wording(
+        "de", all_games()["shut-the-box"].settings.declarations(), titles_in_catalogues("shut-the-box", "de")
+    )
     change = Change("hinge_clearance", 0.25)
     binds = Report("printed play", "flap-3-player-2").fault(
         "axle hole", warns("wider_hole", play=0, more_clearance=change)
@@ -129,14 +136,17 @@ def test_a_finding_calls_parts_and_settings_as_the_page_does():
     assert "slide_clearance" not in text
 
 
-def test_advice_on_one_name_of_a_list_is_no_button():
-    assert refusal("en", names="Anna\n" + "W" * 60)[2].suggestions == []
+def test_advice_on_one_name_of_a_list_keeps_the_others():
+    ((_, texts),) = refusal("en", names="Anna\n" + "W" * 60)[2].suggestions
+    assert re.fullmatch("Anna\nW+", texts["names"])
 
 
 def test_a_plate_names_its_parts_in_the_pages_language():
     flaps = Message("listing.range", first=PartName("flap-1"), last=PartName("flap-9"))
     parts = [PartName("base"), counted(PartName("die"), 6), flaps, PartName("coaster")]
-    line = Wording("de").of(Message("plates.line", number=1, parts=parts, filaments=[], time="1 h"))
+    line = Wording("de", titles=titles_in_catalogues("schocken", "de")).of(
+        Message("plates.line", number=1, parts=parts, filaments=[], time="1 h")
+    )
     assert line.startswith("Platte 1: Unterteil, 6 × Würfel, Klappe 1 bis Klappe 9, coaster.")
 
 

@@ -1,4 +1,4 @@
-"""Arguments of a message that refer to a setting or a part.
+"""Arguments of a message that refer to a setting or a part, or that miss a limit.
 
 Each is shown as it would be typed, in every language. The studio recognises them by their types, shows them
 under the labels of its page, and makes a button of each change.
@@ -8,6 +8,8 @@ import json
 from dataclasses import dataclass
 
 from stammtisch.base.names import quote
+
+_MOST_DECIMALS = 4
 
 
 class SettingName(str):
@@ -57,6 +59,27 @@ class Change(SettingValue):
 
 class CombinedChanges(tuple[Change, ...]):
     """Changes that help only if all are made."""
+
+
+class Miss(float):
+    """A figure that misses a limit. It gets as many more decimals as it takes to show that."""
+
+    limit: float
+
+    @classmethod
+    def of(cls, figure: float, limit: float) -> "Miss":
+        miss = cls(figure)
+        miss.limit = limit
+        return miss
+
+    def __format__(self, format_spec: str) -> str:
+        figure = float(self)
+        finer = (f"{figure:.{decimals}f}" for decimals in range(1, _MOST_DECIMALS + 1))
+        texts = [format(figure, format_spec), *finer]
+        return next((each for each in texts if self._shows_in(each, texts[0])), texts[0])
+
+    def _shows_in(self, text: str, usual: str) -> bool:
+        return len(text) >= len(usual) and (float(text) - self.limit) * (self - self.limit) > 0
 
 
 def as_toml(value: object) -> str:

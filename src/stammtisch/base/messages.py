@@ -95,6 +95,8 @@ class _Formatter(string.Formatter):
             return format_spec.join(self.format_field(each, "") for each in items)
         if isinstance(value, float):
             figure = format(value, format_spec) if format_spec else f"{round(value, _DECIMALS):g}"
+            if not float(figure):  # A figure that rounds to zero has no minus sign.
+                figure = format(0.0, format_spec or "g")
             return figure.replace(".", look_up("decimal_mark", self._language))
         return format(value, format_spec)
 

@@ -10,7 +10,7 @@ from manifold3d import CrossSection
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
-from stammtisch.base.message_arguments import Change
+from stammtisch.base.message_arguments import Change, Miss
 from stammtisch.base.messages import Message, named
 from stammtisch.base.sizes import exact
 from stammtisch.checks.dice import check_dice_in_view
@@ -197,7 +197,7 @@ def _check_stack(scene: Scene, contents: Contents, headroom: float) -> Finding:
         things=named("contents", contents.name),
         layer=process.layer_height,
         printed=printed(thickness),
-        excess=-room,
+        excess=Miss.of(-room, 0),
         whole_layers=Change(contents.settings[0], whole),
     )
     return Report("contents", contents.name).at_least("printed stack", room, 0, "mm", too_tall)

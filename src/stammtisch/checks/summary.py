@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from stammtisch.base.message_arguments import PartName
 from stammtisch.base.messages import Message, Translatable, is_in_catalogue
 
 if TYPE_CHECKING:
@@ -30,13 +31,46 @@ class Row:
         return f"{self.name}: {self.aspect}"
 
 
-def grouped(findings: Iterable[Finding]) -> list[Row]:
-    """Group findings into rows. Passes of one kind share a row, and others have one for each subject."""
+def grouped(findings: Iterable[Finding], by_subject: bool = True) -> list[Row]:
+    """Group findings of one kind into rows. `by_subject` gives each that did not pass a row of its own."""
     groups = defaultdict(list)
     for finding in findings:
-        apart = "" if finding.status == "pass" else finding.subject
+        apart = finding.subject if by_subject and finding.status != "pass" else ""
         groups[finding.name, finding.aspect, finding.bound, finding.status, apart].append(finding)
     return [_make_row(group) for group in groups.values()]
+
+
+class Fault(NamedTuple):
+    """A finding that did not pass, with the other subjects of which the same is said."""
+
+    finding: Finding
+    others: tuple[str, ...]
+
+    def described_as(self, words: Translatable) -> Translatable:
+        """Return what is said of the finding, followed by the other subjects."""
+        if len(self.others) > _MAX_NAMES:
+            return Message("summary.many_alike", finding=words, count=len(self.others))
+        others = list(map(PartName, self.others))
+        return Message("summary.alike", finding=words, others=others) if others else words
+
+
+def distinct_faults(findings: Iterable[Finding]) -> list[Fault]:
+    """Return the findings that did not pass, but only the first of those that differ in their parts alone."""
+    groups = defaultdict(list)
+    for finding in findings:
+        if finding.status != "pass":
+            groups[finding.name, str(_without_parts(finding.detail))].append(finding)
+    return [
+        Fault(first, tuple(dict.fromkeys(each.subject for each in rest if each.subject != first.subject)))
+        for first, *rest in groups.values()
+    ]
+
+
+def _without_parts(words: Translatable) -> Translatable:
+    if isinstance(words, str):
+        return words
+    arguments = {name: "" if isinstance(value, PartName) else value for name, value in words.arguments}
+    return Message(words.id, **arguments)
 
 
 def tally(findings: Iterable[Finding]) -> Message:
@@ -52,23 +86,25 @@ def tally(findings: Iterable[Finding]) -> Message:
 
 def _make_row(group: Sequence[Finding]) -> Row:
     first = group[0]
-    subjects = [finding.subject for finding in group]
+    subjects = list(dict.fromkeys(finding.subject for finding in group))
     is_many = len(subjects) > _MAX_NAMES
+    measured, limits = [each.measured for each in group], [each.limit for each in group]
+    # Rounding must not make a figure look like the limit that it misses.
+    if first.status == "pass" or set(_rounded(measured)).isdisjoint(_rounded(limits)):
+        measured, limits = _rounded(measured), _rounded(limits)
     return Row(
         findings=tuple(group),
         name=first.name,
         aspect=first.aspect,
         subject=Message("summary.many_subjects", count=len(subjects)) if is_many else ", ".join(subjects),
-        measured=_format_range([finding.measured for finding in group], first.unit),
-        limit=Message(
-            f"bound.{first.bound}", limit=_format_range([finding.limit for finding in group], first.unit)
-        ),
+        measured=_format_range(measured, first.unit),
+        limit=Message(f"bound.{first.bound}", limit=_format_range(limits, first.unit)),
         status=first.status,
     )
 
 
 def _format_range(figures: Sequence[float], unit: str) -> Message:
-    least, most = (_round_for_display(each) for each in (min(figures), max(figures)))
+    least, most = min(figures), max(figures)
     if is_in_catalogue(f"units.{unit}"):
         with_unit = Message(f"units.{unit}", figure=most)
     else:
@@ -76,5 +112,6 @@ def _format_range(figures: Sequence[float], unit: str) -> Message:
     return with_unit if least == most else Message("listing.range", first=least, last=with_unit)
 
 
-def _round_for_display(value: float) -> float:
-    return round(value) if value >= 100 else float(f"{value:.3g}")
+def _rounded(figures: Iterable[float]) -> list[float]:
+    """Round figures to three significant digits, or to whole numbers if they have more."""
+    return [round(each) if each >= 100 else float(f"{each:.3g}") for each in figures]

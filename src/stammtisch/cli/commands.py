@@ -27,8 +27,10 @@ from stammtisch.printing.process import Process
 from stammtisch.settings.profiles import (
     Profile,
     bed_warnings,
+    delete_profile,
     find_profile,
     read_profile,
+    rename_profile,
     save_profile,
     saved_profiles,
 )
@@ -148,6 +150,22 @@ def save(name: str, **values: Any) -> None:
         tell("warning", Message("printer.bed_dropped", bed=earlier[1].bed, printer=profile.like))
     bed = profile.machine(saved.stem).bed_description
     say(Message("command.saved", path=saved, name=saved.stem, bed=bed))
+
+
+@printer.command(cls=Command)
+@click.argument("name")
+@click.argument("new_name")
+def rename(name: str, new_name: str) -> None:
+    """Give the stored printer NAME another name."""
+    renamed = rename_profile(name, new_name)
+    say(Message("command.renamed", path=renamed, name=renamed.stem))
+
+
+@printer.command(cls=Command)
+@click.argument("name")
+def delete(name: str) -> None:
+    """Delete the stored printer NAME, with its calibration."""
+    say(Message("command.deleted", path=delete_profile(name)))
 
 
 @stammtisch.command(cls=Command)

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from stammtisch.base.messages import Message, Translatable
 from stammtisch.base.names import printable
-from stammtisch.checks.summary import grouped, tally
+from stammtisch.checks.summary import distinct_faults, grouped, tally
 from stammtisch.cli.terminal import FAILED, console, messages_of, report_error, say, show, table, tell
 
 if TYPE_CHECKING:
@@ -49,11 +49,11 @@ class Outcome:
     def add_findings(self, kit: str, findings: Sequence["Finding"]) -> None:
         if self.verbose and not self.as_json:
             _show_findings(findings)
-        for finding in findings:
-            self._checks.append({"kit": kit, **finding.model_dump()})
-            if finding.status != "pass":
-                kind = "error" if finding.status == "fail" else "warning"
-                tell(kind, f"{kit}: {finding.name}: {finding.detail}")
+        self._checks += [{"kit": kit, **finding.model_dump()} for finding in findings]
+        for fault in distinct_faults(findings):
+            finding = fault.finding
+            kind = "error" if finding.status == "fail" else "warning"
+            tell(kind, f"{kit}: {finding.name}: {fault.described_as(finding.detail)}")
             if finding.status == "fail":
                 self._status = max(self._status, FAILED)
         if not self.as_json:

@@ -15,7 +15,14 @@ from stammtisch.kit.files import GUIDE_FILE, PLATE_FAMILIES, plate_file
 from stammtisch.kit.manifest import Inventory, Manifest
 from stammtisch.kit.plan import Dice
 from stammtisch.pipeline.making import BuiltKit
-from stammtisch.plates.descriptions import batch_totals, counted, kit_totals, plate_advice, plate_line
+from stammtisch.plates.descriptions import (
+    advice_on_all_plates,
+    batch_totals,
+    counted,
+    kit_totals,
+    plate_advice,
+    plate_line,
+)
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.values import NONE, show_colours
 
@@ -59,7 +66,7 @@ def show_kit(kit: BuiltKit, verbose: bool, is_batch: bool) -> None:
         for advice in plate_advice(plate, manifest):
             say(advice)
     totals = () if is_batch and len(manifest.plates) == 1 else kit_totals(manifest)
-    for line in (*totals, *kit.offers):
+    for line in (*advice_on_all_plates(manifest), *totals, *kit.offers):
         say(line)
     if spares := [spare.part for spare in manifest.spares]:
         say(Message("summary.spares", parts=spares))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from stammtisch.base.messages import Translatable
 from stammtisch.cad.kernel import cq, load_kernel
 from stammtisch.drawing.stage import Stage
 from stammtisch.engine.workers import Job
@@ -35,6 +36,7 @@ class Export:
     """A kit that is ready to be written. Its stage has kit.json's records, which name each part's files.
 
     `step_job` is set if a worker is writing the STEP files already. A shared kit may have a `thread_test`.
+    A kit that was made `in_studio` gets a guide that names the page's fields instead of commands.
     """
 
     title: str
@@ -45,6 +47,7 @@ class Export:
     solids: Sequence[ColouredSolid]
     step_job: Job[dict[str, bytes]] | None = None
     thread_test: Export | None = None
+    in_studio: bool = False
 
     @property
     def manifest(self) -> Manifest:
@@ -53,7 +56,11 @@ class Export:
 
 @dataclass(frozen=True)
 class Edition:
-    """The variant of a guide. A shared one names no command or setting, as its reader has only the files."""
+    """The variant of a guide. A shared one names no command or setting, as its reader has only the files.
+
+    The studio's has `fields`: the title of each setting on its page, which it names instead of commands.
+    """
 
     is_shared: bool = False
     thread_test: Stage | None = None
+    fields: Mapping[str, Translatable] | None = None

@@ -67,16 +67,20 @@ def joint_windows(manifest: Manifest) -> list[JointWindow]:
         if not joint.sample and (window := measured_fit(manifest, joint).window):
             kinds[joint.window_name(manifest)].append((joint, window))
     shared = []
-    for kind, measured in kinds.items():
+    for measured in kinds.values():
         joints, windows = zip(*measured, strict=True)
-        window = FitWindow.common_to(windows)
-        title = Message(f"windows.{kind}.title", clearance=joints[0].clearance)
-        if window.loose > window.tight:
-            description = Message("windows.none", joint=title)
-        else:
-            description = joints[0].describe_window(window, manifest)
-        shared.append(JointWindow(kind, title, description, window, verdict_on(manifest, joints)))
+        shared.append(
+            described_window(joints[0], FitWindow.common_to(windows), verdict_on(manifest, joints), manifest)
+        )
     return shared
+
+
+def described_window(joint: Joint, window: FitWindow, verdict: Verdict, manifest: Manifest) -> JointWindow:
+    kind = joint.window_name(manifest)
+    title = Message(f"windows.{kind}.title", clearance=joint.clearance)
+    if window.loose > window.tight:
+        return JointWindow(kind, title, Message("windows.none", joint=title), window, verdict)
+    return JointWindow(kind, title, joint.describe_window(window, manifest), window, verdict)
 
 
 def verdict_on(manifest: Manifest, joints: Sequence[Joint]) -> Verdict:

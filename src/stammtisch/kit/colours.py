@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, get_args
 
 from stammtisch.base import names
 from stammtisch.base.lazy_import import LazyModule
-from stammtisch.base.messages import Language, Translatable, look_up, named
+from stammtisch.base.messages import Language, Message, is_in_catalogue, look_up
 
 if TYPE_CHECKING:
     from PIL import ImageColor
@@ -38,7 +38,19 @@ _OWN_NAMES = {
     "oakbrown": BROWN,
     "offwhite": WHITE,
     "inkblack": INK,
+    # In CSS, dark grey is lighter than grey, brown is red, and beige is nearly white.
+    "darkgrey": "#4a4d52",
+    "darkgray": "#4a4d52",
+    "brown": "#6b4226",
+    "beige": "#d9c3a0",
 }
+# The studio's palette has these, in rows of eight.
+FILAMENT_COLOURS = (
+    *("white", "offwhite", "lightgrey", "silver", "grey", "darkgrey", "inkblack", "black"),
+    *("ivory", "cream", "beige", "yellow", "gold", "amber", "oakbrown", "brown"),
+    *("orange", "red", "brickred", "darkred", "pink", "purple", "navy", "blue"),
+    *("lightgreen", "green", "bottlegreen", "darkgreen", "olive", "turquoise", "lightblue", "steelblue"),
+)
 
 
 class Role(StrEnum):
@@ -151,7 +163,7 @@ def _luminance(code: str) -> float:
 def _codes_by_name() -> Mapping[str, str]:
     """Return the code of each of our colour names and those of CSS. Translated names come first."""
     of_css = {name: "#" + bytes(ImageColor.getrgb(name)).hex() for name in list(ImageColor.colormap)}
-    codes = _OWN_NAMES | of_css
+    codes = of_css | _OWN_NAMES
     return {name: codes[name] for name in (*look_up("colours", "en"), *codes)}
 
 
@@ -181,5 +193,11 @@ def name_of(code: str) -> str:
     return next((name for name, each in _codes_by_name().items() if each == code), code)
 
 
-def colour_name(code: str) -> Translatable:
-    return named("colours", name_of(code))
+def colour_name(code: str) -> Message:
+    """Return what a colour is called. A name that has no translation is shown in English only."""
+    name = name_of(code)
+    return (
+        Message(f"colours.{name}")
+        if is_in_catalogue(f"colours.{name}")
+        else Message("colour.unlisted", name=name, code=code)
+    )

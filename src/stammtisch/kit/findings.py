@@ -8,7 +8,7 @@ from pydantic import PrivateAttr
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array, Vector
-from stammtisch.base.message_arguments import PartName, SettingName
+from stammtisch.base.message_arguments import Miss, PartName, SettingName
 from stammtisch.base.messages import Message, Translatable
 from stammtisch.kit.records import Record
 
@@ -129,6 +129,9 @@ class Report:
             return finding.changed(message=remark.text)
         entry = f"checks.{self.name}.{aspect}.{remark.status}.{remark.cause}"
         arguments = {name: _wrap_argument(name, value) for name, value in remark.arguments.items()}
+        for name, value in arguments.items():
+            if isinstance(value, float) and value == measured:
+                arguments[name] = Miss.of(value, limit.value)
         return finding.with_message(Message(entry, subject=PartName(self.subject), **arguments))
 
 

@@ -88,6 +88,7 @@ class Guide:
     `part_names` is keyed by a part's series, or else by its name. Pieces of a board have both.
     `summary` tells a stranger what the kit is, and `short_summary` does so in at most 120 characters.
     `card` has the rules for card.pdf. Without it, the kit has no card.
+    A guide that names commands has a version without them, `for_the_studio`.
     """
 
     title: str
@@ -99,3 +100,4 @@ class Guide:
     summary: str = ""
     short_summary: str = ""
     card: Page | None = None
+    for_the_studio: "Guide | None" = None

@@ -28,7 +28,7 @@ Trouble = Literal["tight", "loose"]
 class Remedy(NamedTuple):
     """The guide's advice on a joint that is tight or loose.
 
-    `rebuild` gives the command for another clearance. `by_hand` is for a reader who has only the files.
+    `rebuild` says how to get another clearance. `by_hand` is for a reader who has only the files.
     """
 
     symptom: str
@@ -61,6 +61,17 @@ class SectionView(NamedTuple):
     cutaway: Cutaway
     axle: float = 0
     caption: str = ""
+
+
+class FitEstimate(NamedTuple):
+    """A joint's fit with another clearance, worked out without making a part.
+
+    `outlines` are those of the halves in the joint's `SectionView`. The window's tight end is the play.
+    """
+
+    outlines: tuple[Array, ...]
+    window: FitWindow
+    may_skip: bool
 
 
 class Joint(Record):
@@ -160,11 +171,16 @@ class Joint(Record):
         """Return the least and the most clearance that the guide may advise."""
         return 0, MAX_CLEARANCE
 
-    def remedy(self, trouble: Trouble, manifest: Manifest, phrases: Phrasebook, flag: str) -> Remedy:
-        """Return the guide's advice, in the language of `phrases`. `flag` sets the next clearance to try."""
-        figures = {"setting": self.clearance_setting, "clearance": self.clearance, **self.figures(manifest)}
+    def remedy(
+        self, trouble: Trouble, manifest: Manifest, phrases: Phrasebook, setting: str, change: str
+    ) -> Remedy:
+        """Return the guide's advice, in the language of `phrases`.
+
+        `setting` is what the reader calls the clearance. `change` starts a sentence that sets the next one.
+        """
+        figures = {"setting": setting, "clearance": self.clearance, **self.figures(manifest)}
         symptom, *cure = phrases.each(f"fit.{self.name}.{trouble}", **figures)
-        rebuild = phrases(f"fit.{self.name}.rebuild", flag=flag)
+        rebuild = phrases(f"fit.{self.name}.rebuild", change=change)
         return Remedy(symptom, " ".join(cure), rebuild, phrases(f"shared.{self.name}.{trouble}", **figures))
 
     def figures(self, manifest: Manifest) -> Mapping[str, object]:
@@ -186,6 +202,10 @@ class Joint(Record):
 
     def section_view(self, manifest: Manifest) -> SectionView | None:
         """Return where to cut through the joint for a picture, or None if a cut shows nothing."""
+        return None
+
+    def estimate(self, clearance: float, process: Process) -> FitEstimate | None:
+        """Return the fit that another clearance or process would give, if that can be told at once."""
         return None
 
 

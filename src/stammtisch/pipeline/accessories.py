@@ -53,8 +53,10 @@ def guide_with_accessories(guide: Guide, settings: GameSettings) -> Guide:
         return guide
     say, diameter = Phrasebook("guide", settings.language), DICE_CUP.felt_diameter
     felt = Template(say("template.cup_felt"), diameter, diameter, is_round=True)
-    named = say("named_cups", names=[name.replace("\n", " ") for name in settings.names])
-    part_names = {**guide.part_names, NAMED_CUP: named}
+    names = [name.replace("\n", " ") for name in settings.names]
+    part_names = {**guide.part_names, NAMED_CUP: say("named_cups", names=names)}
+    for number, name in enumerate(names, start=1):
+        part_names[f"{NAMED_CUP}-{number}"] = say("named_cups", names=[name])
     return replace(guide, templates=(*guide.templates, felt), part_names=part_names)
 
 

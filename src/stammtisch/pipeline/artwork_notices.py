@@ -63,7 +63,8 @@ def _text_notices(settings: GameSettings, plan: Plan) -> Iterator[Message]:
     for setting in (name for name in settings.own_texts() if name not in {each.setting for each in lettered}):
         yield Message("notice.no_part_for_text", setting=SettingName(setting))
     if len(settings.names) == 1 and "," in settings.names[0]:
-        yield Message("notice.one_name", name=quote(settings.names[0]))
+        apart = tuple(filter(None, map(str.strip, settings.names[0].split(","))))
+        yield Message("notice.one_name", name=quote(settings.names[0]), way=Change("names", apart))
     if settings.font and not settings.own_texts():
         yield Message("notice.no_text_for_font")
     if thickened := dict.fromkeys(each.setting for each in lettered if each.is_thickened):

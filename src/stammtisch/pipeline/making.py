@@ -46,6 +46,7 @@ class BuiltKit:
     parts: Mapping[str, MadePart]
     manifest: Manifest
     step_job: Job[dict[str, bytes]] | None = None
+    in_studio: bool = False
 
     @property
     def title(self) -> str:
@@ -68,7 +69,8 @@ class BuiltKit:
     @property
     def offers(self) -> tuple[Message, ...]:
         """Changes that would give a handsomer kit. Nothing is wrong without them."""
-        return tuple(filament_change_offers(self.request.settings, self.manifest))
+        settings = self.request.settings
+        return (*settings.offers(), *filament_change_offers(settings, self.manifest))
 
     @property
     def solids(self) -> list[ColouredSolid]:
@@ -81,12 +83,23 @@ class BuiltKit:
     def guide(self) -> Guide:
         game, settings = self.request.game, self.request.settings
         plain = Guide(title=game.name.replace("-", " ").capitalize(), summary=game.summary)
-        guide = guide_with_accessories(game.guide(settings) or plain, settings)
-        return with_painting_step(guide, self.manifest, settings.language)
+        guide = game.guide(settings) or plain
+        if self.in_studio and guide.for_the_studio:
+            guide = guide.for_the_studio
+        return with_painting_step(guide_with_accessories(guide, settings), self.manifest, settings.language)
 
     def for_export(self) -> Export:
         settings, plan, stage = self.request.settings, self.request.plan, Stage(self.manifest, self.meshes)
-        return Export(self.title, settings, plan, self.guide, stage, self.solids, self.step_job)
+        return Export(
+            self.title,
+            settings,
+            plan,
+            self.guide,
+            stage,
+            self.solids,
+            self.step_job,
+            in_studio=self.in_studio,
+        )
 
 
 @stopping_workers_on_ctrl_c()

@@ -123,16 +123,26 @@ def plate_advice(plate: Plate, manifest: Manifest) -> Iterator[Message]:
         yield Message("plates.changes", changes=changes)
 
 
+def advice_on_all_plates(manifest: Manifest) -> Iterator[Message]:
+    if any(plate.filament_changes for plate in manifest.plates):
+        yield Message("plates.pauses")
+
+
 def _caution_messages(plate: Plate) -> list[Message]:
     return [Message(f"plates.cautions.{caution}") for caution in plate.cautions]
 
 
 def caution_notices(manifest: Manifest) -> Iterator[Message]:
-    """Yield a notice for each plate with cautions. It names the first part, which needs the room."""
-    for number, plate in enumerate(manifest.plates, start=1):
-        if plate.cautions:
-            part = PartName(plate.spots[0].part)
-            yield Message("plates.caution", number=number, part=part, advice=_caution_messages(plate))
+    """Yield a notice for each kind of caution. It names each plate's first part, which needs the room."""
+    for caution in dict.fromkeys(each for plate in manifest.plates for each in plate.cautions):
+        plates = {number: each for number, each in enumerate(manifest.plates, 1) if caution in each.cautions}
+        parts = list(dict.fromkeys(PartName(plate.spots[0].part) for plate in plates.values()))
+        advice = Message(f"plates.cautions.{caution}")
+        yield Message("plates.caution", plates=plates_numbered(list(plates)), parts=parts, advice=advice)
+
+
+def plates_numbered(numbers: Sequence[int]) -> Message:
+    return Message("plates.several" if numbers[1:] else "plates.one", numbers=numbers)
 
 
 def counted(name: Translatable, count: int) -> Translatable:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from stammtisch.base.message_arguments import Change
+from stammtisch.base.message_arguments import Change, PartName
 from stammtisch.base.messages import Message
 from stammtisch.kit.colours import COLOURS, Palette, Role
 from stammtisch.kit.manifest import Manifest, PartEntry
@@ -98,7 +98,8 @@ def _needed_last(colours: Sequence[str], plates: Sequence[Plate]) -> str:
 def colour_notices(settings: GameSettings, plan: Plan, manifest: Manifest) -> Iterator[Message]:
     roles = dict.fromkeys(part.role for part in manifest.parts)
     if lacking := [role for role in settings.colour if role not in (*roles, Role.LETTERING)]:
-        yield Message("notice.no_such_role", lacking=lacking, roles=list(roles))
+        way = Change("colour", {role: each for role, each in settings.colour.items() if role not in lacking})
+        yield Message("notice.no_such_role", lacking=list(map(PartName, lacking)), roles=list(roles), way=way)
     wanted = _wanted_colours(settings, plan, {part.name for part in manifest.parts if part.inlay})
     if _must_merge(wanted, settings):
         count = _count_colours(wanted)

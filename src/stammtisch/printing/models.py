@@ -61,13 +61,22 @@ def find_model(typed: str) -> Model | None:
     return next((each for each in known_models().values() if names.find(name, each.spellings)), None)
 
 
-def printer_suggestion(typed: str, profiles: Iterable[str] = ()) -> Message:
-    """Suggest the ids and profiles that may be meant. Digits must match, or the bed would be another."""
-    meanings = {spelling: each.id for each in known_models().values() for spelling in each.spellings}
-    meanings |= {name: name for name in profiles}
+def printer_spellings(profiles: Iterable[str] = ()) -> dict[str, str]:
+    """Map each name that may be typed to the profile or the model's id that it means. Profiles come first."""
+    own = {name: name for name in profiles}
+    return own | {spelling: each.id for each in known_models().values() for spelling in each.spellings} | own
+
+
+def printers_near(typed: str, profiles: Iterable[str] = ()) -> list[str]:
+    """Return the ids and profiles that may be meant. Digits must match, or the bed would be another."""
+    meanings = printer_spellings(profiles)
     near = names.nearest(typed, meanings, _LIKENESS_OF_A_TYPO)
-    meant = dict.fromkeys(meanings[each] for each in near if _digits(each).startswith(_digits(typed)))
-    return Message("suggestion.nearest", names=list(meant)) if meant else Message("printer.see_list")
+    return list(dict.fromkeys(meanings[each] for each in near if _digits(each).startswith(_digits(typed))))
+
+
+def printer_suggestion(typed: str, profiles: Iterable[str] = ()) -> Message:
+    meant = printers_near(typed, profiles)
+    return Message("suggestion.nearest", names=meant) if meant else Message("printer.see_list")
 
 
 def _digits(name: str) -> str:

@@ -181,7 +181,8 @@ class GameSettings(ProcessSettings):
         given = as_colour_list(self.colour.get(BY_PLAYER))
         if len(given) not in (1, self.seats):
             cause = "colour.not_one_each" if self.seats > 1 else "colour.one_player"
-            message = Message(cause, count=len(given), players=self.seats, first=given[0])
+            way = Change("colour", self.colour | {BY_PLAYER.value: given[0]})
+            message = Message(cause, count=len(given), players=self.seats, first=given[0], way=way)
             yield Problem(message, "colour", depends_on=[self.seat_setting] if self.seat_setting else [])
 
     def conflicts(self) -> Iterator[Problem]:
@@ -194,6 +195,10 @@ class GameSettings(ProcessSettings):
 
     def notices(self) -> Iterator[Message]:
         """Yield a notice for each value that is accepted but unusual."""
+        return iter(())
+
+    def offers(self) -> Iterator[Message]:
+        """Yield the changes that some would prefer, although nothing is wrong without them."""
         return iter(())
 
 
@@ -219,4 +224,7 @@ class ScrewLidSettings(GameSettings):
 
     def notices(self) -> Iterator[Message]:
         if self.lid_clearance in self.spare_lids:
-            yield Message("notice.spare_is_the_lid", clearance=self.lid_clearance)
+            others = Change(
+                "spare_lids", tuple(each for each in self.spare_lids if each != self.lid_clearance)
+            )
+            yield Message("notice.spare_is_the_lid", clearance=self.lid_clearance, way=others)

@@ -92,7 +92,7 @@ def resolve_settings(declared: type[GameSettings], recipe: Recipe, flags: Mappin
         and "logo_invert" in keyed
         and "logo_ink" not in chosen
     ):
-        notices.append(Message("notice.inverted_before"))
+        notices.append(Message("notice.inverted_before", way=Change("logo_invert", False)))
     if "printer" in flagged:
         flagged["printer"] = printer.name
         if "bed" in profile and "bed" not in flagged:

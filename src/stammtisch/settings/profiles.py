@@ -1,8 +1,9 @@
 """Printer profiles: a user's printer and its calibration, stored as TOML in the configuration folder."""
 
+import contextlib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,14 +13,22 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, WriteError, refuse
 from stammtisch.base.files import decode, format_version_refusal, is_portable, read_limited
 from stammtisch.base.lazy_import import LazyModule
-from stammtisch.base.message_arguments import SettingValue, TypedValue
+from stammtisch.base.message_arguments import Change, SettingValue, TypedValue
 from stammtisch.base.messages import Message
-from stammtisch.base.safe_writing import locked, write_atomically
+from stammtisch.base.safe_writing import locked, rename, write_atomically
 from stammtisch.base.sizes import exact, rounded_up, show_size
 from stammtisch.joints.hinge.sizes import HOLE_LOSS_PER_LAYER
 from stammtisch.joints.screw.sizes import THREAD_LOSS_PER_LAYER
 from stammtisch.kit.migrations import FIRST_MODELS
-from stammtisch.printing.models import DEFAULT_PRINTER, DETAILS, find_model, known_models, printer_suggestion
+from stammtisch.printing.models import (
+    DEFAULT_PRINTER,
+    DETAILS,
+    find_model,
+    known_models,
+    printer_spellings,
+    printer_suggestion,
+    printers_near,
+)
 from stammtisch.printing.printers import Bed, Printer
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.printing.rules import CLEARANCE_STEP
@@ -42,6 +51,7 @@ else:
 
 PROFILE_FORMAT = 1
 _NAME = re.compile(r"\w[\w .+-]{0,59}")
+_USUAL_HEIGHT = 250
 CALIBRATED_AT = "calibrated_at"
 # A slide's guides are upright, so layers take nothing from it.
 LOSS_PER_LAYER = {
@@ -60,6 +70,10 @@ class Profile(ProcessSettings):
     hinge_clearance: float | None = hinge_clearance_setting("The number on the flap that fell best.")
     slide_clearance: float | None = slide_clearance_setting("The number on the keeper that slid best.")
     calibrated_at: Process = REFERENCE_PROCESS
+
+    @property
+    def is_calibrated(self) -> bool:
+        return any(getattr(self, name) is not None for name in LOSS_PER_LAYER)
 
     def values(self) -> dict[str, Any]:
         """Return the settings that this printer implies."""
@@ -111,16 +125,72 @@ def find_printer(name: str) -> tuple[str, Profile] | None:
     return None
 
 
+def search_printers(typed: str) -> list[str]:
+    """Return the printers that a text may mean: the one it names and those that hold it, or near ones."""
+    spellings = printer_spellings(saved_profiles())
+    wanted = names.normalise_name(typed)
+    holding = [name for spelling, name in spellings.items() if wanted in names.normalise_name(spelling)]
+    named = printer_named(typed)
+    found = list(dict.fromkeys([named, *holding] if named else holding))
+    return found or printers_near(typed, saved_profiles())
+
+
+def printer_named(typed: str) -> str | None:
+    """Return the name of the saved or listed printer that `find_printer` would find, without reading it."""
+    model = find_model(typed)
+    saved = saved_profiles()
+    return names.find(typed, saved) or (names.spelling(model.id, saved) if model else None)
+
+
 def bed_warnings(bed: Bed | None) -> list[Message]:
     """Warn if two lengths may mean width and depth: printers with a round bed are higher than wide."""
     if bed and len(bed) == 2 and bed[1] <= bed[0]:
         entry = TypedValue("bed", show_size(bed, "x"))
-        return [Message("notice.round_bed", entry=entry, diameter=bed[0], height=bed[1])]
+        way = Change("bed", (*bed, _USUAL_HEIGHT))
+        return [Message("notice.round_bed", entry=entry, diameter=bed[0], height=bed[1], way=way)]
     return []
 
 
 def save_profile(name: str, typed: Mapping[str, object]) -> Path:
     """Store a profile. Values and comments that it already has stay, unless `typed` replaces them."""
+    name = _checked_name(name)
+    changes = _validate(typed, "")
+    if "like" in changes:
+        changes.setdefault("bed", None)  # A bed that was saved earlier would hide the model's.
+    path = profile_folder() / f"{name}.toml"
+    with _changing(path):
+        path = path.with_stem(names.spelling(name, saved_profiles()))
+        write_atomically(path, _updated_profile_file(path, changes))
+    return path
+
+
+def rename_profile(name: str, new_name: str) -> Path:
+    """Give a saved profile another name, which no other may have."""
+    path = _saved_path(name)
+    renamed = path.with_stem(_checked_name(new_name))
+    with _changing(path):
+        if taken := names.find(renamed.stem, saved_profiles().keys() - {path.stem}):
+            raise InputError(Message("printer.name_taken", name=names.quote(taken)))
+        rename(path, renamed)
+    return renamed
+
+
+def delete_profile(name: str) -> Path:
+    path = _saved_path(name)
+    with _changing(path):
+        path.unlink()
+    return path
+
+
+def _saved_path(name: str) -> Path:
+    saved = saved_profiles()
+    if found := names.find(name, saved):
+        return saved[found]
+    suggestion = names.suggestion(name, saved) if saved else ""
+    raise InputError(Message("printer.not_saved", name=names.quote(name), suggestion=suggestion))
+
+
+def _checked_name(name: str) -> str:
     name = names.without_invisible_characters(name)
     if not _NAME.fullmatch(name):
         raise InputError(Message("printer.bad_name", name=names.quote(name)))
@@ -128,19 +198,19 @@ def save_profile(name: str, typed: Mapping[str, object]) -> Path:
         raise InputError(Message("printer.name_is_a_model", model=model))
     if not (is_portable(f"{name}.toml") or names.find(name, saved_profiles())):
         raise InputError(Message("printer.reserved_name", name=name))
-    changes = _validate(typed, "")
-    if "like" in changes:
-        changes.setdefault("bed", None)  # A bed that was saved earlier would hide the model's.
-    path = profile_folder() / f"{name}.toml"
+    return name
+
+
+@contextlib.contextmanager
+def _changing(path: Path) -> Iterator[None]:
+    """Lock the profiles, and raise WriteError if this one cannot be changed."""
     try:
         # Two saves at once would each write back what they read before the other's change.
         with locked(profile_folder()):
-            path = path.with_stem(names.spelling(name, saved_profiles()))
-            write_atomically(path, _updated_profile_file(path, changes))
+            yield
     except OSError as error:
         trouble = Message("printer.not_written", path=os.path.realpath(path), cause=error.strerror)
         raise WriteError(trouble) from None
-    return path
 
 
 def _updated_profile_file(path: Path, changes: Mapping[str, Any]) -> bytes:

@@ -7,6 +7,7 @@ import socket
 import sys
 from urllib.parse import quote
 
+from cachetools import LRUCache
 from nicegui import Client, app, ui
 from starlette.datastructures import Headers
 from starlette.requests import Request
@@ -16,12 +17,13 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from stammtisch.base.errors import InputError, StammtischError
 from stammtisch.base.messages import Language, Message
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
-from stammtisch.studio.page.layout import StudioPage, language_of
+from stammtisch.studio.page import cookies
+from stammtisch.studio.page.layout import StudioPage
 from stammtisch.studio.page.viewer import SHAPES
-from stammtisch.studio.state.design import Design
+from stammtisch.studio.state.addresses import THREAD_ADDRESS
 from stammtisch.studio.state.loading import MAX_ZIP_BYTES, PICTURES, ready_made_names
 from stammtisch.studio.state.tab import Tab
-from stammtisch.studio.state.threads import THREAD_ADDRESS, ThreadEditor
+from stammtisch.studio.state.user import User
 from stammtisch.studio.words import Wording, preferred_language
 from stammtisch.studio.work.worker import Worker
 
@@ -31,7 +33,7 @@ _MESSAGE_HISTORY = 100
 # This leaves room for the largest upload, and the form that wraps it.
 MAX_REQUEST_BYTES = MAX_ZIP_BYTES + MAX_TOML_BYTES
 _BINARY = "application/octet-stream"
-_MOST_DESIGNS = 8
+_MOST_REMEMBERED = 8
 _NO_STORE = {"Cache-Control": "no-store"}
 
 
@@ -115,19 +117,19 @@ class Routes:
         self._worker = worker
         # The open tabs, by the secret token in the URLs of their files.
         self._tabs: dict[str, Tab] = {}
-        # Each browser tab's design and threads, to restore after a reload or a return. The newest is last.
-        self._designs: dict[str | None, tuple[Design, ThreadEditor]] = {}
+        # The last page of each browser tab, to restore after a reload or a return.
+        self._earlier: LRUCache[str | None, Tab] = LRUCache(_MOST_REMEMBERED)
+        self._users: LRUCache[str, User] = LRUCache(_MOST_REMEMBERED)
 
     async def page(self, request: Request) -> None:
-        tab, client = Tab(self._worker, _language(request)), ui.context.client
-        if request.url.path == THREAD_ADDRESS:
-            tab.screen = "threads"
-        elif request.query_params:
-            tab.open_address(request.query_params)
-        StudioPage(tab, request.cookies)
+        browser = cookies.browser_id(request.cookies)
+        user = self._users.setdefault(browser, User(cookies.setup_in(request.cookies)))
+        tab, client = Tab(self._worker, user, _language(request)), ui.context.client
+        tab.workspace.go_to(tab.workspace.entry, request.url.path, request.query_params)
+        StudioPage(tab, browser)
         # NiceGUI's own messages, such as for a lost connection, follow the page's language.
         client.page = copy.copy(client.page)
-        client.page.language = "de" if tab.language == "de" else "en-US"
+        client.page.language = "de" if tab.workspace.language == "de" else "en-US"
         self._tabs[tab.token] = tab
         client.on_connect(lambda: self._on_connect(tab, client))
         client.on_delete(lambda: self._close(tab))
@@ -158,15 +160,10 @@ class Routes:
         return PlainTextResponse(Wording(_language(request))("not_found", address=str(request.base_url)), 404)
 
     def _on_connect(self, tab: Tab, client: Client) -> None:
-        """Restore the design that this browser tab had before, and remember its present one."""
-        design, threads = self._designs.pop(client.tab_id, (tab.design, tab.threads))
-        if design is not tab.design:
-            tab.restore_from(design)
-        if threads is not tab.threads and threads.files:
-            tab.threads.restore_from(threads)
-        self._designs[client.tab_id] = tab.design, tab.threads
-        if len(self._designs) > _MOST_DESIGNS:
-            del self._designs[next(iter(self._designs))]
+        """Restore what this browser tab had before, and remember its present page."""
+        if (earlier := self._earlier.get(client.tab_id, tab)) is not tab:
+            tab.restore_from(earlier)
+        self._earlier[client.tab_id] = tab
 
     def _close(self, tab: Tab) -> None:
         tab.close()
@@ -174,4 +171,4 @@ class Routes:
 
 
 def _language(request: Request) -> Language:
-    return language_of(request.cookies, request.headers.get("accept-language", ""))
+    return cookies.language_in(request.cookies, request.headers.get("accept-language", ""))

@@ -22,9 +22,10 @@ from stammtisch.base.messages import (
     fill_template,
     is_in_catalogue,
     look_up,
-    named,
     templates_for,
 )
+from stammtisch.base.names import quote
+from stammtisch.games import all_games
 from stammtisch.kit.colours import code_of, colour_name
 from stammtisch.printing.models import DEFAULT_PRINTER, Model, known_models
 from stammtisch.settings.declarations import Declaration, Kind
@@ -52,10 +53,10 @@ def problems_of(error: StammtischError) -> tuple[Problem, ...]:
 def printer_title(name: str) -> Translatable:
     """Return a printer's title as in the form's list. A saved printer hides a model of the same name."""
     is_a_model = name in known_models() and name not in saved_profiles()
-    return model_title(known_models()[name]) if is_a_model else name
+    return _model_title(known_models()[name]) if is_a_model else name
 
 
-def model_title(model: Model) -> Translatable:
+def _model_title(model: Model) -> Translatable:
     return Message("studio.generic") if model.id == DEFAULT_PRINTER else f"{model.maker} {model.name}"
 
 
@@ -66,6 +67,32 @@ class Suggestion(NamedTuple):
     texts: Mapping[str, str]
 
 
+@dataclass(frozen=True)
+class Difference:
+    """A message's argument for a setting whose value has changed."""
+
+    setting: str
+    before: object
+    after: object
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A message's argument for what a check has found, without the advice that follows it."""
+
+    message: Message
+
+
+def titles_in_catalogues(game: str, language: Language) -> dict[str, str]:
+    """Return the titles of parts by their kind, as guides have them. Those of this game win."""
+    tables = [*(f"{each}.parts" for each in (*all_games(), game)), "guide.parts", "studio.other_parts"]
+    return {
+        kind: title
+        for table in filter(is_in_catalogue, tables)
+        for kind, title in look_up(table, language).items()
+    }
+
+
 @dataclass
 class RenderedText:
     text: str
@@ -73,11 +100,16 @@ class RenderedText:
 
 
 class Wording:
-    """Renders messages in one language. Settings in `declarations` get their titles, others their keys."""
+    """Renders messages in one language. Settings in `declarations` and parts in `titles` get their titles."""
 
-    def __init__(self, language: Language, declarations: Mapping[str, Declaration] | None = None) -> None:
+    def __init__(
+        self,
+        language: Language,
+        declarations: Mapping[str, Declaration] | None = None,
+        titles: Mapping[str, str] | None = None,
+    ) -> None:
         self.language = language
-        self._declarations = declarations or {}
+        self._declarations, self._titles = declarations or {}, titles or {}
 
     def __call__(self, key: str, /, **arguments: object) -> str:
         """Return a phrase from the catalogue's `studio` table."""
@@ -104,11 +136,22 @@ class Wording:
         text = as_text(value, declared.kind)
         return text.replace(".", look_up("decimal_mark", self.language)) if declared.is_numeric else text
 
-    def _render_message(self, message: Message, suggestions: list[Suggestion]) -> str:
+    def part(self, name: str) -> str:
+        """Return the title of a part, of one of its copies, or of a series or role."""
+        match = _PART_NAME.fullmatch(name)
+        if name in self._titles or not (match and match["kind"] in self._titles):
+            return self._titles.get(name, name)
+        title = f"{self._titles[match['kind']]} {match['number'] or ''}".rstrip()
+        return self("part_of_player", part=title, player=match["player"]) if match["player"] else title
+
+    def _render_message(
+        self, message: Message, suggestions: list[Suggestion], most_sentences: int | None = None
+    ) -> str:
         id = f"{_OVERRIDES}.{message.id}" if is_in_catalogue(f"{_OVERRIDES}.{message.id}") else message.id
         arguments = {name: self._render_argument(value, suggestions) for name, value in message.arguments}
         templates = (
-            _PLACEHOLDER_OR_WORD.sub(self._retitle_setting, each) for each in templates_for(id, self.language)
+            _PLACEHOLDER_OR_WORD.sub(self._retitle_setting, each)
+            for each in templates_for(id, self.language)[:most_sentences]
         )
         return " ".join(filter(None, (fill_template(each, arguments, self.language) for each in templates)))
 
@@ -117,6 +160,12 @@ class Wording:
         match value:
             case Message():
                 return self._render_message(value, suggestions)
+            case Statement():
+                return self._render_message(value.message, suggestions, most_sentences=1)
+            case Difference():
+                declared = self._declarations[value.setting]
+                before, after = (self._display_value(declared, each) for each in (value.before, value.after))
+                return self("difference", title=self._title(value.setting), before=before, after=after)
             case tuple():
                 found: list[Suggestion] = []
                 items = tuple(self._render_argument(each, found) for each in value)
@@ -125,7 +174,7 @@ class Wording:
                 )
                 return items
             case PartName():
-                return self._part_title(value)
+                return self.part(value)
             case SettingName() if value in self._declarations:
                 return self._field_reference(value)
             case TypedValue() if value.setting in self._declarations:
@@ -147,13 +196,6 @@ class Wording:
     def _field_reference(self, setting: str) -> str:
         return Message("studio.field", title=self._title(setting)).translate(self.language)
 
-    def _part_title(self, name: PartName) -> str:
-        match = _PART_NAME.fullmatch(name)
-        if not (match and is_in_catalogue(key := f"studio.part_names.{match['kind']}")):
-            return name
-        title = f"{Message(key).translate(self.language)} {match['number'] or ''}".rstrip()
-        return self("part_of_player", part=title, player=match["player"]) if match["player"] else title
-
     def _render_setting(self, entry: SettingValue, suggestions: list[Suggestion]) -> str:
         """Return "title = value" for a setting, and add it to `suggestions` if it is an advised change."""
         declared, title = self._declarations[entry.setting], self._title(entry.setting)
@@ -161,25 +203,38 @@ class Wording:
             value = declared.read(entry.value)
         except BadValueError:
             return f"{title} = {entry.written}"
-        phrase = f"{title} = {self._display_value(declared, value) or entry.written}"
-        # Advice on a list of texts concerns only one entry, so it cannot replace the field.
-        if isinstance(entry, Change) and declared.kind != "texts":
+        is_as_quoted = declared.kind in ("text", "lines") and declared.name != "printer" and value
+        phrase = f"{title} = {entry.written if is_as_quoted else self._display_value(declared, value)}"
+        if isinstance(entry, Change):
             suggestions.append(Suggestion(phrase, {entry.setting: self.value(declared, value)}))
         return phrase
 
     def _display_value(self, declared: Declaration, value: object) -> str:
-        """Format a value for use in a sentence. Return "" for a text, which stays as it was quoted."""
+        """Format a value for use in a sentence."""
+        if value is None or value in ("", (), {}):
+            return self("is_automatic" if value is None and declared.is_automatic else "is_empty")
+        if declared.name == "printer":
+            return self.of(printer_title(str(value)))
         if declared.kind == "switch":
             return self("on" if value else "off")
-        if declared.kind == "choice":
-            return self.of(declared.title_of(str(value)))
-        if declared.kind == "colours" and isinstance(value, dict):
+        if declared.kind == "bed" and isinstance(value, tuple):
+            return self.of(Message("bed.rectangle" if value[2:] else "bed.round", size=value))
+        if isinstance(value, dict):
             return ", ".join(starmap(self._role_and_colour, value.items()))
-        return self.value(declared, value) if declared.is_numeric or declared.kind == "bed" else ""
+        if isinstance(value, tuple):
+            return ", ".join(self._display_entry(declared, each) for each in value)
+        return self._display_entry(declared, value)
+
+    def _display_entry(self, declared: Declaration, entry: object) -> str:
+        if declared.choices:
+            return self.of(declared.title_of(str(entry)))
+        if isinstance(entry, int | float):
+            return as_text(entry).replace(".", look_up("decimal_mark", self.language))
+        return self.part(str(entry)) if declared.kind == "parts" else quote(str(entry).replace("\n", " / "))
 
     def _role_and_colour(self, role: str, colours: object) -> str:
         titles = [colour_name(code_of(each)) for each in as_colour_list(colours)]
-        return self("colours.of_role", role=named("studio.roles", role), colours=titles)
+        return self("colours.of_role", role=self.part(role), colours=titles)
 
 
 def _merge_suggestions(suggestions: list[Suggestion]) -> Suggestion:

@@ -24,7 +24,8 @@ _FOOTER_HEIGHT = 9 * mm
 
 
 def kit_files(export: Export) -> dict[str, bytes]:
-    return _pdf_files(export, Edition())
+    titles = {name: each.title for name, each in export.settings.declarations().items()}
+    return _pdf_files(export, Edition(fields=titles if export.in_studio else None))
 
 
 def shared_files(export: Export) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 """The guide's advice on fit: which lid to print, what to do if a joint is tight or loose, and why."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import get_args
 
 from reportlab.lib.colors import HexColor, white
@@ -51,7 +52,9 @@ _NUT_GAP = 4.0
 
 def fit_remedies(manifest: Manifest, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
     """Lay out the table of what to do if a joint is too tight or too loose."""
-    remedies_for = _remedies_without_rebuild if edition.is_shared else _remedies_with_rebuild
+    remedies_for = (
+        _remedies_without_rebuild if edition.is_shared else partial(_remedies_with_rebuild, edition)
+    )
     # Samples are meant to be tight or loose.
     one_of_each_kind = {joint.name: joint for joint in manifest.joints if not joint.sample}.values()
     rows = [
@@ -67,7 +70,7 @@ def fit_remedies(manifest: Manifest, edition: Edition, phrases: Phrasebook, widt
         text(" ".join(windows), CELL),
         Spacer(0, CELL.leading / 2),
         grid(rows, [width * 0.25, width * 0.75]),
-        text(phrases("shared.caveat") if edition.is_shared else _caveat(manifest, phrases), SMALL),
+        text(_caveat(manifest, edition, phrases), SMALL),
         Spacer(0, SMALL.leading),
     ]
 
@@ -78,20 +81,25 @@ def _remedies_without_rebuild(
     """Yield each symptom with a remedy that needs no new build: a spare, or else work by hand."""
     lids = _spares_by_trouble(joint, manifest, first_to_try, phrases)
     for trouble in get_args(Trouble):
-        remedy = joint.remedy(trouble, manifest, phrases, flag="")
+        remedy = joint.remedy(trouble, manifest, phrases, setting="", change="")
         cure = phrases(f"shared.spare.{trouble}", lid=lids[trouble]) if trouble in lids else remedy.by_hand
         yield remedy.symptom, cure
 
 
 def _remedies_with_rebuild(
-    joint: Joint, manifest: Manifest, phrases: Phrasebook
+    edition: Edition, joint: Joint, manifest: Manifest, phrases: Phrasebook
 ) -> Iterator[tuple[str, str]]:
-    """Yield each symptom with a remedy that gives the flag for the next clearance to try, if there is one."""
+    """Yield each symptom with a remedy that says how to set the next clearance to try, if there is one."""
     lids = _spares_by_trouble(joint, manifest, own_lid, phrases)
     play = measured_fit(manifest, joint).play
     for trouble, value in next_clearances(joint, play, manifest.process).items():
-        flag = f"{as_flag(joint.clearance_setting)} {round(value or 0, 3):g}"
-        remedy = joint.remedy(trouble, manifest, phrases, flag)
+        setting, clearance = joint.clearance_setting, round(value or 0.0, 3)
+        if edition.fields:
+            setting = phrases("studio.field", title=edition.fields[setting])
+            change = phrases("studio.change", setting=setting, clearance=clearance)
+        else:
+            change = phrases("fit.change", flag=f"{as_flag(setting)} {clearance:g}")
+        remedy = joint.remedy(trouble, manifest, phrases, setting, change)
         sentences = [remedy.cure, phrases("fit.at_the_limit") if value is None else remedy.rebuild]
         if trouble in lids:
             sentences.append(phrases("fit.or_a_spare", lid=lids[trouble]))
@@ -122,8 +130,10 @@ def next_clearances(
     return {"tight": more if more > present else None, "loose": less if less < present else None}
 
 
-def _caveat(manifest: Manifest, phrases: Phrasebook) -> str:
-    """Return the warning that the fit is only calculated, with the flags of a matching calibration print."""
+def _caveat(manifest: Manifest, edition: Edition, phrases: Phrasebook) -> str:
+    """Return the warning that the fit is only calculated, with the way to a matching calibration print."""
+    if edition.is_shared or edition.fields:
+        return phrases("shared.caveat" if edition.is_shared else "studio.caveat")
     flags = list(dict.fromkeys(filter(None, (joint.calibration_flags for joint in manifest.joints))))
     flags += [f"{as_flag(key)} {value}" for key, value in manifest.process if (key, value) not in Process()]
     return phrases("fit.caveat", flags="".join(f" {flag}" for flag in flags))
@@ -141,7 +151,7 @@ def bead_illustration(stage: Stage, edition: Edition, phrases: Phrasebook, width
         view.caption, layer=manifest.process.layer_height, clearance=joint.clearance, play=play.measured
     )
     if not edition.is_shared:
-        caption += " " + phrases("beads.rebuild")
+        caption += " " + phrases("studio.other_layers" if edition.fields else "beads.rebuild")
     drawing = _DrawnBeads(bead_section(manifest, without_inlays(stage.meshes), view))
     words = [text(phrases("beads.heading"), STRONG), text(caption, CELL)]
     return [grid([[drawing, words]], [_SECTION_WIDTH + _GUTTER, width - _SECTION_WIDTH - _GUTTER])]

@@ -146,7 +146,8 @@ class Settings(ScrewLidSettings):
         yield from super().notices()
         if not self._has_bays and self.dice not in (0, DICE_PER_THROW):
             dice = SettingValue("dice", self.dice)
-            yield Message(f"schocken.no_bay_in_{self.style}", dice=dice, change=Change("style", "box"))
+            ways = [Change("style", "box"), Change("style", "cup")]
+            yield Message(f"schocken.no_bay_in_{self.style}", dice=dice, ways=ways)
         box = self.base
         if isinstance(box, BoxSize) and self.pattern != "plain" and not box.wall.takes_a_pattern:
             enough = next(n for n in count(self.discs) if replace(box, discs=n).wall.takes_a_pattern)

@@ -16,11 +16,12 @@ Splittable = TraySize | MultiplayerSize
 
 # These sizes are tried, best first.
 _FLAP_WIDTHS = tuple(tenths / 10 for tenths in range(180, 99, -1))
+BEST_FLAP_WIDTH = _FLAP_WIDTHS[0]
 _FLAP_HEIGHTS = (34.0, 30.0, 26.0)
 # A board that may come in pieces has no need of narrow flaps.
 ROOMY_FLAP_WIDTH = 16.0
 # Any nozzle can draw a 12 on a flap of this width.
-_NARROWEST_ADVISED = 14
+NARROWEST_ADVISED = 14
 _MOST_IN_A_LINE = 5
 # A piece without a wall is held by its neighbours' tongues alone, so no two of them may meet.
 _MOST_WITHOUT_A_WALL = 1
@@ -93,7 +94,7 @@ class BoardRequirements:
         for board in filter(self._fits_on_average, self._candidate_trays(players)):
             if fitting and board.piece_count > fitting[0].piece_count:
                 break
-            if has_room_for_its_seams(board) and self._excess_over_bed(board) <= 0:
+            if has_room_for_its_seams(board) and self.excess_over_bed(board) <= 0:
                 if all(map(self.machine.suits_stock_settings, _piece_sizes(board))):
                     return board
                 fitting.append(board)
@@ -101,7 +102,7 @@ class BoardRequirements:
 
     def width_for_one_piece(self, players: int) -> float | None:
         """Return the widest flaps, in whole millimetres, with which a split board would fit in one piece."""
-        for width in range(math.ceil(self.flap_width or ROOMY_FLAP_WIDTH) - 1, _NARROWEST_ADVISED - 1, -1):
+        for width in range(math.ceil(self.flap_width or ROOMY_FLAP_WIDTH) - 1, NARROWEST_ADVISED - 1, -1):
             trays = replace(self, flap_width=width)._candidate_trays(players)
             whole = takewhile(lambda board: board.piece_count == 1, trays)
             if any(self.fits_the_bed(board.bounds.size) for board in whole):
@@ -125,13 +126,13 @@ class BoardRequirements:
         sides = sorted((board.width / board.columns, board.depth / board.strips))
         return all(side <= room for side, room in zip(sides, sorted(self.machine.bed[:2]), strict=True))
 
-    def _excess_over_bed(self, board: Splittable) -> float:
+    def excess_over_bed(self, board: Splittable) -> float:
         return max(map(self.machine.excess, _piece_sizes(board)))
 
     def _nearest_to_fitting(self, players: int) -> Splittable:
         smallest = replace(self, flap_height=self._heights[-1])._candidate_trays(players)
         by_size = sorted(smallest, key=lambda tray: max(tray.width / tray.columns, tray.depth / tray.strips))
-        return min(islice(filter(has_room_for_its_seams, by_size), _NEAREST_TRIED), key=self._excess_over_bed)
+        return min(islice(filter(has_room_for_its_seams, by_size), _NEAREST_TRIED), key=self.excess_over_bed)
 
     def _candidate_trays(self, players: int) -> Iterator[Splittable]:
         width = self.flap_width or ROOMY_FLAP_WIDTH

@@ -6,10 +6,17 @@ from typing import Literal
 from stammtisch.base.errors import Problem
 from stammtisch.base.message_arguments import Change, CombinedChanges, SettingValue
 from stammtisch.base.messages import Message
-from stammtisch.games.shut_the_box.choosing import ROOMY_FLAP_WIDTH, BoardRequirements, Splittable
+from stammtisch.games.shut_the_box.choosing import (
+    BEST_FLAP_WIDTH,
+    NARROWEST_ADVISED,
+    ROOMY_FLAP_WIDTH,
+    BoardRequirements,
+    Splittable,
+)
 from stammtisch.games.shut_the_box.solo_size import CaseSize, TraySize, least_well_depth
 from stammtisch.games.shut_the_box.split import overall_size
 from stammtisch.joints.hinge.sizes import HingeSize, automatic_hinge_clearance
+from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.printing.rules import MOVING_GAP
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import setting
@@ -135,6 +142,8 @@ class Settings(GameSettings):
         board = self.board
         if self.deck_height and not isinstance(board, TraySize):
             yield Message("shut-the-box.no_deck_height", given=SettingValue("deck_height", self.deck_height))
+        if self._has_narrower_flaps_than_usual:
+            yield self._narrow_flaps()
         if board.piece_count == 1:
             return
         size, bed = tuple(map(round, overall_size(board))), self.machine.bed_description
@@ -142,6 +151,29 @@ class Settings(GameSettings):
         if width := self._requirements.width_for_one_piece(self.players):
             notice = Message("shut-the-box.whole_with", notice=notice, way=Change("flap_width", width))
         yield notice
+
+    def offers(self) -> Iterator[Message]:
+        is_narrow = self.flap_width is None and self.board.flap.width < NARROWEST_ADVISED
+        if is_narrow and not self._has_narrower_flaps_than_usual:
+            yield self._narrow_flaps()
+
+    @property
+    def _has_narrower_flaps_than_usual(self) -> bool:
+        """Whether the bed leaves the flaps less width than the default printer's does."""
+        usual = self.changed(**known_models()[DEFAULT_PRINTER].settings)
+        return self.board.flap.width < min(usual.board.flap.width, ROOMY_FLAP_WIDTH)
+
+    def _narrow_flaps(self) -> Message:
+        """Say how far the flaps have shrunk to fit the bed, and offer the board in pieces if that fits."""
+        width, bed = self.board.flap.width, self.machine.bed_description
+        notice = Message("shut-the-box.narrow_flaps", width=width, best=BEST_FLAP_WIDTH, bed=bed)
+        changes = self._changes_for_pieces | {"flap_width": ROOMY_FLAP_WIDTH}
+        board = self.changed(**changes).board
+        if isinstance(board, CaseSize) or self._requirements.excess_over_bed(board) > 0:
+            return notice
+        way = CombinedChanges(Change(*change) for change in changes.items())
+        kind = "shut-the-box.pieces_with" if board.piece_count > 1 else "shut-the-box.still_whole_with"
+        return Message(kind, notice=notice, way=way, count=board.piece_count)
 
     @property
     def _changes_for_pieces(self) -> dict[str, object]:

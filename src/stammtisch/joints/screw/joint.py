@@ -13,21 +13,22 @@ from stammtisch.base import frames
 from stammtisch.base.frames import Array
 from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.messages import Message
-from stammtisch.base.sizes import MAX_LENGTH
-from stammtisch.joints.screw.sizes import holding_clearance
-from stammtisch.kit.joint import Cutaway, Joint, SectionView
+from stammtisch.base.sizes import MAX_LENGTH, Point
+from stammtisch.joints.screw.sizes import ThreadSize, holding_clearance
+from stammtisch.kit.joint import Cutaway, FitEstimate, Joint, SectionView
 from stammtisch.kit.records import Coordinate, Length
 from stammtisch.printing.fit_window import FitWindow, diameter_error
 from stammtisch.printing.process import Process
 
 if TYPE_CHECKING:
-    from stammtisch.joints.screw import checks, locating
+    from stammtisch.joints.screw import checks, estimating, locating
     from stammtisch.kit.findings import Finding
     from stammtisch.kit.locator import Locator
     from stammtisch.kit.manifest import Manifest
     from stammtisch.kit.scene import Scene
 else:
     checks = LazyModule("stammtisch.joints.screw.checks")
+    estimating = LazyModule("stammtisch.joints.screw.estimating")
     locating = LazyModule("stammtisch.joints.screw.locating")
 
 _MOTION_STEPS_IN_A_TURN = 8
@@ -105,8 +106,8 @@ class ScrewJoint(Joint):
 
     def section_view(self, manifest: Manifest) -> SectionView:
         """Cut where the threads come closest: at the flanks, with the nut's layers between the post's."""
-        radius = self.diameter / 2 - _FLANK_DEPTH * self.pitch
-        at_the_flanks = self.frame @ frames.move(radius, _OFF_AXIS, self.turns * self.pitch / 2)
+        radius, height = self._middle_of_the_flanks
+        at_the_flanks = self.frame @ frames.move(radius, _OFF_AXIS, height)
         to_window = frames.inverse(at_the_flanks @ frames.turn(90, frames.X))
         step = manifest.process.layer_height
         post, nut = (manifest.matrices(self.pose)[name] for name in (self.fixed, self.moving))
@@ -122,3 +123,12 @@ class ScrewJoint(Joint):
             Cutaway(frames.inverse(at_the_flanks), (close_width, _CUTAWAY_DEPTH, close_height), MAX_LENGTH),
             caption="beads.caption",
         )
+
+    def estimate(self, clearance: float, process: Process) -> FitEstimate:
+        size = ThreadSize(self.diameter, self.pitch)
+        return estimating.estimate_fit(size, clearance, process.layer_height, self._middle_of_the_flanks)
+
+    @property
+    def _middle_of_the_flanks(self) -> Point:
+        """The radius and the height at which the flanks meet, halfway along the thread."""
+        return self.diameter / 2 - _FLANK_DEPTH * self.pitch, self.turns * self.pitch / 2

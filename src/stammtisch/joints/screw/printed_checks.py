@@ -67,12 +67,9 @@ def _binding_warning(joint: ScrewJoint, play: float, process: Process, is_spare:
     about = {"play": play, "present": process.layer_height, "setting": joint.clearance_setting}
     if is_spare and clearance_frees_it:
         return warns("spare", **about, clearance=clearance)
-    if clearance_frees_it:
-        cause = "more_clearance" if layer is None else "either"
-    else:
-        cause = "misshapen" if layer is None else "thinner_layers"
-    more_clearance = Change(joint.clearance_setting, clearance)
-    return warns(cause, **about, more_clearance=more_clearance, thinner_layers=Change("layer_height", layer))
+    ways = {"more_clearance": Change(joint.clearance_setting, clearance)} if clearance_frees_it else {}
+    ways |= {"thinner_layers": Change("layer_height", layer)} if layer else {}
+    return warns("either" if len(ways) > 1 else next(iter(ways), "misshapen"), **about, **ways)
 
 
 def check_flanks(name: str, mesh: Mesh, threads: Sequence[Zone], process: Process) -> Finding:

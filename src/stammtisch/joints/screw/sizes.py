@@ -24,6 +24,22 @@ _EXTRA_REACH_IN_ANY_LAYERS = 0.02
 # In thicker layers the crest can reach no further, so more clearance costs grip and grows more slowly.
 _CREST_FOLLOWS_UP_TO = 0.28
 _CLEARANCE_PER_LAYER_BEYOND = 0.5
+# Widths by ISO 68-1, in pitches. The nut's ridge fills the post's groove, so its crest and root swap.
+_POST_CREST = 1 / 8
+_POST_ROOT = 1 / 4
+# For each millimetre that a ridge reaches further between its two 30° flanks, its crest is so much narrower.
+_TAPER = 2 * math.tan(math.radians(30))
+
+
+@dataclass(frozen=True)
+class ToothProfile:
+    """The section of a thread's ridge, on a post or in a nut. Widths are in pitches."""
+
+    root_radius: float
+    crest_radius: float
+    crest_width: float
+    root_width: float
+    pitch: float
 
 
 @dataclass(frozen=True)
@@ -57,6 +73,22 @@ class ThreadSize:
     @property
     def length(self) -> float:
         return (self.turns + 1) * self.pitch + 2 * self.END_LAND
+
+    @property
+    def first_ridge(self) -> float:
+        """The height at which the middle of a ridge begins, above the start of its thread."""
+        return self.END_LAND + self.pitch / 2
+
+    @property
+    def post_profile(self) -> ToothProfile:
+        return ToothProfile(self.minor_radius, self.major_radius, _POST_CREST, _POST_ROOT, self.pitch)
+
+    def nut_profile(self, clearance: float, layer_height: float) -> ToothProfile:
+        bore_radius, reach = self.major_radius + clearance, extra_reach(clearance, layer_height)
+        crest_width = _POST_ROOT - _TAPER * reach / self.pitch
+        return ToothProfile(
+            bore_radius, bore_radius - self.depth - reach, crest_width, _POST_CREST, self.pitch
+        )
 
 
 M12 = ThreadSize(diameter=12, pitch=1.75)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,17 +21,11 @@ from stammtisch.cad.kernel import OCP, cq
 from stammtisch.cad.shapes import SEWING_TOLERANCE, polar, ring_between, sewn
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.joints.screw.joint import ScrewJoint
-from stammtisch.joints.screw.sizes import ThreadSize, extra_reach
+from stammtisch.joints.screw.sizes import ThreadSize, ToothProfile
 from stammtisch.kit.records import Zone
 from stammtisch.printing.process import REFERENCE_PROCESS
 
 Span = tuple[float, float]  # The heights at which half a turn begins and ends.
-
-# Widths by ISO 68-1, in pitches. The nut's ridge fills the post's groove, so its crest and root swap.
-_POST_CREST = 1 / 8
-_POST_ROOT = 1 / 4
-# For each millimetre that a ridge reaches further between its two 30° flanks, its crest is so much narrower.
-_TAPER = 2 * math.tan(math.radians(30))
 
 _SPLINE_SPANS = 16
 _SPLINE_TOLERANCE = 1e-6
@@ -66,8 +60,7 @@ class Screw:
 
     def thread_post(self, blank: Workpiece) -> Workpiece:
         """Thread a body that has a cylinder of the minor radius from `post_start` to `end`."""
-        size = self.size
-        ridge = _Ridge(size.minor_radius, size.major_radius, _POST_CREST, _POST_ROOT, size.pitch)
+        ridge = _Ridge(*astuple(self.size.post_profile))
         winding = _Winding(self._ridge_start(self.post_start), -self.run_out, self._half_turns + self.run_out)
         return self._as_workpiece(blank, ridge.sew_into(blank.solid, winding), frames.move())
 
@@ -119,10 +112,7 @@ class Screw:
 
     @property
     def _nut_ridge(self) -> _Ridge:
-        size, reach = self.size, extra_reach(self.clearance, self.layer_height)
-        crest_radius = self.bore_radius - size.depth - reach
-        crest_width = _POST_ROOT - _TAPER * reach / size.pitch
-        return _Ridge(self.bore_radius, crest_radius, crest_width, _POST_CREST, size.pitch)
+        return _Ridge(*astuple(self.size.nut_profile(self.clearance, self.layer_height)))
 
     @property
     def _nut_winding(self) -> _Winding:
@@ -134,7 +124,7 @@ class Screw:
         return round(2 * self.size.turns)
 
     def _ridge_start(self, thread_start: float) -> float:
-        return thread_start + self.size.END_LAND + self.size.pitch / 2
+        return thread_start + self.size.first_ridge
 
 
 class _Winding(NamedTuple):
@@ -145,15 +135,8 @@ class _Winding(NamedTuple):
     half_turns: int
 
 
-@dataclass(frozen=True)
-class _Ridge:
-    """A helical ridge that stands on a cylinder, outside or inside. Widths are in pitches."""
-
-    root_radius: float
-    crest_radius: float
-    crest_width: float
-    root_width: float
-    pitch: float
+class _Ridge(ToothProfile):
+    """A helical ridge that stands on a cylinder, outside or inside."""
 
     def sew_into(self, blank: cq.Shape, winding: _Winding) -> cq.Shape:
         """Return the blank with its cylindrical face replaced by this ridge's thread."""

@@ -1,5 +1,6 @@
 """Refuse texts that cannot be lettered, and suggest texts or settings that would work."""
 
+import math
 import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from stammtisch.artwork.font import load_font
 from stammtisch.artwork.inscription import Inscription
 from stammtisch.artwork.typesetting import unletterable
 from stammtisch.base.errors import Problem
-from stammtisch.base.message_arguments import Change, SettingValue
+from stammtisch.base.message_arguments import Change, Miss, SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
 from stammtisch.pipeline.refusals.candidates import Candidate, Goal, other_designs, single_changes
@@ -34,7 +35,7 @@ def _glyph_errors(setting: str, text: str, settings: GameSettings) -> Iterator[M
     """Yield a message if the text is blank, or one for each character that cannot be lettered."""
     entry = SettingValue(setting, text)
     if text.isspace():
-        yield Message("label.blank", entry=entry)
+        yield Message("label.blank", entry=entry, way=Change(setting, ""))
         return
     for char, cause in unletterable(text, load_font(settings.font)).items():
         shown = f'"{char}" ' if char.isprintable() else ""
@@ -51,7 +52,7 @@ def _fit_problems(candidate: Candidate, setting: str) -> Iterator[Problem]:
     """Yield a problem if a setting's text has no face, or does not fit on it."""
     if setting == "label" and not candidate.inscriptions(setting):
         entry = SettingValue(setting, candidate.settings.label)
-        yield Problem(Message("label.no_face", entry=entry), setting)
+        yield Problem(Message("label.no_face", entry=entry, way=Change(setting, "")), setting)
     # A logo that has no room even by itself is refused already.
     cramped = [each for each in candidate.inscriptions(setting) if not each.has_room and each.logo_has_room]
     if not cramped:
@@ -108,8 +109,8 @@ def _too_large_message(inscription: Inscription, settings: GameSettings) -> Mess
         return Message(cause, advice=advice, **needs)
 
     if is_low_enough(text) and (shorter := _shortened(text, fits)):
-        length = inscription.paragraph.width * height
-        room = inscription.paragraph.width * inscription.layout.height
+        room = math.floor(inscription.paragraph.width * inscription.layout.height)
+        length = Miss.of(inscription.paragraph.width * height, room)
         instead = _change_to(shorter, inscription, settings)
         return Message(
             "label.too_long", length=length, room=room, count=len(shorter), instead=instead, **needs
@@ -117,7 +118,8 @@ def _too_large_message(inscription: Inscription, settings: GameSettings) -> Mess
 
     plainer = _shortened(_plainer(text, is_low_enough), fits)
     advice = advising(plainer, Message("label.other_signs"))
-    return Message("label.too_high", room=inscription.layout.height, advice=advice, **needs)
+    too_little = Miss.of(inscription.layout.height, round(height, 1))
+    return Message("label.too_high", room=too_little, advice=advice, **needs)
 
 
 def _change_to(other: str, inscription: Inscription, settings: GameSettings) -> Change:

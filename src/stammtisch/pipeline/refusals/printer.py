@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.message_arguments import Change, CombinedChanges, PartName, SettingName
+from stammtisch.base.message_arguments import Change, CombinedChanges, Miss, PartName, SettingName
 from stammtisch.base.messages import Message
 from stammtisch.pipeline.refusals.candidates import Candidate, Goal, Way, other_designs, single_changes, works
 from stammtisch.printing.beds import Area
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.rules import BED_MARGIN
+from stammtisch.settings.values import AUTO
 
 
 def bed_problems(candidate: Candidate) -> Iterator[Problem]:
@@ -21,7 +22,8 @@ def bed_problems(candidate: Candidate) -> Iterator[Problem]:
     ways: list[Way] = [Change(name, value) for name, value in remedies.items()]
     left_open = [] if remedies else _sizes_to_unset(candidate)
     if left_open:
-        ways.append(Message("bed.left_out", settings=list(map(SettingName, left_open))))
+        unset = CombinedChanges(Change(name, AUTO) for name in left_open)
+        ways.append(Message("bed.left_out", settings=list(map(SettingName, left_open)), way=unset))
     designs = other_designs(candidate, Candidate.fits_the_bed)
     ways += designs
     why_whole, to_split = _splitting_advice(candidate)
@@ -32,7 +34,7 @@ def bed_problems(candidate: Candidate) -> Iterator[Problem]:
         "bed.too_small",
         part=PartName(part.name),
         size=part.bounds.size,
-        excess=float(candidate.excess(part)),
+        excess=Miss.of(candidate.excess(part), 0),
         bed=machine.bed_description,
         margin=BED_MARGIN,
         ways=ways,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from stammtisch.base import frames
 from stammtisch.base.errors import GeometryError
+from stammtisch.base.message_arguments import Miss
 from stammtisch.base.messages import Message
 from stammtisch.joints.samples import Sample, trial_plan
 from stammtisch.joints.screw.lid_advice import lid_choices
@@ -43,4 +44,4 @@ def make_thread_test(kit: BuiltKit) -> BuiltKit | None:
 
 def weight_notices(test: BuiltKit | None) -> Iterator[Message]:
     if test and test.manifest.grams > MOST_GRAMS:
-        yield Message("share.heavy_test", grams=test.manifest.grams, most=MOST_GRAMS)
+        yield Message("share.heavy_test", grams=Miss.of(test.manifest.grams, MOST_GRAMS), most=MOST_GRAMS)

@@ -2,27 +2,21 @@
 
 from functools import partial
 
-from nicegui import events, ui
+from nicegui import ui
 
 from stammtisch.base import names
-from stammtisch.base.errors import StammtischError
-from stammtisch.games.calibration.settings import Settings
-from stammtisch.printing.models import DEFAULT_PRINTER
-from stammtisch.settings.profiles import saved_profiles
 from stammtisch.studio.page.elements import ReactiveBox, box, button, expander, segments, text
 from stammtisch.studio.page.fields import OUTLINED
 from stammtisch.studio.page.files import save
-from stammtisch.studio.state.addresses import first_game
-from stammtisch.studio.state.builder import KIT_ZIP
-from stammtisch.studio.state.calibrating import samples_of
+from stammtisch.studio.state.calibrating import Answer, Saving, samples_of
+from stammtisch.studio.state.downloads import KIT_ZIP
 from stammtisch.studio.state.tab import Tab
-from stammtisch.studio.words import problems_of
 
 
 class CalibrationResult:
     def __init__(self, tab: Tab) -> None:
-        self._tab, say = tab, tab.say
-        self._suggested = ""
+        self._tab, self._calibration, say = tab, tab.calibration, tab.say
+        self._rows: dict[str, tuple[ui.toggle, ui.label]] = {}
         with box("panel group", "section", data_topic="print"):
             text(say("calibration.print_heading"), tag="h2")
             text(say("calibration.print"))
@@ -38,57 +32,63 @@ class CalibrationResult:
                 self._name = ui.input().props(f"{OUTLINED} autocomplete=off")
                 self._name.props["aria-label"] = say("calibration.name")
                 self._name.on_value_change(lambda event: self._on_name(event.value))
-            button(say("calibration.save"), self._save, "save", "unelevated")
-            self._outcome = box("outcome", role="status")
+            button(say("calibration.save"), lambda: self._save(), "save", "unelevated")
+            self._outcome = ReactiveBox("outcome", role="status")
 
     def refresh(self) -> None:
-        kit, answers = self._tab.builder.shown, self._tab.design.answers
-        if kit and isinstance(settings := kit.request.settings, Settings):
-            self._samples.show([settings, id(answers)], partial(self._draw_samples, settings))
-            self._suggested = self._suggest_name(settings.printer)
-            self._name.value = self._suggested if answers.name is None else answers.name
+        calibration = self._calibration
+        if settings := calibration.settings:
+            samples, found = samples_of(settings), calibration.found
+            self._samples.show(samples.items(), partial(self._draw_samples, samples))
+            for setting, (pick, earlier) in self._rows.items():
+                pick.value = found[setting] if found[setting] in samples[setting] else None
+                earlier.visible = pick.value != found[setting]
+                earlier.text = self._tab.say("calibration.earlier", clearance=found[setting] or 0.0)
+            self._name.value = calibration.name
+        answer = calibration.answer
+        self._outcome.show([answer], partial(self._draw_answer, answer))
 
-    def _draw_samples(self, settings: Settings) -> None:
-        """Draw a row of buttons for each kind of sample, and drop any answer whose sample is gone."""
-        say, found = self._tab.say, self._tab.design.answers.found
-        samples = samples_of(settings)
-        for setting in [name for name, number in found.items() if number not in samples.get(name, ())]:
-            del found[setting]
+    def _draw_samples(self, samples: dict[str, dict[float, str]]) -> None:
+        say, self._rows = self._tab.say, {}
         for setting, numbers in samples.items():
             title = say(f"calibration.{setting}.title")
             with box("field", data_found=setting):
                 text(title, "title")
-                pick = segments(numbers, title, found.get(setting)).props("clearable")
-                pick.on_value_change(partial(self._on_pick, setting))
+                pick = segments(numbers, title).props("clearable")
+                # Unlike `on_value_change`, this is not called when a refresh sets the value.
+                pick.on("update:model-value", partial(self._on_pick, setting, pick), [])
+                self._rows[setting] = pick, text("", "quiet strong")
                 text(say(f"calibration.{setting}.help"), "quiet")
 
-    def _on_pick(self, setting: str, event: events.ValueChangeEventArguments[float | None]) -> None:
-        found = self._tab.design.answers.found
-        found.pop(setting, None)
-        if event.value is not None:
-            found[setting] = event.value
+    def _on_pick(self, setting: str, pick: ui.toggle) -> None:
+        self._calibration.pick(setting, pick.value)
+        self.refresh()
 
     def _on_name(self, name: str | None) -> None:
-        self._tab.design.answers.name = None if name == self._suggested else name or ""
+        if (name or "") != self._calibration.name:
+            self._calibration.type_name(name or "")
+            self.refresh()
 
-    def _suggest_name(self, printer: str) -> str:
-        if printer in saved_profiles():
-            return printer
-        kind = "calibration.my_printer" if printer == DEFAULT_PRINTER else "calibration.my"
-        return self._tab.say(kind, model=printer)
+    def _save(self, agreed_to: Saving | None = None) -> None:
+        self._calibration.save(agreed_to)
+        self.refresh()
+        self._outcome.box.client.run_javascript(f"reveal('#{self._outcome.box.html_id}', '.go-on')")
 
-    async def _save(self) -> None:
-        tab, say = self._tab, self._tab.say
-        self._outcome.clear()
-        try:
-            await tab.save_printer(self._name.value or "")
-        except StammtischError as error:
-            with self._outcome:
-                for problem in problems_of(error):
-                    text(say.problem(problem).text, "message problem")
-        else:
-            with self._outcome:
-                text(say("calibration.saved", name=names.quote(tab.design.given["printer"])), "message good")
-                go_on = partial(tab.switch_game, tab.design.last_kit or first_game())
-                button(say("calibration.use"), go_on, "arrow_forward", "unelevated")
-        self._outcome.client.run_javascript(f"reveal('#{self._outcome.html_id}')")
+    def _draw_answer(self, answer: Answer | None) -> None:
+        say, workspace = self._tab.say, self._tab.workspace
+        for problem in answer.problems if answer else ():
+            text(say.problem(problem).text, "message problem")
+        if not (answer and (saving := answer.saving)):
+            return
+        name = names.quote(saving.name)
+        if answer.kind == "saved":
+            text(say("calibration.saved", name=name), "message good")
+            go_on = partial(workspace.switch_game, workspace.last_kit)
+            button(say("calibration.use"), go_on, "arrow_forward", "unelevated").classes("go-on")
+        elif answer.kind == "asks" and (earlier := saving.replaces):
+            kind = "replaces_results" if earlier.is_calibrated else "replaces"
+            text(
+                say(f"calibration.{kind}", name=name, process=earlier.calibrated_at.description),
+                "message caution",
+            )
+            button(say("calibration.replace"), partial(self._save, saving), "save", "outline")

@@ -1,15 +1,15 @@
 """The field in which colours are picked."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from nicegui import ui
 
-from stammtisch.base.messages import look_up, named
-from stammtisch.kit.colours import code_of, colour_name
+from stammtisch.kit.colours import FILAMENT_COLOURS, Role, code_of, colour_name
 from stammtisch.settings.values import read_colours
 from stammtisch.studio.page.elements import ReactiveBox, box, button, set_prop, swatch, text
 from stammtisch.studio.page.fields import FormField
-from stammtisch.studio.state.colouring import ColourSlot, colour_slots, with_colour
+from stammtisch.studio.state.colouring import ColourSlot, colour_slots, inlay_colours, with_colour
 from stammtisch.studio.words import as_text
 
 
@@ -18,6 +18,8 @@ class ColourField(FormField):
 
     def lay_out(self) -> None:
         self._slots: dict[ColourSlot, str] = {}
+        self._shown: dict[ColourSlot, list[str]] = {}
+        self._chip_elements: dict[ColourSlot, tuple[ui.element, ui.element]] = {}
         self._open: ColourSlot | None = None
         self._chips, self._palette = ReactiveBox("chips"), ReactiveBox("palette")
         self._reset = button(self.say("colours.reset"), lambda: self.changed(""), "undo").props("dense")
@@ -25,7 +27,11 @@ class ColourField(FormField):
 
     def show(self, typed: str | None, in_effect: object) -> None:
         self._named = read_colours(typed or "")
-        self._slots = colour_slots(self._named, self.tab.builder.shown_request(self.tab.design.game))
+        kit = self.tab.builder.shown_of(self.tab.form.game)
+        self._slots = colour_slots(self._named, kit.request if kit else None)
+        self._shown = {slot: [code] for slot, code in self._slots.items()}
+        if kit and Role.LETTERING not in self._named and (inlays := inlay_colours(kit.snapshot.manifest)):
+            self._shown[ColourSlot(Role.LETTERING)] = inlays
         if self._open not in self._slots:
             self._open = None
         self._reset.visible = bool(self._named)
@@ -33,32 +39,35 @@ class ColourField(FormField):
         self._draw()
 
     def _draw(self) -> None:
-        self._chips.show(self._slots, self._draw_chips)
+        say = self.tab.say
+        titles = {
+            slot: say("colours.of_player", role=say.part(slot.role), player=slot.player)
+            if slot.player
+            else say.part(slot.role)
+            for slot in self._slots
+        }
+        self._chips.show(titles.items(), partial(self._draw_chips, titles))
         for slot, (chip, dot) in self._chip_elements.items():
             set_prop(chip, "aria-expanded", as_text(slot == self._open))
-            dot.style(f"background: {self._slots[slot]}")
+            dot.style(f"background: {_pie(self._shown[slot])}")
         self._palette.show([self._open], self._draw_palette)
         for code, pot in self._pots.items():
-            is_picked = self._open is not None and code == self._slots[self._open]
+            is_picked = self._open is not None and code in self._shown[self._open]
             set_prop(pot, "aria-pressed", as_text(is_picked))
 
-    def _draw_chips(self) -> None:
+    def _draw_chips(self, titles: Mapping[ColourSlot, str]) -> None:
         self._chip_elements = {}
-        for slot, code in self._slots.items():
-            role = named("studio.roles", slot.role)
-            with box("chip", "button", type="button") as chip:
-                self._chip_elements[slot] = chip, swatch(code)
-                if slot.player:
-                    text(self.say("colours.of_player", role=role, player=slot.player), tag="span")
-                else:
-                    text(self.say.of(role), tag="span")
+        for slot, title in titles.items():
+            with box("chip", "button", type="button", data_role=slot.role) as chip:
+                self._chip_elements[slot] = chip, swatch(self._slots[slot])
+                text(title, tag="span")
             chip.on("click", partial(self._toggle, slot), [])
 
     def _draw_palette(self) -> None:
         self._pots: dict[str, ui.element] = {}
         if not self._open:
             return
-        for name in look_up("colours", "en"):
+        for name in FILAMENT_COLOURS:
             code = code_of(name)
             title = self.say.of(colour_name(code))
             pot = self._pots[code] = box("pot", "button", type="button", title=title, aria_label=title)
@@ -78,3 +87,9 @@ class ColourField(FormField):
         if self._open:
             self._other.props["value"] = code_of(colour)
             self.changed(as_text(with_colour(self._named, self._slots, self._open, colour)))
+
+
+def _pie(codes: Sequence[str]) -> str:
+    """Return a CSS background with an equal slice of each colour."""
+    slices = (f"{code} 0 {100 * number / len(codes):.0f}%" for number, code in enumerate(codes, start=1))
+    return f"conic-gradient({', '.join(slices)})" if codes[1:] else codes[0]

@@ -75,8 +75,11 @@ def message(rendered: RenderedText, tab: Tab, classes: str) -> None:
         text(rendered.text)
         for title, texts in dict(rendered.suggestions).items():
             if tab.would_change(texts):
-                advice = text(title, "advice", "button", type="button")
-                advice.on("click", partial(tab.take_advice, texts), [])
+                advice_button(title, partial(tab.workspace.change, texts))
+
+
+def advice_button(title: str, on_click: Callable[[], None]) -> None:
+    text(title, "advice", "button", type="button").on("click", on_click, [])
 
 
 class ReactiveBox:

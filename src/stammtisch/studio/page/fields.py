@@ -8,19 +8,15 @@ from nicegui.elements.mixins.value_element import ValueElement
 
 from stammtisch.base import names
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES
-from stammtisch.printing.models import DEFAULT_PRINTER, find_model, known_models
 from stammtisch.settings.declarations import Declaration
-from stammtisch.settings.profiles import saved_profiles
 from stammtisch.settings.values import MOST_ENTRIES
 from stammtisch.studio.page.elements import ReactiveBox, box, icon_button, message, segments, set_prop, text
 from stammtisch.studio.page.files import Uploader
 from stammtisch.studio.state.tab import TYPING_PAUSE_SECONDS, Tab
-from stammtisch.studio.words import RenderedText, as_text, model_title
+from stammtisch.studio.words import RenderedText, as_text
 
 OUTLINED = "outlined dense hide-bottom-space"
 _KINDS_WITH_A_RANGE = ("count", "number", "numbers", "bed")
-# The option for a loaded recipe's stored printer. No real printer can have this name.
-_STORED_PRINTER = "*"
 
 
 class FormField:
@@ -107,8 +103,8 @@ class NumberField(TextField):
 
     def show(self, typed: str | None, in_effect: object) -> None:
         super().show(typed, in_effect)
-        # Until the form is validated, the value in effect is older than the slider's position.
-        if in_effect is not None and not (typed and self.tab.builder.is_validating):
+        # A value that is refused, or half typed, leaves the slider where it is.
+        if in_effect is not None and (not typed or self.declared.name in self.tab.workspace.effect.values):
             self._slider.value = in_effect
 
 
@@ -161,8 +157,7 @@ class TickField(FormField):
         kit = self.tab.builder.shown
         parts = kit.request.plan.logo_carriers if kit else []
         parts += [each for each in ticked if not names.find(each, parts)]
-        titles = kit.snapshot.titles[self.say.language] if kit else {}
-        return {part: titles.get(part, part) for part in parts}
+        return {part: self.tab.say.part(part) for part in parts}
 
 
 class ListField(FormField):
@@ -201,7 +196,7 @@ class ListField(FormField):
 class FileField(FormField):
     def lay_out(self) -> None:
         name = self.declared.name
-        uploader = Uploader(self.tab, lambda files: self.tab.upload(name, files[0]), MAX_ATTACHMENT_BYTES)
+        uploader = Uploader(self.tab, lambda files: self.tab.change(name, files[0]), MAX_ATTACHMENT_BYTES)
         with box("drop") as zone:
             with box("pick", "button", type="button") as pick:
                 ui.icon("upload_file")
@@ -213,36 +208,3 @@ class FileField(FormField):
     def show(self, typed: str | None, in_effect: object) -> None:
         self._name.text = typed or self.say("choose_or_drop")
         self._remove.visible = bool(typed)
-
-
-class PrinterField(FormField):
-    def lay_out(self) -> None:
-        self._select = ui.select({}, with_input=True).props(f"{OUTLINED} options-dense behavior=menu")
-        self._select.props["aria-label"] = self.title
-        self._select.on_value_change(lambda event: self._on_choose(event.value))
-        self._bed = text("", "quiet strong")
-
-    def show(self, typed: str | None, in_effect: object) -> None:
-        titles, stored = self._titles(), self.tab.design.stored_printer
-        asked = typed or (_STORED_PRINTER if stored else DEFAULT_PRINTER)
-        model = find_model(asked)
-        chosen = names.find(asked, titles) or (model.id if model else asked)
-        if chosen not in titles:
-            titles[chosen] = typed or self.say("printer_of_the_recipe", name=stored["printer"])
-        if titles != self._select.options:
-            self._select.set_options(titles, value=chosen)
-        self._select.value = chosen
-        if validation := self.tab.validation:
-            kind = "own_bed" if "bed" in self.tab.design.given else "bed"
-            self._bed.text = self.say(kind, bed=validation.settings.machine.bed_description)
-
-    def _on_choose(self, printer: str | None) -> None:
-        if printer and printer != _STORED_PRINTER:
-            self.changed(printer)
-
-    def _titles(self) -> dict[str, str]:
-        """Return the printers' titles by name. Saved printers come first, and hide a model of their name."""
-        titles = {name: self.say("saved_printer", name=name) for name in saved_profiles()}
-        for model in known_models().values():
-            titles.setdefault(model.id, self.say.of(model_title(model)))
-        return titles

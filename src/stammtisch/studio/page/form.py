@@ -14,7 +14,7 @@ from stammtisch.studio.page import fields
 from stammtisch.studio.page.calibration import CalibrationResult
 from stammtisch.studio.page.colours import ColourField
 from stammtisch.studio.page.elements import box, button, expander, segments, set_prop, text
-from stammtisch.studio.page.fields import PrinterField
+from stammtisch.studio.page.printer import PrinterField
 from stammtisch.studio.page.readings import ReadingsField
 from stammtisch.studio.state.builder import field_of
 from stammtisch.studio.state.design import CALIBRATION
@@ -40,11 +40,11 @@ class Form:
     """The form, with a group for each topic. Primary settings come first in it, and the rest fold away."""
 
     def __init__(self, tab: Tab) -> None:
-        self._tab, self.game = tab, tab.design.game
+        self._tab, self.game = tab, tab.form.game
         self._fields: dict[str, fields.FormField] = {}
         self._folds: list[tuple[ui.expansion, list[str]]] = []
         self._is_calibration = self.game == CALIBRATION
-        ordered = sorted(own_settings_first(tab.design.declarations), key=lambda each: each.name != "printer")
+        ordered = sorted(own_settings_first(tab.form.declarations), key=lambda each: each.name != "printer")
         for topic in get_args(Topic):
             if declared := [each for each in ordered if self._topic_of(each) == topic]:
                 self._lay_out_group(topic, declared)
@@ -52,7 +52,8 @@ class Form:
 
     def refresh(self) -> None:
         tab = self._tab
-        typed, given, validation = tab.design.typed, tab.design.given, tab.validation
+        typed = {name: str(value) for name, value in tab.form.values.items()}
+        given, validation = tab.form.given, tab.validation
         problems = validation.problems if validation else ()
         in_effect = self._in_effect()
         for name, field in self._fields.items():
@@ -67,11 +68,11 @@ class Form:
 
     def _in_effect(self) -> Mapping[str, object]:
         """Return the values that apply. An invalid form takes its automatic values from the kit in view."""
-        validation, kit = self._tab.validation, self._tab.builder.shown_request(self.game)
-        if validation is None:
-            return {name: field.declared.default for name, field in self._fields.items()}
-        chosen = kit.settings.automatic_settings() if validation.problems and kit else {}
-        return {key: chosen.get(key) if each is None else each for key, each in validation.in_effect.items()}
+        kit = self._tab.builder.shown_of(self.game)
+        defaults = {name: field.declared.default for name, field in self._fields.items()}
+        effect = self._tab.workspace.effect
+        automatic = kit.request.settings.automatic_settings() if kit and not effect.settings else {}
+        return {**defaults, **automatic, **effect.values}
 
     def _topic_of(self, declared: Declaration) -> Topic:
         """Return a setting's group. The calibration print has one for all decoration, which few will want."""
@@ -89,7 +90,7 @@ class Form:
             for each in filter(self._is_unfolded, declared):
                 self._add_field(each)
             if topic == "fit" and not self._is_calibration:
-                calibrate = partial(self._tab.switch_game, CALIBRATION)
+                calibrate = partial(self._tab.workspace.switch_game, CALIBRATION)
                 button(say("calibration.start"), calibrate, "tune", "outline")
             if folded := [each for each in declared if not self._is_unfolded(each)]:
                 with expander(say("more.samples" if is_of_samples else f"more.{topic}")) as fold:
@@ -104,7 +105,7 @@ class Form:
         titles = {name: say.of(named("studio.games", name)) for name in order}
         with box("field", data_setting="game"):
             toggle = segments(titles, say("topics.game"), self.game).props(remove="spread").classes("games")
-            toggle.on_value_change(lambda event: self._tab.switch_game(event.value))
+            toggle.on_value_change(lambda event: self._tab.workspace.switch_game(event.value))
             about = named("studio.about", self.game)
             text(games[self.game].summary if about == self.game else say.of(about), "quiet")
 

@@ -34,9 +34,23 @@ function focusNextRow(input) {
   input.closest(".q-field").nextElementSibling?.querySelector("input")?.focus();
 }
 
-function remember(name, value) {
-  document.cookie = `${name}=${encodeURIComponent(value)}; path=/; max-age=31536000; samesite=strict`;
+function remember(cookies) {
+  for (const [name, value] of Object.entries(cookies)) {
+    const seconds = value ? 31536000 : 0;
+    document.cookie = `${name}=${encodeURIComponent(value)}; path=/; max-age=${seconds}; samesite=strict`;
+  }
 }
 
-// Each address in the history is a page of its own.
-window.addEventListener("popstate", () => location.reload());
+// The server knows each entry of the history by an id, since its address may lag behind the typing.
+function nameEntry(entry) {
+  history.replaceState({ entry }, "");
+}
+
+function updateEntry(entry, address) {
+  if (history.state?.entry === entry) history.replaceState({ entry }, "", address);
+}
+
+window.addEventListener("popstate", ({ state }) => {
+  if (!state?.entry) return location.reload();
+  emitEvent("travelled", { entry: state.entry, path: location.pathname, query: location.search.slice(1) });
+});

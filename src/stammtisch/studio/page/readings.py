@@ -18,7 +18,7 @@ class ReadingsField(FormField):
 
     def show(self, typed: str | None, in_effect: object) -> None:
         pictures, picked = self.tab.builder.readings, self.picked_value(typed, in_effect)
-        self.box.visible = "logo" in self.tab.design.given or picked != self.declared.default
+        self.box.visible = "logo" in self.tab.form.given or picked != self.declared.default
 
         def draw() -> None:
             for choice in self.declared.choices:

@@ -1,138 +1,30 @@
-"""The panels beside the form: what to print and buy, the section through a joint, and the checks."""
+"""The panels that list what to print and buy, and what was measured."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from math import prod
-from typing import get_args
-
-from nicegui import ui
 
 from stammtisch.base.messages import Message, Translatable, is_in_catalogue, named
-from stammtisch.checks.summary import Row, grouped, tally
+from stammtisch.checks.summary import Row, grouped
 from stammtisch.formats.part_lists import by_kind, engraved_texts
-from stammtisch.joints.fit_window import JointWindow, Verdict, joint_windows
 from stammtisch.kit.colours import colour_name
-from stammtisch.kit.findings import Finding, Status
 from stammtisch.kit.manifest import Manifest, PartEntry
-from stammtisch.plates.descriptions import kit_totals, plate_advice, plate_line
+from stammtisch.plates.descriptions import advice_on_all_plates, counted, kit_totals, plate_advice, plate_line
 from stammtisch.plates.durations import print_time
-from stammtisch.printing.fit_window import DESIGN_WINDOW, FitWindow
 from stammtisch.studio.page.elements import box, message, status_icon, swatch, text
 from stammtisch.studio.page.files import file_link
 from stammtisch.studio.state.builder import ShownKit
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import Wording
 from stammtisch.studio.work.jobs import file_name, part_address
-from stammtisch.studio.work.section import Section
 
-_SCALE = FitWindow(loose=-0.4, tight=0.5)
 _WORST_FIRST = ("fail", "warn", "pass")
 _MESH_CHECKS = ("mesh", "overlap")
 
 
-def notes_on(kit: ShownKit) -> Sequence[Translatable]:
-    """Return the notices on a kit and its plates, other than the findings of its checks."""
-    return (*kit.request.notices, *kit.snapshot.plate_notices)
-
-
-def overall_status(kit: ShownKit) -> Status:
-    """Return the worst status of a kit's checks. A notice counts as a warning."""
-    statuses = {finding.status for finding in kit.snapshot.manifest.checks}
-    has_cautions = "warn" in statuses or notes_on(kit)
-    return "fail" if "fail" in statuses else "warn" if has_cautions else "pass"
-
-
-def show_joint(kit: ShownKit, tab: Tab) -> None:
-    """Draw the panel with the joint's section, the summary of the checks, and the fit windows."""
-    if kit.snapshot.section:
-        _show_section(kit, kit.snapshot.section, tab)
-    say, checks, notes = tab.say, kit.snapshot.manifest.checks, notes_on(kit)
-    with box("summary", data_testid="summary"):
-        status_icon(overall_status(kit))
-        counted = say("one_note" if len(notes) == 1 else "notes", count=len(notes)) + "." if notes else ""
-        text(f"{say.of(tally(checks))} {counted}")
-    show_remarks(checks, tab)
-    for note in notes:
-        message(say.render(note), tab, "caution")
-    _show_windows(kit.snapshot.manifest, tab)
-
-
-def _show_section(kit: ShownKit, section: Section, tab: Tab) -> None:
-    say, joint = tab.say, section.joint
-    words = f"section.{joint.kind}"
-    text(say(f"{words}.sample" if joint.sample else f"{words}.title", clearance=joint.clearance), tag="h2")
-    with box("cut"):
-        show_cut(section.svg, say(f"{words}.title"))
-        with box("reading"):
-            show_verdict(section.verdict, say)
-            with box():
-                text(say("millimetres", length=section.play), "figure", data_testid="play")
-                text(say(f"{words}.play", layer=kit.snapshot.manifest.process.layer_height), "quiet")
-            text(say(f"{words}.{section.verdict}"))
-            text(say(f"{words}.gap", gap=section.gap, clearance=joint.clearance), "quiet", data_testid="gap")
-
-
-def show_cut(svg: str, title: str) -> None:
-    # The SVG holds only numbers and colours, so it needs no sanitising.
-    ui.html(svg, sanitize=False).classes("section").props.update({"role": "img", "aria-label": title})
-
-
-def show_remarks(findings: Sequence[Finding], tab: Tab) -> None:
-    """Draw the message of each finding that did not pass."""
-    for finding in (each for each in findings if each.message):
-        message(tab.say.render(finding.detail), tab, "problem" if finding.status == "fail" else "caution")
-
-
-def show_verdict(verdict: Verdict, say: Wording) -> None:
-    """Draw the row of all verdicts, in which this one is lit."""
-    with box("verdicts"):
-        for each in get_args(Verdict):
-            attributes = {"data_testid": "verdict"} if each == verdict else {"aria_hidden": "true"}
-            text(say(f"verdicts.{each}"), each, "span", **attributes)
-
-
-def _show_windows(manifest: Manifest, tab: Tab) -> None:
-    if not (windows := joint_windows(manifest)):
-        return
-    with box("windows"):
-        text(tab.say("windows.heading"), tag="h2")
-        for window in windows:
-            _show_window(window, tab)
-        text(tab.say("windows.legend"), "quiet")
-
-
-def _show_window(joint: JointWindow, tab: Tab) -> None:
-    say = tab.say
-    with box("window", data_testid="window", data_kind=joint.kind, data_verdict=joint.verdict):
-        text(say.of(joint.title), "title")
-        show_scale(joint.window, say)
-        text(say.of(joint.description), "quiet")
-
-
-def show_scale(window: FitWindow, say: Wording) -> None:
-    """Draw a fit window over the range of printers that we design for."""
-    with box("scale", aria_hidden="true"):
-        box("usual").style(_span_style(DESIGN_WINDOW))
-        box("works").style(_span_style(window))
-        box("perfect").style(f"left: {_scale_percent(0):.1f}%")
-    with box("ends", aria_hidden="true"):
-        text(say("windows.loose"))
-        text(say("windows.perfect"), "middle").style(f"left: {_scale_percent(0):.1f}%")
-        text(say("windows.tight"))
-
-
-def _span_style(window: FitWindow) -> str:
-    left, right = map(_scale_percent, window)
-    return f"left: {left:.1f}%; width: {max(right - left, 0):.1f}%"
-
-
-def _scale_percent(error: float) -> float:
-    return 100 * min(max((error - _SCALE.loose) / (_SCALE.tight - _SCALE.loose), 0), 1)
-
-
 def show_checks(kit: ShownKit, say: Wording) -> None:
     text(say("checks.heading"), tag="h2")
-    rows = grouped(kit.snapshot.manifest.checks)
+    rows = grouped(kit.snapshot.manifest.checks, by_subject=False)
     # The joints are what people came for, so the mesh's own figures go last.
     for row in sorted(rows, key=lambda each: (_WORST_FIRST.index(each.status), each.name in _MESH_CHECKS)):
         entry = f"checks.{row.name}.{row.aspect}"
@@ -159,30 +51,37 @@ def _show_figures(row: Row, entry: str, say: Wording) -> None:
 
 
 def _subjects(row: Row, kit: ShownKit, say: Wording) -> str:
-    """Return the titles of what a row has checked. A row that did not pass adds its one copy's id."""
-    subjects = [finding.subject for finding in row.findings]
-    if set(subjects) >= {part.name for part in kit.snapshot.manifest.parts} and subjects[1:]:
-        return say("checks.every_part")
-    counts = Counter(say.of(_subject_title(subject, kit, say)) for subject in subjects)
-    if row.status != "pass":
-        return f"{next(iter(counts))} ({subjects[0]})"
-    whole = say("checks.whole_kit")
-    return ", ".join(
-        title if count == 1 or title == whole else f"{count} × {title}" for title, count in counts.items()
-    )
-
-
-def _subject_title(subject: str, kit: ShownKit, say: Wording) -> Translatable:
+    """Return the titles of what a row has checked. Several of one kind are counted."""
     manifest = kit.snapshot.manifest
+    subjects = dict.fromkeys(finding.subject for finding in row.findings)
+    if subjects.keys() >= {part.name for part in manifest.parts} and len(subjects) > 1:
+        return say("checks.every_part")
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for subject in subjects:
+        kinds[_kind_of(subject, manifest)].append(subject)
+    return ", ".join(say.of(_counted_title(kind, alike, say)) for kind, alike in kinds.items())
+
+
+def _kind_of(subject: str, manifest: Manifest) -> str:
+    """Return the kind of part or of contents that a finding is about, or "" for the whole kit."""
     parts = {part.name: part for part in manifest.parts}
     parts |= {copy.id: parts[copy.part] for copy in manifest.assembly}
     if subject in parts:
-        return kit.snapshot.titles[say.language][parts[subject].kind]
+        return parts[subject].kind
     if subject in {axle.id for axle in manifest.axles}:
-        return Message("contents.axle")
-    if subject in {contents.name for contents in manifest.contents} or is_in_catalogue(f"contents.{subject}"):
-        return named("contents", subject)
-    return Message("studio.checks.whole_kit")
+        return "axle"
+    is_contents = subject in {each.name for each in manifest.contents} or is_in_catalogue(
+        f"contents.{subject}"
+    )
+    return subject if is_contents else ""
+
+
+def _counted_title(kind: str, subjects: Sequence[str], say: Wording) -> Translatable:
+    if not kind:
+        return say("checks.whole_kit")
+    if say.part(kind) == kind:
+        return named("contents", kind)
+    return counted(say.part(kind), len(subjects)) if subjects[1:] else say.part(subjects[0])
 
 
 def amount_to_print(manifest: Manifest, say: Wording) -> str:
@@ -195,7 +94,7 @@ def show_parts(kit: ShownKit, tab: Tab) -> None:
     say, manifest = tab.say, kit.snapshot.manifest
     text(say("parts.heading", amount=amount_to_print(manifest, say)), tag="h2")
     for parts in by_kind(manifest.parts).values():
-        _show_row(parts, kit.snapshot.titles[say.language], manifest, tab)
+        _show_row(parts, manifest, tab)
     if engraved := engraved_texts(kit.request.plan):
         text(say("parts.engraved"), tag="h3")
         for line in engraved:
@@ -209,10 +108,10 @@ def show_parts(kit: ShownKit, tab: Tab) -> None:
             text(say.of(line))
 
 
-def _show_row(parts: Sequence[PartEntry], titles: Mapping[str, str], manifest: Manifest, tab: Tab) -> None:
+def _show_row(parts: Sequence[PartEntry], manifest: Manifest, tab: Tab) -> None:
     """Draw the row of a part, or of a series with the size and weight of its largest part."""
     say, largest, is_series = tab.say, max(parts, key=lambda part: prod(part.size)), len(parts) > 1
-    count, title = sum(part.quantity for part in parts), titles[largest.kind if is_series else largest.name]
+    count, title = sum(part.quantity for part in parts), say.part(largest.kind if is_series else largest.name)
     if is_series and {part.quantity for part in parts} == {largest.quantity} != {1}:
         title = say("parts.of_each", title=title, count=largest.quantity)
     size = tuple(round(side, 1) for side in largest.size)
@@ -267,5 +166,7 @@ def _show_plates(manifest: Manifest, tab: Tab) -> None:
                 text(say.of(plate_line(number, plate, manifest)))
                 for advice in plate_advice(plate, manifest):
                     text(say.of(advice), "quiet")
+    for advice in advice_on_all_plates(manifest):
+        text(say.of(advice), "quiet")
     for line in kit_totals(manifest):
         text(say.of(line), data_testid="total")

@@ -21,8 +21,9 @@ export class Showcase {
   // Until the user zooms or pans, the camera keeps the whole kit in the frame.
   framesItself = true;
 
-  constructor(canvas, shapesUrl) {
-    this.shapesUrl = shapesUrl;
+  // `onShown` is told whether the view lacks a shape.
+  constructor(canvas, shapesUrl, onShown) {
+    Object.assign(this, { shapesUrl, onShown });
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.light();
     this.camera.up.set(0, 0, 1);
@@ -34,7 +35,7 @@ export class Showcase {
     canvas.addEventListener("pointercancel", () => this.controls.reset());
     canvas.addEventListener("webglcontextrestored", () => this.redraw());
     this.observer = new ResizeObserver(() => this.resize());
-    this.observer.observe(canvas.parentElement);
+    this.observer.observe(canvas);
   }
 
   light() {
@@ -55,6 +56,7 @@ export class Showcase {
     const shapes = new Set(view.actors.flatMap((actor) => actor.pieces.map(([shape]) => shape)));
     const loaded = new Map(await Promise.all([...shapes].map(async (each) => [each, await this.load(each)])));
     if (turn !== this.newest) return;
+    this.onShown([...loaded.values()].includes(null));
 
     this.cast.clear();
     for (const actor of view.actors) this.cast.add(this.actor(actor, loaded));
@@ -69,10 +71,11 @@ export class Showcase {
     this.work(this.fraction);
   }
 
-  // A shape is gone if a later kit has replaced it, and that one is then on its way.
+  // A shape that fails is asked for once more, and is then null.
   load(shape) {
     if (!this.geometries.has(shape)) {
-      this.geometries.set(shape, new STLLoader().loadAsync(`${this.shapesUrl}/${shape}`).catch(() => null));
+      const fetched = () => new STLLoader().loadAsync(`${this.shapesUrl}/${shape}`);
+      this.geometries.set(shape, fetched().catch(fetched).catch(() => null));
     }
     return this.geometries.get(shape);
   }
@@ -182,7 +185,7 @@ export class Showcase {
   }
 
   resize() {
-    const { clientWidth: width, clientHeight: height } = this.renderer.domElement.parentElement;
+    const { clientWidth: width, clientHeight: height } = this.renderer.domElement;
     if (!width || !height) return;
     this.renderer.setPixelRatio(window.devicePixelRatio);
     this.renderer.setSize(width, height, false);

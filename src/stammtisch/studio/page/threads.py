@@ -10,10 +10,10 @@ from stammtisch.pipeline.threads import descriptions
 from stammtisch.pipeline.threads.fitting import MIN_WALL, Listed, Pair
 from stammtisch.printing.process import USUAL_LAYERS
 from stammtisch.printing.rules import CLEARANCE_STEP
-from stammtisch.studio.page.elements import ReactiveBox, box, button, icon_button, text
+from stammtisch.studio.page.elements import ReactiveBox, advice_button, box, button, icon_button, text
 from stammtisch.studio.page.fields import OUTLINED
 from stammtisch.studio.page.files import Uploader, save
-from stammtisch.studio.page.results import show_cut, show_remarks, show_scale, show_verdict
+from stammtisch.studio.page.fit import show_cut, show_fault, show_scale, show_verdict
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.state.threads import WIDENED_FILE
 
@@ -68,7 +68,9 @@ class ThreadPage:
             titles = {each.number: self._title(each) for each in sorted(choices)}
             choice = self._select("thread", titles, editor.target.number)
             choice.on_value_change(lambda event: editor.choose_thread(event.value))
-        layers = {each: say("threads.length", length=each) for each in sorted(USUAL_LAYERS)}
+        layers = {
+            each: say("threads.length", length=each) for each in sorted({*USUAL_LAYERS, editor.layer_height})
+        }
         layer = self._select("layer_height", layers, editor.layer_height)
         layer.on_value_change(lambda event: editor.set_layer_height(event.value))
         with box("field", data_setting="amount"):
@@ -124,7 +126,8 @@ class ThreadPage:
             with box("window", data_verdict=judgement.verdict):
                 show_scale(fit.window, say)
                 text(say.of(descriptions.describe_window(fit)), "quiet")
-        show_remarks(judgement.findings, self._tab)
+        for finding in (each for each in judgement.findings if each.message):
+            show_fault(finding.detail, finding.status, self._tab)
         if fit and best_amount is None:
             text(say.of(Message("threads.no_amount_fits")), "message caution")
         elif best_amount is not None and best_amount != self._editor.amount:
@@ -136,9 +139,8 @@ class ThreadPage:
         least, most = self._editor.amounts
         with box("message"):
             if least <= amount <= most:
-                advice = text(
-                    self._tab.say("threads.centre", amount=amount), "advice", "button", type="button"
+                advice_button(
+                    self._tab.say("threads.centre", amount=amount), partial(self._editor.set_amount, amount)
                 )
-                advice.on("click", partial(self._editor.set_amount, amount), [])
             else:
                 text(self._tab.say("threads.out_of_reach", amount=amount), "caution")

@@ -8,7 +8,12 @@ const HINT_MS = 1500;
 
 export default {
   template: `
-    <div class="viewer">
+    <div class="viewer" :class="{ incomplete: isIncomplete }">
+      <slot></slot>
+      <div v-if="isIncomplete" class="badges trouble" role="alert">
+        <span class="badge outdated">{{ words.incomplete }}</span>
+        <button class="badge" type="button" @click="draw(false)">{{ words.retry }}</button>
+      </div>
       <div class="picture" @wheel.capture.passive="onWheel">
         <canvas ref="canvas" role="img" tabindex="0" :aria-label="words.picture" @keydown="onTurnKey"></canvas>
         <div v-if="isBlind" class="hint">{{ words.no_webgl }}</div>
@@ -18,7 +23,6 @@ export default {
             <q-icon :name="icon" />
           </button>
         </div>
-        <slot></slot>
       </div>
       <div class="controls">
         <div class="tabs" role="group">
@@ -34,7 +38,9 @@ export default {
       </div>
     </div>`,
   props: { kit: String, shapes: String, words: Object },
-  data: () => ({ titles: [], chosen: null, moves: false, fraction: 0, showsHint: false, isBlind: false }),
+  data: () => ({
+    titles: [], chosen: null, moves: false, fraction: 0, showsHint: false, isBlind: false, isIncomplete: false,
+  }),
   computed: {
     tools() {
       return [
@@ -52,7 +58,7 @@ export default {
   },
   mounted() {
     try {
-      this.showcase = new Showcase(this.$refs.canvas, this.shapes);
+      this.showcase = new Showcase(this.$refs.canvas, this.shapes, (lacks) => (this.isIncomplete = lacks));
     } catch {
       this.isBlind = true;
     }

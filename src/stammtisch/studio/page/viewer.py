@@ -13,7 +13,7 @@ from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.work.views import Actor, View
 
 SHAPES = "shapes"
-_WORDS = ("picture", "work", "reset", "closer", "further", "how_to_zoom", "no_webgl")
+_WORDS = ("picture", "work", "reset", "closer", "further", "how_to_zoom", "no_webgl", "incomplete", "retry")
 _DECIMALS = 4
 
 

@@ -1,24 +1,41 @@
-"""Store a design, all but its uploads, in the query of the page's URL, and read it back."""
+"""Store a whole design in the query of the page's URL, and read it back."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from stammtisch.base import names
 from stammtisch.base.errors import BadValueError
+from stammtisch.base.files import Attachment
 from stammtisch.base.message_arguments import TypedValue
 from stammtisch.base.messages import Message
 from stammtisch.games import all_games
 from stammtisch.pipeline.targets import find_game, standard_set
-from stammtisch.studio.state.design import PRINTER_KEYS, Design
-from stammtisch.studio.state.loading import shipped_file
+from stammtisch.settings.declarations import Declaration
+from stammtisch.studio.state.design import PRINTER_KEYS, SETUP, Design, Value
+from stammtisch.studio.state.loading import recipe_that_ships, shipped_file
+from stammtisch.studio.state.user import Uploads, User
 from stammtisch.studio.words import as_text
 
+THREAD_ADDRESS = "/thread"
+
 _GAME, _STORED_PRINTER = "game", "stored_printer"
-# A file setting's name plus this suffix is the key for the ready-made recipe that the file ships with.
-_SHIPPED_SUFFIX = "_from"
+# This key lists the settings that are the user's, and not the design's.
+_OF_THE_USER = "yours"
+# A file setting's name plus this suffix is the key for its content: a checksum, or a ready-made recipe.
+_SOURCE_SUFFIX = "_from"
 # The fields for these kinds of setting can show only valid values.
 _PICKED_KINDS = ("switch", "choice", "choices", "colours")
+
+
+@dataclass(frozen=True)
+class Address:
+    """The design that an address holds. An entry that no field could correct is `left_out`."""
+
+    design: Design
+    of_the_user: Sequence[str]
+    left_out: Sequence[Message]
 
 
 def first_game() -> str:
@@ -26,16 +43,21 @@ def first_game() -> str:
     return game.name
 
 
-def address_of(design: Design) -> str:
-    query = {_GAME: design.game} | design.given
-    query |= {name + _SHIPPED_SUFFIX: recipe for name, recipe in design.shipped_with.items() if name in query}
+def address_of(design: Design, user: User) -> str:
+    """Return the address of a design on the user's printer, and keep its files for that address."""
+    given = design.on(user.setup).given
+    query = {_GAME: design.game} | {name: str(given[name]) for name in design.declarations if name in given}
+    for name, file in given.items():
+        if isinstance(file, Attachment):
+            query[name + _SOURCE_SUFFIX] = recipe_that_ships(name, file) or user.uploads.keep(file.data)
     if design.stored_printer:
         query[_STORED_PRINTER] = json.dumps(design.stored_printer, separators=(",", ":"))
+    if of_the_user := [name for name in SETUP if name in given and name not in design.values]:
+        query[_OF_THE_USER] = ",".join(of_the_user)
     return "/?" + urlencode(query)
 
 
-def read_address(query: Mapping[str, str]) -> tuple[Design, list[Message]]:
-    """Parse a URL's query. An entry that no field could correct is left out, with a message for each."""
+def read_address(query: Mapping[str, str], uploads: Uploads) -> Address:
     entries = dict(query)
     left_out: list[Message] = []
     asked = entries.pop(_GAME, first_game())
@@ -43,37 +65,41 @@ def read_address(query: Mapping[str, str]) -> tuple[Design, list[Message]]:
     if not find_game(asked):
         suggestion = names.suggestion(asked, all_games())
         left_out.append(Message("studio.unknown_game", game=names.quote(asked), suggestion=suggestion))
-    design = Design(game.name)
-    recipes = {name: entries.pop(name + _SHIPPED_SUFFIX, "") for name in game.settings.of_kind("file")}
+    of_the_user = [name for name in entries.pop(_OF_THE_USER, "").split(",") if name in SETUP]
+    sources = {name: entries.pop(name + _SOURCE_SUFFIX, "") for name in game.settings.of_kind("file")}
+    stored_printer = {}
     if (stored := entries.pop(_STORED_PRINTER, None)) is not None:
-        design.stored_printer = _read_stored_printer(stored)
-        if not design.stored_printer:
+        stored_printer = _read_stored_printer(stored)
+        if not stored_printer:
             left_out.append(Message("studio.bad_stored_printer"))
-    typed = {name: as_text(value) for name, value in implied.items()}
+    declarations = game.settings.declarations()
+    values: dict[str, Value] = {name: as_text(value) for name, value in implied.items()}
     for key, text in entries.items():
-        name = names.find(key, design.declarations)
-        if objection := _objection(design, name, key, text):
+        name = names.find(key, declarations)
+        if name is None:
+            left_out.append(Message("studio.unknown_in_address", key=names.quote(key)))
+        elif objection := _objection(declarations[name], text):
             left_out.append(objection)
-        elif name:
-            typed[name] = text
-    design.fill_in(typed)
-    for name, recipe in recipes.items():
-        if (file := shipped_file(recipe, name)) and file.name == typed.get(name):
-            design.change(name, file)
-            design.shipped_with[name] = recipe
-    return design, left_out
+        else:
+            values[name] = _file(name, text, sources[name], uploads) if text and name in sources else text
+    return Address(Design(game.name, values, stored_printer), of_the_user, left_out)
 
 
-def _objection(design: Design, name: str | None, key: str, text: str) -> Message | None:
-    """Return the reason to leave out an entry of the query, or None."""
-    if name is None:
-        return Message("studio.unknown_in_address", key=names.quote(key))
-    declared = design.declarations[name]
+def _file(setting: str, name: str, source: str, uploads: Uploads) -> Value:
+    """Return the file that an address names, or only its name if its content is not at hand."""
+    if (shipped := shipped_file(source, setting)) and shipped.name == name:
+        return shipped
+    data = uploads.get(source)
+    return name if data is None else Attachment(name, data)
+
+
+def _objection(declared: Declaration, text: str) -> Message | None:
+    """Return the reason to leave out a value of the query, or None."""
     if text and declared.kind in _PICKED_KINDS:
         try:
             declared.read(text)
         except BadValueError as error:
-            entry = TypedValue(name, names.quote(text))
+            entry = TypedValue(declared.name, names.quote(text))
             return Message("studio.refused_in_address", entry=entry, objection=error.detail)
     return None
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from stammtisch.kit.colours import Palette, Role, code_of, name_of
+from stammtisch.kit.manifest import Manifest
 from stammtisch.pipeline.request import Request
 from stammtisch.plates.filaments import palette_for
 from stammtisch.settings.values import BY_PLAYER, Colours, palette_of
@@ -47,3 +48,9 @@ def with_colour(named: Colours, slots: Mapping[ColourSlot, str], picked: ColourS
         if slot.role != Role.LETTERING or slot == picked or slot.role in named:
             by_role.setdefault(slot.role, []).append(name_of(code))
     return {role: tuple(each) if len(set(each)) > 1 else each[0] for role, each in by_role.items()}
+
+
+def inlay_colours(manifest: Manifest) -> list[str]:
+    """Return the colours in which the kit's inlays print. Unless one is named, each suits its part."""
+    colours = (manifest.part(copy.part).colours_of(copy) for copy in manifest.assembly)
+    return list(dict.fromkeys(inlay for _, *inlays in colours for inlay in inlays))

@@ -7,7 +7,8 @@ import io
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from stammtisch.base import names
@@ -16,12 +17,14 @@ from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.messages import Message, look_up
 from stammtisch.kit.files import RECIPE_FILE, RECIPE_ZIP
 from stammtisch.pipeline.request import game_of
+from stammtisch.printing.models import DEFAULT_PRINTER
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.files import means_no_file, windows_path
 from stammtisch.settings.precedence import resolve_settings
-from stammtisch.settings.recipes import Recipe, parse_recipe
+from stammtisch.settings.profiles import printer_named, saved_profiles
+from stammtisch.settings.recipes import Recipe, parse_recipe, without_its_printer
 from stammtisch.settings.tomlfile import MAX_TOML_BYTES
-from stammtisch.studio.state.design import PRINTER_KEYS, Design, Entries
+from stammtisch.studio.state.design import PRINTER_KEYS, Design, unlike_any_saved
 from stammtisch.studio.words import as_text
 
 # Room for a logo and a font of the largest size, and for the parts.
@@ -33,6 +36,7 @@ _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Val
 # The other compression methods unpack without a bound on their memory.
 _SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _MAC_METADATA = "__MACOSX"
+_NOTICES_ON_THE_FILE = ("recipe.not_unicode", "notice.inverted_before")
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel has the ready-made recipes inside the package, and a checkout beside src/.
@@ -42,21 +46,19 @@ PICTURES = MODELS / "pictures"
 
 @dataclass(frozen=True)
 class LoadedRecipe:
-    """A recipe, converted to the form's texts. If it names no `printer`, the user's stays chosen."""
+    """A recipe as a design, on the printer that it was made for. `name` is its file's, in quotes.
 
-    game: str
-    typed: Mapping[str, str]
-    printer: str | None
-    stored_printer: Mapping[str, object]
+    `saved_namesake` is the user's saved printer that has the name of the recipe's.
+    """
+
+    name: str
+    design: Design
     notices: tuple[Message, ...]
-    files: Mapping[str, Attachment] = field(default_factory=dict)
+    was_built: bool
+    saved_namesake: str | None = None
 
-    def put_into(self, design: Design) -> None:
-        design.start_over(self.game, self.typed, keeps_the_printer=self.printer is None)
-        if self.printer:
-            design.stored_printer = self.stored_printer
-        for name, file in self.files.items():
-            design.change(name, file)
+    def with_files(self, files: Mapping[str, Attachment]) -> "LoadedRecipe":
+        return replace(self, design=self.design.with_values(files))
 
 
 def load(file: Attachment) -> LoadedRecipe:
@@ -68,12 +70,9 @@ def load(file: Attachment) -> LoadedRecipe:
 
 
 def ready_made_design(name: str) -> Design:
-    loaded = _convert_recipe(shipped_recipe(name))
-    design = Design(loaded.game)
+    """Return the design of a ready-made recipe, which is for any printer."""
     files = {setting: file for setting in _FILE_SETTINGS if (file := shipped_file(name, setting))}
-    replace(loaded, files=files).put_into(design)
-    design.shipped_with = dict.fromkeys(files, name)
-    return design
+    return _convert_recipe(shipped_recipe(name)).with_files(files).design.without_its_printer()
 
 
 def _load_toml(file: Attachment) -> LoadedRecipe:
@@ -99,7 +98,7 @@ def _load_zip(file: Attachment) -> LoadedRecipe:
         raise
     except _DAMAGED:
         raise InputError(Message("studio.damaged_zip", recipe=RECIPE_FILE)) from None
-    return replace(_convert_recipe(recipe), files=files)
+    return _convert_recipe(recipe).with_files(files)
 
 
 def _innermost_zip(archive: zipfile.ZipFile) -> zipfile.ZipFile:
@@ -136,31 +135,49 @@ def _convert_recipe(recipe: Recipe) -> LoadedRecipe:
     """Convert a recipe to the form's texts. Conflicting sizes are accepted, to be corrected in the form."""
     game = game_of(recipe)
     keys = {key: value for key, value in recipe.choices.items() if not names.find(key, _FILE_SETTINGS)}
-    resolution = resolve_settings(game.settings, replace(recipe, choices=keys), {})
     parsed, _ = game.settings.read(keys)
+    named = parsed.get("printer") or game.settings.read(recipe.resolved)[0].get("printer")
+    resolution = resolve_settings(
+        game.settings, _apart_from_profiles(replace(recipe, choices=keys), named), {}
+    )
     # A problem with the printer that the recipe names is no reason to refuse it: the user can choose another.
     refuse(each for each in resolution.problems if not (each.key == "printer" and "printer" in parsed))
 
     stored = {key: value for key, value in resolution.resolved.items() if key in PRINTER_KEYS}
-    typed = {}
+    values = {}
     for name, declared in game.settings.declarations().items():
         value = getattr(resolution.settings, name)
         if name not in stored and (name in parsed or value != declared.default):
-            typed[name] = as_text(value, declared.kind)
+            values[name] = as_text(value, declared.kind)
     if recipe.was_built:  # Otherwise its guide would take the page's language.
-        typed["language"] = resolution.settings.language
-    typed |= {name: path.name for name, path in _named_files(recipe).items()}
-    if resolution.problems:
-        printer = parsed["printer"]
-        return LoadedRecipe(game.name, typed | {"printer": printer}, printer, {}, resolution.notices)
-    if "printer" not in parsed and not any(names.find(key, PRINTER_KEYS) for key in recipe.resolved):
-        return LoadedRecipe(game.name, typed, None, {}, resolution.notices)
-    printer = resolution.settings.printer
-    # The printer's stored values are not needed if its name alone gives the same settings on this computer.
-    by_name = Entries(game.name, typed | {"printer": printer}, {}).without(_FILE_SETTINGS).resolution()
-    if not by_name.problems and by_name.settings == resolution.settings:
-        return LoadedRecipe(game.name, typed | {"printer": printer}, printer, {}, resolution.notices)
-    return LoadedRecipe(game.name, typed, printer, stored, resolution.notices)
+        values["language"] = resolution.settings.language
+    design = Design(game.name, values)
+    if named or any(names.find(key, PRINTER_KEYS) for key in recipe.resolved):
+        by_name = design.with_values({"printer": printer_named(named or DEFAULT_PRINTER) or str(named)})
+        is_enough = resolution.problems or _gives_the_same(by_name, resolution.settings)
+        design = by_name if is_enough else replace(design, stored_printer=stored)
+    design = design.with_values({name: path.name for name, path in _named_files(recipe).items()})
+    # The form has its own notices on the printer that it ends up with.
+    notices = tuple(each for each in resolution.notices if each.id in _NOTICES_ON_THE_FILE)
+    namesake = names.find(named, saved_profiles()) if named else None
+    return LoadedRecipe(names.quote(recipe.source), design, notices, recipe.was_built, namesake)
+
+
+def _apart_from_profiles(recipe: Recipe, printer: str | None) -> Recipe:
+    """Rename a printer that the recipe has stored, if a saved one of that name would be mixed into it."""
+    is_stored = names.find("printer", recipe.resolved) and names.find(
+        "bed", {**recipe.choices, **recipe.resolved}
+    )
+    if not (printer and is_stored and (name := unlike_any_saved(printer)) != printer):
+        return recipe
+    recipe = without_its_printer(recipe)
+    return replace(recipe, resolved={**recipe.resolved, "printer": name})
+
+
+def _gives_the_same(design: Design, settings: GameSettings) -> bool:
+    """Say whether a design has these settings, whatever its printer is called."""
+    resolution = design.resolution()
+    return not resolution.problems and resolution.settings.changed(printer=settings.printer) == settings
 
 
 def ready_made_names() -> list[str]:
@@ -168,9 +185,15 @@ def ready_made_names() -> list[str]:
     return list(look_up("studio.models", "en"))
 
 
+@cache
 def shipped_recipe(name: str) -> Recipe:
     path = MODELS / f"{name}.toml"
     return parse_recipe(path.read_bytes(), path.name)
+
+
+def recipe_that_ships(setting: str, file: Attachment) -> str | None:
+    """Return the name of a ready-made recipe that has this very file."""
+    return next((name for name in ready_made_names() if shipped_file(name, setting) == file), None)
 
 
 def shipped_file(recipe: str, setting: str) -> Attachment | None:

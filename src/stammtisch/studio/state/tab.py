@@ -1,145 +1,158 @@
-"""One browser tab: its design, its newest kit, and all that the page can do with them."""
+"""One browser tab: its workspace, its newest kit, and all that the page can do with them."""
 
 import secrets
 import time
-from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
-from typing import Literal
 
 from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, StammtischError
 from stammtisch.base.files import FONT_SUFFIXES, MAX_ATTACHMENT_BYTES, PICTURE_SUFFIXES, Attachment
-from stammtisch.base.message_arguments import SettingValue
-from stammtisch.base.messages import Language, Message, Translatable
-from stammtisch.games import all_games
+from stammtisch.base.messages import Language, Message
 from stammtisch.pipeline.threads.limits import MESH_SUFFIXES
-from stammtisch.studio.state.addresses import first_game, read_address
-from stammtisch.studio.state.builder import Builder, Downloads, Validation
-from stammtisch.studio.state.calibrating import save_calibration
-from stammtisch.studio.state.design import Design
-from stammtisch.studio.state.loading import LoadedRecipe, load
+from stammtisch.printing.models import DEFAULT_PRINTER
+from stammtisch.settings.profiles import (
+    delete_profile,
+    find_profile,
+    printer_named,
+    rename_profile,
+    search_printers,
+)
+from stammtisch.studio.state.builder import Builder, Validation
+from stammtisch.studio.state.calibrating import Calibration
+from stammtisch.studio.state.design import Design, Value
+from stammtisch.studio.state.downloads import Downloads
+from stammtisch.studio.state.loading import load
 from stammtisch.studio.state.threads import MOST_FILES, WIDENED_FILE, ThreadEditor
-from stammtisch.studio.words import Wording, printer_title, problems_of
+from stammtisch.studio.state.user import User
+from stammtisch.studio.state.workspace import Workspace
+from stammtisch.studio.words import Wording, printer_title, problems_of, titles_in_catalogues
 from stammtisch.studio.work.jobs import Download
+from stammtisch.studio.work.section import Section, estimated_section
 from stammtisch.studio.work.worker import Worker
-
-Screen = Literal["start", "editor", "threads"]
 
 TYPING_PAUSE_SECONDS = 0.2
 _DOUBLE_CLICK_SECONDS = 1.0
+_MOST_PRINTERS_NAMED = 4
 _SETTING_BY_SUFFIX = dict.fromkeys((*PICTURE_SUFFIXES, ".pdf"), "logo") | dict.fromkeys(FONT_SUFFIXES, "font")
 
 
 class Tab:
-    """The state and actions of one browser tab.
+    """The state and actions of one browser tab. `complaints` say why the last action was refused.
 
-    `news` are notices on the side effects of the last action, and `complaints` say why it was refused.
-    `on_change` is called whenever there may be something new to show.
+    `estimate` is the joint as the form has it, until its kit is built. `on_change` is called whenever there
+    may be something new to show.
     """
 
-    def __init__(self, worker: Worker, language: Language) -> None:
+    def __init__(self, worker: Worker, user: User, language: Language) -> None:
         self.token = secrets.token_urlsafe(12)
-        self.language = language
-        self.design = Design(first_game())
-        self.screen: Screen = "start"
-        self.news: Sequence[Translatable] = ()
+        self.workspace = Workspace(user, language)
+        self.workspace.on_change = self._rebuild
+        self.calibration = Calibration(self.workspace)
         self.complaints: Sequence[Problem] = ()
         self.pending_downloads: set[str] = set()
         self.on_change: Callable[[], None] = lambda: None
         self.builder = Builder(worker, lambda: self.on_change())
         self.downloads = Downloads(self.builder, worker)
-        self.threads = ThreadEditor(worker, lambda: self.on_change(), self.show_error)
+        self.threads = ThreadEditor(worker, lambda: self.on_change(), self.show_error, user)
         self._last_sent: tuple[Download | None, float] = (None, 0)
 
     @property
+    def form(self) -> Design:
+        return self.workspace.form
+
+    @property
     def say(self) -> Wording:
-        """The page's wording. It knows all games' settings, since choosing a printer may drop any of them."""
-        others = (game.settings.declarations() for game in all_games().values())
-        return Wording(self.language, ChainMap(dict(self.design.declarations), *map(dict, others)))
+        """The page's wording, which calls the parts as the guide of the kit in view does."""
+        language, kit = self.workspace.language, self.builder.shown_of(self.form.game)
+        titles = kit.snapshot.titles[language] if kit else titles_in_catalogues(self.form.game, language)
+        return Wording(language, self.form.declarations, titles)
 
     @property
     def validation(self) -> Validation | None:
         """The latest validation of the form, unless it is of another game."""
         validation = self.builder.validation
-        return validation if validation and validation.game == self.design.game else None
+        return validation if validation and validation.game == self.form.game else None
 
-    def open_address(self, query: Mapping[str, str]) -> None:
-        self.design, self.news = read_address(query)
-        self._open_editor()
+    @property
+    def estimate(self) -> Section | None:
+        """The joint with the form's clearance and layers, while the kit in view still has others."""
+        kit, settings = self.builder.shown_of(self.form.game), self.workspace.effect.settings
+        if not (self.builder.is_busy and settings and kit and (section := kit.snapshot.section)):
+            return None
+        clearance = self.workspace.effect.values.get(section.joint.clearance_setting)
+        if not isinstance(clearance, float) or (clearance, settings.process) == (
+            section.joint.clearance,
+            section.process,
+        ):
+            return None
+        return estimated_section(kit.snapshot.manifest, section, clearance, settings.process)
 
     def open_files(self, files: Sequence[Attachment]) -> None:
         """Open up to one recipe or kit's ZIP with up to one logo and one font, or else threaded meshes."""
         if any(PurePath(file.name).suffix.lower() in MESH_SUFFIXES for file in files):
             self._open_meshes(files)
             return
-        by_setting = {_SETTING_BY_SUFFIX.get(PurePath(file.name).suffix.lower()): file for file in files}
-        if len(by_setting) < len(files):
-            self.show_error(InputError(Message("studio.one_of_each")))
-            return
-        if recipe := by_setting.pop(None, None):
-            try:
-                loaded = load(recipe)
-            except InputError as error:
-                self.show_error(error)
-                return
-            self._apply_recipe(loaded, recipe)
-        self._open_editor()
-        for setting, file in by_setting.items():
-            self.upload(str(setting), file)
+        by_setting = {_SETTING_BY_SUFFIX.get(PurePath(file.name).suffix.lower(), ""): file for file in files}
+        try:
+            if len(by_setting) < len(files):
+                raise InputError(Message("studio.one_of_each"))
+            recipe = by_setting.pop("", None)
+            _refuse_large_files(by_setting)
+            if recipe:
+                self.workspace.open_recipe(load(recipe).with_files(by_setting))
+            else:
+                self.workspace.open_editor()
+                self.workspace.change(by_setting)
+        except InputError as error:
+            self.show_error(error)
 
-    def upload(self, setting: str, file: Attachment) -> None:
-        if len(file.data) > MAX_ATTACHMENT_BYTES:
-            self.show_error(InputError(Message("studio.upload_too_large", mib=MAX_ATTACHMENT_BYTES >> 20)))
-        else:
-            self.change(setting, file)
-
-    def change(self, setting: str, value: str | Attachment, pause: float = 0) -> None:
-        if setting == "printer":
-            self.news = self.design.choose_printer(str(value))
-        else:
-            self.design.change(setting, value)
-        self._rebuild(pause)
+    def change(self, setting: str, value: Value, pause: float = 0) -> None:
+        self.workspace.change({setting: value}, pause)
 
     def would_change(self, texts: Mapping[str, str]) -> bool:
         """Say whether these texts are all for fields of this form, and would change a value in effect."""
-        declared, in_effect = self.design.declarations, self.validation.in_effect if self.validation else {}
+        declared, in_effect = self.form.declarations, self.workspace.effect.values
         if not texts.keys() <= declared.keys():
             return False
         return any(
-            text != self.say.value(declared[name], in_effect.get(name)) for name, text in texts.items()
+            text != self.say.value(declared[name], in_effect.get(name)) if text else name in self.form.given
+            for name, text in texts.items()
         )
 
-    def take_advice(self, texts: Mapping[str, str]) -> None:
-        """Apply a suggestion, and drop the notices that suggested exactly these values."""
-        self.news = [
-            each for each in self.news if texts not in dict(self.say.render(each).suggestions).values()
-        ]
-        for setting, text in texts.items():
-            self.change(setting, text)
-
-    def switch_game(self, game: str) -> None:
-        self.design.switch_to(game)
-        self.news = ()
-        self._rebuild()
-
     def switch_language(self, language: Language) -> None:
-        """Switch the page's language, and the guide's too unless the user has chosen another for it."""
-        follows = self.design.given.get("language", "en") == self.language
-        self.language = language
-        if follows and self.screen == "editor":
-            self.change("language", "" if language == "en" else language)
+        self.workspace.switch_language(language)
         self.on_change()
 
-    def restore_from(self, earlier: Design) -> None:
-        """Restore the design that the same browser tab had before it was reloaded or left."""
-        if self.screen != "editor":
-            self.design = earlier
+    def type_printer(self, typed: str) -> None:
+        """Choose the printer that a text names, or the only one that it may mean."""
+        found = search_printers(typed)
+        if printer_named(typed) or len(found) == 1:
+            self.workspace.choose_printer(found[0])
             return
-        entries = self.design.entries
-        self.design.restore_from(earlier)
-        if self.design.entries != entries:
-            self._rebuild()
+        titles = [printer_title(each) for each in found[:_MOST_PRINTERS_NAMED]]
+        kind = "studio.printer.several" if found else "studio.printer.none"
+        self.show_error(InputError(Message(kind, typed=names.quote(typed), printers=titles)))
+
+    def rename_printer(self, name: str, new_name: str) -> None:
+        """Rename a saved printer, or raise StammtischError."""
+        self.workspace.rename_printer(name, rename_profile(name, new_name.strip()).stem)
+
+    def delete_printer(self, name: str) -> None:
+        """Delete a saved printer and choose the model that it was like, or raise StammtischError."""
+        try:
+            found = find_profile(name)
+        except InputError:  # A broken profile can be deleted too.
+            found = None
+        delete_profile(name)
+        self.workspace.choose_printer(found[1].like if found else DEFAULT_PRINTER, is_typed=False)
+
+    def restore_from(self, earlier: "Tab") -> None:
+        """Take over what the same browser tab had before it was reloaded or left, and no address holds."""
+        self.workspace.restore_from(earlier.workspace)
+        self.calibration.restore_from(earlier.calibration)
+        if earlier.threads.files:
+            self.threads.restore_from(earlier.threads)
         self.on_change()
 
     async def fetch(self, path: str) -> Download:
@@ -166,25 +179,21 @@ class Tab:
         self._last_sent = download, time.monotonic()
         return download
 
-    async def save_printer(self, name: str) -> None:
-        """Save the calibration's results as a printer profile and choose it, or raise StammtischError."""
-        kit = await self.builder.settled()
-        if kit is None:
-            raise InputError(Message("studio.calibration.refused"))
-        self.change("printer", save_calibration(name, kit.request.settings, self.design.answers.found))
-
     def show_error(self, error: StammtischError) -> None:
-        self.news = ()
         self.complaints = problems_of(error)
         self.on_change()
 
     def dismiss(self) -> None:
-        self.news = self.complaints = ()
+        self.complaints = ()
+        self.workspace.dismiss()
         self.on_change()
 
     def close(self) -> None:
+        """Stop all work, and let go of the kit. What `restore_from` needs stays."""
         self.on_change = lambda: None
-        self.builder.stop()
+        self.workspace.close()
+        self.builder.close()
+        self.downloads.close()
         self.threads.stop()
 
     def _open_meshes(self, files: Sequence[Attachment]) -> None:
@@ -193,31 +202,18 @@ class Tab:
                 InputError(Message("threads.two_files", names=[names.quote(each.name) for each in files]))
             )
         else:
-            self.screen, self.news, self.complaints = "threads", (), ()
+            self.complaints = ()
+            self.workspace.open_threads()
             self.threads.add_files(files)
 
-    def _open_editor(self) -> None:
-        self.screen = "editor"
-        if self.language != "en" and "language" not in self.design.given:
-            self.design.change("language", self.language)
-        self._rebuild()
-
-    def _rebuild(self, pause: float = 0) -> None:
+    def _rebuild(self, pause: float) -> None:
         self.complaints = ()
-        self.builder.rebuild(self.design.entries, pause)
-
-    def _apply_recipe(self, loaded: LoadedRecipe, file: Attachment) -> None:
-        design, name = self.design, names.quote(file.name)
-        printer = design.given.get("printer") or design.stored_printer.get("printer")
-        loaded.put_into(design)
-        if loaded.printer is None:
-            notices = [Message("studio.loaded", file=name)]
+        if self.workspace.screen == "editor":
+            self.builder.rebuild(self.form, pause)
         else:
-            notices = [
-                Message("studio.loaded_with_printer", file=name, printer=printer_title(loaded.printer))
-            ]
-            if printer and printer != loaded.printer:
-                notices.append(Message("studio.printer_before", printer=printer_title(str(printer))))
-        if (language := design.given.get("language", self.language)) != self.language:
-            notices.append(Message("studio.loaded_with_language", entry=SettingValue("language", language)))
-        self.news = (*notices, *loaded.notices)
+            self.on_change()
+
+
+def _refuse_large_files(files: Mapping[str, Attachment]) -> None:
+    if any(len(file.data) > MAX_ATTACHMENT_BYTES for file in files.values()):
+        raise InputError(Message("studio.upload_too_large", mib=MAX_ATTACHMENT_BYTES >> 20))

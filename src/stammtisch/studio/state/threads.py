@@ -1,6 +1,5 @@
 """The state of the page that measures and widens threads: its files, its slider and what it shows."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -16,12 +15,13 @@ from stammtisch.pipeline.threads.fitting import (
     threads_to_change,
 )
 from stammtisch.pipeline.threads.reading import ThreadedFile, read_threads
-from stammtisch.printing.process import Process
+from stammtisch.studio.state.design import CALIBRATION, Design
+from stammtisch.studio.state.latest import LatestTask
+from stammtisch.studio.state.user import User
 from stammtisch.studio.work import threads as jobs
 from stammtisch.studio.work.jobs import Download
 from stammtisch.studio.work.worker import Worker
 
-THREAD_ADDRESS = "/thread"
 WIDENED_FILE = "widened"
 MOST_FILES = 2
 # The slider ends here, though the command goes further. Beyond it, a thread is of another size.
@@ -36,15 +36,20 @@ class ThreadEditor:
     """
 
     def __init__(
-        self, worker: Worker, on_change: Callable[[], None], on_error: Callable[[StammtischError], None]
+        self,
+        worker: Worker,
+        on_change: Callable[[], None],
+        on_error: Callable[[StammtischError], None],
+        user: User,
     ) -> None:
         self.files: list[ThreadedFile] = []
-        self.amount, self.layer_height = 0.0, Process().layer_height
+        on_the_users_printer = Design(CALIBRATION).on(user.setup).resolution().settings
+        self.amount, self.layer_height = 0.0, on_the_users_printer.layer_height
         self.preview: jobs.ThreadPreview | None = None
         self._number: int | None = None
         self._waiting: list[Attachment] = []
         self._worker, self._on_change, self._on_error = worker, on_change, on_error
-        self._task: asyncio.Task[None] | None = None
+        self._task = LatestTask()
         self._written: tuple[object, Download] | None = None
 
     @property
@@ -101,8 +106,7 @@ class ThreadEditor:
     async def fetch(self) -> Download:
         """Return the widened file as the page shows it, or raise StammtischError."""
         while True:
-            while self._task and not self._task.done():
-                await asyncio.wait([self._task])
+            await self._task.settled()
             if not self.files:
                 raise InputError(Message("studio.threads.no_file"))
             wanted = self.target, self.amount
@@ -111,20 +115,17 @@ class ThreadEditor:
             self._written = wanted, await self._worker.in_thread(partial(jobs.widened_download, *wanted))
 
     def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
+        self._task.stop()
 
     def _set_files(self, files: list[ThreadedFile]) -> None:
         self.files, self._number, self.amount = files[-MOST_FILES:], None, 0.0
         self.preview = self._written = None
 
     def _update(self) -> None:
-        self.stop()
-        self._task = asyncio.create_task(self._read_and_preview())
+        self._task.restart(self._read_and_preview, _DRAGGING_PAUSE_SECONDS)
         self._on_change()
 
     async def _read_and_preview(self) -> None:
-        await asyncio.sleep(_DRAGGING_PAUSE_SECONDS)
         while self._waiting:
             try:
                 file = await self._worker.in_thread(partial(read_threads, self._waiting[0]))

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from stammtisch.base.messages import Language, Message, Phrasebook, Translatable
+from stammtisch.base.messages import Language, Message, Translatable
 from stammtisch.base.safe_writing import zipped
 from stammtisch.drawing.stage import Stage
 from stammtisch.formats.listing.licences import read_licence
-from stammtisch.formats.part_lists import part_title, shopping_list, title_of_kind
+from stammtisch.formats.part_lists import shopping_list
 from stammtisch.formats.table import FORMATS
+from stammtisch.kit.colours import Role
 from stammtisch.kit.manifest import Manifest
 from stammtisch.measuring.mesh_files import stl_bytes
 from stammtisch.measuring.meshes import without_inlays
@@ -18,7 +19,7 @@ from stammtisch.pipeline.request import Request
 from stammtisch.pipeline.sharing.public import make_public
 from stammtisch.pipeline.sharing.share import publish
 from stammtisch.pipeline.sharing.source import shareable
-from stammtisch.studio.words import LANGUAGES
+from stammtisch.studio.words import LANGUAGES, Wording, titles_in_catalogues
 from stammtisch.studio.work.section import Section, section_of
 from stammtisch.studio.work.views import Views, views_of
 
@@ -32,7 +33,7 @@ class Download:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The data that the page shows of a kit. `parts` are keyed by URL path, `titles` by part or series."""
+    """What the page shows of a kit. `parts` are keyed by URL path, `titles` as `Wording` takes them."""
 
     manifest: Manifest
     views: Views
@@ -69,8 +70,8 @@ def snapshot(request: Request) -> Snapshot:
 
 
 def archive(request: Request) -> Download:
-    """Return a ZIP of the files that `build` would write, in a folder with the kit's name."""
-    files = files_of(make(request), set(FORMATS))
+    """Return a ZIP of the files that `build` would write, but with a guide that names no command."""
+    files = files_of(replace(make(request), in_studio=True), set(FORMATS))
     members = {f"{request.name}/{path}": data for path, data in files.items()}
     return Download(f"{request.name}.zip", zipped(members))
 
@@ -91,14 +92,16 @@ def _part_downloads(built: BuiltKit) -> Iterator[tuple[str, Download]]:
 
 
 def _titles(built: BuiltKit, language: Language) -> dict[str, str]:
-    """Return the titles of the parts and series, as the guide has them in a language."""
+    """Return the titles of the parts, series and roles, as the guide has them in a language."""
     request = replace(built.request, settings=built.request.settings.changed(language=language))
-    guide, phrases = replace(built, request=request).guide, Phrasebook("guide", language)
-    parts = built.manifest.parts
-    titles = {part.kind: title_of_kind(part.kind, guide, phrases) for part in parts}
-    titles |= {part.name: part_title(part, guide, phrases) for part in parts}
-    part_of = {copy.id: copy.part for copy in built.manifest.assembly}
-    for spare in built.manifest.spares:
-        title = Message("studio.spare_title", part=titles[part_of[spare.replaces]], clearance=spare.clearance)
-        titles[spare.part] = title.translate(language)
+    own, manifest = replace(built, request=request).guide.part_names, built.manifest
+    titles = titles_in_catalogues(request.game.name, language) | dict(own)
+    for role in {part.role for part in manifest.parts} - {part.kind for part in manifest.parts} - {Role.CUP}:
+        kinds = dict.fromkeys(part.kind for part in manifest.parts if part.role == role)
+        titles[str(role)] = ", ".join(titles.get(kind, kind) for kind in kinds)
+    say = Wording(language, titles=titles)
+    # Copies of one part look alike, so they need no names of their own.
+    titles |= {copy.id: say.part(copy.part) for copy in manifest.assembly if say.part(copy.id) == copy.id}
+    for spare in manifest.spares:
+        titles[spare.part] = say("spare_title", part=say.part(spare.replaces), clearance=spare.clearance)
     return titles

@@ -3,27 +3,38 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from manifold3d import CrossSection
+
 from stammtisch.base.frames import Array
-from stammtisch.drawing.section import BeadSection, bead_section, shown_joint
+from stammtisch.base.message_arguments import Miss
+from stammtisch.base.sizes import Point
+from stammtisch.drawing.section import BeadSection, bead_section, cut_part, shown_joint
 from stammtisch.drawing.stage import OTHER_BOUGHT
-from stammtisch.joints.fit_window import Verdict, measured_fit, verdict_on
-from stammtisch.kit.colours import INK
-from stammtisch.kit.joint import Joint
+from stammtisch.joints.fit_window import JointWindow, Verdict, described_window, measured_fit, verdict_on
+from stammtisch.kit.colours import AMBER, GREEN, INK
+from stammtisch.kit.joint import FitEstimate, Joint
 from stammtisch.kit.manifest import Manifest
 from stammtisch.measuring.meshes import Mesh
+from stammtisch.printing.process import Process
+from stammtisch.printing.rules import MIN_PRINTED_PLAY
 
 _LINE_SHARE = 0.003
 
 
 @dataclass(frozen=True)
 class Section:
-    """A joint's section and its measurements. `svg` holds no user text. `gap` is between the ideal shapes."""
+    """A joint's section and its figures. `svg` holds no user text.
+
+    A measured one has the `gap` between the ideal shapes. An estimated one has its own fit `window` instead.
+    """
 
     joint: Joint
+    process: Process
     svg: str
     play: float
-    gap: float
     verdict: Verdict
+    gap: float | None = None
+    window: JointWindow | None = None
 
 
 def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None:
@@ -38,7 +49,43 @@ def section_of(manifest: Manifest, meshes: Mapping[str, Mesh]) -> Section | None
     svg = section_svg(bead_section(manifest, meshes, view), axle)
     # The other flaps of a board are like the one that is shown, and the other samples of a row are not.
     alike = [joint] if joint.sample else [each for each in manifest.joints if each.name == joint.name]
-    return Section(joint, svg, fit.play.measured, fit.gap.measured, verdict_on(manifest, alike))
+    play = fit.play.measured if fit.play.status == "pass" else Miss.of(fit.play.measured, fit.play.limit)
+    return Section(joint, manifest.process, svg, play, verdict_on(manifest, alike), gap=fit.gap.measured)
+
+
+def estimated_section(
+    manifest: Manifest, measured: Section, clearance: float, process: Process
+) -> Section | None:
+    """Return the section that a kit's joint would have with other values, if it can tell without a build."""
+    joint = measured.joint.changed(clearance=clearance)
+    if not ((fit := joint.estimate(clearance, process)) and (view := joint.section_view(manifest))):
+        return None
+    bed = float(view.to_window[joint.fixed][1, 3])
+    svg = section_svg(
+        interleaved_section(zip((GREEN, AMBER), fit.outlines, strict=True), view.window, bed, process)
+    )
+    play, verdict = _judged(fit, is_doubtful=measured.verdict == "doubtful" and process == measured.process)
+    return Section(
+        joint, process, svg, play, verdict, window=described_window(joint, fit.window, verdict, manifest)
+    )
+
+
+def _judged(fit: FitEstimate, is_doubtful: bool) -> tuple[float, Verdict]:
+    """Return the printed play and the verdict. A doubtful kit has a warning at any clearance."""
+    if (play := fit.window.tight) < MIN_PRINTED_PLAY:
+        return Miss.of(play, MIN_PRINTED_PLAY), "binds"
+    return play, "loose" if fit.may_skip else "doubtful" if is_doubtful else "good"
+
+
+def interleaved_section(
+    outlines: Iterable[tuple[str, Array]], window: Point, bed: float, process: Process
+) -> BeadSection:
+    """Fill coloured outlines with beads. Their layers lie between each other's, where they bind most."""
+    parts = (
+        cut_part(CrossSection([outline]), window, bed + index * process.layer_height / 2, process, colour)
+        for index, (colour, outline) in enumerate(outlines)
+    )
+    return BeadSection(*window, tuple(parts))
 
 
 def section_svg(section: BeadSection, overlay: str = "") -> str:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from manifold3d import CrossSection
 
 from stammtisch.base.frames import Array
 from stammtisch.base.sizes import exact
-from stammtisch.drawing.section import BeadSection, cut_part
+from stammtisch.drawing.section import BeadSection
 from stammtisch.joints.screw.finding.thread import Thread
 from stammtisch.joints.screw.pairs import Judgement, centring_amount
 from stammtisch.kit.colours import AMBER, GREEN
@@ -17,7 +16,7 @@ from stammtisch.pipeline.threads import writing
 from stammtisch.pipeline.threads.fitting import Listed, Pair, widened_file
 from stammtisch.printing.process import Process
 from stammtisch.studio.work.jobs import Download
-from stammtisch.studio.work.section import section_svg
+from stammtisch.studio.work.section import interleaved_section, section_svg
 
 _HEIGHT_IN_PITCHES = 2.2
 _ASPECT = 1.5
@@ -53,20 +52,12 @@ def preview(pair: Pair | None, target: Listed, amount: float, layer_height: floa
 
 
 def _section(threads: Sequence[Thread], middle: Thread, layer_height: float) -> BeadSection:
-    """Lay threads out in beads. The second one's layers lie between the first one's, where they bind."""
     height = _HEIGHT_IN_PITCHES * middle.pitch
-    window, process = (_ASPECT * height, height), Process(layer_height=layer_height)
-    parts = (
-        cut_part(
-            CrossSection([_outline(thread, height) - (middle.helix.radius, 0)]),
-            window,
-            index * layer_height / 2,
-            process,
-            AMBER if thread.internal else GREEN,
-        )
-        for index, thread in enumerate(threads)
+    outlines = (
+        (AMBER if each.internal else GREEN, _outline(each, height) - (middle.helix.radius, 0))
+        for each in threads
     )
-    return BeadSection(*window, tuple(parts))
+    return interleaved_section(outlines, (_ASPECT * height, height), 0, Process(layer_height=layer_height))
 
 
 def _outline(thread: Thread, reach: float) -> Array:

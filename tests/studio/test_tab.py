@@ -1,4 +1,4 @@
-"""A file is handed out only for what the form shows, however clicks, keys and builds fall."""
+"""A tab's actions. A file is handed out only for what the form shows, however clicks and builds fall."""
 
 import asyncio
 import json
@@ -9,18 +9,22 @@ from types import SimpleNamespace
 import pytest
 
 from stammtisch import StammtischError
+from stammtisch.artwork.font import BOLD_FONT
 from stammtisch.base.files import Attachment
-from stammtisch.studio.state.builder import KIT_ZIP, SHARED_ZIP
+from stammtisch.settings.profiles import save_profile, saved_profiles
+from stammtisch.studio.state.downloads import KIT_ZIP, SHARED_ZIP
 from stammtisch.studio.state.tab import Tab
+from stammtisch.studio.state.user import User
 from stammtisch.studio.work import jobs
 from stammtisch.studio.work.worker import Worker
+from support import FONT
 
 LID = "parts/lid.stl"
 every_file = pytest.mark.parametrize("path", [LID, KIT_ZIP, SHARED_ZIP])
 
 
 class SlowWorker(Worker):
-    """Each job waits until the test lets it finish. A file holds the label of its kit."""
+    """Each job waits until the test lets it finish. A file holds its kit's label, and its options."""
 
     def __init__(self):
         super().__init__()
@@ -28,7 +32,7 @@ class SlowWorker(Worker):
 
     def _run_in_process(self, job):
         label = job.args[0].settings.label
-        result = jobs.Download("file", label.encode())
+        result = jobs.Download("file", label.encode(), notices=job.args[1:])
         if job.func is jobs.snapshot:
             result = SimpleNamespace(manifest=SimpleNamespace(passed=label != "Fails"), parts={LID: result})
         finished = threading.Event()
@@ -58,8 +62,8 @@ def in_a_loop(test):
 
 async def built_tab(label="Old"):
     worker = SlowWorker()
-    tab = Tab(worker, "en")
-    tab.open_address({"label": label})
+    tab = Tab(worker, User(), "en")
+    tab.workspace.go_to("first", "/", {"label": label})
     await worker.until(asyncio.create_task(tab.builder.settled()))
     return tab, worker
 
@@ -124,8 +128,58 @@ async def test_a_refused_address_shows_a_kit_that_cannot_be_downloaded():
 async def test_of_two_recipes_that_are_dropped_together_neither_is_opened():
     tab, _ = await built_tab()
     tab.open_files([Attachment(name, b"game = 'five-dice'") for name in ("a.toml", "b.toml")])
-    assert tab.design.game == "schocken"
+    assert tab.form.game == "schocken"
     assert "one recipe" in str(tab.complaints[0])
+
+
+@in_a_loop
+async def test_a_font_is_shared_only_if_that_font_was_agreed_to():
+    tab, worker = await built_tab()
+    fonts = [Attachment("font.ttf", path.read_bytes()) for path in (FONT, BOLD_FONT)]
+    tab.downloads.publishable_font = fonts[0]
+    for font, is_shared in zip(fonts, (True, False), strict=True):
+        tab.change("font", font)
+        await worker.until(click := asyncio.create_task(tab.prepare(SHARED_ZIP)))
+        assert click.result().notices == (None, is_shared)
+
+
+@in_a_loop
+async def test_a_zip_is_ready_only_for_the_licence_that_it_was_made_with():
+    tab, worker = await built_tab()
+    await worker.until(asyncio.create_task(tab.prepare(SHARED_ZIP)))
+    assert tab.downloads.packed(SHARED_ZIP)
+    tab.downloads.licence = "CC0-1.0"
+    assert tab.downloads.packed(SHARED_ZIP) is None
+
+
+@in_a_loop
+async def test_a_typed_printer_is_found_as_on_the_command_line_and_never_guessed():
+    tab, _ = await built_tab()
+    save_profile("Keller", {"like": "prusa-xl"})
+    meanings = {"Prusa MINI": "prusa-mini", "ender3": "ender-3", "x1c": "bambu-x1c", "MK3S+": "prusa-mk3s"}
+    for typed, printer in (meanings | {"prusa-mini": "prusa-mini", "kell": "Keller"}).items():
+        tab.type_printer(typed)
+        assert tab.form.values["printer"] == printer
+    for typed, cause in (("prusa", "several printers"), ("Ultimaker 9", "not a listed printer")):
+        tab.type_printer(typed)
+        assert (tab.form.values["printer"], cause in str(tab.complaints[0])) == ("Keller", True)
+    tab.close()
+
+
+@in_a_loop
+async def test_a_saved_printer_is_renamed_and_deleted():
+    tab, _ = await built_tab()
+    save_profile("Keller", {"like": "prusa-xl", "clearance": 0.35})
+    tab.type_printer("Keller")
+    tab.rename_printer("Keller", "Garage")
+    assert (list(saved_profiles()), tab.workspace.effect.values["clearance"]) == (["Garage"], 0.35)
+    tab.delete_printer("Garage")
+    assert saved_profiles() == {}
+    assert {each.setting: each.after for each in tab.workspace.changes} == {
+        "printer": "prusa-xl",
+        "clearance": 0.5,
+    }
+    tab.close()
 
 
 @in_a_loop
