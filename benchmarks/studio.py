@@ -15,6 +15,22 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tools"))
 from browser import chromium, running_studio
 
 _SETTLED = 40
+_SLIDER_STEPS = 40
+# This moves the slider by the keyboard, ten steps a second, and times each step until the section changes.
+_DRAG = """async ([slider, steps]) => {
+    const times = [];
+    for (let step = 0; step < steps; step++) {
+        const start = performance.now();
+        const shown = new Promise((resolve) =>
+            new MutationObserver(resolve).observe(document.querySelector(".joint"), { childList: true }));
+        for (const type of ["keydown", "keyup"])
+            slider.dispatchEvent(new KeyboardEvent(type, { keyCode: 39 }));
+        await shown;
+        times.push(performance.now() - start);
+        await new Promise((resolve) => setTimeout(resolve, start + 100 - performance.now()));
+    }
+    return times;
+}"""
 
 
 def megabytes(pid: int) -> float:
@@ -53,8 +69,12 @@ def main(changes: int) -> None:
                 server, worker = megabytes(pid), sum(map(megabytes, descendants(pid)))
                 print(f"| {number} | {server:.0f} | {worker:.0f} | {len(list(Path(scratch).rglob('*')))} |")
             time.sleep(0.5)  # A person looks at the result, while the browser draws it.
+        slider = page.get_by_role("slider", name="Slider: Thread clearance").element_handle()
+        estimates = sorted(page.evaluate(_DRAG, [slider, _SLIDER_STEPS]))
     seconds, floor = median(times), median(seconds_of_f() for _ in range(3))
     print(f"\nFrom typing a clearance to its measured figure: {seconds:.2f} s, or {seconds / floor:.2f} F.")
+    usual, most = median(estimates), estimates[-1]
+    print(f"From a step of the slider to its estimate: {usual:.0f} ms, and at most {most:.0f} ms.")
 
 
 if __name__ == "__main__":

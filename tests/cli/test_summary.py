@@ -70,3 +70,26 @@ def test_json_is_the_same_with_verbose(shipped):
         run_here("check", shipped("spindle").folder, "--json", *more) for more in ([], ["--verbose"])
     )
     assert json.loads(plain.stdout) == json.loads(verbose.stdout)
+
+
+@pytest.mark.long
+def test_what_holds_for_several_flaps_or_plates_is_said_once(tmp_path):
+    colours = "board=brown, flap=red,navy, lettering=white"
+    flags = (
+        "--flaps",
+        7,
+        "--players",
+        2,
+        "--bed",
+        "114x114x100",
+        "--hinge-clearance",
+        0.05,
+        "--colour",
+        colours,
+    )
+    result = run_here("build", "shut-the-box", *flags, "--format", "stl", cwd=tmp_path)
+    said = " ".join((result.stdout + result.stderr).split())
+    assert said.count("For the lettering, change") == 2
+    assert re.search(r"The same goes for 13 more parts.*", said)
+    assert re.search(r"Plates \d, \d.*no room for a stock skirt", said)
+    assert [said.count(each) for each in ("will bind", "stock skirt", "pause for each")] == [1, 1, 1]

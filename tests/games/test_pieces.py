@@ -65,7 +65,24 @@ def test_as_few_pieces_as_will_do_and_alike_with_a_notice(settings, count, shape
     names = [f"board-{number + 1}" for number in range(count)] if count > 1 else ["board"]
     assert [part.name for part in parts] == names
     assert len({part.spec for part in parts}) == shapes
-    assert [f"comes in {count} pieces" in str(each) for each in notices] == [True] * (count > 1)
+    of_pieces = [str(each) for each in notices if "narrows the flaps" not in str(each)]
+    assert [f"comes in {count} pieces" in each for each in of_pieces] == [True] * (count > 1)
+
+
+@pytest.mark.parametrize(("style", "width"), [("tray", 10.3), ("case", 10.7)])
+def test_a_bed_that_narrows_the_flaps_says_so_and_offers_pieces(style, width):
+    asked = {"flaps": 12, "style": style, "printer": "bambu-a1-mini"}
+    (notice,) = map(str, request_for("shut-the-box", asked).notices)
+    assert f"from 18 to {width} mm" in notice
+    offered = request_for("shut-the-box", asked | dict(re.findall(r'(\w+) = "?(\w+)', notice))).settings.board
+    assert (offered.flap.width, offered.piece_count) == (16, 2)
+    assert notice.endswith("comes in 2 pieces.")
+
+
+def test_on_the_default_bed_narrow_flaps_are_no_warning_but_pieces_are_offered():
+    request = request_for("shut-the-box", {"flaps": 12})
+    (offer,) = request.settings.offers()
+    assert (request.notices, "from 18 to 12.6 mm" in str(offer)) == ((), True)
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,8 @@ def test_a_download_from_the_studio_is_what_build_writes(project, tmp_path):
     finally:
         in_debian("wineserver", "--kill", env=WINE).wait(60)
         studio.wait(60)
-    assert differences(contents(tmp_path / "five-dice"), contents(project / "as-built" / "five-dice")) == []
+    downloaded, built = contents(tmp_path / "five-dice"), contents(project / "as-built" / "five-dice")
+    assert differences(downloaded, built) == ["guide.pdf", "kit.json"], "its guide names no command"
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 from pypdf import PdfReader
 
 import stammtisch
+from stammtisch.kit.colours import FILAMENT_COLOURS, code_of, colour_name
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import save_profile
 from support import KITS, Shipped, built, long, run_here
@@ -205,3 +206,20 @@ def test_terminal_guide_preview_and_step_show_the_colours_and_agree_on_the_grams
 def test_colours_by_player_are_refused_for_a_game_without_players(game):
     with pytest.raises(stammtisch.InputError, match="Give one, as in flap=red"):
         request_for(game, {"colour": "flap=red,blue"})
+
+
+def test_the_palette_has_the_colours_that_their_names_promise_and_german_names_for_all():
+    def levels(name):
+        return ImageColor.getrgb(code_of(name))
+
+    for light, dark in (
+        ("lightgrey", "grey"),
+        ("grey", "darkgrey"),
+        ("cream", "beige"),
+        ("oakbrown", "brown"),
+    ):
+        assert sum(levels(light)) > sum(levels(dark))
+    red, green, blue = levels("brown")
+    assert red > green > blue, "brown is a dark orange"
+    assert all(colour_name(code_of(name)).translate("de")[0].isupper() for name in FILAMENT_COLOURS)
+    assert [colour_name(code_of("teal")).translate(each) for each in ("en", "de")] == ["teal", "#008080"]

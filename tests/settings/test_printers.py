@@ -236,3 +236,17 @@ def test_a_new_model_replaces_a_saved_bed_and_says_so():
     result = run_here("printer", "save", "kossel", "--like", "MK4S")
     assert "The bed of 240 × 300 mm gives way to that of prusa-mk4s" in result.stderr
     assert request_for("schocken", {"printer": "kossel"}).settings.machine.bed == (250, 210, 220)
+
+
+def test_a_profile_is_renamed_and_deleted_and_no_other_is_lost():
+    mine, other = (save_profile(name, {"clearance": 0.25}) for name in ("mine", "other"))
+    stored = mine.read_bytes()
+    for arguments, cause in (
+        (("rename", "mine", "Other"), "already"),
+        (("delete", "mien"), "not a saved printer"),
+    ):
+        result = run_here("printer", *arguments)
+        assert (result.returncode, cause in result.stderr) == (2, True)
+    assert run_here("printer", "rename", "MINE", "Keller").returncode == 0
+    assert run_here("printer", "delete", other.stem).returncode == 0
+    assert {path.name: path.read_bytes() for path in profile_folder().iterdir()} == {"Keller.toml": stored}

@@ -161,7 +161,7 @@ def test_from_the_start_page_to_the_files_that_build_writes(open_tab, tmp_path):
     flags = "--label", "Uwe", "--colour", colours, "--clearance", 0.35
     assert run("build", "schocken", *flags, cwd=tmp_path).returncode == 0
     downloaded, built = contents(tmp_path / "schocken"), contents(tmp_path / "output" / "schocken")
-    assert differences(downloaded, built) == []
+    assert differences(downloaded, built) == ["guide.pdf", "kit.json"], "its guide names no command"
     assert saved(page, page.get_by_label("lid.stl").dblclick).path().read_bytes() == built["stl/lid.stl"]
 
     page.goto(urljoin(page.url, "/"))
@@ -204,6 +204,9 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
     slider.press("ArrowRight")
     expect(page.get_by_test_id("badge")).to_contain_text("0,30 mm Spiel")
     expect(page.get_by_test_id("badge")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Teile bewegen")).to_be_visible()
+    badge, view = page.get_by_test_id("badge").bounding_box(), page.locator("canvas").bounding_box()
+    assert badge["y"] + badge["height"] <= view["y"], "it covers nothing"
     assert slider.evaluate("(slider) => getComputedStyle(slider).boxShadow") != "none", "its focus shows"
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
@@ -259,6 +262,11 @@ def test_a_calibration_is_saved_and_used_at_once(open_tab, home):
     press(page, "Save the printer")
     expect(page.get_by_text("Pick at least one sample")).to_be_in_viewport()
     page.locator("[data-found=clearance]").get_by_text("0.30").click()
+    page.locator("[data-found=hinge_clearance]").get_by_text("0.15").click()
+    press(page, "Save the printer")
+    expect(page.get_by_text("is saved and chosen")).to_be_visible()
+    page.locator("[data-found=hinge_clearance]").get_by_text("0.15").click()
+    expect(page.get_by_text("is saved and chosen")).to_be_hidden()
     page.locator("[data-found=slide_clearance]").get_by_text("0.10").click()
     press(page, "Save the printer")
     press(page, "Make a kit with it")
@@ -271,6 +279,45 @@ def test_a_calibration_is_saved_and_used_at_once(open_tab, home):
     expect(page.locator("[data-model=five-dice]")).to_have_attribute(
         "href", re.compile(r"printer=My\+prusa-mini")
     )
+    page.locator("input[type=file]").set_input_files(CREST)
+    press(page, "Delete")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.get_by_test_id("changes")).to_contain_text("Thread clearance 0.3 → 0.5 mm")
+    assert list((home / "stammtisch/printers").iterdir()) == []
+
+
+@pytest.mark.long
+def test_a_typed_printer_is_taken_and_back_keeps_it_with_the_label(open_tab):
+    page = open_tab(SMALL)
+    press(page, "Five dice")
+    field(page, "cup_height").wait_for(state="attached")
+    printer = field(page, "printer").locator("input")
+    printer.fill("ender3")
+    expect(page.get_by_role("option").first).to_have_text("Creality Ender-3")
+    printer.fill("Prusa MINI")
+    printer.press("Enter")
+    expect(page).to_have_url(re.compile("printer=prusa-mini"))
+    field(page, "label").locator("textarea").fill("Uwe")
+    page.go_back()
+    expect(field(page, "discs").locator("input")).to_have_value("1")
+    expect(field(page, "label").locator("textarea")).to_have_value("Uwe")
+    expect(printer).to_have_value("Prusa MINI")
+
+    printer.fill("x1c")  # A click on Download must not overtake it.
+    with zipfile.ZipFile(saved(page, lambda: press(page, "Download")).path()) as archive:
+        assert tomllib.loads(archive.read("schocken/recipe.toml").decode())["printer"] == "bambu-x1c"
+
+
+@pytest.mark.long
+def test_a_shape_that_does_not_load_is_reported_in_place_of_the_verdict(open_tab):
+    page = open_tab(SMALL)
+    page.route("**/shapes/*", lambda route: route.abort())
+    field(page, "clearance").locator("input").fill("0.45")
+    expect(page.get_by_text("Some parts did not load")).to_be_visible()
+    expect(page.get_by_test_id("badge")).to_be_hidden()
+    page.unroute("**/shapes/*")
+    press(page, "Try again")
+    expect(page.get_by_test_id("badge")).to_be_visible()
 
 
 @pytest.mark.long
@@ -372,6 +419,7 @@ def test_a_killed_worker_is_reported_and_the_studio_lives_on(open_tab, studio):
     field(page, "clearance").locator("input").fill("0.4")
     expect(page).to_have_url(re.compile("clearance=0.4"))  # The build starts as the address changes.
     expect(page.get_by_text("Building")).to_be_visible()
+    expect(page.get_by_test_id("play")).to_have_text("≈ 0.20 mm")  # The estimate needs no worker.
     assert status(studio[0], "/favicon.ico") == 200, "the server answers while a build hangs"
     os.kill(worker, signal.SIGKILL)
     expect(page.get_by_text("The build was ended from outside")).to_be_visible()

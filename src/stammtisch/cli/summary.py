@@ -42,7 +42,7 @@ class _Reprint(NamedTuple):
 
 
 def show_kit(kit: BuiltKit, verbose: bool, is_batch: bool) -> None:
-    """Print what a kit takes. In a batch, its purchases wait for the totals."""
+    """Print what a kit takes. In a batch, its purchases wait for the totals, and no other size is offered."""
     manifest, settings = kit.manifest, kit.request.settings
     say(f"{kit.request.name}  {settings.title}".rstrip(), "bold")
     for line in engraved_texts(kit.request.plan):
@@ -66,7 +66,12 @@ def show_kit(kit: BuiltKit, verbose: bool, is_batch: bool) -> None:
         for advice in plate_advice(plate, manifest):
             say(advice)
     totals = () if is_batch and len(manifest.plates) == 1 else kit_totals(manifest)
-    for line in (*advice_on_all_plates(manifest), *totals, *kit.offers):
+    for line in (
+        *advice_on_all_plates(manifest),
+        *totals,
+        *kit.offers,
+        *(() if is_batch else settings.offers()),
+    ):
         say(line)
     if spares := [spare.part for spare in manifest.spares]:
         say(Message("summary.spares", parts=spares))

@@ -69,8 +69,7 @@ class BuiltKit:
     @property
     def offers(self) -> tuple[Message, ...]:
         """Changes that would give a handsomer kit. Nothing is wrong without them."""
-        settings = self.request.settings
-        return (*settings.offers(), *filament_change_offers(settings, self.manifest))
+        return tuple(filament_change_offers(self.request.settings, self.manifest))
 
     @property
     def solids(self) -> list[ColouredSolid]:

@@ -165,6 +165,8 @@ class Wording:
             case Difference():
                 declared = self._declarations[value.setting]
                 before, after = (self._display_value(declared, each) for each in (value.before, value.after))
+                if declared.unit and isinstance(value.after, int | float):
+                    after += f" {declared.unit}"
                 return self("difference", title=self._title(value.setting), before=before, after=after)
             case tuple():
                 found: list[Suggestion] = []

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from stammtisch.base.messages import Message, Phrasebook
 from stammtisch.games.calibration.plan import trials_by_joint
-from stammtisch.games.calibration.settings import Settings
+from stammtisch.games.calibration.settings import CALIBRATED, Settings
 from stammtisch.joints.samples import Trial
 from stammtisch.joints.screw.sizes import M12, holding_clearance
 from stammtisch.kit.guide import AssemblyStep, Guide, Page, Passage
@@ -23,7 +23,7 @@ def _guide(settings: Settings, in_studio: bool) -> Guide:
 
     def trial_step(joint: str, loosest: Trial) -> AssemblyStep:
         shown = (loosest.joint.fixed, loosest.part.name, *(["axle"] if joint == "hinge" else []))
-        setting = loosest.joint.clearance_setting
+        setting = CALIBRATED[joint]
         title = Message("studio.field", title=Message(f"settings.{setting}.title"))
         step = say(f"steps.{joint}", loosest=loosest.sample.number, setting=title if in_studio else setting)
         return AssemblyStep(say("steps.first", step=step) if joint == first else step, loosest.pose, shown)

@@ -28,6 +28,8 @@ _TIGHTEST_SAMPLE = 0.05
 _ENDS = ("from", "to", "step")
 # The prefix of the settings for each joint's row of samples.
 SERIES = {"thread": "clearance", "hinge": "hinge", "slide": "slide"}
+# The setting that each row finds.
+CALIBRATED = {"thread": "clearance", "hinge": "hinge_clearance", "slide": "slide_clearance"}
 
 JointKind = Literal["thread", "hinge", "slide"]
 

@@ -32,7 +32,10 @@ def guide(settings: Settings) -> Guide:
     names = dict(say.table("parts"))
     if size.piece_count > 1:
         pieces = [piece.name for piece in pieces_of(size)]
-        names |= {"board": say("pieces"), **{name: say("piece", name=name) for name in pieces}}
+        names |= {
+            "board": say("pieces"),
+            **{name: say("piece", number=name.removeprefix("board-")) for name in pieces},
+        }
     steps = tuple(_assembly_steps(settings, say))
     summary = " ".join(_summary_sentences(settings, say))
     short = say("summary.short_for_several" if settings.players > 1 else "summary.short")

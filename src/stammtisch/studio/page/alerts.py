@@ -54,12 +54,14 @@ class Alerts:
         with box("lines"):
             for problem in tab.complaints:
                 message(say.problem(problem), tab, "problem")
-            for note in workspace.notes:
+            for note in workspace.notes[:1]:
                 message(say.render(note), tab, "")
             if workspace.offer:
                 with box("message"):
                     text(say("printer.made_for", entries=list(workspace.offer.values)))
                     advice_button(say("printer.borrow"), workspace.take_offer)
+            for note in workspace.notes[1:]:
+                message(say.render(note), tab, "")
             if workspace.changes:
                 changed = Message("studio.changed", changes=list(workspace.changes))
                 text(say.of(changed), "message", data_testid="changes")

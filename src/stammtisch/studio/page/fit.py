@@ -1,18 +1,20 @@
 """The panel on the fit: the section through a joint, what the checks have found, and the fit windows."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import get_args
 
 from nicegui import ui
 
-from stammtisch.base.messages import Translatable
+from stammtisch.base.messages import Message, Translatable
 from stammtisch.checks.summary import distinct_faults, tally
 from stammtisch.joints.fit_window import JointWindow, Verdict, joint_windows
 from stammtisch.kit.findings import Status
 from stammtisch.printing.fit_window import DESIGN_WINDOW, FitWindow
-from stammtisch.studio.page.elements import box, message, status_icon, text
+from stammtisch.studio.page.elements import advice_button, box, message, status_icon, text
 from stammtisch.studio.state.advice import advised
 from stammtisch.studio.state.builder import ShownKit
+from stammtisch.studio.state.design import CALIBRATION
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import Wording
 from stammtisch.studio.work.section import Section
@@ -54,6 +56,9 @@ def _show_summary(kit: ShownKit, tab: Tab) -> None:
         show_fault(advised(fault, manifest, kit.request), fault.finding.status, tab)
     for note in notes:
         message(say.render(note), tab, "caution")
+        if isinstance(note, Message) and note.id == "printer.other_process":
+            with box("message"):
+                advice_button(say("calibration.start"), partial(tab.workspace.switch_game, CALIBRATION))
 
 
 def _show_section(section: Section, say: Wording) -> None:

@@ -32,7 +32,7 @@ def show_checks(kit: ShownKit, say: Wording) -> None:
             status_icon(row.status)
             with box():
                 text(say.of(Message(f"{entry}.title")) if is_in_catalogue(f"{entry}.title") else row.check)
-                text(_subjects(row, kit, say), "quiet")
+                text(subjects_of(row, kit.snapshot.manifest, say), "quiet")
             with box("measured"):
                 _show_figures(row, entry, say)
     text(say("checks.not_printed"), "quiet")
@@ -50,9 +50,8 @@ def _show_figures(row: Row, entry: str, say: Wording) -> None:
     text(say.of(row.limit), "quiet")
 
 
-def _subjects(row: Row, kit: ShownKit, say: Wording) -> str:
+def subjects_of(row: Row, manifest: Manifest, say: Wording) -> str:
     """Return the titles of what a row has checked. Several of one kind are counted."""
-    manifest = kit.snapshot.manifest
     subjects = dict.fromkeys(finding.subject for finding in row.findings)
     if subjects.keys() >= {part.name for part in manifest.parts} and len(subjects) > 1:
         return say("checks.every_part")
@@ -144,11 +143,11 @@ def _show_colours(parts: Sequence[PartEntry], manifest: Manifest, say: Wording) 
     by_name = {part.name: part for part in parts}
     of_copies = [by_name[copy.part].colours_of(copy) for copy in manifest.assembly if copy.part in by_name]
     colours = of_copies or [part.colours for part in parts]
-    titles = {body: say.of(colour_name(body)) for body, *_ in colours}
+    titles = {say.of(colour_name(body)): body for body, *_ in colours}
     titles |= {
-        inlay: say("parts.inlay_in", colour=colour_name(inlay)) for _, *inlays in colours for inlay in inlays
+        say("parts.inlay_in", colour=colour_name(inlay)): inlay for _, *inlays in colours for inlay in inlays
     }
-    for colour, title in titles.items():
+    for title, colour in titles.items():
         with box("colour", "span"):
             swatch(colour)
             text(title, tag="span")

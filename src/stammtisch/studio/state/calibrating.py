@@ -9,21 +9,20 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, Problem, StammtischError
 from stammtisch.base.messages import Message
 from stammtisch.games.calibration.plan import trials_by_joint
-from stammtisch.games.calibration.settings import Settings
+from stammtisch.games.calibration.settings import CALIBRATED, Settings
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.settings.profiles import Profile, find_printer, find_profile, save_profile, saved_profiles
 from stammtisch.studio.state.design import CLEARANCES
 from stammtisch.studio.state.workspace import Workspace
 from stammtisch.studio.words import Wording, problems_of
 
-_SETTINGS = {"thread": "clearance", "hinge": "hinge_clearance", "slide": "slide_clearance"}
 _OF_THE_OWNER = ("filaments", "filament_price")
 
 
 def samples_of(settings: Settings) -> dict[str, dict[float, str]]:
     """Return, for each setting that is calibrated, its samples' clearances and the numbers marked on them."""
     return {
-        _SETTINGS[joint]: {trial.sample.clearance: trial.sample.text for trial in row}
+        CALIBRATED[joint]: {trial.sample.clearance: trial.sample.text for trial in row}
         for joint, row in trials_by_joint(settings).items()
     }
 

@@ -33,8 +33,8 @@ def effect_of(design: Design) -> Effect:
     values = dict(settings) | (settings.automatic_settings() if is_sound else {}) | lacking
     known = {
         name: tuple(value) if isinstance(value := values[name], list) else value
-        for name, each in declared.items()
-        if name not in unknown and not (each.is_automatic and values[name] is None)
+        for name in dict.fromkeys([*SETUP, *declared])
+        if name not in unknown and not (declared[name].is_automatic and values[name] is None)
     }
     return Effect(known, settings if is_sound else None)
 

@@ -14,7 +14,6 @@ from typing import Literal
 from cachetools import LRUCache
 
 from stammtisch.base.errors import InputError
-from stammtisch.base.message_arguments import SettingValue
 from stammtisch.base.messages import Language, Message
 from stammtisch.games import all_games
 from stammtisch.settings.profiles import find_printer
@@ -94,11 +93,8 @@ class Workspace:
     def open_recipe(self, loaded: LoadedRecipe) -> None:
         self.entry = secrets.token_hex(8)
         self._typed = {name: each for name, each in self._typed.items() if name in OF_THE_GUIDE}
-        opening = adapted_recipe(loaded, self.user)
-        if (language := loaded.design.given.get("language", self.language)) != self.language:
-            note = Message("studio.loaded_with_language", entry=SettingValue("language", language))
-            opening = replace(opening, notes=(*opening.notes, note))
-        self._open(opening)
+        self._seen.setdefault(("", "language"), self.language)
+        self._open(adapted_recipe(loaded, self.user))
 
     def open_editor(self) -> None:
         """Begin a new design, unless one is shown."""

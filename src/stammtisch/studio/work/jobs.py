@@ -61,11 +61,11 @@ def snapshot(request: Request) -> Snapshot:
         manifest,
         views_of(Stage(manifest, built.meshes)),
         dict(_part_downloads(built)),
-        {language: _titles(built, language) for language in LANGUAGES},
+        {language: titles_of(built, language) for language in LANGUAGES},
         section_of(manifest, without_inlays(built.meshes)),
         tuple(shopping_list(manifest, request.plan.dice)),
         built.plate_notices,
-        built.offers,
+        (*request.settings.offers(), *built.offers),
     )
 
 
@@ -91,7 +91,7 @@ def _part_downloads(built: BuiltKit) -> Iterator[tuple[str, Download]]:
             yield part_address(name, is_inlay), Download(file_name(name, is_inlay), stl_bytes(mesh))
 
 
-def _titles(built: BuiltKit, language: Language) -> dict[str, str]:
+def titles_of(built: BuiltKit, language: Language) -> dict[str, str]:
     """Return the titles of the parts, series and roles, as the guide has them in a language."""
     request = replace(built.request, settings=built.request.settings.changed(language=language))
     own, manifest = replace(built, request=request).guide.part_names, built.manifest
