@@ -60,7 +60,7 @@ def test_saved_is_said_only_of_what_was_saved_and_a_deselected_sample_goes():
     calibration.pick("slide_clearance", None)
     assert calibration.answer is None
     calibration.save()
-    assert (saved("My bambu-p1s").clearance, saved("My bambu-p1s").slide_clearance) == (0.4, None)
+    assert (saved("My Bambu Lab P1S").clearance, saved("My Bambu Lab P1S").slide_clearance) == (0.4, None)
 
 
 def test_a_round_for_one_joint_keeps_the_others():
@@ -101,3 +101,26 @@ def test_other_results_are_replaced_only_with_consent_to_exactly_that(printer, m
     assert saved("Keller").clearance == 0.3
     calibration.save(agreed_to=calibration.answer.saving)
     assert (saved("Keller").clearance, saved("Keller").calibrated_at.material) == (0.5, material)
+
+
+def test_samples_are_picked_for_one_printer_and_material():
+    tab, calibration = calibrating()
+    calibration.pick("clearance", 0.6)
+    for material, found in (("petg", None), ("pla", 0.6)):
+        tab.type(material=material)
+        assert calibration.found["clearance"] == found
+
+
+@pytest.mark.parametrize(("printed_on", "like"), [("prusa-mk4", "prusa-mk4"), ("generic", "bambu-p1s")])
+@pytest.mark.parametrize("by_bookmark", [False, True])
+def test_the_results_of_an_earlier_print_go_to_its_printer_and_material(printed_on, like, by_bookmark):
+    tab, _ = calibrating(printed_on, material="petg")
+    recipe, bookmark = tab.workspace.form.request().recipe_text, tab.address
+    tab.workspace.choose_printer("bambu-p1s")
+    tab.type(material="pla")
+    tab.load(bookmark) if by_bookmark else tab.open_recipe(recipe)
+    calibration = Calibration(tab.workspace)
+    calibration.pick("clearance", 0.4)
+    calibration.type_name("Keller")
+    calibration.save()
+    assert (saved("Keller").like, saved("Keller").calibrated_at.material) == (like, "petg")

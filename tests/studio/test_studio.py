@@ -193,7 +193,7 @@ def test_a_refusal_is_in_sight_serves_nothing_and_its_advice_can_be_clicked(open
 
 
 @pytest.mark.long
-def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
+def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab, tmp_path):
     page = open_tab(SMALL, locale="de-DE", viewport=PHONE)
     expect(page.get_by_test_id("verdict")).to_have_text("Gut")
     expect(page).to_have_url(re.compile("language=de"))
@@ -219,7 +219,7 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
     page.keyboard.press("Enter")
     page.keyboard.type("A, B")
     expect(field(page, "names")).to_contain_text("U+9152")
-    drop(page, "[data-setting=logo] .drop", CREST)
+    drop(page, "[data-setting=logo] .drop", file_of(tmp_path, CREST.read_bytes() + b"\n", "crest.svg"))
     expect(page).to_have_url(re.compile("logo=crest.svg"))
 
     press(page, "English")
@@ -240,7 +240,7 @@ def test_in_german_on_a_phone_with_names_colours_and_a_dropped_logo(open_tab):
 @pytest.mark.long
 def test_a_click_picks_a_reading_of_the_logo_and_the_texts_are_quoted(open_tab, tmp_path):
     page = open_tab(f"{SMALL}&style=cup&label=<b>Uwe")
-    expect(page.get_by_test_id("engraved")).to_have_text('Engraved on the lid: "<b>Uwe"')
+    expect(page.get_by_test_id("engraved")).to_have_text('Dice cup (lid): "<b>Uwe"')
     expect(field(page, "logo_ink")).to_be_hidden()
     drop(
         page, "body", file_of(tmp_path, saved_as(f_picture("RGBA", (0, 0, 0, 0), "white"), "WEBP"), "a.webp")
@@ -271,18 +271,18 @@ def test_a_calibration_is_saved_and_used_at_once(open_tab, home):
     press(page, "Save the printer")
     press(page, "Make a kit with it")
     expect(field(page, "clearance").locator("input")).to_have_attribute("placeholder", "0.3 (auto)")
-    stored = tomllib.loads((home / "stammtisch/printers/My prusa-mini.toml").read_text())
+    stored = tomllib.loads((home / "stammtisch/printers/My Prusa MINI.toml").read_text())
     assert (stored["like"], stored["clearance"], stored["slide_clearance"]) == ("prusa-mini", 0.3, 0.1)
     assert "hinge_clearance" not in stored
 
     page.get_by_role("link", name="Stammtisch").click()
     expect(page.locator("[data-model=five-dice]")).to_have_attribute(
-        "href", re.compile(r"printer=My\+prusa-mini")
+        "href", re.compile(r"printer=My\+Prusa\+MINI")
     )
     page.locator("input[type=file]").set_input_files(CREST)
     press(page, "Delete")
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
-    expect(page.get_by_test_id("changes")).to_contain_text("Thread clearance 0.3 → 0.5 mm")
+    expect(page.get_by_test_id("changes")).to_contain_text("Thread clearance: 0.3 → 0.5 mm")
     assert list((home / "stammtisch/printers").iterdir()) == []
 
 
@@ -302,6 +302,9 @@ def test_a_typed_printer_is_taken_and_back_keeps_it_with_the_label(open_tab):
     expect(field(page, "discs").locator("input")).to_have_value("1")
     expect(field(page, "label").locator("textarea")).to_have_value("Uwe")
     expect(printer).to_have_value("Prusa MINI")
+    field(page, "label").locator("textarea").fill("Eva")
+    page.reload()  # The address does not have it yet.
+    expect(field(page, "label").locator("textarea")).to_have_value("Eva")
 
     printer.fill("x1c")  # A click on Download must not overtake it.
     with zipfile.ZipFile(saved(page, lambda: press(page, "Download")).path()) as archive:

@@ -163,6 +163,7 @@ async def test_a_typed_printer_is_found_as_on_the_command_line_and_never_guessed
     for typed, cause in (("prusa", "several printers"), ("Ultimaker 9", "not a listed printer")):
         tab.type_printer(typed)
         assert (tab.form.values["printer"], cause in str(tab.complaints[0])) == ("Keller", True)
+        assert await tab.prepare(LID) is None
     tab.close()
 
 
@@ -179,6 +180,17 @@ async def test_a_saved_printer_is_renamed_and_deleted():
         "printer": "prusa-xl",
         "clearance": 0.5,
     }
+    tab.close()
+
+
+@in_a_loop
+async def test_deleting_a_borrowed_printer_leaves_the_users():
+    tab, _ = await built_tab()
+    save_profile("Keller", {"like": "prusa-xl"})
+    tab.type_printer("prusa-mini")
+    tab.workspace.go_to("second", "/", {"printer": "Keller"})
+    tab.delete_printer("Keller")
+    assert (tab.form.values["printer"], tab.workspace.user.setup) == ("prusa-xl", {"printer": "prusa-mini"})
     tab.close()
 
 

@@ -126,7 +126,7 @@ def test_a_finding_calls_parts_and_settings_as_the_page_does():
         "axle hole", warns("wider_hole", play=0, more_clearance=change)
     )
     said = wording.render(binds.detail)
-    assert "Loch in Klappe 3 von Spieler 2 " in said.text
+    assert "Loch in „Klappe 3 von Spieler 2“ " in said.text
     assert said.suggestions == [("Scharnierspiel = 0,25", {"hinge_clearance": "0,25"})]
     apart = fails(
         "comes_apart", pieces=["board-1", "board-2"], direction=(0, 0, 1), setting="slide_clearance"

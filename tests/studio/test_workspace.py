@@ -123,6 +123,10 @@ class TestThePrinter:
         tab = tab_with("prusa-mini")
         BrowserTab(tab.user, game="five-dice").workspace.choose_printer("prusa-xl")
         assert tab.changes["printer"] == ("prusa-mini", "prusa-xl")
+        tab.type(clearance="0.6")
+        save_profile("Keller", {"clearance": 0.4})
+        BrowserTab(tab.user, game="five-dice").workspace.choose_printer("Keller")
+        assert tab.changes["clearance"] == (0.6, 0.4)
 
 
 class TestTheHistory:
@@ -132,6 +136,7 @@ class TestTheHistory:
         tab.workspace.choose_printer("prusa-mini")
         tab.type(label="Uwe")
         tab.travel(-1)
+        assert tab.changes == {"label": ("", "Uwe")}
         assert (tab.workspace.form.game, tab.values["printer"], tab.values["label"]) == (
             "schocken",
             "prusa-mini",
@@ -260,6 +265,14 @@ def act_at_random(tab, chance):
     return kind, typed
 
 
+def comparable(earlier, design):
+    """The settings that two designs have in common. Three shared ones follow the kit unless they are set."""
+    if earlier.game == design.game:
+        return design.declarations
+    shared = {name for name in design.declarations if earlier.shares(name) and design.shares(name)}
+    return shared - {"print_dice", "plates", "filaments"}
+
+
 def kit_of(design):
     """What a design holds besides what follows the user."""
     return {
@@ -291,16 +304,10 @@ def test_no_sequence_of_actions_changes_anything_behind_the_users_back(seed):
                 assert workspace.form.values.get("printer") == user.setup.get("printer")
 
             if screen == "editor" and not (tab is actor and kind in ("load", "reload")):
-                is_on_both = (
-                    earlier.declarations.keys()
-                    if design.game == earlier.game
-                    else filter(earlier.shares, filter(design.shares, list(tab.values)))
-                )
                 changed = {
-                    name
-                    for name in is_on_both
-                    if name in values.keys() & tab.values.keys() and values[name] != tab.values[name]
+                    name for name in comparable(earlier, design) if values.get(name) != tab.values.get(name)
                 }
+                changed &= values.keys() & tab.values.keys()
                 assert changed <= {*tab.changes, *(typed if tab is actor else ())}, (
                     "every change is announced"
                 )

@@ -149,6 +149,9 @@ class Wording:
     ) -> str:
         id = f"{_OVERRIDES}.{message.id}" if is_in_catalogue(f"{_OVERRIDES}.{message.id}") else message.id
         arguments = {name: self._render_argument(value, suggestions) for name, value in message.arguments}
+        if id.startswith("checks."):  # Quotes let a title stand where a sentence would inflect it.
+            parts = (name for name, value in message.arguments if isinstance(value, PartName))
+            arguments |= {name: self("field", title=arguments[name]) for name in parts if self._titles}
         templates = (
             _PLACEHOLDER_OR_WORD.sub(self._retitle_setting, each)
             for each in templates_for(id, self.language)[:most_sentences]

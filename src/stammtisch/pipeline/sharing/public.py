@@ -9,7 +9,7 @@ from stammtisch.artwork.logo.source import Logo
 from stammtisch.base import names
 from stammtisch.base.errors import InputError
 from stammtisch.base.files import Attachment, portable
-from stammtisch.base.message_arguments import Change, SettingValue
+from stammtisch.base.message_arguments import Change, CombinedChanges, SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.base.names import MARKED_DECIMALS
 from stammtisch.base.sizes import exact
@@ -21,6 +21,7 @@ from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings, ScrewLidSettings
 from stammtisch.settings.profiles import LOSS_PER_LAYER
 from stammtisch.settings.recipes import KIT_NAME, Recipe, parse_recipe, with_note_above, with_values
+from stammtisch.settings.values import AUTO
 
 # The default lid suits most printers, so its spares are for those beyond either end of its window.
 _TIGHTER_BY = 0.15
@@ -62,11 +63,11 @@ def make_public(own: Request, with_font: bool) -> PublicKit:
     if public.font and not with_font:
         note = Message("publication.font_comment", family=names.quote(load_font(public.font).family))
         text = with_note_above(text, "font", note.translate(public.language))
-    dropped = _clearance_notices("share.calibration_dropped", own.settings, public)
+    dropped = _clearance_notices(own.settings, public, is_dropped=True)
     defaults = {name: public.declarations()[name].default for name in _clearances(public)}
     notices = (
         *dropped,
-        *_clearance_notices("share.calibration_kept", public, public.changed(**defaults)),
+        *_clearance_notices(public, public.changed(**defaults), is_dropped=False),
         *left_out,
         *_printer_notices(public),
         *_artwork_notices(own.settings, public, with_font),
@@ -147,14 +148,17 @@ def _clearances(settings: GameSettings) -> dict[str, float]:
     return {name: values[name] for name in LOSS_PER_LAYER if name in values}
 
 
-def _clearance_notices(notice: str, special: GameSettings, usual: GameSettings) -> list[Message]:
-    """Return the notice, listing the clearances that differ between two settings, if any do."""
+def _clearance_notices(special: GameSettings, usual: GameSettings, is_dropped: bool) -> list[Message]:
+    """Return a notice of the clearances that differ between two settings, if any do."""
     found, expected = _clearances(special), _clearances(usual)
     differing = [name for name in found if found[name] != expected[name]]
     if not differing:
         return []
     stated = [SettingValue(name, found[name]) for name in differing]
-    return [Message(notice, found=stated, usual=[Change(name, expected[name]) for name in differing])]
+    instead = [SettingValue(name, expected[name]) for name in differing]
+    way = CombinedChanges(Change(name, found[name] if is_dropped else AUTO) for name in differing)
+    notice = "share.calibration_dropped" if is_dropped else "share.calibration_kept"
+    return [Message(notice, found=stated, usual=instead, way=way)]
 
 
 def _printer_notices(settings: GameSettings) -> Iterator[Message]:

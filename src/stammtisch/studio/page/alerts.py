@@ -6,7 +6,6 @@ from functools import partial
 from nicegui import ui
 
 from stammtisch.base.errors import Problem
-from stammtisch.base.messages import Message
 from stammtisch.studio.page.elements import (
     ReactiveBox,
     advice_button,
@@ -63,8 +62,10 @@ class Alerts:
             for note in workspace.notes[1:]:
                 message(say.render(note), tab, "")
             if workspace.changes:
-                changed = Message("studio.changed", changes=list(workspace.changes))
-                text(say.of(changed), "message", data_testid="changes")
+                with box("message changes", data_testid="changes"):
+                    text(say("changed"), "title")
+                    for change in workspace.changes:
+                        text(say("stated", statement=change))
         icon_button(say("close"), tab.dismiss, "close")
 
     def _draw_refusals(self, problems: list[Problem]) -> None:

@@ -42,8 +42,10 @@ class CalibrationResult:
             self._samples.show(samples.items(), partial(self._draw_samples, samples))
             for setting, (pick, earlier) in self._rows.items():
                 pick.value = found[setting] if found[setting] in samples[setting] else None
-                earlier.visible = pick.value != found[setting]
-                earlier.text = self._tab.say("calibration.earlier", clearance=found[setting] or 0.0)
+                is_no_sample = pick.value != found[setting]
+                earlier.text = (
+                    self._tab.say("calibration.earlier", clearance=found[setting]) if is_no_sample else ""
+                )
             self._name.value = calibration.name
         answer = calibration.answer
         self._outcome.show([answer], partial(self._draw_answer, answer))

@@ -8,7 +8,7 @@ from stammtisch.base.files import Attachment
 from stammtisch.base.messages import Message
 from stammtisch.formats.listing.licences import CREATIVE_COMMONS, Licence
 from stammtisch.games import all_games
-from stammtisch.studio.page.elements import ReactiveBox, box, button, set_prop, text
+from stammtisch.studio.page.elements import ReactiveBox, box, button, message, set_prop, text
 from stammtisch.studio.page.fields import OUTLINED
 from stammtisch.studio.page.files import Uploader, save
 from stammtisch.studio.state.downloads import KIT_ZIP, SHARED_ZIP
@@ -113,7 +113,7 @@ class ShareDialogue:
             for advice in (Message("share.next"), Message("share.photo")):
                 text(say.of(advice))
             for notice in download.notices:
-                text(say.of(notice), "message caution")
+                message(say.render(notice), self._tab, "caution")
 
     async def _pack(self) -> None:
         if not await save(self._tab, SHARED_ZIP) and self._tab.complaints and not self._dialogue.is_deleted:

@@ -32,6 +32,7 @@ class StudioPage:
         ui.add_css(Path(__file__).with_name("studio.css"))
         ui.add_head_html(f"<script>{Path(__file__).with_name('page.js').read_text('utf-8')}</script>")
         ui.on("travelled", self._on_back_or_forward)
+        ui.on("resumed", lambda event: tab.workspace.resume(str(event.args)))
         self._call_javascript("nameEntry", self._entry)
         self._opener = Uploader(tab, tab.open_files, MAX_ZIP_BYTES, _MOST_FILES)
         self._root = box("studio")

@@ -43,6 +43,7 @@ function remember(cookies) {
 
 // The server knows each entry of the history by an id, since its address may lag behind the typing.
 function nameEntry(entry) {
+  if (history.state?.entry) emitEvent("resumed", history.state.entry);
   history.replaceState({ entry }, "");
 }
 

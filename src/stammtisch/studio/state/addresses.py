@@ -46,7 +46,7 @@ def first_game() -> str:
 def address_of(design: Design, user: User) -> str:
     """Return the address of a design on the user's printer, and keep its files for that address."""
     given = design.on(user.setup).given
-    query = {_GAME: design.game} | {name: str(given[name]) for name in design.declarations if name in given}
+    query = {_GAME: design.game} | {name: str(value) for name, value in given.items()}
     for name, file in given.items():
         if isinstance(file, Attachment):
             query[name + _SOURCE_SUFFIX] = recipe_that_ships(name, file) or user.uploads.keep(file.data)

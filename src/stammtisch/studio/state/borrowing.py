@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from stammtisch.base.message_arguments import Change, CombinedChanges, SettingValue
 from stammtisch.base.messages import Message
 from stammtisch.printing.models import DEFAULT_PRINTER
+from stammtisch.printing.process import Process
 from stammtisch.settings.values import AUTO
 from stammtisch.studio.state.addresses import Address
-from stammtisch.studio.state.design import CLEARANCES, SETUP, Design
+from stammtisch.studio.state.design import CALIBRATION, CLEARANCES, SETUP, Design
 from stammtisch.studio.state.differences import differences, effect_of
 from stammtisch.studio.state.loading import LoadedRecipe
 from stammtisch.studio.state.user import User
@@ -39,6 +40,8 @@ def adapted_address(address: Address, user: User) -> Opening:
     if not user.has_a_printer:
         return Opening(made, address.left_out)
     design = made.without(address.of_the_user)
+    if made.game == CALIBRATION and _offer(made, design, user):
+        design = _as_printed(made, design, user)
     return Opening(design, address.left_out, _offer(made, design, user))
 
 
@@ -47,6 +50,8 @@ def adapted_recipe(loaded: LoadedRecipe, user: User) -> Opening:
     made = design = loaded.design
     if user.has_a_printer or loaded.saved_namesake:
         design = _on_the_users_printer(loaded, user)
+        if made.game == CALIBRATION and loaded.was_built and _offer(made, design, user):
+            design = _as_printed(made, design, user, loaded.saved_namesake)
     elif made.values.get("printer") == DEFAULT_PRINTER:
         design = made.without(["printer"])
     sizes = _sizes_as_built(made, design, user) if loaded.was_built else []
@@ -56,7 +61,7 @@ def adapted_recipe(loaded: LoadedRecipe, user: User) -> Opening:
     printer = printer_title(
         str(form.values.get("printer") or form.stored_printer.get("printer", DEFAULT_PRINTER))
     )
-    is_borrowed = design.has_a_printer and not loaded.saved_namesake
+    is_borrowed = design.has_a_printer and design.values.get("printer", "") != user.setup.get("printer")
     notes = [
         Message(
             "studio.loaded_with_printer" if is_borrowed else "studio.loaded",
@@ -87,6 +92,18 @@ def _on_the_users_printer(loaded: LoadedRecipe, user: User) -> Design:
     if made.stored_printer or made.values.get("printer", own) != own:
         return made.without_its_printer()
     return made.without(set(SETUP) - set(_OF_ONE_PRINT))
+
+
+def _as_printed(made: Design, design: Design, user: User, saved_namesake: str | None = None) -> Design:
+    """Return a calibration on the printer and process that it was printed with, which its results are for."""
+    if saved_namesake:
+        design = design.with_values({"printer": saved_namesake})
+    elif made.stored_printer or made.values.get("printer", DEFAULT_PRINTER) != DEFAULT_PRINTER:
+        return made
+    printed = effect_of(made.on(user.setup)).values
+    return design.with_values(
+        {name: as_text(printed[name]) for name in Process.model_fields if name in printed}
+    )
 
 
 def _sizes_as_built(made: Design, design: Design, user: User) -> list[SettingValue]:

@@ -14,7 +14,7 @@ from stammtisch.printing.models import DEFAULT_PRINTER, known_models
 from stammtisch.settings.profiles import Profile, find_printer, find_profile, save_profile, saved_profiles
 from stammtisch.studio.state.design import CLEARANCES
 from stammtisch.studio.state.workspace import Workspace
-from stammtisch.studio.words import Wording, problems_of
+from stammtisch.studio.words import Wording, printer_title, problems_of
 
 _OF_THE_OWNER = ("filaments", "filament_price")
 
@@ -49,8 +49,8 @@ class Calibration:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        # None stands for a sample that was deselected.
-        self._picks: dict[str, float | None] = {}
+        # Picks hold for one printer and process. None stands for a sample that was deselected.
+        self._picks_by_print: dict[object, dict[str, float | None]] = {}
         self._name: str | None = None
         self._answer: Answer | None = None
 
@@ -69,7 +69,7 @@ class Calibration:
             return f"{settings.printer} {settings.process.material_name}" if is_another else settings.printer
         is_a_model = settings.printer in known_models() and settings.printer != DEFAULT_PRINTER
         kind = "calibration.my" if is_a_model else "calibration.my_printer"
-        return Wording(self._workspace.language)(kind, model=settings.printer)
+        return Wording(self._workspace.language)(kind, model=printer_title(settings.printer))
 
     @property
     def found(self) -> dict[str, float | None]:
@@ -97,7 +97,7 @@ class Calibration:
         self._name = name
 
     def restore_from(self, earlier: "Calibration") -> None:
-        self._picks, self._name = earlier._picks, earlier._name
+        self._picks_by_print, self._name = earlier._picks_by_print, earlier._name
 
     def save(self, agreed_to: Saving | None = None) -> None:
         """Save the results as a printer and choose it, or ask first if that would replace other results."""
@@ -116,9 +116,15 @@ class Calibration:
         except StammtischError as error:
             self._answer = Answer(saving, "refused", problems_of(error))
             return
-        self._picks, self._name = {}, None
+        self._picks.clear()
+        self._name = None
         self._workspace.choose_printer(name)
         self._answer = Answer(self._saving(), "saved")
+
+    @property
+    def _picks(self) -> dict[str, float | None]:
+        settings = self.settings
+        return self._picks_by_print.setdefault((settings.printer, settings.process) if settings else None, {})
 
     def _renews(self, name: str) -> bool:
         """Say whether this is the name of the chosen printer, whose results the user has just changed."""

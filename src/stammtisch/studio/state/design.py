@@ -51,8 +51,12 @@ class Design:
     @property
     def given(self) -> dict[str, Value]:
         """The values that count as settings. An empty one counts only if it clears a default text."""
-        clearable = {key for key, each in self.declarations.items() if each.kind == "lines" and each.default}
-        return {name: value for name, value in self.values.items() if value or name in clearable}
+        return {
+            name: self.values[name]
+            for name, declared in self.declarations.items()
+            if self.values.get(name)
+            or (name in self.values and declared.kind == "lines" and declared.default)
+        }
 
     @property
     def has_a_printer(self) -> bool:

@@ -33,7 +33,7 @@ def effect_of(design: Design) -> Effect:
     values = dict(settings) | (settings.automatic_settings() if is_sound else {}) | lacking
     known = {
         name: tuple(value) if isinstance(value := values[name], list) else value
-        for name in dict.fromkeys([*SETUP, *declared])
+        for name in dict.fromkeys(name for name in (*SETUP, *CLEARANCES, *declared) if name in declared)
         if name not in unknown and not (declared[name].is_automatic and values[name] is None)
     }
     return Effect(known, settings if is_sound else None)

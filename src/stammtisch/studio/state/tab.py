@@ -1,5 +1,6 @@
 """One browser tab: its workspace, its newest kit, and all that the page can do with them."""
 
+import math
 import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -56,6 +57,7 @@ class Tab:
         self.downloads = Downloads(self.builder, worker)
         self.threads = ThreadEditor(worker, lambda: self.on_change(), self.show_error, user)
         self._last_sent: tuple[Download | None, float] = (None, 0)
+        self._printer_refused_at = -math.inf
 
     @property
     def form(self) -> Design:
@@ -128,24 +130,26 @@ class Tab:
         """Choose the printer that a text names, or the only one that it may mean."""
         found = search_printers(typed)
         if printer_named(typed) or len(found) == 1:
+            self._printer_refused_at = -math.inf
             self.workspace.choose_printer(found[0])
             return
+        self._printer_refused_at = time.monotonic()
         titles = [printer_title(each) for each in found[:_MOST_PRINTERS_NAMED]]
         kind = "studio.printer.several" if found else "studio.printer.none"
         self.show_error(InputError(Message(kind, typed=names.quote(typed), printers=titles)))
 
     def rename_printer(self, name: str, new_name: str) -> None:
         """Rename a saved printer, or raise StammtischError."""
-        self.workspace.rename_printer(name, rename_profile(name, new_name.strip()).stem)
+        self.workspace.replace_printer(name, rename_profile(name, new_name.strip()).stem)
 
     def delete_printer(self, name: str) -> None:
-        """Delete a saved printer and choose the model that it was like, or raise StammtischError."""
+        """Delete a saved printer and use the model that it was like instead, or raise StammtischError."""
         try:
             found = find_profile(name)
         except InputError:  # A broken profile can be deleted too.
             found = None
         delete_profile(name)
-        self.workspace.choose_printer(found[1].like if found else DEFAULT_PRINTER, is_typed=False)
+        self.workspace.replace_printer(name, found[1].like if found else DEFAULT_PRINTER)
 
     def restore_from(self, earlier: "Tab") -> None:
         """Take over what the same browser tab had before it was reloaded or left, and no address holds."""
@@ -161,7 +165,11 @@ class Tab:
 
     async def prepare(self, path: str) -> Download | None:
         """Return the file that a click asks for, once it is ready, or None on a double click or an error."""
-        if path in self.pending_downloads:
+        # The click that leaves the printer's field must not download for a printer that was not meant.
+        if (
+            path in self.pending_downloads
+            or time.monotonic() - self._printer_refused_at < _DOUBLE_CLICK_SECONDS
+        ):
             return None
         self.pending_downloads.add(path)
         self.on_change()
@@ -180,7 +188,7 @@ class Tab:
         return download
 
     def show_error(self, error: StammtischError) -> None:
-        self.complaints = problems_of(error)
+        self.complaints, self.workspace.changes = problems_of(error), ()
         self.on_change()
 
     def dismiss(self) -> None:

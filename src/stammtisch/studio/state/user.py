@@ -1,6 +1,6 @@
 """What all tabs of one browser share: the user's printer, and the files that they have uploaded."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from cachetools import LRUCache
 
@@ -29,12 +29,15 @@ class Uploads:
 
 
 class User:
-    """`setup` has the texts of the printer's fields. Each of the `listeners` is called when it changes."""
+    """`setup` has the texts of the printer's fields.
+
+    When it changes, each of the `listeners` is called with the settings for which a new printer has values.
+    """
 
     def __init__(self, setup: Mapping[str, str] | None = None) -> None:
         self.setup: Mapping[str, str] = setup or {}
         self.uploads = Uploads()
-        self.listeners: list[Callable[[], None]] = []
+        self.listeners: list[Callable[[Collection[str]], None]] = []
 
     @property
     def has_a_printer(self) -> bool:

@@ -31,6 +31,8 @@ Screen = Literal["start", "editor", "threads"]
 _MOST_ENTRIES = 50
 # The tab in which the user is working builds first.
 _PAUSE_IN_OTHER_TABS = 1.0
+# Unless they are set, these differ from game to game, which is no change.
+_FOLLOW_THE_KIT = ("print_dice", "plates", "filaments")
 
 
 class Workspace:
@@ -115,6 +117,12 @@ class Workspace:
         if self.address == earlier.address:
             self._typed = earlier._typed
 
+    def resume(self, entry: str) -> None:
+        """Show what was typed so shortly before a reload of this entry that its address did not have it."""
+        design = self._by_entry.get(entry)
+        if design and self.screen == "editor" and design.given != self.design.given:
+            self._show(design, typed=design.declarations)
+
     def _first_design_of(self, game: str) -> Design:
         """Return a game's first design, with the words of the last kit."""
         kit, new = self._by_game.get(self.last_kit, self.design), Design(game)
@@ -133,6 +141,9 @@ class Workspace:
             return design
         own = design.given.keys() - OF_THE_GUIDE
         typed = {name: each for name, each in self._typed.items() if design.shares(name) and name not in own}
+        # They change that design, so they are compared with what it had.
+        had = effect_of(design.on(self.user.setup)).values
+        self._seen |= {_key_of(name, design): had[name] for name in typed.keys() & had.keys() - OF_THE_GUIDE}
         return design.with_values(typed)
 
     def _open(self, opening: Opening) -> None:
@@ -179,31 +190,26 @@ class Workspace:
 
     # The printer
 
-    def choose_printer(self, printer: str, is_typed: bool = True) -> None:
-        """Make this the user's printer. Its values replace those that were typed, in every design."""
+    def choose_printer(self, printer: str) -> None:
+        """Make this the user's printer. Its values replace those that were typed, in every design and tab."""
         replaced = {"bed", *_values_of(printer)}
-        self._change_setup(
-            {
-                **{name: each for name, each in self.user.setup.items() if name not in replaced},
-                "printer": printer,
-            }
+        kept = {name: each for name, each in self.user.setup.items() if name not in replaced}
+        self._change_setup(kept | {"printer": printer}, replaced)
+        self._revise(
+            lambda each: (each.without_its_printer() if each.has_a_printer else each).without(replaced)
         )
-        for designs in (self._by_entry, self._by_game):
-            for key, design in list(designs.items()):
-                designs[key] = (design.without_its_printer() if design.has_a_printer else design).without(
-                    replaced
-                )
-        self._show(self._by_game[self.design.game], typed=["printer"] if is_typed else [])
+        self._show(self.design, typed=["printer"])
 
-    def rename_printer(self, before: str, after: str) -> None:
-        """Follow a saved printer's new name, wherever the old one is used."""
+    def replace_printer(self, before: str, after: str) -> None:
+        """Put another name wherever that of a saved printer is used, which was renamed or deleted."""
         if self.user.setup.get("printer") == before:
             self._change_setup({**self.user.setup, "printer": after})
-        for designs in (self._by_entry, self._by_game):
-            for key, design in list(designs.items()):
-                if design.values.get("printer") == before:
-                    designs[key] = design.with_values({"printer": after})
-        self._show(self._by_game[self.design.game], typed=["printer"])
+        self._revise(
+            lambda each: (
+                each.with_values({"printer": after}) if each.values.get("printer") == before else each
+            )
+        )
+        self._show(self.design)
 
     def use_own_printer(self) -> None:
         """Drop the setup that the design has borrowed."""
@@ -222,17 +228,24 @@ class Workspace:
             design = self.design.without_its_printer().with_values(offer.setup.values)
             self._show(replace(design, stored_printer=offer.setup.stored_printer))
 
-    def _change_setup(self, setup: Mapping[str, str]) -> None:
+    def _change_setup(self, setup: Mapping[str, str], replaced: Collection[str] = ()) -> None:
         self.user.setup, self.notes, self.offer = setup, (), None
         for listener in self.user.listeners:
             if listener != self._follow_the_user:
-                listener()
+                listener(replaced)
 
-    def _follow_the_user(self) -> None:
-        """Show the setup that the user has changed in another tab."""
+    def _follow_the_user(self, replaced: Collection[str]) -> None:
+        """Show the setup that the user has changed in another tab. It has `replaced` some typed values."""
+        self._revise(lambda each: each if each.has_a_printer else each.without(replaced))
         if self.screen == "editor":
             self.notes, self.offer = (), None
             self._show(self.design, cause=self.user, pause=_PAUSE_IN_OTHER_TABS)
+
+    def _revise(self, revised: Callable[[Design], Design]) -> None:
+        """Change every design of this tab, including those in its history."""
+        self.design = revised(self.design)
+        for designs in (self._by_entry, self._by_game):
+            designs.update({key: revised(each) for key, each in list(designs.items())})
 
     # The comparison
 
@@ -247,13 +260,18 @@ class Workspace:
         self.design = self._by_game[design.game] = self._by_entry[self.entry] = design
         self.form = design.on(self.user.setup)
         self.effect = effect_of(self.form)
-        keys = {name: ("" if design.shares(name) else design.game, name) for name in design.declarations}
+        keys = {name: _key_of(name, design) for name in design.declarations}
         if cause is None or cause != self._cause:
             self._before = {name: self._seen[key] for name, key in keys.items() if key in self._seen}
         self._cause = cause
         self.changes = differences(self._before, self.effect.values, besides=typed)
         self._seen |= {keys[name]: value for name, value in self.effect.values.items()}
         self.on_change(pause)
+
+
+def _key_of(name: str, design: Design) -> tuple[str, str]:
+    """Return the key under which a setting is compared. A shared one is compared across games."""
+    return "" if design.shares(name) and name not in _FOLLOW_THE_KIT else design.game, name
 
 
 def _values_of(printer: str) -> Mapping[str, object]:
