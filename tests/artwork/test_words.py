@@ -106,7 +106,7 @@ def test_each_name_has_a_cup_with_dice_and_the_discs_carry_their_texts(tmp_path)
         " ".join(page.extract_text() for page in PdfReader(kit.folder / "guide.pdf").pages).split()
     )
     assert "Becher für I, <b>" in words
-    assert "Hälfte (O)" in words
+    assert "Markierte Scheibe (O)" in words
     assert "½" not in words
 
 

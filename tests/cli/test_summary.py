@@ -91,5 +91,5 @@ def test_what_holds_for_several_flaps_or_plates_is_said_once(tmp_path):
     said = " ".join((result.stdout + result.stderr).split())
     assert said.count("For the lettering, change") == 2
     assert re.search(r"The same goes for 13 more parts.*", said)
-    assert re.search(r"Plates \d, \d.*no room for a stock skirt", said)
+    assert re.search(r"Plates 1 to 4, .*no room for a stock skirt", said)
     assert [said.count(each) for each in ("will bind", "stock skirt", "pause for each")] == [1, 1, 1]

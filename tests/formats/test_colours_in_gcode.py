@@ -168,7 +168,7 @@ def test_no_change_back_comes_after_a_part_has_ended(height, changes):
 @pytest.mark.long
 def test_lettering_that_no_change_can_reach_is_named():
     (notice,) = stammtisch.build("schocken", **SPINDLE, names=["Ada"], colour="lettering=gold").notices
-    assert notice.startswith("The lettering on die, named-cup-1 stays in the part's colour.")
+    assert notice.startswith("The lettering on die, named-cup stays in the part's colour.")
 
 
 @pytest.mark.long

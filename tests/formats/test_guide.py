@@ -44,7 +44,7 @@ def test_german_has_decimal_commas_and_the_kits_own_lengths(shipped):
 
 @pytest.mark.long
 def test_only_a_kit_with_a_cover_has_a_remedy_for_one(shipped):
-    assert "Achssicherung oder Deckel klemmt" in " ".join(pages(shipped("covered", "pdf").folder))
+    assert "Achssicherung oder Abdeckung klemmt" in " ".join(pages(shipped("covered", "pdf").folder))
     without = " ".join(pages(shipped("table", "pdf").folder))
     assert ("A keeper binds" in without, "cover" in without) == (True, False)
 
@@ -118,7 +118,7 @@ def test_the_tables_guide_joins_the_pieces_in_order_and_has_both_games_and_a_she
     text = " ".join(pages(shipped("table", "pdf").folder))
     wanted = [
         "4 axles",
-        "Piece board-3",
+        "Piece 3",
         "A seam from close by",
         "slide it towards you",
         "slide it to the right",

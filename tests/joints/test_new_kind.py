@@ -28,7 +28,9 @@ def test_a_peg_from_one_file_is_checked_stored_and_advised_on(tmp_path):
     assert (grip["status"], grip["measured"]) == ("pass", pytest.approx(0.05, abs=0.011))
     guide = " ".join(extract_text(kit.folder / "guide.pdf").split())
     assert "The peg is tight" in guide
-    assert "Sand the peg. Or build again with --peg-clearance 0.15." in guide
+    assert (
+        "Sand the peg. Run “stammtisch build recipe.toml --peg-clearance 0.15” and print it again." in guide
+    )
 
     kit.replace("peg", kit.solid("peg").scale((0.9, 0.9, 1)))
     result = stammtisch("check", kit.folder, "--json")

@@ -1,5 +1,6 @@
 """Plates for every listed printer, measured on the outlines of the shipped meshes."""
 
+import re
 from collections import Counter
 from itertools import combinations
 
@@ -152,8 +153,8 @@ def test_a_part_that_is_too_large_for_the_margins_builds_with_a_notice(tmp_path,
     first = kit.json["plates"][0]
     assert set(cautions) <= set(first["cautions"])
     assert result.passed
-    assert result.notices[0].startswith("Plate 1, with base:")
-    assert advice in result.notices[0]
+    assert re.match(r"Plates? 1(, \d| to \d+)?, with base", result.notices[0])
+    assert sum(advice in notice for notice in result.notices) == 1
     assert not {"leaves the bed", "excluded"} & set(
         faults_of(first, kit.json["printer"], outlines_of(kit), 5)
     )

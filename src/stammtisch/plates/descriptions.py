@@ -142,6 +142,9 @@ def caution_notices(manifest: Manifest) -> Iterator[Message]:
 
 
 def plates_numbered(numbers: Sequence[int]) -> Message:
+    first, last = numbers[0], numbers[-1]
+    if len(numbers) == last - first + 1 >= _SHORTEST_RANGE:
+        return Message("plates.several", numbers=[Message("listing.range", first=first, last=last)])
     return Message("plates.several" if numbers[1:] else "plates.one", numbers=numbers)
 
 

@@ -35,22 +35,16 @@ class PrinterField(FormField):
         self._dialogue = ui.dialog()
 
     def show(self, typed: str | None, in_effect: object) -> None:
-        form, settings = self.tab.form, self.tab.workspace.effect.settings
-        chosen = printer_named(typed) or typed if typed else None if form.stored_printer else DEFAULT_PRINTER
-        title = (
-            self._title_of(chosen)
-            if chosen
-            else self.say("printer.of_the_recipe", name=form.stored_printer["printer"])
-        )
+        workspace = self.tab.workspace
+        form, chosen = workspace.form, (printer_named(typed) or typed) if typed else DEFAULT_PRINTER
+        title = self._title_of(chosen)
+        if form.stored_printer and not typed:
+            title = self.say("printer.of_the_recipe", name=form.stored_printer["printer"])
         set_prop(self._picker, "title", title)
-        if settings:
-            self._bed.text = self.say(
-                "own_bed" if "bed" in form.given else "bed", bed=settings.machine.bed_description
-            )
-        borrowed, has_own = (
-            borrowed_values(self.tab.workspace.design, self.tab.workspace.user),
-            self.tab.workspace.user.has_a_printer,
-        )
+        if settings := workspace.effect.settings:
+            kind = "own_bed" if "bed" in form.given else "bed"
+            self._bed.text = self.say(kind, bed=settings.machine.bed_description)
+        borrowed, has_own = borrowed_values(workspace.design, workspace.user), workspace.user.has_a_printer
         self._borrowed.show([borrowed, has_own], partial(self._draw_borrowed, borrowed, has_own))
         saved = chosen if chosen in saved_profiles() else None
         self._actions.show([saved], partial(self._draw_actions, saved))

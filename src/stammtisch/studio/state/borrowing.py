@@ -57,18 +57,7 @@ def adapted_recipe(loaded: LoadedRecipe, user: User) -> Opening:
     sizes = _sizes_as_built(made, design, user) if loaded.was_built else []
     design = design.with_values({each.setting: as_text(each.value) for each in sizes})
 
-    form = design.on(user.setup)
-    printer = printer_title(
-        str(form.values.get("printer") or form.stored_printer.get("printer", DEFAULT_PRINTER))
-    )
-    is_borrowed = design.has_a_printer and design.values.get("printer", "") != user.setup.get("printer")
-    notes = [
-        Message(
-            "studio.loaded_with_printer" if is_borrowed else "studio.loaded",
-            file=loaded.name,
-            printer=printer,
-        )
-    ]
+    notes = [_note_on_the_printer(loaded, design, user)]
     if sizes:
         way = CombinedChanges(Change(each.setting, AUTO) for each in sizes)
         notes.append(Message("studio.sizes_as_built", entries=sizes, way=way))
@@ -82,6 +71,14 @@ def borrowed_values(design: Design, user: User) -> list[SettingValue]:
     offer = _offer(design, design.without_its_printer(), user)
     values = [each for each in offer.values if each.setting in SETUP] if offer else []
     return [each for each in values if each.setting == "printer"] or values
+
+
+def _note_on_the_printer(loaded: LoadedRecipe, design: Design, user: User) -> Message:
+    form = design.on(user.setup)
+    printer = form.values.get("printer") or form.stored_printer.get("printer", DEFAULT_PRINTER)
+    is_borrowed = design.has_a_printer and printer != user.setup.get("printer")
+    kind = "studio.loaded_with_printer" if is_borrowed else "studio.loaded"
+    return Message(kind, file=loaded.name, printer=printer_title(str(printer)))
 
 
 def _on_the_users_printer(loaded: LoadedRecipe, user: User) -> Design:
