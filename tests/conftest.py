@@ -32,17 +32,21 @@ def pytest_configure(config):
         load_kernel()
     except stammtisch.StammtischError as error:
         raise pytest.UsageError(str(error)) from None
-    gc.freeze()  # Or every full collection walks CadQuery's million objects.
     # Tests ask for the same parts again and again.
     cache.MAX_BYTES *= 5
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep a file's quick tests in one worker, or the other would wait while their kit is built."""
+    """Keep a file's tests in one worker, so that the parts that they share are made and measured once."""
     for item in items:
-        if not any(map(item.get_closest_marker, ("xdist_group", "long", "sweep", "platforms"))):
+        if not any(map(item.get_closest_marker, ("xdist_group", "sweep", "platforms"))):
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
+def pytest_collection_finish():
+    # Or every full collection walks the millions of objects of CadQuery and the other libraries.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import stammtisch
 from support import Shipped, missing, program
-from toolpaths import ROUGHLY
+from toolpaths import REAR_SEAM, ROUGHLY
 
 CURA_READER = Path(__file__).with_name("cura_reader.py")
 # As Prusa's and Bambu Lab's profiles have them.
@@ -59,7 +59,7 @@ def gcode_of(kit, number, *options, centred=True, roughly=True):
         f"--bed-shape={','.join(f'{x}x{y}' for x, y in corners)}",
         *(f"--layer-height={process['layer_height']}", "--first-layer-height=0.2"),
         *([f"--center={left + width / 2},{front + depth / 2}"] if centred else []),
-        *(ROUGHLY if roughly else ()),
+        *(ROUGHLY if roughly else [REAR_SEAM]),
         *options,
         kit.folder / f"3mf/prusa/plate-{number}.3mf",
     ]

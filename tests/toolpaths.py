@@ -21,8 +21,13 @@ SPARSE = ("Internal infill", "Skirt/Brim", "Custom")
 BED_MIDDLE = 150.0
 # Only the outer beads of a thread count, and the rest is slow to slice.
 WALLS_ONLY = ("--fill-density=0", "--top-solid-layers=0", "--bottom-solid-layers=1")
+# The search for a hidden place for the seam takes seconds for each plate.
+REAR_SEAM = "--seam-position=rear"
 # This takes a third of the time, and changes a weight by about 1 %.
-ROUGHLY = ("--perimeter-generator=classic", "--resolution=0.05", "--gcode-resolution=0.05", "--no-cooling")
+ROUGHLY = (
+    *("--perimeter-generator=classic", "--resolution=0.05", "--gcode-resolution=0.05", "--no-cooling"),
+    REAR_SEAM,
+)
 
 
 class Move(NamedTuple):
@@ -51,7 +56,7 @@ def sliced(solid, nozzle, layer_height, *options):
         stock = (
             f"--nozzle-diameter={nozzle} --layer-height={layer_height} --first-layer-height={layer_height} "
             f"--first-layer-extrusion-width={1.125 * nozzle} --perimeters=2 --top-solid-layers=4 "
-            "--bottom-solid-layers=4 --fill-density=15% --fill-pattern=grid --skirts=0 --seam-position=rear "
+            f"--bottom-solid-layers=4 --fill-density=15% --fill-pattern=grid --skirts=0 {REAR_SEAM} "
             f"--filament-density=1.24 --bed-shape=0x0,300x0,300x300,0x300 --center={BED_MIDDLE},{BED_MIDDLE}"
         )
         command = [

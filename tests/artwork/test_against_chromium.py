@@ -14,7 +14,6 @@ from logos import F_POINTS, saved, svg
 from stammtisch.artwork.logo.motif import motif_of
 from support import long_but, program
 
-pytestmark = pytest.mark.xdist_group("chromium")
 SIDE = 600
 DARK_AND_LIGHT = [
     ("black", "white"),

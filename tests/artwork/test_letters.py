@@ -55,7 +55,11 @@ def letters_of_every_shape():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("kind", ["flat", "wall", "wrapped"])
+@pytest.mark.parametrize(
+    "kind",
+    # They share nothing and run last, so any worker that is free may take one.
+    [pytest.param(kind, marks=pytest.mark.xdist_group(kind)) for kind in ("flat", "wall", "wrapped")],
+)
 def test_every_letter_of_the_font_engraves(kind):
     """Each goes onto one kind of face, and those of Western Europe onto all."""
     turns = cycle(["flat", "wall"] * 3 + ["wrapped"])  # A wrapped letter takes three times as long.

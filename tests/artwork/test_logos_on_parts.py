@@ -71,7 +71,6 @@ def sunk_in_the_lid(kit):
     return first_layer.hull().offset(-0.2) - first_layer
 
 
-@pytest.mark.xdist_group("hatched")
 def test_a_wide_area_on_the_bed_is_hatched_within_its_outline(hatched):
     build, kit = hatched
     assert "outline and hatching" in " ".join(build.notices)
@@ -82,7 +81,6 @@ def test_a_wide_area_on_the_bed_is_hatched_within_its_outline(hatched):
     assert np.ptp(radii) < 0.12, "the outline is a circle, to within a pixel or two"
 
 
-@pytest.mark.xdist_group("hatched")
 def test_the_preview_shows_the_hatching(hatched):
     _, kit = hatched
     picture = np.asarray(Image.open(kit.folder / "preview.png").convert("L"))
@@ -94,7 +92,6 @@ def test_the_preview_shows_the_hatching(hatched):
 
 
 @pytest.mark.long
-@pytest.mark.xdist_group("hatched")
 def test_the_slicer_lays_every_rib_and_spans_only_short_gaps(hatched):
     _, kit = hatched
     layers = sliced(kit.solid("lid").trim_by_plane((0, 0, -1), -2), 0.4, 0.2).layers

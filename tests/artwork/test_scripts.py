@@ -59,7 +59,6 @@ def likeness(ink, region):
     return (ink & (covered != 0)).sum() / (ink | (covered != 0)).sum()
 
 
-@pytest.mark.xdist_group("scripts")
 @pytest.mark.parametrize("script", long_but(NAMES, "both directions"))
 def test_a_name_is_set_as_chromium_sets_it(page, script):
     name, font = name_and_font(script)

@@ -11,7 +11,6 @@ from stammtisch.cad.shapes import revolved
 from stammtisch.printing.process import Process
 from support import bounds, built, radius_at, shared_volume
 
-pytestmark = pytest.mark.xdist_group("patterns")
 PATTERNS = ["plain", "fluted", "diamond", "staves"]
 every_pattern = pytest.mark.parametrize("pattern", PATTERNS)
 

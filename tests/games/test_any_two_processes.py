@@ -7,7 +7,6 @@ import pytest
 import mating
 from support import built
 
-pytestmark = pytest.mark.xdist_group("processes")
 PROCESSES = {
     "fine": {"nozzle": 0.2, "layer_height": 0.08, "material": "asa"},
     "usual": {},

@@ -115,7 +115,6 @@ def twelve_on_a_small_bed(tmp_path_factory):
 
 
 @pytest.mark.long
-@pytest.mark.xdist_group("small bed")
 def test_a_flap_alone_on_its_plate_gets_no_filament_change_that_the_others_lack(twelve_on_a_small_bed):
     _, rest = twelve_on_a_small_bed.json["plates"]
     assert [spot["part"] for spot in rest["spots"]] == ["flap-12"]
@@ -123,7 +122,6 @@ def test_a_flap_alone_on_its_plate_gets_no_filament_change_that_the_others_lack(
 
 
 @pytest.mark.long
-@pytest.mark.xdist_group("small bed")
 def test_numerals_are_large_and_six_is_no_nine(twelve_on_a_small_bed):
     kit = twelve_on_a_small_bed
     assert np.ptp(bounds(kit.solid("board")), axis=0).max() <= 170

@@ -75,7 +75,6 @@ def spoilable(with_spares, tmp_path):
     return Shipped(shutil.copytree(with_spares[0].folder, tmp_path / "kit"))
 
 
-@pytest.mark.xdist_group("spares")
 class TestAKitWithSpares:
     def test_they_are_choices_and_change_nothing_else(self, with_spares):
         kit, without = with_spares

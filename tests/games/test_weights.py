@@ -9,7 +9,7 @@ import trimesh
 from support import as_solid, built
 from toolpaths import ROUGHLY, sliced
 
-pytestmark = [pytest.mark.long, pytest.mark.xdist_group("weights")]
+pytestmark = pytest.mark.long
 
 
 @functools.cache

@@ -22,6 +22,7 @@ from logos import F_POINTS, svg
 from mating import NOTHING
 from slicers import read_model
 from stammtisch.base.files import Attachment
+from stammtisch.formats.table import FORMATS
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
 from stammtisch.pipeline.sharing.source import read_source
@@ -54,6 +55,7 @@ font = "{font}"
 """
 COMMANDS = re.compile(r"stammtisch [a-z]|--[a-z]|\w = |_clearance|_height")
 MEMBERS = "stammtisch.pipeline.sharing.share.members_of"
+SMALL_PICTURE = (320, 240)
 STOCK_LINES = "--extrusion-width=0.45"
 
 
@@ -79,8 +81,8 @@ def shared(target, folder, **options):
 
 @pytest.fixture(autouse=True)
 def small_pictures(monkeypatch):
-    """They take most of the time. `published` and the command in a process of its own have the real ones."""
-    monkeypatch.setattr("stammtisch.formats.png._SIZE", (320, 240))
+    """They take most of the time. `published` has the real ones."""
+    monkeypatch.setattr("stammtisch.formats.png._SIZE", SMALL_PICTURE)
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +111,6 @@ def published(tmp_path_factory):
     )
 
 
-@pytest.mark.xdist_group("published")
 class TestASharedBox:
     def test_names_say_what_to_print_and_survive_without_their_folders(self, published):
         stems = {
@@ -391,8 +392,9 @@ def test_no_other_file_is_replaced(tmp_path, monkeypatch, case):
 def test_the_same_kit_gives_the_same_bytes(copy_of, tmp_path):
     kit = copy_of("inlaid")
     elsewhere = shutil.copytree(kit.folder, tmp_path / "elsewhere" / "schocken")
-    for seed, folder in enumerate((kit.folder, elsewhere)):
-        assert run("share", folder, env={"PYTHONHASHSEED": str(seed)}).returncode == 0
+    prelude = f"from stammtisch.formats import png; png._SIZE = {SMALL_PICTURE}"
+    assert run("share", kit.folder, prelude=prelude, env={"PYTHONHASHSEED": "7"}).returncode == 0
+    assert run_here("share", elsewhere).returncode == 0
     first, second = members_of(tmp_path / "schocken.zip"), members_of(elsewhere.with_suffix(".zip"))
     assert list(first) == list(second)
     assert [name for name in first if first[name] != second[name] and not name.endswith(".step")] == []
@@ -457,7 +459,8 @@ def test_the_listing_starts_with_a_spare_if_the_sharers_lid_is_tight(tmp_path):
     ("nozzle", "layer", "spares"),
     [(0.4, 0.2, [0.2, 0.25, 0.35, 0.4, 0.45, 0.6]), (0.6, 0.3, []), (0.8, 0.32, [])],
 )
-def test_the_test_piece_stays_light(tmp_path, nozzle, layer, spares):
+def test_the_test_piece_stays_light(tmp_path, monkeypatch, nozzle, layer, spares):
+    monkeypatch.setattr("stammtisch.pipeline.sharing.share.FORMATS", {"stl": FORMATS["stl"]})
     recipe = f'game = "schocken"\nnozzle = {nozzle}\nlayer_height = {layer}\nspare_lids = {spares}'
     (tmp_path / "mine.toml").write_text(f'{recipe}\npattern = "plain"\ndiscs = 1\nmarked = 0\ndice = 0')
     members, _ = shared(tmp_path / "mine.toml", tmp_path)

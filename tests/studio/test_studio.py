@@ -33,8 +33,6 @@ from support import (
 )
 from threaded_parts import Screw, save
 
-# One server and one browser serve them all.
-pytestmark = pytest.mark.xdist_group("studio")
 expect.set_options(timeout=90_000)
 PHONE, TABLET = {"width": 390, "height": 844}, {"width": 1024, "height": 768}
 SMALL = "discs=1&dice=0&pattern=plain"
