@@ -55,7 +55,6 @@ font = "{font}"
 """
 COMMANDS = re.compile(r"stammtisch [a-z]|--[a-z]|\w = |_clearance|_height")
 MEMBERS = "stammtisch.pipeline.sharing.share.members_of"
-SMALL_PICTURE = (320, 240)
 STOCK_LINES = "--extrusion-width=0.45"
 
 
@@ -81,8 +80,8 @@ def shared(target, folder, **options):
 
 @pytest.fixture(autouse=True)
 def small_pictures(monkeypatch):
-    """They take most of the time. `published` has the real ones."""
-    monkeypatch.setattr("stammtisch.formats.png._SIZE", SMALL_PICTURE)
+    """They take most of the time. `published` and the command in a process of its own have the real ones."""
+    monkeypatch.setattr("stammtisch.formats.png._SIZE", (320, 240))
 
 
 @pytest.fixture(scope="module")
@@ -392,9 +391,8 @@ def test_no_other_file_is_replaced(tmp_path, monkeypatch, case):
 def test_the_same_kit_gives_the_same_bytes(copy_of, tmp_path):
     kit = copy_of("inlaid")
     elsewhere = shutil.copytree(kit.folder, tmp_path / "elsewhere" / "schocken")
-    prelude = f"from stammtisch.formats import png; png._SIZE = {SMALL_PICTURE}"
-    assert run("share", kit.folder, prelude=prelude, env={"PYTHONHASHSEED": "7"}).returncode == 0
-    assert run_here("share", elsewhere).returncode == 0
+    for seed, folder in enumerate((kit.folder, elsewhere)):
+        assert run("share", folder, env={"PYTHONHASHSEED": str(seed)}).returncode == 0
     first, second = members_of(tmp_path / "schocken.zip"), members_of(elsewhere.with_suffix(".zip"))
     assert list(first) == list(second)
     assert [name for name in first if first[name] != second[name] and not name.endswith(".step")] == []
