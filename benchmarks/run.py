@@ -24,8 +24,16 @@ RELEASE = "7dab8c5"
 FEW, MANY = 4, 40
 QUICK_REPEATS = 5
 # As multiples of the release's time, on two cores.
-LIMITS = {"`--help`": 1.5, "`list`": 1.5, "A refused input": 1.5, "`check` of the Schocken kit": 2}
-LIMIT_FOR_BUILDS = 1.25
+LIMITS = {
+    "`--help`": 1.5,
+    "A refused input": 1.5,
+    "`check` of the Schocken kit": 1.8,
+    "The standard set, every format": 1.0,
+    "`share` of the Schocken kit": 0.7,
+    "A new `clearance`, warm: Schocken": 1.15,
+    "A new `clearance`, warm: five dice": 1.15,
+    "A new `hinge_clearance`, warm: 12 flaps": 1.15,
+}
 
 
 class Job(NamedTuple):
@@ -34,7 +42,7 @@ class Job(NamedTuple):
 
     @property
     def is_quick(self) -> bool:
-        return self.status != 0 or self.arguments[0] != "build"
+        return self.status != 0 or self.arguments[0] not in ("build", "share")
 
 
 class Run(NamedTuple):
@@ -74,7 +82,7 @@ def released_environment(scratch: Path) -> dict[str, str]:
 
 def time_jobs(scratch: Path, rounds: int) -> None:
     release = released_environment(scratch)
-    # Each checks the kit that it builds itself.
+    # Each checks and shares the kit that it builds itself.
     for folder, env in (("now", None), ("then", release)):
         measure([*STAMMTISCH, "build", "schocken", "--format", "stl", "-o", str(scratch / folder)], env=env)
     commands = {
@@ -84,6 +92,7 @@ def time_jobs(scratch: Path, rounds: int) -> None:
         "`check` of the Schocken kit": Job(["check", str(scratch / "{version}" / "schocken")]),
         "The Schocken kit as STL and STEP": Job(["build", "schocken", "--format", "step"]),
         "The standard set, every format": Job(["build"]),
+        "`share` of the Schocken kit": Job(["share", str(scratch / "{version}" / "schocken"), "-o", "."]),
     }
     floors, now, then = [], defaultdict(list), defaultdict(list)
     # All take turns, so that a machine that speeds up or slows down does so for all of them.
@@ -109,7 +118,7 @@ def time_jobs(scratch: Path, rounds: int) -> None:
         print(
             f"| {name} | {median(times):.2f} | {min(times):.2f}–{max(times):.2f} "
             f"| {median(times) / median(floors):.2f} | {peak:.0f} | {share:.2f} "
-            f"| {LIMITS.get(name, LIMIT_FOR_BUILDS)} |"
+            f"| {LIMITS.get(name, '')} |"
         )
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 from drawing import FROM_THE_FRONT, FROM_THE_RIGHT, Drawing
 from stammtisch.drawing.line_drawing import Camera, render
 from stammtisch.drawing.stage import Stage, side_by_side
-from stammtisch.formats.table import FORMATS
+from stammtisch.formats.table import FORMATS, collect_files
 from stammtisch.games import all_games
 from stammtisch.joints.hinge.sizes import FlapSize
 from stammtisch.pipeline.making import BuiltKit, make
@@ -96,7 +96,7 @@ _DRAWINGS = {
 def shared_pictures() -> Image.Image:
     """As `share` draws them, in a row."""
     built = make(request_for("schocken", {"label": "Zum Löwen", "plates": "by-colour"}))
-    pictures = FORMATS["png"].shared_files(built.for_export()).values()
+    pictures = collect_files([FORMATS["png"].shared_files(built.for_export())]).values()
     return side_by_side([Image.open(io.BytesIO(data)).reduce(_SHARED_REDUCTION) for data in pictures])
 
 

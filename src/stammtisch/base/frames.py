@@ -74,7 +74,7 @@ def corners_of(box: Sequence[Vector] | Array) -> Array:
 
 def bounds_of_points(points: Array) -> Array:
     """Return the points' bounding box, as its lowest and its highest corner."""
-    return np.array([points.min(axis=0), points.max(axis=0)])
+    return np.array([(axis.min(), axis.max()) for axis in points.T]).T  # This is quicker than `axis=0`.
 
 
 def triple(vector: Vector) -> tuple[float, float, float]:

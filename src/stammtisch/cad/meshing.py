@@ -66,10 +66,18 @@ def _originals(faces: Sequence[cq.Face], repeat: Array) -> dict[cq.Face, cq.Face
     def place_of(corners: Array) -> frozenset[tuple[float, ...]]:
         return frozenset(map(tuple, corners.round(_CORNER_DECIMALS).tolist()))
 
-    corners = {face: np.array([corner.toTuple() for corner in face.Vertices()]) for face in faces}
+    corners = {face: _corners(face) for face in faces}
     corners = {face: points for face, points in corners.items() if len(points) == _CORNERS_OF_A_REPEAT}
     moved = {place_of(frames.apply(repeat, points)): face for face, points in corners.items()}
     return {face: moved[place] for face, points in corners.items() if (place := place_of(points)) in moved}
+
+
+def _corners(face: cq.Face) -> Array:
+    """Return a face's vertices as points. CadQuery's loop ends with a C++ exception, which is slow."""
+    vertices = OCP.TopTools.TopTools_IndexedMapOfShape()
+    OCP.TopExp.TopExp.MapShapes_s(face.wrapped, OCP.TopAbs.TopAbs_VERTEX, vertices)
+    each = map(vertices.FindKey, range(1, vertices.Extent() + 1))
+    return np.array([OCP.BRep.BRep_Tool.Pnt_s(OCP.TopoDS.TopoDS.Vertex(one)).Coord() for one in each])
 
 
 def _meshed(faces: Sequence[cq.Face]) -> dict[cq.Face, Array]:

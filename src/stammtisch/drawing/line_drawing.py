@@ -58,7 +58,7 @@ def render(bodies: Sequence[Body], size: tuple[int, int], camera: Camera | None 
     """Return a shaded, outlined drawing of the bodies on white, scaled to fit the size."""
     width, height = (side * _SUPERSAMPLING for side in size)
     corners, normals, colours, owners = _front_faces(bodies, (camera or Camera()).matrix)
-    low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
+    low, high = frames.bounds_of_points(corners.reshape(-1, 3))
     scale = (1 - 2 * _MARGIN) * min(width / (high - low)[0], height / (high - low)[1])
     pixels = (corners - (low + high) / 2) * (scale, -scale, scale) + (width / 2, height / 2, 0)
     shown, depth = rasterise(pixels, normals, width, height)
@@ -89,7 +89,9 @@ def _front_faces(bodies: Sequence[Body], camera: Array) -> tuple[Array, Array, A
     return np.concatenate(corners), np.concatenate(normals), np.concatenate(colours), np.concatenate(owners)
 
 
-def _outlines(shown: NDArray[np.int32], depth: Array, normals: Array, owners: Integers) -> NDArray[np.bool_]:
+def _outlines(
+    shown: NDArray[np.int32], depth: NDArray[np.float32], normals: Array, owners: Integers
+) -> NDArray[np.bool_]:
     """Mark each pixel whose neighbour shows another body, lies across a crease, or differs much in depth."""
     normals, owners = np.vstack([normals, frames.Z]), np.append(owners, -1)
     edges = np.zeros(shown.size, dtype=bool)

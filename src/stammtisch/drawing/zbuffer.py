@@ -31,7 +31,9 @@ class Spans:
     depth_steps: Array
 
 
-def rasterise(triangles: Array, normals: Array, width: int, height: int) -> tuple[NDArray[np.int32], Array]:
+def rasterise(
+    triangles: Array, normals: Array, width: int, height: int
+) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
     """Return each pixel's nearest triangle and its depth. The background has the index len(triangles)."""
     # Depth and triangle share one integer, so that a single maximum picks the nearest.
     farthest, levels = triangles[:, :, 2].min(), _DEPTH_LEVELS / (np.ptp(triangles[:, :, 2]) + 1)
@@ -46,15 +48,14 @@ def rasterise(triangles: Array, normals: Array, width: int, height: int) -> tupl
     grid = buffer.reshape(height, width)
     shown = grid.astype(np.int32)
     grid >>= 32
-    depth = grid / levels
-    depth += farthest
+    depth = np.divide(grid, levels, dtype=np.float32)
+    depth += np.float32(farthest)
     return shown, depth
 
 
 def scan(triangles: Array, normals: Array, width: int, height: int) -> Iterator[Spans]:
     """Yield the scanline spans that cover every triangle, hidden or not, a batch at a time."""
-    ordered = np.take_along_axis(triangles, triangles[:, :, 1].argsort(axis=1)[:, :, None], axis=1)
-    (top_x, middle_x, bottom_x), (top_y, middle_y, bottom_y), (top_z, _, _) = ordered.T.copy()
+    (top_x, top_y, top_z), (middle_x, middle_y, _), (bottom_x, bottom_y, _) = _from_the_top(triangles)
     long_slope = (bottom_x - top_x) / (bottom_y - top_y).clip(_TINY)
     upper_slope = (middle_x - top_x) / (middle_y - top_y).clip(_TINY)
     lower_slope = (bottom_x - middle_x) / (bottom_y - middle_y).clip(_TINY)
@@ -76,6 +77,16 @@ def scan(triangles: Array, normals: Array, width: int, height: int) -> Iterator[
         depth = top_z[owner] + z_per_row[owner] * below_top[drawn]
         depth += z_per_column[owner] * (columns + 0.5 - top_x[owner])
         yield Spans(owner, rows, columns, counts, depth, z_per_column[owner])
+
+
+def _from_the_top(triangles: Array) -> list[Array]:
+    """Return the top, middle and bottom corners. Three swaps are far quicker than a sort of each triangle."""
+    corners = list(triangles.transpose(1, 2, 0))
+    for upper, lower in ((0, 1), (1, 2), (0, 1)):
+        first, second = corners[upper], corners[lower]
+        is_lower = first[1] > second[1]
+        corners[upper], corners[lower] = np.where(is_lower, second, first), np.where(is_lower, first, second)
+    return corners
 
 
 def _pixel_ranges(first: Array, end: Array, limit: int) -> tuple[Integers, Integers]:

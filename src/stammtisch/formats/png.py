@@ -1,7 +1,8 @@
 """The PNG pictures: a kit's preview with close-ups of its lettering, and those for a model site."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from manifold3d import CrossSection, Manifold
 from PIL import Image
@@ -9,12 +10,14 @@ from PIL import Image
 from stammtisch.artwork.regions import grown
 from stammtisch.base import frames
 from stammtisch.base.sizes import MAX_LENGTH
+from stammtisch.cad.jobs import start_cad_job
 from stammtisch.drawing.line_drawing import Body, Camera, render
 from stammtisch.drawing.photo.rendering import photograph
 from stammtisch.drawing.section import shown_joint
 from stammtisch.drawing.stage import PREVIEW_PANEL, Stage, side_by_side
 from stammtisch.formats.close_ups import with_close_ups
 from stammtisch.formats.export import Export
+from stammtisch.formats.table import Files
 from stammtisch.kit.assembly import APART, Contents
 from stammtisch.kit.colours import INK, blended, plastic_code
 from stammtisch.kit.files import PREVIEW_FILE
@@ -43,16 +46,27 @@ def kit_files(export: Export) -> dict[str, bytes]:
     }
 
 
-def shared_files(export: Export) -> dict[str, bytes]:
+def shared_files(export: Export) -> Files:
     """Draw the pictures for a model site. All are 4:3, which is how the sites crop them."""
     stage = export.stage
-    pictures = {"cover": photograph(cover_bodies(stage), _SIZE)}
+    scenes = {"cover": cover_bodies(stage)}
     if APART in stage.manifest.poses:
-        pictures["taken-apart"] = stage.photo(_SIZE, APART)
-    pictures["on-the-plates"] = render(plates_on_beds(stage), _SIZE, _ONTO_THE_BEDS)
+        scenes["taken-apart"] = [body for bodies in stage.posed(APART).values() for body in bodies]
+    # The workers have made the parts by now, and would only wait.
+    photos = start_cad_job(partial(_photo_files, scenes))
+    drawings = {"on-the-plates": render(plates_on_beds(stage), _SIZE, _ONTO_THE_BEDS)}
     if shown := shown_joint(stage.manifest):
         joint, view = shown
-        pictures[f"cut-through-the-{view.name}"] = _cutaway(stage, joint, view.cutaway)
+        drawings[f"cut-through-the-{view.name}"] = _cutaway(stage, joint, view.cutaway)
+    files = _picture_files(drawings)
+    return lambda: photos.result() | files
+
+
+def _photo_files(scenes: Mapping[str, Sequence[Body]]) -> dict[str, bytes]:
+    return _picture_files({name: photograph(bodies, _SIZE) for name, bodies in scenes.items()})
+
+
+def _picture_files(pictures: Mapping[str, Image.Image]) -> dict[str, bytes]:
     return {f"pictures/{name}.png": _encode_png(picture) for name, picture in pictures.items()}
 
 

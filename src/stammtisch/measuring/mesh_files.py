@@ -15,7 +15,7 @@ from stammtisch.base.files import decode
 from stammtisch.base.lazy_import import LazyModule
 from stammtisch.base.sizes import MAX_LENGTH
 from stammtisch.measuring import budget
-from stammtisch.measuring.meshes import Mesh, make_mesh, weld
+from stammtisch.measuring.meshes import Mesh, interned_mesh, weld
 from stammtisch.measuring.threemf_files import ThreeMF
 
 if TYPE_CHECKING:
@@ -51,8 +51,8 @@ def parse_stl(data: bytes) -> Mesh | None:
     corners = [each["vertices"] for each in loaded.get("geometry", {"": loaded}).values()]
     if not corners or any(len(each) % 3 or not (np.abs(each) <= MAX_LENGTH).all() for each in corners):
         return None
-    vertices, faces = weld(np.concatenate(corners))
-    return make_mesh(vertices, faces) if len(faces) else None
+    arrays = weld(np.concatenate(corners))
+    return interned_mesh(arrays) if len(arrays.faces) else None
 
 
 def triangles_in_binary_stl(data: bytes) -> int:

@@ -1,7 +1,9 @@
 """Triangle meshes. A mesh is a read-only `trimesh.Trimesh`, and becomes a manifold3d solid for booleans."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 from manifold3d import Manifold, ManifoldError, Mesh64, OpType
@@ -29,6 +31,8 @@ Bodies = Mapping[str, Sequence[Mesh]]
 BYTES_PER_TRIANGLE = 600
 _BOOLEANS_TO_UNITE_SHELLS = 8
 _STEPS_PER_SHELL = 10
+
+_interned: WeakValueDictionary[bytes, Mesh] = WeakValueDictionary()
 
 
 class MeshArrays(NamedTuple):
@@ -65,6 +69,12 @@ def make_mesh(vertices: NDArray[Any], faces: NDArray[Any]) -> Mesh:
     mesh = trimesh.Trimesh(np.array(vertices), np.array(faces), process=False)
     mesh.mutable = False
     return mesh
+
+
+def interned_mesh(arrays: MeshArrays) -> Mesh:
+    """Return the one mesh with these triangles, so that a part and its STL file share their measurements."""
+    content = hashlib.sha256(arrays.vertices.tobytes() + arrays.faces.tobytes()).digest()
+    return _interned.setdefault(content, make_mesh(*arrays))
 
 
 def as_mesh(solid: Manifold) -> Mesh:

@@ -11,7 +11,7 @@ from stammtisch.engine.cache import CACHE, cached, is_cached
 from stammtisch.engine.workers import Job
 from stammtisch.kit.plan import Part, Spec
 from stammtisch.kit.records import Zone
-from stammtisch.measuring.meshes import BYTES_PER_TRIANGLE, Mesh, make_mesh
+from stammtisch.measuring.meshes import BYTES_PER_TRIANGLE, Mesh, interned_mesh
 
 _started: dict[tuple[Spec, bool], Job[PartGeometry]] = {}
 
@@ -53,5 +53,4 @@ def _size_in_bytes(part: MadePart) -> int:
 @cached(size=_size_in_bytes)
 def _await_part(spec: Spec, with_inlay: bool) -> MadePart:
     geometry = _started[spec, with_inlay].result()
-    meshes = tuple(make_mesh(*arrays) for arrays in geometry.meshes)
-    return MadePart(geometry.pickled_solid, meshes, geometry.zones)
+    return MadePart(geometry.pickled_solid, tuple(map(interned_mesh, geometry.meshes)), geometry.zones)

@@ -16,7 +16,8 @@ from stammtisch.printing.process import Process
 from stammtisch.printing.rules import INFILL_PERCENT, SKIN_LAYERS, STOCK_FIRST_LAYER, TOP_LAYERS
 
 _BOTTOM_LAYERS = 2 * SKIN_LAYERS - TOP_LAYERS
-_MOST_SECTIONS = 50
+# This many give a print time within about 1.5 % of that from every layer.
+_MOST_SECTIONS = 16
 # Slicers ignore detail in an outline below about this size, in mm.
 _DETAIL = 0.02
 

@@ -102,7 +102,7 @@ class SampleGrid:
         corners = corners[front]
         self.shown, depth = rasterise(corners, slopes[front], *size)
         self.covered: NDArray[np.bool_] = self.shown < len(front)
-        self.nearness = float32s(depth) * self.covered / np.float32(_DEPTH_SCALE)
+        self.nearness = np.where(self.covered, depth / np.float32(_DEPTH_SCALE), np.float32(0))
         self.samples_per_mm = lens.focal_length * float(self.nearness.max())
         self._lens = lens
         self._colours = float32s(surfaces.colours[front].T)

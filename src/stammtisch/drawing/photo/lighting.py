@@ -1,6 +1,7 @@
 """The lights of a photo, the look of plastic under them, and the ambient occlusion in grooves."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,9 +47,13 @@ class Lamps:
 
     azimuth: float
 
-    @property
+    @cached_property
     def key(self) -> Array:
         return self._direction(*_KEY_PLACE)
+
+    @cached_property
+    def fill(self) -> Array:
+        return self._direction(*_FILL_PLACE)
 
     @property
     def key_rays(self) -> Array:
@@ -65,7 +70,7 @@ class Lamps:
     def shade(self, colours: Float32s, normals: Float32s, to_eye: Float32s, reach: Float32s) -> Float32s:
         """Return the light reflected to the eye. `reach` holds the visible shares of key light and sky."""
         key_reach, sky_reach = reach
-        key, fill = float32s(self.key), float32s(self._direction(*_FILL_PLACE))
+        key, fill = float32s(self.key), float32s(self.fill)
         openness = _BOUNCED + (1 - _BOUNCED) * sky_reach
         ambient = _AMBIENT + _AMBIENT_FROM_ABOVE * normals[2] + _FILL * dot(normals, fill).clip(0)
         matt = _KEY * key_reach * dot(normals, key).clip(0) + openness * ambient

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from stammtisch.base.arrays import Integers
@@ -22,11 +23,9 @@ _MARGIN = 0.07  # As a share of the picture's shorter side.
 _FRAMED_SHADOW = 0.35
 
 SUPERSAMPLING = 2
-# These slices select the first sample of every pixel, and each of its other samples.
-_FIRST, *_OTHERS = (
-    np.s_[row::SUPERSAMPLING, column::SUPERSAMPLING]
-    for row, column in product(range(SUPERSAMPLING), repeat=2)
-)
+_SAMPLES_PER_PIXEL = SUPERSAMPLING**2
+# The row and the column, within a pixel, of each sample but the first.
+_OTHER_SAMPLES = list(product(range(SUPERSAMPLING), repeat=2))[1:]
 # Samples are shaded a batch at a time, which bounds the memory and stays in the processor's cache.
 _BATCH_SAMPLES = 16_000
 
@@ -65,18 +64,28 @@ def _with_shadow(points: Array, to_light: Array) -> Array:
 def _paint_over(
     background: Image.Image, grid: SampleGrid, light_at: Callable[[Integers, Integers], Float32s]
 ) -> Image.Image:
-    """Shade the covered samples over a background, and average them into pixels."""
-    samples = (
-        np.asarray(background.convert("RGB")).repeat(SUPERSAMPLING, axis=1).repeat(SUPERSAMPLING, axis=0)
-    )
-    # A sample that shows the same triangle as its pixel's first sample copies that one's colour.
-    is_copy = np.zeros_like(grid.covered)
-    for other in _OTHERS:
-        is_copy[other] = grid.covered[other] & (grid.shown[other] == grid.shown[_FIRST])
-    to_shade = np.flatnonzero(grid.covered & ~is_copy)
-    for start in range(0, len(to_shade), _BATCH_SAMPLES):
-        rows, columns = np.divmod(to_shade[start : start + _BATCH_SAMPLES], samples.shape[1])
-        samples[rows, columns] = to_levels(light_at(rows, columns)).T
-    for other in _OTHERS:
-        np.copyto(samples[other], samples[_FIRST], where=is_copy[other][:, :, None])
-    return Image.fromarray(samples).reduce(SUPERSAMPLING)
+    """Shade the covered samples over a grey background, and average them into pixels."""
+    table = np.asarray(background).ravel()
+
+    def colours(pixels: Integers, down: int, right: int) -> NDArray[np.int16]:
+        """Return the red, green and blue levels of one sample in each of these pixels."""
+        rows, columns = np.divmod(pixels, background.width)
+        rows, columns = rows * SUPERSAMPLING + down, columns * SUPERSAMPLING + right
+        levels = np.tile(table[pixels], (3, 1)).astype(np.int16)
+        covered = np.flatnonzero(grid.covered[rows, columns])
+        for start in range(0, len(covered), _BATCH_SAMPLES):
+            batch = covered[start : start + _BATCH_SAMPLES]
+            levels[:, batch] = to_levels(light_at(rows[batch], columns[batch]))
+        return levels
+
+    first_shown = grid.shown[::SUPERSAMPLING, ::SUPERSAMPLING]
+    on_parts = np.flatnonzero(grid.covered[::SUPERSAMPLING, ::SUPERSAMPLING])
+    first = np.tile(table, (3, 1)).astype(np.int16)
+    first[:, on_parts] = colours(on_parts, 0, 0)
+    sums = _SAMPLES_PER_PIXEL * first
+    # A sample that shows the same triangle as its pixel's first sample is taken to have that one's colour.
+    for down, right in _OTHER_SAMPLES:
+        differing = np.flatnonzero(grid.shown[down::SUPERSAMPLING, right::SUPERSAMPLING] != first_shown)
+        sums[:, differing] += colours(differing, down, right) - first[:, differing]
+    means = ((sums + _SAMPLES_PER_PIXEL // 2) // _SAMPLES_PER_PIXEL).astype(np.uint8)
+    return Image.merge("RGB", [Image.fromarray(each.reshape(first_shown.shape)) for each in means])

@@ -54,7 +54,7 @@ class Surfaces:
 
     @cached_property
     def bounds(self) -> Array:
-        return np.array([[axis.min(), axis.max()] for axis in self.vertices.T]).T
+        return frames.bounds_of_points(self.vertices)
 
 
 @cached(size=lambda normals: normals.nbytes)

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from stammtisch.artwork.font import load_font
 from stammtisch.artwork.logo.source import Logo
@@ -15,10 +16,12 @@ from stammtisch.base.names import MARKED_DECIMALS
 from stammtisch.base.sizes import exact
 from stammtisch.joints.screw.sizes import holding_clearance, turning_clearance
 from stammtisch.pipeline.request import Request, resolve
+from stammtisch.pipeline.sharing.thread_test import thread_tests
 from stammtisch.printing.models import BED_DETAILS, DEFAULT_PRINTER, known_models
 from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings, ScrewLidSettings
+from stammtisch.settings.precedence import resolve_settings
 from stammtisch.settings.profiles import LOSS_PER_LAYER
 from stammtisch.settings.recipes import KIT_NAME, Recipe, parse_recipe, with_note_above, with_values
 from stammtisch.settings.values import AUTO
@@ -48,14 +51,18 @@ class PublicKit:
     is_recalibrated: bool
     notices: tuple[Message, ...]
 
+    @cached_property
+    def thread_tests(self) -> list[Request]:
+        return thread_tests(self.request)
+
 
 def make_public(own: Request, with_font: bool) -> PublicKit:
     """Return the public version of a request, which names only the generic printer."""
     # The recipe is written anew, because the user's comments may hold anything.
     keys, stored = _public_values(own)
-    request = _request_on_bed(own, keys, stored, dict(own.settings))
-    spares, left_out = _usual_spares(request.settings)
-    request = _on_the_smallest_bed(request, keys | spares, stored)
+    recipe = _recipe_on_bed(own, stored, dict(own.settings))
+    spares, left_out = _usual_spares(resolve_settings(own.game.settings, recipe, keys).settings)
+    request = _on_the_smallest_bed(resolve(recipe, keys | spares), keys | spares, stored)
 
     public = request.settings
     text = with_values(request.recipe_text, {}, {KIT_NAME: portable(own.name)})
@@ -100,21 +107,22 @@ def _public_artwork(own: GameSettings) -> dict[str, object]:
     return {"logo": logo, "font": font}
 
 
-def _request_on_bed(like: Request, keys: Values, stored: Values, printer: Values) -> Request:
+def _recipe_on_bed(like: Request, stored: Values, printer: Values) -> Recipe:
     bed = {name: printer[name] for name in _BED_SETTINGS}
-    return resolve(Recipe(like.game.name, resolved={**stored, **bed}), keys)
+    return Recipe(like.game.name, resolved={**stored, **bed})
 
 
 def _on_the_smallest_bed(own: Request, keys: Values, stored: Values) -> Request:
     """Return the request on the smallest common bed that gives the same parts, or else on its own."""
-    on_its_own = _request_on_bed(own, keys, stored, dict(own.settings))
     for model in (known_models()[name] for name in _COMMON_MODELS):
+        if all(model.settings[name] == getattr(own.settings, name) for name in _BED_SETTINGS):
+            break
         if _rarity(model.printer) <= _rarity(own.settings.machine):
             with contextlib.suppress(InputError):
-                on_another = _request_on_bed(own, keys, stored, model.settings)
-                if on_another.plan.parts == on_its_own.plan.parts:
+                on_another = resolve(_recipe_on_bed(own, stored, model.settings), keys)
+                if on_another.plan.parts == own.plan.parts:
                     return on_another
-    return on_its_own
+    return own
 
 
 def _rarity(printer: Printer) -> tuple[bool, float]:

@@ -57,7 +57,8 @@ def share_kit(
     archive = source.archive_in(parent)
     archive.refuse_if_unwritable()
     public = make_public(source.request, with_font)
-    start_parts(public.request.plan.parts, public.request.settings.inlay)
+    for request in (public.request, *public.thread_tests[:1]):
+        start_parts(request.plan.parts, request.settings.inlay)
     source.check()
     left_out = list(source.edits_left_out())
     publication = publish(public, source.request.name, named, progress)
@@ -82,7 +83,7 @@ def publish(
     """Make and check a public kit, and pack its ZIP in memory."""
     kit = make(public.request, progress)
     refuse_if_failed(kit.manifest.checks, name)
-    thread_test = make_thread_test(kit)
+    thread_test = make_thread_test(public.thread_tests)
     progress(Message("progress.writing", format="ZIP"))
     archive = zipped(members_of(kit, thread_test, public, licence))
     added = {spare.part for spare in kit.manifest.spares if public.has_added_spares}
