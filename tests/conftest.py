@@ -1,6 +1,5 @@
 """Kits that are built once and shared, and a configuration folder that is never the user's."""
 
-import functools
 import gc
 import os
 import shutil
@@ -18,11 +17,9 @@ from filelock import FileLock
 import stammtisch
 from stammtisch.cad.kernel import load_kernel
 from stammtisch.engine import cache
-from stammtisch.folder import reading
 from support import KITS, Shipped
 
 pytest.register_assert_rewrite("mating")
-parse_once = functools.lru_cache(maxsize=80)(reading.parse_stl)
 
 
 def pytest_configure(config):
@@ -55,12 +52,6 @@ def own_configuration(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
     monkeypatch.setattr("platformdirs.user_config_path", lambda name, **_: home / name)
-
-
-@pytest.fixture
-def measure_only_the_edits(monkeypatch):
-    """`check` caches what it measures on a mesh, so it need not measure a file again that it has seen."""
-    monkeypatch.setattr(reading, "parse_stl", parse_once)
 
 
 @pytest.fixture(scope="session")

@@ -13,8 +13,6 @@ from trimesh.transformations import rotation_matrix, translation_matrix
 import stammtisch
 from support import bounds, box, moved, turned
 
-pytestmark = pytest.mark.usefixtures("measure_only_the_edits")
-
 
 def turn(degrees, centre=(0, 0, 0)):
     return rotation_matrix(math.radians(degrees), (0, 0, 1), centre)

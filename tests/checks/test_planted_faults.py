@@ -11,7 +11,6 @@ from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.schocken import discs
 from support import bounds, box, long, moved, quick
 
-pytestmark = pytest.mark.usefixtures("measure_only_the_edits")
 FAULTS = []
 
 

@@ -13,7 +13,6 @@ from matplotlib.textpath import TextPath
 import stammtisch
 from support import as_mesh, as_solid, bounds, box, long, program, quick, released, remarks
 
-pytestmark = pytest.mark.usefixtures("measure_only_the_edits")
 STALE_PLATES = "warn plates: up to date"
 REMIXES = []
 

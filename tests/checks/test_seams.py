@@ -6,8 +6,6 @@ from manifold3d import Manifold
 
 from support import bounds, box, long, moved, quick, remarks
 
-pytestmark = pytest.mark.usefixtures("measure_only_the_edits")
-
 
 def spoil(kit, piece, added=None, removed=None):
     """Both solids are given in the assembly's coordinates."""

@@ -17,7 +17,6 @@ KITS = [
     *(f"0.1.0/{name}" for name in ("box", "spindle", "board", "five-dice")),
     *(f"0.2.0/{name}" for name in ("box", "cup", "tray", "pieces", "five-dice")),
 ]
-pytestmark = pytest.mark.usefixtures("measure_only_the_edits")
 both_ways = pytest.mark.parametrize("order", [1, -1], ids=["old in new", "new in old"])
 
 

@@ -93,6 +93,10 @@ class Stage:
                 bodies[item.id] += _painted_pips(item.size[0], matrices[item.id])
         return {name: each for name, each in bodies.items() if not only or name in only}
 
+    def bodies(self, pose: str | None = None, only: Collection[str] = ()) -> list[Body]:
+        """Return the bodies that `posed` gives, as one list."""
+        return [body for bodies in self.posed(pose, only).values() for body in bodies]
+
     def plated(self, plate: Plate) -> dict[str, list[Body]]:
         """Return the bodies on a plate, by id, in the colours in which they print."""
         return {
@@ -108,20 +112,17 @@ class Stage:
         camera: Camera | None = None,
     ) -> Image.Image:
         """Return a line drawing of the kit in a pose."""
-        return render([body for bodies in self.posed(pose, only).values() for body in bodies], size, camera)
+        return render(self.bodies(pose, only), size, camera)
 
     @cached_property
     def assembled(self) -> Image.Image:
         """A photo of the assembled kit, cached because the preview and the guide both show it."""
-        return self.photo(PREVIEW_PANEL)
+        return photograph(self.bodies(), PREVIEW_PANEL)
 
     def portrait(self, size: tuple[int, int]) -> Image.Image:
         """Return the photo of the assembled kit, cropped to a narrow margin and scaled to fit."""
         shown = self.assembled.crop(ImageOps.invert(self.assembled).getbbox())
         return ImageOps.pad(ImageOps.expand(shown, _PORTRAIT_MARGIN, "white"), size, color="white")
-
-    def photo(self, size: tuple[int, int], pose: str | None = None) -> Image.Image:
-        return photograph([body for bodies in self.posed(pose).values() for body in bodies], size)
 
 
 @cached(size=lambda slabs: BYTES_PER_TRIANGLE * sum(len(each.faces) for each in slabs))

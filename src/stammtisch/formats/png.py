@@ -15,6 +15,7 @@ from stammtisch.drawing.line_drawing import Body, Camera, render
 from stammtisch.drawing.photo.rendering import photograph
 from stammtisch.drawing.section import shown_joint
 from stammtisch.drawing.stage import PREVIEW_PANEL, Stage, side_by_side
+from stammtisch.engine.workers import Job
 from stammtisch.formats.close_ups import with_close_ups
 from stammtisch.formats.export import Export
 from stammtisch.formats.table import Files
@@ -40,34 +41,41 @@ _FRAME_SHARE = 0.03
 _CUT_TINT, _MOVING_CUT_TINT = 0.25, 0.5
 
 
-def kit_files(export: Export) -> dict[str, bytes]:
-    return {
-        PREVIEW_FILE: _encode_png(with_close_ups(_preview(export.stage), export.stage, export.plan.parts))
-    }
+def kit_files(export: Export) -> Files:
+    """Draw the preview: the assembled kit, beside it taken apart or else in its first other pose."""
+    stage, poses = export.stage, list(export.manifest.poses)
+    others = [
+        _start_photo(stage.bodies(pose), PREVIEW_PANEL) for pose in ([APART] if APART in poses else poses[:1])
+    ]
+
+    def files() -> dict[str, bytes]:
+        photos = side_by_side([stage.assembled, *(each.result() for each in others)])
+        return {PREVIEW_FILE: _encode_png(with_close_ups(photos, stage, export.plan.parts))}
+
+    return files
 
 
 def shared_files(export: Export) -> Files:
     """Draw the pictures for a model site. All are 4:3, which is how the sites crop them."""
     stage = export.stage
-    scenes = {"cover": cover_bodies(stage)}
+    photos = {"cover": _start_photo(cover_bodies(stage), _SIZE)}
     if APART in stage.manifest.poses:
-        scenes["taken-apart"] = [body for bodies in stage.posed(APART).values() for body in bodies]
-    # The workers have made the parts by now, and would only wait.
-    photos = start_cad_job(partial(_photo_files, scenes))
+        photos["taken-apart"] = _start_photo(stage.bodies(APART), _SIZE)
     drawings = {"on-the-plates": render(plates_on_beds(stage), _SIZE, _ONTO_THE_BEDS)}
     if shown := shown_joint(stage.manifest):
         joint, view = shown
         drawings[f"cut-through-the-{view.name}"] = _cutaway(stage, joint, view.cutaway)
-    files = _picture_files(drawings)
-    return lambda: photos.result() | files
+
+    def files() -> dict[str, bytes]:
+        pictures = {name: job.result() for name, job in photos.items()} | drawings
+        return {f"pictures/{name}.png": _encode_png(picture) for name, picture in pictures.items()}
+
+    return files
 
 
-def _photo_files(scenes: Mapping[str, Sequence[Body]]) -> dict[str, bytes]:
-    return _picture_files({name: photograph(bodies, _SIZE) for name, bodies in scenes.items()})
-
-
-def _picture_files(pictures: Mapping[str, Image.Image]) -> dict[str, bytes]:
-    return {f"pictures/{name}.png": _encode_png(picture) for name, picture in pictures.items()}
+def _start_photo(bodies: Sequence[Body], size: tuple[int, int]) -> Job[Image.Image]:
+    """Give a photo to the workers, which have made the kit's parts by now and would only wait."""
+    return start_cad_job(partial(photograph, bodies, size))
 
 
 def cover_bodies(stage: Stage) -> list[Body]:
@@ -95,12 +103,6 @@ def _is_walled_in(contents: Contents, assembled: Mapping[str, list[Body]]) -> bo
     _, _, bottom, _, back, top = solid(contents.items[len(contents.items) // 2]).bounding_box()
     cuts = (solid(name).slice((bottom + top) / 2) for name in (*contents.container, *contents.lids))
     return any(cut.bounds()[3] > back for cut in cuts if not cut.is_empty())
-
-
-def _preview(stage: Stage) -> Image.Image:
-    """Return a photo of the assembled kit, beside one of it taken apart or else in its first other pose."""
-    other = APART if APART in stage.manifest.poses else next(iter(stage.manifest.poses), None)
-    return side_by_side([stage.assembled, stage.photo(PREVIEW_PANEL, other)]) if other else stage.assembled
 
 
 def _encode_png(picture: Image.Image) -> bytes:

@@ -13,7 +13,7 @@ from stammtisch.base.messages import Message
 if TYPE_CHECKING:
     from stammtisch.formats.export import Export
 
-# Files by their paths, or a function that waits for a worker to write them.
+# Files by their paths, or a function that waits for a worker's share of them.
 Files = Mapping[str, bytes] | Callable[[], Mapping[str, bytes]]
 
 
