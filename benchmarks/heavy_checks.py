@@ -1,4 +1,4 @@
-"""How long `check` takes on kits that use the limits of docs/formats.md to the full.
+"""How long `check` takes on kits that use the limits of docs/reference/files.md to the full.
 
 No two joints of a kit are alike, because those that are would be measured once.
 """

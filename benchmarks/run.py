@@ -1,4 +1,4 @@
-"""`make bench`: time the jobs of docs/performance.md, beside release 0.2.0 and `import cadquery`."""
+"""`make bench`: time the jobs of docs/reference/performance.md, beside release 0.2.0."""
 
 import argparse
 import compileall

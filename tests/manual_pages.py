@@ -2,11 +2,12 @@
 
 import re
 import shlex
+import textwrap
 
 
 def blocks(page, *languages):
-    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
-    return [code for language, code in found if language in languages]
+    found = re.findall(r"^ *```(\w+)\n(.*?)^ *```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return [textwrap.dedent(code) for language, code in found if language in languages]
 
 
 def shell_lines(page):

@@ -11,14 +11,14 @@ from manual_pages import blocks, files_of, stammtisch_commands
 from reference import generated_pages
 from support import PROJECT, run, run_here
 
-PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted(PROJECT.glob("docs/*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted(PROJECT.glob("docs/**/*.md"))]
 
 
 @pytest.mark.long
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if stammtisch_commands(page)],
-    ids=lambda page: page.name,
+    ids=lambda page: page.relative_to(PROJECT).as_posix(),
 )
 def test_the_commands_run(page, tmp_path):
     shutil.copytree(PROJECT / "models", tmp_path / "models")
@@ -34,7 +34,7 @@ def test_the_commands_run(page, tmp_path):
     commands = stammtisch_commands(page)
     for arguments in commands:
         # The README's commands run as they stand. For the others, the parts will do.
-        if arguments[0] == "build" and page.name != "README.md" and not is_new_game:
+        if arguments[0] == "build" and page != PAGES[0] and not is_new_game:
             arguments.append("--format=stl")
         result = run_command(*arguments, cwd=tmp_path)
         assert result.returncode == 0, (arguments, result.stderr)
@@ -54,7 +54,7 @@ def test_the_commands_run(page, tmp_path):
 
 def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    (example,) = blocks(PROJECT / "docs" / "api.md", "python")
+    (example,) = blocks(PROJECT / "docs" / "reference" / "api.md", "python")
     exec(example, {})
     assert "pass 0.27" in capsys.readouterr().out
 
@@ -65,7 +65,7 @@ def test_the_generated_pages_are_current():
     )
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(PROJECT).as_posix())
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
@@ -77,7 +77,7 @@ def anchors_of(page):
     return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(PROJECT).as_posix())
 def test_links_to_sections_lead_to_a_heading(page):
     links = re.findall(r"\]\(([^)#]*)#([^)]+)\)", page.read_text("utf-8"))
     assert [link for link in links if link[1] not in anchors_of(page.parent / (link[0] or page.name))] == []

@@ -1,4 +1,4 @@
-"""What import-linter cannot hold of docs/architecture.md."""
+"""What import-linter cannot hold of docs/reference/architecture.md."""
 
 import re
 from collections import Counter
@@ -17,6 +17,6 @@ def test_a_class_name_has_one_meaning():
 
 
 def test_the_manual_names_every_folder():
-    manual = (PROJECT / "docs" / "architecture.md").read_text("utf-8")
+    manual = (PROJECT / "docs" / "reference" / "architecture.md").read_text("utf-8")
     folders = {name.partition("/")[0] for name in MODULES if "/" in name}
     assert [folder for folder in folders if f"`{folder}/`" not in manual] == []

@@ -16,8 +16,8 @@ _SETTINGS = """<!-- `make docs` writes this page from the settings' declarations
 
 Each setting is a key in a recipe (`disc_diameter = 45`), a flag (`--disc-diameter 45`), a keyword in Python
 and a field in the studio. An automatic value is the one that its row names: a size shrinks where the bed is
-too small for it, and a clearance follows the [layer height](printing.md#name-your-process). A value that
-you set is never changed, and [`auto` and `none`](formats.md#recipes) take it back.
+too small for it, and a clearance follows the [layer height](printing.md#the-process). A value that
+you set is never changed, and [`auto` and `none`](files.md#recipes) take it back.
 The pictures are cut from the default kits, in millimetres.
 """
 _WARNINGS = """<!-- `make docs` writes this page from the catalogue of messages. -->
@@ -26,7 +26,7 @@ _WARNINGS = """<!-- `make docs` writes this page from the catalogue of messages.
 A kit with a warning is written, and may well work. One with a failure is not written, unless you give
 `--force`. In a kit that nobody has edited, only an unusual clearance or a thick layer should bring a
 warning; a failure there is a bug, so please report it. The [glossary](glossary.md) explains the words,
-and [Checks](checks.md) the methods and limits. A real message names what is in italics here.
+and [Checks](reference/checks.md) the methods and limits. A real message names what is in italics here.
 """
 _STANDS_FOR = {
     "subject": "the part",
@@ -58,7 +58,8 @@ def settings_page() -> str:
         own = (each for each in game.settings.declarations().values() if each != common.get(each.name))
         lacks = (f" It has no `{each}`." for each in common if each not in game.settings.declarations())
         lines += [
-            f"\n## {name}\n\n{game.summary}{''.join(lacks)}\n\n![The sizes of {name}](images/{name}.png)\n",
+            f"\n## {name}\n\n{game.summary}{''.join(lacks)}\n",
+            f"![The sizes of {name}](../images/{name}.png)\n",
             *_table(own),
         ]
     lines.append("\n## Printers\n\n| `printer` | Model | Bed | Kept free |\n| --- | --- | --- | --- |")
@@ -87,7 +88,7 @@ def warnings_page() -> str:
 
 
 def generated_pages() -> dict[Path, str]:
-    return {DOCS / "settings.md": settings_page(), DOCS / "warnings.md": warnings_page()}
+    return {DOCS / "reference" / "settings.md": settings_page(), DOCS / "warnings.md": warnings_page()}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""3D-printable kits for pub dice games, with their fit measured before you print. See docs/api.md."""
+"""3D-printable kits for pub dice games, with their fit measured in advance. See docs/reference/api.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The public Python API. docs/api.md describes it."""
+"""The public Python API. docs/reference/api.md describes it."""
 
 import warnings
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The names that a simple game needs, in one import. docs/adding-a-game.md shows how to use them."""
+"""The names that a simple game needs, in one import. docs/reference/adding-a-game.md has an example."""
 
 from stammtisch.artwork.faces import Face, FlatFace, RingFace, RoundFace, WallFace
 from stammtisch.artwork.inscription import Inscription

@@ -1,6 +1,6 @@
 """The nut's narrow tooth: its shape, its strength, its layers, and the play that each clearance leaves.
 
-With -rP, pytest prints the figures of docs/checks.md.
+With -rP, pytest prints the figures of docs/reference/checks.md.
 """
 
 import math

@@ -1,6 +1,6 @@
 """The models of printed play and load path agree with PrusaSlicer's toolpaths.
 
-With -rP, pytest prints the rows of the tables in docs/checks.md.
+With -rP, pytest prints the rows of the tables in docs/reference/checks.md.
 """
 
 import numpy as np

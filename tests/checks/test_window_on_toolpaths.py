@@ -1,6 +1,6 @@
 """A joint's fit window agrees with the toolpaths of a slicer that imitates printer error.
 
-With -rP, pytest prints the rows of the tables in docs/checks.md.
+With -rP, pytest prints the rows of the tables in docs/reference/checks.md.
 """
 
 import numpy as np

@@ -15,7 +15,7 @@ from support import PROJECT, Shipped, run
 @pytest.mark.long
 def test_a_peg_from_one_file_is_checked_stored_and_advised_on(tmp_path):
     package = shutil.copytree(PROJECT / "src" / "stammtisch", tmp_path / "src" / "stammtisch")
-    files = files_of(PROJECT / "docs" / "adding-a-joint.md")
+    files = files_of(PROJECT / "docs" / "reference" / "adding-a-joint.md")
     assert sorted(files) == ["games/pegged.py", "joints/peg.py"]
     for name, code in files.items():
         (package / name).write_text(code, "utf-8")

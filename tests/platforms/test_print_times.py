@@ -1,6 +1,6 @@
 """The print times against the slicers' own, on kits that fit_speeds.py does not use.
 
-With -rP, pytest prints the figures of docs/printing.md.
+With -rP, pytest prints the figures of docs/reference/printing.md.
 """
 
 import re

@@ -1,6 +1,6 @@
 """The plates in PrusaSlicer 2.9 and CuraEngine 5, with the profiles that those come with.
 
-With -rP, pytest prints the figures of docs/printing.md and docs/checks.md.
+With -rP, pytest prints the figures of docs/reference/printing.md and docs/reference/checks.md.
 """
 
 import json
@@ -71,7 +71,7 @@ def test_a_standard_kit_in_prusaslicer(tmp_path, name, printer, settings):
 
 
 def test_the_narrow_flaps_of_twelve_on_a_mini_get_a_brim_suggested_and_nothing_else(tmp_path):
-    """docs/printing.md tells of it. Wider flaps would not fit the boards that have been printed."""
+    """docs/reference/printing.md tells of it. Wider flaps would not fit the boards that have been printed."""
     kit, warnings = plated("shut-the-box-12", tmp_path, printer="prusa-mini"), []
     for number, plate in enumerate(kit.json["plates"], start=1):
         sliced = in_prusaslicer(kit.folder / f"3mf/prusa/plate-{number}.3mf", "prusa-mini", "--dont-arrange")

@@ -10,7 +10,7 @@ import pytest
 from debian_folder import PLATFORMS, in_debian, output_in_debian
 
 from browser import chromium, free_port, wait_for_port
-from manual_pages import blocks, shell_lines, stammtisch_commands
+from manual_pages import blocks, files_of, shell_lines, stammtisch_commands
 from support import PROJECT, Shipped, contents, differences, program
 
 pytestmark = [pytest.mark.platforms, pytest.mark.xdist_group("wine")]
@@ -90,14 +90,18 @@ def test_share(project):
         assert {"listing.html", "recipe.zip", "stl/disc_x13.stl", "LICENSE.txt"} <= set(archive.namelist())
 
 
-def test_the_other_commands_of_the_readme(project):
-    for arguments in stammtisch_commands(README)[1:]:
-        assert "Traceback" not in stammtisch(*arguments, cwd=project)
-    assert Shipped(project / "gift" / "schocken").json["settings"]["style"] == "cup"
+def test_the_commands_of_the_first_kit_and_the_gift(project):
+    gift = PROJECT / "docs" / "gift.md"
+    for name, text in files_of(gift).items():
+        (project / name).write_text(text, "utf-8")
+    for page in (PROJECT / "docs" / "first-kit.md", gift):
+        for arguments in stammtisch_commands(page):
+            assert "Traceback" not in stammtisch(*arguments, cwd=project)
+    assert Shipped(project / "gift" / "schocken").json["settings"]["label"] == "Zum Löwen\nseit 1987"
 
 
 def test_the_example_of_the_api(project):
-    (example,) = blocks(PROJECT / "docs" / "api.md", "python")
+    (example,) = blocks(PROJECT / "docs" / "reference" / "api.md", "python")
     (project / "example.py").write_text(example, "utf-8")
     assert "pass 0.27" in on_windows("uv", "run", "example.py", cwd=project)
 

@@ -1,7 +1,8 @@
 """A die that prints without supports, and comes out balanced with a slicer's stock settings.
 
 Hairline slits inside make a slicer print it solid: it lines each slit with walls, and the walls of
-neighbouring slits meet. Over sparse infill, the top layers would make it top-heavy. See docs/checks.md.
+neighbouring slits meet. Over sparse infill, the top layers would make it top-heavy.
+See docs/reference/checks.md.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Write plates as 3MF, in the two layouts that slicers understand. docs/formats.md says why there are two."""
+"""Write plates as 3MF, in the two layouts that slicers understand. docs/reference/files.md says why."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from xml.sax.saxutils import escape, quoteattr

@@ -7,7 +7,7 @@ import contextlib
 from collections.abc import Iterator
 from contextvars import ContextVar
 
-# A unit takes up to half a microsecond on the machine of docs/performance.md.
+# A unit takes up to half a microsecond on the machine of docs/reference/performance.md.
 MAX_EFFORT = 40_000_000
 
 # A kit whose distinct STL files have this many bytes gets twice the budget.

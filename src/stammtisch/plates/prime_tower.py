@@ -1,4 +1,4 @@
-"""The patch that a slicer's prime tower needs. docs/printing.md gives the sources of the figures."""
+"""The patch that a slicer's prime tower needs. docs/reference/printing.md has the figures' sources."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The range of printers on which a joint works. docs/checks.md defines printer error and gives sources."""
+"""The range of printers on which a joint works. docs/reference/checks.md defines printer error."""
 
 from collections.abc import Collection
 from typing import Literal, NamedTuple

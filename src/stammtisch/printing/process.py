@@ -1,4 +1,4 @@
-"""How a kit is printed, and the sizes that follow from it. docs/checks.md gives their sources."""
+"""How a kit is printed, and the sizes that follow from it. docs/reference/checks.md gives their sources."""
 
 import math
 from typing import Annotated, Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""Rules of printing that hold for every process. docs/checks.md gives their sources."""
+"""Rules of printing that hold for every process. docs/reference/checks.md gives their sources."""
 
 from stammtisch.base.sizes import rounded_up
 

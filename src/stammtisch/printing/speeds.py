@@ -1,4 +1,4 @@
-"""How fast each class of printer is, and what a swap of filament costs. docs/printing.md has the method."""
+"""How fast each class of printer is, and what a swap of filament costs. See docs/reference/printing.md."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""The limits on a logo's file. docs/personalising.md lists them."""
+"""The limits on a logo's file. docs/reference/artwork.md lists them."""
 
 MAX_PIXELS = 100_000_000
 MAX_SVG_ELEMENTS = 100_000
