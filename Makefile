@@ -6,7 +6,7 @@ RUN := $(UV) run --group dev
 RIVAL := .venv-bench/bin
 
 .PHONY: kits install test test-long test-sweeps test-platforms test-install test-oldest test-editor test-firefox \
-	lint bench bench-throws docs lock
+	fuzz lint bench bench-throws docs lock
 
 # The standard set, in output/.
 kits: $(OWN_UV)
@@ -24,6 +24,11 @@ test-long: $(OWN_UV)
 # Every pair of bounds, and RANDOM_KITS random kits.
 test-sweeps: $(OWN_UV)
 	$(RUN) pytest -m sweep
+
+# Each reader for FUZZ_SECONDS, in at most 6 GB of address space.
+FUZZ_SECONDS ?= 180
+fuzz: $(OWN_UV)
+	ulimit -v 6000000 && FUZZ_SECONDS=$(FUZZ_SECONDS) $(RUN) pytest -rP -m '' -n0 tests/test_fuzzing.py
 
 test-platforms: $(OWN_UV)
 	$(RUN) tools/set_up_platforms.sh

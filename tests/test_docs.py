@@ -12,6 +12,8 @@ from reference import generated_pages
 from support import PROJECT, run, run_here
 
 PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted(PROJECT.glob("docs/**/*.md"))]
+# These are for a reader who has built the first kit.
+NEED_A_KIT = ("tight-lid.md", "publishing.md")
 
 
 @pytest.mark.long
@@ -32,6 +34,8 @@ def test_the_commands_run(page, tmp_path):
         shutil.copy(tmp_path / "coaster.py", package / "games")
         run_command = partial(run, env={"PYTHONPATH": str(package.parent)})
     commands = stammtisch_commands(page)
+    if page.name in NEED_A_KIT:
+        commands.insert(0, ["build", "schocken"])
     for arguments in commands:
         # The README's commands run as they stand. For the others, the parts will do.
         if arguments[0] == "build" and page != PAGES[0] and not is_new_game:

@@ -128,6 +128,8 @@ MODERN = {
     "selectors": "<style>svg > :not(.f){fill:white} @media screen{circle{fill:black!important}}"
     f"@media (prefers-color-scheme: dark){{.f{{fill:white}}}}</style>{PAPER}{F}"
     '<circle cx="70" cy="75" r="9"/>',
+    "a style sheet for other media": '<style media="print">.f{fill:white}</style>'
+    f'<style media="Screen">.paper{{fill:white}}</style>{PAPER}{F}',
     "units in a transform": f'<g style="transform:translate(30px, -10px) rotate(20deg)">{F}</g>',
     "sizes in a style": f'{F}<circle style="cx:70px;cy:75px;r:9px"/>',
     "a stroke that does not scale": f'{F}<path d="M6 7h2" transform="scale(10)" stroke="black"'

@@ -16,7 +16,18 @@ import stammtisch
 from stammtisch.folder.writing import write_kit
 from stammtisch.kit.files import with_checksum
 from stammtisch.settings.profiles import save_profile
-from support import EVERY_FORMAT, Shipped, command, contents, differences, not_on_windows, released, run
+from support import (
+    CREST,
+    EVERY_FORMAT,
+    Shipped,
+    command,
+    contents,
+    differences,
+    not_on_windows,
+    released,
+    run,
+    run_here,
+)
 
 
 def small_kit(recipe=None, inputs=(), **parts):
@@ -116,7 +127,7 @@ def test_a_released_kit_json_that_shows_its_edit_is_named_as_edited(tmp_path):
     kit = released("spindle", tmp_path)
     kit.json["note"] = "for Uwe"
     kit.save_json()
-    assert write_kit(kit.folder, NEW, {}).kept == (("kit.json", "kit.edited.json"),)
+    assert write_kit(kit.folder, NEW, {}).set_aside == (("kit.json", "kit.edited.json"),)
 
 
 @pytest.mark.parametrize(
@@ -275,3 +286,18 @@ def test_the_comparison_of_two_builds_sees_any_change_of_kit_json(shipped):
     lid, step = (sha256(files[name]).encode() for name in ("stl/lid.stl", "step/lid.step"))
     for old, new in [(b'"turns": 7.0', b'"turns": 7.1'), (lid, step), (b"\n ", b"\n")]:
         assert differences(files, files | {"kit.json": files["kit.json"].replace(old, new)}) == ["kit.json"]
+
+
+@pytest.mark.long
+@not_on_windows
+@pytest.mark.parametrize("looping", ["out", "out/schocken/stl", "out/schocken/artwork"])
+def test_a_loop_of_links_is_reported_as_a_folder_that_cannot_be_written(tmp_path, looping):
+    link = tmp_path / looping
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.symlink_to(link)
+    logo = ["--logo", CREST] if link.name == "artwork" else []
+    result = run_here("build", "schocken", *logo, "--format", "stl", "-o", "out", cwd=tmp_path)
+    assert result.returncode == 1
+    assert "out" in result.stderr
+    assert "bug" not in result.stderr
+    assert link.is_symlink()

@@ -6,7 +6,8 @@ import trimesh
 from scipy import ndimage
 
 from stammtisch.kit.findings import Report, fails_with
-from stammtisch.measuring.meshes import MeshArrays, make_mesh
+from stammtisch.measuring.mesh_files import parse_stl
+from stammtisch.measuring.meshes import MeshArrays, interned_mesh, make_mesh, weld
 from stammtisch.measuring.queries import TOUCH, Overlap
 from stammtisch.measuring.rays import first_hits
 from stammtisch.measuring.way_out import _squared_distances
@@ -42,3 +43,10 @@ def test_a_mesh_with_a_hole_is_not_closed():
 def test_an_overlap_collides_just_when_its_finding_fails(depth):
     finding = Report("screw path", "lid").at_most("collision", depth, TOUCH, "mm", fails_with("It jams."))
     assert Overlap(depth).collides == (finding.status == "fail")
+
+
+def test_a_part_and_its_stl_file_are_one_mesh_and_any_other_shape_is_another():
+    box = trimesh.creation.box((2, 3, 4))
+    part, larger = (interned_mesh(weld(box.triangles * scale)) for scale in (1, 1.00001))
+    assert parse_stl(box.export(file_type="stl")) is part
+    assert larger.volume > part.volume == pytest.approx(24)

@@ -2,7 +2,6 @@
 
 import io
 import re
-from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -98,8 +97,8 @@ def test_the_lettering_has_the_colours_of_the_inlays():
     [(SMALL, "en", "Thread clearance"), ({"game": "calibration"}, "de", "Gewindespiel")],
 )
 def test_the_guide_of_a_download_names_fields_and_no_command(query, language, field):
-    kit = replace(built(**query, language=language), in_studio=True)
-    pages = PdfReader(io.BytesIO(kit_files(kit.for_export())["guide.pdf"])).pages
+    export = built(**query, language=language).for_export(in_studio=True)
+    pages = PdfReader(io.BytesIO(kit_files(export)["guide.pdf"])).pages
     text = " ".join(" ".join(page.extract_text() for page in pages).split())
     assert field in text
     keys = [name for name in all_games()["shut-the-box"].settings.declarations() if "_" in name]

@@ -13,7 +13,7 @@ from stammtisch.kit.colours import Role
 from stammtisch.kit.findings import Report, fails, warns
 from stammtisch.plates.descriptions import counted
 from stammtisch.settings.profiles import profile_folder
-from stammtisch.studio.state.builder import field_of
+from stammtisch.studio.state.design import field_of
 from stammtisch.studio.words import Wording, preferred_language, titles_in_catalogues
 from support import PROJECT
 

@@ -9,9 +9,9 @@ from stammtisch import InputError
 from stammtisch.base.files import Attachment
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import request_for
-from stammtisch.settings.profiles import save_profile
+from stammtisch.settings.profiles import CLEARANCES, save_profile
 from stammtisch.studio.state.addresses import address_of
-from stammtisch.studio.state.design import CLEARANCES, OF_THE_GUIDE, SETUP
+from stammtisch.studio.state.design import OF_THE_GUIDE, SETUP
 from stammtisch.studio.state.loading import ready_made_design, ready_made_names
 
 # As `build` writes it for a large printer whose owner has calibrated it.

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from manifold3d import CrossSection, JoinType, Manifold, OpType
+from manifold3d import CrossSection, JoinType, OpType
 
 from stammtisch.artwork.outlines import Extent, Outline
 from stammtisch.base.frames import Array
@@ -41,11 +41,6 @@ def without_lines(region: CrossSection, width: float) -> CrossSection:
 def without_gaps(region: CrossSection, width: float) -> CrossSection:
     """Fill the gaps that are narrower than `width` (a morphological closing)."""
     return grown(grown(region, width / 2), -width / 2)
-
-
-def as_slab(region: CrossSection) -> Manifold:
-    """Extrude a region from z = -1 to z = 1, because rays can only be cast at a solid."""
-    return region.extrude(2).translate((0, 0, -1))
 
 
 def signed_area(polygon: Array) -> float:

@@ -7,24 +7,29 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import CrossSection, JoinType, Manifold
 
-from stammtisch.artwork.regions import as_slab, grown_round, without_specks
+from stammtisch.artwork.regions import grown_round, without_specks
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
+from stammtisch.base.message_arguments import Change
 from stammtisch.base.sizes import Size
 from stammtisch.checks.walls import room_for_ledges
 from stammtisch.engine.cache import cached
+from stammtisch.kit.findings import Finding, Report, warns
 from stammtisch.kit.records import Zone
 from stammtisch.measuring import queries
 from stammtisch.measuring.meshes import Mesh, as_mesh, as_solid
-from stammtisch.measuring.rays import contains, first_hit
+from stammtisch.measuring.rays import as_slab, contains, first_hit
 from stammtisch.measuring.sampling import inside_any, reaches_height, surface_samples
-from stammtisch.printing.process import Process
+from stammtisch.printing.beads import faces_in_layers
+from stammtisch.printing.process import THINNEST_LAYER, Process
 from stammtisch.printing.rules import MAX_BRIDGE, MAX_OVERHANG_DEGREES, MESH_TOLERANCE
 
 _ANGLE_TOLERANCE = 0.49
 # Run per rise of a 30° flank, and what the mesh's facets may add to a layer's step.
 _STEEPEST_FLANK = math.sqrt(3)
 _FLANK_FACETS = 5 * MESH_TOLERANCE
+# A face whose normal has a z between these two overhangs, but is not a ceiling.
+_UPRIGHT_NORMAL, _LEVEL_NORMAL = -0.1, -0.99
 _SAMPLE_SPACING = 1.0
 _CLOSEST_SAMPLES = 0.7
 # Offsetting a finely curved outline leaves holes smaller than this, in mm².
@@ -68,7 +73,8 @@ def find_overhangs(
     suspect = angles > steepest
     found = Overhangs(steepest=round(angles[~suspect & ~in_zone].max(initial=0)))
 
-    for number in _layers_reached(heights[suspect], layer_height):
+    reached = np.flatnonzero(faces_in_layers(heights[suspect], layer_height))
+    for number in reached[reached > 0].tolist():
         layer = _layer_at(bed + (number + 0.5) * layer_height, mesh, inlay, layer_height)
         judged = layer.region
         if allows_relief:
@@ -86,15 +92,6 @@ def _steps_allowed(exempt: Sequence[Zone], process: Process) -> list[tuple[list[
     others = [zone for zone in exempt if not zone.is_thread]
     flank_step = _STEEPEST_FLANK * process.layer_height + _FLANK_FACETS
     return [(others, process.nozzle), (threads, max(process.nozzle, flank_step))]
-
-
-def _layers_reached(heights: Array, layer_height: float) -> list[int]:
-    """Return the layers above the first that faces with these corner heights reach, cutting n at n + ½."""
-    spans = np.column_stack([heights.min(axis=1), heights.max(axis=1)])
-    first, last = np.ceil(spans / layer_height - 0.5).astype(int).T
-    count = last.max(initial=0) + 2
-    faces_in_layer = (np.bincount(first, minlength=count) - np.bincount(last + 1, minlength=count)).cumsum()
-    return [layer for layer in np.flatnonzero(faces_in_layer).tolist() if layer > 0]
 
 
 def _layer_at(z: float, mesh: Mesh, inlay: Mesh | None, layer_height: float) -> _Layer:
@@ -136,8 +133,8 @@ def _measure_bridges(
     # A bridge is a straight line in this layer, give or take a nozzle, with both ends on the layer below.
     # The piers are widened, so that its outermost line, flush with them, still lands.
     pier_reach = process.nozzle / 2
-    deck, piers = as_slab(layer.region.offset(process.nozzle)), as_slab(layer.below.offset(pier_reach))
-    bare_piers = as_slab(layer.below.offset(2 * MESH_TOLERANCE))
+    deck = as_slab(queries.offset(layer.region, process.nozzle))
+    piers, bare_piers = (as_slab(queries.offset(layer.below, by)) for by in (pier_reach, 2 * MESH_TOLERANCE))
     for x, y, _ in unsupported:
         span = _shortest_span(piers, deck, x, y, pier_reach, found.longest_bridge)
         if span and span > found.longest_bridge and contains(piers, [(x, y, 0)])[0]:
@@ -194,3 +191,23 @@ def _distance_to_outline(region: CrossSection, x: float, y: float) -> float:
         along = ((offsets * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-12)).clip(0, 1)
         nearest = min(nearest, float(np.linalg.norm(offsets - along[:, None] * sides, axis=1).min()))
     return nearest
+
+
+def check_flanks(name: str, mesh: Mesh, threads: Sequence[Zone], process: Process) -> Finding:
+    """Check that no layer of a thread's flanks overhangs the one below by more than the nozzle's width."""
+    slope = _run_per_rise(mesh, threads)
+    better = next((each for each in process.usual_layers if slope * each <= process.nozzle), THINNEST_LAYER)
+    step = slope * process.layer_height
+    droops = warns("droops", step=step, nozzle=process.nozzle, thinner_layers=Change("layer_height", better))
+    return Report("printability", name).at_most("thread step", step, process.nozzle, "mm", droops)
+
+
+def _run_per_rise(mesh: Mesh, threads: Sequence[Zone]) -> float:
+    """Return the overhanging flanks' slope. A median by area ignores chamfers and stray facets."""
+    upwards = mesh.face_normals[:, 2]
+    hanging = np.flatnonzero((upwards < _UPRIGHT_NORMAL) & (upwards > _LEVEL_NORMAL))
+    flanks = hanging[inside_any(threads, mesh.triangles[hanging]).all(axis=1)]
+    if not len(flanks):
+        return 0
+    median = np.quantile(-upwards[flanks], 0.5, weights=mesh.area_faces[flanks], method="inverted_cdf")
+    return float(np.tan(np.arcsin(median)))

@@ -7,10 +7,9 @@ import numpy as np
 from stammtisch.base import frames
 from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Vector
-from stammtisch.checks.overhangs import Overhangs, find_overhangs
+from stammtisch.checks.overhangs import Overhangs, check_flanks, find_overhangs
 from stammtisch.checks.walls import thinnest_wall
 from stammtisch.engine.cache import cached
-from stammtisch.joints.screw.printed_checks import check_flanks
 from stammtisch.kit.findings import Finding, Report, fails, place
 from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.records import Zone

@@ -1,6 +1,7 @@
 """Build the kits of one command in turn. An error in one kit does not stop the others."""
 
 import contextlib
+import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -93,7 +94,7 @@ def _drop_clashing(requests: Sequence[Request], output: Path | None, outcome: Ou
     """Report and drop requests that share a folder. Case is ignored, as on some file systems."""
     by_folder = defaultdict(list)
     for request in requests:
-        by_folder[str(request.folder(output).resolve()).casefold()].append(request)
+        by_folder[os.path.realpath(request.folder(output)).casefold()].append(request)
     for rivals in by_folder.values():
         if len(rivals) > 1:
             sources = [rival.recipe.path if rival.recipe else rival.name for rival in rivals]

@@ -1,6 +1,5 @@
 """The subcommands `check`, `share`, `thread`, `list`, `printer` and `studio`, and the group that has them."""
 
-import contextlib
 import io
 import os
 import sys
@@ -28,8 +27,8 @@ from stammtisch.settings.profiles import (
     Profile,
     bed_warnings,
     delete_profile,
-    find_profile,
     read_profile,
+    readable_profile,
     rename_profile,
     save_profile,
     saved_profiles,
@@ -138,16 +137,14 @@ def printer() -> None:
 def save(name: str, **values: Any) -> None:
     """Store a printer as NAME, or change the given values of one that is stored."""
     typed = parsing.typed_flags(values)
-    earlier = None
-    with contextlib.suppress(InputError):  # This save may repair an invalid profile.
-        earlier = find_profile(name)
+    earlier = readable_profile(name)
     saved = save_profile(name, typed)
     profile = read_profile(saved)
     if "bed" in typed:
         for warning in bed_warnings(profile.bed):
             tell("warning", warning)
-    elif earlier and earlier[1].bed and not profile.bed:
-        tell("warning", Message("printer.bed_dropped", bed=earlier[1].bed, printer=profile.like))
+    elif earlier and earlier.bed and not profile.bed:
+        tell("warning", Message("printer.bed_dropped", bed=earlier.bed, printer=profile.like))
     bed = profile.machine(saved.stem).bed_description
     say(Message("command.saved", path=saved, name=saved.stem, bed=bed))
 

@@ -126,7 +126,7 @@ def _files_to_reprint(changed: _Reprint, manifest: Manifest, written: Written) -
     needs_its_plate = any(part.inlay for part in parts)
     if plates and (needs_its_plate or any(plate.filament_changes for plate in plates.values())):
         return Message("summary.next_in_part", paths=paths, parts=[counted(*each) for each in counts.items()])
-    files = [file for part in parts for file in (part.stl, part.inlay) if file]
+    files = [file for part in parts for file in part.mesh_files]
     if len(files) > _MOST_FILES_NAMED:
         return Message("summary.next_in_folder", folder=written.folder, files=files)
     return Message("summary.next", paths=[written.folder / file for file in files])
@@ -153,7 +153,7 @@ def _find_reprint(manifest: Manifest, written: Written) -> _Reprint | None:
     had = {part.name: part.quantity for part in earlier.printed_parts}
     again, more = [], {}
     for part in manifest.printed_parts:
-        files = filter(None, (part.stl, part.inlay))
+        files = part.mesh_files
         if part.name in had and any(earlier.files.get(name) != written.digests[name] for name in files):
             again.append(part.name)
         elif (added := part.quantity - had.get(part.name, 0)) > 0:

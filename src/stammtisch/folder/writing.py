@@ -23,7 +23,16 @@ from stammtisch.base.safe_writing import OWN_PREFIX, check_writable, locked, scr
 from stammtisch.folder import reading
 from stammtisch.folder.moves import Move, move_all
 from stammtisch.folder.reading import Journal, PreviousBuild, Version
-from stammtisch.kit.files import JOURNAL_FILE, MANIFEST_FILE, RECIPE_FILE, digest, has_valid_checksum
+from stammtisch.kit.files import (
+    EARLIER,
+    EDITED,
+    JOURNAL_FILE,
+    MANIFEST_FILE,
+    RECIPE_FILE,
+    digest,
+    has_valid_checksum,
+    set_aside_paths,
+)
 from stammtisch.kit.manifest import Inventory
 from stammtisch.kit.migrations import is_untouched_kit_json_of_0_1
 
@@ -42,7 +51,7 @@ Dropped = Callable[[bytes], Sequence[SettingValue]]
 class Written:
     """The result of writing a kit to its folder.
 
-    `kept` pairs each file of the user's that stood in the way with the name that it has now.
+    `set_aside` pairs each file of the user's that stood in the way with the name that it has now.
     `saved_manifest` is the new name of a kit.json of which nobody can tell whether it was edited.
     `other_design` says how to get parts for the earlier kit, if the new ones do not fit it.
     `dropped` has the settings that the user gave for the earlier kit, and that this one lacks.
@@ -52,7 +61,7 @@ class Written:
     digests: Mapping[str, str]
     earlier: PreviousBuild | None
     removed: tuple[str, ...]
-    kept: tuple[tuple[str, str], ...]
+    set_aside: tuple[tuple[str, str], ...]
     saved_manifest: str | None
     other_design: str | None
     dropped: Sequence[SettingValue]
@@ -60,7 +69,7 @@ class Written:
     def notices(self) -> Iterator[Message]:
         if self.other_design:
             yield Message("folder.other_design", folder=self.folder, setting=self.other_design)
-        for name, kept_as in self.kept:
+        for name, kept_as in self.set_aside:
             if name != RECIPE_FILE:
                 yield Message("folder.kept", path=self.folder / name, name=kept_as)
                 continue
@@ -190,7 +199,7 @@ class _Swap:
     def _plan_manifest_removal(self, manifest: bytes, is_from_a_build: bool) -> list[Move]:
         is_untouched = has_valid_checksum(manifest) and not (self._folder / MANIFEST_FILE).is_symlink()
         if is_from_a_build and not is_untouched and is_untouched_kit_json_of_0_1(manifest):
-            move = self._plan_setting_aside(MANIFEST_FILE, "earlier")
+            move = self._plan_setting_aside(MANIFEST_FILE, EARLIER)
             self._saved_manifest = move.target.name
             return [move]
         return self._plan_removal(MANIFEST_FILE, is_ours=is_untouched)
@@ -206,14 +215,15 @@ class _Swap:
         if is_earlier and (copy := self._find_recipe_copy()):
             self._set_aside.append((name, copy))
             return self._plan_removal(name, is_ours=True)
-        move = self._plan_setting_aside(name, "earlier" if is_earlier else "edited")
+        move = self._plan_setting_aside(name, EARLIER if is_earlier else EDITED)
         self._set_aside.append((name, move.target.relative_to(self._folder).as_posix()))
         return [move]
 
     def _find_recipe_copy(self) -> str | None:
         """Return the name under which an identical recipe was set aside before, if one was."""
         recipe = reading.read_or_empty(self._folder / RECIPE_FILE)
-        copies = (each for each in sorted(self._folder.glob("recipe.earlier*.toml")) if not each.is_symlink())
+        earlier = sorted(self._folder.glob(f"recipe.{EARLIER}*.toml"))
+        copies = (each for each in earlier if not each.is_symlink())
         return next((each.name for each in copies if reading.read_or_empty(each) == recipe), None)
 
     def _plan_replacement(self, name: str, data: bytes, is_ours: bool) -> list[Move]:
@@ -228,9 +238,8 @@ class _Swap:
 
     def _plan_setting_aside(self, name: str, label: str) -> Move:
         path = self._folder / name
-        numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-        candidates = (path.with_name(f"{path.stem}.{label}{number}{path.suffix}") for number in numbers)
-        return Move(path, path, next(each for each in candidates if not os.path.lexists(each)))
+        free = (each for each in set_aside_paths(path, label) if not os.path.lexists(each))
+        return Move(path, path, next(free))
 
     def _version_of(self, name: str) -> Version | None:
         """Return a file's name and digest, or None for a link or a folder, which no build writes."""
@@ -246,7 +255,7 @@ def _stays_inside(folder: Path, name: str) -> bool:
     path = folder / name
     try:
         is_inside = path.parent.resolve().is_relative_to(folder.resolve())
-    except ValueError:
+    except (OSError, RuntimeError, ValueError):  # A loop of links gives one of the first two.
         return False
     return is_inside and not Path(name).name.startswith(".") and path != folder
 

@@ -64,3 +64,7 @@ class Edition:
     is_shared: bool = False
     thread_test: Stage | None = None
     fields: Mapping[str, Translatable] | None = None
+
+    @property
+    def in_studio(self) -> bool:
+        return self.fields is not None

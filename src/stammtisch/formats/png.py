@@ -44,9 +44,8 @@ _CUT_TINT, _MOVING_CUT_TINT = 0.25, 0.5
 def kit_files(export: Export) -> Files:
     """Draw the preview: the assembled kit, beside it taken apart or else in its first other pose."""
     stage, poses = export.stage, list(export.manifest.poses)
-    others = [
-        _start_photo(stage.bodies(pose), PREVIEW_PANEL) for pose in ([APART] if APART in poses else poses[:1])
-    ]
+    shown = [APART] if APART in poses else poses[:1]
+    others = [_start_photo(stage.bodies(pose), PREVIEW_PANEL) for pose in shown]
 
     def files() -> dict[str, bytes]:
         photos = side_by_side([stage.assembled, *(each.result() for each in others)])

@@ -16,6 +16,7 @@ from stammtisch.engine.workers import Job
 from stammtisch.formats.export import ColouredSolid, Export
 from stammtisch.formats.listing import file_names
 from stammtisch.formats.table import Files
+from stammtisch.kit.colours import channels
 from stammtisch.kit.files import step_file
 from stammtisch.kit.records import Placement
 
@@ -26,7 +27,7 @@ _BACKSLASH = "\x7f"
 
 
 def _cadquery_colour(code: str) -> cq.Color:
-    red, green, blue = (channel / 255 for channel in bytes.fromhex(code.removeprefix("#")))
+    red, green, blue = (channel / 255 for channel in channels(code))
     return cq.Color(red, green, blue)
 
 

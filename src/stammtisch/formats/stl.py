@@ -7,8 +7,7 @@ from stammtisch.measuring.mesh_files import stl_bytes
 def kit_files(export: Export) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for part in export.manifest.parts:
-        paths = filter(None, (part.stl, part.inlay))
-        files |= dict(zip(paths, map(stl_bytes, export.stage.meshes[part.name]), strict=True))
+        files |= dict(zip(part.mesh_files, map(stl_bytes, export.stage.meshes[part.name]), strict=True))
     return files
 
 

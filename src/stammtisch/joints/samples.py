@@ -92,12 +92,13 @@ def sunk_mark(sign: Mark, process: Process) -> Relief:
 
 
 class Trial(NamedTuple):
-    """A sample, its place on the gauge, and its joint there."""
+    """A sample, its place on the gauge, its joint there, and the ids of what is bought for the trial."""
 
     sample: Sample
     part: Part
     place: Array
     joint: Joint
+    bought: tuple[str, ...] = ()
 
     @property
     def pose(self) -> str:

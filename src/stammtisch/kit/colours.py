@@ -126,7 +126,7 @@ def contrast(first: str, second: str) -> float:
 
 def look_alike(first: str, second: str) -> bool:
     """Say whether two colours are so near that lettering in one hardly shows on the other."""
-    return math.dist(_channels(first), _channels(second)) < _LEAST_DISTANCE
+    return math.dist(channels(first), channels(second)) < _LEAST_DISTANCE
 
 
 def as_plastic(code: str) -> tuple[int, ...]:
@@ -134,7 +134,7 @@ def as_plastic(code: str) -> tuple[int, ...]:
 
     No plastic is quite black or white, and a part that was drawn so would lose its shading.
     """
-    levels = _channels(code)
+    levels = channels(code)
     lift, scale = max(_BLACK_PLASTIC - max(levels), 0), _WHITE_PLASTIC / max(*levels, _WHITE_PLASTIC)
     return tuple(round(level * scale + lift) for level in levels)
 
@@ -146,17 +146,17 @@ def plastic_code(code: str) -> str:
 
 def blended(code: str, other: str, share: float) -> str:
     """Return a colour with this share of the other one mixed in."""
-    pairs = zip(_channels(code), _channels(other), strict=True)
+    pairs = zip(channels(code), channels(other), strict=True)
     return "#" + bytes(round(own + share * (added - own)) for own, added in pairs).hex()
 
 
-def _channels(code: str) -> bytes:
+def channels(code: str) -> bytes:
     return bytes.fromhex(code.removeprefix("#"))
 
 
 def _luminance(code: str) -> float:
-    channels = (each / 255 for each in _channels(code))
-    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    shares = (each / 255 for each in channels(code))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 

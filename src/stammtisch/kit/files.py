@@ -1,9 +1,10 @@
 """The names of a kit's files, their digests, and the checksum that shows whether kit.json was edited."""
 
 import hashlib
+import itertools
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 MANIFEST_FILE = "kit.json"
@@ -17,6 +18,9 @@ PREVIEW_FILE = "preview.png"
 JOURNAL_FILE = ".unfinished.json"
 MAX_MANIFEST_BYTES = 4 * 1024 * 1024
 PLATE_FAMILIES = ("prusa", "bambu")
+# A rebuild adds one of these labels to a file that it sets aside, as in recipe.earlier-2.toml.
+EARLIER, EDITED = "earlier", "edited"
+SET_ASIDE_RECIPE = re.compile(rf"recipe\.((?:{EARLIER}|{EDITED})(?:-\d+)?)\.toml")
 # Plates are nested deepest, as in 3mf/prusa/plate-1.3mf.
 _MAX_DEPTH = 3
 _CHECKSUM_KEY = "seal"
@@ -31,6 +35,12 @@ def is_kit_folder(folder: Path) -> bool:
 def enclosing_kit(file: Path) -> Path | None:
     """Return the folder of the kit that a file belongs to, if there is one."""
     return next(filter(is_kit_folder, file.parents[:_MAX_DEPTH]), None)
+
+
+def set_aside_paths(path: Path, label: str) -> Iterator[Path]:
+    """Yield the paths that a file may be set aside under, without end."""
+    for number in itertools.chain([""], (f"-{each}" for each in itertools.count(2))):
+        yield path.with_name(f"{path.stem}.{label}{number}{path.suffix}")
 
 
 def step_file(part: str) -> str:

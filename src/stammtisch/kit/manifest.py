@@ -56,6 +56,15 @@ class PartEntry(Record):
         return self.series or self.name
 
     @property
+    def number_in_series(self) -> str:
+        return self.name.removeprefix(f"{self.series}-")
+
+    @property
+    def mesh_files(self) -> tuple[str, ...]:
+        """The path of the part's STL file, followed by its inlay's if it has one."""
+        return (self.stl, self.inlay) if self.inlay else (self.stl,)
+
+    @property
     def size(self) -> tuple[float, float, float]:
         x, y, z = (high - low for low, high in zip(*self.bounds, strict=True))
         return x, y, z

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from manifold3d import Manifold
+from manifold3d import CrossSection, Manifold
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
@@ -89,3 +89,8 @@ def least_radial_gaps(outer: Array, inner: Array, offsets: range) -> Array:
     padded = np.pad(inner, ((0, 0), (margin, margin)), constant_values=-np.inf)
     facing = sliding_window_view(padded, count, axis=1)[:, margin + offsets.start : margin + offsets.stop]
     return np.asarray((outer[:, None, :] - facing).min(axis=(0, 2)))
+
+
+def as_slab(region: CrossSection) -> Manifold:
+    """Extrude a region from z = -1 to z = 1, because rays can only be cast at a solid."""
+    return region.extrude(2).translate((0, 0, -1))

@@ -5,17 +5,14 @@ from dataclasses import replace
 
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
-from stammtisch.base.messages import Phrasebook
 from stammtisch.base.sizes import Box
-from stammtisch.cad.cup_sizes import DICE_CUP
 from stammtisch.cad.die import die
 from stammtisch.kit.assembly import Assembly
 from stammtisch.kit.colours import Role
-from stammtisch.kit.guide import Guide, Template
 from stammtisch.kit.plan import Part, Plan, Spec
 from stammtisch.kit.records import Placement, die_id
 from stammtisch.kit.table_layout import beside, right_edge
-from stammtisch.settings.common import NAMED_CUP, GameSettings
+from stammtisch.settings.common import GameSettings
 from stammtisch.settings.cups import MOUTH_DOWN, extra_cups, felt_in
 
 
@@ -46,18 +43,6 @@ def with_accessories(plan: Plan, settings: GameSettings) -> Plan:
     layout = plan.layout
     layout = layout.changed(assembly=(*layout.assembly, *copies), bought=(*layout.bought, *felts))
     return replace(plan, layout=layout)
-
-
-def guide_with_accessories(guide: Guide, settings: GameSettings) -> Guide:
-    if not settings.extra_cups:
-        return guide
-    say, diameter = Phrasebook("guide", settings.language), DICE_CUP.felt_diameter
-    felt = Template(say("template.cup_felt"), diameter, diameter, is_round=True)
-    names = [name.replace("\n", " ") for name in settings.names]
-    part_names = {**guide.part_names, NAMED_CUP: say("named_cups", names=names)}
-    for number, name in enumerate(names, start=1):
-        part_names[f"{NAMED_CUP}-{number}"] = say("named_cups", names=[name])
-    return replace(guide, templates=(*guide.templates, felt), part_names=part_names)
 
 
 def _with_printed_dice(layout: Assembly, printed: Part) -> Assembly:

@@ -44,10 +44,14 @@ def write(
 
 @CACHE.pinned()
 def files_of(
-    kit: BuiltKit, formats: set[str], progress: Progress = quietly, inputs: Sequence[str] = ()
+    kit: BuiltKit,
+    formats: set[str],
+    progress: Progress = quietly,
+    inputs: Sequence[str] = (),
+    in_studio: bool = False,
 ) -> dict[str, bytes]:
     """Return every file by its path in the kit's folder. `inputs` are those that it was built from."""
-    export = kit.for_export()
+    export = kit.for_export(in_studio)
 
     def write_format(name: str) -> Files:
         progress(Message("progress.writing", format=name.upper()))
@@ -65,7 +69,9 @@ def _input_digests(folder: Path, request: Request) -> dict[str, str]:
     read = {file.path_in_kit: (file.origin, digest(file.data)) for file in files}
     if request.recipe and not request.recipe.may_be_misread:
         read[RECIPE_FILE] = request.recipe.place.resolve(), request.recipe.digest
-    return {name: each for name, (origin, each) in read.items() if origin == (folder / name).resolve()}
+    return {
+        name: each for name, (origin, each) in read.items() if str(origin) == os.path.realpath(folder / name)
+    }
 
 
 def _earlier_design(request: Request, earlier: Inventory) -> str | None:

@@ -18,8 +18,7 @@ from stammtisch.kit.manifest import Manifest, PartEntry
 from stammtisch.kit.plan import Part
 from stammtisch.kit.records import Placement
 from stammtisch.measuring.meshes import Bodies, radius_from_above
-from stammtisch.pipeline.accessories import guide_with_accessories
-from stammtisch.pipeline.painting import with_painting_step
+from stammtisch.pipeline.guide import guide_for
 from stammtisch.pipeline.parts import MadePart, get_parts
 from stammtisch.pipeline.request import Request
 from stammtisch.plates.arranging import arrange
@@ -46,7 +45,6 @@ class BuiltKit:
     parts: Mapping[str, MadePart]
     manifest: Manifest
     step_job: Job[dict[str, bytes]] | None = None
-    in_studio: bool = False
 
     @property
     def title(self) -> str:
@@ -80,24 +78,20 @@ class BuiltKit:
 
     @property
     def guide(self) -> Guide:
-        game, settings = self.request.game, self.request.settings
-        plain = Guide(title=game.name.replace("-", " ").capitalize(), summary=game.summary)
-        guide = game.guide(settings) or plain
-        if self.in_studio and guide.for_the_studio:
-            guide = guide.for_the_studio
-        return with_painting_step(guide_with_accessories(guide, settings), self.manifest, settings.language)
+        return guide_for(self.request, self.manifest)
 
-    def for_export(self) -> Export:
-        settings, plan, stage = self.request.settings, self.request.plan, Stage(self.manifest, self.meshes)
+    def for_export(self, in_studio: bool = False) -> Export:
+        request, stage = self.request, Stage(self.manifest, self.meshes)
+        guide = guide_for(request, self.manifest, in_studio)
         return Export(
             self.title,
-            settings,
-            plan,
-            self.guide,
+            request.settings,
+            request.plan,
+            guide,
             stage,
             self.solids,
             self.step_job,
-            in_studio=self.in_studio,
+            in_studio=in_studio,
         )
 
 

@@ -1,7 +1,6 @@
 """Turn a game's name or a recipe, and the flags, into a validated request for a kit."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,7 +10,7 @@ from stammtisch.base.errors import InputError, Problem, refuse
 from stammtisch.base.files import read_limited
 from stammtisch.base.messages import Message
 from stammtisch.games import Game, all_games
-from stammtisch.kit.files import RECIPE_FILE, digest, is_kit_folder
+from stammtisch.kit.files import RECIPE_FILE, SET_ASIDE_RECIPE, digest, is_kit_folder
 from stammtisch.kit.plan import Plan
 from stammtisch.pipeline.artwork_notices import artwork_notices
 from stammtisch.pipeline.refusals.candidates import Candidate
@@ -28,8 +27,6 @@ from stammtisch.settings.tomlfile import MAX_TOML_BYTES
 DEFAULT_OUTPUT = Path("output")
 
 _FILE_SETTINGS = GameSettings.of_kind("file")
-# A rebuild sets a recipe aside under such a name.
-_BACKUP_RECIPE = re.compile(r"recipe\.((?:earlier|edited)(?:-\d+)?)\.toml")
 
 
 @dataclass(frozen=True)
@@ -111,7 +108,7 @@ def request_for(
         return replace(request, name=path.parent.resolve().name, in_place=True)
     if path.name == RECIPE_FILE:
         return replace(request, name=recipe.kit_name or request.name)
-    if (backup := _BACKUP_RECIPE.fullmatch(path.name)) and is_kit_folder(path.parent):
+    if (backup := SET_ASIDE_RECIPE.fullmatch(path.name)) and is_kit_folder(path.parent):
         return replace(request, name=f"{path.parent.resolve().name}-{backup[1]}")
     if not path.stem.strip(". "):
         raise InputError(Message("recipe.no_name", path=path))

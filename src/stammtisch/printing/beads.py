@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
 
 _CENTRE_RANGE = 0.4
@@ -13,6 +14,13 @@ def layer_middles(bed: float, low: float, high: float, layer_height: float) -> A
     """Return the heights from `low` to `high` at which layers are cut. The bed may be below or above."""
     first, last = np.ceil((np.array([low, high]) - bed) / layer_height - 0.5)
     return np.asarray(bed + (np.arange(first, last) + 0.5) * layer_height)
+
+
+def faces_in_layers(heights: Array, layer_height: float, least_count: int = 0) -> Integers:
+    """Count the faces that reach each layer, or end just below it. `heights` has each face's corners."""
+    first, last = (np.ceil(z / layer_height - 0.5).astype(int) for z in (heights.min(1), heights.max(1)))
+    count = max(least_count, last.max(initial=0) + 2)
+    return (np.bincount(first, minlength=count) - np.bincount(last + 1, minlength=count)).cumsum()
 
 
 def passing(rise: Array, layer_height: float) -> Array:

@@ -14,8 +14,8 @@ from stammtisch.printing.printers import Printer
 
 DEFAULT_PRINTER = "generic"
 # These settings describe a printer besides its bed. The values are the defaults for a listed model.
-BED_DETAILS: Mapping[str, Any] = {"origin": "corner", "excluded": (), "start_lines": ()}
-DETAILS: Mapping[str, Any] = {**BED_DETAILS, "speed": None, "changer": "ams"}
+BED_DETAILS = {name: Printer.model_fields[name].default for name in ("origin", "excluded", "start_lines")}
+DETAILS = BED_DETAILS | {name: Printer.model_fields[name].default for name in ("speed", "changer")}
 _LIKENESS_OF_A_TYPO = 0.85
 
 

@@ -16,7 +16,7 @@ from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.profiles import (
     CALIBRATED_AT,
-    LOSS_PER_LAYER,
+    CLEARANCES,
     ListedModel,
     bed_warnings,
     calibration_warnings,
@@ -141,7 +141,7 @@ def _calibrations(not_chosen: _Values, printer: _PrinterChoice, stored_at: Proce
     profile_process = printer.calibrated_at or REFERENCE_PROCESS
     return {
         name: profile_process if name in printer.values else stored_at
-        for name in LOSS_PER_LAYER
+        for name in CLEARANCES
         if name in not_chosen
     }
 

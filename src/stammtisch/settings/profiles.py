@@ -59,6 +59,7 @@ LOSS_PER_LAYER = {
     "hinge_clearance": HOLE_LOSS_PER_LAYER,
     "slide_clearance": 0,
 }
+CLEARANCES = tuple(LOSS_PER_LAYER)
 
 
 class Profile(ProcessSettings):
@@ -73,7 +74,7 @@ class Profile(ProcessSettings):
 
     @property
     def is_calibrated(self) -> bool:
-        return any(getattr(self, name) is not None for name in LOSS_PER_LAYER)
+        return any(getattr(self, name) is not None for name in CLEARANCES)
 
     def values(self) -> dict[str, Any]:
         """Return the settings that this printer implies."""
@@ -99,15 +100,19 @@ def saved_profiles() -> dict[str, Path]:
     return {path.stem: path for path in sorted(profile_folder().glob("*.toml"))}
 
 
-def printer_names() -> list[str]:
-    return list(dict.fromkeys([*known_models(), *saved_profiles()]))
-
-
 def find_profile(name: str) -> tuple[str, Profile] | None:
     """Return the stored name and the profile of a saved printer, if there is one."""
     saved = saved_profiles()
     if found := names.find(name, saved):
         return found, read_profile(saved[found])
+    return None
+
+
+def readable_profile(name: str) -> Profile | None:
+    """Return a saved printer's profile, or None if there is none or it is broken."""
+    with contextlib.suppress(InputError):
+        if found := find_profile(name):
+            return found[1]
     return None
 
 
@@ -231,7 +236,7 @@ def _updated_profile_file(path: Path, changes: Mapping[str, Any]) -> bytes:
     refuse(profile.process_conflicts())
     # The thread's clearance depends most on the layers, so [calibrated_at] stays that of the thread.
     keeps_its_thread = profile.clearance is not None and "clearance" not in changes
-    if any(changes.get(name) is not None for name in LOSS_PER_LAYER) and not keeps_its_thread:
+    if any(changes.get(name) is not None for name in CLEARANCES) and not keeps_its_thread:
         table = document.setdefault(names.spelling(CALIBRATED_AT, document), tomlkit.table())
         for key, value in profile.process:
             table[names.spelling(key, table)] = value

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -14,6 +13,7 @@ import tinycss2
 import uharfbuzz
 from PIL import Image
 
+from stammtisch.artwork.font import FONT_FOLDER
 from stammtisch.artwork.logo.renderer import VectorPage, Window, load_library
 from stammtisch.artwork.logo.svg_styles import Style, apply_styles, local_name, write_style
 from stammtisch.artwork.logo.svg_values import undrawable
@@ -21,7 +21,6 @@ from stammtisch.base.errors import BadValueError
 from stammtisch.base.messages import Message
 from stammtisch.base.names import quote
 
-_FONT_FOLDER = Path(__file__).parents[1] / "fonts"
 _FAMILIES = ("font", "serif", "sans_serif", "cursive", "fantasy", "monospace")
 _CSS_DPI = 96
 _PIXELS_PER_UNIT = {"px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96, "em": 16}
@@ -121,7 +120,7 @@ def _own_texts(element: Element) -> Iterator[str]:
 
 def _check_letters(text: str) -> None:
     letters = [char for char in dict.fromkeys(text) if char.isprintable() and not char.isspace()]
-    faces = [uharfbuzz.Face(path.read_bytes()) for path in _FONT_FOLDER.glob("*.ttf")] if letters else []
+    faces = [uharfbuzz.Face(path.read_bytes()) for path in FONT_FOLDER.glob("*.ttf")] if letters else []
     if lacking := "".join(char for char in letters if not any(ord(char) in each.unicodes for each in faces)):
         raise BadValueError(Message("logo.lacks_letters", letters=quote(lacking)))
 
@@ -186,8 +185,8 @@ def _draw(svg: str) -> bytes:
             svg,
             dpi=_CSS_DPI,
             skip_system_fonts=True,
-            font_dirs=[str(_FONT_FOLDER)],
-            resources_dir=str(_FONT_FOLDER),
+            font_dirs=[str(FONT_FOLDER)],
+            resources_dir=str(FONT_FOLDER),
             **families,
         )
     except ValueError as error:

@@ -37,7 +37,8 @@ def apply_styles(root: Element) -> dict[Element, Style]:
     used = {name for text in texts for name in _REFERENCE.findall(text)}
     matcher = cssselect2.Matcher()
     for sheet in [each for each in root.iter() if local_name(each.tag) == "style"]:
-        _add_rules(matcher, tinycss2.parse_stylesheet("".join(sheet.itertext())))
+        if _media_matches(sheet.get("media", "").strip() or "all"):
+            _add_rules(matcher, tinycss2.parse_stylesheet("".join(sheet.itertext())))
         sheet.clear()
     wrappers = cssselect2.ElementWrapper.from_xml_root(root).iter_subtree()
     declared = {each.etree_element: _declared_values(each, matcher) for each in wrappers}
@@ -97,7 +98,11 @@ def _applies(rule: Any) -> bool:
     condition = tinycss2.serialize(rule.prelude).lower().strip()
     if rule.lower_at_keyword != "media":
         return rule.lower_at_keyword in ("layer", "supports") and not condition.startswith("not")
-    queries = (re.split(r"\band\b", query) for query in condition.split(","))
+    return _media_matches(condition)
+
+
+def _media_matches(condition: str) -> bool:
+    queries = (re.split(r"\band\b", query) for query in condition.lower().split(","))
     return any(all("".join(part.split()).startswith(_TRUE_MEDIA) for part in query) for query in queries)
 
 

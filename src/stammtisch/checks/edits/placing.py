@@ -175,7 +175,10 @@ class PartPlacer:
     def _with_good_footing(self, candidates: list[_Candidate]) -> list[_Candidate]:
         """Return the candidates with a large area on the bed, which alone shows a lone part's way up."""
         solids = (self._rotated_solid(each.rotation) for each in candidates)
-        areas = [solid.slice(queries.bounds(solid)[0, 2] + self._layer_height / 2).area() for solid in solids]
+        areas = [
+            queries.section(solid, queries.bounds(solid)[0, 2] + self._layer_height / 2).area()
+            for solid in solids
+        ]
         enough = max(areas) / _FAR_BETTER_FOOTING
         return [each for each, area in zip(candidates, areas, strict=True) if area >= enough]
 

@@ -162,7 +162,7 @@ class _Pile:
         """Return the z ranges that the container, or a lining such as felt, fills above and below an item."""
         scene, pose = self._scene, self._pose
         low, high = scene.bounds(self._floor, pose)[:, 2]
-        outline = queries.silhouette(scene.solid(name, pose)).offset(-_FACET_ERROR)
+        outline = queries.offset(queries.silhouette(scene.solid(name, pose)), -_FACET_ERROR)
         shaft = queries.shifted(outline.extrude(high - low), (shift[0], shift[1], low))
         boxes = [queries.bounds(piece) for piece in (shaft ^ scene.solid(self._floor, pose)).decompose()]
         linings = (scene.bounds(item.id, pose) for item in scene.manifest.bought if not item.is_die)

@@ -11,6 +11,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Flowable
 
 from stammtisch.formats.guide import style
+from stammtisch.formats.guide.own_words import CAP_HEIGHT
 from stammtisch.kit.colours import INK, WHITE, contrast
 from stammtisch.kit.manifest import Manifest
 from stammtisch.kit.records import Plate, Spot
@@ -19,7 +20,7 @@ from stammtisch.printing.beds import Area
 MAP_SIDE = 72 * mm
 # These are tried in turn, in points.
 _FONT_SIZES = (8.0, 7.0)
-_LEADING, _CAPITALS = 1.15, 0.73
+_LEADING = 1.15
 # A title may quote the user's words, and those of another script need shaping.
 _LAST_LATIN_LETTER = "\u024f"
 # A label may fill this share of a part's width and depth.
@@ -48,7 +49,7 @@ class BedMap(Flowable):  # type: ignore[misc]
         part, area = self._manifest.part(spot.part), self._area_of(spot)
         share = self._scale * (_SHARE_OF_A_CIRCLE if part.footprint.radius else _SHARE_OF_A_RECTANGLE)
         width, depth = share * area.width, share * area.depth
-        words = part.name.removeprefix(f"{part.series}-") if self._series == {part.series} else title
+        words = part.number_in_series if self._series == {part.series} else title
         if max(words) <= _LAST_LATIN_LETTER and (label := _fitted(words, width, depth)):
             return label
         key = self.keys.setdefault(title, ascii_uppercase[len(self.keys) % len(ascii_uppercase)])
@@ -81,7 +82,7 @@ class BedMap(Flowable):  # type: ignore[misc]
         canvas.setFillColor(HexColor(max(INK, WHITE, key=lambda each: contrast(each, colour))))
         canvas.setFont(style.REGULAR, label.size)
         for index, line in enumerate(label.lines):
-            rise = ((len(label.lines) - 1) / 2 - index) * _LEADING - _CAPITALS / 2
+            rise = ((len(label.lines) - 1) / 2 - index) * _LEADING - CAP_HEIGHT / 2
             canvas.drawCentredString(spot.x * self._scale, spot.y * self._scale + rise * label.size, line)
 
     def _draw_area(self, area: Area, is_round: bool = False, fill: bool = True) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from fontTools.pens.reportLabPen import ReportLabPen
 from reportlab.graphics.shapes import Drawing, Group, Path
+from reportlab.lib.enums import TA_CENTER
 from reportlab.lib.pagesizes import landscape
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
@@ -36,7 +37,7 @@ _DIE = 3 * mm
 _LARGEST_CREST = 34 * mm
 _GAP = 2 * mm
 
-_TITLE = ParagraphStyle("card title", style.TITLE, fontSize=9, leading=11, spaceAfter=0, alignment=1)
+_TITLE = ParagraphStyle("card title", style.TITLE, fontSize=9, leading=11, spaceAfter=0, alignment=TA_CENTER)
 # Type sizes in points, largest first.
 _BODY_SIZES = (9, 8.5, 8, 7.5, 7)
 _LABEL_SIZES = (13, 12, 11, 10, 9, 8, 7)

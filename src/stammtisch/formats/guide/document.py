@@ -11,8 +11,8 @@ from stammtisch.base.version import GENERATOR
 from stammtisch.formats.export import Edition, Export
 from stammtisch.formats.guide import style
 from stammtisch.formats.guide.card import card_pdf
-from stammtisch.formats.guide.fit_advice import lids_page
 from stammtisch.formats.guide.game_pages import game_page
+from stammtisch.formats.guide.lids_page import lids_page
 from stammtisch.formats.guide.paging import paged
 from stammtisch.formats.guide.plate_page import plate_sections
 from stammtisch.formats.guide.printing_pages import assembly_sections, printing_page

@@ -1,4 +1,4 @@
-"""The guide's advice on fit: which lid to print, what to do if a joint is tight or loose, and why."""
+"""The guide's advice on fit: what to do if a joint is tight or loose, and why."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,25 +8,20 @@ from reportlab.lib.colors import HexColor, white
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer
 
-from stammtisch.base import frames
 from stammtisch.base.messages import Phrasebook
 from stammtisch.base.sizes import exact, rounded_down
-from stammtisch.drawing.line_drawing import Camera, render
 from stammtisch.drawing.section import BeadSection, bead_section, shown_joint
 from stammtisch.drawing.stage import Stage
 from stammtisch.formats.export import Edition
 from stammtisch.formats.guide import style
-from stammtisch.formats.guide.style import CELL, HEADING, SMALL, STRONG, TITLE, Picture, grid, pixels, text
+from stammtisch.formats.guide.style import CELL, HEADING, SMALL, STRONG, grid, text
 from stammtisch.joints.fit_window import joint_windows, measured_fit
 from stammtisch.joints.screw.lid_advice import (
     LidChoice,
-    called,
     first_to_try,
-    lid_advice,
-    lid_table,
+    lid_name,
     next_to_try,
     own_lid,
-    table_notes,
 )
 from stammtisch.kit.findings import Finding
 from stammtisch.kit.joint import Joint, Trouble
@@ -41,13 +36,6 @@ _TUNING_STEP = 0.1
 _SECTION_WIDTH = 54 * mm
 _GUTTER = 6 * mm
 _BEAD_LINE, _IDEAL_LINE = 0.25, 0.5
-
-_PICTURE = (70 * mm, 52 * mm)
-_PICTURE_GAP = 5 * mm
-_COLUMN_SHARES = (0.14, 0.32, 0.2, 0.34)
-_ONTO_THE_NUMBER = Camera(azimuth=0, elevation=84)
-_ONTO_THE_NUTS = Camera(azimuth=0, elevation=58)
-_NUT_GAP = 4.0
 
 
 def fit_remedies(manifest: Manifest, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
@@ -113,7 +101,7 @@ def _spares_by_trouble(
     if not any(spare.replaces == joint.moving for spare in manifest.spares):
         return {}
     lids = next_to_try(manifest, in_hand(manifest))
-    return {trouble: called(lid, phrases) for trouble, lid in lids.items()}
+    return {trouble: lid_name(lid, phrases) for trouble, lid in lids.items()}
 
 
 def next_clearances(
@@ -132,7 +120,7 @@ def next_clearances(
 
 def _caveat(manifest: Manifest, edition: Edition, phrases: Phrasebook) -> str:
     """Return the warning that the fit is only calculated, with the way to a matching calibration print."""
-    if edition.is_shared or edition.fields:
+    if edition.is_shared or edition.in_studio:
         return phrases("shared.caveat" if edition.is_shared else "studio.caveat")
     flags = list(dict.fromkeys(filter(None, (joint.calibration_flags for joint in manifest.joints))))
     flags += [f"{as_flag(key)} {value}" for key, value in manifest.process if (key, value) not in Process()]
@@ -151,7 +139,7 @@ def bead_illustration(stage: Stage, edition: Edition, phrases: Phrasebook, width
         view.caption, layer=manifest.process.layer_height, clearance=joint.clearance, play=play.measured
     )
     if not edition.is_shared:
-        caption += " " + phrases("studio.other_layers" if edition.fields else "beads.rebuild")
+        caption += " " + phrases("studio.other_layers" if edition.in_studio else "beads.rebuild")
     drawing = _DrawnBeads(bead_section(manifest, without_inlays(stage.meshes), view))
     words = [text(phrases("beads.heading"), STRONG), text(caption, CELL)]
     return [grid([[drawing, words]], [_SECTION_WIDTH + _GUTTER, width - _SECTION_WIDTH - _GUTTER])]
@@ -184,44 +172,3 @@ class _DrawnBeads(Flowable):  # type: ignore[misc]
             for point in outline:
                 path.lineTo(*point)
             canvas.drawPath(path)
-
-
-def lids_page(stage: Stage, edition: Edition, phrases: Phrasebook, width: float) -> list[Flowable]:
-    manifest = stage.manifest
-    if not manifest.spares:
-        return []
-    headings, *lids = lid_table(manifest, phrases)
-    rows = [[text(each, STRONG) for each in headings]]
-    rows += [[text(number, STRONG), *(text(each, CELL) for each in cells)] for number, *cells in lids]
-    widths = [_PICTURE[0] + _PICTURE_GAP, width - _PICTURE[0] - _PICTURE_GAP]
-    page = [
-        text(phrases("lids.heading"), TITLE),
-        *map(text, lid_advice(manifest, phrases)),
-        grid(rows, [share * width for share in _COLUMN_SHARES]),
-        text(table_notes(manifest, phrases), SMALL),
-        text(phrases("lids.telling_heading"), HEADING),
-        grid([[_spare_picture(stage), text(phrases("lids.telling"))]], widths),
-    ]
-    if test := edition.thread_test:
-        steps = phrases.each("lids.test", grams=test.manifest.grams)
-        page += [
-            text(phrases("lids.test_heading"), HEADING),
-            grid([[_thread_test_picture(test), [text(step) for step in steps]]], widths),
-        ]
-    return page
-
-
-def _spare_picture(stage: Stage) -> Flowable:
-    """Draw the loosest spare lid with its number, which is its last lettering, facing up."""
-    spare = stage.manifest.part(stage.manifest.spares[-1].part)
-    bodies = stage.part(spare.name, frames.inverse(spare.lettering[-1].matrix))
-    return Picture(render(bodies, pixels(*_PICTURE), _ONTO_THE_NUMBER))
-
-
-def _thread_test_picture(test: Stage) -> Flowable:
-    post, *nuts = test.manifest.parts
-    pitch = max(nut.size[1] for nut in nuts) + _NUT_GAP
-    bodies = test.part(post.name, frames.move(-pitch - _NUT_GAP, -pitch * (len(nuts) - 1) / 2))
-    for row, nut in enumerate(nuts):
-        bodies += test.part(nut.name, frames.move(y=-row * pitch))
-    return Picture(render(bodies, pixels(*_PICTURE), _ONTO_THE_NUTS))

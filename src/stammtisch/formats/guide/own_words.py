@@ -23,7 +23,7 @@ from stammtisch.artwork.typesetting import Line, needs_shaping, set_line
 from stammtisch.settings.common import GameSettings
 
 # A capital of DejaVu Sans has this share of the font's size.
-_CAP_HEIGHT = 0.73
+CAP_HEIGHT = 0.73
 _CALLBACK = "own_words"
 _PDF_TEXT = "utf-16-be"
 _NO_BREAK_SPACE = "\u00a0"
@@ -55,7 +55,7 @@ def paragraph(words: str, style: ParagraphStyle, as_markup: Callable[[str], str]
 
 
 def _gap(words: str, style: ParagraphStyle) -> str:
-    width = _drawn_lines.get()[words].extent.width * _CAP_HEIGHT * style.fontSize
+    width = _drawn_lines.get()[words].extent.width * CAP_HEIGHT * style.fontSize
     spaces: int = math.ceil(width / _space_width(style))
     # A callback at the start of a word would stay on the line before it.
     callback = f'<onDraw name="{_CALLBACK}" label="{words.encode(_PDF_TEXT).hex()}"/>'
@@ -74,7 +74,7 @@ class _DrawingParagraph(Paragraph):  # type: ignore[misc]
     def _draw_line(self, canvas: Canvas, _: str, label: str) -> None:
         """Draw the line that a gap's label encodes, and mark it as text that can be found and copied."""
         line = _drawn_lines.get()[bytes.fromhex(label).decode(_PDF_TEXT)]
-        height = _CAP_HEIGHT * self.style.fontSize
+        height = CAP_HEIGHT * self.style.fontSize
         x, y = canvas._curr_tx_info["cur_x"] - _space_width(self.style), canvas._curr_tx_info["cur_y"]
         path = Path(fillColor=self.style.textColor, strokeColor=None, fillMode=FILL_NON_ZERO)
         for outline in line.outlines(height):

@@ -23,6 +23,8 @@ from stammtisch.plates.descriptions import kit_totals
 
 _THUMBNAIL = (30 * mm, 16 * mm)
 _COVER_HEIGHT = 52 * mm
+_COVER_SHARE = 0.7
+_MOST_IN_A_THUMBNAIL = 3
 _STEP_PICTURE = (66 * mm, 40 * mm)
 _JOINING_PICTURE = (104 * mm, 90 * mm)
 _SEAM_PICTURE = (113 * mm, 60 * mm)
@@ -36,7 +38,7 @@ def printing_page(export: Export, edition: Edition, phrases: Phrasebook, width: 
     stage, manifest, guide = export.stage, export.manifest, export.guide
     page = [
         *style.title(guide.title, export.settings.title),
-        Picture(stage.portrait(pixels(width * 0.7, _COVER_HEIGHT))),
+        Picture(stage.portrait(pixels(width * _COVER_SHARE, _COVER_HEIGHT))),
         text(phrases("print.heading"), HEADING),
         _parts_table(stage, guide, phrases, width),
         text(phrases("print.total", grams=round(manifest.grams), material=manifest.process.material_name)),
@@ -110,7 +112,7 @@ def _parts_table(stage: Stage, guide: Guide, phrases: Phrasebook, width: float) 
 def _thumbnail(stage: Stage, parts: Sequence[PartEntry]) -> Flowable:
     """Draw a part as it lies on the bed, or the first three of a series."""
     bodies, left = [], 0.0
-    for part in parts[:3]:
+    for part in parts[:_MOST_IN_A_THUMBNAIL]:
         bodies += stage.part(part.name, frames.move(left - part.bounds[0][0], -part.middle[1]))
         left += part.size[0] + _SERIES_GAP
     return Picture(render(bodies, pixels(*_THUMBNAIL), _FROM_ABOVE if len(parts) > 1 else None))

@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape
 from PIL import Image
 from reportlab import rl_config
 from reportlab.lib.colors import HexColor, white
+from reportlab.lib.enums import TA_CENTER
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
@@ -35,7 +36,7 @@ BODY = ParagraphStyle(
 CELL = ParagraphStyle("cell", BODY, fontSize=9.3, leading=12, spaceAfter=0)
 STRONG = ParagraphStyle("strong", CELL, fontName=BOLD)
 SMALL = ParagraphStyle("small", CELL, fontSize=7.2, leading=9, textColor=GREY)
-CENTRED = ParagraphStyle("centred", CELL, fontSize=8, alignment=1)
+CENTRED = ParagraphStyle("centred", CELL, fontSize=8, alignment=TA_CENTER)
 TITLE = ParagraphStyle("title", BODY, fontName=BOLD, fontSize=20, leading=25, textColor=ACCENT, spaceAfter=2)
 LABEL = ParagraphStyle("label", BODY, fontName=BOLD, fontSize=11, leading=14, textColor=GREY)
 HEADING = ParagraphStyle(

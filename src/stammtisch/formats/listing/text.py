@@ -14,18 +14,16 @@ from markdown_it import MarkdownIt
 from stammtisch.base import frames
 from stammtisch.base.messages import Message, Phrasebook, is_in_catalogue
 from stammtisch.drawing.stage import Stage
+from stammtisch.formats.export import Export
 from stammtisch.formats.listing.file_names import plate_stem
 from stammtisch.formats.listing.licences import Licence
 from stammtisch.formats.part_lists import PartRow, format_size, part_rows, shopping_list, slicer_advice
 from stammtisch.joints.fit_window import joint_windows
 from stammtisch.joints.screw.lid_advice import lid_advice, lid_table, table_notes
 from stammtisch.kit.findings import Finding
-from stammtisch.kit.guide import Guide
 from stammtisch.kit.manifest import Manifest
-from stammtisch.kit.plan import Dice
 from stammtisch.plates.descriptions import kit_totals, plate_notes
 from stammtisch.printing.rules import BED_MARGIN
-from stammtisch.settings.common import GameSettings
 
 # Printables allows this many characters in a summary.
 _LONGEST_SUMMARY = 120
@@ -35,13 +33,9 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 @dataclass(frozen=True)
 class Listing:
-    """The description of a kit for a model site. The parts in its stages have their published file names."""
+    """The description of a kit for a model site. The export's parts have their published file names."""
 
-    stage: Stage
-    settings: GameSettings
-    dice: Dice | None
-    guide: Guide
-    thread_test: Stage | None
+    export: Export
     licence: Licence | None
     with_font: bool
 
@@ -58,48 +52,48 @@ class Listing:
         body = body.replace("<table>", '<table border="1" cellpadding="4">')
         head = f'<meta charset="utf-8">\n<title>{html.escape(self._title)}</title>'
         page = f"<head>\n{head}\n</head>\n<body>\n{body}</body>"
-        return f'<!DOCTYPE html>\n<html lang="{self.settings.language}">\n{page}\n</html>\n'
+        return f'<!DOCTYPE html>\n<html lang="{self.export.settings.language}">\n{page}\n</html>\n'
 
     def short_summary(self) -> str:
         """Return one line for a site's summary field."""
-        line = self.guide.short_summary or self.guide.summary or self.guide.title
+        line = self.export.guide.short_summary or self.export.guide.summary or self.export.guide.title
         return textwrap.shorten(line, _LONGEST_SUMMARY, placeholder=" …")
 
     @property
     def _title(self) -> str:
-        return ": ".join(filter(None, (self.guide.title, self.settings.title)))
+        return ": ".join(filter(None, (self.export.guide.title, self.export.settings.title)))
 
     @property
     def _manifest(self) -> Manifest:
-        return self.stage.manifest
+        return self.export.manifest
 
     @property
     def _say(self) -> Phrasebook:
-        return Phrasebook("publication", self.settings.language)
+        return Phrasebook("publication", self.export.settings.language)
 
     @property
     def _guide_phrases(self) -> Phrasebook:
-        return Phrasebook("guide", self.settings.language)
+        return Phrasebook("guide", self.export.settings.language)
 
     def _translate(self, message: Message) -> str:
-        return message.translate(self.settings.language)
+        return message.translate(self.export.settings.language)
 
     def _introduction(self) -> Iterator[str]:
         say, manifest = self._say, self._manifest
         yield heading(self._title, level=1)
-        if self.guide.summary:
-            yield _escape(self.guide.summary)
-        size = format_size(_assembled_size(self.stage), say)
+        if self.export.guide.summary:
+            yield _escape(self.export.guide.summary)
+        size = format_size(_assembled_size(self.export.stage), say)
         material = manifest.process.material_name
         facts = say("facts", size=size, grams=round(manifest.grams), material=material)
-        yield _escape(f"{facts} {say('see_the_guide')}" if self.guide.steps else facts)
+        yield _escape(f"{facts} {say('see_the_guide')}" if self.export.guide.steps else facts)
         yield f"**{_escape(say('not_printed'))}** {_escape(say('rendered'))}"
 
     def _parts_section(self) -> Iterator[str]:
         phrases = self._guide_phrases
         part, *figures = phrases.each("print.columns")
         rows = [[part, self._say("file"), *figures]]
-        for row in part_rows(self._manifest, self.guide, phrases):
+        for row in part_rows(self._manifest, self.export.guide, phrases):
             rows.append([_escape(row.title), self._files_cell(row), row.quantity, row.size, row.grams])
         yield heading(phrases("print.heading"))
         yield table(rows)
@@ -109,7 +103,7 @@ class Listing:
     def _files_cell(self, row: PartRow) -> str:
         first, last = row.parts[0], row.parts[-1]
         if first is last:
-            return ", ".join(map(code, filter(None, (first.stl, first.inlay))))
+            return ", ".join(map(code, first.mesh_files))
         return self._guide_phrases("print.series", first=code(first.stl), last=code(last.stl))
 
     def _slicing_section(self) -> Iterator[str]:
@@ -142,12 +136,14 @@ class Listing:
         headings, *lids = lid_table(manifest, phrases)
         yield table([headings, *([number, code(file), *cells] for number, file, *cells in lids)])
         yield _escape(f"{table_notes(manifest, phrases)} {phrases('lids.telling')}")
-        if self.thread_test:
+        if self.export.thread_test:
             yield heading(phrases("lids.test_heading"), level=3)
-            yield _escape(phrases("lids.test", grams=self.thread_test.manifest.grams))
+            yield _escape(phrases("lids.test", grams=self.export.thread_test.manifest.grams))
 
     def _shopping_section(self) -> Iterator[str]:
-        things = [_escape(self._translate(line)) for line in shopping_list(self._manifest, self.dice)]
+        things = [
+            _escape(self._translate(line)) for line in shopping_list(self._manifest, self.export.plan.dice)
+        ]
         yield heading(self._guide_phrases("buy.heading"))
         yield bullets(things) if things else _escape(self._say("nothing_to_buy"))
 
@@ -180,11 +176,11 @@ class Listing:
     def _rights_section(self) -> Iterator[str]:
         say = self._say
         yield heading(say("remix_heading"))
-        lacks_its_font = self.settings.font and not self.with_font
+        lacks_its_font = self.export.settings.font and not self.with_font
         yield _escape(" ".join([say("remix"), *([say("font_left_out")] if lacks_its_font else [])]))
         if self.licence:
             yield heading(say("licence.heading"))
-            yield self.licence.statement(self.settings.language, self.with_font)
+            yield self.licence.statement(self.export.settings.language, self.with_font)
 
 
 def _by_check(findings: Iterable[Finding]) -> dict[tuple[str, str], list[Finding]]:

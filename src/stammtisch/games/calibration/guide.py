@@ -22,7 +22,7 @@ def _guide(settings: Settings, in_studio: bool) -> Guide:
     say = Phrasebook("calibration", settings.language, axle=settings.axle, holding=holding)
 
     def trial_step(joint: str, loosest: Trial) -> AssemblyStep:
-        shown = (loosest.joint.fixed, loosest.part.name, *(["axle"] if joint == "hinge" else []))
+        shown = (loosest.joint.fixed, loosest.part.name, *loosest.bought)
         setting = CALIBRATED[joint]
         title = Message("studio.field", title=Message(f"settings.{setting}.title"))
         step = say(f"steps.{joint}", loosest=loosest.sample.number, setting=title if in_studio else setting)

@@ -49,8 +49,8 @@ def with_cups(plan: Plan, size: CaddySize, settings: Settings) -> Plan:
     layout = plan.layout
     layout = layout.changed(
         assembly=(*layout.assembly, *cups),
-        bought=tuple(bought),
-        poses={APART: {**layout.poses[APART], **apart}},
+        bought=(*layout.bought, *bought),
+        poses={**layout.poses, APART: {**layout.poses[APART], **apart}},
         contents=(*layout.contents, carried),
     )
     return replace(plan, parts=(*plan.parts, *dict.fromkeys(parts.values())), layout=layout)

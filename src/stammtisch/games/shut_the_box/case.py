@@ -15,13 +15,13 @@ from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.solo_size import CaseSize
 from stammtisch.games.shut_the_box.split import BoardPiece
-from stammtisch.games.shut_the_box.wall_thinning import waist
+from stammtisch.games.shut_the_box.wall_thinning import thinning_cutters
 from stammtisch.joints.slide.solids import Slide
 from stammtisch.printing.process import Process
 from stammtisch.printing.rules import EASED_EDGE, MOVING_GAP
 
 _CORNER_RADIUS = 4.0
-_WAIST_BELOW_COVER = 2.0
+_THINNED_BELOW_COVER = 2.0
 _LABEL_MARGIN = 5.0
 _TALLEST_LABEL = 12.0
 _COVER_GRIPS = 3
@@ -50,7 +50,7 @@ def case(size: CaseSize, label: Inscription) -> Workpiece:
     body = subtract(
         chamfer_ends(prism(footprint, "xy", 0, size.height)),
         board.well(size),
-        *waist(size, size.stop_top - _WAIST_BELOW_COVER, label),
+        *thinning_cutters(size, size.stop_top - _THINNED_BELOW_COVER, label),
         *_eased_edges(size),
     )
     channel = (placed(cutter, cover_home(size)) for cutter in Slide(size.cover).channel())

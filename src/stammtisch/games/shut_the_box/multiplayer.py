@@ -16,7 +16,6 @@ from stammtisch.cad.shapes import (
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.dimensions import BACK, FRONT, LEFT, RIGHT, THIN_WALL, to_the_right
 from stammtisch.games.shut_the_box.multiplayer_size import MultiplayerSize
-from stammtisch.joints.seam.sizes import turned
 from stammtisch.printing.rules import BED_CHAMFER
 
 _EDGE_RADIUS = 3.0
@@ -53,7 +52,7 @@ def _outline(size: MultiplayerSize) -> list[Point]:
         # Where only one bank reaches the corner, that lies on a straight stretch.
         steps += [(corner, -corner)] if ends_early == next_starts_late else []
         steps += [(corner, -following)] if next_starts_late else []
-        outline += [turned(point, side) for point in ((-own, -y), (own, -y), *steps)]
+        outline += [_turned(point, side) for point in ((-own, -y), (own, -y), *steps)]
     return outline
 
 
@@ -73,3 +72,11 @@ def _bowls(size: MultiplayerSize) -> cq.Shape:
 
     hollow = square(THIN_WALL, _BOWL_FLOOR, _BOWL_HEIGHT + OVERSHOOT)
     return chamfer_ends(subtract(square(0, 0, _BOWL_HEIGHT), hollow))
+
+
+def _turned(point: Point, degrees: int) -> Point:
+    """Return a point rotated about the origin by a multiple of 90°."""
+    x, y = point
+    for _ in range(degrees % 360 // 90):
+        x, y = -y, x
+    return x, y

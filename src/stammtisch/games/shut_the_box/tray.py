@@ -23,7 +23,7 @@ from stammtisch.cad.shapes import (
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.shut_the_box import board
 from stammtisch.games.shut_the_box.solo_size import TraySize
-from stammtisch.games.shut_the_box.wall_thinning import waist
+from stammtisch.games.shut_the_box.wall_thinning import thinning_cutters
 from stammtisch.joints.slide.cap import Cap
 from stammtisch.joints.slide.sizes import CapSize
 from stammtisch.printing.rules import EASED_EDGE
@@ -41,7 +41,7 @@ def shell(size: TraySize, label: Inscription) -> cq.Shape:
     block = chamfer_ends(prism(outline, "xy", 0, size.height), top=0)
     above_the_rim = prism(_side_profile(size), "yz", -size.width, size.width)
     body = _with_eased_tops(subtract(block, board.well(size), above_the_rim), size)
-    return unite(subtract(body, *waist(size, size.rim - CapSize.RIM_HEIGHT, label)), *_teeth(size))
+    return unite(subtract(body, *thinning_cutters(size, size.rim - CapSize.RIM_HEIGHT, label)), *_teeth(size))
 
 
 def cover_face(size: TraySize) -> FlatFace:

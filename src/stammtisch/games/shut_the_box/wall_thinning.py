@@ -20,14 +20,14 @@ from stammtisch.printing.rules import BED_CHAMFER
 
 _PLAQUE_MARGIN = 4.2
 _LEAST_PLAQUE_MARGIN = 0.6
-_WAIST_BELOW_STOPS = 1.0
-# The waist's cutter reaches this far past the outline, to take in the corners.
+_THINNED_BELOW_STOPS = 1.0
+# The cutter reaches this far past the outline, to take in the corners.
 _BEYOND_THE_OUTLINE = 3.0
 # The corners are a little thicker than the sides, which makes up for the facets of a mesh.
 _SQUARER = 0.1
 
 
-def waist(size: SoloSize, top: float, label: Inscription) -> list[cq.Shape]:
+def thinning_cutters(size: SoloSize, top: float, label: Inscription) -> list[cq.Shape]:
     """Return cutters that thin the outer walls below `top`, except at the cheeks and the label's plaque."""
     half, front = size.well_width / 2, size.well_front
     ledge = size.BORDER - THIN_WALL
@@ -45,7 +45,7 @@ def waist(size: SoloSize, top: float, label: Inscription) -> list[cq.Shape]:
     spared = [unite(wall, cornice)]
     if not label.is_blank:
         spared.append(_plaque(size, label))
-    return [subtract(prism(block, "xy", -OVERSHOOT / 2, size.height), *spared), _back_waist(size)]
+    return [subtract(prism(block, "xy", -OVERSHOOT / 2, size.height), *spared), _back_wall_cutter(size)]
 
 
 def _plaque(size: SoloSize, label: Inscription) -> cq.Shape:
@@ -59,11 +59,11 @@ def _plaque(size: SoloSize, label: Inscription) -> cq.Shape:
     return prism([(middle + x, y) for x, y in outline], "xy", -OVERSHOOT, size.height + OVERSHOOT)
 
 
-def _back_waist(size: SoloSize) -> cq.Shape:
+def _back_wall_cutter(size: SoloSize) -> cq.Shape:
     """Return the cutter that thins the back wall. It ends below the stops, which lean into the wall."""
     (inside, foot_of_the_stops), _ = flap_stop(size.flap, size.row.axle, size.stop_top)
     wall, beyond = inside + THIN_WALL, size.depth / 2 + OVERSHOOT
-    top = foot_of_the_stops - _WAIST_BELOW_STOPS
+    top = foot_of_the_stops - _THINNED_BELOW_STOPS
     section = [
         (wall - BED_CHAMFER - OVERSHOOT, -OVERSHOOT),
         (wall, BED_CHAMFER),

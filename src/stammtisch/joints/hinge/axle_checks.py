@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from manifold3d import CrossSection, Manifold
 
-from stammtisch.artwork.regions import as_slab
 from stammtisch.base import frames
 from stammtisch.base.message_arguments import Change
 from stammtisch.base.sizes import Size, rounded_up
@@ -18,7 +17,7 @@ from stammtisch.kit.scene import Scene
 from stammtisch.measuring import queries
 from stammtisch.measuring.meshes import Mesh, Placed, as_solid
 from stammtisch.measuring.queries import TOUCH, Overlap, boxes_meet
-from stammtisch.measuring.rays import contains, first_hit
+from stammtisch.measuring.rays import as_slab, contains, first_hit
 from stammtisch.printing.beads import largest_circle, layer_middles
 from stammtisch.printing.rules import (
     CLEARANCE_STEP,
@@ -107,7 +106,7 @@ def _check_hole(scene: Scene, name: str, joint: HingeJoint) -> Iterator[Finding]
         yield Report("printed play", name).at_least("axle hole", play, MIN_PRINTED_PLAY, "mm", binds)
 
 
-def check_way_out(
+def check_axle_path(
     scene: Scene, hinges: Sequence[HingeJoint], elsewhere: Sequence[HingeJoint]
 ) -> Iterator[Finding]:
     """Check that an axle comes out at both ends, past other axles, their flaps, and pieces with no hole."""

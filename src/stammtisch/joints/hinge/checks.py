@@ -15,7 +15,7 @@ from stammtisch.base.messages import Message
 from stammtisch.base.sizes import exact
 from stammtisch.engine.cache import cached
 from stammtisch.joints.fit_window import check_window
-from stammtisch.joints.hinge.axle_checks import check_way_out, group_by_axle, hole_play
+from stammtisch.joints.hinge.axle_checks import check_axle_path, group_by_axle, hole_play
 from stammtisch.joints.hinge.joint import HingeJoint
 from stammtisch.kit.findings import Finding, Report, fails, place, warns
 from stammtisch.kit.scene import Scene
@@ -142,7 +142,7 @@ def check_hinges(scene: Scene, joints: Sequence[HingeJoint]) -> Iterator[Finding
             near = compress(elsewhere, which_boxes_meet(swept[joint], others_boxes)) if elsewhere else ()
             yield from _check_flap(scene, joint, hinges, list(near))
         if elsewhere:
-            yield from check_way_out(scene, hinges, elsewhere)
+            yield from check_axle_path(scene, hinges, elsewhere)
 
 
 def _swept_box(scene: Scene, joint: HingeJoint) -> Array:

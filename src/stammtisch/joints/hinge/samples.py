@@ -175,5 +175,6 @@ def flap_trials(gauge: HolderSize, place: Array, clearances: Sequence[float]) ->
         sample = Sample(clearance, process, binds)
         part = _flap_part(sample, size)
         joint = Hinge(size.hinge, gauge.axle).joint(part.name, "axle-gauge", 0, size.SWING_DEGREES)
-        trials.append(Trial(sample, part, place @ flap_standing(size, 0, gauge.axle), joint.moved(place)))
+        standing = place @ flap_standing(size, 0, gauge.axle)
+        trials.append(Trial(sample, part, standing, joint.moved(place), bought=("axle",)))
     return trials

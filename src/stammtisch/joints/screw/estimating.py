@@ -1,14 +1,11 @@
 """Estimate a thread's fit from its profiles alone, fast enough to follow a slider."""
 
-import math
-
 import numpy as np
 
 from stammtisch.base.frames import Array
-from stammtisch.joints.screw.play import ANGLES, Beads, play_and_overlap
+from stammtisch.joints.screw.play import beads_of_profile, play_and_overlap
 from stammtisch.joints.screw.sizes import ThreadSize, ToothProfile
 from stammtisch.kit.joint import FitEstimate
-from stammtisch.printing.beads import layer_middles
 from stammtisch.printing.fit_window import MIN_OVERLAP, FitWindow, error_at_release
 
 # Two turns are enough for the layers of the halves to meet in every way.
@@ -21,11 +18,8 @@ def estimate_fit(
 ) -> FitEstimate:
     """Return the fit of a nut on its post. The outlines are drawn round `middle`, a radius and a height."""
     post, nut = size.post_profile, size.nut_profile(clearance, layer_height)
-    heights = layer_middles(0, 0, _TURNS * size.pitch, layer_height)
-    phases = heights / size.pitch - ANGLES[:, None] / math.tau
-    post_beads, nut_beads = (
-        Beads(radii, float(heights[0])) for radii in (_radii(post, phases), _radii(nut, phases + 0.5))
-    )
+    post_beads = beads_of_profile(lambda phases: _radii(post, phases), size.pitch, _TURNS, layer_height)
+    nut_beads = beads_of_profile(lambda phases: _radii(nut, phases + 0.5), size.pitch, _TURNS, layer_height)
     play, overlap = play_and_overlap(nut_beads, post_beads, size.pitch, size.diameter, layer_height)
     radius, height = middle
     ridge = (size.first_ridge - height) % size.pitch

@@ -73,7 +73,7 @@ def next_to_try(manifest: Manifest, after: LidChoice) -> dict[str, LidChoice]:
     return {trouble: lids[0] for trouble, lids in (("tight", looser), ("loose", tighter)) if lids}
 
 
-def called(lid: LidChoice, phrases: Phrasebook) -> str:
+def lid_name(lid: LidChoice, phrases: Phrasebook) -> str:
     """Return the phrase that names a lid for the reader."""
     return phrases("lids.marked" if lid.is_spare else "lids.unmarked", number=lid.number)
 
@@ -82,9 +82,9 @@ def lid_advice(manifest: Manifest, phrases: Phrasebook) -> Iterator[str]:
     """Yield the paragraphs that say which lid to print first, and which to try next."""
     first = first_to_try(manifest)
     start = "lids.start_with_spare" if first.is_spare else "lids.start"
-    sentences = [phrases(start, lid=called(first, phrases), layer=manifest.process.layer_height)]
+    sentences = [phrases(start, lid=lid_name(first, phrases), layer=manifest.process.layer_height)]
     for trouble, lid in next_to_try(manifest, first).items():
-        sentences.append(phrases(f"lids.if_{trouble}", lid=called(lid, phrases)))
+        sentences.append(phrases(f"lids.if_{trouble}", lid=lid_name(lid, phrases)))
     yield " ".join(sentences)
     yield phrases("lids.instead")
 

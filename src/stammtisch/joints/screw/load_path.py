@@ -14,6 +14,7 @@ from stammtisch.kit.findings import Finding, Report, warns
 from stammtisch.kit.scene import Scene
 from stammtisch.measuring import queries
 from stammtisch.measuring.meshes import Mesh, as_solid
+from stammtisch.printing.beads import faces_in_layers
 from stammtisch.printing.process import REFERENCE_PROCESS, Process
 from stammtisch.printing.rules import MESH_TOLERANCE, SKIN_LAYERS
 
@@ -145,8 +146,6 @@ def _first_equal_layers(mesh: Mesh, layer_height: float, window: CrossSection | 
     heights = heights[counts]
     count = round(np.ptp(mesh.bounds[:, 2]) / layer_height)
     # A face that is not upright makes each layer differ from the one below, up to the first above it.
-    first, last = (np.ceil(z / layer_height - 0.5).astype(int) for z in (heights.min(1), heights.max(1)))
-    faces = np.bincount(first, minlength=count + 3) - np.bincount(last + 1, minlength=count + 3)
-    is_new = faces.cumsum()[:count] > 0
+    is_new = faces_in_layers(heights, layer_height, count)[:count] > 0
     first_equal: list[int] = np.maximum.accumulate(np.arange(count) * is_new).tolist()
     return first_equal

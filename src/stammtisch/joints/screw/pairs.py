@@ -17,9 +17,8 @@ from stammtisch.base.sizes import exact
 from stammtisch.joints.fit_window import Verdict
 from stammtisch.joints.screw.checks import MIN_HOLD
 from stammtisch.joints.screw.finding.thread import Thread
-from stammtisch.joints.screw.play import ANGLES, Beads, play_and_overlap
+from stammtisch.joints.screw.play import Beads, beads_of_profile, play_and_overlap
 from stammtisch.kit.findings import Finding, Limit, Report, fails, warns
-from stammtisch.printing.beads import layer_middles
 from stammtisch.printing.fit_window import DESIGN_WINDOW, MIN_OVERLAP, FitWindow, error_at_release
 from stammtisch.printing.rules import CLEARANCE_STEP, MIN_PRINTED_PLAY
 
@@ -159,8 +158,7 @@ def _outline(thread: Thread, pitch: float, count: int) -> Array:
 
 
 def _beads(thread: Thread, pitch: float, layer_height: float) -> Beads:
-    heights = layer_middles(0, 0, _PRINTED_TURNS * pitch, layer_height)
-    return Beads(thread.radii_at(heights / pitch - ANGLES[:, None] / math.tau), float(heights[0]))
+    return beads_of_profile(thread.radii_at, pitch, _PRINTED_TURNS, layer_height)
 
 
 def _check_fit(fit: Fit, subject: str, layer_height: float) -> Iterator[Finding]:

@@ -1,13 +1,14 @@
 """The play that the beads of a printed nut and post leave each other."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from stammtisch.base.frames import Array
 from stammtisch.measuring.rays import least_radial_gaps
-from stammtisch.printing.beads import passing
+from stammtisch.printing.beads import layer_middles, passing
 
 # This is a prime, so that at each angle the layers of the two parts lie differently against each other.
 _ANGLE_COUNT = 47
@@ -24,6 +25,14 @@ class Beads(NamedTuple):
 
     radii: Array
     first: float
+
+
+def beads_of_profile(
+    radii_at: Callable[[Array], Array], pitch: float, turns: float, layer_height: float
+) -> Beads:
+    """Return the beads of a thread that has the radius `radii_at` each share of its pitch."""
+    heights = layer_middles(0, 0, turns * pitch, layer_height)
+    return Beads(radii_at(heights / pitch - ANGLES[:, None] / math.tau), float(heights[0]))
 
 
 def play_and_overlap(

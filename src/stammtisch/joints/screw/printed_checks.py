@@ -1,8 +1,6 @@
-"""Check a thread as layers lay it down: its printed play, its fit window, and how far its flanks overhang."""
+"""Check a thread as layers lay it down: its printed play and its fit window."""
 
-from collections.abc import Iterator, Sequence
-
-import numpy as np
+from collections.abc import Iterator
 
 from stammtisch.base.message_arguments import Change
 from stammtisch.base.sizes import rounded_up
@@ -12,20 +10,16 @@ from stammtisch.joints.screw.joint import ScrewJoint
 from stammtisch.joints.screw.play import ANGLES, Beads, play_and_overlap
 from stammtisch.joints.screw.sizes import THREAD_LOSS_PER_LAYER, holding_clearance
 from stammtisch.kit.findings import Finding, Remark, Report, warns
-from stammtisch.kit.records import Zone
 from stammtisch.kit.scene import Scene
-from stammtisch.measuring.meshes import Mesh, Placed
+from stammtisch.measuring.meshes import Placed
 from stammtisch.measuring.rays import radii_by_angle_and_height
-from stammtisch.measuring.sampling import inside_any
 from stammtisch.printing.beads import layer_middles
 from stammtisch.printing.fit_window import FitWindow, error_at_release
-from stammtisch.printing.process import THINNEST_LAYER, Process
+from stammtisch.printing.process import Process
 from stammtisch.printing.rules import CLEARANCE_STEP, GOOD_PRINTED_PLAY, MIN_PRINTED_PLAY
 
 # Advice keeps clear of the limit, because it comes from a rule of thumb.
 _LEAST_ADVISED_PLAY = 0.05
-# A face whose normal has a z between these two overhangs, but is not a ceiling.
-_UPRIGHT_NORMAL, _LEVEL_NORMAL = -0.1, -0.99
 
 
 def check_thread_play(scene: Scene, joint: ScrewJoint) -> Iterator[Finding]:
@@ -70,23 +64,3 @@ def _binding_warning(joint: ScrewJoint, play: float, process: Process, is_spare:
     ways = {"more_clearance": Change(joint.clearance_setting, clearance)} if clearance_frees_it else {}
     ways |= {"thinner_layers": Change("layer_height", layer)} if layer else {}
     return warns("either" if len(ways) > 1 else next(iter(ways), "misshapen"), **about, **ways)
-
-
-def check_flanks(name: str, mesh: Mesh, threads: Sequence[Zone], process: Process) -> Finding:
-    """Check that no layer of a thread's flanks overhangs the one below by more than the nozzle's width."""
-    slope = _run_per_rise(mesh, threads)
-    better = next((each for each in process.usual_layers if slope * each <= process.nozzle), THINNEST_LAYER)
-    step = slope * process.layer_height
-    droops = warns("droops", step=step, nozzle=process.nozzle, thinner_layers=Change("layer_height", better))
-    return Report("printability", name).at_most("thread step", step, process.nozzle, "mm", droops)
-
-
-def _run_per_rise(mesh: Mesh, threads: Sequence[Zone]) -> float:
-    """Return the overhanging flanks' slope. A median by area ignores chamfers and stray facets."""
-    upwards = mesh.face_normals[:, 2]
-    hanging = np.flatnonzero((upwards < _UPRIGHT_NORMAL) & (upwards > _LEVEL_NORMAL))
-    flanks = hanging[inside_any(threads, mesh.triangles[hanging]).all(axis=1)]
-    if not len(flanks):
-        return 0
-    median = np.quantile(-upwards[flanks], 0.5, weights=mesh.area_faces[flanks], method="inverted_cdf")
-    return float(np.tan(np.arcsin(median)))

@@ -96,11 +96,10 @@ class Screw:
         zones = (*blank.zones, zone.moved(matrix))
         return Workpiece(solid, blank.relief, zones, matrix @ half_turn @ frames.inverse(matrix))
 
-    def joint(self, nut: str, post: str, pose: str | None = None, retains: bool = True) -> ScrewJoint:
+    def joint(self, nut: str, post: str, retains: bool = True) -> ScrewJoint:
         return ScrewJoint(
             moving=nut,
             fixed=post,
-            pose=pose,
             origin=frames.triple((0, 0, self.start)),
             axis=frames.Z,
             pitch=self.size.pitch,

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from stammtisch.artwork.faces import FlatFace
 from stammtisch.artwork.inscription import Inscription, Mark
-from stammtisch.base.names import format_clearance
+from stammtisch.base.names import MARKED_DECIMALS, format_clearance
+from stammtisch.base.sizes import exact
 from stammtisch.cad.inscribing import inscribed
 from stammtisch.cad.workpiece import Workpiece
+from stammtisch.joints.screw.sizes import holding_clearance, turning_clearance
 from stammtisch.kit.assembly import Spare
 from stammtisch.kit.plan import Part, Plan, Spec
 from stammtisch.printing.process import Process
@@ -15,6 +17,22 @@ from stammtisch.printing.process import Process
 _LID = "lid"
 _LEAST_NUMBER_HEIGHT = 6.0
 _NUMBER_HEIGHT_PER_STROKE = 7
+# The default lid suits most printers, so its spares are for those beyond either end of its window.
+_TIGHTER_BY = 0.15
+_LOOSER_BY = 0.1
+_LEAST_DIFFERENCE = 0.04
+
+
+def spare_clearances(own: float, pitch: float, layer_height: float) -> tuple[float | None, float | None]:
+    """Return the usual clearances of a tighter and a looser spare, or None for one that would not work."""
+    least, most = turning_clearance(layer_height), holding_clearance(pitch, layer_height)
+    tighter, looser = (
+        round(min(max(each, least), most), MARKED_DECIMALS) for each in (own - _TIGHTER_BY, own + _LOOSER_BY)
+    )
+    return (
+        tighter if exact(own - tighter) >= _LEAST_DIFFERENCE else None,
+        looser if exact(looser - own) >= _LEAST_DIFFERENCE else None,
+    )
 
 
 def number_height(process: Process) -> float:

@@ -9,8 +9,8 @@ from stammtisch.base import frames
 from stammtisch.base.arrays import Integers
 from stammtisch.base.frames import Array
 from stammtisch.joints.screw.finding.thread import SURFACE_MARGIN, Thread
-from stammtisch.measuring.mending import IN_PLANE, edges_of, split_at_level, unfolded
 from stammtisch.measuring.meshes import Mesh, MeshArrays, component_labels, make_mesh
+from stammtisch.measuring.repair import IN_PLANE, split_at_level, without_flipped_faces
 
 # What lies in the way of the moving surface, such as a chamfer's rim, is pushed into this much room.
 _CUSHION = 0.15
@@ -47,7 +47,9 @@ def widen(mesh: Mesh, thread: Thread, amount: float) -> Mesh:
 
     before = make_mesh(*arrays)
     steps = _steps(before, points, shares * outwards, thread.helix.frame)
-    return unfolded(before, make_mesh(arrays.vertices + steps @ thread.helix.frame[:3, :3].T, arrays.faces))
+    return without_flipped_faces(
+        before, make_mesh(arrays.vertices + steps @ thread.helix.frame[:3, :3].T, arrays.faces)
+    )
 
 
 def _shares_by_radius(points: Array, thread: Thread, outwards: float) -> Array:
@@ -61,7 +63,7 @@ def _shares_by_radius(points: Array, thread: Thread, outwards: float) -> Array:
 def _surface(mesh: Mesh, points: Array, thread: Thread, outwards: float) -> NDArray[np.bool_]:
     """Say which vertices can be reached from the thread without leaving its range of radii."""
     is_in_range = _shares_by_radius(points, thread, outwards) > 0
-    edges = edges_of(mesh.faces).reshape(-1, 2)
+    edges = mesh.edges
     labels = component_labels(edges[is_in_range[edges].all(axis=1)], len(points))
     return np.asarray(is_in_range & np.isin(labels, labels[mesh.faces[thread.faces]]))
 

@@ -55,11 +55,3 @@ class HalfSeam:
     @property
     def latch_root(self) -> float:
         return -self.wall.inside + self.BARB_FROM_WALL + self.LATCH_LENGTH
-
-
-def turned(point: Point, degrees: int) -> Point:
-    """Return a point rotated about the origin by a multiple of 90°."""
-    x, y = point
-    for _ in range(degrees % 360 // 90):
-        x, y = -y, x
-    return x, y

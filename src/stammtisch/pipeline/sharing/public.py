@@ -12,9 +12,7 @@ from stammtisch.base.errors import InputError
 from stammtisch.base.files import Attachment, portable
 from stammtisch.base.message_arguments import Change, CombinedChanges, SettingValue
 from stammtisch.base.messages import Message
-from stammtisch.base.names import MARKED_DECIMALS
-from stammtisch.base.sizes import exact
-from stammtisch.joints.screw.sizes import holding_clearance, turning_clearance
+from stammtisch.joints.screw.spare_lids import spare_clearances
 from stammtisch.pipeline.request import Request, resolve
 from stammtisch.pipeline.sharing.thread_test import thread_tests
 from stammtisch.printing.models import BED_DETAILS, DEFAULT_PRINTER, known_models
@@ -22,19 +20,15 @@ from stammtisch.printing.printers import Printer
 from stammtisch.printing.process import Process
 from stammtisch.settings.common import GameSettings, ScrewLidSettings
 from stammtisch.settings.precedence import resolve_settings
-from stammtisch.settings.profiles import LOSS_PER_LAYER
+from stammtisch.settings.profiles import CLEARANCES
 from stammtisch.settings.recipes import KIT_NAME, Recipe, parse_recipe, with_note_above, with_values
 from stammtisch.settings.values import AUTO
 
-# The default lid suits most printers, so its spares are for those beyond either end of its window.
-_TIGHTER_BY = 0.15
-_LOOSER_BY = 0.1
-_LEAST_DIFFERENCE = 0.04
 _COMMON_MODELS = (DEFAULT_PRINTER, "prusa-mk4", "bambu-p1s")
 _BED_SETTINGS = ("bed", *BED_DETAILS)
 _PRIVATE_SETTINGS = ("printer", "bed", "filament_price")
 # Unless the recipe itself sets these, they came from a profile.
-_PROFILE_SETTINGS = (*LOSS_PER_LAYER, "filaments")
+_PROFILE_SETTINGS = (*CLEARANCES, "filaments")
 
 Values = Mapping[str, object]
 
@@ -134,26 +128,15 @@ def _usual_spares(settings: GameSettings) -> tuple[dict[str, object], list[Messa
     """Return the default `spare_lids`, and a notice for each that would fail on a perfect printer."""
     if not isinstance(settings, ScrewLidSettings) or settings.spare_lids:
         return {}, []
-    own, layer = settings.lid_clearance, settings.layer_height
-    least, most = turning_clearance(layer), holding_clearance(settings.pitch, layer)
-    tighter, looser = (
-        round(min(max(each, least), most), MARKED_DECIMALS) for each in (own - _TIGHTER_BY, own + _LOOSER_BY)
-    )
-    spares, notices = [], []
-    if exact(own - tighter) >= _LEAST_DIFFERENCE:
-        spares.append(tighter)
-    else:
-        notices.append(Message("share.no_tighter_spare"))
-    if exact(looser - own) >= _LEAST_DIFFERENCE:
-        spares.append(looser)
-    else:
-        notices.append(Message("share.no_looser_spare"))
-    return {"spare_lids": tuple(spares)}, notices
+    tighter, looser = spare_clearances(settings.lid_clearance, settings.pitch, settings.layer_height)
+    spares = {"share.no_tighter_spare": tighter, "share.no_looser_spare": looser}
+    notices = [Message(notice) for notice, clearance in spares.items() if clearance is None]
+    return {"spare_lids": tuple(each for each in spares.values() if each is not None)}, notices
 
 
 def _clearances(settings: GameSettings) -> dict[str, float]:
     values = dict(settings) | settings.automatic_values()
-    return {name: values[name] for name in LOSS_PER_LAYER if name in values}
+    return {name: values[name] for name in CLEARANCES if name in values}
 
 
 def _clearance_notices(special: GameSettings, usual: GameSettings, is_dropped: bool) -> list[Message]:

@@ -109,10 +109,7 @@ def members_of(
     """Return every file of the ZIP by its path."""
     test = _export_renamed(thread_test, f"{file_names.THREAD_TEST}_") if thread_test else None
     export = replace(_export_renamed(kit), thread_test=test)
-    settings, test_stage = export.settings, test.stage if test else None
-    listing = Listing(
-        export.stage, settings, export.plan.dice, export.guide, test_stage, licence, public.has_font
-    )
+    listing = Listing(export, licence, public.has_font)
     artwork = {file.path_in_kit: file.data for file in public.artwork}
     members = {
         file_names.MARKDOWN_LISTING_FILE: listing.markdown().encode(),
@@ -122,7 +119,7 @@ def members_of(
         **collect_files(writer.shared_files(export) for writer in FORMATS.values()),
     }
     if licence:
-        statement = licence.statement(settings.language, public.has_font)
+        statement = licence.statement(export.settings.language, public.has_font)
         members[file_names.LICENCE_FILE] = f"{statement}\n".encode()
     return dict(sorted(members.items()))
 

@@ -73,7 +73,7 @@ def read_source(target: str | Path) -> Source:
         return Source(shareable(request_for(target, {})))
     manifest = read_manifest(folder)
     recipe = folder / RECIPE_FILE
-    meshes = [name for part in manifest.parts for name in (part.stl, part.inlay) if name]
+    meshes = [name for part in manifest.parts for name in part.mesh_files]
     if edited := _edited_files(folder, manifest, meshes):
         raise InputError(Message("share.edited", folder=folder, files=edited, recipe=recipe))
     request = shareable(request_for(folder, {}, as_stored=True))

@@ -14,9 +14,9 @@ from stammtisch.base.messages import Message
 from stammtisch.base.sizes import MAX_LENGTH, show_size
 from stammtisch.joints.screw.finding.search import find_threads
 from stammtisch.joints.screw.finding.thread import Thread
-from stammtisch.measuring.mending import facing_outwards
 from stammtisch.measuring.mesh_files import parse_stl, triangles_in_binary_stl
 from stammtisch.measuring.meshes import Mesh, make_mesh, weld
+from stammtisch.measuring.repair import facing_outwards
 from stammtisch.measuring.threemf_files import ThreeMF
 from stammtisch.pipeline.threads.limits import MAX_MESH_BYTES, MAX_THREADS, MAX_TRIANGLES
 

@@ -16,7 +16,7 @@ from stammtisch.studio.page.elements import (
     status_icon,
     text,
 )
-from stammtisch.studio.state.builder import field_of
+from stammtisch.studio.state.design import field_of
 from stammtisch.studio.state.tab import Tab
 from stammtisch.studio.words import problems_of
 

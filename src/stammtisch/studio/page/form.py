@@ -16,8 +16,7 @@ from stammtisch.studio.page.colours import ColourField
 from stammtisch.studio.page.elements import box, button, expander, segments, set_prop, text
 from stammtisch.studio.page.printer import PrinterField
 from stammtisch.studio.page.readings import ReadingsField
-from stammtisch.studio.state.builder import field_of
-from stammtisch.studio.state.design import CALIBRATION
+from stammtisch.studio.state.design import CALIBRATION, field_of
 from stammtisch.studio.state.tab import Tab
 
 _FIELDS: Mapping[Kind, type[fields.FormField]] = {

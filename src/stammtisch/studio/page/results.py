@@ -134,7 +134,7 @@ def _show_links(parts: Sequence[PartEntry], tab: Tab, is_inlay: bool) -> None:
             text(tab.say("parts.inlay") if is_inlay else "STL", "quiet")
         for part in parts:
             name = file_name(part.name, is_inlay)
-            title = part.name.removeprefix(f"{part.series}-") if parts[1:] else name
+            title = part.number_in_series if parts[1:] else name
             file_link(tab, title, part_address(part.name, is_inlay), name)
 
 

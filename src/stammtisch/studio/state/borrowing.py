@@ -7,9 +7,10 @@ from stammtisch.base.message_arguments import Change, CombinedChanges, SettingVa
 from stammtisch.base.messages import Message
 from stammtisch.printing.models import DEFAULT_PRINTER
 from stammtisch.printing.process import Process
+from stammtisch.settings.profiles import CLEARANCES
 from stammtisch.settings.values import AUTO
 from stammtisch.studio.state.addresses import Address
-from stammtisch.studio.state.design import CALIBRATION, CLEARANCES, SETUP, Design
+from stammtisch.studio.state.design import CALIBRATION, SETUP, Design
 from stammtisch.studio.state.differences import differences, effect_of
 from stammtisch.studio.state.loading import LoadedRecipe
 from stammtisch.studio.state.user import User

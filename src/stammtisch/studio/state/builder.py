@@ -10,7 +10,7 @@ from stammtisch.base.errors import InputError, Problem, StammtischError
 from stammtisch.pipeline.request import Request
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.inscriptions import logo_of
-from stammtisch.studio.state.design import Design
+from stammtisch.studio.state.design import Design, field_of
 from stammtisch.studio.state.latest import LatestTask
 from stammtisch.studio.work import jobs
 from stammtisch.studio.work.readings import reading_pictures
@@ -116,8 +116,3 @@ def _validate(form: Design) -> Validation:
     except InputError as error:
         return Validation(form.game, form.resolution().settings, problems=error.problems)
     return Validation(form.game, request.settings, request)
-
-
-def field_of(problem: Problem) -> str:
-    """Return the field in which a problem is corrected. One in a profile or recipe belongs to the printer."""
-    return "printer" if problem.source else problem.key

@@ -1,6 +1,5 @@
 """Turn the calibration samples that fitted into a saved printer profile."""
 
-import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -11,8 +10,14 @@ from stammtisch.base.messages import Message
 from stammtisch.games.calibration.plan import trials_by_joint
 from stammtisch.games.calibration.settings import CALIBRATED, Settings
 from stammtisch.printing.models import DEFAULT_PRINTER, known_models
-from stammtisch.settings.profiles import Profile, find_printer, find_profile, save_profile, saved_profiles
-from stammtisch.studio.state.design import CLEARANCES
+from stammtisch.settings.profiles import (
+    CLEARANCES,
+    Profile,
+    find_printer,
+    readable_profile,
+    save_profile,
+    saved_profiles,
+)
 from stammtisch.studio.state.workspace import Workspace
 from stammtisch.studio.words import Wording, printer_title, problems_of
 
@@ -64,7 +69,7 @@ class Calibration:
         """The name that the user has typed, or else one that replaces no result for another material."""
         if self._name is not None or not (settings := self.settings):
             return self._name or ""
-        if saved := _saved(settings.printer):
+        if saved := readable_profile(settings.printer):
             is_another = saved.is_calibrated and saved.calibrated_at.material != settings.material
             return f"{settings.printer} {settings.process.material_name}" if is_another else settings.printer
         is_a_model = settings.printer in known_models() and settings.printer != DEFAULT_PRINTER
@@ -77,7 +82,7 @@ class Calibration:
         found: dict[str, float | None] = dict.fromkeys(CLEARANCES)
         if not (settings := self.settings):
             return found
-        if (saved := _saved(settings.printer)) and saved.calibrated_at == settings.process:
+        if (saved := readable_profile(settings.printer)) and saved.calibrated_at == settings.process:
             found |= saved.model_dump(include=set(CLEARANCES))
         samples = samples_of(settings)
         return found | {
@@ -141,14 +146,7 @@ class Calibration:
         own = profile.model_dump(include=set(_OF_THE_OWNER))
         own |= settings.model_dump(include=set(_OF_THE_OWNER) - self._workspace.design.values.keys())
         name = self.name.strip()
-        earlier = _saved(name)
+        earlier = readable_profile(name)
         if earlier and names.find(name, [settings.printer]):
             earlier = earlier if earlier.is_calibrated and earlier.calibrated_at != settings.process else None
         return Saving(name, {**values, **settings.process.model_dump(), **own, **self.found}, earlier)
-
-
-def _saved(name: str) -> Profile | None:
-    with contextlib.suppress(InputError):  # A broken profile is refused when it is saved over.
-        if found := find_profile(name):
-            return found[1]
-    return None

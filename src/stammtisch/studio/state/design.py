@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 
 from stammtisch.base import names
+from stammtisch.base.errors import Problem
 from stammtisch.base.files import Attachment
 from stammtisch.games import all_games
 from stammtisch.pipeline.request import Request, resolve
@@ -12,7 +13,7 @@ from stammtisch.printing.models import DETAILS
 from stammtisch.settings.common import GameSettings
 from stammtisch.settings.declarations import Declaration
 from stammtisch.settings.precedence import Resolution, resolve_settings
-from stammtisch.settings.profiles import CALIBRATED_AT, LOSS_PER_LAYER, saved_profiles
+from stammtisch.settings.profiles import CALIBRATED_AT, CLEARANCES, saved_profiles
 from stammtisch.settings.recipes import FROM_PROFILE, Recipe
 from stammtisch.settings.values import BY_PLAYER, as_colour_list
 from stammtisch.studio.words import as_text
@@ -23,7 +24,6 @@ Value = str | Attachment
 CALIBRATION = "calibration"
 # These settings describe a printer, and how it is used. They are the user's, unless a design has its own.
 SETUP = ("printer", "bed", "nozzle", "layer_height", "material", "filaments", "filament_price")
-CLEARANCES = tuple(LOSS_PER_LAYER)
 _STORED_DETAILS = (*DETAILS, CALIBRATED_AT, FROM_PROFILE)
 # The keys in a recipe's [resolved] table that describe its printer.
 PRINTER_KEYS = (*SETUP, *CLEARANCES, *_STORED_DETAILS)
@@ -114,3 +114,8 @@ class Design:
 def unlike_any_saved(printer: str) -> str:
     """Return a name for a recipe's printer under which no saved profile is mixed into it."""
     return f"{printer} (2)" if names.find(printer, saved_profiles()) else printer
+
+
+def field_of(problem: Problem) -> str:
+    """Return the field in which a problem is corrected. One in a profile or recipe belongs to the printer."""
+    return "printer" if problem.source else problem.key

@@ -4,7 +4,8 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 from stammtisch.settings.common import GameSettings
-from stammtisch.studio.state.design import CLEARANCES, SETUP, Design
+from stammtisch.settings.profiles import CLEARANCES
+from stammtisch.studio.state.design import SETUP, Design, field_of
 from stammtisch.studio.words import Difference
 
 
@@ -26,7 +27,7 @@ def effect_of(design: Design) -> Effect:
     }
     resolution = design.without(lacking).resolution()
     settings = resolution.settings
-    unknown = {"printer" if problem.source else problem.key for problem in resolution.problems}
+    unknown = set(map(field_of, resolution.problems))
     if not unknown.isdisjoint(SETUP):
         unknown |= {*SETUP, *CLEARANCES} - given.keys()
     is_sound = not (unknown or any(settings.common_conflicts()) or any(settings.conflicts()))

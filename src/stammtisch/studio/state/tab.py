@@ -14,8 +14,8 @@ from stammtisch.pipeline.threads.limits import MESH_SUFFIXES
 from stammtisch.printing.models import DEFAULT_PRINTER
 from stammtisch.settings.profiles import (
     delete_profile,
-    find_profile,
     printer_named,
+    readable_profile,
     rename_profile,
     search_printers,
 )
@@ -144,12 +144,9 @@ class Tab:
 
     def delete_printer(self, name: str) -> None:
         """Delete a saved printer and use the model that it was like instead, or raise StammtischError."""
-        try:
-            found = find_profile(name)
-        except InputError:  # A broken profile can be deleted too.
-            found = None
+        profile = readable_profile(name)
         delete_profile(name)
-        self.workspace.replace_printer(name, found[1].like if found else DEFAULT_PRINTER)
+        self.workspace.replace_printer(name, profile.like if profile else DEFAULT_PRINTER)
 
     def restore_from(self, earlier: "Tab") -> None:
         """Take over what the same browser tab had before it was reloaded or left, and no address holds."""

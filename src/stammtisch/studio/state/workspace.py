@@ -45,7 +45,7 @@ class Workspace:
     def __init__(self, user: User, language: Language) -> None:
         self.user, self.language = user, language
         self.screen: Screen = "start"
-        self.entry = secrets.token_hex(8)
+        self.entry = _new_entry_id()
         self.design = self.form = Design(first_game())
         self.effect = Effect({}, None)
         self.changes: Sequence[Difference] = ()
@@ -89,11 +89,11 @@ class Workspace:
             self._leave_the_editor("threads" if path == THREAD_ADDRESS else "start")
 
     def switch_game(self, game: str) -> None:
-        self.entry = secrets.token_hex(8)
+        self.entry = _new_entry_id()
         self._open(Opening(self._with_typed_words(self._by_game.get(game) or self._first_design_of(game))))
 
     def open_recipe(self, loaded: LoadedRecipe) -> None:
-        self.entry = secrets.token_hex(8)
+        self.entry = _new_entry_id()
         self._typed = {name: each for name, each in self._typed.items() if name in OF_THE_GUIDE}
         self._seen.setdefault(("", "language"), self.language)
         self._open(adapted_recipe(loaded, self.user))
@@ -101,12 +101,12 @@ class Workspace:
     def open_editor(self) -> None:
         """Begin a new design, unless one is shown."""
         if self.screen != "editor":
-            self.entry = secrets.token_hex(8)
+            self.entry = _new_entry_id()
             self._open(Opening(Design(first_game())))
 
     def open_threads(self) -> None:
         if self.screen != "threads":
-            self.entry = secrets.token_hex(8)
+            self.entry = _new_entry_id()
             self._leave_the_editor("threads")
 
     def restore_from(self, earlier: "Workspace") -> None:
@@ -279,3 +279,7 @@ def _values_of(printer: str) -> Mapping[str, object]:
         if found := find_printer(printer):
             return found[1].values()
     return {}
+
+
+def _new_entry_id() -> str:
+    return secrets.token_hex(8)

@@ -71,7 +71,7 @@ def snapshot(request: Request) -> Snapshot:
 
 def archive(request: Request) -> Download:
     """Return a ZIP of the files that `build` would write, but with a guide that names no command."""
-    files = files_of(replace(make(request), in_studio=True), set(FORMATS))
+    files = files_of(make(request), set(FORMATS), in_studio=True)
     members = {f"{request.name}/{path}": data for path, data in files.items()}
     return Download(f"{request.name}.zip", zipped(members))
 

@@ -21,9 +21,8 @@ if TYPE_CHECKING:
 else:
     spatial = LazyModule("scipy.spatial")
 
-MOST_STARTS = 8
-FINEST_PITCH = 0.3
-
+_MOST_STARTS = 8
+_FINEST_PITCH = 0.3
 _POINTS = 64_000
 # Most points go where the surface bends, so that a small thread is not lost on a large or finely meshed part.
 _SHARES_BY_BENDING_AREA_AND_COUNT = (0.7, 0.15, 0.15)
@@ -36,7 +35,16 @@ _RING_POINTS, _NEAR_POINTS = 800, 8000
 _TOLERANCES = (0.5, 0.3, 0.2, 0.12, 0.12)
 # A patch must be this large, as a share of its distance from the axis, or it is as good as straight.
 _LEAST_PATCH = 0.2
-_SLOPED = 0.15
+_LARGEST_PATCH = 4
+# A flank's normal has a component along the axis between these two.
+_SLOPED, _LEVEL = 0.15, 0.99995
+# A patch scores by its share of flanks, up to this one, and by how well its points agree on one axis.
+_ENOUGH_FLANKS, _AGREEMENT_EXPONENT, _LEAST_SCORE = 0.15, 3, 0.005
+# A triangle is a sliver if its area is below this share of its edge squared.
+_SLIVER = 1e-3
+# This keeps the Cholesky factorisation possible for points on one line.
+_REGULARISATION = 1e-6
+_TINY = 1e-9
 _RING_DEPTH = 0.35
 _LEAST_COHERENCE = 0.3
 _LEAST_FUNDAMENTAL = 0.3
@@ -57,7 +65,7 @@ class Cloud(NamedTuple):
         lengths = np.linalg.norm(np.diff(mesh.vertices[mesh.face_adjacency_edges], axis=1)[:, 0], axis=1)
         # A sliver's normal is noise, so the bend beside it does not count.
         smaller = areas[mesh.face_adjacency].min(axis=1)
-        bends = mesh.face_adjacency_angles * lengths * (smaller > 1e-3 * lengths**2)
+        bends = mesh.face_adjacency_angles * lengths * (smaller > _SLIVER * lengths**2)
         bending = np.bincount(mesh.face_adjacency.ravel(), np.repeat(bends, 2), len(areas))
         measures = np.array([bending, areas, areas > 0]) + 1e-30
         weights = np.dot(_SHARES_BY_BENDING_AREA_AND_COUNT, measures / measures.sum(axis=1, keepdims=True))
@@ -92,11 +100,13 @@ def likely_patches(cloud: Cloud) -> list[SurfacePatch]:
         counted = (alike > 0) | (np.arange(_SEEDS) % 2 == 0)[:, None]
         centres, directions, weights = _fit_axes(near, counted.astype(float))
         slopes = np.einsum("spx,sx->sp", near.normals, directions)
-        is_flank = (np.abs(slopes) > _SLOPED) & (np.abs(slopes) < 0.99995)
+        is_flank = (np.abs(slopes) > _SLOPED) & (np.abs(slopes) < _LEVEL)
         flanks = np.minimum(*((weights * is_flank * (slopes * sign > 0)).mean(axis=1) for sign in (1, -1)))
-        scores = np.minimum(flanks, 0.15) * (weights.sum(axis=1) / counted.sum(axis=1).clip(1)) ** 3
+        agreement = weights.sum(axis=1) / counted.sum(axis=1).clip(1)
+        scores = np.minimum(flanks, _ENOUGH_FLANKS) * agreement**_AGREEMENT_EXPONENT
         radii = np.linalg.norm(np.cross(seeds.points - centres, directions), axis=1)
-        for at in np.flatnonzero((scores > 0.005) & (sizes > _LEAST_PATCH * radii) & (sizes < 4 * radii)):
+        is_of_a_size = (sizes > _LEAST_PATCH * radii) & (sizes < _LARGEST_PATCH * radii)
+        for at in np.flatnonzero((scores > _LEAST_SCORE) & is_of_a_size):
             patch = SurfacePatch(seeds.points[at], seeds.normals[at], sizes[at], centres[at], directions[at])
             scored.append((scores[at], patch))
     return [patch for _, patch in sorted(scored, key=lambda each: -each[0])]
@@ -105,13 +115,15 @@ def likely_patches(cloud: Cloud) -> list[SurfacePatch]:
 def _fit_axes(patches: Cloud, counted: Array) -> tuple[Array, Array, Array]:
     """Fit a screw motion to each row of points. Return its axis, and how well each point agrees with it."""
     middles = patches.points.mean(axis=1, keepdims=True)
-    scales = (patches.points - middles).std(axis=(1, 2), keepdims=True) + 1e-9
+    scales = (patches.points - middles).std(axis=(1, 2), keepdims=True) + _TINY
     points = (patches.points - middles) / scales
     lines = np.concatenate([np.cross(points, patches.normals), patches.normals], axis=2)
     # The motion is scaled so that the points move at unit speed on average.
     spread = points.transpose(0, 2, 1) @ points / points.shape[1]
     speeds = np.tile(np.eye(6), (len(points), 1, 1))
-    speeds[:, :3, :3] = (np.trace(spread, axis1=1, axis2=2)[:, None, None] + 1e-6) * np.eye(3) - spread
+    speeds[:, :3, :3] = (np.trace(spread, axis1=1, axis2=2)[:, None, None] + _REGULARISATION) * np.eye(
+        3
+    ) - spread
     whitening, weights = np.linalg.inv(np.linalg.cholesky(speeds)), counted
     whitened = lines @ whitening.transpose(0, 2, 1)
     for tolerance in _TOLERANCES:
@@ -119,9 +131,9 @@ def _fit_axes(patches: Cloud, counted: Array) -> tuple[Array, Array, Array]:
         motions = vectors[:, None, :, 0] @ whitening
         spins, drifts = motions[..., :3], motions[..., 3:]
         velocities = np.linalg.norm(np.cross(spins, points) + drifts, axis=2)
-        misses = (lines * motions).sum(axis=2) / (velocities + 1e-9)
+        misses = (lines * motions).sum(axis=2) / (velocities + _TINY)
         weights = counted / (1 + (misses / tolerance) ** 2) ** 2
-    rates = np.linalg.norm(spins, axis=2, keepdims=True) + 1e-9
+    rates = np.linalg.norm(spins, axis=2, keepdims=True) + _TINY
     centres = middles + scales * np.cross(spins, drifts) / rates**2
     return centres[:, 0], (spins / rates)[:, 0], weights
 
@@ -135,7 +147,7 @@ def guess_helix(cloud: Cloud, patch: SurfacePatch) -> Helix | None:
     while direction.any():
         centre = centre + direction * ((patch.seed - centre) @ direction)
         radius = float(np.linalg.norm(patch.seed - centre))
-        if not _LEAST_PATCH / 2 * radius < patch.size < 8 * radius:
+        if not _LEAST_PATCH / 2 * radius < patch.size < 2 * _LARGEST_PATCH * radius:
             return None
         facing = 1 if (patch.seed - centre) @ patch.normal > 0 else -1
         frame = frames.frame(centre, direction)
@@ -186,12 +198,12 @@ def _strongest_helix(ring: Cloud, frame: Array, facing: int) -> Helix | None:
 
 def _strongest_wave(values: Array, angles: Array, heights: Array) -> tuple[int, float, Array] | None:
     """Return the order and the pitch of the values' helical wave, and how well each agrees with it."""
-    span = float(np.ptp(heights)) + 1e-9
-    cycles = np.arange(_FEWEST_CYCLES, min(span / FINEST_PITCH, _MOST_CYCLES), 1 / _FREQUENCIES_PER_CYCLE)
+    span = float(np.ptp(heights)) + _TINY
+    cycles = np.arange(_FEWEST_CYCLES, min(span / _FINEST_PITCH, _MOST_CYCLES), 1 / _FREQUENCIES_PER_CYCLE)
     if not len(cycles):
         return None
     budget.spend(points=len(cycles) * len(heights))
-    orders = np.array([each for each in range(-MOST_STARTS, MOST_STARTS + 1) if each])
+    orders = np.array([each for each in range(-_MOST_STARTS, _MOST_STARTS + 1) if each])
     # This is the slowest step of a guess, and single precision makes it much faster.
     round_about, along = (
         np.cos(each) + 1j * np.sin(each)

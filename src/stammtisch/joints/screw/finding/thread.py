@@ -13,6 +13,9 @@ from stammtisch.base.sizes import Size
 # A thread's surface is taken to reach this far beyond its measured crest and root.
 SURFACE_MARGIN = 0.06
 
+# A thread's points lie within so many depths of its helix, and they face away by at most this sine.
+_COVERED_DEPTHS, _FACING_AWAY = 0.75, 0.1
+
 
 class Surroundings(NamedTuple):
     """What lies round a thread. Its end at the origin is -1, and the other one is 1.
@@ -117,8 +120,10 @@ class Thread:
         x, y, z = frames.apply(frames.inverse(self.helix.frame), points).T
         towards_x, towards_y, _ = (normals @ self.helix.frame[:3, :3]).T
         is_beside = np.abs(z - self.length / 2) < self.length / 2 + self.pitch
-        is_within = np.abs(np.hypot(x, y) - self.helix.radius) < 0.75 * self.depth + self.facet_depth
-        faces_away = self.helix.facing * (x * towards_x + y * towards_y) < -0.1 * self.helix.radius
+        is_within = (
+            np.abs(np.hypot(x, y) - self.helix.radius) < _COVERED_DEPTHS * self.depth + self.facet_depth
+        )
+        faces_away = self.helix.facing * (x * towards_x + y * towards_y) < -_FACING_AWAY * self.helix.radius
         return np.asarray(is_beside & is_within & ~faces_away)
 
     def radii_at(self, phases: Array) -> Array:

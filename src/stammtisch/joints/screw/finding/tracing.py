@@ -17,6 +17,9 @@ _COARSE_STEPS, _FINE_STEPS = 24, 256
 _MOST_ROUNDS = 10
 # The search goes this far to each side of where it began.
 _MOST_TURNS = 600
+# The search grows by this factor while the thread comes within so many turns of its end.
+_GROWTH, _TURNS_FROM_THE_END = 3, 3
+_PROFILES_PER_PITCH = 16
 # The search ends when a correction moves the helix by less than this share of its pitch.
 _SETTLED = 0.004
 # A pitch matches while its wave differs from the typical one by less than this share of its height.
@@ -54,9 +57,9 @@ def trace_thread(mesh: Mesh, guess: Helix) -> Thread | None:
         if pitches.any(axis=1).mean() < _LEAST_ANGLES:
             return None
         helix = waves.corrected(waves.of_full_height(pitches) if index > 1 else pitches)
-        may_go_on = np.abs(waves.middles[pitches.any(axis=0)]).max() > (turns - 3) * helix.pitch
-        if index and may_go_on:
-            turns = min(3 * turns, _MOST_TURNS)
+        furthest = np.abs(waves.middles[pitches.any(axis=0)]).max()
+        if index and furthest > (turns - _TURNS_FROM_THE_END) * helix.pitch:
+            turns = min(_GROWTH * turns, _MOST_TURNS)
         elif index and _is_settled(waves.helix, helix):
             break
     helix = _pointing_forwards(helix)
@@ -144,7 +147,7 @@ def _flanks(waves: Waves, pitches: Mask, profile: Array, depth: float) -> Mask:
 
 def _from_phase_0(waves: Waves, pitches: Mask) -> Array:
     """Return a row of radii for some of these pitches, each from phase 0 on."""
-    at_angle, at_height = (each[:: waves.steps // 16] for each in np.nonzero(pitches))
+    at_angle, at_height = (each[:: waves.steps // _PROFILES_PER_PITCH] for each in np.nonzero(pitches))
     steps = np.round(np.arange(waves.steps) - waves.steps * waves.phases[at_angle, at_height, None])
     radii = waves.by_pitch(waves.radii)[at_angle, at_height]
     return np.take_along_axis(radii, steps.astype(int) % waves.steps, axis=1)

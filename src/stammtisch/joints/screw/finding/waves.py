@@ -30,6 +30,7 @@ _LONGEST_GAP_IN_PITCHES = 2
 # The facets of a coarse mesh lie up to this share of the radius inside its circles.
 _DEEPEST_FACET = 0.005
 _ROUNDS_OF_WEIGHTING = 4
+_REACH_IN_PITCHES = 1.2
 _MOST_STRETCH = 0.3
 
 Mask = NDArray[np.bool_]
@@ -43,7 +44,8 @@ class Waves:
 
     def __init__(self, mesh: Mesh, helix: Helix, turns: float, steps: int) -> None:
         self.helix, self.steps = helix, steps
-        reach, span = min(1.2 * helix.pitch, helix.radius / 2), (-turns * helix.pitch, turns * helix.pitch)
+        reach = min(_REACH_IN_PITCHES * helix.pitch, helix.radius / 2)
+        span = -turns * helix.pitch, turns * helix.pitch
         sections = AxialSections.cut(mesh, helix.frame, ANGLE_COUNT, helix.radius + reach, span)
         self.angles, self.heights = sections.angles, np.arange(*span, helix.pitch / steps)
         crossings = sections.crossings(self.heights)

@@ -37,7 +37,7 @@ def facing_outwards(mesh: Mesh) -> Mesh:
     return make_mesh(mesh.vertices, faces) if disagree.any() or is_inside_out else mesh
 
 
-def edges_of(faces: Integers) -> Integers:
+def _edges_of(faces: Integers) -> Integers:
     """Return the three edges of each triangle, each as its start and its end."""
     return np.stack([faces, np.roll(faces, -1, axis=1)], axis=-1)
 
@@ -45,7 +45,7 @@ def edges_of(faces: Integers) -> Integers:
 def split_at_level(mesh: MeshArrays, heights: Array, chosen: NDArray[np.bool_]) -> MeshArrays:
     """Add a vertex where each edge with a chosen end passes height 0. Earlier vertices keep their indices."""
     vertices, faces = mesh
-    edges = np.sort(edges_of(faces).reshape(-1, 2), axis=1)
+    edges = np.sort(_edges_of(faces).reshape(-1, 2), axis=1)
     passes = (heights[edges].min(axis=1) < -IN_PLANE) & (heights[edges].max(axis=1) > IN_PLANE)
     starts, ends = np.unique(edges[passes & chosen[edges].any(axis=1)], axis=0).T
     shares = (heights[starts] / (heights[starts] - heights[ends]))[:, None]
@@ -54,7 +54,7 @@ def split_at_level(mesh: MeshArrays, heights: Array, chosen: NDArray[np.bool_]) 
     keys = np.append(starts * count + ends, count**2)
     # A level passes through at most two sides of a triangle.
     for _ in range(2):
-        sides = np.sort(edges_of(faces), axis=2) @ (count, 1)
+        sides = np.sort(_edges_of(faces), axis=2) @ (count, 1)
         places = np.searchsorted(keys, sides)
         is_split = keys[places] == sides
         rows = np.flatnonzero(is_split.any(axis=1))
@@ -66,7 +66,7 @@ def split_at_level(mesh: MeshArrays, heights: Array, chosen: NDArray[np.bool_]) 
     return MeshArrays(np.vstack([vertices, added]), faces)
 
 
-def unfolded(before: Mesh, after: Mesh) -> Mesh:
+def without_flipped_faces(before: Mesh, after: Mesh) -> Mesh:
     """Triangulate each flat face anew in which a triangle was turned over when the vertices were moved."""
     faces, is_replaced, new = np.array(before.faces), np.zeros(len(before.faces), bool), []
     is_folded = (before.face_normals * after.face_normals).sum(axis=1) < -_PARALLEL
@@ -89,7 +89,7 @@ def unfolded(before: Mesh, after: Mesh) -> Mesh:
 
 def _outlines(faces: Integers) -> list[list[int]]:
     """Return the closed loops of vertices that surround these triangles."""
-    edges = set(map(tuple, edges_of(faces).reshape(-1, 2).tolist()))
+    edges = set(map(tuple, _edges_of(faces).reshape(-1, 2).tolist()))
     following = defaultdict(list)
     for start, end in sorted(edges):
         if (end, start) not in edges:
