@@ -182,3 +182,14 @@ def test_numerals_and_the_half_keep_the_shipped_font(bars):
             each.spec for each in shipped if each.name == part
         ]
         assert own != shipped
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("game", "values"),
+    [("calibration", {"label": "J & M", "joints": "hinge"}), ("schocken", {**FEW_DISCS, "mark": "J"})],
+)
+def test_thickened_strokes_leave_a_wall_to_the_edge(game, values):
+    if not SERIF.exists():
+        missing(SERIF.name)
+    assert stammtisch.build(game, **values, font=SERIF, nozzle=0.6, layer_height=0.18).passed

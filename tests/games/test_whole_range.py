@@ -156,6 +156,7 @@ def test_awkward_labels(game, label):
         ("schocken", {"style": "caddy", "cups": 8, "pattern": "staves", "nozzle": 0.8, "layer_height": 0.4}),
         ("schocken", {"disc_diameter": 43, "dice": 0, "disc_label": "Ⅷ"}),
         ("schocken", {"disc_diameter": 62.9, "dice": 5, "nozzle": 0.8, "discs": 6, "pattern": "plain"}),
+        ("schocken", {"style": "cup", "layer_height": 0.26}),
     ],
     ids=[
         "the back wall behind a large knuckle",
@@ -172,6 +173,7 @@ def test_awkward_labels(game, label):
         "the foot of a socket, and the tallest stacks of the loosest cups",
         "a wide letter on a narrow ring",
         "the ribs beside the finger slots",
+        "a layer that ends with the chamfer of a tapered cup",
     ],
 )
 def test_places_that_are_tight_only_between_the_bounds(game, values):

@@ -18,7 +18,7 @@ _RIDGE_CREST = 1.2
 def cup_body(size: CupSize, floor: list[Point], finish: Finish) -> cq.Shape:
     """Make a patterned cup. `floor` is the profile of its inside floor, from the wall to the axis."""
     inner, rim, ridge = size.inner_radius, size.height, size.ridge_top
-    foot, lip = inner(0) + RoundWall.FULL, inner(rim) + RoundWall.FULL
+    foot, lip = inner(BED_CHAMFER) + RoundWall.FULL, inner(rim) + RoundWall.FULL
     crest = inner(ridge) - size.RIDGE
     ridge_root = ridge - _RIDGE_CREST - size.RIDGE
     # A ledge carries the next cup, but would catch on whatever a cup is put over.
@@ -26,7 +26,7 @@ def cup_body(size: CupSize, floor: list[Point], finish: Finish) -> cq.Shape:
     profile = [
         (0, 0),
         (foot - BED_CHAMFER, 0),
-        (inner(BED_CHAMFER) + RoundWall.FULL, BED_CHAMFER),
+        (foot, BED_CHAMFER),
         (inner(rim - EASED_EDGE) + RoundWall.FULL, rim - EASED_EDGE),
         (lip - EASED_EDGE, rim),
         (inner(rim) + BED_CHAMFER, rim),

@@ -105,6 +105,11 @@ class Process(BaseModel):
         return exact(_STROKE_PER_NOZZLE * self.nozzle)
 
     @property
+    def stroke_growth(self) -> float:
+        """How far a fine stroke of the user's font may reach past its outline, once it is thickened."""
+        return self.min_stroke / 2
+
+    @property
     def letter_depth(self) -> float:
         return self.whole_layers(_LEAST_LETTER_DEPTH)
 

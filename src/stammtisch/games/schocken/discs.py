@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from stammtisch.artwork.faces import RingFace, RoundFace
 from stammtisch.artwork.inscription import Inscription
+from stammtisch.artwork.regions import region_of
 from stammtisch.base import frames
 from stammtisch.base.sizes import Point, exact
 from stammtisch.cad.cup_sizes import Pattern
@@ -71,10 +74,10 @@ def disc(size: DiscSize, recess: float, label: Inscription) -> Workpiece:
     return inscribed(revolved([*eased_side(size.radius, size.thickness), *face, *_hole_profile(size)]), label)
 
 
-def mark_face(size: DiscSize, process: Process) -> RoundFace:
-    """Return the face for a disc's mark. It grows with the nozzle, but leaves a wall to the rim."""
-    inner = size.HOLE_RADIUS + max(BED_CHAMFER + _MARK_MARGIN, process.min_wall)
-    outer = size.radius - _MARKED_FLUTE_DEPTH - max(EASED_EDGE + _MARK_MARGIN, process.min_wall)
+def mark_face(size: DiscSize, process: Process, growth: float = 0) -> RoundFace:
+    """Return the face for a disc's mark. It leaves a wall on both sides of strokes that grow by `growth`."""
+    inner = size.HOLE_RADIUS + max(BED_CHAMFER + _MARK_MARGIN, process.min_wall + growth)
+    outer = size.radius - _MARKED_FLUTE_DEPTH - max(EASED_EDGE + _MARK_MARGIN, process.min_wall + growth)
     middle = (inner + outer) / 2
     return RoundFace(
         centre=(0, -middle, size.thickness),
@@ -85,6 +88,13 @@ def mark_face(size: DiscSize, process: Process) -> RoundFace:
         tallest=max(_USUAL_MARK, _MARK_PER_STROKE * process.min_stroke),
         depth=process.mark_depth(size.thickness),
     )
+
+
+def wall_beside(sign: Inscription, size: DiscSize) -> float:
+    """Return the thinnest wall that a mark leaves to the disc's hole or to its fluted rim."""
+    outline = np.concatenate(region_of(sign.lettering.ink).to_polygons())
+    radii = np.linalg.norm(outline + sign.face.centre[:2], axis=1)
+    return float(min(radii.min() - size.HOLE_RADIUS, size.radius - _MARKED_FLUTE_DEPTH - radii.max()))
 
 
 def marked_disc(size: DiscSize, recess: float, sign: Inscription) -> Workpiece:

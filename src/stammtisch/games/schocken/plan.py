@@ -1,5 +1,7 @@
 """The plan of the Schocken box: its parts, and how they go together."""
 
+from dataclasses import replace
+
 from stammtisch.artwork.inscription import Inscription, Mark
 from stammtisch.base import frames
 from stammtisch.base.frames import Array
@@ -136,6 +138,8 @@ def _marked_disc(settings: Settings, bounds: Box) -> Part:
         spec = Spec(discs.marked_disc, size, recess, Inscription(face, process, HALF))
         return Part("disc-marked", Role.DISC_MARKED, spec, bounds, mark=Mark(HALF, face))
     sign = inscription_on(face, settings, settings.mark, "mark")
+    if sign.has_room and sign.is_thickened and discs.wall_beside(sign, size) < process.min_wall:
+        sign = replace(sign, face=discs.mark_face(size, process, process.stroke_growth))
     return Part("disc-marked", Role.DISC_MARKED, Spec(discs.marked_disc, size, recess, sign), bounds, sign)
 
 

@@ -89,7 +89,8 @@ class HolderSize:
     def label_face(self) -> FlatFace:
         tallest = max(self.LEAST_LABEL_HEIGHT, self.LABEL_PER_STROKE * self.process.min_stroke)
         breadth = self.LABEL_BREADTH_PER_HEIGHT * tallest
-        centre = (0, self.strip_front + self.label_margin + breadth / 2, tag_thickness(self.process))
+        middle = self.strip_front + self.label_margin + self.process.stroke_growth + breadth / 2
+        centre = (0, middle, tag_thickness(self.process))
         length = self.label_length - 2 * self.label_margin
         return FlatFace(centre=centre, length=length, breadth=breadth, tallest=tallest)
 
@@ -99,11 +100,17 @@ class HolderSize:
 
     @property
     def strip_back(self) -> float:
-        return self.strip_front + self.label_face.breadth + 2 * self.label_margin
+        return (
+            self.strip_front + self.label_face.breadth + 2 * (self.label_margin + self.process.stroke_growth)
+        )
+
+    @property
+    def strip_half_length(self) -> float:
+        return self.label_length / 2 + self.process.stroke_growth
 
     @property
     def bounds(self) -> Box:
-        half_width = max(self.half_width, self.label_length / 2 if self.is_labelled else 0)
+        half_width = max(self.half_width, self.strip_half_length if self.is_labelled else 0)
         back = self.strip_back if self.is_labelled else self.back
         return Box((-half_width, self.front, 0), (half_width, back, self.height))
 
@@ -135,7 +142,7 @@ def holder(size: HolderSize, label: Inscription) -> Workpiece:
         prism(_above_the_cheeks(size), "yz", -half_width - OVERSHOOT, half_width + OVERSHOOT),
     )
     if size.is_labelled:
-        low, high = (-size.label_length / 2, size.strip_front), (size.label_length / 2, size.strip_back)
+        low, high = (-size.strip_half_length, size.strip_front), (size.strip_half_length, size.strip_back)
         body = unite(body, tag(low, high, size.process))
     fixed = Hinge(size.flap.hinge.fixed, size.axle)
     holes = fixed.hole(-half_width, -half_pocket), fixed.hole(half_pocket, half_width)
