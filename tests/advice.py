@@ -23,6 +23,9 @@ def ways_out(message):
     if "choose another font" in message and not ADVICE.search(message):
         yield {"font": None}
         return
+    if message.endswith("Leave it out."):
+        yield {message.split()[0]: None}
+        return
     advice = ADVICE.search(message)
     assert advice, message
     values = []

@@ -26,6 +26,7 @@ from stammtisch.measuring.mesh_files import fingerprints_in_3mf
 from stammtisch.pipeline.request import request_for
 from stammtisch.settings.profiles import Profile, find_profile, save_profile
 
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 SECONDS = float(os.environ.get("FUZZ_SECONDS", 0))
 FIRST_CASE = int(os.environ.get("FUZZ_FIRST_CASE", 0))
 NUMBERS = [0, -1, 1, 2, 0.5, -0.0, 1e-9, 1e-320, 90, 9999, 1e9, 1e308, -1e308, 2**63, 10**400]

@@ -1,4 +1,4 @@
 """The release number."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 GENERATOR = f"stammtisch {__version__}"

@@ -22,6 +22,7 @@ from stammtisch.measuring.meshes import Mesh, make_mesh
 
 _BYTES_PER_STEP = 1500
 _MOST_OBJECTS, _DEEPEST_NESTING = 2000, 20
+_LARGEST_IN_A_TRANSFORM = 1e9
 _MILLIMETRES = {
     "micron": 0.001,
     "millimeter": 1,
@@ -106,6 +107,8 @@ def _reference(element: ElementTree.Element, file: str) -> tuple[tuple[str, str]
     matrix = frames.move()
     if transform := element.get("transform"):
         matrix[:3] = np.array(transform.split(), np.float64).reshape(4, 3).T
+    if not (np.abs(matrix) <= _LARGEST_IN_A_TRANSFORM).all():
+        raise ValueError("a transform has a number that is not finite, or far too large")
     return (element.get(_OTHER_FILE, file).lstrip("/").lower(), element.attrib["objectid"]), matrix
 
 
