@@ -24,7 +24,7 @@ def ways_out(message):
         yield {"font": None}
         return
     if message.endswith("Leave it out."):
-        yield {message.split()[0]: None}
+        yield {message.split()[0]: ""}
         return
     advice = ADVICE.search(message)
     assert advice, message
