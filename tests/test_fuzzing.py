@@ -192,7 +192,7 @@ def test_3mf(tmp_path):
             tags = ["", tokens[at] * 2, tokens[at] + loop.format(matrix)]
             damaged[at] = chance.choice(values if tokens[at].startswith('"') else tags)
         buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w", chance.choice([0, 8, 12, 14])) as archive:
+        with zipfile.ZipFile(buffer, "w", chance.choice([0, 0, 8, 8, 12, 14])) as archive:
             archive.writestr("3D/3dmodel.model", "".join(damaged).encode(errors="replace"))
         data = bytearray(buffer.getvalue())
         for _ in range(chance.choice([0, 0, 1, 3])):

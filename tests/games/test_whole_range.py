@@ -157,6 +157,7 @@ def test_awkward_labels(game, label):
         ("schocken", {"disc_diameter": 43, "dice": 0, "disc_label": "Ⅷ"}),
         ("schocken", {"disc_diameter": 62.9, "dice": 5, "nozzle": 0.8, "discs": 6, "pattern": "plain"}),
         ("schocken", {"style": "cup", "layer_height": 0.26}),
+        ("schocken", {"style": "spindle", "pattern": "plain", "nozzle": 0.8, "disc_label": "Löwen"}),
     ],
     ids=[
         "the back wall behind a large knuckle",
@@ -174,6 +175,7 @@ def test_awkward_labels(game, label):
         "a wide letter on a narrow ring",
         "the ribs beside the finger slots",
         "a layer that ends with the chamfer of a tapered cup",
+        "the wall between a disc's label and its hole",
     ],
 )
 def test_places_that_are_tight_only_between_the_bounds(game, values):

@@ -26,8 +26,8 @@ def model(resources, items='<item objectid="1"/>', unit="millimeter"):
     return f'<model {CORE} {PRODUCTION} unit="{unit}">{content}</model>'
 
 
-def write_3mf(path, root, others=None):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+def write_3mf(path, root, others=None, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method, compresslevel=1) as archive:
         for name, text in ({"3D/3dmodel.model": root} | (others or {})).items():
             archive.writestr(name, text)
     return path
@@ -78,6 +78,8 @@ REFUSED = {
     "is not a file": lambda path: path.mkdir(),
     "no STL or 3MF": lambda path: path.write_text("<html>Please log in</html>"),
     "or it is damaged": lambda path: write_3mf(path, model(mesh_object(TRIANGLE[0], [(0, 1, 7)]))),
+    # LZMA's header could ask for 4 GB.
+    "it is damaged": lambda path: write_3mf(path, model(mesh_object(*TRIANGLE)), method=zipfile.ZIP_LZMA),
     "holds no model": lambda path: write_3mf(path, model("", "")),
     "negative parts": lambda path: write_3mf(path, model(mesh_object(*TRIANGLE)), NEGATIVE),
     "limit of 2000 objects": lambda path: write_3mf(path, nested(40)),

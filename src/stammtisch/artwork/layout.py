@@ -28,7 +28,7 @@ _BETTER_BESIDE = 1.25
 _LONGEST_ARC = math.radians(260)
 _LONGEST_ARC_PAIR = math.radians(335)
 # A letter may reach this far past a ring, into the margin that every ring has.
-_PAST_THE_RING = 0.5
+PAST_THE_RING = 0.5
 # An outline is bent round an arc in steps of this length.
 _BENT_STEP = 0.5
 _HEIGHT_STEP = 0.1
@@ -129,7 +129,7 @@ def _text_on_ring(line: Line, height: float, face: RingFace) -> Layout:
         radius = face.inner_radius + (face.breadth - height * line.extent.height) / 2
         boxes, top = (glyph.outline.bounds for glyph in line.glyphs), line.extent.top
         reach = max(math.hypot(height * box.width / 2, radius + height * (top - box.bottom)) for box in boxes)
-        if height <= 0 or reach <= face.inner_radius + face.breadth + _PAST_THE_RING:
+        if height <= 0 or reach <= face.inner_radius + face.breadth + PAST_THE_RING:
             return Layout(height, [Arc(radius)])
         height -= _HEIGHT_STEP
 

@@ -1,12 +1,10 @@
 """Write a file whole or not at all, and one writer at a time."""
 
 import contextlib
-import io
 import os
 import secrets
 import shutil
-import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,8 +20,6 @@ else:
 OWN_PREFIX = ".stammtisch-"
 _SECONDS_TO_WAIT_FOR_A_FILE = 2.0
 _SECONDS_BETWEEN_TRIES = 0.05
-_FAST_COMPRESSION = 1
-_READABLE_FILE = 0o100644 << 16
 
 
 def write_durably(path: Path, data: bytes) -> None:
@@ -92,15 +88,3 @@ def locked(folder: Path) -> Iterator[None]:
             # The lock file can be deleted while it is held: a waiting process notices, and makes a new one.
             with contextlib.suppress(OSError):
                 lock.unlink()
-
-
-def zipped(members: Mapping[str, bytes], comment: bytes = b"") -> bytes:
-    """Return a ZIP archive of these names and contents, with the same bytes every time."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.comment = comment
-        for name, data in members.items():
-            entry = zipfile.ZipInfo(name)  # It is dated 1980, not now.
-            entry.external_attr = _READABLE_FILE
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, _FAST_COMPRESSION)
-    return buffer.getvalue()

@@ -7,9 +7,9 @@ import numpy as np
 
 from stammtisch.base import frames
 from stammtisch.base.names import printable
-from stammtisch.base.safe_writing import zipped
 from stammtisch.base.sizes import Point
 from stammtisch.base.version import GENERATOR
+from stammtisch.base.zip_files import zipped
 from stammtisch.drawing.stage import Stage
 from stammtisch.formats.export import Export
 from stammtisch.formats.listing import file_names

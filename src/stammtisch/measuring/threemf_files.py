@@ -4,7 +4,6 @@ trimesh's reader follows nested components without a limit, and needs networkx, 
 """
 
 import io
-import lzma
 import re
 import zipfile
 import zlib
@@ -17,6 +16,7 @@ from stammtisch.base import frames
 from stammtisch.base.errors import BadValueError
 from stammtisch.base.frames import Array
 from stammtisch.base.messages import Message
+from stammtisch.base.zip_files import unzipped
 from stammtisch.measuring import budget
 from stammtisch.measuring.meshes import Mesh, make_mesh
 
@@ -36,7 +36,7 @@ _OTHER_FILE = "{http://schemas.microsoft.com/3dmanufacturing/production/2015/06}
 _NOT_PRINTED = re.compile(
     rb'value="(NegativeVolume|ParameterModifier|Support(Enforcer|Blocker))"|subtype="(negative|modifier|support)_'
 )
-_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
+_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 _CONTENT_ERRORS = (ElementTree.ParseError, LookupError, ValueError, OverflowError)
 
 
@@ -99,7 +99,7 @@ def _unpack(data: bytes, most_bytes: int) -> dict[str, bytes]:
         if size > most_bytes:
             raise BadValueError(Message("meshes.unpacks_too_large", mib=most_bytes >> 20))
         budget.spend(steps=len(archive.infolist()) + size / _BYTES_PER_STEP)
-        return {each.filename.lower(): archive.open(each).read(each.file_size) for each in entries}
+        return {each.filename.lower(): unzipped(archive, each) for each in entries}
 
 
 def _reference(element: ElementTree.Element, file: str) -> tuple[tuple[str, str], Array]:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from stammtisch.artwork.faces import RingFace, RoundFace
+from stammtisch.artwork.faces import Face, RingFace, RoundFace
 from stammtisch.artwork.inscription import Inscription
+from stammtisch.artwork.layout import PAST_THE_RING
 from stammtisch.artwork.regions import region_of
 from stammtisch.base import frames
 from stammtisch.base.sizes import Point, exact
@@ -27,7 +30,7 @@ from stammtisch.cad.shapes import (
 from stammtisch.cad.workpiece import Workpiece
 from stammtisch.games.schocken.dimensions import DiscSize
 from stammtisch.printing.process import Process
-from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE
+from stammtisch.printing.rules import BED_CHAMFER, EASED_EDGE, MESH_TOLERANCE
 
 _RIM = 2.4
 _HUB = 2.0
@@ -35,7 +38,7 @@ _HUB_RADIUS = DiscSize.HOLE_RADIUS + _HUB
 _THINNEST_WEB = 1.0
 _DEEPEST_RECESS = 2.0
 _MARKED_FLUTES = 16
-_MARKED_FLUTE_DEPTH = 1.2
+MARKED_FLUTE_DEPTH = 1.2
 _MARK_MARGIN = 0.8
 _BAR_MARGIN = 2.0
 _USUAL_MARK = 10.0
@@ -54,12 +57,12 @@ def recess_depth(size: DiscSize, pattern: Pattern, process: Process, is_lettered
     return 0 if pattern == "plain" or (is_lettered and depth <= BED_CHAMFER) else depth
 
 
-def label_face(size: DiscSize, recess: float, process: Process) -> RingFace:
-    """Return the face for a disc's label: a band next to the rim, in the recess if there is one."""
+def label_face(size: DiscSize, recess: float, process: Process, wall: float = 0) -> RingFace:
+    """Return the face for a disc's label: a band at the rim, in any recess, and `wall` from both edges."""
     hub, rim = (_HUB, _RIM) if recess else (BED_CHAMFER, EASED_EDGE)
     tallest = max(_USUAL_LABEL, _MARK_PER_STROKE * process.min_stroke)
-    outer = size.radius - rim - _LABEL_MARGIN
-    inner = max(size.HOLE_RADIUS + hub + _LABEL_MARGIN, outer - _BREADTH_PER_HEIGHT * tallest)
+    outer = size.radius - max(rim + _LABEL_MARGIN, wall + PAST_THE_RING)
+    inner = max(size.HOLE_RADIUS + max(hub + _LABEL_MARGIN, wall), outer - _BREADTH_PER_HEIGHT * tallest)
     return RingFace(
         centre=(0, 0, size.thickness - recess),
         inner_radius=inner,
@@ -74,10 +77,10 @@ def disc(size: DiscSize, recess: float, label: Inscription) -> Workpiece:
     return inscribed(revolved([*eased_side(size.radius, size.thickness), *face, *_hole_profile(size)]), label)
 
 
-def mark_face(size: DiscSize, process: Process, growth: float = 0) -> RoundFace:
-    """Return the face for a disc's mark. It leaves a wall on both sides of strokes that grow by `growth`."""
-    inner = size.HOLE_RADIUS + max(BED_CHAMFER + _MARK_MARGIN, process.min_wall + growth)
-    outer = size.radius - _MARKED_FLUTE_DEPTH - max(EASED_EDGE + _MARK_MARGIN, process.min_wall + growth)
+def mark_face(size: DiscSize, process: Process, wall: float = 0) -> RoundFace:
+    """Return the face for a disc's mark. It grows with the nozzle, and stays `wall` from both edges."""
+    inner = size.HOLE_RADIUS + max(BED_CHAMFER + _MARK_MARGIN, process.min_wall, wall)
+    outer = size.radius - MARKED_FLUTE_DEPTH - max(EASED_EDGE + _MARK_MARGIN, process.min_wall, wall)
     middle = (inner + outer) / 2
     return RoundFace(
         centre=(0, -middle, size.thickness),
@@ -90,17 +93,24 @@ def mark_face(size: DiscSize, process: Process, growth: float = 0) -> RoundFace:
     )
 
 
-def wall_beside(sign: Inscription, size: DiscSize) -> float:
-    """Return the thinnest wall that a mark leaves to the disc's hole or to its fluted rim."""
-    outline = np.concatenate(region_of(sign.lettering.ink).to_polygons())
-    radii = np.linalg.norm(outline + sign.face.centre[:2], axis=1)
-    return float(min(radii.min() - size.HOLE_RADIUS, size.radius - _MARKED_FLUTE_DEPTH - radii.max()))
+def clear_of_the_edges(
+    words: Inscription, rim: float, face_with_wall: Callable[[float], Face]
+) -> Inscription:
+    """Narrow the words' face if they leave too thin a wall to a disc's hole, or to the radius `rim`."""
+    if not (words.text and words.has_room):
+        return words
+    process, outline = words.process, np.concatenate(region_of(words.lettering.ink).to_polygons())
+    radii = np.linalg.norm(outline + words.face.centre[:2], axis=1)
+    if min(radii.min() - DiscSize.HOLE_RADIUS, rim - radii.max()) >= process.min_wall - MESH_TOLERANCE:
+        return words
+    growth = process.stroke_growth if words.is_thickened else 0
+    return replace(words, face=face_with_wall(process.min_wall + growth))
 
 
 def marked_disc(size: DiscSize, recess: float, sign: Inscription) -> Workpiece:
     """Make a disc with a fluted rim, to be found by touch in the stack, and a sunk sign, to stack flat."""
     process = sign.process
-    outline = fluted_circle(size.radius, _MARKED_FLUTE_DEPTH, _MARKED_FLUTES)
+    outline = fluted_circle(size.radius, MARKED_FLUTE_DEPTH, _MARKED_FLUTES)
     body = chamfer_ends(prism(outline, "xy", 0, size.thickness), bottom=EASED_EDGE)
     hole = revolved([(0, size.thickness), *_hole_profile(size), (0, 0)])
     sign_width = sign.lettering.extent.width if sign.text else 0
@@ -114,7 +124,7 @@ def marked_disc(size: DiscSize, recess: float, sign: Inscription) -> Workpiece:
 
 def _barred_recess(size: DiscSize, depth: float, half_bar: float) -> cq.Shape:
     """Return the cutter for a marked disc's recess, which spares a bar across it to carry the signs."""
-    outer = size.radius - _MARKED_FLUTE_DEPTH - _RIM
+    outer = size.radius - MARKED_FLUTE_DEPTH - _RIM
     floor, above = size.thickness - depth, size.thickness + OVERSHOOT
     ring = revolved([(outer, floor), (_HUB_RADIUS, floor), (_HUB_RADIUS, above), (outer, above)])
     reach = size.radius + OVERSHOOT

@@ -1,6 +1,6 @@
 """The plan of the Schocken box: its parts, and how they go together."""
 
-from dataclasses import replace
+from functools import partial
 
 from stammtisch.artwork.inscription import Inscription, Mark
 from stammtisch.base import frames
@@ -123,7 +123,8 @@ def _stack(settings: Settings) -> dict[str, Part]:
     size, text = settings.disc, settings.disc_label
     bounds = Box.round_a_cylinder(size.radius, size.thickness)
     recess = discs.recess_depth(size, settings.pattern, settings.process, is_lettered=bool(text))
-    label = inscription_on(discs.label_face(size, recess, settings.process), settings, text, "disc_label")
+    face = partial(discs.label_face, size, recess, settings.process)
+    label = discs.clear_of_the_edges(inscription_on(face(), settings, text, "disc_label"), size.radius, face)
     plain = Part("disc", Role.DISC, Spec(discs.disc, size, recess, label), bounds, label)
     plain_ids, marked_ids = disc_ids(settings)
     return dict.fromkeys(plain_ids, plain) | dict.fromkeys(marked_ids, _marked_disc(settings, bounds))
@@ -138,8 +139,8 @@ def _marked_disc(settings: Settings, bounds: Box) -> Part:
         spec = Spec(discs.marked_disc, size, recess, Inscription(face, process, HALF))
         return Part("disc-marked", Role.DISC_MARKED, spec, bounds, mark=Mark(HALF, face))
     sign = inscription_on(face, settings, settings.mark, "mark")
-    if sign.has_room and sign.is_thickened and discs.wall_beside(sign, size) < process.min_wall:
-        sign = replace(sign, face=discs.mark_face(size, process, process.stroke_growth))
+    rim = size.radius - discs.MARKED_FLUTE_DEPTH
+    sign = discs.clear_of_the_edges(sign, rim, partial(discs.mark_face, size, process))
     return Part("disc-marked", Role.DISC_MARKED, Spec(discs.marked_disc, size, recess, sign), bounds, sign)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stammtisch.base.message_arguments import PartName
 from stammtisch.base.messages import Message
-from stammtisch.base.safe_writing import zipped
+from stammtisch.base.zip_files import zipped
 from stammtisch.engine.cache import CACHE
 from stammtisch.engine.workers import stopping_workers_on_ctrl_c
 from stammtisch.formats.export import Export

@@ -15,6 +15,7 @@ from stammtisch.base import names
 from stammtisch.base.errors import InputError, refuse
 from stammtisch.base.files import MAX_ATTACHMENT_BYTES, Attachment
 from stammtisch.base.messages import Message, look_up
+from stammtisch.base.zip_files import unzipped
 from stammtisch.kit.files import RECIPE_FILE, RECIPE_ZIP
 from stammtisch.pipeline.request import game_of
 from stammtisch.printing.models import DEFAULT_PRINTER
@@ -33,8 +34,6 @@ MAX_ZIP_BYTES = 80 * 1024 * 1024
 _FILE_SETTINGS = GameSettings.of_kind("file")
 _ZIP_MAGIC = b"PK"
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-# The other compression methods unpack without a bound on their memory.
-_SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _MAC_METADATA = "__MACOSX"
 _NOTICES_ON_THE_FILE = ("recipe.not_unicode", "notice.inverted_before")
 
@@ -118,12 +117,9 @@ def _find_recipe(archive: zipfile.ZipFile) -> PurePosixPath:
 
 def _read_member(archive: zipfile.ZipFile, path: PurePosixPath, limit: int) -> bytes:
     entry = archive.getinfo(str(path))
-    if entry.compress_type not in _SAFE_METHODS:
-        raise zipfile.BadZipFile
     if entry.file_size > limit:
         raise InputError(Message("file.too_large", path=names.printable(path.name), kib=limit // 1024))
-    with archive.open(entry) as member:
-        return member.read(limit)
+    return unzipped(archive, entry)
 
 
 def _named_files(recipe: Recipe) -> dict[str, PureWindowsPath]:

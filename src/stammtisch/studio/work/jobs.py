@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from stammtisch.base.messages import Language, Message, Translatable
-from stammtisch.base.safe_writing import zipped
+from stammtisch.base.zip_files import zipped
 from stammtisch.drawing.stage import Stage
 from stammtisch.formats.listing.licences import read_licence
 from stammtisch.formats.part_lists import shopping_list
