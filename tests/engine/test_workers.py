@@ -104,3 +104,11 @@ def test_workers_end_with_a_killed_caller_that_nobody_has_waited_for():
     )
     caller = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
     assert (caller.returncode, caller.stdout) == (-signal.SIGKILL, "True\n")
+
+
+def test_a_caller_that_ends_abruptly_leaves_no_warning(monkeypatch):
+    monkeypatch.delenv("PYTHONWARNINGS", raising=False)
+    script = "import os; from stammtisch.engine.workers import WorkerPool; "
+    script += "WorkerPool(60).submit(os.getpid).result(); os._exit(0)"
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")

@@ -39,6 +39,8 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     # loky restarts a worker that has grown by so many bytes. Its default is less than a full cache.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
+    # loky's tracker removes any semaphore that is left at exit, and would alarm the user with a warning.
+    "PYTHONWARNINGS": "ignore:resource_tracker",
 }
 # Task Manager and taskkill give the status 1, PowerShell's Stop-Process gives -1, and os.kill its signal.
 _KILLED_ON_WINDOWS = (1, 0xFFFFFFFF, signal.SIGTERM)
