@@ -14,7 +14,6 @@ from stammtisch.base.frames import Array
 from stammtisch.drawing.line_drawing import Body
 from stammtisch.drawing.photo.lighting import to_light
 from stammtisch.drawing.photo.vectors import Float32s, dot, float32s, normalised
-from stammtisch.engine.cache import cached
 from stammtisch.kit.colours import as_plastic
 from stammtisch.measuring.meshes import Mesh
 from stammtisch.printing.rules import MESH_TOLERANCE
@@ -41,13 +40,15 @@ class Surfaces:
     def of(cls, bodies: Sequence[Body]) -> Self:
         vertices, faces, normals, areas, smoothed, colours = [], [], [], [], [], []
         first_vertex = 0
+        meshes = {id(body.mesh): body.mesh for body in bodies}
+        normals_of = {key: corner_normals(mesh) for key, mesh in meshes.items()}
         for body in bodies:
             mesh, turn = body.mesh, body.matrix[:3, :3].T
             vertices.append(frames.apply(body.matrix, mesh.vertices))
             faces.append(mesh.faces + first_vertex)
             normals.append(mesh.face_normals @ turn)
             areas.append(mesh.area_faces)
-            smoothed.append((corner_normals(mesh).reshape(-1, 3) @ float32s(turn)).reshape(-1, 3, 3))
+            smoothed.append((normals_of[id(mesh)].reshape(-1, 3) @ float32s(turn)).reshape(-1, 3, 3))
             colours.append(np.tile(to_light(as_plastic(body.colour)), (len(mesh.faces), 1)))
             first_vertex += len(mesh.vertices)
         return cls(*map(np.concatenate, (vertices, faces, normals, areas, smoothed, colours)))
@@ -57,7 +58,6 @@ class Surfaces:
         return frames.bounds_of_points(self.vertices)
 
 
-@cached(size=lambda normals: normals.nbytes)
 def corner_normals(mesh: Mesh) -> Float32s:
     """Return smoothed normals by triangle, corner and axis. Designed edges stay sharp."""
     # Corners are numbered three to a triangle. Each one's edge leads to the next corner.
